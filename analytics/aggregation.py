@@ -1,0 +1,145 @@
+"""From simple frames to compound frames: Hajnicz's Aggl and MST-q.
+
+One can run over (`przejechać`) a dog and cross a park, and these are two meanings: `animal` and
+`location` are far apart, and nothing between them occurs in that slot. One can buy (`kupić`) a dog
+or a park, but also food, substances and things, which make a chain of short steps from one to the
+other: one meaning.
+
+Both methods cut the long edges of a schema's minimal spanning tree and call each piece a compound
+frame. They differ only in what is long. A frame with an unknown slot is a leaf of the tree, so it
+can join a compound frame but never link two.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import msgspec
+import numpy as np
+import polars as pl
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from valgraph.analytics.distances import CODES, UNKNOWN_CODE, Floats, Integers
+from valgraph.analytics.spanning_trees import NO_PARENT, Forest, Mask, spanning_forest
+from valgraph.model.categories import UNKNOWN
+from valgraph.model.entry import CompoundFrame, Frame, FrameLink, Schema, commonest_first, tidy
+from valgraph.model.settings import Settings
+
+_ROUNDING = 1e-9
+
+
+def aggregate(schemata: Sequence[Schema], distances: Floats, settings: Settings) -> list[Schema]:
+    """The schemata with their spanning trees and compound frames.
+
+    MST-q sets its thresholds by all the schemata given, so give those of a whole language.
+    """
+    by_size: defaultdict[int, list[int]] = defaultdict(list)
+    for place, schema in enumerate(schemata):
+        if schema.frames:
+            by_size[len(schema.frames[0].categories)].append(place)
+    result = list(schemata)
+    for places in by_size.values():
+        done = _aggregate_alike([schemata[place] for place in places], distances, settings)
+        for place, schema in zip(places, done, strict=True):
+            result[place] = schema
+    return result
+
+
+def _aggregate_alike(
+    schemata: list[Schema], distances: Floats, settings: Settings
+) -> Iterator[Schema]:
+    """Aggregate schemata that have the same number of typed slots."""
+    sizes = [len(schema.frames) for schema in schemata]
+    schema_of = np.repeat(np.arange(len(schemata)), sizes)
+    frames = np.array(
+        [
+            [CODES[name] for name in frame.categories.values()]
+            for schema in schemata
+            for frame in schema.frames
+        ]
+    ).T
+    forest, labels = cluster(distances, frames, schema_of, settings)
+    parents, lengths, all_labels = (
+        forest.parent.tolist(),
+        forest.distance.round(6).tolist(),
+        labels.tolist(),
+    )
+    start = 0
+    for schema, size in zip(schemata, sizes, strict=True):
+        tree = tuple(
+            FrameLink(frame - start, parents[frame] - start, lengths[frame])
+            for frame in range(start, start + size)
+            if parents[frame] != NO_PARENT
+        )
+        compounds = _compound_frames(schema.frames, all_labels[start : start + size])
+        yield msgspec.structs.replace(schema, tree=tree, compound_frames=compounds)
+        start += size
+
+
+def cluster(
+    distances: Floats, frames: Integers, schema_of: Integers, settings: Settings
+) -> tuple[Forest, Integers]:
+    """The spanning forest of the frames, and for each frame a label of its compound frame."""
+    unknown = frames == UNKNOWN_CODE
+    whole, blank = ~unknown.any(axis=0), unknown.all(axis=0)
+    alone = schema_of.max() + 1 + np.arange(len(schema_of))
+    forest = spanning_forest(distances, frames, np.where(blank, alone, schema_of), whole)
+    if settings.method == "aggl":
+        threshold = np.full(len(schema_of), settings.rho)
+    else:
+        threshold = mst_thresholds(forest, schema_of, whole, settings.percentile)
+    parent = _cut(forest, threshold)
+
+    # Frames that found no whole frame near enough go together with those that lack the same slots.
+    (left,) = np.nonzero(~whole & (parent == NO_PARENT))
+    lacking = (schema_of[left] << len(frames)) + (1 << np.arange(len(frames))) @ unknown[:, left]
+    among_left = _cut(
+        spanning_forest(distances, frames[:, left], lacking, np.ones(len(left), bool)),
+        threshold[left],
+    )
+    parent[left] = np.where(among_left == NO_PARENT, NO_PARENT, left[among_left])
+
+    (child,) = np.nonzero(parent != NO_PARENT)
+    edges = coo_array((np.ones(len(child)), (child, parent[child])), shape=(len(parent),) * 2)
+    return forest, connected_components(edges, directed=False)[1].astype(np.intp)
+
+
+def mst_thresholds(forest: Forest, schema_of: Integers, whole: Mask, percentile: float) -> Floats:
+    """For each frame, its schema's ρ = max(μₙ, μ_vg, min(Φₙ, Φ_vg)).
+
+    μ is the median and Φ the percentile of the edges between whole frames: n over all the schemata
+    given, and vg over the one schema. A schema with no such edge has μₙ.
+    """
+    length = pl.when(pl.col("counts")).then("distance")
+    median, high = length.median(), length.quantile(percentile / 100, "linear")
+    rho = pl.max_horizontal(
+        median, median.over("schema"), pl.min_horizontal(high, high.over("schema").fill_null(0)), 0
+    )
+    counts = whole & (forest.parent != NO_PARENT)
+    edges = pl.DataFrame({"schema": schema_of, "distance": forest.distance, "counts": counts})
+    return edges.with_columns(rho=rho)["rho"].to_numpy()
+
+
+def _cut(forest: Forest, threshold: Floats) -> Integers:
+    return np.where(forest.distance <= threshold + _ROUNDING, forest.parent, NO_PARENT)
+
+
+def _compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:
+    members: defaultdict[int, list[int]] = defaultdict(list)
+    for position, label in enumerate(labels):
+        members[label].append(position)
+    compounds = (_compound_frame(frames, positions) for positions in members.values())
+    return tuple(sorted(compounds, key=lambda compound: -compound.count))
+
+
+def _compound_frame(frames: Sequence[Frame], positions: list[int]) -> CompoundFrame:
+    members = [frames[position] for position in positions]
+    categories = {}
+    for slot in members[0].categories:
+        counts: defaultdict[str, float] = defaultdict(int)
+        for frame in members:
+            counts[frame.categories[slot]] += frame.count
+        if len(counts) > 1:
+            counts.pop(UNKNOWN, None)
+        categories[slot] = commonest_first({name: tidy(count) for name, count in counts.items()})
+    return CompoundFrame(categories, tidy(sum(frame.count for frame in members)), tuple(positions))

@@ -1,0 +1,4 @@
+"""Every query, as a `.cypher` file, and the thin store that runs them.
+
+`statements/` has those that valgraph itself sends, and `named/` those for `valgraph query NAME`.
+"""

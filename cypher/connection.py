@@ -1,0 +1,100 @@
+"""A connection to Neo4j that sends our statements and speaks in our errors."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, LiteralString
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from valgraph.cypher.texts import statement
+from valgraph.model.address import Address
+from valgraph.model.errors import DatabaseError
+
+Step = tuple[LiteralString, dict[str, Any]]
+_SECONDS_TO_CONNECT = 10
+_SECONDS_TO_RETRY = 5
+
+# The driver logs each retry; the error that ends them is what users need.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class Connection:
+    """A driver for one database. It is safe to share between threads."""
+
+    def __init__(self, address: Address) -> None:
+        if "@" in address.uri:
+            raise DatabaseError(
+                "NEO4J_URI must not hold a user or a password; set NEO4J_USERNAME and NEO4J_PASSWORD"
+            )
+        self.address = address
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=None if address.password is None else (address.username, address.password),
+                connection_timeout=_SECONDS_TO_CONNECT,
+                max_transaction_retry_time=_SECONDS_TO_RETRY,
+                liveness_check_timeout=1,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (DriverError, ValueError):
+            raise DatabaseError(
+                f"NEO4J_URI is {address.uri!r}, which is not an address like bolt://localhost:7687"
+            ) from None
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        try:
+            with self._translated():
+                self._driver.verify_connectivity()
+        except DatabaseError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Let go of the server, which keeps running."""
+        self._driver.close()
+
+    @contextmanager
+    def session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        """A session that sees what earlier ones wrote."""
+        with (
+            self._translated(),
+            self._driver.session(
+                database=self.address.database,
+                default_access_mode=access,
+                bookmark_manager=self._bookmarks,
+            ) as session,
+        ):
+            yield session
+
+    def read(self, name: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
+        """The rows of a statement that only reads."""
+        with self.session() as session:
+            return session.execute_read(lambda work: list(work.run(statement(name), parameters)))
+
+    def write(self, steps: Sequence[Step]) -> None:
+        """Run statements in one transaction."""
+
+        def run_all(transaction: neo4j.ManagedTransaction) -> None:
+            for name, parameters in steps:
+                transaction.run(statement(name), parameters).consume()
+
+        with self.session() as session:
+            session.execute_write(run_all)
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        uri = self.address.uri
+        try:
+            yield
+        except AuthError as error:
+            raise DatabaseError(
+                f"Neo4j at {uri} refused the login; check NEO4J_USERNAME and NEO4J_PASSWORD"
+            ) from error
+        except Neo4jError as error:
+            raise DatabaseError(f"Neo4j at {uri} failed: {error.message}") from error
+        except DriverError as error:
+            raise DatabaseError(
+                f"cannot reach Neo4j at {uri}; check that it is running, and NEO4J_URI if it is set"
+            ) from error

@@ -1,0 +1,101 @@
+"""Users' own Cypher, allowed only to read.
+
+The driver's read mode refuses writes, but it lets a query end other transactions, list users and
+fetch a URL. So the server is first asked to EXPLAIN the query, and its plan decides.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import ClientError, CypherSyntaxError, TransientError
+from neo4j.graph import Node, Path, Relationship
+
+from valgraph.cypher.connection import Connection
+from valgraph.model.errors import QueryError
+
+_REFUSED_OPERATORS = ("LoadCSV", "Show", "Terminate")
+_HARMLESS_PROCEDURES = (
+    "db.labels(",
+    "db.propertyKeys(",
+    "db.relationshipTypes(",
+    "db.schema.nodeTypeProperties(",
+    "db.schema.relTypeProperties(",
+    "db.schema.visualization(",
+)
+
+
+def run_read_only(
+    connection: Connection,
+    cypher: str,
+    parameters: Mapping[str, Any],
+    seconds: float,
+    max_rows: int,
+) -> list[dict[str, Any]]:
+    """The rows of a query, as plain values."""
+    with connection.session(neo4j.READ_ACCESS) as session:
+        try:
+            explained = neo4j.Query(f"EXPLAIN\n{cypher}", timeout=seconds)
+            _check(session.run(explained, dict(parameters)).consume())
+            with session.begin_transaction(timeout=seconds) as transaction:
+                rows = list(islice(transaction.run(cypher, dict(parameters)), max_rows + 1))
+        except (ClientError, TransientError) as error:
+            raise QueryError(_cause(error, seconds)) from error
+        except (OverflowError, TypeError, ValueError) as error:
+            raise QueryError(f"a parameter or a result cannot be passed: {error}") from error
+    if len(rows) > max_rows:
+        raise QueryError(f"the query gives over {max_rows:,} rows; add LIMIT, or raise --max-rows")
+    return [{name: _plain(value) for name, value in row.items()} for row in rows]
+
+
+def _check(summary: neo4j.ResultSummary) -> None:
+    if summary.query_type != "r" or not summary.plan:
+        raise QueryError(
+            "only queries that read are allowed, and this one would write or administer"
+        )
+    for step in _steps(summary.plan):
+        operator, details = step["operatorType"].partition("@")[0], step["args"].get("Details", "")
+        is_unlisted = operator == "ProcedureCall" and not details.startswith(_HARMLESS_PROCEDURES)
+        if is_unlisted or operator.startswith(_REFUSED_OPERATORS):
+            name = details.partition("(")[0] if is_unlisted else operator
+            raise QueryError(
+                f"only queries that read the graph are allowed, and this one uses {name}"
+            )
+
+
+def _steps(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    yield plan
+    for child in plan.get("children", ()):
+        yield from _steps(child)
+
+
+def _cause(error: ClientError | TransientError, seconds: float) -> str:
+    if "TransactionTimedOut" in (error.code or ""):
+        return f"the query ran for over {seconds:g} seconds; narrow it, or raise --timeout"
+    message = error.message or "the query failed"
+    if isinstance(error, CypherSyntaxError):
+        # Positions count the line that we added.
+        message = re.sub(
+            r"\(line (\d+), column (\d+) \(offset: \d+\)\)",
+            lambda at: f"(line {int(at[1]) - 1}, column {at[2]})",
+            message,
+        )
+    return f"bad Cypher: {message}"
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case None | bool() | int() | float() | str():
+            return value
+        case Node() | Relationship() | dict():
+            return {name: _plain(item) for name, item in value.items()}
+        case Path():
+            return [_plain(node) for node in value.nodes]
+        case list():
+            return [_plain(item) for item in value]
+        case bytes() | bytearray():
+            return value.hex()
+        case _:
+            return str(value)

@@ -1,0 +1,211 @@
+"""Entries as the nested rows that write_*.cypher take, and from those that read_entries gives.
+
+A property cannot hold a map, so a map is stored as lists that run in parallel.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from operator import itemgetter
+from typing import Any
+
+from valgraph.model.categories import CATEGORIES
+from valgraph.model.entry import (
+    CompoundFrame,
+    Count,
+    Entry,
+    Example,
+    Frame,
+    FrameLink,
+    Schema,
+    Span,
+    commonest_first,
+    tidy,
+)
+
+Row = dict[str, Any]
+# write_schemata.cypher sorts the categories by name, and rows give their places in that list.
+_PLACES = {name: place for place, name in enumerate(sorted(CATEGORIES))}
+
+
+def verb_uid(lang: str, lemma: str) -> str:
+    """The lasting key of a verb's node."""
+    return f"verb:{lang}:{lemma}"
+
+
+def verb_row(entry: Entry) -> Row:
+    """A row for write_verbs."""
+    return {
+        "uid": verb_uid(entry.lang, entry.lemma),
+        "properties": {
+            "lang": entry.lang,
+            "lemma": entry.lemma,
+            "count": entry.count,
+            "digest": entry.digest(),
+        },
+        "dropped": [_properties(schema, position) for position, schema in enumerate(entry.dropped)],
+    }
+
+
+def schema_rows(entry: Entry) -> Iterable[Row]:
+    """The rows for write_schemata."""
+    for position, schema in enumerate(entry.schemata):
+        compound_of = {
+            frame: place
+            for place, each in enumerate(schema.compound_frames)
+            for frame in each.frames
+        }
+        fillers = _flat(schema.fillers)
+        yield {
+            "verb": verb_uid(entry.lang, entry.lemma),
+            "properties": _properties(schema, position)
+            | {
+                "typed_slots": schema.typed_slots,
+                "evidence": list(schema.evidence),
+                "evidence_counts": _alike(schema.evidence.values()),
+                "filler_slots": [slot for slot, _, _ in fillers],
+                "fillers": [lemma for _, lemma, _ in fillers],
+                "filler_counts": _alike(count for _, _, count in fillers),
+            },
+            "compounds": [
+                {
+                    "position": place,
+                    "count": compound.count,
+                    "selects": [
+                        (slot, _PLACES[name], count)
+                        for slot, name, count in _flat(compound.categories)
+                    ],
+                }
+                for place, compound in enumerate(schema.compound_frames)
+            ],
+            "frames": [
+                {
+                    "position": place,
+                    "count": frame.count,
+                    "codes": [_PLACES[name] for name in frame.categories.values()],
+                    "compound": compound_of[place],
+                }
+                for place, frame in enumerate(schema.frames)
+            ],
+            "tree": [list(link) for link in schema.tree],
+            "examples": [
+                {
+                    "properties": _example_properties(example, place),
+                    "compound": [] if example.frame is None else [compound_of[example.frame]],
+                }
+                for place, example in enumerate(schema.examples)
+            ],
+        }
+
+
+def _properties(schema: Schema, position: int) -> Row:
+    return {
+        "key": schema.key,
+        "slots": schema.slots,
+        "position": position,
+        "count": schema.count,
+        "status": schema.status,
+        "score": schema.score,
+        "sources": list(schema.sources),
+        "source_counts": _alike(schema.sources.values()),
+    }
+
+
+def _example_properties(example: Example, position: int) -> Row:
+    return {
+        "text": example.text,
+        "source": example.source,
+        "sentence_id": example.sentence_id,
+        "position": position,
+        "frame": example.frame,
+        "spans": [span.label for span in example.spans],
+        "starts": [span.start for span in example.spans],
+        "ends": [span.end for span in example.spans],
+    }
+
+
+def _flat(nested: Mapping[str, Mapping[str, Count]]) -> list[tuple[str, str, Count]]:
+    return [
+        (slot, name, count) for slot, counts in nested.items() for name, count in counts.items()
+    ]
+
+
+def _nested(flat: Iterable[Iterable[Any]]) -> dict[str, dict[str, Count]]:
+    nested: defaultdict[str, dict[str, Count]] = defaultdict(dict)
+    for slot, name, count in flat:
+        nested[slot][name] = tidy(count)
+    return {slot: commonest_first(nested[slot]) for slot in sorted(nested)}
+
+
+def _alike(counts: Iterable[Count]) -> list[Count]:
+    """A stored list holds one type, so whole numbers become floats beside a fraction."""
+    listed = list(counts)
+    return listed if all(type(count) is int for count in listed) else list(map(float, listed))
+
+
+def entry_of(row: Mapping[str, Any]) -> Entry:
+    """The entry in a row of read_entries."""
+    schemata = sorted(row["schemata"], key=lambda schema: schema["properties"]["position"])
+    return Entry(
+        row["lang"],
+        row["lemma"],
+        row["count"],
+        tuple(map(_kept_schema, schemata)),
+        tuple(map(_schema, _in_order(row["dropped"]))),
+    )
+
+
+def _in_order(rows: Iterable[Row]) -> list[Row]:
+    return sorted(rows, key=itemgetter("position"))
+
+
+def _counts(names: Iterable[str], counts: Iterable[Count]) -> dict[str, Count]:
+    return dict(zip(names, map(tidy, counts), strict=True))
+
+
+def _schema(properties: Row, **parts: Any) -> Schema:
+    return Schema(
+        key=properties["key"],
+        count=properties["count"],
+        status=properties["status"],
+        score=properties["score"],
+        sources=_counts(properties["sources"], properties["source_counts"]),
+        **parts,
+    )
+
+
+def _kept_schema(row: Row) -> Schema:
+    properties, frames = row["properties"], _in_order(row["frames"])
+    members: defaultdict[int, list[int]] = defaultdict(list)
+    for frame in frames:
+        members[frame["compound"]].append(frame["position"])
+    return _schema(
+        properties,
+        evidence=_counts(properties["evidence"], properties["evidence_counts"]),
+        fillers=_nested(
+            zip(*itemgetter("filler_slots", "fillers", "filler_counts")(properties), strict=True)
+        ),
+        frames=tuple(
+            Frame(
+                dict(zip(properties["typed_slots"], frame["categories"], strict=True)),
+                frame["count"],
+            )
+            for frame in frames
+        ),
+        tree=tuple(
+            FrameLink(frame["position"], *frame["link"]) for frame in frames if frame["link"]
+        ),
+        compound_frames=tuple(
+            CompoundFrame(_nested(each["selects"]), each["count"], tuple(members[each["position"]]))
+            for each in _in_order(row["compounds"])
+        ),
+        examples=tuple(
+            Example(
+                each["text"],
+                each["source"],
+                each.get("sentence_id"),
+                tuple(map(Span, each["spans"], each["starts"], each["ends"])),
+                each.get("frame"),
+            )
+            for each in _in_order(row["examples"])
+        ),
+    )

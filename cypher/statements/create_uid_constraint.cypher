@@ -1,0 +1,2 @@
+// Every node of ours that lasts from build to build has a unique uid.
+CREATE CONSTRAINT valgraph_uid IF NOT EXISTS FOR (node:Valgraph) REQUIRE node.uid IS UNIQUE

@@ -1,0 +1,49 @@
+// Write schemata with all that hangs on them. Rows name other nodes by their place in a list,
+// which is much faster than looking each one up.
+WITH COLLECT {
+  UNWIND $categories AS name
+  MATCH (category:Valgraph {uid: 'category:' + name})
+  RETURN category ORDER BY name
+} AS categories
+UNWIND $schemata AS row
+MATCH (verb:Valgraph {uid: row.verb})
+CREATE (verb)-[:HAS_SCHEMA]->(schema:Valgraph:Schema)
+SET schema = row.properties
+WITH schema, row, categories
+CALL (schema, row, categories) {
+  UNWIND row.compounds AS each
+  CREATE (schema)-[:HAS_COMPOUND]->(compound:Valgraph:CompoundFrame {position: each.position, count: each.count})
+  FOREACH (selects IN each.selects |
+    FOREACH (category IN [categories[selects[1]]] |
+      CREATE (compound)-[:SELECTS {slot: selects[0], count: selects[2]}]->(category)
+    )
+  )
+  RETURN collect(compound) AS compounds
+}
+CALL (schema, row, categories, compounds) {
+  UNWIND row.frames AS each
+  WITH each, compounds[each.compound] AS compound
+  CREATE (schema)-[:HAS_FRAME]->(frame:Valgraph:Frame {
+    position: each.position, count: each.count, categories: [code IN each.codes | categories[code].name]
+  })-[:PART_OF]->(compound)
+  FOREACH (place IN range(0, size(each.codes) - 1) |
+    FOREACH (category IN [categories[each.codes[place]]] |
+      CREATE (frame)-[:SELECTS {slot: row.properties.typed_slots[place]}]->(category)
+    )
+  )
+  RETURN collect(frame) AS frames
+}
+FOREACH (link IN row.tree |
+  FOREACH (frame IN [frames[link[0]]] |
+    FOREACH (near IN [frames[link[1]]] |
+      CREATE (frame)-[:SIMILAR_TO {distance: link[2]}]->(near)
+    )
+  )
+)
+FOREACH (each IN row.examples |
+  CREATE (schema)-[:HAS_EXAMPLE]->(example:Valgraph:Example)
+  SET example = each.properties
+  FOREACH (compound IN [place IN each.compound | compounds[place]] |
+    CREATE (example)-[:ILLUSTRATES]->(compound)
+  )
+)

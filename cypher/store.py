@@ -1,0 +1,146 @@
+"""What is stored besides entries: the format, languages with their settings, sources and tables."""
+
+import hashlib
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import msgspec
+
+from valgraph.cypher.connection import Connection, Step
+from valgraph.cypher.texts import statement
+from valgraph.model.categories import CATEGORIES, CategoryLink
+from valgraph.model.errors import DatabaseError, FormatError
+from valgraph.model.progress import Progress
+from valgraph.model.settings import Settings
+from valgraph.model.stored import Language, Source
+
+FORMAT_VERSION = 1
+_CHUNK_BYTES = 256 * 1024
+_CHUNKS_A_TRANSACTION = 64
+
+
+class Store:
+    """The lexicon's truth in a Neo4j database. Whatever writes must be inside `writing`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self._is_set_up()
+
+    def _is_set_up(self) -> bool:
+        rows = self.connection.read("read_format")
+        if rows and rows[0]["format"] != FORMAT_VERSION:
+            raise FormatError(
+                f"the lexicon has format {rows[0]['format']} and this valgraph knows format "
+                f"{FORMAT_VERSION}; upgrade valgraph. Nothing was changed"
+            )
+        return bool(rows)
+
+    @contextmanager
+    def writing(self, progress: Progress) -> Iterator[None]:
+        """Be the only job that writes. The lock is an open transaction, so it dies with the job."""
+        if not self._is_set_up():
+            self.connection.write(
+                [
+                    ("create_uid_constraint", {}),
+                    ("create_lemma_index", {}),
+                    ("create_key_index", {}),
+                ]
+            )
+            self.connection.write(
+                [("create_lexicon", {"format": FORMAT_VERSION, "categories": CATEGORIES})]
+            )
+        with self.connection.session() as session:
+            lock = session.begin_transaction(timeout=0)
+            with progress("Waiting for other jobs"):
+                lock.run(statement("take_lock")).consume()
+            yield
+            self.connection.write([("delete_loose_tables", {})])
+
+    def languages(self) -> dict[str, Language]:
+        """Each language that has been loaded, by its code."""
+        return {
+            lang: Language(
+                lang, msgspec.json.decode(settings, type=Settings), rules, stale, dict(tables)
+            )
+            for lang, settings, rules, stale, tables in self.connection.read("read_languages")
+        }
+
+    def sources(self) -> list[Source]:
+        """Every source, by name."""
+        return [
+            msgspec.convert(row["source"], Source) for row in self.connection.read("read_sources")
+        ]
+
+    def category_graph(self, lang: str) -> list[CategoryLink]:
+        """The edges of a language's category graph."""
+        return [
+            CategoryLink(*row) for row in self.connection.read("read_category_graph", lang=lang)
+        ]
+
+    def change(
+        self,
+        language: Language,
+        *,
+        category_graph: Sequence[CategoryLink] | None = None,
+        added: Iterable[Source] = (),
+        removed: Iterable[str] = (),
+    ) -> None:
+        """In one transaction: store a language, add and withdraw its sources, and mark it stale."""
+        lang = language.lang
+        settings = msgspec.json.encode(language.settings).decode()
+        steps: list[Step] = [
+            ("set_language", {"lang": lang, "settings": settings, "rules": language.rules}),
+            _keep(lang, "categories", language.tables.get("categories")),
+        ]
+        if category_graph is not None:
+            steps.append(
+                (
+                    "set_category_graph",
+                    {"lang": lang, "links": [link._asdict() for link in category_graph]},
+                )
+            )
+        for name in removed:
+            steps.append(("remove_source", {"name": name}))
+        for source in added:
+            steps.append(("add_source", {"source": msgspec.to_builtins(source)}))
+        self.connection.write(steps)
+
+    def finish_build(self, lang: str, tables: Mapping[str, str]) -> None:
+        """Mark a language's entries as up to date, and keep the tables that the build fitted."""
+        steps = [_keep(lang, role, table) for role, table in tables.items()]
+        self.connection.write([*steps, ("finish_build", {"lang": lang})])
+
+    def write_table(self, content: bytes) -> str:
+        """Store bytes and give their key. They last only if a source or a language keeps them."""
+        table = {
+            "table": f"table:{uuid.uuid4().hex}",
+            "sha256": hashlib.sha256(content).hexdigest(),
+        }
+        starts = range(0, len(content), _CHUNK_BYTES)
+        for first in range(0, len(starts), _CHUNKS_A_TRANSACTION):
+            chunks = [
+                {"position": start, "bytes": content[start : start + _CHUNK_BYTES]}
+                for start in starts[first : first + _CHUNKS_A_TRANSACTION]
+            ]
+            self.connection.write([("write_chunks", {**table, "chunks": chunks})])
+        return table["table"]
+
+    def read_table(self, table: str) -> bytes:
+        """The bytes stored under a key."""
+        rows = self.connection.read("read_chunks", table=table)
+        content = b"".join(
+            {
+                row["position"]: row["bytes"]
+                for row in sorted(rows, key=lambda row: row["position"])
+            }.values()
+        )
+        if not rows or hashlib.sha256(content).hexdigest() != rows[0]["sha256"]:
+            raise DatabaseError(
+                f"the stored {table} is damaged, or another job has just replaced it"
+            )
+        return content
+
+
+def _keep(lang: str, role: str, table: str | None) -> Step:
+    return "set_language_table", {"lang": lang, "role": role, "table": table}

@@ -1,0 +1,28 @@
+"""Semantic valence dictionaries from parsed corpora, kept in Neo4j."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from valgraph.extracting import extract
+    from valgraph.lexicon import Lexicon
+    from valgraph.model.address import Address
+    from valgraph.model.entry import Entry
+    from valgraph.model.errors import ValgraphError
+
+__all__ = ["Address", "Entry", "Lexicon", "ValgraphError", "extract"]
+
+_HOMES = {
+    "Address": "model.address",
+    "Entry": "model.entry",
+    "Lexicon": "lexicon",
+    "ValgraphError": "model.errors",
+    "extract": "extracting",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `valgraph --help` does not wait for polars and the driver."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'valgraph' has no attribute {name!r}")
+    return getattr(import_module(f"valgraph.{_HOMES[name]}"), name)

@@ -1,0 +1,5 @@
+"""`python -m valgraph`."""
+
+from valgraph.cli import main
+
+main()

@@ -1,0 +1,113 @@
+"""The build: from a language's stored observations and settings to its entries."""
+
+from collections.abc import Sequence
+
+import msgspec
+import polars as pl
+
+from valgraph.analytics.aggregation import aggregate
+from valgraph.analytics.assignment import Model, Nouns, assign, fit
+from valgraph.analytics.distances import category_distances
+from valgraph.analytics.entries import gather_entries
+from valgraph.cypher.entries import read_entries, read_verbs, remove_entries, write_entries
+from valgraph.cypher.store import Store
+from valgraph.loader.categories import category_table
+from valgraph.loader.profile import load_profile
+from valgraph.model import observations
+from valgraph.model.entry import Entry
+from valgraph.model.packing import packed, unpacked
+from valgraph.model.progress import Progress
+from valgraph.model.report import BuildReport
+from valgraph.model.stored import Language
+
+
+def build(store: Store, lang: str, progress: Progress, force: bool = False) -> BuildReport:
+    """Recompute a language, and write the verbs that changed or, with `force`, all of them."""
+    language = store.languages()[lang]
+    with progress("Filtering and categorising"):
+        rows = stored_observations(store, lang)
+        slots, nouns = observations.split_slots(rows), nouns_of(store, language)
+        rows = rows.drop(*observations.PER_SLOT)
+        model = fit(rows, slots, nouns, language.settings)
+        entries = gather_entries(lang, assign(rows, slots, nouns, model), model.verdicts)
+    report = _aggregate_and_write(store, language, entries, progress, force)
+    store.finish_build(
+        lang, {role: store.write_table(packed(table)) for role, table in model._asdict().items()}
+    )
+    return report
+
+
+def aggregate_anew(store: Store, lang: str, progress: Progress) -> BuildReport:
+    """Group the frames that are in the graph, without going back to the observations."""
+    with progress("Reading frames"):
+        verbs = sorted((lang, verb.lemma) for verb in read_verbs(store.connection, lang))
+        entries = list(read_entries(store.connection, verbs))
+    report = _aggregate_and_write(store, store.languages()[lang], entries, progress)
+    store.finish_build(lang, {})
+    return report
+
+
+def finish_stale(store: Store, progress: Progress) -> dict[str, BuildReport]:
+    """Build every language whose sources or settings have changed since its last finished build."""
+    stale = [lang for lang, language in store.languages().items() if language.stale]
+    return {lang: build(store, lang, progress) for lang in stale}
+
+
+def stored_observations(store: Store, lang: str) -> pl.DataFrame:
+    """All of a language's observations with `source` and `row`, in an order that loading cannot change."""
+    tables = [
+        observations.complete(unpacked(store.read_table(source.table))).with_columns(
+            source=pl.lit(source.name)
+        )
+        for source in store.sources()
+        if source.lang == lang
+    ]
+    none = pl.DataFrame(schema={**observations.COLUMNS, "source": pl.String})
+    return pl.concat([none, *tables], rechunk=True).with_row_index("row")
+
+
+def nouns_of(store: Store, language: Language) -> Nouns:
+    """The category table and the pronouns that a language's settings give."""
+    own = language.tables.get("categories")
+    candidates = category_table(language.lang, unpacked(store.read_table(own)) if own else None)
+    return Nouns(candidates, load_profile(language.lang, language.rules).pronoun_categories)
+
+
+def stored_model(store: Store, language: Language) -> Model:
+    """What the last finished build learnt."""
+    return Model(*(unpacked(store.read_table(language.tables[role])) for role in Model._fields))
+
+
+def _aggregate_and_write(
+    store: Store,
+    language: Language,
+    entries: Sequence[Entry],
+    progress: Progress,
+    force: bool = False,
+) -> BuildReport:
+    lang, connection = language.lang, store.connection
+    with progress("Aggregating"):
+        distances = category_distances(store.category_graph(lang))
+        schemata = aggregate(
+            [each for entry in entries for each in entry.schemata], distances, language.settings
+        )
+        in_turn = iter(schemata)
+        entries = [
+            msgspec.structs.replace(entry, schemata=tuple(next(in_turn) for _ in entry.schemata))
+            for entry in entries
+        ]
+    stored = {verb.lemma: digest for verb, digest in read_verbs(connection, lang).items()}
+    changed = [entry for entry in entries if force or stored.get(entry.lemma) != entry.digest()]
+    gone = sorted(stored.keys() - {entry.lemma for entry in entries})
+    with progress("Writing entries", len(changed)) as advance:
+        write_entries(connection, changed, advance)
+        remove_entries(connection, lang, gone)
+    return BuildReport(
+        lang,
+        verbs=len(entries),
+        schemata=len(schemata),
+        frames=sum(len(schema.frames) for schema in schemata),
+        compound_frames=sum(len(schema.compound_frames) for schema in schemata),
+        written=len(changed),
+        removed=len(gone),
+    )

@@ -1,0 +1,149 @@
+"""Entries, rows and concordance lines on standard output."""
+
+import csv
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from valgraph.cli.terminal import printable
+from valgraph.model import summaries
+from valgraph.model.entry import Entry, Hit, Schema, Span, figure
+from valgraph.model.spreadsheet import guarded_cell
+
+_PIPED_WIDTH = 110
+
+
+def _console() -> Console:
+    return Console(
+        highlight=False,
+        markup=False,
+        emoji=False,
+        width=None if sys.stdout.isatty() else _PIPED_WIDTH,
+    )
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def print_entry(entry: Entry, everything: bool = False) -> None:
+    """A verb's schemata, commonest first, each with its compound frames, fillers and an example."""
+    console = _console()
+    console.print(
+        _text(entry.lemma, "bold") + _text(f"  {entry.lang}, {figure(entry.count)} uses", "dim")
+    )
+    shown = entry.schemata if everything else summaries.main_schemata(entry)
+    for schema in shown:
+        share = f"  {figure(schema.count)} ({summaries.percent(schema.count, entry.count)})"
+        console.print()
+        console.print(
+            _text(schema.key, "bold cyan")
+            + _text(share)
+            + _text(f"  {summaries.evidence(schema)}", "dim")
+        )
+        for part in _parts(schema, everything):
+            console.print(Padding(part, (0, 0, 0, 2), expand=False))
+    console.print()
+    if rest := entry.schemata[len(shown) :]:
+        listed = "; ".join(f"{schema.key} {figure(schema.count)}" for schema in rest)
+        console.print(_text(f"Rarer (--all shows them whole): {listed}", "dim"))
+    if entry.dropped:
+        console.print(_text(summaries.dropped(entry), "dim"))
+
+
+def _parts(schema: Schema, everything: bool) -> Iterable[Table | Text]:
+    compounds = schema.compound_frames if everything else summaries.main_compounds(schema)
+    table = Table(box=None, pad_edge=False, header_style="cyan")
+    table.add_column(justify="right", no_wrap=True)
+    for slot in schema.typed_slots:
+        table.add_column(_text(slot), overflow="fold")
+    for compound in compounds:
+        cells = (
+            summaries.categories(counts, everything) for counts in compound.categories.values()
+        )
+        table.add_row(figure(compound.count), *map(_text, cells))
+    if rest := schema.compound_frames[len(compounds) :]:
+        table.add_row(
+            figure(sum(each.count for each in rest)), _text(f"in {len(rest)} more", "dim")
+        )
+    if any(slot in schema.fillers for slot in schema.typed_slots):
+        cells = (summaries.fillers(schema, slot, everything) for slot in schema.typed_slots)
+        table.add_row("e.g.", *map(_text, cells), style="italic")
+    if table.row_count:
+        yield table
+    for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):
+        yield _text(f"{slot}: {summaries.fillers(schema, slot, everything)}", "italic")
+    for example in schema.examples[: None if everything else 1]:
+        yield _text("» ", "dim") + _highlighted(example.text, example.spans)
+
+
+def _highlighted(sentence: str, spans: Iterable[Span]) -> Text:
+    text = _text(sentence)
+    for label, start, end in spans:
+        text.stylize("bold" if label == "verb" else "underline", start, end)
+    return text
+
+
+def print_hits(hits: Iterable[Hit], row_format: str) -> None:
+    """A concordance, a line for each hit as it is found."""
+    if row_format != "table":
+        rows = [
+            msgspec.structs.asdict(hit) | {"spans": [span._asdict() for span in hit.spans]}
+            for hit in hits
+        ]
+        print_rows(rows, row_format)
+        return
+    console = _console()
+    for hit in hits:
+        place = f"{hit.file}:{hit.line}\t{hit.verb}\t{hit.schema}\t"
+        if console.is_terminal:
+            console.print(_text(place, "dim") + _highlighted(hit.text, hit.spans), soft_wrap=True)
+        else:
+            print(printable(place + hit.text))
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]], row_format: str = "table") -> None:
+    """Rows as aligned columns, as a JSON list of objects, or as CSV."""
+    if row_format == "json":
+        print(msgspec.json.format(msgspec.json.encode(rows)).decode())
+    elif not rows:
+        print("(no rows)", file=sys.stderr)
+    elif row_format == "csv":
+        _print_csv(rows)
+    else:
+        lines = [
+            [printable(_cell(value)).replace("\n", " ") for value in row]
+            for row in (rows[0], *(row.values() for row in rows))
+        ]
+        widths = [min(max(map(len, column)), 60) for column in zip(*lines, strict=True)]
+        numeric = [_is_number(value) for value in rows[0].values()]
+        for line in lines:
+            cells = zip(line, widths, numeric, strict=True)
+            print(
+                "  ".join(
+                    cell.rjust(width) if right else cell.ljust(width)
+                    for cell, width, right in cells
+                ).rstrip()
+            )
+
+
+def _print_csv(rows: Sequence[Mapping[str, Any]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    for row in (rows[0], *(row.values() for row in rows)):
+        writer.writerow(value if _is_number(value) else guarded_cell(_cell(value)) for value in row)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

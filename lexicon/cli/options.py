@@ -1,0 +1,58 @@
+"""The arguments and options that several commands share, and the lexicon that they open."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from valgraph.model.settings import FilterName, MethodName
+
+if TYPE_CHECKING:
+    from valgraph.lexicon import Lexicon
+
+Paths = Annotated[
+    list[str],
+    Argument(metavar="PATH...", help="Files, folders, ud:Polish-PDB, or - for standard input."),
+]
+Lang = Annotated[str, Option("--lang", metavar="CODE", help="The language, such as pl or en.")]
+AnyLang = Annotated[str | None, Option("--lang", metavar="CODE", help="Only this language.")]
+Output = Annotated[
+    str | None, Option("--output", "-o", metavar="PATH", help="Write here, not to standard output.")
+]
+
+Rules = Annotated[
+    str | None, Option(metavar="FILE", help="A profile of your own, on top of the language's.")
+]
+Parser = Annotated[
+    str | None, Option(metavar="MODEL", help="The spaCy model that parses raw text.")
+]
+Strict = Annotated[
+    bool, Option("--strict", help="Stop at a broken sentence instead of skipping it.")
+]
+
+Filter = Annotated[
+    FilterName | None, Option("--filter", help="How to choose the schemata to keep.")
+]
+Alpha = Annotated[float | None, Option(help="The significance level of a statistical filter.")]
+MinCount = Annotated[float | None, Option(help="For the cut-off: the fewest uses of a schema.")]
+MinShare = Annotated[
+    float | None, Option(help="For the cut-off: its least share of the verb's uses.")
+]
+Method = Annotated[MethodName | None, Option(help="How to group frames into compound frames.")]
+Rho = Annotated[
+    float | None, Option(help="For aggl: how far apart two frames may be and still join.")
+]
+Percentile = Annotated[float | None, Option(help="For mst: the percentile q of edge lengths.")]
+Categories = Annotated[
+    str | None, Option(metavar="FILE", help="A table of lemma and category, or `default`.")
+]
+CategoryGraph = Annotated[
+    str | None, Option(metavar="FILE", help="A table of from, to and distance, or `default`.")
+]
+
+
+def open_lexicon() -> "Lexicon":
+    """The lexicon that the environment names, showing its progress."""
+    from valgraph.cli.terminal import progress
+    from valgraph.lexicon import Lexicon
+
+    return Lexicon(progress=progress)

@@ -1,0 +1,37 @@
+"""Standard error: messages and progress bars."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from valgraph.model.progress import Advance
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot give the terminal orders. It is as long as it was."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(message: str) -> None:
+    """Tell the user something that is not a result."""
+    print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def progress(label: str, total: float | None = None) -> Iterator[Advance]:
+    """A bar that goes away when its stage ends. Off a terminal there is none."""
+    if not sys.stderr.isatty():
+        yield lambda steps: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bars:
+        task = bars.add_task(label, total=total)
+        yield lambda steps: bars.advance(task, steps)

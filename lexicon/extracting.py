@@ -1,0 +1,86 @@
+"""Corpora into a table of observations, with no database."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.exports import output
+from valgraph.loader import inputs
+from valgraph.loader.files import CORPUS_SUFFIXES, InputFile
+from valgraph.loader.inputs import Batch, PathLike
+from valgraph.loader.profile import Profile, load_profile
+from valgraph.loader.reading import ReadOptions, read_observations
+from valgraph.model import observations
+from valgraph.model.errors import InputError
+from valgraph.model.progress import Progress, silent
+from valgraph.model.report import Reading
+from valgraph.model.settings import parse_language
+from valgraph.model.spreadsheet import guarded
+
+
+class Extraction(NamedTuple):
+    """Observations, and the report of reading them."""
+
+    observations: pl.DataFrame
+    reading: Reading
+
+
+def extract(
+    paths: PathLike | Iterable[PathLike],
+    lang: str,
+    *,
+    rules: PathLike | None = None,
+    parser: str | None = None,
+    strict: bool = False,
+    with_sentences: bool = True,
+    progress: Progress = silent,
+) -> Extraction:
+    """What each verb was seen with in some files or folders."""
+    profile = profile_with(parse_language(lang), rules)[0]
+    with inputs.opened(paths) as given:
+        with progress("Checking files"):
+            batch = inputs.distinct([file for each in given for file in each.files], set())
+        return read(batch, ReadOptions(profile, strict, parser, with_sentences), progress)
+
+
+def write_observations(table: pl.DataFrame, path: PathLike | None) -> None:
+    """As Parquet if the path ends so, and otherwise without sentences, as CSV or TSV."""
+    with output(path) as file:
+        if keeps_sentences(path):
+            table.write_parquet(file)
+        else:
+            text = table.select(*observations.IDENTITY, "count").with_columns(
+                guarded(pl.col(pl.String))
+            )
+            is_csv = str(path).lower().endswith(".csv")
+            text.select("verb", "schema", "count", pl.exclude("verb", "schema", "count")).write_csv(
+                file, separator="," if is_csv else "\t", float_scientific=False
+            )
+
+
+def keeps_sentences(path: PathLike | None) -> bool:
+    """Whether observations written there will have their example sentences."""
+    suffix = Path(path or "").suffix.lower()
+    if suffix in (".gz", ".bz2", ".xz", ".xlsx", ".jsonl", *CORPUS_SUFFIXES):
+        raise InputError("counts are written as .tsv, .csv or .parquet", path)
+    return suffix == ".parquet"
+
+
+def read(batch: Batch, options: ReadOptions, progress: Progress) -> Extraction:
+    """The observations of some files, always in the same order."""
+    reading = Reading(repeated_files=batch.repeated)
+    with progress("Reading", batch.size) as advance:
+        table = read_observations(batch.files, options, reading, advance)
+        return Extraction(observations.in_order(table), reading)
+
+
+def profile_with(
+    lang: str, rules: PathLike | None, remembered: str | None = None
+) -> tuple[Profile, str | None]:
+    """A language's profile and the text of the user's part: the file given, or else as remembered."""
+    if rules is None:
+        return load_profile(lang, remembered), remembered
+    text = None if rules == "default" else "".join(InputFile.at(rules).lines())
+    return load_profile(lang, text, str(rules)), text

@@ -1,0 +1,254 @@
+"""`Lexicon`: everything that the command line and the dashboard can do."""
+
+import difflib
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, Self
+
+import msgspec
+
+from valgraph import exports
+from valgraph.cypher import console, texts
+from valgraph.cypher.connection import Connection
+from valgraph.cypher.entries import read_entries, read_verbs
+from valgraph.cypher.store import Store
+from valgraph.model.address import Address
+from valgraph.model.entry import Entry, Hit, Verb
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.progress import Progress, silent
+from valgraph.model.report import BuildReport, LoadReport, Reading
+from valgraph.model.settings import Settings, parse_language
+from valgraph.model.slots import parse_headword, parse_slots, schema_key
+from valgraph.model.stored import Source
+from valgraph.server.local import LocalServer
+
+# The jobs are imported where they are used: reading an entry should not wait for polars and scipy.
+
+PathLike = str | os.PathLike[str]
+QUERY_SECONDS = 60
+QUERY_ROWS = 100_000
+
+
+class Lexicon:
+    """The valence dictionaries in one Neo4j database.
+
+    That is the server at `address`; or the local one in `home`; or, given neither, the one that
+    NEO4J_URI names; or else the local one in VALGRAPH_HOME. It is reached, and a local one is
+    started, on first use.
+    """
+
+    def __init__(
+        self,
+        address: Address | None = None,
+        *,
+        home: PathLike | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self._address = address or (None if home else Address.from_environment())
+        self._home = home
+        self._progress = progress
+
+    @cached_property
+    def _store(self) -> Store:
+        return Store(Connection(self._address or LocalServer(self._home).start(self._progress)))
+
+    @property
+    def address(self) -> Address:
+        """Where the database is, for connecting other programs to it."""
+        return self._store.connection.address
+
+    def close(self) -> None:
+        """Let go of the server, which keeps running."""
+        if store := self.__dict__.pop("_store", None):
+            store.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def load(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        lang: str,
+        *,
+        source: str | None = None,
+        rules: PathLike | None = None,
+        parser: str | None = None,
+        strict: bool = False,
+        dry_run: bool = False,
+        categories: PathLike | None = None,
+        category_graph: PathLike | None = None,
+        **settings: Any,
+    ) -> LoadReport:
+        """Read corpora or counts, store each path as a source, and build the language."""
+        from valgraph import configuring, loading
+        from valgraph.loader import inputs
+
+        lang = parse_language(lang)
+        changes = configuring.Changes(settings, categories, category_graph)
+        with inputs.opened(paths) as given:
+            job = loading.Load(
+                lang, loading.by_source(given, source), changes, rules, parser, strict
+            )
+            if dry_run:
+                return loading.dry_run(job, self._progress)
+            return loading.load(self._store, job, self._progress)
+
+    def load_demo(self) -> LoadReport:
+        """Load the Polish demo, unless the lexicon has Polish sources of its own."""
+        from valgraph import loading
+
+        return loading.load_demo(self._store, self._progress)
+
+    def build(
+        self,
+        lang: str | None = None,
+        *,
+        force: bool = False,
+        categories: PathLike | None = None,
+        category_graph: PathLike | None = None,
+        **settings: Any,
+    ) -> list[BuildReport]:
+        """Change the settings of a language, or of all, and make the entries follow."""
+        from valgraph import configuring
+
+        changes = configuring.Changes(settings, categories, category_graph)
+        return configuring.rebuild(self._store, _language(lang), changes, force, self._progress)
+
+    def remove(self, source: str) -> BuildReport:
+        """Withdraw a source, which leaves the lexicon as if it had never been loaded."""
+        from valgraph import configuring
+
+        return configuring.remove(self._store, unicodedata.normalize("NFC", source), self._progress)
+
+    def sources(self) -> list[Source]:
+        """Every source, by name."""
+        return self._store.sources()
+
+    def settings(self) -> dict[str, Settings]:
+        """The settings of each language."""
+        return {lang: language.settings for lang, language in self._store.languages().items()}
+
+    def verbs(self, lang: str | None = None) -> list[Verb]:
+        """The verbs that have an entry, by language and lemma."""
+        verbs = read_verbs(self._store.connection, _language(lang))
+        return sorted(verbs, key=lambda verb: (verb.lang, verb.lemma))
+
+    def entry(self, verb: str, lang: str | None = None) -> Entry:
+        """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker."""
+        lemma, reflexive = parse_headword(verb)
+        langs = [parse_language(lang)] if lang else list(self._store.languages())
+        found = list(read_entries(self._store.connection, [(each, lemma) for each in langs]))
+        if not found:
+            raise NotFoundError(self._not_found(lemma, lang))
+        if len(found) > 1:
+            choices = " or ".join(f"--lang {entry.lang}" for entry in found)
+            raise InputError(f"{lemma!r} is a verb of several languages; choose with {choices}")
+        if not reflexive:
+            return found[0]
+        kept, dropped = (
+            tuple(each for each in part if each.reflexive)
+            for part in (found[0].schemata, found[0].dropped)
+        )
+        if not kept and not dropped:
+            raise NotFoundError(f"{lemma!r} was never seen with its reflexive marker")
+        return msgspec.structs.replace(found[0], schemata=kept, dropped=dropped)
+
+    def _not_found(self, lemma: str, lang: str | None) -> str:
+        lemmas = [verb.lemma for verb in self.verbs(lang)]
+        if not lemmas:
+            what = f"has nothing for {lang}" if lang else "is empty"
+            return f"the lexicon {what}; run `valgraph demo`, or add a corpus with `valgraph load`"
+        close = difflib.get_close_matches(lemma, lemmas, cutoff=0.7)
+        return f"there is no verb {lemma!r}" + (
+            f"; did you mean {', '.join(close)}?" if close else ""
+        )
+
+    def entries(self, lang: str | None = None) -> Iterator[Entry]:
+        """Every entry, by language and lemma, read a few at a time."""
+        return read_entries(
+            self._store.connection, [(verb.lang, verb.lemma) for verb in self.verbs(lang)]
+        )
+
+    def export(
+        self, path: PathLike | None = None, format: str = "jsonl", lang: str | None = None
+    ) -> None:
+        """Write the lexicon to a file, or to standard output."""
+        if format != "jsonl":
+            raise InputError(f"{format!r} is not an export format; there is jsonl")
+        if lang and parse_language(lang) not in self.settings():
+            raise NotFoundError(self._not_found("", lang))
+        with exports.output(path) as file, self._progress("Exporting"):
+            exports.write_json_lines(self.entries(lang), file)
+
+    @staticmethod
+    def named_queries() -> dict[str, str]:
+        """The question that each named query answers."""
+        return {name: texts.question_of(text) for name, text in texts.named_queries().items()}
+
+    def query(
+        self,
+        cypher: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        timeout: float = QUERY_SECONDS,
+        max_rows: int = QUERY_ROWS,
+    ) -> list[dict[str, Any]]:
+        """The rows of a named query, or of Cypher that only reads."""
+        parameters = dict(parameters or {})
+        if cypher in texts.named_queries():
+            cypher, parameters = texts.named_queries()[cypher], {"lang": None, **parameters}
+        elif cypher.replace("-", "_").isidentifier():
+            raise NotFoundError(
+                f"there is no named query {cypher!r}; `valgraph query --list` shows them"
+            )
+        return console.run_read_only(self._store.connection, cypher, parameters, timeout, max_rows)
+
+    def annotate(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        lang: str,
+        *,
+        parser: str | None = None,
+        strict: bool = False,
+        reading: Reading | None = None,
+    ) -> Iterator[str]:
+        """A corpus as CoNLL-U, in pieces, with schemata, slots and categories in MISC."""
+        from valgraph import marking
+
+        return marking.annotate(
+            self._store, paths, parse_language(lang), parser, strict, reading or Reading()
+        )
+
+    def concordance(
+        self,
+        verb: str | None,
+        paths: PathLike | Iterable[PathLike],
+        lang: str | None = None,
+        *,
+        schema: str | None = None,
+        filler: str | None = None,
+        parser: str | None = None,
+        reading: Reading | None = None,
+    ) -> Iterator[Hit]:
+        """Every use in a corpus of a verb, a schema or a filler, or of those given together."""
+        from valgraph import marking
+
+        lemma, reflexive = parse_headword(verb) if verb else (None, False)
+        wanted = marking.Wanted(
+            lemma,
+            reflexive,
+            schema and schema_key(parse_slots(schema)),
+            filler and unicodedata.normalize("NFC", filler).lower(),
+        )
+        return marking.concordance(
+            self._store, paths, _language(lang), parser, wanted, reading or Reading()
+        )
+
+
+def _language(lang: str | None) -> str | None:
+    return None if lang is None else parse_language(lang)

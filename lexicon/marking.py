@@ -1,0 +1,157 @@
+"""Going through a corpus with the lexicon in hand: `annotate` and `concordance`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, TypeVar
+
+import polars as pl
+
+from valgraph import building
+from valgraph.analytics.assignment import Model, assign
+from valgraph.analytics.entries import spans_of
+from valgraph.cypher.store import Store
+from valgraph.loader import inputs
+from valgraph.loader.annotation import with_marks
+from valgraph.loader.corpus import Analysis, CorpusReader, observe
+from valgraph.loader.inputs import PathLike
+from valgraph.loader.profile import load_profile
+from valgraph.loader.reading import ReadOptions, corpora_of
+from valgraph.model.entry import Hit
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.observations import CONJUNCT_SEPARATOR, split_slots
+from valgraph.model.report import Reading
+from valgraph.model.slots import slots_of
+from valgraph.model.stored import Language
+
+Result = TypeVar("Result")
+
+
+class Wanted(NamedTuple):
+    """Which uses a concordance lists. None asks for nothing in particular."""
+
+    verb: str | None
+    reflexive: bool
+    schema: str | None
+    filler: str | None
+
+
+def _over_blocks(
+    work: Callable[[Analysis], Iterable[Result]],
+    paths: PathLike | Iterable[PathLike],
+    options: ReadOptions,
+    reading: Reading,
+) -> Iterator[Result]:
+    with inputs.opened(paths) as given, TemporaryDirectory() as scratch:
+        files = corpora_of((file for each in given for file in each.files), options, Path(scratch))
+        reader = CorpusReader(options.profile, reading, options.strict)
+        for results in reader.map(lambda analysis: list(work(analysis)), files):
+            yield from results
+
+
+def annotate(
+    store: Store,
+    paths: PathLike | Iterable[PathLike],
+    lang: str,
+    parser: str | None,
+    strict: bool,
+    reading: Reading,
+) -> Iterator[str]:
+    """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
+    language = store.languages().get(lang)
+    if language is None or not language.tables.keys() >= set(Model._fields):
+        raise NotFoundError(f"there is no lexicon for {lang} yet; `valgraph load` makes one")
+    nouns, model = building.nouns_of(store, language), building.stored_model(store, language)
+    options = ReadOptions(load_profile(lang, language.rules), strict, parser)
+
+    def marked(analysis: Analysis) -> Iterator[str]:
+        verbs, found = analysis.uses.verbs, analysis.uses.slots
+        observed = observe(analysis, with_sentences=False).with_row_index("row")
+        rows, slots = assign(observed, split_slots(observed), nouns, model)
+        on_verbs = (
+            rows.with_columns(word=verbs["verb"])
+            .filter("kept")
+            .select("word", mark="Schema=" + pl.col("schema").str.replace_all(" ", "+"))
+        )
+        words = found.sort("row", "slot").select(
+            "row", "verb", "word", position=pl.int_range(pl.len(), dtype=pl.UInt8).over("row")
+        )
+        # A word that serves several verbs is marked for the one it hangs on, or else the first.
+        is_shared = analysis.trees.word("word").head.index != pl.col("verb")
+        on_heads = (
+            words.drop_nulls("word")
+            .join(slots.drop("verb"), on=["row", "position"])
+            .sort(is_shared, "row", "position")
+            .unique("word", keep="first")
+            .select(
+                "word",
+                mark=pl.concat_str(
+                    "Slot=" + pl.col("slot"),
+                    "Category=" + pl.col("category"),
+                    separator="|",
+                    ignore_nulls=True,
+                ),
+            )
+        )
+        marks = pl.concat([on_verbs, on_heads]).group_by("word").agg(pl.col("mark").str.join("|"))
+        return with_marks(analysis, marks)
+
+    return _over_blocks(marked, paths, options, reading)
+
+
+def concordance(
+    store: Store,
+    paths: PathLike | Iterable[PathLike],
+    lang: str | None,
+    parser: str | None,
+    wanted: Wanted,
+    reading: Reading,
+) -> Iterator[Hit]:
+    """Every use that is wanted, in the order of the files, with its slots as observed."""
+    languages = store.languages()
+    if lang is None and len(languages) != 1:
+        raise InputError("name the language of the files with --lang")
+    lang = lang or next(iter(languages))
+    options = ReadOptions(
+        load_profile(lang, languages.get(lang, Language(lang)).rules), parser=parser
+    )
+
+    def hits(analysis: Analysis) -> Iterator[Hit]:
+        verbs, slots = analysis.uses.verbs, analysis.uses.slots
+        if wanted.verb:
+            verbs = verbs.filter(pl.col("lemma") == wanted.verb)
+        if wanted.reflexive:
+            verbs = verbs.filter("reflexive")
+        if wanted.filler:
+            lemmas = pl.concat_str(
+                "head", "conjuncts", separator=CONJUNCT_SEPARATOR, ignore_nulls=True
+            )
+            filled = slots.filter(
+                lemmas.str.to_lowercase().str.split(CONJUNCT_SEPARATOR).list.contains(wanted.filler)
+            )
+            verbs = verbs.join(filled, on="row", how="semi", maintain_order="left")
+        uses = analysis.uses._replace(verbs=verbs, slots=slots.join(verbs, on="row", how="semi"))
+        lines, words = analysis.trees.sentences[:2]
+        rows = observe(analysis._replace(uses=uses)).hstack(
+            lines.select("piece", "line")[words["at"].gather(verbs["verb"])]
+        )
+        if wanted.schema:
+            rows = rows.filter(pl.col("schema") == wanted.schema)
+        for row in rows.iter_rows(named=True):
+            names = slots_of(row["schema"])
+            spans = sorted(
+                spans_of(row["starts"], row["ends"], names, range(len(names))),
+                key=lambda span: span.start,
+            )
+            file = analysis.block[row["piece"]].file.name
+            yield Hit(
+                file,
+                row["line"],
+                row["sentence_id"],
+                row["verb"],
+                row["schema"],
+                row["text"],
+                tuple(spans),
+            )
+
+    return _over_blocks(hits, paths, options, reading)

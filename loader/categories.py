@@ -1,0 +1,84 @@
+"""Noun-category tables and the category graph, shipped or the user's.
+
+A category table has a row for each category that a lemma may have:
+
+    lemma     in lower case
+    name      whether the row is for the lemma as a proper name
+    category
+    weight    how likely this category is for the lemma, before any context is seen
+"""
+
+import polars as pl
+
+from valgraph.loader.files import InputFile
+from valgraph.loader.shipped import CATEGORY_GRAPH, for_language
+from valgraph.loader.tables import Table
+from valgraph.model.categories import KNOWN_CATEGORIES, UNKNOWN, CategoryLink, parse_category
+from valgraph.model.errors import InputError
+
+COLUMNS = pl.Schema(
+    {"lemma": pl.String(), "name": pl.Boolean(), "category": pl.String(), "weight": pl.Float64()}
+)
+
+
+def category_table(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
+    """The table that ships for a language, with the user's own in place of it for their lemmas."""
+    table = pl.DataFrame(schema=COLUMNS)
+    if path := for_language("categories", lang, ".tsv.xz"):
+        with InputFile.at(path).open() as stream:
+            table = pl.read_csv(stream.read(), separator="\t", quote_char=None, schema=COLUMNS)
+    return table if own is None else pl.concat([table.join(own, on="lemma", how="anti"), own])
+
+
+def read_categories(file: InputFile) -> pl.DataFrame:
+    """A user's table of `lemma`, `category` and perhaps `weight`. It serves for names too."""
+    table = Table(file, ("lemma", "category"))
+    table.rows = table.rows.with_columns(pl.col("lemma", "category").cast(pl.String))
+    weight = (
+        table.numbers("weight").fill_null(1.0) if "weight" in table.rows.columns else pl.lit(1.0)
+    )
+    table.rows = table.rows.with_columns(
+        pl.col("category").str.replace_all("[;|]", ",").str.split(","), weight=weight
+    ).explode("category")
+    category = pl.col("category").replace(table.parsed("category", parse_category))
+    rows = (
+        table.rows.group_by(pl.col("lemma").str.to_lowercase(), category)
+        .agg(pl.col("weight").max())
+        .filter(pl.col("weight") > 0)
+    )
+    if rows.is_empty():
+        raise InputError("the table gives no noun a category", file.name)
+    both = (rows.with_columns(name=name).select(COLUMNS.names()) for name in (False, True))
+    return pl.concat(both).sort(COLUMNS.names())
+
+
+def read_category_graph(file: InputFile | None = None) -> list[CategoryLink]:
+    """The edges of a table of `from`, `to` and `distance`; by default, of the one that ships."""
+    table = Table(file or InputFile.at(CATEGORY_GRAPH), ("from", "to", "distance"))
+    ends = [
+        pl.col(end).cast(pl.String).replace(table.parsed(end, parse_category))
+        for end in ("from", "to")
+    ]
+    table.rows = table.rows.with_columns(
+        first=pl.min_horizontal(ends),
+        second=pl.max_horizontal(ends),
+        distance=table.numbers("distance"),
+    )
+    first, second, distance = pl.col("first"), pl.col("second"), pl.col("distance")
+    table.refuse(distance <= 0, "a distance must be greater than 0")
+    table.refuse(first == second, "an edge must join two different categories")
+    table.refuse((first == UNKNOWN) | (second == UNKNOWN), f"{UNKNOWN} has no place in the graph")
+    table.refuse(
+        distance != distance.first().over(first, second), "this edge has another distance above"
+    )
+    links = sorted(
+        {CategoryLink(*row) for row in table.rows.select(first, second, distance).rows()}
+    )
+
+    reached = {KNOWN_CATEGORIES[1]}
+    for _ in KNOWN_CATEGORIES:
+        reached |= {end for link in links if reached & set(link[:2]) for end in link[:2]}
+    if apart := [name for name in KNOWN_CATEGORIES if name not in reached]:
+        cause = f"the graph is not connected: no path leads from act to {', '.join(apart)}"
+        raise InputError(cause, table.file.name)
+    return links

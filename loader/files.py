@@ -1,0 +1,106 @@
+"""From the paths that users give to files that can be read, whatever their compression."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from valgraph.model.errors import InputError
+
+CORPUS_SUFFIXES = (".conllu", ".conll", ".conllup", ".cupt")
+TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".parquet")
+TEXT_SUFFIX = ".txt"
+MAX_LINE_BYTES = 1_000_000
+
+_DECOMPRESSORS: dict[str, Callable[[Path], io.BufferedIOBase]] = {
+    ".gz": gzip.GzipFile,
+    ".bz2": bz2.BZ2File,
+    ".xz": lzma.LZMAFile,
+}
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file, and what messages call it."""
+
+    path: Path
+    name: str
+
+    @classmethod
+    def at(cls, path: str | Path) -> "InputFile":
+        """The file at a path, called by that path."""
+        return cls(Path(path).expanduser(), str(path))
+
+    @property
+    def suffix(self) -> str:
+        """The ending that tells the format: `.conllu` for `a.CoNLLU.gz`."""
+        return _uncompressed(self.path).suffix.lower()
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedIOBase]:
+        """The decompressed bytes. Whatever goes wrong while reading them names this file."""
+        decompress = _DECOMPRESSORS.get(self.path.suffix.lower())
+        try:
+            with decompress(self.path) if decompress else self.path.open("rb") as stream:
+                yield stream
+        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or f"the archive is damaged ({error})"
+            raise InputError(cause, self.name) from None
+
+    def lines(self) -> Generator[str]:
+        """The lines of a text file, each with its line end."""
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")  # type: ignore[type-var]
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_BYTES), ""), 1):
+                if len(line) == MAX_LINE_BYTES:
+                    cause = f"the line is longer than {MAX_LINE_BYTES:,} characters"
+                    raise InputError(cause, self.name, number)
+                try:
+                    line.encode()
+                except UnicodeEncodeError:
+                    raise not_utf8(self.name, number) from None
+                yield line
+
+    def fingerprint(self) -> tuple[str, int]:
+        """The SHA-256 and the size of the decompressed content."""
+        with self.open() as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest(), stream.tell()
+
+
+def not_utf8(file: str, line: int) -> InputError:
+    """The error for bytes that are not UTF-8."""
+    return InputError("this is not UTF-8 text; save the file as UTF-8", file, line)
+
+
+def files_under(path: Path) -> list[InputFile]:
+    """The file itself, or a folder's corpora and tables, or failing those its text files."""
+    if not path.is_dir():
+        return [InputFile.at(path)]
+    visible = [
+        InputFile.at(file)
+        for file in sorted(path.rglob("*"))
+        if not file.is_dir()
+        # Editors' lock files and the like
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+    ]
+    for suffixes in (CORPUS_SUFFIXES + TABLE_SUFFIXES, (TEXT_SUFFIX,)):
+        if found := [file for file in visible if file.suffix in suffixes]:
+            return found
+    endings = ", ".join((*CORPUS_SUFFIXES, *TABLE_SUFFIXES, TEXT_SUFFIX))
+    raise InputError(f"the folder has no file that ends in one of {endings}", path)
+
+
+def source_name(path: Path) -> str:
+    """What a source is called by default: its folder's name, or its file's without endings."""
+    path = path.resolve() if path.name in ("", "..") else path
+    return path.name if path.is_dir() else _uncompressed(path).stem
+
+
+def _uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path

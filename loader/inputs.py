@@ -1,0 +1,78 @@
+"""What users name on a command line, as files that can be read more than once."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from valgraph.loader import treebanks
+from valgraph.loader.files import InputFile, files_under, source_name
+from valgraph.model.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+class Input(NamedTuple):
+    """One PATH: its files, and the name of the source that it would be."""
+
+    name: str
+    files: list[InputFile]
+
+
+class Batch(NamedTuple):
+    """Files with distinct content, by digest, and the names of those that were left out."""
+
+    files: dict[str, InputFile]
+    size: int
+    repeated: list[str]
+
+
+@contextmanager
+def opened(paths: PathLike | Iterable[PathLike]) -> Iterator[list[Input]]:
+    """Files, folders, `ud:` treebanks, pipes and `-`. What comes through a pipe is put aside."""
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    with TemporaryDirectory() as scratch:
+        yield [
+            _input(os.fspath(path), Path(scratch, str(number)))
+            for number, path in enumerate(listed)
+        ]
+
+
+def _input(given: str, scratch: Path) -> Input:
+    if given == "-":
+        with scratch.open("wb") as copy:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+        return Input("stdin", [InputFile(scratch, "standard input")])
+    path = (
+        treebanks.treebank(given)
+        if given.startswith(treebanks.PREFIX)
+        else Path(given).expanduser()
+    )
+    if not given or not path.exists():
+        raise InputError("there is no such file or folder", given or "''")
+    if path.is_fifo():
+        with path.open("rb") as pipe, scratch.open("wb") as copy:
+            shutil.copyfileobj(pipe, copy)
+        return Input(source_name(path), [InputFile(scratch, given)])
+    if not (path.is_file() or path.is_dir()):
+        raise InputError("this is neither a file nor a folder", given)
+    return Input(source_name(path), files_under(path))
+
+
+def distinct(files: list[InputFile], seen: set[str]) -> Batch:
+    """The files whose content is not yet `seen`, to which their digests are added."""
+    new, total, repeated = {}, 0, []
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for file, (digest, size) in zip(files, pool.map(InputFile.fingerprint, files), strict=True):
+            if digest in seen:
+                repeated.append(file.name)
+            else:
+                seen.add(digest)
+                new[digest] = file
+                total += size
+    return Batch(new, total, repeated)

@@ -1,0 +1,150 @@
+"""A language's rules, as data: the general profile, then the language's, then the user's."""
+
+import hashlib
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+import polars as pl
+from msgspec import Struct
+
+from valgraph.loader.shipped import DATA, for_language
+from valgraph.model.categories import parse_category
+from valgraph.model.errors import InputError
+from valgraph.model.slots import CASES, parse_slots
+
+# Raise it whenever the code under loader/rules gives other observations for the same trees.
+RULES_VERSION = 1
+INHERITED = "..."
+ANY = "*"
+
+
+class Condition(NamedTuple):
+    """One test of a pattern, such as `rel!=aux,cop`."""
+
+    attribute: str
+    values: tuple[str, ...]
+    negated: bool
+
+
+class VerbLists(Struct, frozen=True, forbid_unknown_fields=True):
+    """Verbs that a rule treats specially. A reflexive use is listed as `bać się`."""
+
+    genitive: tuple[str, ...] = ()
+    partitive: tuple[str, ...] = ()
+    instrumental: tuple[str, ...] = ()
+    subjectless: tuple[str, ...] = ()
+    optional_subject: tuple[str, ...] = ()
+    clausal_subject: tuple[str, ...] = ()
+    dummy_subject: tuple[str, ...] = ()
+    always_reflexive: tuple[str, ...] = ()
+    never_reflexive: tuple[str, ...] = ()
+    subject_control: tuple[str, ...] = ()
+    manner: tuple[str, ...] = ()
+    speech: tuple[str, ...] = ()
+
+
+class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Everything that extraction knows of a language; docs/languages.md explains each key."""
+
+    case_languages: tuple[str, ...]
+    marks_case: bool
+    reflexive_slot: Literal["sie", "refl"]
+    reflexive_word: str
+    verb_lemma: str
+    joins_particle: bool
+    unmarked_clause: str
+    agent_prepositions: tuple[str, ...]
+    complex_prepositions: tuple[str, ...]
+    existential_verb: str
+    parser: str
+    words: dict[str, tuple[str, ...]]
+    verbs: VerbLists = VerbLists()
+    prepositions: dict[str, tuple[str, ...]] = {}
+    variants: dict[str, str] = {}
+    mistaken_cases: dict[str, tuple[str, ...]] = {}
+    complementisers: dict[str, str] = {}
+    pronouns: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def version(self) -> str:
+        """Names these rules, so that a source can say which ones made it."""
+        return f"{RULES_VERSION}-{hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:8]}"
+
+    @property
+    def pronoun_categories(self) -> dict[str, str]:
+        """The category of each listed pronoun."""
+        return {
+            lemma: parse_category(category)
+            for category, lemmas in self.pronouns.items()
+            for lemma in lemmas
+        }
+
+
+def parse_pattern(pattern: str) -> list[Condition]:
+    """The conditions that a word must meet together. Letter case does not count.
+
+    >>> parse_pattern("upos=VERB rel!=aux,cop")[1]
+    Condition(attribute='rel', values=('aux', 'cop'), negated=True)
+    """
+    tests = [re.fullmatch(r"([\w\[\]]+)(!?)=(.+)", test) for test in pattern.lower().split()]
+    if not tests or not all(tests):
+        raise InputError(f"{pattern!r} is not a pattern such as 'upos=VERB rel!=aux,cop'")
+    return [Condition(test[1], tuple(test[3].split(",")), bool(test[2])) for test in tests if test]
+
+
+def has_profile(lang: str) -> bool:
+    """Whether rules ship for this language, beyond the general ones."""
+    return for_language("profiles", lang, ".toml") is not None
+
+
+def load_profile(lang: str, own_rules: str | None = None, file: str = "the rules") -> Profile:
+    """The profile of a language, with the TOML text of the user's own rules on top."""
+    rules = tomllib.loads((DATA / "profiles" / "general.toml").read_text("utf-8"))
+    word_classes = set(rules["words"])
+    if shipped := for_language("profiles", lang, ".toml"):
+        rules = _overlay(rules, tomllib.loads(shipped.read_text("utf-8")))
+    try:
+        rules = _overlay(rules, tomllib.loads(unicodedata.normalize("NFC", own_rules or "")))
+        rules.setdefault("marks_case", lang.partition("-")[0] in rules["case_languages"])
+        profile = msgspec.convert(rules, Profile)
+        _check(profile, word_classes)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError, TypeError) as error:
+        raise InputError(str(error), file) from None
+    return profile
+
+
+def _overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables are merged; a list replaces the one below it, which `...` in it brings back."""
+    merged = dict(base)
+    for key, value in top.items():
+        if isinstance(value, dict):
+            value = _overlay(base.get(key, {}), value)
+        elif isinstance(value, list) and INHERITED in value:
+            value = [*base.get(key, []), *(item for item in value if item != INHERITED)]
+        merged[key] = value
+    return merged
+
+
+def _check(profile: Profile, word_classes: set[str]) -> None:
+    if unknown := sorted(set(profile.words) - word_classes):
+        raise InputError(f"words.{unknown[0]} is not one of {', '.join(sorted(word_classes))}")
+    for patterns in profile.words.values():
+        for pattern in patterns:
+            parse_pattern(pattern)
+    for cases in (*profile.prepositions.values(), *profile.mistaken_cases.values()):
+        if not cases or not CASES.issuperset(cases):
+            raise InputError(f"{list(cases)} is not a list of cases such as ['gen', 'inst']")
+    for category in profile.pronouns:
+        parse_category(category)
+    if parse_slots(profile.unmarked_clause) != (profile.unmarked_clause,):
+        raise InputError("unmarked_clause must be one slot, such as sentp:that")
+    try:
+        groups = pl.Series([""]).str.extract_groups(profile.verb_lemma).struct.fields
+    except pl.exceptions.PolarsError:
+        groups = []
+    if not groups:
+        raise InputError("verb_lemma must be a regular expression with the lemma in a group")

@@ -1,0 +1,134 @@
+"""Any files in, one table of observations out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from enum import Enum, auto
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.loader import counts, slides
+from valgraph.loader.corpus import CorpusReader, observe
+from valgraph.loader.files import CORPUS_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIX, InputFile
+from valgraph.loader.profile import Profile
+from valgraph.loader.tables import Table, separator_of
+from valgraph.loader.text import Parser
+from valgraph.model import observations
+from valgraph.model.errors import InputError
+from valgraph.model.progress import Advance
+from valgraph.model.report import Reading
+
+# Unmerged observations are merged once there are this many, and as many as are merged already.
+_MERGE_ROWS = 1_000_000
+_LINES_TO_TELL = 200
+
+
+class ReadOptions(NamedTuple):
+    """How to read. `strict` stops at a broken sentence, and `parser` is a spaCy model for text."""
+
+    profile: Profile
+    strict: bool = False
+    parser: str | None = None
+    with_sentences: bool = True
+
+
+class Format(Enum):
+    """What a file holds."""
+
+    CORPUS = auto()
+    COUNTS = auto()
+    SLIDES = auto()
+    TEXT = auto()
+
+
+def format_of(file: InputFile) -> Format:
+    """By the file's ending where that settles it, and otherwise by its first lines."""
+    if file.suffix in CORPUS_SUFFIXES:
+        return Format.CORPUS
+    if file.suffix in TABLE_SUFFIXES[2:]:
+        return Format.COUNTS
+    with closing(file.lines()) as lines:
+        start = list(islice(lines, _LINES_TO_TELL))
+    if separator_of(start, counts.REQUIRED):
+        return Format.COUNTS
+    if any(
+        line.startswith("# global.columns") or (line.startswith("1\t") and line.count("\t") >= 7)
+        for line in start
+    ):
+        return Format.CORPUS
+    if any(slides.OPENING.search(line) for line in start):
+        return Format.SLIDES
+    if file.suffix in TABLE_SUFFIXES:
+        return Format.COUNTS
+    if not "".join(start).strip():
+        return Format.CORPUS
+    if file.suffix in (TEXT_SUFFIX, "") and not any(
+        "\0" in line or line.count("\t") > 1 for line in start
+    ):
+        return Format.TEXT
+    raise InputError(
+        "this is neither CoNLL-U nor a table with the columns verb, schema and count", file.name, 1
+    )
+
+
+def corpora_of(
+    files: Iterable[InputFile], options: ReadOptions, scratch: Path
+) -> Iterator[InputFile]:
+    """The files as CoNLL-U: raw text is parsed into a file in `scratch`."""
+    parser = None
+    for number, file in enumerate(files):
+        match format_of(file):
+            case Format.CORPUS:
+                yield file
+            case Format.TEXT:
+                parser = parser or Parser(options.parser or options.profile.parser, file)
+                yield parser.parse(file, scratch / f"{number}.conllu")
+            case _:
+                raise InputError(
+                    "this is a table of counts, and sentences are needed here", file.name
+                )
+
+
+def read_observations(
+    files: Mapping[str, InputFile],
+    options: ReadOptions,
+    reading: Reading,
+    advance: Advance = lambda steps: None,
+) -> pl.DataFrame:
+    """The observations of some files, given by their digests. `advance` is told of bytes read."""
+    formats = {digest: format_of(file) for digest, file in files.items()}
+    counted = [digest for digest in files if formats[digest] in (Format.COUNTS, Format.SLIDES)]
+
+    def tables() -> Iterator[pl.DataFrame]:
+        for digest in counted:
+            cells = slides.rows_of(files[digest]) if formats[digest] is Format.SLIDES else None
+            table = Table(files[digest], counts.REQUIRED, cells)
+            yield counts.read_counts(table, options.profile, digest)
+        with TemporaryDirectory() as scratch:
+            texts = [file for digest, file in files.items() if digest not in counted]
+            yield from CorpusReader(options.profile, reading, options.strict).map(
+                partial(observe, with_sentences=options.with_sentences),
+                corpora_of(texts, options, Path(scratch)),
+                advance,
+            )
+
+    table = _merged(tables())
+    if not options.with_sentences and table["text"].count():
+        table = observations.complete(observations.without_sentences(table))
+    reading.files = len(files)
+    reading.verb_uses = table.select(observations.total()).item()
+    reading.verbs = table["verb"].n_unique()
+    return table
+
+
+def _merged(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    parts: list[pl.DataFrame] = []
+    for table in tables:
+        parts.append(table)
+        if sum(map(len, parts[1:])) > max(_MERGE_ROWS, len(parts[0])):
+            parts = [observations.merge(parts)]
+    return observations.merge(parts)

@@ -1,0 +1,13 @@
+"""Where the data that ships with valgraph is."""
+
+from pathlib import Path
+
+DATA = Path(__file__).with_name("data")
+DEMO = DATA / "demo"
+CATEGORY_GRAPH = DATA / "category-graph.tsv"
+
+
+def for_language(folder: str, lang: str, suffix: str) -> Path | None:
+    """A language's file, if one ships. A variant such as `pl-old` has its language's."""
+    path = DATA / folder / (lang.partition("-")[0] + suffix)
+    return path if path.exists() else None

@@ -1,0 +1,32 @@
+"""The dictionary notation of Przepiórkowski's slides: 'gadać' => { 'np(nom)' => 58, … }."""
+
+import re
+from collections.abc import Iterator
+
+from valgraph.loader.counts import REQUIRED
+from valgraph.loader.files import InputFile
+from valgraph.loader.tables import Row
+from valgraph.model.errors import InputError
+
+_QUOTED = r"""['"‘’“”]([^'"‘’“”]*)['"‘’“”]\s*=>\s*"""
+OPENING = re.compile(_QUOTED + r"\{")
+_TOKEN = re.compile(rf"{_QUOTED}(\{{|[^\s,;{{}}]+)|(\}})|#.*|[\s,;]+|(.)")
+
+
+def rows_of(file: InputFile) -> Iterator[Row]:
+    """The file as the rows of a counts table, header first."""
+    yield 0, REQUIRED
+    verb, number = None, 0
+    for number, line in enumerate(file.lines(), 1):
+        for key, value, closing, stray in _TOKEN.findall(line):
+            if stray or (closing and verb is None) or (value and (value == "{") == bool(verb)):
+                cause = "expected 'verb' => { 'schema' => count, … }"
+                raise InputError(cause, file.name, number)
+            if value == "{":
+                verb = key
+            elif value:
+                yield number, (verb, key or "_", value)
+            elif closing:
+                verb = None
+    if verb is not None:
+        raise InputError(f"the entry of {verb!r} has no closing }}", file.name, number)

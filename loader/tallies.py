@@ -1,0 +1,94 @@
+"""The figures of each corpus file, and the refusal of files that are not usable corpora."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from valgraph.loader.conllu import Block
+from valgraph.loader.sentences import NO_SYNTAX
+from valgraph.loader.trees import RELATIONS, Trees
+from valgraph.model.errors import InputError
+from valgraph.model.report import FAULTS_KEPT
+
+_MAX_FOREIGN_SHARE = 0.1
+_UPOS = "adj,adp,adv,aux,cconj,conj,det,intj,noun,num,part,pron,propn,punct,sconj,sym,verb,x"
+
+
+@dataclass
+class FileTally:
+    """One file's figures. `lacking` counts its words that miss something, by what they miss."""
+
+    sentences: int = 0
+    words: int = 0
+    skipped: int = 0
+    faults: list[InputError] = field(default_factory=list)
+    lacking: Counter[str] = field(default_factory=Counter)
+    foreign_labels: Counter[str] = field(default_factory=Counter)
+
+    def add(self, other: "FileTally") -> None:
+        """Take in a later part of the same file."""
+        self.sentences += other.sentences
+        self.words += other.words
+        self.skipped += other.skipped
+        self.faults = (self.faults + other.faults)[:FAULTS_KEPT]
+        self.lacking += other.lacking
+        self.foreign_labels += other.foreign_labels
+
+    def check(self, file: str) -> None:
+        """Refuse a file that would give a wrong or empty dictionary."""
+        if self.skipped > self.sentences:
+            fault = self.faults[0]
+            share = (
+                f"{self.skipped:,} of its {self.skipped + self.sentences:,} sentences are broken"
+            )
+            verdict = (
+                "parse the text first"
+                if fault.cause == NO_SYNTAX
+                else f"{share}, so the file is not usable CoNLL-U"
+            )
+            raise InputError(f"{fault.cause}; {verdict}", file, fault.line)
+        for what, words in self.lacking.items():
+            if words > self.words / 2:
+                raise InputError(f"most words have no {what}, which valgraph needs", file)
+        if self.foreign_labels.total() > self.words * _MAX_FOREIGN_SHARE:
+            labels = ", ".join(label for label, _ in self.foreign_labels.most_common(5))
+            raise InputError(
+                f"relations such as {labels} are not Universal Dependencies; convert the trees "
+                "or use a parser trained on a UD treebank",
+                file,
+            )
+
+
+def tally(block: Block, trees: Trees) -> Iterable[tuple[str, FileTally]]:
+    """The figures of each piece of a block, with the name of its file."""
+    lines, words, _, _, broken = trees.sentences
+    tallies = [FileTally() for _ in block]
+    piece = lines["piece"].gather(words["at"])
+
+    def counts(pieces: pl.Series) -> Iterable[tuple[FileTally, int]]:
+        return (
+            (tallies[number], count) for count, number in pieces.rle().struct.unnest().iter_rows()
+        )
+
+    for each, count in counts(piece):
+        each.words = count
+    for each, count in counts(piece.filter(words["number"] == 1)):
+        each.sentences = count
+    for each, count in counts(broken["piece"]):
+        each.skipped = count
+    for number, line, cause in broken.group_by("piece").head(FAULTS_KEPT).iter_rows():
+        tallies[number].faults.append(InputError(cause, block[number].file.name, line))
+    for what, pattern in (
+        ("lemma", "lemma=_ upos!=PUNCT"),
+        ("syntax (DEPREL is empty)", "deprel=_"),
+        ("universal part of speech (UPOS)", f"upos!={_UPOS}"),
+    ):
+        for each, count in counts(piece.gather(trees.members(pattern))):
+            each.lacking[what] = count
+    foreign = pl.DataFrame({"word": trees.members(f"rel!={','.join(RELATIONS.categories)}")})
+    labels = foreign.group_by(pl.lit(piece).gather("word"), trees.word("word")["deprel"]).len()
+    for number, label, count in labels.sort("deprel").iter_rows():
+        tallies[number].foreign_labels[label[:30]] += count
+    return ((each.file.name, figures) for each, figures in zip(block, tallies, strict=True))

@@ -1,0 +1,1 @@
+"""The words of the field: slots, schemata, frames, categories, settings and errors."""

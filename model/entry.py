@@ -1,0 +1,150 @@
+"""A verb's entry: its schemata, their frames, and the compound frames that group those."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of, typed
+
+Count = int | float
+
+
+def tidy(count: float) -> Count:
+    """A count as it is stored and shown: to a millionth, and whole where it can be.
+
+    >>> tidy(3.0), tidy(0.1 + 0.2)
+    (3, 0.3)
+    """
+    rounded = round(count, 6)
+    return int(rounded) if rounded % 1 == 0 else rounded
+
+
+def figure(count: float) -> str:
+    """A count for people.
+
+    >>> figure(12345), figure(2.5)
+    ('12,345', '2.5')
+    """
+    return f"{count:,.2f}".rstrip("0").rstrip(".")
+
+
+def commonest_first(counts: Mapping[str, Count]) -> dict[str, Count]:
+    """Counts in the order that entries keep them: the greatest first, and then by name."""
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+class Verb(Struct, frozen=True):
+    """A verb that has an entry, and how many uses of it were seen."""
+
+    lang: str
+    lemma: str
+    count: Count
+
+
+class Span(NamedTuple):
+    """The characters of an example that are the verb, or that fill a slot."""
+
+    label: str
+    start: int
+    end: int
+
+
+class Example(Struct, frozen=True):
+    """A corpus sentence. `frame` is a position among its schema's frames."""
+
+    text: str
+    source: str
+    sentence_id: str | None
+    spans: tuple[Span, ...]
+    frame: int | None
+
+
+class Hit(Struct, frozen=True):
+    """One use of a verb in a file. `line` is the verb's."""
+
+    file: str
+    line: int
+    sentence_id: str | None
+    verb: str
+    schema: str
+    text: str
+    spans: tuple[Span, ...]
+
+
+class Frame(Struct, frozen=True, gc=False):
+    """One category for each typed slot: Hajnicz's simple frame."""
+
+    categories: dict[str, str]
+    count: Count
+
+
+class FrameLink(NamedTuple):
+    """An edge of a schema's spanning tree, between two positions among its frames."""
+
+    source: int
+    target: int
+    distance: float
+
+
+class CompoundFrame(Struct, frozen=True, gc=False):
+    """Similar frames: for each slot its categories with their counts, commonest first.
+
+    `unknown` is listed only in a slot where nothing is known. `frames` are positions among the
+    schema's frames.
+    """
+
+    categories: dict[str, dict[str, Count]]
+    count: Count
+    frames: tuple[int, ...]
+
+
+class Schema(Struct, frozen=True, kw_only=True):
+    """A list of slots that a verb takes, with the filter's verdict and what filled them.
+
+    `evidence` counts uses by labels such as `aspect perf`, `voice passive`, `negated` and
+    `np:acc as gen`. `fillers` has each slot's commonest heads.
+    """
+
+    key: str
+    count: Count
+    status: Literal["kept", "dropped"]
+    score: float
+    sources: dict[str, Count]
+    evidence: dict[str, Count] = {}
+    fillers: dict[str, dict[str, Count]] = {}
+    frames: tuple[Frame, ...] = ()
+    tree: tuple[FrameLink, ...] = ()
+    compound_frames: tuple[CompoundFrame, ...] = ()
+    examples: tuple[Example, ...] = ()
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """Every slot, sorted."""
+        return slots_of(self.key)
+
+    @property
+    def typed_slots(self) -> tuple[str, ...]:
+        """The slots that frames give a category."""
+        return typed(self.slots)
+
+    @property
+    def reflexive(self) -> bool:
+        """Whether the verb has its reflexive marker here."""
+        return any(slot in REFLEXIVE_SLOTS for slot in self.slots)
+
+
+class Entry(Struct, frozen=True):
+    """All that the lexicon says of a verb. Everything in it comes commonest first."""
+
+    lang: str
+    lemma: str
+    count: Count
+    schemata: tuple[Schema, ...]
+    dropped: tuple[Schema, ...]
+
+    def digest(self) -> str:
+        """A fingerprint that changes whenever anything in the entry does."""
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:32]

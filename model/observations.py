@@ -1,0 +1,141 @@
+"""The raw table that sources keep and builds start from, and its long form.
+
+An observation is one way a verb was used, with a count. A *per-slot* column holds one value for
+each slot of `schema`, in its order, joined by `|`, with `_` for none; it is null where no slot has
+a value. A row with a `text` is kept apart from its equals, with its sentence as an example.
+
+docs/formats.md describes every column.
+"""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from valgraph.model.slots import MAX_SLOTS, NO_SLOTS, TYPED_PREFIXES
+
+NONE = "_"
+SEPARATOR = "|"
+CONJUNCT_SEPARATOR = ";"
+EXAMPLES_PER_SCHEMA = 3
+
+KINDS = ("noun", "name", "pronoun", "numeral", "implied")
+TRAITS = ("speaker", "human", "verbal")
+
+# Each per-slot column, and what one of its values is called in the long form.
+PER_SLOT = {
+    "heads": "head",
+    "kinds": "kind",
+    "traits": "trait",
+    "cases": "case",
+    "conjuncts": "conjuncts",
+    "categories": "category",
+}
+IDENTITY = pl.Schema(
+    dict.fromkeys(("verb", "schema", *PER_SLOT, "aspect", "voice"), pl.String())
+    | {"negated": pl.Boolean(), "group": pl.String()}
+)
+SENTENCE = pl.Schema(
+    {
+        "text": pl.String(),
+        "sentence_id": pl.String(),
+        # Character offsets: the verb first, then each slot; null where a slot has no words.
+        "starts": pl.List(pl.UInt32()),
+        "ends": pl.List(pl.UInt32()),
+        # Lower is better: the sentence's flaws in the high bits, a hash of it in the low ones.
+        "rank": pl.Int64(),
+    }
+)
+COLUMNS = pl.Schema({**IDENTITY, "count": pl.Float64(), **SENTENCE})
+
+_BLANKS = pl.Series([SEPARATOR.join(NONE * size) for size in range(1, MAX_SLOTS + 2)])
+
+IS_TYPED = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in TYPED_PREFIXES)
+
+
+def total(count: str = "count") -> pl.Expr:
+    """A sum of counts that is the same in any order, because it adds whole millionths."""
+    return (pl.col(count) * 1e6).round().sum() / 1e6
+
+
+def complete(table: pl.DataFrame) -> pl.DataFrame:
+    """The table with exactly the observation columns; those it lacked are null."""
+    return table.select(
+        (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind).alias(name)
+        for name, kind in COLUMNS.items()
+    )
+
+
+def best_examples(rows: pl.DataFrame) -> pl.Series:
+    """Which rows have one of the best sentences of their verb and schema, each sentence once."""
+    group = pl.col("verb").hash(1) ^ pl.col("schema").hash(2)
+    ranked = (
+        rows.select("rank", "sentence_id", group=group)
+        .with_row_index()
+        .drop_nulls("rank")
+        .sort("rank", "sentence_id", maintain_order=True)
+        .filter((pl.col("group") ^ pl.col("rank").hash()).is_first_distinct())
+    )
+    best = ranked.group_by("group").agg(pl.col("index").head(EXAMPLES_PER_SCHEMA)).explode("index")
+    return pl.repeat(False, len(rows), eager=True).scatter(best["index"], True)
+
+
+def without_sentences(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each distinct observation, with its count and no sentence columns."""
+    return rows.group_by(IDENTITY.names()).agg(total())
+
+
+def merge(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Several tables as one: equal observations added up, and only the best examples kept."""
+    rows = pl.concat([pl.DataFrame(schema=COLUMNS), *tables])
+    best = best_examples(rows)
+    return pl.concat([rows.filter(best), complete(without_sentences(rows.filter(~best)))])
+
+
+def in_order(rows: pl.DataFrame) -> pl.DataFrame:
+    """The same observations always in the same order."""
+    return rows.sort([*IDENTITY, "rank"], nulls_last=True)
+
+
+def split_slots(rows: pl.DataFrame) -> pl.DataFrame:
+    """The long form, a line for each slot: `row`, `position`, `slot` and the values of PER_SLOT."""
+    slotted = rows.select("row", "schema", *PER_SLOT).filter(pl.col("schema") != NO_SLOTS)
+    slotted = slotted.with_columns(slot=pl.col("schema").str.split(" "))
+    size = pl.col("slot").list.len()
+    blank = pl.lit(_BLANKS).gather(size - 1)
+    long = slotted.select(
+        "row",
+        pl.int_ranges(size, dtype=pl.UInt8).alias("position"),
+        "slot",
+        *(
+            pl.coalesce(column, blank).str.split(SEPARATOR).alias(value)
+            for column, value in PER_SLOT.items()
+        ),
+    )
+    values = list(PER_SLOT.values())
+    return long.explode("position", "slot", *values).with_columns(
+        pl.when(pl.col(value) != NONE).then(value).alias(value) for value in values
+    )
+
+
+def join_slots(slots: pl.DataFrame, *lists: str) -> pl.DataFrame:
+    """The reverse of split_slots: `row`, `schema` and the per-slot columns that `slots` can give.
+
+    Columns named in `lists` are gathered into lists, in the schema's order.
+    """
+    present = {column: value for column, value in PER_SLOT.items() if value in slots.columns}
+    gathered = (
+        slots.with_columns(pl.col(present.values()).cast(pl.String).fill_null(NONE))
+        .sort("row", "slot")
+        .group_by("row", maintain_order=True)
+        .agg("slot", *present.values(), *lists)
+    )
+    joined = gathered.select(
+        "row",
+        pl.col("slot").list.join(" ").alias("schema"),
+        *(pl.col(value).list.join(SEPARATOR).alias(column) for column, value in present.items()),
+        *lists,
+    )
+    return joined.with_columns(
+        pl.when(~pl.col(column).is_in(_BLANKS.implode())).then(column).alias(column)
+        for column in present
+    )

@@ -1,0 +1,48 @@
+"""What a job found and did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from valgraph.model.errors import InputError
+
+FAULTS_KEPT = 20
+
+
+@dataclass
+class Reading:
+    """What was in some files. `faults` are the first of the `skipped` sentences."""
+
+    files: int = 0
+    sentences: int = 0
+    words: int = 0
+    verb_uses: float = 0
+    verbs: int = 0
+    skipped: int = 0
+    faults: list[InputError] = field(default_factory=list)
+    not_verbs: Counter[str] = field(default_factory=Counter)
+    not_slots: Counter[str] = field(default_factory=Counter)
+    repeated_files: list[str] = field(default_factory=list)
+    category_coverage: float | None = None
+
+
+@dataclass(frozen=True)
+class BuildReport:
+    """The size of a language's lexicon after a build, and how many entries that changed."""
+
+    lang: str
+    verbs: int
+    schemata: int
+    frames: int
+    compound_frames: int
+    written: int
+    removed: int
+
+
+@dataclass(frozen=True)
+class LoadReport:
+    """A load: each source's reading, what users should know, and the build if there was one."""
+
+    lang: str
+    sources: dict[str, Reading]
+    notes: list[str]
+    build: BuildReport | None

@@ -1,0 +1,119 @@
+"""Slots, schemata and their notation.
+
+A schema is its slots, sorted and joined by spaces. Both our notation and the one in
+Przepiórkowski's slides are read:
+
+>>> schema_key(parse_slots("np:nom np:acc"))
+'np:acc np:nom'
+>>> parse_slots("np(nom), nad+np(inst), ZE")
+('np:nom', 'prepnp:nad:inst', 'sentp:że')
+
+A slot that is written twice is numbered in the order written:
+
+>>> parse_slots("np:acc np:nom np:acc")
+('np:acc', 'np:nom', 'np:acc#2')
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from valgraph.model.errors import InputError
+
+MAX_SLOTS = 12
+MAX_WORD_LENGTH = 100
+NO_SLOTS = "_"
+REFLEXIVE_SLOTS = ("sie", "refl")
+TYPED_PREFIXES = ("np:", "prepnp:")
+
+# Universal Dependencies' cases in lower case (its `ins` is our `inst`), then grammatical roles.
+_CASES = (
+    "abe|abl|abs|acc|add|ade|all|ben|cau|cmp|cns|com|dat|del|dis|ela|equ|erg|ess|gen|ill|ine|inst"
+    "|lat|loc|nom|par|per|sbe|sbl|spl|sub|sup|tem|ter|tra|voc"
+)
+CASES = frozenset(_CASES.split("|"))
+_ROLES = "subj|obj|iobj|obl|pred"
+WORD_PATTERN = rf"[^\s:#|,()+]{{1,{MAX_WORD_LENGTH}}}"
+_SLOT = re.compile(
+    rf"np:({_CASES}|{_ROLES})"
+    rf"|prepnp:{WORD_PATTERN}(:({_CASES}))?"
+    rf"|sentp(:{WORD_PATTERN}){{1,3}}"
+    rf"|adjp(:({_CASES}))?"
+    rf"|prt:{WORD_PATTERN}"
+    r"|xp:(locat|abl|adl|dur)"
+    r"|infp|gerp|or|advp|sie|refl"
+)
+_REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "se", "sa", "sich")
+_SYNONYMS = {
+    "się": "sie",
+    "inf": "infp",
+    "adv": "advp",
+    "ze": "sentp:że",
+    "że": "sentp:że",
+    "zeby": "sentp:żeby",
+    "żeby": "sentp:żeby",
+    "pz": "sentp:wh",
+}
+
+
+def parse_slots(text: str) -> tuple[str, ...]:
+    """The slots of a schema in either notation, in the order written."""
+    text = unicodedata.normalize("NFC", text).lower().strip()
+    if text == NO_SLOTS:
+        return ()
+    text = re.sub(r"\s*([+(:])\s*|\s+(?=\))", r"\1", text)
+    written = re.findall(r"(?:[^\s,(]|\([^)]*\)?)+", text)
+    if not written:
+        raise InputError(f"the schema is empty; write {NO_SLOTS} for a verb without slots")
+    if len(written) > MAX_SLOTS:
+        raise InputError(f"a schema may have {MAX_SLOTS} slots, and this one has {len(written)}")
+    parsed = [_parse_slot(slot) for slot in written]
+    seen: Counter[str] = Counter()
+    slots = [""] * len(parsed)
+    for place, (name, _) in sorted(enumerate(parsed), key=lambda item: item[1][1]):
+        seen[name] += 1
+        slots[place] = name if seen[name] == 1 else f"{name}#{seen[name]}"
+    return tuple(slots)
+
+
+def _parse_slot(written: str) -> tuple[str, int]:
+    name, _, repeat = written.partition("#")
+    name = re.sub(r"^(.+)\+np\((\w+)\)$", r"prepnp:\1:\2", name)
+    name = re.sub(r"\((.*)\)$", lambda inner: ":" + re.sub(r",\s*", ":", inner[1]), name)
+    name = re.sub(r"^(np|adjp|prepnp:[^:]+):ins$", r"\1:inst", _SYNONYMS.get(name, name))
+    if not _SLOT.fullmatch(name) or not re.fullmatch(r"[0-9]{0,2}", repeat):
+        raise InputError(
+            f"{written[:60]!r} is not a slot; slots look like np:acc, prepnp:na:loc, sentp:że, infp"
+        )
+    return name, int(repeat or 1)
+
+
+def parse_headword(text: str) -> tuple[str, bool]:
+    """A verb's lemma, and whether it was written with a reflexive marker.
+
+    >>> parse_headword("Bać się"), parse_headword("sich freuen"), parse_headword("kupić")
+    (('bać', True), ('freuen', True), ('kupić', False))
+    """
+    words = unicodedata.normalize("NFC", text).lower().split()
+    rest = [word for word in words if word not in _REFLEXIVE_WORDS] or words
+    return " ".join(rest), rest != words
+
+
+def schema_key(slots: Iterable[str]) -> str:
+    """The one name of a schema."""
+    return " ".join(sorted(slots)) or NO_SLOTS
+
+
+def slots_of(key: str) -> tuple[str, ...]:
+    """The slots of a schema, given its key."""
+    return () if key == NO_SLOTS else tuple(key.split(" "))
+
+
+def typed(slots: Iterable[str]) -> tuple[str, ...]:
+    """The slots that a noun heads, and that therefore have a category.
+
+    >>> typed(["infp", "np:nom", "prepnp:o:loc", "sie"])
+    ('np:nom', 'prepnp:o:loc')
+    """
+    return tuple(slot for slot in slots if slot.startswith(TYPED_PREFIXES))

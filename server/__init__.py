@@ -1,0 +1,1 @@
+"""The local Neo4j: fetch, verify, start and stop."""
