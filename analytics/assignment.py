@@ -68,7 +68,9 @@ def _reanalysed(
     restored = genitives.with_genitives_restored(rows, slots, genitive_verbs)
     changed = restored["row"].filter(restored["slot"] != slots["slot"])
     schemata = join_slots(
-        restored.filter(pl.col("row").is_in(changed.implode())).select("row", "slot")
+        restored.filter(pl.col("row").is_in(changed.implode()))
+        .select("row", "slot")
+        .sort("row", "slot")
     )
     return Assignment(rows.update(schemata, on="row"), restored)
 

@@ -52,7 +52,7 @@ def write_observations(table: pl.DataFrame, path: PathLike | None) -> None:
             table.write_parquet(file)
         else:
             text = table.select(*observations.IDENTITY, "count").with_columns(
-                guarded(pl.col(pl.String))
+                guarded(pl.col("verb", "heads", "conjuncts", "aspect", "group"))
             )
             is_csv = str(path).lower().endswith(".csv")
             text.select("verb", "schema", "count", pl.exclude("verb", "schema", "count")).write_csv(

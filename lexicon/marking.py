@@ -13,6 +13,7 @@ from valgraph.analytics.entries import spans_of
 from valgraph.cypher.store import Store
 from valgraph.loader import inputs
 from valgraph.loader.annotation import with_marks
+from valgraph.loader.coding import NONE
 from valgraph.loader.corpus import Analysis, CorpusReader, observe
 from valgraph.loader.inputs import PathLike
 from valgraph.loader.profile import load_profile
@@ -69,19 +70,24 @@ def annotate(
         observed = observe(analysis, with_sentences=False).with_row_index("row")
         rows, slots = assign(observed, split_slots(observed), nouns, model)
         on_verbs = (
-            rows.with_columns(word=verbs["verb"])
+            rows.with_columns(verbs["word"])
             .filter("kept")
             .select("word", mark="Schema=" + pl.col("schema").str.replace_all(" ", "+"))
         )
-        words = found.sort("row", "slot").select(
-            "row", "verb", "word", position=pl.int_range(pl.len(), dtype=pl.UInt8).over("row")
+        words = found.select(
+            pl.col("row").cast(pl.UInt32),
+            "word",
+            position=pl.int_range(pl.len(), dtype=pl.UInt8).over("row"),
         )
         # A word that serves several verbs is marked for the one it hangs on, or else the first.
-        is_shared = analysis.trees.word("word").head.index != pl.col("verb")
+        is_shared = (
+            analysis.trees.heads.take(found["word"].to_numpy()) != found["verb_word"].to_numpy()
+        )
         on_heads = (
-            words.drop_nulls("word")
+            words.with_columns(is_shared=is_shared)
+            .filter(pl.col("word") != NONE)
             .join(slots.drop("verb"), on=["row", "position"])
-            .sort(is_shared, "row", "position")
+            .sort("is_shared", "row", "position")
             .unique("word", keep="first")
             .select(
                 "word",
@@ -119,7 +125,7 @@ def concordance(
     def hits(analysis: Analysis) -> Iterator[Hit]:
         verbs, slots = analysis.uses.verbs, analysis.uses.slots
         if wanted.verb:
-            verbs = verbs.filter(pl.col("lemma") == wanted.verb)
+            verbs = verbs.filter(pl.col("verb") == wanted.verb)
         if wanted.reflexive:
             verbs = verbs.filter("reflexive")
         if wanted.filler:
@@ -130,10 +136,12 @@ def concordance(
                 lemmas.str.to_lowercase().str.split(CONJUNCT_SEPARATOR).list.contains(wanted.filler)
             )
             verbs = verbs.join(filled, on="row", how="semi", maintain_order="left")
-        uses = analysis.uses._replace(verbs=verbs, slots=slots.join(verbs, on="row", how="semi"))
+        uses = analysis.uses._replace(
+            verbs=verbs, slots=slots.join(verbs, on="row", how="semi", maintain_order="left")
+        )
         lines, words = analysis.trees.sentences[:2]
         rows = observe(analysis._replace(uses=uses)).hstack(
-            lines.select("piece", "line")[words["at"].gather(verbs["verb"])]
+            lines.places(words["at"].gather(verbs["word"]))
         )
         if wanted.schema:
             rows = rows.filter(pl.col("schema") == wanted.schema)

@@ -13,9 +13,7 @@ _OURS = r"^(Schema|Meaning|Slot|Category)="
 def with_marks(analysis: Analysis, marks: pl.DataFrame) -> Iterator[str]:
     """The block's text, with each `mark` in the MISC of its `word`, in place of our earlier marks."""
     lines, words = analysis.trees.sentences[:2]
-    places = lines.select("piece", "line")[words["at"].gather(marks["word"])].with_columns(
-        marks["mark"]
-    )
+    places = lines.places(words["at"].gather(marks["word"])).with_columns(marks["mark"])
     for number, piece in enumerate(analysis.block):
         if "misc" not in piece.columns:
             raise InputError("global.columns has no MISC to write to", piece.file.name, 1)

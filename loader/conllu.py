@@ -5,16 +5,19 @@ share a block, because every block costs the rules a fixed time.
 """
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from valgraph.loader.files import InputFile, not_utf8
 from valgraph.model.errors import InputError
 
-BLOCK_BYTES = 24_000_000
+BLOCK_BYTES = 32_000_000
 MAX_SENTENCE_BYTES = 4_000_000
 STANDARD_COLUMNS = (
     "id",
@@ -31,7 +34,6 @@ STANDARD_COLUMNS = (
 
 _READ_COLUMNS = ("id", "form", "lemma", "upos", "feats", "head", "deprel", "deps", "misc")
 _NEEDED_COLUMNS = ("id", "lemma", "upos", "head", "deprel")
-_BLANK_LINE = re.compile(rb"\n[ \t]*\r?\n")
 _DECLARATION = re.compile(rb"^#\s*global\.columns\s*=(.*)$", re.MULTILINE)
 
 
@@ -67,23 +69,27 @@ def _pieces(file: InputFile, size: int) -> Iterator[Piece]:
         if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
             stream.seek(0)
         line, columns = 1, None
-        while content := stream.read(size):
-            rest = bytearray()
-            while (more := stream.readline(MAX_SENTENCE_BYTES)) and len(rest) < MAX_SENTENCE_BYTES:
-                rest += more
-                if _BLANK_LINE.search(rest, max(0, len(rest) - len(more) - 1)):
-                    break
-            if len(rest) >= MAX_SENTENCE_BYTES:
+        while content := _whole_sentences(stream, size):
+            columns = columns or _columns(file, content)
+            if len(content) >= size + MAX_SENTENCE_BYTES:
                 raise InputError(
                     f"no blank line ends this sentence within {MAX_SENTENCE_BYTES:,} bytes, "
                     "so this is not CoNLL-U",
                     file.name,
-                    line + content.count(b"\n"),
+                    line + content.count(b"\n", 0, size),
                 )
-            content += rest
-            columns = columns or _columns(file, content)
             yield Piece(file, columns, line, content)
-            line += content.count(b"\n")
+            line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+
+
+def _whole_sentences(stream: io.BufferedIOBase, size: int) -> bytes:
+    """So many bytes, and the rest of the sentence that they end in."""
+    parts, room = [stream.read(size), stream.readline(MAX_SENTENCE_BYTES)], MAX_SENTENCE_BYTES
+    while (room := room - len(parts[-1])) > 0 and parts[-1]:
+        parts.append(stream.readline(room))
+        if parts[-1].isspace():
+            break
+    return b"".join(filter(None, parts))
 
 
 def _columns(file: InputFile, start: bytes) -> tuple[str, ...]:
@@ -97,15 +103,32 @@ def _columns(file: InputFile, start: bytes) -> tuple[str, ...]:
     return columns
 
 
-def read_lines(block: Block) -> pl.DataFrame:
-    """The CoNLL-U columns as text, with `piece`, `line`, and `ragged` for a wrong column count.
+class Lines(NamedTuple):
+    """A block's CoNLL-U columns as text, and `ragged` for a wrong number of them.
 
-    A comment is in `id`. Every piece ends with a blank row.
+    A comment is in `id`. Each piece starts at one of the `starts`, and ends with a blank row.
     """
-    return pl.concat(_read_piece(piece, number) for number, piece in enumerate(block))
+
+    table: pl.DataFrame
+    starts: list[int]
+    first_lines: list[int]
+
+    def places(self, rows: pl.Series) -> pl.DataFrame:
+        """For each of these rows, its `piece` of the block and its `line` in the file."""
+        starts = pl.Series(self.starts, dtype=pl.UInt32)
+        piece = starts.search_sorted(rows, side="right") - 1
+        line = (pl.Series(self.first_lines) - starts).gather(piece) + rows
+        return pl.DataFrame({"piece": piece, "line": line})
 
 
-def _read_piece(piece: Piece, number: int) -> pl.DataFrame:
+def read_lines(block: Block) -> Lines:
+    """The lines of all the pieces."""
+    tables = [_read_piece(piece) for piece in block]
+    starts = list(accumulate(map(len, tables[:-1]), initial=0))
+    return Lines(pl.concat(tables), starts, [piece.first_line for piece in block])
+
+
+def _read_piece(piece: Piece) -> pl.DataFrame:
     try:
         fields = pl.read_csv(
             piece.content,
@@ -123,8 +146,6 @@ def _read_piece(piece: Piece, number: int) -> pl.DataFrame:
     return fields.vstack(fields.clear(1)).select(
         *(name if name in piece.columns else pl.lit("_").alias(name) for name in _READ_COLUMNS),
         ragged=pl.col(piece.columns[-1]).is_null() | pl.col(" surplus").is_not_null(),
-        piece=pl.lit(number, pl.UInt32),
-        line=pl.int_range(piece.first_line, piece.first_line + pl.len()),
     )
 
 

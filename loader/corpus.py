@@ -113,19 +113,12 @@ def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:
         is_vague = pl.col("kind").is_in(["pronoun", "implied"])
         slots = texts.with_spans(slots).with_columns(vague=is_vague)
     joined = observations.join_slots(slots, *(("starts", "ends", "vague") if texts else ()))
-    voice = (
-        pl.when("passive")
-        .then(pl.lit("passive"))
-        .when("impersonal")
-        .then(pl.lit("impersonal"))
-        .otherwise(pl.lit("active"))
-    )
     rows = verbs.join(joined, on="row", how="left", maintain_order="left").with_columns(
-        pl.col("schema").fill_null(NO_SLOTS), verb="lemma", voice=voice, count=1.0
+        pl.col("schema").fill_null(NO_SLOTS), count=1.0
     )
     if texts:
-        sentence = texts.of(verbs["verb"])
-        vagueness = rows["vague"].list.sum().fill_null(0) + rows["passive"]
+        sentence = texts.of(verbs["word"])
+        vagueness = rows["vague"].list.sum().fill_null(0) + (rows["voice"] == "passive")
         rows = rows.with_columns(
             sentence["text"],
             sentence["sentence_id"],

@@ -56,7 +56,7 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         pl.col("verb").str.ends_with(marker), ~pl.col("slot").list.contains(profile.reflexive_slot)
     )
     added = reflexive.select("row").with_columns(slot=pl.lit(profile.reflexive_slot))
-    joined = observations.join_slots(pl.concat([slots, added], how="diagonal"))
+    joined = observations.join_slots(pl.concat([slots, added], how="diagonal").sort("row", "slot"))
     rows = (
         rows.drop(*PER_SLOT)
         .rename({"schema": "written"})

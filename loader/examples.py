@@ -5,7 +5,8 @@ import zlib
 import numpy as np
 import polars as pl
 
-from valgraph.loader.sentences import MAX_SENTENCE_WORDS, Indices
+from valgraph.loader.coding import NONE, Indices, picked
+from valgraph.loader.sentences import MAX_SENTENCE_WORDS
 from valgraph.loader.trees import Trees
 
 MAX_EXAMPLE_LENGTH = 300
@@ -52,17 +53,12 @@ class Texts:
 
     def with_spans(self, slots: pl.DataFrame) -> pl.DataFrame:
         """The slots with `starts` and `ends`: of the phrase, or of its head if the verb is in it."""
-        first, last = (pl.lit(pl.Series(edge)).gather("word") for edge in _extents(self._trees))
-        slots = slots.with_columns(first=first, last=last)
-        around = pl.col("verb").is_between("first", "last")
+        word, verb = slots["word"].to_numpy(), slots["verb_word"].to_numpy()
+        first, last = (edge.take(word) for edge in _extents(self._trees))
+        is_head = (word == NONE) | ((first <= verb) & (verb <= last))
         return slots.with_columns(
-            pl.lit(pl.Series(offsets))
-            .gather(pl.when(around).then("word").otherwise(edge))
-            .alias(name)
-            for name, offsets, edge in (
-                ("starts", self._starts, "first"),
-                ("ends", self._ends, "last"),
-            )
+            starts=picked(pl.Series(self._starts), np.where(is_head, word, first)),
+            ends=picked(pl.Series(self._ends), np.where(is_head, word, last)),
         )
 
 
@@ -104,7 +100,7 @@ def _with_surface(trees: Trees) -> pl.DataFrame:
             at=pl.when(covered).then("token").otherwise("at"),
             inside=(covered & (pl.col("number") > pl.col("first"))).fill_null(False),
         )
-    form = pl.lit(lines["form"]).gather("at").str.normalize("NFC").fill_null("")
+    form = pl.lit(lines.table["form"]).gather("at").str.normalize("NFC").fill_null("")
     return words.with_columns(form=form).with_columns(
         size=pl.when("inside").then(0).otherwise(_letters(pl.col("form")))
     )
@@ -134,7 +130,7 @@ def _sentences(trees: Trees, words: pl.DataFrame) -> pl.DataFrame:
         )
     )
     unknown = sentences.filter(pl.col("text").is_null())["sentence"]
-    joined = pl.lit(trees.sentences.lines["misc"]).gather("at").str.contains("SpaceAfter=No")
+    joined = pl.lit(trees.sentences.lines.table["misc"]).gather("at").str.contains("SpaceAfter=No")
     rebuilt = (
         words.filter(pl.col("sentence").is_in(unknown.implode()), ~pl.col("inside"))
         .with_columns(pl.col("form") + pl.when(joined).then(pl.lit("")).otherwise(pl.lit(" ")))
@@ -149,8 +145,8 @@ def _extents(trees: Trees) -> tuple[Indices, Indices]:
     """The first and last word of each word's phrase, without the punctuation around it."""
     own = np.arange(trees.size)
     first, last = own.copy(), own.copy()
-    ancestor = trees.heads.copy()
-    punctuation = trees.members("rel=punct")
+    ancestor = trees.heads[:-1].copy()
+    punctuation = trees.words("rel=punct").at
     ancestor[punctuation] = punctuation
     for _ in range(MAX_SENTENCE_WORDS.bit_length()):
         np.minimum.at(first, ancestor, first.copy())

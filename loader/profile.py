@@ -5,6 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -84,6 +85,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         }
 
 
+@cache
 def parse_pattern(pattern: str) -> list[Condition]:
     """The conditions that a word must meet together. Letter case does not count.
 
@@ -138,6 +140,8 @@ def _check(profile: Profile, word_classes: set[str]) -> None:
     for cases in (*profile.prepositions.values(), *profile.mistaken_cases.values()):
         if not cases or not CASES.issuperset(cases):
             raise InputError(f"{list(cases)} is not a list of cases such as ['gen', 'inst']")
+    if any(not 2 <= len(name.split()) <= 3 for name in profile.complex_prepositions):
+        raise InputError("a complex preposition has two or three words")
     for category in profile.pronouns:
         parse_category(category)
     if parse_slots(profile.unmarked_clause) != (profile.unmarked_clause,):

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 import polars as pl
+
+from valgraph.loader.conllu import Lines
 
 MAX_SENTENCE_WORDS = 2_000
 MAX_FIELD_BYTES = 100_000
 NO_SYNTAX = "there is no syntax: HEAD is empty"
-
-Indices = npt.NDArray[np.intp]
 
 
 class Sentences(NamedTuple):
@@ -22,20 +21,20 @@ class Sentences(NamedTuple):
     broken    piece, line, cause: the first fault of each sentence that was left out
     """
 
-    lines: pl.DataFrame
+    lines: Lines
     words: pl.DataFrame
     comments: pl.DataFrame
     ranges: pl.DataFrame
     broken: pl.DataFrame
 
 
-def sort_out(lines: pl.DataFrame) -> Sentences:
+def sort_out(lines: Lines) -> Sentences:
     """Tell words from comments and multiword tokens, and check every sentence."""
-    read = lines.with_row_index("at").with_columns(
+    read = lines.table.with_row_index("at").with_columns(
         number=pl.col("id").cast(pl.UInt32, strict=False)
     )
     others = _other_lines(read)
-    blank = np.zeros(len(lines), np.uint32)
+    blank = np.zeros(len(read), np.uint32)
     blank[others.filter("blank")["at"].to_numpy()] = 1
     sentence = pl.Series("sentence", blank.cumsum(dtype=np.uint32))
     others = others.with_columns(sentence.gather(others["at"]))
@@ -53,7 +52,7 @@ def sort_out(lines: pl.DataFrame) -> Sentences:
         words.select("at", "sentence", "number", "head"),
         others.filter("comment").select("at", "sentence", text="id"),
         ranges,
-        lines.select("piece", "line")[first_faults["at"]].with_columns(first_faults["cause"]),
+        lines.places(first_faults["at"]).with_columns(first_faults["cause"]),
     )
 
 

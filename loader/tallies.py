@@ -65,7 +65,7 @@ def tally(block: Block, trees: Trees) -> Iterable[tuple[str, FileTally]]:
     """The figures of each piece of a block, with the name of its file."""
     lines, words, _, _, broken = trees.sentences
     tallies = [FileTally() for _ in block]
-    piece = lines["piece"].gather(words["at"])
+    piece = lines.places(words["at"])["piece"]
 
     def counts(pieces: pl.Series) -> Iterable[tuple[FileTally, int]]:
         return (
@@ -85,10 +85,10 @@ def tally(block: Block, trees: Trees) -> Iterable[tuple[str, FileTally]]:
         ("syntax (DEPREL is empty)", "deprel=_"),
         ("universal part of speech (UPOS)", f"upos!={_UPOS}"),
     ):
-        for each, count in counts(piece.gather(trees.members(pattern))):
+        for each, count in counts(piece.gather(trees.words(pattern).at)):
             each.lacking[what] = count
-    foreign = pl.DataFrame({"word": trees.members(f"rel!={','.join(RELATIONS.categories)}")})
-    labels = foreign.group_by(pl.lit(piece).gather("word"), trees.word("word")["deprel"]).len()
-    for number, label, count in labels.sort("deprel").iter_rows():
+    foreign = trees.words(f"rel!={','.join(RELATIONS)}")
+    labels = pl.DataFrame([piece.gather(foreign.at), foreign.column("deprel")])
+    for number, label, count in labels.group_by("piece", "deprel").len().sort("deprel").iter_rows():
         tallies[number].foreign_labels[label[:30]] += count
     return ((each.file.name, figures) for each, figures in zip(block, tallies, strict=True))

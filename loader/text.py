@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from valgraph.loader.files import InputFile
-from valgraph.loader.trees import base_relation, modern_relation
+from valgraph.loader.trees import RELATIONS, base_relation, modern_relation
 from valgraph.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,7 +44,9 @@ class Parser:
         labels = pl.DataFrame(
             {"label": self._pipeline.pipe_labels.get("parser", [])}, {"label": pl.String}
         )
-        foreign = labels.filter(base_relation(modern_relation(pl.col("label"))).is_null())["label"]
+        foreign = labels.filter(~base_relation(modern_relation(pl.col("label"))).is_in(RELATIONS))[
+            "label"
+        ]
         if labels.is_empty():
             raise InputError(f"the spaCy model {model} has no parser")
         if len(foreign) > _MAX_FOREIGN_SHARE * len(labels):

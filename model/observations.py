@@ -8,6 +8,7 @@ docs/formats.md describes every column.
 """
 
 from collections.abc import Iterable
+from functools import reduce
 
 import polars as pl
 
@@ -57,6 +58,16 @@ def total(count: str = "count") -> pl.Expr:
     return (pl.col(count) * 1e6).round().sum() / 1e6
 
 
+def row_hash(columns: Iterable[str]) -> pl.Expr:
+    """64 bits that stand for a row's values: far quicker to group by than the columns themselves.
+
+    Two of a hundred million distinct rows share them once in some thousands of such corpora.
+    """
+    return reduce(
+        pl.Expr.xor, (pl.col(name).hash(seed) * (2 * seed + 1) for seed, name in enumerate(columns))
+    )
+
+
 def complete(table: pl.DataFrame) -> pl.DataFrame:
     """The table with exactly the observation columns; those it lacked are null."""
     return table.select(
@@ -67,7 +78,7 @@ def complete(table: pl.DataFrame) -> pl.DataFrame:
 
 def best_examples(rows: pl.DataFrame) -> pl.Series:
     """Which rows have one of the best sentences of their verb and schema, each sentence once."""
-    group = pl.col("verb").hash(1) ^ pl.col("schema").hash(2)
+    group = row_hash(["verb", "schema"])
     ranked = (
         rows.select("rank", "sentence_id", group=group)
         .with_row_index()
@@ -81,19 +92,33 @@ def best_examples(rows: pl.DataFrame) -> pl.Series:
 
 def without_sentences(rows: pl.DataFrame) -> pl.DataFrame:
     """One row for each distinct observation, with its count and no sentence columns."""
-    return rows.group_by(IDENTITY.names()).agg(total())
+    keyed = rows.select("count", key=row_hash(IDENTITY)).with_row_index()
+    distinct = keyed.group_by("key", maintain_order=True).agg(pl.col("index").first(), total())
+    return rows.select(pl.col(IDENTITY).gather(distinct["index"])).with_columns(distinct["count"])
 
 
 def merge(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Several tables as one: equal observations added up, and only the best examples kept."""
     rows = pl.concat([pl.DataFrame(schema=COLUMNS), *tables])
+    if rows["rank"].count() == 0:
+        return complete(without_sentences(rows))
     best = best_examples(rows)
     return pl.concat([rows.filter(best), complete(without_sentences(rows.filter(~best)))])
 
 
 def in_order(rows: pl.DataFrame) -> pl.DataFrame:
-    """The same observations always in the same order."""
-    return rows.sort([*IDENTITY, "rank"], nulls_last=True)
+    """The same observations always in the same order: by verb and schema, the commonest first."""
+
+    def alphabetical(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Enum(rows[name].unique().sort())).to_physical()
+
+    keys = [
+        alphabetical("verb"),
+        alphabetical("schema"),
+        -pl.col("count"),
+        row_hash([*IDENTITY, "rank"]),
+    ]
+    return rows[rows.select(pl.arg_sort_by(keys)).to_series()]
 
 
 def split_slots(rows: pl.DataFrame) -> pl.DataFrame:
@@ -120,12 +145,13 @@ def split_slots(rows: pl.DataFrame) -> pl.DataFrame:
 def join_slots(slots: pl.DataFrame, *lists: str) -> pl.DataFrame:
     """The reverse of split_slots: `row`, `schema` and the per-slot columns that `slots` can give.
 
-    Columns named in `lists` are gathered into lists, in the schema's order.
+    The slots must be sorted by row and slot. Columns named in `lists` are gathered into lists.
     """
     present = {column: value for column, value in PER_SLOT.items() if value in slots.columns}
     gathered = (
-        slots.with_columns(pl.col(present.values()).cast(pl.String).fill_null(NONE))
-        .sort("row", "slot")
+        slots.with_columns(
+            pl.col("row").set_sorted(), pl.col(present.values()).cast(pl.String).fill_null(NONE)
+        )
         .group_by("row", maintain_order=True)
         .agg("slot", *present.values(), *lists)
     )
@@ -135,7 +161,7 @@ def join_slots(slots: pl.DataFrame, *lists: str) -> pl.DataFrame:
         *(pl.col(value).list.join(SEPARATOR).alias(column) for column, value in present.items()),
         *lists,
     )
+    blank = pl.lit(_BLANKS.gather(gathered["slot"].list.len() - 1))
     return joined.with_columns(
-        pl.when(~pl.col(column).is_in(_BLANKS.implode())).then(column).alias(column)
-        for column in present
+        pl.when(pl.col(column) != blank).then(column).alias(column) for column in present
     )

@@ -34,13 +34,13 @@ _CASES = (
 )
 CASES = frozenset(_CASES.split("|"))
 _ROLES = "subj|obj|iobj|obl|pred"
-WORD_PATTERN = rf"[^\s:#|,()+]{{1,{MAX_WORD_LENGTH}}}"
+_WORD = rf"[^\s:#|,()+]{{1,{MAX_WORD_LENGTH}}}"
 _SLOT = re.compile(
     rf"np:({_CASES}|{_ROLES})"
-    rf"|prepnp:{WORD_PATTERN}(:({_CASES}))?"
-    rf"|sentp(:{WORD_PATTERN}){{1,3}}"
+    rf"|prepnp:{_WORD}(:({_CASES}))?"
+    rf"|sentp(:{_WORD}){{1,3}}"
     rf"|adjp(:({_CASES}))?"
-    rf"|prt:{WORD_PATTERN}"
+    rf"|prt:{_WORD}"
     r"|xp:(locat|abl|adl|dur)"
     r"|infp|gerp|or|advp|sie|refl"
 )
@@ -98,6 +98,11 @@ def parse_headword(text: str) -> tuple[str, bool]:
     words = unicodedata.normalize("NFC", text).lower().split()
     rest = [word for word in words if word not in _REFLEXIVE_WORDS] or words
     return " ".join(rest), rest != words
+
+
+def is_slot_word(word: str) -> bool:
+    """Whether a preposition, a complementiser or a particle can stand in a slot's name."""
+    return re.fullmatch(_WORD, word) is not None and word.isprintable()
 
 
 def schema_key(slots: Iterable[str]) -> str:

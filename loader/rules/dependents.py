@@ -1,113 +1,134 @@
-"""The phrases that belong to each verb: its own, and those it shares with a conjunct."""
+"""The phrases that belong to each verb: its own, and those it shares with another word."""
 
 import numpy as np
 import polars as pl
 
-from valgraph.loader.rules.tables import ROLE, of_verb, role
-from valgraph.loader.trees import RELATIONS, Trees, base_relation, modern_relation
+from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.rules.tables import Role, Slots, Verbs
+from valgraph.loader.trees import Words, base_relation, modern_relation
 
 _ROLES = {
-    "nsubj": "subject",
-    "obj": "object",
-    "iobj": "indirect",
-    "obl": "oblique",
-    "nmod": "oblique",  # version 1 of Universal Dependencies
-    "expl": "oblique",  # only with a case: Polish `sobie`
-    "ccomp": "clause",
-    "csubj": "clause",
-    "xcomp": "open",
+    "nsubj": Role.SUBJECT,
+    "obj": Role.OBJECT,
+    "iobj": Role.INDIRECT,
+    "obl": Role.OBLIQUE,
+    "nmod": Role.OBLIQUE,  # as version 1 of Universal Dependencies has it
+    "expl": Role.OBLIQUE,  # only in the dative: Polish `sobie`
+    "ccomp": Role.CLAUSE,
+    "csubj": Role.CLAUSE,
+    "xcomp": Role.OPEN,
 }
-_ROLE_OF_RELATION = pl.Series([_ROLES.get(name) for name in RELATIONS.categories], dtype=ROLE)
 
 
-def find_dependents(trees: Trees, verbs: pl.DataFrame) -> pl.DataFrame:
-    """A table of row, verb, word, role, and `shared` where the word hangs on another verb."""
-    row_of = pl.repeat(None, trees.size, dtype=pl.UInt32, eager=True)
-    row_of.scatter(verbs["verb"], verbs["row"])
-    own = _own(trees, verbs, row_of)
-    shared = pl.concat([_enhanced(trees, row_of), _after_last_conjunct(trees, verbs, own)])
-    return pl.concat(
-        [own.with_columns(shared=False), shared.unique(["row", "word"]).with_columns(shared=True)]
-    )
+def find_dependents(verbs: Verbs) -> Slots:
+    """Slots that have a role and a word, but no name yet."""
+    row_of = np.full(verbs.words.trees.size + 1, NONE)
+    row_of[verbs.words.at] = np.arange(len(verbs))
+    own = _own(verbs, row_of)
+    shared = _enhanced(verbs, row_of).joined(_after_a_conjunct(own))
+    slots = own.joined(shared)
+    slots.filler = slots.word.copy()
+    return slots
 
 
 def _role(relation: pl.Expr) -> pl.Expr:
-    return pl.lit(_ROLE_OF_RELATION).gather(relation.to_physical())
+    return relation.replace_strict({name: int(role) for name, role in _ROLES.items()}, default=NONE)
 
 
-def _own(trees: Trees, verbs: pl.DataFrame, row_of: pl.Series) -> pl.DataFrame:
-    word = trees.word("word")
-
-    def attached(kind: str, its_role: pl.Expr) -> pl.DataFrame:
-        words = trees.members(kind)
-        return (
-            pl.DataFrame({"verb": trees.heads[words], "word": words})
-            .cast(pl.UInt32)
-            .select(pl.lit(row_of).gather("verb").alias("row"), "verb", "word")
-            .filter(pl.col("row").is_not_null(), pl.col("verb") != pl.col("word"))
-            .with_columns(role=its_role.cast(ROLE))
-        )
-
-    phrases = attached(f"rel={','.join(_ROLES)}", _role(word["rel"])).filter(
-        ~word.is_a("ignored"),
-        ~word.is_a("reflexive"),
-        ~word.is_a("direct_speech"),
-        ~word.has("comparative") | role.is_in(["clause", "open"]),
-        ~word.is_a("rel=expl") | (word.is_a("Case=Dat") & trees.profile.marks_case),
+def _is_no_phrase(words: Words) -> Mask:
+    is_dative = words.are("Case=Dat") & words.trees.profile.marks_case
+    is_comparison = words.have("comparative") & ~words.are("rel=ccomp,csubj,xcomp")
+    return (
+        words.are("ignored")
+        | words.are("reflexive")
+        | (words.are("rel=expl") & ~is_dative)
+        | is_comparison
     )
-    takes_manner = of_verb(verbs, pl.col("key").is_in(trees.profile.verbs.manner))
-    manner = attached("manner_adverb", pl.lit("adverb")).filter(takes_manner)
-    adverbs = pl.concat([attached("adverbial", pl.lit("adverb")), manner]).unique("word")
-    particles = attached("particle", pl.lit("particle")).filter(not trees.profile.joins_particle)
-    return pl.concat([phrases, attached("direct_speech", pl.lit("clause")), adverbs, particles])
 
 
-def _enhanced(trees: Trees, row_of: pl.Series) -> pl.DataFrame:
+def _own(verbs: Verbs, row_of: Indices) -> Slots:
+    trees = verbs.words.trees
+
+    def attached(kind: str, role: int = NONE) -> Slots:
+        words = trees.words(kind)
+        row = row_of.take(words.head.at)
+        is_dependent = (row != NONE) & (words.head.at != words.at)
+        return Slots.of(verbs, row[is_dependent], word=words.at[is_dependent], role=role)
+
+    phrases = attached(f"rel={','.join(_ROLES)}")
+    words = phrases.words
+    roles = trees.relations.values.select(_role(pl.col("rel"))).to_series().to_numpy()
+    phrases.role = roles.take(words.codes(trees.relations))
+    manner = attached("manner_adverb", Role.ADVERB)
+    takes_manner = verbs.listed(trees.profile.verbs.manner).take(manner.row)
+    particles = attached("particle", Role.MARKER)
+    return phrases[~_is_no_phrase(words) & ~words.are("direct_speech")].joined(
+        attached("direct_speech", Role.CLAUSE),
+        attached("adverbial", Role.ADVERB),
+        manner[takes_manner & ~manner.words.are("adverbial")],
+        particles[np.full(len(particles), not trees.profile.joins_particle)],
+    )
+
+
+def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
     """The edges that only the DEPS column has.
 
     A later conjunct's edge repeats the first one's, and is left out so that it counts once.
     """
-    words, deps = trees.sentences.words, trees.sentences.lines["deps"]
-    several = (deps.str.len_bytes() > 1).fill_null(False).to_numpy()[words["at"].to_numpy()]
-    candidates = np.flatnonzero(several).astype(np.uint32)
-    word = trees.word("word")
-    edge = pl.col("edge").str.splitn(":", 2)
-    target = (pl.col("word").cast(pl.Int64) - pl.col("number") + pl.col("target")).cast(
-        pl.UInt32, strict=False
-    )
-    return (
-        words[candidates]
-        .with_columns(word=candidates, edge=pl.lit(deps).gather("at"))
-        .filter(pl.col("edge").str.contains("|", literal=True), ~word.is_a("rel=conj"))
-        .with_columns(pl.col("edge").str.split("|"))
-        .explode("edge")
-        .with_columns(
-            target=edge.struct[0].cast(pl.UInt32, strict=False),
+    trees = verbs.words.trees
+    is_long = (trees.sentences.lines.table["deps"].str.len_bytes() > len("1:obj|")).fill_null(False)
+    words = Words(trees, np.flatnonzero(is_long.to_numpy().take(trees.lines[:-1])))
+    words = words[~words.are("rel=conj") & ~_is_no_phrase(words)]
+    edge = pl.col("deps").str.splitn(":", 2)
+    edges = (
+        pl.DataFrame({"word": words.at, "deps": words.column("deps")})
+        .filter(pl.col("deps").str.contains("|", literal=True))
+        .with_columns(pl.col("deps").str.split("|"))
+        .explode("deps")
+        .select(
+            "word",
+            number=edge.struct[0].cast(pl.Int32, strict=False),
             role=_role(base_relation(modern_relation(edge.struct[1]))),
         )
-        .with_columns(verb=target)
-        .filter(pl.col("target") > 0, pl.col("verb") < trees.size, role.is_not_null())
-        .filter(
-            pl.lit(words["sentence"]).gather("verb") == pl.col("sentence"),
-            pl.col("verb") != word.head.index,
-            ~word.is_a("reflexive") & ~word.is_a("rel=expl") & ~word.is_a("ignored"),
-            ~word.has("comparative"),
-            # A noun is linked to its relative clause only where no pronoun stands for it there.
-            (trees.word("verb").head.index != pl.col("word"))
-            | ~trees.word("verb").has("relative_pronoun"),
-        )
-        .select(pl.lit(row_of).gather("verb").alias("row"), "verb", "word", "role")
-        .drop_nulls("row")
+        .filter(pl.col("number") > 0, pl.col("role") != NONE)
+    )
+    words = Words(trees, edges["word"].to_numpy())
+    heads = words.shifted(edges["number"].to_numpy() - trees.numbers.take(words.at))
+    # A noun is linked to its relative clause only where no pronoun stands for it there.
+    has_pronoun = (heads.head.at == words.at) & heads.have("relative_pronoun")
+    new = (
+        (row_of.take(heads.at) != NONE)
+        & (heads.at != words.head.at)
+        & (heads.at != words.at)
+        & ~has_pronoun
+    )
+    return Slots.of(
+        verbs, row_of.take(heads.at[new]), word=words.at[new], role=edges["role"].to_numpy()[new]
     )
 
 
-def _after_last_conjunct(trees: Trees, verbs: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
+def _after_a_conjunct(own: Slots) -> Slots:
     """In "kupił i zjadł jabłko", what hangs on the first verb but follows the second is shared."""
-    verb = trees.word("verb")
-    later = verbs.filter(verb.is_a("rel=conj")).select("row", "verb", first=verb.head.index)
-    objects = own.filter(role != "subject").select("word", "role", first="verb")
-    return (
-        later.join(objects, on="first")
-        .filter(pl.col("word") > pl.col("verb"), ~trees.word("word").is_a("direct_speech"))
-        .select("row", "verb", "word", "role")
+    verbs = own.verbs
+    (later,) = np.nonzero(verbs.words.are("rel=conj"))
+    firsts = own.verb_words
+    follows = own.word > firsts.child("rel=conj").at
+    own = own[
+        firsts.have("rel=conj")
+        & follows
+        & (own.role != Role.SUBJECT)
+        & ~own.words.are("direct_speech")
+    ]
+    pairs = (
+        pl.DataFrame(
+            {"row": later, "verb": verbs.words.at[later], "first": verbs.words.head.at[later]}
+        )
+        .join(
+            pl.DataFrame({"first": own.verb_words.at, "word": own.word, "role": own.role}),
+            on="first",
+        )
+        .filter(pl.col("word") > pl.col("verb"))
+    )
+    return Slots.of(
+        verbs, pairs["row"].to_numpy(), word=pairs["word"].to_numpy(), role=pairs["role"].to_numpy()
     )

@@ -3,84 +3,87 @@
 import numpy as np
 import polars as pl
 
+from valgraph.loader.coding import NONE, Mask, picked
+from valgraph.loader.rules.tables import Slots
 from valgraph.loader.rules.verbs import CHAIN_LENGTH
-from valgraph.loader.trees import Trees
-from valgraph.model.observations import CONJUNCT_SEPARATOR, IS_TYPED, NONE, SEPARATOR
-from valgraph.model.slots import MAX_WORD_LENGTH
+from valgraph.loader.trees import Words
+from valgraph.model import observations
+from valgraph.model.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
 
-_KINDS = {"propn": "name", "pron": "pronoun", "det": "pronoun", "num": "numeral"}
 _MAX_CONJUNCTS = 10
+_SEPARATORS = {observations.SEPARATOR: "¦", observations.CONJUNCT_SEPARATOR: ","}
 
 
-def with_fillers(trees: Trees, slots: pl.DataFrame) -> pl.DataFrame:
-    """The slots with `head`, `kind`, `trait`, `case` and `conjuncts`, as observations have them."""
-    word, filler = trees.word("word"), trees.word("filler")
+def fillers_of(slots: Slots) -> dict[str, pl.Series]:
+    """For each slot the `head`, `kind`, `trait`, `case` and `conjuncts` of an observation."""
+    names, fillers = slots.trees.names, slots.fillers
     # "pięć z nich" stays a numeral, but "tysiąc ludzi" is about people.
-    counted = filler.when(filler.is_a("upos=NUM")).child("rel=nmod upos=NOUN Case=Gen")
-    slots = slots.with_columns(filler=counted.otherwise(filler).index, typed=IS_TYPED)
-    slots = _with_relatives_resolved(trees, slots)
+    counted = fillers.when(fillers.are("upos=NUM")).child("rel=nmod upos=NOUN Case=Gen")
+    fillers = _with_relatives_resolved(counted.otherwise(fillers))
+    is_typed, is_implied = slots.named(*TYPED_PREFIXES), (slots.word == NONE) | ~fillers.exist
 
-    kinds, codes = trees.attribute("upos")
-    kind = pl.lit(kinds.replace_strict(_KINDS, default="noun")).gather(
-        pl.lit(codes).gather("filler")
-    )
-    # The `filler` of an implied subject is the verb whose ending tells who it is.
-    implied = ~word.exists
-    speaker = filler.is_a("speaker") | (implied & filler.child("rel=aux Person=1,2").exists)
-    trait = (
-        pl.when(speaker & (implied | filler.is_a("upos=PRON")))
-        .then(pl.lit("speaker"))
-        .when(filler.is_a("human") | (implied & filler.is_a("impersonal")))
-        .then(pl.lit("human"))
-        .when(filler.is_a("verbal_noun") & ~implied)
-        .then(pl.lit("verbal"))
-    )
-    lemmas, lemma_codes = trees.attribute("written")
-    heads = pl.lit(_storable(lemmas)).gather(pl.lit(lemma_codes).gather("filler"))
-    return slots.with_columns(
-        head=pl.when(~implied).then(heads),
-        kind=pl.when("typed").then(
-            pl.when(implied | ~filler.exists).then(pl.lit("implied")).otherwise(kind)
+    def first_of(tests: dict[str, Mask]) -> pl.Series:
+        codes = np.select(list(tests.values()), [names[name] for name in tests], NONE)
+        return names.texts(np.where(is_typed, codes, NONE))
+
+    is_speaker = fillers.are("speaker") & (is_implied | fillers.are("upos=PRON"))
+    heads = fillers.when(~is_implied)
+    return {
+        "head": _lemmas(heads),
+        "kind": first_of(
+            {
+                "implied": is_implied,
+                "name": fillers.are("upos=PROPN"),
+                "pronoun": fillers.are("upos=PRON,DET"),
+                "numeral": fillers.are("upos=NUM"),
+                "noun": is_typed,
+            }
         ),
-        trait=pl.when("typed").then(trait),
-        case="surface",
-        conjuncts=pl.when(pl.col("typed") & ~implied).then(
-            pl.lit(_conjuncts(trees)).gather("filler")
+        "trait": first_of(
+            {
+                "speaker": is_speaker | (is_implied & fillers.have("rel=aux Person=1,2")),
+                "human": fillers.are("human")
+                | (is_implied & fillers.exist & slots.verbs.impersonal.take(slots.row)),
+                "verbal": heads.are("verbal_noun"),
+            }
         ),
+        "case": names.texts(slots.surface),
+        "conjuncts": _conjuncts(heads.when(is_typed)),
+    }
+
+
+def _lemmas(words: Words) -> pl.Series:
+    """Lemmas as written, but short, and without the characters that separate them."""
+    written = (
+        words.trees.lemmas.values["written"].str.replace_many(_SEPARATORS).str.head(MAX_WORD_LENGTH)
     )
+    return picked(written.replace([observations.NONE, ""], None), words.codes(words.trees.lemmas))
 
 
-def _storable(lemmas: pl.Series) -> pl.Series:
-    """Lemmas without the characters that separate them in an observation."""
-    separators = {SEPARATOR: "¦", CONJUNCT_SEPARATOR: ","}
-    return lemmas.str.replace_many(separators).str.head(MAX_WORD_LENGTH).replace([NONE, ""], None)
-
-
-def _with_relatives_resolved(trees: Trees, slots: pl.DataFrame) -> pl.DataFrame:
+def _with_relatives_resolved(fillers: Words) -> Words:
     """In "książka, którą chciał przeczytać" the object is `książka`."""
-    filler, clause = trees.word("filler"), trees.word("clause")
-    relative = slots.with_row_index().filter(filler.is_a("relative_pronoun"))
-    relative = relative.with_columns(clause=filler.head.index)
+    (rows,) = np.nonzero(fillers.are("relative_pronoun"))
+    clauses = fillers[rows].head
     for _ in range(CHAIN_LENGTH):
-        inner = clause.is_a("rel=xcomp,conj")
-        relative = relative.with_columns(clause=clause.head.when(inner).otherwise(clause).index)
-    relative = relative.filter(clause.is_a("rel=acl"), clause.head.is_a("upos!=VERB,AUX"))
-    nouns = relative.select(clause.head.index).to_series()
-    return slots.with_columns(slots["filler"].clone().scatter(relative["index"], nouns))
+        clauses = clauses.head.when(clauses.are("rel=xcomp,conj")).otherwise(clauses)
+    nouns = clauses.head.when(clauses.are("rel=acl") & clauses.head.are("upos!=VERB,AUX"))
+    resolved = fillers.at.copy()
+    resolved[rows] = nouns.otherwise(fillers[rows]).at
+    return Words(fillers.trees, resolved)
 
 
-def _conjuncts(trees: Trees) -> pl.Series:
-    """For every word, the lemmas of the common nouns coordinated after it."""
-    word = trees.word("word")
-    later = pl.DataFrame({"word": trees.members("rel=conj upos=NOUN").astype(np.uint32)})
-    later = later.select(first=word.head.index, lemma=word["written"])
+def _conjuncts(heads: Words) -> pl.Series:
+    """The lemmas of the common nouns that are coordinated after each head."""
+    later = heads.trees.words("rel=conj upos=NOUN")
+    lemmas = pl.col("lemma").drop_nulls().head(_MAX_CONJUNCTS)
     joined = (
-        later.with_columns(_storable(later["lemma"]))
-        .drop_nulls()
+        pl.DataFrame({"first": later.head.at, "lemma": _lemmas(later)})
         .group_by("first")
-        .agg(pl.col("lemma").head(_MAX_CONJUNCTS))
-        .with_columns(pl.col("lemma").list.join(CONJUNCT_SEPARATOR))
+        .agg(lemmas)
     )
-    place = pl.repeat(None, trees.size, dtype=pl.UInt32, eager=True)
-    place.scatter(joined["first"], np.arange(len(joined), dtype=np.uint32))
-    return joined["lemma"].gather(place)
+    place = np.full(heads.trees.size + 1, NONE)
+    place[joined["first"].to_numpy()] = np.arange(len(joined))
+    return picked(
+        joined["lemma"].list.join(observations.CONJUNCT_SEPARATOR).replace("", None),
+        place.take(heads.at),
+    )

@@ -1,134 +1,115 @@
 """Noun phrases and prepositional phrases, named by the case that the verb asks for.
 
-That is not always the case on the noun. In "nie kupił pięciu książek" and "kupił pięć książek"
-the noun is genitive, once through negation and once through the numeral, and both show `np:acc`.
+That is not always the case on the noun. In "nie kupił książek" and "kupił pięć książek" the noun
+is genitive, once through negation and once through the numeral, and both show `np:acc`.
 """
 
-import polars as pl
+from functools import partial
 
-from valgraph.loader.rules.prepositions import marker_of, prepositional_slots, with_prepositions
-from valgraph.loader.rules.tables import any_slot, as_slots, of_verb, role
-from valgraph.loader.trees import CASE, Trees, Word
+import numpy as np
 
-case = pl.col("case")
-_NP_BY_CASE = pl.Series([f"np:{name}" for name in CASE.categories])
-_NP_BY_ROLE = pl.Series(["np:subj", "np:obj", "np:iobj", "np:obl", None, "np:pred"])
+from valgraph.loader.coding import NONE, Indices
+from valgraph.loader.rules.prepositions import prepositional_slot, prepositions_of
+from valgraph.loader.rules.tables import Role, Slots
+from valgraph.loader.trees import Words
 
-
-def _case(name: str) -> pl.Expr:
-    return pl.lit(name, CASE)
+_BY_ROLE = ("np:subj", "np:obj", "np:iobj", "np:obl", None, "np:pred")
 
 
-def nominal_slots(trees: Trees, verbs: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:
-    """The slots of dependents that a noun heads."""
-    phrases = phrases.with_columns(marker=marker_of(trees))
-    word, filler = trees.word("word"), trees.word("filler")
+def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
+    """Name the phrases that a noun heads. With them come the looks of those that make no sense."""
+    words, names = slots.words, slots.trees.names
+    markers = words.child("adposition")
+    markers = markers.when(~(slots.playing(Role.SUBJECT, Role.OBJECT) & markers.are("core_marker")))
     # "the man we talked about": the preposition is all that is left of the phrase.
-    stranded = word.is_a("upos=ADP") & (role == "oblique") & pl.col("marker").is_null()
-    phrases = phrases.with_columns(marker=word.when(stranded).otherwise(trees.word("marker")).index)
+    markers = markers.otherwise(words.when(words.are("upos=ADP") & (slots.role == Role.OBLIQUE)))
+    marked, bare, markers = slots[markers.exist], slots[~markers.exist], markers[markers.exist]
 
-    marked = with_prepositions(trees, phrases.filter(pl.col("marker").is_not_null()))
-    marked = marked.with_columns(
-        case=pl.coalesce(_phrase_case(filler), trees.word("marker")["case"]),
-        filler=filler.when(pl.col("filler") != pl.col("marker")).index,
+    prepositions, nouns = prepositions_of(marked.words, markers)
+    cases = _phrase_cases(nouns)
+    cases = np.where(cases == NONE, markers.feature("case"), cases)
+    marked.name = names.derive(
+        partial(prepositional_slot, slots.trees.profile), prepositions, cases
     )
-    bare = phrases.filter(pl.col("marker").is_null()).with_columns(filler="word")
-    if trees.profile.marks_case:
-        bare = _by_case(trees, verbs, bare)
+    marked.filler = nouns.when(nouns.at != markers.at).at
+
+    if slots.trees.profile.marks_case:
+        _name_by_case(bare)
     else:
-        bare = bare.with_columns(slot=pl.lit(_NP_BY_ROLE).gather(role.to_physical()))
-    return pl.concat([as_slots(bare), as_slots(prepositional_slots(trees.profile, marked))])
+        bare.name = np.array([names[name] for name in _BY_ROLE]).take(bare.role)
+
+    odd = marked.name == NONE
+    noise = [
+        names.derive(
+            lambda word, case: f"prepnp:{word}:{case or '?'}", prepositions[odd], cases[odd]
+        ),
+        names.derive(
+            lambda case: f"np:{case or '?'}", bare.words[bare.name == NONE].feature("case")
+        ),
+    ]
+    return bare.joined(marked), np.concatenate(noise)
 
 
-def _phrase_case(noun: Word) -> pl.Expr:
-    """A numeral that puts its noun in the genitive has the phrase's case itself."""
-    counted = noun.has("quantifier") & noun.is_a("Case=Gen")
-    return pl.when(counted).then(_case("acc")).otherwise(noun["case"])
+def _phrase_cases(nouns: Words) -> Indices:
+    """A numeral that puts its noun in the genitive is itself accusative, or a subject."""
+    counted = nouns.have("quantifier") & nouns.are("Case=Gen")
+    return np.where(counted, nouns.trees.names["acc"], nouns.feature("case"))
 
 
-def _by_case(trees: Trees, verbs: pl.DataFrame, bare: pl.DataFrame) -> pl.DataFrame:
-    word = trees.word("word")
-    bare = bare.with_columns(tagged=word["case"], case=_phrase_case(word))
-    is_subject, is_object = role == "subject", role == "object"
+def _name_by_case(slots: Slots) -> None:
+    profile, names = slots.trees.profile, slots.trees.names
+    nom, acc, voc, dat, loc = (names[case] for case in ("nom", "acc", "voc", "dat", "loc"))
+    tagged, case = slots.words.feature("case"), _phrase_cases(slots.words)
+    is_subject = slots.role == Role.SUBJECT
     # Nominative, accusative and vocative forms are often alike, and the relation settles it.
-    direct = case.is_in(["nom", "acc", "voc"]) | case.is_null()
-    bare = bare.with_columns(
-        case=pl.when(is_subject & direct)
-        .then(_case("nom"))
-        .when(is_object & direct)
-        .then(_case("acc"))
-        .when((role == "indirect") & case.is_null())
-        .then(_case("dat"))
-        .otherwise(case)
-    )
-    if trees.profile.verbs.genitive:
-        bare = _without_structural_genitives(trees, verbs, bare)
-    if trees.profile.mistaken_cases:
+    is_direct = np.isin(case, (nom, acc, voc, NONE))
+    case[is_direct & is_subject] = nom
+    case[is_direct & (slots.role == Role.OBJECT)] = acc
+    case[(case == NONE) & (slots.role == Role.INDIRECT)] = dat
+    if profile.verbs.genitive:
+        _undo_structural_genitives(slots, case)
+    if profile.mistaken_cases:
         # Here a nominative is a subject or a predicate, and a locative needs a preposition.
-        bare = bare.with_columns(
-            case=pl.when((case == "nom") & ~is_subject & (role != "open"))
-            .then(_case("acc"))
-            .when(~case.is_in(["loc", "voc"]))
-            .then(case)
-        )
-    tagged = pl.col("tagged")
-    return bare.with_columns(
-        slot=pl.lit(_NP_BY_CASE).gather(case.to_physical()),
-        surface=pl.when(tagged != case).then(tagged),
-        noise=pl.when(case.is_null()).then("np:" + tagged.cast(pl.String).fill_null("?")),
-        role=pl.when(is_subject & (case != "nom")).then(pl.lit("indirect")).otherwise(role),
-    )
+        case[(case == nom) & ~slots.playing(Role.SUBJECT, Role.OPEN)] = acc
+        case[(case == loc) | (case == voc)] = NONE
+    slots.name = names.derive(lambda name: name and f"np:{name}", case)
+    slots.surface = np.where(tagged == case, NONE, tagged)
+    slots.role[is_subject & (case != nom) & bool(profile.mistaken_cases)] = Role.INDIRECT
 
 
-def _without_structural_genitives(
-    trees: Trees, verbs: pl.DataFrame, bare: pl.DataFrame
-) -> pl.DataFrame:
-    lists = trees.profile.verbs
-    lemma = pl.col("lemma")
-    governs_genitive = lemma.is_in(lists.genitive)
+def _undo_structural_genitives(slots: Slots, case: Indices) -> None:
+    verbs, names, lists = slots.verbs, slots.trees.names, slots.trees.profile.verbs
+    is_structural = (case == names["gen"]) & ~verbs.lemma_in(lists.genitive).take(slots.row)
     may_replace = (
-        (pl.col("negated") | lemma.is_in(lists.partitive))
-        & ~governs_genitive
-        & ~pl.col("reflexive")
-        & ~pl.col("passive")
+        (verbs.negated | verbs.lemma_in(lists.partitive)) & ~verbs.reflexive & ~verbs.passive
     )
-    has_accusative = any_slot(verbs, bare, (case == "acc") & (role != "oblique"))
-    is_object = role.is_in(["object", "indirect"]) | trees.word("word").is_a("deprel=obl:arg")
-    genitive = case == "gen"
-    return bare.with_columns(
-        case=pl.when(genitive & (role == "subject") & ~of_verb(verbs, governs_genitive))
-        .then(_case("nom"))
-        .when(genitive & is_object & of_verb(verbs, may_replace) & ~has_accusative)
-        .then(_case("acc"))
-        .otherwise(case)
-    )
+    has_accusative = slots.beside((case == names["acc"]) & (slots.role != Role.OBLIQUE))
+    is_object = slots.playing(Role.OBJECT, Role.INDIRECT) | slots.words.are("deprel=obl:arg")
+    case[is_structural & is_object & may_replace.take(slots.row) & ~has_accusative] = names["acc"]
+    case[is_structural & (slots.role == Role.SUBJECT)] = names["nom"]
 
 
-def existentials(
-    trees: Trees, verbs: pl.DataFrame, dependents: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+def find_existentials(slots: Slots) -> None:
     """Give "nie ma wody" to `być`, with the genitive as its subject."""
-    lemma = trees.profile.existential_verb
+    verbs, lemma = slots.verbs, slots.trees.profile.existential_verb
     if not lemma:
-        return verbs, dependents
-    verb, word = trees.word("verb"), trees.word("word")
-    absent = word.is_a("Case=Gen") & ~word.has("adposition") & (role != "open") & (role != "clause")
-    absent &= (role != "oblique") & ((role == "subject") | ~word.is_a("possessed"))
-    has_owner = verb.has("rel=nsubj Case!=Gen") | (
-        verb.is_a("rel=conj")
-        & verb.head.has("rel=nsubj Case=Nom")
-        & verb.head.is_a("Person=3 Number=Sing")
+        return
+    verb, word = verbs.words, slots.words
+    is_absent = word.are("Case=Gen") & ~word.have("adposition")
+    is_absent &= (slots.role == Role.SUBJECT) | (
+        slots.playing(Role.OBJECT, Role.INDIRECT) & ~word.are("possessed")
     )
-    denies = verb.has("negation") & (
-        (verb.is_a("existential") & ~has_owner & ~verb.has("rel=xcomp") & ~pl.col("reflexive"))
-        | ((pl.col("lemma") == lemma) & ~verb.has("rel=nsubj"))
+    has_owner = verb.have("rel=nsubj Case!=Gen") | (
+        verb.are("rel=conj")
+        & verb.head.have("rel=nsubj Case=Nom")
+        & verb.head.are("Person=3 Number=Sing")
     )
-    verbs = verbs.with_columns(exists=denies & any_slot(verbs, dependents, absent))
-    dependents = dependents.with_columns(
-        role=pl.when(of_verb(verbs, "exists") & absent).then(pl.lit("subject")).otherwise(role)
+    looks_like_having = (
+        verb.are("existential") & ~has_owner & ~verb.have("rel=xcomp") & ~verbs.reflexive
     )
-    renamed = (
-        pl.when("exists").then(pl.lit(lemma)).otherwise(name).alias(name)
-        for name in ("lemma", "key")
+    denies = verb.have("negation") & (
+        looks_like_having | (verbs.lemma_in([lemma]) & ~verb.have("rel=nsubj"))
     )
-    return verbs.with_columns(renamed).drop("exists"), dependents
+    is_absent &= denies.take(slots.row)
+    slots.role[is_absent] = Role.SUBJECT
+    verbs.headword[slots.row[is_absent]] = verbs.headwords.setdefault(lemma, len(verbs.headwords))

@@ -2,21 +2,28 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from valgraph.loader.rules import complements, nominals, subjects
+from valgraph.loader.coding import NONE, Indices, picked
+from valgraph.loader.rules import complements, nominals
 from valgraph.loader.rules.dependents import find_dependents
-from valgraph.loader.rules.fillers import with_fillers
-from valgraph.loader.rules.tables import SLOTS, any_slot, role
+from valgraph.loader.rules.fillers import fillers_of
+from valgraph.loader.rules.passives import in_active_voice
+from valgraph.loader.rules.subjects import with_subjects
+from valgraph.loader.rules.tables import Role, Slots, Verbs
 from valgraph.loader.rules.verbs import find_verbs, promote_copulas
 from valgraph.loader.trees import Trees
 from valgraph.model.slots import MAX_SLOTS
 
-slot = pl.col("slot")
-
 
 class Uses(NamedTuple):
-    """The verbs and slots of a block, and the noise that was left out of them."""
+    """The verbs and slots of a block, and the noise that was left out of them.
+
+    verbs  row, word, verb (the lemma), reflexive, aspect, voice, negated
+    slots  row, word (-1 if implied), verb_word, slot, head, kind, trait, case, conjuncts;
+           by row, and then in the order of the schema
+    """
 
     verbs: pl.DataFrame
     slots: pl.DataFrame
@@ -28,68 +35,113 @@ def find_uses(trees: Trees) -> Uses:
     """Every use of a verb in the trees, with the slots that it has there."""
     promote_copulas(trees)
     verbs, not_verbs = find_verbs(trees)
-    verbs, dependents = nominals.existentials(trees, verbs, find_dependents(trees, verbs))
-    slots = _named(trees, verbs, dependents)
-    not_slots = slots.filter(slot.is_null(), _is_own(trees))["noise"].drop_nulls()
-    slots = _each_once(trees, verbs, slots.drop_nulls("slot"))
-    slots = pl.concat([slots, complements.inverted_quotations(trees, verbs, slots)])
-    verbs, slots = subjects.without_dummies(trees, verbs, slots)
-    slots = pl.concat([slots, subjects.understood_subjects(trees, verbs, slots)])
-    slots, surplus = _numbered(subjects.in_active_voice(trees, verbs, slots))
-    return Uses(verbs, with_fillers(trees, slots), not_verbs, pl.concat([not_slots, surplus]))
-
-
-def _named(trees: Trees, verbs: pl.DataFrame, dependents: pl.DataFrame) -> pl.DataFrame:
-    is_open = role == "open"
-    is_noun = role.is_in(["subject", "object", "indirect", "oblique"]) | (
-        is_open & complements.is_predicate_noun(trees.word("word"))
+    slots = find_dependents(verbs)
+    nominals.find_existentials(slots)
+    slots, noise = _named(slots)
+    slots = _each_once(slots[slots.name != NONE])
+    slots = with_subjects(slots.joined(complements.inverted_quotations(slots)))
+    slots, surplus = _within_limit(in_active_voice(slots))
+    slots = _numbered(slots)
+    table = pl.DataFrame(
+        {
+            "row": slots.row,
+            "word": slots.word,
+            "verb_word": slots.verb_words.at,
+            "slot": trees.names.texts(slots.name),
+            **fillers_of(slots),
+        }
     )
-    dependents = dependents.with_columns(is_noun=is_noun)
-    nouns, others = dependents.filter("is_noun"), dependents.filter(~pl.col("is_noun"))
-    return pl.concat(
-        [
-            complements.with_correlates(trees, nominals.nominal_slots(trees, verbs, nouns)),
-            complements.clause_slots(trees, others.filter(is_open | (role == "clause"))),
-            complements.word_slots(trees, verbs, others),
-        ],
-        rechunk=True,
-    )
+    not_slots = trees.names.texts(noise).extend_constant(f"a slot beyond {MAX_SLOTS}", surplus)
+    return Uses(_verbs_table(verbs), table, not_verbs, not_slots)
 
 
-def _is_own(trees: Trees) -> pl.Expr:
-    return (trees.word("word").head.index == pl.col("verb")).fill_null(True)
+def _named(slots: Slots) -> tuple[Slots, Indices]:
+    is_open = slots.role == Role.OPEN
+    is_noun = slots.role <= Role.OBLIQUE
+    is_noun[is_open] = complements.is_predicate_noun(slots.words[is_open])
+    nouns, noise = nominals.nominal_slots(slots[is_noun])
+    complements.find_correlates(nouns)
+    clauses = complements.name_clauses(slots[slots.playing(Role.CLAUSE, Role.OPEN) & ~is_noun])
+    return nouns.joined(clauses, complements.name_words(slots)), noise
 
 
-def _each_once(trees: Trees, verbs: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+def _keys(slots: Slots) -> Indices:
+    """Equal for the same slot of the same verb, and sorting as the slots of a schema do."""
+    ranks = slots.trees.names.ranks()
+    return slots.row * len(ranks) + ranks.take(slots.name)
+
+
+def _each_once(slots: Slots) -> Slots:
     """A shared phrase fills only a slot that is free. A verb has one subject and one quotation."""
-    slots = slots.with_columns(own=_is_own(trees))
-    own, shared = slots.filter("own"), slots.filter(~pl.col("own"))
-    if len(shared):
-        shared = shared.join(own, on=["row", "slot"], how="anti").sort("word")
-        shared = shared.filter((role != "subject") | ~any_slot(verbs, own, role == "subject"))
-        slots = pl.concat([own, shared.unique(["row", "slot"], keep="first")])
-    single = (role == "subject") | (slot == "or")
-    nearest = slots.filter(single).sort(_distance(), "word").unique(["row", "role"], keep="first")
-    return pl.concat([slots.filter(~single), nearest]).select(SLOTS.names())
-
-
-def _distance() -> pl.Expr:
-    return (pl.col("word").cast(pl.Int64) - pl.col("verb")).abs().fill_null(0)
-
-
-def _numbered(slots: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
-    """Number the repeats of a slot, the core dependent and then the nearest first."""
-    size = pl.len().over("row")
-    special = (pl.col("row").hash(1) ^ slot.hash()).is_duplicated() | (size > MAX_SLOTS)
-    slots = slots.with_columns(special=special)
-    repeated = slots.filter("special").sort("row", "role", _distance(), "word")
-    number = pl.int_range(1, pl.len() + 1)
-    repeated = repeated.with_columns(
-        place=number.over("row"), repeat=number.over("row", "slot")
-    ).with_columns(
-        slot=pl.when(pl.col("repeat") > 1).then(pl.format("{}#{}", slot, "repeat")).otherwise(slot)
+    is_shared = slots.words.exist & (slots.words.head.at != slots.verb_words.at)
+    cost = slots.distance + is_shared * 4 * slots.trees.size
+    is_subject, is_quotation = slots.role == Role.SUBJECT, slots.named("or")
+    is_quotation &= ~is_subject
+    keep = (
+        ~(is_subject | is_quotation) | slots.best(is_subject, cost) | slots.best(is_quotation, cost)
     )
-    fits = pl.col("place") <= MAX_SLOTS
-    surplus = repeated.filter(~fits).with_columns(noise=pl.lit(f"a slot beyond {MAX_SLOTS}"))
-    kept = [slots.filter(~pl.col("special")), repeated.filter(fits)]
-    return pl.concat([part.select(SLOTS.names()) for part in kept], rechunk=True), surplus["noise"]
+
+    (rivals,) = np.nonzero(slots.beside(is_shared))
+    rivals = rivals[np.argsort(cost[rivals], kind="stable")]
+    is_first = np.zeros(len(rivals), np.bool)
+    is_first[np.unique(_keys(slots[rivals]), return_index=True)[1]] = True
+    keep[rivals[is_shared[rivals] & ~is_first]] = False
+    return slots[keep]
+
+
+def _priority(slots: Slots) -> Indices:
+    return slots.role * 4 * slots.trees.size + slots.distance
+
+
+def _places(sorted_keys: Indices) -> Indices:
+    """For each key, how many equal ones come before it."""
+    index = np.arange(len(sorted_keys))
+    return index - np.maximum.accumulate(
+        np.where(np.diff(sorted_keys, prepend=NONE) != 0, index, 0)
+    )
+
+
+def _within_limit(slots: Slots) -> tuple[Slots, int]:
+    """Of a verb's slots, as many as a schema may have: the core ones, and then the nearest."""
+    (crowded,) = np.nonzero(np.bincount(slots.row).take(slots.row) > MAX_SLOTS)
+    crowded = crowded[np.lexsort((_priority(slots[crowded]), slots.row[crowded]))]
+    surplus = crowded[_places(slots.row[crowded]) >= MAX_SLOTS]
+    return slots[np.delete(np.arange(len(slots)), surplus)] if len(surplus) else slots, len(surplus)
+
+
+def _numbered(slots: Slots) -> Slots:
+    """The slots in order, with repeats numbered: the core dependent first, and then the nearest."""
+    keys = _keys(slots)
+    order = np.argsort(keys)
+    keys = keys[order]
+    repeats = _places(keys)
+    (repeated,) = np.nonzero((repeats > 0) | (np.roll(repeats, -1) > 0))
+    order[repeated] = order[repeated][
+        np.lexsort((_priority(slots[order[repeated]]), keys[repeated]))
+    ]
+    slots, names = slots[order], slots.trees.names
+    (later,) = np.nonzero(repeats)
+    numbers = np.array([names[f"#{number + 1}"] for number in range(MAX_SLOTS)]).take(
+        repeats[later]
+    )
+    slots.name[later] = names.derive(str.__add__, slots.name[later], numbers)
+    # Only a tenth repeat, which sorts before the second, puts them out of order.
+    return slots[np.argsort(_keys(slots))] if repeats.max(initial=0) >= 9 else slots
+
+
+def _verbs_table(verbs: Verbs) -> pl.DataFrame:
+    names = verbs.words.trees.names
+    voices = np.select(
+        [verbs.passive, verbs.impersonal], [names["passive"], names["impersonal"]], names["active"]
+    )
+    return pl.DataFrame(
+        {
+            "row": np.arange(len(verbs)),
+            "word": verbs.words.at,
+            "verb": picked(pl.Series(list(verbs.headwords), dtype=pl.String), verbs.headword),
+            "reflexive": verbs.reflexive,
+            "aspect": names.texts(verbs.words.feature("aspect")),
+            "voice": names.texts(voices),
+            "negated": verbs.negated,
+        }
+    )

@@ -3,7 +3,9 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.trees import Trees, Word
+from valgraph.loader.coding import NONE, Mask, picked
+from valgraph.loader.rules.tables import Verbs
+from valgraph.loader.trees import Trees, Words
 
 # How many infinitives deep a negation or a subject is followed: "nie mógł zacząć chcieć czytać".
 CHAIN_LENGTH = 3
@@ -13,94 +15,84 @@ _INFINITIVE = "rel=xcomp VerbForm=Inf"
 
 def promote_copulas(trees: Trees) -> None:
     """Make `jest` the head of "Jan jest w domu" in the treebanks where `domu` is."""
-    copulas = trees.members("locative_copula")
-    if len(copulas):
-        places = trees.heads[copulas]
-        copula_of = np.arange(trees.size)
-        copula_of[places] = copulas
-        of_clause = trees.members("rel=nsubj,csubj,obl,iobj,advmod,advcl,aux,mark,cc,punct,expl")
-        trees.reattach(of_clause, copula_of[trees.heads[of_clause]])
-        trees.reattach(copulas, copula_of[trees.heads[places]], like=places)
+    if len(copulas := trees.words("locative_copula")):
+        places = copulas.head
+
+        def promoted(words: Words) -> Words:
+            return words.child("locative_copula").otherwise(words)
+
+        of_clause = trees.words("rel=nsubj,csubj,obl,iobj,advmod,advcl,aux,mark,cc,punct,expl")
+        new_heads, copulas_heads = promoted(of_clause.head), promoted(places.head)
+        trees.reattach(of_clause, new_heads)
+        trees.reattach(copulas, copulas_heads, like=places)
         trees.reattach(places, copulas)
         trees.relabel(places, "obl")
 
 
-def find_verbs(trees: Trees) -> tuple[pl.DataFrame, pl.Series]:
-    """The verbs table, and the lemmas of the words that were tagged as verbs but cannot be."""
-    verb = trees.word("verb")
+def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
+    """The uses of verbs, and the lemmas of the words that were tagged as verbs but cannot be."""
+    words = trees.words("verb")
     # A participle that only describes a noun ("zmęczony człowiek") shows no valence.
-    bare = verb.is_a("participle") & verb.is_a("upos=ADJ") & ~verb.has(_PHRASE)
-    candidates = pl.DataFrame({"verb": trees.members("verb").astype(np.uint32)}).filter(~bare)
-    candidates = candidates.with_columns(lemma=verb["lemma"])
-    headwords = candidates.select(pl.col("lemma").unique()).with_columns(
-        headword=pl.col("lemma").str.extract(trees.profile.verb_lemma)
+    words = words[~(words.are("participle") & words.are("upos=ADJ")) | words.have(_PHRASE)]
+    spellings = words.codes(trees.lemmas)
+    particles = words.child("particle").when(trees.profile.joins_particle).codes(trees.lemmas)
+    _, first, back = np.unique(
+        spellings * (trees.size + 1) + particles, return_index=True, return_inverse=True
     )
-    candidates = candidates.join(headwords, on="lemma", maintain_order="left")
-    verbs = candidates.drop_nulls("headword").select("verb", lemma="headword").with_row_index("row")
-    verbs = verbs.with_columns(
-        aspect=verb["aspect"],
-        passive=verb.is_a("passive") | verb.has("passive_marker"),
-        governor=governor(verb).index,
+    lemmas = trees.lemmas.values["lemma"]
+    prefixes = picked(lemmas, particles[first]).str.extract(r"^(\p{L}{1,20})$").fill_null("")
+    written = prefixes + picked(lemmas, spellings[first]).str.extract(trees.profile.verb_lemma)
+    headwords: dict[str, int] = {}
+    codes = [
+        headwords.setdefault(each, len(headwords)) if each else NONE for each in written.to_list()
+    ]
+    headword = np.array(codes, np.intp).take(back)
+
+    is_verb = headword != NONE
+    words = words[is_verb]
+    passive = words.are("passive") | words.have("passive_marker")
+    verbs = Verbs(
+        words, headwords, headword[is_verb], passive, _negated(words), *_reflexives(words)
     )
-    verbs = _with_reflexives(trees, _with_negation(trees, verbs))
-    if trees.profile.joins_particle:
-        prefix = verb.child("particle")["lemma"].str.extract(r"^(\p{L}{1,20})$")
-        verbs = verbs.with_columns(lemma=prefix.fill_null("") + pl.col("lemma"))
-    reflexive_key = pl.col("lemma") + f" {trees.profile.reflexive_word}"
-    verbs = verbs.with_columns(key=pl.when("reflexive").then(reflexive_key).otherwise("lemma"))
-    return verbs, candidates.filter(pl.col("headword").is_null())["lemma"]
+    return verbs, picked(lemmas, spellings[~is_verb])
 
 
-def governor(word: Word) -> Word:
-    """The word whose infinitive this is, also as a later conjunct: "nie chce jeść ani pić"."""
-    coordinated = word.is_a("rel=conj VerbForm=Inf") & word.head.is_a(_INFINITIVE)
-    return word.head.when(word.is_a("rel=xcomp")).otherwise(word.head.head.when(coordinated))
+def _governors(words: Words) -> Words:
+    """The word whose infinitive each is, also as a later conjunct: "nie chce jeść ani pić"."""
+    coordinated = words.are("rel=conj VerbForm=Inf") & words.head.are(_INFINITIVE)
+    return words.head.when(words.are("rel=xcomp")).otherwise(words.head.head.when(coordinated))
 
 
-def _with_negation(trees: Trees, verbs: pl.DataFrame) -> pl.DataFrame:
-    def is_negated(word: Word) -> pl.Expr:
-        return word.has("negation") | word.is_a("negative")
-
-    above = trees.word("above")
-    governed = verbs.select("row", above="governor").drop_nulls()
-    negated = verbs.select(is_negated(trees.word("verb"))).to_series()
-    for _ in range(CHAIN_LENGTH):
-        negated.scatter(governed.filter(is_negated(above))["row"], True)
-        governed = governed.with_columns(above=governor(above).index).drop_nulls()
-    return verbs.with_columns(negated=negated)
+def _negated(words: Words) -> Mask:
+    """Whether each verb is negated, or one that governs it is."""
+    negated = np.zeros(len(words), np.bool)
+    for _ in range(CHAIN_LENGTH + 1):
+        negated |= words.have("negation") | words.are("negative")
+        words = _governors(words)
+    return negated
 
 
-def _with_reflexives(trees: Trees, verbs: pl.DataFrame) -> pl.DataFrame:
-    """Give each reflexive marker to the verbs that it serves, or find it impersonal."""
-    lists = trees.profile.verbs
-    verb, above = trees.word("verb"), trees.word("governor")
-    below, conjunct = trees.word("infinitive"), trees.word("conjunct")
-    verbs = verbs.with_columns(
-        own=verb.has("reflexive"),
-        infinitive=verb.child(_INFINITIVE).index,
-        conjunct=verb.head.when(verb.is_a("rel=conj")).otherwise(verb.child("rel=conj")).index,
-        always=verb.lemma_in(lists.always_reflexive),
-        never=verb.lemma_in(lists.never_reflexive),
-    )
-    own, always, never = pl.col("own"), pl.col("always"), pl.col("never")
+def _reflexives(verbs: Words) -> tuple[Mask, Mask]:
+    """Which verbs a reflexive marker serves, and which are impersonal."""
+    lists = verbs.trees.profile.verbs
+    above, below = _governors(verbs), verbs.child(_INFINITIVE)
+    conjunct = verbs.head.when(verbs.are("rel=conj")).otherwise(verbs.child("rel=conj"))
+    own, above_has = verbs.have("reflexive"), above.have("reflexive")
+    always, never = verbs.lemma_in(lists.always_reflexive), verbs.lemma_in(lists.never_reflexive)
+
     # "musi się uczyć": the marker hangs on a verb that cannot have it.
-    handed_down = above.has("reflexive") & above.lemma_in(lists.never_reflexive) & ~never
+    handed_down = above_has & above.lemma_in(lists.never_reflexive) & ~never
     # "boję się chodzić": it hangs on the infinitive of a verb that needs it.
-    taken_up = above.lemma_in(lists.always_reflexive) & ~above.has("reflexive") & ~always
+    taken_up = above.lemma_in(lists.always_reflexive) & ~above_has & ~always
     # "boję się śmiać", "śmiał się i modlił": one marker serves both.
-    shared = always & (above.has("reflexive") | below.has("reflexive") | conjunct.has("reflexive"))
+    shared = always & (above_has | below.have("reflexive") | conjunct.have("reflexive"))
     # "czyta się o tym", "buduje się domy": a marker in place of the subject.
     generic = (
-        own
-        & verb.is_a("default_agreement")
-        & verb.is_a("finite")
-        & ~verb.has("rel=nsubj,csubj")
-        & ((never & ~below.exists) | (verb.has("deprel=obj Case=Acc Reflex!=Yes") & ~always))
-        & bool(lists.never_reflexive)
+        own & verbs.are("default_agreement") & verbs.are("finite") & ~verbs.have("rel=nsubj,csubj")
     )
-    verbs = verbs.with_columns(generic=generic | verb.has("impersonal_marker"))
-    kept = own & ~taken_up & ~(never & below.exists) & (always | ~pl.col("generic"))
-    return verbs.with_columns(
-        reflexive=kept | shared | handed_down | (always & verb.has("impersonal_marker")),
-        impersonal=pl.col("generic") | verb.is_a("impersonal"),
-    ).drop("own", "infinitive", "conjunct", "always", "never", "generic")
+    generic &= (never & ~below.exist) | (verbs.have("object_of_impersonal") & ~always)
+    marked = verbs.have("impersonal_marker")
+    kept = own & ~taken_up & ~(never & below.exist) & ~generic & ~marked
+    return kept | shared | handed_down | (always & marked), generic | marked | verbs.are(
+        "impersonal"
+    )

@@ -1,0 +1,57 @@
+"""Passives: "dom został zbudowany przez Jana" shows the schema of "Jan zbudował dom"."""
+
+import numpy as np
+
+from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.rules.tables import Role, Slots, core_slot
+
+
+def in_active_voice(slots: Slots) -> Slots:
+    """The slots, with each passive's subject as its object and its agent as its subject."""
+    verbs, trees, profile = slots.verbs, slots.trees, slots.trees.profile
+    is_passive = verbs.passive.take(slots.row)
+    active, slots = slots[~is_passive], slots[is_passive]
+    words, subject = slots.words, core_slot(trees, Role.SUBJECT)
+
+    is_labelled = words.are("deprel=obl:agent") & slots.named("np:", "prepnp:")
+    looks_like_agent = slots.named(*(f"prepnp:{word}:" for word in profile.agent_prepositions))
+    is_agent = slots.best(
+        is_labelled | (looks_like_agent & ~words.are("time_noun")),
+        np.where(is_labelled, 0, 1 + slots.distance),
+    )
+
+    is_subject = (slots.role == Role.SUBJECT) & (slots.name == subject)
+    has_object = slots.beside(slots.role == Role.OBJECT)
+    # Finnish "mennään" has no object to promote, and "was talked about" promotes another phrase.
+    is_stranded = slots.named("prepnp:") & (slots.filler == NONE)
+    keeps_object = ~slots.verb_words.are("participle") | (has_object & profile.marks_case)
+    is_no_object = is_subject & (slots.beside(is_stranded) | (~words.exist & keeps_object))
+
+    slots.name = np.where(is_subject, _active_objects(slots, has_object), slots.name)
+    slots.surface = np.where(is_subject & profile.marks_case, words.feature("case"), slots.surface)
+    slots.role[slots.role == Role.SUBJECT] = Role.OBJECT
+    slots.name[is_agent], slots.role[is_agent], slots.surface[is_agent] = (
+        subject,
+        Role.SUBJECT,
+        NONE,
+    )
+    agentless = np.flatnonzero(verbs.passive & ~slots.verbs_with(is_agent))
+    return active.joined(
+        slots[~is_no_object], Slots.of(verbs, agentless, role=Role.SUBJECT, name=subject)
+    )
+
+
+def _active_objects(slots: Slots, has_object: Mask) -> Indices:
+    trees, lists = slots.trees, slots.trees.profile.verbs
+    takes_genitive = slots.verbs.lemma_in(lists.genitive).take(slots.row) & ~slots.beside(
+        slots.named("np:gen")
+    )
+    return np.select(
+        [
+            has_object & (not trees.profile.marks_case),
+            slots.verbs.lemma_in(lists.instrumental).take(slots.row),
+            takes_genitive,
+        ],
+        [core_slot(trees, Role.INDIRECT), trees.names["np:inst"], trees.names["np:gen"]],
+        core_slot(trees, Role.OBJECT),
+    )
