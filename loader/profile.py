@@ -37,8 +37,10 @@ class VerbLists(Struct, frozen=True, forbid_unknown_fields=True):
     genitive: tuple[str, ...] = ()
     partitive: tuple[str, ...] = ()
     instrumental: tuple[str, ...] = ()
+    addressee: tuple[str, ...] = ()
     subjectless: tuple[str, ...] = ()
     optional_subject: tuple[str, ...] = ()
+    neuter_subjectless: tuple[str, ...] = ()
     clausal_subject: tuple[str, ...] = ()
     dummy_subject: tuple[str, ...] = ()
     always_reflexive: tuple[str, ...] = ()
@@ -64,6 +66,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     parser: str
     words: dict[str, tuple[str, ...]]
     verbs: VerbLists = VerbLists()
+    subjectless_with: dict[str, tuple[str, ...]] = {}
     prepositions: dict[str, tuple[str, ...]] = {}
     variants: dict[str, str] = {}
     mistaken_cases: dict[str, tuple[str, ...]] = {}
@@ -114,7 +117,7 @@ def load_profile(lang: str, own_rules: str | None = None, file: str = "the rules
         rules.setdefault("marks_case", lang.partition("-")[0] in rules["case_languages"])
         profile = msgspec.convert(rules, Profile)
         _check(profile, word_classes)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError, TypeError) as error:
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
         raise InputError(str(error), file) from None
     return profile
 
@@ -123,10 +126,12 @@ def _overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
     """Tables are merged; a list replaces the one below it, which `...` in it brings back."""
     merged = dict(base)
     for key, value in top.items():
-        if isinstance(value, dict):
-            value = _overlay(base.get(key, {}), value)
-        elif isinstance(value, list) and INHERITED in value:
-            value = [*base.get(key, []), *(item for item in value if item != INHERITED)]
+        # A value of the wrong type is left as it is, for validation to name it.
+        if isinstance(value, dict) and isinstance(table := base.get(key, {}), dict):
+            value = _overlay(table, value)
+        elif isinstance(value, list) and isinstance(below := base.get(key, []), list):
+            own = [item for item in value if item != INHERITED]
+            value = [*below, *own] if INHERITED in value else own
         merged[key] = value
     return merged
 
@@ -144,8 +149,9 @@ def _check(profile: Profile, word_classes: set[str]) -> None:
         raise InputError("a complex preposition has two or three words")
     for category in profile.pronouns:
         parse_category(category)
-    if parse_slots(profile.unmarked_clause) != (profile.unmarked_clause,):
-        raise InputError("unmarked_clause must be one slot, such as sentp:that")
+    for slot in (profile.unmarked_clause, *profile.subjectless_with):
+        if parse_slots(slot) != (slot,):
+            raise InputError(f"{slot!r} must be one slot, written like sentp:that")
     try:
         groups = pl.Series([""]).str.extract_groups(profile.verb_lemma).struct.fields
     except pl.exceptions.PolarsError:

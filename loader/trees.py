@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import numpy.typing as npt
 import polars as pl
 
 from valgraph.loader.coding import NONE, Coded, Indices, Mask, Names, feature, picked
@@ -46,6 +47,7 @@ _VERSION_1_FEATURES = {"negative=": "polarity=", "verbform=trans": "verbform=con
 
 # A pattern, as the values that it allows in each of the columns that it asks about.
 _Test = list[tuple[Coded, Mask]]
+_Narrow = npt.NDArray[np.int32]
 
 
 def modern_relation(deprel: pl.Expr) -> pl.Expr:
@@ -56,6 +58,15 @@ def modern_relation(deprel: pl.Expr) -> pl.Expr:
 def base_relation(deprel: pl.Expr) -> pl.Expr:
     """A relation without its subtype."""
     return deprel.str.extract("^([^:]*)")
+
+
+def _tidied(word: pl.Expr) -> pl.Expr:
+    """Without the soft hyphens that e-books leave inside words."""
+    return (
+        word.str.strip_chars()
+        .str.replace_all("\N{SOFT HYPHEN}", "", literal=True)
+        .str.normalize("NFC")
+    )
 
 
 class Trees:
@@ -73,7 +84,7 @@ class Trees:
         self.lemmas = Coded(
             table.select("lemma"),
             at,
-            [pl.col("lemma").str.strip_chars().str.normalize("NFC").alias("written")],
+            [_tidied(pl.col("lemma")).alias("written")],
             [pl.col("written").str.to_lowercase().alias("lemma")],
         )
         self.relations = Coded(
@@ -94,7 +105,7 @@ class Trees:
         )
         self._tests: dict[str, list[_Test]] = {}
         self._members: dict[str, Indices] = {}
-        self._children: dict[str, Indices] = {}
+        self._children: dict[str, _Narrow] = {}
         self._features: dict[str, Indices] = {}
 
     def words(self, kind: str) -> "Words":
@@ -121,7 +132,7 @@ class Trees:
         self.relations.codes[words.at] = self.relations.append(deprel=relation, rel=relation)
         self._forget()
 
-    def first_children(self, kind: str) -> Indices:
+    def first_children(self, kind: str) -> _Narrow:
         """For every word, its first dependent of a class."""
         if kind not in self._children:
             children = self.words(kind)
@@ -186,7 +197,7 @@ class Words:
     @property
     def exist(self) -> Mask:
         """Whether there is a word."""
-        return self.at != NONE
+        return np.not_equal(self.at, NONE)
 
     @cached_property
     def head(self) -> "Words":
@@ -241,6 +252,26 @@ class Words:
         """The lemma in lower case, as a code among the trees' names. It suits function words."""
         distinct, back = np.unique(self.codes(self.trees.lemmas), return_inverse=True)
         return self.trees.names.of(picked(self.trees.lemmas.values["lemma"], distinct)).take(back)
+
+    def enhanced_edges(self) -> tuple["Words", "Words", pl.Series]:
+        """The edges that only the DEPS column has: dependent, head and relation without subtype."""
+        edge = pl.col("deps").str.splitn(":", 2)
+        edges = (
+            pl.DataFrame({"word": self.at, "deps": self.column("deps")})
+            .filter(pl.col("deps").str.contains("|", literal=True))
+            .with_columns(pl.col("deps").str.split("|"))
+            .explode("deps")
+            .select(
+                "word",
+                number=edge.struct[0].cast(pl.Int32, strict=False),
+                rel=base_relation(modern_relation(edge.struct[1])),
+            )
+            .filter(pl.col("number") > 0)
+        )
+        words = Words(self.trees, edges["word"].to_numpy())
+        heads = words.shifted(edges["number"].to_numpy() - self.trees.numbers.take(words.at))
+        is_new = heads.exist & (heads.at != words.head.at) & (heads.at != words.at)
+        return words[is_new], heads[is_new], edges["rel"].filter(is_new)
 
     def column(self, name: str) -> pl.Series:
         """A column of the file, as it was read."""

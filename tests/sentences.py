@@ -6,6 +6,10 @@ features, as `Name=Value` or by a short name from FEATURES, and by `deps=...`.
 
 import re
 
+import pytest
+
+import valgraph
+
 FEATURES = {
     **{case: f"Case={case}" for case in ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc", "Voc")},
     **{form: f"VerbForm={form}" for form in ("Fin", "Inf", "Part", "Conv", "Ger", "Vnoun")},
@@ -19,6 +23,13 @@ FEATURES = {
     "Neg": "Polarity=Neg",
     "Hum": "Animacy=Hum",
     "Reflex": "Reflex=Yes",
+    # Finite verbs, by their subject. All but `Does` and `IDo` are in the past.
+    "He": "Gender=Masc|Number=Sing|Tense=Past|VerbForm=Fin",
+    "She": "Gender=Fem|Number=Sing|Tense=Past|VerbForm=Fin",
+    "It": "Gender=Neut|Number=Sing|Tense=Past|VerbForm=Fin",
+    "They": "Number=Plur|Tense=Past|VerbForm=Fin",
+    "Does": "Number=Sing|Person=3|Tense=Pres|VerbForm=Fin",
+    "IDo": "Number=Sing|Person=1|Tense=Pres|VerbForm=Fin",
 }
 
 
@@ -48,3 +59,34 @@ def transitive(subject, verb, thing):
         f"{subject} NOUN 2 nsubj Nom; {verb} VERB 0 root Fin Past Masc Sing Perf;"
         f"{thing} NOUN 2 obj Acc; . PUNCT 2 punct"
     )
+
+
+def observed(write, lang, sentence, **options):
+    """The observations of one sentence, as dictionaries."""
+    path = write("sentence.conllu", conllu(sentence))
+    return valgraph.extract(path, lang, **options).observations.to_dicts()
+
+
+def examples(table):
+    """Test cases from paragraphs: a name, a sentence, and a line `> verb slot…` for each use."""
+    cases = []
+    for paragraph in table.strip().split("\n\n"):
+        name, *lines = paragraph.splitlines()
+        sentence = "\n".join(line for line in lines if not line.startswith(">"))
+        uses = [line.removeprefix("> ") for line in lines if line.startswith(">")]
+        cases.append(pytest.param(sentence, uses, id=name))
+    return pytest.mark.parametrize(("sentence", "uses"), cases)
+
+
+def assert_uses(rows, uses):
+    """The rows are exactly these uses. A slot that is written `np:acc=dom` has that head too."""
+    found = sorted(
+        f"{row['verb']} {row['schema']}" for row in rows for _ in range(int(row["count"]))
+    )
+    assert found == sorted(re.sub(r"=\S+", "", use) for use in uses)
+    filled = {
+        (row["verb"], f"{slot}={head}")
+        for row in rows
+        for slot, head in zip(row["schema"].split(), (row["heads"] or "_").split("|"), strict=False)
+    }
+    assert {(use.split()[0], slot) for use in uses for slot in use.split() if "=" in slot} <= filled

@@ -10,12 +10,16 @@ from valgraph.model.slots import is_slot_word
 
 # How deep a question word is looked for: "wie, [w którym domu] [chce mieszkać]".
 _QUESTION_DEPTH = 3
+_NON_FINITE = "VerbForm=Part,Vnoun,Conv Case=*"
 
 
 def is_predicate_noun(words: Words) -> Mask:
-    """Whether an `xcomp` is a noun phrase or a prepositional one: "został królem"."""
+    """Whether a clause by its label is a phrase: "został królem", "traktował to jako żart"."""
+    is_open = words.are("rel=xcomp")
     is_prepositional = words.have("adposition") & ~words.are("upos=VERB,AUX")
-    return (words.are("upos=NOUN,PROPN,PRON,NUM") | is_prepositional) & ~words.have("auxiliary")
+    is_prepositional &= is_open | (words.are("rel=ccomp") & ~words.have("complementiser"))
+    is_bare = is_open & words.are("upos=NOUN,PROPN,PRON,NUM")
+    return (is_bare | is_prepositional) & ~words.have("auxiliary") & ~words.have("rel=nsubj")
 
 
 def _kinds(clauses: Words) -> Indices:
@@ -53,7 +57,11 @@ def name_clauses(slots: Slots) -> Slots:
     )
     is_question, is_predicate = kinds == names["wh"], is_open & ~auxiliary.exist
 
-    precedes = (clauses.at < verbs.at) & ~clauses.are("rel=csubj")
+    is_subject = clauses.are("rel=csubj")
+    # In a verb-final language every clause precedes, but a quotation is not nominalised.
+    precedes = (
+        (clauses.at < verbs.at) & ~is_subject & ~auxiliary.otherwise(clauses).are(_NON_FINITE)
+    )
     is_set_off = clauses.have("quotation_mark") | (precedes & verbs.have("quotation_mark"))
     is_unmarked = (kinds == NONE) | (is_question & ~complementiser.exist)
     is_quoted = ~is_open & ((is_unmarked & is_set_off) | ((kinds == NONE) & precedes))
@@ -62,11 +70,11 @@ def name_clauses(slots: Slots) -> Slots:
     is_listed = complementiser.lemma_in(profile.complementisers)
     cases = clauses.when(profile.marks_case).feature("case")
 
-    choices = [
+    choices: list[tuple[Mask, Indices | int]] = [
         (is_quoted | clauses.are("direct_speech"), names["or"]),
         (is_infinitive & ~is_listed & (is_open | ~is_question), names["infp"]),
         (is_predicate & clauses.are("upos=ADV"), names["advp"]),
-        (is_open & auxiliary.otherwise(clauses).are("gerund"), names["gerp"]),
+        ((is_open | (kinds == NONE)) & auxiliary.otherwise(clauses).are("gerund"), names["gerp"]),
         (
             is_predicate & (clauses.are("upos=ADJ,DET") | clauses.are("participle")),
             names.derive(lambda case: f"adjp:{case}" if case else "adjp", cases),
@@ -76,7 +84,8 @@ def name_clauses(slots: Slots) -> Slots:
     finite = names.derive(lambda kind: f"sentp:{kind}" if kind else profile.unmarked_clause, kinds)
     slots.name = np.select([test for test, _ in choices], [name for _, name in choices], finite)
     slots.filler = clauses.when(slots.named("adjp", "advp")).at
-    slots.role[clauses.are("rel=csubj")] = Role.SUBJECT
+    # The clause in "mówi się, że…" is an object, whatever its label.
+    slots.role[is_subject & ~slots.verbs.impersonal.take(slots.row)] = Role.SUBJECT
     return slots
 
 

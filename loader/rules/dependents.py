@@ -5,8 +5,10 @@ import polars as pl
 
 from valgraph.loader.coding import NONE, Indices, Mask
 from valgraph.loader.rules.tables import Role, Slots, Verbs
-from valgraph.loader.trees import Words, base_relation, modern_relation
+from valgraph.loader.rules.verbs import relative_clauses
+from valgraph.loader.trees import Words
 
+_RELATIVE = "PronType=Rel"
 _ROLES = {
     "nsubj": Role.SUBJECT,
     "obj": Role.OBJECT,
@@ -71,7 +73,7 @@ def _own(verbs: Verbs, row_of: Indices) -> Slots:
 
 
 def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
-    """The edges that only the DEPS column has.
+    """The phrases that only the DEPS column gives a verb.
 
     A later conjunct's edge repeats the first one's, and is left out so that it counts once.
     """
@@ -79,32 +81,18 @@ def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
     is_long = (trees.sentences.lines.table["deps"].str.len_bytes() > len("1:obj|")).fill_null(False)
     words = Words(trees, np.flatnonzero(is_long.to_numpy().take(trees.lines[:-1])))
     words = words[~words.are("rel=conj") & ~_is_no_phrase(words)]
-    edge = pl.col("deps").str.splitn(":", 2)
-    edges = (
-        pl.DataFrame({"word": words.at, "deps": words.column("deps")})
-        .filter(pl.col("deps").str.contains("|", literal=True))
-        .with_columns(pl.col("deps").str.split("|"))
-        .explode("deps")
-        .select(
-            "word",
-            number=edge.struct[0].cast(pl.Int32, strict=False),
-            role=_role(base_relation(modern_relation(edge.struct[1]))),
-        )
-        .filter(pl.col("number") > 0, pl.col("role") != NONE)
-    )
-    words = Words(trees, edges["word"].to_numpy())
-    heads = words.shifted(edges["number"].to_numpy() - trees.numbers.take(words.at))
-    # A noun is linked to its relative clause only where no pronoun stands for it there.
-    has_pronoun = (heads.head.at == words.at) & heads.have("relative_pronoun")
-    new = (
-        (row_of.take(heads.at) != NONE)
-        & (heads.at != words.head.at)
-        & (heads.at != words.at)
-        & ~has_pronoun
-    )
-    return Slots.of(
-        verbs, row_of.take(heads.at[new]), word=words.at[new], role=edges["role"].to_numpy()[new]
-    )
+    words, heads, relations = words.enhanced_edges()
+    roles = pl.select(_role(pl.lit(relations))).to_series().to_numpy()
+
+    # A noun is also linked into its relative clause, where its own case and adposition mean
+    # nothing. The pronoun stands for it; without one, only a subject or an object is certain.
+    clauses = relative_clauses(heads)
+    is_antecedent = clauses.head.at == words.at
+    pronouns = heads.child(_RELATIVE).otherwise(clauses.child(_RELATIVE)).when(is_antecedent)
+    words = pronouns.otherwise(words)
+    is_new = (words.head.at != heads.at) & ~(is_antecedent & (roles > Role.INDIRECT))
+    is_new &= (row_of.take(heads.at) != NONE) & (roles != NONE)
+    return Slots.of(verbs, row_of.take(heads.at[is_new]), word=words.at[is_new], role=roles[is_new])
 
 
 def _after_a_conjunct(own: Slots) -> Slots:

@@ -5,7 +5,7 @@ import polars as pl
 
 from valgraph.loader.coding import NONE, Mask, picked
 from valgraph.loader.rules.tables import Slots
-from valgraph.loader.rules.verbs import CHAIN_LENGTH
+from valgraph.loader.rules.verbs import relative_clauses
 from valgraph.loader.trees import Words
 from valgraph.model import observations
 from valgraph.model.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
@@ -63,10 +63,8 @@ def _lemmas(words: Words) -> pl.Series:
 def _with_relatives_resolved(fillers: Words) -> Words:
     """In "książka, którą chciał przeczytać" the object is `książka`."""
     (rows,) = np.nonzero(fillers.are("relative_pronoun"))
-    clauses = fillers[rows].head
-    for _ in range(CHAIN_LENGTH):
-        clauses = clauses.head.when(clauses.are("rel=xcomp,conj")).otherwise(clauses)
-    nouns = clauses.head.when(clauses.are("rel=acl") & clauses.head.are("upos!=VERB,AUX"))
+    nouns = relative_clauses(fillers[rows].head).head
+    nouns = nouns.when(nouns.are("upos!=VERB,AUX"))
     resolved = fillers.at.copy()
     resolved[rows] = nouns.otherwise(fillers[rows]).at
     return Words(fillers.trees, resolved)

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from valgraph.loader.coding import NONE, Indices
+from valgraph.loader.coding import NONE, Indices, Mask
 from valgraph.loader.rules.prepositions import prepositional_slot, prepositions_of
 from valgraph.loader.rules.tables import Role, Slots
 from valgraph.loader.trees import Words
@@ -20,7 +20,8 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
     """Name the phrases that a noun heads. With them come the looks of those that make no sense."""
     words, names = slots.words, slots.trees.names
     markers = words.child("adposition")
-    markers = markers.when(~(slots.playing(Role.SUBJECT, Role.OBJECT) & markers.are("core_marker")))
+    is_core = slots.playing(Role.SUBJECT, Role.OBJECT) & markers.are("core_marker")
+    markers = markers.when(~is_core & ~_is_controller(slots))
     # "the man we talked about": the preposition is all that is left of the phrase.
     markers = markers.otherwise(words.when(words.are("upos=ADP") & (slots.role == Role.OBLIQUE)))
     marked, bare, markers = slots[markers.exist], slots[~markers.exist], markers[markers.exist]
@@ -37,6 +38,8 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
         _name_by_case(bare)
     else:
         bare.name = np.array([names[name] for name in _BY_ROLE]).take(bare.role)
+        # Spanish `le` is labelled as an oblique.
+        bare.name[(bare.role == Role.OBLIQUE) & bare.words.are("Case=Dat")] = names["np:iobj"]
 
     odd = marked.name == NONE
     noise = [
@@ -50,6 +53,11 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
     return bare.joined(marked), np.concatenate(noise)
 
 
+def _is_controller(slots: Slots) -> Mask:
+    """Whether each is a subject here and something else where it stands: "kazał *mu* wyjść"."""
+    return slots.playing(Role.SUBJECT) & slots.is_shared & ~slots.words.are("rel=nsubj")
+
+
 def _phrase_cases(nouns: Words) -> Indices:
     """A numeral that puts its noun in the genitive is itself accusative, or a subject."""
     counted = nouns.have("quantifier") & nouns.are("Case=Gen")
@@ -60,10 +68,16 @@ def _name_by_case(slots: Slots) -> None:
     profile, names = slots.trees.profile, slots.trees.names
     nom, acc, voc, dat, loc = (names[case] for case in ("nom", "acc", "voc", "dat", "loc"))
     tagged, case = slots.words.feature("case"), _phrase_cases(slots.words)
-    is_subject = slots.role == Role.SUBJECT
+    if profile.mistaken_cases:
+        slots.role[_mislabelled_subjects(slots, tagged)] = Role.SUBJECT
+    is_subject, is_controller = slots.role == Role.SUBJECT, _is_controller(slots)
     # Nominative, accusative and vocative forms are often alike, and the relation settles it.
     is_direct = np.isin(case, (nom, acc, voc, NONE))
-    case[is_direct & is_subject] = nom
+    # Negation, quantity or a non-finite verb can put any subject in the genitive or the partitive.
+    is_demoted = slots.words.are("Case=Gen,Par") & ~slots.verbs.lemma_in(
+        profile.verbs.genitive
+    ).take(slots.row)
+    case[(is_subject & (is_direct | is_demoted)) | is_controller] = nom
     case[is_direct & (slots.role == Role.OBJECT)] = acc
     case[(case == NONE) & (slots.role == Role.INDIRECT)] = dat
     if profile.verbs.genitive:
@@ -72,9 +86,28 @@ def _name_by_case(slots: Slots) -> None:
         # Here a nominative is a subject or a predicate, and a locative needs a preposition.
         case[(case == nom) & ~slots.playing(Role.SUBJECT, Role.OPEN)] = acc
         case[(case == loc) | (case == voc)] = NONE
+    else:
+        # A bare form that is neither subject nor object is an adverbial: Turkish "bu sabah".
+        case[(case == nom) & (slots.role == Role.OBLIQUE)] = names["obl"]
     slots.name = names.derive(lambda name: name and f"np:{name}", case)
-    slots.surface = np.where(tagged == case, NONE, tagged)
+    slots.surface = np.where((tagged == case) | is_controller, NONE, tagged)
     slots.role[is_subject & (case != nom) & bool(profile.mistaken_cases)] = Role.INDIRECT
+
+
+def _mislabelled_subjects(slots: Slots, tagged: Indices) -> Mask:
+    """A nominative "object" beside an accusative one, where the verb lacks its subject."""
+    names, is_object = slots.trees.names, slots.playing(Role.OBJECT, Role.INDIRECT)
+    (rows,) = np.nonzero(
+        is_object
+        & (tagged == names["nom"])
+        & slots.beside(is_object & (tagged == names["acc"]))
+        & ~slots.beside(slots.role == Role.SUBJECT)
+        & ~slots.verbs.impersonal.take(slots.row)
+    )
+    verbs = slots[rows].verb_words
+    found = np.zeros(len(slots), np.bool)
+    found[rows] = verbs.are("finite") & ~verbs.are("speaker") & ~verbs.have("rel=aux Person=1,2")
+    return found
 
 
 def _undo_structural_genitives(slots: Slots, case: Indices) -> None:
@@ -84,9 +117,12 @@ def _undo_structural_genitives(slots: Slots, case: Indices) -> None:
         (verbs.negated | verbs.lemma_in(lists.partitive)) & ~verbs.reflexive & ~verbs.passive
     )
     has_accusative = slots.beside((case == names["acc"]) & (slots.role != Role.OBLIQUE))
-    is_object = slots.playing(Role.OBJECT, Role.INDIRECT) | slots.words.are("deprel=obl:arg")
-    case[is_structural & is_object & may_replace.take(slots.row) & ~has_accusative] = names["acc"]
-    case[is_structural & (slots.role == Role.SUBJECT)] = names["nom"]
+    (rows,) = np.nonzero(is_structural & may_replace.take(slots.row) & ~has_accusative)
+    words, is_oblique = slots.words[rows], slots.role[rows] == Role.OBLIQUE
+    # LFG labels the object of `mieć` as it does "tego dnia" and "piątego maja".
+    is_date = words.are("upos=ADJ") | (words.are("time_noun") & words.have("rel=det,amod"))
+    is_date &= is_oblique & ~words.are("deprel=obl:arg")
+    case[rows[~is_date & (slots.role[rows] != Role.OPEN)]] = names["acc"]
 
 
 def find_existentials(slots: Slots) -> None:
@@ -101,8 +137,8 @@ def find_existentials(slots: Slots) -> None:
     )
     has_owner = verb.have("rel=nsubj Case!=Gen") | (
         verb.are("rel=conj")
-        & verb.head.have("rel=nsubj Case=Nom")
-        & verb.head.are("Person=3 Number=Sing")
+        & ~verb.have("rel=nsubj")
+        & verb.head.have("rel=nsubj Case=Nom Number=Sing Person!=1,2")
     )
     looks_like_having = (
         verb.are("existential") & ~has_owner & ~verb.have("rel=xcomp") & ~verbs.reflexive

@@ -30,6 +30,11 @@ def in_active_voice(slots: Slots) -> Slots:
     slots.name = np.where(is_subject, _active_objects(slots, has_object), slots.name)
     slots.surface = np.where(is_subject & profile.marks_case, words.feature("case"), slots.surface)
     slots.role[slots.role == Role.SUBJECT] = Role.OBJECT
+    for word, cases in profile.prepositions.items():
+        # "traktowany jako gość" agrees with what has just become the object.
+        if {"nom", "acc"} <= set(cases):
+            agrees = slots.name == trees.names[f"prepnp:{word}:nom"]
+            slots.name[agrees] = trees.names[f"prepnp:{word}:acc"]
     slots.name[is_agent], slots.role[is_agent], slots.surface[is_agent] = (
         subject,
         Role.SUBJECT,
@@ -46,9 +51,13 @@ def _active_objects(slots: Slots, has_object: Mask) -> Indices:
     takes_genitive = slots.verbs.lemma_in(lists.genitive).take(slots.row) & ~slots.beside(
         slots.named("np:gen")
     )
+    # "she was told that…" shows the schema of "told her that…".
+    informs = slots.verbs.lemma_in(lists.addressee).take(slots.row) & slots.beside(
+        slots.named("sentp:", "or", "infp")
+    )
     return np.select(
         [
-            has_object & (not trees.profile.marks_case),
+            (has_object | informs) & (not trees.profile.marks_case),
             slots.verbs.lemma_in(lists.instrumental).take(slots.row),
             takes_genitive,
         ],

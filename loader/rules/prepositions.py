@@ -17,10 +17,13 @@ def prepositions_of(phrases: Words, markers: Words) -> tuple[Indices, Words]:
     """
     trees, profile = markers.trees, markers.trees.profile
     names = trees.names.derive(
-        lambda lemma: lemma and profile.variants.get(lemma, lemma).replace(" ", "_"),
+        lambda lemma: lemma and "_".join((profile.variants.get(lemma) or lemma).split()),
         markers.lemma_names(),
     )
     nouns = phrases.at.copy()
+    # A word of another class is an adposition in one form only: Czech `vlivem`, not `vliv`.
+    (borrowed,) = np.nonzero(markers.are("upos=NOUN,VERB"))
+    names[borrowed] = trees.names.of(markers[borrowed].forms())
 
     (fixed,) = np.nonzero(markers.have("rel=fixed"))
     if profile.prepositions and ANY not in profile.prepositions:

@@ -7,7 +7,7 @@ verb is one that has none.
 
 import numpy as np
 
-from valgraph.loader.coding import NONE, Mask
+from valgraph.loader.coding import NONE, Indices, Mask
 from valgraph.loader.rules.tables import Role, Slots, core_slot
 from valgraph.loader.rules.verbs import CHAIN_LENGTH
 from valgraph.loader.trees import Words
@@ -24,16 +24,7 @@ def with_subjects(slots: Slots) -> Slots:
     )
     lacking = verbs.words[rows]
     subjects, tops = _antecedents(lacking.when(~verbs.impersonal[rows]))
-    has_clause = slots.verbs_with((slots.role == Role.CLAUSE) | slots.named("infp"))
-    may_lack = (
-        (verbs.listed(lists.optional_subject)[rows] & ~lacking.are("infinitive"))
-        | (verbs.listed(lists.clausal_subject) & has_clause)[rows]
-        # "zrobiło się ciemno", "chodziło o pieniądze": a dropped neuter subject is rarer.
-        | (lacking.are("neuter_past") & ~verbs.passive[rows])
-    )
-    is_subjectless = (
-        may_lack & lacking.are("default_agreement") & ~subjects.exist & ~verbs.impersonal[rows]
-    )
+    is_subjectless = _subjectless(slots, rows, subjects, tops) & ~verbs.impersonal[rows]
     restored = Slots.of(
         verbs,
         rows,
@@ -43,6 +34,37 @@ def with_subjects(slots: Slots) -> Slots:
         name=core_slot(slots.trees, Role.SUBJECT),
     )
     return slots[~is_dummy].joined(restored[~is_subjectless])
+
+
+def _subjectless(slots: Slots, rows: Indices, subjects: Words, tops: Words) -> Mask:
+    """Which of these verbs, whose subject the tree does not show, have none in this use."""
+    verbs, profile = slots.verbs, slots.trees.profile
+    lists, words = profile.verbs, verbs.words[rows]
+    has_clause = slots.verbs_with((slots.role == Role.CLAUSE) | slots.named("infp"))
+    may_lack = verbs.listed(lists.optional_subject) | (
+        verbs.listed(lists.clausal_subject) & has_clause
+    )
+    is_idiom = np.zeros(len(verbs), np.bool)
+    for slot, entries in profile.subjectless_with.items():
+        is_idiom |= verbs.listed(entries) & slots.verbs_with(slots.name == slots.trees.names[slot])
+
+    # An infinitive shows agreement on its auxiliary or modal: "będzie padać", "zaczęło padać".
+    is_raised = words.are("rel=xcomp") & words.head.lemma_in(lists.subject_control)
+    agreeing = words.child("auxiliary").otherwise(tops.when(is_raised))
+    agreeing = agreeing.when(words.are("infinitive")).otherwise(words)
+    is_neuter = verbs.listed(lists.neuter_subjectless)[rows] & agreeing.are("neuter_past")
+    lacks = agreeing.are("default_agreement") & (
+        ((may_lack[rows] | is_neuter) & ~subjects.exist)
+        | (is_idiom[rows] & ~(is_raised & subjects.exist))
+    )
+    lacks &= ~verbs.passive[rows]
+
+    # The modal has no subject if its infinitive has none: "może brakować wody".
+    never_has = verbs.words[verbs.listed(lists.subjectless)]
+    modals = np.append(
+        words[lacks & is_raised].head.at, never_has[never_has.are("rel=xcomp")].head.at
+    )
+    return lacks | (np.isin(words.at, modals) & words.are("default_agreement") & ~subjects.exist)
 
 
 def _antecedents(verbs: Words) -> tuple[Words, Words]:

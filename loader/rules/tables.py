@@ -12,7 +12,7 @@ from valgraph.loader.trees import Trees, Words
 
 
 class Role(IntEnum):
-    """What a phrase is to its verb. Of two that fill the same slot, the earlier role comes first."""
+    """What a phrase is to its verb. Of two in the same slot, the earlier role comes first."""
 
     SUBJECT = 0
     OBJECT = 1
@@ -114,6 +114,11 @@ class Slots:
     def verb_words(self) -> Words:
         """The verb of each slot."""
         return self.verbs.words[self.row]
+
+    @property
+    def is_shared(self) -> Mask:
+        """Whether each phrase hangs on another word than its verb."""
+        return self.words.exist & np.not_equal(self.words.head.at, self.verb_words.at)
 
     @property
     def distance(self) -> Indices:

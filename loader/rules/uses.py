@@ -56,12 +56,13 @@ def find_uses(trees: Trees) -> Uses:
 
 
 def _named(slots: Slots) -> tuple[Slots, Indices]:
-    is_open = slots.role == Role.OPEN
+    is_clause = slots.playing(Role.CLAUSE, Role.OPEN)
     is_noun = slots.role <= Role.OBLIQUE
-    is_noun[is_open] = complements.is_predicate_noun(slots.words[is_open])
+    is_noun[is_clause] = complements.is_predicate_noun(slots.words[is_clause])
+    slots.role[is_clause & is_noun] = Role.OPEN
     nouns, noise = nominals.nominal_slots(slots[is_noun])
     complements.find_correlates(nouns)
-    clauses = complements.name_clauses(slots[slots.playing(Role.CLAUSE, Role.OPEN) & ~is_noun])
+    clauses = complements.name_clauses(slots[is_clause & ~is_noun])
     return nouns.joined(clauses, complements.name_words(slots)), noise
 
 
@@ -73,7 +74,7 @@ def _keys(slots: Slots) -> Indices:
 
 def _each_once(slots: Slots) -> Slots:
     """A shared phrase fills only a slot that is free. A verb has one subject and one quotation."""
-    is_shared = slots.words.exist & (slots.words.head.at != slots.verb_words.at)
+    is_shared = slots.is_shared
     cost = slots.distance + is_shared * 4 * slots.trees.size
     is_subject, is_quotation = slots.role == Role.SUBJECT, slots.named("or")
     is_quotation &= ~is_subject

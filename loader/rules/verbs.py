@@ -26,14 +26,17 @@ def promote_copulas(trees: Trees) -> None:
         trees.reattach(of_clause, new_heads)
         trees.reattach(copulas, copulas_heads, like=places)
         trees.reattach(places, copulas)
-        trees.relabel(places, "obl")
+        is_adverb = places.are("upos=ADV")
+        trees.relabel(places[is_adverb], "advmod")
+        trees.relabel(places[~is_adverb], "obl")
 
 
 def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
     """The uses of verbs, and the lemmas of the words that were tagged as verbs but cannot be."""
     words = trees.words("verb")
     # A participle that only describes a noun ("zmęczony człowiek") shows no valence.
-    words = words[~(words.are("participle") & words.are("upos=ADJ")) | words.have(_PHRASE)]
+    is_adjective = words.are("participle") & (words.are("upos=ADJ") | words.are("rel=acl Case=*"))
+    words = words[~is_adjective | words.have(_PHRASE)]
     spellings = words.codes(trees.lemmas)
     particles = words.child("particle").when(trees.profile.joins_particle).codes(trees.lemmas)
     _, first, back = np.unique(
@@ -51,10 +54,18 @@ def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
     is_verb = headword != NONE
     words = words[is_verb]
     passive = words.are("passive") | words.have("passive_marker")
+    negated = _negated(words)
     verbs = Verbs(
-        words, headwords, headword[is_verb], passive, _negated(words), *_reflexives(words)
+        words, headwords, headword[is_verb], passive, negated, *_reflexives(words, negated)
     )
     return verbs, picked(lemmas, spellings[~is_verb])
+
+
+def relative_clauses(verbs: Words) -> Words:
+    """The top of the relative clause that each verb is in, also as an infinitive or a conjunct."""
+    for _ in range(CHAIN_LENGTH):
+        verbs = verbs.head.when(verbs.are("rel=xcomp,ccomp,conj")).otherwise(verbs)
+    return verbs.when(verbs.are("rel=acl"))
 
 
 def _governors(words: Words) -> Words:
@@ -72,7 +83,7 @@ def _negated(words: Words) -> Mask:
     return negated
 
 
-def _reflexives(verbs: Words) -> tuple[Mask, Mask]:
+def _reflexives(verbs: Words, negated: Mask) -> tuple[Mask, Mask]:
     """Which verbs a reflexive marker serves, and which are impersonal."""
     lists = verbs.trees.profile.verbs
     above, below = _governors(verbs), verbs.child(_INFINITIVE)
@@ -86,13 +97,14 @@ def _reflexives(verbs: Words) -> tuple[Mask, Mask]:
     taken_up = above.lemma_in(lists.always_reflexive) & ~above_has & ~always
     # "boję się śmiać", "śmiał się i modlił": one marker serves both.
     shared = always & (above_has | below.have("reflexive") | conjunct.have("reflexive"))
+    _, served, _ = verbs.trees.words("reflexive").enhanced_edges()
+    own |= np.isin(verbs.at, served.at)
     # "czyta się o tym", "buduje się domy": a marker in place of the subject.
-    generic = (
-        own & verbs.are("default_agreement") & verbs.are("finite") & ~verbs.have("rel=nsubj,csubj")
-    )
-    generic &= (never & ~below.exist) | (verbs.have("object_of_impersonal") & ~always)
+    generic = own & verbs.are("default_agreement") & verbs.are("finite") & ~verbs.have("rel=nsubj")
+    has_object = verbs.have("object_of_impersonal") | (negated & verbs.have("negated_object"))
+    has_taker = below.exist & ~below.lemma_in(lists.never_reflexive)
+    generic &= (never & ~has_taker) | (has_object & ~always & ~verbs.have("rel=csubj"))
     marked = verbs.have("impersonal_marker")
     kept = own & ~taken_up & ~(never & below.exist) & ~generic & ~marked
-    return kept | shared | handed_down | (always & marked), generic | marked | verbs.are(
-        "impersonal"
-    )
+    impersonal = generic | marked | verbs.are("impersonal")
+    return kept | shared | handed_down | (always & marked), impersonal
