@@ -36,7 +36,7 @@ class Model(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """Observations with their final `schema`, `kept` and `frame`, and the slots of the kept ones."""
+    """Observations with their final `schema`, `kept` and `frame`, and the kept ones' slots."""
 
     rows: pl.DataFrame
     slots: pl.DataFrame

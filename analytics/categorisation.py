@@ -40,7 +40,7 @@ def fit_preferences(fillers: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataF
     count, weight = options["count"].to_numpy(), options["weight"].to_numpy()
 
     def summed(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        return np.bincount(groups, values)[groups]
+        return np.bincount(groups, values).take(groups)
 
     score = weight
     for _ in range(_ROUNDS):
@@ -108,8 +108,12 @@ def coverage(fillers: pl.DataFrame, candidates: pl.DataFrame) -> float | None:
     """The share of common-noun heads that the table knows."""
     nouns = fillers.filter(pl.col("kind") == "noun")
     known = pl.col("head").str.to_lowercase().is_in(candidates["lemma"].implode())
-    known |= pl.col("category").is_not_null()
-    return nouns.filter(known)["count"].sum() / nouns["count"].sum() if len(nouns) else None
+    known = known.fill_null(False) | pl.col("category").is_not_null()
+    return (
+        float(nouns.select((known * pl.col("count")).sum() / total()).item())
+        if len(nouns)
+        else None
+    )
 
 
 def _keyed(fillers: pl.DataFrame) -> pl.DataFrame:
@@ -125,6 +129,6 @@ def _nouns(fillers: pl.DataFrame) -> pl.DataFrame:
 
 
 def _options(nouns: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
-    """A noun's candidates. Names have their own, so that `Bush` is no plant; a noun may borrow them."""
+    """Each noun's candidates. Names have their own, so that `Bush` is no plant."""
     only_names = candidates.filter(pl.col("name").all().over("lemma")).with_columns(name=False)
     return nouns.join(pl.concat([candidates, only_names]), on=["lemma", "name"])

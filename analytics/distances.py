@@ -37,4 +37,4 @@ def frame_distances(distances: Floats, first: Integers, second: Integers) -> Flo
     5.0
     """
     squared = distances**2
-    return np.sqrt(sum(squared[one, other] for one, other in zip(first, second, strict=True)))
+    return np.asarray(np.sqrt(sum(squared[pair] for pair in zip(first, second, strict=True))))

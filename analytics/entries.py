@@ -87,7 +87,7 @@ def _frames(frames: pl.DataFrame) -> dict[Key, list[Frame]]:
 
 
 def _fillers(slots: pl.DataFrame) -> dict[Key, dict[str, dict[str, Count]]]:
-    """Pronouns and names say little of a verb, so only common nouns, adjectives and adverbs count."""
+    """Pronouns and names say little of a verb, so they are left out."""
     firsts = slots.filter(pl.col("kind").fill_null("noun") == "noun").select(
         *_KEY, "slot", "head", "count"
     )

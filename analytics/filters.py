@@ -56,7 +56,7 @@ def binomial_tail(k: Floats, n: Floats, p: Floats) -> Floats:
     >>> round(float(binomial_tail(2, 3, 0.5)), 3)
     0.5
     """
-    return betainc(k, n - k + 1, p)
+    return np.asarray(betainc(k, n - k + 1, p), np.float64)
 
 
 def error_rates(schemata: pl.DataFrame) -> dict[str, float]:
@@ -70,7 +70,9 @@ def error_rates(schemata: pl.DataFrame) -> dict[str, float]:
     verbs = attested.select("verb", "uses").unique(maintain_order=True)
     if len(verbs) < _MIN_VERBS:
         return {}
-    common = attested.filter(total().over("schema") > ERROR_RATE_RANGE[0] * verbs["uses"].sum())
+    common = attested.filter(
+        total().over("schema") > ERROR_RATE_RANGE[0] * float(verbs["uses"].sum())
+    )
     rates = {}
     for (schema,), seen in common.group_by("schema"):
         counts = verbs.join(seen, on="verb", how="left", maintain_order="left")["count"]

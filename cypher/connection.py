@@ -26,7 +26,7 @@ class Connection:
     def __init__(self, address: Address) -> None:
         if "@" in address.uri:
             raise DatabaseError(
-                "NEO4J_URI must not hold a user or a password; set NEO4J_USERNAME and NEO4J_PASSWORD"
+                "NEO4J_URI must not hold a login; set NEO4J_USERNAME and NEO4J_PASSWORD"
             )
         self.address = address
         try:

@@ -47,7 +47,7 @@ def run_read_only(
             raise QueryError(f"a parameter or a result cannot be passed: {error}") from error
     if len(rows) > max_rows:
         raise QueryError(f"the query gives over {max_rows:,} rows; add LIMIT, or raise --max-rows")
-    return [{name: _plain(value) for name, value in row.items()} for row in rows]
+    return [{name: _plain(value) for name, value in dict(row).items()} for row in rows]
 
 
 def _check(summary: neo4j.ResultSummary) -> None:

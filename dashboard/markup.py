@@ -16,7 +16,7 @@ STYLE = """<style>
 .vg-category { display: inline-block; padding: 0 .5rem; margin: .1rem .2rem .1rem 0;
   border-radius: .6rem; white-space: nowrap }
 .vg-quiet { opacity: .65; font-size: .875rem }
-.vg-slot { text-decoration: underline; text-decoration-color: #4a90d9; text-underline-offset: .2rem }
+.vg-slot { text-decoration: underline #4a90d9; text-underline-offset: .2rem }
 </style>"""
 
 
@@ -50,7 +50,8 @@ def frames_table(
 
 def _categories(counts: Mapping[str, Count]) -> str:
     return "".join(
-        f'<span class="vg-category" style="background: {_colour(name)}">{escape(name)} {quiet(figure(count))}</span>'
+        f'<span class="vg-category" style="background: {_colour(name)}">'
+        f"{escape(name)} {quiet(figure(count))}</span>"
         for name, count in counts.items()
     )
 

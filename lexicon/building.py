@@ -54,7 +54,7 @@ def finish_stale(store: Store, progress: Progress) -> dict[str, BuildReport]:
 
 
 def stored_observations(store: Store, lang: str) -> pl.DataFrame:
-    """All of a language's observations with `source` and `row`, in an order that loading cannot change."""
+    """All of a language's observations, with `source` and `row`."""
     tables = [
         observations.complete(unpacked(store.read_table(source.table))).with_columns(
             source=pl.lit(source.name)

@@ -90,7 +90,7 @@ def rebuild(
         languages = [each for each in store.languages().values() if lang in (None, each.lang)]
         if not languages:
             raise NotFoundError(
-                f"nothing has been loaded{f' for {lang}' if lang else ''}; `valgraph load` adds a corpus"
+                f"nothing is loaded for {lang or 'any language'}; `valgraph load` adds a corpus"
             )
         if changes.sets_categories and len(languages) > 1:
             raise InputError("a category table is for one language; name it with --lang")

@@ -181,7 +181,8 @@ def _advice(lang: str, has_own_rules: bool, candidates: pl.DataFrame) -> list[st
         )
     if candidates.is_empty():
         advice.append(
-            f"There are no noun categories for {lang}, so its dictionary is syntactic only. To add them, "
-            f"run `valgraph build --lang {lang} --categories FILE` on a table with the columns lemma and category."
+            f"There are no noun categories for {lang}, so its dictionary is syntactic only. To add "
+            f"them, run `valgraph build --lang {lang} --categories FILE` on a table with the "
+            "columns lemma and category."
         )
     return advice

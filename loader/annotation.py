@@ -11,7 +11,7 @@ _OURS = r"^(Schema|Meaning|Slot|Category)="
 
 
 def with_marks(analysis: Analysis, marks: pl.DataFrame) -> Iterator[str]:
-    """The block's text, with each `mark` in the MISC of its `word`, in place of our earlier marks."""
+    """The block's text, with each `mark` in the MISC of its `word` in place of earlier ones."""
     lines, words = analysis.trees.sentences[:2]
     places = lines.places(words["at"].gather(marks["word"])).with_columns(marks["mark"])
     for number, piece in enumerate(analysis.block):

@@ -4,7 +4,7 @@ An observation is one way a verb was used, with a count. A *per-slot* column hol
 each slot of `schema`, in its order, joined by `|`, with `_` for none; it is null where no slot has
 a value. A row with a `text` is kept apart from its equals, with its sentence as an example.
 
-docs/formats.md describes every column.
+docs/input.md describes every column.
 """
 
 from collections.abc import Iterable

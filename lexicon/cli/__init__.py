@@ -1,7 +1,6 @@
 """The command line. Every command is a thin call into the library."""
 
 import io
-import os
 import sys
 
 import typer

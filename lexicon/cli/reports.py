@@ -35,13 +35,13 @@ def warnings(reading: Reading) -> Iterator[str]:
     """What was left out."""
     if repeated := reading.repeated_files:
         more = f" and {len(repeated) - _SHOWN:,} more" if len(repeated) > _SHOWN else ""
-        yield f"Skipped, because the same content is already counted: {', '.join(repeated[:_SHOWN])}{more}"
+        yield f"Skipped, as already counted: {', '.join(repeated[:_SHOWN])}{more}"
     for fault in reading.faults:
         yield f"Skipped a sentence: {fault}"
     if reading.skipped > len(reading.faults):
         yield f"Skipped {reading.skipped - len(reading.faults):,} more broken sentences"
     if reading.not_verbs:
-        yield f"Left out, tagged as verbs but with a lemma that cannot be one: {_commonest(reading.not_verbs)}"
+        yield f"Left out, as lemmas that are not verbs: {_commonest(reading.not_verbs)}"
     if reading.not_slots:
         yield f"Left out, unrecognised slots: {_commonest(reading.not_slots)}"
 
@@ -54,7 +54,8 @@ def _commonest(counts: Counter[str]) -> str:
 def build_line(report: BuildReport) -> str:
     """The size of a language's lexicon."""
     return (
-        f"{report.lang}: {report.verbs:,} verbs, {report.schemata:,} schemata, {report.frames:,} frames, "
-        f"{report.compound_frames:,} compound frames; {report.written:,} entries written, "
+        f"{report.lang}: {report.verbs:,} verbs, {report.schemata:,} schemata, "
+        f"{report.frames:,} frames, {report.compound_frames:,} compound frames; "
+        f"{report.written:,} entries written, "
         f"{report.removed:,} removed"
     )

@@ -1,0 +1,119 @@
+import json
+import socket
+
+import pytest
+from corpora import READING, SHOPPING, counts, exported
+from sentences import conllu
+
+
+def test_load_show_and_export(valgraph, write):
+    loaded = valgraph("load", write("a.conllu", SHOPPING), "--lang", "pl").stdout
+    assert "4 sentences, 16 words, 4 uses of 2 verbs, 0 sentences skipped" in loaded
+    shown = valgraph("show", "sprzedać").stdout
+    assert all(part in shown for part in ("np:acc np:nom", "artifact", "Ojciec sprzedał samochód."))
+    bought, sold = map(json.loads, valgraph("export", "--format", "jsonl").stdout.splitlines())
+    assert (bought["lang"], bought["lemma"], bought["count"]) == ("pl", "kupić", 3)
+    (schema,) = sold["schemata"]
+    assert schema["slots"] == ["np:acc", "np:nom"]
+    assert schema["frames"] == [
+        {"categories": {"np:acc": "artifact", "np:nom": "person"}, "count": 1}
+    ]
+    assert schema["compound_frames"][0]["categories"] == {
+        "np:acc": ["artifact"],
+        "np:nom": ["person"],
+    }
+
+
+def test_bad_input_gets_one_message_and_changes_nothing(valgraph, lexicon, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    before = exported(lexicon), lexicon.sources()
+    unparsed = write("tagged.conllu", "1\tJan\tJan\tPROPN\t_\t_\t_\t_\t_\t_\n\n")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        nowhere = f"bolt://127.0.0.1:{closed.getsockname()[1]}"
+        for arguments, env, expected in [
+            (("load", "missing.conllu", "--lang", "pl"), {}, "missing.conllu"),
+            (("load", write("b.conllu", "Ala ma kota.\n"), "--lang", "pl"), {}, "b.conllu, line 1"),
+            (("load", unparsed, "--lang", "pl"), {}, "no syntax"),
+            (("load", write("new/a.conllu", READING), "--lang", "pl"), {}, "exists"),
+            (("load", unparsed, "--lang", "Polish"), {}, "language code"),
+            (("show", "kupic"), {}, "did you mean kupić"),
+            (("show", "kupić"), {"NEO4J_URI": nowhere}, "cannot reach"),
+            (("show", "kupić"), {"NEO4J_URI": "localhost"}, "not an address"),
+            (("show", "kupić"), {"NEO4J_PASSWORD": "not-the-password"}, "refused the login"),
+            (("query", "MATCH (n RETURN n"), {}, "bad Cypher"),
+            (("query", "schemata"), {}, "verb"),
+            (("export", "-o", "no/such/folder.jsonl"), {}, "cannot be written"),
+        ]:
+            done = valgraph(*arguments, env=env, fails=True)
+            assert (done.stdout, done.stderr.count("Error:")) == ("", 1)
+            assert expected in done.stderr
+            assert "not-the-password" not in done.stderr
+    assert (exported(lexicon), lexicon.sources()) == before
+
+
+def test_users_text_cannot_style_or_steer_the_terminal(valgraph, lexicon, write):
+    row = ("pić", "np:acc", "[bold]x\x1b[2J", 1)
+    lexicon.load(write("a.tsv", counts(row, columns="verb schema heads count")), "pl")
+    assert "[bold]x\ufffd[2J" in valgraph("show", "pić").stdout
+
+
+def test_the_demo_loads_once_and_gives_way_to_a_real_corpus(valgraph, lexicon, write):
+    shown = valgraph("demo", "--no-dashboard").stdout
+    assert "np:acc np:dat np:nom" in shown
+    assert "»" in shown
+    assert lexicon.load_demo().build is None
+    assert (
+        "demo was withdrawn" in valgraph("load", write("a.conllu", SHOPPING), "--lang", "pl").stderr
+    )
+    assert "was not added" in lexicon.load_demo().notes[0]
+    assert [verb.lemma for verb in lexicon.verbs()] == ["kupić", "sprzedać"]
+
+
+@pytest.fixture
+def corpus(lexicon, write):
+    path = write("a.conllu", SHOPPING + READING)
+    lexicon.load(path, "pl")
+    return path
+
+
+def test_annotate_changes_nothing_but_misc_and_can_be_repeated(valgraph, corpus):
+    marked = valgraph("annotate", corpus, "--lang", "pl").stdout
+    rows = [line.split("\t") for line in marked.splitlines()]
+    assert [row[:9] for row in rows] == [
+        line.split("\t")[:9] for line in (SHOPPING + READING).splitlines()
+    ]
+    subject, verb, thing, stop = (row[9] for row in rows[2:6])
+    assert (subject, thing, stop) == (
+        "Slot=np:nom|Category=person",
+        "SpaceAfter=No|Slot=np:acc|Category=food",
+        "_",
+    )
+    assert verb.startswith("Schema=np:acc+np:nom")
+    assert valgraph("annotate", "-", "--lang", "pl", stdin=marked).stdout == marked
+
+
+def test_annotate_leaves_unknown_verbs_and_broken_sentences_as_they_are(lexicon, corpus, write):
+    text = conllu(
+        "Kot/kot NOUN 2 nsubj Nom; śpi/spać VERB 0 root Fin",
+        "kupił/kupić VERB 7 root",
+        "Oj INTJ 0 root",
+    )
+    assert "".join(lexicon.annotate(write("b.conllu", text), "pl")) == text
+
+
+def test_concordance_by_verb_schema_and_filler(valgraph, lexicon, corpus):
+    def texts(verb=None, **wanted):
+        return [hit.text for hit in lexicon.concordance(verb, corpus, **wanted)]
+
+    assert len(texts("kupić")) == 4
+    assert texts("kupić", filler="Chleb") == ["Chłopiec kupił chleb.", "Uczeń kupił chleb."]
+    assert texts(schema="np(nom), sie, np(gen)") == texts("bać się") == ["Uczeń się bał psa"]
+    assert texts("kupić się") == []
+    (line,) = valgraph("concordance", "sprzedać", corpus).stdout.splitlines()
+    assert line.split("\t") == [
+        f"{corpus}:25",
+        "sprzedać",
+        "np:acc np:nom",
+        "Ojciec sprzedał samochód.",
+    ]

@@ -1,0 +1,79 @@
+"""The manual is true: its queries and programs run, and it names every command and option."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+import typer.main
+
+import valgraph
+from valgraph import Lexicon
+from valgraph.cli import app
+from valgraph.loader.shipped import DEMO
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+PARAMETERS = {"verb": "proponować", "slot": "np:acc", "category": "act"}
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture(scope="module")
+def demo(address, wipe):
+    wipe()
+    with Lexicon(address) as lexicon:
+        lexicon.load_demo()
+        yield lexicon
+
+
+@pytest.mark.parametrize("query", blocks("cypher") + list(Lexicon.named_queries()))
+def test_every_query_finds_something_in_the_demo(demo, query):
+    assert demo.query(query, PARAMETERS)
+
+
+@pytest.mark.parametrize("program", blocks("python"))
+def test_every_program_runs(demo, environment, monkeypatch, write, tmp_path, capsys, program):
+    for name in ("NEO4J_URI", "NEO4J_PASSWORD"):
+        monkeypatch.setenv(name, environment[name])
+    write("corpus.conllu", (DEMO / "sentences.conllu").read_bytes())
+    monkeypatch.chdir(tmp_path)
+    exec(program, {})
+    assert capsys.readouterr().out
+
+
+def commands(group, path="valgraph"):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{path} {name}")
+        else:
+            yield f"{path} {name}", command
+
+
+def test_every_command_and_option_has_help_and_is_in_the_manual():
+    for path, command in commands(typer.main.get_command(app)):
+        assert command.help, path
+        assert path in MANUAL
+        for option in (each for each in command.params if each.opts[0].startswith("--")):
+            assert option.help, (path, option.opts)
+            assert option.opts[0] in MANUAL, path
+
+
+def test_links_between_pages_hold():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_the_examples_in_docstrings_hold():
+    names = [each.name for each in pkgutil.walk_packages(valgraph.__path__, "valgraph.")]
+    results = [
+        doctest.testmod(importlib.import_module(name)) for name in names if "__main__" not in name
+    ]
+    assert sum(result.attempted for result in results) > 0
+    assert sum(result.failed for result in results) == 0

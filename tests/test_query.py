@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from corpora import SHOPPING, exported
+
+from valgraph.model.errors import QueryError
+
+
+@pytest.fixture
+def shopping(lexicon, write):
+    lexicon.load(write("shopping.conllu", SHOPPING), "pl")
+    return lexicon
+
+
+def test_whatever_does_more_than_read_the_graph_is_refused(shopping):
+    before = exported(shopping)
+    for query in (
+        "CREATE (:Note)",
+        "MATCH (n) DETACH DELETE n",
+        "MATCH (v:Verb) CALL (v) { SET v.count = 0 } RETURN v",
+        "DROP CONSTRAINT valgraph_uid",
+        "LOAD CSV FROM 'file:///table.csv' AS row RETURN row",
+        "RETURN COUNT { LOAD CSV FROM 'file:///table.csv' AS row RETURN row }",
+        "SHOW USERS",
+        "SHOW TRANSACTIONS",
+        "SHOW SETTINGS",
+        "TERMINATE TRANSACTIONS 'neo4j-transaction-0'",
+        "CALL dbms.killConnections(['none'])",
+        "CALL dbms.listConfig()",
+    ):
+        with pytest.raises(QueryError, match="only queries that read"):
+            shopping.query(query)
+    with pytest.raises(QueryError):
+        shopping.query("PROFILE CREATE (:Note)")
+    assert exported(shopping) == before
+
+
+def test_reading_works_whatever_words_it_holds(shopping):
+    assert shopping.query("RETURN 'CREATE; LOAD CSV' AS text // DELETE") == [
+        {"text": "CREATE; LOAD CSV"}
+    ]
+    assert {"label": "Verb"} in shopping.query("CALL db.labels()")
+    (row,) = shopping.query("MATCH (v:Verb {lemma: $lemma}) RETURN v", {"lemma": "kupić"})
+    assert row["v"]["count"] == 3
+
+
+def test_a_query_has_limits_of_rows_and_time(lexicon):
+    with pytest.raises(QueryError, match="over 10 rows"):
+        lexicon.query("UNWIND range(1, 1000000000) AS n RETURN n", max_rows=10)
+    with pytest.raises(QueryError, match="--timeout"):
+        lexicon.query(
+            "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN max(a + b)",
+            timeout=0.2,
+        )
+
+
+def test_an_error_names_the_line_as_the_user_wrote_it(lexicon):
+    with pytest.raises(QueryError, match=r"line 2, column 8"):
+        lexicon.query("MATCH (n)\nRETURN m")
+
+
+def test_formats_and_parameters_on_the_command_line(shopping, valgraph):
+    rows = valgraph("query", "schemata", "--param", "verb=kupić", "--format", "json").stdout
+    assert json.loads(rows) == [{"schema": "np:acc np:nom", "count": 3, "share": 1.0}]
+    table = valgraph(
+        "query", "RETURN $n + 1 AS n, '=1+1' AS text", "--param", "n=-3", "--format", "csv"
+    )
+    assert table.stdout == "n,text\n-2,'=1+1\n"
