@@ -8,6 +8,7 @@ import polars as pl
 
 from valgraph.exports import output
 from valgraph.loader import inputs
+from valgraph.loader.counts import REQUIRED
 from valgraph.loader.files import CORPUS_SUFFIXES, InputFile
 from valgraph.loader.inputs import Batch, PathLike
 from valgraph.loader.profile import Profile, load_profile
@@ -51,19 +52,37 @@ def write_observations(table: pl.DataFrame, path: PathLike | None) -> None:
         if keeps_sentences(path):
             table.write_parquet(file)
         else:
-            text = table.select(*observations.IDENTITY, "count").with_columns(
-                guarded(pl.col("verb", "heads", "conjuncts", "aspect", "group"))
+            separator = "," if str(path).lower().endswith(".csv") else "\t"
+            # With all six decimals, 1.125 cannot be taken for a thousand and more.
+            decimals = 6 if (table["count"] % 1 > 0).any() else 0
+            _as_text(table).write_csv(
+                file, separator=separator, float_scientific=False, float_precision=decimals
             )
-            is_csv = str(path).lower().endswith(".csv")
-            text.select("verb", "schema", "count", pl.exclude("verb", "schema", "count")).write_csv(
-                file, separator="," if is_csv else "\t", float_scientific=False
-            )
+
+
+def _as_text(table: pl.DataFrame) -> pl.DataFrame:
+    if table["text"].count():
+        table = observations.in_order(observations.complete(observations.without_sentences(table)))
+    rest = [name for name in observations.IDENTITY if name not in REQUIRED]
+    return table.select(*REQUIRED, *rest).with_columns(
+        guarded(pl.col("verb", "heads", "conjuncts", "aspect", "group"))
+    )
 
 
 def keeps_sentences(path: PathLike | None) -> bool:
     """Whether observations written there will have their example sentences."""
     suffix = Path(path or "").suffix.lower()
-    if suffix in (".gz", ".bz2", ".xz", ".xlsx", ".jsonl", *CORPUS_SUFFIXES):
+    if suffix in (
+        ".gz",
+        ".bz2",
+        ".xz",
+        ".zip",
+        ".xlsx",
+        ".xls",
+        ".json",
+        ".jsonl",
+        *CORPUS_SUFFIXES,
+    ):
         raise InputError("counts are written as .tsv, .csv or .parquet", path)
     return suffix == ".parquet"
 
@@ -79,7 +98,7 @@ def read(batch: Batch, options: ReadOptions, progress: Progress) -> Extraction:
 def profile_with(
     lang: str, rules: PathLike | None, remembered: str | None = None
 ) -> tuple[Profile, str | None]:
-    """A language's profile and the text of the user's part: the file given, or else as remembered."""
+    """A language's profile and the text of the user's part: the file given, or as remembered."""
     if rules is None:
         return load_profile(lang, remembered), remembered
     text = None if rules == "default" else "".join(InputFile.at(rules).lines())

@@ -38,7 +38,9 @@ def read_categories(file: InputFile) -> pl.DataFrame:
         table.numbers("weight").fill_null(1.0) if "weight" in table.rows.columns else pl.lit(1.0)
     )
     table.rows = table.rows.with_columns(
-        pl.col("category").str.replace_all("[;|]", ",").str.split(","), weight=weight
+        pl.col("lemma").str.replace_all(r"\s+", " "),
+        pl.col("category").str.strip_chars(",;| ").str.replace_all("[;|]", ",").str.split(","),
+        weight=weight,
     ).explode("category")
     category = pl.col("category").replace(table.parsed("category", parse_category))
     rows = (
@@ -71,6 +73,8 @@ def read_category_graph(file: InputFile | None = None) -> list[CategoryLink]:
     table.refuse(
         distance != distance.first().over(first, second), "this edge has another distance above"
     )
+    if table.rows.is_empty():
+        raise InputError("the graph has no edges", table.file.name)
     links = sorted(
         {CategoryLink(*row) for row in table.rows.select(first, second, distance).rows()}
     )

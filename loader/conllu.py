@@ -70,7 +70,9 @@ def _pieces(file: InputFile, size: int) -> Iterator[Piece]:
             stream.seek(0)
         line, columns = 1, None
         while content := _whole_sentences(stream, size):
-            columns = columns or _columns(file, content)
+            if columns is None:
+                _check_line_ends(file, content)
+                columns = _columns(file, content)
             if len(content) >= size + MAX_SENTENCE_BYTES:
                 raise InputError(
                     f"no blank line ends this sentence within {MAX_SENTENCE_BYTES:,} bytes, "
@@ -92,6 +94,12 @@ def _whole_sentences(stream: io.BufferedIOBase, size: int) -> bytes:
     return b"".join(filter(None, parts))
 
 
+def _check_line_ends(file: InputFile, start: bytes) -> None:
+    """A file with old Mac line ends would be one long comment, and seem empty."""
+    if re.match(rb"[^\r\n]*\r+[^\r\n\0]", start):
+        raise InputError("lines end in CR alone; save the file with LF or CRLF", file.name, 1)
+
+
 def _columns(file: InputFile, start: bytes) -> tuple[str, ...]:
     if not (declared := _DECLARATION.search(start, 0, 10_000)):
         return STANDARD_COLUMNS
@@ -99,7 +107,8 @@ def _columns(file: InputFile, start: bytes) -> tuple[str, ...]:
     lacking = [name.upper() for name in _NEEDED_COLUMNS if name not in columns]
     if lacking or columns[0] != "id" or len(set(columns)) < len(columns):
         cause = f"lacks {', '.join(lacking)}" if lacking else "must start with ID and not repeat"
-        raise InputError(f"global.columns {cause}", file.name, 1)
+        line = 1 + start.count(b"\n", 0, declared.start())
+        raise InputError(f"global.columns {cause}", file.name, line)
     return columns
 
 

@@ -11,7 +11,14 @@ from valgraph.model import observations
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError
 from valgraph.model.observations import IS_TYPED, KINDS, NONE, PER_SLOT, SEPARATOR, TRAITS
-from valgraph.model.slots import CASES, MAX_WORD_LENGTH, NO_SLOTS, parse_slots
+from valgraph.model.slots import (
+    CASES,
+    MAX_WORD_LENGTH,
+    NO_SLOTS,
+    REFLEXIVE_SLOTS,
+    parse_headword,
+    parse_slots,
+)
 
 REQUIRED = ("verb", "schema", "count")
 _TEXT_COLUMNS = (
@@ -31,8 +38,11 @@ _VOICES = ("active", "passive", "impersonal")
 
 def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
     """The observations of a counts table. `digest` keeps its groups apart from other files'."""
-    table.rows = table.rows.with_columns(_as_text(table, name) for name in _TEXT_COLUMNS)
+    table.rows = _known_columns(table)
     table.refuse(pl.col("verb").str.len_chars() > MAX_WORD_LENGTH, "is too long for a verb", "verb")
+    table.refuse(
+        pl.col("verb").str.starts_with("#"), "is not a verb; rows cannot be commented out", "verb"
+    )
     for name, allowed in (("negated", tuple(_TRUTH)), ("voice", _VOICES)):
         table.refuse(
             ~_lower(name).is_in(allowed), f"is not a value of {name}: {', '.join(allowed)}", name
@@ -42,18 +52,22 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         {"schema": list(written), "slot": [list(slots) for slots in written.values()]},
         {"schema": pl.String, "slot": pl.List(pl.String)},
     )
+    headwords = pl.DataFrame(
+        [(text, *parsed) for text, parsed in table.parsed("verb", parse_headword).items()],
+        {"verb": pl.String, "lemma": pl.String, "reflexive": pl.Boolean},
+        orient="row",
+    )
     table.rows = rows = (
-        table.rows.drop("slot", "row", strict=False)
-        .join(schemata, on="schema", maintain_order="left")
-        .with_columns(
-            count=table.numbers("count"), row=LINE, verb=_lower("verb").str.replace_all(r"\s+", " ")
-        )
+        table.rows.join(schemata, on="schema", maintain_order="left")
+        .join(headwords, on="verb", maintain_order="left")
+        .with_columns(count=table.numbers("count"))
+        # A line will not do for this: in the slides' notation several rows may share one.
+        .with_row_index("row")
     )
     slots = _checked(table, _slots(table), profile)
 
-    marker = f" {profile.reflexive_word}"
     reflexive = rows.filter(
-        pl.col("verb").str.ends_with(marker), ~pl.col("slot").list.contains(profile.reflexive_slot)
+        "reflexive", *(~pl.col("slot").list.contains(slot) for slot in REFLEXIVE_SLOTS)
     )
     added = reflexive.select("row").with_columns(slot=pl.lit(profile.reflexive_slot))
     joined = observations.join_slots(pl.concat([slots, added], how="diagonal").sort("row", "slot"))
@@ -63,14 +77,26 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         .join(joined, on="row", how="left", maintain_order="left")
     )
     rows = rows.with_columns(
-        pl.col("verb").str.strip_suffix(marker),
         pl.col("schema").fill_null(NO_SLOTS),
+        verb="lemma",
         aspect=_lower("aspect").str.head(20),
         negated=_lower("negated").replace_strict(_TRUTH, default=None),
         voice=_lower("voice"),
         group=f"{digest[:12]}:" + pl.col("group"),
     )
-    return observations.complete(_with_sentences(rows.filter(pl.col("count") > 0)))
+    return observations.complete(_with_sentences(rows.filter(pl.col("count").round(6) > 0)))
+
+
+def _known_columns(table: Table) -> pl.DataFrame:
+    """Every text column, null if absent. `head` stands for `heads`, and so on."""
+    names = table.rows.columns
+    table.rows = table.rows.rename(
+        {one: many for many, one in PER_SLOT.items() if one in names and many not in names}
+    )
+    spans = [name for name in ("starts", "ends", "rank") if name in names]
+    return table.rows.select(
+        LINE, "count", *spans, *(_as_text(table, name) for name in _TEXT_COLUMNS)
+    )
 
 
 def _lower(column: str) -> pl.Expr:
@@ -81,8 +107,9 @@ def _as_text(table: Table, name: str) -> pl.Expr:
     kind = table.rows.schema.get(name)
     if kind is None:
         return pl.lit(None, pl.String).alias(name)
-    if kind == pl.List(pl.String):
-        return pl.col(name).list.eval(pl.element().fill_null(NONE)).list.join(SEPARATOR)
+    if kind in (pl.List(pl.String), pl.List(pl.Null)):
+        values = pl.col(name).cast(pl.List(pl.String)).list.eval(pl.element().fill_null(NONE))
+        return values.list.join(SEPARATOR).str.normalize("NFC").replace("", None)
     if kind.is_nested() or kind == pl.Binary:
         raise InputError(f"the column {name} is not text", table.file.name)
     return pl.col(name).cast(pl.String)
@@ -91,31 +118,42 @@ def _as_text(table: Table, name: str) -> pl.Expr:
 def _slots(table: Table) -> pl.DataFrame:
     """One line for each slot. Values may be given for every slot, or for the typed ones alone."""
     slots = (
-        table.rows.select("row", "slot", place=pl.int_ranges(pl.col("slot").list.len()))
+        table.rows.select("row", LINE, "slot", place=pl.int_ranges(pl.col("slot").list.len()))
         .explode("slot", "place")
+        .drop_nulls("slot")
         .with_columns(typed=IS_TYPED)
     )
+    before = pl.col("typed").cum_sum() - pl.col("typed")
+    typed_place = before - pl.when(pl.col("place") == 0).then(before).forward_fill()
+    slots = slots.with_columns(typed_place.alias("typed place"))
     for column, value in PER_SLOT.items():
-        given = table.rows.select("row", values=pl.col(column).str.split(SEPARATOR)).drop_nulls()
-        lines = slots.join(given, on="row", how="left", maintain_order="left")
-        size = pl.col("values").list.len()
-        place = (
-            pl.when(size == pl.len().over("row"))
-            .then("place")
-            .when(size == pl.col("typed").sum().over("row"), "typed")
-            .then(pl.col("typed").cum_sum().over("row") - 1)
-        )
-        misfits = lines.filter(
-            size != pl.len().over("row"), size != pl.col("typed").sum().over("row")
-        )
-        table.refuse(
-            pl.col("row").is_in(misfits["row"].implode()),
-            f"does not give one of the {column} for each slot, joined by {SEPARATOR}, with {NONE} for none",
-            column,
-        )
-        cell = pl.col("values").list.get(place).str.strip_chars().replace([NONE, ""], None)
-        slots = slots.with_columns(lines.select(cell.alias(value)).to_series())
-    return slots.drop("place")
+        slots = slots.with_columns(_values(table, slots, column).alias(value))
+    return slots.drop("place", "typed place")
+
+
+def _values(table: Table, slots: pl.DataFrame, column: str) -> pl.Series:
+    """A per-slot column's value for each of the slots."""
+    values = pl.col(column).replace(NONE, None).str.split(SEPARATOR)
+    size = values.list.len()
+    sizes = slots.group_by("row").agg(all=pl.len(), nouns=pl.col("typed").sum())
+    given = table.rows.select("row", column, values=values, size=size).drop_nulls()
+    if given.is_empty():
+        return pl.repeat(None, len(slots), dtype=pl.String, eager=True)
+    given = given.join(sizes, on="row", how="left").with_columns(
+        for_all=pl.col("size").eq_missing(pl.col("all")),
+        for_nouns=pl.col("size").eq_missing(pl.col("nouns")),
+    )
+    table.refuse(
+        pl.col("row").is_in(
+            given.filter(~pl.col("for_all"), ~pl.col("for_nouns"))["row"].implode()
+        ),
+        f"does not give one of the {column} for each slot, joined by {SEPARATOR}, "
+        f"with {NONE} for none",
+        column,
+    )
+    place = pl.when("for_all").then("place").when("typed").then("typed place")
+    cell = pl.col("values").list.get(place).str.strip_chars().replace([NONE, ""], None)
+    return slots.join(given, on="row", how="left", maintain_order="left").select(cell).to_series()
 
 
 def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFrame:
@@ -134,7 +172,7 @@ def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFram
         "case": one_of(CASES, "case"),
     }
     for name, parse in parsers.items():
-        values = table.parsed(name, parse, slots.rename({"row": LINE}))
+        values = table.parsed(name, parse, slots)
         slots = slots.with_columns(pl.col(name).replace(values))
     is_pronoun = _lower("head").is_in(list(profile.pronoun_categories))
     usual_kind = (
@@ -153,9 +191,14 @@ def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFram
 def _with_sentences(rows: pl.DataFrame) -> pl.DataFrame:
     """Keep the spans and ranks that `extract` wrote, and rank other tables' sentences here."""
     if all(rows.schema.get(name) == kind for name, kind in observations.SENTENCE.items()):
-        fits = (pl.col("written") == pl.col("schema")) & pl.col("text").is_not_null()
+        size = pl.col("slot").list.len() + 1
+        fits = pl.all_horizontal(
+            pl.col("written") == pl.col("schema"),
+            pl.col("text").is_not_null(),
+            pl.col("starts", "ends").list.len() == size,
+        )
         return rows.with_columns(
-            pl.when(fits).then(pl.col("starts", "ends")),
+            pl.when(fits).then(pl.col("starts", "ends")).name.keep(),
             rank=pl.when(pl.col("text").is_not_null()).then("rank"),
         )
     zeros = pl.zeros(len(rows), pl.Int64, eager=True)

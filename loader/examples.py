@@ -1,4 +1,4 @@
-"""The sentence of each use of a verb, where its verb and slots stand, and how good an example it is."""
+"""The sentence of each use of a verb, where verb and slots stand, and how good an example it is."""
 
 import zlib
 
@@ -46,13 +46,13 @@ class Texts:
 
     def of(self, words: pl.Series) -> pl.DataFrame:
         """`text`, `sentence_id`, and the `start` and `end` of each of these words."""
-        at = words.to_numpy()
+        at: Indices = words.to_numpy()
         return self.sentences[self._sentence[at]].with_columns(
             start=self._starts[at], end=self._ends[at]
         )
 
     def with_spans(self, slots: pl.DataFrame) -> pl.DataFrame:
-        """The slots with `starts` and `ends`: of the phrase, or of its head if the verb is in it."""
+        """The slots with `starts` and `ends`: of the phrase, or its head if the verb is in it."""
         word, verb = slots["word"].to_numpy(), slots["verb_word"].to_numpy()
         first, last = (edge.take(word) for edge in _extents(self._trees))
         is_head = (word == NONE) | ((first <= verb) & (verb <= last))
@@ -65,7 +65,8 @@ class Texts:
 def rank(text: pl.Series, vagueness: pl.Series, place: pl.Series) -> pl.Series:
     """Orders examples: whole, short sentences with telling nouns first, then by a hash.
 
-    Null for a sentence that is too long to keep. The hash is CRC-32, the same on every machine.
+    Null for a sentence that is too long to keep, or has no words, as where a licence had the forms
+    replaced by `_`. The hash is CRC-32, the same on every machine.
     """
     runs = text.rle_id()
     distinct = text.filter(runs.is_first_distinct())
@@ -81,7 +82,8 @@ def rank(text: pl.Series, vagueness: pl.Series, place: pl.Series) -> pl.Series:
         + ((length - longest).clip(0) + 19) // 20
     )
     order = (flaws.gather(runs) + vagueness) * 2**48 + hashes.gather(runs) * 2**16 + place % 2**16
-    return pl.select(pl.when(length.gather(runs) <= MAX_EXAMPLE_LENGTH).then(order)).to_series()
+    is_usable = (length <= MAX_EXAMPLE_LENGTH) & distinct.str.contains(r"\p{L}")
+    return pl.select(pl.when(is_usable.gather(runs)).then(order)).to_series()
 
 
 def _letters(text: pl.Expr) -> pl.Expr:
@@ -89,7 +91,7 @@ def _letters(text: pl.Expr) -> pl.Expr:
 
 
 def _with_surface(trees: Trees) -> pl.DataFrame:
-    """For each word the line that shows it, its `form` there, and whether a token `inside` hides it."""
+    """For each word the line that shows it, its `form` there, and if it is `inside` a token."""
     lines, words, _, ranges, _ = trees.sentences
     words = words.select("at", "sentence", "number").with_columns(inside=False)
     if len(ranges):

@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import lzma
+import os
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -27,15 +28,16 @@ _DECOMPRESSORS: dict[str, Callable[[Path], io.BufferedIOBase]] = {
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file, and what messages call it."""
+    """A file, and what messages call it. The lines of a `generated` one mean nothing to users."""
 
     path: Path
     name: str
+    generated: bool = False
 
     @classmethod
-    def at(cls, path: str | Path) -> "InputFile":
+    def at(cls, path: str | os.PathLike[str]) -> "InputFile":
         """The file at a path, called by that path."""
-        return cls(Path(path).expanduser(), str(path))
+        return cls(Path(path).expanduser(), os.fspath(path))
 
     @property
     def suffix(self) -> str:
@@ -58,7 +60,7 @@ class InputFile:
         with self.open() as stream:
             text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")  # type: ignore[type-var]
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_BYTES), ""), 1):
-                if len(line) == MAX_LINE_BYTES:
+                if len(line) == MAX_LINE_BYTES and not line.endswith("\n"):
                     cause = f"the line is longer than {MAX_LINE_BYTES:,} characters"
                     raise InputError(cause, self.name, number)
                 try:
@@ -73,6 +75,16 @@ class InputFile:
             return hashlib.file_digest(stream, "sha256").hexdigest(), stream.tell()
 
 
+def refuse_unsupported(file: InputFile) -> None:
+    """Say what to do with a binary file that would otherwise be taken for badly encoded text."""
+    if file.suffix in (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst"):
+        raise InputError("only gz, bz2 and xz of a single file are read; unpack it", file.name)
+    if file.suffix in (".xls", ".ods", ".numbers"):
+        raise InputError("this kind of workbook is not read; save it as .xlsx or CSV", file.name)
+    if file.suffix in (".doc", ".docx", ".odt", ".pdf", ".epub"):
+        raise InputError("documents are not read; save the text as .txt", file.name)
+
+
 def not_utf8(file: str, line: int) -> InputError:
     """The error for bytes that are not UTF-8."""
     return InputError("this is not UTF-8 text; save the file as UTF-8", file, line)
@@ -85,7 +97,8 @@ def files_under(path: Path) -> list[InputFile]:
     visible = [
         InputFile.at(file)
         for file in sorted(path.rglob("*"))
-        if not file.is_dir()
+        # A link that leads nowhere stays, to be reported. A pipe would never end.
+        if (file.is_file() or not file.exists())
         # Editors' lock files and the like
         and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
     ]

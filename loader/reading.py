@@ -1,10 +1,11 @@
 """Any files in, one table of observations out."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from enum import Enum, auto
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -13,9 +14,15 @@ import polars as pl
 
 from valgraph.loader import counts, slides
 from valgraph.loader.corpus import CorpusReader, observe
-from valgraph.loader.files import CORPUS_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIX, InputFile
+from valgraph.loader.files import (
+    CORPUS_SUFFIXES,
+    TABLE_SUFFIXES,
+    TEXT_SUFFIX,
+    InputFile,
+    refuse_unsupported,
+)
 from valgraph.loader.profile import Profile
-from valgraph.loader.tables import Table, separator_of
+from valgraph.loader.tables import Table, is_json, separator_of
 from valgraph.loader.text import Parser
 from valgraph.model import observations
 from valgraph.model.errors import InputError
@@ -25,6 +32,10 @@ from valgraph.model.report import Reading
 # Unmerged observations are merged once there are this many, and as many as are merged already.
 _MERGE_ROWS = 1_000_000
 _LINES_TO_TELL = 200
+# A comment that only CoNLL-U has, or a first word, even with its tabs turned into spaces.
+_CONLLU = re.compile(
+    r"#\s*(global\.columns|sent_id|text)\s*=|1(\t[^\t]*){7}|1( +\S+){5} +[0-9]+ +\S+( +\S+){2}\s*$"
+)
 
 
 class ReadOptions(NamedTuple):
@@ -51,27 +62,30 @@ def format_of(file: InputFile) -> Format:
         return Format.CORPUS
     if file.suffix in TABLE_SUFFIXES[2:]:
         return Format.COUNTS
+    refuse_unsupported(file)
     with closing(file.lines()) as lines:
         start = list(islice(lines, _LINES_TO_TELL))
-    if separator_of(start, counts.REQUIRED):
+    if separator_of(start, counts.REQUIRED) or is_json(start):
         return Format.COUNTS
-    if any(
-        line.startswith("# global.columns") or (line.startswith("1\t") and line.count("\t") >= 7)
-        for line in start
-    ):
+    if any(map(_CONLLU.match, start)):
         return Format.CORPUS
     if any(slides.OPENING.search(line) for line in start):
         return Format.SLIDES
-    if file.suffix in TABLE_SUFFIXES:
+    # A table with one column misnamed is told so, and not parsed as prose.
+    pairs = combinations(counts.REQUIRED, 2)
+    if file.suffix in TABLE_SUFFIXES or any(separator_of(start[:5], pair) for pair in pairs):
         return Format.COUNTS
     if not "".join(start).strip():
         return Format.CORPUS
     if file.suffix in (TEXT_SUFFIX, "") and not any(
-        "\0" in line or line.count("\t") > 1 for line in start
+        "\0" in line or line.strip().count("\t") > 1 for line in start
     ):
         return Format.TEXT
     raise InputError(
-        "this is neither CoNLL-U nor a table with the columns verb, schema and count", file.name, 1
+        "this is neither CoNLL-U, nor a table with the columns verb, schema and count, "
+        f"nor running text in a {TEXT_SUFFIX} file",
+        file.name,
+        1,
     )
 
 

@@ -50,14 +50,15 @@ def sort_out(lines: Lines) -> Sentences:
     return Sentences(
         lines,
         words.select("at", "sentence", "number", "head"),
-        others.filter("comment").select("at", "sentence", text="id"),
+        others.filter("comment").select("at", "sentence", "text"),
         ranges,
         lines.places(first_faults["at"]).with_columns(first_faults["cause"]),
     )
 
 
 def _other_lines(read: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col("id").fill_null("").str.strip_chars_start()
+    # Files that were joined end to end have byte-order marks within.
+    text = pl.col("id").fill_null("").str.strip_prefix("\ufeff").str.strip_chars_start()
     span = pl.col("id").str.split_exact("-", 1)
     return (
         read.select("at", "id", "number", "deprel")
@@ -65,6 +66,7 @@ def _other_lines(read: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             blank=(text == "") & (pl.col("deprel").fill_null("_") == "_"),
             comment=text.str.starts_with("#"),
+            text=text,
             first=span.struct[0].cast(pl.UInt32, strict=False),
             last=span.struct[1].cast(pl.UInt32, strict=False),
         )
@@ -118,7 +120,12 @@ def _word_faults(words: pl.DataFrame) -> pl.DataFrame:
 def _line_faults(others: pl.DataFrame) -> pl.DataFrame:
     rest = others.filter(~pl.col("blank"), ~pl.col("comment"))
     skipped = pl.col("id").str.contains(r"^[0-9]+[-.][0-9]+$").fill_null(False)
-    return _faults(rest, {"the line is neither a CoNLL-U word nor a comment": ~skipped})
+    spaced = pl.col("text").str.contains(r"^[0-9][-.0-9]*( +\S+){7}")
+    causes = {
+        "the columns are separated by spaces, where CoNLL-U has tabs": spaced,
+        "the line is neither a CoNLL-U word nor a comment": ~skipped,
+    }
+    return _faults(rest, causes)
 
 
 def _range_faults(ranges: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from valgraph.loader.counts import REQUIRED
 from valgraph.loader.files import InputFile
@@ -17,7 +18,8 @@ def rows_of(file: InputFile) -> Iterator[Row]:
     """The file as the rows of a counts table, header first."""
     yield 0, REQUIRED
     verb, number = None, 0
-    for number, line in enumerate(file.lines(), 1):
+    below_title = dropwhile(lambda line: "=>" not in line[1], enumerate(file.lines(), 1))
+    for number, line in below_title:
         for key, value, closing, stray in _TOKEN.findall(line):
             if stray or (closing and verb is None) or (value and (value == "{") == bool(verb)):
                 cause = "expected 'verb' => { 'schema' => count, … }"

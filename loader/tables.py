@@ -2,23 +2,32 @@
 
 import csv
 import io
-import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
 
+import msgspec
 import polars as pl
 
-from valgraph.loader.files import InputFile
+from valgraph.loader.files import InputFile, refuse_unsupported
 from valgraph.model.errors import InputError
 from valgraph.model.spreadsheet import unguarded
 
 LINE = " line"
 MAX_NUMBER = 1e9
+MAX_COLUMNS = 1_000
 _SEPARATORS = "\t;,|"
 _HEADER_LINES = 50
 _BATCH_ROWS = 100_000
+# Byte-order marks and zero-width spaces come along when files are joined and cells are pasted.
+_INVISIBLE = "\ufeff\u200b"
+
+_SPACING = re.compile(r"(?<=\d)[\s'’](?=\d{3}\b)")
+# `1,234` and `1.234` can each mean two things, so the rest of their column has to tell which.
+_AMBIGUOUS = re.compile(r"([1-9]\d{0,2})([,.])(\d{3})")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.])\d{3}(\1\d{3})*((?!\1)[,.]\d+)?")
 
 Value = TypeVar("Value")
 Row = tuple[int, Sequence[str | None]]
@@ -37,21 +46,28 @@ class Table:
         self.file = file
         self._required = required
         self._separator = ""
-        read = {".xlsx": self._sheet, ".jsonl": self._json_lines, ".parquet": self._parquet}
-        rows = (
-            read.get(file.suffix, self._delimited)() if cells is None else self._under_header(cells)
+        refuse_unsupported(file)
+        read = {".xlsx": self._sheet, ".parquet": self._parquet}.get(file.suffix, self._text)
+        rows = read() if cells is None else self._under_header(cells)
+        text = pl.col(pl.String).str.strip_chars(_INVISIBLE).str.strip_chars().str.normalize("NFC")
+        rows = rows.with_columns(text.replace("", None)).filter(
+            pl.any_horizontal(pl.exclude(LINE).is_not_null())
         )
-        text = pl.col(pl.String).str.strip_chars().str.normalize("NFC").replace("", None)
-        rows = rows.with_columns(text).filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
-        if nested := [name for name in required if rows.schema[name].is_nested()]:
-            raise InputError(f"the column {nested[0]} holds lists, not single values", file.name)
+        for name in required:
+            if rows.schema[name].is_nested() or rows.schema[name] == pl.Binary:
+                raise InputError(f"the column {name} holds neither text nor numbers", file.name)
         # Files joined end to end repeat their header.
         is_header = (
             pl.col(name).cast(pl.String).str.to_lowercase().eq_missing(name) for name in required
         )
         self.rows = rows.filter(~pl.all_horizontal(is_header))
         for name in required:
-            self.refuse(pl.col(name).is_null(), f"the {name} is missing")
+            self.refuse(pl.col(name).is_null(), f"the row has no value in the column {name}")
+            self.refuse(
+                pl.col(name).cast(pl.String).str.contains(r"\p{Cc}"),
+                "holds a line break, a tab or another control character",
+                name,
+            )
 
     def refuse(self, wrong: pl.Expr, cause: str, shown: str | None = None) -> None:
         """Stop at the first row that is wrong, quoting its cell in the column `shown`."""
@@ -62,7 +78,7 @@ class Table:
     def parsed(
         self, column: str, parse: Callable[[str], Value], rows: pl.DataFrame | None = None
     ) -> dict[str, Value]:
-        """What `parse` makes of each distinct value of a column, here or in `rows` made from these."""
+        """What `parse` makes of each distinct value of a column, here or in derived `rows`."""
         values = {}
         firsts = (
             (self.rows if rows is None else rows)
@@ -82,7 +98,10 @@ class Table:
         if self.rows[column].dtype.is_numeric():
             number = pl.col(column).cast(pl.Float64)
         else:
-            values = self.parsed(column, lambda text: _number(text, self._separator))
+            # Workbooks and JSON hand over their true numbers with a point.
+            written = map(str, self.rows[column].drop_nulls().unique())
+            mark = _decimal_mark(written, points_are_decimal=not self._separator)
+            values = self.parsed(column, lambda text: _number(text, mark))
             number = (
                 pl.col(column)
                 .cast(pl.String)
@@ -95,24 +114,43 @@ class Table:
         )
         return number
 
-    def _delimited(self) -> pl.DataFrame:
+    def _text(self) -> pl.DataFrame:
         lines = self.file.lines()
         start = list(islice(lines, _HEADER_LINES))
+        if self.file.suffix == ".jsonl" or is_json(start):
+            return self._json_lines(chain(start, lines))
         self._separator = separator_of(start, self._required) or "\t"
+        rows = self._under_header(self._delimited(chain(start, lines)))
+        return rows.with_columns(unguarded(pl.col(pl.String)))
+
+    def _delimited(self, lines: Iterable[str]) -> Iterator[Row]:
+        lines = iter(lines)
+        # A title is no CSV, and its quotation marks need not pair up.
+        titles = 0
+        for header in islice(lines, _HEADER_LINES):
+            if separator_of([header], self._required):
+                break
+            titles += 1
+        else:
+            return
         reader = csv.reader(
-            chain(start, lines), delimiter=self._separator, skipinitialspace=True, strict=True
+            chain([header], lines), delimiter=self._separator, skipinitialspace=True, strict=True
         )
-
-        def numbered() -> Iterator[Row]:
-            line = 1
-            try:
-                for cells in reader:
-                    yield line, cells
-                    line = reader.line_num + 1
-            except csv.Error as error:
-                raise InputError(f"the row cannot be read: {error}", self.file.name, line) from None
-
-        return self._under_header(numbered()).with_columns(unguarded(pl.col(pl.String)))
+        line = titles + 1
+        try:
+            for cells in reader:
+                last = titles + reader.line_num
+                if last > line and any(
+                    "\n" in cell and cell.count(self._separator) >= len(cells) - 1 for cell in cells
+                ):
+                    raise csv.Error(f"a quotation mark here is closed only on line {last}")
+                yield line, cells
+                line = last + 1
+        except csv.Error as error:
+            cause = f"the row cannot be read: {error}".replace("\t", "tab")
+            if "limit" not in cause:
+                cause += '; put a cell that holds " in quotation marks, and double those within'
+            raise InputError(cause, self.file.name, line) from None
 
     def _sheet(self) -> pl.DataFrame:
         import fastexcel
@@ -134,20 +172,22 @@ class Table:
             raise InputError(
                 "several sheets hold such a table; save the one to load by itself", self.file.name
             )
-        return self._under_header(enumerate(fitting[0].iter_rows() if fitting else (), 1))
+        rows = self._under_header(enumerate(fitting[0].iter_rows() if fitting else (), 1))
+        return rows.with_columns(unguarded(pl.col(pl.String)))
 
-    def _json_lines(self) -> pl.DataFrame:
+    def _json_lines(self, lines: Iterable[str]) -> pl.DataFrame:
         records = []
-        for number, line in enumerate(self.file.lines(), 1):
+        for number, line in enumerate(lines, 1):
             try:
-                record = json.loads(line) if line.strip() else {}
-            except (ValueError, RecursionError) as error:
-                raise InputError(
-                    f"this is not JSON: {error}".partition(": line")[0], self.file.name, number
-                ) from None
+                record = msgspec.json.decode(line) if line.strip() else {}
+            except (msgspec.DecodeError, RecursionError) as error:
+                cause = f"each line must be one whole JSON object ({error})"
+                raise InputError(cause, self.file.name, number) from None
             if not isinstance(record, dict):
                 raise InputError("the line is not a JSON object", self.file.name, number)
             records.append({_name(key): _cell(value) for key, value in record.items()})
+            if len(records[-1]) < len(record):
+                self._check_names([_name(key) for key in record], number)
         names = list(dict.fromkeys(chain.from_iterable(records)))
         rows = ([record.get(name) for name in names] for record in records)
         return self._under_header(enumerate(chain([names], rows)))
@@ -155,12 +195,14 @@ class Table:
     def _parquet(self) -> pl.DataFrame:
         try:
             rows = pl.read_parquet(io.BytesIO(self._bytes()))
-        except (pl.exceptions.PolarsError, OSError):
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             raise InputError(
                 "this is not a Parquet file that can be read", self.file.name
             ) from None
         if not _is_header(rows.columns, self._required):
             raise self._no_header()
+        rows = rows.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
+        self._check_names([_name(name) for name in rows.columns], None)
         return rows.rename(_name).with_row_index(LINE, 1).cast({LINE: pl.Int64})
 
     def _bytes(self) -> bytes:
@@ -172,26 +214,44 @@ class Table:
         headers = (row for row in islice(rows, _HEADER_LINES) if _is_header(row[1], self._required))
         if (found := next(headers, None)) is None:
             raise self._no_header()
-        names = [_name(cell) or f" unnamed {place}" for place, cell in enumerate(found[1])]
-        if repeated := [name for name in names if names.count(name) > 1]:
-            raise InputError(f"two columns are called {repeated[0]}", self.file.name, found[0])
-        schema = pl.Schema({LINE: pl.Int64(), **dict.fromkeys(names, pl.String())})
+        line, header = found
+        named = {_name(cell): place for place, cell in enumerate(header) if _name(cell)}
+        self._check_names(list(filter(None, map(_name, header))), line)
+        places = list(named.values())
+        # Elsewhere a cell with no heading is a note, but here it may be the end of `1,5`.
+        width = places[-1] + 1 if self._separator == "," else len(header)
+        schema = pl.Schema({LINE: pl.Int64(), **dict.fromkeys(named, pl.String())})
         batches = [pl.DataFrame(schema=schema)]
-        while batch := [self._fitted(row, len(names)) for row in islice(rows, _BATCH_ROWS)]:
+        while batch := [self._fitted(row, places, width) for row in islice(rows, _BATCH_ROWS)]:
             batches.append(pl.DataFrame(batch, schema, orient="row"))
         return pl.concat(batches)
 
-    def _fitted(self, row: Row, width: int) -> tuple[object, ...]:
+    def _check_names(self, names: Sequence[str], line: int | None) -> None:
+        if len(names) > MAX_COLUMNS:
+            raise InputError(
+                f"the table has over {MAX_COLUMNS:,} columns", self.file.name, line or None
+            )
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(f"two columns are called {repeated[0][:60]!r}", self.file.name, line)
+
+    def _fitted(self, row: Row, places: Sequence[int], width: int) -> tuple[object, ...]:
         line, cells = row
-        if any(cell and cell.strip() for cell in cells[width:]):
-            cause = f"the row has more cells than the header; quote a value that holds {self._separator!r}"
-            raise InputError(cause, self.file.name, line)
-        return (line, *cells[:width], *[None] * (width - len(cells)))
+        size = len(cells)
+        if size > width and any(cell and cell.strip() for cell in cells[width:]):
+            cause = "the row has more cells than the header; quote a value that holds "
+            raise InputError(cause + repr(self._separator), self.file.name, line)
+        return (line, *[cells[place] if place < size else None for place in places])
 
     def _no_header(self) -> InputError:
-        return InputError(
-            f"no header names the columns {', '.join(self._required)}", self.file.name, 1
-        )
+        cause = f"no header names the columns {', '.join(self._required)}"
+        if self._separator:
+            cause += ", separated by tabs, commas, semicolons or |"
+        return InputError(cause, self.file.name, 1)
+
+
+def is_json(lines: Iterable[str]) -> bool:
+    """Whether these lines open with a JSON object, or with a list of them."""
+    return re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', "".join(lines)) is not None
 
 
 def separator_of(lines: Iterable[str], required: Sequence[str]) -> str | None:
@@ -204,7 +264,7 @@ def separator_of(lines: Iterable[str], required: Sequence[str]) -> str | None:
 
 
 def _name(cell: str | None) -> str:
-    return (cell or "").strip().lstrip("#").strip().lower()
+    return (cell or "").strip(_INVISIBLE).strip().lstrip("#").strip().lower()
 
 
 def _is_header(cells: Sequence[str | None], required: Sequence[str]) -> bool:
@@ -213,25 +273,46 @@ def _is_header(cells: Sequence[str | None], required: Sequence[str]) -> bool:
 
 def _cell(value: object) -> str | None:
     if isinstance(value, list):
-        return "|".join(_cell(item) or "_" for item in value)
+        return "|".join("_" if item is None else str(item) for item in value) or "_"
     return None if value is None else str(value)
 
 
-def _number(text: str, separator: str) -> float:
-    """A number with either decimal mark, and with or without marks between its thousands.
+def _decimal_mark(texts: Iterable[str], points_are_decimal: bool = False) -> str | None:
+    """The mark that a column's unambiguous numbers show; None if they show both or neither.
 
-    >>> [_number(text, ";") for text in ("1,5", "1 234", "1.234,5", "1,234,567")]
-    [1.5, 1234.0, 1234.5, 1234567.0]
+    With `points_are_decimal`, `1.234` is unambiguous until some other number has a comma.
+
+    >>> _decimal_mark(["1.234", "2,5"]), _decimal_mark(["1,234,567"]), _decimal_mark(["1.234", "7"])
+    (',', '.', None)
     """
-    digits = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text)
-    # A point is a decimal mark, except in the files of spreadsheets that write a decimal comma.
-    doubtful = ",." if separator == ";" else ","
-    if re.fullmatch(rf"[1-9]\d{{0,2}}[{doubtful}]\d{{3}}", digits):
-        whole, part = re.split("[,.]", digits)
-        raise InputError(f"{text!r} is ambiguous; write {whole}{part} or {whole}.{part}0")
-    if grouped := re.fullmatch(r"\d{1,3}([,.])\d{3}(\1\d{3})*((?!\1)[,.]\d+)?", digits):
-        if grouped[2] or grouped[3]:
-            digits = digits.replace(grouped[1], "")
+    texts = list(texts)
+    if points_are_decimal and not any("," in text for text in texts):
+        return "."
+    marks: set[str] = set()
+    for text in texts:
+        if _AMBIGUOUS.fullmatch(text):
+            continue
+        if grouped := _GROUPED.fullmatch(text):
+            marks.add("." if grouped[1] == "," else ",")
+        else:
+            marks.update(mark for mark in ",." if mark in text)
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _number(text: str, mark: str | None) -> float:
+    """A number, given the decimal mark of its column if that is known.
+
+    >>> [_number(text, ",") for text in ("1,5", "1 234", "1.234", "1,234", "1.234,5")]
+    [1.5, 1234.0, 1234.0, 1.234, 1234.5]
+    """
+    digits = _SPACING.sub("", text)
+    if ambiguous := _AMBIGUOUS.fullmatch(digits):
+        whole, written, part = ambiguous.groups()
+        if mark is None:
+            raise InputError(f"{text!r} is ambiguous; write {whole}{part} or {whole}.{part}0")
+        digits = digits if written == mark else whole + part
+    elif grouped := _GROUPED.fullmatch(digits):
+        digits = digits.replace(grouped[1], "")
     try:
         return float(digits.replace(",", "."))
     except ValueError:

@@ -40,13 +40,11 @@ class FileTally:
         """Refuse a file that would give a wrong or empty dictionary."""
         if self.skipped > self.sentences:
             fault = self.faults[0]
-            share = (
-                f"{self.skipped:,} of its {self.skipped + self.sentences:,} sentences are broken"
-            )
+            share = f"{self.skipped:,} of {self.skipped + self.sentences:,}"
             verdict = (
                 "parse the text first"
                 if fault.cause == NO_SYNTAX
-                else f"{share}, so the file is not usable CoNLL-U"
+                else f"most sentences are broken ({share}), so the file is not usable CoNLL-U"
             )
             raise InputError(f"{fault.cause}; {verdict}", file, fault.line)
         for what, words in self.lacking.items():
@@ -79,7 +77,9 @@ def tally(block: Block, trees: Trees) -> Iterable[tuple[str, FileTally]]:
     for each, count in counts(broken["piece"]):
         each.skipped = count
     for number, line, cause in broken.group_by("piece").head(FAULTS_KEPT).iter_rows():
-        tallies[number].faults.append(InputError(cause, block[number].file.name, line))
+        file = block[number].file
+        fault = InputError(cause, file.name, None if file.generated else line)
+        tallies[number].faults.append(fault)
     for what, pattern in (
         ("lemma", "lemma=_ upos!=PUNCT"),
         ("syntax (DEPREL is empty)", "deprel=_"),

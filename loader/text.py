@@ -39,8 +39,13 @@ class Parser:
             raise refusal(f"install valgraph's `text` extra and the spaCy model {model}") from None
         try:
             self._pipeline = spacy.load(model, exclude=["ner"])
-        except (OSError, ValueError):
-            raise refusal(f"install the spaCy model: python -m spacy download {model}") from None
+        except Exception as error:  # loading runs the model's own code, which may raise anything
+            if Path(model).exists() or spacy.util.is_package(model):
+                cause = str(error).strip().partition("\n")[0]
+                raise InputError(f"the spaCy model {model} cannot be loaded: {cause}") from None
+            raise refusal(
+                f"install the spaCy model {model}, or give another's name or folder with --parser"
+            ) from None
         labels = pl.DataFrame(
             {"label": self._pipeline.pipe_labels.get("parser", [])}, {"label": pl.String}
         )
@@ -54,7 +59,10 @@ class Parser:
                 f"the spaCy model {model} is not for Universal Dependencies: it has relations such "
                 f"as {', '.join(foreign.head(5))}. Name one trained on a UD treebank with --parser"
             )
-        self._verb_lemma = _polish_verb_lemma() if self._pipeline.lang == "pl" else None
+        try:
+            self._verb_lemma = _polish_verb_lemma() if self._pipeline.lang == "pl" else None
+        except ImportError:
+            raise refusal("install valgraph's `text` extra, which brings morfeusz2") from None
 
     def parse(self, file: InputFile, output: Path) -> InputFile:
         """Write the file's sentences to `output`, which then goes by the file's name."""
@@ -68,7 +76,7 @@ class Parser:
                 conllu.write(f"# sent_id = {number}\n# text = {sentence.text}\n")
                 conllu.writelines(self._line(token, sentence) for token in sentence)
                 conllu.write("\n")
-        return InputFile(output, file.name)
+        return InputFile(output, file.name, generated=True)
 
     def _line(self, token: "Token", sentence: "Span") -> str:
         lemma = token.lemma_ or "_"
@@ -112,6 +120,8 @@ def _polish_verb_lemma() -> Callable[[str, str], str]:
                 if tag.partition(":")[0] in _VERB_TAGS
             }
         )
-        return lemma if lemma in verbs or not verbs else verbs[0]
+        # In `zawieść być` the second word is the lemma of the person ending.
+        first = lemma.partition(" ")[0].lower()
+        return lemma if not verbs else first if first in verbs else verbs[0]
 
     return repaired

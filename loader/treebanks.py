@@ -21,7 +21,7 @@ _SECONDS_OF_SILENCE = 60
 
 
 def treebank(request: str) -> Path:
-    """The folder with the CoNLL-U files of `ud:Polish-PDB`, or of a release: `ud:Polish-PDB@2.16`."""
+    """The folder of CoNLL-U files for `ud:Polish-PDB`, or for a release: `ud:Polish-PDB@2.16`."""
     parsed = re.fullmatch(
         rf"{PREFIX}(?:UD_)?([A-Za-z_]+-\w+)(?:@r?([0-9]+\.[0-9]+))?", request, re.ASCII
     )

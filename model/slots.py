@@ -8,6 +8,11 @@ Przepiórkowski's slides are read:
 >>> parse_slots("np(nom), nad+np(inst), ZE")
 ('np:nom', 'prepnp:nad:inst', 'sentp:że')
 
+Slots may also be joined by `+`, as `annotate` writes them, or by `|`, as their heads are:
+
+>>> parse_slots("np:acc+np:nom"), parse_slots("sie+np(nom) | ze+np(inst)")
+(('np:acc', 'np:nom'), ('sie', 'np:nom', 'prepnp:ze:inst'))
+
 A slot that is written twice is numbered in the order written:
 
 >>> parse_slots("np:acc np:nom np:acc")
@@ -23,6 +28,7 @@ from valgraph.model.errors import InputError
 
 MAX_SLOTS = 12
 MAX_WORD_LENGTH = 100
+MAX_SCHEMA_LENGTH = 4_000
 NO_SLOTS = "_"
 REFLEXIVE_SLOTS = ("sie", "refl")
 TYPED_PREFIXES = ("np:", "prepnp:")
@@ -44,6 +50,7 @@ _SLOT = re.compile(
     r"|xp:(locat|abl|adl|dur)"
     r"|infp|gerp|or|advp|sie|refl"
 )
+_PREPOSITIONAL = re.compile(rf"(?<![^\s,|+])({_WORD})\+np\((\w+)\)")
 _REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "se", "sa", "sich")
 _SYNONYMS = {
     "się": "sie",
@@ -54,16 +61,20 @@ _SYNONYMS = {
     "zeby": "sentp:żeby",
     "żeby": "sentp:żeby",
     "pz": "sentp:wh",
+    "sentp:pz": "sentp:wh",
 }
 
 
 def parse_slots(text: str) -> tuple[str, ...]:
     """The slots of a schema in either notation, in the order written."""
-    text = unicodedata.normalize("NFC", text).lower().strip()
+    if len(text) > MAX_SCHEMA_LENGTH:
+        raise InputError(f"the schema is longer than {MAX_SCHEMA_LENGTH:,} characters")
+    text = " ".join(unicodedata.normalize("NFC", text).lower().split())
     if text == NO_SLOTS:
         return ()
     text = re.sub(r"\s*([+(:])\s*|\s+(?=\))", r"\1", text)
-    written = re.findall(r"(?:[^\s,(]|\([^)]*\)?)+", text)
+    text = _PREPOSITIONAL.sub(_prepositional, text)
+    written = re.findall(r"(?:[^\s,|+(]|\([^)]*\)?)+", text)
     if not written:
         raise InputError(f"the schema is empty; write {NO_SLOTS} for a verb without slots")
     if len(written) > MAX_SLOTS:
@@ -77,12 +88,18 @@ def parse_slots(text: str) -> tuple[str, ...]:
     return tuple(slots)
 
 
+def _prepositional(found: re.Match[str]) -> str:
+    word, case = found.groups()
+    # Of the slides' own short names only `ze` is a preposition too.
+    is_slot = _SLOT.fullmatch(word) or (word in _SYNONYMS and word != "ze")
+    return found[0] if is_slot else f"prepnp:{word}:{case}"
+
+
 def _parse_slot(written: str) -> tuple[str, int]:
     name, _, repeat = written.partition("#")
-    name = re.sub(r"^(.+)\+np\((\w+)\)$", r"prepnp:\1:\2", name)
     name = re.sub(r"\((.*)\)$", lambda inner: ":" + re.sub(r",\s*", ":", inner[1]), name)
     name = re.sub(r"^(np|adjp|prepnp:[^:]+):ins$", r"\1:inst", _SYNONYMS.get(name, name))
-    if not _SLOT.fullmatch(name) or not re.fullmatch(r"[0-9]{0,2}", repeat):
+    if not (_SLOT.fullmatch(name) and name.isprintable() and re.fullmatch("[0-9]{0,2}", repeat)):
         raise InputError(
             f"{written[:60]!r} is not a slot; slots look like np:acc, prepnp:na:loc, sentp:że, infp"
         )
