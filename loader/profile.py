@@ -18,7 +18,7 @@ from valgraph.model.errors import InputError
 from valgraph.model.slots import CASES, parse_slots
 
 # Raise it whenever the code under loader/rules gives other observations for the same trees.
-RULES_VERSION = 1
+RULES_VERSION = 2
 INHERITED = "..."
 ANY = "*"
 

@@ -241,7 +241,7 @@ class Words:
 
     def lemma_in(self, lemmas: Iterable[str]) -> Mask:
         """Whether each has one of these lemmas."""
-        listed = ",".join(lemma for lemma in lemmas if " " not in lemma)
+        listed = ",".join(lemma for lemma in lemmas if lemma.split() == [lemma])
         return self.are(f"lemma={listed}") if listed else np.zeros(len(self), np.bool)
 
     def feature(self, name: str) -> Indices:

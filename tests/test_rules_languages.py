@@ -94,6 +94,25 @@ sing VERB 3 xcomp Inf
 > tell infp np:iobj=Tom np:subj
 > sing np:subj=Tom
 
+agent without its label
+Tea/tea NOUN 3 nsubj:pass; was/be AUX 3 aux:pass; made/make VERB 0 root Part Pass; by ADP 5 case
+noon NOUN 3 obl; by ADP 7 case; Ann PROPN 3 obl
+> make np:obj=tea np:subj=Ann prepnp:by=noon
+
+dummy subject of a passive
+It/it PRON 3 nsubj:pass; is/be AUX 3 aux:pass; hoped/hope VERB 0 root Part Pass; Tom PROPN 5 nsubj
+wins/win VERB 3 ccomp Fin
+> hope np:subj sentp:that
+> win np:subj
+
+particle labelled as an adverb
+Pick/pick VERB 0 root Fin; Tom PROPN 1 obj; up ADV 1 advmod
+> pick np:obj np:subj prt:up
+
+infinitive that describes its object
+Something/something PRON 0 root; to PART 3 mark; read VERB 1 acl Inf
+> read np:obj=something np:subj
+
 prepositional passive
 Tom PROPN 3 nsubj:pass; was/be AUX 3 aux:pass; laughed/laugh VERB 0 root Part Pass; at ADP 3 obl
 > laugh np:subj=_ prepnp:at
@@ -107,6 +126,20 @@ a stranded preposition counts once
 Towns/town NOUN 0 root deps=0:root|3:obl; Ann PROPN 3 nsubj; lived/live VERB 1 acl:relcl Fin
 in ADP 3 obl
 > live np:subj prepnp:in
+
+a fronted object of a preposition
+What/what PRON 3 obj Int; Ann PROPN 3 nsubj; paid/pay VERB 0 root Fin; for ADP 3 obl
+> pay np:subj prepnp:for=what
+
+a gap whose noun is a conjunct
+Tea/tea NOUN 0 root; and CCONJ 3 cc; buns/bun NOUN 1 conj deps=1:conj|5:obj; Ann PROPN 5 nsubj
+baked/bake VERB 3 acl:relcl Fin
+> bake np:obj=bun np:subj
+
+quotation as parataxis
+Ann PROPN 2 nsubj; said/say VERB 0 root Fin; : PUNCT 4 punct; run VERB 2 parataxis Fin
+> say np:subj or
+> run np:subj
 
 a relative adverb counts once
 In/in ADP 2 case; towns/town NOUN 0 root deps=0:root|5:obl; where ADV 5 advmod Rel deps=2:ref

@@ -17,6 +17,11 @@ czytać VERB 3 xcomp Inf; listu/list NOUN 4 obj Gen
 > zacząć infp np:nom
 > czytać np:acc np:nom
 
+negation on the auxiliary
+Nie/nie PART 2 advmod:neg; będę/być AUX 3 aux IDo; jadł/jeść VERB 0 root He
+zupy/zupa NOUN 3 obj Gen
+> jeść np:acc np:nom
+
 a truly genitive verb, negated
 Nie/nie PART 2 advmod:neg; pilnował/pilnować VERB 0 root He; psa/pies NOUN 2 obj Gen
 > pilnować np:gen np:nom
@@ -301,6 +306,21 @@ Wiem/wiedzieć VERB 0 root IDo; w ADP 4 case; którym/który DET 4 det Loc Int; 
 > wiedzieć np:nom sentp:wh
 > spać np:nom prepnp:w:loc
 
+question with an infinitive
+Wiem/wiedzieć VERB 0 root IDo; co PRON 3 obj Acc Int; kupić VERB 1 xcomp Inf
+> wiedzieć np:nom sentp:wh
+> kupić np:acc np:nom
+
+a question word that belongs to the whole sentence
+Co/co PRON 3 obj Acc Int; lubi/lubić VERB 0 root Does; jeść VERB 2 xcomp Inf
+> lubić infp np:nom
+> jeść np:acc np:nom
+
+a parenthesis quotes nothing
+Krótko/krótko ADV 2 advmod; mówiąc/mówić VERB 3 parataxis:insert Conv; śpi/spać VERB 0 root Does
+> mówić np:nom
+> spać np:nom
+
 żeby with an infinitive
 Prosił/prosić VERB 0 root He; żeby SCONJ 3 mark; wyjść VERB 1 ccomp Inf
 > prosić np:nom sentp:żeby
@@ -362,6 +382,14 @@ nouns without a case
 PKP PROPN 2 nsubj; kupiło/kupić VERB 0 root It; BMW PROPN 2 obj; od ADP 5 case; ZUS PROPN 2 obl
 > kupić np:acc=BMW np:nom=PKP prepnp:od:gen
 
+an amount without a case
+Kosztuje/kosztować VERB 0 root Does; 5 NUM 3 nummod:gov; zł/złoty NOUN 1 iobj
+> kosztować np:acc np:nom
+
+sam is no phrase
+Wrócił/wrócić VERB 0 root He; sam ADJ 1 obl Nom
+> wrócić np:nom
+
 a subject labelled as a second object
 Olę/Ola PROPN 2 obj Acc; ogarnął/ogarnąć VERB 0 root He; strach NOUN 2 obj Nom
 > ogarnąć np:acc=Ola np:nom=strach
@@ -396,6 +424,12 @@ a dative controller is a subject
 Kazał/kazać VERB 0 root He; psu/pies NOUN 1 iobj Dat deps=1:iobj|3:nsubj; leżeć VERB 1 xcomp Inf
 > kazać infp np:dat np:nom
 > leżeć np:nom=pies
+
+shared direct speech
+Nie/nie PART 2 parataxis:obj deps=2:parataxis:obj|4:parataxis:obj; jęczał/jęczeć VERB 0 root He
+i CCONJ 4 cc; wołał/wołać VERB 2 conj He
+> jęczeć np:nom or
+> wołać np:nom or
 
 shared się
 Umył/umyć VERB 0 root He; się PRON 1 expl:pv deps=1:expl:pv|4:expl:pv; i CCONJ 4 cc

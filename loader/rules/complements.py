@@ -68,10 +68,14 @@ def name_clauses(slots: Slots) -> Slots:
     # A complementiser makes a clause of an infinitive only if the profile lists it: Polish `żeby`
     # does, and Spanish `de` does not.
     is_listed = complementiser.lemma_in(profile.complementisers)
+    # "wie, co robić" asks a question; "co chce robić" and "ma co robić" do not.
+    asks = clauses.child("question_word").at > verbs.at
+    asks &= ~verbs.lemma_in((*profile.verbs.subject_control, profile.existential_verb))
     cases = clauses.when(profile.marks_case).feature("case")
 
     choices: list[tuple[Mask, Indices | int]] = [
         (is_quoted | clauses.are("direct_speech"), names["or"]),
+        (is_open & is_question & asks & is_infinitive, names["sentp:wh"]),
         (is_infinitive & ~is_listed & (is_open | ~is_question), names["infp"]),
         (is_predicate & clauses.are("upos=ADV"), names["advp"]),
         ((is_open | (kinds == NONE)) & auxiliary.otherwise(clauses).are("gerund"), names["gerp"]),
@@ -122,16 +126,18 @@ def name_words(slots: Slots) -> Slots:
 
 
 def inverted_quotations(slots: Slots) -> Slots:
-    """Direct speech that the tree makes the head: "Idę" with "powiedział" as its parataxis."""
+    """Direct speech that only `parataxis` links to its verb, as the head or as a dependent."""
     verbs, words, trees = slots.verbs, slots.verbs.words, slots.trees
     says_more = slots.playing(Role.CLAUSE, Role.OPEN) | (
         slots.name == core_slot(trees, Role.OBJECT)
     )
+    quoted = words.child("deprel=parataxis")
+    is_set_off = quoted.have("quotation_mark") | (quoted.exist & words.have("quotation_mark"))
     (rows,) = np.nonzero(
-        words.are("rel=parataxis")
+        (words.are("rel=parataxis") | is_set_off)
         & verbs.listed(trees.profile.verbs.speech)
         & ~(words.are("direct_speech") | slots.verbs_with(says_more) | verbs.passive)
-        # "jak mówił ojciec" reports no quotation.
-        & ~(words.have("complementiser") | words.have("question_word"))
+        # "jak mówił ojciec" and "krótko mówiąc" report no quotation.
+        & ~(words.have("complementiser") | words.have("question_word") | words.are("converb"))
     )
     return Slots.of(verbs, rows, role=Role.CLAUSE, name=trees.names["or"])

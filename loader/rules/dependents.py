@@ -27,7 +27,7 @@ def find_dependents(verbs: Verbs) -> Slots:
     row_of = np.full(verbs.words.trees.size + 1, NONE)
     row_of[verbs.words.at] = np.arange(len(verbs))
     own = _own(verbs, row_of)
-    shared = _enhanced(verbs, row_of).joined(_after_a_conjunct(own))
+    shared = _enhanced(verbs, row_of).joined(_after_a_conjunct(own), _described(verbs))
     slots = own.joined(shared)
     slots.filler = slots.word.copy()
     return slots
@@ -80,9 +80,9 @@ def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
     trees = verbs.words.trees
     is_long = (trees.sentences.lines.table["deps"].str.len_bytes() > len("1:obj|")).fill_null(False)
     words = Words(trees, np.flatnonzero(is_long.to_numpy().take(trees.lines[:-1])))
-    words = words[~words.are("rel=conj") & ~_is_no_phrase(words)]
     words, heads, relations = words.enhanced_edges()
     roles = pl.select(_role(pl.lit(relations))).to_series().to_numpy()
+    roles = np.where(words.are("direct_speech"), Role.CLAUSE, roles)
 
     # A noun is also linked into its relative clause, where its own case and adposition mean
     # nothing. The pronoun stands for it; without one, only a subject or an object is certain.
@@ -91,8 +91,17 @@ def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
     pronouns = heads.child(_RELATIVE).otherwise(clauses.child(_RELATIVE)).when(is_antecedent)
     words = pronouns.otherwise(words)
     is_new = (words.head.at != heads.at) & ~(is_antecedent & (roles > Role.INDIRECT))
+    is_new &= is_antecedent | ~(words.are("rel=conj") | _is_no_phrase(words))
     is_new &= (row_of.take(heads.at) != NONE) & (roles != NONE)
     return Slots.of(verbs, row_of.take(heads.at[is_new]), word=words.at[is_new], role=roles[is_new])
+
+
+def _described(verbs: Verbs) -> Slots:
+    """In "something to eat" the noun is the object of the infinitive that describes it."""
+    (rows,) = np.nonzero(verbs.words.are("rel=acl") & verbs.words.head.are("understood_object"))
+    words = verbs.words[rows]
+    rows = rows[words.are("infinitive") & ~words.have("rel=obj,ccomp,xcomp,aux")]
+    return Slots.of(verbs, rows, word=verbs.words[rows].head.at, role=Role.OBJECT)
 
 
 def _after_a_conjunct(own: Slots) -> Slots:

@@ -41,6 +41,7 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
         # Spanish `le` is labelled as an oblique.
         bare.name[(bare.role == Role.OBLIQUE) & bare.words.are("Case=Dat")] = names["np:iobj"]
 
+    bare = _without_fronted_objects(bare, marked)
     odd = marked.name == NONE
     noise = [
         names.derive(
@@ -51,6 +52,19 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
         ),
     ]
     return bare.joined(marked), np.concatenate(noise)
+
+
+def _without_fronted_objects(bare: Slots, marked: Slots) -> Slots:
+    """In "what did you vote for" the seeming object fills the slot of the stranded preposition."""
+    (stranded,) = np.nonzero((marked.filler == NONE) & (marked.word > marked.verb_words.at))
+    if not len(stranded):
+        return bare
+    slot_of = np.full(len(bare.verbs), NONE)
+    slot_of[marked.row[stranded]] = stranded
+    is_fronted = bare.playing(Role.OBJECT) & (bare.word < bare.verb_words.at)
+    is_fronted &= slot_of.take(bare.row) != NONE
+    marked.filler[slot_of.take(bare.row[is_fronted])] = bare.word[is_fronted]
+    return bare[~is_fronted]
 
 
 def _is_controller(slots: Slots) -> Mask:
@@ -79,7 +93,10 @@ def _name_by_case(slots: Slots) -> None:
     ).take(slots.row)
     case[(is_subject & (is_direct | is_demoted)) | is_controller] = nom
     case[is_direct & (slots.role == Role.OBJECT)] = acc
-    case[(case == NONE) & (slots.role == Role.INDIRECT)] = dat
+    (caseless,) = np.nonzero((case == NONE) & (slots.role == Role.INDIRECT))
+    # "kosztuje 200 zł" names an amount, and "powiedział PAP" a recipient.
+    words = slots.words[caseless]
+    case[caseless] = np.where(words.are("upos=NUM,ADV") | words.have("rel=nummod"), acc, dat)
     if profile.verbs.genitive:
         _undo_structural_genitives(slots, case)
     if profile.mistaken_cases:

@@ -14,7 +14,10 @@ def in_active_voice(slots: Slots) -> Slots:
     words, subject = slots.words, core_slot(trees, Role.SUBJECT)
 
     is_labelled = words.are("deprel=obl:agent") & slots.named("np:", "prepnp:")
-    looks_like_agent = slots.named(*(f"prepnp:{word}:" for word in profile.agent_prepositions))
+    agent_slots = [f"prepnp:{word}" for word in profile.agent_prepositions]
+    looks_like_agent = trees.names.where(
+        lambda name: name in agent_slots or name.rpartition(":")[0] in agent_slots, slots.name
+    )
     is_agent = slots.best(
         is_labelled | (looks_like_agent & ~words.are("time_noun")),
         np.where(is_labelled, 0, 1 + slots.distance),
@@ -23,9 +26,12 @@ def in_active_voice(slots: Slots) -> Slots:
     is_subject = (slots.role == Role.SUBJECT) & (slots.name == subject)
     has_object = slots.beside(slots.role == Role.OBJECT)
     # Finnish "mennään" has no object to promote, and "was talked about" promotes another phrase.
-    is_stranded = slots.named("prepnp:") & (slots.filler == NONE)
+    is_stranded = slots.named("prepnp:") & (slots.filler == NONE) & ~is_agent
     keeps_object = ~slots.verb_words.are("participle") | (has_object & profile.marks_case)
-    is_no_object = is_subject & (slots.beside(is_stranded) | (~words.exist & keeps_object))
+    is_dummy = words.are("dummy_pronoun") & slots.beside(slots.named("sentp:"))  # "it is said that"
+    is_no_object = is_subject & (
+        is_dummy | slots.beside(is_stranded) | (~words.exist & keeps_object)
+    )
 
     slots.name = np.where(is_subject, _active_objects(slots, has_object), slots.name)
     slots.surface = np.where(is_subject & profile.marks_case, words.feature("case"), slots.surface)

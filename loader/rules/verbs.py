@@ -65,7 +65,7 @@ def relative_clauses(verbs: Words) -> Words:
     """The top of the relative clause that each verb is in, also as an infinitive or a conjunct."""
     for _ in range(CHAIN_LENGTH):
         verbs = verbs.head.when(verbs.are("rel=xcomp,ccomp,conj")).otherwise(verbs)
-    return verbs.when(verbs.are("rel=acl"))
+    return verbs.when(verbs.are("rel=acl") | verbs.are("deprel=advcl:relcl"))
 
 
 def _governors(words: Words) -> Words:
@@ -79,6 +79,7 @@ def _negated(words: Words) -> Mask:
     negated = np.zeros(len(words), np.bool)
     for _ in range(CHAIN_LENGTH + 1):
         negated |= words.have("negation") | words.are("negative")
+        negated |= words.child("auxiliary").have("negation")
         words = _governors(words)
     return negated
 
