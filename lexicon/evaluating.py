@@ -1,0 +1,190 @@
+"""Entries scored against gold dictionaries and annotated corpora."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import polars as pl
+from msgspec import Struct
+
+from valgraph import extracting
+from valgraph.analytics import partitions, scoring, selection
+from valgraph.analytics.audit import Finding
+from valgraph.analytics.audit import audit as disagreements
+from valgraph.analytics.partitions import Validation
+from valgraph.analytics.scoring import Agreement, Scores, TokenRecall, comparable
+from valgraph.loader import inputs
+from valgraph.loader.gold import read_dictionary
+from valgraph.loader.inputs import PathLike
+from valgraph.model.categories import CategoryLink
+from valgraph.model.dictionary import SCHEMATA, Dictionary
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
+from valgraph.model.observations import SEPARATOR
+
+MIN_USES = 20
+MAJORITY_VOTE = "majority vote"
+LEXICON, BASELINE = "lexicon", "two-frame baseline"
+
+Paths = PathLike | Iterable[PathLike]
+
+
+class Measurement(Struct, frozen=True):
+    """The scores of the lexicon or of the baseline, with the ends of their 95% intervals."""
+
+    system: str
+    match: str
+    scores: Scores
+    low: Scores
+    high: Scores
+
+
+class Comparison(Struct, frozen=True):
+    """The lexicon against one gold, on the `verbs` that both have and that were seen enough."""
+
+    gold: str
+    verbs: int
+    inexpressible: int
+    measurements: list[Measurement]
+    subject: Agreement
+    compound_frames: list[Validation]
+    audit: list[Finding]
+
+    @property
+    def exact(self) -> Scores:
+        """The lexicon's scores by exact match."""
+        return self.measurements[0].scores
+
+
+class Evaluation(Struct, frozen=True):
+    """A comparison for each gold and for their vote, and each system's recall of a corpus."""
+
+    lang: str
+    comparisons: list[Comparison]
+    token_recall: dict[str, TokenRecall]
+
+
+class _Found(NamedTuple):
+    """Entries as tables.
+
+    schemata  verb, schema, count, kept, uses, example
+    frames    verb, schema, frame
+    """
+
+    schemata: pl.DataFrame
+    frames: pl.DataFrame
+
+    def systems(self) -> dict[str, pl.DataFrame]:
+        cased = not self.schemata["schema"].str.contains("np:subj").any()
+        return {
+            LEXICON: self.schemata.filter("kept").select(list(SCHEMATA)),
+            BASELINE: scoring.two_frame_baseline(self.schemata["verb"].unique(), cased),
+        }
+
+
+def evaluate(
+    entries: Iterable[Entry],
+    golds: Paths,
+    *,
+    lang: str,
+    category_graph: Sequence[CategoryLink] = (),
+    corpus: Paths | None = None,
+    min_uses: float = MIN_USES,
+    adverbials: bool = False,
+    audit: bool = False,
+    seed: int = 0,
+) -> Evaluation:
+    """Score one language's entries; docs/evaluation.md explains each measure and option.
+
+    Compound frames are validated where a gold has them and there is a `category_graph`.
+    """
+    dictionaries = _read(golds)
+    if not dictionaries and not corpus:
+        raise InputError("give a gold dictionary, or a corpus with --corpus")
+    tokens = _tokens(corpus, lang, adverbials) if corpus else None
+    found = _tabulate(entries, with_frames=any(len(each.frames) for each in dictionaries.values()))
+    listed = {name: comparable(each.schemata, adverbials) for name, each in dictionaries.items()}
+    if len(dictionaries) > 1:
+        listed[MAJORITY_VOTE] = scoring.majority_vote(list(listed.values()))
+        dictionaries[MAJORITY_VOTE] = _voters(list(dictionaries.values()))
+    systems = found.systems()
+    compared = {name: comparable(table, adverbials) for name, table in systems.items()}
+    attested = found.schemata.filter(pl.col("uses") >= min_uses)
+
+    comparisons = []
+    for name, gold in dictionaries.items():
+        verbs = set(attested["verb"]) & set(gold.schemata["verb"])
+        if not verbs and name != MAJORITY_VOTE:
+            cause = f"none of its verbs has {min_uses:g} uses in the lexicon; see --min-uses"
+            raise InputError(cause, name)
+        validates = len(gold.frames) and category_graph
+        comparisons.append(
+            Comparison(
+                name,
+                len(verbs),
+                gold.inexpressible,
+                _measurements(compared, listed[name], verbs, seed),
+                scoring.subject_agreement(systems[LEXICON], gold.schemata, verbs, adverbials),
+                partitions.validate(found.frames, gold.frames, category_graph) if validates else [],
+                disagreements(scoring.projected(attested, adverbials), listed[name])
+                if audit
+                else [],
+            )
+        )
+    recall = {
+        name: scoring.token_recall(tokens, table)
+        for name, table in compared.items()
+        if tokens is not None
+    }
+    return Evaluation(lang, comparisons, recall)
+
+
+def _read(golds: Paths) -> dict[str, Dictionary]:
+    with inputs.opened(golds) as given:
+        return {file.name: read_dictionary(file) for each in given for file in each.files}
+
+
+def _voters(golds: Sequence[Dictionary]) -> Dictionary:
+    """All that the golds say of the verbs that they share. Compound frames are not voted on."""
+    shared = set.intersection(*(set(gold.schemata["verb"]) for gold in golds))
+    schemata = pl.concat(gold.schemata for gold in golds).filter(pl.col("verb").is_in(list(shared)))
+    return Dictionary(schemata.unique(), golds[0].frames.clear())
+
+
+def _tokens(corpus: Paths, lang: str, adverbials: bool) -> pl.DataFrame:
+    rows = extracting.extract(corpus, lang, with_sentences=False).observations
+    return comparable(selection.select(rows.with_row_index("row")), adverbials)
+
+
+def _tabulate(entries: Iterable[Entry], with_frames: bool) -> _Found:
+    schemata: list[tuple[object, ...]] = []
+    frames: list[tuple[str, str, str]] = []
+    for entry in entries:
+        for kept, part in ((True, entry.schemata), (False, entry.dropped)):
+            for schema in part:
+                example = schema.examples[0].text if schema.examples else None
+                schemata.append((entry.lemma, schema.key, schema.count, kept, entry.count, example))
+        for schema in entry.schemata if with_frames else ():
+            slots = schema.typed_slots
+            frames += (
+                (entry.lemma, schema.key, SEPARATOR.join(frame.categories[slot] for slot in slots))
+                for frame in schema.frames
+            )
+    counts = {"count": pl.Float64(), "kept": pl.Boolean(), "uses": pl.Float64()}
+    return _Found(
+        pl.DataFrame(schemata, {**SCHEMATA, **counts, "example": pl.String()}, orient="row"),
+        pl.DataFrame(frames, {**SCHEMATA, "frame": pl.String()}, orient="row"),
+    )
+
+
+def _measurements(
+    systems: dict[str, pl.DataFrame], gold: pl.DataFrame, verbs: set[str], seed: int
+) -> list[Measurement]:
+    tallies = {
+        (system, match): scoring.tally(table, gold, verbs, maximal=match == "contained")
+        for system, table in systems.items()
+        for match in ("exact", "contained")
+    }
+    return [
+        Measurement(*which, scoring.micro(counts), *scoring.bootstrap(counts, seed))
+        for which, counts in tallies.items()
+    ]
