@@ -20,7 +20,9 @@ MODEST_RATE = 0.01
 ALPHA = 0.05
 _KEY = ["verb", "schema"]
 
-Kind = Literal["not listed", "part of a listed schema", "dropped", "absent", "too rare to tell"]
+Kind = Literal[
+    "not listed", "part of a listed schema", "seen, not kept", "absent", "too rare to tell"
+]
 KINDS = get_args(Kind)
 
 
@@ -67,7 +69,7 @@ def audit(seen: pl.DataFrame, gold: pl.DataFrame) -> list[Finding]:
     for verb, schema, count, example in lacking.iter_rows():
         count, example = longer.get((verb, schema), (count, example))
         unseen: Kind = "absent" if chance_of_missing(uses[verb]) < ALPHA else "too rare to tell"
-        kind = "dropped" if count else unseen
+        kind = "seen, not kept" if count else unseen
         findings.append(Finding(kind, verb, schema, tidy(count or 0), tidy(uses[verb]), example))
     return sorted(
         findings,

@@ -48,9 +48,9 @@ def judge(
     """The verdicts of the filter that the settings name. `matrix` learns from the `dictionary`."""
     schemata = (
         schemata.group_by("verb", "schema")
-        .agg(total())
+        .agg(total().round(6))
         .sort("verb", "schema")
-        .with_columns(uses=total().over("verb"))
+        .with_columns(uses=total().over("verb").round(6))
     )
     verdicts = _verdicts(schemata, settings, dictionary)
     return verdicts.select(list(VERDICTS)).cast(VERDICTS).sort("verb", "schema")
