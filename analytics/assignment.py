@@ -1,70 +1,48 @@
 """From observations to the schema and frame that each counts for.
 
-`fit` learns a model from a language's observations, and `assign` applies it. A build calls both,
-and `annotate` calls `assign` with the stored model, so a token is treated alike in either.
+`fit` learns a model from a language's observations, and `assign` applies it to others. A build
+calls the one and `annotate` the other, and both go through the same steps, so a token is treated
+alike in either. The model is a few tables, by name.
 """
-
-from collections.abc import Mapping
-from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics import categorisation, filters, genitives
+from valgraph.analytics import categorisation, genitives, selection
+from valgraph.analytics.filtering import Filtered, Knowledge, Tables, apply_filter, fit_filter
 from valgraph.analytics.protodictionary import frames_of_rows
-from valgraph.model.observations import IS_TYPED, join_slots, total
+from valgraph.model.observations import IS_TYPED, PER_SLOT, join_slots, split_slots
 from valgraph.model.settings import Settings
 
 
-class Nouns(NamedTuple):
-    """What is known of heads beforehand: a category table, and the categories of pronouns."""
-
-    candidates: pl.DataFrame
-    pronouns: Mapping[str, str]
-
-
-class Model(NamedTuple):
-    """What a build learns.
-
-    genitive_verbs  verb
-    verdicts        verb, schema, count, score, kept
-    preferences     verb, slot, category, expected
-    """
-
-    genitive_verbs: pl.DataFrame
-    verdicts: pl.DataFrame
-    preferences: pl.DataFrame
-
-
-class Assignment(NamedTuple):
-    """Observations with their final `schema`, `kept` and `frame`, and the kept ones' slots."""
-
-    rows: pl.DataFrame
-    slots: pl.DataFrame
-
-
-def fit(rows: pl.DataFrame, slots: pl.DataFrame, nouns: Nouns, settings: Settings) -> Model:
-    """Learn from observations and their long form."""
+def fit(
+    observations: pl.DataFrame, knowledge: Knowledge, settings: Settings
+) -> tuple[Tables, Filtered]:
+    """The model of some observations, which have a `row` number, and their assignment."""
+    rows, slots = _split(selection.select(observations))
     genitive_verbs = genitives.genitive_verbs(rows, slots)
-    rows, slots = _reanalysed(rows, slots, genitive_verbs)
-    verdicts = filters.judge(rows.group_by("verb", "schema").agg(total()), settings)
-    _, slots = _judged(rows, slots, verdicts)
-    preferences = categorisation.fit_preferences(slots.filter(IS_TYPED), nouns.candidates)
-    return Model(genitive_verbs, verdicts, preferences)
-
-
-def assign(rows: pl.DataFrame, slots: pl.DataFrame, nouns: Nouns, model: Model) -> Assignment:
-    """Give each observation its schema, and each of its heads a category."""
-    rows, slots = _judged(*_reanalysed(rows, slots, model.genitive_verbs), model.verdicts)
-    typed = categorisation.categorise(
-        slots.filter(IS_TYPED), nouns.candidates, model.preferences, nouns.pronouns
+    model, filtered = fit_filter(*_reanalysed(rows, slots, genitive_verbs), knowledge, settings)
+    preferences = categorisation.fit_preferences(
+        filtered.slots.filter(IS_TYPED), knowledge.categories
     )
-    rows = rows.join(frames_of_rows(typed), on="row", how="left", maintain_order="left")
-    return Assignment(rows, pl.concat([typed, slots.filter(~IS_TYPED)]))
+    model |= {"genitive_verbs": genitive_verbs, "preferences": preferences}
+    return model, _categorised(filtered, knowledge, model)
+
+
+def assign(
+    observations: pl.DataFrame, knowledge: Knowledge, model: Tables, settings: Settings
+) -> Filtered:
+    """Give each observation its `schema` and `frame`, and each of its heads a category."""
+    rows, slots = _reanalysed(*_split(observations), model["genitive_verbs"])
+    return _categorised(apply_filter(rows, slots, knowledge, model, settings), knowledge, model)
+
+
+def _split(observations: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    return observations.drop(*PER_SLOT), split_slots(observations)
 
 
 def _reanalysed(
     rows: pl.DataFrame, slots: pl.DataFrame, genitive_verbs: pl.DataFrame
-) -> Assignment:
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     restored = genitives.with_genitives_restored(rows, slots, genitive_verbs)
     changed = restored["row"].filter(restored["slot"] != slots["slot"])
     schemata = join_slots(
@@ -72,16 +50,14 @@ def _reanalysed(
         .select("row", "slot")
         .sort("row", "slot")
     )
-    return Assignment(rows.update(schemata, on="row"), restored)
+    return rows.update(schemata, on="row"), restored
 
 
-def _judged(rows: pl.DataFrame, slots: pl.DataFrame, verdicts: pl.DataFrame) -> Assignment:
-    rows = rows.join(
-        verdicts.select("verb", "schema", "kept"),
-        on=["verb", "schema"],
-        how="left",
-        maintain_order="left",
+def _categorised(filtered: Filtered, knowledge: Knowledge, model: Tables) -> Filtered:
+    rows, slots, adjuncts = filtered
+    typed = categorisation.categorise(
+        slots.filter(IS_TYPED), knowledge.categories, model["preferences"], knowledge.pronouns
     )
-    rows = rows.with_columns(pl.col("kept").fill_null(False))
-    kept = rows.filter("kept").select("row", "verb", "schema", "count")
-    return Assignment(rows, slots.join(kept, on="row", maintain_order="left"))
+    rows = rows.join(frames_of_rows(typed), on="row", how="left", maintain_order="left")
+    others = slots.filter(~IS_TYPED).with_columns(category=pl.lit(None, pl.String))
+    return Filtered(rows, pl.concat([typed, others]), adjuncts)

@@ -6,31 +6,48 @@ from typing import Any
 
 import polars as pl
 
-from valgraph.analytics.assignment import Assignment
+from valgraph.analytics.filtering import Filtered
 from valgraph.analytics.protodictionary import protodictionary
+from valgraph.analytics.scoring import agreement_with
 from valgraph.model.entry import Count, Entry, Example, Frame, Schema, Span, tidy
 from valgraph.model.observations import CONJUNCT_SEPARATOR, SEPARATOR, best_examples, total
-from valgraph.model.slots import slots_of, typed
+from valgraph.model.slots import NO_SLOTS, slots_of, typed
 
 FILLERS_PER_SLOT = 8
+_HEADS_PER_FRAME = 3
+_ADJUNCTS_PER_SCHEMA = 4
+_EXAMPLES_PER_SCHEMA = 4
 _KEY = ["verb", "schema"]
 
 Key = tuple[str, str]
 
 
-def gather_entries(lang: str, assignment: Assignment, verdicts: pl.DataFrame) -> list[Entry]:
+def gather_entries(
+    lang: str, filtered: Filtered, verdicts: pl.DataFrame, dictionary: pl.DataFrame | None
+) -> list[Entry]:
     """An entry for each verb, by lemma."""
-    rows, slots = assignment
-    kept_rows = rows.filter("kept")
-    frames = protodictionary(kept_rows)
-    sources, evidence = _counts_by(rows, "source"), _counts_by(_evidence(kept_rows, slots), "label")
-    simple_frames, fillers = _frames(frames), _fillers(slots)
-    examples = _examples(kept_rows, slots, frames)
+    rows, slots, _ = filtered
+    counting = rows.drop_nulls("schema")
+    frames = protodictionary(counting)
+    simple_frames, fillers = _frames(frames, counting, slots), _fillers(slots)
+    evidence, examples = (
+        _counts_by(_evidence(filtered), "label"),
+        _examples(counting, slots, frames),
+    )
+    # A kept schema has the uses that count for it, and a dropped one those that it was seen in.
+    uses = pl.concat(
+        [
+            counting.select(*_KEY, "source", "count"),
+            rows.select("verb", pl.col("observed").alias("schema"), "source", "count").join(
+                counting, on=_KEY, how="anti"
+            ),
+        ]
+    )
+    sources = _counts_by(uses, "source")
 
     schemata: defaultdict[tuple[str, bool], list[Schema]] = defaultdict(list)
-    ordered = verdicts.sort("count", "schema", descending=[True, False])
-    for verb, key, count, score, kept in ordered.select(
-        *_KEY, "count", pl.col("score").round_sig_figs(3), "kept"
+    for verb, key, count, score, kept, reason, target, in_dictionary in _verdicts(
+        uses, verdicts, dictionary
     ).iter_rows():
         which = verb, key
         schemata[verb, kept].append(
@@ -39,6 +56,9 @@ def gather_entries(lang: str, assignment: Assignment, verdicts: pl.DataFrame) ->
                 count=tidy(count),
                 status="kept" if kept else "dropped",
                 score=score,
+                reason=reason,
+                target=target,
+                in_dictionary=in_dictionary,
                 sources=sources.get(which, {}),
                 evidence=evidence.get(which, {}),
                 fillers=fillers.get(which, {}),
@@ -50,6 +70,36 @@ def gather_entries(lang: str, assignment: Assignment, verdicts: pl.DataFrame) ->
         Entry(lang, verb, tidy(count), tuple(schemata[verb, True]), tuple(schemata[verb, False]))
         for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
     ]
+
+
+def _verdicts(
+    uses: pl.DataFrame, verdicts: pl.DataFrame, dictionary: pl.DataFrame | None
+) -> pl.DataFrame:
+    """The schemata that have uses, and those that only the user's dictionary has, commonest first."""
+    table = (
+        uses.group_by(_KEY)
+        .agg(total())
+        .join(verdicts, on=_KEY)
+        .select(
+            *_KEY,
+            "count",
+            pl.col("score").round_sig_figs(2),
+            "kept",
+            "reason",
+            pl.when(~pl.col("kept")).then("target"),
+        )
+    )
+    agreement = pl.lit(None, pl.String)
+    if dictionary is not None:
+        unseen = dictionary.join(table, on=_KEY, how="anti").join(table, on="verb", how="semi")
+        unseen = unseen.with_columns(
+            count=0.0, score=0.0, kept=False, reason=pl.lit("no use counts for it")
+        )
+        table = pl.concat([table, unseen], how="diagonal")
+        agreement = pl.lit(agreement_with(table, dictionary))
+    return table.with_columns(in_dictionary=agreement).sort(
+        "count", "schema", descending=[True, False]
+    )
 
 
 def _counted(table: pl.DataFrame, *names: str) -> pl.DataFrame:
@@ -65,24 +115,64 @@ def _counts_by(table: pl.DataFrame, name: str) -> dict[Key, dict[str, Count]]:
     return counts
 
 
-def _evidence(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+def _evidence(filtered: Filtered) -> pl.DataFrame:
+    rows, slots, adjuncts = filtered
+    rows, slot = rows.drop_nulls("schema"), pl.col("slot")
+    observed = pl.when(pl.col("offer") != slot).then("offer").otherwise("case")
     labels = (
         (rows, "aspect " + pl.col("aspect")),
         (rows, pl.when(pl.col("voice") != "active").then("voice")),
         (rows, pl.when("negated").then(pl.lit("negated"))),
-        (slots, pl.col("slot") + " as " + pl.col("case")),
+        (slots.filter(observed.is_not_null()), slot + " as " + observed),
+        (_left_out(rows, slots), "without " + slot),
+        (_counted(adjuncts, "slot").group_by(_KEY).head(_ADJUNCTS_PER_SCHEMA), "adjunct " + slot),
     )
     return pl.concat(
         table.select(*_KEY, "count", label=label).drop_nulls() for table, label in labels
     )
 
 
-def _frames(frames: pl.DataFrame) -> dict[Key, list[Frame]]:
-    slots = {key: typed(slots_of(key)) for key in frames["schema"].unique()}
+def _left_out(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    every = (
+        rows.group_by(_KEY)
+        .agg(uses=total())
+        .with_columns(slot=pl.col("schema").replace(NO_SLOTS, None).str.split(" "))
+    )
+    filled = every.explode("slot").join(
+        slots.group_by(*_KEY, "slot").agg(total()), on=[*_KEY, "slot"], how="left"
+    )
+    return filled.with_columns(count=pl.col("uses") - pl.col("count").fill_null(0)).filter(
+        pl.col("count") > 0
+    )
+
+
+def _frames(
+    frames: pl.DataFrame, rows: pl.DataFrame, slots: pl.DataFrame
+) -> dict[Key, list[Frame]]:
+    nouns = (
+        slots.filter(pl.col("kind") == "noun")
+        .drop_nulls("head")
+        .join(rows.select("row", "frame"), on="row")
+    )
+    commonest = (
+        _counted(nouns, "frame", "slot", "head")
+        .filter(pl.col("count") > 1)
+        .group_by(*_KEY, "frame", "slot")
+        .head(_HEADS_PER_FRAME)
+    )
+    heads: defaultdict[tuple[str, ...], dict[str, dict[str, Count]]] = defaultdict(dict)
+    for verb, schema, frame, slot, head, count in commonest.sort(
+        "slot", maintain_order=True
+    ).iter_rows():
+        heads[verb, schema, frame].setdefault(slot, {})[head] = tidy(count)
+
+    names = {key: typed(slots_of(key)) for key in frames["schema"].unique()}
     result: defaultdict[Key, list[Frame]] = defaultdict(list)
     for verb, schema, frame, count in frames.select(*_KEY, "frame", "count").iter_rows():
-        categories = dict(zip(slots[schema], frame.split(SEPARATOR), strict=True))
-        result[verb, schema].append(Frame(categories, tidy(count)))
+        categories = dict(zip(names[schema], frame.split(SEPARATOR), strict=True))
+        result[verb, schema].append(
+            Frame(categories, tidy(count), heads.get((verb, schema, frame), {}))
+        )
     return result
 
 
@@ -109,12 +199,20 @@ def _fillers(slots: pl.DataFrame) -> dict[Key, dict[str, dict[str, Count]]]:
 def _examples(
     rows: pl.DataFrame, slots: pl.DataFrame, frames: pl.DataFrame
 ) -> dict[Key, list[Example]]:
-    best = rows.filter(best_examples(rows))
+    # As if all the sources had been one, whose examples were chosen by observed schema.
+    best = rows.filter(best_examples(rows.with_columns(schema="observed")))
     labels = slots.join(best, on="row", how="semi").group_by("row").agg("slot", places="position")
+    shown = pl.col("slot").list.len().fill_null(0).cast(pl.Int64)
+    adjuncts = pl.col("observed").str.count_matches(" ") + 1 - shown
     best = (
-        best.join(frames.drop("count"), on=[*_KEY, "frame"], how="left")
-        .join(labels, on="row", how="left")
-        .sort("rank")
+        best.join(labels, on="row", how="left")
+        # Those that show the most slots, with the fewest adjuncts; then one for each frame.
+        .sort(-shown, adjuncts, "rank", "observed", "source")
+        .unique([*_KEY, "text"], keep="first", maintain_order=True)
+        .sort(pl.int_range(pl.len()).over(*_KEY, "frame"), maintain_order=True)
+        .group_by(_KEY)
+        .head(_EXAMPLES_PER_SCHEMA)
+        .join(frames.drop("count"), on=[*_KEY, "frame"], how="left", maintain_order="left")
         .select(
             *_KEY, "text", "source", "sentence_id", "position", "starts", "ends", "slot", "places"
         )

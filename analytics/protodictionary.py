@@ -3,22 +3,27 @@
 import polars as pl
 
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.observations import SEPARATOR, total
+from valgraph.model.observations import IS_TYPED, SEPARATOR, total
 
 
 def frames_of_rows(fillers: pl.DataFrame) -> pl.DataFrame:
     """Each observation's `frame`: its typed slots' categories, in the schema's order, joined.
 
-    An observation that came with no heads and no categories has no frame.
+    A slot that it leaves out is unknown. An observation that came with no heads and no
+    categories has no frame.
     """
-    category = pl.col("category")
+    given = fillers.drop_nulls("category").select("row", "schema", "slot", "category")
+    slots = given.select(pl.col("schema").unique()).with_columns(
+        slot=pl.col("schema").str.split(" ")
+    )
     return (
-        fillers.select("row", "slot", "category")
-        .filter(category.is_not_null().any().over("row"))
-        .with_columns(category.fill_null(UNKNOWN))
-        .sort("row", "slot")
+        given.select("row", "schema")
+        .unique("row")
+        .join(slots.explode("slot").filter(IS_TYPED).with_row_index("order"), on="schema")
+        .join(given.drop("schema"), on=["row", "slot"], how="left")
+        .sort("row", "order")
         .group_by("row")
-        .agg(frame=category)
+        .agg(frame=pl.col("category").fill_null(UNKNOWN))
         .with_columns(pl.col("frame").list.join(SEPARATOR))
     )
 

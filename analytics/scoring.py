@@ -17,9 +17,8 @@ import polars as pl
 from valgraph.analytics.distances import Floats
 from valgraph.model.dictionary import SCHEMATA
 from valgraph.model.observations import total
-from valgraph.model.slots import REFLEXIVE_SLOTS, schema_key, slots_of
+from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS, schema_key, slots_of
 
-SUBJECT_SLOTS = ("np:nom", "np:subj")
 RESAMPLES = 1_000
 _KEY = list(SCHEMATA)
 _TALLIES = ("right", "found", "recalled", "listed")
@@ -101,6 +100,38 @@ def contained_in(table: pl.DataFrame, dictionary: pl.DataFrame) -> pl.Series:
         for verb, schema in table.select(_KEY).iter_rows()
     ]
     return pl.Series(found, dtype=pl.Boolean)
+
+
+def agreement_with(table: pl.DataFrame, dictionary: pl.DataFrame) -> pl.Series:
+    """For each row: whether the dictionary has it `listed`, as `part` of a schema, or `absent`.
+
+    It is null for a verb that the dictionary lacks. Places count as one, and subjects not at all.
+    """
+
+    def alike(rows: pl.DataFrame) -> pl.DataFrame:
+        keys = {
+            key: schema_key(
+                "advp" if slot.startswith("xp:") else slot
+                for slot in slots_of(key)
+                if slot not in SUBJECT_SLOTS
+            )
+            for key in rows["schema"].unique()
+        }
+        return rows.select("verb", pl.col("schema").replace(keys))
+
+    table, dictionary = alike(table), alike(dictionary)
+    listed = table.join(
+        dictionary.unique().with_columns(listed=True), on=_KEY, how="left", maintain_order="left"
+    )
+    agreement = (
+        pl.when("listed")
+        .then(pl.lit("listed"))
+        .when(contained_in(table, dictionary))
+        .then(pl.lit("part"))
+        .when(pl.col("verb").is_in(dictionary["verb"].implode()))
+        .then(pl.lit("absent"))
+    )
+    return listed.with_columns(agreement=agreement)["agreement"]
 
 
 def tally(

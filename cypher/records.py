@@ -25,6 +25,7 @@ from valgraph.model.entry import (
 Row = dict[str, Any]
 # write_schemata.cypher sorts the categories by name, and rows give their places in that list.
 _PLACES = {name: place for place, name in enumerate(sorted(CATEGORIES))}
+_NO_HEADS = (None, None, None)
 
 
 def verb_uid(lang: str, lemma: str) -> str:
@@ -54,7 +55,7 @@ def schema_rows(entry: Entry) -> Iterable[Row]:
             for place, each in enumerate(schema.compound_frames)
             for frame in each.frames
         }
-        fillers = _flat(schema.fillers)
+        slots, lemmas, counts = _columns(schema.fillers)
         yield {
             "verb": verb_uid(entry.lang, entry.lemma),
             "properties": _properties(schema, position)
@@ -62,9 +63,9 @@ def schema_rows(entry: Entry) -> Iterable[Row]:
                 "typed_slots": schema.typed_slots,
                 "evidence": list(schema.evidence),
                 "evidence_counts": _alike(schema.evidence.values()),
-                "filler_slots": [slot for slot, _, _ in fillers],
-                "fillers": [lemma for _, lemma, _ in fillers],
-                "filler_counts": _alike(count for _, _, count in fillers),
+                "filler_slots": slots,
+                "fillers": lemmas,
+                "filler_counts": counts,
             },
             "compounds": [
                 {
@@ -83,6 +84,7 @@ def schema_rows(entry: Entry) -> Iterable[Row]:
                     "count": frame.count,
                     "codes": [_PLACES[name] for name in frame.categories.values()],
                     "compound": compound_of[place],
+                    "heads": _columns(frame.heads) if frame.heads else _NO_HEADS,
                 }
                 for place, frame in enumerate(schema.frames)
             ],
@@ -105,6 +107,9 @@ def _properties(schema: Schema, position: int) -> Row:
         "count": schema.count,
         "status": schema.status,
         "score": schema.score,
+        "reason": schema.reason,
+        "target": schema.target,
+        "in_dictionary": schema.in_dictionary,
         "sources": list(schema.sources),
         "source_counts": _alike(schema.sources.values()),
     }
@@ -127,6 +132,11 @@ def _flat(nested: Mapping[str, Mapping[str, Count]]) -> list[tuple[str, str, Cou
     return [
         (slot, name, count) for slot, counts in nested.items() for name, count in counts.items()
     ]
+
+
+def _columns(nested: Mapping[str, Mapping[str, Count]]) -> tuple[list[str], list[str], list[Count]]:
+    flat = _flat(nested)
+    return [each[0] for each in flat], [each[1] for each in flat], _alike(each[2] for each in flat)
 
 
 def _nested(flat: Iterable[Iterable[Any]]) -> dict[str, dict[str, Count]]:
@@ -168,6 +178,9 @@ def _schema(properties: Row, **parts: Any) -> Schema:
         count=properties["count"],
         status=properties["status"],
         score=properties["score"],
+        reason=properties["reason"],
+        target=properties.get("target"),
+        in_dictionary=properties.get("in_dictionary"),
         sources=_counts(properties["sources"], properties["source_counts"]),
         **parts,
     )
@@ -188,6 +201,9 @@ def _kept_schema(row: Row) -> Schema:
             Frame(
                 dict(zip(properties["typed_slots"], frame["categories"], strict=True)),
                 frame["count"],
+                _nested(zip(frame["head_slots"], frame["heads"], frame["head_counts"], strict=True))
+                if frame["heads"]
+                else {},
             )
             for frame in frames
         ),

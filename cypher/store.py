@@ -10,7 +10,7 @@ import msgspec
 from valgraph.cypher.connection import Connection, Step
 from valgraph.cypher.texts import statement
 from valgraph.model.categories import CATEGORIES, CategoryLink
-from valgraph.model.errors import DatabaseError, FormatError
+from valgraph.model.errors import DatabaseError, FormatError, InputError, NotFoundError
 from valgraph.model.progress import Progress
 from valgraph.model.settings import Settings
 from valgraph.model.stored import Language, Source
@@ -61,10 +61,28 @@ class Store:
         """Each language that has been loaded, by its code."""
         return {
             lang: Language(
-                lang, msgspec.json.decode(settings, type=Settings), rules, stale, dict(tables)
+                lang,
+                msgspec.json.decode(settings, type=Settings),
+                rules,
+                stale,
+                dict(tables),
+                dict(model),
             )
-            for lang, settings, rules, stale, tables in self.connection.read("read_languages")
+            for lang, settings, rules, stale, tables, model in self.connection.read(
+                "read_languages"
+            )
         }
+
+    def one_language(self, lang: str | None) -> Language:
+        """The language of that code, or the only one there is."""
+        languages = self.languages()
+        if lang is None and len(languages) > 1:
+            raise InputError(f"name a language with --lang: {', '.join(languages)}")
+        if found := languages.get(lang or next(iter(languages), "")):
+            return found
+        raise NotFoundError(
+            f"nothing is loaded for {lang or 'any language'}; `valgraph load` adds a corpus"
+        )
 
     def sources(self) -> list[Source]:
         """Every source, by name."""
@@ -91,7 +109,7 @@ class Store:
         settings = msgspec.json.encode(language.settings).decode()
         steps: list[Step] = [
             ("set_language", {"lang": lang, "settings": settings, "rules": language.rules}),
-            _keep(lang, "categories", language.tables.get("categories")),
+            _keep(lang, language.tables, fitted=False),
         ]
         if category_graph is not None:
             steps.append(
@@ -106,9 +124,9 @@ class Store:
             steps.append(("add_source", {"source": msgspec.to_builtins(source)}))
         self.connection.write(steps)
 
-    def finish_build(self, lang: str, tables: Mapping[str, str]) -> None:
-        """Mark a language's entries as up to date, and keep the tables that the build fitted."""
-        steps = [_keep(lang, role, table) for role, table in tables.items()]
+    def finish_build(self, lang: str, model: Mapping[str, str] | None) -> None:
+        """Mark a language's entries as up to date, and keep the tables of a new model."""
+        steps = [] if model is None else [_keep(lang, model, fitted=True)]
         self.connection.write([*steps, ("finish_build", {"lang": lang})])
 
     def write_table(self, content: bytes) -> str:
@@ -142,5 +160,9 @@ class Store:
         return content
 
 
-def _keep(lang: str, role: str, table: str | None) -> Step:
-    return "set_language_table", {"lang": lang, "role": role, "table": table}
+def _keep(lang: str, tables: Mapping[str, str], fitted: bool) -> Step:
+    return "set_language_tables", {
+        "lang": lang,
+        "tables": list(map(list, tables.items())),
+        "fitted": fitted,
+    }

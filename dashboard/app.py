@@ -42,7 +42,10 @@ def show_entry(entry: Entry) -> None:
     for schema in entry.schemata:
         with st.container(border=True):
             share = f"{figure(schema.count)} uses, {summaries.percent(schema.count, entry.count)}"
-            st.html(markup.heading(3, schema.key, share) + markup.quiet(summaries.evidence(schema)))
+            st.html(
+                markup.heading(3, summaries.heading(schema), share)
+                + markup.quiet(summaries.evidence(schema))
+            )
             main = summaries.main_compounds(schema)
             if main:
                 st.html(markup.frames_table(schema, main))

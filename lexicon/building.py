@@ -6,12 +6,14 @@ import msgspec
 import polars as pl
 
 from valgraph.analytics.aggregation import aggregate
-from valgraph.analytics.assignment import Model, Nouns, assign, fit
+from valgraph.analytics.assignment import fit
 from valgraph.analytics.distances import category_distances
 from valgraph.analytics.entries import gather_entries
+from valgraph.analytics.filtering import Knowledge, Tables
 from valgraph.cypher.entries import read_entries, read_verbs, remove_entries, write_entries
 from valgraph.cypher.store import Store
 from valgraph.loader.categories import category_table
+from valgraph.loader.knowledge import read_trees
 from valgraph.loader.profile import load_profile
 from valgraph.model import observations
 from valgraph.model.entry import Entry
@@ -25,14 +27,13 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
     """Recompute a language, and write the verbs that changed or, with `force`, all of them."""
     language = store.languages()[lang]
     with progress("Filtering and categorising"):
-        rows = stored_observations(store, lang)
-        slots, nouns = observations.split_slots(rows), nouns_of(store, language)
-        rows = rows.drop(*observations.PER_SLOT)
-        model = fit(rows, slots, nouns, language.settings)
-        entries = gather_entries(lang, assign(rows, slots, nouns, model), model.verdicts)
+        knowledge = knowledge_of(store, language)
+        model, filtered = fit(stored_observations(store, lang), knowledge, language.settings)
+        entries = gather_entries(lang, filtered, model["verdicts"], knowledge.dictionary)
+        del filtered
     report = _aggregate_and_write(store, language, entries, progress, force)
     store.finish_build(
-        lang, {role: store.write_table(packed(table)) for role, table in model._asdict().items()}
+        lang, {name: store.write_table(packed(table)) for name, table in model.items()}
     )
     return report
 
@@ -43,7 +44,7 @@ def aggregate_anew(store: Store, lang: str, progress: Progress) -> BuildReport:
         verbs = sorted((lang, verb.lemma) for verb in read_verbs(store.connection, lang))
         entries = list(read_entries(store.connection, verbs))
     report = _aggregate_and_write(store, store.languages()[lang], entries, progress)
-    store.finish_build(lang, {})
+    store.finish_build(lang, None)
     return report
 
 
@@ -66,16 +67,40 @@ def stored_observations(store: Store, lang: str) -> pl.DataFrame:
     return pl.concat([none, *tables], rechunk=True).with_row_index("row")
 
 
-def nouns_of(store: Store, language: Language) -> Nouns:
-    """The category table and the pronouns that a language's settings give."""
-    own = language.tables.get("categories")
-    candidates = category_table(language.lang, unpacked(store.read_table(own)) if own else None)
-    return Nouns(candidates, load_profile(language.lang, language.rules).pronoun_categories)
+def own_table(store: Store, language: Language, name: str) -> pl.DataFrame | None:
+    """The user's `categories` or `dictionary`, if the language has one."""
+    return unpacked(store.read_table(language.tables[name])) if name in language.tables else None
 
 
-def stored_model(store: Store, language: Language) -> Model:
+def knowledge_of(store: Store, language: Language) -> Knowledge:
+    """What a language's settings give a build to start from."""
+    categories, dictionary = (
+        own_table(store, language, name) for name in ("categories", "dictionary")
+    )
+    return knowledge_from(language.lang, language.rules, categories, dictionary)
+
+
+def knowledge_from(
+    lang: str,
+    rules: str | None = None,
+    categories: pl.DataFrame | None = None,
+    dictionary: pl.DataFrame | None = None,
+) -> Knowledge:
+    """What ships for a language, with whatever the user has added."""
+    profile = load_profile(lang, rules)
+    trees = read_trees("phrases"), read_trees("schemata")
+    return Knowledge(
+        category_table(lang, categories),
+        profile.pronoun_categories,
+        profile.adverbials,
+        *trees,
+        dictionary,
+    )
+
+
+def stored_model(store: Store, language: Language) -> Tables:
     """What the last finished build learnt."""
-    return Model(*(unpacked(store.read_table(language.tables[role])) for role in Model._fields))
+    return {name: unpacked(store.read_table(table)) for name, table in language.model.items()}
 
 
 def _aggregate_and_write(

@@ -1,6 +1,6 @@
 """Changes to a language's settings: read and checked first, and only then stored."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -10,9 +10,10 @@ from valgraph import building
 from valgraph.cypher.store import Store
 from valgraph.loader.categories import read_categories, read_category_graph
 from valgraph.loader.files import InputFile
+from valgraph.loader.gold import read_dictionary
 from valgraph.loader.inputs import PathLike
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.packing import packed, unpacked
+from valgraph.model.packing import packed
 from valgraph.model.progress import Progress
 from valgraph.model.report import BuildReport
 from valgraph.model.settings import Settings
@@ -26,22 +27,30 @@ class Changes:
 
     def __init__(
         self,
-        settings: Mapping[str, Any],
         categories: PathLike | None = None,
         category_graph: PathLike | None = None,
+        dictionary: PathLike | None = None,
+        **settings: Any,
     ) -> None:
         Settings().changed(settings)
         self._settings = settings
-        self.sets_categories = categories is not None
-        self._categories = read_categories(file) if (file := _file(categories)) else None
         self._graph = None if category_graph is None else read_category_graph(_file(category_graph))
+        self.tables: dict[str, pl.DataFrame | None] = {}
+        if categories is not None:
+            self.tables["categories"] = (
+                read_categories(file) if (file := _file(categories)) else None
+            )
+        if dictionary is not None:
+            self.tables["dictionary"] = (
+                read_dictionary(file).schemata if (file := _file(dictionary)) else None
+            )
 
-    def own_categories(self, store: Store | None, language: Language) -> pl.DataFrame | None:
-        """The user's category table, as it will be."""
-        stored = language.tables.get("categories")
-        if self.sets_categories or not (store and stored):
-            return self._categories
-        return unpacked(store.read_table(stored))
+    def check(self, language: Language) -> None:
+        """Refuse settings with which the language could not be built."""
+        name = language.settings.changed(self._settings).filter
+        kept = "dictionary" in language.tables and "dictionary" not in self.tables
+        if name in ("dictionary", "matrix") and not kept and self.tables.get("dictionary") is None:
+            raise InputError(f"--filter {name} needs a dictionary; give one with --dictionary FILE")
 
     def only_regroup(self, language: Language) -> bool:
         """Whether the frames in the graph still hold, and only their grouping changes."""
@@ -49,12 +58,12 @@ class Changes:
         regrouped = settings.differs_only_in_aggregation(language.settings) or (
             settings == language.settings and self._graph is not None
         )
-        return regrouped and not self.sets_categories and not language.stale
+        return regrouped and not self.tables and not language.stale
 
     def alter(self, language: Language) -> bool:
         """Whether anything is to change."""
         changed = language.settings.changed(self._settings) != language.settings
-        return changed or self.sets_categories or self._graph is not None
+        return changed or bool(self.tables) or self._graph is not None
 
     def apply(
         self,
@@ -64,11 +73,10 @@ class Changes:
         removed: Iterable[str] = (),
     ) -> None:
         """Store the changes, in one transaction with those of the language's sources."""
-        tables = dict(language.tables)
-        if self._categories is not None:
-            tables["categories"] = store.write_table(packed(self._categories))
-        elif self.sets_categories:
-            tables.pop("categories", None)
+        tables = {name: key for name, key in language.tables.items() if name not in self.tables}
+        for name, table in self.tables.items():
+            if table is not None:
+                tables[name] = store.write_table(packed(table))
         graph = self._graph
         if graph is None and language.lang not in store.languages():
             graph = read_category_graph()
@@ -87,13 +95,11 @@ def rebuild(
 ) -> list[BuildReport]:
     """Apply the changes to one language or to all, and build."""
     with store.writing(progress):
-        languages = [each for each in store.languages().values() if lang in (None, each.lang)]
-        if not languages:
-            raise NotFoundError(
-                f"nothing is loaded for {lang or 'any language'}; `valgraph load` adds a corpus"
-            )
-        if changes.sets_categories and len(languages) > 1:
-            raise InputError("a category table is for one language; name it with --lang")
+        languages = list(store.languages().values())
+        if lang or changes.tables or not languages:
+            languages = [store.one_language(lang)]
+        for language in languages:
+            changes.check(language)
         reports = []
         for language in languages:
             changes.apply(store, language)

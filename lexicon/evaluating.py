@@ -161,6 +161,8 @@ def _tabulate(entries: Iterable[Entry], with_frames: bool) -> _Found:
     for entry in entries:
         for kept, part in ((True, entry.schemata), (False, entry.dropped)):
             for schema in part:
+                if not schema.count:
+                    continue  # only the user's own dictionary has it
                 example = schema.examples[0].text if schema.examples else None
                 schemata.append((entry.lemma, schema.key, schema.count, kept, entry.count, example))
         for schema in entry.schemata if with_frames else ():

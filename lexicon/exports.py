@@ -57,6 +57,8 @@ def _schema(schema: Schema) -> dict[str, Any]:
         "slots": schema.slots,
         "count": schema.count,
         "score": schema.score,
+        "reason": schema.reason,
+        "in_dictionary": schema.in_dictionary,
         "evidence": schema.evidence,
         "fillers": schema.fillers,
         "frames": schema.frames,

@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
@@ -23,6 +23,9 @@ from valgraph.model.settings import Settings, parse_language
 from valgraph.model.slots import parse_headword, parse_slots, schema_key
 from valgraph.model.stored import Source
 from valgraph.server.local import LocalServer
+
+if TYPE_CHECKING:
+    from valgraph.evaluating import Evaluation
 
 # The jobs are imported where they are used: reading an entry should not wait for polars and scipy.
 
@@ -80,16 +83,18 @@ class Lexicon:
         parser: str | None = None,
         strict: bool = False,
         dry_run: bool = False,
-        categories: PathLike | None = None,
-        category_graph: PathLike | None = None,
         **settings: Any,
     ) -> LoadReport:
-        """Read corpora or counts, store each path as a source, and build the language."""
+        """Read corpora or counts, store each path as a source, and build the language.
+
+        `settings` are the fields of Settings, and the files `categories`, `category_graph` and
+        `dictionary`.
+        """
         from valgraph import configuring, loading
         from valgraph.loader import inputs
 
         lang = parse_language(lang)
-        changes = configuring.Changes(settings, categories, category_graph)
+        changes = configuring.Changes(**settings)
         with inputs.opened(paths) as given:
             job = loading.Load(
                 lang, loading.by_source(given, source), changes, rules, parser, strict
@@ -109,14 +114,12 @@ class Lexicon:
         lang: str | None = None,
         *,
         force: bool = False,
-        categories: PathLike | None = None,
-        category_graph: PathLike | None = None,
         **settings: Any,
     ) -> list[BuildReport]:
         """Change the settings of a language, or of all, and make the entries follow."""
         from valgraph import configuring
 
-        changes = configuring.Changes(settings, categories, category_graph)
+        changes = configuring.Changes(**settings)
         return configuring.rebuild(self._store, _language(lang), changes, force, self._progress)
 
     def remove(self, source: str) -> BuildReport:
@@ -184,6 +187,18 @@ class Lexicon:
             raise NotFoundError(self._not_found("", lang))
         with exports.output(path) as file, self._progress("Exporting"):
             exports.write_json_lines(self.entries(lang), file)
+
+    def evaluate(
+        self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any
+    ) -> "Evaluation":
+        """Score a language's entries against gold dictionaries; docs/evaluation.md has the options."""
+        from valgraph import evaluating
+
+        lang = self._store.one_language(_language(lang)).lang
+        graph = self._store.category_graph(lang)
+        return evaluating.evaluate(
+            self.entries(lang), golds, lang=lang, category_graph=graph, **options
+        )
 
     @staticmethod
     def named_queries() -> dict[str, str]:

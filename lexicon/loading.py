@@ -79,7 +79,7 @@ def load_demo(store: Store, progress: Progress) -> LoadReport:
                 building.finish_stale(store, progress).get(_DEMO_LANGUAGE),
             )
         with inputs.opened(DEMO) as given:
-            job = Load(_DEMO_LANGUAGE, {DEMO_SOURCE: given[0].files}, Changes({}))
+            job = Load(_DEMO_LANGUAGE, {DEMO_SOURCE: given[0].files}, Changes())
             return _load(store, job, progress)
 
 
@@ -93,7 +93,7 @@ def dry_run(job: Load, progress: Progress) -> LoadReport:
     """What a load into an empty lexicon would report. It needs no database."""
     profile = profile_with(job.lang, job.rules)[0]
     options = ReadOptions(profile, job.strict, job.parser, with_sentences=False)
-    candidates = category_table(job.lang, job.changes.own_categories(None, Language(job.lang)))
+    candidates = category_table(job.lang, job.changes.tables.get("categories"))
     seen: set[str] = set()
     readings = {
         name: _covered(read(inputs.distinct(files, seen), options, progress), candidates).reading
@@ -110,7 +110,9 @@ def _load(store: Store, job: Load, progress: Progress) -> LoadReport:
     stored = {source.name: source for source in store.sources()}
     language = store.languages().get(job.lang, Language(job.lang))
     profile, rules = profile_with(job.lang, job.rules, language.rules)
-    candidates = category_table(job.lang, job.changes.own_categories(store, language))
+    job.changes.check(language)
+    own = job.changes.tables.get("categories", building.own_table(store, language, "categories"))
+    candidates = category_table(job.lang, own)
     replaces_demo = (
         job.lang == _DEMO_LANGUAGE and DEMO_SOURCE in stored and DEMO_SOURCE not in job.sources
     )

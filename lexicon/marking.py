@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import polars as pl
 
 from valgraph import building
-from valgraph.analytics.assignment import Model, assign
+from valgraph.analytics.assignment import assign
 from valgraph.analytics.entries import spans_of
 from valgraph.cypher.store import Store
 from valgraph.loader import inputs
@@ -20,7 +20,7 @@ from valgraph.loader.profile import load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
 from valgraph.model.entry import Hit
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.observations import CONJUNCT_SEPARATOR, split_slots
+from valgraph.model.observations import CONJUNCT_SEPARATOR
 from valgraph.model.report import Reading
 from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
@@ -59,19 +59,24 @@ def annotate(
     reading: Reading,
 ) -> Iterator[str]:
     """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
-    language = store.languages().get(lang)
-    if language is None or not language.tables.keys() >= set(Model._fields):
-        raise NotFoundError(f"there is no lexicon for {lang} yet; `valgraph load` makes one")
-    nouns, model = building.nouns_of(store, language), building.stored_model(store, language)
+    language = store.one_language(lang)
+    if language.stale:
+        raise NotFoundError(
+            f"the build of {lang} has not finished; wait for it, or run `valgraph build`"
+        )
+    knowledge, model = (
+        building.knowledge_of(store, language),
+        building.stored_model(store, language),
+    )
     options = ReadOptions(load_profile(lang, language.rules), strict, parser)
 
     def marked(analysis: Analysis) -> Iterator[str]:
         verbs, found = analysis.uses.verbs, analysis.uses.slots
         observed = observe(analysis, with_sentences=False).with_row_index("row")
-        rows, slots = assign(observed, split_slots(observed), nouns, model)
+        rows, slots, _ = assign(observed, knowledge, model, language.settings)
         on_verbs = (
             rows.with_columns(verbs["word"])
-            .filter("kept")
+            .drop_nulls("schema")
             .select("word", mark="Schema=" + pl.col("schema").str.replace_all(" ", "+"))
         )
         words = found.select(

@@ -75,10 +75,14 @@ class Hit(Struct, frozen=True):
 
 
 class Frame(Struct, frozen=True, gc=False):
-    """One category for each typed slot: Hajnicz's simple frame."""
+    """One category for each typed slot: Hajnicz's simple frame.
+
+    `heads` has a slot's commonest nouns in this frame, of those that were seen more than once.
+    """
 
     categories: dict[str, str]
     count: Count
+    heads: dict[str, dict[str, Count]] = {}
 
 
 class FrameLink(NamedTuple):
@@ -104,14 +108,19 @@ class CompoundFrame(Struct, frozen=True, gc=False):
 class Schema(Struct, frozen=True, kw_only=True):
     """A list of slots that a verb takes, with the filter's verdict and what filled them.
 
-    `evidence` counts uses by labels such as `aspect perf`, `voice passive`, `negated` and
-    `np:acc as gen`. `fillers` has each slot's commonest heads.
+    A kept schema's count has all the uses that count for it, and a dropped one's those in which it
+    was observed; most of these count for its `target`, if it has one. `evidence` counts uses by
+    labels such as `aspect perf`, `passive`, `np:acc as gen`, `without np:dat` and `adjunct advp`.
+    `fillers` has each slot's commonest heads. `in_dictionary` compares it with the user's own.
     """
 
     key: str
     count: Count
     status: Literal["kept", "dropped"]
     score: float
+    reason: str = ""
+    target: str | None = None
+    in_dictionary: Literal["listed", "part", "absent"] | None = None
     sources: dict[str, Count]
     evidence: dict[str, Count] = {}
     fillers: dict[str, dict[str, Count]] = {}
@@ -136,6 +145,14 @@ class Schema(Struct, frozen=True, kw_only=True):
         return any(slot in REFLEXIVE_SLOTS for slot in self.slots)
 
 
+class Meaning(Struct, frozen=True):
+    """Compound frames that belong together, each as its schema's key and its position there."""
+
+    label: str
+    count: Count
+    members: tuple[tuple[str, int], ...]
+
+
 class Entry(Struct, frozen=True):
     """All that the lexicon says of a verb. Everything in it comes commonest first."""
 
@@ -144,6 +161,7 @@ class Entry(Struct, frozen=True):
     count: Count
     schemata: tuple[Schema, ...]
     dropped: tuple[Schema, ...]
+    meanings: tuple[Meaning, ...] = ()
 
     def digest(self) -> str:
         """A fingerprint that changes whenever anything in the entry does."""

@@ -53,9 +53,9 @@ _BLANKS = pl.Series([SEPARATOR.join(NONE * size) for size in range(1, MAX_SLOTS 
 IS_TYPED = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in TYPED_PREFIXES)
 
 
-def total(count: str = "count") -> pl.Expr:
+def total(count: str | pl.Expr = "count") -> pl.Expr:
     """A sum of counts that is the same in any order, because it adds whole millionths."""
-    return (pl.col(count) * 1e6).round().sum() / 1e6
+    return ((pl.col(count) if isinstance(count, str) else count) * 1e6).round().sum() / 1e6
 
 
 def row_hash(columns: Iterable[str]) -> pl.Expr:
@@ -80,11 +80,11 @@ def best_examples(rows: pl.DataFrame) -> pl.Series:
     """Which rows have one of the best sentences of their verb and schema, each sentence once."""
     group = row_hash(["verb", "schema"])
     ranked = (
-        rows.select("rank", "sentence_id", group=group)
+        rows.select("rank", "sentence_id", group=group, sentence=pl.col("text").hash())
         .with_row_index()
         .drop_nulls("rank")
         .sort("rank", "sentence_id", maintain_order=True)
-        .filter((pl.col("group") ^ pl.col("rank").hash()).is_first_distinct())
+        .filter((pl.col("group") ^ pl.col("sentence")).is_first_distinct())
     )
     best = ranked.group_by("group").agg(pl.col("index").head(EXAMPLES_PER_SCHEMA)).explode("index")
     return pl.repeat(False, len(rows), eager=True).scatter(best["index"], True)

@@ -9,21 +9,24 @@ from msgspec import Meta, Struct
 
 from valgraph.model.errors import InputError
 
-FilterName = Literal["binomial", "cutoff", "none"]
-MethodName = Literal["aggl", "mst"]
+FilterName = Literal[
+    "arguments", "dictionary", "binomial", "t", "llr", "backoff", "matrix", "cutoff", "none"
+]
+MethodName = Literal["aggl", "mst", "average", "complete"]
 
-_AGGREGATION = frozenset({"method", "rho", "percentile"})
+_AGGREGATION = frozenset({"method", "rho", "percentile", "distances"})
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A language's build settings; docs/methods.md explains each."""
 
-    filter: FilterName = "binomial"
+    filter: FilterName = "arguments"
     alpha: Annotated[float, Meta(gt=0, lt=1)] = 0.05
     min_count: Annotated[float, Meta(ge=0, le=1e12)] = 10
     min_share: Annotated[float, Meta(ge=0, le=1)] = 0
     method: MethodName = "aggl"
     rho: Annotated[float, Meta(ge=0, le=1e6)] = 2
+    distances: Literal["graph", "learned"] = "graph"
     percentile: Annotated[float, Meta(ge=0, le=100)] = 80
 
     def changed(self, changes: Mapping[str, object]) -> Self:

@@ -22,7 +22,7 @@ A slot that is written twice is numbered in the order written:
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from valgraph.model.errors import InputError
 
@@ -31,6 +31,7 @@ MAX_WORD_LENGTH = 100
 MAX_SCHEMA_LENGTH = 4_000
 NO_SLOTS = "_"
 REFLEXIVE_SLOTS = ("sie", "refl")
+SUBJECT_SLOTS = ("np:nom", "np:subj")
 TYPED_PREFIXES = ("np:", "prepnp:")
 
 # Universal Dependencies' cases in lower case (its `ins` is our `inst`), then grammatical roles.
@@ -80,12 +81,17 @@ def parse_slots(text: str) -> tuple[str, ...]:
     if len(written) > MAX_SLOTS:
         raise InputError(f"a schema may have {MAX_SLOTS} slots, and this one has {len(written)}")
     parsed = [_parse_slot(slot) for slot in written]
+    places = sorted(range(len(parsed)), key=lambda place: parsed[place][1])
+    slots = dict(zip(places, numbered(parsed[place][0] for place in places), strict=True))
+    return tuple(slots[place] for place in range(len(parsed)))
+
+
+def numbered(names: Iterable[str]) -> Iterator[str]:
+    """The slots of these names, of which the repeated ones are numbered."""
     seen: Counter[str] = Counter()
-    slots = [""] * len(parsed)
-    for place, (name, _) in sorted(enumerate(parsed), key=lambda item: item[1][1]):
+    for name in names:
         seen[name] += 1
-        slots[place] = name if seen[name] == 1 else f"{name}#{seen[name]}"
-    return tuple(slots)
+        yield name if seen[name] == 1 else f"{name}#{seen[name]}"
 
 
 def _prepositional(found: re.Match[str]) -> str:

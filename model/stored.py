@@ -11,7 +11,9 @@ DEMO_SOURCE = "demo"
 
 
 class Language(Struct, frozen=True):
-    """A language's settings. `rules` is the user's own profile, and `tables` has keys by role.
+    """A language's settings. `rules` is the user's own profile.
+
+    `tables` has the keys of the user's own tables, and `model` those that the last build fitted.
 
     It is `stale` from a change of its sources or settings until a build has finished.
     """
@@ -21,6 +23,7 @@ class Language(Struct, frozen=True):
     rules: str | None = None
     stale: bool = True
     tables: dict[str, str] = {}
+    model: dict[str, str] = {}
 
 
 class Source(Struct, frozen=True, kw_only=True):

@@ -8,7 +8,13 @@ _SCHEMATA = 6
 _COMPOUNDS = 4
 _CATEGORIES = 4
 _FILLERS = 4
-_RARE_SHARE = 0.03
+_RARE_SHARE = 0.05
+_AGREEMENT = {
+    None: "",
+    "listed": "[in the dictionary]",
+    "part": "[part of a dictionary schema]",
+    "absent": "[not in the dictionary]",
+}
 
 
 def percent(part: Count, whole: Count) -> str:
@@ -46,16 +52,36 @@ def fillers(schema: Schema, slot: str, everything: bool = False) -> str:
     return ", ".join(list(schema.fillers.get(slot, ()))[: None if everything else _FILLERS])
 
 
-def evidence(schema: Schema) -> str:
-    """The shares of aspect, voice, negation and surface case that are not rare."""
-    return ", ".join(
+def heading(schema: Schema) -> str:
+    """The key, and after it how the schema compares with the user's dictionary."""
+    return f"{schema.key} {_AGREEMENT[schema.in_dictionary]}".strip()
+
+
+def evidence(schema: Schema, everything: bool = False) -> str:
+    """The shares of omitted slots, aspect, voice, negation and surface forms that are not rare."""
+    shown = (
         f"{label} {percent(count, schema.count)}"
-        for label, count in schema.evidence.items()
-        if count >= _RARE_SHARE * schema.count
+        for label, count in sorted(
+            schema.evidence.items(), key=lambda item: not item[0].startswith("without")
+        )
+        if everything or (count >= _RARE_SHARE * schema.count and not label.startswith("adjunct"))
     )
+    return ", ".join(shown)
+
+
+def verdict(schema: Schema) -> dict[str, object]:
+    """What the filter made of a schema."""
+    return {
+        "status": schema.status,
+        "count": schema.count,
+        "score": schema.score,
+        "schema": heading(schema),
+        "reason": schema.reason + (f"; counted for {schema.target}" if schema.target else ""),
+    }
 
 
 def dropped(entry: Entry) -> str:
     """How much the filter left out."""
-    uses = sum(schema.count for schema in entry.dropped)
-    return f"The filter dropped {len(entry.dropped):,} schemata with {figure(uses)} uses."
+    seen = [schema for schema in entry.dropped if schema.count]
+    lost = sum(schema.count for schema in seen if not schema.target)
+    return f"Dropped: {len(seen):,} observed schemata; {figure(lost)} uses count for none."

@@ -7,7 +7,7 @@ RETURN verb.lang AS lang, verb.lemma AS lemma, verb.count AS count, verb.digest 
   [(verb)-[:HAS_SCHEMA]->(schema:Valgraph:Schema) | {
     properties: properties(schema),
     frames: [(schema)-[:HAS_FRAME]->(frame:Valgraph:Frame) | frame {
-      .position, .count, .categories,
+      .position, .count, .categories, .head_slots, .heads, .head_counts,
       compound: head([(frame)-[:PART_OF]->(compound:Valgraph:CompoundFrame) | compound.position]),
       link: head([(frame)-[link:SIMILAR_TO]->(near:Valgraph:Frame) | [near.position, link.distance]])
     }],

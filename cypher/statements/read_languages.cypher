@@ -2,5 +2,6 @@
 MATCH (language:Valgraph:Language)
 RETURN language.lang AS lang, language.settings AS settings, language.rules AS rules,
        language.stale AS stale,
-       [(language)-[keeps:KEEPS]->(table:Valgraph:Table) | [keeps.role, table.uid]] AS tables
+       [(language)-[keeps:KEEPS {fitted: false}]->(table) | [keeps.role, table.uid]] AS tables,
+       [(language)-[keeps:KEEPS {fitted: true}]->(table) | [keeps.role, table.uid]] AS model
 ORDER BY lang

@@ -24,7 +24,9 @@ CALL (schema, row, categories, compounds) {
   UNWIND row.frames AS each
   WITH each, compounds[each.compound] AS compound
   CREATE (schema)-[:HAS_FRAME]->(frame:Valgraph:Frame {
-    position: each.position, count: each.count, categories: [code IN each.codes | categories[code].name]
+    position: each.position, count: each.count,
+    categories: [code IN each.codes | categories[code].name],
+    head_slots: each.heads[0], heads: each.heads[1], head_counts: each.heads[2]
   })-[:PART_OF]->(compound)
   FOREACH (place IN range(0, size(each.codes) - 1) |
     FOREACH (category IN [categories[each.codes[place]]] |

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from valgraph.cli import database, loading, looking
+from valgraph.cli import database, evaluating, loading, looking
 from valgraph.model.errors import ValgraphError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.add_typer(loading.app)
 app.add_typer(looking.app)
+app.add_typer(evaluating.app)
 app.add_typer(database.app, name="db")
 
 

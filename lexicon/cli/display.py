@@ -42,19 +42,22 @@ def print_entry(entry: Entry, everything: bool = False) -> None:
     for schema in shown:
         share = f"  {figure(schema.count)} ({summaries.percent(schema.count, entry.count)})"
         console.print()
-        console.print(
-            _text(schema.key, "bold cyan")
-            + _text(share)
-            + _text(f"  {summaries.evidence(schema)}", "dim")
-        )
+        console.print(_text(summaries.heading(schema), "bold cyan") + _text(share))
+        if evidence := summaries.evidence(schema, everything):
+            console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))
         for part in _parts(schema, everything):
             console.print(Padding(part, (0, 0, 0, 2), expand=False))
     console.print()
     if rest := entry.schemata[len(shown) :]:
-        listed = "; ".join(f"{schema.key} {figure(schema.count)}" for schema in rest)
+        listed = "; ".join(f"{summaries.heading(schema)} {figure(schema.count)}" for schema in rest)
         console.print(_text(f"Rarer (--all shows them whole): {listed}", "dim"))
     if entry.dropped:
-        console.print(_text(summaries.dropped(entry), "dim"))
+        console.print(_text(f"{summaries.dropped(entry)} --explain says why.", "dim"))
+
+
+def print_verdicts(entry: Entry) -> None:
+    """Every kept and dropped schema, with its score and the reason."""
+    print_rows([summaries.verdict(schema) for schema in (*entry.schemata, *entry.dropped)])
 
 
 def _parts(schema: Schema, everything: bool) -> Iterable[Table | Text]:

@@ -10,7 +10,7 @@ from valgraph.cli import options, reports
 from valgraph.cli.looking import NoBrowser, Port, serve
 from valgraph.cli.options import open_lexicon
 from valgraph.cli.terminal import printable, progress, say
-from valgraph.model.errors import NotFoundError
+from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import LoadReport
 
 app = typer.Typer()
@@ -53,8 +53,8 @@ def demo(
 
 @app.command()
 def load(
-    paths: options.Paths,
     lang: options.Lang,
+    paths: Annotated[list[str] | None, options.PATHS] = None,
     source: Annotated[
         str | None, Option(metavar="NAME", help="Store all the paths as one source.")
     ] = None,
@@ -64,6 +64,7 @@ def load(
     dry_run: Annotated[bool, Option("--dry-run", help="Report, and store nothing.")] = False,
     categories: options.Categories = None,
     category_graph: options.CategoryGraph = None,
+    dictionary: options.Dictionary = None,
     filter_name: options.Filter = None,
     alpha: options.Alpha = None,
     min_count: options.MinCount = None,
@@ -73,9 +74,11 @@ def load(
     percentile: options.Percentile = None,
 ) -> None:
     """Read corpora, counts or text, store them as sources, and build."""
+    if not paths and not dictionary:
+        raise InputError("name the files or folders to load")
     with open_lexicon() as lexicon:
         report = lexicon.load(
-            paths,
+            paths or [],
             lang,
             source=source,
             rules=rules,
@@ -84,6 +87,7 @@ def load(
             dry_run=dry_run,
             categories=categories,
             category_graph=category_graph,
+            dictionary=dictionary,
             filter=filter_name,
             alpha=alpha,
             min_count=min_count,
@@ -101,6 +105,7 @@ def build(
     force: Annotated[bool, Option("--force", help="Write every entry, changed or not.")] = False,
     categories: options.Categories = None,
     category_graph: options.CategoryGraph = None,
+    dictionary: options.Dictionary = None,
     filter_name: options.Filter = None,
     alpha: options.Alpha = None,
     min_count: options.MinCount = None,
@@ -116,6 +121,7 @@ def build(
             force=force,
             categories=categories,
             category_graph=category_graph,
+            dictionary=dictionary,
             filter=filter_name,
             alpha=alpha,
             min_count=min_count,

@@ -36,12 +36,19 @@ def show(
     everything: Annotated[
         bool, Option("--all", help="Also the rare schemata, frames and categories.")
     ] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Why each schema was kept or dropped.")
+    ] = False,
 ) -> None:
     """Print a verb's entry."""
-    from valgraph.cli.display import print_entry
+    from valgraph.cli.display import print_entry, print_verdicts
 
     with open_lexicon() as lexicon:
-        print_entry(lexicon.entry(" ".join(verb), lang), everything)
+        entry = lexicon.entry(" ".join(verb), lang)
+    if explain:
+        print_verdicts(entry)
+    else:
+        print_entry(entry, everything)
 
 
 @app.command()

@@ -9,10 +9,8 @@ from valgraph.model.settings import FilterName, MethodName
 if TYPE_CHECKING:
     from valgraph.lexicon import Lexicon
 
-Paths = Annotated[
-    list[str],
-    Argument(metavar="PATH...", help="Files, folders, ud:Polish-PDB, or - for standard input."),
-]
+PATHS = Argument(metavar="PATH...", help="Files, folders, ud:Polish-PDB, or - for standard input.")
+Paths = Annotated[list[str], PATHS]
 Lang = Annotated[str, Option("--lang", metavar="CODE", help="The language, such as pl or en.")]
 AnyLang = Annotated[str | None, Option("--lang", metavar="CODE", help="Only this language.")]
 Output = Annotated[
@@ -47,6 +45,10 @@ Categories = Annotated[
 ]
 CategoryGraph = Annotated[
     str | None, Option(metavar="FILE", help="A table of from, to and distance, or `default`.")
+]
+Dictionary = Annotated[
+    str | None,
+    Option(metavar="FILE", help="A valence dictionary of your own, or `default` for none."),
 ]
 
 

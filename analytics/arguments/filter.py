@@ -1,0 +1,111 @@
+"""The three steps together, with the trees' choice of schemata or with the user's dictionary."""
+
+from typing import NamedTuple
+
+import polars as pl
+from scipy.special import expit
+
+from valgraph.analytics.arguments import listing, matching
+from valgraph.analytics.arguments.candidates import candidate_features
+from valgraph.analytics.arguments.phrases import (
+    IS_MARKER,
+    IS_OBLIQUE,
+    Clauses,
+    head_statistics,
+    phrase_features,
+    slot_statistics,
+)
+from valgraph.model.boosting import BoostedTrees
+from valgraph.model.observations import total
+
+
+class Statistics(NamedTuple):
+    """What the corpus shows of each lexeme's slots, and of each slot's heads."""
+
+    slots: pl.DataFrame
+    heads: pl.DataFrame
+
+
+def statistics_of(clauses: Clauses) -> Statistics:
+    """The statistics of a whole language."""
+    return Statistics(slot_statistics(clauses), head_statistics(clauses.phrases))
+
+
+def with_chances(clauses: Clauses, statistics: Statistics, trees: BoostedTrees) -> Clauses:
+    """The clauses, with each phrase's chance of being an `argument`.
+
+    It is 1 for a phrase that cannot be an adjunct, and 0 for one that the lexeme was never seen with.
+    """
+    features = phrase_features(clauses.phrases, *statistics)
+    chances = features.select("row", "position", argument=expit(trees.log_odds(features)))
+    phrases = clauses.phrases.join(chances, on=["row", "position"], how="left")
+    return clauses._replace(
+        phrases=phrases.with_columns(pl.col("argument").fill_null((~IS_OBLIQUE).cast(pl.Float64)))
+    )
+
+
+def judged_slots(clauses: Clauses, statistics: Statistics) -> pl.DataFrame:
+    """The statistics of slots, with their phrases' mean chance and whether they are `plausible`."""
+    phrases = clauses.phrases.select("lexeme", "name", "alias", "count", "argument")
+    lines = pl.concat([phrases, phrases.drop_nulls("alias").with_columns(name="alias")])
+    chances = lines.group_by("lexeme", "name").agg(
+        argument=total(pl.col("count") * pl.col("argument")) / total()
+    )
+    return statistics.slots.join(chances, on=["lexeme", "name"]).with_columns(
+        plausible=listing.is_plausible()
+    )
+
+
+def choose(
+    clauses: Clauses, statistics: Statistics, trees: BoostedTrees
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The schemata to list, and the `score` of every `lexeme` and set of `complements`."""
+    slots = judged_slots(clauses, statistics)
+    candidates = candidate_features(clauses, slots)
+    candidates = candidates.with_columns(score=expit(trees.log_odds(candidates)))
+    subject = clauses.uses["subject"].drop_nulls().mode().min() or "np:nom"
+    return listing.listed_schemata(candidates, slots, str(subject)), candidates.select(
+        "lexeme", "complements", "score"
+    )
+
+
+def from_dictionary(clauses: Clauses, dictionary: pl.DataFrame) -> pl.DataFrame:
+    """The user's schemata as the listed ones. Each one's support is the uses that show its slots."""
+    slots = dictionary.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
+    markers = (
+        slots.filter(IS_MARKER).group_by("verb", "schema").agg(markers=pl.col("slot").str.join(" "))
+    )
+    listed = dictionary.join(markers, on=["verb", "schema"], how="left").with_columns(
+        lexeme=pl.concat_str("verb", "markers", separator="\t", ignore_nulls=True)
+    )
+    seen = clauses.phrases.group_by("lexeme", "slot").agg(total())
+    support = (
+        slots.join(listed, on=["verb", "schema"])
+        .join(seen, on=["lexeme", "slot"])
+        .group_by("verb", "schema")
+        .agg(support=total())
+    )
+    return listed.join(support, on=["verb", "schema"], how="left").select(
+        "verb",
+        "lexeme",
+        pl.lit(1.0).alias("score"),
+        pl.lit("the dictionary lists it").alias("reason"),
+        pl.col("support").fill_null(0),
+        "schema",
+    )
+
+
+def place(
+    clauses: Clauses, listed: pl.DataFrame, must_fit: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """`row` with `schema`, and `row`, `offer`, `slot`: what each use and its arguments count for.
+
+    With `must_fit`, a use counts for nothing if that would leave out a likely argument.
+    """
+    schemata, arguments = matching.match(clauses, listed)
+    if must_fit:
+        likely = clauses.phrases.filter(pl.col("argument") > 0.5).select("row", offer="slot")
+        schemata = schemata.join(
+            likely.join(arguments, on=["row", "offer"], how="anti"), on="row", how="anti"
+        )
+    return schemata, arguments

@@ -1,0 +1,279 @@
+"""Each use as a lexeme, a subject and other phrases, and how much each phrase looks like an argument.
+
+A *lexeme* is a verb with its reflexive marker and particles: `dać się` and `give up` take other
+things than `dać` and `give`. The tables here:
+
+    uses     row, verb, count, lexeme, markers, subject (the slot, or null)
+    phrases  row, position, lexeme, verb, count, slot, name (the slot without its number), head,
+             alias (the xp slot that it could fill), and the sorts of its noun: time, place, ...
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.model.observations import total
+from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
+
+OBJECTS = ("np:acc", "np:obj")
+SORTS = {
+    "time": ("time",),
+    "place": ("location", "artifact", "object", "body"),
+    "human": ("person", "group", "animal"),
+    "abstract": ("act", "attribute", "cognition", "communication", "event", "feeling", "state"),
+}
+NO_SORT = -1.0
+# What is assumed of a slot before any verb but the one in hand is seen: 1 in 100 of 200 uses.
+_PRIOR_USES, _PRIOR_RATE = 200, 0.01
+_KIN_STEM, _KIN_ENDING, _KIN_PREFIX = 4, 5, 4
+
+count, slot, name = pl.col("count"), pl.col("slot"), pl.col("name")
+IS_MARKER = slot.is_in(REFLEXIVE_SLOTS) | slot.str.starts_with("prt:")
+IS_OBLIQUE = name.str.contains("^(prep)?np:|^advp$") & ~name.is_in(["np:obj", "np:iobj", "np:pred"])
+
+
+class Clauses(NamedTuple):
+    """Observations in the form that this filter works on."""
+
+    uses: pl.DataFrame
+    phrases: pl.DataFrame
+
+
+def clauses_of(
+    rows: pl.DataFrame,
+    slots: pl.DataFrame,
+    candidates: pl.DataFrame,
+    adverbials: Mapping[str, Sequence[str]],
+) -> Clauses:
+    """Split observations into uses and phrases. `adverbials` lists the slots and adverbs of each xp."""
+    markers = (
+        slots.filter(IS_MARKER)
+        .group_by("row")
+        .agg(markers=slot.sort())
+        .with_columns(pl.col("markers").list.join(" "))
+    )
+    uses = (
+        rows.select("row", "verb", "count")
+        .join(markers, on="row", how="left")
+        .join(
+            slots.filter(slot.is_in(SUBJECT_SLOTS))
+            .unique("row", keep="first")
+            .select("row", subject=slot),
+            on="row",
+            how="left",
+        )
+        .with_columns(lexeme=pl.concat_str("verb", "markers", separator="\t", ignore_nulls=True))
+    )
+    others = slots.filter(~IS_MARKER, ~slot.is_in(SUBJECT_SLOTS)).join(
+        uses.select("row", "lexeme", "verb", "count"), on="row"
+    )
+    names = others.select(slot.unique()).with_columns(name=slot.str.replace("#.*", ""))
+    phrases = _with_sorts(others.join(names, on="slot"), candidates)
+    return Clauses(uses, phrases.with_columns(alias=_alias(adverbials)))
+
+
+def _with_sorts(phrases: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
+    """How likely the head is to be a time, a place and so on, before any context is looked at."""
+    weight, category = pl.col("weight"), pl.col("category")
+    known = candidates.group_by("lemma", is_name="name").agg(
+        ((weight * category.is_in(names)).sum() / weight.sum()).round(4).alias(sort)
+        for sort, names in SORTS.items()
+    )
+    is_noun = pl.col("kind").is_in(["noun", "name"])
+    phrases = phrases.with_columns(
+        head=pl.col("head").str.to_lowercase(), is_name=pl.col("kind") == "name"
+    )
+    is_human = pl.col("trait").is_in(["speaker", "human"]) & (pl.col("kind") != "noun")
+    return (
+        phrases.with_columns(lemma=pl.when(is_noun).then("head"))
+        .join(known, on=["lemma", "is_name"], how="left")
+        .with_columns(
+            pl.coalesce(
+                category.is_in(names).cast(pl.Float64),
+                pl.when(is_human).then(float(sort == "human")),
+                sort,
+            ).alias(sort)
+            for sort, names in SORTS.items()
+        )
+        .with_columns(
+            pronoun=pl.col("kind").eq_missing("pronoun"), is_name=pl.col("is_name").fill_null(False)
+        )
+        .drop("lemma", "kind", "trait", "case", "conjuncts", "category")
+    )
+
+
+def _alias(adverbials: Mapping[str, Sequence[str]]) -> pl.Expr:
+    """A phrase of time can be a duration, and any other a place, a source or a goal."""
+    written = pl.when(name == "advp").then("head").otherwise(name)
+    is_time = pl.col("time").fill_null(0) >= 0.5
+    return pl.coalesce(
+        *(
+            pl.when(written.is_in(fillers), (name == "advp") | (is_time == (kind == "dur"))).then(
+                pl.lit(f"xp:{kind}")
+            )
+            for kind, fillers in adverbials.items()
+        ),
+        pl.lit(None, pl.String),
+    )
+
+
+def slot_statistics(clauses: Clauses) -> pl.DataFrame:
+    """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
+    uses, phrases = clauses
+    lexemes = uses.group_by("lexeme").agg(pl.col("verb").first(), uses=total())
+    everything = uses.select(total()).item()
+    aliased = phrases.drop_nulls("alias").with_columns(name="alias", form=name)
+    lines = pl.concat([phrases.with_columns(form=name), aliased])
+
+    def mean(column: str) -> pl.Expr:
+        return total(count * pl.col(column)) / total(count * pl.col(column).is_not_null())
+
+    shares = [mean(sort).fill_nan(NO_SORT).alias(f"{sort}_share") for sort in (*SORTS, "pronoun")]
+    pairs = lines.group_by("lexeme", "name").agg(
+        *shares,
+        seen=total(count * (slot == pl.col("form"))).clip(1e-6),
+        phrases=total(),
+        oblique=IS_OBLIQUE.first() | name.first().str.starts_with("xp:"),
+    )
+    for column, part in (("top_head_share", "head"), ("top_form_share", "form")):
+        tops = (
+            lines.drop_nulls(part)
+            .group_by("lexeme", "name", part)
+            .agg(total())
+            .group_by("lexeme", "name")
+            .agg(top=count.max())
+        )
+        pairs = (
+            pairs.join(tops, on=["lexeme", "name"], how="left")
+            .with_columns((pl.col("top").fill_null(0) / pl.col("phrases")).alias(column))
+            .drop("top")
+        )
+    general = lines.group_by("name").agg(
+        mean(sort).fill_nan(NO_SORT).alias(f"slot_{sort}_share") for sort in (*SORTS, "pronoun")
+    )
+    seen, n = pl.col("seen"), pl.col("uses")
+    table = pairs.join(lexemes, on="lexeme").join(general, on="name").sort("lexeme", "name")
+    table = table.with_columns(
+        seen=pl.min_horizontal(seen, n),
+        elsewhere=(total("seen").over("name") - seen + _PRIOR_USES * _PRIOR_RATE)
+        / (everything - n + _PRIOR_USES),
+    ).with_columns(rate=seen / n, expected=n * pl.col("elsewhere").clip(upper_bound=0.99))
+    expected = pl.col("expected")
+    # How choosy the slot is: the part of its occurrences that its verbs' frequencies do not explain.
+    surplus = (seen - expected - expected.sqrt()).clip(0)
+    table = table.with_columns(
+        lift=((seen + 0.5) / (expected + 0.5)).log(),
+        z=(seen - expected) / (expected + 0.5).sqrt(),
+        choosiness=total(surplus).over("name") / total("seen").over("name"),
+        lead=seen / pl.when("oblique").then(seen).max().over("lexeme").fill_null(seen),
+        transitivity=pl.when(name.is_in(OBJECTS)).then("rate").max().over("lexeme").fill_null(0),
+        goal_rate=pl.when(name == "xp:adl").then("rate").max().over("lexeme").fill_null(0),
+        repeat_share=1 - seen / pl.col("phrases"),
+        corpus=pl.lit(everything).log10().round(0),
+        is_prepositional=name.str.starts_with("prepnp:"),
+        is_object=name.is_in(OBJECTS),
+        is_dative=name.is_in(["np:dat", "np:iobj"]),
+        is_clause=name.str.starts_with("sentp:"),
+        is_correlate=name.str.contains("^sentp:.*:"),
+        is_infinitive=name.is_in(["infp", "gerp"]),
+        is_speech=name == "or",
+        is_adverbial=name.str.starts_with("xp:"),
+        is_adverb=name == "advp",
+    )
+    return _with_kin(_with_rival(table, phrases), lexemes)
+
+
+def _with_rival(table: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:
+    """For a preposition of place, how much of that kind of place it expresses with this lexeme."""
+    usual = (
+        phrases.drop_nulls("alias")
+        .group_by("lexeme", "name")
+        .agg(pl.col("alias").min(), as_alias=total())
+    )
+    whole = table.select("lexeme", alias=name, alias_phrases="phrases", alias_lift="lift")
+    return (
+        table.join(usual, on=["lexeme", "name"], how="left")
+        .join(whole, on=["lexeme", "alias"], how="left")
+        .with_columns(
+            pl.col("alias_lift").fill_null(-9),
+            alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(NO_SORT),
+            adverbial_kind=pl.coalesce("alias", name).replace_strict(
+                {"xp:dur": 1, "xp:locat": 2, "xp:abl": 3, "xp:adl": 4}, default=0
+            ),
+        )
+        .drop("alias", "as_alias", "alias_phrases")
+    )
+
+
+def kin_of(lexemes: pl.DataFrame) -> pl.DataFrame:
+    """Pairs of `lexeme` and `kin` whose verbs differ only in their ending, or by a prefix.
+
+    In Polish these are mostly aspect partners: `kupić` and `kupować`, `czytać` and `przeczytać`.
+    """
+    verb, size = pl.col("verb"), pl.col("verb").str.len_chars().cast(pl.Int64)
+    marked = lexemes.select("lexeme", "verb", rest=pl.col("lexeme").str.slice(size))
+    stems = marked.with_columns(cut=pl.int_ranges(1, _KIN_ENDING + 1)).explode("cut")
+    stems = stems.filter(size - pl.col("cut") >= pl.max_horizontal(_KIN_STEM - 1, (size + 1) // 2))
+    stems = stems.select("lexeme", "rest", stem=verb.str.head(size - pl.col("cut")))
+    tails = marked.with_columns(cut=pl.int_ranges(1, _KIN_PREFIX + 1)).explode("cut")
+    tails = tails.select("rest", kin="lexeme", verb=verb.str.slice("cut")).filter(size > _KIN_STEM)
+    prefixed = marked.join(tails, on=["verb", "rest"]).select("lexeme", "kin")
+    # A stem that a crowd of verbs share is a prefix, and says nothing.
+    stems = stems.filter(pl.len().over("stem", "rest") <= 6)
+    alike = stems.join(stems.rename({"lexeme": "kin"}), on=["stem", "rest"]).select("lexeme", "kin")
+    pairs = pl.concat([alike, prefixed, prefixed.select(lexeme="kin", kin="lexeme")])
+    return pairs.filter(pl.col("lexeme") != pl.col("kin")).unique()
+
+
+def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
+    kin = kin_of(lexemes)
+    uses = (
+        kin.join(lexemes.select(kin="lexeme", count="uses"), on="kin")
+        .group_by("lexeme")
+        .agg(kin_uses=total())
+    )
+    seen = (
+        kin.join(table.select("name", kin="lexeme", count="seen"), on="kin")
+        .group_by("lexeme", "name")
+        .agg(kin_seen=total())
+    )
+    kin_seen, kin_uses = pl.col("kin_seen").fill_null(0), pl.col("kin_uses").fill_null(0)
+    return (
+        table.join(uses, on="lexeme", how="left")
+        .join(seen, on=["lexeme", "name"], how="left")
+        .with_columns(
+            kin_lift=((kin_seen + 0.5) / (kin_uses * pl.col("elsewhere") + 0.5)).log(),
+            family_rate=(kin_seen + pl.col("seen")) / (kin_uses + pl.col("uses")),
+        )
+        .drop("kin_seen", "kin_uses", "verb", "phrases", "expected")
+    )
+
+
+def head_statistics(phrases: pl.DataFrame) -> pl.DataFrame:
+    """For each slot `name` and `head`: how many lexemes it goes with. `na przykład` goes with any."""
+    pairs = (
+        phrases.filter(IS_OBLIQUE)
+        .drop_nulls("head")
+        .group_by("name", "head", "lexeme")
+        .agg(total())
+    )
+    return pairs.group_by("name", "head").agg(head_lexemes=pl.len(), head_spread=pl.len() / total())
+
+
+def phrase_features(
+    phrases: pl.DataFrame, slots: pl.DataFrame, heads: pl.DataFrame
+) -> pl.DataFrame:
+    """The oblique phrases of known lexemes, with all that is known of them."""
+    return (
+        phrases.with_columns(
+            beside=pl.len().over("row") - 1,
+            beside_object=slot.is_in(OBJECTS).any().over("row") & ~slot.is_in(OBJECTS),
+        )
+        .filter(IS_OBLIQUE)
+        .join(slots, on=["lexeme", "name"])
+        .join(heads, on=["name", "head"], how="left")
+        .with_columns(
+            pl.col(*SORTS, "head_lexemes", "head_spread").fill_null(NO_SORT), repeated=slot != name
+        )
+    )

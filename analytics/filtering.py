@@ -1,0 +1,182 @@
+"""The statistical stage as a whole: from observed schemata to those that the uses count for.
+
+`fit_filter` learns a few tables from a language's observations, and `apply_filter` needs only those.
+
+    verdicts  verb, schema, score, kept, reason, target: for every kept or observed schema
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.analytics import filters
+from valgraph.analytics.arguments import filter as arguments
+from valgraph.analytics.arguments.phrases import IS_MARKER, Clauses, clauses_of
+from valgraph.model.boosting import BoostedTrees
+from valgraph.model.observations import total
+from valgraph.model.settings import Settings
+from valgraph.model.slots import slots_of
+
+_BY_MATCHING = ("arguments", "dictionary")
+
+Tables = dict[str, pl.DataFrame]
+
+
+class Knowledge(NamedTuple):
+    """What is known of a language beforehand."""
+
+    categories: pl.DataFrame
+    pronouns: Mapping[str, str]
+    adverbials: Mapping[str, Sequence[str]]
+    phrase_trees: BoostedTrees
+    schema_trees: BoostedTrees
+    dictionary: pl.DataFrame | None = None
+
+
+class Filtered(NamedTuple):
+    """Observations after the filter.
+
+    rows      with the `observed` schema, and the `schema` that they count for or null
+    slots     the arguments of the rows that count, named as in that schema; with verb, schema, count
+    adjuncts  verb, schema, slot, count: their other phrases
+    """
+
+    rows: pl.DataFrame
+    slots: pl.DataFrame
+    adjuncts: pl.DataFrame
+
+
+def fit_filter(
+    rows: pl.DataFrame, slots: pl.DataFrame, knowledge: Knowledge, settings: Settings
+) -> tuple[Tables, Filtered]:
+    """Learn the filter that the settings name, and apply it to the same observations."""
+    if settings.filter not in _BY_MATCHING:
+        verdicts = filters.judge(
+            rows.group_by("verb", "schema").agg(total()), settings, knowledge.dictionary
+        )
+        tables = {"verdicts": verdicts}
+        return tables, apply_filter(rows, slots, knowledge, tables, settings)
+
+    clauses = clauses_of(rows, slots, knowledge.categories, knowledge.adverbials)
+    statistics = arguments.statistics_of(clauses)
+    clauses = arguments.with_chances(clauses, statistics, knowledge.phrase_trees)
+    if settings.filter == "dictionary" and knowledge.dictionary is not None:
+        listed, scores = arguments.from_dictionary(clauses, knowledge.dictionary), None
+    else:
+        listed, scores = arguments.choose(clauses, statistics, knowledge.schema_trees)
+    filtered = _matched(rows, slots, clauses, listed, settings)
+    tables = {
+        "verdicts": _verdicts(filtered, clauses, listed, scores),
+        "listed": listed,
+        "slot_statistics": statistics.slots.filter("oblique"),
+        "head_statistics": statistics.heads,
+    }
+    return tables, filtered
+
+
+def apply_filter(
+    rows: pl.DataFrame,
+    slots: pl.DataFrame,
+    knowledge: Knowledge,
+    tables: Tables,
+    settings: Settings,
+) -> Filtered:
+    """What each of these observations counts for."""
+    if settings.filter in _BY_MATCHING:
+        clauses = clauses_of(rows, slots, knowledge.categories, knowledge.adverbials)
+        statistics = arguments.Statistics(tables["slot_statistics"], tables["head_statistics"])
+        clauses = arguments.with_chances(clauses, statistics, knowledge.phrase_trees)
+        return _matched(rows, slots, clauses, tables["listed"], settings)
+    targets = (
+        rows.join(tables["verdicts"], on=["verb", "schema"])
+        .select("row", schema="target")
+        .drop_nulls()
+    )
+    names = targets.select("row", slot=pl.col("schema").str.split(" ")).explode("slot")
+    return _filtered(rows, slots, targets, names.with_columns(offer="slot"))
+
+
+def _matched(
+    rows: pl.DataFrame,
+    slots: pl.DataFrame,
+    clauses: Clauses,
+    listed: pl.DataFrame,
+    settings: Settings,
+) -> Filtered:
+    schemata, names = arguments.place(clauses, listed, must_fit=settings.filter == "dictionary")
+    markers = slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")
+    return _filtered(rows, slots, schemata, pl.concat([names, markers]))
+
+
+def _filtered(
+    rows: pl.DataFrame, slots: pl.DataFrame, schemata: pl.DataFrame, names: pl.DataFrame
+) -> Filtered:
+    rows = rows.rename({"schema": "observed"}).join(
+        schemata, on="row", how="left", maintain_order="left"
+    )
+    slots = (
+        slots.rename({"slot": "offer"})
+        .join(names, on=["row", "offer"], how="left")
+        .join(rows.select("row", "verb", "schema", "count").drop_nulls(), on="row")
+    )
+    adjuncts = slots.filter(pl.col("slot").is_null()).select(
+        "verb", "schema", "count", slot="offer"
+    )
+    return Filtered(rows, slots.drop_nulls("slot"), adjuncts)
+
+
+def _verdicts(
+    filtered: Filtered, clauses: Clauses, listed: pl.DataFrame, scores: pl.DataFrame | None
+) -> pl.DataFrame:
+    """The listed schemata that some use counts for, and every other observed one."""
+    rows = filtered.rows
+    kept = listed.join(rows, on=["verb", "schema"], how="semi").select(
+        "verb", "schema", "score", "reason", kept=True, target="schema"
+    )
+    others = (
+        rows.select("row", "verb", "count", schema="observed", target="schema")
+        .join(kept, on=["verb", "schema"], how="anti")
+        .group_by("verb", "schema", "target")
+        .agg(total(), pl.col("row").first())
+        .sort("count", "target", descending=[True, False], nulls_last=True)
+        .unique(["verb", "schema"], keep="first")
+    )
+    reasons = others.select("schema", "target").unique()
+    reasons = reasons.with_columns(
+        reason=pl.Series(
+            [_reason(*pair, scores is None) for pair in reasons.iter_rows()], dtype=pl.String
+        )
+    )
+    others = others.join(reasons, on=["schema", "target"], nulls_equal=True).with_columns(
+        score=0.0, kept=False
+    )
+    if scores is not None:
+        complements = (
+            clauses.phrases.join(others, on="row", how="semi")
+            .group_by("row")
+            .agg(complements=pl.col("slot").sort().str.join(" "))
+        )
+        others = (
+            others.drop("score")
+            .join(clauses.uses.select("row", "lexeme"), on="row")
+            .join(complements, on="row", how="left")
+            .with_columns(pl.col("complements").fill_null(""))
+            .join(scores, on=["lexeme", "complements"], how="left")
+            .with_columns(pl.col("score").fill_null(0))
+        )
+    return pl.concat([kept, others.select(kept.columns)])
+
+
+def _reason(observed: str, target: str | None, by_dictionary: bool) -> str:
+    if target is None:
+        return (
+            "it fits no schema of the dictionary"
+            if by_dictionary
+            else "the verb is too seldom seen with these markers"
+        )
+    seen, listed = set(slots_of(observed)), set(slots_of(target))
+    extra, lacking = " ".join(sorted(seen - listed)), " ".join(sorted(listed - seen))
+    if extra and any(slot.startswith(("xp:", "advp")) for slot in listed - seen):
+        return f"{extra} is an adjunct, or one form of an adverbial"
+    return f"{extra} is not an argument here" if extra else f"it only leaves out {lacking}"

@@ -1,0 +1,148 @@
+"""Score every filter against Świdziński's dictionary and Walenty, and the default's other figures.
+
+Usage: uv run benchmarks/filters.py DATA
+
+A third of Świdziński's verbs, chosen by a hash, was kept out of all development of the default
+filter. Here its trees are fitted again without them, the published filters are tuned without them,
+and every score is on them. Against Walenty, the verbs are those that the trees did not see.
+"""
+
+import sys
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
+
+from fit_filter import Data, fit_schemata, together
+from labelled import slot_labels
+
+from valgraph.analytics import filters, scoring
+from valgraph.analytics.assignment import assign, fit
+from valgraph.analytics.filtering import Filtered, Knowledge
+from valgraph.building import knowledge_from
+from valgraph.model.observations import join_slots, split_slots, total
+from valgraph.model.settings import Settings
+
+LEAST_USES = 20
+ALPHAS = (1e-6, 1e-3, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7)
+PUBLISHED = {
+    "none": [Settings(filter="none")],
+    "cut-off, 10 uses": [Settings(filter="cutoff")],
+    "cut-off, best share": [
+        Settings(filter="cutoff", min_count=0, min_share=share)
+        for share in (0.02, 0.03, 0.05, 0.08)
+    ],
+    **{
+        f"{name}, best alpha": [Settings(filter=name, alpha=alpha) for alpha in ALPHAS]
+        for name in ("binomial", "t", "llr", "backoff")
+    },
+    "matrix": [Settings(filter="matrix")],
+}
+
+
+def f_score(
+    found: pl.DataFrame, gold: pl.DataFrame, verbs: Iterable[str], adverbials: bool = False
+) -> float:
+    return scoring.score(
+        scoring.comparable(found, adverbials), scoring.comparable(gold, adverbials), verbs
+    ).f
+
+
+def dictionaries(data: Data, knowledge: Knowledge, held_out: set[str]) -> None:
+    swidzinski, walenty = data.gold("swidzinski.txt"), data.gold("walenty_2015_swigra.txt.xz")
+    fitted = swidzinski.filter(~pl.col("verb").is_in(held_out))
+    treebanks = together(data.polish_treebanks, data.pdb_dev)
+    for title, corpus in (
+        ("novels and treebanks", together(treebanks, data.novels)),
+        ("treebanks", treebanks),
+    ):
+        counts = corpus.group_by("verb", "schema").agg(total())
+        frequent = set(counts.filter(total().over("verb") >= LEAST_USES)["verb"])
+        tuning, test = frequent & set(fitted["verb"]), frequent & held_out
+        unseen = (frequent & set(walenty["verb"])) - set(fitted["verb"])
+        found = {"two-frame baseline": scoring.two_frame_baseline(frequent)}
+        for name, choices in PUBLISHED.items():
+            results = (filters.judge(counts, each, fitted).filter("kept") for each in choices)
+            found[name] = max(results, key=lambda kept: f_score(kept, fitted, tuning))
+        found["**arguments** (default)"] = fit(corpus, knowledge, Settings())[0]["verdicts"].filter(
+            "kept"
+        )
+
+        print(f"\n{title}: {len(test)} verbs of Świdziński, {len(unseen)} of Walenty\n")
+        print("| Filter | P | R | F | 95% interval | F with adverbials | F, Walenty |")
+        print("| --- " * 7 + "|")
+        for name, kept in found.items():
+            tallies = scoring.tally(scoring.comparable(kept), scoring.comparable(swidzinski), test)
+            low, high = scoring.bootstrap(tallies)
+            cells = [f"{figure:.3f}" for figure in scoring.micro(tallies)]
+            cells += [f"{low.f:.2f}–{high.f:.2f}", f"{f_score(kept, swidzinski, test, True):.3f}"]
+            print("|", " | ".join([name, *cells, f"{f_score(kept, walenty, unseen):.3f}"]), "|")
+        print(f"\nThe default's subjects: {scoring.subject_agreement(kept, swidzinski, test)}")
+
+
+def obliques(name: str, test: pl.DataFrame, filtered: Filtered) -> None:
+    """`test` is the first part of the corpus that was filtered, so its rows have the same numbers."""
+    labels = slot_labels(together(test)).filter(pl.col("relation").str.starts_with("obl"))
+    kept = labels.join(
+        filtered.slots.with_columns(pl.col("row").cast(pl.UInt32)),
+        on=["row", "position"],
+        how="left",
+    )
+    accuracy = (kept["slot"].is_not_null() == kept["is_argument"]).mean()
+    print(
+        f"{name}: {accuracy:.3f} of {len(kept)} obliques; always adjunct {1 - kept['is_argument'].mean():.3f}"
+    )
+
+
+def coverage(corpus: pl.DataFrame, test: pl.DataFrame, knowledge: Knowledge) -> None:
+    """The schemata of the test set's arguments, as its annotators marked them, in the dictionary."""
+    model, _ = fit(corpus, knowledge, Settings())
+    rows = together(test)
+    adjuncts = slot_labels(rows).filter(~pl.col("is_argument"))
+    slots = split_slots(rows).join(
+        adjuncts, on=["row", "position"], how="anti", maintain_order="left"
+    )
+    tokens = (
+        rows.drop("schema")
+        .join(join_slots(slots.select("row", "slot")), on="row", how="left")
+        .fill_null("_")
+    )
+    listed = scoring.comparable(model["verdicts"].filter("kept"))
+    print("PDB dev, not loaded:", scoring.token_recall(scoring.comparable(tokens), listed))
+    _, kept, _ = assign(rows, knowledge, model, Settings())
+    left = slots.join(kept, on=["row", "position"], how="anti").filter(
+        pl.col("slot").str.contains("^(prep)?np:|^sentp|^infp"), pl.col("slot") != "np:nom"
+    )
+    known = rows.filter(pl.col("verb").is_in(listed["verb"].implode()))
+    whole = 1 - known.join(left, on="row", how="semi").height / known.height
+    print(f"  tokens whose arguments all get a slot, xp slots included: {whole:.3f}")
+
+
+def main(folder: Path) -> None:
+    data = Data(folder)
+    held_out = {
+        verb for verb in data.gold("swidzinski.txt")["verb"] if zlib.crc32(verb.encode()) % 3 == 0
+    }
+    polish = knowledge_from("pl")
+    dictionaries(
+        data,
+        polish._replace(schema_trees=fit_schemata(data, polish.phrase_trees, held_out)),
+        held_out,
+    )
+
+    print()
+    loaded = together(data.polish_treebanks, data.novels)
+    obliques("PDB dev", data.pdb_dev, fit(together(data.pdb_dev, loaded), polish, Settings())[1])
+    for lang, test, rest in (
+        ("en", data.treebanks("en", "en/*ewt*dev*", "en/*ewt*test*"), [data.english]),
+        ("cs", data.treebanks("cs", "other-languages/cs_*"), []),
+    ):
+        obliques(lang, test, fit(together(test, *rest), knowledge_from(lang), Settings())[1])
+    coverage(loaded, data.pdb_dev, polish)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,8 @@
+// Replace the tables that a language keeps: the user's own, or those that a build has $fitted.
+MATCH (language:Valgraph {uid: 'language:' + $lang})
+OPTIONAL MATCH (language)-[old:KEEPS {fitted: $fitted}]->(:Valgraph:Table)
+DELETE old
+WITH DISTINCT language
+UNWIND $tables AS named
+MATCH (table:Valgraph {uid: named[1]})
+CREATE (language)-[:KEEPS {role: named[0], fitted: $fitted}]->(table)

@@ -1,0 +1,232 @@
+"""Fit the trees of the default filter, and write them to loader/data/filter.
+
+Usage: python scripts/fit_filter.py DATA
+
+docs/evaluation.md says what the folder DATA holds. Each model sees corpora of several sizes, with
+and without noun categories, because users bring all of these.
+"""
+
+import sys
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from labelled import labelled, slot_labels, texts_of
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+import valgraph
+from valgraph.analytics.arguments import filter as arguments
+from valgraph.analytics.arguments.candidates import candidate_features
+from valgraph.analytics.arguments.listing import schema_of
+from valgraph.analytics.arguments.phrases import Clauses, clauses_of, phrase_features
+from valgraph.analytics.scoring import project
+from valgraph.loader.categories import category_table
+from valgraph.loader.files import InputFile
+from valgraph.loader.gold import read_dictionary
+from valgraph.loader.profile import load_profile
+from valgraph.model.boosting import COLUMNS, BoostedTrees
+from valgraph.model.observations import split_slots
+
+TREES = Path(__file__).parents[1] / "loader" / "data" / "filter"
+NOT_FEATURES = {"row", "position", "count", "label", "with_subject", "plausible"}
+# Which way a feature may move a phrase's chance. It helps in languages that were not fitted on.
+DIRECTIONS = {
+    **dict.fromkeys(
+        ("rate", "lift", "z", "choosiness", "lead", "kin_lift", "family_rate", "seen"), 1
+    ),
+    **dict.fromkeys(("time", "time_share", "slot_time_share", "head_lexemes"), -1),
+    **dict.fromkeys(("repeated", "repeat_share", "beside"), -1),
+}
+
+
+class Data:
+    """The corpora. No sentence of PDB's development set is in any but `pdb_dev`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._pdb_dev = folder / "pl/treebanks/pl_pdb-ud-dev.conllu.xz"
+
+    def treebanks(self, lang: str, *patterns: str) -> pl.DataFrame:
+        paths = sorted(path for pattern in patterns for path in self.folder.glob(pattern))
+        return labelled(paths, lang, texts_of(self._pdb_dev))
+
+    def gold(self, name: str) -> pl.DataFrame:
+        return read_dictionary(InputFile.at(self.folder / "pl/valence" / name)).schemata
+
+    @cached_property
+    def novels(self) -> pl.DataFrame:
+        return valgraph.extract(self.folder / "pl/novels", "pl", with_sentences=False).observations
+
+    @cached_property
+    def pdb_dev(self) -> pl.DataFrame:
+        return labelled([self._pdb_dev], "pl")
+
+    @cached_property
+    def polish_labelled(self) -> pl.DataFrame:
+        return self.treebanks(
+            "pl",
+            "pl/treebanks/pl_pud*.xz",
+            "pl/treebanks/*test.blind*.xz",
+            "pl/treebanks/pl_mpdt*.xz",
+        )
+
+    @cached_property
+    def polish_treebanks(self) -> pl.DataFrame:
+        others = self.treebanks("pl", "pl/treebanks/pl_lfg*.xz", "pl/treebanks/parseme*dev*.xz")
+        return together(self.polish_labelled, others.drop("relations", "roles"))
+
+    @cached_property
+    def english(self) -> pl.DataFrame:
+        return self.treebanks("en", "en/en_ewt-gold-train*")
+
+
+def together(*tables: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat(
+        [table.drop("row", strict=False) for table in tables], how="diagonal"
+    ).with_row_index("row")
+
+
+def thinned(rows: pl.DataFrame, share: float) -> pl.DataFrame:
+    counts = np.random.default_rng(0).binomial(rows["count"].to_numpy().astype(int), share)
+    return rows.with_columns(count=counts.astype(float)).filter(pl.col("count") > 0)
+
+
+def prepared(rows: pl.DataFrame, lang: str) -> tuple[Clauses, arguments.Statistics]:
+    """With a language that has no data of its own, such as `und`, the categories are withheld."""
+    clauses = clauses_of(
+        rows, split_slots(rows), category_table(lang), load_profile(lang).adverbials
+    )
+    return clauses, arguments.statistics_of(clauses)
+
+
+def fit_phrases(data: Data) -> BoostedTrees:
+    french = data.treebanks("fr", "fr/*train*")
+    corpora = [
+        (together(data.polish_treebanks, data.novels), "pl"),
+        (data.polish_treebanks, "pl"),
+        (data.polish_labelled.head(2_500), "pl"),
+        (data.polish_treebanks, "und"),
+        (data.english, "en"),
+        (data.english.head(2_500), "en"),
+        (data.english, "und"),
+        (french, "fr"),
+    ]
+    examples = []
+    for corpus, lang in corpora:
+        clauses, statistics = prepared(rows := together(corpus), lang)
+        labels = slot_labels(rows).select("row", "position", label="is_argument")
+        features = phrase_features(clauses.phrases, *statistics).join(
+            labels, on=["row", "position"]
+        )
+        examples.append(features.sort("row", "position"))
+    return boosted(
+        examples, DIRECTIONS, learning_rate=0.1, max_iter=90, min_samples_leaf=80, max_features=0.4
+    )
+
+
+def fit_schemata(data: Data, phrases: BoostedTrees, held_out: Collection[str] = ()) -> BoostedTrees:
+    gold = data.gold("swidzinski.txt").filter(~pl.col("verb").is_in(list(held_out)))
+    # The corpus may show `np:acc` alone where the gold has it with a place, which is right too.
+    gold = pl.concat(
+        [gold, gold.with_columns(pl.col("schema").str.replace_all(r"advp\S*|\bor\b", ""))]
+    )
+    gold = as_swidzinski(gold).select("verb", "schema", label=True).unique()
+    corpora = [
+        (together(data.polish_treebanks, data.novels), "pl"),
+        (thinned(data.novels, 0.15), "pl"),
+        (data.polish_treebanks, "pl"),
+        (data.polish_labelled.head(2_500), "pl"),
+        (together(data.polish_treebanks, thinned(data.novels, 0.04)), "und"),
+    ]
+    examples = []
+    for corpus, lang in corpora:
+        clauses, statistics = prepared(together(corpus), lang)
+        clauses = arguments.with_chances(clauses, statistics, phrases)
+        candidates = candidate_features(clauses, arguments.judged_slots(clauses, statistics))
+        # The gold's one `advp` would otherwise be credited to every kind of place.
+        candidates = candidates.filter(pl.col("plausible") | (pl.col("number_is_adverbial") == 0))
+        candidates = candidates.join(gold, on="verb", how="semi").with_columns(
+            schema=schema_of(pl.lit(None, pl.String))
+        )
+        candidates = as_swidzinski(candidates).join(gold, on=["verb", "schema"], how="left")
+        examples.append(
+            candidates.with_columns(pl.col("label").fill_null(False)).sort("lexeme", "complements")
+        )
+    return boosted(
+        examples, {}, learning_rate=0.08, max_iter=150, min_samples_leaf=40, max_features=0.3
+    )
+
+
+def as_swidzinski(table: pl.DataFrame) -> pl.DataFrame:
+    """Schemata as that dictionary tells them apart: with every place as `advp`."""
+
+    def key(schema: str) -> str:
+        others = (slot for slot in schema.split() if slot == "or" or slot.startswith("adjp"))
+        repeated = (slot for slot in schema.split() if "#" in slot)
+        places = sum(slot.startswith(("xp:", "advp")) for slot in schema.split())
+        return " ".join(
+            [
+                project(" ".join(schema.split()) or "_", adverbials=True),
+                *others,
+                *repeated,
+                str(places),
+            ]
+        )
+
+    return table.with_columns(
+        pl.col("schema").replace({each: key(each) for each in table["schema"].unique()})
+    )
+
+
+def boosted(
+    tables: Iterable[pl.DataFrame], directions: dict[str, int], **options: float
+) -> BoostedTrees:
+    examples = pl.concat(
+        table.select(pl.selectors.numeric().cast(pl.Float32), pl.selectors.boolean())
+        for table in tables
+    )
+    names = sorted(set(examples.columns) - NOT_FEATURES)
+    features = examples.select(pl.col(names).cast(pl.Float32)).to_numpy()
+    model = HistGradientBoostingClassifier(
+        max_depth=5,
+        max_leaf_nodes=20,
+        l2_regularization=10,
+        early_stopping=False,
+        random_state=0,
+        monotonic_cst=[directions.get(name, 0) for name in names],
+        **options,
+    ).fit(features, examples["label"])
+    nodes = [(0, 0, None, None, None, None, model._baseline_prediction.item())]
+    for tree, (predictor,) in enumerate(model._predictors, 1):
+        for node, each in enumerate(predictor.nodes):
+            branch = (
+                names[each["feature_idx"]],
+                each["num_threshold"],
+                each["left"],
+                each["right"],
+                None,
+            )
+            nodes.append(
+                (
+                    tree,
+                    node,
+                    *((None,) * 4 + (round(each["value"], 5),) if each["is_leaf"] else branch),
+                )
+            )
+    trees = BoostedTrees(pl.DataFrame(nodes, COLUMNS, orient="row"))
+    differs = np.abs(trees.log_odds(examples) - model.decision_function(features)) > 0.01
+    assert differs.mean() < 0.01, "the table does not say what the model does"
+    return trees
+
+
+def main(folder: Path) -> None:
+    data = Data(folder)
+    phrases = fit_phrases(data)
+    for name, trees in (("phrases", phrases), ("schemata", fit_schemata(data, phrases))):
+        trees.nodes.write_csv(TREES / f"{name}.tsv", separator="\t")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
