@@ -6,13 +6,17 @@ A category table has a row for each category that a lemma may have:
     name      whether the row is for the lemma as a proper name
     category
     weight    how likely this category is for the lemma, before any context is seen
+
+One read from a wordnet also has `concepts`: in each lemma's first row, its part of the taxonomy.
 """
 
 import polars as pl
 
-from valgraph.loader.files import InputFile
+from valgraph.loader.files import InputFile, refuse_unsupported
 from valgraph.loader.shipped import CATEGORY_GRAPH, for_language
+from valgraph.loader.synsets import SENSES, category_weights, concept_shares, princeton
 from valgraph.loader.tables import Table
+from valgraph.loader.wordnets import Wordnet, read_wordnet
 from valgraph.model.categories import KNOWN_CATEGORIES, UNKNOWN, CategoryLink, parse_category
 from valgraph.model.errors import InputError
 
@@ -23,15 +27,58 @@ COLUMNS = pl.Schema(
 
 def category_table(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
     """The table that ships for a language, with the user's own in place of it for their lemmas."""
-    table = pl.DataFrame(schema=COLUMNS)
-    if path := for_language("categories", lang, ".tsv.xz"):
-        with InputFile.at(path).open() as stream:
-            table = pl.read_csv(stream.read(), separator="\t", quote_char=None, schema=COLUMNS)
-    return table if own is None else pl.concat([table.join(own, on="lemma", how="anti"), own])
+    table = category_weights(_shipped_senses(lang), princeton("category"))
+    if own is None:
+        return table
+    return pl.concat([table.join(own, on="lemma", how="anti"), own.select(COLUMNS.names())])
+
+
+def taxonomy(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Every concept that a lemma's senses are, or lie under.
+
+        lemma    in lower case
+        concept  a synset's unique name, such as `beverage` or `bank.2`
+        weight   the share of the lemma's senses under it, each by its own weight
+        depth    the steps from the concept to the top
+
+    A user's wordnet replaces the shipped one for its lemmas. A plain table has no concepts.
+    """
+    table = concept_shares(
+        _shipped_senses(lang), princeton("category", "concept", "depth", "above")
+    )
+    if own is None or "concepts" not in own.columns:
+        return table
+    theirs = own.select("lemma", "concepts").drop_nulls().explode("concepts").unnest("concepts")
+    return pl.concat([table.join(own, on="lemma", how="anti"), theirs])
+
+
+def _shipped_senses(lang: str) -> pl.DataFrame:
+    path = for_language("categories", lang, ".parquet")
+    return pl.read_parquet(path, glob=False) if path else pl.DataFrame(schema=SENSES)
 
 
 def read_categories(file: InputFile) -> pl.DataFrame:
-    """A user's table of `lemma`, `category` and perhaps `weight`. It serves for names too."""
+    """The category table of a user's wordnet or plain table, whichever the file holds."""
+    refuse_unsupported(file)
+    wordnet = read_wordnet(file)
+    return _plain_table(file) if wordnet is None else _wordnet_table(wordnet, file)
+
+
+def _wordnet_table(wordnet: Wordnet, file: InputFile) -> pl.DataFrame:
+    table = category_weights(*wordnet).sort(COLUMNS.names())
+    if table.is_empty():
+        cause = "the wordnet has no noun with a category, or with a link to Princeton WordNet"
+        raise InputError(cause, file.name)
+    concepts = (
+        concept_shares(*wordnet).group_by("lemma").agg(concepts=pl.struct(pl.exclude("lemma")))
+    )
+    return table.join(concepts, on="lemma", maintain_order="left").with_columns(
+        pl.when(pl.col("lemma").is_first_distinct()).then("concepts")
+    )
+
+
+def _plain_table(file: InputFile) -> pl.DataFrame:
+    """A table of `lemma`, `category` and perhaps `weight`. It serves for names too."""
     table = Table(file, ("lemma", "category"))
     table.rows = table.rows.with_columns(pl.col("lemma", "category").cast(pl.String))
     weight = (

@@ -1,4 +1,4 @@
-"""Derive the noun-category tables that ship with valgraph.
+"""Derive the noun senses and the hierarchy that ship with valgraph.
 
 Usage: python scripts/make_category_tables.py NLTK_DATA
 
@@ -6,12 +6,16 @@ NLTK_DATA is the folder of conda-forge's `nltk_data` package, which holds WordNe
 Multilingual Wordnet. A synset's category is its lexicographer file.
 """
 
-import lzma
+import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
+import polars as pl
+
+from valgraph.loader.files import InputFile
+from valgraph.loader.synsets import SENSES, counted_weight, hierarchy, with_borrowed_weights
+from valgraph.loader.wordnets import omw_senses
 from valgraph.model.categories import KNOWN_CATEGORIES
 
 TABLES = Path(__file__).parents[1] / "loader" / "data" / "categories"
@@ -30,61 +34,71 @@ TOPS = {name: name for name in KNOWN_CATEGORIES} | {
     "psychological_feature": "cognition",
 }
 
-Sense = tuple[str, str, float]  # lemma, synset, weight
-
 
 def lines(path: Path) -> list[str]:
     return [line for line in path.read_text("utf-8").splitlines() if line[:1] not in " #"]
 
 
-def synset_categories(wordnet: Path) -> dict[str, str]:
+def english(corpora: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """WordNet's senses and synsets."""
+    wordnet = corpora / "wordnet"
     files = dict(line.split()[:2] for line in lines(wordnet / "lexnames"))
-    categories = {}
-    for line in lines(wordnet / "data.noun"):
-        synset, file, _, _, first_word, *_ = line.split()
-        category = files[file].removeprefix("noun.")
-        categories[synset] = TOPS.get(first_word, category) if category == "Tops" else category
-    return categories
-
-
-def english_senses(wordnet: Path) -> Iterator[Sense]:
-    """A sense weighs its count in WordNet's tagged texts, plus a share that falls with its rank."""
-    spellings = {}
-    for line in lines(wordnet / "data.noun"):
-        synset, _, _, size, *rest = line.split()
-        for word in sorted(rest[: 2 * int(size, 16) : 2]):
-            spellings[synset, word.lower()] = word
-    for line in lines(wordnet / "index.sense"):
-        key, synset, rank, count = line.split()
+    data = {line[:8]: line.partition("|")[0] for line in lines(wordnet / "data.noun")}
+    numbers = {offset: number for number, offset in enumerate(data)}
+    tagged, counts = {}, Counter()
+    for key, offset, rank, count in map(str.split, lines(wordnet / "index.sense")):
         lemma, _, kind = key.partition("%")
         if kind.startswith("1"):
-            yield spellings[synset, lemma], synset, int(count) + 1 / int(rank)
+            tagged[offset, lemma] = int(count), int(rank)
+            counts[offset] += int(count)
+
+    senses, categories, concepts, hypernyms = [], [], [], []
+    for offset, line in data.items():
+        _, file, _, size, *rest = line.split()
+        words = rest[: 2 * int(size, 16) : 2]
+        for lemma, word in {word.lower(): word for word in sorted(words)}.items():
+            senses.append((word, numbers[offset], counted_weight(*tagged[offset, lemma])))
+        category = files[file].removeprefix("noun.")
+        categories.append(TOPS.get(words[0], category) if category == "Tops" else category)
+        rank = tagged[offset, words[0].lower()][1]
+        concepts.append(words[0].replace("_", " ") + (f".{rank}" if rank > 1 else ""))
+        hypernyms.append([numbers[each] for each in re.findall(r" @i? (\d{8}) n", line)])
+
+    languages = Counter(
+        offset
+        for path in (corpora / "extended_omw" / "wikt").glob("*.tab")
+        for offset in set(re.findall(r"^(\d{8})-n", path.read_text("utf-8"), re.MULTILINE))
+    )
+    synsets = hierarchy(categories, concepts, hypernyms).with_columns(
+        offset=pl.Series(map(int, data), dtype=pl.UInt32),
+        count=pl.Series([counts[offset] for offset in data], dtype=pl.UInt16),
+        languages=pl.Series([languages[offset] for offset in data], dtype=pl.UInt16),
+    )
+    assert synsets["concept"].is_unique().all()
+    return pl.DataFrame(senses, SENSES, orient="row"), synsets
 
 
-def polish_senses(corpora: Path) -> Iterator[Sense]:
-    """No frequencies are known, so a sense weighs 1 for each wordnet that has it."""
-    for path in POLISH_WORDNETS:
-        for synset, kind, lemma, *_ in (line.split("\t") for line in lines(corpora / path)):
-            if synset.endswith("-n") and kind.endswith("lemma"):
-                yield lemma, synset[:-2], 1
+def polish(corpora: Path) -> pl.DataFrame:
+    """A sense counts once for each wordnet that has it."""
+    senses = pl.concat(omw_senses(InputFile.at(corpora / path)) for path in POLISH_WORDNETS)
+    return with_borrowed_weights(senses.group_by("lemma", "synset").agg(pl.col("weight").sum()))
 
 
-def write(lang: str, senses: Iterator[Sense], categories: dict[str, str]) -> None:
-    weights: Counter[tuple[str, str, str]] = Counter()
-    for lemma, synset, weight in senses:
-        # A head is one word.
-        if synset in categories and not set(lemma) & set("_ "):
-            weights[lemma.lower(), str(lemma[0].isupper()).lower(), categories[synset]] += weight
-    rows = ["\t".join([*key, f"{weight:.4g}"]) for key, weight in sorted(weights.items())]
-    text = "\n".join(["lemma\tname\tcategory\tweight", *rows, ""])
-    (TABLES / f"{lang}.tsv.xz").write_bytes(lzma.compress(text.encode()))
+def write(name: str, table: pl.DataFrame) -> None:
+    table.write_parquet(TABLES / f"{name}.parquet", compression_level=19, statistics=False)
+
+
+def write_senses(lang: str, senses: pl.DataFrame) -> None:
+    one_word = senses.filter(~pl.col("lemma").str.contains("[_ ]"))  # as every head is
+    write(lang, one_word.with_columns(pl.col("weight").round_sig_figs(3)).sort("lemma", "synset"))
 
 
 def main(nltk_data: Path) -> None:
     corpora = nltk_data / "corpora"
-    categories = synset_categories(corpora / "wordnet")
-    write("en", english_senses(corpora / "wordnet"), categories)
-    write("pl", polish_senses(corpora), categories)
+    senses, synsets = english(corpora)
+    write("synsets", synsets.drop("synset"))
+    write_senses("en", senses)
+    write_senses("pl", polish(corpora))
 
 
 if __name__ == "__main__":
