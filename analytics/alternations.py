@@ -1,0 +1,341 @@
+"""Diathesis alternations: two schemata of a verb that put the same participant in different slots.
+
+    they broke the glass       the glass broke             np:obj → np:subj
+    teatr interesuje Annę      Anna interesuje się teatrem   np:nom → np:inst sie
+
+The slots of two schemata allow only a few *readings*, each of one or two moves. `they ate the soup`
+and `they ate` allow the same one as `break` does, so the fillers must decide. Each slot is made
+into a model that predicts fillers, by their lemma where it has seen it and else by their category.
+A move is believed if its source predicts the fillers of its target better than every *rival* does:
+the target's namesake in the other schema, and the same slot with verbs at large. The measure is a
+log-likelihood ratio, in bits.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.analytics.arguments.phrases import OBJECTS
+from valgraph.analytics.fillers import (
+    HAS_CATEGORY,
+    IS_COMMON_WORD,
+    SLOT,
+    filler_counts,
+    numbering,
+    row_products,
+    sparse,
+)
+from valgraph.model.categories import UNKNOWN
+from valgraph.model.observations import total
+from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS, TYPED_PREFIXES, slots_of
+
+COLUMNS = pl.Schema(
+    dict.fromkeys(("verb", "first", "second", "first_slot", "second_slot", "kind"), pl.String())
+    | {"score": pl.Float64(), "fillers": pl.List(pl.String())}
+)
+_RECIPIENTS = ("np:iobj", "np:dat")
+_NOMINAL = (*TYPED_PREFIXES, "xp:")
+_PERSON = "person"
+
+_LEAST_USES = 3
+_PRIOR_FILLERS = 5  # how many of a slot's own fillers the background is worth
+_LEAST_BITS, _LEAST_BITS_EACH = 8.0, 0.5
+_LEAST_SHARED = 2
+_FILLERS_SHOWN = 5
+_PAIR = ("verb", "first", "second")
+
+count = pl.col("count")
+
+
+class Reading(NamedTuple):
+    """One way in which two schemata may alternate.
+
+    `first_slot` becomes `second_slot`. If that leaves a slot of both schemata empty, `follower`
+    moves into it. `anchor` is the object that both keep, if there is one.
+    """
+
+    first_slot: str
+    second_slot: str
+    kind: str
+    follower: str | None = None
+    anchor: str | None = None
+
+
+def readings(first: str, second: str) -> Iterator[Reading]:
+    """The alternations that the slots of two schemata allow, from the plainer to the derived one.
+
+    >>> [each.kind for each in readings("np:obj np:subj", "np:subj")]
+    ['np:obj → np:subj']
+    >>> [each.kind for each in readings("np:acc np:nom", "np:inst np:nom sie")]
+    ['np:acc → np:inst sie', 'np:nom → np:inst sie']
+    """
+    before, after = set(slots_of(first)), set(slots_of(second))
+    marker = sorted((after - before) & set(REFLEXIVE_SLOTS))
+    lost, gained, kept = before - after, after - before - set(marker), before & after
+    nominal = all(slot.startswith(_NOMINAL) and "#" not in slot for slot in lost | gained)
+    if len(lost) != 1 or len(gained) > 1 or not nominal:
+        return
+    (old,) = lost
+    subject = min(kept & set(SUBJECT_SLOTS), default=None)
+    direct = min(kept & set(OBJECTS), default=None)
+
+    def reading(source: str, target: str, follower: str | None = None) -> Reading:
+        kind = " ".join([source, "→", target, *marker])
+        return Reading(
+            source, target, kind, follower, None if direct in (source, target) else direct
+        )
+
+    if not gained:
+        if subject and old in OBJECTS:  # the causative
+            yield reading(old, subject)
+        return
+    (new,) = gained
+    if new in (*OBJECTS, *SUBJECT_SLOTS):
+        return
+    # Between two obliques there is no diathesis: `go to town` is not `go from town`.
+    if old in OBJECTS or (old in _RECIPIENTS and not marker and not new.startswith("np:")):
+        yield reading(old, new)  # the conative, the antipassive, the dative
+    if subject and old in OBJECTS:  # the converse: interesować
+        yield reading(subject, new, old)
+    if direct and not marker and (_is_means(old) and not _is_means(new)):  # spray and load
+        yield reading(old, direct)._replace(
+            first_slot=direct, second_slot=new, follower=old, kind=f"{direct} → {new}"
+        )
+
+
+def _is_means(slot: str) -> bool:
+    return slot in ("np:inst", "prepnp:with")
+
+
+def alternations(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """The alternations of each verb, the best first. `score` is in bits for each moved filler."""
+    candidates = _candidates(rows)
+    involved = pl.concat(candidates.select("verb", schema=side) for side in ("first", "second"))
+    counts = _participants(slots)
+    models = _Models(counts, involved.unique())
+    if candidates.is_empty() or models.lines.is_empty():
+        return pl.DataFrame(schema=COLUMNS)
+    weighed = _with_shared_fillers(_weighed(candidates, models), models.nouns)
+    best = weighed.filter(_is_believed()).sort("bits", "kind", descending=[True, False])
+    found = best.unique(_PAIR, keep="first").with_columns(pl.col("score").round(2))
+    return found.sort("verb", -pl.col("score"), "first", "second").select(COLUMNS.names())
+
+
+def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
+    """Every reading of every two schemata of a verb."""
+    used = rows.drop_nulls("schema").group_by("verb", "schema").agg(total())
+    used = used.filter(count >= _LEAST_USES)
+    pairs = used.select("verb", first="schema").join(
+        used.select("verb", second="schema"), on="verb"
+    )
+    allowed = pl.DataFrame(
+        [
+            (*pair, *reading)
+            for pair in pairs.select("first", "second").unique().iter_rows()
+            for reading in readings(*pair)
+        ],
+        schema=dict.fromkeys(("first", "second", *Reading._fields), pl.String),
+        orient="row",
+    )
+    return pairs.join(allowed, on=["first", "second"])
+
+
+def _participants(slots: pl.DataFrame) -> pl.DataFrame:
+    """verb, schema, slot, category, head, count. Where only the category tells, `head` is null.
+
+    So it is with persons: any verb has `man` and `woman` in any slot.
+    """
+    nominal = slots.lazy().filter(pl.col("slot").str.contains(f"^({'|'.join(_NOMINAL)})"))
+    is_word = IS_COMMON_WORD & pl.col("head").is_not_null()
+    # A lemma has one category here, or it would not match itself in a slot that chose another.
+    categories = (
+        nominal.filter(is_word, HAS_CATEGORY)
+        .group_by("head", "category")
+        .agg(total())
+        .sort("count", "category", descending=[True, False])
+        .unique("head", keep="first")
+        .drop("count")
+    )
+    words = (
+        filler_counts(slots).lazy().filter(pl.col("slot").str.contains(f"^({'|'.join(_NOMINAL)})"))
+    )
+    words = words.join(categories, on="head", how="left").with_columns(
+        pl.col("category").fill_null(UNKNOWN)
+    )
+    words = words.with_columns(head=pl.when(pl.col("category") != _PERSON).then("head"))
+    # `it` and `this` stand for anything, whatever category the language's rules give them.
+    telling = (pl.col("category") == _PERSON) | pl.col("kind").ne_missing("pronoun")
+    others = nominal.filter(~is_word, HAS_CATEGORY, telling).with_columns(
+        head=pl.lit(None, pl.String)
+    )
+    columns = (*SLOT, "category", "head")
+    lines = pl.concat(part.select(*columns, "count") for part in (words, others))
+    return lines.group_by(columns).agg(total()).filter(count > 0).collect()
+
+
+class _Models:
+    """How well each slot of the `involved` schemata predicts the fillers of another.
+
+    P(noun | slot) = P(category | slot) P(noun | category, slot). The first factor is smoothed
+    towards the whole corpus, and the second towards the whole category (Witten and Bell). All
+    figures are in bits gained over predicting from the whole corpus.
+    """
+
+    def __init__(self, counts: pl.DataFrame, involved: pl.DataFrame) -> None:
+        category, head = pl.col("category"), pl.col("head")
+        known, named = count * (category != UNKNOWN), count * head.is_not_null()
+        counts = counts.with_columns(
+            prior=total().over(category) / total(known),
+            usual=total().over("slot", category) / total(known).over("slot"),
+            in_category=total().over(head) / total(named).over(category),
+        )
+        counts = counts.join(involved, on=["verb", "schema"], how="semi").sort(SLOT)
+        counts = counts.with_columns(line=pl.struct(SLOT).rle_id())
+        self.nouns = counts.drop_nulls("head")
+        usual = pl.when(category != UNKNOWN).then(
+            count * (pl.col("usual") / pl.col("prior")).log(2)
+        )
+        self.lines = counts.group_by("line", *SLOT).agg(
+            size=total(), known=total(known), usual=total(usual)
+        )
+        self._features = pl.concat([self._of_categories(counts), *self._of_nouns(self.nouns)])
+
+    @staticmethod
+    def _of_categories(counts: pl.DataFrame) -> pl.DataFrame:
+        groups = counts.filter(pl.col("category") != UNKNOWN).group_by("line", "category")
+        return groups.agg(total(), pl.col("prior").first()).select(
+            "line",
+            "count",
+            feature="category " + pl.col("category"),
+            bits=_seen(count, _PRIOR_FILLERS, pl.col("prior")),
+        )
+
+    @staticmethod
+    def _of_nouns(nouns: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        group = ("line", "category")
+        nouns = nouns.with_columns(novelty=pl.len().over(group) + _PRIOR_FILLERS)
+        any_noun = nouns.group_by(group).agg(total(), pl.col("novelty").first())
+        return (
+            any_noun.select(
+                "line",
+                "count",
+                feature="noun " + pl.col("category"),
+                bits=_unseen(count, pl.col("novelty")),
+            ),
+            nouns.select(
+                "line",
+                "count",
+                feature="lemma " + pl.col("head"),
+                bits=_seen(count, pl.col("novelty"), pl.col("in_category")),
+            ),
+        )
+
+    def predictions(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        """For verb, source_schema, source, target_schema, target: `bits`, `usual` and `size`."""
+        sources = self.lines.select(
+            "verb", source_schema="schema", source="slot", source_line="line", seen="known"
+        )
+        targets = self.lines.rename({"schema": "target_schema", "slot": "target"})
+        pairs = wanted.join(sources, on=["verb", "source_schema", "source"]).join(
+            targets, on=["verb", "target_schema", "target"]
+        )
+        features = self._features.with_columns(column=numbering("feature"))
+        bits, counts = (sparse(features, "line", "column", pl.col(x)) for x in ("bits", "count"))
+        matched = pl.Series(row_products(bits, pairs["source_line"], counts, pairs["line"]))
+        unmatched = pl.col("known") * _unseen(pl.col("seen"), _PRIOR_FILLERS)
+        return pairs.select(*wanted.columns, "usual", "size", bits=unmatched + matched)
+
+
+def _unseen(size: pl.Expr, prior_weight: pl.Expr | float) -> pl.Expr:
+    """The bits that a smoothed model of this size loses on every filler."""
+    return (prior_weight / (size + prior_weight)).log(2)
+
+
+def _seen(times: pl.Expr, prior_weight: pl.Expr | float, prior: pl.Expr) -> pl.Expr:
+    """The bits that it wins back on a filler that it has seen."""
+    return (1 + times / (prior_weight * prior)).log(2)
+
+
+# What is asked of the models: a name, the slot of the first schema, and the slot of the second.
+_QUESTIONS = (
+    ("moved", "first_slot", "second_slot"),
+    ("unmoved", "second_slot", "second_slot"),
+    ("followed", "follower", "first_slot"),
+    ("unfollowed", "first_slot", "first_slot"),
+    ("crossed", "follower", "second_slot"),
+    ("anchored", "anchor", "anchor"),
+)
+
+
+def _weighed(candidates: pl.DataFrame, models: _Models) -> pl.DataFrame:
+    """The candidates with the `bits` by which their moves beat their rivals, and their `score`."""
+    candidates = candidates.with_row_index("candidate")
+    wanted = pl.concat(
+        candidates.select(
+            "candidate",
+            "verb",
+            question=pl.lit(name),
+            source_schema="first",
+            source=source,
+            target_schema="second",
+            target=target,
+        )
+        for name, source, target in _QUESTIONS
+    )
+    answers = models.predictions(wanted.drop_nulls())
+    for name, _, _ in _QUESTIONS:
+        answer = answers.filter(question=name).select(
+            "candidate", pl.col("bits").alias(name), pl.col("usual", "size").name.prefix(f"{name}_")
+        )
+        candidates = candidates.join(answer, on="candidate", how="left")
+
+    moved = pl.col("moved")
+    over_rivals = moved - pl.max_horizontal("unmoved", "moved_usual")
+    # Two moves stand or fall together, against the reading in which the shared slot stays.
+    staying = pl.col("unfollowed") + pl.max_horizontal("crossed", "moved_usual")
+    bits = (
+        pl.when(pl.col("follower").is_null())
+        .then(over_rivals)
+        .otherwise(moved + pl.col("followed") - staying)
+    )
+    return candidates.with_columns(
+        bits=bits.round(6), score=bits / pl.col("moved_size"), over_rivals=over_rivals
+    )
+
+
+def _with_shared_fillers(candidates: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
+    """With `fillers`, the lemmas seen at both ends of the move, and how many are `shared`."""
+
+    def end(side: str) -> pl.DataFrame:
+        return nouns.select(
+            "verb",
+            "head",
+            pl.col("schema").alias(side),
+            pl.col("slot").alias(f"{side}_slot"),
+            count.alias(f"in_{side}"),
+        )
+
+    moves = candidates.filter(pl.col("bits") > 0)
+    both = (
+        moves.select("candidate", *_PAIR, "first_slot", "second_slot")
+        .join(end("second"), on=["verb", "second", "second_slot"])
+        .join(end("first"), on=["verb", "first", "first_slot", "head"])
+    )
+    ranked = both.sort(-pl.min_horizontal("in_first", "in_second"), "head")
+    shared = ranked.group_by("candidate").agg(
+        fillers=pl.col("head").head(_FILLERS_SHOWN), shared=pl.len()
+    )
+    return moves.join(shared, on="candidate", how="left").with_columns(
+        pl.col("fillers").fill_null([]), pl.col("shared").fill_null(0)
+    )
+
+
+def _is_believed() -> pl.Expr:
+    strong = (pl.col("bits") >= _LEAST_BITS) & (pl.col("score") >= _LEAST_BITS_EACH)
+    by_lemmas = (pl.col("shared") >= _LEAST_SHARED) & (pl.col("over_rivals") > 0)
+    # Recipients are persons, which prove nothing; the same things must be given in both schemata.
+    by_anchor = pl.col("anchored") - pl.col("anchored_usual") > 0
+    return strong & pl.when(pl.col("first_slot").is_in(_RECIPIENTS)).then(by_anchor).otherwise(
+        by_lemmas
+    )

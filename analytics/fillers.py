@@ -1,0 +1,199 @@
+"""What fills a slot, below the 26 categories: its typical words, how choosy it is, its concepts.
+
+`pić` takes `woda` more often than `herbata`, but so do many other verbs: logDice puts `herbata`
+first. Resnik's strength says that this object is far choosier than that of `widzieć`, and the
+wordnet's *beverage* covers most of it.
+"""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from valgraph.model.categories import UNKNOWN
+from valgraph.model.observations import CONJUNCT_SEPARATOR, total
+
+SLOT = ("verb", "schema", "slot")
+
+_PRIOR_FILLERS = 20  # how many of a slot's own fillers the same slot of all verbs is worth
+_CONCEPTS_PER_SLOT = 3
+_LEAST_FILLERS, _LEAST_LEMMAS = 10, 5  # of a slot that is given concepts
+_LEAST_COVERED, _LEAST_SHARE, _LEAST_LIFT = 3, 0.1, 2.0  # of a concept that it is given
+_MOST_OVERLAP = 0.5
+
+# Adjectives and adverbs have no kind.
+IS_COMMON_WORD = pl.col("kind").fill_null("noun") == "noun"
+HAS_CATEGORY = pl.col("category").fill_null(UNKNOWN) != UNKNOWN
+
+count = pl.col("count")
+
+
+def log_dice(together: pl.Expr, first: pl.Expr, second: pl.Expr) -> pl.Expr:
+    """Rychlý's logDice: 14 for two things that only occur together, 1 less for half as often."""
+    return 14 + (2 * together / (first + second)).log(2)
+
+
+def pointwise_divergence(share: pl.Expr, prior: pl.Expr) -> pl.Expr:
+    """One class's term of the Kullback-Leibler divergence, in bits."""
+    return share * (share / prior).log(2)
+
+
+def filler_counts(slots: pl.DataFrame) -> pl.DataFrame:
+    """verb, schema, slot, head, count: the common words of each slot, later conjuncts too."""
+    lines = slots.lazy()
+    firsts = lines.filter(IS_COMMON_WORD).select(*SLOT, "head", "count")
+    later = lines.drop_nulls("conjuncts").select(
+        *SLOT, pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR).alias("head"), "count"
+    )
+    heads = pl.concat([firsts, later.explode("head")]).drop_nulls()
+    return heads.group_by(*SLOT, "head").agg(total()).filter(count > 0).collect()
+
+
+def category_counts(slots: pl.DataFrame) -> pl.DataFrame:
+    """verb, schema, slot, category, count: the known categories of each slot."""
+    known = slots.lazy().filter(HAS_CATEGORY)
+    return known.group_by(*SLOT, "category").agg(total()).filter(count > 0).collect()
+
+
+def fillers(slots: pl.DataFrame) -> pl.DataFrame:
+    """verb, schema, slot, head, count, log_dice: each slot's words, the most typical first.
+
+    Words seen once come last, since logDice flatters a word that the corpus has nowhere else.
+    """
+    typicality = log_dice(count, total().over(SLOT), total().over("head"))
+    scored = filler_counts(slots).with_columns(log_dice=typicality.round(2))
+    return scored.sort(*SLOT, count <= 1, -pl.col("log_dice"), -count, "head")
+
+
+def selectional_strength(slots: pl.DataFrame) -> pl.DataFrame:
+    """verb, schema, slot, strength: Resnik's selectional preference strength, in bits.
+
+    It is the divergence of a slot's categories from those of the same slot with all verbs. The
+    slot's own are smoothed towards these, so a few nouns move it little.
+    """
+    prior = pl.col("prior")
+    counts = category_counts(slots).with_columns(
+        prior=total().over("slot", "category") / total().over("slot"),
+        size=total().over(SLOT) + _PRIOR_FILLERS,
+    )
+    share = (count + _PRIOR_FILLERS * prior) / pl.col("size")
+    # Every category that the slot lacks keeps the same fraction of its prior, so they are one term.
+    fraction = _PRIOR_FILLERS / pl.col("size").first()
+    unseen = (1 - total(prior)) * fraction * fraction.log(2)
+    strength = total(pointwise_divergence(share, prior)) + unseen
+    return counts.group_by(SLOT).agg(strength=strength.abs().round(2)).sort(SLOT)
+
+
+def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
+    """verb, schema, slot, concept, share: the concepts that cover a slot's fillers, the best first.
+
+    The best has the greatest selectional association (Resnik), which weighs how much a concept
+    covers against how rare it is elsewhere. The next is the best of those that cover other fillers.
+    `share` is of the fillers that the taxonomy knows, each divided among its senses.
+    """
+    known = _well_filled(fillers, taxonomy)
+    slots = known.select("line", *SLOT).unique("line")
+    lemmas = known.select("word", "lemma").unique("word")
+    senses = taxonomy.join(lemmas, on="lemma").with_columns(column=numbering("concept"))
+    concepts = senses.group_by("column").agg(pl.col("concept").first(), pl.col("depth").max())
+    if known.is_empty():
+        return fillers.select(*SLOT, concept=pl.lit(""), share=0.0).clear()
+
+    under = sparse(senses, "word", "column", pl.col("weight"))
+    # Square roots, lest the odd senses of one frequent word outweigh all the other words.
+    votes = sparse(known, "line", "word", count.sqrt() / total(count.sqrt()).over("line"))
+    candidates = _candidate_concepts(votes, under).join(concepts, on="column")
+    candidates = candidates.sort(
+        "line", -pl.col("association"), -pl.col("depth").cast(int), "column"
+    )
+    chosen = _not_nested(candidates, votes, under)
+
+    shares = sparse(known, "line", "word", count / total().over("line"))
+    covered = row_products(shares, chosen["line"], csr_array(under.T), chosen["column"])
+    chosen = chosen.with_columns(share=pl.Series(covered).round(2)).join(slots, on="line")
+    return chosen.sort("line", "place").select(*SLOT, "concept", "share")
+
+
+def _well_filled(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
+    """The nouns that the taxonomy knows, of slots that have enough: `line` and `word` number them."""
+    nouns = fillers.filter(~pl.col("slot").str.contains("^ad[jv]p")).with_columns(
+        lemma=pl.col("head").str.to_lowercase()
+    )
+    known = nouns.join(taxonomy.select("lemma").unique(), on="lemma", how="semi")
+    enough = known.filter(
+        total().over(SLOT) >= _LEAST_FILLERS, pl.len().over(SLOT) >= _LEAST_LEMMAS
+    ).sort(*SLOT, "head")
+    return enough.with_columns(line=pl.struct(SLOT).rle_id(), word=numbering("lemma"))
+
+
+def _candidate_concepts(votes: csr_array, under: csr_array) -> pl.DataFrame:
+    """line, column, cover, association: the concepts that a slot has more of than slots at large."""
+    cover = votes @ under
+    prior = pl.lit(pl.Series(cover.mean(axis=0))).gather("column")
+    large = cells(cover, "cover").filter(pl.col("cover") >= _LEAST_SHARE)
+    preferred = large.filter(pl.col("cover") >= _LEAST_LIFT * prior).with_columns(
+        association=pointwise_divergence(pl.col("cover"), prior).round(6)
+    )
+    lemmas = _values_at(votes.sign() @ under.sign(), preferred)
+    return preferred.filter(lemmas >= _LEAST_COVERED)
+
+
+def _not_nested(candidates: pl.DataFrame, votes: csr_array, under: csr_array) -> pl.DataFrame:
+    """Each line's first candidates, passing over those that share their fillers with an earlier one.
+
+    A hypernym has all of a concept's fillers and a hyponym has no others, so both are passed over.
+    """
+    words_under = csr_array(under.T).sign()
+    chosen = []
+    for place in range(_CONCEPTS_PER_SLOT):
+        best = candidates.filter(pl.col("line").is_first_distinct())
+        chosen.append(best.with_columns(place=place))
+        choice = sparse(best, "line", "column", pl.lit(1.0), (votes.shape[0], under.shape[1]))
+        overlap = _values_at(votes.multiply(choice @ words_under) @ under, candidates)
+        smaller = pl.min_horizontal("cover", pl.col("cover").first().over("line"))
+        candidates = candidates.filter(pl.lit(overlap) < _MOST_OVERLAP * smaller)
+    return pl.concat(chosen)
+
+
+def _values_at(matrix: csr_array, places: pl.DataFrame) -> pl.Series:
+    if places.is_empty():
+        return pl.Series(dtype=pl.Float64)
+    return pl.Series(matrix[places["line"].to_numpy(), places["column"].to_numpy()])
+
+
+def numbering(name: str) -> pl.Expr:
+    """A column's values as numbers from 0, in their sorted order."""
+    values = pl.col(name).unique().sort()
+    return pl.col(name).replace_strict(
+        values, pl.int_range(values.len(), dtype=pl.UInt32), return_dtype=pl.UInt32
+    )
+
+
+def sparse(
+    table: pl.DataFrame,
+    line: str,
+    column: str,
+    value: pl.Expr,
+    shape: tuple[int, int] | None = None,
+) -> csr_array:
+    """A table as a matrix. Its cells are sorted, so its sums do not depend on the table's order."""
+    lines, columns, values = table.select(line, column, value=value)
+    return csr_array((values.to_numpy(), (lines.to_numpy(), columns.to_numpy())), shape=shape)
+
+
+def cells(matrix: csr_array, name: str) -> pl.DataFrame:
+    """A matrix as a table: `line`, `column` and the values under this name."""
+    listed = matrix.tocoo()
+    table = pl.DataFrame({"line": listed.row, "column": listed.col, name: listed.data})
+    return table.cast({"line": pl.UInt32, "column": pl.UInt32})
+
+
+def row_products(
+    first: csr_array, first_lines: pl.Series, second: csr_array, second_lines: pl.Series
+) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+    """The dot products of some pairs of rows, taken a batch at a time to bound the memory."""
+    left, right, batch = first_lines.to_numpy(), second_lines.to_numpy(), 10_000
+    products = np.zeros(len(left))
+    for start in range(0, len(left), batch):
+        part = slice(start, start + batch)
+        products[part] = first[left[part]].multiply(second[right[part]]).sum(axis=1)
+    return products

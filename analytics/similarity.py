@@ -1,0 +1,132 @@
+"""Verbs with like valence, and the classes that they fall into.
+
+A verb's *profile* says what share of its uses has each schema, each slot, each category in a slot
+and each word in a slot. Nearly every verb has a person for a subject, so a feature weighs more the
+fewer verbs have it. Two verbs are as similar as the cosine of their profiles.
+"""
+
+import polars as pl
+from scipy.sparse import csr_array
+
+from valgraph.analytics.fillers import (
+    category_counts,
+    cells,
+    filler_counts,
+    numbering,
+    row_products,
+    sparse,
+)
+from valgraph.model.observations import total
+
+LEAST_USES = 20
+# What each part of a profile contributes to the cosine.
+_PARTS = {"schema": 0.15, "slot": 0.15, "category": 0.3, "head": 0.4}
+_CHAMPIONS = 40
+_SHORTLIST = 4  # times the number of neighbours wanted
+_BATCH = 1_000
+_RESOLUTION = 4.0  # at Louvain's usual 1 a class has hundreds of verbs
+
+weight = pl.col("weight")
+
+
+def nearest_verbs(rows: pl.DataFrame, slots: pl.DataFrame, k: int = 8) -> pl.DataFrame:
+    """verb, other, similarity: the k nearest to each verb that has enough uses, the nearest first."""
+    profiles = _profiles(rows, slots)
+    if profiles.is_empty():
+        return pl.DataFrame(
+            schema={"verb": pl.String, "other": pl.String, "similarity": pl.Float64}
+        )
+    verbs = pl.lit(profiles["verb"].unique().sort())
+    vectors = sparse(profiles, "line", "column", weight)
+    pairs = _shortlist(profiles, vectors, _SHORTLIST * k)
+    cosine = pl.Series(row_products(vectors, pairs["line"], vectors, pairs["column"]))
+    nearest = _greatest(pairs.with_columns(weight=cosine), "line", "column", k)
+    return nearest.select(
+        verb=verbs.gather("line"), other=verbs.gather("column"), similarity=weight.round(2)
+    ).filter(pl.col("similarity") > 0)
+
+
+def verb_classes(nearest: pl.DataFrame) -> pl.DataFrame:
+    """verb, verb_class: Louvain communities, each named after the verb most tied to the others."""
+    import networkx as nx  # slow to import, and only this needs it
+
+    ends = pl.min_horizontal("verb", "other"), pl.max_horizontal("verb", "other").alias("other")
+    # Verbs that each list the other are tied twice as strongly. Whole weights add up exactly.
+    ties = nearest.group_by(ends).agg((total("similarity") * 100).round()).sort("verb", "other")
+    verbs = sorted({*ties["verb"], *ties["other"]})
+    # Numbers, because the order of a set of strings changes from one process to the next.
+    number = {verb: place for place, verb in enumerate(verbs)}
+    graph: nx.Graph[int] = nx.Graph()
+    graph.add_weighted_edges_from((number[a], number[b], tie) for a, b, tie in ties.iter_rows())
+
+    resolution = min(_RESOLUTION, max(1.0, len(verbs) / 100))
+    classes = []
+    for members in nx.community.louvain_communities(graph, resolution=resolution, seed=0):
+        central = max(
+            sorted(members),
+            key=lambda verb: sum(
+                tie["weight"] for other, tie in graph[verb].items() if other in members
+            ),
+        )
+        classes += [(verbs[member], verbs[central]) for member in members]
+    columns = {"verb": pl.String, "verb_class": pl.String}
+    return pl.DataFrame(sorted(classes), schema=columns, orient="row")
+
+
+def _profiles(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """verb, line, column, weight: vectors of length 1, with verbs and features numbered."""
+    schemata = rows.drop_nulls("schema").group_by("verb", "schema").agg(total())
+    schemata = schemata.filter(pl.col("count") > 0)
+    verbs = schemata.group_by("verb").agg(uses=total()).filter(pl.col("uses") >= LEAST_USES)
+    parts = {
+        "schema": schemata.with_columns(slot=pl.lit("")),
+        "slot": slots.group_by("verb", "slot").agg(total()).filter(pl.col("count") > 0),
+        "category": category_counts(slots),
+        "head": filler_counts(slots),
+    }
+    features = pl.concat(_weighted(counts, part, verbs) for part, counts in parts.items())
+    unit = features.with_columns(weight / total(weight**2).over("verb").sqrt())
+    # A feature of one verb counts in its length, but can match nothing.
+    shared = unit.filter(pl.len().over("feature") > 1)
+    return shared.select("verb", weight, line=numbering("verb"), column=numbering("feature"))
+
+
+def _weighted(counts: pl.DataFrame, part: str, verbs: pl.DataFrame) -> pl.DataFrame:
+    """One part of the profiles: square roots of shares, times inverse verb frequency."""
+    feature = pl.concat_str(pl.lit(part), "slot", part, separator=" ").alias("feature")
+    shares = (
+        counts.join(verbs, on="verb")
+        .group_by("verb", feature)
+        .agg(share=total() / pl.col("uses").first())
+    )
+    # A verb counts for a feature as far as it has it: one stray use makes no verb ditransitive.
+    presence = (pl.col("share") / pl.col("share").max().over("feature")).sqrt()
+    rarity = (1 + len(verbs) / total(presence).over("feature")).log()
+    weighted = shares.select("verb", "feature", weight=pl.col("share").sqrt() * rarity)
+    return weighted.with_columns(weight * (_PARTS[part] / total(weight**2).over("verb")).sqrt())
+
+
+def _shortlist(profiles: pl.DataFrame, vectors: csr_array, size: int) -> pl.DataFrame:
+    """line, column: pairs worth comparing in full.
+
+    A verb meets only the *champions* of its features, the verbs in which each weighs most, so the
+    work grows with the number of verbs and not with its square.
+    """
+    strongest = _greatest(profiles.select("line", "column", weight), "column", "line", _CHAMPIONS)
+    champions = sparse(strongest, "column", "line", weight, vectors.shape[::-1])
+    batches = []
+    for start in range(0, vectors.shape[0], _BATCH):
+        met = cells(vectors[start : start + _BATCH] @ champions, "weight")
+        others = met.with_columns(pl.col("line") + start).filter(pl.col("line") != pl.col("column"))
+        batches.append(_greatest(others, "line", "column", size))
+    return pl.concat(batches)
+
+
+def _greatest(table: pl.DataFrame, group: str, member: str, size: int) -> pl.DataFrame:
+    """The members of greatest weight in each group, in order."""
+    # One integer is much quicker to rank by than a weight and then a member.
+    rank = (-weight * 1e6).round().cast(pl.Int64) * 2**32 + pl.col(member)
+    ranked = table.with_columns(rank=rank)
+    cut = ranked.group_by(group).agg(last=pl.col("rank").bottom_k(size).max())
+    kept = ranked.join(cut, on=group).filter(pl.col("rank") <= pl.col("last"))
+    return kept.sort(group, "rank").select(table.columns)
