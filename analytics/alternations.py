@@ -7,7 +7,7 @@ The slots of two schemata allow only a few *readings*, each of one or two moves.
 and `they ate` allow the same one as `break` does, so the fillers must decide. Each slot is made
 into a model that predicts fillers, by their lemma where it has seen it and else by their category.
 A move is believed if its source predicts the fillers of its target better than every *rival* does:
-the target's namesake in the other schema, and the same slot with verbs at large. The measure is a
+the target's namesake in the other schema, and the same slot with other verbs. The measure is a
 log-likelihood ratio, in bits.
 """
 
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics.arguments.phrases import OBJECTS
+from valgraph.analytics.arguments.phrases import OBJECTS, SORTS
 from valgraph.analytics.fillers import (
     HAS_CATEGORY,
     IS_COMMON_WORD,
@@ -35,15 +35,22 @@ COLUMNS = pl.Schema(
     | {"score": pl.Float64(), "fillers": pl.List(pl.String())}
 )
 _RECIPIENTS = ("np:iobj", "np:dat")
+# Fillers cannot tell `buy her a book` from `buy a book from her`; only the preposition can.
+_RECIPIENT_PHRASES = ("prepnp:to", "prepnp:for", "prepnp:do:gen", "prepnp:dla:gen")
+_MEANS = ("np:inst", "prepnp:with")
 _NOMINAL = (*TYPED_PREFIXES, "xp:")
 _PERSON = "person"
 
 _LEAST_USES = 3
+_LEAST_PART = 0.1  # of a pair's uses: a far rarer first schema is the second one misparsed
 _PRIOR_FILLERS = 5  # how many of a slot's own fillers the background is worth
 _LEAST_BITS, _LEAST_BITS_EACH = 8.0, 0.5
 _LEAST_SHARED = 2
 _FILLERS_SHOWN = 5
 _PAIR = ("verb", "first", "second")
+
+_IS_NOMINAL = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in _NOMINAL)
+_IS_DATIVE = pl.col("first_slot").is_in(_RECIPIENTS)
 
 count = pl.col("count")
 
@@ -52,7 +59,7 @@ class Reading(NamedTuple):
     """One way in which two schemata may alternate.
 
     `first_slot` becomes `second_slot`. If that leaves a slot of both schemata empty, `follower`
-    moves into it. `anchor` is the object that both keep, if there is one.
+    moves into it. `anchor` is what is given, where a recipient moves.
     """
 
     first_slot: str
@@ -81,39 +88,29 @@ def readings(first: str, second: str) -> Iterator[Reading]:
     direct = min(kept & set(OBJECTS), default=None)
 
     def reading(source: str, target: str, follower: str | None = None) -> Reading:
-        kind = " ".join([source, "→", target, *marker])
-        return Reading(
-            source, target, kind, follower, None if direct in (source, target) else direct
-        )
+        anchor = direct if source in _RECIPIENTS else None
+        return Reading(source, target, " ".join([source, "→", target, *marker]), follower, anchor)
 
-    if not gained:
-        if subject and old in OBJECTS:  # the causative
-            yield reading(old, subject)
-        return
-    (new,) = gained
-    if new in (*OBJECTS, *SUBJECT_SLOTS):
-        return
-    # Between two obliques there is no diathesis: `go to town` is not `go from town`.
-    if old in OBJECTS or (old in _RECIPIENTS and not marker and not new.startswith("np:")):
-        yield reading(old, new)  # the conative, the antipassive, the dative
-    if subject and old in OBJECTS:  # the converse: interesować
-        yield reading(subject, new, old)
-    if direct and not marker and (_is_means(old) and not _is_means(new)):  # spray and load
-        yield reading(old, direct)._replace(
-            first_slot=direct, second_slot=new, follower=old, kind=f"{direct} → {new}"
-        )
-
-
-def _is_means(slot: str) -> bool:
-    return slot in ("np:inst", "prepnp:with")
+    # Parsers take nominatives for accusatives, so there the causative counts only with its marker.
+    if not gained and subject and old in OBJECTS and (marker or old != "np:acc"):
+        yield reading(old, subject)
+    for new in gained - {*OBJECTS, *SUBJECT_SLOTS}:
+        # The conative and the antipassive. A genitive object is the same object.
+        if old in OBJECTS and (marker or new != "np:gen") and not new.startswith("xp:"):
+            yield reading(old, new)
+        if old in OBJECTS and subject:  # the converse: interesować
+            yield reading(subject, new, old)
+        if direct and not marker and old in _RECIPIENTS and new in _RECIPIENT_PHRASES:
+            yield reading(old, new)  # the dative
+        if direct and not marker and old in _MEANS and new not in _MEANS:
+            yield reading(direct, new, old)  # the locative: load the cart with hay
 
 
 def alternations(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     """The alternations of each verb, the best first. `score` is in bits for each moved filler."""
     candidates = _candidates(rows)
     involved = pl.concat(candidates.select("verb", schema=side) for side in ("first", "second"))
-    counts = _participants(slots)
-    models = _Models(counts, involved.unique())
+    models = _Models(_participants(slots), involved.unique())
     if candidates.is_empty() or models.lines.is_empty():
         return pl.DataFrame(schema=COLUMNS)
     weighed = _with_shared_fillers(_weighed(candidates, models), models.nouns)
@@ -126,8 +123,11 @@ def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
     """Every reading of every two schemata of a verb."""
     used = rows.drop_nulls("schema").group_by("verb", "schema").agg(total())
     used = used.filter(count >= _LEAST_USES)
-    pairs = used.select("verb", first="schema").join(
-        used.select("verb", second="schema"), on="verb"
+    pairs = (
+        used.rename({"schema": "first"})
+        .join(used.rename({"schema": "second", "count": "others"}), on="verb")
+        .filter(count >= _LEAST_PART * (count + pl.col("others")))
+        .select(_PAIR)
     )
     allowed = pl.DataFrame(
         [
@@ -146,7 +146,7 @@ def _participants(slots: pl.DataFrame) -> pl.DataFrame:
 
     So it is with persons: any verb has `man` and `woman` in any slot.
     """
-    nominal = slots.lazy().filter(pl.col("slot").str.contains(f"^({'|'.join(_NOMINAL)})"))
+    nominal = slots.lazy().filter(_IS_NOMINAL)
     is_word = IS_COMMON_WORD & pl.col("head").is_not_null()
     # A lemma has one category here, or it would not match itself in a slot that chose another.
     categories = (
@@ -157,9 +157,7 @@ def _participants(slots: pl.DataFrame) -> pl.DataFrame:
         .unique("head", keep="first")
         .drop("count")
     )
-    words = (
-        filler_counts(slots).lazy().filter(pl.col("slot").str.contains(f"^({'|'.join(_NOMINAL)})"))
-    )
+    words = filler_counts(slots).lazy().filter(_IS_NOMINAL)
     words = words.join(categories, on="head", how="left").with_columns(
         pl.col("category").fill_null(UNKNOWN)
     )
@@ -174,6 +172,10 @@ def _participants(slots: pl.DataFrame) -> pl.DataFrame:
     return lines.group_by(columns).agg(total()).filter(count > 0).collect()
 
 
+# The bits of the same slot with other verbs, the number of fillers, and two shares of them.
+_OF_TARGET = ("usual", "size", "persons", "animate")
+
+
 class _Models:
     """How well each slot of the `involved` schemata predicts the fillers of another.
 
@@ -185,9 +187,13 @@ class _Models:
     def __init__(self, counts: pl.DataFrame, involved: pl.DataFrame) -> None:
         category, head = pl.col("category"), pl.col("head")
         known, named = count * (category != UNKNOWN), count * head.is_not_null()
+        prior = total().over(category) / total(known)
+        # Other verbs only, or a slot that few verbs have would be its own rival.
+        alike = total().over("slot", category) - total().over("verb", "slot", category)
+        others = total(known).over("slot") - total(known).over("verb", "slot")
         counts = counts.with_columns(
-            prior=total().over(category) / total(known),
-            usual=total().over("slot", category) / total(known).over("slot"),
+            prior=prior,
+            usual=(alike + _PRIOR_FILLERS * prior) / (others + _PRIOR_FILLERS),
             in_category=total().over(head) / total(named).over(category),
         )
         counts = counts.join(involved, on=["verb", "schema"], how="semi").sort(SLOT)
@@ -197,7 +203,11 @@ class _Models:
             count * (pl.col("usual") / pl.col("prior")).log(2)
         )
         self.lines = counts.group_by("line", *SLOT).agg(
-            size=total(), known=total(known), usual=total(usual)
+            size=total(),
+            known=total(known),
+            usual=total(usual),
+            persons=total(count * (category == _PERSON)) / total(),
+            animate=total(count * category.is_in(SORTS["human"])) / total(),
         )
         self._features = pl.concat([self._of_categories(counts), *self._of_nouns(self.nouns)])
 
@@ -232,7 +242,7 @@ class _Models:
         )
 
     def predictions(self, wanted: pl.DataFrame) -> pl.DataFrame:
-        """For verb, source_schema, source, target_schema, target: `bits`, `usual` and `size`."""
+        """For verb, source_schema, source, target_schema and target: `bits`, and _OF_TARGET."""
         sources = self.lines.select(
             "verb", source_schema="schema", source="slot", source_line="line", seen="known"
         )
@@ -244,7 +254,7 @@ class _Models:
         bits, counts = (sparse(features, "line", "column", pl.col(x)) for x in ("bits", "count"))
         matched = pl.Series(row_products(bits, pairs["source_line"], counts, pairs["line"]))
         unmatched = pl.col("known") * _unseen(pl.col("seen"), _PRIOR_FILLERS)
-        return pairs.select(*wanted.columns, "usual", "size", bits=unmatched + matched)
+        return pairs.select(*wanted.columns, *_OF_TARGET, bits=unmatched + matched)
 
 
 def _unseen(size: pl.Expr, prior_weight: pl.Expr | float) -> pl.Expr:
@@ -286,7 +296,7 @@ def _weighed(candidates: pl.DataFrame, models: _Models) -> pl.DataFrame:
     answers = models.predictions(wanted.drop_nulls())
     for name, _, _ in _QUESTIONS:
         answer = answers.filter(question=name).select(
-            "candidate", pl.col("bits").alias(name), pl.col("usual", "size").name.prefix(f"{name}_")
+            "candidate", pl.col("bits").alias(name), pl.col(_OF_TARGET).name.prefix(f"{name}_")
         )
         candidates = candidates.join(answer, on="candidate", how="left")
 
@@ -299,13 +309,14 @@ def _weighed(candidates: pl.DataFrame, models: _Models) -> pl.DataFrame:
         .then(over_rivals)
         .otherwise(moved + pl.col("followed") - staying)
     )
-    return candidates.with_columns(
-        bits=bits.round(6), score=bits / pl.col("moved_size"), over_rivals=over_rivals
-    )
+    # A recipient is a person, which proves nothing: the things given must be alike instead.
+    bits = pl.when(_IS_DATIVE).then("anchored").otherwise(bits)
+    size = pl.when(_IS_DATIVE).then("anchored_size").otherwise("moved_size")
+    return candidates.with_columns(bits=bits.round(6), score=bits / size, over_rivals=over_rivals)
 
 
 def _with_shared_fillers(candidates: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
-    """With `fillers`, the lemmas seen at both ends of the move, and how many are `shared`."""
+    """With `fillers`, the lemmas seen at both ends of the move or else in the anchor."""
 
     def end(side: str) -> pl.DataFrame:
         return nouns.select(
@@ -317,8 +328,9 @@ def _with_shared_fillers(candidates: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
         )
 
     moves = candidates.filter(pl.col("bits") > 0)
+    ends = (pl.coalesce("anchor", name).alias(name) for name in ("first_slot", "second_slot"))
     both = (
-        moves.select("candidate", *_PAIR, "first_slot", "second_slot")
+        moves.select("candidate", *_PAIR, *ends)
         .join(end("second"), on=["verb", "second", "second_slot"])
         .join(end("first"), on=["verb", "first", "first_slot", "head"])
     )
@@ -332,10 +344,18 @@ def _with_shared_fillers(candidates: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
 
 
 def _is_believed() -> pl.Expr:
-    strong = (pl.col("bits") >= _LEAST_BITS) & (pl.col("score") >= _LEAST_BITS_EACH)
-    by_lemmas = (pl.col("shared") >= _LEAST_SHARED) & (pl.col("over_rivals") > 0)
-    # Recipients are persons, which prove nothing; the same things must be given in both schemata.
-    by_anchor = pl.col("anchored") - pl.col("anchored_usual") > 0
-    return strong & pl.when(pl.col("first_slot").is_in(_RECIPIENTS)).then(by_anchor).otherwise(
-        by_lemmas
+    bits, score = pl.col("bits"), pl.col("score")
+    strong = (bits >= _LEAST_BITS) & (score >= _LEAST_BITS_EACH) & (pl.col("over_rivals") > 0)
+    by_lemmas = pl.col("shared") >= _LEAST_SHARED
+    # Categories alone must be other than persons, and predict well in themselves.
+    by_categories = (pl.col("moved_persons") < 0.5) & (
+        pl.col("moved") >= _LEAST_BITS_EACH * pl.col("moved_size")
+    )
+    # They suffice only against a subject that stays: an oblique has no such rival to beat.
+    by_categories &= pl.col("second_slot").is_in(SUBJECT_SLOTS) & pl.col("unmoved").is_not_null()
+    to_someone = (pl.col("moved_animate") >= 0.5) & (pl.col("moved_size") >= _LEAST_USES)
+    return (
+        pl.when(_IS_DATIVE)
+        .then(to_someone & (by_lemmas | (pl.col("shared") > 0) & (score >= _LEAST_BITS_EACH)))
+        .otherwise(strong & (by_lemmas | by_categories))
     )

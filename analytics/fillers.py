@@ -37,21 +37,23 @@ def pointwise_divergence(share: pl.Expr, prior: pl.Expr) -> pl.Expr:
     return share * (share / prior).log(2)
 
 
-def filler_counts(slots: pl.DataFrame) -> pl.DataFrame:
+def filler_lines(slots: pl.DataFrame) -> pl.LazyFrame:
     """verb, schema, slot, head, count: the common words of each slot, later conjuncts too."""
     lines = slots.lazy()
     firsts = lines.filter(IS_COMMON_WORD).select(*SLOT, "head", "count")
     later = lines.drop_nulls("conjuncts").select(
         *SLOT, pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR).alias("head"), "count"
     )
-    heads = pl.concat([firsts, later.explode("head")]).drop_nulls()
-    return heads.group_by(*SLOT, "head").agg(total()).filter(count > 0).collect()
+    return pl.concat([firsts, later.explode("head")]).drop_nulls()
 
 
-def category_counts(slots: pl.DataFrame) -> pl.DataFrame:
-    """verb, schema, slot, category, count: the known categories of each slot."""
-    known = slots.lazy().filter(HAS_CATEGORY)
-    return known.group_by(*SLOT, "category").agg(total()).filter(count > 0).collect()
+def filler_counts(slots: pl.DataFrame) -> pl.DataFrame:
+    """The same with one line for each word of a slot."""
+    return _counted(filler_lines(slots), "head")
+
+
+def _counted(lines: pl.LazyFrame, name: str) -> pl.DataFrame:
+    return lines.group_by(*SLOT, name).agg(total()).filter(count > 0).collect()
 
 
 def fillers(slots: pl.DataFrame) -> pl.DataFrame:
@@ -71,7 +73,7 @@ def selectional_strength(slots: pl.DataFrame) -> pl.DataFrame:
     slot's own are smoothed towards these, so a few nouns move it little.
     """
     prior = pl.col("prior")
-    counts = category_counts(slots).with_columns(
+    counts = _counted(slots.lazy().filter(HAS_CATEGORY), "category").with_columns(
         prior=total().over("slot", "category") / total().over("slot"),
         size=total().over(SLOT) + _PRIOR_FILLERS,
     )
@@ -110,11 +112,12 @@ def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataF
     shares = sparse(known, "line", "word", count / total().over("line"))
     covered = row_products(shares, chosen["line"], csr_array(under.T), chosen["column"])
     chosen = chosen.with_columns(share=pl.Series(covered).round(2)).join(slots, on="line")
+    chosen = chosen.filter(pl.col("share") >= _LEAST_SHARE)
     return chosen.sort("line", "place").select(*SLOT, "concept", "share")
 
 
 def _well_filled(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
-    """The nouns that the taxonomy knows, of slots that have enough: `line` and `word` number them."""
+    """The taxonomy's nouns in slots that have enough of them, numbered by `line` and `word`."""
     nouns = fillers.filter(~pl.col("slot").str.contains("^ad[jv]p")).with_columns(
         lemma=pl.col("head").str.to_lowercase()
     )
@@ -126,7 +129,7 @@ def _well_filled(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
 
 
 def _candidate_concepts(votes: csr_array, under: csr_array) -> pl.DataFrame:
-    """line, column, cover, association: the concepts that a slot has more of than slots at large."""
+    """line, column, cover, association: the concepts that a slot has more of than others do."""
     cover = votes @ under
     prior = pl.lit(pl.Series(cover.mean(axis=0))).gather("column")
     large = cells(cover, "cover").filter(pl.col("cover") >= _LEAST_SHARE)
@@ -138,7 +141,7 @@ def _candidate_concepts(votes: csr_array, under: csr_array) -> pl.DataFrame:
 
 
 def _not_nested(candidates: pl.DataFrame, votes: csr_array, under: csr_array) -> pl.DataFrame:
-    """Each line's first candidates, passing over those that share their fillers with an earlier one.
+    """Each line's first candidates, without those that share their fillers with an earlier one.
 
     A hypernym has all of a concept's fillers and a hyponym has no others, so both are passed over.
     """
@@ -162,10 +165,7 @@ def _values_at(matrix: csr_array, places: pl.DataFrame) -> pl.Series:
 
 def numbering(name: str) -> pl.Expr:
     """A column's values as numbers from 0, in their sorted order."""
-    values = pl.col(name).unique().sort()
-    return pl.col(name).replace_strict(
-        values, pl.int_range(values.len(), dtype=pl.UInt32), return_dtype=pl.UInt32
-    )
+    return (pl.col(name).rank("dense") - 1).cast(pl.UInt32)
 
 
 def sparse(

@@ -1,17 +1,18 @@
 """Verbs with like valence, and the classes that they fall into.
 
-A verb's *profile* says what share of its uses has each schema, each slot, each category in a slot
+A verb's *profile* says how many of its uses have each schema, each slot, each category in a slot
 and each word in a slot. Nearly every verb has a person for a subject, so a feature weighs more the
-fewer verbs have it. Two verbs are as similar as the cosine of their profiles.
+fewer verbs have it. Two verbs are as similar as the cosine of their profiles, shrunk if either is
+rare: a rare verb shows only the commonest features, and would otherwise be everyone's neighbour.
 """
 
 import polars as pl
 from scipy.sparse import csr_array
 
 from valgraph.analytics.fillers import (
-    category_counts,
+    HAS_CATEGORY,
     cells,
-    filler_counts,
+    filler_lines,
     numbering,
     row_products,
     sparse,
@@ -20,8 +21,10 @@ from valgraph.model.observations import total
 
 LEAST_USES = 20
 # What each part of a profile contributes to the cosine.
-_PARTS = {"schema": 0.15, "slot": 0.15, "category": 0.3, "head": 0.4}
-_CHAMPIONS = 40
+_PARTS = {"schema": 0.05, "slot": 0.15, "category": 0.2, "head": 0.6}
+_DISCOUNT = 0.5  # off every count: what was seen once is often a parser's slip
+_HALF_TRUSTED = 100  # uses
+_CHAMPIONS = 30
 _SHORTLIST = 4  # times the number of neighbours wanted
 _BATCH = 1_000
 _RESOLUTION = 4.0  # at Louvain's usual 1 a class has hundreds of verbs
@@ -30,19 +33,19 @@ weight = pl.col("weight")
 
 
 def nearest_verbs(rows: pl.DataFrame, slots: pl.DataFrame, k: int = 8) -> pl.DataFrame:
-    """verb, other, similarity: the k nearest to each verb that has enough uses, the nearest first."""
-    profiles = _profiles(rows, slots)
+    """verb, other, similarity: each frequent verb's k nearest, the nearest first."""
+    verbs = rows.drop_nulls("schema").group_by("verb").agg(uses=total())
+    verbs = verbs.filter(pl.col("uses") >= LEAST_USES).sort("verb").with_row_index("line")
+    profiles = _profiles(rows, slots, verbs)
     if profiles.is_empty():
-        return pl.DataFrame(
-            schema={"verb": pl.String, "other": pl.String, "similarity": pl.Float64}
-        )
-    verbs = pl.lit(profiles["verb"].unique().sort())
+        return verbs.select("verb", other="verb", similarity="uses").clear()
     vectors = sparse(profiles, "line", "column", weight)
     pairs = _shortlist(profiles, vectors, _SHORTLIST * k)
     cosine = pl.Series(row_products(vectors, pairs["line"], vectors, pairs["column"]))
     nearest = _greatest(pairs.with_columns(weight=cosine), "line", "column", k)
+    lemma = pl.lit(verbs["verb"])
     return nearest.select(
-        verb=verbs.gather("line"), other=verbs.gather("column"), similarity=weight.round(2)
+        verb=lemma.gather("line"), other=lemma.gather("column"), similarity=weight.round(2)
     ).filter(pl.col("similarity") > 0)
 
 
@@ -73,37 +76,35 @@ def verb_classes(nearest: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(sorted(classes), schema=columns, orient="row")
 
 
-def _profiles(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
-    """verb, line, column, weight: vectors of length 1, with verbs and features numbered."""
-    schemata = rows.drop_nulls("schema").group_by("verb", "schema").agg(total())
-    schemata = schemata.filter(pl.col("count") > 0)
-    verbs = schemata.group_by("verb").agg(uses=total()).filter(pl.col("uses") >= LEAST_USES)
+def _profiles(rows: pl.DataFrame, slots: pl.DataFrame, verbs: pl.DataFrame) -> pl.DataFrame:
+    """line, column, weight: each verb's features. A vector is as long as it can be trusted."""
     parts = {
-        "schema": schemata.with_columns(slot=pl.lit("")),
-        "slot": slots.group_by("verb", "slot").agg(total()).filter(pl.col("count") > 0),
-        "category": category_counts(slots),
-        "head": filler_counts(slots),
+        "schema": rows.lazy().drop_nulls("schema").with_columns(slot=pl.lit("")),
+        "slot": slots.lazy(),
+        "category": slots.lazy().filter(HAS_CATEGORY),
+        "head": filler_lines(slots),
     }
-    features = pl.concat(_weighted(counts, part, verbs) for part, counts in parts.items())
-    unit = features.with_columns(weight / total(weight**2).over("verb").sqrt())
+    features = pl.concat(_weighted(lines, part, verbs) for part, lines in parts.items())
+    uses = pl.lit(verbs["uses"]).gather("line")
+    trust = uses / (uses + _HALF_TRUSTED)
+    scaled = features.with_columns(weight * (trust / total(weight**2).over("line")).sqrt())
     # A feature of one verb counts in its length, but can match nothing.
-    shared = unit.filter(pl.len().over("feature") > 1)
-    return shared.select("verb", weight, line=numbering("verb"), column=numbering("feature"))
+    return scaled.filter("shared").select("line", weight, column=numbering("feature"))
 
 
-def _weighted(counts: pl.DataFrame, part: str, verbs: pl.DataFrame) -> pl.DataFrame:
-    """One part of the profiles: square roots of shares, times inverse verb frequency."""
-    feature = pl.concat_str(pl.lit(part), "slot", part, separator=" ").alias("feature")
-    shares = (
-        counts.join(verbs, on="verb")
-        .group_by("verb", feature)
-        .agg(share=total() / pl.col("uses").first())
+def _weighted(lines: pl.LazyFrame, part: str, verbs: pl.DataFrame) -> pl.DataFrame:
+    """One part of the profiles: square roots of counts, times inverse verb frequency."""
+    count, having = pl.col("count"), pl.col("having")
+    feature = pl.concat_str(pl.lit(part), "slot", part, separator=" ").hash().alias("feature")
+    numbered = lines.select("verb", "count", feature).join(verbs.lazy(), on="verb")
+    counts = numbered.group_by("line", "feature").agg(total()).filter(count > _DISCOUNT).collect()
+    weighted = counts.with_columns(having=pl.len().over("feature")).select(
+        "line",
+        "feature",
+        weight=(count - _DISCOUNT).sqrt() * (1 + len(verbs) / having).log(),
+        shared=having > 1,
     )
-    # A verb counts for a feature as far as it has it: one stray use makes no verb ditransitive.
-    presence = (pl.col("share") / pl.col("share").max().over("feature")).sqrt()
-    rarity = (1 + len(verbs) / total(presence).over("feature")).log()
-    weighted = shares.select("verb", "feature", weight=pl.col("share").sqrt() * rarity)
-    return weighted.with_columns(weight * (_PARTS[part] / total(weight**2).over("verb")).sqrt())
+    return weighted.with_columns(weight * (_PARTS[part] / total(weight**2).over("line")).sqrt())
 
 
 def _shortlist(profiles: pl.DataFrame, vectors: csr_array, size: int) -> pl.DataFrame:
