@@ -21,10 +21,8 @@ def fit(
     rows, slots = _split(selection.select(observations))
     genitive_verbs = genitives.genitive_verbs(rows, slots)
     model, filtered = fit_filter(*_reanalysed(rows, slots, genitive_verbs), knowledge, settings)
-    preferences = categorisation.fit_preferences(
-        filtered.slots.filter(IS_TYPED), knowledge.categories
-    )
-    model |= {"genitive_verbs": genitive_verbs, "preferences": preferences}
+    nouns = categorisation.fit_nouns(filtered.slots.filter(IS_TYPED), knowledge.categories)
+    model |= {"genitive_verbs": genitive_verbs, "nouns": nouns}
     return model, _categorised(filtered, knowledge, model)
 
 
@@ -56,8 +54,9 @@ def _reanalysed(
 def _categorised(filtered: Filtered, knowledge: Knowledge, model: Tables) -> Filtered:
     rows, slots, adjuncts = filtered
     typed = categorisation.categorise(
-        slots.filter(IS_TYPED), knowledge.categories, model["preferences"], knowledge.pronouns
+        slots.filter(IS_TYPED), knowledge.categories, model["nouns"], knowledge.pronouns
     )
     rows = rows.join(frames_of_rows(typed), on="row", how="left", maintain_order="left")
-    others = slots.filter(~IS_TYPED).with_columns(category=pl.lit(None, pl.String))
+    none = pl.lit(None, pl.String)
+    others = slots.filter(~IS_TYPED).with_columns(category=none, certainty=none)
     return Filtered(rows, pl.concat([typed, others]), adjuncts)

@@ -39,7 +39,7 @@ def taxonomy(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
         lemma    in lower case
         concept  a synset's unique name, such as `beverage` or `bank.2`
         weight   the share of the lemma's senses under it, each by its own weight
-        depth    the steps from the concept to the top
+        depth    how many concepts lie above it
 
     A user's wordnet replaces the shipped one for its lemmas. A plain table has no concepts.
     """

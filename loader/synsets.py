@@ -27,7 +27,7 @@ _SYNSETS = pl.Schema(
         "above": pl.List(pl.UInt32()),
     }
 )
-_MAX_DEPTH = 50
+_MAX_ABOVE = 100  # far more than any real synset has
 
 
 def princeton(*columns: str) -> pl.DataFrame:
@@ -42,15 +42,14 @@ def hierarchy(
     """The table of synsets. One without a category has that of the nearest hypernym with one."""
     rows = []
     for synset, concept in enumerate(concepts):
-        above, level, depth = [synset], [synset], 0
+        above, level = [synset], [synset]
         # Levels and not recursion, because some wordnets have cycles.
-        while depth < _MAX_DEPTH and (
+        while len(above) < _MAX_ABOVE and (
             level := sorted({each for lower in level for each in hypernyms[lower]} - set(above))
         ):
             above += level
-            depth += 1
         category = next(filter(None, (categories[each] for each in above)), None)
-        rows.append((category, concept, depth, above))
+        rows.append((category, concept, min(len(above) - 1, _MAX_ABOVE), above))
     return pl.DataFrame(rows, _SYNSETS, orient="row").with_row_index("synset")
 
 
@@ -61,7 +60,7 @@ def counted_weight(count: float, rank: int) -> float:
 
 def with_borrowed_weights(senses: pl.DataFrame) -> pl.DataFrame:
     """Senses that are linked to Princeton's, with those of common concepts made heavier."""
-    commonness = (pl.col("count") + 1).sqrt()
+    commonness = (pl.col("count") + 1) ** 0.6 * (pl.col("languages") + 5) ** 0.4
     table = princeton("count", "languages").select(commonness).to_series()
     return senses.with_columns(pl.col("weight") * table.gather(senses["synset"]))
 

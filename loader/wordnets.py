@@ -179,8 +179,8 @@ def _lmf(file: InputFile) -> Wordnet:
 
     found = [
         (
-            lemma["writtenForm"],
-            sense["synset"],
+            str(lemma.get("writtenForm")),
+            str(sense.get("synset")),
             sum(each["value"] for each in sense.get("counts", [])),
             rank,
         )

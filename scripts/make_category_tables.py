@@ -79,9 +79,11 @@ def english(corpora: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 
 def polish(corpora: Path) -> pl.DataFrame:
-    """A sense counts once for each wordnet that has it."""
+    """A sense that both wordnets have is far likelier to be a main one."""
     senses = pl.concat(omw_senses(InputFile.at(corpora / path)) for path in POLISH_WORDNETS)
-    return with_borrowed_weights(senses.group_by("lemma", "synset").agg(pl.col("weight").sum()))
+    return with_borrowed_weights(
+        senses.group_by("lemma", "synset").agg(pl.col("weight").sum() ** 2)
+    )
 
 
 def write(name: str, table: pl.DataFrame) -> None:
