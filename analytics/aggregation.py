@@ -8,6 +8,8 @@ other: one meaning.
 Both methods cut the long edges of a schema's minimal spanning tree and call each piece a compound
 frame. They differ only in what is long. A frame with an unknown slot is a leaf of the tree, so it
 can join a compound frame but never link two.
+
+Average and complete linkage group the whole frames in their own way, and treat the others alike.
 """
 
 from collections import defaultdict
@@ -20,6 +22,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from valgraph.analytics.distances import CODES, UNKNOWN_CODE, Floats, Integers
+from valgraph.analytics.linkage import check_size, first_of_cluster
 from valgraph.analytics.spanning_trees import NO_PARENT, Forest, Mask, spanning_forest
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.entry import CompoundFrame, Frame, FrameLink, Schema, commonest_first, tidy
@@ -80,23 +83,23 @@ def cluster(
     distances: Floats, frames: Integers, schema_of: Integers, settings: Settings
 ) -> tuple[Forest, Integers]:
     """The spanning forest of the frames, and for each frame a label of its compound frame."""
+    if settings.method == "average" or settings.method == "complete":
+        check_size(int(np.bincount(schema_of).max()), settings.method)
     unknown = frames == UNKNOWN_CODE
     whole, blank = ~unknown.any(axis=0), unknown.all(axis=0)
     alone = schema_of.max() + 1 + np.arange(len(schema_of))
     forest = spanning_forest(distances, frames, np.where(blank, alone, schema_of), whole)
-    if settings.method == "aggl":
-        threshold = np.full(len(schema_of), settings.rho)
-    else:
+    if settings.method == "mst":
         threshold = mst_thresholds(forest, schema_of, whole, settings.percentile)
-    parent = _cut(forest, threshold)
+    else:
+        threshold = np.full(len(schema_of), settings.rho)
+    parent = _unchained(_cut(forest, threshold), distances, frames, schema_of, whole, settings)
 
     # Frames that found no whole frame near enough go together with those that lack the same slots.
     (left,) = np.nonzero(~whole & (parent == NO_PARENT))
     lacking = (schema_of[left] << len(frames)) + (1 << np.arange(len(frames))) @ unknown[:, left]
-    among_left = _cut(
-        spanning_forest(distances, frames[:, left], lacking, np.ones(len(left), bool)),
-        threshold[left],
-    )
+    grouped = distances, frames[:, left], lacking, np.ones(len(left), bool)
+    among_left = _unchained(_cut(spanning_forest(*grouped), threshold[left]), *grouped, settings)
     parent[left] = np.where(among_left == NO_PARENT, NO_PARENT, left[among_left])
 
     (child,) = np.nonzero(parent != NO_PARENT)
@@ -124,7 +127,35 @@ def _cut(forest: Forest, threshold: Floats) -> Integers:
     return np.where(forest.distance <= threshold + _ROUNDING, forest.parent, NO_PARENT)
 
 
+def _unchained(
+    parent: Integers,
+    distances: Floats,
+    frames: Integers,
+    group: Integers,
+    links: Mask,
+    settings: Settings,
+) -> Integers:
+    """A cut forest with its linking frames regrouped, if the method is average or complete linkage.
+
+    These only ever divide what single linkage joins, so a group with no chain of three is done.
+    """
+    if settings.method != "average" and settings.method != "complete":
+        return parent
+    (child,) = np.nonzero(links & (parent != NO_PARENT))
+    edges_at = np.bincount(np.concatenate([child, parent[child]]), minlength=len(parent))
+    (chained,) = np.nonzero(links & np.isin(group, group[edges_at > 1]))
+    chained = chained[np.argsort(group[chained], kind="stable")]
+    parent = parent.copy()
+    for members in np.split(chained, np.unique(group[chained], return_index=True)[1])[1:]:
+        rho = settings.rho + _ROUNDING
+        first = members[first_of_cluster(distances, frames[:, members], settings.method, rho)]
+        parent[members] = np.where(first == members, NO_PARENT, first)
+    return parent
+
+
 def _compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:
+    if len(frames) == 1:
+        return (_compound_frame(frames, [0]),)
     members: defaultdict[int, list[int]] = defaultdict(list)
     for position, label in enumerate(labels):
         members[label].append(position)
@@ -134,6 +165,11 @@ def _compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[Co
 
 def _compound_frame(frames: Sequence[Frame], positions: list[int]) -> CompoundFrame:
     members = [frames[position] for position in positions]
+    if len(members) == 1:
+        # Most are, and they need no adding up or sorting.
+        (only,) = members
+        alone = {slot: {name: only.count} for slot, name in only.categories.items()}
+        return CompoundFrame(alone, only.count, tuple(positions))
     categories = {}
     for slot in members[0].categories:
         counts: defaultdict[str, float] = defaultdict(int)

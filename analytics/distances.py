@@ -1,15 +1,20 @@
 """Hajnicz's d between categories, and D between frames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import numpy.typing as npt
 from scipy.sparse.csgraph import shortest_path
 
-from valgraph.model.categories import CATEGORIES, UNKNOWN, CategoryLink
+from valgraph.model.categories import CATEGORIES, KNOWN_CATEGORIES, UNKNOWN, CategoryLink
+from valgraph.model.entry import Schema
 
 CODES = {name: code for code, name in enumerate(CATEGORIES)}
 UNKNOWN_CODE = CODES[UNKNOWN]
+
+# How many pairs of categories the shipped graph has at distances 1, 2, 3 and so on.
+_PAIRS_AT_DISTANCE = (8, 22, 31, 34, 58, 57, 53, 32, 18, 10, 2)
+_TINY = 1e-12
 
 Floats = npt.NDArray[np.float64]
 Integers = npt.NDArray[np.intp]
@@ -36,5 +41,40 @@ def frame_distances(distances: Floats, first: Integers, second: Integers) -> Flo
     >>> float(frame_distances(d, np.array(one), np.array(other)))
     5.0
     """
-    squared = distances**2
-    return np.asarray(np.sqrt(sum(squared[pair] for pair in zip(first, second, strict=True))))
+    squared, side = distances**2, len(distances)
+    slots = (squared.take(one * side + other) for one, other in zip(first, second, strict=True))
+    return np.asarray(np.sqrt(sum(slots)))
+
+
+def learned_distances(schemata: Sequence[Schema]) -> Floats:
+    """d from the frames themselves: categories are near when they fill the same slots of verbs.
+
+    A category is described by its share of each slot, under a square root so that frequent verbs do
+    not decide alone, and two are compared by the cosine (Bhattacharyya's coefficient). Only the
+    order of the pairs is kept: they get the distances that the shipped graph has at the same ranks,
+    so a given ρ joins as many pairs in both. Categories that never meet are the farthest.
+    """
+    counts = _counts_in_slots(schemata)
+    shares = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), _TINY))
+    profiles = shares / np.maximum(np.linalg.norm(shares, axis=0), _TINY)
+    pairs = np.triu_indices(len(KNOWN_CATEGORIES), 1)
+    # Rounded, so that the order in which the sums were taken cannot break a tie.
+    similarity = (profiles.T @ profiles)[pairs].round(9)
+    scale = np.repeat(np.arange(1, len(_PAIRS_AT_DISTANCE) + 1), _PAIRS_AT_DISTANCE)
+    at_least_as_similar = (similarity >= similarity[:, None]).sum(axis=1)
+    distances = np.zeros((len(CODES), len(CODES)))
+    distances[pairs] = scale[at_least_as_similar - 1]
+    return distances + distances.T
+
+
+def _counts_in_slots(schemata: Sequence[Schema]) -> Floats:
+    """A row for each slot of each schema, and a column for each known category."""
+    cells, counts, first_row = [], [], 0
+    for schema in schemata:
+        for frame in schema.frames:
+            for row, name in enumerate(frame.categories.values(), first_row):
+                cells.append(row * len(CODES) + CODES[name])
+                counts.append(frame.count)
+        first_row += len(schema.frames[0].categories) if schema.frames else 0
+    table = np.bincount(np.array(cells, np.intp), counts, first_row * len(CODES))
+    return table.reshape(-1, len(CODES))[:, :UNKNOWN_CODE].astype(np.float64)

@@ -1,38 +1,240 @@
-"""Meanings: a verb's compound frames, grouped across its schemata."""
+"""Meanings: a verb's compound frames, grouped across its schemata.
 
+Most uses of most verbs have one meaning, so compound frames stay together unless a *sign* sets
+them apart. A particle or a reflexive marker always does. The other signs need enough uses:
+
+    idiom         one noun nearly always fills a slot                  brać pod uwagę
+    realm         a slot has beings in some schemata, and things or    prowadzić gościa do salonu,
+                  abstractions in others                               but prowadzić z kimś rozmowę
+    complement    a slot stands in place of the usual ones             grać w szachy
+
+A slot that is only added to the usual ones is optional, and no sign. Groups that have the same
+nouns are joined again, whichever slots these fill, which is what keeps an alternation (*break the
+glass*, *the glass breaks*) in one meaning.
+"""
+
+import math
 from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from valgraph.analytics.meaning_labels import label
+from valgraph.analytics.usages import (
+    CLAUSES,
+    Usage,
+    complements_of,
+    fillers_of,
+    markers_of,
+    usages_of,
+    uses,
+)
 from valgraph.model.entry import Entry, Meaning, tidy
-from valgraph.model.slots import REFLEXIVE_SLOTS
+from valgraph.model.slots import SUBJECT_SLOTS
+
+Key = TypeVar("Key")
+_OMISSIONS_PER_USE = 2
 
 
-def with_meanings(entry: Entry) -> Entry:
+class Thresholds(NamedTuple):
+    """What it takes to make a meaning. benchmarks/meanings.py tunes and scores them."""
+
+    least_uses: float = 30
+    least_share: float = 0.03
+    idiom_share: float = 0.6
+    realm_contrast: float = 0.15
+    shared_fillers: float = 0.3
+
+
+DEFAULT_THRESHOLDS = Thresholds()
+
+
+class Sign(NamedTuple):
+    """What sets a meaning apart: a slot, perhaps with its one noun or its realm."""
+
+    slot: str
+    noun: str | None = None
+    realm: str | None = None
+
+
+Groups = dict[Sign | None, list[Usage]]
+
+
+def with_meanings(entry: Entry, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> Entry:
     """The entry with its meanings, commonest first. Each compound frame is in exactly one."""
-    groups: defaultdict[str, dict[tuple[str, int], float]] = defaultdict(dict)
-    for schema in entry.schemata:
-        markers = [s for s in schema.slots if s in REFLEXIVE_SLOTS or s.startswith("prt:")]
-        label = " ".join([entry.lemma, *(each.removeprefix("prt:") for each in markers)])
-        for position, compound in enumerate(schema.compound_frames):
-            groups[label][schema.key, position] = compound.count
-    meanings = [Meaning(name, tidy(sum(own.values())), tuple(own)) for name, own in groups.items()]
-    meanings.sort(key=lambda meaning: -meaning.count)
-    return msgspec.structs.replace(entry, meanings=tuple(meanings))
+    usages = [usage for schema in entry.schemata for usage in usages_of(schema)]
+    least = max(thresholds.least_uses, thresholds.least_share * uses(usages))
+    groups = [
+        (uses(group), sign, group)
+        for marked in _grouped(usages, lambda usage: markers_of(usage.schema.key)).values()
+        for sign, group in _divided(marked, least, thresholds).items()
+    ]
+    meanings: dict[str, Meaning] = {}
+    for count, sign, group in sorted(groups, key=lambda each: -each[0]):
+        group.sort(key=lambda usage: -usage.compound.count)
+        name = label(entry.lemma, group, sign and sign.slot, meanings)
+        members = tuple((usage.schema.key, usage.position) for usage in group)
+        meanings[name] = Meaning(name, tidy(count), members)
+    return msgspec.structs.replace(entry, meanings=tuple(meanings.values()))
 
 
 def meaning_of(entry: Entry, key: str, frame: int | None) -> int | None:
-    """The position in `entry.meanings` of a use with this schema and this position among its frames.
+    """The position in `entry.meanings` of a use, given its schema and its frame's position there.
 
     A use without a frame gets the meaning that most uses of its schema have.
     """
-    schema = next((each for each in entry.schemata if each.key == key), None)
-    if schema is None:
-        return None
+    compounds = next((each.compound_frames for each in entry.schemata if each.key == key), ())
     counts: defaultdict[int, float] = defaultdict(float)
     for place, meaning in enumerate(entry.meanings):
-        for compound in (schema.compound_frames[at] for own, at in meaning.members if own == key):
+        for compound in (compounds[position] for own, position in meaning.members if own == key):
             if frame in compound.frames:
                 return place
             counts[place] += compound.count
+    return _commonest(counts)
+
+
+def _divided(usages: list[Usage], least: float, thresholds: Thresholds) -> Groups:
+    """The meanings of usages that have the same markers. The one with no sign is under None."""
+    if uses(usages) <= least:
+        return {None: usages}
+    contrasts = list(contrasting_realms(usages, least, thresholds.realm_contrast))
+    usual = with_companions(usual_complements(usages), usages)
+    finders: list[Callable[[Usage], Sign | None]] = [
+        lambda usage: idiom(usage, thresholds.idiom_share),
+        lambda usage: next((s for s in contrasts if usage.likely_realm(s.slot) == s.realm), None),
+        lambda usage: rival_complement(complements_of(usage.schema.key), usual),
+    ]
+    groups: Groups = {}
+    for finder in finders:
+        found = _grouped(usages, finder)
+        apart = {sign: own for sign, own in found.items() if sign and uses(own) >= least}
+        groups.update(apart.items())
+        usages = [usage for sign, own in found.items() if sign not in apart for usage in own]
+    if usages:
+        groups[None] = usages
+    return _rejoined(groups, least, thresholds.shared_fillers)
+
+
+def idiom(usage: Usage, share: float) -> Sign | None:
+    """The noun that fills a complement in at least this share of the uses."""
+    complements = complements_of(usage.schema.key)
+    for (slot, noun), count in fillers_of([usage]).items():
+        if slot in complements and count >= share * usage.compound.count:
+            return Sign(slot, noun=noun)
+    return None
+
+
+def contrasting_realms(usages: Sequence[Usage], least: float, contrast: float) -> Iterator[Sign]:
+    """The realms of a slot that occur in other schemata than its commonest realm does.
+
+    One sees people, things and ideas in the same constructions, and that is one meaning. But one
+    leads (*prowadzić*) people somewhere, and conversations with someone.
+    """
+    schemata: dict[str, dict[str, dict[str, float]]] = {}
+    for usage in usages:
+        key = usage.schema.key
+        for slot in usage.compound.categories:
+            if realm := usage.realm(slot):
+                counts = schemata.setdefault(slot, {}).setdefault(realm, defaultdict(float))
+                counts[key] += usage.compound.count
+    # Subjects first: a road that leads somewhere has no object to tell by.
+    for slot in sorted(schemata, key=lambda slot: (slot not in SUBJECT_SLOTS, slot)):
+        totals = {realm: sum(counts.values()) for realm, counts in schemata[slot].items()}
+        usual = schemata[slot][max(totals, key=totals.__getitem__)]
+        for realm, counts in schemata[slot].items():
+            if totals[realm] >= least and variation_beyond_chance(counts, usual) >= contrast:
+                yield Sign(slot, realm=realm)
+
+
+def variation_beyond_chance(one: Mapping[str, float], other: Mapping[str, float]) -> float:
+    """Total variation distance, less what two samples of one distribution show on average.
+
+    >>> round(variation_beyond_chance({"a": 100}, {"b": 100}), 2)
+    0.94
+    """
+    n, m = sum(one.values()), sum(other.values())
+    excess = 0.0
+    for key in sorted(one.keys() | other.keys()):
+        a, b = one.get(key, 0), other.get(key, 0)
+        pooled = (a + b) / (n + m)
+        chance = math.sqrt(2 / math.pi * pooled * (1 - pooled) * (1 / n + 1 / m))
+        excess += abs(a / n - b / m) - chance
+    return excess / 2
+
+
+def usual_complements(usages: Sequence[Usage]) -> tuple[str, ...]:
+    """The commonest complements, or none if the verb mostly does without.
+
+    A use that has none is taken to have left them out (*pić*, *pić herbatę*), unless such uses are
+    far the more common (*grać*, *grać rolę*).
+    """
+    counts: defaultdict[tuple[str, ...], float] = defaultdict(float)
+    for schema, _, compound in usages:
+        if complements := complements_of(schema.key):
+            counts[complements] += compound.count
+        elif not any(slot.startswith(CLAUSES) for slot in schema.slots):
+            counts[()] += compound.count / _OMISSIONS_PER_USE
+    return _commonest(counts) or ()
+
+
+def with_companions(usual: Sequence[str], usages: Iterable[Usage]) -> set[str]:
+    """The usual complements and the prepositions seen beside them: *talk to her about it*."""
+    slots = set(usual)
+    for schema in {usage.schema.key: usage.schema for usage in usages}.values():
+        own = complements_of(schema.key)
+        if not set(own).isdisjoint(usual):
+            slots.update(slot for slot in own if slot.startswith("prepnp:"))
+    return slots
+
+
+def rival_complement(complements: Sequence[str], usual: Collection[str]) -> Sign | None:
+    """A complement that stands in place of the usual ones, and not beside them.
+
+    >>> rival_complement(["prepnp:for"], ["np:obj"]).slot
+    'prepnp:for'
+    >>> rival_complement(["np:obj", "prepnp:for"], ["np:obj"])
+    """
+    if complements and set(complements).isdisjoint(usual):
+        return Sign(complements[0])
+    return None
+
+
+def shared_fillers(one: Mapping[str, float], other: Mapping[str, float]) -> float:
+    """The overlap of two distributions of nouns: Σ min(p, q).
+
+    >>> shared_fillers({"glass": 3, "window": 1}, {"glass": 1, "law": 1})
+    0.5
+    """
+    n, m = sum(one.values()), sum(other.values())
+    return sum(min(count / n, other[noun] / m) for noun, count in one.items() if noun in other)
+
+
+def _rejoined(groups: Groups, least: float, overlap: float) -> Groups:
+    """Each group joins the larger one that shares most of its nouns, if it shares enough."""
+    if len(groups) == 1:
+        return groups
+    result: Groups = {}
+    nouns_of: dict[Sign | None, dict[str, float]] = {}
+    for sign, usages in sorted(groups.items(), key=lambda group: -uses(group[1])):
+        nouns: defaultdict[str, float] = defaultdict(float)
+        for (_, noun), count in fillers_of(usages).items():
+            nouns[noun] += count
+        shares = {other: shared_fillers(nouns, own) for other, own in nouns_of.items()}
+        nearest = _commonest(shares)
+        if shares and (shares[nearest] >= overlap or uses(usages) < least):
+            result[nearest] += usages
+        else:
+            result[sign], nouns_of[sign] = usages, nouns
+    return result
+
+
+def _grouped(usages: Iterable[Usage], key: Callable[[Usage], Key]) -> dict[Key, list[Usage]]:
+    groups: defaultdict[Key, list[Usage]] = defaultdict(list)
+    for usage in usages:
+        groups[key(usage)].append(usage)
+    return groups
+
+
+def _commonest(counts: Mapping[Key, float]) -> Key | None:
     return max(counts, key=counts.__getitem__, default=None)

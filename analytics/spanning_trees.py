@@ -2,7 +2,8 @@
 
 Most schemata have a handful of frames, so a loop over them would spend its time in calls. Schemata
 of like size are stacked instead, and Prim's algorithm takes each step in all of them together. It
-needs one row of distances at a time, never the whole matrix.
+needs one row of distances at a time, never the whole matrix. But its time is quadratic, so a
+large schema goes to `grid_search`.
 """
 
 from typing import NamedTuple
@@ -11,8 +12,10 @@ import numpy as np
 import numpy.typing as npt
 
 from valgraph.analytics.distances import Floats, Integers, frame_distances
+from valgraph.analytics.grid_search import nearest_frames, tree_parents
 
 NO_PARENT = -1
+_MOST_FOR_PRIM = 1024
 _FAR = np.finfo(np.float64).max
 
 Mask = npt.NDArray[np.bool]
@@ -29,14 +32,17 @@ def spanning_forest(distances: Floats, frames: Integers, group: Integers, links:
     """One tree for each group of frames.
 
     `frames` has a row for each slot and a column for each frame. A frame for which `links` is false
-    can only be a leaf: it hangs on the nearest frame that links. Of equal edges, the one to the
-    earlier frame wins.
+    can only be a leaf: it hangs on the nearest frame that links. Of equally near ones, the
+    earliest wins.
     """
     forest = Forest(np.full(len(group), NO_PARENT), np.full(len(group), np.inf))
     order = np.argsort(group, kind="stable")
     _, starts, sizes = np.unique(group[order], return_index=True, return_counts=True)
     widths = 2 ** np.ceil(np.log2(sizes)).astype(np.intp)
-    for width in np.unique(widths[widths > 1]):
+    large = sizes > _MOST_FOR_PRIM
+    for start, size in zip(starts[large], sizes[large], strict=True):
+        _span_by_search(forest, distances, frames, order[start : start + size], links)
+    for width in np.unique(widths[(widths > 1) & ~large]):
         places = np.arange(width)
         real = places < sizes[widths == width, None]
         members = order[starts[widths == width, None] + places * real]
@@ -45,6 +51,21 @@ def spanning_forest(distances: Floats, frames: Integers, group: Integers, links:
         forest.parent[members[hangs]] = np.take_along_axis(members, parent, axis=1)[hangs]
         forest.distance[members[hangs]] = distance[hangs]
     return forest
+
+
+def _span_by_search(
+    forest: Forest, distances: Floats, frames: Integers, members: Integers, links: Mask
+) -> None:
+    inner, leaves = members[links[members]], members[~links[members]]
+    if not len(inner):
+        return
+    children = np.concatenate([inner[1:], leaves])
+    places = (
+        tree_parents(distances, frames[:, inner]),
+        nearest_frames(distances, frames[:, inner], frames[:, leaves]),
+    )
+    parents = forest.parent[children] = inner[np.concatenate(places)]
+    forest.distance[children] = frame_distances(distances, frames[:, children], frames[:, parents])
 
 
 def _prim(distances: Floats, frames: Integers, outside: Mask, waiting: Mask) -> Forest:

@@ -1,0 +1,75 @@
+"""A meaning's label: the verb with its markers, and the typical fillers of one slot.
+
+For example `grać w (szachy, ruleta)`, `prowadzić się`, `(drzwi, schody) prowadzić`, `look + adjp`.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
+
+from valgraph.analytics.usages import (
+    BEING,
+    Filler,
+    Usage,
+    complements_of,
+    fillers_of,
+    markers_of,
+    uses,
+)
+from valgraph.model.slots import SUBJECT_SLOTS
+
+_FILLERS_SHOWN = 2
+# A complement that fewer uses have would misname the rest.
+_LEAST_SHARE = 0.15
+
+
+def label(lemma: str, usages: Sequence[Usage], slot: str | None, taken: Container[str]) -> str:
+    """A label for usages, the commonest first, that is not yet `taken`.
+
+    `slot` is the one that set the meaning apart, if one did.
+    """
+    markers = (marker.removeprefix("prt:") for marker in markers_of(usages[0].schema.key))
+    verb = " ".join([lemma, *("się" if marker == "sie" else marker for marker in markers)])
+    fillers, total = fillers_of(usages), uses(usages)
+    slot = slot or _telling_slot(usages, total)
+    name = plain = _written(verb, slot, _typical(usages, slot, fillers, total)) if slot else verb
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{plain} {number}"
+    return name
+
+
+def _telling_slot(usages: Sequence[Usage], total: float) -> str | None:
+    """The commonest complement, or else the subject, unless that is people."""
+    counts: defaultdict[str, float] = defaultdict(float)
+    for schema, _, compound in usages:
+        for slot in complements_of(schema.key):
+            counts[slot] += compound.count
+    best = max(counts, key=counts.__getitem__, default=None)
+    if best and counts[best] >= _LEAST_SHARE * total:
+        return best
+    return next((s for s in SUBJECT_SLOTS if usages[0].likely_realm(s) not in (BEING, None)), None)
+
+
+def _typical(
+    usages: Sequence[Usage], slot: str, fillers: Mapping[Filler, float], total: float
+) -> str:
+    nouns = {noun: count for (own, noun), count in fillers.items() if own == slot}
+    if not nouns:
+        # Frames forget the nouns that they saw once. The schema has them, but for all its frames.
+        schema = next(usage.schema for usage in usages if slot in usage.schema.slots)
+        if sum(usage.schema is schema for usage in usages) == len(schema.compound_frames):
+            nouns = dict(schema.fillers.get(slot, {}))
+    ranked = sorted(nouns, key=lambda noun: (-nouns[noun], noun))
+    # A second noun would blur an idiom.
+    return ", ".join(ranked[: 1 if ranked and 2 * nouns[ranked[0]] > total else _FILLERS_SHOWN])
+
+
+def _written(verb: str, slot: str, nouns: str) -> str:
+    if slot in SUBJECT_SLOTS:
+        return f"({nouns}) {verb}" if nouns else verb
+    if slot.startswith("prepnp:"):
+        verb += " " + slot.partition("#")[0].split(":")[1].replace("_", " ")
+    elif not slot.startswith("np:"):
+        return f"{verb} + {slot}"
+    return f"{verb} ({nouns})" if nouns else verb
