@@ -46,6 +46,7 @@ _LEAST_PART = 0.1  # of a pair's uses: a far rarer first schema is the second on
 _PRIOR_FILLERS = 5  # how many of a slot's own fillers the background is worth
 _LEAST_BITS, _LEAST_BITS_EACH = 8.0, 0.5
 _LEAST_SHARED = 2
+_LEAST_ANIMATE = 0.25  # of recipients; low, as `give rise to` shares their slot
 _FILLERS_SHOWN = 5
 _PAIR = ("verb", "first", "second")
 
@@ -353,9 +354,9 @@ def _is_believed() -> pl.Expr:
     )
     # They suffice only against a subject that stays: an oblique has no such rival to beat.
     by_categories &= pl.col("second_slot").is_in(SUBJECT_SLOTS) & pl.col("unmoved").is_not_null()
-    to_someone = (pl.col("moved_animate") >= 0.5) & (pl.col("moved_size") >= _LEAST_USES)
+    to_someone = pl.col("moved_animate") >= _LEAST_ANIMATE
     return (
         pl.when(_IS_DATIVE)
-        .then(to_someone & (by_lemmas | (pl.col("shared") > 0) & (score >= _LEAST_BITS_EACH)))
+        .then(to_someone & by_lemmas)
         .otherwise(strong & (by_lemmas | by_categories))
     )

@@ -4,16 +4,29 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
 import polars as pl
 
-from valgraph.analytics.filtering import Filtered
-from valgraph.analytics.protodictionary import protodictionary
+from valgraph.analytics import fillers as lexical
+from valgraph.analytics.alternations import alternations
+from valgraph.analytics.filtering import Filtered, Knowledge
+from valgraph.analytics.protodictionary import protodictionary, without_noise
 from valgraph.analytics.scoring import agreement_with
-from valgraph.model.entry import Count, Entry, Example, Frame, Schema, Span, tidy
-from valgraph.model.observations import CONJUNCT_SEPARATOR, SEPARATOR, best_examples, total
+from valgraph.analytics.similarity import nearest_verbs, verb_classes
+from valgraph.model.entry import (
+    Alternation,
+    Count,
+    Entry,
+    Example,
+    Frame,
+    Schema,
+    SlotProfile,
+    Span,
+    tidy,
+)
+from valgraph.model.observations import SEPARATOR, best_examples, total
 from valgraph.model.slots import NO_SLOTS, slots_of, typed
 
-FILLERS_PER_SLOT = 8
 _HEADS_PER_FRAME = 3
 _ADJUNCTS_PER_SCHEMA = 4
 _EXAMPLES_PER_SCHEMA = 4
@@ -23,13 +36,15 @@ Key = tuple[str, str]
 
 
 def gather_entries(
-    lang: str, filtered: Filtered, verdicts: pl.DataFrame, dictionary: pl.DataFrame | None
+    lang: str, filtered: Filtered, verdicts: pl.DataFrame, knowledge: Knowledge, prune: bool = True
 ) -> list[Entry]:
     """An entry for each verb, by lemma."""
     rows, slots, _ = filtered
     counting = rows.drop_nulls("schema")
-    frames = protodictionary(counting)
-    simple_frames, fillers = _frames(frames, counting, slots), _fillers(slots)
+    frames = protodictionary(without_noise(counting, slots) if prune else counting)
+    simple_frames, heads = _frames(frames, counting, slots), lexical.fillers(slots)
+    fillers, log_dice = _fillers(heads)
+    profiles = _profiles(slots, heads, knowledge.taxonomy)
     evidence, examples = (
         _counts_by(_evidence(filtered), "label"),
         _examples(counting, slots, frames),
@@ -47,7 +62,7 @@ def gather_entries(
 
     schemata: defaultdict[tuple[str, bool], list[Schema]] = defaultdict(list)
     for verb, key, count, score, kept, reason, target, in_dictionary in _verdicts(
-        uses, verdicts, dictionary
+        uses, verdicts, knowledge.dictionary
     ).iter_rows():
         which = verb, key
         schemata[verb, kept].append(
@@ -62,14 +77,53 @@ def gather_entries(
                 sources=sources.get(which, {}),
                 evidence=evidence.get(which, {}),
                 fillers=fillers.get(which, {}),
+                log_dice=log_dice.get(which, {}),
+                profiles=profiles.get(which, {}),
                 frames=tuple(simple_frames.get(which, ())),
                 examples=tuple(examples.get(which, ())),
             )
         )
+    nearest = nearest_verbs(counting, slots)
+    classes = dict(verb_classes(nearest).select("verb", "verb_class").iter_rows())
+    similar, alternating = _similar(nearest), _alternations(counting, slots)
     return [
-        Entry(lang, verb, tidy(count), tuple(schemata[verb, True]), tuple(schemata[verb, False]))
+        Entry(
+            lang,
+            verb,
+            tidy(count),
+            tuple(schemata[verb, True]),
+            tuple(schemata[verb, False]),
+            alternations=tuple(alternating.get(verb, ())),
+            similar=similar.get(verb, {}),
+            verb_class=classes.get(verb),
+        )
         for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
     ]
+
+
+def _similar(nearest: pl.DataFrame) -> dict[str, dict[str, float]]:
+    similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    ordered = nearest.select("verb", "other", "similarity").sort(
+        "similarity", "other", descending=[True, False]
+    )
+    for verb, other, similarity in ordered.iter_rows():
+        similar[verb][other] = similarity
+    return similar
+
+
+def _alternations(rows: pl.DataFrame, slots: pl.DataFrame) -> dict[str, list[Alternation]]:
+    found = alternations(rows, slots).sort(
+        "score", "first", "second", descending=[True, False, False]
+    )
+    result: defaultdict[str, list[Alternation]] = defaultdict(list)
+    for verb, *fields, shared in found.select("verb", *Alternation.__struct_fields__).iter_rows():
+        result[verb].append(
+            msgspec.convert(
+                dict(zip(Alternation.__struct_fields__, [*fields, shared or []], strict=True)),
+                Alternation,
+            )
+        )
+    return result
 
 
 def _verdicts(
@@ -176,23 +230,43 @@ def _frames(
     return result
 
 
-def _fillers(slots: pl.DataFrame) -> dict[Key, dict[str, dict[str, Count]]]:
-    """Pronouns and names say little of a verb, so they are left out."""
-    firsts = slots.filter(pl.col("kind").fill_null("noun") == "noun").select(
-        *_KEY, "slot", "head", "count"
+def _fillers(
+    heads: pl.DataFrame,
+) -> tuple[dict[Key, dict[str, dict[str, Count]]], dict[Key, dict[str, tuple[float, ...]]]]:
+    counts: defaultdict[Key, dict[str, dict[str, Count]]] = defaultdict(dict)
+    scores: defaultdict[Key, dict[str, tuple[float, ...]]] = defaultdict(dict)
+    by_slot = heads.group_by(*_KEY, "slot").agg("head", "count", "log_dice").sort("slot")
+    for verb, schema, slot, lemmas, times, log_dice in by_slot.iter_rows():
+        counts[verb, schema][slot] = dict(zip(lemmas, map(tidy, times), strict=True))
+        scores[verb, schema][slot] = tuple(log_dice)
+    return counts, scores
+
+
+def _profiles(
+    slots: pl.DataFrame, heads: pl.DataFrame, taxonomy: pl.DataFrame
+) -> dict[Key, dict[str, SlotProfile]]:
+    key = [*_KEY, "slot"]
+    certainty = pl.col("certainty")
+    table = (
+        slots.drop_nulls("certainty")
+        .group_by(key)
+        .agg(
+            total(pl.col("count") * (certainty == name)).alias(name)
+            for name in ("known", "guessed")
+        )
+        .join(lexical.selectional_strength(slots), on=key, how="left")
+        .join(
+            lexical.covering_concepts(heads, taxonomy).group_by(key).agg("concept"),
+            on=key,
+            how="left",
+        )
+        .sort("slot")
     )
-    later = slots.select(
-        *_KEY, "slot", pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR).alias("head"), "count"
-    )
-    heads = pl.concat([firsts, later.drop_nulls().explode("head")]).drop_nulls()
-    commonest = (
-        _counted(heads, "slot", "head")
-        .group_by(*_KEY, "slot", maintain_order=True)
-        .head(FILLERS_PER_SLOT)
-    )
-    result: defaultdict[Key, dict[str, dict[str, Count]]] = defaultdict(dict)
-    for verb, schema, slot, head, count in commonest.sort("slot", maintain_order=True).iter_rows():
-        result[verb, schema].setdefault(slot, {})[head] = tidy(count)
+    result: defaultdict[Key, dict[str, SlotProfile]] = defaultdict(dict)
+    for verb, schema, slot, known, guessed, strength, concepts in table.iter_rows():
+        result[verb, schema][slot] = SlotProfile(
+            tidy(known), tidy(guessed), strength or 0.0, tuple(concepts or ())
+        )
     return result
 
 

@@ -12,26 +12,33 @@ import polars as pl
 
 from valgraph.analytics import filters
 from valgraph.analytics.arguments import filter as arguments
+from valgraph.analytics.arguments.matching import bars_of
 from valgraph.analytics.arguments.phrases import IS_MARKER, Clauses, clauses_of
 from valgraph.model.boosting import BoostedTrees
+from valgraph.model.dictionary import SCHEMATA
 from valgraph.model.observations import total
 from valgraph.model.settings import Settings
 from valgraph.model.slots import slots_of
 
+_NO_SCHEMATA = pl.DataFrame(schema=SCHEMATA)
+_VOUCHED_FOR = "a lexicographer accepted it"
 _BY_MATCHING = ("arguments", "dictionary")
 
 Tables = dict[str, pl.DataFrame]
 
 
 class Knowledge(NamedTuple):
-    """What is known of a language beforehand."""
+    """What is known of a language beforehand. `accepted` has the schemata that people vouch for."""
 
     categories: pl.DataFrame
+    taxonomy: pl.DataFrame
     pronouns: Mapping[str, str]
     adverbials: Mapping[str, Sequence[str]]
+    priors: pl.DataFrame
     phrase_trees: BoostedTrees
     schema_trees: BoostedTrees
     dictionary: pl.DataFrame | None = None
+    accepted: pl.DataFrame = _NO_SCHEMATA
 
 
 class Filtered(NamedTuple):
@@ -55,20 +62,27 @@ def fit_filter(
         verdicts = filters.judge(
             rows.group_by("verb", "schema").agg(total()), settings, knowledge.dictionary
         )
-        tables = {"verdicts": verdicts}
+        tables = {"verdicts": _vouched_for(verdicts, knowledge.accepted)}
         return tables, apply_filter(rows, slots, knowledge, tables, settings)
 
     clauses = clauses_of(rows, slots, knowledge.categories, knowledge.adverbials)
-    statistics = arguments.statistics_of(clauses)
+    statistics = arguments.statistics_of(clauses, knowledge.priors)
     clauses = arguments.with_chances(clauses, statistics, knowledge.phrase_trees)
     if settings.filter == "dictionary" and knowledge.dictionary is not None:
         listed, scores = arguments.from_dictionary(clauses, knowledge.dictionary), None
     else:
         listed, scores = arguments.choose(clauses, statistics, knowledge.schema_trees)
-    filtered = _matched(rows, slots, clauses, listed, settings)
+    accepted = arguments.from_dictionary(
+        clauses, knowledge.accepted.join(listed, on=["verb", "schema"], how="anti")
+    )
+    listed = pl.concat([listed, accepted.with_columns(reason=pl.lit(_VOUCHED_FOR))])
     tables = {
+        "listed": listed.with_columns(must_fit=scores is None),
+        "bars": bars_of(clauses.phrases),
+    }
+    filtered = _matched(rows, slots, clauses, tables, knowledge.accepted)
+    tables |= {
         "verdicts": _verdicts(filtered, clauses, listed, scores),
-        "listed": listed,
         "slot_statistics": statistics.slots.filter("oblique"),
         "head_statistics": statistics.heads,
     }
@@ -83,30 +97,48 @@ def apply_filter(
     settings: Settings,
 ) -> Filtered:
     """What each of these observations counts for."""
-    if settings.filter in _BY_MATCHING:
+    if "listed" in tables:
         clauses = clauses_of(rows, slots, knowledge.categories, knowledge.adverbials)
         statistics = arguments.Statistics(tables["slot_statistics"], tables["head_statistics"])
         clauses = arguments.with_chances(clauses, statistics, knowledge.phrase_trees)
-        return _matched(rows, slots, clauses, tables["listed"], settings)
+        return _matched(rows, slots, clauses, tables, knowledge.accepted)
     targets = (
         rows.join(tables["verdicts"], on=["verb", "schema"])
         .select("row", schema="target")
         .drop_nulls()
     )
-    names = targets.select("row", slot=pl.col("schema").str.split(" ")).explode("slot")
-    return _filtered(rows, slots, targets, names.with_columns(offer="slot"))
+    return _filtered(rows, slots, targets, _as_they_are(targets))
+
+
+def _vouched_for(verdicts: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
+    dropped = verdicts.filter(~pl.col("kept")).join(accepted, on=["verb", "schema"], how="semi")
+    kept = dropped.with_columns(kept=True, target="schema", reason=pl.lit(_VOUCHED_FOR))
+    return verdicts.update(kept, on=["verb", "schema"])
+
+
+def _as_they_are(schemata: pl.DataFrame) -> pl.DataFrame:
+    names = schemata.select("row", offer=pl.col("schema").str.split(" ")).explode("offer")
+    return names.with_columns(slot="offer")
 
 
 def _matched(
     rows: pl.DataFrame,
     slots: pl.DataFrame,
     clauses: Clauses,
-    listed: pl.DataFrame,
-    settings: Settings,
+    tables: Tables,
+    accepted: pl.DataFrame,
 ) -> Filtered:
-    schemata, names = arguments.place(clauses, listed, must_fit=settings.filter == "dictionary")
-    markers = slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")
-    return _filtered(rows, slots, schemata, pl.concat([names, markers]))
+    listed = tables["listed"]
+    schemata, names = arguments.place(
+        clauses, listed, tables["bars"], must_fit=listed["must_fit"].any()
+    )
+    names = pl.concat([names, slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")])
+    # Whatever its phrases' chances, a use that shows an accepted schema counts for it.
+    exact = rows.join(accepted, on=["verb", "schema"]).select("row", "schema")
+    if len(exact):
+        schemata = pl.concat([schemata.join(exact, on="row", how="anti"), exact])
+        names = pl.concat([names.join(exact, on="row", how="anti"), _as_they_are(exact)])
+    return _filtered(rows, slots, schemata, names)
 
 
 def _filtered(

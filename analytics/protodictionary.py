@@ -5,6 +5,10 @@ import polars as pl
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.observations import IS_TYPED, SEPARATOR, total
 
+_USES_FOR_SINGLES = 40
+_LEAST_SHARE = 0.005
+_BELIEVED = 20
+
 
 def frames_of_rows(fillers: pl.DataFrame) -> pl.DataFrame:
     """Each observation's `frame`: its typed slots' categories, in the schema's order, joined.
@@ -36,4 +40,21 @@ def protodictionary(rows: pl.DataFrame) -> pl.DataFrame:
         .agg(total())
         .sort("verb", "schema", "count", "frame", descending=[False, False, True, False])
         .with_columns(position=pl.int_range(pl.len()).over("verb", "schema"))
+    )
+
+
+def without_noise(rows: pl.DataFrame, fillers: pl.DataFrame) -> pl.DataFrame:
+    """The rows, less the `frame` of those whose frame is too rare in its schema to be believed.
+
+    Such a frame is mostly a parser's mistake or a noun's wrong category, and it would link compound
+    frames that have nothing in common. Frames whose categories were given are believed.
+    """
+    framed = total(pl.col("count") * pl.col("frame").is_not_null()).over("verb", "schema")
+    count = total().over("verb", "schema", "frame")
+    is_noise = ((count <= 1) & (framed >= _USES_FOR_SINGLES)) | (
+        count < (framed * _LEAST_SHARE).clip(upper_bound=_BELIEVED)
+    )
+    given = fillers.filter(pl.col("kind").is_null(), pl.col("category").is_not_null())["row"]
+    return rows.with_columns(
+        frame=pl.when(~is_noise | pl.col("row").is_in(given.implode())).then("frame")
     )

@@ -24,9 +24,9 @@ LEAST_USES = 20
 _PARTS = {"schema": 0.05, "slot": 0.15, "category": 0.2, "head": 0.6}
 _DISCOUNT = 0.5  # off every count: what was seen once is often a parser's slip
 _HALF_TRUSTED = 100  # uses
-_CHAMPIONS = 30
-_SHORTLIST = 4  # times the number of neighbours wanted
-_BATCH = 1_000
+_CHAMPIONS = 120
+_SHORTLIST = 6  # times the number of neighbours wanted
+_BATCH = 500
 _RESOLUTION = 4.0  # at Louvain's usual 1 a class has hundreds of verbs
 
 weight = pl.col("weight")

@@ -84,9 +84,10 @@ def report(title: str, fillers: pl.DataFrame) -> None:
 def accuracy(data: Path) -> None:
     senses, synsets = pl.read_parquet(DATA / "categories" / "en.parquet"), princeton()
     shipped = category_table("en")
-    # A weight is a count plus 1 / rank, so only a first sense's is whole.
-    first = category_weights(senses.filter(pl.col("weight") % 1 == 0), synsets)
+    first = category_weights(senses.filter(rank=1).with_columns(weight=1.0), synsets)
     uncounted = category_weights(senses.with_columns(weight=1.0), synsets)
+    languages = synsets["languages"].gather(senses["synset"]) + 5.0
+    linked = category_weights(senses.with_columns(weight=languages), synsets)
     print(f"{'Accuracy':<46}{'1st half':>9}{'2nd half':>9}{'all':>9}   (tuned on the 2nd half)")
     for title, pattern in {"SemCor": "en_semcor-*.xz", "EWT's reviews": "en_ewt-*.xz"}.items():
         fillers = labelled((data / "en").glob(pattern), "en")
@@ -96,6 +97,7 @@ def accuracy(data: Path) -> None:
         report("valgraph", categorised(fillers, shipped, "en"))
         report("no order or counts: most senses", heaviest(fillers, uncounted))
         report("no order or counts: valgraph", categorised(fillers, uncounted, "en"))
+        report("the same, with Wiktionary's languages", categorised(fillers, linked, "en"))
     fillers = labelled((data / "fr").glob("*.xz"), "fr")
     wolf = category_table("fr", read_categories(InputFile.at(data / "wordnets" / "omw-fr.xml.xz")))
     print(f"French Sequoia with WOLF, {fillers['gold'].count():,} heads")

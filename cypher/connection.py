@@ -15,6 +15,11 @@ from valgraph.model.errors import DatabaseError
 Step = tuple[LiteralString, dict[str, Any]]
 _SECONDS_TO_CONNECT = 10
 _SECONDS_TO_RETRY = 5
+_READINGS = 5
+_DELETED_UNDER_A_READER = (
+    "Neo.ClientError.Statement.EntityNotFound",
+    "Neo.DatabaseError.Statement.ExecutionFailed",
+)
 
 # The driver logs each retry; the error that ends them is what users need.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -29,6 +34,7 @@ class Connection:
                 "NEO4J_URI must not hold a login; set NEO4J_USERNAME and NEO4J_PASSWORD"
             )
         self.address = address
+        self.job: str | None = None  # while it holds the lock
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -69,14 +75,28 @@ class Connection:
             yield session
 
     def read(self, name: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
-        """The rows of a statement that only reads."""
+        """The rows of a statement that only reads. It is run again if a writer deletes under it."""
+
+        def rows(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
+            return list(transaction.run(statement(name), parameters))
+
         with self.session() as session:
-            return session.execute_read(lambda work: list(work.run(statement(name), parameters)))
+            for _ in range(_READINGS):
+                try:
+                    return session.execute_read(rows)
+                except Neo4jError as error:
+                    if error.code not in _DELETED_UNDER_A_READER:
+                        raise
+            return session.execute_read(rows)
 
     def write(self, steps: Sequence[Step]) -> None:
         """Run statements in one transaction."""
 
         def run_all(transaction: neo4j.ManagedTransaction) -> None:
+            if self.job and not transaction.run(statement("check_job"), job=self.job).single():
+                raise DatabaseError(
+                    "this job lost its lock, and another has taken over; run it again"
+                )
             for name, parameters in steps:
                 transaction.run(statement(name), parameters).consume()
 

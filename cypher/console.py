@@ -27,36 +27,49 @@ _HARMLESS_PROCEDURES = (
 )
 
 
-def run_read_only(
+def run(
     connection: Connection,
     cypher: str,
     parameters: Mapping[str, Any],
     seconds: float,
     max_rows: int,
+    write: bool = False,
 ) -> list[dict[str, Any]]:
-    """The rows of a query, as plain values."""
-    with connection.session(neo4j.READ_ACCESS) as session:
+    """The rows of a query, as plain values. One that may `write` and is over a limit is undone."""
+    plugged_in = [] if write else [row["name"] for row in connection.read("read_functions")]
+    with connection.session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
         try:
-            explained = neo4j.Query(f"EXPLAIN\n{cypher}", timeout=seconds)
-            _check(session.run(explained, dict(parameters)).consume())
+            if not write:
+                explained = neo4j.Query(f"EXPLAIN\n{cypher}", timeout=seconds)
+                _check(session.run(explained, dict(parameters)).consume(), plugged_in)
             with session.begin_transaction(timeout=seconds) as transaction:
                 rows = list(islice(transaction.run(cypher, dict(parameters)), max_rows + 1))
+                if len(rows) > max_rows:
+                    raise QueryError(
+                        f"the query gives over {max_rows:,} rows; add LIMIT, or raise --max-rows"
+                    )
         except (ClientError, TransientError) as error:
-            raise QueryError(_cause(error, seconds)) from error
+            raise QueryError(_cause(error, seconds, lines_added=int(not write))) from error
         except (OverflowError, TypeError, ValueError) as error:
             raise QueryError(f"a parameter or a result cannot be passed: {error}") from error
-    if len(rows) > max_rows:
-        raise QueryError(f"the query gives over {max_rows:,} rows; add LIMIT, or raise --max-rows")
     return [{name: _plain(value) for name, value in dict(row).items()} for row in rows]
 
 
-def _check(summary: neo4j.ResultSummary) -> None:
+def _check(summary: neo4j.ResultSummary, plugged_in: list[str]) -> None:
     if summary.query_type != "r" or not summary.plan:
         raise QueryError(
-            "only queries that read are allowed, and this one would write or administer"
+            "only queries that read are allowed, and this one would write or administer; "
+            "`valgraph query --write` allows that"
         )
     for step in _steps(summary.plan):
         operator, details = step["operatorType"].partition("@")[0], step["args"].get("Details", "")
+        # A plug-in's function may do anything, and APOC's can run further queries.
+        if used := [
+            name for name in plugged_in if f"{name.lower()}(" in details.lower().replace("`", "")
+        ]:
+            raise QueryError(
+                f"only queries that read the graph are allowed, and this one uses {used[0]}"
+            )
         is_unlisted = operator == "ProcedureCall" and not details.startswith(_HARMLESS_PROCEDURES)
         if is_unlisted or operator.startswith(_REFUSED_OPERATORS):
             name = details.partition("(")[0] if is_unlisted else operator
@@ -71,7 +84,7 @@ def _steps(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
         yield from _steps(child)
 
 
-def _cause(error: ClientError | TransientError, seconds: float) -> str:
+def _cause(error: ClientError | TransientError, seconds: float, lines_added: int) -> str:
     if "TransactionTimedOut" in (error.code or ""):
         return f"the query ran for over {seconds:g} seconds; narrow it, or raise --timeout"
     message = error.message or "the query failed"
@@ -79,7 +92,7 @@ def _cause(error: ClientError | TransientError, seconds: float) -> str:
         # Positions count the line that we added.
         message = re.sub(
             r"\(line (\d+), column (\d+) \(offset: \d+\)\)",
-            lambda at: f"(line {int(at[1]) - 1}, column {at[2]})",
+            lambda at: f"(line {int(at[1]) - lines_added}, column {at[2]})",
             message,
         )
     return f"bad Cypher: {message}"

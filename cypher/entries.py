@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from valgraph.cypher import records
@@ -35,13 +36,7 @@ def _read_whole(connection: Connection, uids: list[str]) -> list[Entry]:
     wanted = uids
     for attempt in range(_READINGS):
         time.sleep(0.05 * attempt)
-        try:
-            rows = connection.read("read_entries", uids=wanted)
-        except DatabaseError as error:
-            # So is an entry whose nodes were deleted under the reader.
-            if getattr(error.__cause__, "code", "") == "Neo.ClientError.Statement.EntityNotFound":
-                continue
-            raise
+        rows = connection.read("read_entries", uids=wanted)
         for row in rows:
             with suppress(KeyError, TypeError, ValueError):
                 if (entry := records.entry_of(row)).digest() == row["digest"]:
@@ -56,24 +51,47 @@ def _read_whole(connection: Connection, uids: list[str]) -> list[Entry]:
 
 
 def write_entries(connection: Connection, entries: Iterable[Entry], advance: Advance) -> None:
-    """Replace entries, each within one transaction."""
-    for batch in _batches(entries):
-        verbs = [records.verb_row(entry) for entry in batch]
-        schemata = [row for entry in batch for row in records.schema_rows(entry)]
-        steps: list[Step] = [
-            ("clear_entries", {"uids": [verb["uid"] for verb in verbs]}),
-            ("write_verbs", {"verbs": verbs}),
-            ("write_schemata", {"schemata": schemata, "categories": CATEGORIES}),
-        ]
-        connection.write(steps)
-        advance(len(batch))
+    """Replace entries, each within one transaction. The next is made ready while one is written."""
+    with ThreadPoolExecutor(1) as pool:
+        writing = None
+        for batch in _batches(entries):
+            steps = steps_of(batch)
+            if writing:
+                writing.result()
+            writing = pool.submit(connection.write, steps)
+            advance(len(batch))
+        if writing:
+            writing.result()
+
+
+def steps_of(entries: Sequence[Entry]) -> list[Step]:
+    """The statements that replace these entries."""
+    uid = records.verb_uid
+    verbs = sorted(
+        {(entry.lang, lemma) for entry in entries for lemma in (entry.lemma, *entry.similar)}
+    )
+    links = [
+        (uid(entry.lang, entry.lemma), uid(entry.lang, other), similarity)
+        for entry in entries
+        for other, similarity in entry.similar.items()
+    ]
+    return [
+        ("clear_entries", {"uids": [uid(entry.lang, entry.lemma) for entry in entries]}),
+        ("create_verbs", {"verbs": [(uid(*verb), *verb) for verb in verbs]}),
+        (
+            "write_entries",
+            {"entries": list(map(records.entry_row, entries)), "categories": CATEGORIES},
+        ),
+        ("link_verbs", {"links": links}),
+    ]
 
 
 def remove_entries(connection: Connection, lang: str, lemmas: Sequence[str]) -> None:
-    """Delete entries, each within one transaction."""
+    """Delete entries, each within one transaction, and then the verbs that have none."""
     for start in range(0, len(lemmas), _VERBS_A_BATCH):
         uids = [records.verb_uid(lang, lemma) for lemma in lemmas[start : start + _VERBS_A_BATCH]]
-        connection.write([("clear_entries", {"uids": uids}), ("retire_verbs", {"uids": uids})])
+        connection.write([("clear_entries", {"uids": uids})])
+    connection.write([("delete_empty_verbs", {})])
 
 
 def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

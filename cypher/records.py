@@ -1,4 +1,4 @@
-"""Entries as the nested rows that write_*.cypher take, and from those that read_entries gives.
+"""Entries as the nested rows that write_entries.cypher takes, and from those that read_entries gives.
 
 A property cannot hold a map, so a map is stored as lists that run in parallel.
 """
@@ -8,23 +8,29 @@ from collections.abc import Iterable, Mapping
 from operator import itemgetter
 from typing import Any
 
+import msgspec
+
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import (
+    Alternation,
     CompoundFrame,
     Count,
     Entry,
     Example,
     Frame,
     FrameLink,
+    Meaning,
     Schema,
+    SlotProfile,
     Span,
     commonest_first,
     tidy,
 )
 
 Row = dict[str, Any]
-# write_schemata.cypher sorts the categories by name, and rows give their places in that list.
+# write_entries.cypher sorts the categories by name, and rows give their places in that list.
 _PLACES = {name: place for place, name in enumerate(sorted(CATEGORIES))}
+_CONCEPTS = "; "
 _NO_HEADS = (None, None, None)
 
 
@@ -33,70 +39,98 @@ def verb_uid(lang: str, lemma: str) -> str:
     return f"verb:{lang}:{lemma}"
 
 
-def verb_row(entry: Entry) -> Row:
-    """A row for write_verbs."""
+def entry_row(entry: Entry) -> Row:
+    """A row for write_entries."""
+    meaning_of = {
+        member: place for place, meaning in enumerate(entry.meanings) for member in meaning.members
+    }
+    position_of = {schema.key: position for position, schema in enumerate(entry.schemata)}
     return {
         "uid": verb_uid(entry.lang, entry.lemma),
         "properties": {
             "lang": entry.lang,
             "lemma": entry.lemma,
             "count": entry.count,
+            "verb_class": entry.verb_class,
             "digest": entry.digest(),
         },
+        "drafts": [msgspec.json.encode(entry.draft).decode()] if entry.draft else [],
         "dropped": [_properties(schema, position) for position, schema in enumerate(entry.dropped)],
+        "meanings": [
+            {"position": position, "label": meaning.label, "count": meaning.count}
+            for position, meaning in enumerate(entry.meanings)
+        ],
+        "schemata": [
+            _schema_row(schema, position, meaning_of)
+            for position, schema in enumerate(entry.schemata)
+        ],
+        "alternations": [
+            {
+                "ends": (position_of[each.first], position_of[each.second]),
+                "properties": {
+                    name: getattr(each, name) for name in Alternation.__struct_fields__[2:]
+                }
+                | {"position": position},
+            }
+            for position, each in enumerate(entry.alternations)
+        ],
     }
 
 
-def schema_rows(entry: Entry) -> Iterable[Row]:
-    """The rows for write_schemata."""
-    for position, schema in enumerate(entry.schemata):
-        compound_of = {
-            frame: place
-            for place, each in enumerate(schema.compound_frames)
-            for frame in each.frames
-        }
-        slots, lemmas, counts = _columns(schema.fillers)
-        yield {
-            "verb": verb_uid(entry.lang, entry.lemma),
-            "properties": _properties(schema, position)
-            | {
-                "typed_slots": schema.typed_slots,
-                "evidence": list(schema.evidence),
-                "evidence_counts": _alike(schema.evidence.values()),
-                "filler_slots": slots,
-                "fillers": lemmas,
-                "filler_counts": counts,
-            },
-            "compounds": [
-                {
-                    "position": place,
-                    "count": compound.count,
-                    "selects": [
-                        (slot, _PLACES[name], count)
-                        for slot, name, count in _flat(compound.categories)
-                    ],
-                }
-                for place, compound in enumerate(schema.compound_frames)
-            ],
-            "frames": [
-                {
-                    "position": place,
-                    "count": frame.count,
-                    "codes": [_PLACES[name] for name in frame.categories.values()],
-                    "compound": compound_of[place],
-                    "heads": _columns(frame.heads) if frame.heads else _NO_HEADS,
-                }
-                for place, frame in enumerate(schema.frames)
-            ],
-            "tree": [list(link) for link in schema.tree],
-            "examples": [
-                {
-                    "properties": _example_properties(example, place),
-                    "compound": [] if example.frame is None else [compound_of[example.frame]],
-                }
-                for place, example in enumerate(schema.examples)
-            ],
-        }
+def _schema_row(schema: Schema, position: int, meaning_of: Mapping[tuple[str, int], int]) -> Row:
+    compound_of = {
+        frame: place for place, each in enumerate(schema.compound_frames) for frame in each.frames
+    }
+    slots, lemmas, counts = _columns(schema.fillers)
+    profiles = schema.profiles.values()
+    return {
+        "properties": _properties(schema, position)
+        | {
+            "typed_slots": schema.typed_slots,
+            "evidence": list(schema.evidence),
+            "evidence_counts": _alike(schema.evidence.values()),
+            "filler_slots": slots,
+            "fillers": lemmas,
+            "filler_counts": counts,
+            "filler_scores": [score for scores in schema.log_dice.values() for score in scores],
+            "profile_slots": list(schema.profiles),
+            "known": _alike(each.known for each in profiles),
+            "guessed": _alike(each.guessed for each in profiles),
+            "strengths": [each.strength for each in profiles],
+            "concepts": [_CONCEPTS.join(each.concepts) for each in profiles],
+        },
+        "compounds": [
+            {
+                "position": place,
+                "count": compound.count,
+                "meaning": [meaning_of[schema.key, place]]
+                if (schema.key, place) in meaning_of
+                else [],
+                "selects": [
+                    (slot, _PLACES[name], count) for slot, name, count in _flat(compound.categories)
+                ],
+            }
+            for place, compound in enumerate(schema.compound_frames)
+        ],
+        "frames": [
+            {
+                "position": place,
+                "count": frame.count,
+                "codes": [_PLACES[name] for name in frame.categories.values()],
+                "compound": compound_of[place],
+                "heads": _columns(frame.heads) if frame.heads else _NO_HEADS,
+            }
+            for place, frame in enumerate(schema.frames)
+        ],
+        "tree": [list(link) for link in schema.tree],
+        "examples": [
+            {
+                "properties": _example_properties(example, place),
+                "compound": [] if example.frame is None else [compound_of[example.frame]],
+            }
+            for place, example in enumerate(schema.examples)
+        ],
+    }
 
 
 def _properties(schema: Schema, position: int) -> Row:
@@ -109,6 +143,7 @@ def _properties(schema: Schema, position: int) -> Row:
         "score": schema.score,
         "reason": schema.reason,
         "target": schema.target,
+        "opinion": schema.opinion,
         "in_dictionary": schema.in_dictionary,
         "sources": list(schema.sources),
         "source_counts": _alike(schema.sources.values()),
@@ -122,6 +157,7 @@ def _example_properties(example: Example, position: int) -> Row:
         "sentence_id": example.sentence_id,
         "position": position,
         "frame": example.frame,
+        "pinned": example.pinned or None,
         "spans": [span.label for span in example.spans],
         "starts": [span.start for span in example.spans],
         "ends": [span.end for span in example.spans],
@@ -155,12 +191,27 @@ def _alike(counts: Iterable[Count]) -> list[Count]:
 def entry_of(row: Mapping[str, Any]) -> Entry:
     """The entry in a row of read_entries."""
     schemata = sorted(row["schemata"], key=lambda schema: schema["properties"]["position"])
+    members: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
+    alternations = []
+    for schema in schemata:
+        key = schema["properties"]["key"]
+        for compound in _in_order(schema["compounds"]):
+            members[compound["meaning"]].append((key, compound["position"]))
+        alternations += [each | {"first": key} for each in schema["alternations"]]
     return Entry(
         row["lang"],
         row["lemma"],
         row["count"],
         tuple(map(_kept_schema, schemata)),
         tuple(map(_schema, _in_order(row["dropped"]))),
+        tuple(
+            Meaning(each["label"], each["count"], tuple(members[each["position"]]))
+            for each in _in_order(row["meanings"])
+        ),
+        msgspec.convert(_in_order(alternations), tuple[Alternation, ...]),
+        commonest_first(dict(row["similar"])),
+        row["verb_class"],
+        msgspec.json.decode(row["drafts"][0], type=Entry) if row["drafts"] else None,
     )
 
 
@@ -180,6 +231,7 @@ def _schema(properties: Row, **parts: Any) -> Schema:
         score=properties["score"],
         reason=properties["reason"],
         target=properties.get("target"),
+        opinion=properties.get("opinion"),
         in_dictionary=properties.get("in_dictionary"),
         sources=_counts(properties["sources"], properties["source_counts"]),
         **parts,
@@ -191,12 +243,30 @@ def _kept_schema(row: Row) -> Schema:
     members: defaultdict[int, list[int]] = defaultdict(list)
     for frame in frames:
         members[frame["compound"]].append(frame["position"])
+
+    def lines(*names: str) -> Iterable[tuple[Any, ...]]:
+        return zip(*(properties[name] for name in names), strict=True)
+
+    fillers: dict[str, dict[str, Count]] = {}
+    scores: dict[str, list[float]] = {}
+    for slot, lemma, count, score in lines(
+        "filler_slots", "fillers", "filler_counts", "filler_scores"
+    ):
+        fillers.setdefault(slot, {})[lemma] = tidy(count)
+        scores.setdefault(slot, []).append(score)
     return _schema(
         properties,
         evidence=_counts(properties["evidence"], properties["evidence_counts"]),
-        fillers=_nested(
-            zip(*itemgetter("filler_slots", "fillers", "filler_counts")(properties), strict=True)
-        ),
+        fillers=fillers,
+        log_dice={slot: tuple(each) for slot, each in scores.items()},
+        profiles={
+            slot: SlotProfile(
+                tidy(known), tidy(guessed), strength, tuple(filter(None, concepts.split(_CONCEPTS)))
+            )
+            for slot, known, guessed, strength, concepts in lines(
+                "profile_slots", "known", "guessed", "strengths", "concepts"
+            )
+        },
         frames=tuple(
             Frame(
                 dict(zip(properties["typed_slots"], frame["categories"], strict=True)),
@@ -221,6 +291,7 @@ def _kept_schema(row: Row) -> Schema:
                 each.get("sentence_id"),
                 tuple(map(Span, each["spans"], each["starts"], each["ends"])),
                 each.get("frame"),
+                each.get("pinned", False),
             )
             for each in _in_order(row["examples"])
         ),

@@ -4,20 +4,32 @@ import hashlib
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import msgspec
 
 from valgraph.cypher.connection import Connection, Step
+from valgraph.cypher.entries import steps_of
 from valgraph.cypher.texts import statement
 from valgraph.model.categories import CATEGORIES, CategoryLink
+from valgraph.model.decisions import Decision
+from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError, FormatError, InputError, NotFoundError
 from valgraph.model.progress import Progress
 from valgraph.model.settings import Settings
-from valgraph.model.stored import Language, Source
+from valgraph.model.stored import Job, Language, Source
 
 FORMAT_VERSION = 1
 _CHUNK_BYTES = 256 * 1024
 _CHUNKS_A_TRANSACTION = 64
+
+
+def unknown_format(what: str, version: object) -> FormatError:
+    """The refusal of something that a later release stored."""
+    return FormatError(
+        f"{what} has format {version} and this valgraph knows format {FORMAT_VERSION}; "
+        "upgrade valgraph. Nothing was changed"
+    )
 
 
 class Store:
@@ -25,19 +37,17 @@ class Store:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self._job: dict[str, str] = {}
         self._is_set_up()
 
     def _is_set_up(self) -> bool:
         rows = self.connection.read("read_format")
         if rows and rows[0]["format"] != FORMAT_VERSION:
-            raise FormatError(
-                f"the lexicon has format {rows[0]['format']} and this valgraph knows format "
-                f"{FORMAT_VERSION}; upgrade valgraph. Nothing was changed"
-            )
+            raise unknown_format("the lexicon", rows[0]["format"])
         return bool(rows)
 
     @contextmanager
-    def writing(self, progress: Progress) -> Iterator[None]:
+    def writing(self, what: str, progress: Progress) -> Iterator[None]:
         """Be the only job that writes. The lock is an open transaction, so it dies with the job."""
         if not self._is_set_up():
             self.connection.write(
@@ -54,8 +64,31 @@ class Store:
             lock = session.begin_transaction(timeout=0)
             with progress("Waiting for other jobs"):
                 lock.run(statement("take_lock")).consume()
-            yield
-            self.connection.write([("delete_loose_tables", {})])
+            job = uuid.uuid4().hex
+            self.connection.write([("set_writer", {"job": job})])
+            self.connection.job = job
+            self._job = {"id": job, "what": what, "started": datetime.now(UTC).isoformat()}
+            try:
+                yield
+                self.connection.write([("delete_loose_tables", {}), ("finish_job", {"id": job})])
+            finally:
+                self.connection.job = None
+
+    def jobs(self) -> list[Job]:
+        """The jobs that changed sources or settings, in the order in which they started."""
+        return [msgspec.convert(dict(row), Job) for row in self.connection.read("read_jobs")]
+
+    def decisions(self, lang: str | None = None, lemma: str | None = None) -> list[Decision]:
+        """The decisions of a language or of all, about a lemma or about any, in order."""
+        rows = self.connection.read("read_decisions", lang=lang, lemma=lemma)
+        return [msgspec.convert(row["decision"], Decision) for row in rows]
+
+    def decide(
+        self, decisions: Sequence[Decision], entries: Sequence[Entry], stale: Iterable[str]
+    ) -> None:
+        """In one transaction: store decisions, replace entries, and mark these languages stale."""
+        marks: list[Step] = [("mark_stale", {"lang": lang}) for lang in stale]
+        self.connection.write([_add_decisions(decisions), *steps_of(entries), *marks])
 
     def languages(self) -> dict[str, Language]:
         """Each language that has been loaded, by its code."""
@@ -105,24 +138,24 @@ class Store:
         removed: Iterable[str] = (),
     ) -> None:
         """In one transaction: store a language, add and withdraw its sources, and mark it stale."""
-        lang = language.lang
-        settings = msgspec.json.encode(language.settings).decode()
+        steps = [*_set_language(language, category_graph), *_set_sources(added, removed)]
+        self.connection.write([*steps, ("record_job", self._job)])
+
+    def replace_all(
+        self,
+        languages: Sequence[tuple[Language, Sequence[CategoryLink] | None]],
+        sources: Iterable[Source],
+        decisions: Sequence[Decision],
+    ) -> None:
+        """In one transaction: put these in place of every source and decision there is."""
         steps: list[Step] = [
-            ("set_language", {"lang": lang, "settings": settings, "rules": language.rules}),
-            _keep(lang, language.tables, fitted=False),
+            ("forget_truth", {}),
+            *_set_sources(sources, ()),
+            _add_decisions(decisions),
         ]
-        if category_graph is not None:
-            steps.append(
-                (
-                    "set_category_graph",
-                    {"lang": lang, "links": [link._asdict() for link in category_graph]},
-                )
-            )
-        for name in removed:
-            steps.append(("remove_source", {"name": name}))
-        for source in added:
-            steps.append(("add_source", {"source": msgspec.to_builtins(source)}))
-        self.connection.write(steps)
+        for language, category_graph in languages:
+            steps += _set_language(language, category_graph)
+        self.connection.write([*steps, ("record_job", self._job)])
 
     def finish_build(self, lang: str, model: Mapping[str, str] | None) -> None:
         """Mark a language's entries as up to date, and keep the tables of a new model."""
@@ -158,6 +191,31 @@ class Store:
                 f"the stored {table} is damaged, or another job has just replaced it"
             )
         return content
+
+
+def _set_language(language: Language, category_graph: Sequence[CategoryLink] | None) -> list[Step]:
+    lang, settings = language.lang, msgspec.json.encode(language.settings).decode()
+    steps: list[Step] = [
+        ("set_language", {"lang": lang, "settings": settings, "rules": language.rules}),
+        _keep(lang, language.tables, fitted=False),
+    ]
+    if category_graph is not None:
+        steps.append(
+            (
+                "set_category_graph",
+                {"lang": lang, "links": [link._asdict() for link in category_graph]},
+            )
+        )
+    return steps
+
+
+def _set_sources(added: Iterable[Source], removed: Iterable[str]) -> list[Step]:
+    steps: list[Step] = [("remove_source", {"name": name}) for name in removed]
+    return [*steps, *(("add_source", {"source": msgspec.to_builtins(source)}) for source in added)]
+
+
+def _add_decisions(decisions: Sequence[Decision]) -> Step:
+    return "add_decisions", {"decisions": msgspec.to_builtins(decisions)}
 
 
 def _keep(lang: str, tables: Mapping[str, str], fitted: bool) -> Step:

@@ -1,25 +1,31 @@
 """The build: from a language's stored observations and settings to its entries."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import msgspec
 import polars as pl
 
+from valgraph.analytics import curation
 from valgraph.analytics.aggregation import aggregate
 from valgraph.analytics.assignment import fit
-from valgraph.analytics.distances import category_distances
+from valgraph.analytics.distances import category_distances, learned_distances
 from valgraph.analytics.entries import gather_entries
 from valgraph.analytics.filtering import Knowledge, Tables
+from valgraph.analytics.meanings import with_meanings
 from valgraph.cypher.entries import read_entries, read_verbs, remove_entries, write_entries
 from valgraph.cypher.store import Store
-from valgraph.loader.categories import category_table
-from valgraph.loader.knowledge import read_trees
+from valgraph.loader.categories import category_table, taxonomy
+from valgraph.loader.knowledge import read_priors, read_trees
 from valgraph.loader.profile import load_profile
 from valgraph.model import observations
+from valgraph.model.categories import CategoryLink
 from valgraph.model.entry import Entry
+from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.packing import packed, unpacked
 from valgraph.model.progress import Progress
 from valgraph.model.report import BuildReport
+from valgraph.model.settings import Settings
 from valgraph.model.stored import Language
 
 
@@ -28,9 +34,12 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
     language = store.languages()[lang]
     with progress("Filtering and categorising"):
         knowledge = knowledge_of(store, language)
-        model, filtered = fit(stored_observations(store, lang), knowledge, language.settings)
-        entries = gather_entries(lang, filtered, model["verdicts"], knowledge.dictionary)
-        del filtered
+        rows = curation.with_lemmas_merged(stored_observations(store, lang), store.decisions(lang))
+        model, filtered = fit(rows, knowledge, language.settings)
+        entries = gather_entries(
+            lang, filtered, model["verdicts"], knowledge, prune=language.settings.filter != "none"
+        )
+        del rows, filtered
     report = _aggregate_and_write(store, language, entries, progress, force)
     store.finish_build(
         lang, {name: store.write_table(packed(table)) for name, table in model.items()}
@@ -42,7 +51,7 @@ def aggregate_anew(store: Store, lang: str, progress: Progress) -> BuildReport:
     """Group the frames that are in the graph, without going back to the observations."""
     with progress("Reading frames"):
         verbs = sorted((lang, verb.lemma) for verb in read_verbs(store.connection, lang))
-        entries = list(read_entries(store.connection, verbs))
+        entries = [entry.draft or entry for entry in read_entries(store.connection, verbs)]
     report = _aggregate_and_write(store, store.languages()[lang], entries, progress)
     store.finish_build(lang, None)
     return report
@@ -77,7 +86,8 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
     categories, dictionary = (
         own_table(store, language, name) for name in ("categories", "dictionary")
     )
-    return knowledge_from(language.lang, language.rules, categories, dictionary)
+    knowledge = knowledge_from(language.lang, language.rules, categories, dictionary)
+    return curation.with_decisions(knowledge, store.decisions(language.lang))
 
 
 def knowledge_from(
@@ -91,16 +101,46 @@ def knowledge_from(
     trees = read_trees("phrases"), read_trees("schemata")
     return Knowledge(
         category_table(lang, categories),
+        taxonomy(lang, categories),
         profile.pronoun_categories,
         profile.adverbials,
+        read_priors(lang),
         *trees,
         dictionary,
     )
 
 
-def stored_model(store: Store, language: Language) -> Tables:
-    """What the last finished build learnt."""
-    return {name: unpacked(store.read_table(table)) for name, table in language.model.items()}
+def last_build(store: Store, lang: str) -> tuple[Language, Knowledge, Tables]:
+    """A language with what its last finished build learnt, even while another is under way."""
+    while (language := store.one_language(lang)).model:
+        try:
+            model = {
+                name: unpacked(store.read_table(table)) for name, table in language.model.items()
+            }
+            return language, knowledge_of(store, language), model
+        except DatabaseError:
+            if store.one_language(lang) == language:
+                raise
+    raise NotFoundError(f"no build of {lang} has finished; wait for it, or run `valgraph build`")
+
+
+def regrouped(
+    entries: Sequence[Entry], graph: Sequence[CategoryLink], settings: Settings
+) -> list[Entry]:
+    """A language's entries with their compound frames and meanings."""
+    schemata = [schema for entry in entries for schema in entry.schemata]
+    distances = (
+        learned_distances(schemata)
+        if settings.distances == "learned"
+        else category_distances(graph)
+    )
+    in_turn = iter(aggregate(schemata, distances, settings))
+    return [
+        with_meanings(
+            msgspec.structs.replace(entry, schemata=tuple(islice(in_turn, len(entry.schemata))))
+        )
+        for entry in entries
+    ]
 
 
 def _aggregate_and_write(
@@ -112,15 +152,9 @@ def _aggregate_and_write(
 ) -> BuildReport:
     lang, connection = language.lang, store.connection
     with progress("Aggregating"):
-        distances = category_distances(store.category_graph(lang))
-        schemata = aggregate(
-            [each for entry in entries for each in entry.schemata], distances, language.settings
-        )
-        in_turn = iter(schemata)
-        entries = [
-            msgspec.structs.replace(entry, schemata=tuple(next(in_turn) for _ in entry.schemata))
-            for entry in entries
-        ]
+        entries = regrouped(entries, store.category_graph(lang), language.settings)
+        entries = curation.curated_all(entries, store.decisions(lang))
+        schemata = [schema for entry in entries for schema in entry.schemata]
     stored = {verb.lemma: digest for verb, digest in read_verbs(connection, lang).items()}
     changed = [entry for entry in entries if force or stored.get(entry.lemma) != entry.digest()]
     gone = sorted(stored.keys() - {entry.lemma for entry in entries})

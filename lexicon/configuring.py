@@ -94,7 +94,7 @@ def rebuild(
     store: Store, lang: str | None, changes: Changes, force: bool, progress: Progress
 ) -> list[BuildReport]:
     """Apply the changes to one language or to all, and build."""
-    with store.writing(progress):
+    with store.writing(f"build {lang or ''}".strip(), progress):
         languages = list(store.languages().values())
         if lang or changes.tables or not languages:
             languages = [store.one_language(lang)]
@@ -112,7 +112,7 @@ def rebuild(
 
 def remove(store: Store, name: str, progress: Progress) -> BuildReport:
     """Withdraw a source, and build its language without it."""
-    with store.writing(progress):
+    with store.writing(f"remove {name}", progress):
         sources = {source.name: source for source in store.sources()}
         if name in sources:
             store.change(store.languages()[sources[name].lang], removed=[name])

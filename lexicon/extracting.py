@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from valgraph.cluster import read_on_cluster
 from valgraph.exports import output
 from valgraph.loader import inputs
 from valgraph.loader.counts import REQUIRED
@@ -36,6 +37,7 @@ def extract(
     parser: str | None = None,
     strict: bool = False,
     with_sentences: bool = True,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Extraction:
     """What each verb was seen with in some files or folders."""
@@ -43,7 +45,9 @@ def extract(
     with inputs.opened(paths) as given:
         with progress("Checking files"):
             batch = inputs.distinct([file for each in given for file in each.files], set())
-        return read(batch, ReadOptions(profile, strict, parser, with_sentences), progress)
+        return read(
+            batch, ReadOptions(profile, strict, parser, with_sentences), progress, scheduler
+        )
 
 
 def write_observations(table: pl.DataFrame, path: PathLike | None) -> None:
@@ -87,11 +91,16 @@ def keeps_sentences(path: PathLike | None) -> bool:
     return suffix == ".parquet"
 
 
-def read(batch: Batch, options: ReadOptions, progress: Progress) -> Extraction:
+def read(
+    batch: Batch, options: ReadOptions, progress: Progress, scheduler: str | None = None
+) -> Extraction:
     """The observations of some files, always in the same order."""
     reading = Reading(repeated_files=batch.repeated)
     with progress("Reading", batch.size) as advance:
-        table = read_observations(batch.files, options, reading, advance)
+        if scheduler and batch.files:
+            table = read_on_cluster(scheduler, batch, options, reading, advance)
+        else:
+            table = read_observations(batch.files, options, reading, advance)
         return Extraction(observations.in_order(table), reading)
 
 

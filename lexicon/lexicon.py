@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-import msgspec
-
 from valgraph import exports
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
@@ -21,7 +19,7 @@ from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
 from valgraph.model.settings import Settings, parse_language
 from valgraph.model.slots import parse_headword, parse_slots, schema_key
-from valgraph.model.stored import Source
+from valgraph.model.stored import Job, Source
 from valgraph.server.local import LocalServer
 
 if TYPE_CHECKING:
@@ -79,10 +77,13 @@ class Lexicon:
         lang: str,
         *,
         source: str | None = None,
+        replace: bool = False,
+        append: bool = False,
         rules: PathLike | None = None,
         parser: str | None = None,
         strict: bool = False,
         dry_run: bool = False,
+        scheduler: str | None = None,
         **settings: Any,
     ) -> LoadReport:
         """Read corpora or counts, store each path as a source, and build the language.
@@ -97,7 +98,7 @@ class Lexicon:
         changes = configuring.Changes(**settings)
         with inputs.opened(paths) as given:
             job = loading.Load(
-                lang, loading.by_source(given, source), changes, rules, parser, strict
+                lang, given, changes, source, replace, append, rules, parser, strict, scheduler
             )
             if dry_run:
                 return loading.dry_run(job, self._progress)
@@ -132,6 +133,28 @@ class Lexicon:
         """Every source, by name."""
         return self._store.sources()
 
+    def jobs(self) -> list[Job]:
+        """The commands that have changed sources or settings, in order."""
+        return self._store.jobs()
+
+    def check(self) -> list[str]:
+        """The invariants of the graph that are broken, in words; none if all is well."""
+        from valgraph import checking
+
+        return checking.check(self._store, self._progress)
+
+    def backup(self, path: PathLike) -> None:
+        """Write counts, examples, settings and decisions to one portable file."""
+        from valgraph import backups
+
+        backups.back_up(self._store, path, self._progress)
+
+    def restore(self, path: PathLike, *, replace: bool = False) -> list[BuildReport]:
+        """Make the lexicon that of a backup. Only with `replace` may anything be lost by it."""
+        from valgraph import backups
+
+        return backups.restore(self._store, path, replace, self._progress)
+
     def settings(self) -> dict[str, Settings]:
         """The settings of each language."""
         return {lang: language.settings for lang, language in self._store.languages().items()}
@@ -153,13 +176,10 @@ class Lexicon:
             raise InputError(f"{lemma!r} is a verb of several languages; choose with {choices}")
         if not reflexive:
             return found[0]
-        kept, dropped = (
-            tuple(each for each in part if each.reflexive)
-            for part in (found[0].schemata, found[0].dropped)
-        )
-        if not kept and not dropped:
+        narrowed = found[0].narrowed(lambda schema: schema.reflexive)
+        if not narrowed.schemata and not narrowed.dropped:
             raise NotFoundError(f"{lemma!r} was never seen with its reflexive marker")
-        return msgspec.structs.replace(found[0], schemata=kept, dropped=dropped)
+        return narrowed
 
     def _not_found(self, lemma: str, lang: str | None) -> str:
         lemmas = [verb.lemma for verb in self.verbs(lang)]
@@ -212,8 +232,9 @@ class Lexicon:
         *,
         timeout: float = QUERY_SECONDS,
         max_rows: int = QUERY_ROWS,
+        write: bool = False,
     ) -> list[dict[str, Any]]:
-        """The rows of a named query, or of Cypher that only reads."""
+        """The rows of a named query, or of Cypher that only reads unless it may `write`."""
         parameters = dict(parameters or {})
         if cypher in texts.named_queries():
             cypher, parameters = texts.named_queries()[cypher], {"lang": None, **parameters}
@@ -221,7 +242,7 @@ class Lexicon:
             raise NotFoundError(
                 f"there is no named query {cypher!r}; `valgraph query --list` shows them"
             )
-        return console.run_read_only(self._store.connection, cypher, parameters, timeout, max_rows)
+        return console.run(self._store.connection, cypher, parameters, timeout, max_rows, write)
 
     def annotate(
         self,

@@ -1,8 +1,7 @@
 """The load: read files, store them as sources, and build."""
 
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 import msgspec
@@ -15,61 +14,55 @@ from valgraph.cypher.store import Store
 from valgraph.extracting import Extraction, profile_with, read
 from valgraph.loader import inputs
 from valgraph.loader.categories import category_table
-from valgraph.loader.files import InputFile
-from valgraph.loader.inputs import Input, PathLike
+from valgraph.loader.inputs import Batch, Input, PathLike
 from valgraph.loader.profile import has_profile
 from valgraph.loader.reading import ReadOptions
 from valgraph.loader.shipped import DEMO
 from valgraph.model import observations
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
-from valgraph.model.packing import packed
+from valgraph.model.packing import packed, unpacked
 from valgraph.model.progress import Progress
 from valgraph.model.report import LoadReport
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
+from valgraph.naming import Planned, plan
 
 _DEMO_LANGUAGE = "pl"
-_MAX_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True)
 class Load:
-    """One request to load: the files of each new source, and how to read them."""
+    """One request to load: the paths, and what to do with them."""
 
     lang: str
-    sources: dict[str, list[InputFile]]
-    changes: Changes
+    given: Sequence[Input]
+    changes: Changes = field(default_factory=Changes)
+    source: str | None = None
+    replace: bool = False
+    append: bool = False
     rules: PathLike | None = None
     parser: str | None = None
     strict: bool = False
+    scheduler: str | None = None
 
 
-def by_source(given: Sequence[Input], name: str | None) -> dict[str, list[InputFile]]:
-    """Each PATH as a source of its own, or all of them under one name."""
-    sources: dict[str, list[InputFile]] = {}
-    for each in given:
-        called = unicodedata.normalize("NFC", each.name if name is None else name).strip()
-        if not called or len(called) > _MAX_NAME_LENGTH or not called.isprintable():
-            raise InputError(
-                f"{called[:60]!r} cannot name a source; give a short name with --source"
-            )
-        if called == DEMO_SOURCE:
-            raise InputError(
-                f"the name {called!r} is kept for the demo; give another with --source"
-            )
-        if name is None and sources.get(called, each.files) != each.files:
-            raise InputError(
-                f"two of the paths would both be the source {called!r}; group them with --source"
-            )
-        sources[called] = [*sources.get(called, []), *each.files]
-    return sources
+def load(store: Store, job: Load, progress: Progress) -> LoadReport:
+    """Read everything first, so that bad input leaves the lexicon as it was."""
+    if job.replace and job.append:
+        raise InputError("give --replace or --append, not both")
+    names = job.source or ", ".join(each.name for each in job.given)
+    verb = "replace" if job.replace else "append" if job.append else "load"
+    with store.writing(f"{verb} {names[:200]} ({job.lang})", progress):
+        stored = {source.name: source for source in store.sources()}
+        return _load(store, job, plan(job.given, job.source, job.lang, stored), stored, progress)
 
 
 def load_demo(store: Store, progress: Progress) -> LoadReport:
     """Load the demo, unless that would mix it into a real Polish lexicon."""
-    with store.writing(progress):
+    with store.writing("demo", progress), inputs.opened(DEMO) as given:
+        stored = {source.name: source for source in store.sources()}
         if any(
-            each.lang == _DEMO_LANGUAGE and each.name != DEMO_SOURCE for each in store.sources()
+            each.lang == _DEMO_LANGUAGE and each.name != DEMO_SOURCE for each in stored.values()
         ):
             note = "The lexicon has Polish sources of its own, so the demo was not added to it."
             return LoadReport(
@@ -78,26 +71,22 @@ def load_demo(store: Store, progress: Progress) -> LoadReport:
                 [note],
                 building.finish_stale(store, progress).get(_DEMO_LANGUAGE),
             )
-        with inputs.opened(DEMO) as given:
-            job = Load(_DEMO_LANGUAGE, {DEMO_SOURCE: given[0].files}, Changes())
-            return _load(store, job, progress)
-
-
-def load(store: Store, job: Load, progress: Progress) -> LoadReport:
-    """Read everything first, so that bad input leaves the lexicon as it was."""
-    with store.writing(progress):
-        return _load(store, job, progress)
+        job = Load(_DEMO_LANGUAGE, given, replace=True)
+        return _load(store, job, {DEMO_SOURCE: Planned(given[0].files)}, stored, progress)
 
 
 def dry_run(job: Load, progress: Progress) -> LoadReport:
     """What a load into an empty lexicon would report. It needs no database."""
-    profile = profile_with(job.lang, job.rules)[0]
-    options = ReadOptions(profile, job.strict, job.parser, with_sentences=False)
+    options = ReadOptions(
+        profile_with(job.lang, job.rules)[0], job.strict, job.parser, with_sentences=False
+    )
     candidates = category_table(job.lang, job.changes.tables.get("categories"))
     seen: set[str] = set()
     readings = {
-        name: _covered(read(inputs.distinct(files, seen), options, progress), candidates).reading
-        for name, files in job.sources.items()
+        name: _covered(
+            read(inputs.distinct(files, seen), options, progress, job.scheduler), candidates
+        ).reading
+        for name, (files, _) in plan(job.given, job.source, job.lang, {}).items()
     }
     notes = [
         *_advice(job.lang, job.rules is not None, candidates),
@@ -106,58 +95,41 @@ def dry_run(job: Load, progress: Progress) -> LoadReport:
     return LoadReport(job.lang, readings, notes, None)
 
 
-def _load(store: Store, job: Load, progress: Progress) -> LoadReport:
-    stored = {source.name: source for source in store.sources()}
+def _load(
+    store: Store,
+    job: Load,
+    planned: Mapping[str, Planned],
+    stored: Mapping[str, Source],
+    progress: Progress,
+) -> LoadReport:
     language = store.languages().get(job.lang, Language(job.lang))
     profile, rules = profile_with(job.lang, job.rules, language.rules)
     job.changes.check(language)
     own = job.changes.tables.get("categories", building.own_table(store, language, "categories"))
     candidates = category_table(job.lang, own)
-    replaces_demo = (
-        job.lang == _DEMO_LANGUAGE and DEMO_SOURCE in stored and DEMO_SOURCE not in job.sources
-    )
-    seen = {
-        digest
-        for source in stored.values()
-        if source.lang == job.lang and not (replaces_demo and source.name == DEMO_SOURCE)
-        for digest in source.files
-    }
     with progress("Checking files"):
-        batches = {name: inputs.distinct(files, seen) for name, files in job.sources.items()}
-    for name, batch in batches.items():
-        if batch.files and name in stored and name != DEMO_SOURCE:
-            raise InputError(
-                f"the source {name!r} exists, with other content; give a new name with --source, "
-                "or withdraw the old one with `valgraph remove`"
-            )
+        batches = _new_content(job, planned, stored, profile.version)
 
     added, readings, notes = [], {}, []
     for name, batch in batches.items():
-        table, reading = _covered(
-            read(batch, ReadOptions(profile, job.strict, job.parser), progress), candidates
+        extraction = read(
+            batch, ReadOptions(profile, job.strict, job.parser), progress, job.scheduler
         )
-        readings[name] = reading
-        if len(table):
+        readings[name] = _covered(extraction, candidates).reading
+        if len(extraction.observations):
+            earlier = stored.get(name) if job.append else None
+            source = _source(store, name, job.lang, batch, extraction, profile.version, earlier)
             added.append(
-                Source(
-                    name=name,
-                    lang=job.lang,
-                    loaded=datetime.now(UTC),
-                    files=tuple(batch.files),
-                    rules_version=profile.version,
-                    sentences=reading.sentences,
-                    words=reading.words,
-                    verb_uses=tidy(reading.verb_uses),
-                    table=store.write_table(packed(table)),
+                msgspec.structs.replace(
+                    source, origin=stored[name].origin if name in stored else planned[name].origin
                 )
             )
         elif batch.files:
-            notes.append(f"No verb was found in {name}, so it was not stored.")
+            notes.append(f"No verb was found in {name}, so nothing was stored for it.")
 
-    removed = (
-        [DEMO_SOURCE] if added and job.lang == _DEMO_LANGUAGE and DEMO_SOURCE in stored else []
-    )
-    if removed and replaces_demo:
+    removed = [source.name for source in added if source.name in stored]
+    if added and job.lang == _DEMO_LANGUAGE and DEMO_SOURCE in stored.keys() - planned.keys():
+        removed.append(DEMO_SOURCE)
         notes.append("The demo was withdrawn, so that its counts do not mix with yours.")
     if added:
         notes += _advice(job.lang, rules is not None, candidates)
@@ -165,6 +137,72 @@ def _load(store: Store, job: Load, progress: Progress) -> LoadReport:
         job.changes.apply(store, msgspec.structs.replace(language, rules=rules), added, removed)
     return LoadReport(
         job.lang, readings, notes, building.finish_stale(store, progress).get(job.lang)
+    )
+
+
+def _new_content(
+    job: Load, planned: Mapping[str, Planned], stored: Mapping[str, Source], rules_version: str
+) -> dict[str, Batch]:
+    """For each source, the files that would not be counted twice."""
+    going = {DEMO_SOURCE, *(planned if job.replace else ())}
+    staying = (
+        source for source in stored.values() if source.lang == job.lang and source.name not in going
+    )
+    seen = {digest for source in staying for digest in source.files}
+    batches = {}
+    for name, (files, _) in planned.items():
+        batch, old = inputs.distinct(files, seen), stored.get(name)
+        if old and old.lang != job.lang:
+            raise InputError(
+                f"the source {name!r} exists in {old.lang}; give another name with --source"
+            )
+        if old and batch.files and not (job.replace or job.append):
+            raise InputError(
+                f"the source {name!r} exists, with other content; give --append to add to it, "
+                "--replace to replace it, or another name with --source"
+            )
+        if (
+            old
+            and job.replace
+            and (set(old.files), old.rules_version) == (set(batch.files), rules_version)
+        ):
+            batch = Batch({}, 0, [file.name for file in files])
+        batches[name] = batch
+    return batches
+
+
+def _source(
+    store: Store,
+    name: str,
+    lang: str,
+    batch: Batch,
+    extraction: Extraction,
+    rules_version: str,
+    earlier: Source | None,
+) -> Source:
+    table, reading = extraction
+    files, sentences, words = tuple(batch.files), reading.sentences, reading.words
+    if earlier:
+        table = observations.merge(
+            [observations.complete(unpacked(store.read_table(earlier.table))), table]
+        )
+        files, sentences, words = (
+            earlier.files + files,
+            earlier.sentences + sentences,
+            earlier.words + words,
+        )
+        rules_version = " ".join(sorted({*earlier.rules_version.split(), rules_version}))
+    return Source(
+        name=name,
+        lang=lang,
+        loaded=datetime.now(UTC),
+        files=files,
+        rules_version=rules_version,
+        sentences=sentences,
+        words=words,
+        verb_uses=tidy(table.select(observations.total()).item()),
+        has_rivals=table["group"].count() > 0,
+        table=store.write_table(packed(table)),
     )
 
 
@@ -184,7 +222,7 @@ def _advice(lang: str, has_own_rules: bool, candidates: pl.DataFrame) -> list[st
     if candidates.is_empty():
         advice.append(
             f"There are no noun categories for {lang}, so its dictionary is syntactic only. To add "
-            f"them, run `valgraph build --lang {lang} --categories FILE` on a table with the "
-            "columns lemma and category."
+            f"them, run `valgraph build --lang {lang} --categories FILE` on a wordnet, or on a "
+            "table with the columns lemma and category."
         )
     return advice

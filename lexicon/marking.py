@@ -8,8 +8,11 @@ from typing import NamedTuple, TypeVar
 import polars as pl
 
 from valgraph import building
+from valgraph.analytics import curation
 from valgraph.analytics.assignment import assign
 from valgraph.analytics.entries import spans_of
+from valgraph.analytics.meanings import meaning_of
+from valgraph.cypher.entries import read_entries
 from valgraph.cypher.store import Store
 from valgraph.loader import inputs
 from valgraph.loader.annotation import with_marks
@@ -19,8 +22,8 @@ from valgraph.loader.inputs import PathLike
 from valgraph.loader.profile import load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
 from valgraph.model.entry import Hit
-from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.observations import CONJUNCT_SEPARATOR
+from valgraph.model.errors import InputError
+from valgraph.model.observations import CONJUNCT_SEPARATOR, SEPARATOR
 from valgraph.model.report import Reading
 from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
@@ -59,25 +62,24 @@ def annotate(
     reading: Reading,
 ) -> Iterator[str]:
     """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
-    language = store.one_language(lang)
-    if language.stale:
-        raise NotFoundError(
-            f"the build of {lang} has not finished; wait for it, or run `valgraph build`"
-        )
-    knowledge, model = (
-        building.knowledge_of(store, language),
-        building.stored_model(store, language),
-    )
+    language, knowledge, model = building.last_build(store, lang)
+    decisions = store.decisions(lang)
     options = ReadOptions(load_profile(lang, language.rules), strict, parser)
 
     def marked(analysis: Analysis) -> Iterator[str]:
         verbs, found = analysis.uses.verbs, analysis.uses.slots
-        observed = observe(analysis, with_sentences=False).with_row_index("row")
+        observed = curation.with_lemmas_merged(
+            observe(analysis, with_sentences=False).with_row_index("row"), decisions
+        )
         rows, slots, _ = assign(observed, knowledge, model, language.settings)
-        on_verbs = (
-            rows.with_columns(verbs["word"])
-            .drop_nulls("schema")
-            .select("word", mark="Schema=" + pl.col("schema").str.replace_all(" ", "+"))
+        rows = _with_meanings(store, lang, rows.with_columns(verbs["word"]))
+        slots = slots.join(rows, on="row", how="semi")
+        schema = "Schema=" + pl.col("schema").str.replace_all(" ", "+")
+        on_verbs = rows.select(
+            "word",
+            mark=pl.concat_str(
+                schema, "Meaning=" + pl.col("meaning"), separator="|", ignore_nulls=True
+            ),
         )
         words = found.select(
             pl.col("row").cast(pl.UInt32),
@@ -108,6 +110,27 @@ def annotate(
         return with_marks(analysis, marks)
 
     return _over_blocks(marked, paths, options, reading)
+
+
+def _with_meanings(store: Store, lang: str, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows whose schema is in their verb's entry, with the number of their `meaning` there."""
+    key = ["verb", "schema", "frame"]
+    kinds = rows.select(key).drop_nulls("schema").unique().partition_by("verb", as_dict=True)
+    found = []
+    for entry in read_entries(store.connection, [(lang, str(verb)) for (verb,) in kinds]):
+        frames = {
+            schema.key: {
+                SEPARATOR.join(frame.categories.values()): place
+                for place, frame in enumerate(schema.frames)
+            }
+            for schema in entry.schemata
+        }
+        for verb, schema, frame in kinds[(entry.lemma,)].iter_rows():
+            if schema in frames:
+                meaning = meaning_of(entry, schema, frames[schema].get(frame))
+                found.append((verb, schema, frame, None if meaning is None else str(meaning + 1)))
+    meanings = pl.DataFrame(found, dict.fromkeys([*key, "meaning"], pl.String), orient="row")
+    return rows.join(meanings, on=key, nulls_equal=True)
 
 
 def concordance(

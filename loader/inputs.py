@@ -18,10 +18,11 @@ PathLike = str | os.PathLike[str]
 
 
 class Input(NamedTuple):
-    """One PATH: its files, and the name of the source that it would be."""
+    """One PATH: its files, the name of the source that it would be, and its place if it has one."""
 
     name: str
     files: list[InputFile]
+    path: Path | None = None
 
 
 class Batch(NamedTuple):
@@ -61,7 +62,7 @@ def _input(given: str, scratch: Path) -> Input:
         return Input(source_name(path), [InputFile(scratch, given)])
     if not (path.is_file() or path.is_dir()):
         raise InputError("this is neither a file nor a folder", given)
-    return Input(source_name(path), files_under(path))
+    return Input(source_name(path), files_under(path), path.resolve())
 
 
 def distinct(files: list[InputFile], seen: set[str]) -> Batch:

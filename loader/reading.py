@@ -130,7 +130,7 @@ def read_observations(
                 advance,
             )
 
-    table = _merged(tables())
+    table = merged(tables())
     if not options.with_sentences and table["text"].count():
         table = observations.complete(observations.without_sentences(table))
     reading.files = len(files)
@@ -139,7 +139,8 @@ def read_observations(
     return table
 
 
-def _merged(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+def merged(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """The tables as one, merged as they come so that memory follows what is distinct."""
     parts: list[pl.DataFrame] = []
     for table in tables:
         parts.append(table)

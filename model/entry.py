@@ -1,7 +1,7 @@
 """A verb's entry: its schemata, their frames, and the compound frames that group those."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -60,6 +60,7 @@ class Example(Struct, frozen=True):
     sentence_id: str | None
     spans: tuple[Span, ...]
     frame: int | None
+    pinned: bool = False
 
 
 class Hit(Struct, frozen=True):
@@ -105,25 +106,41 @@ class CompoundFrame(Struct, frozen=True, gc=False):
     frames: tuple[int, ...]
 
 
+class SlotProfile(Struct, frozen=True, gc=False):
+    """How many of a typed slot's uses have a known and a guessed category, and how choosy it is.
+
+    `strength` is Resnik's, in bits. `concepts` are the wordnet's that best cover its fillers.
+    """
+
+    known: Count
+    guessed: Count
+    strength: float
+    concepts: tuple[str, ...]
+
+
 class Schema(Struct, frozen=True, kw_only=True):
     """A list of slots that a verb takes, with the filter's verdict and what filled them.
 
     A kept schema's count has all the uses that count for it, and a dropped one's those in which it
     was observed; most of these count for its `target`, if it has one. `evidence` counts uses by
     labels such as `aspect perf`, `passive`, `np:acc as gen`, `without np:dat` and `adjunct advp`.
-    `fillers` has each slot's commonest heads. `in_dictionary` compares it with the user's own.
+    `fillers` has each slot's heads, the most typical first, and `log_dice` their scores.
+    `in_dictionary` compares it with the user's own.
     """
 
     key: str
     count: Count
-    status: Literal["kept", "dropped"]
+    status: Literal["kept", "dropped", "accepted", "added", "rejected"]
     score: float
     reason: str = ""
     target: str | None = None
     in_dictionary: Literal["listed", "part", "absent"] | None = None
+    opinion: str | None = None
     sources: dict[str, Count]
     evidence: dict[str, Count] = {}
     fillers: dict[str, dict[str, Count]] = {}
+    log_dice: dict[str, tuple[float, ...]] = {}
+    profiles: dict[str, SlotProfile] = {}
     frames: tuple[Frame, ...] = ()
     tree: tuple[FrameLink, ...] = ()
     compound_frames: tuple[CompoundFrame, ...] = ()
@@ -152,9 +169,28 @@ class Meaning(Struct, frozen=True):
     count: Count
     members: tuple[tuple[str, int], ...]
 
+    def __post_init__(self) -> None:
+        """The members have no order of their own, so they are kept sorted."""
+        msgspec.structs.force_setattr(self, "members", tuple(sorted(self.members)))
+
+
+class Alternation(Struct, frozen=True):
+    """Two schemata between which `fillers` move, from the first's slot to the second's."""
+
+    first: str
+    second: str
+    first_slot: str
+    second_slot: str
+    kind: str
+    score: float
+    fillers: tuple[str, ...]
+
 
 class Entry(Struct, frozen=True):
-    """All that the lexicon says of a verb. Everything in it comes commonest first."""
+    """All that the lexicon says of a verb. Everything in it comes commonest first.
+
+    Where decisions have changed an entry, its `draft` is what the corpus alone gives.
+    """
 
     lang: str
     lemma: str
@@ -162,6 +198,36 @@ class Entry(Struct, frozen=True):
     schemata: tuple[Schema, ...]
     dropped: tuple[Schema, ...]
     meanings: tuple[Meaning, ...] = ()
+    alternations: tuple[Alternation, ...] = ()
+    similar: dict[str, float] = {}
+    verb_class: str | None = None
+    draft: "Entry | None" = None
+
+    def narrowed(self, is_wanted: Callable[[Schema], bool]) -> "Entry":
+        """The entry with only some of its schemata, and what concerns those."""
+        schemata = tuple(filter(is_wanted, self.schemata))
+        compounds = {
+            (each.key, place): compound
+            for each in schemata
+            for place, compound in enumerate(each.compound_frames)
+        }
+        keys = {schema.key for schema in schemata}
+        meanings = (
+            Meaning(
+                meaning.label, tidy(sum(compounds[member].count for member in members)), members
+            )
+            for meaning in self.meanings
+            if (members := tuple(member for member in meaning.members if member in compounds))
+        )
+        return msgspec.structs.replace(
+            self,
+            schemata=schemata,
+            dropped=tuple(filter(is_wanted, self.dropped)),
+            meanings=tuple(meanings),
+            alternations=tuple(
+                each for each in self.alternations if keys & {each.first, each.second}
+            ),
+        )
 
     def digest(self) -> str:
         """A fingerprint that changes whenever anything in the entry does."""

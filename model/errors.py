@@ -14,9 +14,13 @@ from os import PathLike
 class ValgraphError(Exception):
     """The base of them all. Its text is a whole message for a user."""
 
+    exit_code = 1
+
 
 class InputError(ValgraphError):
     """A file, notation or option is wrong."""
+
+    exit_code = 3
 
     def __init__(
         self, cause: str, file: str | PathLike[str] | None = None, line: int | None = None
@@ -31,14 +35,22 @@ class InputError(ValgraphError):
 class NotFoundError(ValgraphError):
     """The lexicon has nothing of that name."""
 
+    exit_code = 4
+
 
 class QueryError(ValgraphError):
     """A query was wrong, would not only read, or ran over a limit."""
+
+    exit_code = 5
 
 
 class DatabaseError(ValgraphError):
     """Neo4j cannot be fetched, started, reached or used."""
 
+    exit_code = 6
+
 
 class FormatError(DatabaseError):
     """The stored lexicon has a format that this release does not know."""
+
+    exit_code = 7

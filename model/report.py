@@ -24,6 +24,20 @@ class Reading:
     repeated_files: list[str] = field(default_factory=list)
     category_coverage: float | None = None
 
+    def add(self, other: "Reading") -> None:
+        """Take in the figures of further files, except `verbs`, which do not add up."""
+        for name in (
+            "files",
+            "sentences",
+            "words",
+            "verb_uses",
+            "skipped",
+            "not_verbs",
+            "not_slots",
+        ):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.faults = (self.faults + other.faults)[:FAULTS_KEPT]
+
 
 @dataclass(frozen=True)
 class BuildReport:

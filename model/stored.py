@@ -1,5 +1,6 @@
 """Languages and sources, as the store keeps them."""
 
+import hashlib
 from datetime import datetime
 
 from msgspec import Struct
@@ -27,7 +28,11 @@ class Language(Struct, frozen=True):
 
 
 class Source(Struct, frozen=True, kw_only=True):
-    """A corpus or a set of counts. `files` are the SHA-256 digests of its decompressed files."""
+    """A corpus or a set of counts. `files` are the SHA-256 digests of its decompressed files.
+
+    `origin` is a hash of the path that it was named after, if it was. With rival analyses,
+    `verb_uses` counts them all.
+    """
 
     name: str
     lang: str
@@ -37,4 +42,19 @@ class Source(Struct, frozen=True, kw_only=True):
     sentences: int
     words: int
     verb_uses: Count
+    has_rivals: bool = False
     table: str
+    origin: str | None = None
+
+    @property
+    def digest(self) -> str:
+        """A hash of the content, whatever its files were called and in whatever order."""
+        return hashlib.sha256("".join(sorted(self.files)).encode()).hexdigest()
+
+
+class Job(Struct, frozen=True):
+    """A command that changed sources or settings. One that is not `finished` runs, or has died."""
+
+    what: str
+    started: datetime
+    finished: datetime | None

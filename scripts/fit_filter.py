@@ -20,11 +20,12 @@ import valgraph
 from valgraph.analytics.arguments import filter as arguments
 from valgraph.analytics.arguments.candidates import candidate_features
 from valgraph.analytics.arguments.listing import schema_of
-from valgraph.analytics.arguments.phrases import Clauses, clauses_of, phrase_features
+from valgraph.analytics.arguments.phrases import IS_OBLIQUE, Clauses, clauses_of, phrase_features
 from valgraph.analytics.scoring import project
 from valgraph.loader.categories import category_table
 from valgraph.loader.files import InputFile
 from valgraph.loader.gold import read_dictionary
+from valgraph.loader.knowledge import read_priors
 from valgraph.loader.profile import load_profile
 from valgraph.model.boosting import COLUMNS, BoostedTrees
 from valgraph.model.observations import split_slots
@@ -34,7 +35,7 @@ NOT_FEATURES = {"row", "position", "count", "label", "with_subject", "plausible"
 # Which way a feature may move a phrase's chance. It helps in languages that were not fitted on.
 DIRECTIONS = {
     **dict.fromkeys(
-        ("rate", "lift", "z", "choosiness", "lead", "kin_lift", "family_rate", "seen"), 1
+        ("rate", "lift", "z", "choosiness", "lead", "kin_lift", "family_rate", "seen", "prior"), 1
     ),
     **dict.fromkeys(("time", "time_share", "slot_time_share", "head_lexemes"), -1),
     **dict.fromkeys(("repeated", "repeat_share", "beside"), -1),
@@ -98,7 +99,21 @@ def prepared(rows: pl.DataFrame, lang: str) -> tuple[Clauses, arguments.Statisti
     clauses = clauses_of(
         rows, split_slots(rows), category_table(lang), load_profile(lang).adverbials
     )
-    return clauses, arguments.statistics_of(clauses)
+    return clauses, arguments.statistics_of(clauses, read_priors(lang))
+
+
+def polish_priors(data: Data) -> pl.DataFrame:
+    """What the parser of the novels, which learnt from PDB, took for arguments."""
+    rows = together(data.treebanks("pl", "pl/novels/*"))
+    phrases = clauses_of(rows, split_slots(rows), category_table("und"), {}).phrases
+    return (
+        phrases.filter(IS_OBLIQUE)
+        .join(slot_labels(rows), on=["row", "position"])
+        .group_by("lexeme", "name")
+        .agg(labelled=pl.len(), arguments=pl.col("is_argument").sum())
+        .filter(pl.col("labelled") >= 3)
+        .sort("lexeme", "name")
+    )
 
 
 def fit_phrases(data: Data) -> BoostedTrees:
@@ -223,6 +238,7 @@ def boosted(
 
 def main(folder: Path) -> None:
     data = Data(folder)
+    polish_priors(data).write_csv(TREES / "pl.tsv", separator="\t")
     phrases = fit_phrases(data)
     for name, trees in (("phrases", phrases), ("schemata", fit_schemata(data, phrases))):
         trees.nodes.write_csv(TREES / f"{name}.tsv", separator="\t")

@@ -20,6 +20,8 @@ from valgraph.model.categories import KNOWN_CATEGORIES
 
 TABLES = Path(__file__).parents[1] / "loader" / "data" / "categories"
 POLISH_WORDNETS = ("omw-1.4/pol/wn-data-pol.tab", "extended_omw/wikt/wn-wikt-pol.tab")
+# The tagged texts are few and old, so a sense gains from being a concept that many languages name.
+LANGUAGES_PER_COUNT = 40
 
 # `noun.Tops` holds the synset at the top of every other file, and that is the first sense of
 # `person`, `animal` and `food`. Such a synset belongs with those below it.
@@ -52,30 +54,33 @@ def english(corpora: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
             tagged[offset, lemma] = int(count), int(rank)
             counts[offset] += int(count)
 
+    languages = Counter(
+        offset
+        for path in (corpora / "extended_omw" / "wikt").glob("*.tab")
+        for offset in set(re.findall(r"^(\d{8})-n", path.read_text("utf-8"), re.MULTILINE))
+    )
+
     senses, categories, concepts, hypernyms = [], [], [], []
     for offset, line in data.items():
         _, file, _, size, *rest = line.split()
         words = rest[: 2 * int(size, 16) : 2]
         for lemma, word in {word.lower(): word for word in sorted(words)}.items():
-            senses.append((word, numbers[offset], counted_weight(*tagged[offset, lemma])))
+            count, rank = tagged[offset, lemma]
+            weight = counted_weight(count, rank) + languages[offset] / LANGUAGES_PER_COUNT
+            senses.append((word, numbers[offset], weight, rank))
         category = files[file].removeprefix("noun.")
         categories.append(TOPS.get(words[0], category) if category == "Tops" else category)
         rank = tagged[offset, words[0].lower()][1]
         concepts.append(words[0].replace("_", " ") + (f".{rank}" if rank > 1 else ""))
         hypernyms.append([numbers[each] for each in re.findall(r" @i? (\d{8}) n", line)])
 
-    languages = Counter(
-        offset
-        for path in (corpora / "extended_omw" / "wikt").glob("*.tab")
-        for offset in set(re.findall(r"^(\d{8})-n", path.read_text("utf-8"), re.MULTILINE))
-    )
     synsets = hierarchy(categories, concepts, hypernyms).with_columns(
         offset=pl.Series(map(int, data), dtype=pl.UInt32),
         count=pl.Series([counts[offset] for offset in data], dtype=pl.UInt16),
         languages=pl.Series([languages[offset] for offset in data], dtype=pl.UInt16),
     )
     assert synsets["concept"].is_unique().all()
-    return pl.DataFrame(senses, SENSES, orient="row"), synsets
+    return pl.DataFrame(senses, {**SENSES, "rank": pl.UInt8}, orient="row"), synsets
 
 
 def polish(corpora: Path) -> pl.DataFrame:

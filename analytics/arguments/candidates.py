@@ -52,6 +52,8 @@ _OF_SLOTS = (
         "alias_share",
         "alias_lift",
         "adverbial_kind",
+        "prior",
+        "slot_prior",
         "slot_time_share",
         "slot_human_share",
     ),

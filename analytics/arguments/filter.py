@@ -26,9 +26,9 @@ class Statistics(NamedTuple):
     heads: pl.DataFrame
 
 
-def statistics_of(clauses: Clauses) -> Statistics:
+def statistics_of(clauses: Clauses, priors: pl.DataFrame) -> Statistics:
     """The statistics of a whole language."""
-    return Statistics(slot_statistics(clauses), head_statistics(clauses.phrases))
+    return Statistics(slot_statistics(clauses, priors), head_statistics(clauses.phrases))
 
 
 def with_chances(clauses: Clauses, statistics: Statistics, trees: BoostedTrees) -> Clauses:
@@ -76,7 +76,7 @@ def from_dictionary(clauses: Clauses, dictionary: pl.DataFrame) -> pl.DataFrame:
         slots.filter(IS_MARKER).group_by("verb", "schema").agg(markers=pl.col("slot").str.join(" "))
     )
     listed = dictionary.join(markers, on=["verb", "schema"], how="left").with_columns(
-        lexeme=pl.concat_str("verb", "markers", separator="\t", ignore_nulls=True)
+        lexeme=pl.concat_str("verb", "markers", separator=" ", ignore_nulls=True)
     )
     seen = clauses.phrases.group_by("lexeme", "slot").agg(total())
     support = (
@@ -96,13 +96,13 @@ def from_dictionary(clauses: Clauses, dictionary: pl.DataFrame) -> pl.DataFrame:
 
 
 def place(
-    clauses: Clauses, listed: pl.DataFrame, must_fit: bool
+    clauses: Clauses, listed: pl.DataFrame, bars: pl.DataFrame, must_fit: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """`row` with `schema`, and `row`, `offer`, `slot`: what each use and its arguments count for.
 
     With `must_fit`, a use counts for nothing if that would leave out a likely argument.
     """
-    schemata, arguments = matching.match(clauses, listed)
+    schemata, arguments = matching.match(clauses, listed, bars, any_place=must_fit)
     if must_fit:
         likely = clauses.phrases.filter(pl.col("argument") > 0.5).select("row", offer="slot")
         schemata = schemata.join(

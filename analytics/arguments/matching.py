@@ -18,18 +18,26 @@ _CORE, _OBLIQUE, _AS_ALIAS, _SUBJECT, _LEFT_OUT = 4.0, 2.0, 1.9, 1.0, 0.01
 
 # Below this chance a phrase is an adjunct even where the verb has such a slot ("czekał na razie"),
 # unless no phrase in that slot is likelier.
-LEAST_CHANCE = 0.45
+LEAST_CHANCE = 0.5
 
 slot = pl.col("slot")
 
 
-def match(clauses: Clauses, listed: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def bars_of(phrases: pl.DataFrame) -> pl.DataFrame:
+    """The slots in which no phrase of a lexeme reaches LEAST_CHANCE, with the best one's as `bar`."""
+    best = phrases.filter(IS_OBLIQUE).group_by("lexeme", "name").agg(bar=pl.col("argument").max())
+    return best.filter(pl.col("bar") < LEAST_CHANCE)
+
+
+def match(
+    clauses: Clauses, listed: pl.DataFrame, bars: pl.DataFrame, any_place: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """`row` with `schema` for each use that has one, and `row`, `offer`, `slot` for its arguments.
 
     The phrases must have their `argument` chance.
     """
     uses, phrases = clauses
-    offered = _offers(phrases, uses)
+    offered = _offers(phrases.join(bars, on=["lexeme", "name"], how="left"), uses, any_place)
     # Uses that offer the same are matched once.
     signatures = (
         offered.select("row", part=row_hash(["offer", "option", "gain"]))
@@ -71,7 +79,7 @@ def match(clauses: Clauses, listed: pl.DataFrame) -> tuple[pl.DataFrame, pl.Data
     )
 
 
-def _offers(phrases: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
+def _offers(phrases: pl.DataFrame, uses: pl.DataFrame, any_place: bool) -> pl.DataFrame:
     """For each phrase, which its observed slot names as `offer`, the slots that it could fill."""
     gain = (
         pl.when(IS_OBLIQUE & ~pl.col("name").is_in(["np:acc", "np:gen"]))
@@ -80,11 +88,7 @@ def _offers(phrases: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
     )
     as_alias = phrases.drop_nulls("alias")
     phrases = phrases.filter(
-        (
-            pl.col("argument")
-            >= pl.col("argument").max().over("lexeme", "name").clip(upper_bound=LEAST_CHANCE)
-        )
-        | (pl.col("name") == "advp")
+        (pl.col("argument") >= pl.col("bar").fill_null(LEAST_CHANCE)) | (pl.col("name") == "advp")
     )
     subjects = uses.drop_nulls("subject")
     return pl.concat(
@@ -96,7 +100,7 @@ def _offers(phrases: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
             ),
             as_alias.select("row", offer=slot, option="alias", gain=_AS_ALIAS),
             # Dictionaries that do not tell places apart call them all `advp`.
-            as_alias.filter(slot != "advp").select(
+            as_alias.filter((slot != "advp") & any_place).select(
                 "row", offer=slot, option=pl.lit("advp"), gain=_AS_ALIAS - 0.5
             ),
             subjects.select("row", offer="subject", option="subject", gain=_SUBJECT),

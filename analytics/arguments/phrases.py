@@ -63,7 +63,7 @@ def clauses_of(
             on="row",
             how="left",
         )
-        .with_columns(lexeme=pl.concat_str("verb", "markers", separator="\t", ignore_nulls=True))
+        .with_columns(lexeme=pl.concat_str("verb", "markers", separator=" ", ignore_nulls=True))
     )
     others = slots.filter(~IS_MARKER, ~slot.is_in(SUBJECT_SLOTS)).join(
         uses.select("row", "lexeme", "verb", "count"), on="row"
@@ -118,7 +118,7 @@ def _alias(adverbials: Mapping[str, Sequence[str]]) -> pl.Expr:
     )
 
 
-def slot_statistics(clauses: Clauses) -> pl.DataFrame:
+def slot_statistics(clauses: Clauses, priors: pl.DataFrame) -> pl.DataFrame:
     """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
     uses, phrases = clauses
     lexemes = uses.group_by("lexeme").agg(pl.col("verb").first(), uses=total())
@@ -181,7 +181,20 @@ def slot_statistics(clauses: Clauses) -> pl.DataFrame:
         is_adverbial=name.str.starts_with("xp:"),
         is_adverb=name == "advp",
     )
-    return _with_kin(_with_rival(table, phrases), lexemes)
+    return _with_priors(_with_kin(_with_rival(table, phrases), lexemes), priors)
+
+
+def _with_priors(table: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
+    """How often another corpus's trees call the slot an argument: with any verb, and with this one."""
+    labelled, marked = pl.col("labelled"), pl.col("arguments")
+    general = priors.group_by("name").agg(slot_prior=marked.sum() / labelled.sum())
+    prior = (marked.fill_null(0) + 2 * pl.col("slot_prior")) / (labelled.fill_null(0) + 2)
+    return (
+        table.join(general, on="name", how="left")
+        .join(priors, on=["lexeme", "name"], how="left")
+        .with_columns(pl.col("slot_prior").fill_null(NO_SORT), prior=prior.fill_null(NO_SORT))
+        .drop("labelled", "arguments")
+    )
 
 
 def _with_rival(table: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:

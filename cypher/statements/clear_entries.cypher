@@ -1,8 +1,14 @@
 // Delete all that a build made for these verbs, but not the verbs themselves.
 UNWIND $uids AS uid
-MATCH (:Valgraph {uid: uid})-[:HAS_SCHEMA|HAS_DROPPED]->(schema:Valgraph)
-CALL (schema) {
-  MATCH (schema)-[:HAS_FRAME|HAS_COMPOUND|HAS_EXAMPLE]->(part:Valgraph)
-  DETACH DELETE part
-}
-DETACH DELETE schema
+MATCH (verb:Valgraph {uid: uid})
+WHERE verb.digest IS NOT NULL
+SET verb.count = 0, verb.digest = null, verb.verb_class = null
+WITH verb, COLLECT {
+  MATCH (verb)-[:HAS_SCHEMA]->(:Valgraph)-[:HAS_FRAME|HAS_COMPOUND|HAS_EXAMPLE]->(part:Valgraph)
+  RETURN part
+  UNION ALL
+  MATCH (verb)-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_DRAFT]->(part:Valgraph)
+  RETURN part
+} AS parts
+FOREACH (link IN [(verb)-[link:SIMILAR_TO {by: 'valgraph'}]->() | link] | DELETE link)
+FOREACH (part IN parts | DETACH DELETE part)

@@ -32,4 +32,4 @@ def main() -> None:
         from valgraph.cli.terminal import say
 
         say(f"Error: {error}")
-        sys.exit(1)
+        sys.exit(getattr(error, "exit_code", 1))

@@ -1,12 +1,16 @@
-"""`valgraph db`: the local Neo4j."""
+"""`valgraph db`: the local Neo4j, and backups."""
+
+from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
-from valgraph.cli.options import open_lexicon
+from valgraph.cli import reports
+from valgraph.cli.options import Json, open_lexicon
 from valgraph.cli.terminal import progress, say
 from valgraph.model.address import Address
 
-app = typer.Typer(help="Manage the local Neo4j.", no_args_is_help=True)
+app = typer.Typer(help="Manage the local Neo4j, and backups.", no_args_is_help=True)
 
 
 @app.command()
@@ -49,3 +53,25 @@ def status() -> None:
     print(f"The local Neo4j is running, as process {process.pid}.")
     print(f"folder:    {server.folder}\naddress:   {server.uri}\nuser:      neo4j")
     print(f"password:  in {server.password_file}")
+
+
+@app.command()
+def backup(file: Annotated[str, Argument(help="The file to write.")]) -> None:
+    """Write counts, examples, settings and decisions to one portable file."""
+    with open_lexicon() as lexicon:
+        lexicon.backup(file)
+    say(f"The backup is in {file}.")
+
+
+@app.command()
+def restore(
+    file: Annotated[str, Argument(help="A file that `db backup` wrote.")],
+    replace: Annotated[
+        bool, Option("--replace", help="Give up whatever the backup lacks.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Make the lexicon that of a backup, on this server or any other."""
+    with open_lexicon() as lexicon:
+        built = lexicon.restore(file, replace=replace)
+    reports.print_result(built, map(reports.build_line, built), as_json)

@@ -38,6 +38,8 @@ def print_entry(entry: Entry, everything: bool = False) -> None:
     console.print(
         _text(entry.lemma, "bold") + _text(f"  {entry.lang}, {figure(entry.count)} uses", "dim")
     )
+    for line in summaries.overview(entry, everything):
+        console.print(_text(line))
     shown = entry.schemata if everything else summaries.main_schemata(entry)
     for schema in shown:
         share = f"  {figure(schema.count)} ({summaries.percent(schema.count, entry.count)})"
@@ -78,6 +80,18 @@ def _parts(schema: Schema, everything: bool) -> Iterable[Table | Text]:
     if any(slot in schema.fillers for slot in schema.typed_slots):
         cells = (summaries.fillers(schema, slot, everything) for slot in schema.typed_slots)
         table.add_row("e.g.", *map(_text, cells), style="italic")
+    if everything and schema.profiles:
+        table.add_row(
+            "",
+            *(_text(summaries.profile(schema, slot)) for slot in schema.typed_slots),
+            style="dim",
+        )
+    elif any(each.concepts for each in schema.profiles.values()):
+        table.add_row(
+            "i.e.",
+            *(_text(summaries.concepts(schema, slot)) for slot in schema.typed_slots),
+            style="dim",
+        )
     if table.row_count:
         yield table
     for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):

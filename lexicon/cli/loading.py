@@ -9,23 +9,25 @@ from typer import Argument, Option
 from valgraph.cli import options, reports
 from valgraph.cli.looking import NoBrowser, Port, serve
 from valgraph.cli.options import open_lexicon
-from valgraph.cli.terminal import printable, progress, say
+from valgraph.cli.terminal import progress, say
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import LoadReport
 
 app = typer.Typer()
 
+_CHECK_FAILED = 8
+_JOBS_SHOWN = 20
+_TIME = "%Y-%m-%d %H:%M UTC"
 _DEMO_VERB = "proponować"
 
 
-def _tell(report: LoadReport) -> None:
+def _tell(report: LoadReport, as_json: bool) -> None:
     for reading in report.sources.values():
         for warning in reports.warnings(reading):
             say(warning)
     for note in report.notes:
         say(note)
-    for line in reports.load_lines(report):
-        print(printable(line))
+    reports.print_result(report, reports.load_lines(report), as_json)
 
 
 @app.command()
@@ -58,6 +60,9 @@ def load(
     source: Annotated[
         str | None, Option(metavar="NAME", help="Store all the paths as one source.")
     ] = None,
+    replace: Annotated[bool, Option("--replace", help="Replace the source of that name.")] = False,
+    append: Annotated[bool, Option("--append", help="Add to the source of that name.")] = False,
+    scheduler: options.Scheduler = None,
     rules: options.Rules = None,
     parser: options.Parser = None,
     strict: options.Strict = False,
@@ -72,6 +77,8 @@ def load(
     method: options.Method = None,
     rho: options.Rho = None,
     percentile: options.Percentile = None,
+    distances: options.Distances = None,
+    as_json: options.Json = False,
 ) -> None:
     """Read corpora, counts or text, store them as sources, and build."""
     if not paths and not dictionary:
@@ -81,6 +88,9 @@ def load(
             paths or [],
             lang,
             source=source,
+            replace=replace,
+            append=append,
+            scheduler=scheduler,
             rules=rules,
             parser=parser,
             strict=strict,
@@ -95,8 +105,9 @@ def load(
             method=method,
             rho=rho,
             percentile=percentile,
+            distances=distances,
         )
-    _tell(report)
+    _tell(report, as_json)
 
 
 @app.command()
@@ -113,6 +124,8 @@ def build(
     method: options.Method = None,
     rho: options.Rho = None,
     percentile: options.Percentile = None,
+    distances: options.Distances = None,
+    as_json: options.Json = False,
 ) -> None:
     """Make the entries anew from what is stored. Settings are remembered."""
     with open_lexicon() as lexicon:
@@ -129,9 +142,9 @@ def build(
             method=method,
             rho=rho,
             percentile=percentile,
+            distances=distances,
         )
-    for report in built:
-        print(reports.build_line(report))
+    reports.print_result(built, map(reports.build_line, built), as_json)
 
 
 @app.command()
@@ -139,6 +152,7 @@ def extract(
     paths: options.Paths,
     lang: options.Lang,
     output: options.Output = None,
+    scheduler: options.Scheduler = None,
     rules: options.Rules = None,
     parser: options.Parser = None,
     strict: options.Strict = False,
@@ -153,6 +167,7 @@ def extract(
         parser=parser,
         strict=strict,
         with_sentences=extracting.keeps_sentences(output),
+        scheduler=scheduler,
         progress=progress,
     )
     extracting.write_observations(table, output)
@@ -161,23 +176,53 @@ def extract(
 
 
 @app.command()
-def sources() -> None:
-    """List the sources that the lexicon is built from."""
+def sources(as_json: options.Json = False) -> None:
+    """List the sources that the lexicon is built from, and the latest jobs."""
     from valgraph.cli.display import print_rows
 
-    columns = ("name", "lang", "sentences", "words", "verb_uses")
     with open_lexicon() as lexicon:
+        stored, jobs = lexicon.sources(), lexicon.jobs()
+    columns = ("name", "lang", "sentences", "words", "verb_uses", "digest", "loaded")
+    rows = [
+        {name: getattr(each, name) for name in columns} | {"files": len(each.files)}
+        for each in stored
+    ]
+    if as_json:
+        reports.print_result({"sources": rows, "jobs": jobs}, [], as_json)
+        return
+    print_rows(
+        [row | {"digest": row["digest"][:12], "loaded": f"{row['loaded']:{_TIME}}"} for row in rows]
+    )
+    if jobs:
+        print()
         print_rows(
             [
-                {name: getattr(source, name) for name in columns}
-                | {"files": len(source.files), "loaded": f"{source.loaded:%Y-%m-%d %H:%M} UTC"}
-                for source in lexicon.sources()
+                {
+                    "job": job.what,
+                    "started": f"{job.started:{_TIME}}",
+                    "took": f"{(job.finished - job.started).total_seconds():.0f} s"
+                    if job.finished
+                    else "unfinished",
+                }
+                for job in jobs[-_JOBS_SHOWN:]
             ]
         )
 
 
 @app.command()
-def remove(name: Annotated[str, Argument(help="The source's name.")]) -> None:
+def remove(
+    name: Annotated[str, Argument(help="The source's name.")], as_json: options.Json = False
+) -> None:
     """Withdraw a source, and build without it."""
     with open_lexicon() as lexicon:
-        print(reports.build_line(lexicon.remove(name)))
+        report = lexicon.remove(name)
+    reports.print_result(report, [reports.build_line(report)], as_json)
+
+
+@app.command()
+def check(as_json: options.Json = False) -> None:
+    """Verify that the graph's counts add up and that nothing in it is orphaned."""
+    with open_lexicon() as lexicon:
+        faults = lexicon.check()
+    reports.print_result({"faults": faults}, faults or ["All is well."], as_json)
+    raise typer.Exit(_CHECK_FAILED if faults else 0)

@@ -65,8 +65,9 @@ def query(
         float, Option(min=0.001, max=1e6, help="Give up after so many seconds.")
     ] = 60,
     max_rows: Annotated[int, Option(min=1, max=10**12, help="Refuse a longer result.")] = 100_000,
+    write: Annotated[bool, Option("--write", help="Allow the query to write.")] = False,
 ) -> None:
-    """Run Cypher that only reads."""
+    """Run Cypher that only reads, unless told otherwise."""
     from valgraph.cli.display import print_rows
 
     with open_lexicon() as lexicon:
@@ -78,7 +79,11 @@ def query(
             raise InputError("give a query, or --list to see the named ones")
         else:
             rows = lexicon.query(
-                cypher, dict(map(_parameter, param or [])), timeout=timeout, max_rows=max_rows
+                cypher,
+                dict(map(_parameter, param or [])),
+                timeout=timeout,
+                max_rows=max_rows,
+                write=write,
             )
     print_rows(rows, row_format)
 

@@ -1,6 +1,6 @@
 """The arguments and options that several commands share, and the lexicon that they open."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -26,6 +26,10 @@ Parser = Annotated[
 Strict = Annotated[
     bool, Option("--strict", help="Stop at a broken sentence instead of skipping it.")
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
+]
+Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
 Filter = Annotated[
     FilterName | None, Option("--filter", help="How to choose the schemata to keep.")
@@ -37,11 +41,16 @@ MinShare = Annotated[
 ]
 Method = Annotated[MethodName | None, Option(help="How to group frames into compound frames.")]
 Rho = Annotated[
-    float | None, Option(help="For aggl: how far apart two frames may be and still join.")
+    float | None, Option(help="For linkage: how far apart two frames may be and still join.")
 ]
 Percentile = Annotated[float | None, Option(help="For mst: the percentile q of edge lengths.")]
+Distances = Annotated[
+    Literal["graph", "learned"] | None,
+    Option(help="Where the distances between categories come from."),
+]
 Categories = Annotated[
-    str | None, Option(metavar="FILE", help="A table of lemma and category, or `default`.")
+    str | None,
+    Option(metavar="FILE", help="A wordnet, a table of lemma and category, or `default`."),
 ]
 CategoryGraph = Annotated[
     str | None, Option(metavar="FILE", help="A table of from, to and distance, or `default`.")

@@ -1,12 +1,32 @@
 """What a job found and did, in a few lines."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+import msgspec
+
+from valgraph.cli.terminal import printable
 from valgraph.model.entry import figure
+from valgraph.model.errors import InputError
 from valgraph.model.report import BuildReport, LoadReport, Reading
 
 _SHOWN = 5
+
+
+def print_result(report: object, lines: Iterable[str], as_json: bool) -> None:
+    """A report on standard output, as JSON for programs or as its lines for people."""
+    for line in (
+        [msgspec.json.encode(report, enc_hook=_encodable).decode()]
+        if as_json
+        else map(printable, lines)
+    ):
+        print(line)
+
+
+def _encodable(value: object) -> object:
+    if isinstance(value, InputError):
+        return {"file": str(value.file), "line": value.line, "cause": value.cause}
+    raise NotImplementedError(type(value))
 
 
 def load_lines(report: LoadReport) -> Iterator[str]:

@@ -1,0 +1,4 @@
+// Which jobs have changed the lexicon?
+MATCH (job:Valgraph:Job)
+RETURN job.what AS what, toString(job.started) AS started, toString(job.finished) AS finished
+ORDER BY job.started

@@ -1,0 +1,73 @@
+"""`valgraph check`: whether the graph is what the stored counts say it must be."""
+
+import math
+from collections.abc import Iterator
+
+from valgraph.cypher.entries import read_entries, read_verbs
+from valgraph.cypher.store import Store
+from valgraph.model.entry import Entry, figure
+from valgraph.model.errors import DatabaseError
+from valgraph.model.progress import Progress
+
+_TOLERANCE = 1e-3
+_VERBS_AT_ONCE = 200
+
+
+def check(store: Store, progress: Progress) -> list[str]:
+    """Every broken invariant, in words. It holds the lock, so that no job is half-way."""
+    with store.writing("check", progress), progress("Checking"):
+        strays = [f"{nodes:,} {fault}" for fault, nodes in store.connection.read("find_strays")]
+        return [*strays, *_of_tables(store), *_of_languages(store)]
+
+
+def _of_tables(store: Store) -> Iterator[str]:
+    owners = {source.table: f"source {source.name}" for source in store.sources()}
+    for lang, language in store.languages().items():
+        owners |= {
+            table: f"{lang}, {role}" for role, table in (language.tables | language.model).items()
+        }
+    for table, owner in owners.items():
+        try:
+            store.read_table(table)
+        except DatabaseError:
+            yield f"{owner}: the stored table is damaged; restore a backup"
+
+
+def _of_languages(store: Store) -> Iterator[str]:
+    for lang, language in store.languages().items():
+        verbs = list(read_verbs(store.connection, lang))
+        stored = sum(source.verb_uses for source in store.sources() if source.lang == lang)
+        counted = sum(verb.count for verb in verbs)
+        rivals = any(source.has_rivals for source in store.sources() if source.lang == lang)
+        if language.stale:
+            yield f"{lang}: the last build did not finish; `valgraph build` finishes it"
+        elif counted > stored + _TOLERANCE or not (
+            rivals or math.isclose(counted, stored, abs_tol=_TOLERANCE)
+        ):
+            yield f"{lang}: the verbs have {figure(counted)} uses and the sources {figure(stored)}"
+        for start in range(0, len(verbs), _VERBS_AT_ONCE):
+            try:
+                for entry in read_entries(
+                    store.connection,
+                    [(lang, verb.lemma) for verb in verbs[start : start + _VERBS_AT_ONCE]],
+                ):
+                    yield from (
+                        f"{lang} {entry.lemma}: {fault}"
+                        for fault in _of_entry(entry.draft or entry)
+                    )
+            except DatabaseError as error:
+                yield f"{lang}: {error}"
+
+
+def _of_entry(entry: Entry) -> Iterator[str]:
+    if sum(schema.count for schema in entry.schemata) > entry.count + _TOLERANCE:
+        yield "its schemata have more uses than it has"
+    for schema in entry.schemata:
+        if sum(frame.count for frame in schema.frames) > schema.count + _TOLERANCE:
+            yield f"the frames of {schema.key} have more uses than it has"
+        if not math.isclose(sum(schema.sources.values()), schema.count, abs_tol=_TOLERANCE):
+            yield f"the sources of {schema.key} do not add up to its count"
+        for compound in schema.compound_frames:
+            members = sum(schema.frames[place].count for place in compound.frames)
+            if not math.isclose(members, compound.count, abs_tol=_TOLERANCE):
+                yield f"a compound frame of {schema.key} is not the sum of its frames"

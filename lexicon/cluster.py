@@ -1,0 +1,58 @@
+"""The same extraction, mapped over files on a Dask cluster."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from valgraph.loader.files import InputFile
+from valgraph.loader.inputs import Batch
+from valgraph.loader.reading import ReadOptions, merged, read_observations
+from valgraph.model.errors import InputError
+from valgraph.model.progress import Advance
+from valgraph.model.report import Reading
+
+_SECONDS_TO_CONNECT = 10
+_SECONDS_FOR_A_WORKER = 60
+
+
+def read_on_cluster(
+    scheduler: str, batch: Batch, options: ReadOptions, reading: Reading, advance: Advance
+) -> pl.DataFrame:
+    """Like read_observations. The workers must see the files under the same absolute paths."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--scheduler needs valgraph's `dask` extra") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+
+    def tables(client: distributed.Client) -> Iterator[pl.DataFrame]:
+        futures = [
+            client.submit(
+                _read_one, digest, replace(file, path=file.path.resolve()), options, pure=False
+            )
+            for digest, file in batch.files.items()
+        ]
+        for future in futures:
+            table, part = future.result()
+            future.release()
+            reading.add(part)
+            advance(batch.size / len(futures))
+            yield table
+
+    try:
+        with distributed.Client(scheduler, timeout=_SECONDS_TO_CONNECT) as client:
+            client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
+            table = merged(tables(client))
+    except (OSError, ValueError, distributed.KilledWorker, distributed.CancelledError) as error:
+        raise InputError(f"the Dask cluster at {scheduler} failed: {error}") from None
+    reading.verbs = table["verb"].n_unique()
+    return table
+
+
+def _read_one(digest: str, file: InputFile, options: ReadOptions) -> tuple[pl.DataFrame, Reading]:
+    if file.fingerprint()[0] != digest:
+        raise InputError("a worker has other content under this path", file.name)
+    reading = Reading()
+    return read_observations({digest: file}, options, reading), reading

@@ -1,0 +1,65 @@
+"""What new sources are called."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from valgraph.loader.files import InputFile
+from valgraph.loader.inputs import Input
+from valgraph.model.errors import InputError
+from valgraph.model.stored import DEMO_SOURCE, Source
+
+_MAX_NAME_LENGTH = 200
+
+
+class Planned(NamedTuple):
+    """The files of one source, and the path that it is named after, hashed."""
+
+    files: list[InputFile]
+    origin: str | None = None
+
+
+def plan(
+    given: Sequence[Input], name: str | None, lang: str, stored: Mapping[str, Source]
+) -> dict[str, Planned]:
+    """All the paths under one name, or each under its own.
+
+    A path whose name is taken by another path, such as `2026-02/corpus` after `2026-01/corpus`, gets
+    its folder's name in front. The same path always gets the same name again.
+    """
+    if name is not None:
+        if _checked(name) == DEMO_SOURCE:
+            raise InputError(f"the name {name!r} is kept for the demo; give another with --source")
+        return (
+            {_checked(name): Planned([file for each in given for file in each.files])}
+            if given
+            else {}
+        )
+    origins = {source.name: source.origin for source in stored.values()} | {DEMO_SOURCE: None}
+    planned = {}
+    for each in given:
+        # What came through a pipe has no path to be known by, only its content.
+        known_by = str(each.path) if each.path else each.files[0].fingerprint()[0]
+        origin = hashlib.sha256(f"{lang} {known_by}".encode(errors="replace")).hexdigest()[:16]
+        own = [called for called, other in origins.items() if other == origin]
+        free = (called for called in map(_checked, _names(each, origin)) if called not in origins)
+        called = own[0] if own else next(free)
+        origins[called] = origin
+        planned[called] = Planned(each.files, origin)
+    return planned
+
+
+def _names(given: Input, origin: str) -> Iterator[str]:
+    yield given.name
+    if given.path and given.path.parent.name:
+        yield f"{given.path.parent.name}/{given.name}"
+    yield f"{given.name}-{origin[:6]}"
+    raise InputError(f"the name {given.name!r} is taken; give another with --source")
+
+
+def _checked(name: str) -> str:
+    name = unicodedata.normalize("NFC", name).strip()
+    if not name or len(name) > _MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"{name[:60]!r} cannot name a source; give a short name with --source")
+    return name
