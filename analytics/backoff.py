@@ -12,9 +12,8 @@ from functools import lru_cache
 import polars as pl
 
 from valgraph.analytics.distances import Floats
-from valgraph.analytics.scoring import SUBJECT_SLOTS
 from valgraph.model.observations import total
-from valgraph.model.slots import NO_SLOTS, REFLEXIVE_SLOTS, schema_key, slots_of
+from valgraph.model.slots import NO_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS, schema_key, slots_of
 
 _KEY = ["verb", "schema"]
 _SIZE = (pl.col("schema") != NO_SLOTS) * (pl.col("schema").str.count_matches(" ") + 1)

@@ -129,7 +129,7 @@ def _alternations(rows: pl.DataFrame, slots: pl.DataFrame) -> dict[str, list[Alt
 def _verdicts(
     uses: pl.DataFrame, verdicts: pl.DataFrame, dictionary: pl.DataFrame | None
 ) -> pl.DataFrame:
-    """The schemata that have uses, and those that only the user's dictionary has, commonest first."""
+    """The schemata that have uses or are in the user's dictionary, commonest first."""
     table = (
         uses.group_by(_KEY)
         .agg(total())

@@ -1,6 +1,6 @@
 """The statistical stage as a whole: from observed schemata to those that the uses count for.
 
-`fit_filter` learns a few tables from a language's observations, and `apply_filter` needs only those.
+`fit_filter` learns a few tables from a language's observations, and `apply_filter` uses them.
 
     verdicts  verb, schema, score, kept, reason, target: for every kept or observed schema
 """
@@ -45,7 +45,7 @@ class Filtered(NamedTuple):
     """Observations after the filter.
 
     rows      with the `observed` schema, and the `schema` that they count for or null
-    slots     the arguments of the rows that count, named as in that schema; with verb, schema, count
+    slots     the arguments of the rows that count, named as in that schema; verb, schema, count
     adjuncts  verb, schema, slot, count: their other phrases
     """
 
@@ -177,7 +177,8 @@ def _verdicts(
     reasons = others.select("schema", "target").unique()
     reasons = reasons.with_columns(
         reason=pl.Series(
-            [_reason(*pair, scores is None) for pair in reasons.iter_rows()], dtype=pl.String
+            [_reason(seen, target, scores is None) for seen, target in reasons.iter_rows()],
+            dtype=pl.String,
         )
     )
     others = others.join(reasons, on=["schema", "target"], nulls_equal=True).with_columns(

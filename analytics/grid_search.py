@@ -92,7 +92,8 @@ def _owners(node: Integers, piece: Integers) -> Integers:
 def tree_parents(distances: Floats, frames: Integers) -> Integers:
     """Each frame's neighbour towards the first one, for all but the first."""
     size = frames.shape[1]
-    trie, tree, piece = _Trie(distances, frames), csr_array((size, size)), np.arange(size)
+    trie, piece = _Trie(distances, frames), np.arange(size)
+    tree: csr_array[np.float64, tuple[int, int]] = coo_array((size, size)).tocsr()
     for radius in trie.radii():
         (outside,) = np.nonzero(piece != np.bincount(piece).argmax())
         if not len(outside):

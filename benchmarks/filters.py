@@ -84,21 +84,28 @@ def dictionaries(data: Data, knowledge: Knowledge, held_out: set[str]) -> None:
 
 
 def obliques(name: str, test: pl.DataFrame, filtered: Filtered) -> None:
-    """`test` is the first part of the corpus that was filtered, so its rows have the same numbers."""
+    """`test` is the first part of the filtered corpus, so its rows have the same numbers."""
     labels = slot_labels(together(test)).filter(pl.col("relation").str.starts_with("obl"))
     kept = labels.join(
         filtered.slots.with_columns(pl.col("row").cast(pl.UInt32)),
         on=["row", "position"],
         how="left",
     )
-    accuracy = (kept["slot"].is_not_null() == kept["is_argument"]).mean()
-    print(
-        f"{name}: {accuracy:.3f} of {len(kept)} obliques; always adjunct {1 - kept['is_argument'].mean():.3f}"
-    )
+    slot, is_argument = pl.col("slot"), pl.col("is_argument")
+    is_governed = (~slot.str.starts_with("xp:")).fill_null(False)
+    # The first of every two runs of 20 uses was looked at while the filter was developed.
+    for part, rows in (("all", kept), ("unread half", kept.filter(pl.col("row") // 20 % 2 == 1))):
+        figures = rows.select(
+            (slot.is_not_null() == is_argument).mean().alias("xp as arguments"),
+            (is_governed == is_argument).mean().alias("xp as adjuncts"),
+            (~is_argument).mean().alias("always adjunct"),
+        ).row(0, named=True)
+        listed = ", ".join(f"{way} {figure:.3f}" for way, figure in figures.items())
+        print(f"{name}, {part}, {len(rows)} obliques: {listed}")
 
 
 def coverage(corpus: pl.DataFrame, test: pl.DataFrame, knowledge: Knowledge) -> None:
-    """The schemata of the test set's arguments, as its annotators marked them, in the dictionary."""
+    """Whether the dictionary has the schemata of the test set's marked arguments."""
     model, _ = fit(corpus, knowledge, Settings())
     rows = together(test)
     adjuncts = slot_labels(rows).filter(~pl.col("is_argument"))

@@ -1,4 +1,4 @@
-"""Entries as the nested rows that write_entries.cypher takes, and from those that read_entries gives.
+"""Entries as the nested rows that write_entries.cypher takes and read_entries.cypher gives.
 
 A property cannot hold a map, so a map is stored as lists that run in parallel.
 """

@@ -95,7 +95,7 @@ def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> 
         ) <= set(manifest.decisions)
         if not (is_kept or replace):
             raise InputError(
-                "the lexicon has sources or decisions that the backup lacks; --replace gives them up"
+                "the lexicon has sources or decisions that the backup lacks; --replace drops them"
             )
         manifest = manifest.with_tables(
             {name: store.write_table(content) for name, content in contents.items()}

@@ -103,7 +103,7 @@ def knowledge_from(
         category_table(lang, categories),
         taxonomy(lang, categories),
         profile.pronoun_categories,
-        profile.adverbials,
+        {str(kind): fillers for kind, fillers in profile.adverbials.items()},
         read_priors(lang),
         *trees,
         dictionary,

@@ -211,7 +211,7 @@ class Lexicon:
     def evaluate(
         self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any
     ) -> "Evaluation":
-        """Score a language's entries against gold dictionaries; docs/evaluation.md has the options."""
+        """Score a language's entries against gold dictionaries, as docs/evaluation.md tells."""
         from valgraph import evaluating
 
         lang = self._store.one_language(_language(lang)).lang

@@ -25,8 +25,8 @@ def plan(
 ) -> dict[str, Planned]:
     """All the paths under one name, or each under its own.
 
-    A path whose name is taken by another path, such as `2026-02/corpus` after `2026-01/corpus`, gets
-    its folder's name in front. The same path always gets the same name again.
+    A path whose name is taken by another path, such as `2026-02/corpus` after `2026-01/corpus`,
+    gets its folder's name in front. The same path always gets the same name again.
     """
     if name is not None:
         if _checked(name) == DEMO_SOURCE:

@@ -12,7 +12,7 @@ PRIORS = pl.Schema(
 
 
 def read_priors(lang: str) -> pl.DataFrame:
-    """How many of a lexeme's phrases in a slot were labelled in another corpus, and as arguments."""
+    """How many of a lexeme's phrases in a slot another corpus labels, and as arguments."""
     path = for_language("filter", lang, ".tsv")
     return (
         pl.read_csv(path, separator="\t", schema=PRIORS, glob=False)

@@ -30,8 +30,8 @@ OPINIONS = ("pewny", "wątpliwy", "zły", "archaiczny", "potoczny", "wulgarny")
 class Decision(Struct, frozen=True, kw_only=True):
     """One decision. They apply in the order of their `number`.
 
-    `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`. `seen_uses`
-    and `seen_schemata` are what the corpus said of the verb at the time.
+    `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`.
+    `seen_uses` and `seen_schemata` are what the corpus said of the verb at the time.
     """
 
     number: int

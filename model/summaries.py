@@ -86,7 +86,8 @@ def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
         more = f" +{len(keys) - 2}" if len(keys) > 2 else ""
         yield f"{number}. {meaning.label} ({figure(meaning.count)}): {'; '.join(keys[:2])}{more}"
     for each in entry.alternations[: None if everything else _RELATIONS]:
-        yield f"alternation: {each.first} ⇄ {each.second} ({', '.join([each.kind, *each.fillers[:3]])})"
+        remarks = ", ".join([each.kind, *each.fillers[:3]])
+        yield f"alternation: {each.first} ⇄ {each.second} ({remarks})"
     if entry.similar:
         yield f"similar: {', '.join(entry.similar)}; class: {entry.verb_class}"
 

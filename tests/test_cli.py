@@ -16,7 +16,7 @@ def test_load_show_and_export(valgraph, write):
     (schema,) = sold["schemata"]
     assert schema["slots"] == ["np:acc", "np:nom"]
     assert schema["frames"] == [
-        {"categories": {"np:acc": "artifact", "np:nom": "person"}, "count": 1}
+        {"categories": {"np:acc": "artifact", "np:nom": "person"}, "count": 1, "heads": {}}
     ]
     assert schema["compound_frames"][0]["categories"] == {
         "np:acc": ["artifact"],
@@ -35,7 +35,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(valgraph, lexicon, write
             (("load", "missing.conllu", "--lang", "pl"), {}, "missing.conllu"),
             (("load", write("b.conllu", "Ala ma kota.\n"), "--lang", "pl"), {}, "b.conllu, line 1"),
             (("load", unparsed, "--lang", "pl"), {}, "no syntax"),
-            (("load", write("new/a.conllu", READING), "--lang", "pl"), {}, "exists"),
+            (("load", write("a.conllu", READING), "--lang", "pl"), {}, "exists"),
             (("load", unparsed, "--lang", "Polish"), {}, "language code"),
             (("show", "kupic"), {}, "did you mean kupić"),
             (("show", "kupić"), {"NEO4J_URI": nowhere}, "cannot reach"),

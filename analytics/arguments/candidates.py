@@ -1,6 +1,6 @@
 """The sets of slots that a lexeme was seen with, and their subsets, as candidates for its entry.
 
-"dał mu książkę w szkole" is evidence for `np:acc np:dat prepnp:w:loc`, but also for `np:acc np:dat`,
+"dał mu list w szkole" is evidence for `np:acc np:dat prepnp:w:loc`, but also for `np:acc np:dat`,
 for `np:acc np:dat xp:locat`, and for every other subset. A candidate's features say how often it
 was seen alone and within larger sets, and how much its weakest slot looks like an argument.
 """

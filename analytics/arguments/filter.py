@@ -34,7 +34,7 @@ def statistics_of(clauses: Clauses, priors: pl.DataFrame) -> Statistics:
 def with_chances(clauses: Clauses, statistics: Statistics, trees: BoostedTrees) -> Clauses:
     """The clauses, with each phrase's chance of being an `argument`.
 
-    It is 1 for a phrase that cannot be an adjunct, and 0 for one that the lexeme was never seen with.
+    It is 1 for a phrase that cannot be an adjunct, and 0 for one never seen with the lexeme.
     """
     features = phrase_features(clauses.phrases, *statistics)
     chances = features.select("row", "position", argument=expit(trees.log_odds(features)))
@@ -70,7 +70,7 @@ def choose(
 
 
 def from_dictionary(clauses: Clauses, dictionary: pl.DataFrame) -> pl.DataFrame:
-    """The user's schemata as the listed ones. Each one's support is the uses that show its slots."""
+    """The user's schemata as the listed ones. A schema's support is the uses of its slots."""
     slots = dictionary.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
     markers = (
         slots.filter(IS_MARKER).group_by("verb", "schema").agg(markers=pl.col("slot").str.join(" "))

@@ -37,7 +37,7 @@ def is_plausible() -> pl.Expr:
 
 
 def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame, subject: str) -> pl.DataFrame:
-    """`verb`, `lexeme`, `schema`, `score`, `support` and `reason` of the candidates that are kept."""
+    """`verb`, `lexeme`, `schema`, `score`, `support` and `reason` of the kept candidates."""
     share, uses, exact = pl.col("lexeme_share"), pl.col("uses"), pl.col("exact")
     candidates = (
         candidates.filter("plausible")

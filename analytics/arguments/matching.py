@@ -2,7 +2,7 @@
 
 A listed schema is maximal: a use may leave out some of its slots, as "czytał w domu" leaves out the
 object of `np:acc np:nom`. The use counts for the schema that takes in most of its arguments, then
-for the one of which it leaves out least, and then for the commonest. Its other phrases are adjuncts.
+for the one of which it leaves out least, and then for the commonest. The rest are adjuncts.
 
     listed   lexeme, schema, support (how much evidence it has)
 """
@@ -24,7 +24,7 @@ slot = pl.col("slot")
 
 
 def bars_of(phrases: pl.DataFrame) -> pl.DataFrame:
-    """The slots in which no phrase of a lexeme reaches LEAST_CHANCE, with the best one's as `bar`."""
+    """The slots where no phrase of a lexeme reaches LEAST_CHANCE, with the best one's as `bar`."""
     best = phrases.filter(IS_OBLIQUE).group_by("lexeme", "name").agg(bar=pl.col("argument").max())
     return best.filter(pl.col("bar") < LEAST_CHANCE)
 

@@ -1,4 +1,4 @@
-"""Each use as a lexeme, a subject and other phrases, and how much each phrase looks like an argument.
+"""Each use as a lexeme, a subject and other phrases, and how much each looks like an argument.
 
 A *lexeme* is a verb with its reflexive marker and particles: `dać się` and `give up` take other
 things than `dać` and `give`. The tables here:
@@ -46,7 +46,7 @@ def clauses_of(
     candidates: pl.DataFrame,
     adverbials: Mapping[str, Sequence[str]],
 ) -> Clauses:
-    """Split observations into uses and phrases. `adverbials` lists the slots and adverbs of each xp."""
+    """Observations as uses and phrases. `adverbials` lists the slots and adverbs of each xp."""
     markers = (
         slots.filter(IS_MARKER)
         .group_by("row")
@@ -160,7 +160,7 @@ def slot_statistics(clauses: Clauses, priors: pl.DataFrame) -> pl.DataFrame:
         / (everything - n + _PRIOR_USES),
     ).with_columns(rate=seen / n, expected=n * pl.col("elsewhere").clip(upper_bound=0.99))
     expected = pl.col("expected")
-    # How choosy the slot is: the part of its occurrences that its verbs' frequencies do not explain.
+    # How choosy the slot is: the part of its uses that its verbs' frequencies do not explain.
     surplus = (seen - expected - expected.sqrt()).clip(0)
     table = table.with_columns(
         lift=((seen + 0.5) / (expected + 0.5)).log(),
@@ -185,7 +185,7 @@ def slot_statistics(clauses: Clauses, priors: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_priors(table: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
-    """How often another corpus's trees call the slot an argument: with any verb, and with this one."""
+    """How often another corpus's trees call the slot an argument: with any verb, and this one."""
     labelled, marked = pl.col("labelled"), pl.col("arguments")
     general = priors.group_by("name").agg(slot_prior=marked.sum() / labelled.sum())
     prior = (marked.fill_null(0) + 2 * pl.col("slot_prior")) / (labelled.fill_null(0) + 2)
@@ -264,7 +264,7 @@ def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
 
 
 def head_statistics(phrases: pl.DataFrame) -> pl.DataFrame:
-    """For each slot `name` and `head`: how many lexemes it goes with. `na przykład` goes with any."""
+    """With how many lexemes each slot `name` and `head` goes. `na przykład` goes with any."""
     pairs = (
         phrases.filter(IS_OBLIQUE)
         .drop_nulls("head")

@@ -1,7 +1,6 @@
 // Delete all that a build made for these verbs, but not the verbs themselves.
 UNWIND $uids AS uid
 MATCH (verb:Valgraph {uid: uid})
-WHERE verb.digest IS NOT NULL
 SET verb.count = 0, verb.digest = null, verb.verb_class = null
 WITH verb, COLLECT {
   MATCH (verb)-[:HAS_SCHEMA]->(:Valgraph)-[:HAS_FRAME|HAS_COMPOUND|HAS_EXAMPLE]->(part:Valgraph)

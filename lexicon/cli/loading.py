@@ -191,7 +191,10 @@ def sources(as_json: options.Json = False) -> None:
         reports.print_result({"sources": rows, "jobs": jobs}, [], as_json)
         return
     print_rows(
-        [row | {"digest": row["digest"][:12], "loaded": f"{row['loaded']:{_TIME}}"} for row in rows]
+        [
+            row | {"digest": f"{row['digest']:.12}", "loaded": f"{row['loaded']:{_TIME}}"}
+            for row in rows
+        ]
     )
     if jobs:
         print()
