@@ -50,7 +50,7 @@ services:
       NEO4J_URI: bolt://neo4j:7687
     entrypoint: ["sh", "-c", 'NEO4J_PASSWORD="$$(cut -d/ -f2 /secret/auth)" exec valgraph "$$@"', "-"]
     # Inside the container it must listen on every interface; `ports` keeps it to loopback.
-    command: ["dashboard", "--host", "0.0.0.0", "--port", "8501", "--no-browser"]
+    command: ["dashboard", "--host", "0.0.0.0", "--port", "8501", "--no-browser", "--changes"]
     ports:
       - "127.0.0.1:8501:8501"
     volumes:

@@ -12,7 +12,7 @@ can join a compound frame but never link two.
 Average and complete linkage group the whole frames in their own way, and treat the others alike.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -28,28 +28,50 @@ from valgraph.model.categories import UNKNOWN
 from valgraph.model.entry import CompoundFrame, Frame, FrameLink, Schema, commonest_first, tidy
 from valgraph.model.settings import Settings
 
-_ROUNDING = 1e-9
+_ROUNDING = 1e-6  # as stored distances are rounded
 
 
-def aggregate(schemata: Sequence[Schema], distances: Floats, settings: Settings) -> list[Schema]:
+def aggregate(
+    schemata: Sequence[Schema],
+    distances: Floats,
+    settings: Settings,
+    edges: pl.DataFrame | None = None,
+) -> list[Schema]:
     """The schemata with their spanning trees and compound frames.
 
-    MST-q sets its thresholds by all the schemata given, so give those of a whole language.
+    MST-q sets its thresholds by all the schemata given, so give those of a whole language, or
+    else its `edges`, as edge_lengths counts them.
     """
     by_size: defaultdict[int, list[int]] = defaultdict(list)
     for place, schema in enumerate(schemata):
         if schema.frames:
             by_size[len(schema.frames[0].categories)].append(place)
     result = list(schemata)
-    for places in by_size.values():
-        done = _aggregate_alike([schemata[place] for place in places], distances, settings)
+    for size, places in by_size.items():
+        lengths = None
+        if edges is not None:
+            alike = edges.filter(slots=size)
+            lengths = np.repeat(alike["distance"].to_numpy(), alike["edges"].to_numpy())
+        done = _aggregate_alike([schemata[place] for place in places], distances, settings, lengths)
         for place, schema in zip(places, done, strict=True):
             result[place] = schema
     return result
 
 
+def edge_lengths(schemata: Sequence[Schema]) -> pl.DataFrame:
+    """How many `edges` of each `distance` join whole frames that have so many `slots`."""
+    counts = Counter(
+        (len(categories), distance)
+        for schema in schemata
+        for source, _, distance in schema.tree
+        if UNKNOWN not in (categories := schema.frames[source].categories).values()
+    )
+    columns = {"slots": pl.Int64, "distance": pl.Float64, "edges": pl.Int64}
+    return pl.DataFrame([(*key, n) for key, n in sorted(counts.items())], columns, orient="row")
+
+
 def _aggregate_alike(
-    schemata: list[Schema], distances: Floats, settings: Settings
+    schemata: list[Schema], distances: Floats, settings: Settings, all_lengths: Floats | None
 ) -> Iterator[Schema]:
     """Aggregate schemata that have the same number of typed slots."""
     sizes = [len(schema.frames) for schema in schemata]
@@ -61,7 +83,7 @@ def _aggregate_alike(
             for frame in schema.frames
         ]
     ).T
-    forest, labels = cluster(distances, frames, schema_of, settings)
+    forest, labels = cluster(distances, frames, schema_of, settings, all_lengths)
     parents, lengths, all_labels = (
         forest.parent.tolist(),
         forest.distance.round(6).tolist(),
@@ -74,13 +96,17 @@ def _aggregate_alike(
             for frame in range(start, start + size)
             if parents[frame] != NO_PARENT
         )
-        compounds = _compound_frames(schema.frames, all_labels[start : start + size])
+        compounds = compound_frames(schema.frames, all_labels[start : start + size])
         yield msgspec.structs.replace(schema, tree=tree, compound_frames=compounds)
         start += size
 
 
 def cluster(
-    distances: Floats, frames: Integers, schema_of: Integers, settings: Settings
+    distances: Floats,
+    frames: Integers,
+    schema_of: Integers,
+    settings: Settings,
+    all_lengths: Floats | None = None,
 ) -> tuple[Forest, Integers]:
     """The spanning forest of the frames, and for each frame a label of its compound frame."""
     if settings.method == "average" or settings.method == "complete":
@@ -90,7 +116,7 @@ def cluster(
     alone = schema_of.max() + 1 + np.arange(len(schema_of))
     forest = spanning_forest(distances, frames, np.where(blank, alone, schema_of), whole)
     if settings.method == "mst":
-        threshold = mst_thresholds(forest, schema_of, whole, settings.percentile)
+        threshold = mst_thresholds(forest, schema_of, whole, settings.percentile, all_lengths)
     else:
         threshold = np.full(len(schema_of), settings.rho)
     parent = _unchained(_cut(forest, threshold), distances, frames, schema_of, whole, settings)
@@ -107,17 +133,25 @@ def cluster(
     return forest, connected_components(edges, directed=False)[1].astype(np.intp)
 
 
-def mst_thresholds(forest: Forest, schema_of: Integers, whole: Mask, percentile: float) -> Floats:
+def mst_thresholds(
+    forest: Forest,
+    schema_of: Integers,
+    whole: Mask,
+    percentile: float,
+    all_lengths: Floats | None = None,
+) -> Floats:
     """For each frame, its schema's ρ = max(μₙ, μ_vg, min(Φₙ, Φ_vg)).
 
     μ is the median and Φ the percentile of the edges between whole frames: n over all the schemata
-    given, and vg over the one schema. A schema with no such edge has μₙ.
+    given or over `all_lengths`, and vg over the one schema. A schema with no such edge has μₙ.
     """
     length = pl.when(pl.col("counts")).then("distance")
-    median, high = length.median(), length.quantile(percentile / 100, "linear")
-    rho = pl.max_horizontal(
-        median, median.over("schema"), pl.min_horizontal(high, high.over("schema").fill_null(0)), 0
+    every = length if all_lengths is None else pl.lit(pl.Series(all_lengths))
+    q = percentile / 100
+    high = pl.min_horizontal(
+        every.quantile(q, "linear"), length.quantile(q, "linear").over("schema").fill_null(0)
     )
+    rho = pl.max_horizontal(every.median(), length.median().over("schema"), high, 0)
     counts = whole & (forest.parent != NO_PARENT)
     edges = pl.DataFrame({"schema": schema_of, "distance": forest.distance, "counts": counts})
     return edges.with_columns(rho=rho)["rho"].to_numpy()
@@ -153,7 +187,8 @@ def _unchained(
     return parent
 
 
-def _compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:
+def compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:
+    """One compound frame for the frames of each label, the commonest first."""
     if len(frames) == 1:
         return (_compound_frame(frames, [0]),)
     members: defaultdict[int, list[int]] = defaultdict(list)

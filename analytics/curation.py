@@ -1,24 +1,139 @@
-"""How decisions change a build and its entries."""
+"""How decisions change a build.
 
-from collections.abc import Sequence
+Most decisions only edit a finished entry, as `editing` does, and so show at once. Three kinds
+change what is counted: a merged lemma, a corrected category, and a schema that the filter did not
+keep, for which uses must be found. They take a build.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
+from msgspec.structs import replace
 
-from valgraph.analytics.filtering import Knowledge
-from valgraph.model.decisions import Decision
+from valgraph.analytics.editing import edited, statuses
+from valgraph.analytics.filtering import VOUCHED_FOR, Knowledge
+from valgraph.model.decisions import Decision, Revisit, in_force
+from valgraph.model.dictionary import SCHEMATA
 from valgraph.model.entry import Entry
+
+
+def merged_lemmas(decisions: Sequence[Decision]) -> dict[str, str]:
+    """The right lemma for each wrong one, through any chain of merges."""
+    right: dict[str, str] = {}
+    for decision in in_force(decisions):
+        if decision.action == "merge-lemma" and decision.value:
+            into = right.get(decision.value, decision.value)
+            right = {
+                wrong: into if other == decision.lemma else other for wrong, other in right.items()
+            }
+            right.setdefault(decision.lemma, into)
+    return {wrong: other for wrong, other in right.items() if wrong != other}
 
 
 def with_lemmas_merged(rows: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataFrame:
     """The observations, with wrong lemmas changed into the right ones."""
-    return rows
+    right = merged_lemmas(decisions)
+    return rows.with_columns(pl.col("verb").replace(right)) if right else rows
+
+
+def corrected_categories(decisions: Sequence[Decision]) -> dict[str, str | None]:
+    """Each noun's latest category."""
+    return {each.lemma: each.value for each in in_force(decisions) if each.action == "category"}
+
+
+def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
+    """The decisions in force about each verb that has not been merged into another."""
+    merged = merged_lemmas(decisions)
+    result: defaultdict[str, list[Decision]] = defaultdict(list)
+    for decision in in_force(decisions):
+        if decision.action not in ("category", "merge-lemma") and decision.lemma not in merged:
+            result[decision.lemma].append(decision)
+    return dict(result)
+
+
+def vouched_for(decisions: Iterable[Decision]) -> set[str]:
+    """The schemata that one verb's decisions accept or add."""
+    return {key for key, status in statuses(decisions).items() if status != "rejected"}
 
 
 def with_decisions(knowledge: Knowledge, decisions: Sequence[Decision]) -> Knowledge:
     """The knowledge, with corrected categories and accepted schemata."""
-    return knowledge
+    accepted = [(verb, key) for verb, own in by_verb(decisions).items() for key in vouched_for(own)]
+    corrected = corrected_categories(decisions)
+    rows = [(noun, name, given, 1.0) for noun, given in corrected.items() for name in (False, True)]
+    table = knowledge.categories
+    return knowledge._replace(
+        accepted=pl.DataFrame(sorted(accepted), SCHEMATA, orient="row"),
+        categories=pl.concat(
+            [
+                table.filter(~pl.col("lemma").is_in(list(corrected))),
+                pl.DataFrame(rows, table.schema, orient="row"),
+            ]
+        ),
+    )
 
 
-def curated_all(entries: Sequence[Entry], decisions: Sequence[Decision]) -> list[Entry]:
-    """The entries of a language as its decisions leave them."""
-    return list(entries)
+def changes_counts(before: Sequence[Decision], after: Sequence[Decision], draft: Entry) -> bool:
+    """Whether going from one set of a language's decisions to the other takes a build."""
+    kept = {schema.key for schema in draft.schemata if schema.reason != VOUCHED_FOR}
+
+    def counted(decisions: Sequence[Decision]) -> tuple[object, ...]:
+        vouched = vouched_for(by_verb(decisions).get(draft.lemma, ())) - kept
+        return merged_lemmas(decisions), corrected_categories(decisions), vouched
+
+    return counted(before) != counted(after)
+
+
+def blank(lang: str, lemma: str) -> Entry:
+    """What the corpus says of a verb that it lacks."""
+    return Entry(lang, lemma, 0, (), ())
+
+
+def curated_all(lang: str, drafts: Sequence[Entry], decisions: Sequence[Decision]) -> list[Entry]:
+    """A language's entries as its decisions leave them. A verb may owe its entry to them alone."""
+    decided = by_verb(decisions)
+    every = {lemma: blank(lang, lemma) for lemma in decided} | {d.lemma: d for d in drafts}
+    entries = (edited(every[lemma], decided.get(lemma, ())) for lemma in sorted(every))
+    return [entry for entry in entries if not entry.is_blank]
+
+
+def attested(draft: Entry, decisions: Iterable[Decision]) -> tuple[str, ...]:
+    """The schemata of a verb's entry for which the corpus has uses."""
+    vouched = vouched_for(decisions)
+    dropped = (schema for schema in draft.dropped if schema.key in vouched)
+    return tuple(sorted(schema.key for schema in (*draft.schemata, *dropped) if schema.count))
+
+
+def witnessed(decision: Decision, draft: Entry, earlier: Sequence[Decision]) -> Decision:
+    """The decision, with what the corpus says of its verb now."""
+    schemata = attested(draft, in_force([*earlier, decision]))
+    return replace(decision, seen_uses=draft.count, seen_schemata=schemata)
+
+
+def revisits(draft: Entry, decisions: Sequence[Decision]) -> Iterator[Revisit]:
+    """How a verb's evidence has changed since the last of these decisions about it."""
+    last = decisions[-1]
+    for change in _changes(draft, decisions):
+        yield Revisit(draft.lang, draft.lemma, change, last.who, last.when)
+
+
+def _changes(draft: Entry, decisions: Sequence[Decision]) -> Iterator[str]:
+    last = decisions[-1]
+    if last.seen_uses and not draft.count:
+        yield "no evidence is left"
+        return
+    now, then, judged = (
+        set(attested(draft, decisions)),
+        set(last.seen_schemata),
+        statuses(decisions),
+    )
+    for key in sorted(now - then - judged.keys()):
+        yield f"new schema {key}"
+    for key in sorted(then - now):
+        if judged.get(key) != "rejected":
+            yield f"no evidence is left for {key}" if key in judged else f"{key} is no longer kept"
+    frames = {(schema.key, frame.key) for schema in draft.schemata for frame in schema.frames}
+    for each in decisions if draft.count != last.seen_uses else ():
+        if each.frames and frames.isdisjoint((each.schema, frame) for frame in each.frames):
+            yield f"the frames of decision {each.number} ({each.action}) are gone"

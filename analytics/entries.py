@@ -29,7 +29,7 @@ from valgraph.model.slots import NO_SLOTS, slots_of, typed
 
 _HEADS_PER_FRAME = 3
 _ADJUNCTS_PER_SCHEMA = 4
-_EXAMPLES_PER_SCHEMA = 4
+_BEST_EXAMPLES, _EXAMPLES_PER_SCHEMA = 3, 8
 _KEY = ["verb", "schema"]
 
 Key = tuple[str, str]
@@ -283,10 +283,15 @@ def _examples(
         # Those that show the most slots, with the fewest adjuncts; then one for each frame.
         .sort(-shown, adjuncts, "rank", "observed", "source")
         .unique([*_KEY, "text"], keep="first", maintain_order=True)
-        .sort(pl.int_range(pl.len()).over(*_KEY, "frame"), maintain_order=True)
+        .with_columns(again=pl.int_range(pl.len()).over(*_KEY, "frame"))
+        .sort("again", maintain_order=True)
+        .join(frames.drop("count"), on=[*_KEY, "frame"], how="left", maintain_order="left")
+        # Beyond the best few, an example is kept only to show another frame, the commonest first.
+        .with_columns(is_extra=pl.int_range(pl.len()).over(_KEY) >= _BEST_EXAMPLES)
+        .filter(~pl.col("is_extra") | ((pl.col("again") == 0) & pl.col("position").is_not_null()))
+        .sort(pl.when("is_extra").then("position"), maintain_order=True)
         .group_by(_KEY)
         .head(_EXAMPLES_PER_SCHEMA)
-        .join(frames.drop("count"), on=[*_KEY, "frame"], how="left", maintain_order="left")
         .select(
             *_KEY, "text", "source", "sentence_id", "position", "starts", "ends", "slot", "places"
         )

@@ -21,7 +21,7 @@ from valgraph.model.settings import Settings
 from valgraph.model.slots import slots_of
 
 _NO_SCHEMATA = pl.DataFrame(schema=SCHEMATA)
-_VOUCHED_FOR = "a lexicographer accepted it"
+VOUCHED_FOR = "a lexicographer accepted it"
 _BY_MATCHING = ("arguments", "dictionary")
 
 Tables = dict[str, pl.DataFrame]
@@ -75,12 +75,12 @@ def fit_filter(
     accepted = arguments.from_dictionary(
         clauses, knowledge.accepted.join(listed, on=["verb", "schema"], how="anti")
     )
-    listed = pl.concat([listed, accepted.with_columns(reason=pl.lit(_VOUCHED_FOR))])
+    listed = pl.concat([listed, accepted.with_columns(reason=pl.lit(VOUCHED_FOR))])
     tables = {
         "listed": listed.with_columns(must_fit=scores is None),
         "bars": bars_of(clauses.phrases),
     }
-    filtered = _matched(rows, slots, clauses, tables, knowledge.accepted)
+    filtered = _matched(rows, slots, clauses, tables)
     tables |= {
         "verdicts": _verdicts(filtered, clauses, listed, scores),
         "slot_statistics": statistics.slots.filter("oblique"),
@@ -101,7 +101,7 @@ def apply_filter(
         clauses = clauses_of(rows, slots, knowledge.categories, knowledge.adverbials)
         statistics = arguments.Statistics(tables["slot_statistics"], tables["head_statistics"])
         clauses = arguments.with_chances(clauses, statistics, knowledge.phrase_trees)
-        return _matched(rows, slots, clauses, tables, knowledge.accepted)
+        return _matched(rows, slots, clauses, tables)
     targets = (
         rows.join(tables["verdicts"], on=["verb", "schema"])
         .select("row", schema="target")
@@ -112,7 +112,7 @@ def apply_filter(
 
 def _vouched_for(verdicts: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
     dropped = verdicts.filter(~pl.col("kept")).join(accepted, on=["verb", "schema"], how="semi")
-    kept = dropped.with_columns(kept=True, target="schema", reason=pl.lit(_VOUCHED_FOR))
+    kept = dropped.with_columns(kept=True, target="schema", reason=pl.lit(VOUCHED_FOR))
     return verdicts.update(kept, on=["verb", "schema"])
 
 
@@ -121,20 +121,15 @@ def _as_they_are(schemata: pl.DataFrame) -> pl.DataFrame:
     return names.with_columns(slot="offer")
 
 
-def _matched(
-    rows: pl.DataFrame,
-    slots: pl.DataFrame,
-    clauses: Clauses,
-    tables: Tables,
-    accepted: pl.DataFrame,
-) -> Filtered:
+def _matched(rows: pl.DataFrame, slots: pl.DataFrame, clauses: Clauses, tables: Tables) -> Filtered:
     listed = tables["listed"]
     schemata, names = arguments.place(
         clauses, listed, tables["bars"], must_fit=listed["must_fit"].any()
     )
     names = pl.concat([names, slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")])
     # Whatever its phrases' chances, a use that shows an accepted schema counts for it.
-    exact = rows.join(accepted, on=["verb", "schema"]).select("row", "schema")
+    accepted = listed.filter(reason=VOUCHED_FOR)
+    exact = rows.join(accepted, on=["verb", "schema"], how="semi").select("row", "schema")
     if len(exact):
         schemata = pl.concat([schemata.join(exact, on="row", how="anti"), exact])
         names = pl.concat([names.join(exact, on="row", how="anti"), _as_they_are(exact)])

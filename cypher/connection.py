@@ -1,21 +1,28 @@
 """A connection to Neo4j that sends our statements and speaks in our errors."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from asyncio import CancelledError
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, LiteralString
+from typing import Any, LiteralString, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from valgraph.cypher.texts import statement
+from valgraph.model import tracing
 from valgraph.model.address import Address
 from valgraph.model.errors import DatabaseError
 
 Step = tuple[LiteralString, dict[str, Any]]
+Result = TypeVar("Result")
 _SECONDS_TO_CONNECT = 10
 _SECONDS_TO_RETRY = 5
 _READINGS = 5
+_TERMINATED = (
+    "Neo.ClientError.Transaction.Terminated",
+    "Neo.ClientError.Transaction.LockClientStopped",
+)
 _DELETED_UNDER_A_READER = (
     "Neo.ClientError.Statement.EntityNotFound",
     "Neo.DatabaseError.Statement.ExecutionFailed",
@@ -23,6 +30,19 @@ _DELETED_UNDER_A_READER = (
 
 # The driver logs each retry; the error that ends them is what users need.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+def once_more_if_terminated(attempt: Callable[[], Result]) -> Result:
+    """A transaction that was ended from outside has changed nothing, so it is tried again.
+
+    That has been seen to happen to a new one just after another client hung up.
+    """
+    try:
+        return attempt()
+    except Neo4jError as error:
+        if error.code not in _TERMINATED:
+            raise
+    return attempt()
 
 
 class Connection:
@@ -72,7 +92,12 @@ class Connection:
                 bookmark_manager=self._bookmarks,
             ) as session,
         ):
-            yield session
+            try:
+                yield session
+            except KeyboardInterrupt:
+                # Closing would wait for the server's answer. Told of a cancellation, it hangs up.
+                session.__exit__(CancelledError, None, None)
+                raise
 
     def read(self, name: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
         """The rows of a statement that only reads. It is run again if a writer deletes under it."""
@@ -80,6 +105,7 @@ class Connection:
         def rows(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
             return list(transaction.run(statement(name), parameters))
 
+        tracing.note(statement(name), parameters)
         with self.session() as session:
             for _ in range(_READINGS):
                 try:
@@ -91,9 +117,11 @@ class Connection:
 
     def write(self, steps: Sequence[Step]) -> None:
         """Run statements in one transaction."""
+        job = self.job
 
+        @neo4j.unit_of_work(metadata={"valgraph_job": job} if job else None)
         def run_all(transaction: neo4j.ManagedTransaction) -> None:
-            if self.job and not transaction.run(statement("check_job"), job=self.job).single():
+            if job and not transaction.run(statement("check_job"), job=job).single():
                 raise DatabaseError(
                     "this job lost its lock, and another has taken over; run it again"
                 )
@@ -101,7 +129,7 @@ class Connection:
                 transaction.run(statement(name), parameters).consume()
 
         with self.session() as session:
-            session.execute_write(run_all)
+            once_more_if_terminated(lambda: session.execute_write(run_all))
 
     @contextmanager
     def _translated(self) -> Iterator[None]:

@@ -14,7 +14,9 @@ from neo4j.exceptions import ClientError, CypherSyntaxError, TransientError
 from neo4j.graph import Node, Path, Relationship
 
 from valgraph.cypher.connection import Connection
+from valgraph.model import tracing
 from valgraph.model.errors import QueryError
+from valgraph.model.rows import Edge, Vertex
 
 _REFUSED_OPERATORS = ("LoadCSV", "Show", "Terminate")
 _HARMLESS_PROCEDURES = (
@@ -37,17 +39,20 @@ def run(
 ) -> list[dict[str, Any]]:
     """The rows of a query, as plain values. One that may `write` and is over a limit is undone."""
     plugged_in = [] if write else [row["name"] for row in connection.read("read_functions")]
+    tracing.note(cypher, parameters)
     with connection.session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
         try:
             if not write:
                 explained = neo4j.Query(f"EXPLAIN\n{cypher}", timeout=seconds)
                 _check(session.run(explained, dict(parameters)).consume(), plugged_in)
-            with session.begin_transaction(timeout=seconds) as transaction:
-                rows = list(islice(transaction.run(cypher, dict(parameters)), max_rows + 1))
-                if len(rows) > max_rows:
-                    raise QueryError(
-                        f"the query gives over {max_rows:,} rows; add LIMIT, or raise --max-rows"
-                    )
+            # The session undoes it on any error. Its own block would outwait a Ctrl-C.
+            transaction = session.begin_transaction(timeout=seconds)
+            rows = list(islice(transaction.run(cypher, dict(parameters)), max_rows + 1))
+            if len(rows) > max_rows:
+                raise QueryError(
+                    f"the query gives over {max_rows:,} rows; add LIMIT, or raise --max-rows"
+                )
+            transaction.commit()
         except (ClientError, TransientError) as error:
             raise QueryError(_cause(error, seconds, lines_added=int(not write))) from error
         except (OverflowError, TypeError, ValueError) as error:
@@ -102,10 +107,20 @@ def _plain(value: Any) -> Any:
     match value:
         case None | bool() | int() | float() | str():
             return value
-        case Node() | Relationship() | dict():
+        case dict():
             return {name: _plain(item) for name, item in value.items()}
+        case Node():
+            node = Vertex(_plain(dict(value)))
+            node.id, node.labels = value.element_id, sorted(value.labels)
+            return node
+        case Relationship(nodes=(Node() as start, Node() as end)):
+            edge = Edge(_plain(dict(value)))
+            edge.id, edge.type = value.element_id, value.type
+            edge.ends = start.element_id, end.element_id
+            return edge
         case Path():
-            return [_plain(node) for node in value.nodes]
+            steps = zip(value.relationships, value.nodes[1:], strict=True)
+            return _plain([value.start_node, *(each for step in steps for each in step)])
         case list():
             return [_plain(item) for item in value]
         case bytes() | bytearray():

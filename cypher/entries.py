@@ -11,6 +11,7 @@ from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import Entry, Verb
 from valgraph.model.errors import DatabaseError
 from valgraph.model.progress import Advance
+from valgraph.model.slots import without_accents
 
 _NODES_A_TRANSACTION = 8_000
 _VERBS_A_BATCH = 200
@@ -21,6 +22,16 @@ def read_verbs(connection: Connection, lang: str | None) -> dict[Verb, str]:
     """The verbs that have an entry, with its digest."""
     rows = connection.read("read_verbs", lang=lang)
     return {Verb(lang, lemma, count): digest for lang, lemma, count, digest in rows}
+
+
+def search_verbs(
+    connection: Connection, text: str, lang: str | None, limit: int = 12
+) -> list[Verb]:
+    """The verbs whose lemma holds the text, accents aside, the best first."""
+    rows = connection.read(
+        "search_verbs", typed=text, text=without_accents(text), lang=lang, limit=limit
+    )
+    return [Verb(*row) for row in rows]
 
 
 def read_entries(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Iterator[Entry]:
@@ -65,8 +76,10 @@ def write_entries(connection: Connection, entries: Iterable[Entry], advance: Adv
 
 
 def steps_of(entries: Sequence[Entry]) -> list[Step]:
-    """The statements that replace these entries."""
+    """The statements that replace these entries. A blank one is only cleared."""
     uid = records.verb_uid
+    cleared = [uid(entry.lang, entry.lemma) for entry in entries]
+    entries = [entry for entry in entries if not entry.is_blank]
     verbs = sorted(
         {(entry.lang, lemma) for entry in entries for lemma in (entry.lemma, *entry.similar)}
     )
@@ -76,7 +89,7 @@ def steps_of(entries: Sequence[Entry]) -> list[Step]:
         for other, similarity in entry.similar.items()
     ]
     return [
-        ("clear_entries", {"uids": [uid(entry.lang, entry.lemma) for entry in entries]}),
+        ("clear_entries", {"uids": cleared}),
         ("create_verbs", {"verbs": [(uid(*verb), *verb) for verb in verbs]}),
         (
             "write_entries",

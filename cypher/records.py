@@ -26,6 +26,7 @@ from valgraph.model.entry import (
     commonest_first,
     tidy,
 )
+from valgraph.model.slots import without_accents
 
 Row = dict[str, Any]
 # write_entries.cypher sorts the categories by name, and rows give their places in that list.
@@ -45,13 +46,19 @@ def entry_row(entry: Entry) -> Row:
         member: place for place, meaning in enumerate(entry.meanings) for member in meaning.members
     }
     position_of = {schema.key: position for position, schema in enumerate(entry.schemata)}
+    profiles = [each for schema in entry.schemata for each in schema.profiles.values()]
     return {
         "uid": verb_uid(entry.lang, entry.lemma),
         "properties": {
             "lang": entry.lang,
             "lemma": entry.lemma,
             "count": entry.count,
+            "listed": tidy(sum(schema.count for schema in entry.schemata)),
+            "known": tidy(sum(each.known for each in profiles)),
+            "guessed": tidy(sum(each.guessed for each in profiles)),
+            "plain": without_accents(entry.lemma),
             "verb_class": entry.verb_class,
+            "comments": entry.comments or None,
             "digest": entry.digest(),
         },
         "drafts": [msgspec.json.encode(entry.draft).decode()] if entry.draft else [],
@@ -83,6 +90,7 @@ def _schema_row(schema: Schema, position: int, meaning_of: Mapping[tuple[str, in
     }
     slots, lemmas, counts = _columns(schema.fillers)
     profiles = schema.profiles.values()
+    category_slots, categories, category_counts = _columns(schema.categories())
     return {
         "properties": _properties(schema, position)
         | {
@@ -93,6 +101,9 @@ def _schema_row(schema: Schema, position: int, meaning_of: Mapping[tuple[str, in
             "fillers": lemmas,
             "filler_counts": counts,
             "filler_scores": [score for scores in schema.log_dice.values() for score in scores],
+            "category_slots": category_slots,
+            "categories": categories,
+            "category_counts": category_counts,
             "profile_slots": list(schema.profiles),
             "known": _alike(each.known for each in profiles),
             "guessed": _alike(each.guessed for each in profiles),
@@ -211,6 +222,7 @@ def entry_of(row: Mapping[str, Any]) -> Entry:
         msgspec.convert(_in_order(alternations), tuple[Alternation, ...]),
         commonest_first(dict(row["similar"])),
         row["verb_class"],
+        tuple(row["comments"] or ()),
         msgspec.json.decode(row["drafts"][0], type=Entry) if row["drafts"] else None,
     )
 

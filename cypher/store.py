@@ -10,7 +10,7 @@ import msgspec
 
 from valgraph.cypher.connection import Connection, Step
 from valgraph.cypher.entries import steps_of
-from valgraph.cypher.texts import statement
+from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.decisions import Decision
 from valgraph.model.entry import Entry
@@ -60,19 +60,10 @@ class Store:
             self.connection.write(
                 [("create_lexicon", {"format": FORMAT_VERSION, "categories": CATEGORIES})]
             )
-        with self.connection.session() as session:
-            lock = session.begin_transaction(timeout=0)
-            with progress("Waiting for other jobs"):
-                lock.run(statement("take_lock")).consume()
-            job = uuid.uuid4().hex
-            self.connection.write([("set_writer", {"job": job})])
-            self.connection.job = job
+        with locked(self.connection, progress) as job:
             self._job = {"id": job, "what": what, "started": datetime.now(UTC).isoformat()}
-            try:
-                yield
-                self.connection.write([("delete_loose_tables", {}), ("finish_job", {"id": job})])
-            finally:
-                self.connection.job = None
+            yield
+            self.connection.write([("delete_loose_tables", {}), ("finish_job", {"id": job})])
 
     def jobs(self) -> list[Job]:
         """The jobs that changed sources or settings, in the order in which they started."""
@@ -82,6 +73,10 @@ class Store:
         """The decisions of a language or of all, about a lemma or about any, in order."""
         rows = self.connection.read("read_decisions", lang=lang, lemma=lemma)
         return [msgspec.convert(row["decision"], Decision) for row in rows]
+
+    def last_decision(self) -> int:
+        """The number of the latest decision, or 0."""
+        return int(self.connection.read("read_last_decision")[0]["number"])
 
     def decide(
         self, decisions: Sequence[Decision], entries: Sequence[Entry], stale: Iterable[str]
@@ -157,10 +152,9 @@ class Store:
             steps += _set_language(language, category_graph)
         self.connection.write([*steps, ("record_job", self._job)])
 
-    def finish_build(self, lang: str, model: Mapping[str, str] | None) -> None:
-        """Mark a language's entries as up to date, and keep the tables of a new model."""
-        steps = [] if model is None else [_keep(lang, model, fitted=True)]
-        self.connection.write([*steps, ("finish_build", {"lang": lang})])
+    def finish_build(self, lang: str, model: Mapping[str, str]) -> None:
+        """Mark a language's entries as up to date, and keep the tables that the build fitted."""
+        self.connection.write([_keep(lang, model, fitted=True), ("finish_build", {"lang": lang})])
 
     def write_table(self, content: bytes) -> str:
         """Store bytes and give their key. They last only if a source or a language keeps them."""

@@ -1,73 +1,53 @@
-"""The script that Streamlit runs: pick a verb, and see its entry."""
+"""The script that Streamlit runs: the pages, and what is around each of them."""
+
+from typing import Any
 
 import streamlit as st
 
-from valgraph.dashboard import markup
-from valgraph.lexicon import Lexicon
-from valgraph.model import summaries
-from valgraph.model.entry import Entry, figure
-from valgraph.model.errors import ValgraphError
+from valgraph.dashboard import aggregation, compare, console, curation, find, overview, parts, verb
+from valgraph.model import markup, notation
+from valgraph.model.tracing import traced
 
-
-@st.cache_resource
-def shared_lexicon() -> Lexicon:
-    """One connection for every visitor."""
-    return Lexicon()
-
-
-def pick_verb(lexicon: Lexicon) -> Entry | None:
-    """The entry chosen in the page's fields, which start from its address and keep that current."""
-    verbs = sorted(lexicon.verbs(), key=lambda verb: -verb.count)
-    if not verbs:
-        st.info("The lexicon is empty. Run `valgraph demo`, or add a corpus with `valgraph load`.")
-        return None
-    asked = st.session_state.setdefault("asked", st.query_params.to_dict())
-    langs = list(dict.fromkeys(verb.lang for verb in verbs))
-    left, right = st.columns([1, 5])
-    lang = left.selectbox(
-        "Language", langs, langs.index(asked["lang"]) if asked.get("lang") in langs else 0
-    )
-    lemmas = [verb.lemma for verb in verbs if verb.lang == lang]
-    wanted = asked.get("verb") if asked.get("lang", lang) == lang else None
-    if wanted and wanted not in lemmas:
-        lemmas.insert(0, wanted)
-    lemma = right.selectbox("Verb", lemmas, lemmas.index(wanted) if wanted else 0)
-    st.query_params.update(lang=lang, verb=lemma)
-    return lexicon.entry(lemma, lang)
-
-
-def show_entry(entry: Entry) -> None:
-    """Each schema with its compound frames and examples."""
-    st.html(markup.heading(1, entry.lemma, f"{figure(entry.count)} uses"))
-    for schema in entry.schemata:
-        with st.container(border=True):
-            share = f"{figure(schema.count)} uses, {summaries.percent(schema.count, entry.count)}"
-            st.html(
-                markup.heading(3, summaries.heading(schema), share)
-                + markup.quiet(summaries.evidence(schema))
-            )
-            main = summaries.main_compounds(schema)
-            if main:
-                st.html(markup.frames_table(schema, main))
-            if rest := schema.compound_frames[len(main) :]:
-                st.expander(f"{len(rest)} rarer compound frames").html(
-                    markup.frames_table(schema, rest, with_fillers=False)
-                )
-            if schema.examples:
-                st.html("".join(map(markup.sentence, schema.examples)))
-    if entry.dropped:
-        st.caption(summaries.dropped(entry))
+_STYLE = """
+[data-testid=stMainBlockContainer] { padding-top: 4.5rem; max-width: 88rem }
+[data-testid=stHtml] a { color: #4a90d9; text-decoration: none }
+[data-testid=stHtml] a:hover { text-decoration: underline }
+"""
 
 
 def main() -> None:
-    """Draw the page."""
+    """Draw the page that the address names."""
     st.set_page_config(page_title="valgraph", layout="wide")
-    st.html(markup.STYLE)
-    try:
-        if entry := pick_verb(shared_lexicon()):
-            show_entry(entry)
-    except ValgraphError as error:
-        st.container(border=True).text(f"{error}")
+    st.html(f"<style>{markup.STYLE}{_STYLE}</style>")
+    pages = [
+        st.Page(verb.page, title="Verb", default=True),
+        st.Page(find.page, title="Find", url_path="find"),
+        st.Page(compare.page, title="Compare", url_path="compare"),
+        st.Page(aggregation.page, title="Aggregation", url_path="aggregation"),
+        st.Page(console.page, title="Cypher", url_path="cypher"),
+        st.Page(curation.page, title="Curation", url_path="curation"),
+        st.Page(overview.page, title="Overview", url_path="overview"),
+    ]
+    page = st.navigation(pages, position="top")
+    queries: dict[str, dict[str, Any]] = {}
+    with (
+        st.container(),
+        traced(lambda text, given: queries.update({text: dict(given)})),
+        parts.errors_shown(),
+    ):
+        page.run()
+    _footer(queries)
+
+
+def _footer(queries: dict[str, dict[str, Any]]) -> None:
+    slots = [{"slot": slot, "stands for": notation.explained(slot)} for slot in notation.SAMPLES]
+    terms = [{"term": term, "means": meaning} for term, meaning in notation.TERMS.items()]
+    st.expander("What the notation means").html(markup.table(terms) + markup.table(slots))
+    with st.expander("The queries behind this page"):
+        for text, parameters in queries.items():
+            st.code(text, "cypher")
+            given = ", ".join(f"${name} = {value!r}" for name, value in parameters.items())
+            st.html(markup.quiet(given) + " " + console.link(text, parameters))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,16 @@
 """The build: from a language's stored observations and settings to its entries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 import msgspec
 import polars as pl
 
 from valgraph.analytics import curation
-from valgraph.analytics.aggregation import aggregate
+from valgraph.analytics.aggregation import aggregate, edge_lengths
 from valgraph.analytics.assignment import fit
-from valgraph.analytics.distances import category_distances, learned_distances
+from valgraph.analytics.distances import Floats, category_distances, learned_distances
+from valgraph.analytics.editing import edited
 from valgraph.analytics.entries import gather_entries
 from valgraph.analytics.filtering import Knowledge, Tables
 from valgraph.analytics.meanings import with_meanings
@@ -19,8 +20,8 @@ from valgraph.loader.categories import category_table, taxonomy
 from valgraph.loader.knowledge import read_priors, read_trees
 from valgraph.loader.profile import load_profile
 from valgraph.model import observations
-from valgraph.model.categories import CategoryLink
-from valgraph.model.entry import Entry
+from valgraph.model.categories import CATEGORIES, CategoryLink
+from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.packing import packed, unpacked
 from valgraph.model.progress import Progress
@@ -40,11 +41,13 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
             lang, filtered, model["verdicts"], knowledge, prune=language.settings.filter != "none"
         )
         del rows, filtered
-    report = _aggregate_and_write(store, language, entries, progress, force)
-    store.finish_build(
-        lang, {name: store.write_table(packed(table)) for name, table in model.items()}
-    )
+    report, grouping = _aggregate_and_write(store, language, entries, progress, force)
+    store.finish_build(lang, _written(store, model | grouping))
     return report
+
+
+def _written(store: Store, tables: Tables) -> dict[str, str]:
+    return {name: store.write_table(packed(table)) for name, table in tables.items()}
 
 
 def aggregate_anew(store: Store, lang: str, progress: Progress) -> BuildReport:
@@ -52,8 +55,9 @@ def aggregate_anew(store: Store, lang: str, progress: Progress) -> BuildReport:
     with progress("Reading frames"):
         verbs = sorted((lang, verb.lemma) for verb in read_verbs(store.connection, lang))
         entries = [entry.draft or entry for entry in read_entries(store.connection, verbs)]
-    report = _aggregate_and_write(store, store.languages()[lang], entries, progress)
-    store.finish_build(lang, None)
+    language = store.languages()[lang]
+    report, grouping = _aggregate_and_write(store, language, entries, progress)
+    store.finish_build(lang, language.model | _written(store, grouping))
     return report
 
 
@@ -110,31 +114,53 @@ def knowledge_from(
     )
 
 
-def last_build(store: Store, lang: str) -> tuple[Language, Knowledge, Tables]:
+def last_build(store: Store, lang: str, *names: str) -> tuple[Language, Tables]:
     """A language with what its last finished build learnt, even while another is under way."""
     while (language := store.one_language(lang)).model:
         try:
-            model = {
-                name: unpacked(store.read_table(table)) for name, table in language.model.items()
-            }
-            return language, knowledge_of(store, language), model
+            keys = {name: language.model[name] for name in names or language.model}
+            return language, {name: unpacked(store.read_table(key)) for name, key in keys.items()}
         except DatabaseError:
             if store.one_language(lang) == language:
                 raise
     raise NotFoundError(f"no build of {lang} has finished; wait for it, or run `valgraph build`")
 
 
+def preview(store: Store, entry: Entry, changes: Mapping[str, object]) -> Entry:
+    """The entry as a build with another method, ρ or q would make it. Nothing is stored."""
+    language, model = last_build(store, entry.lang, "distances", "edges")
+    distances, settings = model["distances"].to_numpy(), language.settings.changed(changes)
+    (draft,) = _regrouped([entry.draft or entry], distances, settings, model["edges"])
+    decisions = curation.by_verb(store.decisions(entry.lang, entry.lemma))
+    return edited(draft, decisions.get(entry.lemma, ()))
+
+
 def regrouped(
     entries: Sequence[Entry], graph: Sequence[CategoryLink], settings: Settings
 ) -> list[Entry]:
     """A language's entries with their compound frames and meanings."""
-    schemata = [schema for entry in entries for schema in entry.schemata]
-    distances = (
-        learned_distances(schemata)
-        if settings.distances == "learned"
-        else category_distances(graph)
-    )
-    in_turn = iter(aggregate(schemata, distances, settings))
+    return _regrouped(entries, _distances(entries, graph, settings), settings)
+
+
+def _distances(
+    entries: Sequence[Entry], graph: Sequence[CategoryLink], settings: Settings
+) -> Floats:
+    if settings.distances == "learned":
+        return learned_distances(_schemata(entries))
+    return category_distances(graph)
+
+
+def _schemata(entries: Sequence[Entry]) -> list[Schema]:
+    return [schema for entry in entries for schema in entry.schemata]
+
+
+def _regrouped(
+    entries: Sequence[Entry],
+    distances: Floats,
+    settings: Settings,
+    edges: pl.DataFrame | None = None,
+) -> list[Entry]:
+    in_turn = iter(aggregate(_schemata(entries), distances, settings, edges))
     return [
         with_meanings(
             msgspec.structs.replace(entry, schemata=tuple(islice(in_turn, len(entry.schemata))))
@@ -149,19 +175,24 @@ def _aggregate_and_write(
     entries: Sequence[Entry],
     progress: Progress,
     force: bool = False,
-) -> BuildReport:
+) -> tuple[BuildReport, Tables]:
     lang, connection = language.lang, store.connection
     with progress("Aggregating"):
-        entries = regrouped(entries, store.category_graph(lang), language.settings)
-        entries = curation.curated_all(entries, store.decisions(lang))
-        schemata = [schema for entry in entries for schema in entry.schemata]
+        distances = _distances(entries, store.category_graph(lang), language.settings)
+        entries = _regrouped(entries, distances, language.settings)
+        grouping = {
+            "distances": pl.DataFrame(distances, CATEGORIES, orient="row"),
+            "edges": edge_lengths(_schemata(entries)),
+        }
+        entries = curation.curated_all(lang, entries, store.decisions(lang))
+        schemata = _schemata(entries)
     stored = {verb.lemma: digest for verb, digest in read_verbs(connection, lang).items()}
     changed = [entry for entry in entries if force or stored.get(entry.lemma) != entry.digest()]
     gone = sorted(stored.keys() - {entry.lemma for entry in entries})
     with progress("Writing entries", len(changed)) as advance:
         write_entries(connection, changed, advance)
         remove_entries(connection, lang, gone)
-    return BuildReport(
+    report = BuildReport(
         lang,
         verbs=len(entries),
         schemata=len(schemata),
@@ -170,3 +201,4 @@ def _aggregate_and_write(
         written=len(changed),
         removed=len(gone),
     )
+    return report, grouping

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from valgraph import extracting
 from valgraph.analytics import partitions, scoring, selection
@@ -53,6 +54,23 @@ class Comparison(Struct, frozen=True):
     def exact(self) -> Scores:
         """The lexicon's scores by exact match."""
         return self.measurements[0].scores
+
+    def scores(self) -> list[dict[str, object]]:
+        """The measurements as rows for people, in percent."""
+        return [
+            {"system": each.system, "match": each.match}
+            | {
+                f"{name} (95% interval)": f"{100 * value:5.1f} ({100 * low:.1f}–{100 * high:.1f})"
+                for name, value, low, high in zip(
+                    "PRF", each.scores, each.low, each.high, strict=True
+                )
+            }
+            for each in self.measurements
+        ]
+
+    def findings(self) -> list[dict[str, object]]:
+        """The audit as rows."""
+        return [{"gold": self.gold} | asdict(finding) for finding in self.audit]
 
 
 class Evaluation(Struct, frozen=True):

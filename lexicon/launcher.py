@@ -1,5 +1,6 @@
 """Runs the dashboard as a Streamlit process of its own."""
 
+import ipaddress
 import signal
 import socket
 import subprocess
@@ -18,10 +19,14 @@ _SECONDS_TO_START = 60
 
 @contextmanager
 def dashboard(
-    host: str = LOOPBACK, port: int | None = None
+    host: str = LOOPBACK, port: int | None = None, changes: bool | None = None
 ) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
-    """The address and the process of a dashboard that answers. It ends with the block."""
+    """The address and the process of a dashboard that answers. It ends with the block.
+
+    It has no login, so unless `changes` says otherwise, only one on loopback can change anything.
+    """
     port = _free_port(host, port)
+    is_local = ipaddress.ip_address(socket.gethostbyname(host)).is_loopback
     reached_at = LOOPBACK if host == "0.0.0.0" else host
     options = {
         "server.address": host,
@@ -35,11 +40,18 @@ def dashboard(
         "client.showErrorDetails": "none",
         "logger.hideWelcomeMessage": "true",
         "logger.level": "warning",
+        "theme.light.primaryColor": "#2f6fb3",
+        "theme.dark.primaryColor": "#4a90d9",
     }
     script = Path(__file__).with_name("dashboard") / "app.py"
     # -P keeps the user's working folder off the import path.
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(script)]
     command += [f"--{name}={value}" for name, value in options.items()]
+    if is_local:
+        # Or a web page could reach it under a name of its own that it points at this machine.
+        command += [f"--server.allowedHosts={name}" for name in {host, LOOPBACK, "localhost"}]
+    if is_local if changes is None else changes:
+        command += ["--", "--changes"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:

@@ -1,20 +1,23 @@
 """`Lexicon`: everything that the command line and the dashboard can do."""
 
-import difflib
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from valgraph import exports
+from valgraph import exports, lookup
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
-from valgraph.cypher.entries import read_entries, read_verbs
+from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
 from valgraph.cypher.store import Store
 from valgraph.model.address import Address
+from valgraph.model.categories import KNOWN_CATEGORIES
+from valgraph.model.comparison import Difference
+from valgraph.model.decisions import Decision, Proposal, Revisit, in_force
 from valgraph.model.entry import Entry, Hit, Verb
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.patterns import Match
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
 from valgraph.model.settings import Settings, parse_language
@@ -164,32 +167,107 @@ class Lexicon:
         verbs = read_verbs(self._store.connection, _language(lang))
         return sorted(verbs, key=lambda verb: (verb.lang, verb.lemma))
 
+    def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
+        """The verbs whose lemma holds the text, case and accents aside, the best first."""
+        return search_verbs(self._store.connection, parse_headword(text)[0], _language(lang), limit)
+
     def entry(self, verb: str, lang: str | None = None) -> Entry:
         """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker."""
-        lemma, reflexive = parse_headword(verb)
-        langs = [parse_language(lang)] if lang else list(self._store.languages())
-        found = list(read_entries(self._store.connection, [(each, lemma) for each in langs]))
-        if not found:
-            raise NotFoundError(self._not_found(lemma, lang))
-        if len(found) > 1:
-            choices = " or ".join(f"--lang {entry.lang}" for entry in found)
-            raise InputError(f"{lemma!r} is a verb of several languages; choose with {choices}")
-        if not reflexive:
-            return found[0]
-        narrowed = found[0].narrowed(lambda schema: schema.reflexive)
-        if not narrowed.schemata and not narrowed.dropped:
-            raise NotFoundError(f"{lemma!r} was never seen with its reflexive marker")
-        return narrowed
+        return lookup.entry(self._store, verb, _language(lang))
 
-    def _not_found(self, lemma: str, lang: str | None) -> str:
-        lemmas = [verb.lemma for verb in self.verbs(lang)]
-        if not lemmas:
-            what = f"has nothing for {lang}" if lang else "is empty"
-            return f"the lexicon {what}; run `valgraph demo`, or add a corpus with `valgraph load`"
-        close = difflib.get_close_matches(lemma, lemmas, cutoff=0.7)
-        return f"there is no verb {lemma!r}" + (
-            f"; did you mean {', '.join(close)}?" if close else ""
+    def preview(
+        self,
+        verb: str,
+        lang: str | None = None,
+        *,
+        method: str | None = None,
+        rho: float | None = None,
+        percentile: float | None = None,
+    ) -> Entry:
+        """The entry as a build with these settings would make it. Nothing is stored."""
+        from valgraph import building
+
+        lemma, reflexive = parse_headword(verb)
+        changes = {"method": method, "rho": rho, "percentile": percentile}
+        entry = building.preview(self._store, self.entry(lemma, lang), changes)
+        return entry.narrowed(lambda schema: schema.reflexive) if reflexive else entry
+
+    def distances(self, lang: str | None = None) -> dict[str, dict[str, float]]:
+        """The distance between any two categories, as the last build had it."""
+        from valgraph import building
+
+        lang = self._store.one_language(_language(lang)).lang
+        matrix = building.last_build(self._store, lang, "distances")[1]["distances"]
+        rows = matrix.select(KNOWN_CATEGORIES).to_dicts()
+        return dict(zip(KNOWN_CATEGORIES, rows, strict=False))
+
+    def find(self, pattern: str, lang: str | None = None, limit: int = 100) -> list[Match]:
+        """The schemata that fit a pattern such as `np:dat=person np:acc`, the commonest first."""
+        return lookup.find(self._store, pattern, _language(lang), limit)
+
+    def compare_verbs(self, first: str, second: str, lang: str | None = None) -> list[Difference]:
+        """Each schema's share with one verb and with another."""
+        from valgraph import comparing
+
+        return comparing.compare_verbs(self._store, first, second, _language(lang))
+
+    def compare_sources(
+        self, first: str, second: str, *, verb: str | None = None, min_uses: float = 20
+    ) -> list[Difference]:
+        """The verbs whose schemata differ most between two sources, or one verb's schemata."""
+        from valgraph import comparing
+
+        return comparing.compare_sources(self._store, first, second, verb, min_uses)
+
+    def decide(
+        self,
+        action: str,
+        lemma: str | None = None,
+        *,
+        schema: str | None = None,
+        frames: Iterable[str | int] = (),
+        value: str | int | None = None,
+        lang: str | None = None,
+        who: str | None = None,
+        build: bool = True,
+    ) -> Decision:
+        """Make a decision; docs/curation.md lists the actions.
+
+        Without `build`, one that changes what is counted waits for the next build.
+        """
+        from valgraph import curating
+
+        named = [frames] if isinstance(frames, str) else list(map(str, frames))
+        text = None if value is None else str(value)
+        proposal = Proposal(action, lemma, schema, named, text, lang, who)
+        return curating.decide(self._store, [proposal], build, self._progress)[0]
+
+    def decide_from(
+        self, path: PathLike, lang: str | None = None, *, who: str | None = None, build: bool = True
+    ) -> list[Decision]:
+        """Make all the decisions in a table, or none if one is wrong."""
+        from valgraph import curating
+
+        return curating.decide(self._store, curating.read(path, lang, who), build, self._progress)
+
+    def decisions(
+        self, lemma: str | None = None, lang: str | None = None, *, history: bool = False
+    ) -> list[Decision]:
+        """The decisions in force, in order; with `history`, also those undone and their undoing."""
+        every = self._store.decisions(_language(lang), lemma and parse_headword(lemma)[0])
+        return every if history else in_force(every)
+
+    def worklist(self, lang: str | None = None) -> list[Revisit]:
+        """The reviewed entries that have changed since, or have lost their evidence."""
+        from valgraph import curating
+
+        return curating.worklist(
+            self._store, [parse_language(lang)] if lang else [*self.settings()]
         )
+
+    def stale(self) -> list[str]:
+        """The languages whose entries wait for a build."""
+        return [lang for lang, language in self._store.languages().items() if language.stale]
 
     def entries(self, lang: str | None = None) -> Iterator[Entry]:
         """Every entry, by language and lemma, read a few at a time."""
@@ -198,13 +276,20 @@ class Lexicon:
         )
 
     def export(
-        self, path: PathLike | None = None, format: str = "jsonl", lang: str | None = None
+        self,
+        path: PathLike | None = None,
+        format: str = "jsonl",
+        lang: str | None = None,
+        *,
+        verbs: Iterable[str] | None = None,
+        accepted: bool = False,
+        without_sentences: Iterable[str] = (),
     ) -> None:
         """Write the lexicon to a file, or to standard output."""
         if format != "jsonl":
             raise InputError(f"{format!r} is not an export format; there is jsonl")
         if lang and parse_language(lang) not in self.settings():
-            raise NotFoundError(self._not_found("", lang))
+            raise NotFoundError(lookup.not_found(self._store, "", lang))
         with exports.output(path) as file, self._progress("Exporting"):
             exports.write_json_lines(self.entries(lang), file)
 
@@ -221,9 +306,9 @@ class Lexicon:
         )
 
     @staticmethod
-    def named_queries() -> dict[str, str]:
-        """The question that each named query answers."""
-        return {name: texts.question_of(text) for name, text in texts.named_queries().items()}
+    def named_queries() -> dict[str, texts.NamedQuery]:
+        """The text of each named query, the question that it answers, and example parameters."""
+        return texts.named_queries()
 
     def query(
         self,
@@ -237,7 +322,7 @@ class Lexicon:
         """The rows of a named query, or of Cypher that only reads unless it may `write`."""
         parameters = dict(parameters or {})
         if cypher in texts.named_queries():
-            cypher, parameters = texts.named_queries()[cypher], {"lang": None, **parameters}
+            cypher, parameters = texts.named_queries()[cypher].text, {"lang": None, **parameters}
         elif cypher.replace("-", "_").isidentifier():
             raise NotFoundError(
                 f"there is no named query {cypher!r}; `valgraph query --list` shows them"

@@ -23,7 +23,7 @@ from valgraph.loader.profile import load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
 from valgraph.model.entry import Hit
 from valgraph.model.errors import InputError
-from valgraph.model.observations import CONJUNCT_SEPARATOR, SEPARATOR
+from valgraph.model.observations import CONJUNCT_SEPARATOR
 from valgraph.model.report import Reading
 from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
@@ -62,8 +62,8 @@ def annotate(
     reading: Reading,
 ) -> Iterator[str]:
     """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
-    language, knowledge, model = building.last_build(store, lang)
-    decisions = store.decisions(lang)
+    language, model = building.last_build(store, lang)
+    knowledge, decisions = building.knowledge_of(store, language), store.decisions(lang)
     options = ReadOptions(load_profile(lang, language.rules), strict, parser)
 
     def marked(analysis: Analysis) -> Iterator[str]:
@@ -119,10 +119,7 @@ def _with_meanings(store: Store, lang: str, rows: pl.DataFrame) -> pl.DataFrame:
     found = []
     for entry in read_entries(store.connection, [(lang, str(verb)) for (verb,) in kinds]):
         frames = {
-            schema.key: {
-                SEPARATOR.join(frame.categories.values()): place
-                for place, frame in enumerate(schema.frames)
-            }
+            schema.key: {frame.key: place for place, frame in enumerate(schema.frames)}
             for schema in entry.schemata
         }
         for verb, schema, frame in kinds[(entry.lemma,)].iter_rows():

@@ -85,6 +85,11 @@ class Frame(Struct, frozen=True, gc=False):
     count: Count
     heads: dict[str, dict[str, Count]] = {}
 
+    @property
+    def key(self) -> str:
+        """The categories joined by `|`, by which decisions name the frame."""
+        return "|".join(self.categories.values())
+
 
 class FrameLink(NamedTuple):
     """An edge of a schema's spanning tree, between two positions among its frames."""
@@ -161,6 +166,20 @@ class Schema(Struct, frozen=True, kw_only=True):
         """Whether the verb has its reflexive marker here."""
         return any(slot in REFLEXIVE_SLOTS for slot in self.slots)
 
+    def categories(self) -> dict[str, dict[str, Count]]:
+        """Each typed slot's categories over all the frames, commonest first."""
+        counts: dict[str, dict[str, Count]] = {}
+        for frame in self.frames:
+            for slot, name in frame.categories.items():
+                own = counts.setdefault(slot, {})
+                own[name] = tidy(own.get(name, 0) + frame.count)
+        return {slot: commonest_first(own) for slot, own in counts.items()}
+
+    def bare(self) -> "Schema":
+        """The schema as the dropped ones are kept: with its verdict, and without its fillers."""
+        fields = self.__struct_fields__[: self.__struct_fields__.index("evidence")]
+        return Schema(**{name: getattr(self, name) for name in fields})
+
 
 class Meaning(Struct, frozen=True):
     """Compound frames that belong together, each as its schema's key and its position there."""
@@ -201,7 +220,20 @@ class Entry(Struct, frozen=True):
     alternations: tuple[Alternation, ...] = ()
     similar: dict[str, float] = {}
     verb_class: str | None = None
+    comments: tuple[str, ...] = ()
     draft: "Entry | None" = None
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether neither the corpus nor a decision gives the verb anything."""
+        return not (self.count or self.schemata)
+
+    def main_frames(self, meaning: Meaning) -> tuple[str, tuple[str, ...]]:
+        """The schema and the frames of a meaning's commonest compound frame: its lasting name."""
+        schemata = {schema.key: schema for schema in self.schemata}
+        compounds = ((key, schemata[key].compound_frames[place]) for key, place in meaning.members)
+        key, compound = max(compounds, key=lambda each: each[1].count)
+        return key, tuple(schemata[key].frames[frame].key for frame in compound.frames)
 
     def narrowed(self, is_wanted: Callable[[Schema], bool]) -> "Entry":
         """The entry with only some of its schemata, and what concerns those."""
@@ -228,6 +260,15 @@ class Entry(Struct, frozen=True):
                 each for each in self.alternations if keys & {each.first, each.second}
             ),
         )
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from valgraph.model import markup
+
+        return f"<style>{markup.STYLE}</style>{markup.whole(self)}"
+
+    def __repr__(self) -> str:
+        return f"<Entry {self.lang} {self.lemma!r}: {len(self.schemata)} schemata>"
 
     def digest(self) -> str:
         """A fingerprint that changes whenever anything in the entry does."""

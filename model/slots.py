@@ -53,6 +53,7 @@ _SLOT = re.compile(
 )
 _PREPOSITIONAL = re.compile(rf"(?<![^\s,|+])({_WORD})\+np\((\w+)\)")
 _REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "se", "sa", "sich")
+_STROKED = str.maketrans("łđøı", "ldoi")  # Unicode does not take these apart
 _SYNONYMS = {
     "się": "sie",
     "inf": "infp",
@@ -121,6 +122,16 @@ def parse_headword(text: str) -> tuple[str, bool]:
     words = unicodedata.normalize("NFC", text).lower().split()
     rest = [word for word in words if word not in _REFLEXIVE_WORDS] or words
     return " ".join(rest), rest != words
+
+
+def without_accents(text: str) -> str:
+    """Text as it is typed in a hurry.
+
+    >>> without_accents("Zmęczyłaś")
+    'zmeczylas'
+    """
+    letters = unicodedata.normalize("NFD", text.casefold().translate(_STROKED))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def is_slot_word(word: str) -> bool:

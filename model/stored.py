@@ -51,6 +51,11 @@ class Source(Struct, frozen=True, kw_only=True):
         """A hash of the content, whatever its files were called and in whatever order."""
         return hashlib.sha256("".join(sorted(self.files)).encode()).hexdigest()
 
+    def figures(self) -> dict[str, object]:
+        """What a list of sources tells of it."""
+        names = ("name", "lang", "sentences", "words", "verb_uses", "digest", "loaded")
+        return {name: getattr(self, name) for name in names} | {"files": len(self.files)}
+
 
 class Job(Struct, frozen=True):
     """A command that changed sources or settings. One that is not `finished` runs, or has died."""

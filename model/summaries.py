@@ -1,13 +1,24 @@
 """What of an entry to show first, and in what words. The terminal and the dashboard share it."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
-from valgraph.model.entry import CompoundFrame, Count, Entry, Schema, figure, tidy
+from valgraph.model.comparison import Difference
+from valgraph.model.entry import (
+    Alternation,
+    CompoundFrame,
+    Count,
+    Entry,
+    Meaning,
+    Schema,
+    figure,
+    tidy,
+)
 
 _SCHEMATA = 5
 _COMPOUNDS = 3
 _CATEGORIES = 4
-_FILLERS, _ALL_FILLERS = 4, 15
+_FILLERS, _ALL_FILLERS = 4, 12
 _MEANINGS = 8
 _RELATIONS = 3
 _RARE_SHARE = 0.05
@@ -51,7 +62,7 @@ def categories(counts: Mapping[str, Count], everything: bool = False) -> str:
 
 def fillers(schema: Schema, slot: str, everything: bool = False) -> str:
     """The words that most often fill a slot."""
-    return ", ".join(list(schema.fillers.get(slot, ()))[: _ALL_FILLERS if everything else _FILLERS])
+    return ", ".join(islice(schema.fillers.get(slot, ()), _ALL_FILLERS if everything else _FILLERS))
 
 
 def concepts(schema: Schema, slot: str) -> str:
@@ -74,29 +85,49 @@ def profile(schema: Schema, slot: str) -> str:
     return "; ".join(filter(None, (concepts(schema, slot), f"strength {found.strength:g}", shares)))
 
 
+def schemata_of(entry: Entry, meaning: Meaning) -> str:
+    """The commonest schemata that a meaning has."""
+    own = {key for key, _ in meaning.members}
+    keys = [schema.key for schema in entry.schemata if schema.key in own]
+    return "; ".join(keys[:2]) + (f" +{len(keys) - 2}" if len(keys) > 2 else "")
+
+
+def move(alternation: Alternation) -> str:
+    """What an alternation does, and to which words."""
+    return ", ".join([alternation.kind, *alternation.fillers[:3]])
+
+
+def by_headword(entry: Entry) -> dict[str, list[Schema]]:
+    """The schemata without the reflexive marker and those with it, the commonest's first."""
+    groups: dict[str, list[Schema]] = {}
+    for schema in entry.schemata:
+        marker = " się" if "sie" in schema.slots else " (reflexive)" * schema.reflexive
+        groups.setdefault(entry.lemma + marker, []).append(schema)
+    return groups
+
+
 def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
-    """The lines that open an entry: its meanings, alternations and nearest verbs."""
+    """The lines that open an entry: its meanings, alternations, nearest verbs and comments."""
     meanings = entry.meanings[: None if everything else _MEANINGS]
-    for number, meaning in enumerate(meanings if len(meanings) > 1 else (), 1):
-        keys = [
-            schema.key
-            for schema in entry.schemata
-            if any(key == schema.key for key, _ in meaning.members)
-        ]
-        more = f" +{len(keys) - 2}" if len(keys) > 2 else ""
-        yield f"{number}. {meaning.label} ({figure(meaning.count)}): {'; '.join(keys[:2])}{more}"
+    for number, meaning in enumerate(meanings, 1):
+        yield f"{number}. {meaning.label} ({figure(meaning.count)}): {schemata_of(entry, meaning)}"
     for each in entry.alternations[: None if everything else _RELATIONS]:
-        remarks = ", ".join([each.kind, *each.fillers[:3]])
-        yield f"alternation: {each.first} ⇄ {each.second} ({remarks})"
+        yield f"alternation: {each.first} ⇄ {each.second} ({move(each)})"
     if entry.similar:
         yield f"similar: {', '.join(entry.similar)}; class: {entry.verb_class}"
+    for comment in entry.comments:
+        yield f"comment by {comment}"
+
+
+def remarks(schema: Schema) -> list[str]:
+    """Any decision about a schema, and how it compares with the user's dictionary."""
+    decided = None if schema.status in ("kept", "dropped") else schema.status
+    return list(filter(None, (decided, schema.opinion, _AGREEMENT[schema.in_dictionary])))
 
 
 def heading(schema: Schema) -> str:
-    """The key, with any decision about it and how it compares with the user's dictionary."""
-    decided = None if schema.status in ("kept", "dropped") else schema.status
-    remarks = ", ".join(filter(None, (decided, schema.opinion, _AGREEMENT[schema.in_dictionary])))
-    return f"{schema.key} [{remarks}]" if remarks else schema.key
+    """The key with its remarks."""
+    return f"{schema.key} [{', '.join(remarks(schema))}]" if remarks(schema) else schema.key
 
 
 def evidence(schema: Schema, everything: bool = False) -> str:
@@ -127,3 +158,20 @@ def dropped(entry: Entry) -> str:
     seen = [schema for schema in entry.dropped if schema.count]
     lost = sum(schema.count for schema in seen if not schema.target)
     return f"Dropped: {len(seen):,} observed schemata; {figure(lost)} uses count for none."
+
+
+def difference(found: Difference, first: str, second: str) -> dict[str, str]:
+    """A line of a comparison, with differences in percentage points."""
+
+    def share(count: Count, uses: Count) -> str:
+        return f"{percent(count, uses)} of {figure(uses)}"
+
+    return {
+        "verb": found.verb,
+        "schema": found.schema,
+        f"A: {first}": share(found.first_count, found.first_uses),
+        f"B: {second}": share(found.second_count, found.second_uses),
+        "A − B": f"{100 * found.difference:+.0f}",
+        "interval": f"{100 * found.low:+.0f} to {100 * found.high:+.0f}",
+        "beyond chance": "yes" if found.surely else "",
+    }

@@ -37,7 +37,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(valgraph, lexicon, write
             (("load", unparsed, "--lang", "pl"), {}, "no syntax"),
             (("load", write("a.conllu", READING), "--lang", "pl"), {}, "exists"),
             (("load", unparsed, "--lang", "Polish"), {}, "language code"),
-            (("show", "kupic"), {}, "did you mean kupić"),
+            (("show", "kupoć"), {}, "did you mean kupić"),
             (("show", "kupić"), {"NEO4J_URI": nowhere}, "cannot reach"),
             (("show", "kupić"), {"NEO4J_URI": "localhost"}, "not an address"),
             (("show", "kupić"), {"NEO4J_PASSWORD": "not-the-password"}, "refused the login"),

@@ -17,7 +17,6 @@ from valgraph.loader.shipped import DEMO
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
-PARAMETERS = {"verb": "proponować", "slot": "np:acc", "category": "act"}
 
 
 def blocks(language):
@@ -32,9 +31,15 @@ def demo(address, wipe):
         yield lexicon
 
 
-@pytest.mark.parametrize("query", blocks("cypher") + list(Lexicon.named_queries()))
+@pytest.mark.parametrize("query", blocks("cypher"))
 def test_every_query_finds_something_in_the_demo(demo, query):
-    assert demo.query(query, PARAMETERS)
+    assert demo.query(query)
+
+
+@pytest.mark.parametrize("name", Lexicon.named_queries())
+def test_every_named_query_answers_its_own_example(demo, name):
+    assert demo.query(name, Lexicon.named_queries()[name].example)
+    assert f"`{name}`" in MANUAL
 
 
 @pytest.mark.parametrize("program", blocks("python"))

@@ -1,5 +1,6 @@
-// Which sentences show the schemata of $verb?
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Schema)-[:HAS_EXAMPLE]->(example)
+// Which sentences show the schemata of a verb?
+// $verb = proponować
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)-[:HAS_EXAMPLE]->(example)
 WHERE $lang IS NULL OR verb.lang = $lang
 WITH schema, example ORDER BY schema.position, example.position
 RETURN schema.key AS schema, example.text AS text, example.source AS source

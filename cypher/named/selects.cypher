@@ -1,6 +1,12 @@
-// Which verbs have $category in $slot, such as food in np:acc?
-MATCH (:Valgraph:Category {name: $category})<-[selects:SELECTS {slot: $slot}]-(:CompoundFrame)
-      <-[:HAS_COMPOUND]-(:Schema)<-[:HAS_SCHEMA]-(verb:Verb)
+// Which verbs have a category in a slot most often?
+// $slot = np:acc
+// $category = food
+MATCH (schema:Valgraph:Schema)
+WHERE schema.key CONTAINS $slot AND $category IN schema.categories
+UNWIND [at IN range(0, size(schema.categories) - 1)
+        WHERE schema.categories[at] = $category AND schema.category_slots[at] = $slot] AS at
+MATCH (verb)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang
-RETURN verb.lemma AS verb, sum(selects.count) AS count
+RETURN verb.lemma AS verb, sum(schema.category_counts[at]) AS count
 ORDER BY count DESC, verb
+LIMIT 200

@@ -1,5 +1,9 @@
-// Which verbs take $slot, such as prepnp:na:acc?
-MATCH (verb:Valgraph:Verb)-[:HAS_SCHEMA]->(schema:Schema)
-WHERE $slot IN schema.slots AND ($lang IS NULL OR verb.lang = $lang)
+// Which verbs take a slot most often?
+// $slot = prepnp:na:acc
+MATCH (schema:Valgraph:Schema)
+WHERE schema.key CONTAINS $slot AND $slot IN schema.slots
+MATCH (verb)-[:HAS_SCHEMA]->(schema)
+WHERE $lang IS NULL OR verb.lang = $lang
 RETURN verb.lemma AS verb, sum(schema.count) AS count
 ORDER BY count DESC, verb
+LIMIT 200

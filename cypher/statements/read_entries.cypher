@@ -3,10 +3,10 @@ UNWIND $uids AS uid
 MATCH (verb:Valgraph {uid: uid})
 WHERE verb.digest IS NOT NULL
 RETURN verb.lang AS lang, verb.lemma AS lemma, verb.count AS count, verb.digest AS digest,
-  verb.verb_class AS verb_class,
+  verb.verb_class AS verb_class, verb.comments AS comments,
   [(verb)-[link:SIMILAR_TO {by: 'valgraph'}]->(other) | [other.lemma, link.similarity]] AS similar,
-  [(verb)-[:HAS_DRAFT]->(draft:Valgraph) | draft.json] AS drafts,
-  [(verb)-[:HAS_MEANING]->(meaning:Valgraph) | properties(meaning)] AS meanings,
+  [(verb)-[:HAS_DRAFT]->(draft:Valgraph:Draft) | draft.json] AS drafts,
+  [(verb)-[:HAS_MEANING]->(meaning:Valgraph:Meaning) | properties(meaning)] AS meanings,
   [(verb)-[:HAS_DROPPED]->(dropped:Valgraph:DroppedSchema) | properties(dropped)] AS dropped,
   [(verb)-[:HAS_SCHEMA]->(schema:Valgraph:Schema) | {
     properties: properties(schema),
@@ -18,7 +18,7 @@ RETURN verb.lang AS lang, verb.lemma AS lemma, verb.count AS count, verb.digest 
     }],
     compounds: [(schema)-[:HAS_COMPOUND]->(compound:Valgraph:CompoundFrame) | compound {
       .position, .count,
-      meaning: head([(compound)-[:EXPRESSES]->(meaning:Valgraph) | meaning.position]),
+      meaning: head([(compound)-[:EXPRESSES]->(meaning:Valgraph:Meaning) | meaning.position]),
       selects: [(compound)-[selects:SELECTS]->(category:Valgraph:Category) |
         [selects.slot, category.name, selects.count]]
     }],

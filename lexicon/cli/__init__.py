@@ -1,11 +1,13 @@
 """The command line. Every command is a thin call into the library."""
 
 import io
+import signal
 import sys
+from typing import Annotated
 
 import typer
 
-from valgraph.cli import database, evaluating, loading, looking
+from valgraph.cli import curating, database, evaluating, loading, looking
 from valgraph.model.errors import ValgraphError
 
 app = typer.Typer(
@@ -18,7 +20,29 @@ app = typer.Typer(
 app.add_typer(loading.app)
 app.add_typer(looking.app)
 app.add_typer(evaluating.app)
+app.add_typer(curating.app, name="curate")
 app.add_typer(database.app, name="db")
+
+
+@app.callback()
+def before_any_command(
+    context: typer.Context,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Print each query that reads, to standard error.")
+    ] = False,
+) -> None:
+    """Act on the options that come before the command."""
+    if trace:
+        from valgraph.cli.terminal import say
+        from valgraph.model.tracing import traced
+
+        context.with_resource(traced(lambda query, given: say(f"{query}// with {given}\n")))
+
+
+def _interrupt(*_: object) -> None:
+    """The first Ctrl-C lets a command tidy up, and a second ends it at once, which is safe too."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt
 
 
 def main() -> None:
@@ -26,6 +50,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     try:
         app()
     except (ValgraphError, OSError) as error:

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from valgraph.cli import reports
 from valgraph.cli.options import Json, open_lexicon
 from valgraph.cli.terminal import progress, say
+from valgraph.model import telling
 from valgraph.model.address import Address
 
 app = typer.Typer(help="Manage the local Neo4j, and backups.", no_args_is_help=True)
@@ -74,4 +75,4 @@ def restore(
     """Make the lexicon that of a backup, on this server or any other."""
     with open_lexicon() as lexicon:
         built = lexicon.restore(file, replace=replace)
-    reports.print_result(built, map(reports.build_line, built), as_json)
+    reports.print_result(built, map(telling.build_line, built), as_json)

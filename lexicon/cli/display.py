@@ -1,9 +1,7 @@
 """Entries, rows and concordance lines on standard output."""
 
-import csv
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from rich.console import Console
@@ -13,8 +11,9 @@ from rich.text import Text
 
 from valgraph.cli.terminal import printable
 from valgraph.model import summaries
+from valgraph.model.comparison import Difference
 from valgraph.model.entry import Entry, Hit, Schema, Span, figure
-from valgraph.model.spreadsheet import guarded_cell
+from valgraph.model.rows import Rows, as_csv, as_json, cell, is_number
 
 _PIPED_WIDTH = 110
 
@@ -125,42 +124,36 @@ def print_hits(hits: Iterable[Hit], row_format: str) -> None:
             print(printable(place + hit.text))
 
 
-def print_rows(rows: Sequence[Mapping[str, Any]], row_format: str = "table") -> None:
+def print_differences(
+    found: Sequence[Difference], first: str, second: str, row_format: str
+) -> None:
+    """A comparison: for people as shares, and for programs with the counts behind them."""
+    if row_format != "table":
+        print_rows([msgspec.structs.asdict(each) for each in found], row_format)
+        return
+    print_rows([summaries.difference(each, first, second) for each in found])
+
+
+def print_rows(rows: Rows, row_format: str = "table") -> None:
     """Rows as aligned columns, as a JSON list of objects, or as CSV."""
     if row_format == "json":
-        print(msgspec.json.format(msgspec.json.encode(rows)).decode())
+        sys.stdout.write(as_json(rows))
     elif not rows:
         print("(no rows)", file=sys.stderr)
     elif row_format == "csv":
-        _print_csv(rows)
+        sys.stdout.write(as_csv(rows))
     else:
         lines = [
-            [printable(_cell(value)).replace("\n", " ") for value in row]
+            [printable(cell(value)).replace("\n", " ") for value in row]
             for row in (rows[0], *(row.values() for row in rows))
         ]
         widths = [min(max(map(len, column)), 60) for column in zip(*lines, strict=True)]
-        numeric = [_is_number(value) for value in rows[0].values()]
+        numeric = [is_number(value) for value in rows[0].values()]
         for line in lines:
             cells = zip(line, widths, numeric, strict=True)
             print(
                 "  ".join(
-                    cell.rjust(width) if right else cell.ljust(width)
-                    for cell, width, right in cells
+                    text.rjust(width) if right else text.ljust(width)
+                    for text, width, right in cells
                 ).rstrip()
             )
-
-
-def _print_csv(rows: Sequence[Mapping[str, Any]]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    for row in (rows[0], *(row.values() for row in rows)):
-        writer.writerow(value if _is_number(value) else guarded_cell(_cell(value)) for value in row)
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
-def _cell(value: object) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

@@ -4,11 +4,9 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from msgspec.structs import asdict
 from typer import Argument, Option
 
-from valgraph.cli.looking import RowFormat
-from valgraph.cli.options import open_lexicon
+from valgraph.cli.options import RowFormat, open_lexicon
 from valgraph.cli.terminal import printable, say
 from valgraph.model.entry import figure
 from valgraph.model.errors import InputError
@@ -58,15 +56,11 @@ def evaluate(
         if each.inexpressible:
             say(f"{each.gold}: {each.inexpressible:,} schemata have a phrase that was left out")
     if audit:
-        print_rows([row for each in result.comparisons for row in _findings(each)], row_format)
+        print_rows([row for each in result.comparisons for row in each.findings()], row_format)
     elif row_format == "table":
         _print_tables(result)
     else:
         print_rows(_flat(result), row_format)
-
-
-def _findings(comparison: "Comparison") -> Rows:
-    return [{"gold": comparison.gold} | asdict(finding) for finding in comparison.audit]
 
 
 def _print_tables(result: "Evaluation") -> None:
@@ -74,7 +68,7 @@ def _print_tables(result: "Evaluation") -> None:
 
     for each in result.comparisons:
         print(printable(f"{each.gold}: {each.verbs:,} verbs"))
-        print_rows(_scores(each))
+        print_rows(each.scores())
         schemata, share = each.subject
         print(f"The subject agrees in {share:.1%} of {schemata:,} shared schemata.\n")
         if each.compound_frames:
@@ -98,17 +92,6 @@ def _print_tables(result: "Evaluation") -> None:
 
 def _percent(share: float) -> str:
     return f"{100 * share:5.1f}"
-
-
-def _scores(comparison: "Comparison") -> Rows:
-    return [
-        {"system": each.system, "match": each.match}
-        | {
-            f"{name} (95% interval)": f"{_percent(value)} ({100 * low:.1f}–{100 * high:.1f})"
-            for name, value, low, high in zip("PRF", each.scores, each.low, each.high, strict=True)
-        }
-        for each in comparison.measurements
-    ]
 
 
 def _table_1(comparison: "Comparison") -> Rows:

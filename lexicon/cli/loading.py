@@ -10,6 +10,7 @@ from valgraph.cli import options, reports
 from valgraph.cli.looking import NoBrowser, Port, serve
 from valgraph.cli.options import open_lexicon
 from valgraph.cli.terminal import progress, say
+from valgraph.model import telling
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import LoadReport
 
@@ -17,17 +18,13 @@ app = typer.Typer()
 
 _CHECK_FAILED = 8
 _JOBS_SHOWN = 20
-_TIME = "%Y-%m-%d %H:%M UTC"
 _DEMO_VERB = "proponować"
 
 
 def _tell(report: LoadReport, as_json: bool) -> None:
-    for reading in report.sources.values():
-        for warning in reports.warnings(reading):
-            say(warning)
-    for note in report.notes:
-        say(note)
-    reports.print_result(report, reports.load_lines(report), as_json)
+    for warning in telling.load_warnings(report):
+        say(warning)
+    reports.print_result(report, telling.load_lines(report), as_json)
 
 
 @app.command()
@@ -46,7 +43,7 @@ def demo(
         for note in report.notes:
             say(note)
         if report.build:
-            print(reports.build_line(report.build), end="\n\n")
+            print(telling.build_line(report.build), end="\n\n")
         with suppress(NotFoundError):  # a lexicon of the user's own may lack it
             print_entry(lexicon.entry(_DEMO_VERB, "pl"))
     if not no_dashboard:
@@ -144,7 +141,7 @@ def build(
             percentile=percentile,
             distances=distances,
         )
-    reports.print_result(built, map(reports.build_line, built), as_json)
+    reports.print_result(built, map(telling.build_line, built), as_json)
 
 
 @app.command()
@@ -171,7 +168,7 @@ def extract(
         progress=progress,
     )
     extracting.write_observations(table, output)
-    for line in (*reports.warnings(reading), reports.summary(reading)):
+    for line in (*telling.warnings(reading), telling.summary(reading)):
         say(line)
 
 
@@ -182,34 +179,15 @@ def sources(as_json: options.Json = False) -> None:
 
     with open_lexicon() as lexicon:
         stored, jobs = lexicon.sources(), lexicon.jobs()
-    columns = ("name", "lang", "sentences", "words", "verb_uses", "digest", "loaded")
-    rows = [
-        {name: getattr(each, name) for name in columns} | {"files": len(each.files)}
-        for each in stored
-    ]
     if as_json:
-        reports.print_result({"sources": rows, "jobs": jobs}, [], as_json)
+        reports.print_result(
+            {"sources": [each.figures() for each in stored], "jobs": jobs}, [], True
+        )
         return
-    print_rows(
-        [
-            row | {"digest": f"{row['digest']:.12}", "loaded": f"{row['loaded']:{_TIME}}"}
-            for row in rows
-        ]
-    )
+    print_rows([telling.source_row(source) for source in stored])
     if jobs:
         print()
-        print_rows(
-            [
-                {
-                    "job": job.what,
-                    "started": f"{job.started:{_TIME}}",
-                    "took": f"{(job.finished - job.started).total_seconds():.0f} s"
-                    if job.finished
-                    else "unfinished",
-                }
-                for job in jobs[-_JOBS_SHOWN:]
-            ]
-        )
+        print_rows([telling.job_row(job) for job in jobs[-_JOBS_SHOWN:]])
 
 
 @app.command()
@@ -219,7 +197,7 @@ def remove(
     """Withdraw a source, and build without it."""
     with open_lexicon() as lexicon:
         report = lexicon.remove(name)
-    reports.print_result(report, [reports.build_line(report)], as_json)
+    reports.print_result(report, [telling.build_line(report)], as_json)
 
 
 @app.command()

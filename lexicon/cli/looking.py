@@ -1,19 +1,22 @@
 """The commands that only read the lexicon."""
 
-import json
+import shlex
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 import typer
+from msgspec.structs import asdict
 from typer import Argument, Option
 
-from valgraph.cli import options, reports
-from valgraph.cli.options import open_lexicon
+from valgraph.cli import options
+from valgraph.cli.options import RowFormat, open_lexicon
 from valgraph.cli.terminal import say
+from valgraph.model import telling
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.report import Reading
+from valgraph.model.rows import parameter
 
 app = typer.Typer()
 
@@ -23,9 +26,6 @@ Port = Annotated[
 ]
 NoBrowser = Annotated[
     bool, Option("--no-browser", help="Print the dashboard's address without opening it.")
-]
-RowFormat = Annotated[
-    Literal["table", "json", "csv"], Option("--format", help="How to print the rows.")
 ]
 
 
@@ -39,16 +39,81 @@ def show(
     explain: Annotated[
         bool, Option("--explain", help="Why each schema was kept or dropped.")
     ] = False,
+    method: options.Method = None,
+    rho: options.Rho = None,
+    percentile: options.Percentile = None,
 ) -> None:
-    """Print a verb's entry."""
+    """Print a verb's entry, or what another method, rho or percentile would make of it."""
     from valgraph.cli.display import print_entry, print_verdicts
 
     with open_lexicon() as lexicon:
-        entry = lexicon.entry(" ".join(verb), lang)
+        if method is None and rho is None and percentile is None:
+            entry = lexicon.entry(" ".join(verb), lang)
+        else:
+            entry = lexicon.preview(
+                " ".join(verb), lang, method=method, rho=rho, percentile=percentile
+            )
     if explain:
         print_verdicts(entry)
     else:
         print_entry(entry, everything)
+
+
+@app.command()
+def find(
+    pattern: Annotated[
+        list[str], Argument(metavar="PATTERN", help="Such as np:dat=person or np:acc=wino.")
+    ],
+    lang: options.AnyLang = None,
+    limit: Annotated[int, Option(min=1, max=10**9, help="The most rows to print.")] = 100,
+    row_format: RowFormat = "table",
+) -> None:
+    """List the verbs and schemata that fit a pattern."""
+    from valgraph.cli.display import print_rows
+
+    with open_lexicon() as lexicon:
+        matches = lexicon.find(" ".join(pattern), lang, limit + 1)
+    print_rows([asdict(match) for match in matches[:limit]], row_format)
+    if len(matches) > limit:
+        say(f"These are the first {limit:,}; --limit gives more.")
+
+
+@app.command()
+def compare(
+    first: Annotated[str, Argument(metavar="A", help="A source or a verb.")],
+    second: Annotated[str, Argument(metavar="B", help="Another of the same kind.")],
+    verbs: Annotated[
+        bool, Option("--verbs", help="They are verbs, though sources have these names.")
+    ] = False,
+    verb: Annotated[
+        str | None, Option(metavar="LEMMA", help="For sources: every schema of this verb.")
+    ] = None,
+    min_uses: Annotated[
+        float, Option(min=0, help="For sources: only verbs with so many uses in both.")
+    ] = 20,
+    lang: options.AnyLang = None,
+    row_format: RowFormat = "table",
+) -> None:
+    """Compare the schemata of two verbs, or of the verbs in two sources."""
+    from valgraph.cli.display import print_differences
+
+    with open_lexicon() as lexicon:
+        names = {source.name for source in lexicon.sources()}
+        if verb or (not verbs and names & {first, second}):
+            found = lexicon.compare_sources(first, second, verb=verb, min_uses=min_uses)
+        else:
+            found = lexicon.compare_verbs(first, second, lang)
+    print_differences(found, first, second, row_format)
+
+
+@app.command()
+def distances(lang: options.AnyLang = None, row_format: RowFormat = "table") -> None:
+    """Print the distance between any two noun categories."""
+    from valgraph.cli.display import print_rows
+
+    with open_lexicon() as lexicon:
+        matrix = lexicon.distances(lang)
+    print_rows([{"category": name} | row for name, row in matrix.items()], row_format)
 
 
 @app.command()
@@ -73,7 +138,15 @@ def query(
     with open_lexicon() as lexicon:
         if listing:
             rows = [
-                {"name": name, "question": text} for name, text in lexicon.named_queries().items()
+                {
+                    "name": name,
+                    "question": each.question,
+                    "for example": " ".join(
+                        f"--param {shlex.quote(f'{key}={value}')}"
+                        for key, value in each.example.items()
+                    ),
+                }
+                for name, each in lexicon.named_queries().items()
             ]
         elif cypher is None:
             raise InputError("give a query, or --list to see the named ones")
@@ -92,9 +165,7 @@ def _parameter(assignment: str) -> tuple[str, Any]:
     name, equals, value = assignment.partition("=")
     if not equals:
         raise InputError(f"--param {assignment} lacks a value; write it as NAME=VALUE")
-    with suppress(ValueError):
-        return name, json.loads(value)
-    return name, value
+    return name, parameter(value)
 
 
 @app.command()
@@ -122,7 +193,7 @@ def annotate(
     with open_lexicon() as lexicon:
         for text in lexicon.annotate(paths, lang, parser=parser, strict=strict, reading=reading):
             sys.stdout.buffer.write(text.encode())
-    for warning in reports.warnings(reading):
+    for warning in telling.warnings(reading):
         say(warning)
 
 
@@ -157,7 +228,7 @@ def concordance(
             reading=reading,
         )
         print_hits(hits, row_format)
-    for warning in reports.warnings(Reading(skipped=reading.skipped, faults=reading.faults)):
+    for warning in telling.warnings(Reading(skipped=reading.skipped, faults=reading.faults)):
         say(warning)
 
 
@@ -168,11 +239,15 @@ def dashboard(
     host: Annotated[
         str, Option(help="The address to listen on. The dashboard has no login.")
     ] = "127.0.0.1",
+    changes: Annotated[
+        bool | None,
+        Option(help="Whether visitors may curate and load files; by default only on loopback."),
+    ] = None,
 ) -> None:
-    """Browse the lexicon."""
+    """Browse and correct the lexicon."""
     with open_lexicon() as lexicon:
         lexicon.settings()  # a database that cannot be reached is told of here, not on a page
-    serve(host, port, not no_browser)
+    serve(host, port, not no_browser, changes=changes)
 
 
 def serve(
@@ -180,6 +255,7 @@ def serve(
     port: int | None = None,
     browser: bool = True,
     page: Mapping[str, str] | None = None,
+    changes: bool | None = None,
 ) -> None:
     """Run the dashboard until Ctrl-C."""
     import webbrowser
@@ -187,7 +263,7 @@ def serve(
 
     from valgraph import launcher
 
-    with suppress(KeyboardInterrupt), launcher.dashboard(host, port) as (address, process):
+    with suppress(KeyboardInterrupt), launcher.dashboard(host, port, changes) as (address, process):
         url = f"{address}?{urlencode(page)}" if page else address
         say(f"The dashboard is at {url} (Ctrl-C stops it)")
         if browser:

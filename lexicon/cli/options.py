@@ -29,6 +29,9 @@ Strict = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
 ]
+RowFormat = Annotated[
+    Literal["table", "json", "csv"], Option("--format", help="How to print the rows.")
+]
 Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
 Filter = Annotated[

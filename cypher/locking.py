@@ -1,0 +1,76 @@
+"""The lock that lets one job write at a time.
+
+The lock is an open transaction, so it goes when its job's connection closes. A machine that loses
+power or its network closes nothing, so the holder also gives a sign of life every second, and a
+job that waits ends the transaction of a holder that has fallen silent. Each write first checks that
+its job is still the writer, which stops a holder that wakes up later.
+"""
+
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+from typing import Any, LiteralString
+
+from neo4j import Session, Transaction
+from neo4j.exceptions import DriverError, Neo4jError
+
+from valgraph.cypher.connection import Connection, once_more_if_terminated
+from valgraph.cypher.texts import statement
+from valgraph.model.errors import DatabaseError
+from valgraph.model.progress import Progress
+
+SECONDS_OF_SILENCE = 120
+_SECONDS_BETWEEN_SIGNS = 1
+
+
+@contextmanager
+def locked(connection: Connection, progress: Progress) -> Iterator[str]:
+    """Wait for other jobs, keep them out until the block ends, and give this job's id."""
+    job, database = uuid.uuid4().hex, connection.read("read_database")[0]["name"]
+
+    def end(name: LiteralString, **parameters: Any) -> bool:
+        with connection.session() as session:
+            return bool(session.run(statement(name), parameters, database=database).values())
+
+    def take(session: Session) -> Transaction:
+        lock = session.begin_transaction(timeout=0)
+        lock.run(statement("take_lock")).consume()
+        return lock
+
+    with connection.session() as session:
+        with (
+            progress("Waiting for other jobs"),
+            _repeating(lambda: end("end_silent_holder", seconds=SECONDS_OF_SILENCE)),
+        ):
+            lock = once_more_if_terminated(lambda: take(session))
+        with _repeating(lambda: lock.run(statement("show_life")).consume()):
+            connection.write([("set_writer", {"job": job})])
+            # A dead job's last write may still be running, or committing.
+            while end("end_other_writes", job=job):
+                time.sleep(0.05)
+            connection.job = job
+            try:
+                yield job
+            finally:
+                connection.job = None
+
+
+@contextmanager
+def _repeating(action: Callable[[], object]) -> Iterator[None]:
+    """Do something every so often during the block. The job itself meets and tells any failure."""
+    over = Event()
+
+    def repeat() -> None:
+        while not over.wait(_SECONDS_BETWEEN_SIGNS):
+            with suppress(DatabaseError, DriverError, Neo4jError):
+                action()
+
+    thread = Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()

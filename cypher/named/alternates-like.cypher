@@ -1,0 +1,10 @@
+// Which verbs alternate as a verb does, and in which sentences?
+// $verb = interesować
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->()-[own:ALTERNATES_WITH]->()
+WHERE $lang IS NULL OR verb.lang = $lang
+WITH DISTINCT verb.lang AS lang, own.kind AS kind
+MATCH (other:Valgraph {lang: lang})-[:HAS_SCHEMA]->(first)-[:ALTERNATES_WITH {kind: kind}]->(second)
+RETURN other.lemma AS verb, kind, first.key AS first, second.key AS second,
+       head([(first)-[:HAS_EXAMPLE]->(example {position: 0}) | example.text]) AS first_example,
+       head([(second)-[:HAS_EXAMPLE]->(example {position: 0}) | example.text]) AS second_example
+ORDER BY other.count DESC, verb, first, second

@@ -1,0 +1,7 @@
+// How often does each source show each schema of a verb?
+// $verb = proponować
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)
+WHERE $lang IS NULL OR verb.lang = $lang
+UNWIND range(0, size(schema.sources) - 1) AS at
+WITH schema, at ORDER BY schema.position, at
+RETURN schema.key AS schema, schema.sources[at] AS source, schema.source_counts[at] AS count

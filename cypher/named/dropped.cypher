@@ -1,0 +1,8 @@
+// Which observed schemata of a verb did the filter drop, and why?
+// $verb = czytać
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_DROPPED]->(dropped)
+WHERE $lang IS NULL OR verb.lang = $lang
+RETURN dropped.key AS schema, dropped.count AS count, dropped.reason AS reason,
+       dropped.target AS counted_for
+ORDER BY count DESC, schema
+LIMIT 200

@@ -1,0 +1,8 @@
+// Which simple frames does a verb have, and in which compound frames?
+// $verb = proponować
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)-[:HAS_FRAME]->(frame)
+      -[:PART_OF]->(compound)
+WHERE $lang IS NULL OR verb.lang = $lang
+WITH schema, frame, compound ORDER BY schema.position, frame.position
+RETURN schema.key AS schema, frame.categories AS categories, frame.count AS count,
+       compound.position + 1 AS compound

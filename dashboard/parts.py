@@ -1,0 +1,116 @@
+"""What several pages have: the lexicon, pickers, links, messages and downloads.
+
+Streamlit reads most labels as Markdown, so users' text goes only into `st.html`, escaped, and into
+options and code, which it shows as they are.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from valgraph.lexicon import Lexicon
+from valgraph.model import markup, rows
+from valgraph.model.entry import Entry
+from valgraph.model.errors import DatabaseError, ValgraphError
+from valgraph.model.slots import parse_headword
+
+MAY_CHANGE = "--changes" in sys.argv
+_EMPTY = (
+    "The lexicon is empty. Run “valgraph demo” to try it out, or add a corpus with "
+    "“valgraph load PATH --lang pl” or on the Overview page."
+)
+
+
+@st.cache_resource
+def lexicon() -> Lexicon:
+    """One connection for every visitor. Nothing is cached, so a load shows at once."""
+    return Lexicon()
+
+
+def say(text: str) -> None:
+    """A message."""
+    st.html(markup.note(text))
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """End the block with a message if it raises an error of ours."""
+    try:
+        yield
+    except ValgraphError as error:
+        st.html(markup.note(str(error), is_error=True))
+        if isinstance(error, DatabaseError):
+            st.button("Connect again", on_click=lexicon().close)
+
+
+def address(page: str, **parameters: object) -> str:
+    """A link to a view."""
+    return f"./{page}?{urlencode({k: v for k, v in parameters.items() if v is not None})}"
+
+
+def verb_link(lang: str, lemma: str) -> markup.Html:
+    """A lemma that leads to its entry."""
+    return markup.anchor(lemma, address("", lang=lang, verb=lemma))
+
+
+def pick_language() -> str | None:
+    """The language in the address, or a picked one. An empty lexicon says so instead."""
+    langs = list(dict.fromkeys(source.lang for source in lexicon().sources()))
+    langs += [lang for lang in lexicon().settings() if lang not in langs and langs]
+    if not langs:
+        say(_EMPTY)
+        return None
+    wanted = st.query_params.get("lang", st.session_state.get("last language"))
+    lang = wanted if wanted in langs else langs[0]
+    if len(langs) > 1:
+        st.session_state.setdefault("language", lang)
+        lang = st.selectbox("Language", langs, key="language", width=110)
+    st.query_params["lang"] = st.session_state["last language"] = lang
+    return str(lang)
+
+
+def type_verb(label: str = "Verb", key: str = "verb") -> str:
+    """What is typed in a search field that the address keeps."""
+    return st.text_input(
+        label, key=key, bind="query-params", placeholder="Type a verb, with or without accents"
+    ).strip()
+
+
+def best_match(typed: str, lang: str) -> str:
+    """The headword that was most likely meant. Others that fit are offered as links."""
+    found = lexicon().search(typed, lang)
+    if others := [verb_link(lang, verb.lemma) for verb in found[1:]]:
+        st.html(f'<span class="vg-quiet">Also: {", ".join(others)}</span>')
+    return found[0].lemma + " się" * parse_headword(typed)[1] if found else typed
+
+
+def pick_entry(page: str) -> Entry | None:
+    """The entry of the verb that is searched for; before a search, links to the commonest."""
+    with st.container(horizontal=True):
+        if not (lang := pick_language()):
+            return None
+        typed = type_verb()
+    if typed:
+        return lexicon().entry(best_match(typed, lang), lang)
+    links = (
+        markup.anchor(verb.lemma, address(page, lang=lang, verb=verb.lemma))
+        for verb in lexicon().search("", lang, limit=100)
+    )
+    st.html(f"{markup.heading(3, 'The commonest verbs')}<p>{', '.join(links)}</p>")
+    return None
+
+
+def downloads(table: rows.Rows, name: str) -> None:
+    """Buttons that give rows as the command line would."""
+    with st.container(horizontal=True):
+        for kind, as_text in (("csv", rows.as_csv), ("json", rows.as_json)):
+            st.download_button(
+                f"Download {kind.upper()}",
+                partial(as_text, table),
+                f"{name}.{kind}",
+                on_click="ignore",
+            )

@@ -1,0 +1,66 @@
+"""The page of a verb's entry."""
+
+import streamlit as st
+
+from valgraph.dashboard import curation, deciding, drawing, parts
+from valgraph.model import markup, summaries
+from valgraph.model.entry import Entry, Schema
+
+_DROPPED_SHOWN = 200
+
+
+def page() -> None:
+    """Search for a verb, and read or correct its entry."""
+    if not (entry := parts.pick_entry("")):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(markup.title(entry))
+        deciding.entry_buttons(entry)
+    deciding.outcome(entry.lang)
+    views = {"Entry": _entry, "Graph": _graph, "Dropped": _dropped, "Decisions": _decisions}
+    tabs = st.tabs(list(views), key="view", bind="query-params")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(entry)
+
+
+def _entry(entry: Entry) -> None:
+    st.html(markup.overview(entry, lambda lemma: parts.address("", lang=entry.lang, verb=lemma)))
+    if not entry.schemata:
+        parts.say("No schema of this verb is kept. “Dropped” tells why.")
+    for heading, schemata in markup.sections(entry):
+        st.html(heading)
+        for schema in schemata:
+            with st.container(border=True, gap="xxsmall", key=f"card {schema.key}"):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.html(markup.schema_head(entry, schema))
+                    deciding.schema_buttons(entry, schema)
+                st.html(markup.schema_body(entry, schema))
+
+
+def _graph(entry: Entry) -> None:
+    st.caption(
+        "The commonest schemata, their main compound frames, and the meanings that those express. "
+        "A dashed line is an alternation."
+    )
+    st.graphviz_chart(drawing.entry_graph(entry))
+
+
+def _dropped(entry: Entry) -> None:
+    st.html(markup.quiet(summaries.dropped(entry)))
+    deciding.keep_dropped(entry)
+    # What a person rejected comes first, since it is what they may want back.
+    dropped = sorted(entry.dropped, key=lambda schema: schema.status != "rejected")
+    st.html(markup.table([_verdict(schema) for schema in dropped[:_DROPPED_SHOWN]]))
+    if len(dropped) > _DROPPED_SHOWN:
+        st.caption(f"These are the commonest {_DROPPED_SHOWN}. The download has all.")
+    parts.downloads([summaries.verdict(each) for each in (*entry.schemata, *dropped)], "verdicts")
+
+
+def _verdict(schema: Schema) -> dict[str, object]:
+    return summaries.verdict(schema) | {"schema": markup.key(schema.key)}
+
+
+def _decisions(entry: Entry) -> None:
+    curation.decisions(parts.lexicon().decisions(entry.lemma, entry.lang))

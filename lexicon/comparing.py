@@ -1,0 +1,60 @@
+"""Comparing two verbs, or two sources."""
+
+import unicodedata
+
+from valgraph import lookup
+from valgraph.analytics.differences import differences
+from valgraph.cypher.store import Store
+from valgraph.model.comparison import Difference
+from valgraph.model.entry import tidy
+from valgraph.model.errors import InputError, NotFoundError
+
+
+def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
+    """Every schema of either verb, the one with the greatest shares first."""
+    one, other = entries = [lookup.entry(store, verb, lang) for verb in (first, second)]
+    ours, theirs = ({schema.key: schema.count for schema in each.schemata} for each in entries)
+    return _by_share(differences({f"{one.lemma} / {other.lemma}": (ours, theirs)}))
+
+
+def compare_sources(
+    store: Store, first: str, second: str, verb: str | None, min_uses: float
+) -> list[Difference]:
+    """Each verb's surest difference, the greatest first; or every schema of one verb."""
+    stored = {source.name: source for source in store.sources()}
+    names = [unicodedata.normalize("NFC", name) for name in (first, second)]
+    if missing := [name for name in names if name not in stored]:
+        raise NotFoundError(f"there is no source {missing[0]!r}; `valgraph sources` lists them")
+    if len(langs := {stored[name].lang for name in names}) > 1:
+        raise InputError("the two sources are in different languages")
+    lang = langs.pop()
+    rows = store.connection.read(
+        "read_source_counts",
+        lang=lang,
+        first=names[0],
+        second=names[1],
+        lemma=verb and lookup.entry(store, verb, lang).lemma,
+        least=0 if verb else min_uses,
+    )
+    found = differences(
+        {
+            lemma: (
+                {key: tidy(count) for key, count, _ in schemata if count},
+                {key: tidy(count) for key, _, count in schemata if count},
+            )
+            for lemma, schemata in rows
+        }
+    )
+    if verb:
+        return _by_share(found)
+    surest: dict[str, Difference] = {}
+    for each in found:
+        surest.setdefault(each.verb, each)
+    return list(surest.values())
+
+
+def _by_share(found: list[Difference]) -> list[Difference]:
+    return sorted(
+        found,
+        key=lambda each: -each.first_count / each.first_uses - each.second_count / each.second_uses,
+    )

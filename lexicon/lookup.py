@@ -1,0 +1,66 @@
+"""Finding verbs by what somebody typed: a lemma or a pattern."""
+
+import difflib
+
+from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
+from valgraph.cypher.store import Store
+from valgraph.model.entry import Entry, tidy
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.patterns import Match, parse_pattern
+from valgraph.model.slots import parse_headword, without_accents
+
+
+def entry(store: Store, verb: str, lang: str | None) -> Entry:
+    """The entry of that lemma, or of the only one that differs from it just in its accents."""
+    lemma, reflexive = parse_headword(verb)
+    langs = [lang] if lang else list(store.languages())
+    found = list(read_entries(store.connection, [(each, lemma) for each in langs]))
+    if not found:
+        alike = [
+            (each.lang, each.lemma)
+            for each in search_verbs(store.connection, lemma, lang)
+            if without_accents(each.lemma) == without_accents(lemma)
+        ]
+        found = list(read_entries(store.connection, alike if len(alike) == 1 else []))
+    if not found:
+        raise NotFoundError(not_found(store, lemma, lang))
+    if len(found) > 1:
+        choices = " or ".join(f"--lang {each.lang}" for each in found)
+        raise InputError(f"{lemma!r} is a verb of several languages; choose with {choices}")
+    if not reflexive:
+        return found[0]
+    narrowed = found[0].narrowed(lambda schema: schema.reflexive)
+    if not narrowed.schemata and not narrowed.dropped:
+        raise NotFoundError(f"{lemma!r} was never seen with its reflexive marker")
+    return narrowed
+
+
+def not_found(store: Store, lemma: str, lang: str | None) -> str:
+    """Why there is no such entry, and what may have been meant."""
+    lemmas = sorted({verb.lemma for verb in read_verbs(store.connection, lang)})
+    if not lemmas:
+        what = f"has nothing for {lang}" if lang else "is empty"
+        return f"the lexicon {what}; run `valgraph demo`, or add a corpus with `valgraph load`"
+    close = difflib.get_close_matches(lemma[:100], lemmas, cutoff=0.7)
+    return f"there is no verb {lemma[:100]!r}" + (
+        f"; did you mean {', '.join(close)}?" if close else ""
+    )
+
+
+def find(store: Store, pattern: str, lang: str | None, limit: int) -> list[Match]:
+    """The schemata that fit a pattern, those with the most such uses first."""
+    terms = parse_pattern(pattern)
+    slots = [term.slot for term in terms if term.slot]
+    rows = store.connection.read(
+        "find_schemata",
+        hint=max(slots, key=len, default=""),
+        slots=slots,
+        categories=[(term.slot, term.category) for term in terms if term.category],
+        words=[(term.slot, term.word) for term in terms if term.word],
+        lang=lang,
+        limit=limit,
+    )
+    return [
+        Match(lang, verb, schema, tidy(count), round(count / uses, 4) if uses else 0)
+        for lang, verb, schema, count, uses in rows
+    ]

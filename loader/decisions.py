@@ -1,0 +1,27 @@
+"""A table of decisions."""
+
+import re
+
+import polars as pl
+
+from valgraph.loader.files import InputFile
+from valgraph.loader.tables import LINE, Table
+from valgraph.model.decisions import Proposal
+from valgraph.model.errors import InputError
+
+_COLUMNS = ("action", "lemma", "schema", "frames", "value", "lang", "who", "when")
+
+
+def read_proposals(file: InputFile) -> list[Proposal]:
+    """A proposal for each row. Spaces, commas or semicolons part its frames."""
+    rows = Table(file, _COLUMNS[:2]).rows
+    if rows.is_empty():
+        raise InputError("the table has no decision", file.name)
+    present = [name for name in _COLUMNS if name in rows.columns]
+    if nested := [name for name in present if rows.schema[name].is_nested()]:
+        raise InputError(f"the column {nested[0]} holds neither text nor numbers", file.name)
+    proposals = []
+    for row in rows.select(pl.col(present).cast(pl.String), line=LINE).iter_rows(named=True):
+        frames = re.findall(r"[^\s,;]+", re.sub(r"\s*\|\s*", "|", row.pop("frames", None) or ""))
+        proposals.append(Proposal(**row, frames=frames, file=file.name))
+    return proposals

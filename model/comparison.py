@@ -1,0 +1,28 @@
+"""Two verbs or two sources, side by side."""
+
+from msgspec import Struct
+
+from valgraph.model.entry import Count
+
+
+class Difference(Struct, frozen=True):
+    """One schema's count among the uses on each side, and the difference of its two shares.
+
+    `low` and `high` bound the difference. All the intervals of one comparison hold together with
+    95% confidence, so one that leaves out 0 is a finding however many verbs were looked at.
+    """
+
+    verb: str
+    schema: str
+    first_count: Count
+    first_uses: Count
+    second_count: Count
+    second_uses: Count
+    difference: float
+    low: float
+    high: float
+
+    @property
+    def surely(self) -> float:
+        """How large the difference is at least: 0 unless the interval leaves out 0."""
+        return max(self.low, -self.high, 0)

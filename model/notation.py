@@ -1,0 +1,84 @@
+"""The notation of slots, in plain language."""
+
+from valgraph.model.slots import CASES, NO_SLOTS
+
+_CASE_NAMES = {
+    "nom": "nominative",
+    "gen": "genitive",
+    "dat": "dative",
+    "acc": "accusative",
+    "inst": "instrumental",
+    "loc": "locative",
+    "voc": "vocative",
+}
+_WHOLE = {
+    NO_SLOTS: "no slot at all",
+    "np:subj": "subject",
+    "np:obj": "direct object",
+    "np:iobj": "indirect object",
+    "np:obl": "noun phrase without a preposition that is not an object",
+    "np:pred": "predicative noun phrase",
+    "sentp:wh": "indirect question",
+    "infp": "infinitive",
+    "gerp": "gerund",
+    "or": "direct speech",
+    "advp": "adverb",
+    "xp:locat": "any phrase of place: where?",
+    "xp:abl": "any phrase of source: from where?",
+    "xp:adl": "any phrase of goal: where to?",
+    "xp:dur": "any phrase of duration: how long?",
+    "sie": "the reflexive marker się",
+    "refl": "the reflexive marker",
+}
+_KINDS = {
+    "np": "noun phrase",
+    "prepnp": "prepositional phrase",
+    "sentp": "clause",
+    "adjp": "predicative adjective",
+    "prt": "the particle",
+}
+SAMPLES = (
+    *("np:nom", "np:acc", "np:acc#2", "np:subj", "np:obj", "prepnp:na:acc", "sentp:że"),
+    *("sentp:wh", "sentp:o:loc:że", "infp", "or", "adjp:inst", "advp", "xp:locat", "xp:abl"),
+    *("xp:adl", "xp:dur", "sie", "prt:up"),
+)
+TERMS = {
+    "schema": "The slots that a verb takes together. A sentence may leave some of them out.",
+    "category": "A kind of noun, such as person or food: one of WordNet's 26, or unknown.",
+    "frame": "A schema with one category in each of its noun slots.",
+    "compound frame": "Similar frames together, so that a slot has several categories.",
+    "meaning": "Compound frames that belong together, across schemata.",
+    "alternation": "Two schemata between whose slots the same nouns move.",
+    "strength": "How choosy a slot is, in bits; near 0 it takes whatever other verbs take.",
+    "np:acc as gen": "How often the slot was seen in another form, as under negation.",
+}
+
+
+def explained(slot: str) -> str:
+    """What a slot stands for.
+
+    >>> explained("prepnp:na:acc"), explained("np:acc#2")
+    ('prepositional phrase with “na”, in the accusative', 'another noun phrase in the accusative')
+    >>> explained("sentp:o:loc:że")
+    'clause with “że”, after a pronoun with “o”, in the locative'
+    """
+    name, repeated, _ = slot.partition("#")
+    if repeated:
+        return f"another {explained(name)}"
+    if name in _WHOLE:
+        return _WHOLE[name]
+    kind, *parts = name.split(":")
+    if kind == "prt":
+        return f"{_KINDS[kind]} “{parts[0]}”"
+    if kind == "sentp" and len(parts) > 1:
+        return f"{explained(f'sentp:{parts[-1]}')}, after a pronoun {_marked(parts[:-1])}"
+    return f"{_KINDS.get(kind, kind)} {_marked(parts)}".strip()
+
+
+def _marked(parts: list[str]) -> str:
+    return ", ".join(
+        f"in the {_CASE_NAMES.get(part, f'case {part}')}"
+        if part in CASES
+        else f"with “{part.replace('_', ' ')}”"
+        for part in parts
+    )

@@ -1,0 +1,81 @@
+"""What jobs found and did, in words. The terminal and the dashboard share it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from valgraph.model.entry import figure
+from valgraph.model.report import BuildReport, LoadReport, Reading
+from valgraph.model.stored import Job, Source
+
+_SHOWN = 5
+_TIME = "%Y-%m-%d %H:%M UTC"
+
+
+def load_lines(report: LoadReport) -> Iterator[str]:
+    """The results of a load."""
+    for name, reading in report.sources.items():
+        yield f"{name}: {summary(reading)}"
+    if report.build:
+        yield build_line(report.build)
+
+
+def summary(reading: Reading) -> str:
+    """The size of what was read."""
+    if not reading.files:
+        return "nothing new"
+    parts = [f"{figure(reading.verb_uses)} uses of {reading.verbs:,} verbs"]
+    if reading.sentences:
+        parts.insert(0, f"{reading.sentences:,} sentences, {reading.words:,} words")
+        parts.append(f"{reading.skipped:,} sentences skipped")
+        parts.append(f"{reading.not_slots.total():,} unrecognised slots")
+    if reading.category_coverage is not None:
+        parts.append(f"category coverage {reading.category_coverage:.0%} of nouns")
+    return ", ".join(parts)
+
+
+def warnings(reading: Reading) -> Iterator[str]:
+    """What was left out."""
+    if repeated := reading.repeated_files:
+        more = f" and {len(repeated) - _SHOWN:,} more" if len(repeated) > _SHOWN else ""
+        yield f"Skipped, as already counted: {', '.join(repeated[:_SHOWN])}{more}"
+    for fault in reading.faults:
+        yield f"Skipped a sentence: {fault}"
+    if reading.skipped > len(reading.faults):
+        yield f"Skipped {reading.skipped - len(reading.faults):,} more broken sentences"
+    if reading.not_verbs:
+        yield f"Left out, as lemmas that are not verbs: {_commonest(reading.not_verbs)}"
+    if reading.not_slots:
+        yield f"Left out, unrecognised slots: {_commonest(reading.not_slots)}"
+
+
+def _commonest(counts: Counter[str]) -> str:
+    listed = ", ".join(f"{name} {count:,}" for name, count in counts.most_common(_SHOWN))
+    return f"{counts.total():,} ({listed}{', …' if len(counts) > _SHOWN else ''})"
+
+
+def build_line(report: BuildReport) -> str:
+    """The size of a language's lexicon."""
+    return (
+        f"{report.lang}: {report.verbs:,} verbs, {report.schemata:,} schemata, "
+        f"{report.frames:,} frames, {report.compound_frames:,} compound frames; "
+        f"{report.written:,} entries written, "
+        f"{report.removed:,} removed"
+    )
+
+
+def load_warnings(report: LoadReport) -> Iterator[str]:
+    """What a load left out, and what else users should know."""
+    for reading in report.sources.values():
+        yield from warnings(reading)
+    yield from report.notes
+
+
+def source_row(source: Source) -> dict[str, object]:
+    """A line of the list of sources."""
+    return source.figures() | {"digest": source.digest[:12], "loaded": f"{source.loaded:{_TIME}}"}
+
+
+def job_row(job: Job) -> dict[str, object]:
+    """A line of the list of jobs."""
+    took = f"{(job.finished - job.started).total_seconds():.0f} s" if job.finished else "unfinished"
+    return {"job": job.what, "started": f"{job.started:{_TIME}}", "took": took}
