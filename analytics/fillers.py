@@ -19,6 +19,7 @@ _CONCEPTS_PER_SLOT = 3
 _LEAST_FILLERS, _LEAST_LEMMAS = 10, 5  # of a slot that is given concepts
 _LEAST_COVERED, _LEAST_SHARE, _LEAST_LIFT = 3, 0.1, 2.0  # of a concept that it is given
 _MOST_OVERLAP = 0.5
+_DEPTH_BONUS = 0.05  # for each hypernym: *beverage* tells more than *substance*, which covers more
 
 # Adjectives and adverbs have no kind.
 IS_COMMON_WORD = pl.col("kind").fill_null("noun") == "noun"
@@ -89,7 +90,8 @@ def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataF
     """verb, schema, slot, concept, share: the concepts that cover a slot's fillers, the best first.
 
     The best has the greatest selectional association (Resnik), which weighs how much a concept
-    covers against how rare it is elsewhere. The next is the best of those that cover other fillers.
+    covers against how rare it is elsewhere, with a bonus for being specific. The next is the best
+    of those that cover other fillers.
     `share` is of the fillers that the taxonomy knows, each divided among its senses.
     """
     known = _well_filled(fillers, taxonomy)
@@ -104,9 +106,8 @@ def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataF
     # Square roots, lest the odd senses of one frequent word outweigh all the other words.
     votes = sparse(known, "line", "word", count.sqrt() / total(count.sqrt()).over("line"))
     candidates = _candidate_concepts(votes, under).join(concepts, on="column")
-    candidates = candidates.sort(
-        "line", -pl.col("association"), -pl.col("depth").cast(int), "column"
-    )
+    merit = pl.col("association") * (1 + _DEPTH_BONUS * pl.col("depth"))
+    candidates = candidates.sort("line", -merit, "column")
     chosen = _not_nested(candidates, votes, under)
 
     shares = sparse(known, "line", "word", count / total().over("line"))

@@ -3,30 +3,37 @@
 Most uses of most verbs have one meaning, so compound frames stay together unless a *sign* sets
 them apart. A particle or a reflexive marker always does. The other signs need enough uses:
 
+    predication   a verb of noun phrases takes a predicate instead,    get a letter, but get cold
+                  or as well                                           and get him to go
     idiom         one noun nearly always fills a slot                  brać pod uwagę
     realm         a slot has beings in some schemata, and things or    prowadzić gościa do salonu,
                   abstractions in others                               but prowadzić z kimś rozmowę
     complement    a slot stands in place of the usual ones             grać w szachy
 
-A slot that is only added to the usual ones is optional, and no sign. Groups that have the same
-nouns are joined again, whichever slots these fill, which is what keeps an alternation (*break the
-glass*, *the glass breaks*) in one meaning.
+A verb that mostly takes clauses or infinitives (*begin*) has idioms, but none of the other signs.
+A slot that is only added to the usual ones is optional, and no sign. Groups of the last three
+kinds that have the same nouns are joined again, whichever slots these fill, which is what keeps an
+alternation (*break the glass*, *the glass breaks*) in one meaning.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from valgraph.analytics.meaning_labels import label
+from valgraph.analytics.meaning_labels import OBJECT_AND_PREDICATE, label
 from valgraph.analytics.usages import (
     CLAUSES,
+    OBJECT_SLOTS,
     Usage,
     complements_of,
     fillers_of,
+    has_proposition,
     markers_of,
+    predicate_of,
     usages_of,
     uses,
 )
@@ -41,7 +48,9 @@ class Thresholds(NamedTuple):
     """What it takes to make a meaning. benchmarks/meanings.py tunes and scores them."""
 
     least_uses: float = 30
+    least_predications: float = 5
     least_share: float = 0.03
+    proposition_share: float = 0.5
     idiom_share: float = 0.6
     realm_contrast: float = 0.15
     shared_fillers: float = 0.3
@@ -59,16 +68,23 @@ class Sign(NamedTuple):
 
 
 Groups = dict[Sign | None, list[Usage]]
+Finder = Callable[[Usage], Sign | None]
 
 
 def with_meanings(entry: Entry, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> Entry:
     """The entry with its meanings, commonest first. Each compound frame is in exactly one."""
-    usages = [usage for schema in entry.schemata for usage in usages_of(schema)]
-    least = max(thresholds.least_uses, thresholds.least_share * uses(usages))
+    schemata = sorted(entry.schemata, key=lambda schema: (-schema.count, schema.key))
+    usages = [usage for schema in schemata for usage in usages_of(schema)]
+    floor = thresholds.least_share * uses(usages)
+    if floor > min(thresholds.least_uses, thresholds.least_predications):
+        thresholds = thresholds._replace(
+            least_uses=max(thresholds.least_uses, floor),
+            least_predications=max(thresholds.least_predications, floor),
+        )
     groups = [
         (uses(group), sign, group)
         for marked in _grouped(usages, lambda usage: markers_of(usage.schema.key)).values()
-        for sign, group in _divided(marked, least, thresholds).items()
+        for sign, group in _divided(marked, thresholds).items()
     ]
     meanings: dict[str, Meaning] = {}
     for count, sign, group in sorted(groups, key=lambda each: -each[0]):
@@ -94,26 +110,70 @@ def meaning_of(entry: Entry, key: str, frame: int | None) -> int | None:
     return _commonest(counts)
 
 
-def _divided(usages: list[Usage], least: float, thresholds: Thresholds) -> Groups:
+def _divided(usages: list[Usage], thresholds: Thresholds) -> Groups:
     """The meanings of usages that have the same markers. The one with no sign is under None."""
-    if uses(usages) <= least:
+    total = uses(usages)
+    if total <= min(thresholds.least_uses, thresholds.least_predications):
         return {None: usages}
-    contrasts = list(contrasting_realms(usages, least, thresholds.realm_contrast))
-    usual = with_companions(usual_complements(usages), usages)
-    finders: list[Callable[[Usage], Sign | None]] = [
-        lambda usage: idiom(usage, thresholds.idiom_share),
-        lambda usage: next((s for s in contrasts if usage.likely_realm(s.slot) == s.realm), None),
-        lambda usage: rival_complement(complements_of(usage.schema.key), usual),
-    ]
+    if takes_propositions(usages, thresholds.proposition_share):
+        return _by_signs(usages, [partial(idiom, share=thresholds.idiom_share)], thresholds)
+    groups, rest = _set_apart(usages, predication, thresholds.least_predications)
+    if uses(rest) <= thresholds.least_uses:
+        return groups | ({None: rest} if rest else {})
+    contrasts = list(contrasting_realms(rest, thresholds.least_uses, thresholds.realm_contrast))
+    usual = with_companions(usual_complements(rest), rest)
+
+    def complement(usage: Usage) -> Sign | None:
+        return rival_complement(complements_of(usage.schema.key), usual)
+
+    def own_idiom(usage: Usage) -> Sign | None:
+        """Cards are only the commonest thing that one plays at: the slot is the sign already."""
+        sign = idiom(usage, thresholds.idiom_share)
+        return None if sign and Sign(sign.slot) == complement(usage) else sign
+
+    def realm(usage: Usage) -> Sign | None:
+        return next((s for s in contrasts if usage.likely_realm(s.slot) == s.realm), None)
+
+    for sign, own in _by_signs(rest, [own_idiom, realm, complement], thresholds).items():
+        groups.setdefault(sign, []).extend(own)
+    return groups
+
+
+def _by_signs(usages: list[Usage], finders: Iterable[Finder], thresholds: Thresholds) -> Groups:
+    """Each finder takes what it can from what those before it have left."""
     groups: Groups = {}
     for finder in finders:
-        found = _grouped(usages, finder)
-        apart = {sign: own for sign, own in found.items() if sign and uses(own) >= least}
-        groups.update(apart.items())
-        usages = [usage for sign, own in found.items() if sign not in apart for usage in own]
+        apart, usages = _set_apart(usages, finder, thresholds.least_uses)
+        groups |= apart
     if usages:
         groups[None] = usages
-    return _rejoined(groups, least, thresholds.shared_fillers)
+    return _rejoined(groups, thresholds.least_uses, thresholds.shared_fillers)
+
+
+def _set_apart(usages: list[Usage], finder: Finder, least: float) -> tuple[Groups, list[Usage]]:
+    """The groups whose sign has enough uses, and all the other usages."""
+    if uses(usages) < least:
+        return {}, usages
+    found = _grouped(usages, finder)
+    apart: Groups = {sign: own for sign, own in found.items() if sign and uses(own) >= least}
+    return apart, [usage for sign, own in found.items() if sign not in apart for usage in own]
+
+
+def takes_propositions(usages: Sequence[Usage], share: float) -> bool:
+    """Whether more than this share of the uses have a clause or a verb as a complement.
+
+    The other complements of such a verb stand for one: *begin to work*, *begin the job*.
+    """
+    with_one = (usage for usage in usages if has_proposition(usage.schema.key))
+    return uses(with_one) > share * uses(usages)
+
+
+def predication(usage: Usage) -> Sign | None:
+    """The predicate. Those said of an object are all one sign: *make it easy*, *make it work*."""
+    predicate = predicate_of(usage.schema.key)
+    if predicate and not OBJECT_SLOTS.isdisjoint(usage.schema.slots):
+        return Sign(OBJECT_AND_PREDICATE)
+    return Sign(predicate) if predicate else None
 
 
 def idiom(usage: Usage, share: float) -> Sign | None:

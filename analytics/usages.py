@@ -19,6 +19,9 @@ _REALMS = {
 # A recipient, a place or a manner can be added to nearly any verb, and a clause mostly stands for
 # a noun phrase, so these say little about which meaning is meant.
 CLAUSES = ("sentp", "or")
+OBJECT_SLOTS = frozenset({"np:acc", "np:obj"})
+_VERBAL = ("infp", "gerp")
+_PREDICATES = ("adjp", "np:pred", *_VERBAL)
 _FREE_SLOTS = ("np:dat", "np:iobj", "np:obl", "xp:", "advp", *CLAUSES)
 
 Filler = tuple[str, str]
@@ -33,8 +36,7 @@ class Usage(NamedTuple):
 
     def realm(self, slot: str) -> str | None:
         """Whether the slot's commonest category is of beings, things or abstractions, if known."""
-        category = next(iter(self.compound.categories.get(slot, ())), UNKNOWN)
-        return None if category == UNKNOWN else _REALMS.get(category, "abstraction")
+        return realm_of(next(iter(self.compound.categories.get(slot, ())), UNKNOWN))
 
     def likely_realm(self, slot: str) -> str | None:
         """The slot's realm or, if that is unknown, the one in the commonest usage that knows it."""
@@ -42,6 +44,16 @@ class Usage(NamedTuple):
             return None
         others = (usage.realm(slot) for usage in usages_of(self.schema))
         return self.realm(slot) or next(filter(None, others), None)
+
+
+@cache
+def realm_of(category: str) -> str | None:
+    """Whether a category is of beings, things or abstractions, if it is known.
+
+    >>> realm_of("animal"), realm_of("food"), realm_of("time"), realm_of("unknown")
+    ('being', 'thing', 'abstraction', None)
+    """
+    return None if category == UNKNOWN else _REALMS.get(category, "abstraction")
 
 
 def usages_of(schema: Schema) -> Iterator[Usage]:
@@ -89,3 +101,19 @@ def complements_of(key: str) -> tuple[str, ...]:
     """
     others = (*SUBJECT_SLOTS, *markers_of(key))
     return tuple(s for s in slots_of(key) if s not in others and not s.startswith(_FREE_SLOTS))
+
+
+@cache
+def predicate_of(key: str) -> str:
+    """The slot that says something of the subject or the object, or else the empty string.
+
+    >>> predicate_of("adjp np:obj np:subj"), predicate_of("np:obj np:subj")
+    ('adjp', '')
+    """
+    return next((slot for slot in slots_of(key) if slot.startswith(_PREDICATES)), "")
+
+
+@cache
+def has_proposition(key: str) -> bool:
+    """Whether a schema has a clause or a verb as a complement."""
+    return any(slot.startswith((*CLAUSES, *_VERBAL)) for slot in slots_of(key))

@@ -8,7 +8,6 @@ which never see them. The filter is off, so that every extracted head is scored.
 
 import argparse
 import io
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -86,7 +85,8 @@ def accuracy(data: Path) -> None:
     shipped = category_table("en")
     first = category_weights(senses.filter(rank=1).with_columns(weight=1.0), synsets)
     uncounted = category_weights(senses.with_columns(weight=1.0), synsets)
-    languages = synsets["languages"].gather(senses["synset"]) + 5.0
+    # The part of Polish's weights that owes nothing to tagged texts: see `with_borrowed_weights`.
+    languages = (synsets["languages"].gather(senses["synset"]) + 5.0) ** 0.4
     linked = category_weights(senses.with_columns(weight=languages), synsets)
     print(f"{'Accuracy':<46}{'1st half':>9}{'2nd half':>9}{'all':>9}   (tuned on the 2nd half)")
     for title, pattern in {"SemCor": "en_semcor-*.xz", "EWT's reviews": "en_ewt-*.xz"}.items():
@@ -114,11 +114,8 @@ def polish(data: Path) -> None:
     theirs = senses.group_by(pl.col("lemma").str.to_lowercase()).agg(allowed="category")
     for title, path in {"PDB dev": "treebanks/pl_pdb-ud-dev.conllu.xz", "Novels": "novels"}.items():
         fillers = fillers_of(extract(data / path, "pl", with_sentences=False).observations)
-        start = time.perf_counter()
         fillers = categorised(fillers, table, "pl")
-        print(
-            f"{title}: {fillers['count'].sum():,.0f} heads in {time.perf_counter() - start:.1f} s"
-        )
+        print(f"{title}: {fillers['count'].sum():,.0f} heads")
         nouns = fillers.filter(kind="noun").with_columns(LEMMA)
         for certainty in (KNOWN, GUESSED):
             part = nouns.filter(certainty=certainty)

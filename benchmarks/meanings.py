@@ -3,7 +3,8 @@
 Usage: uv run benchmarks/meanings.py DATA
 
 EWT has PropBank rolesets and SemCor has WordNet senses. Each corpus makes a lexicon of its own,
-which never sees the labels. Thresholds are tuned on one corpus and scored on the other.
+which never sees the labels. Thresholds are tuned on one corpus and scored on the other. Those
+that ship were chosen with both in sight, so their rows are not held out.
 """
 
 import itertools
@@ -14,16 +15,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-import msgspec
 import polars as pl
 
-from valgraph.analytics.aggregation import aggregate
 from valgraph.analytics.assignment import fit
-from valgraph.analytics.distances import category_distances, learned_distances
 from valgraph.analytics.entries import gather_entries
 from valgraph.analytics.meanings import DEFAULT_THRESHOLDS, Thresholds, meaning_of, with_meanings
 from valgraph.analytics.usages import markers_of
-from valgraph.building import knowledge_from
+from valgraph.building import knowledge_from, regrouped
 from valgraph.loader.categories import read_category_graph
 from valgraph.loader.corpus import Analysis, CorpusReader, observe
 from valgraph.loader.files import InputFile
@@ -37,9 +35,9 @@ from valgraph.model.settings import Settings
 LEAST_TOKENS = 20
 BALANCED = 0.8
 GRID = [
-    Thresholds(*values)
-    for values in itertools.product(
-        (3, 5, 10, 20, 30, 40), (0.03, 0.1), (0.6,), (0.15, 0.3), (0.15, 0.3)
+    Thresholds(least_uses=uses, least_predications=predications, proposition_share=share)
+    for uses, predications, share in itertools.product(
+        (10, 30, 60, 120), (3, 5, 10, 20), (0.25, 0.4, 0.5)
     )
 ]
 METHODS = {
@@ -80,8 +78,9 @@ def read(paths: Iterable[Path]) -> Corpus:
     reader = CorpusReader(load_profile("en"), Reading())
     rows = pl.concat(reader.map(with_senses, map(InputFile.at, sorted(paths))))
     rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
-    model, filtered = fit(rows.drop("sense"), knowledge_from("en"), Settings())
-    entries = gather_entries("en", filtered, model["verdicts"], None)
+    knowledge = knowledge_from("en")
+    model, filtered = fit(rows.drop("sense"), knowledge, Settings())
+    entries = gather_entries("en", filtered, model["verdicts"], knowledge)
     positions = {
         (entry.lemma, schema.key, SEPARATOR.join(frame.categories.values())): position
         for entry in entries
@@ -102,16 +101,7 @@ def read(paths: Iterable[Path]) -> Corpus:
 
 
 def aggregated(corpus: Corpus, settings: Settings) -> Corpus:
-    schemata = [schema for entry in corpus.entries for schema in entry.schemata]
-    learned = settings.distances == "learned"
-    distances = (
-        learned_distances(schemata) if learned else category_distances(read_category_graph())
-    )
-    done = iter(aggregate(schemata, distances, settings))
-    entries = [
-        msgspec.structs.replace(entry, schemata=tuple(next(done) for _ in entry.schemata))
-        for entry in corpus.entries
-    ]
+    entries = regrouped(corpus.entries, read_category_graph(), settings)
     return Corpus([entry for entry in entries if entry.lemma in corpus.tokens], corpus.tokens)
 
 
@@ -146,6 +136,13 @@ def score_meanings(corpus: Corpus, thresholds: Thresholds) -> tuple[float, float
         corpus._replace(entries=entries),
         lambda entry, token: token.schema and meaning_of(entry, token.schema, token.frame),
     )
+
+
+def with_dropped_particles(entry: Entry, token: Token) -> Hashable:
+    """The meaning or, for a use that the filter left without one, its observed particle."""
+    if token.schema is None:
+        return particles(token.observed)
+    return meaning_of(entry, token.schema, token.frame)
 
 
 def particles(key: str) -> tuple[str, ...]:
@@ -193,6 +190,7 @@ def report(ewt: Corpus, semcor: Corpus) -> None:
     row("meanings, tuned on EWT", None, score_meanings(both[1], tuned[0]))
     row("meanings, tuned on SemCor", score_meanings(both[0], tuned[1]), None)
     row("meanings, as shipped", *(score_meanings(corpus, DEFAULT_THRESHOLDS) for corpus in both))
+    row("the same, dropped uses by particle", *(score(c, with_dropped_particles) for c in both))
     row("oracle over schemata", *(ceiling(c, lambda entry, token: token.schema) for c in both))
     row("oracle over compound frames", *(ceiling(corpus, compound_frame) for corpus in both))
     for name, settings in METHODS.items():

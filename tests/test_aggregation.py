@@ -1,4 +1,5 @@
 import random
+from itertools import combinations, islice, product
 
 import networkx as nx
 import numpy as np
@@ -8,10 +9,12 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from valgraph.analytics.aggregation import aggregate
-from valgraph.analytics.distances import category_distances
+from valgraph.analytics.distances import CODES, category_distances, learned_distances
+from valgraph.analytics.linkage import MAX_FRAMES
 from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Frame, Schema
+from valgraph.model.errors import InputError
 from valgraph.model.settings import Settings
 
 GRAPH = read_category_graph()
@@ -145,3 +148,57 @@ def test_frames_with_no_whole_frame_near_go_with_those_that_lack_the_same_slots(
 
 def test_mst_copes_with_schemata_that_have_no_edges():
     assert grouped("act unknown", method="mst") == {frozenset({"act unknown"})}
+
+
+@given(dictionaries, st.sampled_from(["average", "complete"]), st.sampled_from([1, 2, 3, 5]))
+def test_average_and_complete_linkage_are_scipys(dictionary, method, rho):
+    # Distances without ties, since either of two tied merges may come first.
+    noise = np.triu(np.random.default_rng(0).uniform(0, 0.1, DISTANCES.shape), 1)
+    distances = DISTANCES + noise + noise.T
+    settings = Settings(method=method, rho=rho)
+    results = aggregate(list(map(schema, dictionary)), distances, settings)
+    for frames, result in zip(dictionary, results, strict=True):
+        pairs = [
+            sum(distances[CODES[a], CODES[b]] ** 2 for a, b in zip(*pair, strict=True)) ** 0.5
+            for pair in combinations(frames, 2)
+        ]
+        labels = fcluster(linkage(pairs, method), rho, "distance")
+        assert groups(result) == {
+            frozenset(f for f, own in zip(frames, labels, strict=True) if own == label)
+            for label in labels
+        }
+
+
+@pytest.mark.parametrize("method", ["average", "complete"])
+def test_average_and_complete_linkage_break_a_chain(method):
+    chain = ("animal", "food", "substance", "artifact", "object", "group", "location")
+    assert len(grouped(*chain)) == 1
+    assert not any({"animal", "location"} <= group for group in grouped(*chain, method=method))
+
+
+def test_a_schema_too_large_for_a_matrix_is_refused_but_the_default_groups_it():
+    large = schema(list(islice(product(KNOWN_CATEGORIES, repeat=3), MAX_FRAMES + 1)))
+    with pytest.raises(InputError, match="use --method aggl"):
+        aggregate([large], DISTANCES, Settings(method="average"))
+    (result,) = aggregate([large], DISTANCES, Settings())
+    assert sum(compound.count for compound in result.compound_frames) == MAX_FRAMES + 1
+
+
+def test_learned_distances_join_categories_that_fill_the_same_slots():
+    schemata = [schema([("food",), ("time",)]), schema([("person",), ("group",)])]
+    distances = learned_distances(schemata)
+    assert distances[CODES["food"], CODES["time"]] == 1
+    assert distances[CODES["food"], CODES["person"]] == distances.max()
+    learned, _ = aggregate(schemata, distances, Settings())
+    assert len(learned.compound_frames) == 1
+    assert len(grouped("food", "time")) == 2
+
+
+@given(dictionaries)
+def test_learned_distances_are_symmetric_and_ignore_order(dictionary):
+    distances = learned_distances(list(map(schema, dictionary)))
+    backwards = [schema(frames[::-1]) for frames in reversed(dictionary)]
+    assert np.array_equal(distances, learned_distances(backwards))
+    assert np.array_equal(distances, distances.T)
+    assert not distances.diagonal().any()
+    assert not distances[CODES["unknown"]].any()
