@@ -16,7 +16,7 @@ from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, in_force
 from valgraph.model.entry import Entry, Hit, Verb
-from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.errors import NotFoundError
 from valgraph.model.patterns import Match
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
@@ -285,13 +285,29 @@ class Lexicon:
         accepted: bool = False,
         without_sentences: Iterable[str] = (),
     ) -> None:
-        """Write the lexicon to a file, or to standard output."""
-        if format != "jsonl":
-            raise InputError(f"{format!r} is not an export format; there is jsonl")
-        if lang and parse_language(lang) not in self.settings():
+        """Write the lexicon to a path, or to standard output, as docs/formats.md tells."""
+        from valgraph.exports import selection as choosing
+
+        lang, sources, connection = _language(lang), self.sources(), self._store.connection
+        if lang and lang not in self.settings():
             raise NotFoundError(lookup.not_found(self._store, "", lang))
-        with exports.output(path) as file, self._progress("Exporting"):
-            exports.write_json_lines(self.entries(lang), file)
+        withheld = choosing.named_sources(without_sentences, sources)
+        if verbs is None:
+            named = {(verb.lang, verb.lemma): False for verb in self.verbs(lang)}
+        else:
+            named = choosing.named_verbs(verbs, lambda verb: self.entry(verb, lang))
+        keys = list(named)
+        selection = choosing.Selection(accepted, set(filter(named.get, keys)), withheld)
+        if accepted:
+            decided = {(each.lang, each.lemma) for each in self.decisions(None, lang, history=True)}
+            candidates = read_entries(connection, [key for key in keys if key in decided])
+            keys = choosing.accepted_verbs(candidates, selection)
+        graphs = {each: self._store.category_graph(each) for each in self.settings()}
+        with self._progress("Exporting"):
+            export = choosing.Export(
+                keys, read_entries(connection, keys), selection, sources, graphs
+            )
+            exports.write(export, path, format)
 
     def evaluate(
         self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any

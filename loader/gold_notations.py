@@ -10,6 +10,7 @@ import msgspec
 
 from valgraph.loader.gold_phrases import slots_for, split
 from valgraph.model.categories import parse_category
+from valgraph.model.decisions import BAD
 from valgraph.model.errors import InputError
 from valgraph.model.observations import SEPARATOR
 from valgraph.model.slots import parse_slots, typed
@@ -73,7 +74,7 @@ def walenty(text: str) -> Line:
         raise InputError(
             "a line of Walenty's is lemma: opinion: negativity: predicativity: aspect: schema"
         )
-    if found[2] == "zły":
+    if found[2] == BAD:
         return Line([])
     return _expanded(found[1], [[_walenty_position(each) for each in split(found[3], "+")]])
 
@@ -120,6 +121,7 @@ class _Compound(msgspec.Struct):
 
 class _Schema(msgspec.Struct):
     slots: list[str]
+    opinion: str | None = None
     frames: list[_Frame] = []
     compound_frames: list[_Compound] = []
 
@@ -135,7 +137,9 @@ def export(text: str) -> Line:
         entry = msgspec.json.decode(text, type=_Entry)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"this is not an entry of an export ({error})") from None
-    return Line([_exported(entry.lemma, schema) for schema in entry.schemata])
+    return Line(
+        [_exported(entry.lemma, schema) for schema in entry.schemata if schema.opinion != BAD]
+    )
 
 
 def _exported(lemma: str, schema: _Schema) -> Listed:

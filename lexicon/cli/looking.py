@@ -4,7 +4,7 @@ import shlex
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 from msgspec.structs import asdict
@@ -15,6 +15,7 @@ from valgraph.cli.options import RowFormat, open_lexicon
 from valgraph.cli.terminal import say
 from valgraph.model import telling
 from valgraph.model.errors import InputError, ValgraphError
+from valgraph.model.formats import Format
 from valgraph.model.report import Reading
 from valgraph.model.rows import parameter
 
@@ -171,14 +172,42 @@ def _parameter(assignment: str) -> tuple[str, Any]:
 @app.command()
 def export(
     export_format: Annotated[
-        Literal["jsonl"], Option("--format", help="The file format.")
-    ] = "jsonl",
+        Format | None,
+        Option("--format", help="By default, what the ending of -o tells, or else jsonl."),
+    ] = None,
     output: options.Output = None,
     lang: options.AnyLang = None,
+    verbs: Annotated[
+        list[str] | None,
+        Option("--verb", metavar="VERB", help="Only this verb. May be repeated."),
+    ] = None,
+    accepted: Annotated[
+        bool, Option("--accepted", help="Only accepted and added schemata: a gold dictionary.")
+    ] = False,
+    without_sentences: Annotated[
+        list[str] | None,
+        Option(metavar="SOURCE", help="Leave out this source's sentences. May be repeated."),
+    ] = None,
+    json_schema: Annotated[
+        bool, Option("--json-schema", help="Print the JSON Schema of a line of jsonl instead.")
+    ] = False,
 ) -> None:
-    """Write the lexicon for other programs."""
+    """Write the lexicon for people or for other programs."""
+    from valgraph import exports
+
+    if json_schema:
+        with exports.output(output) as file:
+            file.write(exports.json_schema().encode())
+        return
     with open_lexicon() as lexicon:
-        lexicon.export(output, export_format, lang)
+        lexicon.export(
+            output,
+            export_format or exports.format_of(output),
+            lang,
+            verbs=verbs or None,
+            accepted=accepted,
+            without_sentences=without_sentences or (),
+        )
 
 
 @app.command()

@@ -1,0 +1,20 @@
+"""Users' text, for the formats that cannot hold every character."""
+
+import re
+
+_ILLEGIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+_BREAKS = re.compile(r"[\t\n\r\u2028\u2029]")
+
+
+def legible(text: str) -> str:
+    """Text that XML allows. It is as long as it was, so spans still hold."""
+    return _ILLEGIBLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    r"""Legible text without tabs and line breaks.
+
+    >>> one_line("a\tb\nc\x00")
+    'a b c�'
+    """
+    return text if text.isprintable() else legible(_BREAKS.sub(" ", text))

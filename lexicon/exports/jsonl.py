@@ -1,0 +1,78 @@
+"""JSON Lines: one verb a line, as entry.schema.json describes it."""
+
+from typing import Any
+
+import msgspec
+
+from valgraph.exports.destinations import PathLike, output
+from valgraph.exports.selection import Export
+from valgraph.model.entry import Entry, Schema
+
+# JSON allows these in a string, but some readers end a line at them.
+_LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
+
+
+def write_jsonl(export: Export, path: PathLike | None) -> None:
+    """Write the entries."""
+    with output(path) as file:
+        for entry in export.entries():
+            line = msgspec.json.encode(_entry(entry))
+            for char, escaped in _LINE_ENDS.items():
+                line = line.replace(char, escaped)
+            file.write(line + b"\n")
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    return {
+        "lang": entry.lang,
+        "lemma": entry.lemma,
+        "count": entry.count,
+        "schemata": [_schema(schema) for schema in entry.schemata],
+        "meanings": [
+            {
+                "label": each.label,
+                "count": each.count,
+                "members": [{"schema": key, "compound_frame": at} for key, at in each.members],
+            }
+            for each in entry.meanings
+        ],
+        "alternations": entry.alternations,
+        "similar": entry.similar,
+        "class": entry.verb_class,
+        "comments": entry.comments,
+    }
+
+
+def _schema(schema: Schema) -> dict[str, Any]:
+    return {
+        "key": schema.key,
+        "slots": schema.slots,
+        "count": schema.count,
+        "status": schema.status,
+        "opinion": schema.opinion,
+        "score": schema.score,
+        "reason": schema.reason,
+        "in_dictionary": schema.in_dictionary,
+        "sources": schema.sources,
+        "evidence": schema.evidence,
+        "fillers": schema.fillers,
+        "log_dice": {
+            slot: dict(zip(schema.fillers[slot], scores, strict=True))
+            for slot, scores in schema.log_dice.items()
+        },
+        "profiles": schema.profiles,
+        "frames": schema.frames,
+        "compound_frames": [
+            {
+                "categories": {slot: sorted(names) for slot, names in each.categories.items()},
+                "count": each.count,
+                "category_counts": each.categories,
+                "frames": each.frames,
+            }
+            for each in schema.compound_frames
+        ],
+        "examples": [
+            msgspec.structs.asdict(each) | {"spans": [span._asdict() for span in each.spans]}
+            for each in schema.examples
+        ],
+    }

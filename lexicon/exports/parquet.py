@@ -1,0 +1,33 @@
+"""The flat table as Parquet, with its text exactly as stored."""
+
+import shutil
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from valgraph.exports.destinations import PathLike, output
+from valgraph.exports.selection import Export
+from valgraph.exports.table import Row, rows
+from valgraph.model.errors import InputError
+
+_NUMBERS = {"count": pl.Float64(), "compound": pl.Int64()}
+_COLUMNS = pl.Schema({name: _NUMBERS.get(name, pl.String()) for name in Row._fields})
+_BATCH_ROWS = 20_000
+
+
+def write_parquet(export: Export, path: PathLike | None) -> None:
+    """Write the table. polars cannot append to a file, so the batches wait on disk."""
+    with output(path) as file, TemporaryDirectory() as scratch:
+        if file.isatty():
+            raise InputError("Parquet is not text; name a file with -o, or redirect the output")
+        remaining = rows(export.entries())
+        parts: list[Path] = []
+        while (batch := list(islice(remaining, _BATCH_ROWS))) or not parts:
+            parts.append(Path(scratch, f"{len(parts)}.parquet"))
+            pl.DataFrame(list(map(tuple, batch)), _COLUMNS, orient="row").write_parquet(parts[-1])
+        whole = Path(scratch, "whole.parquet")
+        pl.scan_parquet(parts, glob=False).sink_parquet(whole)
+        with whole.open("rb") as finished:
+            shutil.copyfileobj(finished, file)

@@ -1,0 +1,112 @@
+"""What of the lexicon goes into an export."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from valgraph.model.categories import CategoryLink
+from valgraph.model.decisions import BAD
+from valgraph.model.entry import Entry, Schema
+from valgraph.model.errors import NotFoundError
+from valgraph.model.slots import parse_headword
+from valgraph.model.stored import Source
+
+# A language and a lemma.
+VerbKey = tuple[str, str]
+
+
+def is_vouched_for(schema: Schema) -> bool:
+    """Whether somebody accepted or added the schema."""
+    return schema.status in ("accepted", "added")
+
+
+class Selection(NamedTuple):
+    """Which schemata and sentences of an entry are wanted.
+
+    Of the verbs in `reflexive` only the schemata with the marker are, and the sentences of the
+    sources in `withheld` are not.
+    """
+
+    accepted: bool = False
+    reflexive: Collection[VerbKey] = ()
+    withheld: Collection[str] = ()
+
+    def applied(self, entry: Entry) -> Entry:
+        """The wanted part. It has no draft, which would bring the rest back."""
+        only_reflexive = (entry.lang, entry.lemma) in self.reflexive
+        if only_reflexive:
+            entry = entry.narrowed(lambda schema: schema.reflexive)
+        if self.accepted:
+            entry = entry.narrowed(lambda schema: is_vouched_for(schema) and schema.opinion != BAD)
+        keys = {schema.key for schema in entry.schemata}
+        return replace(
+            entry,
+            schemata=tuple(map(self._without_sentences, entry.schemata)),
+            dropped=tuple(map(self._without_sentences, entry.dropped)),
+            alternations=tuple(
+                each for each in entry.alternations if {each.first, each.second} <= keys
+            ),
+            draft=None,
+        )
+
+    def _without_sentences(self, schema: Schema) -> Schema:
+        if not (self.withheld and schema.examples):
+            return schema
+        free = (each for each in schema.examples if each.source not in self.withheld)
+        return replace(schema, examples=tuple(free))
+
+
+class Export(NamedTuple):
+    """What a format is given. `whole_entries` are those of `verbs`, and can be read once."""
+
+    verbs: Sequence[VerbKey]
+    whole_entries: Iterable[Entry]
+    selection: Selection = Selection()
+    sources: Sequence[Source] = ()
+    category_graphs: Mapping[str, Sequence[CategoryLink]] = {}
+
+    @property
+    def langs(self) -> list[str]:
+        """The languages of the verbs."""
+        return sorted({lang for lang, _ in self.verbs})
+
+    def entries(self) -> Iterator[Entry]:
+        """The entries as they are to be written."""
+        return map(self.selection.applied, self.whole_entries)
+
+
+def listed(names: Iterable[str]) -> list[str]:
+    """Names, of which a single one need not be in a list."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def named_verbs(names: Iterable[str], find: Callable[[str], Entry]) -> dict[VerbKey, bool]:
+    """The verbs that were asked for, in order, and whether each only with its reflexive marker."""
+    verbs: dict[VerbKey, bool] = {}
+    for name in listed(names):
+        entry = find(name)
+        key = entry.lang, entry.lemma
+        verbs[key] = verbs.get(key, True) and parse_headword(name)[1]
+    return dict(sorted(verbs.items()))
+
+
+def named_sources(names: Iterable[str], sources: Iterable[Source]) -> set[str]:
+    """The names, which must all be those of sources: a slip here would publish sentences."""
+    wanted = {unicodedata.normalize("NFC", name) for name in listed(names)}
+    if unknown := sorted(wanted - {source.name for source in sources}):
+        raise NotFoundError(
+            f"there is no source {unknown[0][:100]!r}; `valgraph sources` lists them"
+        )
+    return wanted
+
+
+def accepted_verbs(entries: Iterable[Entry], selection: Selection) -> list[VerbKey]:
+    """The verbs of which the selection leaves a schema."""
+    verbs = [(each.lang, each.lemma) for each in entries if selection.applied(each).schemata]
+    if not verbs:
+        raise NotFoundError(
+            "there is no accepted schema to export; accept some with `valgraph curate accept`"
+        )
+    return verbs

@@ -1,0 +1,67 @@
+"""The flat table that TSV, CSV and Parquet share.
+
+A row is a simple frame, or the uses of a schema that are in no frame. So each use is in one row,
+and `count` can be summed over any grouping. No total is repeated from row to row.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from valgraph.model.entry import Count, Entry, Schema, tidy
+from valgraph.model.slots import SUBJECT_SLOTS
+
+_ROLES = (SUBJECT_SLOTS, ("np:acc", "np:obj"), ("np:dat", "np:iobj"))
+# Each count is rounded to a millionth, so their sum can miss the schema's by this much a frame.
+_ROUNDING = 1e-6
+
+
+class Row(NamedTuple):
+    """The columns. Were `frame` called `categories`, a gold would make each a compound frame."""
+
+    lang: str
+    verb: str
+    schema: str
+    count: Count  # type: ignore[assignment]  # hides tuple.count
+    status: str
+    opinion: str | None
+    frame: str | None = None
+    subject: str | None = None
+    object: str | None = None
+    indirect_object: str | None = None
+    compound: int | None = None
+    meaning: str | None = None
+    example: str | None = None
+    example_source: str | None = None
+
+
+def rows(entries: Iterable[Entry]) -> Iterator[Row]:
+    """Every row, in the order of the entries."""
+    for entry in entries:
+        labels = {member: each.label for each in entry.meanings for member in each.members}
+        for schema in entry.schemata:
+            yield from _rows_of(entry, schema, labels)
+
+
+def _rows_of(entry: Entry, schema: Schema, labels: dict[tuple[str, int], str]) -> Iterator[Row]:
+    names, verdict = (entry.lang, entry.lemma, schema.key), (schema.status, schema.opinion)
+    compounds = {at: n for n, each in enumerate(schema.compound_frames) for at in each.frames}
+    examples = {each.frame: (each.text, each.source) for each in reversed(schema.examples)}
+    roles = [next((slot for slot in slots if slot in schema.slots), "") for slots in _ROLES]
+    for place, frame in enumerate(schema.frames):
+        subject, direct, indirect = map(frame.categories.get, roles)
+        yield Row(
+            *names,
+            frame.count,
+            *verdict,
+            frame.key or None,
+            subject,
+            direct,
+            indirect,
+            compounds[place],
+            labels.get((schema.key, compounds[place])),
+            *examples.get(place, (None, None)),
+        )
+    rest = tidy(schema.count - sum(frame.count for frame in schema.frames))
+    if not schema.frames or rest > _ROUNDING * len(schema.frames):
+        text, source = examples.get(None, (None, None))
+        yield Row(*names, rest, *verdict, example=text, example_source=source)

@@ -1,0 +1,30 @@
+"""Hajnicz's layout: a line for a verb's schema, and under it one for each compound frame."""
+
+from collections.abc import Iterator
+
+from valgraph.exports.characters import one_line
+from valgraph.exports.destinations import PathLike, output
+from valgraph.exports.selection import Export
+from valgraph.model.entry import Entry
+
+
+def write_text(export: Export, path: PathLike | None) -> None:
+    """Write the entries. Where there are several languages, a comment opens each."""
+    unopened = set(export.langs) if len(export.langs) > 1 else set()
+    with output(path) as file:
+        for entry in export.entries():
+            if entry.lang in unopened:
+                unopened.remove(entry.lang)
+                file.write(f"% {entry.lang}\n".encode())
+            file.write("".join(_lines(entry)).encode())
+
+
+def _lines(entry: Entry) -> Iterator[str]:
+    for schema in entry.schemata:
+        yield f"{one_line(entry.lemma)} {schema.key}\t{schema.count}\n"
+        for compound in schema.compound_frames:
+            slots = ";\t".join(
+                f"{slot.removeprefix('np:')}: {','.join(sorted(names))}"
+                for slot, names in compound.categories.items()
+            )
+            yield f"\t{slots}\t{compound.count}\n"
