@@ -2,9 +2,9 @@
 
 import logging
 from asyncio import CancelledError
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, LiteralString, TypeVar
+from typing import Any, LiteralString
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
@@ -12,13 +12,13 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from valgraph.cypher.texts import statement
 from valgraph.model import tracing
 from valgraph.model.address import Address
-from valgraph.model.errors import DatabaseError
+from valgraph.model.errors import DatabaseError, HaltedError
 
 Step = tuple[LiteralString, dict[str, Any]]
-Result = TypeVar("Result")
 _SECONDS_TO_CONNECT = 10
 _SECONDS_TO_RETRY = 5
 _READINGS = 5
+_SIGNS_OF_A_HALT = ("Could not append transaction", "needs to be restarted")
 _TERMINATED = (
     "Neo.ClientError.Transaction.Terminated",
     "Neo.ClientError.Transaction.LockClientStopped",
@@ -30,19 +30,6 @@ _DELETED_UNDER_A_READER = (
 
 # The driver logs each retry; the error that ends them is what users need.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-
-
-def once_more_if_terminated(attempt: Callable[[], Result]) -> Result:
-    """A transaction that was ended from outside has changed nothing, so it is tried again.
-
-    That has been seen to happen to a new one just after another client hung up.
-    """
-    try:
-        return attempt()
-    except Neo4jError as error:
-        if error.code not in _TERMINATED:
-            raise
-    return attempt()
 
 
 class Connection:
@@ -119,17 +106,25 @@ class Connection:
         """Run statements in one transaction."""
         job = self.job
 
-        @neo4j.unit_of_work(metadata={"valgraph_job": job} if job else None)
-        def run_all(transaction: neo4j.ManagedTransaction) -> None:
+        def check_job(transaction: neo4j.ManagedTransaction) -> None:
             if job and not transaction.run(statement("check_job"), job=job).single():
                 raise DatabaseError(
                     "this job lost its lock, and another has taken over; run it again"
                 )
+
+        @neo4j.unit_of_work(metadata={"valgraph_job": job} if job else None)
+        def run_all(transaction: neo4j.ManagedTransaction) -> None:
+            check_job(transaction)
             for name, parameters in steps:
                 transaction.run(statement(name), parameters).consume()
 
         with self.session() as session:
-            once_more_if_terminated(lambda: session.execute_write(run_all))
+            try:
+                session.execute_write(run_all)
+            except Neo4jError as error:
+                if job and error.code in _TERMINATED:
+                    session.execute_write(check_job)
+                raise
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
@@ -141,6 +136,11 @@ class Connection:
                 f"Neo4j at {uri} refused the login; check NEO4J_USERNAME and NEO4J_PASSWORD"
             ) from error
         except Neo4jError as error:
+            if any(sign in (error.message or "") for sign in _SIGNS_OF_A_HALT):
+                raise HaltedError(
+                    f"Neo4j at {uri} has halted, most often for a full disk; free some space, "
+                    "restart it unless it is the local one, and run the command again"
+                ) from error
             raise DatabaseError(f"Neo4j at {uri} failed: {error.message}") from error
         except DriverError as error:
             raise DatabaseError(

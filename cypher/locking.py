@@ -13,10 +13,9 @@ from contextlib import contextmanager, suppress
 from threading import Event, Thread
 from typing import Any, LiteralString
 
-from neo4j import Session, Transaction
 from neo4j.exceptions import DriverError, Neo4jError
 
-from valgraph.cypher.connection import Connection, once_more_if_terminated
+from valgraph.cypher.connection import Connection
 from valgraph.cypher.texts import statement
 from valgraph.model.errors import DatabaseError
 from valgraph.model.progress import Progress
@@ -29,26 +28,34 @@ _SECONDS_BETWEEN_SIGNS = 1
 def locked(connection: Connection, progress: Progress) -> Iterator[str]:
     """Wait for other jobs, keep them out until the block ends, and give this job's id."""
     job, database = uuid.uuid4().hex, connection.read("read_database")[0]["name"]
+    last_signs: object = None
+    since = time.monotonic()
 
-    def end(name: LiteralString, **parameters: Any) -> bool:
+    def run(name: LiteralString, **parameters: Any) -> list[Any]:
+        # The server commits these by itself, so a client that vanishes leaves none of them open.
         with connection.session() as session:
-            return bool(session.run(statement(name), parameters, database=database).values())
+            return session.run(statement(name), parameters, database=database, job=job).value()
 
-    def take(session: Session) -> Transaction:
-        lock = session.begin_transaction(timeout=0)
-        lock.run(statement("take_lock")).consume()
-        return lock
+    def watch_the_holder() -> None:
+        nonlocal last_signs, since
+        holder = run("read_holder")
+        if (signs := (holder, run("read_life"))) != last_signs:
+            last_signs, since = signs, time.monotonic()
+        elif holder and time.monotonic() - since > SECONDS_OF_SILENCE:
+            run("end_holder", holder=holder)
+
+    def show_life() -> None:
+        run("show_life")
+        lock.run("RETURN 1").consume()  # firewalls drop a connection that stays idle
 
     with connection.session() as session:
-        with (
-            progress("Waiting for other jobs"),
-            _repeating(lambda: end("end_silent_holder", seconds=SECONDS_OF_SILENCE)),
-        ):
-            lock = once_more_if_terminated(lambda: take(session))
-        with _repeating(lambda: lock.run(statement("show_life")).consume()):
-            connection.write([("set_writer", {"job": job})])
+        lock = session.begin_transaction({"valgraph_lock": job}, timeout=0)
+        with progress("Waiting for other jobs"), _repeating(watch_the_holder):
+            lock.run(statement("take_lock")).consume()
+        run("set_writer")
+        with _repeating(show_life):
             # A dead job's last write may still be running, or committing.
-            while end("end_other_writes", job=job):
+            while run("end_other_writes"):
                 time.sleep(0.05)
             connection.job = job
             try:

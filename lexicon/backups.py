@@ -4,9 +4,14 @@ It is a zip archive: `manifest.json` has the format version, the languages, the 
 decisions, and names the Parquet tables beside it.
 """
 
+import lzma
+import os
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import msgspec
 import polars as pl
@@ -15,6 +20,7 @@ from msgspec import Struct
 from valgraph import building
 from valgraph.cypher.store import FORMAT_VERSION, Store, unknown_format
 from valgraph.exports import output
+from valgraph.loader.categories import read_category_graph
 from valgraph.loader.inputs import PathLike
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision
@@ -22,6 +28,7 @@ from valgraph.model.errors import InputError
 from valgraph.model.packing import unpacked
 from valgraph.model.progress import Progress
 from valgraph.model.report import BuildReport
+from valgraph.model.settings import Settings
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
 
 _MANIFEST = "manifest.json"
@@ -36,6 +43,11 @@ class _Manifest(_Versioned):
     category_graphs: dict[str, list[CategoryLink]]
     sources: list[Source]
     decisions: list[Decision]
+
+    def __post_init__(self) -> None:
+        langs = {language.lang for language in self.languages}
+        if langs != set(self.category_graphs) or any(s.lang not in langs for s in self.sources):
+            raise ValueError("a language is missing")
 
     @property
     def tables(self) -> list[str]:
@@ -66,11 +78,25 @@ def _manifest_of(store: Store) -> _Manifest:
     )
 
 
+@contextmanager
+def _private_output(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file for its owner alone, which is on the disk before it replaces an older backup."""
+    with output(path) as file:
+        is_file = path != "-" and Path(file.name).is_file()
+        if is_file:
+            with suppress(PermissionError):  # some file systems have no permissions
+                Path(file.name).chmod(0o600)
+        yield file
+        if is_file:
+            file.flush()
+            os.fsync(file.fileno())
+
+
 def back_up(store: Store, path: PathLike, progress: Progress) -> None:
     """Write the file. It holds the lock, so that no job changes the lexicon meanwhile."""
     with (
         store.writing("backup", progress),
-        output(path) as file,
+        _private_output(path) as file,
         zipfile.ZipFile(file, "w") as archive,
     ):
         manifest = _manifest_of(store)
@@ -89,27 +115,45 @@ def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> 
     manifest, contents = _read(path)
     with store.writing(f"restore {Path(path).name}", progress):
         present = _manifest_of(store)
-        # Running a restore again, after it died in the build, loses nothing.
-        is_kept = _identity(present.sources) <= _identity(manifest.sources) and set(
-            present.decisions
-        ) <= set(manifest.decisions)
-        if not (is_kept or replace):
-            raise InputError(
-                "the lexicon has sources or decisions that the backup lacks; --replace drops them"
-            )
+        if not replace and (lost := next(_losses(store, present, manifest, contents), None)):
+            raise InputError(f"the lexicon has {lost}; --replace gives up what the backup lacks")
         manifest = manifest.with_tables(
             {name: store.write_table(content) for name, content in contents.items()}
         )
-        languages: list[tuple[Language, list[CategoryLink] | None]] = [
-            (each, None) for each in present.languages if each.lang not in manifest.category_graphs
+        languages: list[tuple[Language, list[CategoryLink]]] = [
+            (Language(each.lang), read_category_graph())
+            for each in present.languages
+            if each.lang not in manifest.category_graphs
         ]
         languages += [(each, manifest.category_graphs[each.lang]) for each in manifest.languages]
         store.replace_all(languages, manifest.sources, manifest.decisions)
         return list(building.finish_stale(store, progress).values())
 
 
-def _identity(sources: list[Source]) -> set[tuple[str, str]]:
-    return {(source.name, source.digest) for source in sources if source.name != DEMO_SOURCE}
+def _losses(
+    store: Store, present: _Manifest, backup: _Manifest, contents: dict[str, bytes]
+) -> Iterator[str]:
+    """What a restore would lose. That is nothing when it is run again after it died."""
+    kept = {(source.name, source.lang, source.digest) for source in backup.sources}
+    for source in present.sources:
+        if source.name != DEMO_SOURCE and (source.name, source.lang, source.digest) not in kept:
+            yield f"a source of its own, {source.name!r}"
+    if not set(present.decisions) <= set(backup.decisions):
+        yield "decisions of its own"
+    theirs = {
+        each.lang: (
+            each.settings,
+            each.rules,
+            backup.category_graphs[each.lang],
+            {role: contents[table] for role, table in each.tables.items()},
+        )
+        for each in backup.languages
+    }
+    for each in present.languages:
+        tables = {role: store.read_table(table) for role, table in each.tables.items()}
+        ours = each.settings, each.rules, present.category_graphs[each.lang], tables
+        if ours not in (theirs.get(each.lang), (Settings(), None, read_category_graph(), {})):
+            yield f"settings of its own for {each.lang}"
 
 
 def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
@@ -128,6 +172,9 @@ def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
         OSError,
         EOFError,
         KeyError,
+        ValueError,
+        RuntimeError,  # a damaged header can claim encryption, or an unknown compression
+        lzma.LZMAError,
         zipfile.BadZipFile,
         zlib.error,
         msgspec.DecodeError,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from valgraph.cypher.entries import read_entries, read_verbs
 from valgraph.cypher.store import Store
+from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import DatabaseError
 from valgraph.model.progress import Progress
@@ -34,13 +35,20 @@ def _of_tables(store: Store) -> Iterator[str]:
 
 
 def _of_languages(store: Store) -> Iterator[str]:
-    for lang, language in store.languages().items():
+    languages, sources = store.languages(), store.sources()
+    for source in sources:
+        if source.lang not in languages:
+            yield f"source {source.name}: its language is missing; restore a backup"
+    for lang, language in languages.items():
         verbs = list(read_verbs(store.connection, lang))
-        stored = sum(source.verb_uses for source in store.sources() if source.lang == lang)
+        stored = sum(source.verb_uses for source in sources if source.lang == lang)
         counted = sum(verb.count for verb in verbs)
-        rivals = any(source.has_rivals for source in store.sources() if source.lang == lang)
+        rivals = any(source.has_rivals for source in sources if source.lang == lang)
+        linked = {end for link in store.category_graph(lang) for end in link[:2]}
+        if apart := [name for name in KNOWN_CATEGORIES if name not in linked]:
+            yield f"{lang}: the category graph lacks {', '.join(apart)}"
         if language.stale:
-            yield f"{lang}: the last build did not finish; `valgraph build` finishes it"
+            yield f"{lang}: the entries wait for a build; run `valgraph build`"
         elif counted > stored + _TOLERANCE or not (
             rivals or math.isclose(counted, stored, abs_tol=_TOLERANCE)
         ):

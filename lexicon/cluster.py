@@ -9,7 +9,8 @@ import polars as pl
 from valgraph.loader.files import InputFile
 from valgraph.loader.inputs import Batch
 from valgraph.loader.reading import ReadOptions, merged, read_observations
-from valgraph.model.errors import InputError
+from valgraph.model import observations
+from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.progress import Advance
 from valgraph.model.report import Reading
 
@@ -30,7 +31,7 @@ def read_on_cluster(
     def tables(client: distributed.Client) -> Iterator[pl.DataFrame]:
         futures = [
             client.submit(
-                _read_one, digest, replace(file, path=file.path.resolve()), options, pure=False
+                _read_one, digest, replace(file, path=file.path.absolute()), options, pure=False
             )
             for digest, file in batch.files.items()
         ]
@@ -42,11 +43,17 @@ def read_on_cluster(
             yield table
 
     try:
-        with distributed.Client(scheduler, timeout=_SECONDS_TO_CONNECT) as client:
+        with distributed.Client(
+            scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False
+        ) as client:
             client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
             table = merged(tables(client))
-    except (OSError, ValueError, distributed.KilledWorker, distributed.CancelledError) as error:
-        raise InputError(f"the Dask cluster at {scheduler} failed: {error}") from None
+    except ValgraphError:
+        raise
+    except Exception as error:  # a worker may raise anything, such as the lack of valgraph
+        cause = str(error).partition("\n")[0] or type(error).__name__
+        raise ValgraphError(f"the Dask cluster at {scheduler} failed: {cause}") from error
+    reading.verb_uses = table.select(observations.total()).item()
     reading.verbs = table["verb"].n_unique()
     return table
 

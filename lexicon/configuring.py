@@ -100,6 +100,8 @@ def rebuild(
             languages = [store.one_language(lang)]
         for language in languages:
             changes.check(language)
+        if force:
+            store.connection.write([("delete_orphans", {})])
         reports = []
         for language in languages:
             changes.apply(store, language)
@@ -112,11 +114,15 @@ def rebuild(
 
 def remove(store: Store, name: str, progress: Progress) -> BuildReport:
     """Withdraw a source, and build its language without it."""
-    with store.writing(f"remove {name}", progress):
+    what = f"remove {name}"
+    with store.writing(what, progress):
         sources = {source.name: source for source in store.sources()}
+        died = any(job.what == what and not job.finished for job in store.jobs()[-1:])
         if name in sources:
             store.change(store.languages()[sources[name].lang], removed=[name])
         reports = building.finish_stale(store, progress)
-    if name not in sources:
-        raise NotFoundError(f"there is no source {name!r}; `valgraph sources` lists them")
-    return reports[sources[name].lang]
+    if name in sources:
+        return reports[sources[name].lang]
+    if died and reports:
+        return next(iter(reports.values()))
+    raise NotFoundError(f"there is no source {name!r}; `valgraph sources` lists them")

@@ -124,10 +124,18 @@ def _load(
                     source, origin=stored[name].origin if name in stored else planned[name].origin
                 )
             )
+        elif batch.files and job.replace and name in stored:
+            raise InputError(f"no verb was found to replace {name!r}; `valgraph remove` drops it")
         elif batch.files:
             notes.append(f"No verb was found in {name}, so nothing was stored for it.")
 
     removed = [source.name for source in added if source.name in stored]
+    if job.replace or job.append:
+        notes += [
+            f"There was no source {source.name!r}, so it was made; --source names an existing one."
+            for source in added
+            if source.name not in (*stored, DEMO_SOURCE)
+        ]
     if added and job.lang == _DEMO_LANGUAGE and DEMO_SOURCE in stored.keys() - planned.keys():
         removed.append(DEMO_SOURCE)
         notes.append("The demo was withdrawn, so that its counts do not mix with yours.")
@@ -161,12 +169,14 @@ def _new_content(
                 f"the source {name!r} exists, with other content; give --append to add to it, "
                 "--replace to replace it, or another name with --source"
             )
-        if (
-            old
-            and job.replace
-            and (set(old.files), old.rules_version) == (set(batch.files), rules_version)
-        ):
-            batch = Batch({}, 0, [file.name for file in files])
+        if old and job.replace:
+            if not batch.files:
+                raise InputError(
+                    f"all that would replace {name!r} is counted under another source; "
+                    "`valgraph remove` drops either"
+                )
+            if (set(old.files), old.rules_version) == (set(batch.files), rules_version):
+                batch = Batch({}, 0, [file.name for file in files])
         batches[name] = batch
     return batches
 

@@ -5,6 +5,7 @@ ValgraphError
 ├── NotFoundError     no such verb, source, language or named query
 ├── QueryError        Cypher was wrong, refused or over a limit
 └── DatabaseError     Neo4j cannot be fetched, started, reached or used
+    ├── HaltedError   Neo4j works no more until it is restarted, as after a full disk
     └── FormatError   the stored lexicon has a format that this release does not know
 """
 
@@ -48,6 +49,10 @@ class DatabaseError(ValgraphError):
     """Neo4j cannot be fetched, started, reached or used."""
 
     exit_code = 6
+
+
+class HaltedError(DatabaseError):
+    """Neo4j works no more until it is restarted, as after a full disk."""
 
 
 class FormatError(DatabaseError):

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from valgraph.model.progress import Progress, silent
 _LOOPBACK = "127.0.0.1"
 _SECONDS_TO_START = 300
 _SECONDS_TO_STOP = 120
+_BYTES_TO_START = 16 * 2**20
 _MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _JVM_OPTIONS = (
     "-Xmx2g",
@@ -72,15 +74,15 @@ class LocalServer:
                     self._wait_for(process or self._launch(jars))
             return Address(self.uri, "neo4j", self.password_file.read_text().strip(), "neo4j")
 
-    def stop(self) -> bool:
-        """Stop the server, and tell whether it was running."""
+    def stop(self, at_once: bool = False) -> bool:
+        """Stop the server, and tell whether it was running. One that has halted needs `at_once`."""
         if (process := self.process()) is None:
             return False
         with self._locked(), suppress(psutil.NoSuchProcess):
             process.terminate()
             deadline = time.monotonic() + _SECONDS_TO_STOP
             while _alive(process):
-                if time.monotonic() > deadline:
+                if at_once or time.monotonic() > deadline:
                     process.kill()  # Neo4j recovers from its transaction log
                 time.sleep(0.05)
         return True
@@ -103,6 +105,9 @@ class LocalServer:
         return fetch(pinned_jars(), platformdirs.user_cache_path("valgraph"), progress)
 
     def _launch(self, jars: Path) -> psutil.Process:
+        # On a full disk Neo4j neither starts nor gives up.
+        if shutil.disk_usage(self.folder).free < _BYTES_TO_START:
+            raise DatabaseError(f"the disk of {self.folder} is full; free some space")
         conf = self.folder / "conf"
         conf.mkdir(exist_ok=True)
         port = _free_port(self._port())

@@ -66,3 +66,15 @@ def test_formats_and_parameters_on_the_command_line(shopping, valgraph):
         "query", "RETURN $n + 1 AS n, '=1+1' AS text", "--param", "n=-3", "--format", "csv"
     )
     assert table.stdout == "n,text\n-2,'=1+1\n"
+
+
+def test_write_is_the_way_to_write_and_a_write_over_a_limit_is_undone(lexicon, valgraph, cypher):
+    create = "UNWIND range(1, 3) AS n CREATE (:Note {n: n}) RETURN n"
+    assert "--write" in valgraph("query", create, fails=True).stderr
+    with pytest.raises(QueryError, match="over 2 rows"):
+        lexicon.query(create, max_rows=2, write=True)
+    with pytest.raises(QueryError, match="by zero"):
+        lexicon.query(f"{create}, 1 / (3 - n)", write=True)
+    assert cypher("MATCH (note:Note) RETURN count(note) AS n") == [{"n": 0}]
+    assert valgraph("query", create, "--write", "--format", "csv").stdout == "n\n1\n2\n3\n"
+    assert cypher("MATCH (note:Note) RETURN count(note) AS n") == [{"n": 3}]

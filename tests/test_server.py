@@ -1,6 +1,7 @@
 """The local Neo4j, and the download of its jars."""
 
 import hashlib
+import os
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -10,8 +11,10 @@ from threading import Thread
 
 import psutil
 import pytest
-from corpora import SHOPPING
+from corpora import READING, SHOPPING, exported
+from processes import obstacle, started, until
 
+from valgraph import Lexicon
 from valgraph.model.errors import DatabaseError
 from valgraph.server.jars import Jar, fetch
 from valgraph.server.local import LocalServer
@@ -66,7 +69,8 @@ def test_no_network_on_first_use_is_one_message(command, tmp_path):
 
 def test_the_life_of_a_local_server(command, write, tmp_path):
     home = tmp_path / "żółta łódź"
-    run = partial(command, env={"VALGRAPH_HOME": str(home), "LC_ALL": "C"})
+    env = {"VALGRAPH_HOME": str(home), "LC_ALL": "C"}
+    run = partial(command, env=env)
     server = LocalServer(home)
     try:
         assert "not running" in run("db", "status").stdout
@@ -86,9 +90,25 @@ def test_the_life_of_a_local_server(command, write, tmp_path):
         )
         assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
         assert password not in one + " ".join(process.cmdline()) + server.log_file.read_text()
+        logs = [log.read_text("utf-8") for log in server.folder.rglob("*.log")]
+        assert len(logs) > 1
+        assert password not in "".join([*logs, *process.environ().values()])
 
-        process.kill()
-        assert "np:acc np:nom" in run("show", "kupić").stdout
+        more = write("b.conllu", READING)
+        with Lexicon(home=home) as lexicon:
+            before = exported(lexicon)
+            with (
+                obstacle(lexicon.address, "kupić"),
+                started("load", more, "--lang", "pl", env=os.environ | env) as load,
+            ):
+                until(lambda: len(lexicon.sources()) == 2)
+                process.kill()
+                assert (len(load.communicate()[1].splitlines()), load.returncode) == (1, 6)
+        run("load", more, "--lang", "pl")
+        with Lexicon(home=home) as lexicon:
+            assert (lexicon.check(), lexicon.entry("kupić").count) == ([], 4)
+            lexicon.remove("b")
+            assert exported(lexicon) == before
         assert "stopped" in run("db", "stop").stdout
         assert server.process() is None
     finally:

@@ -1,2 +1,4 @@
-// Show the jobs that wait that the holder of the lock is alive. It changes no data.
-CALL tx.setMetaData({valgraph_alive: datetime.realtime().epochMillis})
+// Show the jobs that wait that the one with the lock is alive.
+MATCH (lexicon:Valgraph {uid: 'lexicon'})
+WHERE lexicon.writer = $job
+SET lexicon.alive = timestamp()

@@ -1,6 +1,3 @@
 // Wait for other writing jobs, and keep them out for as long as this transaction is open.
 MERGE (lock:Valgraph {uid: 'lock'})
 SET lock:Lock, lock.held = true
-WITH count(*) AS held
-CALL tx.setMetaData({valgraph_alive: datetime.realtime().epochMillis})
-RETURN held

@@ -1,0 +1,11 @@
+// Delete the parts of entries that something other than valgraph has cut off from their verbs.
+CALL () {
+  MATCH (part:Valgraph&(Schema|DroppedSchema|Meaning|Draft))
+  WHERE NOT (part)<-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_DRAFT]-(:Valgraph&Verb)
+  DETACH DELETE part
+}
+CALL () {
+  MATCH (part:Valgraph&(Frame|CompoundFrame|Example))
+  WHERE NOT (part)<-[:HAS_FRAME|HAS_COMPOUND|HAS_EXAMPLE]-(:Valgraph&Schema)
+  DETACH DELETE part
+}
