@@ -18,6 +18,7 @@ from valgraph.model.slots import (
     REFLEXIVE_SLOTS,
     parse_headword,
     parse_slots,
+    reflexive_slot,
     schema_key,
     typed,
     without_accents,
@@ -108,7 +109,7 @@ def particulars(proposal: Proposal, entry: Entry) -> dict[str, Any]:
 def _slots(proposal: Proposal, lang: str) -> tuple[str, ...]:
     slots = parse_slots(text_of(proposal.schema, "the schema"))
     if parse_headword(proposal.lemma or "")[1] and set(slots).isdisjoint(REFLEXIVE_SLOTS):
-        return (*slots, "sie" if lang.partition("-")[0] == "pl" else "refl")
+        return (*slots, reflexive_slot(lang))
     return slots
 
 

@@ -85,6 +85,7 @@ def accuracy(data: Path) -> None:
     shipped = category_table("en")
     first = category_weights(senses.filter(rank=1).with_columns(weight=1.0), synsets)
     uncounted = category_weights(senses.with_columns(weight=1.0), synsets)
+    broad = with_weights_by_breadth(senses.with_columns(weight=1.0), synsets)
     # The part of Polish's weights that owes nothing to tagged texts: see `with_borrowed_weights`.
     languages = (synsets["languages"].gather(senses["synset"]) + 5.0) ** 0.4
     linked = category_weights(senses.with_columns(weight=languages), synsets)
@@ -96,7 +97,10 @@ def accuracy(data: Path) -> None:
         report("heaviest category", heaviest(fillers, shipped))
         report("valgraph", categorised(fillers, shipped, "en"))
         report("no order or counts: most senses", heaviest(fillers, uncounted))
-        report("no order or counts: valgraph", categorised(fillers, uncounted, "en"))
+        report(
+            "no order or counts: valgraph",
+            categorised(fillers, category_weights(broad, synsets), "en"),
+        )
         report("the same, with Wiktionary's languages", categorised(fillers, linked, "en"))
     fillers = labelled((data / "fr").glob("*.xz"), "fr")
     wolf = category_table("fr", read_categories(InputFile.at(data / "wordnets" / "omw-fr.xml.xz")))

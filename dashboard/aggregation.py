@@ -70,13 +70,12 @@ def _tree(entry: Entry) -> None:
     for schema in (each for each in tried.schemata if each.key == key):
         size = len(schema.compound_frames)
         parts.say(f"Frames: {len(schema.frames)}. Compound frames: {size}. Nothing is changed.")
-        left, right = st.columns([3, 2])
-        left.caption(
+        st.caption(
             f"Up to {drawing.MOST_FRAMES} of the commonest frames. A colour is a compound frame, "
             "a number on an edge is its distance, and a dashed edge is cut."
         )
-        left.graphviz_chart(drawing.spanning_tree(schema))
-        right.html(markup.frames_table(tried, schema, range(size), with_fillers=False))
+        st.graphviz_chart(drawing.spanning_tree(schema))
+        st.html(markup.frames_table(tried, schema, range(size), with_fillers=False))
 
 
 def _matrix(distances: dict[str, dict[str, float]]) -> None:

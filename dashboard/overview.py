@@ -59,7 +59,7 @@ def _zipf(spectrum: list[dict[str, float]]) -> None:
         axis: {
             "field": name,
             "type": "quantitative",
-            "scale": {"type": "log"},
+            "scale": {"type": "log", "nice": False},
             "axis": {"grid": False},
         }
         for axis, name in (("x", "rank"), ("y", "uses"))

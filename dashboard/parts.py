@@ -84,7 +84,7 @@ def best_match(typed: str, lang: str) -> str:
     """The headword that was most likely meant. Others that fit are offered as links."""
     found = lexicon().search(typed, lang)
     if others := [verb_link(lang, verb.lemma) for verb in found[1:]]:
-        st.html(f'<span class="vg-quiet">Also: {", ".join(others)}</span>')
+        st.html(f"<small>Also: {', '.join(others)}</small>")
     return found[0].lemma + " się" * parse_headword(typed)[1] if found else typed
 
 

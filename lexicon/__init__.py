@@ -9,14 +9,17 @@ if TYPE_CHECKING:
     from valgraph.model.address import Address
     from valgraph.model.entry import Entry
     from valgraph.model.errors import ValgraphError
+    from valgraph.plain import aggregate, analyse
 
-__all__ = ["Address", "Entry", "Lexicon", "ValgraphError", "extract"]
+__all__ = ["Address", "Entry", "Lexicon", "ValgraphError", "aggregate", "analyse", "extract"]
 
 _HOMES = {
     "Address": "model.address",
     "Entry": "model.entry",
     "Lexicon": "lexicon",
     "ValgraphError": "model.errors",
+    "aggregate": "plain",
+    "analyse": "plain",
     "extract": "extracting",
 }
 

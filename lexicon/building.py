@@ -36,14 +36,20 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
     with progress("Filtering and categorising"):
         knowledge = knowledge_of(store, language)
         rows = curation.with_lemmas_merged(stored_observations(store, lang), store.decisions(lang))
-        model, filtered = fit(rows, knowledge, language.settings)
-        entries = gather_entries(
-            lang, filtered, model["verdicts"], knowledge, prune=language.settings.filter != "none"
-        )
-        del rows, filtered
+        model, entries = drafted(lang, rows, knowledge, language.settings)
+        del rows
     report, grouping = _aggregate_and_write(store, language, entries, progress, force)
     store.finish_build(lang, _written(store, model | grouping))
     return report
+
+
+def drafted(
+    lang: str, rows: pl.DataFrame, knowledge: Knowledge, settings: Settings
+) -> tuple[Tables, list[Entry]]:
+    """What is learnt from observations, and their entries with frames that are not yet grouped."""
+    model, filtered = fit(rows, knowledge, settings)
+    prune = settings.filter != "none"
+    return model, gather_entries(lang, filtered, model["verdicts"], knowledge, prune)
 
 
 def _written(store: Store, tables: Tables) -> dict[str, str]:

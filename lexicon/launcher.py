@@ -21,20 +21,29 @@ _SECONDS_TO_START = 60
 def dashboard(
     host: str = LOOPBACK, port: int | None = None, changes: bool | None = None
 ) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
-    """The address and the process of a dashboard that answers. It ends with the block.
-
-    It has no login, so unless `changes` says otherwise, only one on loopback can change anything.
-    """
+    """The address and the process of a dashboard that answers. It ends with the block."""
     port = _free_port(host, port)
+    command, reached_at = command_line(host, port, changes), _reached_at(host)
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            _wait_for(process, reached_at, port)
+            yield f"http://{reached_at}:{port}/", process
+        finally:
+            process.terminate()
+            signal.signal(signal.SIGTERM, previous)
+
+
+def command_line(host: str, port: int, changes: bool | None) -> list[str]:
+    """How Streamlit is started. With no login, by default only loopback may change anything."""
     is_local = ipaddress.ip_address(socket.gethostbyname(host)).is_loopback
-    reached_at = LOOPBACK if host == "0.0.0.0" else host
     options = {
         "server.address": host,
         "server.port": port,
         "server.headless": "true",
         "server.fileWatcherType": "none",
         # Told its address, Streamlit does not ask an outside service for it.
-        "browser.serverAddress": reached_at,
+        "browser.serverAddress": _reached_at(host),
         "browser.gatherUsageStats": "false",
         "client.toolbarMode": "viewer",
         "client.showErrorDetails": "none",
@@ -52,14 +61,11 @@ def dashboard(
         command += [f"--server.allowedHosts={name}" for name in {host, LOOPBACK, "localhost"}]
     if is_local if changes is None else changes:
         command += ["--", "--changes"]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
-        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        try:
-            _wait_for(process, reached_at, port)
-            yield f"http://{reached_at}:{port}/", process
-        finally:
-            process.terminate()
-            signal.signal(signal.SIGTERM, previous)
+    return command
+
+
+def _reached_at(host: str) -> str:
+    return LOOPBACK if host == "0.0.0.0" else host
 
 
 def _free_port(host: str, wanted: int | None) -> int:

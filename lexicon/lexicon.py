@@ -16,7 +16,7 @@ from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, in_force
 from valgraph.model.entry import Entry, Hit, Verb
-from valgraph.model.errors import NotFoundError
+from valgraph.model.errors import HaltedError, NotFoundError
 from valgraph.model.patterns import Match
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
@@ -27,6 +27,7 @@ from valgraph.server.local import LocalServer
 
 if TYPE_CHECKING:
     from valgraph.evaluating import Evaluation
+    from valgraph.scoring import Scorer
 
 # The jobs are imported where they are used: reading an entry should not wait for polars and scipy.
 
@@ -56,7 +57,14 @@ class Lexicon:
 
     @cached_property
     def _store(self) -> Store:
-        return Store(Connection(self._address or LocalServer(self._home).start(self._progress)))
+        if self._address:
+            return Store(Connection(self._address))
+        server = LocalServer(self._home)
+        try:
+            return Store(Connection(server.start(self._progress)))
+        except HaltedError:
+            server.stop(at_once=True)
+            return Store(Connection(server.start(self._progress)))
 
     @property
     def address(self) -> Address:
@@ -264,6 +272,12 @@ class Lexicon:
         return curating.worklist(
             self._store, [parse_language(lang)] if lang else [*self.settings()]
         )
+
+    def scorer(self, lang: str | None = None) -> "Scorer":
+        """A function that tells how well a verb with some slots and nouns fits the lexicon."""
+        from valgraph.scoring import Scorer
+
+        return Scorer(self._store, self._store.one_language(_language(lang)).lang)
 
     def stale(self) -> list[str]:
         """The languages whose entries wait for a build."""

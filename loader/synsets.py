@@ -10,6 +10,7 @@ texts, and the number of `languages` in which Wiktionary has a word for the syns
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import polars as pl
 
 from valgraph.loader.shipped import DATA
@@ -63,6 +64,13 @@ def with_borrowed_weights(senses: pl.DataFrame) -> pl.DataFrame:
     commonness = (pl.col("count") + 1) ** 0.6 * (pl.col("languages") + 5) ** 0.4
     table = princeton("count", "languages").select(commonness).to_series()
     return senses.with_columns(pl.col("weight") * table.gather(senses["synset"]))
+
+
+def with_weights_by_breadth(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:
+    """Senses that nobody has counted, with those that have many hyponyms made heavier."""
+    at_or_below = np.bincount(synsets["above"].explode().drop_nulls().to_numpy())
+    breadth = pl.Series(1 + np.log(at_or_below)).gather(senses["synset"])
+    return senses.with_columns((pl.col("weight") * breadth).round(6))
 
 
 def category_weights(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:

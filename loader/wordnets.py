@@ -20,6 +20,7 @@ from valgraph.loader.synsets import (
     hierarchy,
     princeton,
     with_borrowed_weights,
+    with_weights_by_breadth,
 )
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.errors import InputError
@@ -216,7 +217,9 @@ def _with_own_hierarchy(
         seen[word] += 1
         concepts.append(f"{word}.{seen[word]}" if seen[word] > 1 else word)
     synsets = hierarchy(_without_tops(list(categories.values()), above), concepts, above)
-    return Wordnet(_senses(senses, numbers), synsets)
+    table = _senses(senses, numbers)
+    is_counted = table["weight"].n_unique() > 1
+    return Wordnet(table if is_counted else with_weights_by_breadth(table, synsets), synsets)
 
 
 def _without_tops(categories: list[str | None], hypernyms: list[list[int]]) -> list[str | None]:

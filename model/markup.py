@@ -92,7 +92,11 @@ def table(rows: Sequence[Mapping[str, object]]) -> str:
         return f"<tr>{''.join(f'<{tag}{kind}>{cell}</{tag}>' for kind, cell in pairs)}</tr>"
 
     lines = line("th", rows[0]) + "".join(line("td", row.values()) for row in rows)
-    return f'<div class="vg-scroll"><table class="vg-table">{lines}</table></div>'
+    return _scrolling(lines)
+
+
+def _scrolling(lines: str, kind: str = "") -> str:
+    return f'<div class="vg-scroll"><table class="vg-table {kind}">{lines}</table></div>'
 
 
 def _cell(value: object) -> str:
@@ -155,7 +159,7 @@ def frames_table(entry: Entry, schema: Schema, places: range, with_fillers: bool
         rows.append([quiet("e.g."), *(f"<i>{each}</i><div>{more}</div>" for each, more in pairs)])
     head = "".join(f"<th>{name}</th>" for name in ("uses", *map(key, slots)))
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    return f'<div class="vg-scroll"><table class="vg-table vg-frames"><tr>{head}</tr>{body}</table></div>'
+    return _scrolling(f"<tr>{head}</tr>{body}", "vg-frames")
 
 
 def _examples_of(schema: Schema, compound: CompoundFrame) -> str:

@@ -124,6 +124,11 @@ def parse_headword(text: str) -> tuple[str, bool]:
     return " ".join(rest), rest != words
 
 
+def reflexive_slot(lang: str) -> str:
+    """How a language's schemata name the reflexive marker."""
+    return "sie" if lang.partition("-")[0] == "pl" else "refl"
+
+
 def without_accents(text: str) -> str:
     """Text as it is typed in a hurry.
 

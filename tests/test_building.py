@@ -211,7 +211,7 @@ def test_a_verb_with_its_marker_gives_the_schemata_that_have_it(lexicon, write):
     )
     assert [schema.key for schema in lexicon.entry("Uczyć się").schemata] == ["np:gen np:nom sie"]
     with pytest.raises(NotFoundError, match="did you mean uczyć"):
-        lexicon.entry("uczyc")
+        lexicon.entry("uczać")
 
 
 @pytest.mark.parametrize(

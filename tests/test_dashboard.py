@@ -1,53 +1,287 @@
+"""Every page, in a real browser."""
+
+import json
 import re
 import subprocess
 import sys
-from urllib.parse import urlsplit
+from contextlib import contextmanager
+from urllib.parse import urlencode, urlsplit
 
 import pytest
-from corpora import SHOPPING
+from corpora import READING, SHOPPING, counts
 from playwright.sync_api import expect
 from sentences import conllu, transitive
 
-expect.set_options(timeout=30_000)
+from valgraph import Lexicon
+from valgraph.launcher import command_line
+from valgraph.server.local import LocalServer
+
+expect.set_options(timeout=60_000)
+
+KEY = "np:acc np:nom"
+OFFERING = conllu(
+    *(transitive("Ojciec/ojciec", "proponował/proponować", thing) for thing in ("chleb", "spacer")),
+    "Ojciec/ojciec NOUN 2 nsubj Nom; proponował/proponować VERB 0 root Fin",
+)
+
+
+@contextmanager
+def served(environment, *options):
+    command = [
+        sys.executable,
+        "-m",
+        "valgraph",
+        "dashboard",
+        "--no-browser",
+        "--port",
+        "0",
+        *options,
+    ]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://\S+", process.stderr.readline())[0]
+        finally:
+            process.terminate()
 
 
 @pytest.fixture(scope="module")
 def site(environment):
-    command = [sys.executable, "-m", "valgraph", "dashboard", "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
-        yield re.search(r"http://\S+", process.stderr.readline())[0]
-        process.terminate()
+    with served(environment) as address:
+        yield address
 
 
 @pytest.fixture
 def page(browser):
     """A page that may ask nothing of any other host."""
     hosts = set()
-    with browser.new_context() as context:
+    with browser.new_context(viewport={"width": 1400, "height": 1600}) as context:
         context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        yield context.new_page()
+        yield (opened := context.new_page())
+        expect(opened.get_by_test_id("stException")).to_have_count(0)
     assert hosts <= {"127.0.0.1", None}
 
 
-def test_an_empty_lexicon_says_how_to_fill_it(lexicon, site, page):
+def enter(page, label, text):
+    field = page.get_by_role("textbox", name=label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+
+
+def sees(page, text):
+    expect(page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name)
+    return started.value.path().read_text("utf-8")
+
+
+def card(page, key):
+    return page.locator(f".st-key-card-{re.sub('[^a-z]', '-', key)}")
+
+
+def test_an_empty_lexicon_says_how_to_fill_it_and_a_load_shows_without_a_restart(
+    lexicon, site, page, write
+):
     page.goto(site)
-    expect(page.get_by_text("The lexicon is empty")).to_be_visible()
-
-
-def test_a_link_opens_an_entry_and_another_verb_can_be_picked(lexicon, site, page, write):
+    sees(page, "The lexicon is empty")
     lexicon.load(write("a.conllu", SHOPPING), "pl")
-    page.goto(f"{site}?lang=pl&verb=sprzedać")
-    expect(page.get_by_text("Ojciec sprzedał samochód.")).to_be_visible()
-    expect(page.get_by_role("cell", name="artifact")).to_be_visible()
-    page.get_by_role("combobox", name="Verb").fill("kupić")
-    page.get_by_role("option", name="kupić").click()
-    expect(page.get_by_text("Chłopiec kupił mleko.")).to_be_visible()
-    expect(page).to_have_url(re.compile("verb=kupi"))
+    page.reload()
+    page.get_by_role("link", name="sprzedać").click()
+    sees(page, "Ojciec sprzedał samochód.")
+
+
+def test_a_lexicographers_day(lexicon, site, page, write):
+    lexicon.load(write("first.conllu", OFFERING), "pl", filter="none", rho=0)
+    page.goto(f"{site}curation")
+    enter(page, "Your name", "Ala Żak")
+    page.wait_for_function("document.cookie.includes('Ala')")
+    page.goto(site)
+    enter(page, "Verb", "proponowac")
+    expect(page).to_have_url(re.compile("verb=proponowac"))
+    card(page, KEY).get_by_text("More examples").click()
+    sees(page, "Ojciec proponował chleb.")
+    sees(page, "Ojciec proponował spacer.")
+
+    card(page, "np:nom").get_by_role("button", name="Reject").click()
+    expect(card(page, "np:nom")).to_have_count(0)
+    card(page, KEY).get_by_role("button", name="Edit").click()
+    page.get_by_role("combobox", name="Compound frames").click()
+    for category in ("food", "act"):
+        page.get_by_role("option", name=category).click()
+    page.get_by_text("Edit a schema").click()
+    press(page, "Merge them")
+    sees(page, "Decision 2: merge")
+
+    page.get_by_role("link", name="Overview").click()
+    page.get_by_text("Load a corpus or counts").click()
+    more = counts(
+        ("proponować", "np:nom", "person", 5), ("proponować", "infp np:nom", "_|person", 4)
+    )
+    page.locator("input[type=file]").first.set_input_files(write("more.tsv", more))
+    press(page, "Load")
+    sees(page, "more: 9 uses of 1 verbs")
+    expect(page.get_by_role("cell", name="more", exact=True)).to_be_visible()
+
+    page.goto(f"{site}?lang=pl&verb=proponować")
+    expect(card(page, KEY).get_by_role("cell", name=re.compile("act.*food"))).to_be_visible()
+    page.get_by_role("tab", name="Dropped").click()
+    expect(page.get_by_role("row", name=re.compile("rejected 6.*np:nom"))).to_be_visible()
+
+    page.get_by_role("link", name="Curation").click()
+    sees(page, "new schema infp np:nom")
+    expect(page.get_by_role("row", name=re.compile("reject.*Ala Żak"))).to_be_visible()
+    schemata = json.loads(download(page, "Export"))["schemata"]
+    assert [(each["slots"][0], len(each["compound_frames"])) for each in schemata] == [
+        ("infp", 1),
+        ("np:acc", 1),
+    ]
+    choose(page, "Decision", "reject")
+    press(page, "Undo it")
+    sees(page, "Decision 3: undo")
+    assert len(lexicon.entry("proponować").schemata) == 3
+
+
+def test_the_entrys_dialog_tells_of_a_mistake_and_offers_the_build(lexicon, site, page, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    page.goto(f"{site}?verb=sprzedać")
+    press(page, "Edit entry")
+    enter(page, "Slots", "dative")
+    press(page, "Add it")
+    sees(page, "'dative' is not a slot")
+    page.get_by_role("tab", name="Merge the lemma").click()
+    enter(page, "The right lemma", "kupić")
+    press(page, "Merge into it")
+    press(page, "Build now")
+    sees(page, "there is no verb 'sprzedać'")
+    assert lexicon.entry("kupić").count == 4
+
+
+def test_find_compare_and_the_queries_behind_them(lexicon, site, page, write):
+    lexicon.load([write("a.conllu", SHOPPING), write("b.conllu", READING)], "pl")
+    page.goto(f"{site}find")
+    enter(page, "Pattern", "np:acc=samochód")
+    expect(page.get_by_role("link", name="sprzedać")).to_be_visible()
+    assert download(page, "Download CSV").splitlines()[1] == f"pl,kupić,{KEY},1,0.25"
+    page.get_by_text("The queries behind this page").click()
+    page.get_by_role("link", name="Open in the console").last.click()
+    sees(page, "Rows: 2")
+
+    page.goto(f"{site}compare?a=kupic&b=bać się")
+    expect(page.get_by_role("cell", name="100% of 4")).to_be_visible()
+    sees(page, "Uczeń się bał psa")
+    page.goto(f"{site}compare?of=Sources&least=1")
+    sees(page, "0 of 1 verbs differ beyond chance")
+
+
+def test_aggregation_is_tried_without_changing_the_lexicon(lexicon, site, page, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl", method="aggl", rho=0)
+    before = lexicon.entry("kupić")
+    page.goto(f"{site}aggregation?verb=kupić")
+    sees(page, "Compound frames: 2.")
+    expect(page.locator("svg .edge [stroke-dasharray]")).to_have_count(1)
+    for _ in range(9):
+        page.get_by_role("slider").press("PageUp")
+    sees(page, "Compound frames: 1.")
+    expect(page.locator("svg .edge [stroke-dasharray]")).to_have_count(0)
+    page.get_by_role("tab", name="Category graph").click()
+    expect(page.locator("svg .node").filter(visible=True)).to_have_count(26)
+    page.get_by_role("tab", name="Distance matrix").click()
+    assert len(download(page, "Download CSV").splitlines()) == 27
+    assert lexicon.entry("kupić") == before
+
+
+def test_the_console_runs_the_gallery_and_only_reads(lexicon, site, page, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    page.goto(f"{site}cypher")
+    page.get_by_role("combobox", name="Named queries").fill("as a graph")
+    page.get_by_role("option", name="(graph)").click()
+    sees(page, "Rows: 0")
+    enter(page, "`verb`", "kupić")
+    expect(page.locator("svg .edge", has_text="HAS_SCHEMA")).to_have_count(1)
+    page.goto(page.url)
+    assert json.loads(download(page, "Download JSON"))[0]["path"][0]["lemma"] == "kupić"
+    page.get_by_role("textbox", name="Cypher").fill("MATCH (n) DETACH DELETE n")
+    press(page, "Run")
+    sees(page, "only queries that read")
+    assert len(lexicon.verbs()) == 2
+
+
+def test_the_overview_evaluates_an_uploaded_gold(lexicon, site, page, write):
+    lexicon.load(write("a.tsv", counts(("kupić", KEY, "food|person", 30))), "pl")
+    page.goto(f"{site}overview")
+    expect(page.get_by_role("cell", name="load a (pl)")).to_be_visible()
+    page.get_by_text("Evaluate against a gold").click()
+    gold = write("gold.txt", f"kupić {KEY}\nkupić np:acc np:dat np:nom\n")
+    page.locator("input[type=file]").last.set_input_files(gold)
+    press(page, "Evaluate")
+    expect(
+        page.get_by_role("row", name=re.compile(r"lexicon exact 100\.0.* 50\.0"))
+    ).to_be_visible()
 
 
 def test_users_text_stays_text(lexicon, site, page, write):
-    odd = "<u>**x**<u>"
+    odd = '<u>**x**[y](z)"]->\\n&lt'
     lexicon.load(write("a.conllu", conllu(transitive("Jan", "kupił/kupić", odd))), "pl")
-    page.goto(site)
-    expect(page.get_by_text(f"Jan kupił {odd}.")).to_be_visible()
-    expect(page.locator("u")).to_have_count(0)
+    verb = f"{odd}ć"
+    lexicon.load(write("b.tsv", counts((verb, KEY, "food|person", 3))), "pl", source=odd)
+    lexicon.decide("comment", "kupić", value=odd, who=odd)
+    lexicon.decide("name-meaning", "kupić", frames=[1], value=odd)
+    query = "MATCH path = (:Verb)-[:HAS_MEANING]->() RETURN path"
+    for path, parameters, expected in [
+        ("", {"verb": "kupić"}, f"Jan kupił {odd}."),
+        ("", {"verb": "kupić"}, f"{odd}: {odd}"),
+        ("", {"verb": "kupić", "view": "Graph"}, f"1. {odd}"),
+        ("", {"verb": verb, "view": "Graph"}, verb),
+        ("", {"verb": "<u>**none**"}, "<u>**none**"),
+        ("find", {"pattern": "np:acc"}, verb),
+        ("compare", {"a": "kupić", "b": verb}, f"B: {verb}"),
+        ("cypher", {"query": query}, verb),
+        ("curation", {}, odd),
+        ("overview", {}, odd),
+    ]:
+        page.goto(f"{site}{path}?{urlencode(parameters)}")
+        sees(page, expected)
+        expect(page.locator("u, strong, a[href=z]")).to_have_count(0)
+
+
+def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
+    page, write, tmp_path, environment
+):
+    """Asked for with --no-changes, since a test must not listen beyond loopback."""
+    home = tmp_path / "home"
+    local = {name: value for name, value in environment.items() if not name.startswith("NEO4J_")}
+    try:
+        with Lexicon(home=home) as lexicon:
+            lexicon.load(write("a.conllu", SHOPPING), "pl")
+        with served(local | {"VALGRAPH_HOME": str(home)}, "--no-changes") as site:
+            for path in ("overview", "curation", "?verb=kupić"):
+                page.goto(site + path)
+                sees(page, "What the notation means")
+                expect(page.locator("input[type=file]")).to_have_count(0)
+                expect(page.get_by_role("button", name=re.compile("Reject|Edit"))).to_have_count(0)
+            LocalServer(home).stop()
+            page.reload()
+            sees(page, "cannot reach Neo4j")
+            press(page, "Connect again")
+            sees(page, "Chłopiec kupił")
+    finally:
+        LocalServer(home).stop()
+
+
+@pytest.mark.parametrize(
+    ("host", "asked", "allowed"),
+    [("127.0.0.1", None, True), ("0.0.0.0", None, False), ("0.0.0.0", True, True)],
+)
+def test_changes_are_off_beyond_loopback_unless_turned_on(host, asked, allowed):
+    assert ("--changes" in command_line(host, 8501, asked)) == allowed

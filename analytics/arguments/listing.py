@@ -15,7 +15,7 @@ _ONE_FORM = 0.7
 _SURE_CHANCE, _SURE_RATE, _SURE_COUNT = 0.7, 0.03, 5
 _GOVERNED_CHANCE = 0.3
 _PLAIN_SHARE, _PLAIN_COUNT, _FEW_USES = 0.1, 3, 10
-# A rare lexeme is listed only with some evidence: a stray `się` is a common mistake of parsers.
+# A rare reflexive lexeme needs some evidence: a stray `się` is a common mistake of parsers.
 _LEXEME_SHARE, _LEXEME_USES = 0.1, 8
 
 _KEY = ["lexeme", "complements"]
@@ -53,7 +53,9 @@ def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame, subject: str)
             "exact",
             "with_subject",
             "weakest_argument",
-            is_real=(share >= _LEXEME_SHARE) | (share == share.max().over("verb")),
+            is_real=(share >= _LEXEME_SHARE)
+            | (share == share.max().over("verb"))
+            | pl.col("markers").str.contains("^prt:[^ ]+$").fill_null(False),
         )
         .sort("score", "complements", descending=[True, False])
     )

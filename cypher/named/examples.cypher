@@ -1,6 +1,7 @@
 // Which sentences show the schemata of a verb?
 // $verb = proponować
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)-[:HAS_EXAMPLE]->(example)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)
+      -[:HAS_EXAMPLE]->(example:Valgraph)
 WHERE $lang IS NULL OR verb.lang = $lang
 WITH schema, example ORDER BY schema.position, example.position
 RETURN schema.key AS schema, example.text AS text, example.source AS source

@@ -1,0 +1,128 @@
+"""How well a verb with some slots and nouns fits its entry, for checking or reranking parses.
+
+A parser that has to choose between *ojciec pije kawę* and *kawa pije ojca* finds the same slots in
+both, and only the nouns tell. So the score has two parts, both in bits:
+
+    syntax  log₂ P(these slots | verb). Each schema of the entry is a way to get them: by leaving
+            out some of its slots, as often as the corpus does, and adding adjuncts.
+    nouns   for each slot, log₂ P(noun | verb, slot) / P(noun). Where the slot was seldom seen, a
+            noun gets what its category does.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.model.categories import UNKNOWN
+from valgraph.model.entry import Entry, Schema
+from valgraph.model.observations import total
+
+_UNSEEN_SLOT = 0.002  # the chance of a slot that the schema was never seen with
+_DOUBT = 0.5  # in uses: nothing is left out always or never
+_CATEGORY_DOUBT = 10  # in fillers, which have the corpus's categories
+_WORD_DOUBT = 30  # in fillers, which have the slot's categories
+
+
+class Fit(NamedTuple):
+    """The likeliest schema of the entry, and the parts of the score. Higher is better."""
+
+    schema: str | None
+    syntax: float
+    nouns: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        """The sum of the parts."""
+        return self.syntax + sum(self.nouns.values())
+
+
+class Nouns:
+    """How common each noun and each category is as an argument of any verb."""
+
+    def __init__(self, seen: pl.DataFrame, candidates: pl.DataFrame) -> None:
+        """`seen` has `lemma`, `chosen` and `count`; `candidates` is a category table."""
+        counted = seen.drop_nulls("chosen").group_by("lemma", "chosen").agg(total())
+        listed = candidates.filter(~pl.col("name")).join(counted, on="lemma", how="anti")
+        self._weights: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        for lemma, category, weight in (
+            *counted.iter_rows(),
+            *listed.select("lemma", "category", "weight").iter_rows(),
+        ):
+            self._weights[lemma][category] = weight
+        self._counts = dict(seen.group_by("lemma").agg(total()).iter_rows())
+        self._categories = dict(counted.group_by("chosen").agg(total()).iter_rows())
+        self._total = sum(self._counts.values()) + 1
+
+    def association(
+        self, noun: str, words: Mapping[str, float], categories: Mapping[str, float]
+    ) -> float:
+        """In bits, with a slot that had these words and categories. An unknown noun gets 0."""
+        weights, lift = self._weights.get(noun, {}), 0.0
+        for name, weight in weights.items():
+            usual = (self._categories.get(name, 0) + 1) / self._total
+            here = (categories.get(name, 0) + _CATEGORY_DOUBT * usual) / (
+                sum(categories.values()) + _CATEGORY_DOUBT
+            )
+            lift += weight / sum(weights.values()) * here / usual
+        if not weights:
+            return 0.0
+        chance = (self._counts.get(noun, 0) + 1) / self._total
+        doubt = _WORD_DOUBT + len(words)  # a slot that had many words will have new ones
+        return math.log2(
+            (words.get(noun, 0) / chance + doubt * lift) / (sum(words.values()) + doubt)
+        )
+
+
+def fit_of(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) -> Fit:
+    """The fit of slots as `extract` names them, each with its head's lemma or None."""
+    uses = sum(schema.count + _DOUBT for schema in entry.schemata)
+    chances = {
+        schema.key: (schema.count + _DOUBT) / uses * _chance(schema, slots)
+        for schema in entry.schemata
+    }
+    best = max(entry.schemata, key=lambda schema: chances[schema.key], default=None)
+    alike = [schema for schema in entry.schemata if best and schema.reflexive == best.reflexive]
+    associations = {}
+    for slot, noun in slots.items():
+        words: Counter[str] = Counter()
+        categories: Counter[str] = Counter()
+        for schema in alike if noun else ():
+            name = _names(schema, slots).get(slot, slot)
+            words.update(schema.fillers.get(name, {}))
+            categories.update(schema.categories().get(name, {}))
+        del categories[UNKNOWN]
+        if noun:
+            associations[slot] = round(nouns.association(noun, words, categories), 3)
+    syntax = math.log2(sum(chances.values()) or _UNSEEN_SLOT ** max(len(slots), 1))
+    return Fit(best.key if best else None, round(syntax, 3), associations)
+
+
+def _names(schema: Schema, slots: Collection[str]) -> dict[str, str]:
+    """The schema's slot that each of these fills, if any: `prepnp:w:loc` may be `xp:locat`."""
+    names = {slot: slot for slot in slots if slot in schema.slots}
+    for own in schema.slots:
+        forms = (s for s in slots if s not in names and f"{own} as {s}" in schema.evidence)
+        if own not in names and (form := next(forms, None)):
+            names[form] = own
+    return names
+
+
+def _chance(schema: Schema, slots: Collection[str]) -> float:
+    def rate(label: str) -> float:
+        return (schema.evidence.get(label, 0) + _DOUBT) / (schema.count + 2 * _DOUBT)
+
+    names = _names(schema, slots)
+    lacking = (rate(f"without {own}") for own in schema.slots if own not in names.values())
+    shown = (
+        1 - rate(f"without {own}") if slot == own else rate(f"{own} as {slot}")
+        for slot, own in names.items()
+    )
+    added = (
+        rate(f"adjunct {slot}") if f"adjunct {slot}" in schema.evidence else _UNSEEN_SLOT
+        for slot in slots
+        if slot not in names
+    )
+    return math.prod((*lacking, *shown, *added))

@@ -1,0 +1,62 @@
+"""The methods on plain data, with no database."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import polars as pl
+
+from valgraph import building
+from valgraph.analytics import aggregation
+from valgraph.analytics.distances import category_distances
+from valgraph.extracting import extract
+from valgraph.loader.categories import read_category_graph
+from valgraph.model.categories import parse_category
+from valgraph.model.entry import Entry, Frame, Schema
+from valgraph.model.errors import InputError
+from valgraph.model.settings import Settings, parse_language
+
+
+def analyse(
+    counts: pl.DataFrame | Iterable[Mapping[str, Any]], lang: str, **settings: Any
+) -> dict[str, Entry]:
+    """The entries that a build would make of a counts table or of observations, by lemma."""
+    lang, chosen = parse_language(lang), Settings().changed(settings)
+    table = (
+        counts
+        if isinstance(counts, pl.DataFrame)
+        else pl.from_dicts(counts, infer_schema_length=None)
+    )
+    with TemporaryDirectory() as scratch:
+        table.write_parquet(path := Path(scratch, "counts.parquet"))
+        try:
+            rows = extract(path, lang).observations
+        except InputError as error:
+            raise InputError(error.cause, "the counts", error.line) from None
+    rows = rows.with_columns(source=pl.lit("counts")).with_row_index("row")
+    _, drafts = building.drafted(lang, rows, building.knowledge_from(lang), chosen)
+    return {each.lemma: each for each in building.regrouped(drafts, read_category_graph(), chosen)}
+
+
+def aggregate(
+    frames: Mapping[tuple[str, ...], float], **settings: Any
+) -> list[list[tuple[str, ...]]]:
+    """One schema's simple frames, given as categories with a count, in their compound frames.
+
+    >>> aggregate({("animal",): 5, ("location",): 4, ("person",): 2}, method="aggl", rho=2)
+    [[('animal',), ('person',)], [('location',)]]
+    """
+    if len(set(map(len, frames))) > 1 or () in frames:
+        raise InputError("every frame must have the same number of categories, and at least one")
+    given: Sequence[tuple[str, ...]] = sorted(frames, key=lambda frame: (-frames[frame], frame))
+    simple = tuple(
+        Frame({str(slot): parse_category(name) for slot, name in enumerate(each)}, frames[each])
+        for each in given
+    )
+    (schema,) = aggregation.aggregate(
+        [Schema(key="", count=0, status="kept", score=0, sources={}, frames=simple)],
+        category_distances(read_category_graph()),
+        Settings().changed(settings),
+    )
+    return [[given[place] for place in each.frames] for each in schema.compound_frames]

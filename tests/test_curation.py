@@ -1,0 +1,195 @@
+"""Decisions: what each does to an entry, and that they outlive loads and builds."""
+
+import json
+import random
+
+import pytest
+from corpora import READING, SHOPPING, counts, exported, random_counts
+
+from valgraph.model.errors import InputError, NotFoundError
+
+KEY = "np:acc np:nom"
+PASSING = counts(
+    ("minąć", KEY, "animal|person", 9),
+    ("minąć", KEY, "location|person", 7),
+    ("minąć", KEY, "artifact|person", 5),
+    ("minąć", KEY, "time|person", 3),
+    ("minąć", "np:nom", "time", 20),
+    ("minąć", "np:dat np:nom", "person|feeling", 1),
+    ("miniać", "np:nom", "time", 4),
+)
+
+
+@pytest.fixture
+def passing(lexicon, write):
+    lexicon.load(write("a.tsv", PASSING), "pl", filter="cutoff", min_count=2, method="aggl", rho=0)
+    return lexicon
+
+
+def schema(lexicon, key=KEY, verb="minąć"):
+    entry = lexicon.entry(verb)
+    return next(each for each in (*entry.schemata, *entry.dropped) if each.key == key)
+
+
+def groups(lexicon):
+    return [list(each.categories["np:acc"]) for each in schema(lexicon).compound_frames]
+
+
+def test_schemata_are_accepted_rejected_added_and_graded(passing):
+    passing.decide("reject", "minąć", schema="np(nom)")
+    passing.decide("accept", "minąć", schema="np:nom np:dat")
+    passing.decide("add", "minąć się", schema="np:nom prepnp:z:inst")
+    passing.decide("grade", "Minąć", schema=KEY, value="Watpliwy")
+    entry = passing.entry("minąć")
+    assert [(each.key, each.status, each.count, each.opinion) for each in entry.schemata] == [
+        (KEY, "kept", 24, "wątpliwy"),
+        ("np:dat np:nom", "accepted", 1, None),
+        ("np:nom prepnp:z:inst sie", "added", 0, None),
+    ]
+    assert [(each.key, each.status) for each in entry.dropped] == [("np:nom", "rejected")]
+    assert schema(passing, "np:dat np:nom").frames[0].key == "person|feeling"
+    assert passing.check() == []
+
+
+def test_the_default_filter_finds_the_uses_of_an_accepted_schema(lexicon, write):
+    key = "np:acc np:nom prepnp:w:loc"
+    rows = [(verb, KEY, "_|_", 50) for verb in ("czytać", "pić", "jeść")]
+    rows += [(verb, key, "_|_|time", 2) for verb in ("czytać", "pić", "jeść")]
+    lexicon.load(write("a.tsv", counts(*rows)), "pl")
+    assert schema(lexicon, key, "czytać").status == "dropped"
+    lexicon.decide("accept", "czytać", schema=key, build=False)
+    assert (schema(lexicon, key, "czytać").status, lexicon.stale()) == ("accepted", ["pl"])
+    lexicon.build()
+    assert [each.count for each in lexicon.entry("czytać").schemata] == [50, 2]
+
+
+def test_frames_are_merged_split_and_rejected(passing):
+    passing.decide("merge", "minąć", schema=KEY, frames=[2, "artifact|person", 4])
+    assert groups(passing) == [["location", "artifact", "time"], ["animal"]]
+    passing.decide("split", "minąć", schema="np:nom np:acc", frames=["person|time"])
+    assert groups(passing) == [["location", "artifact"], ["animal"], ["time"]]
+    passing.decide("reject-frame", "minąć", schema=KEY, frames=["animal|person"])
+    assert (groups(passing), schema(passing).count) == ([["location", "artifact"], ["time"]], 24)
+    assert (passing.stale(), passing.check()) == ([], [])
+
+
+def test_lemmas_are_merged_and_categories_corrected(passing, write):
+    passing.load(write("b.conllu", SHOPPING), "pl")
+    passing.decide("merge-lemma", "miniać", value="minąć")
+    passing.decide("category", "Mleko", value="plant")
+    assert [verb.lemma for verb in passing.verbs()] == ["kupić", "minąć", "sprzedać"]
+    assert schema(passing, "np:nom").count == 24
+    assert [match.verb for match in passing.find("np:acc=plant")] == ["kupić"]
+    with pytest.raises(InputError, match="was merged into minąć"):
+        passing.decide("review", "miniać")
+
+
+def test_a_pinned_example_stays_first_until_its_source_goes(lexicon, write):
+    lexicon.load([write("a.conllu", SHOPPING), write("b.conllu", READING)], "pl")
+    lexicon.decide("pin", "kupić", schema=KEY, value="mleko")
+    lexicon.build(force=True)
+    first = schema(lexicon, verb="kupić").examples[0]
+    assert (first.text, first.pinned) == ("Chłopiec kupił mleko.", True)
+    lexicon.remove("a")
+    assert [each.source for each in schema(lexicon, verb="kupić").examples] == ["b"]
+
+
+def test_undo_brings_back_the_very_entry_and_can_be_undone(passing):
+    before = exported(passing)
+    passing.decide("name-meaning", "minąć", frames=[1], value="pass", who="Ala")
+    passing.decide("comment", "minąć", value="Look again", who="Ola")
+    passing.decide("add", "nowić", schema="np:nom", who="Ola")
+    decided = exported(passing)
+    assert (decided[1].meanings[0].label, decided[1].comments) == ("pass", ("Ola: Look again",))
+    undoings = [passing.decide("undo", who=who) for who in ("Ola", "Ala", "Ola")]
+    assert (exported(passing), passing.decisions()) == (before, [])
+    for each in undoings:
+        passing.decide("undo", value=each.number)
+    assert exported(passing) == decided
+    assert [each.who for each in passing.decisions()] == ["Ala", "Ola", "Ola"]
+
+
+def test_the_worklist_has_what_later_loads_changed(passing, write):
+    passing.decide("accept", "minąć", schema=KEY)
+    passing.decide("review", "miniać")
+    assert passing.worklist() == []
+    passing.load(write("b.tsv", counts(("minąć", "infp np:nom", "_|person", 5))), "pl")
+    assert [each.change for each in passing.worklist()] == ["new schema infp np:nom"]
+    passing.decide("review", "minąć")
+    passing.remove("a")
+    assert [(each.lemma, each.change) for each in passing.worklist()] == [
+        ("miniać", "no evidence is left"),
+        ("minąć", f"no evidence is left for {KEY}"),
+        ("minąć", "np:nom is no longer kept"),
+    ]
+    assert (schema(passing).status, schema(passing).count) == ("accepted", 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_decisions_show_at_once_what_a_build_would_make(lexicon, write, seed):
+    lexicon.load(write("a.tsv", random_counts(seed)), "pl", rho=1)
+    draw = random.Random(seed)
+    for _ in range(14):
+        entry = lexicon.entry(draw.choice(("kupić", "dać")))
+        chosen = draw.choice(entry.schemata or entry.dropped)
+        frames = [each.key for each in draw.sample(chosen.frames, min(2, len(chosen.frames)))]
+        action = draw.choice(("merge", "split", "reject-frame", "name-meaning", "accept", "reject"))
+        try:
+            lexicon.decide(action, entry.lemma, schema=chosen.key, frames=frames, value="x")
+        except InputError:
+            continue
+    assert len(lexicon.decisions()) > 5
+    decided = exported(lexicon)
+    assert lexicon.build()[0].written == 0
+    lexicon.load(write("b.tsv", random_counts(seed + 9)), "pl", rho=3)
+    lexicon.remove("b")
+    lexicon.build(rho=1)
+    assert (exported(lexicon), lexicon.check()) == (decided, [])
+
+
+@pytest.mark.parametrize(
+    ("action", "particulars", "cause"),
+    [
+        ("approve", {}, "not one of accept"),
+        ("accept", {}, "the schema is missing"),
+        ("accept", {"schema": "infp"}, "has no schema infp"),
+        ("grade", {"schema": KEY, "value": "good"}, "not one of the opinions"),
+        ("merge", {"schema": KEY, "frames": [1]}, "at least two"),
+        ("split", {"schema": KEY, "frames": ["food|person"]}, "has no frame"),
+        ("split", {"schema": KEY, "frames": [9]}, "no compound frame 9"),
+        ("merge-lemma", {"value": "minąć"}, "into itself"),
+        ("comment", {"value": "x" * 20_000}, "longer than"),
+        ("undo", {"value": 7}, "no decision 7"),
+    ],
+)
+def test_a_wrong_decision_is_refused_with_its_cause(passing, action, particulars, cause):
+    with pytest.raises((InputError, NotFoundError), match=cause):
+        passing.decide(action, "minąć", **particulars)
+    assert passing.decisions(history=True) == []
+
+
+def test_a_table_is_applied_whole_or_not_at_all(passing, valgraph, write, wipe):
+    good = f"My decisions\nAction;Lemma;Schema;Frames;Value\nMerge;minąć;{KEY};1, 2;\n\n"
+    good += "comment;minąć;;;=1+1\n"
+    failed = valgraph(
+        "curate", "apply", write("bad.csv", good + "reject;mijać;np:nom;;"), fails=True
+    )
+    assert "bad.csv, line 6: there is no verb 'mijać'" in failed.stderr
+    assert passing.decisions() == []
+    valgraph("curate", "apply", write("good.csv", good), "--who", "Ala")
+    valgraph("curate", "accept", "minąć", KEY)
+    decided, listed = exported(passing), valgraph("curate", "list", "--format", "csv").stdout
+    assert groups(passing)[0] == ["animal", "location"]
+    wipe()
+    passing.load(write("a.tsv", PASSING), "pl", filter="cutoff", min_count=2, method="aggl", rho=0)
+    passing.decide_from(write("again.csv", listed))
+    assert exported(passing) == decided
+    assert valgraph("curate", "list", "--format", "csv").stdout == listed
+
+
+def test_accepted_schemata_export_as_a_gold_dictionary(passing, valgraph, tmp_path):
+    passing.decide("accept", "minąć", schema=KEY)
+    valgraph("export", "--accepted", "-o", "gold.jsonl")
+    (line,) = (tmp_path / "gold.jsonl").read_text("utf-8").splitlines()
+    assert [each["slots"] for each in json.loads(line)["schemata"]] == [KEY.split()]
+    assert passing.evaluate(tmp_path / "gold.jsonl").comparisons[0].exact[:2] == (0.5, 1)
