@@ -20,7 +20,7 @@ from valgraph.loader.corpus import Analysis, CorpusReader, observe
 from valgraph.loader.files import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.loader.shipped import DATA
-from valgraph.loader.synsets import category_weights, princeton
+from valgraph.loader.synsets import category_weights, princeton, with_weights_by_breadth
 from valgraph.loader.trees import Words
 from valgraph.model.observations import IS_TYPED, split_slots, total
 from valgraph.model.report import Reading

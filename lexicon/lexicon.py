@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from valgraph import exports, lookup
+from valgraph import exporting, exports, lookup
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
@@ -26,6 +26,9 @@ from valgraph.model.stored import Job, Source
 from valgraph.server.local import LocalServer
 
 if TYPE_CHECKING:
+    import networkx as nx
+    import polars as pl
+
     from valgraph.evaluating import Evaluation
     from valgraph.scoring import Scorer
 
@@ -292,7 +295,7 @@ class Lexicon:
     def export(
         self,
         path: PathLike | None = None,
-        format: str = "jsonl",
+        format: str | None = None,
         lang: str | None = None,
         *,
         verbs: Iterable[str] | None = None,
@@ -300,28 +303,25 @@ class Lexicon:
         without_sentences: Iterable[str] = (),
     ) -> None:
         """Write the lexicon to a path, or to standard output, as docs/formats.md tells."""
-        from valgraph.exports import selection as choosing
-
-        lang, sources, connection = _language(lang), self.sources(), self._store.connection
-        if lang and lang not in self.settings():
-            raise NotFoundError(lookup.not_found(self._store, "", lang))
-        withheld = choosing.named_sources(without_sentences, sources)
-        if verbs is None:
-            named = {(verb.lang, verb.lemma): False for verb in self.verbs(lang)}
-        else:
-            named = choosing.named_verbs(verbs, lambda verb: self.entry(verb, lang))
-        keys = list(named)
-        selection = choosing.Selection(accepted, set(filter(named.get, keys)), withheld)
-        if accepted:
-            decided = {(each.lang, each.lemma) for each in self.decisions(None, lang, history=True)}
-            candidates = read_entries(connection, [key for key in keys if key in decided])
-            keys = choosing.accepted_verbs(candidates, selection)
-        graphs = {each: self._store.category_graph(each) for each in self.settings()}
+        export = exporting.chosen(self._store, _language(lang), verbs, accepted, without_sentences)
         with self._progress("Exporting"):
-            export = choosing.Export(
-                keys, read_entries(connection, keys), selection, sources, graphs
-            )
-            exports.write(export, path, format)
+            exports.write(export, path, format or exports.format_of(path))
+
+    def to_dataframe(
+        self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
+    ) -> "pl.DataFrame":
+        """The table that is exported as CSV: a row for each frame."""
+        from valgraph.exports.parquet import as_dataframe
+
+        return as_dataframe(exporting.chosen(self._store, _language(lang), verbs, accepted))
+
+    def to_networkx(
+        self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
+    ) -> "nx.MultiDiGraph[str]":
+        """The graph that is exported as GraphML."""
+        from valgraph.exports.graphml import as_networkx
+
+        return as_networkx(exporting.chosen(self._store, _language(lang), verbs, accepted))
 
     def evaluate(
         self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any

@@ -23,11 +23,7 @@ def analyse(
 ) -> dict[str, Entry]:
     """The entries that a build would make of a counts table or of observations, by lemma."""
     lang, chosen = parse_language(lang), Settings().changed(settings)
-    table = (
-        counts
-        if isinstance(counts, pl.DataFrame)
-        else pl.from_dicts(counts, infer_schema_length=None)
-    )
+    table = counts if isinstance(counts, pl.DataFrame) else _table(list(counts))
     with TemporaryDirectory() as scratch:
         table.write_parquet(path := Path(scratch, "counts.parquet"))
         try:
@@ -37,6 +33,12 @@ def analyse(
     rows = rows.with_columns(source=pl.lit("counts")).with_row_index("row")
     _, drafts = building.drafted(lang, rows, building.knowledge_from(lang), chosen)
     return {each.lemma: each for each in building.regrouped(drafts, read_category_graph(), chosen)}
+
+
+def _table(rows: list[Mapping[str, Any]]) -> pl.DataFrame:
+    if not rows:
+        raise InputError("the counts have no rows")
+    return pl.from_dicts(rows, infer_schema_length=None, strict=False)
 
 
 def aggregate(

@@ -202,7 +202,7 @@ def export(
     with open_lexicon() as lexicon:
         lexicon.export(
             output,
-            export_format or exports.format_of(output),
+            export_format,
             lang,
             verbs=verbs or None,
             accepted=accepted,

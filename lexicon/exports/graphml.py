@@ -6,7 +6,7 @@ has them; a node's `label` is what Gephi and yEd show.
 
 from collections.abc import Iterator, Mapping
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -16,6 +16,9 @@ from valgraph.exports.destinations import PathLike, output
 from valgraph.exports.selection import Export, VerbKey
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import Entry, Schema
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _PROPERTIES = {
     "node": {
@@ -45,6 +48,13 @@ def write_graphml(export: Export, path: PathLike | None) -> None:
     with output(path) as file:
         for part in _parts(export):
             file.write(legible(part).encode())
+
+
+def as_networkx(export: Export) -> "nx.MultiDiGraph[str]":
+    """The graph in memory."""
+    import networkx as nx
+
+    return nx.MultiDiGraph(nx.parse_graphml(legible("".join(_parts(export)))))
 
 
 def _parts(export: Export) -> Iterator[str]:

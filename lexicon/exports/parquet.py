@@ -1,6 +1,7 @@
 """The flat table as Parquet, with its text exactly as stored."""
 
 import shutil
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,16 +18,27 @@ _COLUMNS = pl.Schema({name: _NUMBERS.get(name, pl.String()) for name in Row._fie
 _BATCH_ROWS = 20_000
 
 
+def _batches(export: Export) -> Iterator[pl.DataFrame]:
+    yield pl.DataFrame(schema=_COLUMNS)
+    remaining = rows(export.entries())
+    while batch := list(map(tuple, islice(remaining, _BATCH_ROWS))):
+        yield pl.DataFrame(batch, _COLUMNS, orient="row")
+
+
+def as_dataframe(export: Export) -> pl.DataFrame:
+    """The table in memory."""
+    return pl.concat(_batches(export))
+
+
 def write_parquet(export: Export, path: PathLike | None) -> None:
     """Write the table. polars cannot append to a file, so the batches wait on disk."""
     with output(path) as file, TemporaryDirectory() as scratch:
         if file.isatty():
             raise InputError("Parquet is not text; name a file with -o, or redirect the output")
-        remaining = rows(export.entries())
         parts: list[Path] = []
-        while (batch := list(islice(remaining, _BATCH_ROWS))) or not parts:
+        for batch in _batches(export):
             parts.append(Path(scratch, f"{len(parts)}.parquet"))
-            pl.DataFrame(list(map(tuple, batch)), _COLUMNS, orient="row").write_parquet(parts[-1])
+            batch.write_parquet(parts[-1])
         whole = Path(scratch, "whole.parquet")
         pl.scan_parquet(parts, glob=False).sink_parquet(whole)
         with whole.open("rb") as finished:
