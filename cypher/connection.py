@@ -83,7 +83,7 @@ class Connection:
                 yield session
             except KeyboardInterrupt:
                 # Closing would wait for the server's answer. Told of a cancellation, it hangs up.
-                session.__exit__(CancelledError, None, None)
+                session.__exit__(CancelledError, None, None)  # type: ignore[no-untyped-call]
                 raise
 
     def read(self, name: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:

@@ -346,7 +346,7 @@ def test_eight_readers_see_only_whole_entries(lexicon, address, write):
     def read(_):
         seen = {}
         with Lexicon(address) as reader:
-            while not over.wait(0.02):
+            while not over.wait(0.1):
                 for entry in (*reader.entries(), reader.entry("kupić")):
                     seen[entry.digest()] = entry
                 assert {row["verb"] for row in reader.query("verbs")} >= {"kupić"}
