@@ -13,7 +13,7 @@ Average and complete linkage group the whole frames in their own way, and treat 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 import numpy as np
@@ -58,7 +58,7 @@ def aggregate(
     return result
 
 
-def edge_lengths(schemata: Sequence[Schema]) -> pl.DataFrame:
+def edge_lengths(schemata: Iterable[Schema]) -> pl.DataFrame:
     """How many `edges` of each `distance` join whole frames that have so many `slots`."""
     counts = Counter(
         (len(categories), distance)

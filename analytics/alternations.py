@@ -54,6 +54,8 @@ _IS_NOMINAL = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start 
 _IS_DATIVE = pl.col("first_slot").is_in(_RECIPIENTS)
 
 count = pl.col("count")
+_IS_WORD = IS_COMMON_WORD & pl.col("head").is_not_null()
+_KNOWN = count * (pl.col("category") != UNKNOWN)
 
 
 class Reading(NamedTuple):
@@ -107,11 +109,49 @@ def readings(first: str, second: str) -> Iterator[Reading]:
             yield reading(direct, new, old)  # the locative: load the cart with hay
 
 
-def alternations(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+class Background(NamedTuple):
+    """What the whole corpus says, against which a slot is judged."""
+
+    categories: pl.DataFrame  # head, category: a lemma's commonest
+    slots: pl.DataFrame  # slot, category, their count, the slot's known count, the category's prior
+    nouns: pl.DataFrame  # head, and its share of its category
+
+
+def background_of(corpus: pl.DataFrame) -> Background:
+    """The background of all these slots."""
+    # A lemma has one category here, or it would not match itself in a slot that chose another.
+    categories = (
+        corpus.filter(_IS_NOMINAL, _IS_WORD, HAS_CATEGORY)
+        .group_by("head", "category")
+        .agg(total())
+        .sort("count", "category", descending=[True, False])
+        .unique("head", keep="first")
+        .drop("count")
+    )
+    counts = _participants(corpus, categories)
+    slots = counts.group_by("slot", "category").agg(total())
+    nouns = counts.drop_nulls("head").group_by("head", "category").agg(total())
+    return Background(
+        categories,
+        slots.select(
+            "slot",
+            "category",
+            everyones=count,
+            in_slot=total(_KNOWN).over("slot"),
+            prior=total().over("category") / total(_KNOWN),
+        ),
+        nouns.select("head", in_category=count / total().over("category")),
+    )
+
+
+def alternations(
+    rows: pl.DataFrame, slots: pl.DataFrame, background: Background | None = None
+) -> pl.DataFrame:
     """The alternations of each verb, the best first. `score` is in bits for each moved filler."""
-    candidates = _candidates(rows)
+    background, candidates = background or background_of(slots), _candidates(rows)
     involved = pl.concat(candidates.select("verb", schema=side) for side in ("first", "second"))
-    models = _Models(_participants(slots), involved.unique())
+    counts = _participants(slots.join(involved, on="verb", how="semi"), background.categories)
+    models = _Models(counts, involved.unique(), background)
     if candidates.is_empty() or models.lines.is_empty():
         return pl.DataFrame(schema=COLUMNS)
     weighed = _with_shared_fillers(_weighed(candidates, models), models.nouns)
@@ -142,30 +182,20 @@ def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
     return pairs.join(allowed, on=["first", "second"])
 
 
-def _participants(slots: pl.DataFrame) -> pl.DataFrame:
+def _participants(slots: pl.DataFrame, categories: pl.DataFrame) -> pl.DataFrame:
     """verb, schema, slot, category, head, count. Where only the category tells, `head` is null.
 
     So it is with persons: any verb has `man` and `woman` in any slot.
     """
     nominal = slots.lazy().filter(_IS_NOMINAL)
-    is_word = IS_COMMON_WORD & pl.col("head").is_not_null()
-    # A lemma has one category here, or it would not match itself in a slot that chose another.
-    categories = (
-        nominal.filter(is_word, HAS_CATEGORY)
-        .group_by("head", "category")
-        .agg(total())
-        .sort("count", "category", descending=[True, False])
-        .unique("head", keep="first")
-        .drop("count")
-    )
     words = filler_counts(slots).lazy().filter(_IS_NOMINAL)
-    words = words.join(categories, on="head", how="left").with_columns(
+    words = words.join(categories.lazy(), on="head", how="left").with_columns(
         pl.col("category").fill_null(UNKNOWN)
     )
     words = words.with_columns(head=pl.when(pl.col("category") != _PERSON).then("head"))
     # `it` and `this` stand for anything, whatever category the language's rules give them.
     telling = (pl.col("category") == _PERSON) | pl.col("kind").ne_missing("pronoun")
-    others = nominal.filter(~is_word, HAS_CATEGORY, telling).with_columns(
+    others = nominal.filter(~_IS_WORD, HAS_CATEGORY, telling).with_columns(
         head=pl.lit(None, pl.String)
     )
     columns = (*SLOT, "category", "head")
@@ -185,17 +215,19 @@ class _Models:
     figures are in bits gained over predicting from the whole corpus.
     """
 
-    def __init__(self, counts: pl.DataFrame, involved: pl.DataFrame) -> None:
-        category, head = pl.col("category"), pl.col("head")
-        known, named = count * (category != UNKNOWN), count * head.is_not_null()
-        prior = total().over(category) / total(known)
+    def __init__(
+        self, counts: pl.DataFrame, involved: pl.DataFrame, background: Background
+    ) -> None:
+        category = pl.col("category")
         # Other verbs only, or a slot that few verbs have would be its own rival.
-        alike = total().over("slot", category) - total().over("verb", "slot", category)
-        others = total(known).over("slot") - total(known).over("verb", "slot")
-        counts = counts.with_columns(
-            prior=prior,
-            usual=(alike + _PRIOR_FILLERS * prior) / (others + _PRIOR_FILLERS),
-            in_category=total().over(head) / total(named).over(category),
+        alike = pl.col("everyones") - total().over("verb", "slot", category)
+        others = pl.col("in_slot") - total(_KNOWN).over("verb", "slot")
+        counts = (
+            counts.join(background.slots, on=["slot", "category"])
+            .join(background.nouns, on="head", how="left")
+            .with_columns(
+                usual=(alike + _PRIOR_FILLERS * pl.col("prior")) / (others + _PRIOR_FILLERS)
+            )
         )
         counts = counts.join(involved, on=["verb", "schema"], how="semi").sort(SLOT)
         counts = counts.with_columns(line=pl.struct(SLOT).rle_id())
@@ -205,7 +237,7 @@ class _Models:
         )
         self.lines = counts.group_by("line", *SLOT).agg(
             size=total(),
-            known=total(known),
+            known=total(_KNOWN),
             usual=total(usual),
             persons=total(count * (category == _PERSON)) / total(),
             animate=total(count * category.is_in(SORTS["human"])) / total(),

@@ -18,6 +18,7 @@ The tables here:
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -25,7 +26,7 @@ from numpy.typing import NDArray
 
 from valgraph.analytics.guessing import CATEGORY, WORD, priors
 from valgraph.model.categories import CATEGORIES, UNKNOWN
-from valgraph.model.observations import NONE, row_hash, total
+from valgraph.model.observations import NONE, row_hash, split_slots, total
 
 KNOWN, GUESSED = "known", "guessed"
 
@@ -38,6 +39,7 @@ _COMMONNESS_DISCOUNT = 0.7  # at 1, a category gains nothing from being common i
 _SLOT_WEIGHT = 30  # how many of a verb's own nouns the slot's general preference is worth
 _CORPUS_WEIGHT = 20  # the same for a slot, and the corpus as a whole
 _LEANING_DOUBT = 2  # in uses that lean no way
+_NOUNS_AT_ONCE = 200_000
 _FLOOR = 0.001  # no category is ruled out in any slot
 
 _NOUN = ["verb", "slot", *WORD]
@@ -48,9 +50,14 @@ Floats = NDArray[np.float64]
 Groups = NDArray[np.intp]
 
 
+def noun_counts(fillers: pl.DataFrame) -> pl.DataFrame:
+    """How often each noun whose category is open fills each slot of each verb."""
+    return _keyed(fillers).filter(_IS_OPEN).group_by(_NOUN).agg(total())
+
+
 def fit_nouns(fillers: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
     """The category of each noun in each slot of each verb."""
-    return _chosen(_keyed(fillers).filter(_IS_OPEN).group_by(_NOUN).agg(total()), candidates)
+    return chosen(noun_counts(fillers), candidates)
 
 
 def categorise(
@@ -69,14 +76,21 @@ def categorise(
     if len(unseen):
         # With a count of 0 they are judged by what was fitted, and change nothing in it.
         counts = pl.concat([nouns.select(*_NOUN, "count"), unseen.with_columns(count=0.0)])
-        return categorise(fillers, candidates, _chosen(counts, candidates), pronouns)
+        return categorise(fillers, candidates, chosen(counts, candidates), pronouns)
     listed = pl.col("lemma").replace_strict(dict(pronouns), default=None, return_dtype=pl.String)
     return fillers.with_columns(_by_rule(found.with_columns(listed=listed)))
 
 
-def coverage(fillers: pl.DataFrame, candidates: pl.DataFrame) -> float | None:
-    """The share of common-noun heads that the table knows."""
-    nouns = fillers.filter(pl.col("kind") == "noun")
+def noun_heads(observations: pl.DataFrame) -> pl.DataFrame:
+    """`head`, any given `category`, and `count` of the common nouns in some observations."""
+    rows = observations.with_row_index("row")
+    nouns = split_slots(rows, "heads", "kinds", "categories").filter(kind="noun")
+    counted = nouns.with_columns(count=rows["count"].gather(nouns["row"]))
+    return counted.group_by("head", "category").agg(total())
+
+
+def coverage(nouns: pl.DataFrame, candidates: pl.DataFrame) -> float | None:
+    """The share of such heads that the table knows."""
     known = pl.col("head").str.to_lowercase().is_in(candidates["lemma"].implode())
     known = known.fill_null(False) | pl.col("category").is_not_null()
     return (
@@ -91,16 +105,16 @@ def _by_rule(found: pl.DataFrame) -> pl.DataFrame:
     kind, trait, listed = pl.col("kind"), pl.col("trait"), pl.col("listed")
     # Parsers tag `to` as a noun, and a wordnet has an abbreviation of that spelling.
     is_pronoun = (kind == "pronoun") | ((kind == "noun") & listed.is_not_null())
-    chosen = pl.when(_IS_NOUN & ~is_pronoun).then(pl.col("chosen").cast(pl.String))
+    likeliest = pl.when(_IS_NOUN & ~is_pronoun).then(pl.col("chosen").cast(pl.String))
     known = pl.coalesce(
         "category",
         pl.when(is_pronoun, listed != UNKNOWN).then(listed),
         pl.when(trait == "speaker").then(pl.lit("person")),
-        pl.when("known").then(chosen),
+        pl.when("known").then(likeliest),
         pl.when(kind == "numeral", trait != "human").then(pl.lit("quantity")),
     )
     guessed = pl.coalesce(
-        chosen,
+        likeliest,
         pl.when(trait == "human").then(pl.lit("person")),
         pl.when(trait == "verbal").then(pl.lit("act")),
     )
@@ -126,65 +140,95 @@ def _keyed(fillers: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _chosen(nouns: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
+def chosen(nouns: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
     """The nouns in a fixed order, so that sums are the same, each with its likeliest category."""
     nouns = nouns.sort(*WORD, "slot", "verb")
-    numbered = nouns.with_row_index("noun").select(
-        "noun",
-        "count",
+    numbered = nouns.select(
+        uses=pl.col("count").sqrt(),  # a phrase said over and over is not that much more evidence
         word=pl.struct(WORD).rle_id(),
-        slot=pl.col("slot").rank("dense"),
-        verb=pl.col("verb").rank("dense"),
+        slot=_numbers(nouns["slot"]),
+        verb=_numbers(nouns["verb"]),
+    ).with_columns(
+        verb_slot=(pl.col("verb").cast(pl.UInt64) * 2**32 + pl.col("slot")).rank("dense") - 1
     )
-    numbered = numbered.with_columns(
-        verb_slot=(pl.col("verb").cast(pl.UInt64) * 2**32 + pl.col("slot")).rank("dense")
-    )
-    words = nouns.filter(numbered["word"].is_first_distinct())
-    options = numbered.join(priors(words, candidates), on="word", maintain_order="left_right")
-    chance = pl.Series(_posteriors(options))
-    best = (
-        options.select("noun", "known", chosen="category", chance=chance)
+    options = priors(nouns.select(WORD).filter(numbered["word"].is_first_distinct()), candidates)
+    batch = pl.int_range(pl.len()).min().over("word") // _NOUNS_AT_ONCE
+    batches = numbered.with_row_index("noun").with_columns(batch=batch).partition_by("batch")
+    slot_of = numbered.unique("verb_slot").sort("verb_slot")["slot"].to_numpy()
+
+    def joined(batch: pl.DataFrame) -> pl.DataFrame:
+        return batch.join(options, on="word", maintain_order="left_right")
+
+    shares: list[Floats | None] = [None] * len(batches)
+    preferences = None
+    for _ in range(_ROUNDS):
+        totals = np.zeros((len(slot_of), len(CATEGORIES)))
+        for number, rows in enumerate(map(joined, batches)):
+            share = rows["uses"].to_numpy() * _chances(rows, shares[number], preferences)
+            np.add.at(totals.reshape(-1), _cells(rows, "verb_slot"), share)
+            shares[number] = share
+        preferences = _preferences(totals, slot_of)
+
+    best = [
+        rows.select("noun", "known", chosen="category", chance=_chances(rows, share, preferences))
         .filter(pl.col("chance") == pl.col("chance").max().over("noun"))
         .unique("noun", keep="first")
+        for rows, share in zip(map(joined, batches), shares, strict=True)
+    ]
+    none = pl.DataFrame(schema={"noun": pl.UInt32, "known": pl.Boolean, "chosen": CATEGORY})
+    found = pl.concat([none, *(each.drop("chance") for each in best)])
+    ordered = numbered.with_row_index("noun").join(
+        found, on="noun", how="left", maintain_order="left"
     )
-    found = numbered.select("noun").join(best, on="noun", how="left", maintain_order="left")
-    return nouns.with_columns(
-        found.select(pl.col("chosen").cast(CATEGORY), pl.col("known").fill_null(False))
-    )
+    return nouns.with_columns(ordered.select("chosen", pl.col("known").fill_null(False)))
 
 
-def _posteriors(options: pl.DataFrame) -> Floats:
-    """How likely each candidate is for its noun."""
-    noun, word, slot, verb_slot, category = (
-        options[name].to_physical().to_numpy().astype(np.intp)
-        for name in ("noun", "word", "slot", "verb_slot", "category")
-    )
-    word_category, slot_category, own_category = (
-        groups * len(CATEGORIES) + category for groups in (word, slot, verb_slot)
-    )
-    # A phrase that is said over and over is not that much more evidence.
-    uses = np.sqrt(options["count"].to_numpy())
-    prior = options["prior"].to_numpy() ** _PRIOR_POWER
-    word_uses = _summed(uses, word_category) + _LEANING_DOUBT
+def _numbers(names: pl.Series) -> pl.Series:
+    return names.cast(pl.Enum(names.unique().sort())).to_physical().cast(pl.UInt32)
 
-    chance = prior / _summed(prior, noun)
-    for _ in range(_ROUNDS):
-        share = uses * chance
-        common = (_summed(share, category) + 1) / (share.sum() + len(CATEGORIES))
-        general = _smoothed(
-            _summed(share, slot_category), _summed(share, slot), common, _CORPUS_WEIGHT
-        )
+
+class _Preferences(NamedTuple):
+    """A column for each category."""
+
+    common: Floats  # its share of the whole corpus
+    general: Floats  # its share of each slot, with all verbs
+    own: Floats  # its count in each slot of each verb
+    size: Floats  # the sums of those rows
+
+
+def _preferences(own: Floats, slot_of: Groups) -> _Preferences:
+    by_slot = np.zeros((slot_of.max(initial=0) + 1, len(CATEGORIES)))
+    np.add.at(by_slot, slot_of, own)
+    common = (by_slot.sum(axis=0) + 1) / (by_slot.sum() + len(CATEGORIES))
+    general = _smoothed(by_slot, by_slot.sum(axis=1, keepdims=True), common, _CORPUS_WEIGHT)
+    return _Preferences(common, general, own, own.sum(axis=1))
+
+
+def _cells(rows: pl.DataFrame, name: str) -> Groups:
+    """Each candidate's place in a flat table that has a row for each value of a column."""
+    category = rows["category"].to_physical().to_numpy()
+    return np.asarray(rows[name].to_numpy().astype(np.intp) * len(CATEGORIES) + category, np.intp)
+
+
+def _chances(rows: pl.DataFrame, share: Floats | None, preferences: _Preferences | None) -> Floats:
+    """How likely each candidate is for its noun, given its `share` of the last round's counts."""
+    rows = rows.with_columns(pl.col("noun", "word") - pl.col("noun", "word").min())
+    noun, uses = rows["noun"].to_numpy().astype(np.intp), rows["uses"].to_numpy()
+    score = rows["prior"].to_numpy() ** _PRIOR_POWER
+    if share is not None and preferences is not None:
+        common = preferences.common.take(rows["category"].to_physical().to_numpy())
+        general = preferences.general.take(_cells(rows, "slot"))
         # A noun is left out of its own evidence, or it would only confirm its prior.
-        others = _summed(share, own_category) - share, _summed(share, verb_slot) - uses
-        preference = _smoothed(*others, general, _SLOT_WEIGHT) + _FLOOR
-        leaning = np.exp(_summed(uses * np.log(preference / common), word_category) / word_uses)
-        score = (
-            prior
-            * (preference / common**_COMMONNESS_DISCOUNT) ** _PREFERENCE_POWER
-            * leaning**_LEANING_POWER
+        others = preferences.own.take(_cells(rows, "verb_slot")) - share
+        size = preferences.size.take(rows["verb_slot"].to_numpy()) - uses
+        preference = _smoothed(others, size, general, _SLOT_WEIGHT) + _FLOOR
+        word = _cells(rows, "word")
+        leaning = _summed(uses * np.log(preference / common), word) / (
+            _summed(uses, word) + _LEANING_DOUBT
         )
-        chance = score / _summed(score, noun)
-    return np.asarray(chance, np.float64)
+        score *= (preference / common**_COMMONNESS_DISCOUNT) ** _PREFERENCE_POWER
+        score *= np.exp(leaning * _LEANING_POWER)
+    return np.asarray(score / _summed(score, noun), np.float64)
 
 
 def _summed(values: Floats, groups: Groups) -> Floats:

@@ -90,12 +90,15 @@ def blank(lang: str, lemma: str) -> Entry:
     return Entry(lang, lemma, 0, (), ())
 
 
-def curated_all(lang: str, drafts: Sequence[Entry], decisions: Sequence[Decision]) -> list[Entry]:
+def curated(lang: str, drafts: Iterable[Entry], decisions: Sequence[Decision]) -> Iterator[Entry]:
     """A language's entries as its decisions leave them. A verb may owe its entry to them alone."""
     decided = by_verb(decisions)
-    every = {lemma: blank(lang, lemma) for lemma in decided} | {d.lemma: d for d in drafts}
-    entries = (edited(every[lemma], decided.get(lemma, ())) for lemma in sorted(every))
-    return [entry for entry in entries if not entry.is_blank]
+    for draft in drafts:
+        if not draft.is_blank:
+            yield edited(draft, decided.pop(draft.lemma, ()))
+    for lemma, own in decided.items():
+        if not (entry := edited(blank(lang, lemma), own)).is_blank:
+            yield entry
 
 
 def attested(draft: Entry, decisions: Iterable[Decision]) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """Hajnicz's d between categories, and D between frames."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import numpy.typing as npt
@@ -46,7 +46,7 @@ def frame_distances(distances: Floats, first: Integers, second: Integers) -> Flo
     return np.asarray(np.sqrt(sum(slots)))
 
 
-def learned_distances(schemata: Sequence[Schema]) -> Floats:
+def learned_distances(schemata: Iterable[Schema]) -> Floats:
     """d from the frames themselves: categories are near when they fill the same slots of verbs.
 
     A category is described by its share of each slot, under a square root so that frequent verbs do
@@ -67,7 +67,7 @@ def learned_distances(schemata: Sequence[Schema]) -> Floats:
     return distances + distances.T
 
 
-def _counts_in_slots(schemata: Sequence[Schema]) -> Floats:
+def _counts_in_slots(schemata: Iterable[Schema]) -> Floats:
     """A row for each slot of each schema, and a column for each known category."""
     cells, counts, first_row = [], [], 0
     for schema in schemata:

@@ -1,7 +1,7 @@
 """The tables of a build, gathered into entries that still lack their compound frames."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -12,7 +12,7 @@ from valgraph.analytics.alternations import alternations
 from valgraph.analytics.filtering import Filtered, Knowledge
 from valgraph.analytics.protodictionary import protodictionary, without_noise
 from valgraph.analytics.scoring import agreement_with
-from valgraph.analytics.similarity import nearest_verbs, verb_classes
+from valgraph.analytics.surroundings import Surroundings, surroundings_of
 from valgraph.model.entry import (
     Alternation,
     Count,
@@ -36,19 +36,33 @@ Key = tuple[str, str]
 
 
 def gather_entries(
-    lang: str, filtered: Filtered, verdicts: pl.DataFrame, knowledge: Knowledge, prune: bool = True
+    lang: str,
+    parts: Iterable[Filtered],
+    verdicts: pl.DataFrame,
+    knowledge: Knowledge,
+    prune: bool = True,
+) -> Iterator[list[Entry]]:
+    """For each part, an entry for each of its verbs, by lemma."""
+    around = surroundings_of(parts, knowledge.taxonomy)
+    for part in parts:
+        yield _entries(lang, part, verdicts, knowledge.dictionary, around, prune)
+
+
+def _entries(
+    lang: str,
+    filtered: Filtered,
+    verdicts: pl.DataFrame,
+    dictionary: pl.DataFrame | None,
+    around: Surroundings,
+    prune: bool,
 ) -> list[Entry]:
-    """An entry for each verb, by lemma."""
     rows, slots, _ = filtered
     counting = rows.drop_nulls("schema")
     frames = protodictionary(without_noise(counting, slots) if prune else counting)
-    simple_frames, heads = _frames(frames, counting, slots), lexical.fillers(slots)
-    fillers, log_dice = _fillers(heads)
-    profiles = _profiles(slots, heads, knowledge.taxonomy)
-    evidence, examples = (
-        _counts_by(_evidence(filtered), "label"),
-        _examples(counting, slots, frames),
-    )
+    simple_frames, profiles = _frames(frames, counting, slots), _profiles(slots, around)
+    fillers, log_dice = _fillers(lexical.fillers(slots, around.word_totals))
+    evidence = _counts_by(_evidence(filtered), "label")
+    examples = _examples(counting, slots, frames)
     # A kept schema has the uses that count for it, and a dropped one those that it was seen in.
     uses = pl.concat(
         [
@@ -62,7 +76,7 @@ def gather_entries(
 
     schemata: defaultdict[tuple[str, bool], list[Schema]] = defaultdict(list)
     for verb, key, count, score, kept, reason, target, in_dictionary in _verdicts(
-        uses, verdicts, knowledge.dictionary
+        uses, verdicts, dictionary
     ).iter_rows():
         which = verb, key
         schemata[verb, kept].append(
@@ -83,9 +97,7 @@ def gather_entries(
                 examples=tuple(examples.get(which, ())),
             )
         )
-    nearest = nearest_verbs(counting, slots)
-    classes = dict(verb_classes(nearest).select("verb", "verb_class").iter_rows())
-    similar, alternating = _similar(nearest), _alternations(counting, slots)
+    alternating = _alternations(alternations(counting, slots, around.background))
     return [
         Entry(
             lang,
@@ -94,35 +106,17 @@ def gather_entries(
             tuple(schemata[verb, True]),
             tuple(schemata[verb, False]),
             alternations=tuple(alternating.get(verb, ())),
-            similar=similar.get(verb, {}),
-            verb_class=classes.get(verb),
+            similar=around.similar.get(verb, {}),
+            verb_class=around.classes.get(verb),
         )
         for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
     ]
 
 
-def _similar(nearest: pl.DataFrame) -> dict[str, dict[str, float]]:
-    similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    ordered = nearest.select("verb", "other", "similarity").sort(
-        "similarity", "other", descending=[True, False]
-    )
-    for verb, other, similarity in ordered.iter_rows():
-        similar[verb][other] = similarity
-    return similar
-
-
-def _alternations(rows: pl.DataFrame, slots: pl.DataFrame) -> dict[str, list[Alternation]]:
-    found = alternations(rows, slots).sort(
-        "score", "first", "second", descending=[True, False, False]
-    )
+def _alternations(found: pl.DataFrame) -> dict[str, list[Alternation]]:
     result: defaultdict[str, list[Alternation]] = defaultdict(list)
-    for verb, *fields, shared in found.select("verb", *Alternation.__struct_fields__).iter_rows():
-        result[verb].append(
-            msgspec.convert(
-                dict(zip(Alternation.__struct_fields__, [*fields, shared or []], strict=True)),
-                Alternation,
-            )
-        )
+    for row in found.iter_rows(named=True):
+        result[row["verb"]].append(msgspec.convert(row, Alternation))
     return result
 
 
@@ -242,9 +236,7 @@ def _fillers(
     return counts, scores
 
 
-def _profiles(
-    slots: pl.DataFrame, heads: pl.DataFrame, taxonomy: pl.DataFrame
-) -> dict[Key, dict[str, SlotProfile]]:
+def _profiles(slots: pl.DataFrame, around: Surroundings) -> dict[Key, dict[str, SlotProfile]]:
     key = [*_KEY, "slot"]
     certainty = pl.col("certainty")
     table = (
@@ -254,12 +246,8 @@ def _profiles(
             total(pl.col("count") * (certainty == name)).alias(name)
             for name in ("known", "guessed")
         )
-        .join(lexical.selectional_strength(slots), on=key, how="left")
-        .join(
-            lexical.covering_concepts(heads, taxonomy).group_by(key).agg("concept"),
-            on=key,
-            how="left",
-        )
+        .join(lexical.selectional_strength(slots, around.category_shares), on=key, how="left")
+        .join(around.concepts, on=key, how="left")
         .sort("slot")
     )
     result: defaultdict[Key, dict[str, SlotProfile]] = defaultdict(dict)

@@ -57,26 +57,45 @@ def _counted(lines: pl.LazyFrame, name: str) -> pl.DataFrame:
     return lines.group_by(*SLOT, name).agg(total()).filter(count > 0).collect()
 
 
-def fillers(slots: pl.DataFrame) -> pl.DataFrame:
+def pooled(slots: pl.DataFrame) -> pl.DataFrame:
+    """The slots of many verbs as if of one, which is all that says what is usual."""
+    kept = "slot", pl.when(IS_COMMON_WORD).then("head"), "kind", "category", "conjuncts"
+    return slots.group_by(kept).agg(total()).with_columns(verb=pl.lit(""), schema=pl.lit(""))
+
+
+def word_totals(corpus: pl.DataFrame) -> pl.DataFrame:
+    """head, anywhere: how often each word fills any of these slots."""
+    return filler_lines(corpus).group_by("head").agg(anywhere=total()).collect()
+
+
+def category_shares(corpus: pl.DataFrame) -> pl.DataFrame:
+    """slot, category, prior: what fills each slot with all verbs."""
+    counts = corpus.filter(HAS_CATEGORY).group_by("slot", "category").agg(total())
+    return counts.select("slot", "category", prior=count / total().over("slot"))
+
+
+def fillers(slots: pl.DataFrame, totals: pl.DataFrame | None = None) -> pl.DataFrame:
     """verb, schema, slot, head, count, log_dice: each slot's words, the most typical first.
 
     Words seen once come last, since logDice flatters a word that the corpus has nowhere else.
     """
-    typicality = log_dice(count, total().over(SLOT), total().over("head"))
-    scored = filler_counts(slots).with_columns(log_dice=typicality.round(2))
+    typicality = log_dice(count, total().over(SLOT), pl.col("anywhere"))
+    counts = filler_counts(slots).join(word_totals(slots) if totals is None else totals, on="head")
+    scored = counts.with_columns(log_dice=typicality.round(2)).drop("anywhere")
     return scored.sort(*SLOT, count <= 1, -pl.col("log_dice"), -count, "head")
 
 
-def selectional_strength(slots: pl.DataFrame) -> pl.DataFrame:
+def selectional_strength(slots: pl.DataFrame, shares: pl.DataFrame | None = None) -> pl.DataFrame:
     """verb, schema, slot, strength: Resnik's selectional preference strength, in bits.
 
     It is the divergence of a slot's categories from those of the same slot with all verbs. The
     slot's own are smoothed towards these, so a few nouns move it little.
     """
     prior = pl.col("prior")
-    counts = _counted(slots.lazy().filter(HAS_CATEGORY), "category").with_columns(
-        prior=total().over("slot", "category") / total().over("slot"),
-        size=total().over(SLOT) + _PRIOR_FILLERS,
+    counts = (
+        _counted(slots.lazy().filter(HAS_CATEGORY), "category")
+        .join(category_shares(slots) if shares is None else shares, on=["slot", "category"])
+        .with_columns(size=total().over(SLOT) + _PRIOR_FILLERS)
     )
     share = (count + _PRIOR_FILLERS * prior) / pl.col("size")
     # Every category that the slot lacks keeps the same fraction of its prior, so they are one term.
@@ -94,7 +113,8 @@ def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataF
     of those that cover other fillers.
     `share` is of the fillers that the taxonomy knows, each divided among its senses.
     """
-    known = _well_filled(fillers, taxonomy)
+    known = well_filled(fillers, taxonomy).sort(*SLOT, "head")
+    known = known.with_columns(line=pl.struct(SLOT).rle_id(), word=numbering("lemma"))
     slots = known.select("line", *SLOT).unique("line")
     lemmas = known.select("word", "lemma").unique("word")
     senses = taxonomy.join(lemmas, on="lemma").with_columns(column=numbering("concept"))
@@ -117,16 +137,13 @@ def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataF
     return chosen.sort("line", "place").select(*SLOT, "concept", "share")
 
 
-def _well_filled(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
-    """The taxonomy's nouns in slots that have enough of them, numbered by `line` and `word`."""
+def well_filled(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
+    """The taxonomy's nouns in slots that have enough of them."""
     nouns = fillers.filter(~pl.col("slot").str.contains("^ad[jv]p")).with_columns(
         lemma=pl.col("head").str.to_lowercase()
     )
     known = nouns.join(taxonomy.select("lemma").unique(), on="lemma", how="semi")
-    enough = known.filter(
-        total().over(SLOT) >= _LEAST_FILLERS, pl.len().over(SLOT) >= _LEAST_LEMMAS
-    ).sort(*SLOT, "head")
-    return enough.with_columns(line=pl.struct(SLOT).rle_id(), word=numbering("lemma"))
+    return known.filter(total().over(SLOT) >= _LEAST_FILLERS, pl.len().over(SLOT) >= _LEAST_LEMMAS)
 
 
 def _candidate_concepts(votes: csr_array, under: csr_array) -> pl.DataFrame:

@@ -5,7 +5,7 @@
     verdicts  verb, schema, score, kept, reason, target: for every kept or observed schema
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -17,6 +17,7 @@ from valgraph.analytics.arguments.phrases import IS_MARKER, Clauses, clauses_of
 from valgraph.model.boosting import BoostedTrees
 from valgraph.model.dictionary import SCHEMATA
 from valgraph.model.observations import total
+from valgraph.model.parts import Keep
 from valgraph.model.settings import Settings
 from valgraph.model.slots import slots_of
 
@@ -25,6 +26,7 @@ VOUCHED_FOR = "a lexicographer accepted it"
 _BY_MATCHING = ("arguments", "dictionary")
 
 Tables = dict[str, pl.DataFrame]
+Split = tuple[pl.DataFrame, pl.DataFrame]  # observations, and their slots in the long form
 
 
 class Knowledge(NamedTuple):
@@ -55,46 +57,49 @@ class Filtered(NamedTuple):
 
 
 def fit_filter(
-    rows: pl.DataFrame, slots: pl.DataFrame, knowledge: Knowledge, settings: Settings
-) -> tuple[Tables, Filtered]:
-    """Learn the filter that the settings name, and apply it to the same observations."""
+    parts: Iterable[Split], knowledge: Knowledge, settings: Settings, keep: Keep
+) -> tuple[Tables, Iterable[Filtered]]:
+    """Learn the filter that the settings name, and apply it to the same parts."""
     if settings.filter not in _BY_MATCHING:
-        verdicts = filters.judge(
-            rows.group_by("verb", "schema").agg(total()), settings, knowledge.dictionary
-        )
+        counts = pl.concat(rows.group_by("verb", "schema").agg(total()) for rows, _ in parts)
+        verdicts = filters.judge(counts, settings, knowledge.dictionary)
         tables = {"verdicts": _vouched_for(verdicts, knowledge.accepted)}
-        return tables, apply_filter(rows, slots, knowledge, tables, settings)
+        return tables, keep(apply_filter(*part, knowledge, tables) for part in parts)
 
-    clauses = clauses_of(rows, slots, knowledge.categories, knowledge.adverbials)
+    clauses = keep(clauses_of(*part, knowledge.categories, knowledge.adverbials) for part in parts)
     statistics = arguments.statistics_of(clauses, knowledge.priors)
-    clauses = arguments.with_chances(clauses, statistics, knowledge.phrase_trees)
-    if settings.filter == "dictionary" and knowledge.dictionary is not None:
-        listed, scores = arguments.from_dictionary(clauses, knowledge.dictionary), None
-    else:
-        listed, scores = arguments.choose(clauses, statistics, knowledge.schema_trees)
-    accepted = arguments.from_dictionary(
-        clauses, knowledge.accepted.join(listed, on=["verb", "schema"], how="anti")
+    clauses = keep(
+        arguments.with_chances(each, statistics, knowledge.phrase_trees) for each in clauses
     )
-    listed = pl.concat([listed, accepted.with_columns(reason=pl.lit(VOUCHED_FOR))])
-    tables = {
-        "listed": listed.with_columns(must_fit=scores is None),
-        "bars": bars_of(clauses.phrases),
-    }
-    filtered = _matched(rows, slots, clauses, tables)
-    tables |= {
-        "verdicts": _verdicts(filtered, clauses, listed, scores),
+    listings: Iterable[tuple[pl.DataFrame, pl.DataFrame | None]]
+    if settings.filter == "dictionary" and (dictionary := knowledge.dictionary) is not None:
+        listings = ((arguments.from_dictionary(each, dictionary), None) for each in clauses)
+    else:
+        listings = arguments.choose(clauses, statistics, knowledge.schema_trees, keep)
+    learnt: list[Tables] = []
+
+    def matched() -> Iterator[Filtered]:
+        for (listed, scores), part, own in zip(listings, parts, clauses, strict=True):
+            unlisted = knowledge.accepted.join(listed, on=["verb", "schema"], how="anti")
+            accepted = arguments.from_dictionary(own, unlisted)
+            listed = pl.concat([listed, accepted.with_columns(reason=pl.lit(VOUCHED_FOR))])
+            tables = {
+                "listed": listed.with_columns(must_fit=scores is None),
+                "bars": bars_of(own.phrases),
+            }
+            filtered = _matched(*part, own, tables)
+            learnt.append(tables | {"verdicts": _verdicts(filtered, own, listed, scores)})
+            yield filtered
+
+    filtered = keep(matched())
+    return {name: pl.concat(each[name] for each in learnt) for name in learnt[0]} | {
         "slot_statistics": statistics.slots.filter("oblique"),
         "head_statistics": statistics.heads,
-    }
-    return tables, filtered
+    }, filtered
 
 
 def apply_filter(
-    rows: pl.DataFrame,
-    slots: pl.DataFrame,
-    knowledge: Knowledge,
-    tables: Tables,
-    settings: Settings,
+    rows: pl.DataFrame, slots: pl.DataFrame, knowledge: Knowledge, tables: Tables
 ) -> Filtered:
     """What each of these observations counts for."""
     if "listed" in tables:

@@ -5,6 +5,8 @@ tell. Split each such use among its rivals by their current probabilities, estim
 probabilities again from all the uses, repeat, and choose the likeliest.
 """
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import polars as pl
 
@@ -14,6 +16,21 @@ from valgraph.model.observations import total
 
 ROUNDS = 10
 _KEY = ["verb", "schema"]
+
+
+def selected(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """`select` over parts, which are gone through twice: rivals may have different verbs."""
+    grouped = pl.col("group").is_not_null()
+    summaries = (
+        summary
+        for part in parts
+        for summary in (
+            part.filter(grouped).select("row", *_KEY, "count", "group"),
+            part.filter(~grouped).group_by(_KEY).agg(total()),
+        )
+    )
+    winners = select(pl.concat(summaries, how="diagonal")).filter(grouped)["row"].implode()
+    return (part.filter(~grouped | pl.col("row").is_in(winners)) for part in parts)
 
 
 def select(rows: pl.DataFrame) -> pl.DataFrame:

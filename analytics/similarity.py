@@ -32,11 +32,35 @@ _RESOLUTION = 4.0  # at Louvain's usual 1 a class has hundreds of verbs
 weight = pl.col("weight")
 
 
-def nearest_verbs(rows: pl.DataFrame, slots: pl.DataFrame, k: int = 8) -> pl.DataFrame:
-    """verb, other, similarity: each frequent verb's k nearest, the nearest first."""
+def features(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """verb, uses, part, feature, count: what the profiles of the frequent verbs are made of."""
     verbs = rows.drop_nulls("schema").group_by("verb").agg(uses=total())
-    verbs = verbs.filter(pl.col("uses") >= LEAST_USES).sort("verb").with_row_index("line")
-    profiles = _profiles(rows, slots, verbs)
+    verbs = verbs.filter(pl.col("uses") >= LEAST_USES)
+    parts = {
+        "schema": rows.lazy().drop_nulls("schema").with_columns(slot=pl.lit("")),
+        "slot": slots.lazy(),
+        "category": slots.lazy().filter(HAS_CATEGORY),
+        "head": filler_lines(slots),
+    }
+    counts = pl.concat(
+        lines.select(
+            "verb", "count", feature=pl.concat_str(pl.lit(part), "slot", part, separator=" ").hash()
+        )
+        .join(verbs.lazy(), on="verb", how="semi")
+        .group_by("verb", "feature")
+        .agg(total())
+        .with_columns(part=pl.lit(part, pl.Enum(list(_PARTS))))
+        for part, lines in parts.items()
+    )
+    return counts.filter(pl.col("count") > _DISCOUNT).collect().join(verbs, on="verb")
+
+
+def nearest_verbs(features: pl.DataFrame, k: int = 8) -> pl.DataFrame:
+    """verb, other, similarity: each frequent verb's k nearest, the nearest first."""
+    verbs = features.select("verb", "uses").unique("verb").sort("verb").with_row_index("line")
+    profiles = _profiles(
+        features.drop("uses").join(verbs.drop("uses"), on="verb").drop("verb"), verbs
+    )
     if profiles.is_empty():
         return verbs.select("verb", other="verb", similarity="uses").clear()
     vectors = sparse(profiles, "line", "column", weight)
@@ -76,15 +100,9 @@ def verb_classes(nearest: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(sorted(classes), schema=columns, orient="row")
 
 
-def _profiles(rows: pl.DataFrame, slots: pl.DataFrame, verbs: pl.DataFrame) -> pl.DataFrame:
+def _profiles(counts: pl.DataFrame, verbs: pl.DataFrame) -> pl.DataFrame:
     """line, column, weight: each verb's features. A vector is as long as it can be trusted."""
-    parts = {
-        "schema": rows.lazy().drop_nulls("schema").with_columns(slot=pl.lit("")),
-        "slot": slots.lazy(),
-        "category": slots.lazy().filter(HAS_CATEGORY),
-        "head": filler_lines(slots),
-    }
-    features = pl.concat(_weighted(lines, part, verbs) for part, lines in parts.items())
+    features = pl.concat(_weighted(counts.filter(part=part), part, verbs) for part in _PARTS)
     uses = pl.lit(verbs["uses"]).gather("line")
     trust = uses / (uses + _HALF_TRUSTED)
     scaled = features.with_columns(weight * (trust / total(weight**2).over("line")).sqrt())
@@ -92,12 +110,9 @@ def _profiles(rows: pl.DataFrame, slots: pl.DataFrame, verbs: pl.DataFrame) -> p
     return scaled.filter("shared").select("line", weight, column=numbering("feature"))
 
 
-def _weighted(lines: pl.LazyFrame, part: str, verbs: pl.DataFrame) -> pl.DataFrame:
+def _weighted(counts: pl.DataFrame, part: str, verbs: pl.DataFrame) -> pl.DataFrame:
     """One part of the profiles: square roots of counts, times inverse verb frequency."""
     count, having = pl.col("count"), pl.col("having")
-    feature = pl.concat_str(pl.lit(part), "slot", part, separator=" ").hash().alias("feature")
-    numbered = lines.select("verb", "count", feature).join(verbs.lazy(), on="verb")
-    counts = numbered.group_by("line", "feature").agg(total()).filter(count > _DISCOUNT).collect()
     weighted = counts.with_columns(having=pl.len().over("feature")).select(
         "line",
         "feature",

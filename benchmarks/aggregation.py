@@ -26,11 +26,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from valgraph.analytics.aggregation import aggregate, cluster
-from valgraph.analytics.assignment import fit
 from valgraph.analytics.distances import CODES, UNKNOWN_CODE, category_distances, frame_distances
-from valgraph.analytics.entries import gather_entries
 from valgraph.analytics.spanning_trees import NO_PARENT
-from valgraph.building import knowledge_from
+from valgraph.building import drafted, knowledge_from
 from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Frame, Schema
@@ -172,8 +170,9 @@ def large_schemata() -> None:
 def main(path: str) -> None:
     large_schemata()
     rows = complete(pl.read_parquet(path)).with_columns(source=pl.lit("corpus"))
-    model, filtered = fit(rows.with_row_index("row"), knowledge_from("pl"), Settings(filter="none"))
-    entries = gather_entries("pl", filtered, model["verdicts"], None)
+    _, (entries,) = drafted(
+        "pl", [rows.with_row_index("row")], knowledge_from("pl"), Settings(filter="none")
+    )
     gc.freeze()
     corpus([schema for entry in entries for schema in entry.schemata])
 

@@ -119,7 +119,7 @@ def coverage(corpus: pl.DataFrame, test: pl.DataFrame, knowledge: Knowledge) -> 
     )
     listed = scoring.comparable(model["verdicts"].filter("kept"))
     print("PDB dev, not loaded:", scoring.token_recall(scoring.comparable(tokens), listed))
-    _, kept, _ = assign(rows, knowledge, model, Settings())
+    _, kept, _ = assign(rows, knowledge, model)
     left = slots.join(kept, on=["row", "position"], how="anti").filter(
         pl.col("slot").str.contains("^(prep)?np:|^sentp|^infp"), pl.col("slot") != "np:nom"
     )

@@ -19,9 +19,10 @@ import polars as pl
 
 from valgraph.analytics.assignment import fit
 from valgraph.analytics.entries import gather_entries
+from valgraph.analytics.grouping import grouped_parts
 from valgraph.analytics.meanings import DEFAULT_THRESHOLDS, Thresholds, meaning_of, with_meanings
 from valgraph.analytics.usages import markers_of
-from valgraph.building import knowledge_from, regrouped
+from valgraph.building import knowledge_from
 from valgraph.loader.categories import read_category_graph
 from valgraph.loader.corpus import Analysis, CorpusReader, observe
 from valgraph.loader.files import InputFile
@@ -80,7 +81,7 @@ def read(paths: Iterable[Path]) -> Corpus:
     rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
     knowledge = knowledge_from("en")
     model, filtered = fit(rows.drop("sense"), knowledge, Settings())
-    entries = gather_entries("en", filtered, model["verdicts"], knowledge)
+    (entries,) = gather_entries("en", [filtered], model["verdicts"], knowledge)
     positions = {
         (entry.lemma, schema.key, SEPARATOR.join(frame.categories.values())): position
         for entry in entries
@@ -101,7 +102,7 @@ def read(paths: Iterable[Path]) -> Corpus:
 
 
 def aggregated(corpus: Corpus, settings: Settings) -> Corpus:
-    entries = regrouped(corpus.entries, read_category_graph(), settings)
+    _, (entries,) = grouped_parts([corpus.entries], read_category_graph(), settings)
     return Corpus([entry for entry in entries if entry.lemma in corpus.tokens], corpus.tokens)
 
 

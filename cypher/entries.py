@@ -1,8 +1,10 @@
 """Reading and writing verbs' entries."""
 
 import time
+import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from valgraph.cypher import records
@@ -15,6 +17,7 @@ from valgraph.model.slots import without_accents
 
 _NODES_A_TRANSACTION = 8_000
 _VERBS_A_BATCH = 200
+_BATCHES_AHEAD = 12
 _READINGS = 8
 
 
@@ -49,7 +52,7 @@ def _read_whole(connection: Connection, uids: list[str]) -> list[Entry]:
         time.sleep(0.05 * attempt)
         rows = connection.read("read_entries", uids=wanted)
         for row in rows:
-            with suppress(KeyError, TypeError, ValueError):
+            with suppress(KeyError, TypeError, ValueError, zlib.error):
                 if (entry := records.entry_of(row)).digest() == row["digest"]:
                     whole[records.verb_uid(entry.lang, entry.lemma)] = entry
         found = (records.verb_uid(row["lang"], row["lemma"]) for row in rows)
@@ -62,17 +65,24 @@ def _read_whole(connection: Connection, uids: list[str]) -> list[Entry]:
 
 
 def write_entries(connection: Connection, entries: Iterable[Entry], advance: Advance) -> None:
-    """Replace entries, each within one transaction. The next is made ready while one is written."""
-    with ThreadPoolExecutor(1) as pool:
-        writing = None
+    """Replace entries, each within one transaction. More are made ready while some are written."""
+    waiting: deque[tuple[Future[None], int]] = deque()
+
+    def finish_one() -> None:
+        writing, size = waiting.popleft()
+        writing.result()
+        advance(size)
+
+    pool = ThreadPoolExecutor(1)
+    try:
         for batch in _batches(entries):
-            steps = steps_of(batch)
-            if writing:
-                writing.result()
-            writing = pool.submit(connection.write, steps)
-            advance(len(batch))
-        if writing:
-            writing.result()
+            waiting.append((pool.submit(connection.write, steps_of(batch)), len(batch)))
+            while waiting and (len(waiting) > _BATCHES_AHEAD or waiting[0][0].done()):
+                finish_one()
+        while waiting:
+            finish_one()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def steps_of(entries: Sequence[Entry]) -> list[Step]:
@@ -112,7 +122,7 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     nodes = 0
     for entry in entries:
         batch.append(entry)
-        nodes += 1 + len(entry.dropped) + sum(4 + len(each.frames) for each in entry.schemata)
+        nodes += 3 + sum(5 + 2 * len(each.frames) for each in entry.schemata)
         if nodes >= _NODES_A_TRANSACTION or len(batch) >= _VERBS_A_BATCH:
             yield batch
             batch, nodes = [], 0

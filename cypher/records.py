@@ -3,6 +3,7 @@
 A property cannot hold a map, so a map is stored as lists that run in parallel.
 """
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from operator import itemgetter
@@ -32,6 +33,7 @@ Row = dict[str, Any]
 # write_entries.cypher sorts the categories by name, and rows give their places in that list.
 _PLACES = {name: place for place, name in enumerate(sorted(CATEGORIES))}
 _CONCEPTS = "; "
+_LEAST_FOR_A_NODE = 5
 _NO_HEADS = (None, None, None)
 
 
@@ -46,6 +48,7 @@ def entry_row(entry: Entry) -> Row:
         member: place for place, meaning in enumerate(entry.meanings) for member in meaning.members
     }
     position_of = {schema.key: position for position, schema in enumerate(entry.schemata)}
+    rare = tuple(filter(_is_rare, entry.dropped))
     profiles = [each for schema in entry.schemata for each in schema.profiles.values()]
     return {
         "uid": verb_uid(entry.lang, entry.lemma),
@@ -61,8 +64,8 @@ def entry_row(entry: Entry) -> Row:
             "comments": entry.comments or None,
             "digest": entry.digest(),
         },
-        "drafts": [msgspec.json.encode(entry.draft).decode()] if entry.draft else [],
-        "dropped": [_properties(schema, position) for position, schema in enumerate(entry.dropped)],
+        "packed": [_packed(rare, entry.draft)] if rare or entry.draft else [],
+        "dropped": [_properties(schema) for schema in entry.dropped if not _is_rare(schema)],
         "meanings": [
             {"position": position, "label": meaning.label, "count": meaning.count}
             for position, meaning in enumerate(entry.meanings)
@@ -84,6 +87,22 @@ def entry_row(entry: Entry) -> Row:
     }
 
 
+class _Packed(msgspec.Struct):
+    """What of an entry is not worth nodes of its own."""
+
+    rare: tuple[Schema, ...] = ()
+    draft: Entry | None = None
+
+
+def _is_rare(dropped: Schema) -> bool:
+    """Most observed schemata are a kept one with some adjuncts, seen once or twice."""
+    return dropped.count < _LEAST_FOR_A_NODE and dropped.target is not None
+
+
+def _packed(rare: tuple[Schema, ...], draft: Entry | None) -> bytes:
+    return zlib.compress(msgspec.json.encode(_Packed(rare, draft)), 1)
+
+
 def _schema_row(schema: Schema, position: int, meaning_of: Mapping[tuple[str, int], int]) -> Row:
     compound_of = {
         frame: place for place, each in enumerate(schema.compound_frames) for frame in each.frames
@@ -92,8 +111,10 @@ def _schema_row(schema: Schema, position: int, meaning_of: Mapping[tuple[str, in
     profiles = schema.profiles.values()
     category_slots, categories, category_counts = _columns(schema.categories())
     return {
-        "properties": _properties(schema, position)
+        "properties": _properties(schema)
         | {
+            "position": position,
+            "slots": schema.slots,
             "typed_slots": schema.typed_slots,
             "evidence": list(schema.evidence),
             "evidence_counts": _alike(schema.evidence.values()),
@@ -118,7 +139,9 @@ def _schema_row(schema: Schema, position: int, meaning_of: Mapping[tuple[str, in
                 if (schema.key, place) in meaning_of
                 else [],
                 "selects": [
-                    (slot, _PLACES[name], count) for slot, name, count in _flat(compound.categories)
+                    (slot, _PLACES[name], count)
+                    for slot, counts in compound.categories.items()
+                    for name, count in counts.items()
                 ],
             }
             for place, compound in enumerate(schema.compound_frames)
@@ -144,11 +167,9 @@ def _schema_row(schema: Schema, position: int, meaning_of: Mapping[tuple[str, in
     }
 
 
-def _properties(schema: Schema, position: int) -> Row:
+def _properties(schema: Schema) -> Row:
     return {
         "key": schema.key,
-        "slots": schema.slots,
-        "position": position,
         "count": schema.count,
         "status": schema.status,
         "score": schema.score,
@@ -175,15 +196,15 @@ def _example_properties(example: Example, position: int) -> Row:
     }
 
 
-def _flat(nested: Mapping[str, Mapping[str, Count]]) -> list[tuple[str, str, Count]]:
-    return [
-        (slot, name, count) for slot, counts in nested.items() for name, count in counts.items()
-    ]
-
-
 def _columns(nested: Mapping[str, Mapping[str, Count]]) -> tuple[list[str], list[str], list[Count]]:
-    flat = _flat(nested)
-    return [each[0] for each in flat], [each[1] for each in flat], _alike(each[2] for each in flat)
+    slots: list[str] = []
+    names: list[str] = []
+    counts: list[Count] = []
+    for slot, own in nested.items():
+        slots += [slot] * len(own)
+        names += own
+        counts += own.values()
+    return slots, names, _alike(counts)
 
 
 def _nested(flat: Iterable[Iterable[Any]]) -> dict[str, dict[str, Count]]:
@@ -196,7 +217,7 @@ def _nested(flat: Iterable[Iterable[Any]]) -> dict[str, dict[str, Count]]:
 def _alike(counts: Iterable[Count]) -> list[Count]:
     """A stored list holds one type, so whole numbers become floats beside a fraction."""
     listed = list(counts)
-    return listed if all(type(count) is int for count in listed) else list(map(float, listed))
+    return listed if type(sum(listed)) is int else list(map(float, listed))
 
 
 def entry_of(row: Mapping[str, Any]) -> Entry:
@@ -209,12 +230,16 @@ def entry_of(row: Mapping[str, Any]) -> Entry:
         for compound in _in_order(schema["compounds"]):
             members[compound["meaning"]].append((key, compound["position"]))
         alternations += [each | {"first": key} for each in schema["alternations"]]
+    packed = _Packed()
+    for content in row["packed"]:
+        packed = msgspec.json.decode(zlib.decompress(content), type=_Packed)
+    dropped = (*map(_schema, row["dropped"]), *packed.rare)
     return Entry(
         row["lang"],
         row["lemma"],
         row["count"],
         tuple(map(_kept_schema, schemata)),
-        tuple(map(_schema, _in_order(row["dropped"]))),
+        tuple(sorted(dropped, key=lambda schema: (-schema.count, schema.key))),
         tuple(
             Meaning(each["label"], each["count"], tuple(members[each["position"]]))
             for each in _in_order(row["meanings"])
@@ -223,7 +248,7 @@ def entry_of(row: Mapping[str, Any]) -> Entry:
         commonest_first(dict(row["similar"])),
         row["verb_class"],
         tuple(row["comments"] or ()),
-        msgspec.json.decode(row["drafts"][0], type=Entry) if row["drafts"] else None,
+        packed.draft,
     )
 
 

@@ -1,89 +1,85 @@
 """The build: from a language's stored observations and settings to its entries."""
 
-from collections.abc import Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import msgspec
 import polars as pl
 
-from valgraph.analytics import curation
-from valgraph.analytics.aggregation import aggregate, edge_lengths
-from valgraph.analytics.assignment import fit
-from valgraph.analytics.distances import Floats, category_distances, learned_distances
+from valgraph.analytics import curation, grouping
+from valgraph.analytics.aggregation import edge_lengths
+from valgraph.analytics.assignment import fit_parts
 from valgraph.analytics.editing import edited
 from valgraph.analytics.entries import gather_entries
 from valgraph.analytics.filtering import Knowledge, Tables
-from valgraph.analytics.meanings import with_meanings
 from valgraph.cypher.entries import read_entries, read_verbs, remove_entries, write_entries
 from valgraph.cypher.store import Store
 from valgraph.loader.categories import category_table, taxonomy
 from valgraph.loader.knowledge import read_priors, read_trees
 from valgraph.loader.profile import load_profile
-from valgraph.model import observations
-from valgraph.model.categories import CATEGORIES, CategoryLink
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.categories import CATEGORIES
+from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.packing import packed, unpacked
-from valgraph.model.progress import Progress
+from valgraph.model.parts import Keep, in_memory, seldom_collecting
+from valgraph.model.progress import Advance, Progress
 from valgraph.model.report import BuildReport
 from valgraph.model.settings import Settings
 from valgraph.model.stored import Language
+from valgraph.parts import PARTS_IN_MEMORY, Shelf, dealt
+
+_VERBS_A_PART = 4_000
 
 
 def build(store: Store, lang: str, progress: Progress, force: bool = False) -> BuildReport:
     """Recompute a language, and write the verbs that changed or, with `force`, all of them."""
     language = store.languages()[lang]
-    with progress("Filtering and categorising"):
-        knowledge = knowledge_of(store, language)
-        rows = curation.with_lemmas_merged(stored_observations(store, lang), store.decisions(lang))
-        model, entries = drafted(lang, rows, knowledge, language.settings)
-        del rows
-    report, grouping = _aggregate_and_write(store, language, entries, progress, force)
-    store.finish_build(lang, _written(store, model | grouping))
-    return report
+    with seldom_collecting():
+        with progress("Filtering and categorising"):
+            knowledge = knowledge_of(store, language)
+            sources = (each for each in store.sources() if each.lang == lang)
+            parts, keep = dealt(
+                {source.name: store.read_table(source.table) for source in sources},
+                curation.merged_lemmas(store.decisions(lang)),
+            )
+            model, drafts = drafted(lang, parts, knowledge, language.settings, keep)
+            verbs, keys = model["verdicts"]["verb"].n_unique(), _written(store, model)
+            del parts, model
+        with progress("Writing entries", verbs) as advance:
+            return _group_and_write(store, language, drafts, keys, keep, advance, force)
 
 
 def drafted(
-    lang: str, rows: pl.DataFrame, knowledge: Knowledge, settings: Settings
-) -> tuple[Tables, list[Entry]]:
+    lang: str,
+    parts: Iterable[pl.DataFrame],
+    knowledge: Knowledge,
+    settings: Settings,
+    keep: Keep = in_memory,
+) -> tuple[Tables, Iterator[list[Entry]]]:
     """What is learnt from observations, and their entries with frames that are not yet grouped."""
-    model, filtered = fit(rows, knowledge, settings)
+    model, filtered = fit_parts(parts, knowledge, settings, keep)
     prune = settings.filter != "none"
     return model, gather_entries(lang, filtered, model["verdicts"], knowledge, prune)
 
 
-def _written(store: Store, tables: Tables) -> dict[str, str]:
-    return {name: store.write_table(packed(table)) for name, table in tables.items()}
-
-
 def aggregate_anew(store: Store, lang: str, progress: Progress) -> BuildReport:
     """Group the frames that are in the graph, without going back to the observations."""
-    with progress("Reading frames"):
-        verbs = sorted((lang, verb.lemma) for verb in read_verbs(store.connection, lang))
-        entries = [entry.draft or entry for entry in read_entries(store.connection, verbs)]
+    verbs = sorted((lang, verb.lemma) for verb in read_verbs(store.connection, lang))
+    parts = (
+        [
+            each.draft or each
+            for each in read_entries(store.connection, verbs[at : at + _VERBS_A_PART])
+        ]
+        for at in range(0, len(verbs), _VERBS_A_PART)
+    )
     language = store.languages()[lang]
-    report, grouping = _aggregate_and_write(store, language, entries, progress)
-    store.finish_build(lang, language.model | _written(store, grouping))
-    return report
+    keep: Keep = in_memory if len(verbs) <= _VERBS_A_PART * PARTS_IN_MEMORY else Shelf
+    with seldom_collecting(), progress("Grouping frames", len(verbs)) as advance:
+        return _group_and_write(store, language, parts, language.model, keep, advance)
 
 
 def finish_stale(store: Store, progress: Progress) -> dict[str, BuildReport]:
     """Build every language whose sources or settings have changed since its last finished build."""
     stale = [lang for lang, language in store.languages().items() if language.stale]
     return {lang: build(store, lang, progress) for lang in stale}
-
-
-def stored_observations(store: Store, lang: str) -> pl.DataFrame:
-    """All of a language's observations, with `source` and `row`."""
-    tables = [
-        observations.complete(unpacked(store.read_table(source.table))).with_columns(
-            source=pl.lit(source.name)
-        )
-        for source in store.sources()
-        if source.lang == lang
-    ]
-    none = pl.DataFrame(schema={**observations.COLUMNS, "source": pl.String})
-    return pl.concat([none, *tables], rechunk=True).with_row_index("row")
 
 
 def own_table(store: Store, language: Language, name: str) -> pl.DataFrame | None:
@@ -136,75 +132,52 @@ def preview(store: Store, entry: Entry, changes: Mapping[str, object]) -> Entry:
     """The entry as a build with another method, ρ or q would make it. Nothing is stored."""
     language, model = last_build(store, entry.lang, "distances", "edges")
     distances, settings = model["distances"].to_numpy(), language.settings.changed(changes)
-    (draft,) = _regrouped([entry.draft or entry], distances, settings, model["edges"])
+    (draft,) = grouping.grouped([entry.draft or entry], distances, settings, model["edges"])
     decisions = curation.by_verb(store.decisions(entry.lang, entry.lemma))
     return edited(draft, decisions.get(entry.lemma, ()))
 
 
-def regrouped(
-    entries: Sequence[Entry], graph: Sequence[CategoryLink], settings: Settings
-) -> list[Entry]:
-    """A language's entries with their compound frames and meanings."""
-    return _regrouped(entries, _distances(entries, graph, settings), settings)
-
-
-def _distances(
-    entries: Sequence[Entry], graph: Sequence[CategoryLink], settings: Settings
-) -> Floats:
-    if settings.distances == "learned":
-        return learned_distances(_schemata(entries))
-    return category_distances(graph)
-
-
-def _schemata(entries: Sequence[Entry]) -> list[Schema]:
-    return [schema for entry in entries for schema in entry.schemata]
-
-
-def _regrouped(
-    entries: Sequence[Entry],
-    distances: Floats,
-    settings: Settings,
-    edges: pl.DataFrame | None = None,
-) -> list[Entry]:
-    in_turn = iter(aggregate(_schemata(entries), distances, settings, edges))
-    return [
-        with_meanings(
-            msgspec.structs.replace(entry, schemata=tuple(islice(in_turn, len(entry.schemata))))
-        )
-        for entry in entries
-    ]
-
-
-def _aggregate_and_write(
+def _group_and_write(
     store: Store,
     language: Language,
-    entries: Sequence[Entry],
-    progress: Progress,
+    drafts: Iterable[Sequence[Entry]],
+    model: Mapping[str, str],
+    keep: Keep,
+    advance: Advance,
     force: bool = False,
-) -> tuple[BuildReport, Tables]:
+) -> BuildReport:
     lang, connection = language.lang, store.connection
-    with progress("Aggregating"):
-        distances = _distances(entries, store.category_graph(lang), language.settings)
-        entries = _regrouped(entries, distances, language.settings)
-        grouping = {
-            "distances": pl.DataFrame(distances, CATEGORIES, orient="row"),
-            "edges": edge_lengths(_schemata(entries)),
-        }
-        entries = curation.curated_all(lang, entries, store.decisions(lang))
-        schemata = _schemata(entries)
+    graph = store.category_graph(lang)
+    distances, parts = grouping.grouped_parts(drafts, graph, language.settings, keep)
     stored = {verb.lemma: digest for verb, digest in read_verbs(connection, lang).items()}
-    changed = [entry for entry in entries if force or stored.get(entry.lemma) != entry.digest()]
-    gone = sorted(stored.keys() - {entry.lemma for entry in entries})
-    with progress("Writing entries", len(changed)) as advance:
-        write_entries(connection, changed, advance)
-        remove_entries(connection, lang, gone)
-    report = BuildReport(
-        lang,
-        verbs=len(entries),
-        schemata=len(schemata),
-        frames=sum(len(schema.frames) for schema in schemata),
-        compound_frames=sum(len(schema.compound_frames) for schema in schemata),
-        written=len(changed),
-        removed=len(gone),
-    )
-    return report, grouping
+    edges = [edge_lengths([])]
+    sizes = dict.fromkeys(("verbs", "schemata", "frames", "compound_frames", "written"), 0)
+
+    def measured() -> Iterator[Entry]:
+        for part in parts:
+            edges.append(edge_lengths(grouping.schemata_of(part)))
+            yield from part
+
+    def changed() -> Iterator[Entry]:
+        for entry in curation.curated(lang, measured(), store.decisions(lang)):
+            sizes["verbs"] += 1
+            sizes["schemata"] += len(entry.schemata)
+            sizes["frames"] += sum(len(each.frames) for each in entry.schemata)
+            sizes["compound_frames"] += sum(len(each.compound_frames) for each in entry.schemata)
+            digest = stored.pop(entry.lemma, None)
+            if force or digest is None or digest != entry.digest():
+                sizes["written"] += 1
+                yield entry
+            else:
+                advance(1)
+
+    write_entries(connection, changed(), advance)
+    remove_entries(connection, lang, sorted(stored))
+    matrix = pl.DataFrame(distances, CATEGORIES, orient="row")
+    tables = _written(store, {"distances": matrix, "edges": pl.concat(edges)})
+    store.finish_build(lang, {**model, **tables})
+    return BuildReport(lang, **sizes, removed=len(stored))
+
+
+def _written(store: Store, tables: Tables) -> dict[str, str]:
+    return {name: store.write_table(packed(table)) for name, table in tables.items()}

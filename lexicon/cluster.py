@@ -8,8 +8,7 @@ import polars as pl
 
 from valgraph.loader.files import InputFile
 from valgraph.loader.inputs import Batch
-from valgraph.loader.reading import ReadOptions, merged, read_observations
-from valgraph.model import observations
+from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.progress import Advance
 from valgraph.model.report import Reading
@@ -20,7 +19,7 @@ _SECONDS_FOR_A_WORKER = 60
 
 def read_on_cluster(
     scheduler: str, batch: Batch, options: ReadOptions, reading: Reading, advance: Advance
-) -> pl.DataFrame:
+) -> Iterator[pl.DataFrame]:
     """Like read_observations. The workers must see the files under the same absolute paths."""
     try:
         import distributed
@@ -47,19 +46,16 @@ def read_on_cluster(
             scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False
         ) as client:
             client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
-            table = merged(tables(client))
+            yield from tables(client)
     except ValgraphError:
         raise
     except Exception as error:  # a worker may raise anything, such as the lack of valgraph
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise ValgraphError(f"the Dask cluster at {scheduler} failed: {cause}") from error
-    reading.verb_uses = table.select(observations.total()).item()
-    reading.verbs = table["verb"].n_unique()
-    return table
 
 
 def _read_one(digest: str, file: InputFile, options: ReadOptions) -> tuple[pl.DataFrame, Reading]:
     if file.fingerprint()[0] != digest:
         raise InputError("a worker has other content under this path", file.name)
     reading = Reading()
-    return read_observations({digest: file}, options, reading), reading
+    return merged(in_runs(read_observations({digest: file}, options, reading))), reading

@@ -1,6 +1,6 @@
 """Corpora into a table of observations, with no database."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ from valgraph.loader.counts import REQUIRED
 from valgraph.loader.files import CORPUS_SUFFIXES, InputFile
 from valgraph.loader.inputs import Batch, PathLike
 from valgraph.loader.profile import Profile, load_profile
-from valgraph.loader.reading import ReadOptions, read_observations
+from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
 from valgraph.model import observations
+from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import Reading
@@ -45,9 +46,9 @@ def extract(
     with inputs.opened(paths) as given:
         with progress("Checking files"):
             batch = inputs.distinct([file for each in given for file in each.files], set())
-        return read(
-            batch, ReadOptions(profile, strict, parser, with_sentences), progress, scheduler
-        )
+        options, reading = ReadOptions(profile, strict, parser, with_sentences), Reading()
+        table = merged(read(batch, options, reading, progress, scheduler))
+    return Extraction(observations.in_order(table), reading)
 
 
 def write_observations(table: pl.DataFrame, path: PathLike | None) -> None:
@@ -92,16 +93,21 @@ def keeps_sentences(path: PathLike | None) -> bool:
 
 
 def read(
-    batch: Batch, options: ReadOptions, progress: Progress, scheduler: str | None = None
-) -> Extraction:
-    """The observations of some files, always in the same order."""
-    reading = Reading(repeated_files=batch.repeated)
+    batch: Batch, options: ReadOptions, reading: Reading, progress: Progress, scheduler: str | None
+) -> Iterator[pl.DataFrame]:
+    """The observations of some files, a run at a time. At the end `reading` has their figures."""
+    reading.repeated_files = batch.repeated
+    verbs: set[str] = set()
     with progress("Reading", batch.size) as advance:
         if scheduler and batch.files:
-            table = read_on_cluster(scheduler, batch, options, reading, advance)
+            tables = read_on_cluster(scheduler, batch, options, reading, advance)
         else:
-            table = read_observations(batch.files, options, reading, advance)
-        return Extraction(observations.in_order(table), reading)
+            tables = read_observations(batch.files, options, reading, advance)
+        for table in in_runs(tables):
+            verbs.update(table["verb"].unique())
+            reading.verbs = len(verbs)
+            reading.verb_uses = tidy(reading.verb_uses + table.select(observations.total()).item())
+            yield table
 
 
 def profile_with(

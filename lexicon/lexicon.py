@@ -17,6 +17,7 @@ from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, in_force
 from valgraph.model.entry import Entry, Hit, Verb
 from valgraph.model.errors import HaltedError, NotFoundError
+from valgraph.model.parts import seldom_collecting
 from valgraph.model.patterns import Match
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
@@ -304,7 +305,7 @@ class Lexicon:
     ) -> None:
         """Write the lexicon to a path, or to standard output, as docs/formats.md tells."""
         export = exporting.chosen(self._store, _language(lang), verbs, accepted, without_sentences)
-        with self._progress("Exporting"):
+        with seldom_collecting(), self._progress("Exporting"):
             exports.write(export, path, format or exports.format_of(path))
 
     def to_dataframe(

@@ -8,10 +8,10 @@ import msgspec
 import polars as pl
 
 from valgraph import building
-from valgraph.analytics.categorisation import coverage
+from valgraph.analytics.categorisation import coverage, noun_heads
 from valgraph.configuring import Changes
 from valgraph.cypher.store import Store
-from valgraph.extracting import Extraction, profile_with, read
+from valgraph.extracting import profile_with, read
 from valgraph.loader import inputs
 from valgraph.loader.categories import category_table
 from valgraph.loader.inputs import Batch, Input, PathLike
@@ -21,9 +21,9 @@ from valgraph.loader.shipped import DEMO
 from valgraph.model import observations
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
-from valgraph.model.packing import packed, unpacked
+from valgraph.model.packing import joined, packed
 from valgraph.model.progress import Progress
-from valgraph.model.report import LoadReport
+from valgraph.model.report import LoadReport, Reading
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
 from valgraph.naming import Planned, plan
 
@@ -83,9 +83,7 @@ def dry_run(job: Load, progress: Progress) -> LoadReport:
     candidates = category_table(job.lang, job.changes.tables.get("categories"))
     seen: set[str] = set()
     readings = {
-        name: _covered(
-            read(inputs.distinct(files, seen), options, progress, job.scheduler), candidates
-        ).reading
+        name: _packed_runs(job, inputs.distinct(files, seen), options, candidates, progress)[1]
         for name, (files, _) in plan(job.given, job.source, job.lang, {}).items()
     }
     notes = [
@@ -112,13 +110,13 @@ def _load(
 
     added, readings, notes = [], {}, []
     for name, batch in batches.items():
-        extraction = read(
-            batch, ReadOptions(profile, job.strict, job.parser), progress, job.scheduler
-        )
-        readings[name] = _covered(extraction, candidates).reading
-        if len(extraction.observations):
+        options = ReadOptions(profile, job.strict, job.parser)
+        runs, readings[name] = _packed_runs(job, batch, options, candidates, progress)
+        if runs:
             earlier = stored.get(name) if job.append else None
-            source = _source(store, name, job.lang, batch, extraction, profile.version, earlier)
+            source = _source(
+                store, name, job.lang, batch, runs, readings[name], profile.version, earlier
+            )
             added.append(
                 msgspec.structs.replace(
                     source, origin=stored[name].origin if name in stored else planned[name].origin
@@ -186,22 +184,24 @@ def _source(
     name: str,
     lang: str,
     batch: Batch,
-    extraction: Extraction,
+    runs: list[bytes],
+    reading: Reading,
     rules_version: str,
     earlier: Source | None,
 ) -> Source:
-    table, reading = extraction
     files, sentences, words = tuple(batch.files), reading.sentences, reading.words
     if earlier:
-        table = observations.merge(
-            [observations.complete(unpacked(store.read_table(earlier.table))), table]
-        )
+        runs = [store.read_table(earlier.table), *runs]
         files, sentences, words = (
             earlier.files + files,
             earlier.sentences + sentences,
             earlier.words + words,
         )
         rules_version = " ".join(sorted({*earlier.rules_version.split(), rules_version}))
+    content = joined(runs)
+    uses, rivals = (
+        pl.scan_parquet(content).select(observations.total(), pl.count("group")).collect().row(0)
+    )
     return Source(
         name=name,
         lang=lang,
@@ -210,17 +210,24 @@ def _source(
         rules_version=rules_version,
         sentences=sentences,
         words=words,
-        verb_uses=tidy(table.select(observations.total()).item()),
-        has_rivals=table["group"].count() > 0,
-        table=store.write_table(packed(table)),
+        verb_uses=tidy(uses),
+        has_rivals=rivals > 0,
+        table=store.write_table(content),
     )
 
 
-def _covered(extraction: Extraction, candidates: pl.DataFrame) -> Extraction:
-    rows = extraction.observations.with_row_index("row")
-    fillers = observations.split_slots(rows).join(rows.select("row", "count"), on="row")
-    extraction.reading.category_coverage = coverage(fillers, candidates)
-    return extraction
+def _packed_runs(
+    job: Load, batch: Batch, options: ReadOptions, candidates: pl.DataFrame, progress: Progress
+) -> tuple[list[bytes], Reading]:
+    """The files' observations as Parquet, which takes a tenth of their room, and the report."""
+    reading, runs, nouns = Reading(), [], []
+    for table in read(batch, options, reading, progress, job.scheduler):
+        if len(table):
+            runs.append(packed(table))
+            nouns.append(noun_heads(table))
+    if nouns:
+        reading.category_coverage = coverage(pl.concat(nouns), candidates)
+    return runs, reading
 
 
 def _advice(lang: str, has_own_rules: bool, candidates: pl.DataFrame) -> list[str]:

@@ -71,7 +71,7 @@ def annotate(
         observed = curation.with_lemmas_merged(
             observe(analysis, with_sentences=False).with_row_index("row"), decisions
         )
-        rows, slots, _ = assign(observed, knowledge, model, language.settings)
+        rows, slots, _ = assign(observed, knowledge, model)
         rows = _with_meanings(store, lang, rows.with_columns(verbs["word"]))
         slots = slots.join(rows, on="row", how="semi")
         schema = "Schema=" + pl.col("schema").str.replace_all(" ", "+")

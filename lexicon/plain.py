@@ -10,6 +10,7 @@ import polars as pl
 from valgraph import building
 from valgraph.analytics import aggregation
 from valgraph.analytics.distances import category_distances
+from valgraph.analytics.grouping import grouped_parts
 from valgraph.extracting import extract
 from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import parse_category
@@ -31,8 +32,9 @@ def analyse(
         except InputError as error:
             raise InputError(error.cause, "the counts", error.line) from None
     rows = rows.with_columns(source=pl.lit("counts")).with_row_index("row")
-    _, drafts = building.drafted(lang, rows, building.knowledge_from(lang), chosen)
-    return {each.lemma: each for each in building.regrouped(drafts, read_category_graph(), chosen)}
+    _, drafts = building.drafted(lang, [rows], building.knowledge_from(lang), chosen)
+    _, (entries,) = grouped_parts(drafts, read_category_graph(), chosen)
+    return {entry.lemma: entry for entry in entries}
 
 
 def _table(rows: list[Mapping[str, Any]]) -> pl.DataFrame:

@@ -29,8 +29,7 @@ from valgraph.model.errors import InputError
 from valgraph.model.progress import Advance
 from valgraph.model.report import Reading
 
-# Unmerged observations are merged once there are this many, and as many as are merged already.
-_MERGE_ROWS = 1_000_000
+_RUN_ROWS = 800_000
 _LINES_TO_TELL = 200
 # A comment that only CoNLL-U has, or a first word, even with its tabs turned into spaces.
 _CONLLU = re.compile(
@@ -112,38 +111,47 @@ def read_observations(
     options: ReadOptions,
     reading: Reading,
     advance: Advance = lambda steps: None,
-) -> pl.DataFrame:
-    """The observations of some files, given by their digests. `advance` is told of bytes read."""
+) -> Iterator[pl.DataFrame]:
+    """Unmerged observations of some files, given by their digests. `advance` is told of bytes."""
     formats = {digest: format_of(file) for digest, file in files.items()}
     counted = [digest for digest in files if formats[digest] in (Format.COUNTS, Format.SLIDES)]
-
-    def tables() -> Iterator[pl.DataFrame]:
-        for digest in counted:
-            cells = slides.rows_of(files[digest]) if formats[digest] is Format.SLIDES else None
-            table = Table(files[digest], counts.REQUIRED, cells)
-            yield counts.read_counts(table, options.profile, digest)
-        with TemporaryDirectory() as scratch:
-            texts = [file for digest, file in files.items() if digest not in counted]
-            yield from CorpusReader(options.profile, reading, options.strict).map(
-                partial(observe, with_sentences=options.with_sentences),
-                corpora_of(texts, options, Path(scratch)),
-                advance,
-            )
-
-    table = merged(tables())
-    if not options.with_sentences and table["text"].count():
-        table = observations.complete(observations.without_sentences(table))
-    reading.files = len(files)
-    reading.verb_uses = table.select(observations.total()).item()
-    reading.verbs = table["verb"].n_unique()
-    return table
+    reading.files += len(files)
+    for digest in counted:
+        cells = slides.rows_of(files[digest]) if formats[digest] is Format.SLIDES else None
+        table = counts.read_counts(
+            Table(files[digest], counts.REQUIRED, cells), options.profile, digest
+        )
+        yield (
+            table
+            if options.with_sentences
+            else observations.complete(table.drop(*observations.SENTENCE))
+        )
+    with TemporaryDirectory() as scratch:
+        texts = [file for digest, file in files.items() if digest not in counted]
+        yield from CorpusReader(options.profile, reading, options.strict).map(
+            partial(observe, with_sentences=options.with_sentences),
+            corpora_of(texts, options, Path(scratch)),
+            advance,
+        )
 
 
-def merged(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """The tables as one, merged as they come so that memory follows what is distinct."""
-    parts: list[pl.DataFrame] = []
+def in_runs(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The tables merged a run at a time, so that memory is bounded. Runs may share observations."""
+    run: list[pl.DataFrame] = []
     for table in tables:
+        run.append(table)
+        if sum(map(len, run)) >= _RUN_ROWS:
+            table, run = observations.merge(run), []
+            yield table
+    if run:
+        yield observations.merge(run)
+
+
+def merged(runs: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Such runs as one table, merged as they come so that memory follows what is distinct."""
+    parts: list[pl.DataFrame] = []
+    for table in runs:
         parts.append(table)
-        if sum(map(len, parts[1:])) > max(_MERGE_ROWS, len(parts[0])):
+        if sum(map(len, parts[1:])) > len(parts[0]):
             parts = [observations.merge(parts)]
-    return observations.merge(parts)
+    return parts[0] if len(parts) == 1 else observations.merge(parts)

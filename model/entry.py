@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -18,6 +19,8 @@ def tidy(count: float) -> Count:
     >>> tidy(3.0), tidy(0.1 + 0.2)
     (3, 0.3)
     """
+    if not count % 1:  # nearly always, and rounding is slow
+        return int(count)
     rounded = round(count, 6)
     return int(rounded) if rounded % 1 == 0 else rounded
 
@@ -33,7 +36,9 @@ def figure(count: float) -> str:
 
 def commonest_first(counts: Mapping[str, Count]) -> dict[str, Count]:
     """Counts in the order that entries keep them: the greatest first, and then by name."""
-    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+    if len(counts) < 2:
+        return dict(counts)
+    return dict(sorted(sorted(counts.items()), key=itemgetter(1), reverse=True))
 
 
 class Verb(Struct, frozen=True):
@@ -123,7 +128,7 @@ class SlotProfile(Struct, frozen=True, gc=False):
     concepts: tuple[str, ...]
 
 
-class Schema(Struct, frozen=True, kw_only=True):
+class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A list of slots that a verb takes, with the filter's verdict and what filled them.
 
     A kept schema's count has all the uses that count for it, and a dropped one's those in which it
@@ -172,8 +177,11 @@ class Schema(Struct, frozen=True, kw_only=True):
         for frame in self.frames:
             for slot, name in frame.categories.items():
                 own = counts.setdefault(slot, {})
-                own[name] = tidy(own.get(name, 0) + frame.count)
-        return {slot: commonest_first(own) for slot, own in counts.items()}
+                own[name] = own.get(name, 0) + frame.count
+        return {
+            slot: commonest_first({name: tidy(count) for name, count in own.items()})
+            for slot, own in counts.items()
+        }
 
     def bare(self) -> "Schema":
         """The schema as the dropped ones are kept: with its verdict, and without its fillers."""

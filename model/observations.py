@@ -121,9 +121,10 @@ def in_order(rows: pl.DataFrame) -> pl.DataFrame:
     return rows[rows.select(pl.arg_sort_by(keys)).to_series()]
 
 
-def split_slots(rows: pl.DataFrame) -> pl.DataFrame:
+def split_slots(rows: pl.DataFrame, *only: str) -> pl.DataFrame:
     """The long form, a line for each slot: `row`, `position`, `slot` and the values of PER_SLOT."""
-    slotted = rows.select("row", "schema", *PER_SLOT).filter(pl.col("schema") != NO_SLOTS)
+    wanted = {column: PER_SLOT[column] for column in only or PER_SLOT}
+    slotted = rows.select("row", "schema", *wanted).filter(pl.col("schema") != NO_SLOTS)
     slotted = slotted.with_columns(slot=pl.col("schema").str.split(" "))
     size = pl.col("slot").list.len()
     blank = pl.lit(_BLANKS).gather(size - 1)
@@ -133,10 +134,10 @@ def split_slots(rows: pl.DataFrame) -> pl.DataFrame:
         "slot",
         *(
             pl.coalesce(column, blank).str.split(SEPARATOR).alias(value)
-            for column, value in PER_SLOT.items()
+            for column, value in wanted.items()
         ),
     )
-    values = list(PER_SLOT.values())
+    values = list(wanted.values())
     return long.explode("position", "slot", *values).with_columns(
         pl.when(pl.col(value) != NONE).then(value).alias(value) for value in values
     )

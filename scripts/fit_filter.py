@@ -99,7 +99,7 @@ def prepared(rows: pl.DataFrame, lang: str) -> tuple[Clauses, arguments.Statisti
     clauses = clauses_of(
         rows, split_slots(rows), category_table(lang), load_profile(lang).adverbials
     )
-    return clauses, arguments.statistics_of(clauses, read_priors(lang))
+    return clauses, arguments.statistics_of([clauses], read_priors(lang))
 
 
 def polish_priors(data: Data) -> pl.DataFrame:
@@ -159,7 +159,7 @@ def fit_schemata(data: Data, phrases: BoostedTrees, held_out: Collection[str] = 
     for corpus, lang in corpora:
         clauses, statistics = prepared(together(corpus), lang)
         clauses = arguments.with_chances(clauses, statistics, phrases)
-        candidates = candidate_features(clauses, arguments.judged_slots(clauses, statistics))
+        (candidates,) = candidate_features([clauses], [arguments.judged_slots(clauses, statistics)])
         # The gold's one `advp` would otherwise be credited to every kind of place.
         candidates = candidates.filter(pl.col("plausible") | (pl.col("number_is_adverbial") == 0))
         candidates = candidates.join(gold, on="verb", how="semi").with_columns(

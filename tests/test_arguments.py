@@ -38,7 +38,7 @@ def test_a_place_is_an_argument_of_some_verbs_only(demo, write):
     assert "np:nom xp:dur xp:locat" in schemata(filtered, "spędzić")
     text = conllu(READ_AT_HOME, READ_AT_HOME.replace("Czyta/czytać", "Mieszka/mieszkać"))
     new = extract(write("a.conllu", text), "pl").observations.with_row_index("row")
-    counted = dict(assign(new, POLISH, model, Settings()).rows.select("verb", "schema").rows())
+    counted = dict(assign(new, POLISH, model).rows.select("verb", "schema").rows())
     assert counted["czytać"] in ("np:nom", "np:acc np:nom")
     assert counted["mieszkać"] == "np:nom xp:locat"
 
@@ -57,7 +57,7 @@ def test_hardly_any_use_is_lost_and_every_schema_has_a_verdict(demo):
 def test_the_stored_model_assigns_as_the_build_did_in_any_order(demo):
     rows, model, filtered = demo
     sample = rows.sample(3000, shuffle=True, seed=1)
-    again = assign(sample, POLISH, model, Settings()).rows.select("row", "schema", "frame")
+    again = assign(sample, POLISH, model).rows.select("row", "schema", "frame")
     built = filtered.rows.join(sample, on="row", how="semi").select(again.columns)
     assert again.sort("row").equals(built.sort("row"))
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from valgraph.analytics.grouping import grouped_parts
 from valgraph.analytics.meanings import meaning_of, with_meanings
 from valgraph.analytics.usages import markers_of
-from valgraph.building import regrouped
 from valgraph.loader.categories import read_category_graph
 from valgraph.model.entry import Entry, Frame, Schema
 from valgraph.model.settings import Settings
@@ -43,7 +43,7 @@ def entry(lemma, *uses):
         for key, own in frames.items()
     )
     bare = Entry("xx", lemma, sum(schema.count for schema in schemata), schemata, ())
-    return regrouped([bare], GRAPH, Settings())[0]
+    return next(grouped_parts([[bare]], GRAPH, Settings())[1])[0]
 
 
 def meanings(lemma, *uses):

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from valgraph.analytics.alternations import alternations
-from valgraph.analytics.similarity import nearest_verbs, verb_classes
+from valgraph.analytics.similarity import features, nearest_verbs, verb_classes
 
 WORDS = {
     "person": ("man", "woman", "child"),
@@ -82,8 +82,12 @@ def test_either_lemmas_or_categories_show_the_causative(missing):
     assert found.filter(kind="np:obj → np:subj")["verb"].to_list() == ["break"]
 
 
+def nearest_of(rows, slots, k=8):
+    return nearest_verbs(features(rows, slots), k)
+
+
 def test_verbs_of_like_valence_are_nearest_and_share_a_class():
-    nearest = nearest_verbs(
+    nearest = nearest_of(
         *corpus(
             *(f"{verb} np:subj=person np:obj=food" for verb in ("bake", "cook", "eat")),
             *(f"{verb} np:subj=person prepnp:of=cognition" for verb in ("dream", "talk", "think")),
@@ -105,7 +109,7 @@ def test_a_class_is_named_after_its_centre_in_any_order():
     assert verb_classes(star.clear()).is_empty()
 
 
-@pytest.mark.parametrize("relation", [alternations, nearest_verbs])
+@pytest.mark.parametrize("relation", [alternations, nearest_of])
 def test_relations_ignore_order_and_take_bare_or_empty_tables(relation):
     rows, slots = ENGLISH
     found = relation(rows, slots)

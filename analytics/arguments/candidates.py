@@ -5,14 +5,15 @@ for `np:acc np:dat xp:locat`, and for every other subset. A candidate's features
 was seen alone and within larger sets, and how much its weakest slot looks like an argument.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations, product
 
 import polars as pl
 
 from valgraph.analytics.arguments.phrases import Clauses, kin_of
-from valgraph.model.observations import total
+from valgraph.model.observations import row_hash, total
+from valgraph.model.parts import Keep, in_memory
 from valgraph.model.slots import numbered
 
 MAX_COMPLEMENTS = 4
@@ -28,35 +29,10 @@ _SUBSETS = {
 }
 _LEAST_SHARE = 0.002
 _OF_SLOTS = (
-    *(
-        "argument",
-        "rate",
-        "lift",
-        "z",
-        "choosiness",
-        "lead",
-        "elsewhere",
-        "kin_lift",
-        "family_rate",
-    ),
-    *(
-        "time_share",
-        "place_share",
-        "human_share",
-        "pronoun_share",
-        "abstract_share",
-        "top_head_share",
-    ),
-    *(
-        "top_form_share",
-        "alias_share",
-        "alias_lift",
-        "adverbial_kind",
-        "prior",
-        "slot_prior",
-        "slot_time_share",
-        "slot_human_share",
-    ),
+    *("argument", "rate", "lift", "z", "choosiness", "lead", "elsewhere", "kin_lift"),
+    *("family_rate", "time_share", "place_share", "human_share", "pronoun_share"),
+    *("abstract_share", "top_head_share", "top_form_share", "alias_share", "alias_lift"),
+    *("adverbial_kind", "prior", "slot_prior", "slot_time_share", "slot_human_share"),
 )
 _KINDS = (
     *("is_prepositional", "is_object", "is_dative", "is_clause", "is_correlate", "is_infinitive"),
@@ -92,8 +68,39 @@ def _key(names: tuple[str, ...]) -> str:
     return " ".join(sorted(numbered(names)))
 
 
-def candidate_features(clauses: Clauses, slots: pl.DataFrame) -> pl.DataFrame:
-    """For each `lexeme` and set of `complements`. The phrases must have their `argument` chance."""
+def candidate_features(
+    parts: Iterable[Clauses], slots: Iterable[pl.DataFrame], keep: Keep = in_memory
+) -> Iterator[pl.DataFrame]:
+    """For each part and its judged slots, a row for each `lexeme` and set of `complements`.
+
+    The phrases must have their `argument` chance.
+    """
+    subsets = pl.DataFrame(schema=_SUBSETS)
+    tallies = []
+
+    def counted(clauses: Clauses) -> pl.DataFrame:
+        nonlocal subsets
+        shaped = _shaped(clauses)
+        new = shaped.select(pl.col("shape").unique()).join(subsets, on="shape", how="anti")
+        subsets = pl.concat([subsets, _subset_table(new["shape"])])
+        table, lexemes = _counted(shaped.join(subsets, on="shape"), clauses.uses)
+        usual = table.group_by("complements").agg(usual=total("within"))
+        within = table.select(key=row_hash(["lexeme", "complements"]), count="within")
+        tallies.append((lexemes, usual, within))
+        return table.filter(pl.col("within") >= _LEAST_SHARE * pl.col("uses"))
+
+    tables = keep(map(counted, parts))
+    lexemes, usual, within = map(pl.concat, zip(*tallies, strict=True))
+    everything = lexemes.select(total("uses")).item()
+    usual = usual.group_by("complements").agg(usual_share=total("usual") / everything)
+    kin = kin_of(lexemes).join(lexemes.select(kin="lexeme", count="uses"), on="kin")
+    for table, own in zip(tables, slots, strict=True):
+        table = _with_kin(table.join(usual, on="complements"), kin, within)
+        yield _with_neighbours(table, own).with_columns(corpus=pl.lit(everything).log10().round(0))
+
+
+def _shaped(clauses: Clauses) -> pl.DataFrame:
+    """`lexeme`, `shape`, `has_subject` and `count`."""
     uses, phrases = clauses
     written = pl.concat_str(
         # An adverb of place is nothing but its alias.
@@ -109,28 +116,30 @@ def candidate_features(clauses: Clauses, slots: pl.DataFrame) -> pl.DataFrame:
         .agg("shape")
         .with_columns(pl.col("shape").list.join(" "))
     )
-    shaped = (
+    return (
         uses.join(shapes, on="row", how="left")
         .group_by(
             "lexeme", pl.col("shape").fill_null(""), has_subject=pl.col("subject").is_not_null()
         )
         .agg(total())
     )
-    subsets = (
-        pl.DataFrame(
-            [(shape, *subset) for shape in shaped["shape"].unique() for subset in _subsets(shape)],
-            _SUBSETS,
-            orient="row",
-        )
+
+
+def _subset_table(shapes: Iterable[str]) -> pl.DataFrame:
+    rows = [(shape, *subset) for shape in shapes for subset in _subsets(shape)]
+    return (
+        pl.DataFrame(rows, _SUBSETS, orient="row")
         .group_by("shape", "complements")
         .agg(pl.col("whole", "enough", "likely").any(), pl.col("aliased").max())
     )
 
+
+def _counted(subsets: pl.DataFrame, uses: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The counts of each lexeme's subsets, and the lexemes."""
     lexemes = uses.group_by("lexeme").agg(pl.col("verb", "markers").first(), uses=total())
     lexemes = lexemes.with_columns(lexeme_share=pl.col("uses") / total("uses").over("verb"))
     table = (
-        shaped.join(subsets, on="shape")
-        .group_by("lexeme", "complements")
+        subsets.group_by("lexeme", "complements")
         .agg(
             within=total(),
             alone=total(count * pl.col("whole")),
@@ -141,21 +150,17 @@ def candidate_features(clauses: Clauses, slots: pl.DataFrame) -> pl.DataFrame:
         )
         .join(lexemes, on="lexeme")
     )
-    table = _with_kin(table, lexemes).filter(pl.col("within") >= _LEAST_SHARE * pl.col("uses"))
-    return _with_neighbours(table, slots).with_columns(
-        corpus=pl.lit(uses.select(total()).item()).log10().round(0)
-    )
+    return table, lexemes
 
 
-def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
-    kin = kin_of(lexemes)
-    uses = (
-        kin.join(lexemes.select(kin="lexeme", count="uses"), on="kin")
-        .group_by("lexeme")
-        .agg(kin_uses=total())
-    )
+def _with_kin(table: pl.DataFrame, kin: pl.DataFrame, counts: pl.DataFrame) -> pl.DataFrame:
+    """With a candidate's shares, also among the lexeme's kin, whose `counts` go by a hashed key."""
+    uses = kin.join(table, on="lexeme", how="semi").group_by("lexeme").agg(kin_uses=total())
     within = (
-        kin.join(table.select("complements", kin="lexeme", count="within"), on="kin")
+        table.select("lexeme", "complements")
+        .join(kin.drop("count"), on="lexeme")
+        .with_columns(key=row_hash(["kin", "complements"]))
+        .join(counts, on="key")
         .group_by("lexeme", "complements")
         .agg(kin_within=total())
     )
@@ -166,7 +171,6 @@ def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
             alone_share=pl.col("alone") / pl.col("uses"),
             sufficient_share=pl.col("sufficient") / pl.col("uses"),
             sufficiency=pl.col("sufficient") / pl.col("within"),
-            usual_share=total("within").over("complements") / lexemes.select(total("uses")).item(),
             is_marked=pl.col("markers").is_not_null(),
         )
         .join(uses, on="lexeme", how="left")

@@ -1,5 +1,6 @@
 """The three steps together, with the trees' choice of schemata or with the user's dictionary."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import polars as pl
@@ -11,12 +12,15 @@ from valgraph.analytics.arguments.phrases import (
     IS_MARKER,
     IS_OBLIQUE,
     Clauses,
+    Tallies,
     head_statistics,
     phrase_features,
     slot_statistics,
+    tallies_of,
 )
 from valgraph.model.boosting import BoostedTrees
 from valgraph.model.observations import total
+from valgraph.model.parts import Keep
 
 
 class Statistics(NamedTuple):
@@ -26,9 +30,10 @@ class Statistics(NamedTuple):
     heads: pl.DataFrame
 
 
-def statistics_of(clauses: Clauses, priors: pl.DataFrame) -> Statistics:
+def statistics_of(parts: Iterable[Clauses], priors: pl.DataFrame) -> Statistics:
     """The statistics of a whole language."""
-    return Statistics(slot_statistics(clauses, priors), head_statistics(clauses.phrases))
+    tallies = Tallies(*map(pl.concat, zip(*map(tallies_of, parts), strict=True)))
+    return Statistics(slot_statistics(tallies, priors), head_statistics(tallies))
 
 
 def with_chances(clauses: Clauses, statistics: Statistics, trees: BoostedTrees) -> Clauses:
@@ -57,20 +62,22 @@ def judged_slots(clauses: Clauses, statistics: Statistics) -> pl.DataFrame:
 
 
 def choose(
-    clauses: Clauses, statistics: Statistics, trees: BoostedTrees
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The schemata to list, and the `score` of every `lexeme` and set of `complements`."""
-    slots = judged_slots(clauses, statistics)
-    candidates = candidate_features(clauses, slots)
-    candidates = candidates.with_columns(score=expit(trees.log_odds(candidates)))
-    subject = clauses.uses["subject"].drop_nulls().mode().min() or "np:nom"
-    return listing.listed_schemata(candidates, slots, str(subject)), candidates.select(
-        "lexeme", "complements", "score"
-    )
+    parts: Iterable[Clauses], statistics: Statistics, trees: BoostedTrees, keep: Keep
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """For each part, the schemata to list and the `score` of each `lexeme` and `complements`."""
+    slots = keep(judged_slots(clauses, statistics) for clauses in parts)
+    subjects = pl.concat(clauses.uses.group_by("subject").agg(total()) for clauses in parts)
+    subjects = subjects.drop_nulls().group_by("subject").agg(total())
+    subject = next(iter(subjects.sort(-pl.col("count"), "subject")["subject"]), "np:nom")
+    for candidates, own in zip(candidate_features(parts, slots, keep), slots, strict=True):
+        candidates = candidates.with_columns(score=expit(trees.log_odds(candidates)))
+        scores = candidates.select("lexeme", "complements", "score")
+        yield listing.listed_schemata(candidates, own, subject), scores
 
 
 def from_dictionary(clauses: Clauses, dictionary: pl.DataFrame) -> pl.DataFrame:
     """The user's schemata as the listed ones. A schema's support is the uses of its slots."""
+    dictionary = dictionary.join(clauses.uses, on="verb", how="semi")
     slots = dictionary.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
     markers = (
         slots.filter(IS_MARKER).group_by("verb", "schema").agg(markers=pl.col("slot").str.join(" "))

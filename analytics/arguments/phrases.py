@@ -23,6 +23,7 @@ SORTS = {
     "human": ("person", "group", "animal"),
     "abstract": ("act", "attribute", "cognition", "communication", "event", "feeling", "state"),
 }
+_SHARES = (*SORTS, "pronoun")
 NO_SORT = -1.0
 # What is assumed of a slot before any verb but the one in hand is seen: 1 in 100 of 200 uses.
 _PRIOR_USES, _PRIOR_RATE = 200, 0.01
@@ -118,18 +119,24 @@ def _alias(adverbials: Mapping[str, Sequence[str]]) -> pl.Expr:
     )
 
 
-def slot_statistics(clauses: Clauses, priors: pl.DataFrame) -> pl.DataFrame:
-    """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
+class Tallies(NamedTuple):
+    """What one part adds to the statistics of a language."""
+
+    lexemes: pl.DataFrame
+    pairs: pl.DataFrame  # of a lexeme and a slot `name`, xp slots included
+    sorts: pl.DataFrame  # for each `name`, the sum of each sort and of the phrases that have one
+    heads: pl.DataFrame  # for each `name` and `head`, its count and how many lexemes it goes with
+
+
+def tallies_of(clauses: Clauses) -> Tallies:
+    """All that the statistics need of some verbs' clauses."""
     uses, phrases = clauses
-    lexemes = uses.group_by("lexeme").agg(pl.col("verb").first(), uses=total())
-    everything = uses.select(total()).item()
     aliased = phrases.drop_nulls("alias").with_columns(name="alias", form=name)
     lines = pl.concat([phrases.with_columns(form=name), aliased])
 
-    def mean(column: str) -> pl.Expr:
-        return total(count * pl.col(column)) / total(count * pl.col(column).is_not_null())
-
-    shares = [mean(sort).fill_nan(NO_SORT).alias(f"{sort}_share") for sort in (*SORTS, "pronoun")]
+    sums = {sort: total(count * pl.col(sort)) for sort in _SHARES}
+    known = {sort: total(count * pl.col(sort).is_not_null()) for sort in _SHARES}
+    shares = [(sums[s] / known[s]).fill_nan(NO_SORT).alias(f"{s}_share") for s in _SHARES]
     pairs = lines.group_by("lexeme", "name").agg(
         *shares,
         seen=total(count * (slot == pl.col("form"))).clip(1e-6),
@@ -149,11 +156,30 @@ def slot_statistics(clauses: Clauses, priors: pl.DataFrame) -> pl.DataFrame:
             .with_columns((pl.col("top").fill_null(0) / pl.col("phrases")).alias(column))
             .drop("top")
         )
-    general = lines.group_by("name").agg(
-        mean(sort).fill_nan(NO_SORT).alias(f"slot_{sort}_share") for sort in (*SORTS, "pronoun")
+    usual = (
+        phrases.drop_nulls("alias")
+        .group_by("lexeme", "name")
+        .agg(pl.col("alias").min(), as_alias=total())
+    )
+    heads = phrases.filter(IS_OBLIQUE).drop_nulls("head").group_by("name", "head")
+    return Tallies(
+        uses.group_by("lexeme").agg(pl.col("verb").first(), uses=total()),
+        pairs.join(usual, on=["lexeme", "name"], how="left"),
+        lines.group_by("name").agg(**sums, **{f"{s}_known": known[s] for s in _SHARES}),
+        heads.agg(total(), head_lexemes=pl.col("lexeme").n_unique()),
+    )
+
+
+def slot_statistics(tallies: Tallies, priors: pl.DataFrame) -> pl.DataFrame:
+    """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
+    lexemes, pairs, sorts, _ = tallies
+    everything = lexemes.select(total("uses")).item()
+    general = sorts.group_by("name").agg(
+        (total(sort) / total(f"{sort}_known")).fill_nan(NO_SORT).alias(f"slot_{sort}_share")
+        for sort in _SHARES
     )
     seen, n = pl.col("seen"), pl.col("uses")
-    table = pairs.join(lexemes, on="lexeme").join(general, on="name").sort("lexeme", "name")
+    table = pairs.join(lexemes, on="lexeme").join(general, on="name")
     table = table.with_columns(
         seen=pl.min_horizontal(seen, n),
         elsewhere=(total("seen").over("name") - seen + _PRIOR_USES * _PRIOR_RATE)
@@ -181,7 +207,7 @@ def slot_statistics(clauses: Clauses, priors: pl.DataFrame) -> pl.DataFrame:
         is_adverbial=name.str.starts_with("xp:"),
         is_adverb=name == "advp",
     )
-    return _with_priors(_with_kin(_with_rival(table, phrases), lexemes), priors)
+    return _with_priors(_with_kin(_with_rival(table), lexemes), priors)
 
 
 def _with_priors(table: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
@@ -197,17 +223,11 @@ def _with_priors(table: pl.DataFrame, priors: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _with_rival(table: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:
+def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
     """For a preposition of place, how much of that kind of place it expresses with this lexeme."""
-    usual = (
-        phrases.drop_nulls("alias")
-        .group_by("lexeme", "name")
-        .agg(pl.col("alias").min(), as_alias=total())
-    )
     whole = table.select("lexeme", alias=name, alias_phrases="phrases", alias_lift="lift")
     return (
-        table.join(usual, on=["lexeme", "name"], how="left")
-        .join(whole, on=["lexeme", "alias"], how="left")
+        table.join(whole, on=["lexeme", "alias"], how="left")
         .with_columns(
             pl.col("alias_lift").fill_null(-9),
             alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(NO_SORT),
@@ -263,15 +283,10 @@ def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def head_statistics(phrases: pl.DataFrame) -> pl.DataFrame:
+def head_statistics(tallies: Tallies) -> pl.DataFrame:
     """With how many lexemes each slot `name` and `head` goes. `na przykład` goes with any."""
-    pairs = (
-        phrases.filter(IS_OBLIQUE)
-        .drop_nulls("head")
-        .group_by("name", "head", "lexeme")
-        .agg(total())
-    )
-    return pairs.group_by("name", "head").agg(head_lexemes=pl.len(), head_spread=pl.len() / total())
+    lexemes = pl.col("head_lexemes").sum()
+    return tallies.heads.group_by("name", "head").agg(lexemes, head_spread=lexemes / total())
 
 
 def phrase_features(

@@ -1,4 +1,4 @@
-// Which observed schemata of a verb did the filter drop, and why?
+// Which common schemata of a verb did the filter drop, and why?
 // $verb = czytać
 MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_DROPPED]->(dropped)
 WHERE $lang IS NULL OR verb.lang = $lang

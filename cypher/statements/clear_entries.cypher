@@ -8,8 +8,8 @@ WITH verb, COLLECT {
         (part:Valgraph&(Frame|CompoundFrame|Example))
   RETURN part
   UNION ALL
-  MATCH (verb)-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_DRAFT]->
-        (part:Valgraph&(Schema|DroppedSchema|Meaning|Draft))
+  MATCH (verb)-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_PACKED]->
+        (part:Valgraph&(Schema|DroppedSchema|Meaning|Packed))
   RETURN part
 } AS parts
 FOREACH (link IN [(verb)-[link:SIMILAR_TO {by: 'valgraph'}]->() | link] | DELETE link)

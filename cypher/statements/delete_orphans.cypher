@@ -1,7 +1,7 @@
 // Delete the parts of entries that something other than valgraph has cut off from their verbs.
 CALL () {
-  MATCH (part:Valgraph&(Schema|DroppedSchema|Meaning|Draft))
-  WHERE NOT (part)<-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_DRAFT]-(:Valgraph&Verb)
+  MATCH (part:Valgraph&(Schema|DroppedSchema|Meaning|Packed))
+  WHERE NOT (part)<-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_PACKED]-(:Valgraph&Verb)
   DETACH DELETE part
 }
 CALL () {

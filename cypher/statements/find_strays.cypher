@@ -1,7 +1,7 @@
 // Which of our nodes lack the links that they must have, and how many are there?
 CALL () {
-  MATCH (node:Valgraph&(Schema|DroppedSchema|Meaning|Draft))
-  WHERE COUNT { (node)<-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_DRAFT]-(verb:Valgraph) WHERE verb.digest IS NOT NULL } <> 1
+  MATCH (node:Valgraph&(Schema|DroppedSchema|Meaning|Packed))
+  WHERE COUNT { (node)<-[:HAS_SCHEMA|HAS_DROPPED|HAS_MEANING|HAS_PACKED]-(verb:Valgraph) WHERE verb.digest IS NOT NULL } <> 1
   RETURN 'schemata or meanings that are not of exactly one verb' AS fault
   UNION ALL
   MATCH (node:Valgraph&(Frame|CompoundFrame|Example))

@@ -5,7 +5,7 @@ WHERE verb.digest IS NOT NULL
 RETURN verb.lang AS lang, verb.lemma AS lemma, verb.count AS count, verb.digest AS digest,
   verb.verb_class AS verb_class, verb.comments AS comments,
   [(verb)-[link:SIMILAR_TO {by: 'valgraph'}]->(other) | [other.lemma, link.similarity]] AS similar,
-  [(verb)-[:HAS_DRAFT]->(draft:Valgraph:Draft) | draft.json] AS drafts,
+  [(verb)-[:HAS_PACKED]->(packed:Valgraph:Packed) | packed.bytes] AS packed,
   [(verb)-[:HAS_MEANING]->(meaning:Valgraph:Meaning) | properties(meaning)] AS meanings,
   [(verb)-[:HAS_DROPPED]->(dropped:Valgraph:DroppedSchema) | properties(dropped)] AS dropped,
   [(verb)-[:HAS_SCHEMA]->(schema:Valgraph:Schema) | {

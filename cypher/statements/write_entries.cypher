@@ -8,7 +8,7 @@ WITH COLLECT {
 UNWIND $entries AS entry
 MATCH (verb:Valgraph {uid: entry.uid})
 SET verb += entry.properties
-FOREACH (json IN entry.drafts | CREATE (verb)-[:HAS_DRAFT]->(:Valgraph:Draft {json: json}))
+FOREACH (bytes IN entry.packed | CREATE (verb)-[:HAS_PACKED]->(:Valgraph:Packed {bytes: bytes}))
 FOREACH (properties IN entry.dropped |
   CREATE (verb)-[:HAS_DROPPED]->(dropped:Valgraph:DroppedSchema)
   SET dropped = properties
