@@ -152,12 +152,13 @@ def chosen(nouns: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
         verb_slot=(pl.col("verb").cast(pl.UInt64) * 2**32 + pl.col("slot")).rank("dense") - 1
     )
     options = priors(nouns.select(WORD).filter(numbered["word"].is_first_distinct()), candidates)
-    batch = pl.int_range(pl.len()).min().over("word") // _NOUNS_AT_ONCE
+    batch = pl.col("noun").min().over("word") // _NOUNS_AT_ONCE
     batches = numbered.with_row_index("noun").with_columns(batch=batch).partition_by("batch")
     slot_of = numbered.unique("verb_slot").sort("verb_slot")["slot"].to_numpy()
 
     def joined(batch: pl.DataFrame) -> pl.DataFrame:
-        return batch.join(options, on="word", maintain_order="left_right")
+        own = options.filter(pl.col("word").is_between(batch["word"][0], batch["word"][-1]))
+        return batch.join(own, on="word", maintain_order="left_right")
 
     shares: list[Floats | None] = [None] * len(batches)
     preferences = None

@@ -1,55 +1,74 @@
-"""Time `valgraph extract` beside the conllu package merely reading the same plain files.
+"""Time `valgraph extract` beside three readers that merely count verb–dependent pairs.
 
-Usage: uv run --with conllu benchmarks/extraction.py CORPUS_FOLDER LANG
+Usage: uv run benchmarks/extraction.py DATA PEERS_PYTHON
+
+PEERS_PYTHON is Python 3.12 or later with treesearch-ud, udapi and conllu installed. All read the
+same plain files. The peers must agree on the pairs, and valgraph with them on the words.
 """
 
-import shutil
-import subprocess
+import re
 import sys
-import time
+from functools import partial
 from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
 
-from valgraph.loader.files import files_under
+from measuring import CORPORA, median_of, plain_copy, python, valgraph
 
-RUNS = 3
-CONLLU = """
-import pathlib, sys, conllu
-for path in pathlib.Path(sys.argv[1]).iterdir():
-    for sentence in conllu.parse_incr(path.open(encoding="utf-8")):
-        pass
+OPENING = """
+import collections, pathlib, sys
+paths, pairs = sorted(pathlib.Path(sys.argv[1]).iterdir()), collections.Counter()
 """
+CONLLU_READING = """
+import conllu
+words = 0
+for path in paths:
+    for sentence in conllu.parse_incr(path.open(encoding="utf-8")):
+        words += sum(type(token["id"]) is int for token in sentence)
+print(words)
+"""
+PEERS = {
+    "treesearch": """
+import treesearch
+pattern = treesearch.compile_query('MATCH { V [upos="VERB"]; D []; V -> D; }')
+for tree, match in treesearch.load(sys.argv[1] + "/*.conllu").search(pattern, ordered=False):
+    pairs[tree.word(match["V"]).lemma, tree.word(match["D"]).deprel] += 1
+""",
+    "Udapi": """
+import udapi
+for path in paths:
+    for node in udapi.Document(str(path)).nodes:
+        if node.parent.upos == "VERB":
+            pairs[node.parent.lemma, node.deprel] += 1
+""",
+    "conllu": """
+import conllu
+for path in paths:
+    for sentence in conllu.parse_incr(path.open(encoding="utf-8")):
+        verbs = {token["id"]: token["lemma"] for token in sentence if token["upos"] == "VERB"}
+        for token in sentence:
+            if token["head"] in verbs:
+                pairs[verbs[token["head"]], token["deprel"]] += 1
+""",
+}
 
 
-def seconds(*arguments: str | Path) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
-def main(corpus: Path, lang: str) -> None:
-    with TemporaryDirectory() as scratch:
-        plain = Path(scratch, "plain")
-        plain.mkdir()
-        for number, file in enumerate(files_under(corpus)):
-            with file.open() as packed, (plain / f"{number}.conllu").open("wb") as copy:
-                shutil.copyfileobj(packed, copy)
-        peer = seconds("-c", CONLLU, plain)
-        print(f"conllu, reading only: {peer:.1f} s")
-        for name in ("counts.tsv", "counts.parquet"):
-            command = (
-                "-m",
-                "valgraph",
-                "extract",
-                plain,
-                "--lang",
-                lang,
-                "-o",
-                Path(scratch, name),
-            )
-            ours = median(seconds(*command) for _ in range(RUNS))
-            print(f"extract -o {name}: {ours:.1f} s, {peer / ours:.1f} times as fast")
+def main(data: Path, peers_python: str) -> None:
+    for lang in CORPORA:
+        with plain_copy(data, lang) as corpus:
+            extract = partial(valgraph, "extract", corpus, "--lang", lang, "-o")
+            ours = median_of(3, partial(extract, corpus.with_suffix(".tsv")))
+            whole = median_of(3, partial(extract, corpus.with_suffix(".parquet")))
+            words = re.search(r"([\d,]+) words", ours.output)[1]
+            print(f"{lang}, {words} words\n  valgraph: {ours}; with examples, as Parquet: {whole}")
+            peer = partial(python, executable=peers_python)
+            runs = {
+                name: peer("-c", f"{OPENING}{program}print(pairs.total())", corpus)
+                for name, program in PEERS.items()
+            }
+            assert len({run.output.split()[-1] for run in runs.values()}) == 1, runs
+            runs["conllu, only reading"] = peer("-c", OPENING + CONLLU_READING, corpus)
+            assert runs["conllu, only reading"].output.strip() == words.replace(",", "")
+            for name, run in runs.items():
+                print(f"  {name}: {run}, {run.seconds / ours.seconds:.1f}×", flush=True)
 
 
 if __name__ == "__main__":

@@ -280,4 +280,4 @@ class Entry(Struct, frozen=True):
 
     def digest(self) -> str:
         """A fingerprint that changes whenever anything in the entry does."""
-        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:32]
+        return hashlib.sha256(msgspec.msgpack.encode(self)).hexdigest()[:32]

@@ -7,6 +7,7 @@ import pytest
 from corpora import ENGLISH, READING, SHOPPING, counts, exported, random_counts, random_rows
 from sentences import conllu, transitive
 
+from valgraph.loader.shipped import DEMO
 from valgraph.model.errors import InputError, NotFoundError
 
 
@@ -221,3 +222,34 @@ def test_a_verb_with_its_marker_gives_the_schemata_that_have_it(lexicon, write):
 def test_bad_settings_are_refused(lexicon, setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         lexicon.build(**setting)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"filter": "binomial", "method": "mst", "distances": "learned"}]
+)
+def test_a_build_in_many_parts_on_disk_gives_what_one_part_does(
+    lexicon, write, monkeypatch, settings
+):
+    rivals = counts(
+        ("pić", "np:nom", 3, "a"), ("brać", "np:nom", 3, "a"), columns="verb schema count group"
+    )
+    paths = [
+        write("a.tsv", random_counts(7, 600)),
+        write("b.tsv", rivals),
+        DEMO / "sentences.conllu",
+    ]
+    lexicon.load(paths, "pl", **settings)
+    monkeypatch.setattr("valgraph.parts.PART_ROWS", 90)
+    monkeypatch.setattr("valgraph.analytics.categorisation._NOUNS_AT_ONCE", 20)
+    (report,) = lexicon.build()
+    assert (report.written, report.removed) == (0, 0)
+
+
+def test_a_source_that_is_read_in_runs_gives_the_same_entries(lexicon, wipe, write, monkeypatch):
+    paths = [write(f"corpus/{seed}.tsv", random_counts(seed)) for seed in range(3)]
+    lexicon.load(paths[0].parent, "pl")
+    whole = exported(lexicon)
+    wipe()
+    monkeypatch.setattr("valgraph.loader.reading._RUN_ROWS", 10)
+    lexicon.load(paths[0].parent, "pl")
+    assert exported(lexicon) == whole

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import typer.main
+from neo4j import GraphDatabase
 
 import valgraph
 from valgraph import Lexicon
@@ -50,6 +51,29 @@ def test_every_program_runs(demo, environment, monkeypatch, write, tmp_path, cap
     monkeypatch.chdir(tmp_path)
     exec(program, {})
     assert capsys.readouterr().out
+
+
+def steps(plan):
+    yield plan
+    for child in plan.get("children", ()):
+        yield from steps(child)
+
+
+def test_no_query_about_one_verb_goes_through_all_frames(demo, address):
+    (frames,) = demo.query("MATCH (frame:Frame) RETURN count(frame) AS n")
+    auth = address.username, address.password
+    with GraphDatabase.driver(address.uri, auth=auth) as driver:
+
+        def most_rows(query, parameters):
+            summary = driver.execute_query(f"PROFILE\n{query}", parameters | {"lang": "pl"}).summary
+            return max(step["rows"] for step in steps(summary.profile))
+
+        assert (
+            most_rows("MATCH (frame:Frame) WHERE frame.count < 0 RETURN frame", {}) == frames["n"]
+        )
+        for name, query in Lexicon.named_queries().items():
+            if "verb" in query.example:
+                assert most_rows(query.text, query.example) < frames["n"] / 5, name
 
 
 def commands(group, path="valgraph"):

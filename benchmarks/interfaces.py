@@ -1,0 +1,154 @@
+"""Time a load, and then everything that people do with the lexicon, through each interface.
+
+Usage: uv run benchmarks/interfaces.py DATA [demo|pl|en]...
+
+Python and Cypher are timed warm, commands as whole processes with the server up, and pages in
+Chromium from a click in an open session until the page has been drawn.
+"""
+
+import random
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlencode
+
+from measuring import CORPORA, median_of, new_server, p95, plain_copy, python, valgraph
+from playwright.sync_api import Page, sync_playwright
+
+from valgraph import Lexicon, launcher
+
+SLOTS = {
+    "pl": ("np:acc", "np:dat", "np:inst", "prepnp:na:acc", "prepnp:o:loc"),
+    "en": ("np:obj", "np:iobj", "prepnp:to", "prepnp:on", "prepnp:with"),
+}
+WORDS = {"pl": "wino", "en": "money"}
+CALLS = 60
+
+
+def warm(name: str, calls: list[Callable[[], object]]) -> tuple[float, str]:
+    p95(calls * 3)
+    return p95(calls), name
+
+
+def queries(lexicon: Lexicon, lang: str) -> None:
+    draw, verbs = random.Random(0), lexicon.verbs()
+    drawn = [each.lemma for each in draw.choices(verbs, [v.count for v in verbs], k=5 * CALLS)]
+    slots = draw.choices(SLOTS[lang], k=CALLS)
+    patterns = [slot + draw.choice(("", "=person", "=food", f"={WORDS[lang]}")) for slot in slots]
+    for taken, name in (
+        warm("entry", [partial(lexicon.entry, verb, lang) for verb in drawn]),
+        warm("find", [partial(lexicon.find, pattern, lang) for pattern in patterns]),
+    ):
+        print(f"  {name}: p95 {taken:.0f} ms")
+    given = [
+        {"lang": lang, "verb": verb, "slot": slot, "category": "food", "schema": slot}
+        for verb, slot in zip(drawn, slots, strict=False)
+    ]
+    named = sorted(
+        warm(
+            name,
+            [
+                partial(lexicon.query, name, each)
+                for each in given[: CALLS if query.example else 10]
+            ],
+        )
+        for name, query in lexicon.named_queries().items()
+    )
+    print("  named queries, p95 in ms:", ", ".join(f"{name} {taken:.0f}" for taken, name in named))
+
+
+def drawing(page: Page, act: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    act()
+    page.wait_for_function("window.runs.shift()", polling=10)
+    return time.perf_counter() - start
+
+
+WATCH = """window.runs = []; new MutationObserver(changes => changes.forEach(change => {
+  if (change.oldValue === 'running' && change.target.dataset.testScriptState === 'notRunning')
+    requestAnimationFrame(() => window.runs.push(true))
+})).observe(document,
+  {subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state']})"""
+
+
+def pages(lang: str, verbs: list[str]) -> None:
+    with launcher.dashboard(port=0) as (site, _), sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.add_init_script(WATCH)
+
+        def enter(label: str, text: str) -> float:
+            field = page.get_by_role("textbox", name=label, exact=True)
+            field.fill(text)
+            return drawing(page, partial(field.press, "Enter"))
+
+        def click(role: str, name: str) -> float:
+            target = page.get_by_role(role, name=name, exact=True).first
+            target.hover()
+            return drawing(page, partial(target.dispatch_event, "click"))
+
+        times: dict[str, list[float]] = {}
+        for path, label, parameters, texts in (
+            ("", "Verb", {}, verbs),
+            ("find", "Pattern", {}, SLOTS[lang][:2]),
+            ("compare", "Verb B", {"a": verbs[0]}, verbs),
+            ("aggregation", "Verb", {}, verbs),
+            ("cypher", "`verb`", {"query": Lexicon.named_queries()["frames"].text}, verbs),
+        ):
+            drawing(page, partial(page.goto, f"{site}{path}?{urlencode(parameters)}"))
+            for text in texts * 4:
+                times.setdefault(f"{path or 'verb'} {text}", []).append(enter(label, text))
+        for name in ("Curation", "Overview") * 4:
+            times.setdefault(name, []).append(click("link", name))
+        drawing(page, partial(page.goto, f"{site}?{urlencode({'verb': verbs[0]})}"))
+        for name in ("Reject", "Undo") * 4:
+            times.setdefault(f"{name} in {verbs[0]}", []).append(click("button", name))
+        print("  pages, in s:", ", ".join(f"{k} {median(v[1:]):.2f}" for k, v in times.items()))
+
+
+def commands(data: Path, lang: str, verb: str, scratch: Path) -> None:
+    driver = median_of(7, partial(python, "-c", "import neo4j"))
+    show = median_of(7, partial(valgraph, "show", verb))
+    print(f"  show: {show}, {show.seconds / driver.seconds:.2f} times importing the driver")
+    print(f"  --help: {median_of(7, partial(valgraph, '--help'))}")
+    sample, export, backup = max(data.glob(CORPORA[lang])), scratch / "a.jsonl", scratch / "a.zip"
+    gold = data / "pl/valence/swidzinski.txt" if lang == "pl" else export
+    for name, arguments in {
+        "export": ("export", "-o", export),
+        "evaluate": ("evaluate", gold),
+        f"annotate {sample.name}": ("annotate", sample, "--lang", lang),
+        "check": ("check",),
+        "build, with nothing to write": ("build",),
+        "build --rho 3": ("build", "--rho", 3),
+        "backup": ("db", "backup", backup),
+        "remove": ("remove", Lexicon().sources()[0].name),
+        "restore": ("db", "restore", backup),
+    }.items():
+        print(f"  {name}: {valgraph(*arguments)}", flush=True)
+
+
+def main(data: Path, which: str) -> None:
+    lang = "pl" if which == "demo" else which
+    with new_server() as server:
+        if which == "demo":
+            server.stop()
+            start = time.perf_counter()
+            run = valgraph("demo", "--no-dashboard")
+            with launcher.dashboard(port=0):
+                print(f"demo: {run}; {time.perf_counter() - start:.1f} s to the dashboard")
+        else:
+            with plain_copy(data, lang) as corpus:
+                print(f"{lang}\n  load: {valgraph('load', corpus, '--lang', lang)}", flush=True)
+        with Lexicon() as lexicon:
+            queries(lexicon, lang)
+        verbs = ["mieć", "mówić"] if lang == "pl" else ["have", "say"]
+        pages(lang, verbs)
+        commands(data, lang, verbs[1], server.folder.parent)
+
+
+if __name__ == "__main__":
+    for corpus_name in sys.argv[2:] or ("demo", *CORPORA):
+        main(Path(sys.argv[1]), corpus_name)

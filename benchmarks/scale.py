@@ -1,0 +1,55 @@
+"""Load the novels, and then ten times as much, and time entries in both lexicons.
+
+Usage: uv run benchmarks/scale.py DATA
+
+Each further copy of the novels has its verbs and nouns renamed, so the vocabulary grows tenfold.
+The copies take 5 GB of temporary space, and the database as much again.
+"""
+
+import random
+import sys
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+from measuring import new_server, p95, plain_copy, valgraph
+
+from valgraph import Lexicon
+
+PREFIXES = ("ba", "ce", "fi", "gu", "he", "ju", "ki", "lo", "mu")
+UP_TO_LEMMA = (
+    r"(?m)^([0-9]+\t[^\t]*\t)([^\t]*\t(?:VERB|NOUN|PROPN|[^\t]*\t[^\t]*\t[^\t]*VerbForm=Part))"
+)
+
+
+def measure(corpus: Path) -> float:
+    with new_server() as server:
+        run = valgraph("load", corpus, "--lang", "pl")
+        print("\n".join(line for line in run.output.splitlines() if "Left out" not in line))
+        stored = sum(path.stat().st_size for path in server.folder.rglob("*") if path.is_file())
+        java = server.process().memory_info().rss
+        print(f"load: {run}; the server has {java >> 20:,} MB, and {stored >> 20:,} MB on disk")
+        with Lexicon() as lexicon:
+            verbs = lexicon.verbs()
+            drawn = random.Random(0).choices(verbs, [verb.count for verb in verbs], k=900)
+            calls = [partial(lexicon.entry, verb.lemma, "pl") for verb in drawn]
+            p95(calls[:600])
+            print(
+                f"an entry, for verbs drawn by frequency: p95 {p95(calls[600:]):.0f} ms", flush=True
+            )
+    return run.seconds
+
+
+def main(data: Path) -> None:
+    with plain_copy(data, "pl") as corpus:
+        small = measure(corpus)
+        for path in sorted(corpus.iterdir()):
+            text = pl.Series([path.read_text("utf-8")])
+            for prefix in PREFIXES:
+                renamed = text.str.replace_all(UP_TO_LEMMA, "${1}" + prefix + "${2}").item()
+                path.with_stem(prefix + path.stem).write_text(renamed, "utf-8")
+        print(f"Ten times the corpus took {measure(corpus) / small:.1f} times as long")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
