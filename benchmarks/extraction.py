@@ -1,9 +1,10 @@
 """Time `valgraph extract` beside three readers that merely count verb–dependent pairs.
 
-Usage: uv run benchmarks/extraction.py DATA PEERS_PYTHON
+Usage: uv run --with conllu benchmarks/extraction.py DATA PEERS_PYTHON
 
 PEERS_PYTHON is Python 3.12 or later with treesearch-ud, udapi and conllu installed. All read the
 same plain files. The peers must agree on the pairs, and valgraph with them on the words.
+treesearch refuses enhanced dependencies, so they are first taken out, for all.
 """
 
 import re
@@ -11,8 +12,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import polars as pl
 from measuring import CORPORA, median_of, plain_copy, python, valgraph
 
+EMPTY_NODE, DEPS = r"(?m)^[0-9]+\.[0-9]+\t.*\n", r"(?m)^([0-9]+\t(?:[^\t\n]*\t){7})[^\t\n]*"
 OPENING = """
 import collections, pathlib, sys
 paths, pairs = sorted(pathlib.Path(sys.argv[1]).iterdir()), collections.Counter()
@@ -54,6 +57,9 @@ for path in paths:
 def main(data: Path, peers_python: str) -> None:
     for lang in CORPORA:
         with plain_copy(data, lang) as corpus:
+            for path in corpus.iterdir():
+                basic = pl.Series([path.read_text("utf-8")]).str.replace_all(EMPTY_NODE, "")
+                path.write_text(basic.str.replace_all(DEPS, "${1}_").item(), "utf-8")
             extract = partial(valgraph, "extract", corpus, "--lang", lang, "-o")
             ours = median_of(3, partial(extract, corpus.with_suffix(".tsv")))
             whole = median_of(3, partial(extract, corpus.with_suffix(".parquet")))
@@ -65,8 +71,9 @@ def main(data: Path, peers_python: str) -> None:
                 for name, program in PEERS.items()
             }
             assert len({run.output.split()[-1] for run in runs.values()}) == 1, runs
-            runs["conllu, only reading"] = peer("-c", OPENING + CONLLU_READING, corpus)
-            assert runs["conllu, only reading"].output.strip() == words.replace(",", "")
+            reading = python("-c", OPENING + CONLLU_READING, corpus)
+            assert reading.output.strip() == words.replace(",", "")
+            runs["conllu only reading, on valgraph's own Python"] = reading
             for name, run in runs.items():
                 print(f"  {name}: {run}, {run.seconds / ours.seconds:.1f}×", flush=True)
 

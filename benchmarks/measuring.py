@@ -28,7 +28,7 @@ class Run(NamedTuple):
 
 
 def python(*arguments: object, executable: str = sys.executable) -> Run:
-    """The wall time and the peak memory of a process."""
+    """The wall time and the peak memory of a process, which is never less than this one's."""
     start = time.perf_counter()
     command = [executable, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:

@@ -76,7 +76,7 @@ def _commonest(schemata: list[dict[str, object]]) -> None:
         "y": {"field": "schema", "type": "nominal", "sort": None, "title": None, "axis": names},
     }
     mark = {"type": "bar", "color": _BLUE, "tooltip": True}
-    st.html(markup.heading(3, "The schemata of the most verbs"))
+    st.html(markup.heading(3, "The schemata of the most verbs", "among those with 20 uses"))
     st.vega_lite_chart(schemata, {"mark": mark, "encoding": axes}, height=340)
 
 

@@ -8,6 +8,7 @@ from valgraph.cypher.store import Store
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import DatabaseError
+from valgraph.model.parts import seldom_collecting
 from valgraph.model.progress import Progress
 
 _TOLERANCE = 1e-3
@@ -16,7 +17,7 @@ _VERBS_AT_ONCE = 200
 
 def check(store: Store, progress: Progress) -> list[str]:
     """Every broken invariant, in words. It holds the lock, so that no job is half-way."""
-    with store.writing("check", progress), progress("Checking"):
+    with store.writing("check", progress), progress("Checking"), seldom_collecting():
         strays = [f"{nodes:,} {fault}" for fault, nodes in store.connection.read("find_strays")]
         return [*strays, *_of_tables(store), *_of_languages(store)]
 

@@ -1,6 +1,6 @@
 """Entries scored against gold dictionaries and annotated corpora."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -100,7 +100,7 @@ class _Found(NamedTuple):
 
 
 def evaluate(
-    entries: Iterable[Entry],
+    entries: Iterable[Entry] | Callable[[set[str] | None], Iterable[Entry]],
     golds: Paths,
     *,
     lang: str,
@@ -114,12 +114,17 @@ def evaluate(
     """Score one language's entries; docs/evaluation.md explains each measure and option.
 
     Compound frames are validated where a gold has them and there is a `category_graph`.
+    `entries` may be a function that reads those of some verbs, or of all if given None.
     """
     dictionaries = _read(golds)
     if not dictionaries and not corpus:
         raise InputError("give a gold dictionary, or a corpus with --corpus")
     tokens = _tokens(corpus, lang, adverbials) if corpus else None
-    found = _tabulate(entries, with_frames=any(len(each.frames) for each in dictionaries.values()))
+    with_frames = any(len(each.frames) for each in dictionaries.values())
+    if callable(entries):
+        wanted = {verb for each in dictionaries.values() for verb in each.schemata["verb"]}
+        entries = entries(None if corpus or with_frames else wanted)
+    found = _tabulate(entries, with_frames)
     listed = {name: comparable(each.schemata, adverbials) for name, each in dictionaries.items()}
     if len(dictionaries) > 1:
         listed[MAJORITY_VOTE] = scoring.majority_vote(list(listed.values()))

@@ -332,9 +332,14 @@ class Lexicon:
 
         lang = self._store.one_language(_language(lang)).lang
         graph = self._store.category_graph(lang)
-        return evaluating.evaluate(
-            self.entries(lang), golds, lang=lang, category_graph=graph, **options
-        )
+        wanted = [(lang, verb.lemma) for verb in self.verbs(lang)]
+
+        def read(lemmas: set[str] | None) -> Iterator[Entry]:
+            verbs = [verb for verb in wanted if lemmas is None or verb[1] in lemmas]
+            return read_entries(self._store.connection, verbs)
+
+        with seldom_collecting():
+            return evaluating.evaluate(read, golds, lang=lang, category_graph=graph, **options)
 
     @staticmethod
     def named_queries() -> dict[str, texts.NamedQuery]:

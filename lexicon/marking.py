@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import NamedTuple, TypeVar
 
 import polars as pl
@@ -65,6 +66,7 @@ def annotate(
     language, model = building.last_build(store, lang)
     knowledge, decisions = building.knowledge_of(store, language), store.decisions(lang)
     options = ReadOptions(load_profile(lang, language.rules), strict, parser)
+    meanings = _Meanings(store, lang)
 
     def marked(analysis: Analysis) -> Iterator[str]:
         verbs, found = analysis.uses.verbs, analysis.uses.slots
@@ -72,7 +74,7 @@ def annotate(
             observe(analysis, with_sentences=False).with_row_index("row"), decisions
         )
         rows, slots, _ = assign(observed, knowledge, model)
-        rows = _with_meanings(store, lang, rows.with_columns(verbs["word"]))
+        rows = meanings.added_to(rows.with_columns(verbs["word"]))
         slots = slots.join(rows, on="row", how="semi")
         schema = "Schema=" + pl.col("schema").str.replace_all(" ", "+")
         on_verbs = rows.select(
@@ -112,22 +114,38 @@ def annotate(
     return _over_blocks(marked, paths, options, reading)
 
 
-def _with_meanings(store: Store, lang: str, rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows whose schema is in their verb's entry, with the number of their `meaning` there."""
-    key = ["verb", "schema", "frame"]
-    kinds = rows.select(key).drop_nulls("schema").unique().partition_by("verb", as_dict=True)
-    found = []
-    for entry in read_entries(store.connection, [(lang, str(verb)) for (verb,) in kinds]):
-        frames = {
-            schema.key: {frame.key: place for place, frame in enumerate(schema.frames)}
-            for schema in entry.schemata
-        }
-        for verb, schema, frame in kinds[(entry.lemma,)].iter_rows():
-            if schema in frames:
-                meaning = meaning_of(entry, schema, frames[schema].get(frame))
-                found.append((verb, schema, frame, None if meaning is None else str(meaning + 1)))
-    meanings = pl.DataFrame(found, dict.fromkeys([*key, "meaning"], pl.String), orient="row")
-    return rows.join(meanings, on=key, nulls_equal=True)
+class _Meanings:
+    """The number of each use's meaning in its verb's entry, which is read once."""
+
+    def __init__(self, store: Store, lang: str) -> None:
+        self._store, self._lang = store, lang
+        self._lock = Lock()
+        # By verb, schema and frame. A schema's own meaning is under the frame None.
+        self._numbers: dict[str, dict[str, dict[str | None, int | None]]] = {}
+
+    def added_to(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The rows whose schema is in their verb's entry, with their `meaning`."""
+        key = ["verb", "schema", "frame"]
+        kinds = rows.select(key).drop_nulls("schema").unique()
+        with self._lock:
+            self._read(set(kinds["verb"]) - self._numbers.keys())
+        found = []
+        for verb, schema, frame in kinds.iter_rows():
+            if numbers := self._numbers[verb].get(schema):
+                number = numbers.get(frame, numbers[None])
+                found.append((verb, schema, frame, None if number is None else str(number + 1)))
+        meanings = pl.DataFrame(found, dict.fromkeys([*key, "meaning"], pl.String), orient="row")
+        return rows.join(meanings, on=key, nulls_equal=True)
+
+    def _read(self, verbs: set[str]) -> None:
+        self._numbers |= {verb: {} for verb in verbs}
+        for entry in read_entries(self._store.connection, [(self._lang, verb) for verb in verbs]):
+            for schema in entry.schemata:
+                numbers = self._numbers[entry.lemma][schema.key] = {}
+                numbers[None] = meaning_of(entry, schema.key, None)
+                for compound in schema.compound_frames:
+                    number = meaning_of(entry, schema.key, compound.frames[0])
+                    numbers |= {schema.frames[place].key: number for place in compound.frames}
 
 
 def concordance(

@@ -1,6 +1,6 @@
 // Between which schemata of a verb do the same nouns move?
 // $verb = interesować
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)-[move:ALTERNATES_WITH]->(other)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)-[move:ALTERNATES_WITH]->(other)
 WHERE $lang IS NULL OR verb.lang = $lang
 RETURN schema.key AS first, other.key AS second, move.kind AS kind, move.fillers AS fillers
 ORDER BY move.position

@@ -1,6 +1,6 @@
 // How often does each source show each schema of a verb?
 // $verb = proponować
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)
 WHERE $lang IS NULL OR verb.lang = $lang
 UNWIND range(0, size(schema.sources) - 1) AS at
 WITH schema, at ORDER BY schema.position, at

@@ -3,7 +3,7 @@
 MATCH (schema:Valgraph:Schema)
 WHERE schema.key CONTAINS $slot AND schema.count >= 30
 UNWIND [at IN range(0, size(schema.profile_slots) - 1) WHERE schema.profile_slots[at] = $slot] AS at
-MATCH (verb)-[:HAS_SCHEMA]->(schema)
+MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang
 RETURN verb.lemma AS verb, schema.key AS schema, schema.strengths[at] AS strength,
        schema.concepts[at] AS concepts

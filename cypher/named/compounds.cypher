@@ -1,6 +1,6 @@
 // Which categories does each slot have in the compound frames of a verb?
 // $verb = kupić
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)-[:HAS_COMPOUND]->(compound)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)-[:HAS_COMPOUND]->(compound)
       -[selects:SELECTS]->(category)
 WHERE $lang IS NULL OR verb.lang = $lang
 WITH * ORDER BY schema.position, compound.position, selects.slot, selects.count DESC

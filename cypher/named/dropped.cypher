@@ -1,6 +1,6 @@
 // Which common schemata of a verb did the filter drop, and why?
 // $verb = czytać
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_DROPPED]->(dropped)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_DROPPED]->(dropped:Valgraph)
 WHERE $lang IS NULL OR verb.lang = $lang
 RETURN dropped.key AS schema, dropped.count AS count, dropped.reason AS reason,
        dropped.target AS counted_for

@@ -1,6 +1,6 @@
 // How often is each schema of a verb passive, negated, perfective or incomplete?
 // $verb = widzieć
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)
 WHERE $lang IS NULL OR verb.lang = $lang
 UNWIND range(0, size(schema.evidence) - 1) AS at
 WITH schema, at ORDER BY schema.position, at

@@ -1,7 +1,7 @@
 // Which words fill a slot of a verb, the most typical first?
 // $verb = pić
 // $slot = np:acc
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)
 WHERE $slot IN schema.slots AND ($lang IS NULL OR verb.lang = $lang)
 WITH schema.key AS schema, schema.filler_slots AS slots, schema.fillers AS words,
      schema.filler_counts AS counts, schema.filler_scores AS scores

@@ -1,6 +1,6 @@
 // Which simple frames does a verb have, and in which compound frames?
 // $verb = proponować
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema)-[:HAS_FRAME]->(frame)
+MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)-[:HAS_FRAME]->(frame)
       -[:PART_OF]->(compound)
 WHERE $lang IS NULL OR verb.lang = $lang
 WITH schema, frame, compound ORDER BY schema.position, frame.position

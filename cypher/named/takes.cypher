@@ -1,9 +1,10 @@
-// Which verbs take a slot most often?
+// Which verbs take a slot most often, and in which schema?
 // $slot = prepnp:na:acc
 MATCH (schema:Valgraph:Schema)
-WHERE schema.key CONTAINS $slot AND $slot IN schema.slots
+WHERE schema.key CONTAINS $slot AND $slot IN split(schema.key, ' ')
+WITH schema, schema.count AS count ORDER BY count DESC
 MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang
-RETURN verb.lemma AS verb, sum(schema.count) AS count
-ORDER BY count DESC, verb
+RETURN verb.lemma AS verb, schema.key AS schema, count
+ORDER BY count DESC, verb, schema
 LIMIT 200

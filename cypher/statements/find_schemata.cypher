@@ -1,7 +1,7 @@
 // Which schemata have all the $slots, $categories and $words, and how many of their uses do?
 // The last two are lists of [slot, name], where a null slot is any. $hint is part of every key.
 MATCH (schema:Valgraph:Schema)
-WHERE schema.key CONTAINS $hint AND all(slot IN $slots WHERE slot IN schema.slots)
+WHERE schema.key CONTAINS $hint AND all(slot IN $slots WHERE slot IN split(schema.key, ' '))
   AND all(word IN $words WHERE word[1] IN schema.fillers)
   AND all(category IN $categories WHERE category[1] IN schema.categories)
 WITH schema, [schema.count] + [word IN $words |
@@ -14,14 +14,15 @@ WITH schema, [schema.count] + [word IN $words |
     at IN range(0, size(schema.categories) - 1)
     WHERE [schema.category_slots[at], schema.categories[at]] = $categories[0]
     | schema.category_counts[at]]), 0)
-  ELSE reduce(uses = 0, count IN [(schema)-[:HAS_FRAME]->(frame)
+  ELSE reduce(uses = 0, count IN [(schema)-[:HAS_FRAME]->(frame:Valgraph)
     WHERE all(category IN $categories WHERE any(at IN range(0, size(frame.categories) - 1)
       WHERE frame.categories[at] = category[1] AND coalesce(schema.typed_slots[at] = category[0], true)))
     | frame.count] | uses + count)
 END AS counts
 WITH schema, reduce(least = counts[0], count IN counts | CASE WHEN count < least THEN count ELSE least END) AS count
 WHERE count > 0 OR size($words) + size($categories) = 0
-MATCH (verb)-[:HAS_SCHEMA]->(schema)
+WITH schema, count ORDER BY count DESC
+MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang
 RETURN verb.lang AS lang, verb.lemma AS verb, schema.key AS schema, count, verb.count AS uses
 ORDER BY count DESC, verb, schema, lang
