@@ -139,13 +139,6 @@ def score_meanings(corpus: Corpus, thresholds: Thresholds) -> tuple[float, float
     )
 
 
-def with_dropped_particles(entry: Entry, token: Token) -> Hashable:
-    """The meaning or, for a use that the filter left without one, its observed particle."""
-    if token.schema is None:
-        return particles(token.observed)
-    return meaning_of(entry, token.schema, token.frame)
-
-
 def particles(key: str) -> tuple[str, ...]:
     return tuple(marker for marker in markers_of(key) if marker.startswith("prt:"))
 
@@ -180,9 +173,6 @@ def report(ewt: Corpus, semcor: Corpus) -> None:
     baselines: dict[str, Grouping] = {
         "one group per verb": lambda entry, token: 0,
         "per verb and particle": lambda entry, token: particles(token.observed),
-        "the same, from kept schemata": lambda entry, token: (
-            token.schema and particles(token.schema)
-        ),
         "per schema": lambda entry, token: token.schema,
     }
     for name, grouping in baselines.items():
@@ -191,7 +181,6 @@ def report(ewt: Corpus, semcor: Corpus) -> None:
     row("meanings, tuned on EWT", None, score_meanings(both[1], tuned[0]))
     row("meanings, tuned on SemCor", score_meanings(both[0], tuned[1]), None)
     row("meanings, as shipped", *(score_meanings(corpus, DEFAULT_THRESHOLDS) for corpus in both))
-    row("the same, dropped uses by particle", *(score(c, with_dropped_particles) for c in both))
     row("oracle over schemata", *(ceiling(c, lambda entry, token: token.schema) for c in both))
     row("oracle over compound frames", *(ceiling(corpus, compound_frame) for corpus in both))
     for name, settings in METHODS.items():

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
 from corpora import READING, SHOPPING, counts
@@ -80,6 +80,12 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def upload(page, label, path):
+    uploader = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    uploader.locator("input[type=file]").set_input_files(path)
+    sees(page, path.name)
+
+
 def download(page, name):
     with page.expect_download() as started:
         press(page, name)
@@ -128,7 +134,7 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     more = counts(
         ("proponować", "np:nom", "person", 5), ("proponować", "infp np:nom", "_|person", 4)
     )
-    page.locator("input[type=file]").first.set_input_files(write("more.tsv", more))
+    upload(page, "CoNLL-U or tables of counts", write("more.tsv", more))
     press(page, "Load")
     sees(page, "more: 9 uses of 1 verbs")
     expect(page.get_by_role("cell", name="more", exact=True)).to_be_visible()
@@ -174,7 +180,8 @@ def test_find_compare_and_the_queries_behind_them(lexicon, site, page, write):
     expect(page.get_by_role("link", name="sprzedać")).to_be_visible()
     assert download(page, "Download CSV").splitlines()[1] == f"pl,kupić,{KEY},1,0.25"
     page.get_by_text("The queries behind this page").click()
-    page.get_by_role("link", name="Open in the console").last.click()
+    console = page.get_by_role("link", name="Open in the console").last.get_attribute("href")
+    page.goto(urljoin(page.url, console))
     sees(page, "Rows: 2")
 
     page.goto(f"{site}compare?a=kupic&b=bać się")
@@ -223,7 +230,7 @@ def test_the_overview_evaluates_an_uploaded_gold(lexicon, site, page, write):
     expect(page.get_by_role("cell", name="load a (pl)")).to_be_visible()
     page.get_by_text("Evaluate against a gold").click()
     gold = write("gold.txt", f"kupić {KEY}\nkupić np:acc np:dat np:nom\n")
-    page.locator("input[type=file]").last.set_input_files(gold)
+    upload(page, "Świdziński, Walenty", gold)
     press(page, "Evaluate")
     expect(
         page.get_by_role("row", name=re.compile(r"lexicon exact 100\.0.* 50\.0"))

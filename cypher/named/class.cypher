@@ -1,5 +1,5 @@
 // Which verbs are in the same class as a verb?
-// $verb = iść
+// $verb = przejechać
 MATCH (verb:Valgraph:Verb {lemma: $verb})
 WHERE $lang IS NULL OR verb.lang = $lang
 MATCH (member:Valgraph:Verb {lang: verb.lang, verb_class: verb.verb_class})
