@@ -15,6 +15,7 @@ from valgraph.model.observations import CONJUNCT_SEPARATOR, total
 SLOT = ("verb", "schema", "slot")
 
 _PRIOR_FILLERS = 20  # how many of a slot's own fillers the same slot of all verbs is worth
+_LEAST_IF_GUESSED = 5  # uses that make a word typical though no wordnet has it
 _CONCEPTS_PER_SLOT = 3
 _LEAST_FILLERS, _LEAST_LEMMAS = 10, 5  # of a slot that is given concepts
 _LEAST_COVERED, _LEAST_SHARE, _LEAST_LIFT = 3, 0.1, 2.0  # of a concept that it is given
@@ -77,12 +78,18 @@ def category_shares(corpus: pl.DataFrame) -> pl.DataFrame:
 def fillers(slots: pl.DataFrame, totals: pl.DataFrame | None = None) -> pl.DataFrame:
     """verb, schema, slot, head, count, log_dice: each slot's words, the most typical first.
 
-    Words seen once come last, since logDice flatters a word that the corpus has nowhere else.
+    logDice flatters a word that the corpus has nowhere else, so words seen once come late. Rare
+    words whose category had to be guessed come last: many are a parser's wrong lemmas.
     """
     typicality = log_dice(count, total().over(SLOT), pl.col("anywhere"))
     counts = filler_counts(slots).join(word_totals(slots) if totals is None else totals, on="head")
-    scored = counts.with_columns(log_dice=typicality.round(2)).drop("anywhere")
-    return scored.sort(*SLOT, count <= 1, -pl.col("log_dice"), -count, "head")
+    guessed = slots.filter(IS_COMMON_WORD, certainty="guessed").select(*SLOT, "head").unique()
+    scored = counts.with_columns(log_dice=typicality.round(2)).join(
+        guessed.with_columns(guessed=True), on=[*SLOT, "head"], how="left"
+    )
+    doubtful = pl.col("guessed").is_not_null() & (count < _LEAST_IF_GUESSED)
+    ranked = scored.sort(*SLOT, doubtful, count <= 1, -pl.col("log_dice"), -count, "head")
+    return ranked.drop("anywhere", "guessed")
 
 
 def selectional_strength(slots: pl.DataFrame, shares: pl.DataFrame | None = None) -> pl.DataFrame:

@@ -84,10 +84,7 @@ def _matrix(distances: dict[str, dict[str, float]]) -> None:
         for one, row in distances.items()
         for other, distance in row.items()
     ]
-    place = {
-        "x": {"field": "to", "type": "nominal", "title": None, "axis": {"orient": "top"}},
-        "y": {"field": "from", "type": "nominal", "title": None},
-    }
+    place = {"x": parts.names_axis("to", orient="top"), "y": parts.names_axis("from")}
     value = {"field": "distance", "type": "quantitative"}
     shade = {"color": {**value, "scale": {"range": ["#5fa2e6", "#f3f7fb"]}, "legend": None}}
     layers = [

@@ -92,13 +92,7 @@ def _plot(found: Sequence[Difference]) -> None:
         for each in found
     ]
     colour = {"condition": {"test": "datum.sure", "value": "#4a90d9"}, "value": "#8a8f98"}
-    row = {
-        "field": "what",
-        "type": "nominal",
-        "sort": None,
-        "title": None,
-        "axis": {"labelLimit": 320},
-    }
+    row = parts.names_axis("what")
     across = {"type": "quantitative", "title": "A − B"}
     interval = {"y": row, "x": {"field": "low", **across}, "x2": {"field": "high"}, "color": colour}
     point = {"y": row, "x": {"field": "A − B", **across}, "color": colour}

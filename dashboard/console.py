@@ -47,7 +47,7 @@ def page() -> None:
         key="query",
         bind="query-params",
         height="content",
-        placeholder="MATCH (verb:Verb) RETURN verb.lemma, verb.count LIMIT 10",
+        placeholder="Pick a question above, or type a query of your own",
     )
     names = list(dict.fromkeys(re.findall(r"\$([A-Za-z]\w*)", query)))[:_PARAMETERS]
     with st.container(horizontal=True, vertical_alignment="bottom"):

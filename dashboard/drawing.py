@@ -112,7 +112,7 @@ def category_graph(edges: Sequence[Mapping[str, Any]]) -> str:
         )
         for edge in edges
     )
-    return _graph(lines, "layout=neato")
+    return _graph(lines, "layout=neato overlap=scale outputorder=edgesfirst")
 
 
 def result_graph(elements: Iterable[Vertex | Edge]) -> str:

@@ -70,11 +70,7 @@ def _zipf(spectrum: list[dict[str, float]]) -> None:
 
 
 def _commonest(schemata: list[dict[str, object]]) -> None:
-    names = {"labelLimit": 260, "labelOverlap": False}
-    axes = {
-        "x": {"field": "verbs", "type": "quantitative"},
-        "y": {"field": "schema", "type": "nominal", "sort": None, "title": None, "axis": names},
-    }
+    axes = {"x": {"field": "verbs", "type": "quantitative"}, "y": parts.names_axis("schema")}
     mark = {"type": "bar", "color": _BLUE, "tooltip": True}
     st.html(markup.heading(3, "The schemata of the most verbs", "among those with 20 uses"))
     st.vega_lite_chart(schemata, {"mark": mark, "encoding": axes}, height=340)

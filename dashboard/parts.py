@@ -114,3 +114,9 @@ def downloads(table: rows.Rows, name: str) -> None:
                 f"{name}.{kind}",
                 on_click="ignore",
             )
+
+
+def names_axis(field: str, **axis: object) -> dict[str, object]:
+    """A chart's axis of names in the order given, none of them hidden or shifted."""
+    labels = {"labelLimit": 320, "labelOverlap": False, "labelFlush": False}
+    return {"field": field, "type": "nominal", "sort": None, "title": None, "axis": labels | axis}

@@ -24,7 +24,7 @@ STYLE = """
 .vg-table th { font-weight: 600 }
 .vg-table .vg-number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 .vg-frames td:first-child, .vg-frames th:first-child { text-align: right; width: 4.5rem }
-.vg-frames { table-layout: fixed; min-width: 28rem }
+.vg-frames { table-layout: fixed; min-width: 21rem }
 .vg-category { display: inline-block; padding: 0 .5rem; margin: .1rem .2rem .1rem 0;
   border-radius: .6rem; white-space: nowrap }
 .vg-quiet { opacity: .7; font-size: .875rem; font-weight: normal }

@@ -27,7 +27,9 @@ TAXONOMY = pl.DataFrame(
 
 def objects(*lines):
     table = pl.DataFrame(list(lines), schema=COLUMNS | {"count": pl.Float64}, orient="row")
-    return table.with_columns(schema=pl.lit("np:obj np:subj"), slot=pl.lit("np:obj"))
+    return table.with_columns(
+        schema=pl.lit("np:obj np:subj"), slot=pl.lit("np:obj"), certainty=pl.lit("known")
+    )
 
 
 def nouns(verb, heads, category=None, count=3):
@@ -57,6 +59,14 @@ def test_log_dice_puts_the_typical_before_the_frequent_and_what_was_seen_once_la
     assert found["head"].to_list() == ["tea", "water", "kumis"]
     expected = [14 + math.log2(2 * both / (10 + word)) for both, word in ((3, 3), (6, 100), (1, 1))]
     assert found["log_dice"].to_list() == pytest.approx(expected, abs=0.005)
+
+
+def test_rare_words_that_no_wordnet_has_come_last():
+    odd = objects(*nouns("drink", ["teaa"], count=4), *nouns("drink", ["kumis"], count=5))
+    slots = pl.concat(
+        [objects(*nouns("drink", ["tea"], count=1)), odd.with_columns(certainty=pl.lit("guessed"))]
+    )
+    assert fillers(slots)["head"].to_list() == ["kumis", "tea", "teaa"]
 
 
 def test_conjuncts_and_adverbs_are_fillers_but_pronouns_and_names_are_not():
