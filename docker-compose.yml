@@ -48,6 +48,7 @@ services:
         condition: service_healthy
     environment:
       NEO4J_URI: bolt://neo4j:7687
+      STREAMLIT_SERVER_ALLOWED_HOSTS: localhost 127.0.0.1
     entrypoint: ["sh", "-c", 'NEO4J_PASSWORD="$$(cut -d/ -f2 /secret/auth)" exec valgraph "$$@"', "-"]
     # Inside the container it must listen on every interface; `ports` keeps it to loopback.
     command: ["dashboard", "--host", "0.0.0.0", "--port", "8501", "--no-browser", "--changes"]

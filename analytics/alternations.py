@@ -16,19 +16,23 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics.arguments.phrases import OBJECTS, SORTS
+from valgraph.analytics.arguments.phrases import SORTS
 from valgraph.analytics.fillers import (
     HAS_CATEGORY,
     IS_COMMON_WORD,
     SLOT,
     filler_counts,
-    numbering,
-    row_products,
-    sparse,
 )
+from valgraph.analytics.matrices import numbering, row_products, sparse
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.observations import total
-from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS, TYPED_PREFIXES, slots_of
+from valgraph.model.slots import (
+    OBJECT_SLOTS,
+    REFLEXIVE_SLOTS,
+    SUBJECT_SLOTS,
+    TYPED_PREFIXES,
+    slots_of,
+)
 
 COLUMNS = pl.Schema(
     dict.fromkeys(("verb", "first", "second", "first_slot", "second_slot", "kind"), pl.String())
@@ -58,7 +62,7 @@ _IS_WORD = IS_COMMON_WORD & pl.col("head").is_not_null()
 _KNOWN = count * (pl.col("category") != UNKNOWN)
 
 
-class Reading(NamedTuple):
+class Move(NamedTuple):
     """One way in which two schemata may alternate.
 
     `first_slot` becomes `second_slot`. If that leaves a slot of both schemata empty, `follower`
@@ -72,7 +76,7 @@ class Reading(NamedTuple):
     anchor: str | None = None
 
 
-def readings(first: str, second: str) -> Iterator[Reading]:
+def readings(first: str, second: str) -> Iterator[Move]:
     """The alternations that the slots of two schemata allow, from the plainer to the derived one.
 
     >>> [each.kind for each in readings("np:obj np:subj", "np:subj")]
@@ -88,20 +92,20 @@ def readings(first: str, second: str) -> Iterator[Reading]:
         return
     (old,) = lost
     subject = min(kept & set(SUBJECT_SLOTS), default=None)
-    direct = min(kept & set(OBJECTS), default=None)
+    direct = min(kept & OBJECT_SLOTS, default=None)
 
-    def reading(source: str, target: str, follower: str | None = None) -> Reading:
+    def reading(source: str, target: str, follower: str | None = None) -> Move:
         anchor = direct if source in _RECIPIENTS else None
-        return Reading(source, target, " ".join([source, "→", target, *marker]), follower, anchor)
+        return Move(source, target, " ".join([source, "→", target, *marker]), follower, anchor)
 
     # Parsers take nominatives for accusatives, so there the causative counts only with its marker.
-    if not gained and subject and old in OBJECTS and (marker or old != "np:acc"):
+    if not gained and subject and old in OBJECT_SLOTS and (marker or old != "np:acc"):
         yield reading(old, subject)
-    for new in gained - {*OBJECTS, *SUBJECT_SLOTS}:
+    for new in gained - {*OBJECT_SLOTS, *SUBJECT_SLOTS}:
         # The conative and the antipassive. A genitive object is the same object.
-        if old in OBJECTS and (marker or new != "np:gen") and not new.startswith("xp:"):
+        if old in OBJECT_SLOTS and (marker or new != "np:gen") and not new.startswith("xp:"):
             yield reading(old, new)
-        if old in OBJECTS and subject:  # the converse: interesować
+        if old in OBJECT_SLOTS and subject:  # the converse: interesować
             yield reading(subject, new, old)
         if direct and not marker and old in _RECIPIENTS and new in _RECIPIENT_PHRASES:
             yield reading(old, new)  # the dative
@@ -176,7 +180,7 @@ def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
             for pair in pairs.select("first", "second").unique().iter_rows()
             for reading in readings(*pair)
         ],
-        schema=dict.fromkeys(("first", "second", *Reading._fields), pl.String),
+        schema=dict.fromkeys(("first", "second", *Move._fields), pl.String),
         orient="row",
     )
     return pairs.join(allowed, on=["first", "second"])

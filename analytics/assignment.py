@@ -1,8 +1,8 @@
 """From observations to the schema and frame that each counts for.
 
-`fit` learns a model from a language's observations, and `assign` applies it to others. A build
-calls the one and `annotate` the other, and both go through the same steps, so a token is treated
-alike in either. The model is a few tables, by name.
+`fit_parts` learns a model from a language's observations, and `assign` applies it to others. A
+build calls the one and `annotate` the other, and both go through the same steps, so a token is
+treated alike in either. The model is a few tables, by name.
 """
 
 from collections.abc import Iterable
@@ -79,6 +79,7 @@ def _reanalysed(rows: pl.DataFrame, slots: pl.DataFrame, genitive_verbs: pl.Data
 
 def _categorised(filtered: Filtered, knowledge: Knowledge, nouns: pl.DataFrame) -> Filtered:
     rows, slots, adjuncts = filtered
+    slots = slots.with_columns(is_given=pl.col("category").is_not_null())
     typed = categorisation.categorise(
         slots.filter(IS_TYPED), knowledge.categories, nouns, knowledge.pronouns
     )

@@ -24,6 +24,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from valgraph.analytics.distances import Floats
 from valgraph.analytics.guessing import CATEGORY, WORD, priors
 from valgraph.model.categories import CATEGORIES, UNKNOWN
 from valgraph.model.observations import NONE, row_hash, split_slots, total
@@ -46,7 +47,6 @@ _NOUN = ["verb", "slot", *WORD]
 _IS_NOUN = pl.col("kind").is_in(["noun", "name"])
 _IS_OPEN = _IS_NOUN & pl.col("category").is_null()
 
-Floats = NDArray[np.float64]
 Groups = NDArray[np.intp]
 
 

@@ -23,6 +23,7 @@ from valgraph.analytics.spanning_trees import Mask
 from valgraph.model.errors import InputError
 from valgraph.model.slots import schema_key, slots_of
 
+COMPOSED = "The verb takes each of its slots, and they may go together."
 _MIN_USES = 20
 
 Slots = frozenset[str]
@@ -197,7 +198,7 @@ def _verdicts(
     for key in observed.keys() | kept:
         slots = frozenset(slots_of(key))
         if key in kept:
-            reason = "The verb takes each of its slots, and they may go together."
+            reason = COMPOSED
         elif not slots <= possible:
             reason = "One of its slots is too rare with this verb."
         elif not required <= slots:

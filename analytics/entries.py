@@ -9,6 +9,7 @@ import polars as pl
 
 from valgraph.analytics import fillers as lexical
 from valgraph.analytics.alternations import alternations
+from valgraph.analytics.cooccurrence import COMPOSED
 from valgraph.analytics.filtering import Filtered, Knowledge
 from valgraph.analytics.protodictionary import protodictionary, without_noise
 from valgraph.analytics.scoring import agreement_with
@@ -124,8 +125,11 @@ def _verdicts(
     uses: pl.DataFrame, verdicts: pl.DataFrame, dictionary: pl.DataFrame | None
 ) -> pl.DataFrame:
     """The schemata that have uses or are in the user's dictionary, commonest first."""
+    # The matrix filter composes schemata that no use shows whole.
+    composed = verdicts.filter("kept", reason=COMPOSED).join(uses, on="verb", how="semi")
     table = (
-        uses.group_by(_KEY)
+        pl.concat([uses, composed.select(*_KEY, count=0.0)], how="diagonal")
+        .group_by(_KEY)
         .agg(total())
         .join(verdicts, on=_KEY)
         .select(

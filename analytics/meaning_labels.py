@@ -8,7 +8,6 @@ from collections.abc import Container, Sequence
 
 from valgraph.analytics.usages import (
     BEING,
-    OBJECT_SLOTS,
     Usage,
     complements_of,
     markers_of,
@@ -18,7 +17,7 @@ from valgraph.analytics.usages import (
 )
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.entry import Frame
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
 
 OBJECT_AND_PREDICATE = "object and predicate"
 

@@ -27,7 +27,6 @@ import msgspec
 from valgraph.analytics.meaning_labels import OBJECT_AND_PREDICATE, label
 from valgraph.analytics.usages import (
     CLAUSES,
-    OBJECT_SLOTS,
     Usage,
     complements_of,
     fillers_of,
@@ -38,7 +37,7 @@ from valgraph.analytics.usages import (
     uses,
 )
 from valgraph.model.entry import Entry, Meaning, tidy
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
 
 Key = TypeVar("Key")
 _OMISSIONS_PER_USE = 2

@@ -68,7 +68,9 @@ class Nouns:
             )
             lift += weight / sum(weights.values()) * here / usual
         if not weights:
-            return 0.0
+            if noun not in self._counts:
+                return 0.0
+            lift = 1.0
         chance = (self._counts.get(noun, 0) + 1) / self._total
         doubt = _WORD_DOUBT + len(words)  # a slot that had many words will have new ones
         return math.log2(
@@ -87,11 +89,12 @@ def fit_of(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) -> Fit:
     alike = [schema for schema in entry.schemata if best and schema.reflexive == best.reflexive]
     associations = {}
     for slot, noun in slots.items():
-        words: Counter[str] = Counter()
+        words: defaultdict[str, float] = defaultdict(float)
         categories: Counter[str] = Counter()
         for schema in alike if noun else ():
             name = _names(schema, slots).get(slot, slot)
-            words.update(schema.fillers.get(name, {}))
+            for word, count in schema.fillers.get(name, {}).items():
+                words[word.lower()] += count
             categories.update(schema.categories().get(name, {}))
         del categories[UNKNOWN]
         if noun:

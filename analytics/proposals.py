@@ -79,6 +79,8 @@ def particulars(proposal: Proposal, entry: Entry) -> dict[str, Any]:
         case "comment" if not proposal.schema:
             return {"value": text_of(value, "the comment")}
         case "name-meaning" if not proposal.schema:
+            if parse_headword(proposal.lemma or "")[1]:  # numbered as `show "bać się"` does
+                entry = entry.narrowed(lambda schema: schema.reflexive)
             return _meaning(entry, proposal.frames) | {"value": text_of(value, "the name")}
     written = _slots(proposal, entry.lang)
     if action == "add":

@@ -54,7 +54,7 @@ def without_noise(rows: pl.DataFrame, fillers: pl.DataFrame) -> pl.DataFrame:
     is_noise = ((count <= 1) & (framed >= _USES_FOR_SINGLES)) | (
         count < (framed * _LEAST_SHARE).clip(upper_bound=_BELIEVED)
     )
-    given = fillers.filter(pl.col("kind").is_null(), pl.col("category").is_not_null())["row"]
+    given = fillers.filter("is_given")["row"]
     return rows.with_columns(
         frame=pl.when(~is_noise | pl.col("row").is_in(given.implode())).then("frame")
     )

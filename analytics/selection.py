@@ -12,7 +12,7 @@ import polars as pl
 
 from valgraph.analytics.distances import Floats, Integers
 from valgraph.analytics.scoring import ratio
-from valgraph.model.observations import total
+from valgraph.model.observations import IDENTITY, total
 
 ROUNDS = 10
 _KEY = ["verb", "schema"]
@@ -25,7 +25,7 @@ def selected(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         summary
         for part in parts
         for summary in (
-            part.filter(grouped).select("row", *_KEY, "count", "group"),
+            part.filter(grouped).select("row", *IDENTITY, "count"),
             part.filter(~grouped).group_by(_KEY).agg(total()),
         )
     )
@@ -40,13 +40,14 @@ def select(rows: pl.DataFrame) -> pl.DataFrame:
     greatest count. Of equally likely rivals the one with the fewest slots wins.
     """
     grouped = pl.col("group").is_not_null()
-    rivals = rows.filter(grouped).select("row", *_KEY, "count", "group")
+    rivals = rows.filter(grouped)
     if rivals.is_empty():
         return rows
     certain = rows.filter(~grouped).group_by(_KEY).agg(certain=total())
     candidates = (
         rivals.with_columns(weight=pl.col("count").max().over("group"))
-        .sort("group", *_KEY, -pl.col("count"), "row")
+        .sort(-pl.col("count"), *(name for name in IDENTITY if name in rivals.columns), "row")
+        .sort("group", *_KEY, maintain_order=True)
         .unique(["group", *_KEY], keep="first", maintain_order=True)
         .join(certain, on=_KEY, how="left", maintain_order="left")
     )

@@ -11,12 +11,9 @@ from scipy.sparse import csr_array
 
 from valgraph.analytics.fillers import (
     HAS_CATEGORY,
-    cells,
     filler_lines,
-    numbering,
-    row_products,
-    sparse,
 )
+from valgraph.analytics.matrices import cells, numbering, row_products, sparse
 from valgraph.model.observations import total
 
 LEAST_USES = 20

@@ -19,7 +19,6 @@ _REALMS = {
 # A recipient, a place or a manner can be added to nearly any verb, and a clause mostly stands for
 # a noun phrase, so these say little about which meaning is meant.
 CLAUSES = ("sentp", "or")
-OBJECT_SLOTS = frozenset({"np:acc", "np:obj"})
 _VERBAL = ("infp", "gerp")
 _PREDICATES = ("adjp", "np:pred", *_VERBAL)
 _FREE_SLOTS = ("np:dat", "np:iobj", "np:obl", "xp:", "advp", *CLAUSES)

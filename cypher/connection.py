@@ -12,7 +12,7 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from valgraph.cypher.texts import statement
 from valgraph.model import tracing
 from valgraph.model.address import Address
-from valgraph.model.errors import DatabaseError, HaltedError
+from valgraph.model.errors import DatabaseError, HaltedError, InputError
 
 Step = tuple[LiteralString, dict[str, Any]]
 _SECONDS_TO_CONNECT = 10
@@ -131,6 +131,8 @@ class Connection:
         uri = self.address.uri
         try:
             yield
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object[:60]!a} is not UTF-8 text") from None
         except AuthError as error:
             raise DatabaseError(
                 f"Neo4j at {uri} refused the login; check NEO4J_USERNAME and NEO4J_PASSWORD"

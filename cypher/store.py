@@ -102,8 +102,11 @@ class Store:
         }
 
     def one_language(self, lang: str | None) -> Language:
-        """The language of that code, or the only one there is."""
+        """The language of that code, or the only one there is, or the only one with sources."""
         languages = self.languages()
+        if lang is None and len(languages) > 1:
+            loaded = {source.lang for source in self.sources()}
+            languages = {code: languages[code] for code in languages if code in loaded} or languages
         if lang is None and len(languages) > 1:
             raise InputError(f"name a language with --lang: {', '.join(languages)}")
         if found := languages.get(lang or next(iter(languages), "")):
@@ -129,11 +132,14 @@ class Store:
         language: Language,
         *,
         category_graph: Sequence[CategoryLink] | None = None,
-        added: Iterable[Source] = (),
-        removed: Iterable[str] = (),
+        added: Sequence[Source] = (),
+        removed: Sequence[str] = (),
     ) -> None:
         """In one transaction: store a language, add and withdraw its sources, and mark it stale."""
         steps = [*_set_language(language, category_graph), *_set_sources(added, removed)]
+        if gone := set(removed) - {source.name for source in added}:
+            pins = [each.number for each in self.decisions() if each.pinned_source in gone]
+            steps.append(("forget_pins", {"numbers": pins}))
         self.connection.write([*steps, ("record_job", self._job)])
 
     def replace_all(

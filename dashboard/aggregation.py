@@ -4,7 +4,7 @@ from typing import get_args
 
 import streamlit as st
 
-from valgraph.dashboard import drawing, parts
+from valgraph.dashboard import drawing, widgets
 from valgraph.model import markup
 from valgraph.model.entry import Entry
 from valgraph.model.settings import MethodName
@@ -14,8 +14,8 @@ _LARGEST_RHO = 10.0
 
 def page() -> None:
     """Watch a schema's spanning tree split and merge."""
-    entry = parts.pick_entry("aggregation")
-    if not (lang := st.query_params.get("lang")) or lang not in parts.lexicon().settings():
+    entry = widgets.pick_entry("aggregation")
+    if not (lang := st.query_params.get("lang")) or lang not in widgets.lexicon().settings():
         return
     tree, graph, matrix = st.tabs(
         ["Spanning tree", "Category graph", "Distance matrix"], key="view", bind="query-params"
@@ -24,20 +24,20 @@ def page() -> None:
         with tree:
             _tree(entry)
     if graph.open:
-        edges = parts.lexicon().query("category-graph", {"lang": lang})
+        edges = widgets.lexicon().query("category-graph", {"lang": lang})
         graph.caption("The distance between two categories is the shortest path in this graph.")
         graph.graphviz_chart(drawing.category_graph(edges))
     if matrix.open:
         with matrix:
-            _matrix(parts.lexicon().distances(lang))
+            _matrix(widgets.lexicon().distances(lang))
 
 
 def _tree(entry: Entry) -> None:
     keys = [schema.key for schema in entry.schemata if schema.frames]
     if not keys:
-        parts.say("This verb has no frames to group.")
+        widgets.say("This verb has no frames to group.")
         return
-    stored, methods = parts.lexicon().settings()[entry.lang], get_args(MethodName)
+    stored, methods = widgets.lexicon().settings()[entry.lang], get_args(MethodName)
     with st.container(horizontal=True, gap="medium"):
         key = st.selectbox("Schema", keys, key="schema", bind="query-params")
         method = st.segmented_control(
@@ -64,12 +64,12 @@ def _tree(entry: Entry) -> None:
             rho = st.slider(
                 "Distance ρ", 0.0, largest, float(stored.rho), 0.1, key="rho", bind="query-params"
             )
-    tried = parts.lexicon().preview(
+    tried = widgets.lexicon().preview(
         entry.lemma, entry.lang, method=method, rho=rho, percentile=percentile
     )
     for schema in (each for each in tried.schemata if each.key == key):
         size = len(schema.compound_frames)
-        parts.say(f"Frames: {len(schema.frames)}. Compound frames: {size}. Nothing is changed.")
+        widgets.say(f"Frames: {len(schema.frames)}. Compound frames: {size}. Nothing is changed.")
         st.caption(
             f"Up to {drawing.MOST_FRAMES} of the commonest frames. A colour is a compound frame, "
             "a number on an edge is its distance, and a dashed edge is cut."
@@ -84,7 +84,7 @@ def _matrix(distances: dict[str, dict[str, float]]) -> None:
         for one, row in distances.items()
         for other, distance in row.items()
     ]
-    place = {"x": parts.names_axis("to", orient="top"), "y": parts.names_axis("from")}
+    place = {"x": widgets.names_axis("to", orient="top"), "y": widgets.names_axis("from")}
     value = {"field": "distance", "type": "quantitative"}
     shade = {"color": {**value, "scale": {"range": ["#5fa2e6", "#f3f7fb"]}, "legend": None}}
     layers = [
@@ -92,4 +92,4 @@ def _matrix(distances: dict[str, dict[str, float]]) -> None:
         {"mark": {"type": "text", "color": "#1c2330"}, "encoding": {"text": value}},
     ]
     st.vega_lite_chart(cells, {"encoding": place, "layer": layers}, height=720)
-    parts.downloads([{"category": name} | row for name, row in distances.items()], "distances")
+    widgets.downloads([{"category": name} | row for name, row in distances.items()], "distances")

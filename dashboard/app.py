@@ -4,7 +4,16 @@ from typing import Any
 
 import streamlit as st
 
-from valgraph.dashboard import aggregation, compare, console, curation, find, overview, parts, verb
+from valgraph.dashboard import (
+    aggregation,
+    compare,
+    console,
+    curation,
+    find,
+    overview,
+    verb,
+    widgets,
+)
 from valgraph.model import markup, notation
 from valgraph.model.tracing import traced
 
@@ -33,7 +42,7 @@ def main() -> None:
     with (
         st.container(),
         traced(lambda text, given: queries.update({text: dict(given)})),
-        parts.errors_shown(),
+        widgets.errors_shown(),
     ):
         page.run()
     _footer(queries)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from msgspec.structs import asdict
 
-from valgraph.dashboard import parts
+from valgraph.dashboard import widgets
 from valgraph.model import markup, summaries
 from valgraph.model.comparison import Difference
 
@@ -15,7 +15,7 @@ _SHOWN, _PLOTTED = 100, 20
 def page() -> None:
     """Compare the shares of schemata."""
     with st.container(horizontal=True):
-        if not (lang := parts.pick_language()):
+        if not (lang := widgets.pick_language()):
             return
         kinds = ("Verbs", "Sources")
         kind = st.segmented_control(
@@ -28,39 +28,39 @@ def _verbs(lang: str) -> None:
     chosen = []
     for column, name in zip(st.columns(2), "AB", strict=True):
         with column:
-            if typed := parts.type_verb(f"Verb {name}", name.lower()):
-                chosen.append(parts.best_match(typed, lang))
+            if typed := widgets.type_verb(f"Verb {name}", name.lower()):
+                chosen.append(widgets.best_match(typed, lang))
     if len(chosen) < 2:
         st.caption("Type two verbs, such as kupić and sprzedać.")
         return
     first, second = chosen
-    _show(parts.lexicon().compare_verbs(first, second, lang), first, second, None)
+    _show(widgets.lexicon().compare_verbs(first, second, lang), first, second, None)
     for column, verb in zip(st.columns(2), chosen, strict=True):
-        entry = parts.lexicon().entry(verb, lang)
+        entry = widgets.lexicon().entry(verb, lang)
         cards = (markup.card(entry, schema) for schema in summaries.main_schemata(entry))
-        column.html(markup.heading(2, parts.verb_link(lang, entry.lemma)) + "".join(cards))
+        column.html(markup.heading(2, widgets.verb_link(lang, entry.lemma)) + "".join(cards))
 
 
 def _sources(lang: str) -> None:
-    names = [source.name for source in parts.lexicon().sources() if source.lang == lang]
+    names = [source.name for source in widgets.lexicon().sources() if source.lang == lang]
     if len(names) < 2:
-        parts.say("This language has one source. Load another to compare them.")
+        widgets.say("This language has one source. Load another to compare them.")
         return
     with st.container(horizontal=True):
         first = st.selectbox("Source A", names, 0, key="first", bind="query-params")
         second = st.selectbox("Source B", names, 1, key="second", bind="query-params")
-        verb = parts.type_verb("Only this verb")
+        verb = widgets.type_verb("Only this verb")
         least = st.number_input("Least uses in both", 1, value=20, key="least", bind="query-params")
-    found = parts.lexicon().compare_sources(first, second, verb=verb or None, min_uses=least)
+    found = widgets.lexicon().compare_sources(first, second, verb=verb or None, min_uses=least)
     if found and not verb:
         sure = sum(each.surely > 0 for each in found)
-        parts.say(f"{sure:,} of {len(found):,} verbs differ beyond chance.")
+        widgets.say(f"{sure:,} of {len(found):,} verbs differ beyond chance.")
     _show(found, first, second, lang)
 
 
 def _show(found: Sequence[Difference], first: str, second: str, lang: str | None) -> None:
     if not found:
-        parts.say("Nothing has enough uses on both sides.")
+        widgets.say("Nothing has enough uses on both sides.")
         return
     _plot(found[:_PLOTTED])
     st.caption(
@@ -71,12 +71,12 @@ def _show(found: Sequence[Difference], first: str, second: str, lang: str | None
     for each in found[:_SHOWN]:
         row = {**summaries.difference(each, first, second), "schema": markup.key(each.schema)}
         if lang:
-            row["verb"] = parts.verb_link(lang, each.verb)
+            row["verb"] = widgets.verb_link(lang, each.verb)
         else:
             del row["verb"]
         rows.append({**row})
     st.html(markup.table(rows))
-    parts.downloads([asdict(each) for each in found], "comparison")
+    widgets.downloads([asdict(each) for each in found], "comparison")
 
 
 def _plot(found: Sequence[Difference]) -> None:
@@ -92,7 +92,7 @@ def _plot(found: Sequence[Difference]) -> None:
         for each in found
     ]
     colour = {"condition": {"test": "datum.sure", "value": "#4a90d9"}, "value": "#8a8f98"}
-    row = parts.names_axis("what")
+    row = widgets.names_axis("what")
     across = {"type": "quantitative", "title": "A − B"}
     interval = {"y": row, "x": {"field": "low", **across}, "x2": {"field": "high"}, "color": colour}
     point = {"y": row, "x": {"field": "A − B", **across}, "color": colour}

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from valgraph.dashboard import drawing, parts
+from valgraph.dashboard import drawing, widgets
 from valgraph.model import markup, rows
 
 _SECONDS = 20
@@ -20,12 +20,12 @@ def link(query: str, parameters: Mapping[str, Any]) -> str:
     given = {
         f"${name}": json.dumps(value, ensure_ascii=False) for name, value in parameters.items()
     }
-    return markup.anchor("Open in the console", parts.address("cypher", query=query, **given))
+    return markup.anchor("Open in the console", widgets.address("cypher", query=query, **given))
 
 
 def page() -> None:
     """Run a named query or your own."""
-    named = parts.lexicon().named_queries()
+    named = widgets.lexicon().named_queries()
     questions = {f"{each.question} ({name})": name for name, each in named.items()}
 
     def fill() -> None:
@@ -64,7 +64,7 @@ def page() -> None:
     )
     if query.strip():
         given = {name: rows.parameter(text) if text else None for name, text in typed.items()}
-        _show(parts.lexicon().query(query.strip(), given, timeout=_SECONDS, max_rows=_ROWS))
+        _show(widgets.lexicon().query(query.strip(), given, timeout=_SECONDS, max_rows=_ROWS))
 
 
 def _show(result: list[dict[str, Any]]) -> None:
@@ -85,4 +85,4 @@ def _show(result: list[dict[str, Any]]) -> None:
             for name, values in columns.items()
         }
     )
-    parts.downloads(result, "result")
+    widgets.downloads(result, "result")

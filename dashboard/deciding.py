@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from valgraph.dashboard import parts
+from valgraph.dashboard import widgets
 from valgraph.model import markup, summaries
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.decisions import OPINIONS
@@ -22,7 +22,10 @@ def who() -> str | None:
 
 def ask_name() -> None:
     """A field for the name that decisions carry. The browser remembers it."""
-    name = st.text_input("Your name", who() or "", placeholder="By default, your login", width=260)
+    st.session_state.setdefault("name field", who() or "")
+    name = st.text_input(
+        "Your name", key="name field", placeholder="By default, your login", width=260
+    )
     st.session_state["name"] = name.strip()
     cookie = f"{_COOKIE}={quote(name.strip(), safe='')}; max-age=31536000; path=/; samesite=strict"
     st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
@@ -31,7 +34,7 @@ def ask_name() -> None:
 def decide(action: str, lemma: str | None = None, **particulars: Any) -> None:
     """Make a decision, and leave its outcome for the next drawing of the page."""
     try:
-        made = parts.lexicon().decide(action, lemma, who=who(), build=False, **particulars)
+        made = widgets.lexicon().decide(action, lemma, who=who(), build=False, **particulars)
         st.session_state["outcome"] = made
     except ValgraphError as error:
         st.session_state["outcome"] = error
@@ -45,20 +48,22 @@ def outcome(lang: str) -> None:
             st.html(markup.note(str(made), is_error=True))
         elif made:
             with st.container(horizontal=True, vertical_alignment="center"):
-                parts.say(made.summary)
+                widgets.say(made.summary)
                 st.button("Undo", on_click=decide, args=["undo"], kwargs={"value": made.number})
-        if lang in parts.lexicon().stale():
+        if lang in widgets.lexicon().stale():
             with st.container(horizontal=True, vertical_alignment="center"):
-                parts.say("Some changes are not counted in the entries until a build has finished.")
-                if parts.MAY_CHANGE and st.button("Build now"):
+                widgets.say(
+                    "Some changes are not counted in the entries until a build has finished."
+                )
+                if widgets.MAY_CHANGE and st.button("Build now"):
                     with st.spinner("Building"):
-                        parts.lexicon().build(lang)
+                        widgets.lexicon().build(lang)
                     st.rerun()
 
 
 def schema_buttons(entry: Entry, schema: Schema) -> None:
     """Accept, reject, and the rest."""
-    if not parts.MAY_CHANGE:
+    if not widgets.MAY_CHANGE:
         return
     for action in ("accept", "reject"):
         st.button(
@@ -75,7 +80,7 @@ def schema_buttons(entry: Entry, schema: Schema) -> None:
 
 def entry_buttons(entry: Entry) -> None:
     """What concerns the entry as a whole."""
-    if not parts.MAY_CHANGE:
+    if not widgets.MAY_CHANGE:
         return
     st.button(
         "Mark as reviewed",
@@ -89,7 +94,7 @@ def entry_buttons(entry: Entry) -> None:
 
 def keep_dropped(entry: Entry) -> None:
     """Accept a schema that was left out."""
-    if parts.MAY_CHANGE and entry.dropped:
+    if widgets.MAY_CHANGE and entry.dropped:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             key = st.selectbox("Dropped schema", [schema.key for schema in entry.dropped], None)
             _submit("Accept", "accept", entry, schema=key)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from valgraph.dashboard import parts
+from valgraph.dashboard import widgets
 from valgraph.model.errors import InputError
 from valgraph.model.formats import SUFFIXES
 
@@ -32,11 +32,19 @@ def saved(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
             ) from None
 
 
+def by_name(text: str, paths: Sequence[Path]) -> str:
+    """A message about saved uploads, without their temporary folders."""
+    for path in paths:
+        text = text.replace(str(path), path.name)
+    return text
+
+
 def export(lang: str) -> None:
     """The options of `valgraph export`, and a button that gives the file."""
-    lexicon = parts.lexicon()
+    lexicon = widgets.lexicon()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = st.selectbox("Format", SUFFIXES, key="format", bind="query-params", width=140)
+        kinds = [kind for kind in SUFFIXES if kind != "walenty" or lang == "pl"]
+        kind = st.selectbox("Format", kinds, key="format", bind="query-params", width=140)
         verbs = st.text_input("Only these verbs", placeholder="All; or some, parted by commas")
         names = [source.name for source in lexicon.sources() if source.lang == lang]
         withheld = st.multiselect("Without the sentences of", names, placeholder="No source")
@@ -44,8 +52,8 @@ def export(lang: str) -> None:
         "Only accepted and added schemata: a gold dictionary", key="accepted", bind="query-params"
     )
     wanted = [verb.strip() for verb in verbs.split(",") if verb.strip()]
-    for verb in wanted:
-        lexicon.entry(verb, lang)  # a download that fails cannot say why
+    if wanted or accepted:  # a download that fails cannot say why
+        lexicon.to_dataframe(lang, verbs=wanted or None, accepted=accepted)
 
     def content() -> bytes:
         with TemporaryDirectory() as scratch:

@@ -3,7 +3,7 @@
 import streamlit as st
 from msgspec.structs import asdict
 
-from valgraph.dashboard import parts
+from valgraph.dashboard import widgets
 from valgraph.model import markup, summaries
 
 _SAMPLES = {
@@ -19,23 +19,25 @@ _SAMPLES = {
 def page() -> None:
     """List the verbs and schemata that fit a pattern."""
     with st.container(horizontal=True):
-        if not (lang := parts.pick_language()):
+        if not (lang := widgets.pick_language()):
             return
         pattern = st.text_input(
             "Pattern", key="pattern", bind="query-params", placeholder="np:dat=person"
         )
         limit = st.selectbox("Rows", (100, 500, 5000), key="limit", bind="query-params", width=110)
     if not pattern.strip():
-        links = {s: markup.anchor(s, parts.address("find", lang=lang, pattern=s)) for s in _SAMPLES}
+        links = {
+            s: markup.anchor(s, widgets.address("find", lang=lang, pattern=s)) for s in _SAMPLES
+        }
         st.html(markup.table([{"for example": links[s], "asks for": _SAMPLES[s]} for s in links]))
         return
-    matches = parts.lexicon().find(pattern, lang, limit)
+    matches = widgets.lexicon().find(pattern, lang, limit)
     if not matches:
-        parts.say("No schema fits this pattern.")
+        widgets.say("No schema fits this pattern.")
         return
     rows = [
         {
-            "verb": parts.verb_link(lang, each.verb),
+            "verb": widgets.verb_link(lang, each.verb),
             "schema": markup.key(each.schema),
             "uses that fit": each.count,
             "of the verb's uses": summaries.percent(each.share, 1),
@@ -43,7 +45,7 @@ def page() -> None:
         }
         for each in matches
     ]
-    parts.downloads([asdict(each) for each in matches], "find")
+    widgets.downloads([asdict(each) for each in matches], "find")
     st.html(markup.table(rows))
     if len(matches) == limit:
         st.caption(f"These are the first {limit:,}.")

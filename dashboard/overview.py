@@ -4,9 +4,10 @@ from itertools import accumulate
 
 import streamlit as st
 
-from valgraph.dashboard import files, parts
+from valgraph.dashboard import files, widgets
 from valgraph.model import markup, summaries, telling
 from valgraph.model.entry import figure
+from valgraph.model.limits import MIN_USES
 
 _JOBS_SHOWN, _SCHEMATA_PLOTTED = 10, 15
 _BLUE = "#4a90d9"
@@ -15,19 +16,19 @@ _BLUE = "#4a90d9"
 def page() -> None:
     """Sources, jobs, coverage and frequencies; loading and evaluating."""
     top = st.container()
-    if parts.MAY_CHANGE:
-        with st.expander("Load a corpus or counts"), parts.errors_shown():
+    if widgets.MAY_CHANGE:
+        with st.expander("Load a corpus or counts"), widgets.errors_shown():
             _load()
     with top:
-        if lang := parts.pick_language():
+        if lang := widgets.pick_language():
             _figures(lang)
-    if lang and parts.MAY_CHANGE:
-        with st.expander("Evaluate against a gold dictionary"), parts.errors_shown():
+    if lang and widgets.MAY_CHANGE:
+        with st.expander("Evaluate against a gold dictionary"), widgets.errors_shown():
             _evaluate(lang)
 
 
 def _figures(lang: str) -> None:
-    lexicon = parts.lexicon()
+    lexicon = widgets.lexicon()
     for sizes in lexicon.query("coverage", {"lang": lang}):
         heads = sizes["heads_known"] + sizes["heads_guessed"]
         with st.container(horizontal=True):
@@ -70,7 +71,7 @@ def _zipf(spectrum: list[dict[str, float]]) -> None:
 
 
 def _commonest(schemata: list[dict[str, object]]) -> None:
-    axes = {"x": {"field": "verbs", "type": "quantitative"}, "y": parts.names_axis("schema")}
+    axes = {"x": {"field": "verbs", "type": "quantitative"}, "y": widgets.names_axis("schema")}
     mark = {"type": "bar", "color": _BLUE, "tooltip": True}
     st.html(markup.heading(3, "The schemata of the most verbs", "among those with 20 uses"))
     st.vega_lite_chart(schemata, {"mark": mark, "encoding": axes}, height=340)
@@ -80,23 +81,27 @@ def _load() -> None:
     uploads = st.file_uploader("CoNLL-U or tables of counts", accept_multiple_files=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lang = st.text_input("Their language", st.query_params.get("lang", "pl"), width=130)
-        name = st.text_input("Source name", placeholder="By default, each file's")
+        name = st.text_input("Source name", placeholder="By default, the first file's")
+        replace = st.checkbox("Replace the source of that name")
         if not st.button("Load", type="primary", disabled=not uploads):
             return
     with files.saved(uploads) as paths, st.spinner("Loading"):
-        report = parts.lexicon().load(paths, lang, source=name.strip() or None)
-    parts.say("\n".join([*telling.load_lines(report), *telling.load_warnings(report)]))
+        # Each upload has a new path, so only its name can show that it is a stored one, changed.
+        source = name.strip() or paths[0].name.partition(".")[0]
+        report = widgets.lexicon().load(paths, lang, source=source, replace=replace)
+    lines = "\n".join([*telling.load_lines(report), *telling.load_warnings(report)])
+    widgets.say(files.by_name(lines, paths))
 
 
 def _evaluate(lang: str) -> None:
     upload = st.file_uploader("Świdziński, Walenty, a table of verb and schema, or an export")
-    least = st.number_input("Least uses of a verb", 0, value=20, width=180)
+    least = st.number_input("Least uses of a verb", 0, value=MIN_USES, width=180)
     if not (st.button("Evaluate", type="primary", disabled=not upload) and upload):
         return
     with files.saved([upload]) as paths, st.spinner("Evaluating"):
-        (found,) = parts.lexicon().evaluate(paths, lang, min_uses=least, audit=True).comparisons
+        (found,) = widgets.lexicon().evaluate(paths, lang, min_uses=least, audit=True).comparisons
     st.html(markup.heading(3, "Scores", f"on {found.verbs:,} verbs") + markup.table(found.scores()))
-    audit = found.findings()
+    audit = [row | {"gold": upload.name} for row in found.findings()]
     st.html(markup.heading(3, "Disagreements", f"{len(audit):,}"))
     st.dataframe(audit)
-    parts.downloads(audit, "audit")
+    widgets.downloads(audit, "audit")

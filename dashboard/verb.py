@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from valgraph.dashboard import curation, deciding, drawing, parts
+from valgraph.dashboard import curation, deciding, drawing, widgets
 from valgraph.model import markup, summaries
 from valgraph.model.entry import Entry, Schema
 
@@ -11,7 +11,7 @@ _DROPPED_SHOWN = 200
 
 def page() -> None:
     """Search for a verb, and read or correct its entry."""
-    if not (entry := parts.pick_entry("")):
+    if not (entry := widgets.pick_entry("")):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(markup.title(entry))
@@ -26,9 +26,9 @@ def page() -> None:
 
 
 def _entry(entry: Entry) -> None:
-    st.html(markup.overview(entry, lambda lemma: parts.address("", lang=entry.lang, verb=lemma)))
+    st.html(markup.overview(entry, lambda lemma: widgets.address("", lang=entry.lang, verb=lemma)))
     if not entry.schemata:
-        parts.say("No schema of this verb is kept. “Dropped” tells why.")
+        widgets.say("No schema of this verb is kept. “Dropped” tells why.")
     for heading, schemata in markup.sections(entry):
         st.html(heading)
         for schema in schemata:
@@ -55,7 +55,7 @@ def _dropped(entry: Entry) -> None:
     st.html(markup.table([_verdict(schema) for schema in dropped[:_DROPPED_SHOWN]]))
     if len(dropped) > _DROPPED_SHOWN:
         st.caption(f"These are the commonest {_DROPPED_SHOWN}. The download has all.")
-    parts.downloads([summaries.verdict(each) for each in (*entry.schemata, *dropped)], "verdicts")
+    widgets.downloads([summaries.verdict(each) for each in (*entry.schemata, *dropped)], "verdicts")
 
 
 def _verdict(schema: Schema) -> dict[str, object]:
@@ -63,4 +63,4 @@ def _verdict(schema: Schema) -> dict[str, object]:
 
 
 def _decisions(entry: Entry) -> None:
-    curation.decisions(parts.lexicon().decisions(entry.lemma, entry.lang))
+    curation.decisions(widgets.lexicon().decisions(entry.lemma, entry.lang))

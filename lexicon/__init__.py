@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from valgraph.model.address import Address
     from valgraph.model.entry import Entry
     from valgraph.model.errors import ValgraphError
-    from valgraph.plain import aggregate, analyse
+    from valgraph.without_database import aggregate, analyse
 
 __all__ = ["Address", "Entry", "Lexicon", "ValgraphError", "aggregate", "analyse", "extract"]
 
@@ -18,8 +18,8 @@ _HOMES = {
     "Entry": "model.entry",
     "Lexicon": "lexicon",
     "ValgraphError": "model.errors",
-    "aggregate": "plain",
-    "analyse": "plain",
+    "aggregate": "without_database",
+    "analyse": "without_database",
     "extract": "extracting",
 }
 

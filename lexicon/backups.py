@@ -21,11 +21,11 @@ from valgraph import building
 from valgraph.cypher.store import FORMAT_VERSION, Store, unknown_format
 from valgraph.exports import output
 from valgraph.loader.categories import read_category_graph
-from valgraph.loader.inputs import PathLike
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision
 from valgraph.model.errors import InputError
 from valgraph.model.packing import unpacked
+from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress
 from valgraph.model.report import BuildReport
 from valgraph.model.settings import Settings

@@ -18,8 +18,9 @@ from valgraph.loader.profile import load_profile
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError, NotFoundError
+from valgraph.model.garbage import seldom_collecting
 from valgraph.model.packing import packed, unpacked
-from valgraph.model.parts import Keep, in_memory, seldom_collecting
+from valgraph.model.parts import Keep, in_memory
 from valgraph.model.progress import Advance, Progress
 from valgraph.model.report import BuildReport
 from valgraph.model.settings import Settings

@@ -8,7 +8,7 @@ from valgraph.cypher.store import Store
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import DatabaseError
-from valgraph.model.parts import seldom_collecting
+from valgraph.model.garbage import seldom_collecting
 from valgraph.model.progress import Progress
 
 _TOLERANCE = 1e-3

@@ -8,6 +8,7 @@ from valgraph.cypher.store import Store
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.slots import REFLEXIVE_SLOTS, parse_headword, slots_of
 
 
 def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
@@ -28,6 +29,7 @@ def compare_sources(
     if len(langs := {stored[name].lang for name in names}) > 1:
         raise InputError("the two sources are in different languages")
     lang = langs.pop()
+    only_reflexive = parse_headword(verb or "")[1]
     rows = store.connection.read(
         "read_source_counts",
         lang=lang,
@@ -36,11 +38,15 @@ def compare_sources(
         lemma=verb and lookup.entry(store, verb, lang).lemma,
         least=0 if verb else min_uses,
     )
+
+    def is_wanted(key: str) -> bool:
+        return not only_reflexive or not set(slots_of(key)).isdisjoint(REFLEXIVE_SLOTS)
+
     found = differences(
         {
             lemma: (
-                {key: tidy(count) for key, count, _ in schemata if count},
-                {key: tidy(count) for key, _, count in schemata if count},
+                {key: tidy(count) for key, count, _ in schemata if count and is_wanted(key)},
+                {key: tidy(count) for key, _, count in schemata if count and is_wanted(key)},
             )
             for lemma, schemata in rows
         }

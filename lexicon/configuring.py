@@ -1,6 +1,6 @@
 """Changes to a language's settings: read and checked first, and only then stored."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -11,9 +11,9 @@ from valgraph.cypher.store import Store
 from valgraph.loader.categories import read_categories, read_category_graph
 from valgraph.loader.files import InputFile
 from valgraph.loader.gold import read_dictionary
-from valgraph.loader.inputs import PathLike
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.packing import packed
+from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress
 from valgraph.model.report import BuildReport
 from valgraph.model.settings import Settings
@@ -69,8 +69,8 @@ class Changes:
         self,
         store: Store,
         language: Language,
-        added: Iterable[Source] = (),
-        removed: Iterable[str] = (),
+        added: Sequence[Source] = (),
+        removed: Sequence[str] = (),
     ) -> None:
         """Store the changes, in one transaction with those of the language's sources."""
         tables = {name: key for name, key in language.tables.items() if name not in self.tables}

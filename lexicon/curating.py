@@ -14,10 +14,10 @@ from valgraph.cypher.entries import read_entries
 from valgraph.cypher.store import Store
 from valgraph.loader.decisions import read_proposals
 from valgraph.loader.files import InputFile
-from valgraph.loader.inputs import PathLike
 from valgraph.model.decisions import Decision, Proposal, Revisit, in_force
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress
 from valgraph.model.settings import parse_language
 

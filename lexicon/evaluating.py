@@ -15,14 +15,14 @@ from valgraph.analytics.partitions import Validation
 from valgraph.analytics.scoring import Agreement, Scores, TokenRecall, comparable
 from valgraph.loader import inputs
 from valgraph.loader.gold import read_dictionary
-from valgraph.loader.inputs import PathLike
 from valgraph.model.categories import CategoryLink
 from valgraph.model.dictionary import SCHEMATA, Dictionary
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
+from valgraph.model.limits import MIN_USES
 from valgraph.model.observations import SEPARATOR
+from valgraph.model.paths import PathLike
 
-MIN_USES = 20
 MAJORITY_VOTE = "majority vote"
 LEXICON, BASELINE = "lexicon", "two-frame baseline"
 

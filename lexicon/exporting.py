@@ -19,8 +19,6 @@ def chosen(
 ) -> Export:
     """What was asked for. Every name in it has been checked."""
     sources, languages, connection = store.sources(), store.languages(), store.connection
-    if lang and lang not in languages:
-        raise NotFoundError(lookup.not_found(store, "", lang))
     withheld = selection.named_sources(without_sentences, sources)
     if verbs is None:
         named = dict.fromkeys(
@@ -28,7 +26,8 @@ def chosen(
         )
     else:
         named = selection.named_verbs(verbs, lambda verb: lookup.entry(store, verb, lang))
-    keys = list(named)
+    if not (keys := list(named)):  # or a wrong VALGRAPH_HOME would empty the last good export
+        raise NotFoundError(lookup.not_found(store, "", lang))
     wanted = Selection(accepted, set(filter(named.get, keys)), withheld)
     if accepted:
         decided = {(each.lang, each.lemma) for each in store.decisions(lang)}

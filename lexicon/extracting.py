@@ -11,12 +11,13 @@ from valgraph.exports import output
 from valgraph.loader import inputs
 from valgraph.loader.counts import REQUIRED
 from valgraph.loader.files import CORPUS_SUFFIXES, InputFile
-from valgraph.loader.inputs import Batch, PathLike
+from valgraph.loader.inputs import Batch
 from valgraph.loader.profile import Profile, load_profile
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
 from valgraph.model import observations
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
+from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import Reading
 from valgraph.model.settings import parse_language
@@ -59,15 +60,16 @@ def write_observations(table: pl.DataFrame, path: PathLike | None) -> None:
         else:
             separator = "," if str(path).lower().endswith(".csv") else "\t"
             # With all six decimals, 1.125 cannot be taken for a thousand and more.
-            decimals = 6 if (table["count"] % 1 > 0).any() else 0
             _as_text(table).write_csv(
-                file, separator=separator, float_scientific=False, float_precision=decimals
+                file, separator=separator, float_scientific=False, float_precision=6
             )
 
 
 def _as_text(table: pl.DataFrame) -> pl.DataFrame:
     if table["text"].count():
         table = observations.in_order(observations.complete(observations.without_sentences(table)))
+    if (whole := table["count"].cast(pl.Int64, strict=False)).eq_missing(table["count"]).all():
+        table = table.with_columns(whole)
     rest = [name for name in observations.IDENTITY if name not in REQUIRED]
     return table.select(*REQUIRED, *rest).with_columns(
         guarded(pl.col("verb", "heads", "conjuncts", "aspect", "group"))

@@ -42,7 +42,6 @@ def command_line(host: str, port: int, changes: bool | None) -> list[str]:
         "server.port": port,
         "server.headless": "true",
         "server.fileWatcherType": "none",
-        # Told its address, Streamlit does not ask an outside service for it.
         "browser.serverAddress": _reached_at(host),
         "browser.gatherUsageStats": "false",
         "client.toolbarMode": "viewer",
@@ -54,7 +53,7 @@ def command_line(host: str, port: int, changes: bool | None) -> list[str]:
     }
     script = Path(__file__).with_name("dashboard") / "app.py"
     # -P keeps the user's working folder off the import path.
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(script)]
+    command = [sys.executable, "-P", "-m", "valgraph.dashboard", "run", str(script)]
     command += [f"--{name}={value}" for name, value in options.items()]
     if is_local:
         # Or a web page could reach it under a name of its own that it points at this machine.
@@ -75,7 +74,10 @@ def _free_port(host: str, wanted: int | None) -> int:
                 return int(probe.getsockname()[1])
         except OSError as error:
             cause = error.strerror
-    raise InputError(f"cannot listen on {host}, port {port}: {cause}; choose another with --port")
+    raise InputError(
+        f"cannot listen on {host}: {cause}; --host must be an IPv4 address of this machine, "
+        "and --port a free port"
+    )
 
 
 def _wait_for(process: "subprocess.Popen[bytes]", host: str, port: int) -> None:

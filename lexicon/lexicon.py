@@ -1,6 +1,5 @@
 """`Lexicon`: everything that the command line and the dashboard can do."""
 
-import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -17,7 +16,9 @@ from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, in_force
 from valgraph.model.entry import Entry, Hit, Verb
 from valgraph.model.errors import HaltedError, NotFoundError
-from valgraph.model.parts import seldom_collecting
+from valgraph.model.garbage import seldom_collecting
+from valgraph.model.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
+from valgraph.model.paths import PathLike
 from valgraph.model.patterns import Match
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
@@ -34,10 +35,6 @@ if TYPE_CHECKING:
     from valgraph.scoring import Scorer
 
 # The jobs are imported where they are used: reading an entry should not wait for polars and scipy.
-
-PathLike = str | os.PathLike[str]
-QUERY_SECONDS = 60
-QUERY_ROWS = 100_000
 
 
 class Lexicon:
@@ -224,7 +221,7 @@ class Lexicon:
         return comparing.compare_verbs(self._store, first, second, _language(lang))
 
     def compare_sources(
-        self, first: str, second: str, *, verb: str | None = None, min_uses: float = 20
+        self, first: str, second: str, *, verb: str | None = None, min_uses: float = MIN_USES
     ) -> list[Difference]:
         """The verbs whose schemata differ most between two sources, or one verb's schemata."""
         from valgraph import comparing
@@ -375,9 +372,9 @@ class Lexicon:
         reading: Reading | None = None,
     ) -> Iterator[str]:
         """A corpus as CoNLL-U, in pieces, with schemata, slots and categories in MISC."""
-        from valgraph import marking
+        from valgraph import annotating
 
-        return marking.annotate(
+        return annotating.annotate(
             self._store, paths, parse_language(lang), parser, strict, reading or Reading()
         )
 
@@ -393,16 +390,16 @@ class Lexicon:
         reading: Reading | None = None,
     ) -> Iterator[Hit]:
         """Every use in a corpus of a verb, a schema or a filler, or of those given together."""
-        from valgraph import marking
+        from valgraph import annotating
 
         lemma, reflexive = parse_headword(verb) if verb else (None, False)
-        wanted = marking.Wanted(
+        wanted = annotating.Wanted(
             lemma,
             reflexive,
             schema and schema_key(parse_slots(schema)),
             filler and unicodedata.normalize("NFC", filler).lower(),
         )
-        return marking.concordance(
+        return annotating.concordance(
             self._store, paths, _language(lang), parser, wanted, reading or Reading()
         )
 

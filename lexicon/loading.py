@@ -14,7 +14,7 @@ from valgraph.cypher.store import Store
 from valgraph.extracting import profile_with, read
 from valgraph.loader import inputs
 from valgraph.loader.categories import category_table
-from valgraph.loader.inputs import Batch, Input, PathLike
+from valgraph.loader.inputs import Batch, Input
 from valgraph.loader.profile import has_profile
 from valgraph.loader.reading import ReadOptions
 from valgraph.loader.shipped import DEMO
@@ -22,6 +22,7 @@ from valgraph.model import observations
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
 from valgraph.model.packing import joined, packed
+from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress
 from valgraph.model.report import LoadReport, Reading
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
@@ -173,7 +174,8 @@ def _new_content(
                     f"all that would replace {name!r} is counted under another source; "
                     "`valgraph remove` drops either"
                 )
-            if (set(old.files), old.rules_version) == (set(batch.files), rules_version):
+            is_same = (set(old.files), old.rules_version) == (set(batch.files), rules_version)
+            if is_same and not job.parser:  # which parser made a source is not stored
                 batch = Batch({}, 0, [file.name for file in files])
         batches[name] = batch
     return batches

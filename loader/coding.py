@@ -16,7 +16,7 @@ Indices = npt.NDArray[np.intp]
 Mask = npt.NDArray[np.bool]
 
 # No word, no name, no case. An array that may be indexed by it ends with an item that says so.
-NONE = -1
+ABSENT = -1
 
 
 def feature(name: str) -> pl.Expr:
@@ -25,10 +25,10 @@ def feature(name: str) -> pl.Expr:
 
 
 def picked(values: pl.Series, codes: Indices) -> pl.Series:
-    """The values that the codes point to; null for NONE."""
+    """The values that the codes point to; null for ABSENT."""
     if not len(values):
         return values.extend_constant(None, len(codes))
-    # As an unsigned number NONE is out of bounds.
+    # As an unsigned number ABSENT is out of bounds.
     return pl.select(
         pl.lit(values).gather(pl.Series(codes.astype(np.uint32)), null_on_oob=True)
     ).to_series()
@@ -48,23 +48,27 @@ class Coded:
         (distinct,) = np.nonzero(firsts == np.arange(len(firsts), dtype=np.uint32))
         code_at = np.empty(len(firsts), np.intp)
         code_at[distinct] = np.arange(len(distinct))
-        self.codes: Indices = np.append(code_at.take(firsts), NONE)
+        self.codes: Indices = np.append(code_at.take(firsts), ABSENT)
         values = columns.select(pl.all().gather(pl.Series(rows[distinct])))
         self.values = reduce(pl.DataFrame.with_columns, steps, values)
         self._rows: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(
             lambda: defaultdict(list)
         )
         self._indexed: set[str] = set()
+        self._passing: dict[Condition, Mask] = {}
 
     def append(self, **value: str) -> int:
         """Add a value, and give its code."""
         self.values = pl.concat([self.values, pl.DataFrame([value], self.values.schema)])
         self._rows.clear()
         self._indexed.clear()
+        self._passing.clear()
         return len(self.values) - 1
 
     def passing(self, condition: Condition) -> Mask:
-        """For each value, and last for NONE, whether it meets the condition."""
+        """For each value, and last for ABSENT, whether it meets the condition."""
+        if condition in self._passing:
+            return self._passing[condition]
         attribute, wanted, negated = condition
         passes = np.zeros(len(self.values) + 1, np.bool)
         if attribute == "lemma":
@@ -74,6 +78,7 @@ class Coded:
             for value in rows if wanted == (ANY,) else wanted:
                 passes[rows.get(value, [])] = True
         passes[:-1] ^= negated
+        self._passing[condition] = passes
         return passes
 
     def _rows_by_value(self, attribute: str) -> dict[str, list[int]]:
@@ -102,7 +107,7 @@ class Names:
 
     def __getitem__(self, name: str | None) -> int:
         if name is None:
-            return NONE
+            return ABSENT
         if name not in self._codes:
             self._codes[name] = len(self._names)
             self._names.append(name)
@@ -112,7 +117,7 @@ class Names:
         """The codes of a column of text."""
         distinct = texts.drop_nulls().unique()
         codes = texts.replace_strict(
-            distinct, [self[text] for text in distinct], default=NONE, return_dtype=pl.Int64
+            distinct, [self[text] for text in distinct], default=ABSENT, return_dtype=pl.Int64
         )
         return codes.to_numpy(writable=True)
 

@@ -33,6 +33,7 @@ _TEXT_COLUMNS = (
     "sentence_id",
 )
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_RIVAL_VERBS = 2
 _VOICES = ("active", "passive", "impersonal")
 
 
@@ -47,7 +48,7 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         table.refuse(
             ~_lower(name).is_in(allowed), f"is not a value of {name}: {', '.join(allowed)}", name
         )
-    written = table.parsed("schema", parse_slots)
+    written = table.parsed("schema", lambda text: _parsed_slots(text, profile))
     schemata = pl.DataFrame(
         {"schema": list(written), "slot": [list(slots) for slots in written.values()]},
         {"schema": pl.String, "slot": pl.List(pl.String)},
@@ -63,6 +64,12 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         .with_columns(count=table.numbers("count"))
         # A line will not do for this: in the slides' notation several rows may share one.
         .with_row_index("row")
+    )
+    table.refuse(
+        pl.col("group").is_not_null() & (pl.col("lemma").n_unique().over("group") > _RIVAL_VERBS),
+        f"is a group of over {_RIVAL_VERBS} verbs, but a group holds rival analyses of one use, "
+        "of which one is kept; rename the column if it means something else",
+        "group",
     )
     slots = _checked(table, _slots(table), profile)
 
@@ -85,6 +92,14 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         group=f"{digest[:12]}:" + pl.col("group"),
     )
     return observations.complete(_with_sentences(rows.filter(pl.col("count").round(6) > 0)))
+
+
+def _parsed_slots(text: str, profile: Profile) -> tuple[str, ...]:
+    """`sie` and `refl` are one marker, which the language names in one way."""
+    slots = parse_slots(text)
+    if profile.reflexive_slot in slots:
+        return slots
+    return tuple(profile.reflexive_slot if slot in REFLEXIVE_SLOTS else slot for slot in slots)
 
 
 def _known_columns(table: Table) -> pl.DataFrame:

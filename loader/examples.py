@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import NONE, Indices, picked
+from valgraph.loader.coding import ABSENT, Indices, picked
 from valgraph.loader.sentences import MAX_SENTENCE_WORDS
 from valgraph.loader.trees import Trees
 
@@ -55,7 +55,7 @@ class Texts:
         """The slots with `starts` and `ends`: of the phrase, or its head if the verb is in it."""
         word, verb = slots["word"].to_numpy(), slots["verb_word"].to_numpy()
         first, last = (edge.take(word) for edge in _extents(self._trees))
-        is_head = (word == NONE) | ((first <= verb) & (verb <= last))
+        is_head = (word == ABSENT) | ((first <= verb) & (verb <= last))
         return slots.with_columns(
             starts=picked(pl.Series(self._starts), np.where(is_head, word, first)),
             ends=picked(pl.Series(self._ends), np.where(is_head, word, last)),

@@ -96,17 +96,34 @@ def files_under(path: Path) -> list[InputFile]:
         return [InputFile.at(path)]
     visible = [
         InputFile.at(file)
-        for file in sorted(path.rglob("*"))
+        for file in sorted(_descendants(path, set()))
         # A link that leads nowhere stays, to be reported. A pipe would never end.
         if (file.is_file() or not file.exists())
         # Editors' lock files and the like
         and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
     ]
+    for file in visible:
+        if _uncompressed(file.path).with_suffix("").suffix.lower() in CORPUS_SUFFIXES:
+            refuse_unsupported(file)  # such as a.conllu.zst
     for suffixes in (CORPUS_SUFFIXES + TABLE_SUFFIXES, (TEXT_SUFFIX,)):
         if found := [file for file in visible if file.suffix in suffixes]:
             return found
     endings = ", ".join((*CORPUS_SUFFIXES, *TABLE_SUFFIXES, TEXT_SUFFIX))
     raise InputError(f"the folder has no file that ends in one of {endings}", path)
+
+
+def _descendants(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links to folders are followed, once each."""
+    seen.add(folder.resolve())
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", folder) from None
+    for path in paths:
+        yield path
+        is_hidden = path.name.startswith((".", "lost+found"))
+        if path.is_dir() and not is_hidden and path.resolve() not in seen:
+            yield from _descendants(path, seen)
 
 
 def source_name(path: Path) -> str:

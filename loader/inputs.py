@@ -13,8 +13,7 @@ from typing import NamedTuple
 from valgraph.loader import treebanks
 from valgraph.loader.files import InputFile, files_under, source_name
 from valgraph.model.errors import InputError
-
-PathLike = str | os.PathLike[str]
+from valgraph.model.paths import PathLike
 
 
 class Input(NamedTuple):

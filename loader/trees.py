@@ -3,7 +3,7 @@
 A rule never loops over words. It takes an array of them and walks the trees for all at once:
 
     verbs = trees.words("verb")
-    negated = verbs.has("negation") | verbs.head.has("negation")
+    negated = verbs.have("negation") | verbs.head.have("negation")
 
 A class such as "negation" is a list of patterns in the language's profile, and a pattern such as
 "rel=conj VerbForm=Inf" may stand in its place. Lemmas, relations and morphology repeat a great
@@ -18,7 +18,7 @@ import numpy as np
 import numpy.typing as npt
 import polars as pl
 
-from valgraph.loader.coding import NONE, Coded, Indices, Mask, Names, feature, picked
+from valgraph.loader.coding import ABSENT, Coded, Indices, Mask, Names, feature, picked
 from valgraph.loader.profile import Profile, parse_pattern
 from valgraph.loader.sentences import Sentences
 from valgraph.model.slots import CASES
@@ -78,7 +78,7 @@ class Trees:
         self.names = Names()
         self.size = len(sentences.words)
         self.heads, self.lines, self.numbers = (
-            np.append(sentences.words[name].to_numpy(), NONE) for name in ("head", "at", "number")
+            np.append(sentences.words[name].to_numpy(), ABSENT) for name in ("head", "at", "number")
         )
         table, at = sentences.lines.table, self.lines[:-1]
         self.lemmas = Coded(
@@ -93,7 +93,9 @@ class Trees:
             [modern_relation(pl.col("deprel"))],
             [base_relation(pl.col("deprel")).alias("rel")],
         )
-        case = feature("case").replace("ins", "inst")
+        case = (
+            feature("case").str.extract("^([^,]*)").replace("ins", "inst")
+        )  # the first of several
         self.morphology = Coded(
             table.select("upos", "feats"),
             at,
@@ -106,6 +108,7 @@ class Trees:
         self._tests: dict[str, list[_Test]] = {}
         self._members: dict[str, Indices] = {}
         self._children: dict[str, _Narrow] = {}
+        self._parents: dict[str, Mask] = {}
         self._features: dict[str, Indices] = {}
 
     def words(self, kind: str) -> "Words":
@@ -135,20 +138,30 @@ class Trees:
     def first_children(self, kind: str) -> _Narrow:
         """For every word, its first dependent of a class."""
         if kind not in self._children:
-            children = self.words(kind)
-            children = children[children.head.at != children.at]
-            # As an unsigned number NONE is the greatest, so any dependent comes before it.
-            first = np.full(self.size + 1, NONE, np.int32)
+            children = self._dependents(kind)
+            # As an unsigned number ABSENT is the greatest, so any dependent comes before it.
+            first = np.full(self.size + 1, ABSENT, np.int32)
             np.minimum.at(first.view(np.uint32), children.head.at, children.at.astype(np.uint32))
             self._children[kind] = first
         return self._children[kind]
+
+    def parents(self, kind: str) -> Mask:
+        """For every word, whether it has a dependent of a class."""
+        if kind not in self._parents:
+            self._parents[kind] = np.zeros(self.size + 1, np.bool)
+            self._parents[kind][self._dependents(kind).head.at] = True
+        return self._parents[kind]
+
+    def _dependents(self, kind: str) -> "Words":
+        words = self.words(kind)
+        return words[words.head.at != words.at]
 
     def feature_names(self, name: str) -> Indices:
         """For each morphology, the code among `names` of a feature's value."""
         if name not in self._features:
             value = pl.col("slot case") if name == "case" else feature(name)
             self._features[name] = np.append(
-                self.names.of(self.morphology.values.select(value).to_series()), NONE
+                self.names.of(self.morphology.values.select(value).to_series()), ABSENT
             )
         return self._features[name]
 
@@ -177,13 +190,13 @@ class Trees:
         return words
 
     def _forget(self) -> None:
-        for known in (self._tests, self._members, self._children):
+        for known in (self._tests, self._members, self._children, self._parents):
             known.clear()
 
 
 @dataclass(frozen=True)
 class Words:
-    """An array of words. Where there is NONE, tests are false and further steps give NONE."""
+    """An array of words. Where there is ABSENT, tests are false and further steps give ABSENT."""
 
     trees: Trees
     at: Indices
@@ -197,7 +210,7 @@ class Words:
     @property
     def exist(self) -> Mask:
         """Whether there is a word."""
-        return np.not_equal(self.at, NONE)
+        return np.not_equal(self.at, ABSENT)
 
     @cached_property
     def head(self) -> "Words":
@@ -219,7 +232,7 @@ class Words:
 
     def when(self, condition: Mask | bool) -> "Words":
         """These words where the condition holds, and none elsewhere."""
-        return Words(self.trees, np.where(condition, self.at, NONE))
+        return Words(self.trees, np.where(condition, self.at, ABSENT))
 
     def otherwise(self, other: "Words") -> "Words":
         """These words, or the others where there is none."""
@@ -237,7 +250,7 @@ class Words:
 
     def have(self, kind: str) -> Mask:
         """Whether each has a dependent of a class."""
-        return np.not_equal(self.trees.first_children(kind).take(self.at), NONE)
+        return self.trees.parents(kind).take(self.at)
 
     def lemma_in(self, lemmas: Iterable[str]) -> Mask:
         """Whether each has one of these lemmas."""
@@ -276,7 +289,7 @@ class Words:
     def column(self, name: str) -> pl.Series:
         """A column of the file, as it was read."""
         lines = pl.Series(self.trees.lines.take(self.at))
-        return self.trees.sentences.lines.table[name].gather(lines.replace(NONE, None))
+        return self.trees.sentences.lines.table[name].gather(lines.replace(ABSENT, None))
 
     def forms(self) -> pl.Series:
         """As they stand in the text, in lower case."""

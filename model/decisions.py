@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 Action = Literal[
     "accept",
@@ -67,6 +67,11 @@ class Decision(Struct, frozen=True, kw_only=True):
     seen_schemata: tuple[str, ...] = ()
 
     @property
+    def pinned_source(self) -> str | None:
+        """Where a pin's sentence is from. It is erased when that source is withdrawn."""
+        return json.decode(self.example)["source"] if self.example else None
+
+    @property
     def summary(self) -> str:
         """The decision in a line."""
         what = filter(None, (self.action, self.lemma, self.schema, self.value))
@@ -106,6 +111,6 @@ def in_force(decisions: Iterable[Decision]) -> list[Decision]:
             continue
         if decision.action == "undo":
             undone.add(decision.value)
-        else:
+        elif decision.action != "pin" or decision.example:
             standing.append(decision)
     return standing[::-1]

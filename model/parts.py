@@ -5,9 +5,7 @@ know of the whole language, and then goes through the parts again. How verbs are
 never changes a result.
 """
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
 Part = TypeVar("Part")
@@ -22,14 +20,3 @@ class Keep(Protocol):
 def in_memory(parts: Iterable[Part], /) -> Iterable[Part]:
     """Keep them as they are."""
     return list(parts)
-
-
-@contextmanager
-def seldom_collecting() -> Iterator[None]:
-    """Spare Python from searching the millions of objects in entries for cycles over and over."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000, 50, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

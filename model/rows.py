@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from valgraph.model.characters import legible
 from valgraph.model.spreadsheet import guarded_cell
 
 Rows = Sequence[Mapping[str, Any]]
@@ -66,5 +67,7 @@ def as_csv(rows: Rows) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in (*rows[:1], *(row.values() for row in rows)):
-        writer.writerow(value if is_number(value) else guarded_cell(cell(value)) for value in row)
+        writer.writerow(
+            value if is_number(value) else guarded_cell(legible(cell(value))) for value in row
+        )
     return text.getvalue()

@@ -32,6 +32,7 @@ MAX_SCHEMA_LENGTH = 4_000
 NO_SLOTS = "_"
 REFLEXIVE_SLOTS = ("sie", "refl")
 SUBJECT_SLOTS = ("np:nom", "np:subj")
+OBJECT_SLOTS = frozenset({"np:acc", "np:obj"})
 TYPED_PREFIXES = ("np:", "prepnp:")
 
 # Universal Dependencies' cases in lower case (its `ins` is our `inst`), then grammatical roles.
@@ -52,7 +53,8 @@ _SLOT = re.compile(
     r"|infp|gerp|or|advp|sie|refl"
 )
 _PREPOSITIONAL = re.compile(rf"(?<![^\s,|+])({_WORD})\+np\((\w+)\)")
-_REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "se", "sa", "sich")
+_REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "sich")
+_REFLEXIVE_IF_LAST = ("se", "sa")  # elsewhere they are verbs: Swedish `se ut`
 _STROKED = str.maketrans("łđøı", "ldoi")  # Unicode does not take these apart
 _SYNONYMS = {
     "się": "sie",
@@ -118,9 +120,13 @@ def parse_headword(text: str) -> tuple[str, bool]:
 
     >>> parse_headword("Bać się"), parse_headword("sich freuen"), parse_headword("kupić")
     (('bać', True), ('freuen', True), ('kupić', False))
+    >>> parse_headword("bát se"), parse_headword("se ut")
+    (('bát', True), ('se ut', False))
     """
     words = unicodedata.normalize("NFC", text).lower().split()
     rest = [word for word in words if word not in _REFLEXIVE_WORDS] or words
+    if len(rest) > 1 and rest[-1] in _REFLEXIVE_IF_LAST:
+        rest = rest[:-1]
     return " ".join(rest), rest != words
 
 

@@ -61,7 +61,7 @@ def categories(counts: Mapping[str, Count], everything: bool = False) -> str:
 
 
 def fillers(schema: Schema, slot: str, everything: bool = False) -> str:
-    """The words that most often fill a slot."""
+    """The most typical words of a slot."""
     return ", ".join(islice(schema.fillers.get(slot, ()), _ALL_FILLERS if everything else _FILLERS))
 
 

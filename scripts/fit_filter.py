@@ -30,7 +30,7 @@ from valgraph.loader.profile import load_profile
 from valgraph.model.boosting import COLUMNS, BoostedTrees
 from valgraph.model.observations import split_slots
 
-TREES = Path(__file__).parents[1] / "loader" / "data" / "filter"
+CHECKED_IN = Path(__file__).parents[1] / "loader" / "data" / "filter"
 NOT_FEATURES = {"row", "position", "count", "label", "with_subject", "plausible"}
 # Which way a feature may move a phrase's chance. It helps in languages that were not fitted on.
 DIRECTIONS = {
@@ -238,10 +238,10 @@ def boosted(
 
 def main(folder: Path) -> None:
     data = Data(folder)
-    polish_priors(data).write_csv(TREES / "pl.tsv", separator="\t")
+    polish_priors(data).write_csv(CHECKED_IN / "pl.tsv", separator="\t")
     phrases = fit_phrases(data)
     for name, trees in (("phrases", phrases), ("schemata", fit_schemata(data, phrases))):
-        trees.nodes.write_csv(TREES / f"{name}.tsv", separator="\t")
+        trees.nodes.write_csv(CHECKED_IN / f"{name}.tsv", separator="\t")
 
 
 if __name__ == "__main__":

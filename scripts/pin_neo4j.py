@@ -6,6 +6,8 @@ It needs Maven, whose choice of dependency versions is the one that Neo4j was bu
 """
 
 import hashlib
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,23 +20,24 @@ POM = """<project><modelVersion>4.0.0</modelVersion>
 </dependency></dependencies></project>"""
 
 
-def resolved(version: str) -> list[str]:
-    """Maven's lines: group:artifact:jar[:classifier]:version:scope:file."""
+# group:artifact:jar[:classifier]:version:scope:file, and then perhaps the name of a module
+JAR = re.compile(r"([\w.-]+):([\w.-]+):jar:(?:([\w.-]+):)?([\w.-]+):(?:compile|runtime):(.+?\.jar)")
+
+
+def resolved(version: str) -> list[tuple[str, ...]]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "pom.xml").write_text(POM.format(version=version))
         options = ["includeScope=runtime", "outputFile=list", "outputAbsoluteArtifactFilename"]
-        command = ["mvn", "-q", "-B", "dependency:list", *(f"-D{option}" for option in options)]
-        subprocess.run(command, cwd=folder, check=True)
-        lines = Path(folder, "list").read_text().splitlines()
-    return sorted(line.split()[0] for line in lines if ":jar:" in line)
+        maven = [shutil.which("mvn") or "mvn", "-q", "-B", "dependency:list"]
+        subprocess.run([*maven, *(f"-D{option}" for option in options)], cwd=folder, check=True)
+        return sorted(JAR.findall(Path(folder, "list").read_text()))
 
 
 def main(version: str) -> None:
     lines = [f"# Neo4j Community {version}: SHA-256, group, artefact, version, classifier"]
-    for line in resolved(version):
-        group, artifact, _, *classifier, release, _, file = line.split(":")
+    for group, artifact, classifier, release, file in resolved(version):
         sha256 = hashlib.sha256(Path(file).read_bytes()).hexdigest()
-        lines.append(" ".join([sha256, group, artifact, release, *classifier]))
+        lines.append(f"{sha256} {group} {artifact} {release} {classifier}".strip())
     (Path(__file__).parents[1] / "server" / "jars.txt").write_text("\n".join(lines) + "\n")
 
 

@@ -70,8 +70,15 @@ class LocalServer:
             process = self.process()
             if process is None or not self._answers():
                 jars = self._jars(progress)
+                port = self._port()
                 with progress("Starting Neo4j"):
-                    self._wait_for(process or self._launch(jars))
+                    try:
+                        self._wait_for(process or self._launch(jars))
+                    except DatabaseError:
+                        # Another user's server may have these files, and be on the old port.
+                        if port and port != self._port():
+                            self._port_file.write_text(str(port))
+                        raise
             return Address(self.uri, "neo4j", self.password_file.read_text().strip(), "neo4j")
 
     def stop(self, at_once: bool = False) -> bool:

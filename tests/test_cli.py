@@ -117,3 +117,17 @@ def test_concordance_by_verb_schema_and_filler(valgraph, lexicon, corpus):
         "np:acc np:nom",
         "Ojciec sprzedał samochód.",
     ]
+
+
+def test_an_empty_lexicon_does_not_replace_an_export(valgraph, write):
+    old = write("old.jsonl", "the last good one")
+    assert "is empty" in valgraph("export", "-o", old, fails=True).stderr
+    assert old.read_text() == "the last good one"
+
+
+def test_a_withdrawn_language_needs_no_option_and_bad_bytes_are_a_message(valgraph, lexicon, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    lexicon.load(write("b.conllu", READING), "en")
+    lexicon.remove("b")
+    assert "person" in valgraph("distances").stdout
+    assert "not UTF-8" in valgraph("show", "kupi\udce6", fails=True).stderr

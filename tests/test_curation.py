@@ -92,6 +92,21 @@ def test_a_pinned_example_stays_first_until_its_source_goes(lexicon, write):
     assert (first.text, first.pinned) == ("Chłopiec kupił mleko.", True)
     lexicon.remove("a")
     assert [each.source for each in schema(lexicon, verb="kupić").examples] == ["b"]
+    assert "mleko" not in repr(lexicon.decisions(history=True))
+    assert (lexicon.decisions(), lexicon.check()) == ([], [])
+
+
+def test_a_meaning_is_numbered_as_its_headword_shows_it(lexicon, write):
+    rows = [("uczyć", KEY, "person|person", 30), ("uczyć się", "np:nom", "person", 10)]
+    lexicon.load(write("a.tsv", counts(*rows)), "pl", filter="none")
+    lexicon.decide("name-meaning", "uczyć się", frames=[1], value="learn")
+    assert [each.label for each in lexicon.entry("uczyć się").meanings] == ["learn"]
+
+
+def test_a_concordance_has_the_uses_of_a_merged_lemma(lexicon, write):
+    lexicon.load(corpus := write("a.conllu", SHOPPING), "pl")
+    lexicon.decide("merge-lemma", "sprzedać", value="kupić")
+    assert len(list(lexicon.concordance("kupić", corpus))) == 4
 
 
 def test_undo_brings_back_the_very_entry_and_can_be_undone(passing):

@@ -110,6 +110,8 @@ def test_an_empty_lexicon_says_how_to_fill_it_and_a_load_shows_without_a_restart
 def test_a_lexicographers_day(lexicon, site, page, write):
     lexicon.load(write("first.conllu", OFFERING), "pl", filter="none", rho=0)
     page.goto(f"{site}curation")
+    enter(page, "Your name", "Ola")
+    page.wait_for_function("document.cookie.includes('Ola')")
     enter(page, "Your name", "Ala Żak")
     page.wait_for_function("document.cookie.includes('Ala')")
     page.goto(site)
@@ -235,6 +237,19 @@ def test_the_overview_evaluates_an_uploaded_gold(lexicon, site, page, write):
     expect(
         page.get_by_role("row", name=re.compile(r"lexicon exact 100\.0.* 50\.0"))
     ).to_be_visible()
+
+
+def test_a_corrected_upload_is_not_counted_twice(lexicon, site, page, write):
+    lexicon.load(write("old/a.conllu", SHOPPING), "pl")
+    page.goto(f"{site}overview")
+    page.get_by_text("Load a corpus or counts").click()
+    upload(page, "CoNLL-U or tables of counts", write("a.conllu", READING))
+    press(page, "Load")
+    sees(page, "the source 'a' exists")
+    page.get_by_text("Replace the source of that name").click()
+    press(page, "Load")
+    sees(page, "a: 3 sentences")
+    assert lexicon.entry("kupić").count == 1
 
 
 def test_users_text_stays_text(lexicon, site, page, write):

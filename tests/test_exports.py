@@ -390,6 +390,12 @@ def test_withheld_sentences_are_nowhere(tmp_path, kind):
     assert ("=corpus" in everything(path)) == has_sentences
 
 
+def test_a_replaced_file_keeps_its_permissions(write):
+    (path := write("private.jsonl", "")).chmod(0o600)
+    written(path, "jsonl", [rich("dać")])
+    assert (path.stat().st_mode & 0o777, len(json_lines(path))) == (0o600, 1)
+
+
 def test_importing_exports_is_light():
     program = (
         "import sys, valgraph.exports; print({'polars', 'networkx', 'numpy'} & {*sys.modules})"

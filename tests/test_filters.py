@@ -7,7 +7,9 @@ from scipy.stats import binom, chi2_contingency, norm, ttest_ind_from_stats
 
 from valgraph.analytics import cooccurrence, filters, selection
 from valgraph.analytics.cooccurrence import Relation
+from valgraph.building import drafted, knowledge_from
 from valgraph.model.errors import InputError
+from valgraph.model.observations import complete
 from valgraph.model.settings import Settings
 from valgraph.model.slots import schema_key, slots_of
 
@@ -129,6 +131,10 @@ def test_the_matrix_filter_recomposes_the_schemata_of_a_verb_it_has_not_learnt()
         ("np:nom", 0, "np:nom"),
         ("np:nom sie", 2, None),
     ]
+    observed = complete(table(rows)).with_columns(source=pl.lit("a")).with_row_index("row")
+    knowledge = knowledge_from("pl", dictionary=DICTIONARY)
+    _, (entries,) = drafted("pl", [observed], knowledge, Settings(filter="matrix"))
+    assert ("np:acc np:dat np:nom", 0) in [(each.key, each.count) for each in entries[-1].schemata]
 
 
 def test_the_matrix_filter_needs_a_dictionary_with_verbs_that_were_seen():

@@ -126,3 +126,12 @@ def test_the_command_line_finds_previews_and_traces(lexicon, valgraph, write):
     assert "food, artifact" in valgraph("show", "kupić", "--rho", 9).stdout
     matrix = json.loads(valgraph("distances", "--format", "json").stdout)
     assert all(row[row["category"]] == 0 < row["Tops"] for row in matrix[1:])
+
+
+def test_sources_are_compared_on_the_headword_that_is_named(lexicon, write):
+    for name, count in (("a", 5), ("b", 9)):
+        rows = [("uczyć", "np:acc np:nom", "_|_", count), ("uczyć się", "np:nom", "_", 7)]
+        lexicon.load(write(f"{name}.tsv", counts(*rows)), "pl", filter="none")
+    assert [each.schema for each in lexicon.compare_sources("a", "b", verb="uczyć się")] == [
+        "np:nom sie"
+    ]

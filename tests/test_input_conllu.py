@@ -117,6 +117,18 @@ def test_a_folder_is_read_to_any_depth_without_hidden_files_and_notes(write, tmp
     assert rows(tmp_path / "corpus") == clean
 
 
+def test_linked_folders_are_read_and_an_unreadable_archive_is_not_passed_over(
+    write, tmp_path, clean
+):
+    write("corpus/a.conllu", BUYS)
+    (tmp_path / "corpus/more").symlink_to(write("elsewhere/b.conllu", EATS + SEES).parent)
+    (tmp_path / "corpus/loop").symlink_to(tmp_path / "corpus")
+    assert rows(tmp_path / "corpus") == clean
+    write("corpus/c.conllu.zst", "packed")
+    with pytest.raises(InputError, match=r"c\.conllu\.zst: only gz"):
+        rows(tmp_path / "corpus")
+
+
 def test_repeated_content_is_counted_once(write, clean):
     first, copy = write("a.conllu", CORPUS), write("b.conllu.xz", lzma.compress(CORPUS.encode()))
     table, reading = extract([first, copy, first], "pl")

@@ -63,3 +63,62 @@ def test_the_scorer_prefers_the_right_slots_and_the_right_kinds_of_noun(lexicon,
         {"np:nom": 0},
     )
     assert score("spać", {"np:nom": "ojciec"}).schema is None
+
+
+def analysed(*rows, columns="verb schema count", lang="pl", **settings):
+    named = [dict(zip(columns.split(), row, strict=True)) for row in rows]
+    return valgraph.analyse(named, lang, **settings)
+
+
+def keys(entry):
+    return [each.key for each in entry.schemata]
+
+
+def test_the_default_filter_keeps_the_slots_that_a_table_names():
+    entries = analysed(
+        ("mieszkać", "np:nom xp:locat", 500),
+        ("pić", "np:acc np:nom", 500),
+        ("spać", "np:subj", 50),
+        ("bać się", "np:nom", 20),
+        ("bać", "np:nom refl", 20),
+    )
+    assert keys(entries["mieszkać"]) == ["np:nom xp:locat"]
+    assert keys(entries["spać"]) == ["np:subj"]
+    assert keys(entries["bać"]) == ["np:nom sie"]
+
+
+def test_a_rare_frame_whose_categories_are_given_is_kept():
+    (schema,) = analysed(
+        ("pić", "np:acc np:nom", "kawa|ojciec", None, 500),
+        ("pić", "np:acc np:nom", "pies|ojciec", "animal|person", 1),
+        columns="verb schema heads categories count",
+    )["pić"].schemata
+    assert "animal|person" in [frame.key for frame in schema.frames]
+
+
+def test_rivals_that_differ_only_in_heads_are_decided_in_any_order():
+    rows = [("pić", "np:acc np:nom", heads, "1", 1) for heads in ("kawa|ojciec", "ojciec|kawa")]
+    columns = "verb schema heads group count"
+    assert analysed(*rows, columns=columns) == analysed(*reversed(rows), columns=columns)
+
+
+def test_what_cannot_be_honoured_is_refused():
+    genres = [(verb, "np:nom", "news", 1) for verb in ("dać", "pić", "spać")]
+    with pytest.raises(InputError, match="rename the column"):
+        analysed(*genres, columns="verb schema group count")
+    with pytest.raises(InputError, match="needs a dictionary"):
+        analysed(("pić", "np:nom", 1), filter="dictionary")
+    with pytest.raises(InputError, match="one kind of value"):
+        analysed(("a", "np:nom", ["x"], 1), ("b", "np:nom", "y", 1), columns=HEADS)
+    with pytest.raises(InputError, match="whole lexicon"):
+        valgraph.aggregate({("food",): 1}, distances="learned")
+
+
+def test_the_scorer_knows_capitalised_nouns_of_a_language_without_categories(lexicon, write):
+    rows = [
+        ("trinken", "np:acc np:nom", "Kaffee|Vater", 50),
+        ("lesen", "np:acc np:nom", "Buch|Vater", 50),
+    ]
+    lexicon.load(write("a.tsv", counts(*rows, columns=HEADS)), "de")
+    seen, other = (lexicon.scorer()("trinken", {"np:acc": noun}) for noun in ("Kaffee", "Buch"))
+    assert seen.nouns["np:acc"] > 0 > other.nouns["np:acc"]

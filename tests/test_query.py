@@ -4,6 +4,7 @@ import pytest
 from corpora import SHOPPING, exported
 
 from valgraph.model.errors import QueryError
+from valgraph.model.rows import as_csv
 
 
 @pytest.fixture
@@ -78,3 +79,7 @@ def test_write_is_the_way_to_write_and_a_write_over_a_limit_is_undone(lexicon, v
     assert cypher("MATCH (note:Note) RETURN count(note) AS n") == [{"n": 0}]
     assert valgraph("query", create, "--write", "--format", "csv").stdout == "n\n1\n2\n3\n"
     assert cypher("MATCH (note:Note) RETURN count(note) AS n") == [{"n": 3}]
+
+
+def test_a_carriage_return_starts_no_new_row_in_a_spreadsheet():
+    assert as_csv([{"text": "x\r=1+1\x1b"}]) == "text\nx\ufffd=1+1\ufffd\n"

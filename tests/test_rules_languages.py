@@ -321,3 +321,12 @@ def test_any_tree_gives_well_formed_observations(write, lang, random):
         assert parse_slots(row["schema"]) == slots
         assert schema_key(slots) == row["schema"]
         assert all(len(row[name].split("|")) == len(slots) for name in PER_SLOT if row[name])
+
+
+def test_several_cases_a_reflexive_passive_and_an_ergative(write):
+    ambiguous = "dal/dát VERB 0 root Fin; mámě/máma NOUN 1 obl Case=Dat,Loc"
+    assert_uses(observed(write, "cs", ambiguous), ["dát np:dat np:nom"])
+    passive = "se/él PRON 2 expl:pass; venden/vender VERB 0 root Fin; casas/casa NOUN 2 nsubj"
+    assert_uses(observed(write, "es", passive), ["vender np:obj=casa np:subj"])
+    ergative = "ogia/ogi NOUN 2 obj Case=Abs; jan VERB 0 root Fin"
+    assert_uses(observed(write, "eu", ergative), ["jan np:obj np:subj"])

@@ -66,13 +66,15 @@ def choose(
 ) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     """For each part, the schemata to list and the `score` of each `lexeme` and `complements`."""
     slots = keep(judged_slots(clauses, statistics) for clauses in parts)
-    subjects = pl.concat(clauses.uses.group_by("subject").agg(total()) for clauses in parts)
-    subjects = subjects.drop_nulls().group_by("subject").agg(total())
-    subject = next(iter(subjects.sort(-pl.col("count"), "subject")["subject"]), "np:nom")
-    for candidates, own in zip(candidate_features(parts, slots, keep), slots, strict=True):
-        candidates = candidates.with_columns(score=expit(trees.log_odds(candidates)))
+    features = candidate_features(parts, slots, keep)
+    for candidates, own, clauses in zip(features, slots, parts, strict=True):
+        subjects = clauses.uses.drop_nulls("subject").group_by("lexeme", "subject").agg(total())
+        usual = subjects.sort(-pl.col("count"), "subject").unique("lexeme", keep="first")
+        candidates = candidates.with_columns(score=expit(trees.log_odds(candidates))).join(
+            usual.select("lexeme", "subject"), on="lexeme", how="left", maintain_order="left"
+        )
         scores = candidates.select("lexeme", "complements", "score")
-        yield listing.listed_schemata(candidates, own, subject), scores
+        yield listing.listed_schemata(candidates, own), scores
 
 
 def from_dictionary(clauses: Clauses, dictionary: pl.DataFrame) -> pl.DataFrame:

@@ -36,7 +36,7 @@ def is_plausible() -> pl.Expr:
     )
 
 
-def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame, subject: str) -> pl.DataFrame:
+def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     """`verb`, `lexeme`, `schema`, `score`, `support` and `reason` of the kept candidates."""
     share, uses, exact = pl.col("lexeme_share"), pl.col("uses"), pl.col("exact")
     candidates = (
@@ -51,6 +51,7 @@ def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame, subject: str)
             "within",
             "sufficient",
             "exact",
+            "subject",
             "with_subject",
             "weakest_argument",
             is_real=(share >= _LEXEME_SHARE)
@@ -104,7 +105,7 @@ def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame, subject: str)
         "score",
         "reason",
         support="sufficient",
-        schema=schema_of(pl.when(has_subject).then(pl.lit(subject))),
+        schema=schema_of(pl.when(has_subject).then("subject")),
     )
 
 

@@ -14,9 +14,8 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.model.observations import total
-from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.slots import OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
 
-OBJECTS = ("np:acc", "np:obj")
 SORTS = {
     "time": ("time",),
     "place": ("location", "artifact", "object", "body"),
@@ -146,6 +145,8 @@ def tallies_of(clauses: Clauses) -> Tallies:
     for column, part in (("top_head_share", "head"), ("top_form_share", "form")):
         tops = (
             lines.drop_nulls(part)
+            # A counts table may give an xp slot, which stands for any number of forms.
+            .filter(~pl.col("form").str.starts_with("xp:"))
             .group_by("lexeme", "name", part)
             .agg(total())
             .group_by("lexeme", "name")
@@ -193,12 +194,16 @@ def slot_statistics(tallies: Tallies, priors: pl.DataFrame) -> pl.DataFrame:
         z=(seen - expected) / (expected + 0.5).sqrt(),
         choosiness=total(surplus).over("name") / total("seen").over("name"),
         lead=seen / pl.when("oblique").then(seen).max().over("lexeme").fill_null(seen),
-        transitivity=pl.when(name.is_in(OBJECTS)).then("rate").max().over("lexeme").fill_null(0),
+        transitivity=pl.when(name.is_in(OBJECT_SLOTS))
+        .then("rate")
+        .max()
+        .over("lexeme")
+        .fill_null(0),
         goal_rate=pl.when(name == "xp:adl").then("rate").max().over("lexeme").fill_null(0),
         repeat_share=1 - seen / pl.col("phrases"),
         corpus=pl.lit(everything).log10().round(0),
         is_prepositional=name.str.starts_with("prepnp:"),
-        is_object=name.is_in(OBJECTS),
+        is_object=name.is_in(OBJECT_SLOTS),
         is_dative=name.is_in(["np:dat", "np:iobj"]),
         is_clause=name.str.starts_with("sentp:"),
         is_correlate=name.str.contains("^sentp:.*:"),
@@ -296,7 +301,7 @@ def phrase_features(
     return (
         phrases.with_columns(
             beside=pl.len().over("row") - 1,
-            beside_object=slot.is_in(OBJECTS).any().over("row") & ~slot.is_in(OBJECTS),
+            beside_object=slot.is_in(OBJECT_SLOTS).any().over("row") & ~slot.is_in(OBJECT_SLOTS),
         )
         .filter(IS_OBLIQUE)
         .join(slots, on=["lexeme", "name"])

@@ -1,6 +1,7 @@
 // Which verbs are used without any subject?
 MATCH (schema:Valgraph:Schema)
-WHERE schema.key IS NOT NULL AND NOT schema.key CONTAINS 'np:nom' AND NOT schema.key CONTAINS 'np:subj'
+WHERE schema.key IS NOT NULL
+  AND none(subject IN ['np:nom', 'np:subj', 'sentp:nom:'] WHERE schema.key CONTAINS subject)
 MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang
 RETURN verb.lemma AS verb, schema.key AS schema, schema.count AS count

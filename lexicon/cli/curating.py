@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from typer import Argument, Option
 
 from valgraph.cli.options import AnyLang, RowFormat, open_lexicon
-from valgraph.cli.terminal import printable
+from valgraph.model.characters import legible
 from valgraph.model.decisions import OPINIONS, Decision
 
 app = typer.Typer(help="Correct the lexicon. Decisions outlive every build.", no_args_is_help=True)
@@ -29,7 +29,7 @@ def _decide(action: str, lemma: str | None, **particulars: Any) -> None:
 
 def _tell(decisions: Iterable[Decision]) -> None:
     for each in decisions:
-        print(printable(each.summary))
+        print(legible(each.summary))
 
 
 def _about_a_schema(action: str, what: str) -> None:

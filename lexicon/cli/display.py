@@ -9,8 +9,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from valgraph.cli.terminal import printable
 from valgraph.model import summaries
+from valgraph.model.characters import legible
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import Entry, Hit, Schema, Span, figure
 from valgraph.model.rows import Rows, as_csv, as_json, cell, is_number
@@ -28,7 +28,7 @@ def _console() -> Console:
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(printable(text), style)
+    return Text(legible(text), style)
 
 
 def print_entry(entry: Entry, everything: bool = False) -> None:
@@ -121,7 +121,7 @@ def print_hits(hits: Iterable[Hit], row_format: str) -> None:
         if console.is_terminal:
             console.print(_text(place, "dim") + _highlighted(hit.text, hit.spans), soft_wrap=True)
         else:
-            print(printable(place + hit.text))
+            print(legible(place + hit.text))
 
 
 def print_differences(
@@ -144,7 +144,7 @@ def print_rows(rows: Rows, row_format: str = "table") -> None:
         sys.stdout.write(as_csv(rows))
     else:
         lines = [
-            [printable(cell(value)).replace("\n", " ") for value in row]
+            [legible(cell(value)).replace("\n", " ") for value in row]
             for row in (rows[0], *(row.values() for row in rows))
         ]
         widths = [min(max(map(len, column)), 60) for column in zip(*lines, strict=True)]

@@ -7,9 +7,11 @@ import typer
 from typer import Argument, Option
 
 from valgraph.cli.options import RowFormat, open_lexicon
-from valgraph.cli.terminal import printable, say
+from valgraph.cli.terminal import say
+from valgraph.model.characters import legible
 from valgraph.model.entry import figure
 from valgraph.model.errors import InputError
+from valgraph.model.limits import MIN_USES
 
 if TYPE_CHECKING:
     from valgraph.evaluating import Comparison, Evaluation
@@ -37,7 +39,7 @@ def evaluate(
     audit: Annotated[
         bool, Option("--audit", help="List the disagreements instead of the scores.")
     ] = False,
-    min_uses: Annotated[float, Option(min=0, help="Only verbs seen at least so often.")] = 20,
+    min_uses: Annotated[float, Option(min=0, help="Only verbs seen at least so often.")] = MIN_USES,
     adverbials: Annotated[
         bool, Option("--adverbials", help="Compare advp and xp slots too, all as advp.")
     ] = False,
@@ -67,7 +69,7 @@ def _print_tables(result: "Evaluation") -> None:
     from valgraph.cli.display import print_rows
 
     for each in result.comparisons:
-        print(printable(f"{each.gold}: {each.verbs:,} verbs"))
+        print(legible(f"{each.gold}: {each.verbs:,} verbs"))
         print_rows(each.scores())
         schemata, share = each.subject
         print(f"The subject agrees in {share:.1%} of {schemata:,} shared schemata.\n")

@@ -1,4 +1,4 @@
-"""The commands that only read the lexicon."""
+"""The commands that look things up, and the one that serves the dashboard."""
 
 import shlex
 import sys
@@ -16,6 +16,7 @@ from valgraph.cli.terminal import say
 from valgraph.model import telling
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.formats import Format
+from valgraph.model.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.model.report import Reading
 from valgraph.model.rows import parameter
 
@@ -91,7 +92,7 @@ def compare(
     ] = None,
     min_uses: Annotated[
         float, Option(min=0, help="For sources: only verbs with so many uses in both.")
-    ] = 20,
+    ] = MIN_USES,
     lang: options.AnyLang = None,
     row_format: RowFormat = "table",
 ) -> None:
@@ -129,8 +130,10 @@ def query(
     row_format: RowFormat = "table",
     timeout: Annotated[
         float, Option(min=0.001, max=1e6, help="Give up after so many seconds.")
-    ] = 60,
-    max_rows: Annotated[int, Option(min=1, max=10**12, help="Refuse a longer result.")] = 100_000,
+    ] = QUERY_SECONDS,
+    max_rows: Annotated[
+        int, Option(min=1, max=10**12, help="Refuse a longer result.")
+    ] = QUERY_ROWS,
     write: Annotated[bool, Option("--write", help="Allow the query to write.")] = False,
 ) -> None:
     """Run Cypher that only reads, unless told otherwise."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from valgraph.cli.terminal import printable
+from valgraph.model.characters import legible
 from valgraph.model.errors import InputError
 
 
@@ -13,7 +13,7 @@ def print_result(report: object, lines: Iterable[str], as_json: bool) -> None:
     for line in (
         [msgspec.json.encode(report, enc_hook=_encodable).decode()]
         if as_json
-        else map(printable, lines)
+        else map(legible, lines)
     ):
         print(line)
 

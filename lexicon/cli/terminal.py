@@ -1,23 +1,16 @@
 """Standard error: messages and progress bars."""
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from valgraph.model.characters import legible
 from valgraph.model.progress import Advance
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Text that cannot give the terminal orders. It is as long as it was."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def say(message: str) -> None:
     """Tell the user something that is not a result."""
-    print(printable(message), file=sys.stderr)
+    print(legible(message), file=sys.stderr)
 
 
 @contextmanager

@@ -6,10 +6,11 @@ Each format has a module, which is imported only when it is asked for.
 import os
 from importlib import import_module
 
-from valgraph.exports.destinations import PathLike, output
+from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.errors import InputError
 from valgraph.model.formats import SUFFIXES, Format
+from valgraph.model.paths import PathLike
 
 __all__ = ["format_of", "json_schema", "output", "write"]
 

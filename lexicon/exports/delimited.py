@@ -3,10 +3,11 @@
 import codecs
 import csv
 
-from valgraph.exports.characters import one_line
-from valgraph.exports.destinations import PathLike, output
+from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.exports.table import Row, rows
+from valgraph.model.characters import one_line
+from valgraph.model.paths import PathLike
 from valgraph.model.spreadsheet import guarded_cell
 
 

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from valgraph.cypher.records import Row, entry_row
-from valgraph.exports.characters import legible
-from valgraph.exports.destinations import PathLike, output
+from valgraph.destinations import output
 from valgraph.exports.selection import Export, VerbKey
 from valgraph.model.categories import CATEGORIES
+from valgraph.model.characters import legible
 from valgraph.model.entry import Entry, Schema
+from valgraph.model.paths import PathLike
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -4,9 +4,10 @@ from typing import Any
 
 import msgspec
 
-from valgraph.exports.destinations import PathLike, output
+from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.entry import Entry, Schema
+from valgraph.model.paths import PathLike
 
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}

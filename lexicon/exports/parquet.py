@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from valgraph.exports.destinations import PathLike, output
+from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.exports.table import Row, rows
 from valgraph.model.errors import InputError
+from valgraph.model.paths import PathLike
 
 _NUMBERS = {"count": pl.Float64(), "compound": pl.Int64()}
 _COLUMNS = pl.Schema({name: _NUMBERS.get(name, pl.String()) for name in Row._fields})

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from valgraph.exports.characters import one_line
-from valgraph.exports.destinations import PathLike, output
+from valgraph.destinations import output
 from valgraph.exports.selection import Export
+from valgraph.model.characters import one_line
 from valgraph.model.entry import Entry
+from valgraph.model.paths import PathLike
 
 
 def write_text(export: Export, path: PathLike | None) -> None:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from valgraph.exports.characters import one_line
-from valgraph.exports.destinations import PathLike, output
+from valgraph.destinations import output
 from valgraph.exports.selection import Export, is_vouched_for
 from valgraph.loader.gold_phrases import slots_for
+from valgraph.model.characters import one_line
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import InputError
+from valgraph.model.paths import PathLike
 
 _HEADER = """\
 % Valence schemata in Walenty's text notation, written by valgraph.

@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterator
 from html import escape
 from importlib.resources import files
 
-from valgraph.exports.characters import legible
-from valgraph.exports.destinations import PathLike, output, write_folder
+from valgraph.destinations import output, write_folder
 from valgraph.exports.selection import Export, VerbKey
 from valgraph.model import markup, notation, summaries
+from valgraph.model.characters import legible
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import InputError
 from valgraph.model.formats import SUFFIXES
+from valgraph.model.paths import PathLike
 from valgraph.model.slots import without_accents
 
 _TITLE = "Valence dictionary"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.coding import ABSENT, Indices, Mask
 from valgraph.loader.profile import ANY
 from valgraph.loader.rules.tables import Role, Slots, core_slot
 from valgraph.loader.trees import Trees, Words
@@ -23,7 +23,7 @@ def is_predicate_noun(words: Words) -> Mask:
 
 
 def _kinds(clauses: Words) -> Indices:
-    """The complementiser's class, `wh` for a question, or NONE for a clause with neither."""
+    """The complementiser's class, `wh` for a question, or ABSENT for a clause with neither."""
     trees = clauses.trees
     known = trees.profile.complementisers
 
@@ -32,7 +32,9 @@ def _kinds(clauses: Words) -> Indices:
         return name if name and is_slot_word(name) else None
 
     kinds = trees.names.derive(kind, clauses.child("complementiser").lemma_names())
-    return np.where((kinds == NONE) & _questions(trees).take(clauses.at), trees.names["wh"], kinds)
+    return np.where(
+        (kinds == ABSENT) & _questions(trees).take(clauses.at), trees.names["wh"], kinds
+    )
 
 
 def _questions(trees: Trees) -> Mask:
@@ -63,8 +65,8 @@ def name_clauses(slots: Slots) -> Slots:
         (clauses.at < verbs.at) & ~is_subject & ~auxiliary.otherwise(clauses).are(_NON_FINITE)
     )
     is_set_off = clauses.have("quotation_mark") | (precedes & verbs.have("quotation_mark"))
-    is_unmarked = (kinds == NONE) | (is_question & ~complementiser.exist)
-    is_quoted = ~is_open & ((is_unmarked & is_set_off) | ((kinds == NONE) & precedes))
+    is_unmarked = (kinds == ABSENT) | (is_question & ~complementiser.exist)
+    is_quoted = ~is_open & ((is_unmarked & is_set_off) | ((kinds == ABSENT) & precedes))
     # A complementiser makes a clause of an infinitive only if the profile lists it: Polish `żeby`
     # does, and Spanish `de` does not.
     is_listed = complementiser.lemma_in(profile.complementisers)
@@ -78,7 +80,7 @@ def name_clauses(slots: Slots) -> Slots:
         (is_open & is_question & asks & is_infinitive, names["sentp:wh"]),
         (is_infinitive & ~is_listed & (is_open | ~is_question), names["infp"]),
         (is_predicate & clauses.are("upos=ADV"), names["advp"]),
-        ((is_open | (kinds == NONE)) & auxiliary.otherwise(clauses).are("gerund"), names["gerp"]),
+        ((is_open | (kinds == ABSENT)) & auxiliary.otherwise(clauses).are("gerund"), names["gerp"]),
         (
             is_predicate & (clauses.are("upos=ADJ,DET") | clauses.are("participle")),
             names.derive(lambda case: f"adjp:{case}" if case else "adjp", cases),
@@ -95,17 +97,17 @@ def name_clauses(slots: Slots) -> Slots:
 
 def find_correlates(slots: Slots) -> None:
     """Read "mówił o tym, że…" as one clause, `sentp:o:loc:że`, and not as a noun phrase."""
-    (rows,) = np.nonzero(slots.fillers.are("correlate") & (slots.name != NONE))
+    (rows,) = np.nonzero(slots.fillers.are("correlate") & (slots.name != ABSENT))
     clauses = slots.fillers[rows].child("rel=ccomp,csubj,xcomp,acl")
     # "to, co powiedział" is a noun phrase with a relative clause.
     is_relative = clauses.are("rel=acl") & ~clauses.have("complementiser")
     is_relative &= clauses.are("deprel=acl:relcl") | clauses.have("relative_pronoun")
     kinds = _kinds(clauses.when(~is_relative))
-    rows, kinds = rows[kinds != NONE], kinds[kinds != NONE]
+    rows, kinds = rows[kinds != ABSENT], kinds[kinds != ABSENT]
     slots.name[rows] = slots.trees.names.derive(
         lambda slot, kind: f"sentp:{slot.partition(':')[2]}:{kind}", slots.name[rows], kinds
     )
-    slots.filler[rows] = slots.surface[rows] = NONE
+    slots.filler[rows] = slots.surface[rows] = ABSENT
 
 
 def name_words(slots: Slots) -> Slots:
@@ -116,7 +118,7 @@ def name_words(slots: Slots) -> Slots:
     particles.name = names.derive(
         lambda word: f"prt:{word}" if is_slot_word(word) else None, particles.words.lemma_names()
     )
-    particles.filler[:] = NONE
+    particles.filler[:] = ABSENT
     (rows,) = np.nonzero(verbs.reflexive)
     markers = verbs.words[rows].child("reflexive")
     name = names[slots.trees.profile.reflexive_slot]

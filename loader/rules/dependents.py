@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.coding import ABSENT, Indices, Mask
 from valgraph.loader.rules.tables import Role, Slots, Verbs
 from valgraph.loader.rules.verbs import relative_clauses
 from valgraph.loader.trees import Words
@@ -24,7 +24,7 @@ _ROLES = {
 
 def find_dependents(verbs: Verbs) -> Slots:
     """Slots that have a role and a word, but no name yet."""
-    row_of = np.full(verbs.words.trees.size + 1, NONE)
+    row_of = np.full(verbs.words.trees.size + 1, ABSENT)
     row_of[verbs.words.at] = np.arange(len(verbs))
     own = _own(verbs, row_of)
     shared = _enhanced(verbs, row_of).joined(_after_a_conjunct(own), _described(verbs))
@@ -34,7 +34,9 @@ def find_dependents(verbs: Verbs) -> Slots:
 
 
 def _role(relation: pl.Expr) -> pl.Expr:
-    return relation.replace_strict({name: int(role) for name, role in _ROLES.items()}, default=NONE)
+    return relation.replace_strict(
+        {name: int(role) for name, role in _ROLES.items()}, default=ABSENT
+    )
 
 
 def _is_no_phrase(words: Words) -> Mask:
@@ -51,10 +53,10 @@ def _is_no_phrase(words: Words) -> Mask:
 def _own(verbs: Verbs, row_of: Indices) -> Slots:
     trees = verbs.words.trees
 
-    def attached(kind: str, role: int = NONE) -> Slots:
+    def attached(kind: str, role: int = ABSENT) -> Slots:
         words = trees.words(kind)
         row = row_of.take(words.head.at)
-        is_dependent = (row != NONE) & (words.head.at != words.at)
+        is_dependent = (row != ABSENT) & (words.head.at != words.at)
         return Slots.of(verbs, row[is_dependent], word=words.at[is_dependent], role=role)
 
     phrases = attached(f"rel={','.join(_ROLES)}")
@@ -92,7 +94,7 @@ def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
     words = pronouns.otherwise(words)
     is_new = (words.head.at != heads.at) & ~(is_antecedent & (roles > Role.INDIRECT))
     is_new &= is_antecedent | ~(words.are("rel=conj") | _is_no_phrase(words))
-    is_new &= (row_of.take(heads.at) != NONE) & (roles != NONE)
+    is_new &= (row_of.take(heads.at) != ABSENT) & (roles != ABSENT)
     return Slots.of(verbs, row_of.take(heads.at[is_new]), word=words.at[is_new], role=roles[is_new])
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import NONE, Mask, picked
+from valgraph.loader.coding import ABSENT, Mask, picked
 from valgraph.loader.rules.tables import Slots
 from valgraph.loader.rules.verbs import relative_clauses
 from valgraph.loader.trees import Words
@@ -20,11 +20,11 @@ def fillers_of(slots: Slots) -> dict[str, pl.Series]:
     # "pięć z nich" stays a numeral, but "tysiąc ludzi" is about people.
     counted = fillers.when(fillers.are("upos=NUM")).child("rel=nmod upos=NOUN Case=Gen")
     fillers = _with_relatives_resolved(counted.otherwise(fillers))
-    is_typed, is_implied = slots.named(*TYPED_PREFIXES), (slots.word == NONE) | ~fillers.exist
+    is_typed, is_implied = slots.named(*TYPED_PREFIXES), (slots.word == ABSENT) | ~fillers.exist
 
     def first_of(tests: dict[str, Mask]) -> pl.Series:
-        codes = np.select(list(tests.values()), [names[name] for name in tests], NONE)
-        return names.texts(np.where(is_typed, codes, NONE))
+        codes = np.select(list(tests.values()), [names[name] for name in tests], ABSENT)
+        return names.texts(np.where(is_typed, codes, ABSENT))
 
     is_speaker = fillers.are("speaker") & (is_implied | fillers.are("upos=PRON"))
     heads = fillers.when(~is_implied)
@@ -79,7 +79,7 @@ def _conjuncts(heads: Words) -> pl.Series:
         .group_by("first")
         .agg(lemmas)
     )
-    place = np.full(heads.trees.size + 1, NONE)
+    place = np.full(heads.trees.size + 1, ABSENT)
     place[joined["first"].to_numpy()] = np.arange(len(joined))
     return picked(
         joined["lemma"].list.join(observations.CONJUNCT_SEPARATOR).replace("", None),

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.coding import ABSENT, Indices, Mask
 from valgraph.loader.rules.prepositions import prepositional_slot, prepositions_of
 from valgraph.loader.rules.tables import Role, Slots
 from valgraph.loader.trees import Words
@@ -28,7 +28,7 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
 
     prepositions, nouns = prepositions_of(marked.words, markers)
     cases = _phrase_cases(nouns)
-    cases = np.where(cases == NONE, markers.feature("case"), cases)
+    cases = np.where(cases == ABSENT, markers.feature("case"), cases)
     marked.name = names.derive(
         partial(prepositional_slot, slots.trees.profile), prepositions, cases
     )
@@ -42,13 +42,13 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
         bare.name[(bare.role == Role.OBLIQUE) & bare.words.are("Case=Dat")] = names["np:iobj"]
 
     bare = _without_fronted_objects(bare, marked)
-    odd = marked.name == NONE
+    odd = marked.name == ABSENT
     noise = [
         names.derive(
             lambda word, case: f"prepnp:{word}:{case or '?'}", prepositions[odd], cases[odd]
         ),
         names.derive(
-            lambda case: f"np:{case or '?'}", bare.words[bare.name == NONE].feature("case")
+            lambda case: f"np:{case or '?'}", bare.words[bare.name == ABSENT].feature("case")
         ),
     ]
     return bare.joined(marked), np.concatenate(noise)
@@ -56,13 +56,13 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
 
 def _without_fronted_objects(bare: Slots, marked: Slots) -> Slots:
     """In "what did you vote for" the seeming object fills the slot of the stranded preposition."""
-    (stranded,) = np.nonzero((marked.filler == NONE) & (marked.word > marked.verb_words.at))
+    (stranded,) = np.nonzero((marked.filler == ABSENT) & (marked.word > marked.verb_words.at))
     if not len(stranded):
         return bare
-    slot_of = np.full(len(bare.verbs), NONE)
+    slot_of = np.full(len(bare.verbs), ABSENT)
     slot_of[marked.row[stranded]] = stranded
     is_fronted = bare.playing(Role.OBJECT) & (bare.word < bare.verb_words.at)
-    is_fronted &= slot_of.take(bare.row) != NONE
+    is_fronted &= slot_of.take(bare.row) != ABSENT
     marked.filler[slot_of.take(bare.row[is_fronted])] = bare.word[is_fronted]
     return bare[~is_fronted]
 
@@ -86,14 +86,14 @@ def _name_by_case(slots: Slots) -> None:
         slots.role[_mislabelled_subjects(slots, tagged)] = Role.SUBJECT
     is_subject, is_controller = slots.role == Role.SUBJECT, _is_controller(slots)
     # Nominative, accusative and vocative forms are often alike, and the relation settles it.
-    is_direct = np.isin(case, (nom, acc, voc, NONE))
+    is_direct = np.isin(case, (nom, acc, voc, ABSENT))
     # Negation, quantity or a non-finite verb can put any subject in the genitive or the partitive.
     is_demoted = slots.words.are("Case=Gen,Par") & ~slots.verbs.lemma_in(
         profile.verbs.genitive
     ).take(slots.row)
     case[(is_subject & (is_direct | is_demoted)) | is_controller] = nom
     case[is_direct & (slots.role == Role.OBJECT)] = acc
-    (caseless,) = np.nonzero((case == NONE) & (slots.role == Role.INDIRECT))
+    (caseless,) = np.nonzero((case == ABSENT) & (slots.role == Role.INDIRECT))
     # "kosztuje 200 zł" names an amount, and "powiedział PAP" a recipient.
     words = slots.words[caseless]
     case[caseless] = np.where(words.are("upos=NUM,ADV") | words.have("rel=nummod"), acc, dat)
@@ -102,12 +102,12 @@ def _name_by_case(slots: Slots) -> None:
     if profile.mistaken_cases:
         # Here a nominative is a subject or a predicate, and a locative needs a preposition.
         case[(case == nom) & ~slots.playing(Role.SUBJECT, Role.OPEN)] = acc
-        case[(case == loc) | (case == voc)] = NONE
+        case[(case == loc) | (case == voc)] = ABSENT
     else:
         # A bare form that is neither subject nor object is an adverbial: Turkish "bu sabah".
         case[(case == nom) & (slots.role == Role.OBLIQUE)] = names["obl"]
     slots.name = names.derive(lambda name: name and f"np:{name}", case)
-    slots.surface = np.where((tagged == case) | is_controller, NONE, tagged)
+    slots.surface = np.where((tagged == case) | is_controller, ABSENT, tagged)
     slots.role[is_subject & (case != nom) & bool(profile.mistaken_cases)] = Role.INDIRECT
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.coding import ABSENT, Indices, Mask
 from valgraph.loader.rules.tables import Role, Slots, core_slot
 
 
@@ -26,7 +26,7 @@ def in_active_voice(slots: Slots) -> Slots:
     is_subject = (slots.role == Role.SUBJECT) & (slots.name == subject)
     has_object = slots.beside(slots.role == Role.OBJECT)
     # Finnish "mennään" has no object to promote, and "was talked about" promotes another phrase.
-    is_stranded = slots.named("prepnp:") & (slots.filler == NONE) & ~is_agent
+    is_stranded = slots.named("prepnp:") & (slots.filler == ABSENT) & ~is_agent
     keeps_object = ~slots.verb_words.are("participle") | (has_object & profile.marks_case)
     is_dummy = words.are("dummy_pronoun") & slots.beside(slots.named("sentp:"))  # "it is said that"
     is_no_object = is_subject & (
@@ -44,7 +44,7 @@ def in_active_voice(slots: Slots) -> Slots:
     slots.name[is_agent], slots.role[is_agent], slots.surface[is_agent] = (
         subject,
         Role.SUBJECT,
-        NONE,
+        ABSENT,
     )
     agentless = np.flatnonzero(verbs.passive & ~slots.verbs_with(is_agent))
     return active.joined(

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import NONE, Indices
+from valgraph.loader.coding import ABSENT, Indices
 from valgraph.loader.profile import ANY, Profile
 from valgraph.loader.trees import Words
 from valgraph.model.slots import is_slot_word
@@ -37,11 +37,11 @@ def prepositions_of(phrases: Words, markers: Words) -> tuple[Indices, Words]:
         phrases, markers = phrases[rows], markers[rows]
         is_inside = (
             (phrases.at == markers.at + 1)
-            & (listed != NONE)
+            & (listed != ABSENT)
             & ~markers.shifted(-1).lemma_in(_firsts(profile))
         )
         after = phrases.child("rel=nmod,obl").when(is_inside).otherwise(phrases.when(~is_inside))
-        is_complex = (listed != NONE) & after.exist
+        is_complex = (listed != ABSENT) & after.exist
         names[rows[is_complex]] = listed[is_complex]
         nouns[rows[is_complex]] = after.at[is_complex]
     return names, Words(trees, nouns)
@@ -54,7 +54,7 @@ def _firsts(profile: Profile) -> list[str]:
 
 
 def _listed(markers: Words) -> tuple[Indices, Indices]:
-    """The markers that may be part of a listed complex preposition, and its name or NONE."""
+    """The markers that may be part of a listed complex preposition, and its name or ABSENT."""
     profile = markers.trees.profile
     seconds = {name.split()[1] for name in profile.complex_prepositions} | set(profile.variants)
     # Most prepositions are simple, and one look at the next word shows that.

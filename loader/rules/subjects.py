@@ -7,7 +7,7 @@ verb is one that has none.
 
 import numpy as np
 
-from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.coding import ABSENT, Indices, Mask
 from valgraph.loader.rules.tables import Role, Slots, core_slot
 from valgraph.loader.rules.verbs import CHAIN_LENGTH
 from valgraph.loader.trees import Words
@@ -70,7 +70,7 @@ def _subjectless(slots: Slots, rows: Indices, subjects: Words, tops: Words) -> M
 def _antecedents(verbs: Words) -> tuple[Words, Words]:
     """Each verb's understood subject, and the highest verb that shares it."""
     trees = verbs.trees
-    subjects, tops = np.full(len(verbs), NONE), verbs.at.copy()
+    subjects, tops = np.full(len(verbs), ABSENT), verbs.at.copy()
     rows = np.arange(len(verbs))
     for _ in range(CHAIN_LENGTH + 1):
         top = Words(trees, tops[rows])
@@ -108,5 +108,5 @@ def _agree(later: Words, first: Words) -> Mask:
     )
     for name in ("number", "gender"):
         one, other = later.feature(name), first.feature(name)
-        differ |= (one != other) & (one != NONE) & (other != NONE)
+        differ |= (one != other) & (one != ABSENT) & (other != ABSENT)
     return ~differ

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from valgraph.loader.coding import NONE, Indices, Mask
+from valgraph.loader.coding import ABSENT, Indices, Mask
 from valgraph.loader.trees import Trees, Words
 
 
@@ -42,7 +42,7 @@ class Verbs:
     def lemma_in(self, lemmas: Iterable[str]) -> Mask:
         """Whether each headword is listed, whatever its reflexive marker."""
         listed = np.zeros(len(self.headwords) + 1, np.bool)
-        listed[[self.headwords.get(lemma, NONE) for lemma in lemmas]] = True
+        listed[[self.headwords.get(lemma, ABSENT) for lemma in lemmas]] = True
         return listed.take(self.headword)
 
     def listed(self, entries: Iterable[str]) -> Mask:
@@ -57,9 +57,9 @@ class Slots:
     """A row for each slot of a use.
 
     row      of the verb
-    word     the top of the phrase; NONE if the slot is implied
+    word     the top of the phrase; ABSENT if the slot is implied
     filler   the word that says what fills it; for an implied subject, the verb that agrees with it
-    name     the slot, as a code among the trees' names; NONE until it is recognised
+    name     the slot, as a code among the trees' names; ABSENT until it is recognised
     surface  the phrase's own case, where the slot names another
     """
 
@@ -73,11 +73,11 @@ class Slots:
 
     @classmethod
     def of(cls, verbs: Verbs, row: Indices, **columns: Indices | int) -> Self:
-        """Slots of these verbs. A column that is not given is NONE."""
+        """Slots of these verbs. A column that is not given is ABSENT."""
         return cls(
             verbs,
             row,
-            *(np.full(len(row), columns.get(name, NONE), np.intp) for name in _COLUMNS[1:]),
+            *(np.full(len(row), columns.get(name, ABSENT), np.intp) for name in _COLUMNS[1:]),
         )
 
     def __len__(self) -> int:
@@ -124,7 +124,7 @@ class Slots:
     def distance(self) -> Indices:
         """How far each phrase is from its verb. Of two equally far, the earlier is nearer."""
         offset = self.word - self.verb_words.at
-        return np.where(self.word == NONE, 0, 2 * np.abs(offset) + (offset > 0))
+        return np.where(self.word == ABSENT, 0, 2 * np.abs(offset) + (offset > 0))
 
     def playing(self, *roles: Role) -> Mask:
         """Whether each has one of these roles."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import NONE, Indices, picked
+from valgraph.loader.coding import ABSENT, Indices, picked
 from valgraph.loader.rules import complements, nominals
 from valgraph.loader.rules.dependents import find_dependents
 from valgraph.loader.rules.fillers import fillers_of
@@ -38,7 +38,7 @@ def find_uses(trees: Trees) -> Uses:
     slots = find_dependents(verbs)
     nominals.find_existentials(slots)
     slots, noise = _named(slots)
-    slots = _each_once(slots[slots.name != NONE])
+    slots = _each_once(slots[slots.name != ABSENT])
     slots = with_subjects(slots.joined(complements.inverted_quotations(slots)))
     slots, surplus = _within_limit(in_active_voice(slots))
     slots = _numbered(slots)
@@ -98,7 +98,7 @@ def _places(sorted_keys: Indices) -> Indices:
     """For each key, how many equal ones come before it."""
     index = np.arange(len(sorted_keys))
     return index - np.maximum.accumulate(
-        np.where(np.diff(sorted_keys, prepend=NONE) != 0, index, 0)
+        np.where(np.diff(sorted_keys, prepend=ABSENT) != 0, index, 0)
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import NONE, Mask, picked
+from valgraph.loader.coding import ABSENT, Mask, picked
 from valgraph.loader.rules.tables import Verbs
 from valgraph.loader.trees import Trees, Words
 
@@ -47,11 +47,11 @@ def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
     written = prefixes + picked(lemmas, spellings[first]).str.extract(trees.profile.verb_lemma)
     headwords: dict[str, int] = {}
     codes = [
-        headwords.setdefault(each, len(headwords)) if each else NONE for each in written.to_list()
+        headwords.setdefault(each, len(headwords)) if each else ABSENT for each in written.to_list()
     ]
     headword = np.array(codes, np.intp).take(back)
 
-    is_verb = headword != NONE
+    is_verb = headword != ABSENT
     words = words[is_verb]
     passive = words.are("passive") | words.have("passive_marker")
     negated = _negated(words)

@@ -1,4 +1,4 @@
-"""Where an export goes: a file or a folder, left as it was if the export fails."""
+"""Where output goes: a file or a folder, left as it was if the writing fails."""
 
 import os
 import re
@@ -11,8 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from valgraph.model.errors import InputError
-
-PathLike = str | os.PathLike[str]
+from valgraph.model.paths import PathLike
 
 MANIFEST = ".valgraph-files"
 _STAGE = ".valgraph-partial-"
@@ -23,16 +22,18 @@ _OWN_NAME = re.compile(r"([a-z]+/)?[a-z0-9-]+\.[a-z]+")
 @contextmanager
 def output(path: PathLike | None) -> Iterator[IO[bytes]]:
     """Standard output, or a file that replaces the old one only when it is complete."""
-    if path is None or path == "-":
+    if path is None or os.fspath(path) in ("-", "/dev/stdout"):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     given = Path(path).expanduser()
-    is_stream = given.exists() and not given.is_file()  # such as /dev/stdout
+    is_stream = given.exists() and not given.is_file()  # such as a pipe
     target = given if is_stream else given.resolve()
     partial = target if is_stream else target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
+            if not is_stream and target.exists():
+                shutil.copymode(target, partial)
             yield file
         if not is_stream:
             partial.replace(target)
@@ -40,7 +41,8 @@ def output(path: PathLike | None) -> Iterator[IO[bytes]]:
         raise _unwritable(error, path) from None
     finally:
         if not is_stream:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
 
 
 def _unwritable(error: OSError, path: PathLike) -> InputError:

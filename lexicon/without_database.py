@@ -24,6 +24,8 @@ def analyse(
 ) -> dict[str, Entry]:
     """The entries that a build would make of a counts table or of observations, by lemma."""
     lang, chosen = parse_language(lang), Settings().changed(settings)
+    if chosen.filter in ("dictionary", "matrix"):
+        raise InputError(f"the filter {chosen.filter} needs a dictionary, which a Lexicon can hold")
     table = counts if isinstance(counts, pl.DataFrame) else _table(list(counts))
     with TemporaryDirectory() as scratch:
         table.write_parquet(path := Path(scratch, "counts.parquet"))
@@ -40,7 +42,10 @@ def analyse(
 def _table(rows: list[Mapping[str, Any]]) -> pl.DataFrame:
     if not rows:
         raise InputError("the counts have no rows")
-    return pl.from_dicts(rows, infer_schema_length=None, strict=False)
+    try:
+        return pl.from_dicts(rows, infer_schema_length=None, strict=False)
+    except pl.exceptions.PolarsError:
+        raise InputError("each column of the counts must hold one kind of value") from None
 
 
 def aggregate(
@@ -53,6 +58,8 @@ def aggregate(
     """
     if len(set(map(len, frames))) > 1 or () in frames:
         raise InputError("every frame must have the same number of categories, and at least one")
+    if (chosen := Settings().changed(settings)).distances == "learned":
+        raise InputError("distances are learned from a whole lexicon, not from one schema")
     given: Sequence[tuple[str, ...]] = sorted(frames, key=lambda frame: (-frames[frame], frame))
     simple = tuple(
         Frame({str(slot): parse_category(name) for slot, name in enumerate(each)}, frames[each])
@@ -61,6 +68,6 @@ def aggregate(
     (schema,) = aggregation.aggregate(
         [Schema(key="", count=0, status="kept", score=0, sources={}, frames=simple)],
         category_distances(read_category_graph()),
-        Settings().changed(settings),
+        chosen,
     )
     return [[given[place] for place in each.frames] for each in schema.compound_frames]

@@ -17,14 +17,14 @@ from valgraph.cypher.entries import read_entries
 from valgraph.cypher.store import Store
 from valgraph.loader import inputs
 from valgraph.loader.annotation import with_marks
-from valgraph.loader.coding import NONE
+from valgraph.loader.coding import ABSENT
 from valgraph.loader.corpus import Analysis, CorpusReader, observe
-from valgraph.loader.inputs import PathLike
 from valgraph.loader.profile import load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
 from valgraph.model.entry import Hit
 from valgraph.model.errors import InputError
 from valgraph.model.observations import CONJUNCT_SEPARATOR
+from valgraph.model.paths import PathLike
 from valgraph.model.report import Reading
 from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
@@ -94,7 +94,7 @@ def annotate(
         )
         on_heads = (
             words.with_columns(is_shared=is_shared)
-            .filter(pl.col("word") != NONE)
+            .filter(pl.col("word") != ABSENT)
             .join(slots.drop("verb"), on=["row", "position"])
             .sort("is_shared", "row", "position")
             .unique("word", keep="first")
@@ -158,9 +158,10 @@ def concordance(
 ) -> Iterator[Hit]:
     """Every use that is wanted, in the order of the files, with its slots as observed."""
     languages = store.languages()
-    if lang is None and len(languages) != 1:
+    if lang is None and not languages:
         raise InputError("name the language of the files with --lang")
-    lang = lang or next(iter(languages))
+    lang = lang or store.one_language(None).lang
+    right_lemmas = curation.merged_lemmas(store.decisions(lang))
     options = ReadOptions(
         load_profile(lang, languages.get(lang, Language(lang)).rules), parser=parser
     )
@@ -168,7 +169,10 @@ def concordance(
     def hits(analysis: Analysis) -> Iterator[Hit]:
         verbs, slots = analysis.uses.verbs, analysis.uses.slots
         if wanted.verb:
-            verbs = verbs.filter(pl.col("verb") == wanted.verb)
+            verbs = verbs.filter(
+                (pl.col("verb") == wanted.verb)
+                | (pl.col("verb").replace(right_lemmas) == wanted.verb)
+            )
         if wanted.reflexive:
             verbs = verbs.filter("reflexive")
         if wanted.filler:

@@ -1,4 +1,4 @@
-"""Users' text, for the formats that cannot hold every character."""
+"""Users' text, for terminals and the formats that cannot hold every character."""
 
 import re
 
@@ -7,7 +7,7 @@ _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]")
 
 
 def legible(text: str) -> str:
-    """Text that XML allows. It is as long as it was, so spans still hold."""
+    """Text that XML allows and that gives a terminal no orders. Its length stays, so spans hold."""
     return _ILLEGIBLE.sub("\ufffd", text)
 
 
