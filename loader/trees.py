@@ -78,7 +78,8 @@ class Trees:
         self.names = Names()
         self.size = len(sentences.words)
         self.heads, self.lines, self.numbers = (
-            np.append(sentences.words[name].to_numpy(), ABSENT) for name in ("head", "at", "number")
+            np.append(sentences.words[name].to_numpy().astype(np.intp), ABSENT)
+            for name in ("head", "at", "number")
         )
         table, at = sentences.lines.table, self.lines[:-1]
         self.lemmas = Coded(
