@@ -94,9 +94,7 @@ def coverage(nouns: pl.DataFrame, candidates: pl.DataFrame) -> float | None:
     known = pl.col("head").str.to_lowercase().is_in(candidates["lemma"].implode())
     known = known.fill_null(False) | pl.col("category").is_not_null()
     return (
-        float(nouns.select((known * pl.col("count")).sum() / total()).item())
-        if len(nouns)
-        else None
+        float(nouns.select(total(known * pl.col("count")) / total()).item()) if len(nouns) else None
     )
 
 

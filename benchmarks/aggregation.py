@@ -1,8 +1,6 @@
 """Time aggregation beside scipy and networkx, in seconds of process CPU time.
 
-Usage: uv run benchmarks/aggregation.py OBSERVATIONS.parquet
-
-Make the file with `valgraph extract DATA/pl/novels --lang pl -o OBSERVATIONS.parquet`.
+Usage: uv run benchmarks/aggregation.py DATA
 
 All three get the same frames and return each schema's tree lengths and its groups at ρ = 2, which
 are checked to agree. Frames with an unknown slot are left out, as the others have no rule for them.
@@ -17,14 +15,17 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 from typing import TypeVar
 
 import networkx as nx
 import numpy as np
 import polars as pl
+from measuring import CORPORA
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
+from valgraph import extract
 from valgraph.analytics.aggregation import aggregate, cluster
 from valgraph.analytics.distances import CODES, UNKNOWN_CODE, category_distances, frame_distances
 from valgraph.analytics.spanning_trees import NO_PARENT
@@ -32,7 +33,6 @@ from valgraph.building import drafted, knowledge_from
 from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Frame, Schema
-from valgraph.model.observations import complete
 from valgraph.model.settings import Settings
 
 AGGL = Settings(method="aggl", rho=2)
@@ -167,15 +167,16 @@ def large_schemata() -> None:
             pool.submit(large_schema, *case).result()
 
 
-def main(path: str) -> None:
+def main(data: Path) -> None:
     large_schemata()
-    rows = complete(pl.read_parquet(path)).with_columns(source=pl.lit("corpus"))
-    _, (entries,) = drafted(
-        "pl", [rows.with_row_index("row")], knowledge_from("pl"), Settings(filter="none")
-    )
-    gc.freeze()
-    corpus([schema for entry in entries for schema in entry.schemata])
+    for lang, pattern in CORPORA.items():
+        rows = extract(sorted(data.glob(pattern)), lang, with_sentences=False).observations
+        rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
+        _, (entries,) = drafted(lang, [rows], knowledge_from(lang), Settings(filter="none"))
+        gc.freeze()
+        print(lang)
+        corpus([schema for entry in entries for schema in entry.schemata])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(Path(sys.argv[1]))
