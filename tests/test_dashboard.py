@@ -2,9 +2,12 @@
 
 import json
 import re
+import select
+import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
@@ -299,6 +302,24 @@ def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
             sees(page, "Chłopiec kupił")
     finally:
         LocalServer(home).stop()
+
+
+def test_a_page_of_another_origin_is_refused_without_asking_the_network(environment):
+    handshake = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": "A" * 22 + "==",
+        "Origin": "http://elsewhere.invalid",
+    }
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        through = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+        proxied = {"http_proxy": through, "https_proxy": through, "no_proxy": ""}
+        with served(environment | proxied) as site:
+            with closing(HTTPConnection(urlsplit(site).netloc)) as connection:
+                connection.request("GET", "/_stcore/stream", headers=handshake)
+                assert connection.getresponse().status == 403
+            assert select.select([proxy], [], [], 0)[0] == []
 
 
 @pytest.mark.parametrize(

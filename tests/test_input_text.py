@@ -91,3 +91,9 @@ def test_what_is_missing_is_named(write, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
     with pytest.raises(InputError, match="`text` extra and the spaCy model pl_core_news_md"):
         extract(text, "pl")
+
+
+def test_replacing_with_a_named_parser_parses_the_text_again(parser, write, lexicon):
+    text = write("a.txt", TEXT)
+    lexicon.load(text, "pl", parser=parser)
+    assert lexicon.load(text, "pl", parser=parser, replace=True).sources["a"].sentences == 3

@@ -94,6 +94,12 @@ def test_the_life_of_a_local_server(command, write, tmp_path):
         assert len(logs) > 1
         assert password not in "".join([*logs, *process.environ().values()])
 
+        stranger, uri = LocalServer(home), server.uri
+        stranger.process = lambda: None  # as for another user, who does not see it
+        with pytest.raises(DatabaseError):
+            stranger.start()
+        assert server.start().uri == uri
+
         more = write("b.conllu", READING)
         with Lexicon(home=home) as lexicon:
             before = exported(lexicon)
