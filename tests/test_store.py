@@ -120,6 +120,12 @@ def test_users_own_links_to_verbs_and_categories_outlive_builds(shopping, cypher
     ]
 
 
+def test_coverage_does_not_count_users_own_links(shopping, cypher):
+    before = shopping.query("coverage")
+    cypher("MATCH (v:Verb) CREATE (v)-[:HAS_MEANING]->(:Sense), (v)-[:HAS_SCHEMA]->(:Pattern)")
+    assert shopping.query("coverage") == before
+
+
 def test_an_entry_that_does_not_match_its_digest_is_never_shown(shopping, cypher):
     before = shopping.entry("kupić")
     cypher("MATCH (f:Frame) SET f.count = 99")
