@@ -62,7 +62,7 @@ _IS_WORD = IS_COMMON_WORD & pl.col("head").is_not_null()
 _KNOWN = count * (pl.col("category") != UNKNOWN)
 
 
-class Move(NamedTuple):
+class Reading(NamedTuple):
     """One way in which two schemata may alternate.
 
     `first_slot` becomes `second_slot`. If that leaves a slot of both schemata empty, `follower`
@@ -76,7 +76,7 @@ class Move(NamedTuple):
     anchor: str | None = None
 
 
-def readings(first: str, second: str) -> Iterator[Move]:
+def readings(first: str, second: str) -> Iterator[Reading]:
     """The alternations that the slots of two schemata allow, from the plainer to the derived one.
 
     >>> [each.kind for each in readings("np:obj np:subj", "np:subj")]
@@ -94,9 +94,9 @@ def readings(first: str, second: str) -> Iterator[Move]:
     subject = min(kept & set(SUBJECT_SLOTS), default=None)
     direct = min(kept & OBJECT_SLOTS, default=None)
 
-    def reading(source: str, target: str, follower: str | None = None) -> Move:
+    def reading(source: str, target: str, follower: str | None = None) -> Reading:
         anchor = direct if source in _RECIPIENTS else None
-        return Move(source, target, " ".join([source, "→", target, *marker]), follower, anchor)
+        return Reading(source, target, " ".join([source, "→", target, *marker]), follower, anchor)
 
     # Parsers take nominatives for accusatives, so there the causative counts only with its marker.
     if not gained and subject and old in OBJECT_SLOTS and (marker or old != "np:acc"):
@@ -180,7 +180,7 @@ def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
             for pair in pairs.select("first", "second").unique().iter_rows()
             for reading in readings(*pair)
         ],
-        schema=dict.fromkeys(("first", "second", *Move._fields), pl.String),
+        schema=dict.fromkeys(("first", "second", *Reading._fields), pl.String),
         orient="row",
     )
     return pairs.join(allowed, on=["first", "second"])

@@ -43,11 +43,11 @@ def select(rows: pl.DataFrame) -> pl.DataFrame:
     rivals = rows.filter(grouped)
     if rivals.is_empty():
         return rows
+    tie_breakers = [name for name in IDENTITY if name in rows and name not in ("group", *_KEY)]
     certain = rows.filter(~grouped).group_by(_KEY).agg(certain=total())
     candidates = (
         rivals.with_columns(weight=pl.col("count").max().over("group"))
-        .sort(-pl.col("count"), *(name for name in IDENTITY if name in rivals.columns), "row")
-        .sort("group", *_KEY, maintain_order=True)
+        .sort("group", *_KEY, -pl.col("count"), *tie_breakers, "row")
         .unique(["group", *_KEY], keep="first", maintain_order=True)
         .join(certain, on=_KEY, how="left", maintain_order="left")
     )

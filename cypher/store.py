@@ -107,8 +107,8 @@ class Store:
         if lang is None and len(languages) > 1:
             loaded = {source.lang for source in self.sources()}
             languages = {code: languages[code] for code in languages if code in loaded} or languages
-        if lang is None and len(languages) > 1:
-            raise InputError(f"name a language with --lang: {', '.join(languages)}")
+            if len(languages) > 1:
+                raise InputError(f"name a language with --lang: {', '.join(languages)}")
         if found := languages.get(lang or next(iter(languages), "")):
             return found
         raise NotFoundError(

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from valgraph.dashboard import widgets
 from valgraph.model import markup, summaries
 from valgraph.model.comparison import Difference
+from valgraph.model.limits import MIN_USES
 
 _SHOWN, _PLOTTED = 100, 20
 
@@ -50,7 +51,9 @@ def _sources(lang: str) -> None:
         first = st.selectbox("Source A", names, 0, key="first", bind="query-params")
         second = st.selectbox("Source B", names, 1, key="second", bind="query-params")
         verb = widgets.type_verb("Only this verb")
-        least = st.number_input("Least uses in both", 1, value=20, key="least", bind="query-params")
+        least = st.number_input(
+            "Least uses in both", 1, value=MIN_USES, key="least", bind="query-params"
+        )
     found = widgets.lexicon().compare_sources(first, second, verb=verb or None, min_uses=least)
     if found and not verb:
         sure = sum(each.surely > 0 for each in found)

@@ -161,7 +161,8 @@ def concordance(
     if lang is None and not languages:
         raise InputError("name the language of the files with --lang")
     lang = lang or store.one_language(None).lang
-    right_lemmas = curation.merged_lemmas(store.decisions(lang))
+    merged = curation.merged_lemmas(store.decisions(lang))
+    spellings = [wanted.verb, *(wrong for wrong, right in merged.items() if right == wanted.verb)]
     options = ReadOptions(
         load_profile(lang, languages.get(lang, Language(lang)).rules), parser=parser
     )
@@ -169,10 +170,7 @@ def concordance(
     def hits(analysis: Analysis) -> Iterator[Hit]:
         verbs, slots = analysis.uses.verbs, analysis.uses.slots
         if wanted.verb:
-            verbs = verbs.filter(
-                (pl.col("verb") == wanted.verb)
-                | (pl.col("verb").replace(right_lemmas) == wanted.verb)
-            )
+            verbs = verbs.filter(pl.col("verb").is_in(spellings))
         if wanted.reflexive:
             verbs = verbs.filter("reflexive")
         if wanted.filler:

@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from valgraph import building
 from valgraph.cypher.store import FORMAT_VERSION, Store, unknown_format
-from valgraph.exports import output
+from valgraph.destinations import output
 from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision

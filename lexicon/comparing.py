@@ -8,7 +8,6 @@ from valgraph.cypher.store import Store
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.slots import REFLEXIVE_SLOTS, parse_headword, slots_of
 
 
 def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
@@ -29,24 +28,21 @@ def compare_sources(
     if len(langs := {stored[name].lang for name in names}) > 1:
         raise InputError("the two sources are in different languages")
     lang = langs.pop()
-    only_reflexive = parse_headword(verb or "")[1]
+    entry = lookup.entry(store, verb, lang) if verb else None
     rows = store.connection.read(
         "read_source_counts",
         lang=lang,
         first=names[0],
         second=names[1],
-        lemma=verb and lookup.entry(store, verb, lang).lemma,
+        lemma=entry and entry.lemma,
+        keys=entry and [schema.key for schema in entry.schemata],  # `bać się` has only some
         least=0 if verb else min_uses,
     )
-
-    def is_wanted(key: str) -> bool:
-        return not only_reflexive or not set(slots_of(key)).isdisjoint(REFLEXIVE_SLOTS)
-
     found = differences(
         {
             lemma: (
-                {key: tidy(count) for key, count, _ in schemata if count and is_wanted(key)},
-                {key: tidy(count) for key, _, count in schemata if count and is_wanted(key)},
+                {key: tidy(count) for key, count, _ in schemata if count},
+                {key: tidy(count) for key, _, count in schemata if count},
             )
             for lemma, schemata in rows
         }

@@ -16,7 +16,7 @@ from valgraph.model.packing import packed
 from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress
 from valgraph.model.report import BuildReport
-from valgraph.model.settings import Settings
+from valgraph.model.settings import NEED_A_DICTIONARY, Settings
 from valgraph.model.stored import Language, Source
 
 DEFAULT = "default"
@@ -49,7 +49,7 @@ class Changes:
         """Refuse settings with which the language could not be built."""
         name = language.settings.changed(self._settings).filter
         kept = "dictionary" in language.tables and "dictionary" not in self.tables
-        if name in ("dictionary", "matrix") and not kept and self.tables.get("dictionary") is None:
+        if name in NEED_A_DICTIONARY and not kept and self.tables.get("dictionary") is None:
             raise InputError(f"--filter {name} needs a dictionary; give one with --dictionary FILE")
 
     def only_regroup(self, language: Language) -> bool:

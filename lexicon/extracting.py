@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.cluster import read_on_cluster
-from valgraph.exports import output
+from valgraph.destinations import output
 from valgraph.loader import inputs
 from valgraph.loader.counts import REQUIRED
 from valgraph.loader.files import CORPUS_SUFFIXES, InputFile

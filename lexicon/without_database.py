@@ -16,7 +16,7 @@ from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import parse_category
 from valgraph.model.entry import Entry, Frame, Schema
 from valgraph.model.errors import InputError
-from valgraph.model.settings import Settings, parse_language
+from valgraph.model.settings import NEED_A_DICTIONARY, Settings, parse_language
 
 
 def analyse(
@@ -24,7 +24,7 @@ def analyse(
 ) -> dict[str, Entry]:
     """The entries that a build would make of a counts table or of observations, by lemma."""
     lang, chosen = parse_language(lang), Settings().changed(settings)
-    if chosen.filter in ("dictionary", "matrix"):
+    if chosen.filter in NEED_A_DICTIONARY:
         raise InputError(f"the filter {chosen.filter} needs a dictionary, which a Lexicon can hold")
     table = counts if isinstance(counts, pl.DataFrame) else _table(list(counts))
     with TemporaryDirectory() as scratch:

@@ -98,9 +98,7 @@ def files_under(path: Path) -> list[InputFile]:
         InputFile.at(file)
         for file in sorted(_descendants(path, set()))
         # A link that leads nowhere stays, to be reported. A pipe would never end.
-        if (file.is_file() or not file.exists())
-        # Editors' lock files and the like
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        if file.is_file() or not file.exists()
     ]
     for file in visible:
         if _uncompressed(file.path).with_suffix("").suffix.lower() in CORPUS_SUFFIXES:
@@ -113,16 +111,18 @@ def files_under(path: Path) -> list[InputFile]:
 
 
 def _descendants(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Links to folders are followed, once each."""
+    """All that is not hidden. Links to folders are followed, once each."""
     seen.add(folder.resolve())
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", folder) from None
     for path in paths:
+        # Editors' lock files and the like
+        if path.name.startswith((".", "~$")) or path.name == "lost+found":
+            continue
         yield path
-        is_hidden = path.name.startswith((".", "lost+found"))
-        if path.is_dir() and not is_hidden and path.resolve() not in seen:
+        if path.is_dir() and path.resolve() not in seen:
             yield from _descendants(path, seen)
 
 

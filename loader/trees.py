@@ -94,9 +94,8 @@ class Trees:
             [modern_relation(pl.col("deprel"))],
             [base_relation(pl.col("deprel")).alias("rel")],
         )
-        case = (
-            feature("case").str.extract("^([^,]*)").replace("ins", "inst")
-        )  # the first of several
+        # Of several cases, the first.
+        case = feature("case").str.extract("^([^,]*)").replace("ins", "inst")
         self.morphology = Coded(
             table.select("upos", "feats"),
             at,

@@ -12,6 +12,7 @@ from valgraph.model.errors import InputError
 FilterName = Literal[
     "arguments", "dictionary", "binomial", "t", "llr", "backoff", "matrix", "cutoff", "none"
 ]
+NEED_A_DICTIONARY = ("dictionary", "matrix")
 MethodName = Literal["aggl", "mst", "average", "complete"]
 
 _AGGREGATION = frozenset({"method", "rho", "percentile", "distances"})

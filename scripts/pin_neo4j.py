@@ -30,7 +30,7 @@ def resolved(version: str) -> list[tuple[str, ...]]:
         options = ["includeScope=runtime", "outputFile=list", "outputAbsoluteArtifactFilename"]
         maven = [shutil.which("mvn") or "mvn", "-q", "-B", "dependency:list"]
         subprocess.run([*maven, *(f"-D{option}" for option in options)], cwd=folder, check=True)
-        return sorted(JAR.findall(Path(folder, "list").read_text()))
+        return sorted(JAR.findall(Path(folder, "list").read_text()), key=":".join)
 
 
 def main(version: str) -> None:

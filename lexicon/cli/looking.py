@@ -196,10 +196,10 @@ def export(
     ] = False,
 ) -> None:
     """Write the lexicon for people or for other programs."""
-    from valgraph import exports
+    from valgraph import destinations, exports
 
     if json_schema:
-        with exports.output(output) as file:
+        with destinations.output(output) as file:
             file.write(exports.json_schema().encode())
         return
     with open_lexicon() as lexicon:

@@ -6,13 +6,12 @@ Each format has a module, which is imported only when it is asked for.
 import os
 from importlib import import_module
 
-from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.errors import InputError
 from valgraph.model.formats import SUFFIXES, Format
 from valgraph.model.paths import PathLike
 
-__all__ = ["format_of", "json_schema", "output", "write"]
+__all__ = ["format_of", "json_schema", "write"]
 
 _MODULES = {"tsv": "delimited", "csv": "delimited", "html": "website"}
 
