@@ -44,7 +44,7 @@ def address(_own_home):
     if not _docker_answers():
         yield LocalServer().start()
         return
-    from testcontainers.neo4j import Neo4jContainer
+    from testcontainers.community.neo4j import Neo4jContainer
 
     password = secrets.token_hex(16)
     container = Neo4jContainer(NEO4J_IMAGE, password=password).with_envs(

@@ -13,7 +13,7 @@ from corpora import READING, SHOPPING, exported, random_counts
 from processes import started, until
 
 import valgraph
-from valgraph.extracting import write_observations
+from valgraph.counts_file import write_observations
 from valgraph.model.errors import InputError, ValgraphError
 
 

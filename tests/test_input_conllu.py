@@ -113,7 +113,8 @@ def test_a_folder_is_read_to_any_depth_without_hidden_files_and_notes(write, tmp
     write("corpus/.backup/a.conllu", BUYS + BUYS)
     write("corpus/~$counts.xlsx", "lock")
     write("corpus/README.txt", "A corpus.")
-    os.mkfifo(tmp_path / "corpus/pipe.conllu")
+    if os.name == "posix":  # Windows keeps no pipes in folders
+        os.mkfifo(tmp_path / "corpus/pipe.conllu")
     assert rows(tmp_path / "corpus") == clean
 
 
@@ -136,10 +137,18 @@ def test_repeated_content_is_counted_once(write, clean):
     assert reading.repeated_files == [str(copy), str(first)]
 
 
-def test_a_pipe_is_read(tmp_path, clean):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    threading.Thread(target=pipe.write_bytes, args=[CORPUS.encode()], daemon=True).start()
-    assert rows(pipe) == clean
+def test_a_pipe_is_read(tmp_path, clean, monkeypatch):
+    outlet, inlet = os.pipe()
+
+    def feed():
+        with os.fdopen(inlet, "wb") as pipe:
+            pipe.write(CORPUS.encode())
+
+    threading.Thread(target=feed, daemon=True).start()
+    with os.fdopen(outlet) as pipe:
+        monkeypatch.setattr("sys.stdin", pipe)
+        # On Windows such a pipe has no path, and can only be standard input.
+        assert rows(f"/dev/fd/{outlet}" if os.name == "posix" else "-") == clean
 
 
 @pytest.mark.parametrize("content", ["", "\n\n", "# newdoc\n"])

@@ -12,7 +12,7 @@ import xlsxwriter
 from sentences import conllu, transitive
 
 from valgraph import extract
-from valgraph.extracting import write_observations
+from valgraph.counts_file import write_observations
 from valgraph.model.errors import InputError
 from valgraph.model.slots import parse_slots
 

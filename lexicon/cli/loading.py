@@ -149,25 +149,27 @@ def extract(
     paths: options.Paths,
     lang: options.Lang,
     output: options.Output = None,
+    force: options.Force = False,
     scheduler: options.Scheduler = None,
     rules: options.Rules = None,
     parser: options.Parser = None,
     strict: options.Strict = False,
 ) -> None:
     """Write a corpus's counts as TSV, CSV or, with examples, Parquet. Needs no database."""
-    from valgraph import extracting
+    from valgraph import counts_file, extracting
 
+    counts_file.check_destination(output, force)  # before the reading, which may take long
     table, reading = extracting.extract(
         paths,
         lang,
         rules=rules,
         parser=parser,
         strict=strict,
-        with_sentences=extracting.keeps_sentences(output),
+        with_sentences=counts_file.keeps_sentences(output),
         scheduler=scheduler,
         progress=progress,
     )
-    extracting.write_observations(table, output)
+    counts_file.write_observations(table, output, force=force)
     for line in (*telling.warnings(reading), telling.summary(reading)):
         say(line)
 

@@ -16,6 +16,9 @@ AnyLang = Annotated[str | None, Option("--lang", metavar="CODE", help="Only this
 Output = Annotated[
     str | None, Option("--output", "-o", metavar="PATH", help="Write here, not to standard output.")
 ]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file even if it is not earlier output of this kind.")
+]
 
 Rules = Annotated[
     str | None, Option(metavar="FILE", help="A profile of your own, on top of the language's.")
