@@ -10,6 +10,7 @@ from valgraph.dashboard import (
     console,
     curation,
     find,
+    history,
     overview,
     verb,
     widgets,
@@ -19,6 +20,7 @@ from valgraph.model.tracing import traced
 
 _STYLE = """
 [data-testid=stMainBlockContainer] { padding-top: 4.5rem; max-width: 88rem }
+[data-testid=stElementContainer]:has([data-testid=stHtml] > script:only-child) { display: none }
 [data-testid=stHtml] a { color: #4a90d9; text-decoration: none }
 [data-testid=stHtml] a:hover { text-decoration: underline }
 """
@@ -28,6 +30,7 @@ def main() -> None:
     """Draw the page that the address names."""
     st.set_page_config(page_title="valgraph", layout="wide")
     st.html(f"<style>{markup.STYLE}{_STYLE}</style>")
+    history.keep()
     pages = [
         st.Page(verb.page, title="Verb", default=True),
         st.Page(find.page, title="Find", url_path="find"),
@@ -38,6 +41,7 @@ def main() -> None:
         st.Page(overview.page, title="Overview", url_path="overview"),
     ]
     page = st.navigation(pages, position="top")
+    widgets.hold_language()
     queries: dict[str, dict[str, Any]] = {}
     with (
         st.container(),

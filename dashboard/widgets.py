@@ -48,13 +48,27 @@ def errors_shown() -> Iterator[None]:
 
 
 def address(page: str, **parameters: object) -> str:
-    """A link to a view."""
+    """A link to a view, by default in the language of this one."""
+    parameters = {"lang": st.query_params.get("lang")} | parameters
     return f"./{page}?{urlencode({k: v for k, v in parameters.items() if v is not None})}"
 
 
 def verb_link(lang: str, lemma: str) -> markup.Html:
     """A lemma that leads to its entry."""
     return markup.anchor(lemma, address("", lang=lang, verb=lemma))
+
+
+def hold_language() -> None:
+    """Carry the language to the next page, whose address Streamlit starts afresh."""
+    if lang := st.query_params.get("lang", st.session_state.get("last language")):
+        set_language(lang)
+
+
+def set_language(lang: str) -> None:
+    """Make it the language of this page and the following ones."""
+    st.session_state["last language"] = lang
+    if st.query_params.get("lang") != lang:
+        st.query_params["lang"] = lang
 
 
 def pick_language() -> str | None:
@@ -64,13 +78,18 @@ def pick_language() -> str | None:
     if not langs:
         say(_EMPTY)
         return None
-    wanted = st.query_params.get("lang", st.session_state.get("last language"))
-    lang = wanted if wanted in langs else langs[0]
+    lang = st.query_params["lang"] if st.query_params.get("lang") in langs else langs[0]
+    set_language(lang)
     if len(langs) > 1:
-        st.session_state.setdefault("language", lang)
-        lang = st.selectbox("Language", langs, key="language", width=110)
-    st.query_params["lang"] = st.session_state["last language"] = lang
-    return str(lang)
+        st.session_state["language"] = lang
+        st.selectbox(
+            "Language",
+            langs,
+            key="language",
+            on_change=lambda: set_language(st.session_state["language"]),
+            width=110,
+        )
+    return lang
 
 
 def type_verb(label: str = "Verb", key: str = "verb") -> str:

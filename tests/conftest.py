@@ -9,6 +9,7 @@ import sys
 import docker
 import neo4j
 import pytest
+from browsing import other_page, page, site  # noqa: F401
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 

@@ -4,13 +4,12 @@ import json
 import re
 import select
 import socket
-import subprocess
-import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
+from browsing import card, choose, download, enter, press, sees, served, upload
 from corpora import READING, SHOPPING, counts
 from playwright.sync_api import expect
 from sentences import conllu, transitive
@@ -19,84 +18,11 @@ from valgraph import Lexicon
 from valgraph.launcher import command_line
 from valgraph.server.local import LocalServer
 
-expect.set_options(timeout=60_000)
-
 KEY = "np:acc np:nom"
 OFFERING = conllu(
     *(transitive("Ojciec/ojciec", "proponował/proponować", thing) for thing in ("chleb", "spacer")),
     "Ojciec/ojciec NOUN 2 nsubj Nom; proponował/proponować VERB 0 root Fin",
 )
-
-
-@contextmanager
-def served(environment, *options):
-    command = [
-        sys.executable,
-        "-m",
-        "valgraph",
-        "dashboard",
-        "--no-browser",
-        "--port",
-        "0",
-        *options,
-    ]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http://\S+", process.stderr.readline())[0]
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def site(environment):
-    with served(environment) as address:
-        yield address
-
-
-@pytest.fixture
-def page(browser):
-    """A page that may ask nothing of any other host."""
-    hosts = set()
-    with browser.new_context(viewport={"width": 1400, "height": 1600}) as context:
-        context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        yield (opened := context.new_page())
-        expect(opened.get_by_test_id("stException")).to_have_count(0)
-    assert hosts <= {"127.0.0.1", None}
-
-
-def enter(page, label, text):
-    field = page.get_by_role("textbox", name=label, exact=True)
-    field.fill(text)
-    field.press("Enter")
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
-
-
-def sees(page, text):
-    expect(page.get_by_text(text).filter(visible=True).first).to_be_visible()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def upload(page, label, path):
-    uploader = page.get_by_test_id("stFileUploader").filter(has_text=label)
-    uploader.locator("input[type=file]").set_input_files(path)
-    sees(page, path.name)
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        press(page, name)
-    return started.value.path().read_text("utf-8")
-
-
-def card(page, key):
-    return page.locator(f".st-key-card-{re.sub('[^a-z]', '-', key)}")
 
 
 def test_an_empty_lexicon_says_how_to_fill_it_and_a_load_shows_without_a_restart(

@@ -1,0 +1,56 @@
+"""Going from page to page of the dashboard, and back."""
+
+import re
+
+from browsing import choose, enter, sees, visit
+from corpora import SHOPPING, counts
+from playwright.sync_api import expect
+
+ENGLISH = counts(("buy", "np:nom np:obj", "person|food", 30))
+
+
+def test_back_returns_to_the_previous_verb_search_and_page(lexicon, site, page, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    sold, bought = "Ojciec sprzedał samochód.", "Chłopiec kupił"
+    page.goto(site)
+    page.get_by_role("link", name="sprzedać").click()
+    sees(page, sold)
+    enter(page, "Verb", "kupić")
+    sees(page, bought)
+    visit(page, "Compare")
+    enter(page, "Verb A", "sprzedać")
+    expect(page).to_have_url(re.compile("a=sprzeda"))
+    enter(page, "Verb A", "kupić")
+    expect(page).to_have_url(re.compile("a=kupi"))
+
+    for typed in ("sprzedać", ""):
+        page.go_back()
+        expect(page.get_by_role("textbox", name="Verb A")).to_have_value(typed)
+    page.go_back()
+    sees(page, bought)
+    page.go_back()
+    sees(page, sold)
+    page.go_forward()
+    sees(page, bought)
+    page.go_back()
+    sees(page, sold)
+    page.go_back()
+    sees(page, "The commonest verbs")
+
+
+def test_a_second_language_holds_from_page_to_page(lexicon, site, page, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    lexicon.load(write("b.tsv", ENGLISH), "en")
+    page.goto(f"{site}?lang=pl")
+    sees(page, "sprzedać")
+    choose(page, "Language", "en")
+    sees(page, "buy")
+    page.go_back()
+    sees(page, "sprzedać")
+    page.go_forward()
+    sees(page, "buy")
+    for title in ("Find", "Cypher", "Compare"):
+        visit(page, title)
+        expect(page).to_have_url(re.compile(rf"{title.lower()}\?.*lang=en"))
+    visit(page, "Verb")
+    expect(page.get_by_role("link", name="buy")).to_be_visible()
