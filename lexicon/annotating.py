@@ -48,6 +48,7 @@ def _over_blocks(
     reading: Reading,
 ) -> Iterator[Result]:
     with inputs.opened(paths) as given, TemporaryDirectory() as scratch:
+        reading.passed_over = [file.reported() for each in given for file in each.unread]
         files = corpora_of((file for each in given for file in each.files), options, Path(scratch))
         reader = CorpusReader(options.profile, reading, options.strict)
         for results in reader.map(lambda analysis: list(work(analysis)), files):

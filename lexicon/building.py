@@ -15,6 +15,7 @@ from valgraph.cypher.store import Store
 from valgraph.loader.categories import category_table, taxonomy
 from valgraph.loader.knowledge import read_priors, read_trees
 from valgraph.loader.profile import load_profile
+from valgraph.loader.variants import usual_schemata
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError, NotFoundError
@@ -113,7 +114,7 @@ def knowledge_from(
         {str(kind): fillers for kind, fillers in profile.adverbials.items()},
         read_priors(lang),
         *trees,
-        dictionary,
+        None if dictionary is None else usual_schemata(dictionary, profile),
     )
 
 

@@ -9,6 +9,7 @@ import polars as pl
 from valgraph.loader.files import InputFile
 from valgraph.loader.inputs import Batch
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
+from valgraph.loader.small_files import Folders
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.progress import Advance
 from valgraph.model.report import Reading
@@ -34,12 +35,15 @@ def read_on_cluster(
             )
             for digest, file in batch.files.items()
         ]
+        folders = Folders()
         for future in futures:
-            table, part = future.result()
+            table, part, judged = future.result()
             future.release()
             reading.add(part)
+            folders.add(judged)
             advance(batch.size / len(futures))
             yield table
+        folders.check()
 
     try:
         with distributed.Client(
@@ -54,8 +58,11 @@ def read_on_cluster(
         raise ValgraphError(f"the Dask cluster at {scheduler} failed: {cause}") from error
 
 
-def _read_one(digest: str, file: InputFile, options: ReadOptions) -> tuple[pl.DataFrame, Reading]:
+def _read_one(
+    digest: str, file: InputFile, options: ReadOptions
+) -> tuple[pl.DataFrame, Reading, Folders]:
     if file.fingerprint()[0] != digest:
         raise InputError("a worker has other content under this path", file.name)
-    reading = Reading()
-    return merged(in_runs(read_observations({digest: file}, options, reading))), reading
+    reading, folders = Reading(), Folders()
+    tables = read_observations({digest: file}, options, reading, folders=folders)
+    return merged(in_runs(tables)), reading, folders

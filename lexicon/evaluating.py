@@ -13,8 +13,10 @@ from valgraph.analytics.audit import Finding
 from valgraph.analytics.audit import audit as disagreements
 from valgraph.analytics.partitions import Validation
 from valgraph.analytics.scoring import Agreement, Scores, TokenRecall, comparable
-from valgraph.loader import inputs
+from valgraph.loader import folders, inputs
 from valgraph.loader.gold import read_dictionary
+from valgraph.loader.profile import load_profile
+from valgraph.loader.variants import usual_dictionary
 from valgraph.model.categories import CategoryLink
 from valgraph.model.dictionary import SCHEMATA, Dictionary
 from valgraph.model.entry import Entry
@@ -116,7 +118,7 @@ def evaluate(
     Compound frames are validated where a gold has them and there is a `category_graph`.
     `entries` may be a function that reads those of some verbs, or of all if given None.
     """
-    dictionaries = _read(golds)
+    dictionaries = _read(golds, lang)
     if not dictionaries and not corpus:
         raise InputError("give a gold dictionary, or a corpus with --corpus")
     tokens = _tokens(corpus, lang, adverbials) if corpus else None
@@ -161,9 +163,11 @@ def evaluate(
     return Evaluation(lang, comparisons, recall)
 
 
-def _read(golds: Paths) -> dict[str, Dictionary]:
-    with inputs.opened(golds) as given:
-        return {file.name: read_dictionary(file) for each in given for file in each.files}
+def _read(golds: Paths, lang: str) -> dict[str, Dictionary]:
+    profile = load_profile(lang)
+    with inputs.opened(golds, folders.dictionaries) as given:
+        files = (file for each in given for file in each.files)
+        return {file.name: usual_dictionary(read_dictionary(file), profile) for file in files}
 
 
 def _voters(golds: Sequence[Dictionary]) -> Dictionary:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from valgraph.analytics.selection import select
 from valgraph.cluster import read_on_cluster
 from valgraph.loader import inputs
 from valgraph.loader.files import InputFile
@@ -41,7 +42,8 @@ def extract(
     profile = profile_with(parse_language(lang), rules)[0]
     with inputs.opened(paths) as given:
         with progress("Checking files"):
-            batch = inputs.distinct([file for each in given for file in each.files], set())
+            files = [file for each in given for file in each.files]
+            batch = inputs.distinct(files, set(), [file for each in given for file in each.unread])
         options, reading = ReadOptions(profile, strict, parser, with_sentences), Reading()
         table = merged(read(batch, options, reading, progress, scheduler))
     return Extraction(observations.in_order(table), reading)
@@ -52,17 +54,28 @@ def read(
 ) -> Iterator[pl.DataFrame]:
     """The observations of some files, a run at a time. At the end `reading` has their figures."""
     reading.repeated_files = batch.repeated
-    verbs: set[str] = set()
+    reading.passed_over = [each.reported() for each in batch.unread]
+    totals = []
     with progress("Reading", batch.size) as advance:
         if scheduler and batch.files:
             tables = read_on_cluster(scheduler, batch, options, reading, advance)
         else:
             tables = read_observations(batch.files, options, reading, advance)
         for table in in_runs(tables):
-            verbs.update(table["verb"].unique())
-            reading.verbs = len(verbs)
-            reading.verb_uses = tidy(reading.verb_uses + table.select(observations.total()).item())
+            totals.append(_totals(table))
             yield table
+    if totals:
+        # Of rival analyses only one counts.
+        counted = select(pl.concat(totals).with_row_index("row"))
+        reading.verbs = counted["verb"].n_unique()
+        reading.verb_uses = tidy(counted.select(observations.total()).item())
+
+
+def _totals(table: pl.DataFrame) -> pl.DataFrame:
+    """Each rival analysis, and the other observations added up by verb and schema."""
+    key, is_rival = ["verb", "schema", "group"], pl.col("group").is_not_null()
+    certain = table.select(*key, "count").filter(~is_rival).group_by(key).agg(observations.total())
+    return pl.concat([certain, table.filter(is_rival).select(*key, "count")])
 
 
 def profile_with(

@@ -84,8 +84,10 @@ def dry_run(job: Load, progress: Progress) -> LoadReport:
     candidates = category_table(job.lang, job.changes.tables.get("categories"))
     seen: set[str] = set()
     readings = {
-        name: _packed_runs(job, inputs.distinct(files, seen), options, candidates, progress)[1]
-        for name, (files, _) in plan(job.given, job.source, job.lang, {}).items()
+        name: _packed_runs(
+            job, inputs.distinct(files, seen, unread), options, candidates, progress
+        )[1]
+        for name, (files, _, unread) in plan(job.given, job.source, job.lang, {}).items()
     }
     notes = [
         *_advice(job.lang, job.rules is not None, candidates),
@@ -157,8 +159,8 @@ def _new_content(
     )
     seen = {digest for source in staying for digest in source.files}
     batches = {}
-    for name, (files, _) in planned.items():
-        batch, old = inputs.distinct(files, seen), stored.get(name)
+    for name, (files, _, unread) in planned.items():
+        batch, old = inputs.distinct(files, seen, unread), stored.get(name)
         if old and old.lang != job.lang:
             raise InputError(
                 f"the source {name!r} exists in {old.lang}; give another name with --source"
@@ -176,7 +178,7 @@ def _new_content(
                 )
             is_same = (set(old.files), old.rules_version) == (set(batch.files), rules_version)
             if is_same and not job.parser:  # which parser made a source is not stored
-                batch = Batch({}, 0, [file.name for file in files])
+                batch = Batch({}, 0, [file.name for file in files], unread)
         batches[name] = batch
     return batches
 

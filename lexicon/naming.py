@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from valgraph.loader.files import InputFile
+from valgraph.loader.folders import UnreadFile
 from valgraph.loader.inputs import Input
 from valgraph.model.errors import InputError
 from valgraph.model.stored import DEMO_SOURCE, Source
@@ -14,10 +15,11 @@ _MAX_NAME_LENGTH = 200
 
 
 class Planned(NamedTuple):
-    """The files of one source, and the path that it is named after, hashed."""
+    """The files of one source, the path that it is named after, hashed, and what it passes over."""
 
     files: list[InputFile]
     origin: str | None = None
+    unread: Sequence[UnreadFile] = ()
 
 
 def plan(
@@ -31,11 +33,9 @@ def plan(
     if name is not None:
         if _checked(name) == DEMO_SOURCE:
             raise InputError(f"the name {name!r} is kept for the demo; give another with --source")
-        return (
-            {_checked(name): Planned([file for each in given for file in each.files])}
-            if given
-            else {}
-        )
+        files = [file for each in given for file in each.files]
+        unread = [file for each in given for file in each.unread]
+        return {_checked(name): Planned(files, unread=unread)} if given else {}
     origins = {source.name: source.origin for source in stored.values()} | {DEMO_SOURCE: None}
     planned = {}
     for each in given:
@@ -46,7 +46,7 @@ def plan(
         free = (called for called in map(_checked, _names(each, origin)) if called not in origins)
         called = own[0] if own else next(free)
         origins[called] = origin
-        planned[called] = Planned(each.files, origin)
+        planned[called] = Planned(each.files, origin, each.unread)
     return planned
 
 

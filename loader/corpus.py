@@ -1,22 +1,24 @@
 """From CoNLL-U files to observations, a block at a time."""
 
 import os
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from valgraph.loader import examples
-from valgraph.loader.conllu import BLOCK_BYTES, Block, blocks, read_lines
+from valgraph.loader import examples, small_files
+from valgraph.loader.conllu import BLOCK_BYTES, Block, Piece, blocks, read_lines
 from valgraph.loader.files import InputFile
 from valgraph.loader.profile import Profile
 from valgraph.loader.rules.uses import Uses, find_uses
 from valgraph.loader.sentences import sort_out
+from valgraph.loader.small_files import Folders
 from valgraph.loader.tallies import FileTally, tally
 from valgraph.loader.trees import Trees
 from valgraph.model import observations
+from valgraph.model.errors import InputError
 from valgraph.model.progress import Advance
 from valgraph.model.report import FAULTS_KEPT, Reading
 from valgraph.model.slots import NO_SLOTS
@@ -31,6 +33,15 @@ class Analysis(NamedTuple):
     block: Block
     trees: Trees
     uses: Uses
+
+
+class _Part(NamedTuple):
+    """A file's figures so far. A small file's refusal is `put_off` until its folder is read."""
+
+    file: InputFile
+    figures: FileTally
+    is_small: bool = False
+    put_off: InputError | None = None
 
 
 class CorpusReader:
@@ -53,38 +64,68 @@ class CorpusReader:
         work: Callable[[Analysis], Result],
         files: Iterable[InputFile],
         advance: Advance = lambda steps: None,
+        folders: Folders | None = None,
     ) -> Iterator[Result]:
-        """What `work` makes of each block, in order. A file is judged once it has been read."""
+        """What `work` makes of each block, in order. A file is judged once it has been read.
 
-        def analyse(block: Block) -> tuple[Result, list[tuple[str, FileTally]], Uses, int]:
-            trees = Trees(sort_out(read_lines(block)), self._profile)
-            tallies = list(tally(block, trees))
+        So are folders, unless the caller gives `folders` to judge them by.
+        """
+
+        def analyse(block: Block) -> tuple[Result, list[_Part], Uses, int]:
+            trees, parts = self._trees(block)
             uses = find_uses(trees)
             size = sum(len(piece.content) for piece in block)
-            return work(Analysis(block, trees, uses)), tallies, uses, size
+            return work(Analysis(block, trees, uses)), parts, uses, size
 
-        open_files: defaultdict[str, FileTally] = defaultdict(FileTally)
-        for result, tallies, uses, size in _in_threads(analyse, blocks(files, self._block_bytes)):
-            for name, figures in tallies:
-                if self._strict and figures.faults:
-                    raise figures.faults[0]
-                open_files[name].add(figures)
-            while len(open_files) > 1:
-                self._close(next(iter(open_files)), open_files)
+        judged = folders or Folders()
+        current: _Part | None = None
+        for result, parts, uses, size in _in_threads(analyse, blocks(files, self._block_bytes)):
+            for part in parts:
+                if self._strict and part.figures.faults:
+                    raise part.figures.faults[0]
+                if current and current.file is part.file:
+                    current.figures.add(part.figures)
+                else:
+                    self._close(current, judged)
+                    current = part
             self._reading.not_verbs += _counted(uses.not_verbs)
             self._reading.not_slots += _counted(uses.not_slots)
             advance(size)
             yield result
-        for name in list(open_files):
-            self._close(name, open_files)
+        self._close(current, judged)
+        if folders is None:
+            judged.check()
 
-    def _close(self, name: str, open_files: dict[str, FileTally]) -> None:
-        figures, reading = open_files.pop(name), self._reading
-        figures.check(name)
+    def _trees(self, block: Block) -> tuple[Trees, list[_Part]]:
+        """The block's trees, without those of unusable small files, and each piece's figures."""
+        trees = Trees(sort_out(read_lines(block)), self._profile)
+        parts, kept = [], []
+        for piece, (name, figures) in zip(block, tally(block, trees), strict=True):
+            is_small = small_files.is_small(piece, figures, self._block_bytes)
+            put_off = small_files.refusal(figures, name) if is_small else None
+            lost = small_files.left_out(figures, name) if put_off else None
+            parts.append(_Part(piece.file, lost or figures, is_small, put_off))
+            kept.append(_emptied(piece) if lost else piece)
+        if kept != block:
+            trees = Trees(sort_out(read_lines(kept)), self._profile)
+        return trees, parts
+
+    def _close(self, part: _Part | None, folders: Folders) -> None:
+        if part is None:
+            return
+        figures, reading = part.figures, self._reading
+        if not part.is_small:
+            figures.check(part.file.name)
+        if part.file.folder:
+            folders.take(part.file.folder, figures, part.put_off)
         reading.sentences += figures.sentences
         reading.words += figures.words
         reading.skipped += figures.skipped
         reading.faults = (reading.faults + figures.faults)[:FAULTS_KEPT]
+
+
+def _emptied(piece: Piece) -> Piece:
+    return piece._replace(content=b"\n")
 
 
 def _counted(values: pl.Series) -> Counter[str]:

@@ -1,12 +1,13 @@
 """Counts made elsewhere, or by `extract`, as observations."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 
 import polars as pl
 
 from valgraph.loader import examples
 from valgraph.loader.profile import Profile
 from valgraph.loader.tables import LINE, Table
+from valgraph.loader.variants import usual_slots
 from valgraph.model import observations
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError
@@ -32,14 +33,25 @@ _TEXT_COLUMNS = (
     "text",
     "sentence_id",
 )
+# How R, pandas and spreadsheets write that there is no value.
+_MISSING = ("NA", "<NA>", "#N/A")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _RIVAL_VERBS = 2
+# A group as it is stored and as `extract` writes it: behind its file's digest.
+_OWN_GROUP = "^[0-9a-f]{12}:"
 _VOICES = ("active", "passive", "impersonal")
 
 
 def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
     """The observations of a counts table. `digest` keeps its groups apart from other files'."""
+    has_rivals = "rivals" in table.rows.columns
+    if has_rivals:
+        table.rows = table.rows.with_columns(group="rivals")
     table.rows = _known_columns(table)
+    is_no_verb = pl.col("verb").is_in(_MISSING) & ~table.spells_words()
+    table.refuse(is_no_verb, "stands for no value, and is no verb", "verb")
+    optional = [name for name in _TEXT_COLUMNS if name not in REQUIRED]
+    table.rows = _without_missing(table, table.rows, optional, "kinds")
     table.refuse(pl.col("verb").str.len_chars() > MAX_WORD_LENGTH, "is too long for a verb", "verb")
     table.refuse(
         pl.col("verb").str.starts_with("#"), "is not a verb; rows cannot be commented out", "verb"
@@ -65,12 +77,8 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         # A line will not do for this: in the slides' notation several rows may share one.
         .with_row_index("row")
     )
-    table.refuse(
-        pl.col("group").is_not_null() & (pl.col("lemma").n_unique().over("group") > _RIVAL_VERBS),
-        f"is a group of over {_RIVAL_VERBS} verbs, but a group holds rival analyses of one use, "
-        "of which one is kept; rename the column if it means something else",
-        "group",
-    )
+    if not has_rivals:
+        _refuse_labels(table)
     slots = _checked(table, _slots(table), profile)
 
     reflexive = rows.filter(
@@ -94,9 +102,38 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
     return observations.complete(_with_sentences(rows.filter(pl.col("count").round(6) > 0)))
 
 
+def _refuse_labels(table: Table) -> None:
+    """Refuse a `group` that may only label verbs, for as rivals all its rows but one would go.
+
+    Two verbs are rivals where one form has two lemmas, but over many uses they look like a pair.
+    """
+    verbs = pl.col("lemma").n_unique().over("group")
+    uses = pl.col("count").sum().over("group", "lemma", "schema")
+    table.refuse(
+        ~pl.col("group").str.contains(_OWN_GROUP)
+        & ((verbs > _RIVAL_VERBS) | ((verbs > 1) & (uses > 1))),
+        "is a group of several verbs, but a group holds rival analyses of one use, of which one "
+        "is kept; rename the column, to rivals if you mean that",
+        "group",
+    )
+
+
+def _without_missing(
+    table: Table, rows: pl.DataFrame, columns: Iterable[str], kinds: str
+) -> pl.DataFrame:
+    """Nulls for R's NA. As a head it is a word if it is written as one, or is given a kind."""
+    is_word = table.spells_words() | ~pl.col(kinds).is_in(_MISSING).fill_null(True)
+    return rows.with_columns(
+        pl.when(
+            ~pl.col(name).is_in(_MISSING) | (is_word & (name in ("heads", "head", "conjuncts")))
+        ).then(pl.col(name))
+        for name in columns
+    )
+
+
 def _parsed_slots(text: str, profile: Profile) -> tuple[str, ...]:
     """`sie` and `refl` are one marker, which the language names in one way."""
-    slots = parse_slots(text)
+    slots = usual_slots(parse_slots(text), profile)
     if profile.reflexive_slot in slots:
         return slots
     return tuple(profile.reflexive_slot if slot in REFLEXIVE_SLOTS else slot for slot in slots)
@@ -143,7 +180,8 @@ def _slots(table: Table) -> pl.DataFrame:
     slots = slots.with_columns(typed_place.alias("typed place"))
     for column, value in PER_SLOT.items():
         slots = slots.with_columns(_values(table, slots, column).alias(value))
-    return slots.drop("place", "typed place")
+    # R's paste() leaves NA among the values of a cell.
+    return _without_missing(table, slots.drop("place", "typed place"), PER_SLOT.values(), "kind")
 
 
 def _values(table: Table, slots: pl.DataFrame, column: str) -> pl.Series:

@@ -1,4 +1,4 @@
-"""From the paths that users give to files that can be read, whatever their compression."""
+"""Files that can be read, whatever their compression."""
 
 import bz2
 import gzip
@@ -18,6 +18,7 @@ CORPUS_SUFFIXES = (".conllu", ".conll", ".conllup", ".cupt")
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".parquet")
 TEXT_SUFFIX = ".txt"
 MAX_LINE_BYTES = 1_000_000
+_OPENING_BYTES = 65_536
 
 _DECOMPRESSORS: dict[str, Callable[[Path], io.BufferedIOBase]] = {
     ".gz": gzip.GzipFile,
@@ -28,11 +29,15 @@ _DECOMPRESSORS: dict[str, Callable[[Path], io.BufferedIOBase]] = {
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file, and what messages call it. The lines of a `generated` one mean nothing to users."""
+    """A file, and what messages call it. The lines of a `generated` one mean nothing to users.
+
+    `folder` names the folder or archive in which it was found, unless users named the file itself.
+    """
 
     path: Path
     name: str
     generated: bool = False
+    folder: str | None = None
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "InputFile":
@@ -69,6 +74,11 @@ class InputFile:
                     raise not_utf8(self.name, number) from None
                 yield line
 
+    def opening(self) -> str:
+        """Enough of the text to tell what it is, even in an encoding that reading will refuse."""
+        with self.open() as stream:
+            return stream.read(_OPENING_BYTES).decode("utf-8-sig", "ignore").replace("\0", "")
+
     def fingerprint(self) -> tuple[str, int]:
         """The SHA-256 and the size of the decompressed content."""
         with self.open() as stream:
@@ -78,7 +88,8 @@ class InputFile:
 def refuse_unsupported(file: InputFile) -> None:
     """Say what to do with a binary file that would otherwise be taken for badly encoded text."""
     if file.suffix in (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst"):
-        raise InputError("only gz, bz2 and xz of a single file are read; unpack it", file.name)
+        cause = "only gz, bz2 and xz are read, and zip and tar for corpora and counts; unpack it"
+        raise InputError(cause, file.name)
     if file.suffix in (".xls", ".ods", ".numbers"):
         raise InputError("this kind of workbook is not read; save it as .xlsx or CSV", file.name)
     if file.suffix in (".doc", ".docx", ".odt", ".pdf", ".epub"):
@@ -88,42 +99,6 @@ def refuse_unsupported(file: InputFile) -> None:
 def not_utf8(file: str, line: int) -> InputError:
     """The error for bytes that are not UTF-8."""
     return InputError("this is not UTF-8 text; save the file as UTF-8", file, line)
-
-
-def files_under(path: Path) -> list[InputFile]:
-    """The file itself, or a folder's corpora and tables, or failing those its text files."""
-    if not path.is_dir():
-        return [InputFile.at(path)]
-    visible = [
-        InputFile.at(file)
-        for file in sorted(_descendants(path, set()))
-        # A link that leads nowhere stays, to be reported. A pipe would never end.
-        if file.is_file() or not file.exists()
-    ]
-    for file in visible:
-        if _uncompressed(file.path).with_suffix("").suffix.lower() in CORPUS_SUFFIXES:
-            refuse_unsupported(file)  # such as a.conllu.zst
-    for suffixes in (CORPUS_SUFFIXES + TABLE_SUFFIXES, (TEXT_SUFFIX,)):
-        if found := [file for file in visible if file.suffix in suffixes]:
-            return found
-    endings = ", ".join((*CORPUS_SUFFIXES, *TABLE_SUFFIXES, TEXT_SUFFIX))
-    raise InputError(f"the folder has no file that ends in one of {endings}", path)
-
-
-def _descendants(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """All that is not hidden. Links to folders are followed, once each."""
-    seen.add(folder.resolve())
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", folder) from None
-    for path in paths:
-        # Editors' lock files and the like
-        if path.name.startswith((".", "~$")) or path.name == "lost+found":
-            continue
-        yield path
-        if path.is_dir() and path.resolve() not in seen:
-            yield from _descendants(path, seen)
 
 
 def source_name(path: Path) -> str:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from valgraph.loader import treebanks
-from valgraph.loader.files import InputFile, files_under, source_name
+from valgraph.loader.files import InputFile, source_name
+from valgraph.loader.folders import Choice, UnreadFile, evidence, files_under
 from valgraph.model.errors import InputError
 from valgraph.model.paths import PathLike
 
@@ -22,28 +23,32 @@ class Input(NamedTuple):
     name: str
     files: list[InputFile]
     path: Path | None = None
+    unread: Sequence[UnreadFile] = ()
 
 
 class Batch(NamedTuple):
-    """Files with distinct content, by digest, and the names of those that were left out."""
+    """Files with distinct content, by digest, the names of their repeats, and those passed over."""
 
     files: dict[str, InputFile]
     size: int
     repeated: list[str]
+    unread: Sequence[UnreadFile] = ()
 
 
 @contextmanager
-def opened(paths: PathLike | Iterable[PathLike]) -> Iterator[list[Input]]:
-    """Files, folders, `ud:` treebanks, pipes and `-`. What comes through a pipe is put aside."""
+def opened(
+    paths: PathLike | Iterable[PathLike], choose: Choice = evidence
+) -> Iterator[list[Input]]:
+    """Files, folders, archives, `ud:` treebanks, pipes and `-`. What has no file is put aside."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with TemporaryDirectory() as scratch:
         yield [
-            _input(os.fspath(path), Path(scratch, str(number)))
+            _input(os.fspath(path), Path(scratch, str(number)), choose)
             for number, path in enumerate(listed)
         ]
 
 
-def _input(given: str, scratch: Path) -> Input:
+def _input(given: str, scratch: Path, choose: Choice) -> Input:
     if given == "-":
         with scratch.open("wb") as copy:
             shutil.copyfileobj(sys.stdin.buffer, copy)
@@ -61,10 +66,11 @@ def _input(given: str, scratch: Path) -> Input:
         return Input(source_name(path), [InputFile(scratch, given)])
     if not (path.is_file() or path.is_dir()):
         raise InputError("this is neither a file nor a folder", given)
-    return Input(source_name(path), files_under(path), path.resolve())
+    files, unread = files_under(path, scratch, choose)
+    return Input(source_name(path), files, path.resolve(), unread)
 
 
-def distinct(files: list[InputFile], seen: set[str]) -> Batch:
+def distinct(files: list[InputFile], seen: set[str], unread: Sequence[UnreadFile] = ()) -> Batch:
     """The files whose content is not yet `seen`, to which their digests are added."""
     new, total, repeated = {}, 0, []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -75,4 +81,4 @@ def distinct(files: list[InputFile], seen: set[str]) -> Batch:
                 seen.add(digest)
                 new[digest] = file
                 total += size
-    return Batch(new, total, repeated)
+    return Batch(new, total, repeated, unread)

@@ -22,6 +22,7 @@ from valgraph.loader.files import (
     refuse_unsupported,
 )
 from valgraph.loader.profile import Profile
+from valgraph.loader.small_files import Folders
 from valgraph.loader.tables import Table, is_json, separator_of
 from valgraph.loader.text import Parser
 from valgraph.model import observations
@@ -111,8 +112,12 @@ def read_observations(
     options: ReadOptions,
     reading: Reading,
     advance: Advance = lambda steps: None,
+    folders: Folders | None = None,
 ) -> Iterator[pl.DataFrame]:
-    """Unmerged observations of some files, given by their digests. `advance` is told of bytes."""
+    """Unmerged observations of some files, given by their digests. `advance` is told of bytes.
+
+    With `folders`, these are only some of their files, and the caller judges each folder.
+    """
     formats = {digest: format_of(file) for digest, file in files.items()}
     counted = [digest for digest in files if formats[digest] in (Format.COUNTS, Format.SLIDES)]
     reading.files += len(files)
@@ -132,6 +137,7 @@ def read_observations(
             partial(observe, with_sentences=options.with_sentences),
             corpora_of(texts, options, Path(scratch)),
             advance,
+            folders,
         )
 
 

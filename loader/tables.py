@@ -1,6 +1,5 @@
 """Tables as people save them: any of five formats, with the header wherever it is."""
 
-import csv
 import io
 import re
 from collections import Counter
@@ -11,6 +10,7 @@ from typing import TypeVar
 import msgspec
 import polars as pl
 
+from valgraph.loader.delimited import Record, records
 from valgraph.loader.files import InputFile, refuse_unsupported
 from valgraph.model.errors import InputError
 from valgraph.model.spreadsheet import unguarded
@@ -46,6 +46,8 @@ class Table:
         self.file = file
         self._required = required
         self._separator = ""
+        self._has_nulls = False
+        self._lines_quoting_na: list[int] = []
         refuse_unsupported(file)
         read = {".xlsx": self._sheet, ".parquet": self._parquet}.get(file.suffix, self._text)
         rows = read() if cells is None else self._under_header(cells)
@@ -74,6 +76,13 @@ class Table:
         if len(found := self.rows.filter(wrong).head(1)):
             quoted = f"{str(found[shown].item())[:60]!r} " if shown else ""
             raise InputError(quoted + cause, self.file.name, found[LINE].item())
+
+    def spells_words(self) -> pl.Expr:
+        """Whether an `NA` in a row is a word, and not R's mark for no value.
+
+        R puts the word in quotation marks, and JSON and Parquet have nulls of their own.
+        """
+        return pl.col(LINE).is_in(self._lines_quoting_na) | self._has_nulls
 
     def parsed(
         self, column: str, parse: Callable[[str], Value], rows: pl.DataFrame | None = None
@@ -133,39 +142,19 @@ class Table:
             titles += 1
         else:
             return
-        reader = csv.reader(
-            chain([header], lines), delimiter=self._separator, skipinitialspace=True, strict=True
-        )
-        line = titles + 1
-        try:
-            for cells in reader:
-                last = titles + reader.line_num
-                if last > line and any(
-                    "\n" in cell and cell.count(self._separator) >= len(cells) - 1 for cell in cells
-                ):
-                    raise csv.Error(f"a quotation mark here is closed only on line {last}")
-                yield line, cells
-                line = last + 1
-        except csv.Error as error:
-            cause = f"the row cannot be read: {error}".replace("\t", "tab")
-            if "limit" not in cause:
-                cause += '; put a cell that holds " in quotation marks, and double those within'
-            raise InputError(cause, self.file.name, line) from None
+        read = records(chain([header], lines), self._separator, titles + 1, self.file.name)
+        start = list(islice(read, _HEADER_LINES))
+        if self._separator != "," and _has_row_names(start):
+            start[0].cells.insert(0, "")
+        for line, cells, text in chain(start, read):
+            if '"NA"' in text:
+                self._lines_quoting_na.append(line)
+            yield line, cells
 
     def _sheet(self) -> pl.DataFrame:
-        import fastexcel
-
-        try:
-            book = fastexcel.read_excel(self._bytes())
-            sheets = [
-                book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-                for name in book.sheet_names
-            ]
-        except fastexcel.FastExcelError:
-            raise InputError("this is not a workbook that can be read", self.file.name) from None
         fitting = [
             sheet
-            for sheet in sheets
+            for sheet in _sheets(self.file)
             if any(_is_header(row, self._required) for row in sheet.head(_HEADER_LINES).rows())
         ]
         if len(fitting) > 1:
@@ -176,7 +165,8 @@ class Table:
         return rows.with_columns(unguarded(pl.col(pl.String)))
 
     def _json_lines(self, lines: Iterable[str]) -> pl.DataFrame:
-        records = []
+        self._has_nulls = True
+        objects = []
         for number, line in enumerate(lines, 1):
             try:
                 record = msgspec.json.decode(line) if line.strip() else {}
@@ -185,29 +175,21 @@ class Table:
                 raise InputError(cause, self.file.name, number) from None
             if not isinstance(record, dict):
                 raise InputError("the line is not a JSON object", self.file.name, number)
-            records.append({_name(key): _cell(value) for key, value in record.items()})
-            if len(records[-1]) < len(record):
+            objects.append({_name(key): _cell(value) for key, value in record.items()})
+            if len(objects[-1]) < len(record):
                 self._check_names([_name(key) for key in record], number)
-        names = list(dict.fromkeys(chain.from_iterable(records)))
-        rows = ([record.get(name) for name in names] for record in records)
+        names = list(dict.fromkeys(chain.from_iterable(objects)))
+        rows = ([record.get(name) for name in names] for record in objects)
         return self._under_header(enumerate(chain([names], rows)))
 
     def _parquet(self) -> pl.DataFrame:
-        try:
-            rows = pl.read_parquet(io.BytesIO(self._bytes()))
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-            raise InputError(
-                "this is not a Parquet file that can be read", self.file.name
-            ) from None
+        self._has_nulls = True
+        rows = _parquet_rows(self.file)
         if not _is_header(rows.columns, self._required):
             raise self._no_header()
         rows = rows.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
         self._check_names([_name(name) for name in rows.columns], None)
         return rows.rename(_name).with_row_index(LINE, 1).cast({LINE: pl.Int64})
-
-    def _bytes(self) -> bytes:
-        with self.file.open() as stream:
-            return stream.read()
 
     def _under_header(self, rows: Iterable[Row]) -> pl.DataFrame:
         rows = iter(rows)
@@ -249,6 +231,53 @@ class Table:
         return InputError(cause, self.file.name, 1)
 
 
+def possible_headers(file: InputFile) -> list[set[str]]:
+    """The names in each row that could be the file's header."""
+    rows: Iterable[Sequence[str | None]]
+    if file.suffix == ".parquet":
+        rows = [_parquet_rows(file, 0).columns]
+    elif file.suffix == ".xlsx":
+        rows = (row for sheet in _sheets(file) for row in sheet.head(_HEADER_LINES).rows())
+    elif is_json(lines := file.opening().splitlines()[:_HEADER_LINES]):
+        rows = [re.findall(r'"(\w+)"\s*:', "".join(lines))]
+    else:
+        rows = (_split(line, separator) for line in lines for separator in _SEPARATORS)
+    return [set(map(_name, row)) for row in rows]
+
+
+def _sheets(file: InputFile) -> list[pl.DataFrame]:
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(_bytes(file))
+        return [
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            for name in book.sheet_names
+        ]
+    except fastexcel.FastExcelError:
+        raise InputError("this is not a workbook that can be read", file.name) from None
+
+
+def _parquet_rows(file: InputFile, limit: int | None = None) -> pl.DataFrame:
+    try:
+        return pl.read_parquet(io.BytesIO(_bytes(file)), n_rows=limit)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise InputError("this is not a Parquet file that can be read", file.name) from None
+
+
+def _bytes(file: InputFile) -> bytes:
+    with file.open() as stream:
+        return stream.read()
+
+
+def _has_row_names(start: Sequence[Record]) -> bool:
+    """Whether the rows are numbered in a column with no heading, as by R's write.table."""
+    header, *rows = (record.cells for record in start if record.cells)
+    return any(cells[-1] for cells in rows) and all(
+        len(cells) == len(header) + 1 and cells[0].isdigit() for cells in rows
+    )
+
+
 def is_json(lines: Iterable[str]) -> bool:
     """Whether these lines open with a JSON object, or with a list of them."""
     return re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', "".join(lines)) is not None
@@ -258,9 +287,13 @@ def separator_of(lines: Iterable[str], required: Sequence[str]) -> str | None:
     """The separator under which one of these lines is the header."""
     for line in lines:
         for separator in _SEPARATORS:
-            if _is_header([cell.strip().strip('"') for cell in line.split(separator)], required):
+            if _is_header(_split(line, separator), required):
                 return separator
     return None
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return [cell.strip().strip('"') for cell in line.split(separator)]
 
 
 def _name(cell: str | None) -> str:

@@ -2,10 +2,32 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from valgraph.model.errors import InputError
 
 FAULTS_KEPT = 20
+
+
+class Unread(StrEnum):
+    """Why a file of a folder or an archive is not read."""
+
+    COPY = auto()
+    DRAFT = auto()
+    LINK = auto()
+    NOTES = auto()
+    OTHER_FORMAT = auto()
+    OTHER_TABLE = auto()
+    RAW_TEXT = auto()
+    RESULT = auto()
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A file that was not read, and why."""
+
+    file: str
+    reason: Unread
 
 
 @dataclass
@@ -22,6 +44,7 @@ class Reading:
     not_verbs: Counter[str] = field(default_factory=Counter)
     not_slots: Counter[str] = field(default_factory=Counter)
     repeated_files: list[str] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
     category_coverage: float | None = None
 
     def add(self, other: "Reading") -> None:

@@ -55,6 +55,10 @@ _SLOT = re.compile(
 _PREPOSITIONAL = re.compile(rf"(?<![^\s,|+])({_WORD})\+np\((\w+)\)")
 _REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "sich")
 _REFLEXIVE_IF_LAST = ("se", "sa")  # elsewhere they are verbs: Swedish `se ut`
+# French puts its marker before an infinitive, where Scandinavian `se` has a particle: `se over`.
+_REFLEXIVE_FIRST = re.compile(
+    r"^(s['’] ?(?=\w)|se (?!(efter|etter|ner|under|\w*over)\b)(?=[^\Wåäæöø]+(er|[iï]r|re)\b))"
+)
 _STROKED = str.maketrans("łđøı", "ldoi")  # Unicode does not take these apart
 _SYNONYMS = {
     "się": "sie",
@@ -122,12 +126,15 @@ def parse_headword(text: str) -> tuple[str, bool]:
     (('bać', True), ('freuen', True), ('kupić', False))
     >>> parse_headword("bát se"), parse_headword("se ut")
     (('bát', True), ('se ut', False))
+    >>> parse_headword("se laver"), parse_headword("s'asseoir"), parse_headword("se over")
+    (('laver', True), ('asseoir', True), ('se over', False))
     """
     words = unicodedata.normalize("NFC", text).lower().split()
     rest = [word for word in words if word not in _REFLEXIVE_WORDS] or words
     if len(rest) > 1 and rest[-1] in _REFLEXIVE_IF_LAST:
         rest = rest[:-1]
-    return " ".join(rest), rest != words
+    lemma = _REFLEXIVE_FIRST.sub("", " ".join(rest))
+    return lemma, lemma != " ".join(words)
 
 
 def reflexive_slot(lang: str) -> str:

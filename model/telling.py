@@ -1,14 +1,24 @@
 """What jobs found and did, in words. The terminal and the dashboard share it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from valgraph.model.entry import figure
-from valgraph.model.report import BuildReport, LoadReport, Reading
+from valgraph.model.report import BuildReport, LoadReport, PassedOver, Reading, Unread
 from valgraph.model.stored import Job, Source
 
 _SHOWN = 5
 _TIME = "%Y-%m-%d %H:%M UTC"
+_UNREAD = {
+    Unread.RAW_TEXT: "raw text beside corpora or counts",
+    Unread.OTHER_TABLE: "tables without the columns verb, schema and count",
+    Unread.OTHER_FORMAT: "in no format that is read",
+    Unread.RESULT: "written by valgraph",
+    Unread.DRAFT: "not to be released",
+    Unread.COPY: "spare or unfinished copies",
+    Unread.LINK: "links that cannot be followed",
+    Unread.NOTES: "notes",
+}
 
 
 def load_lines(report: LoadReport) -> Iterator[str]:
@@ -35,9 +45,9 @@ def summary(reading: Reading) -> str:
 
 def warnings(reading: Reading) -> Iterator[str]:
     """What was left out."""
-    if repeated := reading.repeated_files:
-        more = f" and {len(repeated) - _SHOWN:,} more" if len(repeated) > _SHOWN else ""
-        yield f"Skipped, as already counted: {', '.join(repeated[:_SHOWN])}{more}"
+    if reading.repeated_files:
+        yield f"Skipped, as already counted: {_first(reading.repeated_files)}"
+    yield from passed_over_lines(reading.passed_over)
     for fault in reading.faults:
         yield f"Skipped a sentence: {fault}"
     if reading.skipped > len(reading.faults):
@@ -46,6 +56,18 @@ def warnings(reading: Reading) -> Iterator[str]:
         yield f"Left out, as lemmas that are not verbs: {_commonest(reading.not_verbs)}"
     if reading.not_slots:
         yield f"Left out, unrecognised slots: {_commonest(reading.not_slots)}"
+
+
+def passed_over_lines(files: Sequence[PassedOver]) -> Iterator[str]:
+    """A line for each reason."""
+    for reason, words in _UNREAD.items():
+        if names := [each.file for each in files if each.reason is reason]:
+            yield f"Passed over, as {words}: {_first(names)}"
+
+
+def _first(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
+    return ", ".join(names[:_SHOWN]) + more
 
 
 def _commonest(counts: Counter[str]) -> str:

@@ -231,7 +231,7 @@ def test_a_build_in_many_parts_on_disk_gives_what_one_part_does(
     lexicon, write, monkeypatch, settings
 ):
     rivals = counts(
-        ("pić", "np:nom", 3, "a"), ("brać", "np:nom", 3, "a"), columns="verb schema count group"
+        ("pić", "np:nom", 3, "a"), ("brać", "np:nom", 3, "a"), columns="verb schema count rivals"
     )
     paths = [
         write("a.tsv", random_counts(7, 600)),

@@ -25,7 +25,7 @@ from valgraph import Lexicon, exports
 from valgraph.exports import parquet
 from valgraph.exports.selection import Export, Selection
 from valgraph.exports.website import page_name
-from valgraph.loader import inputs
+from valgraph.loader import folders, inputs
 from valgraph.loader.gold import read_dictionary
 from valgraph.model.entry import (
     Alternation,
@@ -89,7 +89,7 @@ def written(path, kind, entries, **selection):
 
 
 def gold(path):
-    with inputs.opened(path) as (given,):
+    with inputs.opened(path, folders.dictionaries) as (given,):
         return read_dictionary(given.files[0])
 
 

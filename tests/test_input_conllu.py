@@ -247,7 +247,7 @@ REFUSED = {
     "cut.conllu.bz2": (SAME["a.conllu.bz2"][:-20], None, "damaged"),
     "cut.conllu.xz": (SAME["A.CoNLLU.XZ"][:-20], None, "damaged"),
     "plain.conllu.gz": (CORPUS, None, "damaged"),
-    "a.tar.gz": (gzip.compress(b"\0" * 512), None, "unpack it"),
+    "a.tar.gz": (gzip.compress(b"\0" * 512), None, "no file that ends in"),
     "a.xml": ("<text>Ala ma kota.</text>", 1, "neither CoNLL-U"),
     "one-line.txt": ("a" * 1_000_001, 1, "longer than 1,000,000"),
 }

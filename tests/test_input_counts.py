@@ -217,7 +217,7 @@ REFUSED = {
     "category.csv": (START + "jeść,np:acc,1,,soup\n", 3, "'soup' is not a category"),
     "negated.csv": (START + "jeść,np:acc,1,,,maybe\n", 3, "not a value of negated"),
     "open-quote.csv": (START + 'jeść,np:acc,1,"a\n', 3, "quotation marks"),
-    "quotes.tsv": ('verb\tschema\tcount\ttext\na\t_\t1\t"A\nb\t_\t1\tB"\n', 2, "only on line 3"),
+    "quotes.csv": ('verb,schema,count,text\na,_,1,"A\nb,_,1,B"\n', 2, "only on line 3"),
     "cp1250.csv": (START.encode("cp1250"), 2, "not UTF-8"),
     "row.xlsx": (workbook([HEADER, ROWS[0], ("a", "b", "", "", 1)], at=(3, 2)), 6, "not a slot"),
     "two.xlsx": (workbook([HEADER], [HEADER]), None, "several sheets"),
