@@ -30,7 +30,13 @@ def category_table(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
     table = category_weights(_shipped_senses(lang), princeton("category"))
     if own is None:
         return table
-    return pl.concat([table.join(own, on="lemma", how="anti"), own.select(COLUMNS.names())])
+    return overlaid(table, own.select(COLUMNS.names()))
+
+
+def overlaid(earlier: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
+    """Both tables, with the later one's rows in place of the earlier's for its lemmas."""
+    kept = earlier.join(later, on="lemma", how="anti", maintain_order="left")
+    return pl.concat([kept, later], how="diagonal_relaxed")
 
 
 def taxonomy(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -49,7 +55,7 @@ def taxonomy(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
     if own is None or "concepts" not in own.columns:
         return table
     theirs = own.select("lemma", "concepts").drop_nulls().explode("concepts").unnest("concepts")
-    return pl.concat([table.join(own, on="lemma", how="anti"), theirs])
+    return overlaid(table, theirs)
 
 
 def _shipped_senses(lang: str) -> pl.DataFrame:

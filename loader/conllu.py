@@ -89,7 +89,8 @@ def _whole_sentences(stream: io.BufferedIOBase, size: int) -> bytes:
     parts, room = [stream.read(size), stream.readline(MAX_SENTENCE_BYTES)], MAX_SENTENCE_BYTES
     while (room := room - len(parts[-1])) > 0 and parts[-1]:
         parts.append(stream.readline(room))
-        if parts[-1].isspace():
+        # A lone tab is what remains of a token that is a line end, within its sentence.
+        if parts[-1].isspace() and parts[-1].rstrip(b"\r\n") != b"\t":
             break
     return b"".join(filter(None, parts))
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal, NamedTuple
@@ -15,12 +16,17 @@ from msgspec import Struct
 from valgraph.loader.shipped import DATA, for_language
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError
+from valgraph.model.languages import usual_code
 from valgraph.model.slots import CASES, parse_slots
 
 # Raise it whenever the code under loader/rules gives other observations for the same trees.
-RULES_VERSION = 2
+RULES_VERSION = 3
 INHERITED = "..."
 ANY = "*"
+# Keys that never change an observation of a corpus.
+_NOT_FOR_READING = ("adverbials", "needs", "similar_languages", "typical_lemmas")
+# Version 2 named the shipped rules and the user's by one hash. These are the shipped ones alone.
+_PLAIN_VERSIONS_2 = ("2-c97465e2", "2-9dff2daa", "2-0fe8c867", "2-383c8605", "2-35f80b47")
 
 
 class Condition(NamedTuple):
@@ -51,8 +57,17 @@ class VerbLists(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Everything that extraction knows of a language; docs/languages.md explains each key."""
+    """Everything that extraction knows of a language; docs/languages.md explains each key.
 
+    `language` and `own_digest` are no keys. The digest names the user's own rules, if any.
+    """
+
+    language: str = ""
+    own_digest: str = ""
+    typical_lemmas: tuple[str, ...] = ()
+    similar_languages: tuple[str, ...] = ()
+    needs: dict[str, str] = {}
+    homonym_mark: str = ""
     case_languages: tuple[str, ...]
     marks_case: bool
     reflexive_slot: Literal["sie", "refl"]
@@ -77,7 +92,28 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def version(self) -> str:
         """Names these rules, so that a source can say which ones made it."""
-        return f"{RULES_VERSION}-{hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:8]}"
+        return f"{RULES_VERSION}-{_digest(self)}+{self.own_digest}"
+
+    def made(self, versions: str) -> bool:
+        """Whether a source of these versions was read with the same user's rules as these.
+
+        What valgraph ships may have changed since. Of version 2 it is known only whether the user
+        had any rules.
+        """
+        return all(
+            version.endswith(f"+{self.own_digest}")
+            if "+" in version
+            else (version in _PLAIN_VERSIONS_2) == (not self.own_digest)
+            for version in versions.split()
+        )
+
+    def typical(self, lemmas: Counter[str]) -> Counter[str]:
+        """Those of the lemmas that are typical of the language."""
+        endings = tuple(each[1:] for each in self.typical_lemmas if each.startswith("-"))
+        whole = set(self.typical_lemmas)
+        return Counter(
+            {lemma: n for lemma, n in lemmas.items() if lemma in whole or lemma.endswith(endings)}
+        )
 
     @property
     def pronoun_categories(self) -> dict[str, str]:
@@ -87,6 +123,12 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             for category, lemmas in self.pronouns.items()
             for lemma in lemmas
         }
+
+
+def _digest(rules: object) -> str:
+    fields = msgspec.to_builtins(rules)
+    read = {key: value for key, value in fields.items() if key not in _NOT_FOR_READING}
+    return hashlib.sha256(msgspec.json.encode(read, order="sorted")).hexdigest()[:8]
 
 
 @cache
@@ -107,6 +149,13 @@ def has_profile(lang: str) -> bool:
     return for_language("profiles", lang, ".toml") is not None
 
 
+@cache
+def shipped_profiles() -> list[Profile]:
+    """The profiles of the languages that have their own."""
+    names = sorted(path.stem for path in (DATA / "profiles").glob("*.toml"))
+    return [load_profile(name) for name in names if name != "general"]
+
+
 def load_profile(lang: str, own_rules: str | None = None, file: str = "the rules") -> Profile:
     """The profile of a language, with the TOML text of the user's own rules on top."""
     rules = tomllib.loads((DATA / "profiles" / "general.toml").read_text("utf-8"))
@@ -114,13 +163,26 @@ def load_profile(lang: str, own_rules: str | None = None, file: str = "the rules
     if shipped := for_language("profiles", lang, ".toml"):
         rules = _overlay(rules, tomllib.loads(shipped.read_text("utf-8")))
     try:
-        rules = _overlay(rules, tomllib.loads(unicodedata.normalize("NFC", own_rules or "")))
-        rules.setdefault("marks_case", lang.partition("-")[0] in rules["case_languages"])
-        profile = msgspec.convert(rules, Profile)
+        own = tomllib.loads(unicodedata.normalize("NFC", own_rules or ""))
+        with_own = _overlay(rules, own)
+        profile = _completed(
+            with_own, lang, "" if _digest(with_own) == _digest(rules) else _digest(own)
+        )
         _check(profile, word_classes)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
         raise InputError(str(error), file) from None
     return profile
+
+
+def _completed(rules: Mapping[str, Any], lang: str, own_digest: str) -> Profile:
+    """The rules as a profile, with what follows from them and from the language."""
+    marks_case = lang.partition("-")[0] in rules["case_languages"]
+    language = usual_code(lang).partition("-")[0]
+    profile = msgspec.convert(
+        {"marks_case": marks_case, **rules, "language": language, "own_digest": own_digest}, Profile
+    )
+    needs = ({"Case": "upos=NOUN"} if profile.marks_case else {}) | profile.needs
+    return msgspec.structs.replace(profile, needs={name: of for name, of in needs.items() if of})
 
 
 def _overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
@@ -143,6 +205,12 @@ def _check(profile: Profile, word_classes: set[str]) -> None:
     for patterns in profile.words.values():
         for pattern in patterns:
             parse_pattern(pattern)
+    for name, pattern in profile.needs.items():
+        parse_pattern(f"{pattern} {name}=*")
+    try:
+        pl.Series([""]).str.contains(f"(?:{profile.homonym_mark})$")
+    except pl.exceptions.PolarsError:
+        raise InputError("homonym_mark must be a regular expression") from None
     for cases in (*profile.prepositions.values(), *profile.mistaken_cases.values()):
         if not cases or not CASES.issuperset(cases):
             raise InputError(f"{list(cases)} is not a list of cases such as ['gen', 'inst']")

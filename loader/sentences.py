@@ -37,8 +37,12 @@ def sort_out(lines: Lines) -> Sentences:
     blank = np.zeros(len(read), np.uint32)
     blank[others.filter("blank")["at"].to_numpy()] = 1
     sentence = pl.Series("sentence", blank.cumsum(dtype=np.uint32))
-    others = others.with_columns(sentence.gather(others["at"]))
     words = _word_lines(read.with_columns(sentence))
+    if len(starts := _unmarked_starts(words)):
+        blank[starts.to_numpy()] = 1
+        sentence = pl.Series("sentence", blank.cumsum(dtype=np.uint32))
+        words = _word_lines(read.with_columns(sentence))
+    others = others.with_columns(sentence.gather(others["at"]))
     ranges = others.filter(pl.col("first").is_not_null()).select("at", "sentence", "first", "last")
 
     faults = pl.concat([_word_faults(words), _line_faults(others), _range_faults(ranges, words)])
@@ -47,6 +51,8 @@ def sort_out(lines: Lines) -> Sentences:
         faults = pl.concat([faults, cycles])
         words = _linked(words, cycles)
     first_faults = faults.sort("at").unique("sentence", keep="first", maintain_order=True)
+    if len(first_faults) > 1:
+        first_faults = _without_remains(first_faults, read, others, sentence)
     return Sentences(
         lines,
         words.select("at", "sentence", "number", "head"),
@@ -91,6 +97,35 @@ def _word_lines(read: pl.DataFrame) -> pl.DataFrame:
         size=sizes[sentence],
         place=np.arange(1, len(words) + 1) - (sizes.cumsum() - sizes)[sentence],
     )
+
+
+def _unmarked_starts(words: pl.DataFrame) -> pl.Series:
+    """The rows where a sentence starts with no blank line before it, as in files that were joined.
+
+    The numbering starts again there. Word 2 must follow or word 1 be a root, or it is a slip.
+    """
+    restarts = (pl.col("number") == 1) & (pl.col("place") > 1)
+    goes_on = (pl.col("number").shift(-1) == 2) | (pl.col("governor") == 0)
+    return words.select((pl.col("at").shift(1) + 1).filter(restarts & goes_on)).to_series()
+
+
+def _without_remains(
+    faults: pl.DataFrame, read: pl.DataFrame, others: pl.DataFrame, sentence: pl.Series
+) -> pl.DataFrame:
+    """One fault for a sentence that blank lines cut up, as when a token is a line end.
+
+    Its remains follow a broken part, and start in the middle of a line or after word 1.
+    """
+    parts = (
+        read.select("at", "id", "number", sentence)
+        .join(others.filter("blank"), on="at", how="anti", maintain_order="left")
+        .unique("sentence", keep="first", maintain_order=True)
+    )
+    remains = parts.filter(
+        pl.col("id").is_null() | (pl.col("number") > 1),
+        pl.col("sentence").shift(1).is_in(faults["sentence"].implode()),
+    )
+    return faults.join(remains, on="sentence", how="anti", maintain_order="left")
 
 
 def _faults(rows: pl.DataFrame, causes: dict[str, pl.Expr]) -> pl.DataFrame:

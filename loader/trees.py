@@ -21,7 +21,7 @@ import polars as pl
 from valgraph.loader.coding import ABSENT, Coded, Indices, Mask, Names, feature, picked
 from valgraph.loader.profile import Profile, parse_pattern
 from valgraph.loader.sentences import Sentences
-from valgraph.model.slots import CASES
+from valgraph.model.slots import CASES, MAX_WORD_LENGTH
 
 RELATIONS = (
     *("acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound"),
@@ -29,6 +29,8 @@ RELATIONS = (
     *("goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan"),
     *("parataxis", "punct", "reparandum", "root", "vocative", "xcomp"),
 )
+
+FOREIGN = f"rel!={','.join(RELATIONS)}"
 
 _VERSION_1_RELATIONS = {
     "dobj": "obj",
@@ -42,6 +44,7 @@ _VERSION_1_RELATIONS = {
     "remnant": "orphan",
     "nmod:agent": "obl:agent",
 }
+_MAX_FORM_LENGTH = 3 * MAX_WORD_LENGTH  # leaves room for decomposed accents
 _VERSION_1_FEATURES = {"negative=": "polarity=", "verbform=trans": "verbform=conv"}
 
 
@@ -51,8 +54,12 @@ _Narrow = npt.NDArray[np.int32]
 
 
 def modern_relation(deprel: pl.Expr) -> pl.Expr:
-    """A relation as version 2 of Universal Dependencies writes it."""
-    return deprel.str.strip_chars().str.to_lowercase().replace(_VERSION_1_RELATIONS)
+    """A relation as version 2 of Universal Dependencies writes it.
+
+    Tools that allow no colon in a label write `obl_arg` or `obl-arg` for `obl:arg`.
+    """
+    label = deprel.str.strip_chars().str.to_lowercase()
+    return label.str.replace(r"^([a-z]+)[-_./]([a-z])", "${1}:${2}").replace(_VERSION_1_RELATIONS)
 
 
 def base_relation(deprel: pl.Expr) -> pl.Expr:
@@ -60,13 +67,14 @@ def base_relation(deprel: pl.Expr) -> pl.Expr:
     return deprel.str.extract("^([^:]*)")
 
 
-def _tidied(word: pl.Expr) -> pl.Expr:
-    """Without the soft hyphens that e-books leave inside words."""
-    return (
+def _tidied(word: pl.Expr, homonym_mark: str) -> pl.Expr:
+    """Without the soft hyphens that e-books leave inside words, or a tagger's homonym mark."""
+    tidy = (
         word.str.strip_chars()
         .str.replace_all("\N{SOFT HYPHEN}", "", literal=True)
         .str.normalize("NFC")
     )
+    return tidy.str.replace(rf"(\p{{L}})(?:{homonym_mark})$", "${1}") if homonym_mark else tidy
 
 
 class Trees:
@@ -85,7 +93,7 @@ class Trees:
         self.lemmas = Coded(
             table.select("lemma"),
             at,
-            [_tidied(pl.col("lemma")).alias("written")],
+            [_tidied(pl.col("lemma"), profile.homonym_mark).alias("written")],
             [pl.col("written").str.to_lowercase().alias("lemma")],
         )
         self.relations = Coded(
@@ -292,8 +300,9 @@ class Words:
         return self.trees.sentences.lines.table[name].gather(lines.replace(ABSENT, None))
 
     def forms(self) -> pl.Series:
-        """As they stand in the text, in lower case."""
-        return self.column("form").str.normalize("NFC").str.to_lowercase()
+        """As they stand in the text, in lower case. One that is too long for a slot is cut."""
+        forms = self.column("form").str.head(_MAX_FORM_LENGTH)
+        return forms.str.normalize("NFC").str.to_lowercase()
 
     def codes(self, coded: Coded) -> Indices:
         """The rows of the words' values among a column's distinct ones."""

@@ -316,7 +316,10 @@ def random_tree(random):
 def test_any_tree_gives_well_formed_observations(write, lang, random):
     sound = "Śpi/spać VERB 0 root; kot NOUN 1 nsubj"
     text = conllu(sound, *(random_tree(random) for _ in range(random.choice([1, 300]))))
-    for row in valgraph.extract(write("random.conllu", text), lang).observations.to_dicts():
+    # Such words are of no language, and have their features by chance.
+    rules = write("any.toml", 'typical_lemmas = ["-"]\nneeds = {Case = "", VerbForm = ""}')
+    table = valgraph.extract(write("random.conllu", text), lang, rules=rules).observations
+    for row in table.to_dicts():
         slots = slots_of(row["schema"])
         assert parse_slots(row["schema"]) == slots
         assert schema_key(slots) == row["schema"]

@@ -7,6 +7,7 @@ from valgraph.loader.coding import ABSENT, Indices, Mask
 from valgraph.loader.rules.tables import Role, Slots, Verbs
 from valgraph.loader.rules.verbs import relative_clauses
 from valgraph.loader.trees import Words
+from valgraph.model.slots import MAX_SLOTS
 
 _RELATIVE = "PronType=Rel"
 _ROLES = {
@@ -70,7 +71,7 @@ def _own(verbs: Verbs, row_of: Indices) -> Slots:
         attached("direct_speech", Role.CLAUSE),
         attached("adverbial", Role.ADVERB),
         manner[takes_manner & ~manner.words.are("adverbial")],
-        particles[np.full(len(particles), not trees.profile.joins_particle)],
+        particles[~particles.words.are("reflexive") & (not trees.profile.joins_particle)],
     )
 
 
@@ -107,7 +108,11 @@ def _described(verbs: Verbs) -> Slots:
 
 
 def _after_a_conjunct(own: Slots) -> Slots:
-    """In "kupił i zjadł jabłko", what hangs on the first verb but follows the second is shared."""
+    """In "kupił i zjadł jabłko", what hangs on the first verb but follows the second is shared.
+
+    A verb is offered only the nearest of them, since its schema has no room for more, and pairing
+    every verb with every phrase would take quadratic memory.
+    """
     verbs = own.verbs
     (later,) = np.nonzero(verbs.words.are("rel=conj"))
     firsts = own.verb_words
@@ -118,16 +123,13 @@ def _after_a_conjunct(own: Slots) -> Slots:
         & (own.role != Role.SUBJECT)
         & ~own.words.are("direct_speech")
     ]
-    pairs = (
-        pl.DataFrame(
-            {"row": later, "verb": verbs.words.at[later], "first": verbs.words.head.at[later]}
-        )
-        .join(
-            pl.DataFrame({"first": own.verb_words.at, "word": own.word, "role": own.role}),
-            on="first",
-        )
-        .filter(pl.col("word") > pl.col("verb"))
-    )
-    return Slots.of(
-        verbs, pairs["row"].to_numpy(), word=pairs["word"].to_numpy(), role=pairs["role"].to_numpy()
-    )
+    # One number orders the phrases by their verb, and then by their place.
+    size = own.trees.size
+    keys = own.verb_words.at * size + own.word
+    order = np.argsort(keys)
+    keys, conjuncts = keys[order], verbs.words[later]
+    starts = keys.searchsorted(conjuncts.head.at * size + conjuncts.at, side="right")
+    ends = keys.searchsorted((conjuncts.head.at + 1) * size)
+    which, step = np.nonzero(np.arange(MAX_SLOTS) < (ends - starts)[:, np.newaxis])
+    shared = own[order[starts[which] + step]]
+    return Slots.of(verbs, later[which], word=shared.word, role=shared.role)

@@ -13,7 +13,7 @@ from valgraph.loader.rules.passives import in_active_voice
 from valgraph.loader.rules.subjects import with_subjects
 from valgraph.loader.rules.tables import Role, Slots, Verbs
 from valgraph.loader.rules.verbs import find_verbs, promote_copulas
-from valgraph.loader.trees import Trees
+from valgraph.loader.trees import FOREIGN, Trees
 from valgraph.model.slots import MAX_SLOTS
 
 
@@ -52,7 +52,8 @@ def find_uses(trees: Trees) -> Uses:
         }
     )
     not_slots = trees.names.texts(noise).extend_constant(f"a slot beyond {MAX_SLOTS}", surplus)
-    return Uses(_verbs_table(verbs), table, not_verbs, not_slots)
+    foreign = "the relation " + trees.words(f"{FOREIGN} upos!=PUNCT").column("deprel")
+    return Uses(_verbs_table(verbs), table, not_verbs, pl.concat([not_slots, foreign]))
 
 
 def _named(slots: Slots) -> tuple[Slots, Indices]:

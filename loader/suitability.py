@@ -1,0 +1,84 @@
+"""Whether a corpus suits a profile: it is in that language, and has the features that it needs."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from valgraph.loader.profile import Profile, shipped_profiles
+
+# Fewer words than these prove nothing: an abbreviation has no case, and a title may be foreign.
+_MIN_LACKING = 5
+_MIN_TYPICAL_LEMMAS = 3
+_MIN_FUNCTION_LEMMAS = 20
+# In treebanks, a language's typical lemmas are over 40% of its verbs and function words, and
+# under 5% of another language's.
+_PLAINLY_THERE = 0.3
+_PLAINLY_ABSENT = 0.1
+
+
+@dataclass
+class Signs:
+    """What some words show of their language and annotation.
+
+    function_words, verbs  how often each lemma occurs
+    needing, lacking       by feature, the words that should have it, and those that do not
+    """
+
+    function_words: Counter[str] = field(default_factory=Counter)
+    verbs: Counter[str] = field(default_factory=Counter)
+    needing: Counter[str] = field(default_factory=Counter)
+    lacking: Counter[str] = field(default_factory=Counter)
+    with_features: int = 0
+
+    def add(self, other: "Signs") -> None:
+        """Take in the signs of further words."""
+        self.function_words.update(other.function_words)
+        self.verbs.update(other.verbs)
+        self.needing.update(other.needing)
+        self.lacking.update(other.lacking)
+        self.with_features += other.with_features
+
+
+def unsuitability(signs: Signs, profile: Profile) -> str | None:
+    """Why the profile would misread these words, if it would."""
+    return _wrong_language(signs, profile) or _missing_feature(signs, profile)
+
+
+def _wrong_language(signs: Signs, profile: Profile) -> str | None:
+    lemmas = signs.function_words + signs.verbs
+    if profile.typical(lemmas).total() > _PLAINLY_ABSENT * lemmas.total():
+        return None
+    for other in shipped_profiles():
+        typical = other.typical(lemmas)
+        if (
+            len(typical) >= _MIN_TYPICAL_LEMMAS
+            and typical.total() >= _PLAINLY_THERE * lemmas.total()
+            and profile.language not in (other.language, *other.similar_languages)
+        ):
+            return (
+                f"the text seems to be in {other.language}, not {profile.language}: it has "
+                f"{_commonest(typical)}. Give --lang {other.language}"
+            )
+    if profile.typical_lemmas and len(signs.function_words) >= _MIN_FUNCTION_LEMMAS:
+        return (
+            f"the text is not in {profile.language}: its commonest function words are "
+            f"{_commonest(signs.function_words)}. Give its language with --lang"
+        )
+    return None
+
+
+def _commonest(lemmas: Counter[str]) -> str:
+    first = sorted(lemmas, key=lambda lemma: (-lemmas[lemma], lemma))[:5]
+    return ", ".join(repr(lemma[:30]) for lemma in first)
+
+
+def _missing_feature(signs: Signs, profile: Profile) -> str | None:
+    for name, lacking in signs.lacking.items():
+        if lacking > signs.needing[name] / 2 and (
+            lacking >= _MIN_LACKING or not signs.with_features
+        ):
+            return (
+                f"the rules for {profile.language} need the feature {name}, which {lacking:,} of "
+                f"{signs.needing[name]:,} words ({profile.needs[name]}) lack. Use a tagger that "
+                "writes FEATS as Universal Dependencies does, like Case=Gen|Number=Sing"
+            )
+    return None
