@@ -1,7 +1,6 @@
 """The command line. Every command is a thin call into the library."""
 
 import io
-import signal
 import sys
 from typing import Annotated
 
@@ -39,12 +38,6 @@ def before_any_command(
         context.with_resource(traced(lambda query, given: say(f"{query}// with {given}\n")))
 
 
-def _interrupt(*_: object) -> None:
-    """The first Ctrl-C lets a command tidy up, and a second ends it at once, which is safe too."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    raise KeyboardInterrupt
-
-
 def main() -> None:
     """Run a command, and turn any error of ours into one message."""
     for stream in (sys.stdout, sys.stderr):
@@ -52,8 +45,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A thread that comes back from numpy or polars would wait 5 ms for the one that runs Python.
     sys.setswitchinterval(0.0002)
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, _interrupt)
     try:
         app()
     except (ValgraphError, OSError) as error:
