@@ -7,28 +7,17 @@ keep, for which uses must be found. They take a build.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.editing import edited, statuses
+from valgraph.analytics.editing import edited, pinned_example, statuses
 from valgraph.analytics.filtering import VOUCHED_FOR, Knowledge
-from valgraph.model.decisions import Decision, Revisit, in_force
+from valgraph.model.decisions import Change, Decision, Revisit, in_force
+from valgraph.model.decisions import merged_lemmas as merged_lemmas
 from valgraph.model.dictionary import SCHEMATA
 from valgraph.model.entry import Entry
-
-
-def merged_lemmas(decisions: Sequence[Decision]) -> dict[str, str]:
-    """The right lemma for each wrong one, through any chain of merges."""
-    right: dict[str, str] = {}
-    for decision in in_force(decisions):
-        if decision.action == "merge-lemma" and decision.value:
-            into = right.get(decision.value, decision.value)
-            right = {
-                wrong: into if other == decision.lemma else other for wrong, other in right.items()
-            }
-            right.setdefault(decision.lemma, into)
-    return {wrong: other for wrong, other in right.items() if wrong != other}
 
 
 def with_lemmas_merged(rows: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataFrame:
@@ -110,33 +99,68 @@ def attested(draft: Entry, decisions: Iterable[Decision]) -> tuple[str, ...]:
 
 def witnessed(decision: Decision, draft: Entry, earlier: Sequence[Decision]) -> Decision:
     """The decision, with what the corpus says of its verb now."""
-    schemata = attested(draft, in_force([*earlier, decision]))
-    return replace(decision, seen_uses=draft.count, seen_schemata=schemata)
+    standing = by_verb([*earlier, decision]).get(draft.lemma, [])
+    return replace(
+        decision,
+        seen_uses=draft.count,
+        seen_schemata=attested(draft, standing),
+        seen_idle=tuple(each.number for each in idle(draft, standing)),
+    )
+
+
+def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
+    """Those of a verb's decisions in force that have no effect on its entry, and why not."""
+    entry = edited(draft, decisions)
+    schemata = {schema.key: schema for schema in (*entry.schemata, *entry.dropped)}
+    frames = {(schema.key, frame.key) for schema in draft.schemata for frame in schema.frames}
+    labels = {
+        (key, schemata[key].frames[frame].key): meaning.label
+        for meaning in entry.meanings
+        for key, place in meaning.members
+        for frame in schemata[key].compound_frames[place].frames
+    }
+
+    def cause(decision: Decision) -> Change | None:
+        named = [(decision.schema or "", frame) for frame in decision.frames]
+        schema = schemata.get(decision.schema or "")
+        if entry.is_blank:
+            return Change.VERB_GONE
+        if decision.action == "pin":
+            return None if schema and pinned_example(schema, decision) else Change.SENTENCE_GONE
+        if named and frames.isdisjoint(named):
+            return Change.FRAMES_GONE
+        if decision.schema and not schema:
+            return Change.SCHEMA_GONE
+        shown = {labels[frame] for frame in named if frame in labels}
+        if decision.action == "name-meaning" and shown and decision.value not in shown:
+            return Change.NAME_HIDDEN
+        return None
+
+    return {each: found for each in decisions if (found := cause(each))}
+
+
+def resting(draft: Entry, decisions: Sequence[Decision]) -> list[Decision]:
+    """Those of a verb's decisions in force that name something which the corpus lacks."""
+    return [each for each, why in idle(draft, decisions).items() if why is not Change.NAME_HIDDEN]
 
 
 def revisits(draft: Entry, decisions: Sequence[Decision]) -> Iterator[Revisit]:
     """How a verb's evidence has changed since the last of these decisions about it."""
     last = decisions[-1]
-    for change in _changes(draft, decisions):
-        yield Revisit(draft.lang, draft.lemma, change, last.who, last.when)
-
-
-def _changes(draft: Entry, decisions: Sequence[Decision]) -> Iterator[str]:
-    last = decisions[-1]
+    line = partial(Revisit, draft.lang, draft.lemma, who=last.who, when=last.when)
     if last.seen_uses and not draft.count:
-        yield "no evidence is left"
+        yield line(Change.VERB_GONE)
         return
-    now, then, judged = (
-        set(attested(draft, decisions)),
-        set(last.seen_schemata),
-        statuses(decisions),
-    )
+    now, then = set(attested(draft, decisions)), set(last.seen_schemata)
+    judged = statuses(decisions)
     for key in sorted(now - then - judged.keys()):
-        yield f"new schema {key}"
+        yield line(Change.NEW_SCHEMA, schema=key)
     for key in sorted(then - now):
         if judged.get(key) != "rejected":
-            yield f"no evidence is left for {key}" if key in judged else f"{key} is no longer kept"
-    frames = {(schema.key, frame.key) for schema in draft.schemata for frame in schema.frames}
-    for each in decisions if draft.count != last.seen_uses else ():
-        if each.frames and frames.isdisjoint((each.schema, frame) for frame in each.frames):
-            yield f"the frames of decision {each.number} ({each.action}) are gone"
+            yield line(Change.SCHEMA_GONE if key in judged else Change.NOT_KEPT, schema=key)
+    if last.seen_idle is None and draft.count == last.seen_uses:
+        return  # what was idle then was not noted, and nothing points to a change
+    for each, why in idle(draft, decisions).items():
+        # A lost schema has its line above.
+        if each.number not in (last.seen_idle or ()) and why is not Change.SCHEMA_GONE:
+            yield line(why, decision=each)

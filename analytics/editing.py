@@ -41,6 +41,9 @@ def edited(draft: Entry, decisions: Sequence[Decision]) -> Entry:
             known[key] = Schema(
                 key=key, count=0, status=status, score=0.0, reason=_UNATTESTED, sources={}
             )
+    for key, schema in known.items():
+        if schema.target in known and known[schema.target].status == "rejected":
+            known[key] = replace(schema, target=None)
     for each in decisions:
         if each.schema in known:
             known[each.schema] = _with_decision(known[each.schema], each)
@@ -82,10 +85,14 @@ def _with_decision(schema: Schema, decision: Decision) -> Schema:
     return schema
 
 
+def pinned_example(schema: Schema, pin: Decision) -> Example | None:
+    """A pin's example, unless its sentence is gone or its source no longer has the schema."""
+    example = msgspec.json.decode(pin.example, type=Example) if pin.example else None
+    return example if example and example.text and example.source in schema.sources else None
+
+
 def _with_pin(schema: Schema, decision: Decision, frame: int | None) -> Schema:
-    example = msgspec.json.decode(decision.example or "", type=Example)
-    # A sentence goes when its source is withdrawn, pinned or not.
-    if example.source not in schema.sources:
+    if not (example := pinned_example(schema, decision)):
         return schema
     others = (each for each in schema.examples if each.text != example.text)
     return replace(schema, examples=(replace(example, frame=frame, pinned=True), *others))

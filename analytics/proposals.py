@@ -64,8 +64,11 @@ def text_of(text: str | None, what: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def particulars(proposal: Proposal, entry: Entry) -> dict[str, Any]:
-    """The `schema`, `frames`, `value` and `example` of a decision about this entry."""
+def particulars(proposal: Proposal, entry: Entry, awaits_build: bool = False) -> dict[str, Any]:
+    """The `schema`, `frames`, `value` and `example` of a decision about this entry.
+
+    If it `awaits_build`, a newly accepted schema has no frames yet, so those named go unchecked.
+    """
     action, value = action_of(proposal), proposal.value
     match action:
         case "category":
@@ -82,7 +85,7 @@ def particulars(proposal: Proposal, entry: Entry) -> dict[str, Any]:
             if parse_headword(proposal.lemma or "")[1]:  # numbered as `show "bać się"` does
                 entry = entry.narrowed(lambda schema: schema.reflexive)
             return _meaning(entry, proposal.frames) | {"value": text_of(value, "the name")}
-    written = _slots(proposal, entry.lang)
+    written = _slots(proposal, entry)
     if action == "add":
         return {"schema": schema_key(written)}
     schema = _schema(entry, schema_key(written))
@@ -96,8 +99,12 @@ def particulars(proposal: Proposal, entry: Entry) -> dict[str, Any]:
             found |= _example(schema, text_of(value, "the sentence"))
         case "name-meaning":
             found["value"] = text_of(value, "the name")
-    if action in ("reject-frame", "merge", "split", "name-meaning"):
-        places = _frames(schema, written, proposal.frames)
+    if action not in ("reject-frame", "merge", "split", "name-meaning"):
+        return found
+    if awaits_build and not schema.frames:
+        found["frames"] = tuple(_frame_key(schema, written, each) for each in _given(proposal))
+    else:
+        places = _frames(schema, written, _given(proposal))
         groups = [set(each.frames) for each in schema.compound_frames if places & set(each.frames)]
         if action == "merge" and len(groups) < 2:
             raise InputError("a merge needs frames of at least two compound frames")
@@ -108,11 +115,26 @@ def particulars(proposal: Proposal, entry: Entry) -> dict[str, Any]:
     return found
 
 
-def _slots(proposal: Proposal, lang: str) -> tuple[str, ...]:
+def _slots(proposal: Proposal, entry: Entry) -> tuple[str, ...]:
+    """The slots in the order written, with the reflexive marker as this entry names it."""
     slots = parse_slots(text_of(proposal.schema, "the schema"))
     if parse_headword(proposal.lemma or "")[1] and set(slots).isdisjoint(REFLEXIVE_SLOTS):
-        return (*slots, reflexive_slot(lang))
-    return slots
+        slots = (*slots, reflexive_slot(entry.lang))
+    schemata = (*entry.schemata, *entry.dropped)
+    used = [slot for schema in schemata for slot in schema.slots if slot in REFLEXIVE_SLOTS]
+    if sum(slot in REFLEXIVE_SLOTS for slot in slots) > 1:
+        return slots
+    spellings = [
+        tuple(marker if slot in REFLEXIVE_SLOTS else slot for slot in slots)
+        for marker in dict.fromkeys([*used, reflexive_slot(entry.lang)])
+    ]
+    keys = {schema.key for schema in schemata}
+    return next((each for each in (slots, *spellings) if schema_key(each) in keys), spellings[0])
+
+
+def key_of(proposal: Proposal, entry: Entry) -> str | None:
+    """The key of the schema that it names, if any."""
+    return schema_key(_slots(proposal, entry)) if proposal.schema else None
 
 
 def _schema(entry: Entry, key: str) -> Schema:
@@ -141,28 +163,37 @@ def _numbered(text: str, size: int) -> int | None:
     return int(text) - 1 if re.fullmatch("[0-9]{1,6}", text) and 0 < int(text) <= size else None
 
 
+def _given(proposal: Proposal) -> Sequence[str]:
+    if not proposal.frames:
+        raise InputError("the frames are missing")
+    return proposal.frames
+
+
 def _frames(schema: Schema, written: Sequence[str], given: Sequence[str]) -> set[int]:
     """Each is a compound frame's number, or categories in the order of the slots as written."""
-    if not given:
-        raise InputError("the frames are missing")
     place_of = {frame.key: place for place, frame in enumerate(schema.frames)}
     places: set[int] = set()
     for text in given:
-        if text.isdigit():
-            if (number := _numbered(text, len(schema.compound_frames))) is None:
-                raise InputError(f"{schema.key} has no compound frame {text[:60]}")
+        if (number := _numbered(text, len(schema.compound_frames))) is not None:
             places.update(schema.compound_frames[number].frames)
-            continue
-        names = [
-            UNKNOWN if each == NONE else parse_category(each) for each in text.split(SEPARATOR)
-        ]
-        slots = written if len(names) == len(written) else typed(written)
-        by_slot = dict(zip(slots, names, strict=False))
-        key = SEPARATOR.join(by_slot.get(slot, "") for slot in schema.typed_slots)
-        if len(names) != len(slots) or key not in place_of:
+        elif (key := _frame_key(schema, written, text)) in place_of:
+            places.add(place_of[key])
+        else:
             raise InputError(f"{schema.key} has no frame {text[:200]}; it has {_listed(place_of)}")
-        places.add(place_of[key])
     return places
+
+
+def _frame_key(schema: Schema, written: Sequence[str], text: str) -> str:
+    if text.isdigit():
+        raise InputError(f"{schema.key} has no compound frame {text[:60]}")
+    names = [UNKNOWN if each == NONE else parse_category(each) for each in text.split(SEPARATOR)]
+    slots = written if len(names) == len(written) else typed(written)
+    if len(names) != len(slots):
+        raise InputError(
+            f"{schema.key} has no frame {text[:200]}: give a category for each of {' '.join(slots)}"
+        )
+    by_slot = dict(zip(slots, names, strict=True))
+    return SEPARATOR.join(by_slot[slot] for slot in schema.typed_slots)
 
 
 def _meaning(entry: Entry, given: Sequence[str]) -> dict[str, Any]:

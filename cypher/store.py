@@ -65,6 +65,11 @@ class Store:
             yield
             self.connection.write([("delete_loose_tables", {}), ("finish_job", {"id": job})])
 
+    def is_busy(self) -> bool:
+        """Whether a job holds the lock, so that another would wait."""
+        database = self.connection.read("read_database")[0]["name"]
+        return bool(self.connection.read("read_holder", database=database, job=""))
+
     def jobs(self) -> list[Job]:
         """The jobs that changed sources or settings, in the order in which they started."""
         return [msgspec.convert(dict(row), Job) for row in self.connection.read("read_jobs")]
@@ -137,10 +142,20 @@ class Store:
     ) -> None:
         """In one transaction: store a language, add and withdraw its sources, and mark it stale."""
         steps = [*_set_language(language, category_graph), *_set_sources(added, removed)]
-        if gone := set(removed) - {source.name for source in added}:
-            pins = [each.number for each in self.decisions() if each.pinned_source in gone]
-            steps.append(("forget_pins", {"numbers": pins}))
+        if added or removed:
+            steps += self._set_pins(language.lang, added, removed)
         self.connection.write([*steps, ("record_job", self._job)])
+
+    def _set_pins(self, lang: str, added: Sequence[Source], removed: Sequence[str]) -> list[Step]:
+        """What keeps a sentence in a decision exactly as long as it is in a source."""
+        from valgraph.model.pins import following  # polars is slow to import
+
+        staying = (
+            each for each in self.sources() if each.lang == lang and each.name not in removed
+        )
+        tables = ((each.name, self.read_table(each.table)) for each in (*staying, *added))
+        pins = [each for each in self.decisions(lang) if each.action == "pin"]
+        return [("set_pins", {"pins": msgspec.to_builtins(list(following(pins, tables)))})]
 
     def replace_all(
         self,

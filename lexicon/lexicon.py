@@ -13,7 +13,7 @@ from valgraph.cypher.store import Store
 from valgraph.model.address import Address
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
-from valgraph.model.decisions import Decision, Proposal, Revisit, in_force
+from valgraph.model.decisions import Decision, Proposal, Revisit, about, in_force
 from valgraph.model.entry import Entry, Hit, Verb
 from valgraph.model.errors import HaltedError, NotFoundError
 from valgraph.model.garbage import seldom_collecting
@@ -238,41 +238,56 @@ class Lexicon:
         value: str | int | None = None,
         lang: str | None = None,
         who: str | None = None,
+        revision: str | None = None,
         build: bool = True,
     ) -> Decision:
         """Make a decision; docs/curation.md lists the actions.
 
+        Given the `revision` of the entry that it was made on, it is refused if that has changed.
         Without `build`, one that changes what is counted waits for the next build.
         """
         from valgraph import curating
 
         named = [frames] if isinstance(frames, str) else list(map(str, frames))
         text = None if value is None else str(value)
-        proposal = Proposal(action, lemma, schema, named, text, lang, who)
-        return curating.decide(self._store, [proposal], build, self._progress)[0]
+        proposal = Proposal(action, lemma, schema, named, text, lang, who, revision=revision)
+        return curating.decide(self._store, proposal, build, self._progress)
 
     def decide_from(
         self, path: PathLike, lang: str | None = None, *, who: str | None = None, build: bool = True
     ) -> list[Decision]:
-        """Make all the decisions in a table, or none if one is wrong."""
+        """Make the decisions in a table that are new, or none if one is wrong."""
         from valgraph import curating
 
-        return curating.decide(self._store, curating.read(path, lang, who), build, self._progress)
+        table = curating.read(path, lang, who)
+        return curating.decide_all(self._store, table, build, self._progress)
 
     def decisions(
         self, lemma: str | None = None, lang: str | None = None, *, history: bool = False
     ) -> list[Decision]:
         """The decisions in force, in order; with `history`, also those undone and their undoing."""
-        every = self._store.decisions(_language(lang), lemma and parse_headword(lemma)[0])
+        every = self._store.decisions(_language(lang))
+        every = about(parse_headword(lemma)[0], every) if lemma else every
         return every if history else in_force(every)
 
-    def worklist(self, lang: str | None = None) -> list[Revisit]:
+    def worklist(self, lang: str | None = None, verb: str | None = None) -> list[Revisit]:
         """The reviewed entries that have changed since, or have lost their evidence."""
         from valgraph import curating
 
-        return curating.worklist(
-            self._store, [parse_language(lang)] if lang else [*self.settings()]
-        )
+        return curating.worklist(self._store, self._langs(lang), verb and parse_headword(verb)[0])
+
+    def resting(self, lang: str | None = None, verb: str | None = None) -> list[Decision]:
+        """The decisions in force that have no effect until what they name is in a source again."""
+        from valgraph import curating
+
+        return curating.resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
+
+    def _langs(self, lang: str | None) -> list[str]:
+        return [parse_language(lang)] if lang else [*self.settings()]
+
+    def is_busy(self) -> bool:
+        """Whether a job such as a load is running, for which a decision or another job waits."""
+        return self._store.is_busy()
 
     def scorer(self, lang: str | None = None) -> "Scorer":
         """A function that tells how well a verb with some slots and nouns fits the lexicon."""

@@ -4,6 +4,7 @@ import difflib
 
 from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
 from valgraph.cypher.store import Store
+from valgraph.model.decisions import merged_lemmas
 from valgraph.model.entry import Entry, tidy
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.patterns import Match, parse_pattern
@@ -15,7 +16,7 @@ def entry(store: Store, verb: str, lang: str | None) -> Entry:
     lemma, reflexive = parse_headword(verb)
     langs = [lang] if lang else list(store.languages())
     found = list(read_entries(store.connection, [(each, lemma) for each in langs]))
-    if not found:
+    if not found and not _merged_into(store, lemma, lang):
         alike = [
             (each.lang, each.lemma)
             for each in search_verbs(store.connection, lemma, lang)
@@ -35,8 +36,14 @@ def entry(store: Store, verb: str, lang: str | None) -> Entry:
     return narrowed
 
 
+def _merged_into(store: Store, lemma: str, lang: str | None) -> str | None:
+    return merged_lemmas(store.decisions(lang)).get(lemma)
+
+
 def not_found(store: Store, lemma: str, lang: str | None) -> str:
     """Why there is no such entry, and what may have been meant."""
+    if right := _merged_into(store, lemma, lang):
+        return f"there is no verb {lemma!r}: it was merged into {right}"
     lemmas = sorted({verb.lemma for verb in read_verbs(store.connection, lang)})
     if not lemmas:
         what = f"has nothing for {lang}" if lang else "is empty"

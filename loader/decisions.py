@@ -1,7 +1,10 @@
 """A table of decisions."""
 
+import hashlib
 import re
+from collections import Counter
 
+import msgspec
 import polars as pl
 
 from valgraph.loader.files import InputFile
@@ -21,7 +24,12 @@ def read_proposals(file: InputFile) -> list[Proposal]:
     if nested := [name for name in present if rows.schema[name].is_nested()]:
         raise InputError(f"the column {nested[0]} holds neither text nor numbers", file.name)
     proposals = []
+    seen: Counter[bytes] = Counter()
     for row in rows.select(pl.col(present).cast(pl.String), line=LINE).iter_rows(named=True):
         frames = re.findall(r"[^\s,;]+", re.sub(r"\s*\|\s*", "|", row.pop("frames", None) or ""))
-        proposals.append(Proposal(**row, frames=frames, file=file.name))
+        # Equal rows are numbered, so that each has a fingerprint of its own wherever it stands.
+        said = msgspec.json.encode([frames, *map(row.get, _COLUMNS)])
+        seen[said] += 1
+        fingerprint = hashlib.sha256(b"%d%b" % (seen[said], said)).hexdigest()[:32]
+        proposals.append(Proposal(**row, frames=frames, file=file.name, row=fingerprint))
     return proposals

@@ -6,9 +6,10 @@ Compound frames and meanings have no such keys, so a decision about one names it
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from enum import Enum
 from typing import Literal
 
-from msgspec import Struct, json
+from msgspec import Struct
 
 Action = Literal[
     "accept",
@@ -31,7 +32,11 @@ BAD = "zły"
 
 
 class Proposal(Struct, frozen=True):
-    """A decision as somebody wrote it, not yet checked. `file` and `line` tell where."""
+    """A decision as somebody wrote it, not yet checked.
+
+    `revision` is that of the entry that they saw. In a table, `file` and `line` tell where it is,
+    and `row` is a fingerprint of what it says.
+    """
 
     action: str
     lemma: str | None = None
@@ -43,14 +48,21 @@ class Proposal(Struct, frozen=True):
     when: str | None = None
     file: str | None = None
     line: int | None = None
+    row: str | None = None
+    revision: str | None = None
 
 
 class Decision(Struct, frozen=True, kw_only=True):
     """One decision. They apply in the order of their `number`.
 
-    `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`. A `pin`
-    keeps its whole `example` as JSON, because a later load may choose other sentences. `seen_uses`
-    and `seen_schemata` are what the corpus said of the verb at the time.
+    `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`.
+
+    A `pin` has its sentence as `value`, and its `example` as JSON, because a later load may choose
+    other examples. While no source has the sentence, only its fingerprint is kept, as `awaited`.
+
+    `row` is the fingerprint of the table's row that made it. `seen_uses` and `seen_schemata` are
+    what the corpus said of the verb at the time, and `seen_idle` the numbers of the decisions that
+    had no effect then, if that was noted.
     """
 
     number: int
@@ -61,15 +73,18 @@ class Decision(Struct, frozen=True, kw_only=True):
     frames: tuple[str, ...] = ()
     value: str | None = None
     example: str | None = None
+    awaited: str | None = None
+    row: str | None = None
     who: str
     when: datetime
     seen_uses: float = 0
     seen_schemata: tuple[str, ...] = ()
+    seen_idle: tuple[int, ...] | None = None
 
     @property
-    def pinned_source(self) -> str | None:
-        """Where a pin's sentence is from. It is erased when that source is withdrawn."""
-        return json.decode(self.example)["source"] if self.example else None
+    def content(self) -> tuple[object, ...]:
+        """What was decided, whoever did it and whenever."""
+        return self.lang, self.action, self.lemma, self.schema, self.frames, self.value
 
     @property
     def summary(self) -> str:
@@ -92,25 +107,84 @@ class Decision(Struct, frozen=True, kw_only=True):
         }
 
 
+class Change(Enum):
+    """How a verb's evidence has changed since a decision. The value words it for people."""
+
+    VERB_GONE = "no evidence is left"
+    NEW_SCHEMA = "new schema {schema}"
+    SCHEMA_GONE = "no evidence is left for {schema}"
+    NOT_KEPT = "{schema} is no longer kept"
+    FRAMES_GONE = "the frames of decision {decision.number} ({decision.action}) are gone"
+    SENTENCE_GONE = "the sentence that decision {decision.number} pinned is gone"
+    NAME_HIDDEN = "the meaning “{decision.value}” is now one with another, whose name is shown"
+
+
 class Revisit(Struct, frozen=True):
-    """A line of the worklist: a reviewed verb, what has changed since, and who last decided."""
+    """A line of the worklist: a reviewed verb, what has changed since, and who last decided.
+
+    The change concerns the whole verb, or one `schema`, or what one `decision` names.
+    """
 
     lang: str
     lemma: str
-    change: str
+    kind: Change
     who: str
     when: datetime
+    schema: str | None = None
+    decision: Decision | None = None
+
+    @property
+    def change(self) -> str:
+        """The change in words."""
+        return self.kind.value.format(schema=self.schema, decision=self.decision)
+
+    def as_row(self) -> dict[str, object]:
+        """The columns of the worklist."""
+        return {
+            "lang": self.lang,
+            "lemma": self.lemma,
+            "change": self.change,
+            "who": self.who,
+            "when": f"{self.when:%Y-%m-%d}",
+        }
 
 
-def in_force(decisions: Iterable[Decision]) -> list[Decision]:
-    """The decisions that are not undone, in order. To undo an `undo` brings a decision back."""
-    undone: set[str | None] = set()
-    standing = []
+def undone_by(decisions: Iterable[Decision]) -> dict[int, Decision]:
+    """The `undo` that holds against each undone number. To undo an `undo` lifts it."""
+    undoings: dict[int, Decision] = {}
     for decision in reversed(list(decisions)):
-        if str(decision.number) in undone:
-            continue
-        if decision.action == "undo":
-            undone.add(decision.value)
-        elif decision.action != "pin" or decision.example:
-            standing.append(decision)
-    return standing[::-1]
+        if decision.action == "undo" and decision.value and decision.number not in undoings:
+            undoings[int(decision.value)] = decision
+    return undoings
+
+
+def in_force(decisions: Sequence[Decision]) -> list[Decision]:
+    """The decisions that are not undone, in order."""
+    undone = undone_by(decisions)
+    return [each for each in decisions if each.action != "undo" and each.number not in undone]
+
+
+def about(lemma: str, decisions: Iterable[Decision]) -> list[Decision]:
+    """The decisions about a lemma, the merges of other lemmas into it, and their undoing."""
+    found: dict[str | None, Decision] = {}
+    for each in decisions:
+        if (
+            each.lemma == lemma
+            or (each.action == "merge-lemma" and each.value == lemma)
+            or (each.action == "undo" and each.value in found)
+        ):
+            found[str(each.number)] = each
+    return list(found.values())
+
+
+def merged_lemmas(decisions: Sequence[Decision]) -> dict[str, str]:
+    """The right lemma for each wrong one, through any chain of merges."""
+    right: dict[str, str] = {}
+    for decision in in_force(decisions):
+        if decision.action == "merge-lemma" and decision.value:
+            into = right.get(decision.value, decision.value)
+            right = {
+                wrong: into if other == decision.lemma else other for wrong, other in right.items()
+            }
+            right.setdefault(decision.lemma, into)
+    return {wrong: other for wrong, other in right.items() if wrong != other}

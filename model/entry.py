@@ -1,6 +1,7 @@
 """A verb's entry: its schemata, their frames, and the compound frames that group those."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -39,6 +40,12 @@ def commonest_first(counts: Mapping[str, Count]) -> dict[str, Count]:
     if len(counts) < 2:
         return dict(counts)
     return dict(sorted(sorted(counts.items()), key=itemgetter(1), reverse=True))
+
+
+def uses_at(revision: str) -> float | None:
+    """How many uses an entry had at a revision, or None if the text is no revision."""
+    found = re.fullmatch(r"([0-9]+\.[0-9]+)@[0-9a-f]+", revision)
+    return float(found[1]) if found else None
 
 
 class Verb(Struct, frozen=True):
@@ -235,6 +242,11 @@ class Entry(Struct, frozen=True):
     def is_blank(self) -> bool:
         """Whether neither the corpus nor a decision gives the verb anything."""
         return not (self.count or self.schemata)
+
+    @property
+    def revision(self) -> str:
+        """An opaque name for the entry as it stands, which a decision about it can carry."""
+        return f"{self.count:f}@{self.digest()}"
 
     def main_frames(self, meaning: Meaning) -> tuple[str, tuple[str, ...]]:
         """The schema and the frames of a meaning's commonest compound frame: its lasting name."""

@@ -2,6 +2,7 @@
 
 ValgraphError
 ├── InputError        a file, notation or option is wrong; nothing was stored
+│   └── ConflictError the entry has changed since the revision that a decision was made on
 ├── NotFoundError     no such verb, source, language or named query
 ├── QueryError        Cypher was wrong, refused or over a limit
 └── DatabaseError     Neo4j cannot be fetched, started, reached or used
@@ -31,6 +32,10 @@ class InputError(ValgraphError):
         self.line = line
         place = f"{file}" if line is None else f"{file}, line {line}"
         super().__init__(cause if file is None else f"{place}: {cause}")
+
+
+class ConflictError(InputError):
+    """The entry has changed since the revision that a decision was made on."""
 
 
 class NotFoundError(ValgraphError):

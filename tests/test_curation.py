@@ -5,8 +5,10 @@ import random
 
 import pytest
 from corpora import READING, SHOPPING, counts, exported, random_counts
+from msgspec.structs import replace
 
-from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.decisions import Change
+from valgraph.model.errors import ConflictError, InputError, NotFoundError
 
 KEY = "np:acc np:nom"
 PASSING = counts(
@@ -84,7 +86,7 @@ def test_lemmas_are_merged_and_categories_corrected(passing, write):
         passing.decide("review", "miniać")
 
 
-def test_a_pinned_example_stays_first_until_its_source_goes(lexicon, write):
+def test_a_pinned_example_stays_first_while_a_source_has_it(lexicon, write):
     lexicon.load([write("a.conllu", SHOPPING), write("b.conllu", READING)], "pl")
     lexicon.decide("pin", "kupić", schema=KEY, value="mleko")
     lexicon.build(force=True)
@@ -93,7 +95,10 @@ def test_a_pinned_example_stays_first_until_its_source_goes(lexicon, write):
     lexicon.remove("a")
     assert [each.source for each in schema(lexicon, verb="kupić").examples] == ["b"]
     assert "mleko" not in repr(lexicon.decisions(history=True))
-    assert (lexicon.decisions(), lexicon.check()) == ([], [])
+    assert ([each.action for each in lexicon.resting()], lexicon.check()) == (["pin"], [])
+    lexicon.load(write("c.conllu", SHOPPING), "pl")
+    assert schema(lexicon, verb="kupić").examples[0] == replace(first, source="c")
+    assert lexicon.resting() == []
 
 
 def test_a_meaning_is_numbered_as_its_headword_shows_it(lexicon, write):
@@ -173,6 +178,8 @@ def test_random_decisions_show_at_once_what_a_build_would_make(lexicon, write, s
         ("split", {"schema": KEY, "frames": ["food|person"]}, "has no frame"),
         ("split", {"schema": KEY, "frames": [9]}, "no compound frame 9"),
         ("merge-lemma", {"value": "minąć"}, "into itself"),
+        ("merge-lemma", {"value": "miniac"}, "no verb 'miniac'; did you mean miniać"),
+        ("review", {"revision": "7"}, "not the revision"),
         ("comment", {"value": "x" * 20_000}, "longer than"),
         ("undo", {"value": 7}, "no decision 7"),
     ],
@@ -208,3 +215,118 @@ def test_accepted_schemata_export_as_a_gold_dictionary(passing, valgraph, tmp_pa
     (line,) = (tmp_path / "gold.jsonl").read_text("utf-8").splitlines()
     assert [each["slots"] for each in json.loads(line)["schemata"]] == [KEY.split()]
     assert passing.evaluate(tmp_path / "gold.jsonl").comparisons[0].exact[:2] == (0.5, 1)
+
+
+def test_a_decision_is_refused_if_the_entry_is_no_longer_what_its_maker_saw(passing, write):
+    seen = passing.entry("minąć").revision
+    passing.decide("merge", "minąć", schema=KEY, frames=[1, 2], who="Ola", revision=seen)
+    with pytest.raises(ConflictError, match=f"Decision 1: merge minąć {KEY}, by Ola"):
+        passing.decide("merge", "minąć", schema=KEY, frames=[2, 3], revision=seen)
+    seen = passing.entry("minąć").revision
+    passing.load(write("b.tsv", counts(("minąć", "infp np:nom", "_|person", 5))), "pl")
+    with pytest.raises(ConflictError, match="its uses went from 45 to 50"):
+        passing.decide("review", "minąć", revision=seen)
+    assert (len(passing.decisions()), len(passing.worklist())) == (1, 1)
+    passing.decide("review", "minąć", revision=passing.entry("minąć").revision)
+    assert passing.worklist() == []
+
+
+def test_either_reflexive_marker_names_the_schema_that_the_entry_has(lexicon, write):
+    rows = [("bać się", "np:gen np:nom", "animal|person", 30), ("bać", "np:nom", "person", 3)]
+    lexicon.load(write("a.tsv", counts(*rows)), "pl", filter="none")
+    seen = lexicon.entry("bać się").revision
+    made = [
+        lexicon.decide("accept", "bać", schema="np:gen np:nom refl", revision=seen),
+        lexicon.decide("add", "bać się", schema="refl np:gen np:nom"),
+        lexicon.decide("reject-frame", "bać", schema="refl np:nom np:gen", frames="person|animal"),
+        lexicon.decide("add", "bać", schema="infp refl"),
+    ]
+    assert [each.schema for each in made] == [*["np:gen np:nom sie"] * 3, "infp sie"]
+
+
+def test_undo_keeps_to_the_verb_that_it_names_and_happens_once(passing, write):
+    first = passing.decide("reject", "minąć", schema=KEY)
+    assert passing.decide("reject", "minąć", schema=KEY) == first
+    other = passing.decide("review", "miniać")
+    with pytest.raises(NotFoundError, match="no decision 2 about minąć"):
+        passing.decide("undo", "minąć", value=2)
+    with pytest.raises(InputError, match="no decision about szukać"):
+        passing.decide_from(write("u.csv", "action,lemma,value\nundo,szukać,\n"))
+    (undoing,) = passing.decide_from(write("u.csv", "action,lemma,value\nundo,minąć,\n"))
+    assert passing.decisions() == [other]
+    passing.decide("undo", value=undoing.number)
+    with pytest.raises(InputError, match="undone already"):
+        passing.decide("undo", value=undoing.number)
+    assert passing.decisions() == [first, other]
+
+
+def test_a_table_applied_again_makes_only_what_is_new_or_was_overruled(passing, valgraph, write):
+    table = "action,lemma,schema,frames,value\ncomment,minąć,,,Odd\n"
+    table += f"merge,minąć,{KEY},1 2,\naccept,minąć,np:nom,,\nreject,minąć,{KEY},,\nundo,minąć,,,\n"
+    assert len(passing.decide_from(path := write("t.csv", table))) == 5
+    decided = exported(passing)
+    assert "Nothing new" in valgraph("curate", "apply", path, "--who", "Ola").stdout
+    listed = valgraph("curate", "list", "--format", "csv").stdout
+    assert (passing.decide_from(write("listed.csv", listed)), exported(passing)) == ([], decided)
+    passing.decide("reject", "minąć", schema="np:nom")
+    made = passing.decide_from(write("t.csv", table + "comment,minąć,,,Odder\n"))
+    assert [each.action for each in made] == ["accept", "comment"]
+
+
+def test_one_table_accepts_a_schema_and_names_its_frames(passing, write):
+    table = "action,lemma,schema,frames,value\naccept,minąć,np:dat np:nom,,\n"
+    table += "name-meaning,minąć,np:nom np:dat,feeling|person,wear off\n"
+    passing.decide_from(write("t.csv", table))
+    assert "wear off" in [each.label for each in passing.entry("minąć").meanings]
+
+
+def test_the_uses_of_a_rejected_schema_count_for_none(lexicon, write):
+    verbs, longer = ("czytać", "pić", "jeść"), f"{KEY} prepnp:w:loc"
+    rows = [(verb, *row) for verb in verbs for row in ((KEY, "_|_", 50), (longer, "_|_|time", 2))]
+    lexicon.load(write("a.tsv", counts(*rows)), "pl")
+    assert schema(lexicon, longer, "pić").target == KEY
+    lexicon.decide("reject", "pić", schema=KEY)
+    assert (schema(lexicon, longer, "pić").target, lexicon.check()) == (None, [])
+
+
+def test_an_unseen_noun_is_refused_and_a_merge_shows_on_both_verbs(passing, write):
+    passing.load(write("b.conllu", SHOPPING), "pl")
+    with pytest.raises(NotFoundError, match="noun 'samochod'; did you mean samochód"):
+        passing.decide("category", "samochod", value="food")
+    merge = passing.decide("merge-lemma", "miniać", value="minąć")
+    with pytest.raises(NotFoundError, match="merged into minąć"):
+        passing.entry("miniać")
+    with pytest.raises(InputError, match="miniać was merged into minąć"):
+        passing.decide("merge-lemma", "minąć", value="miniać")
+    both = [merge, passing.decide("undo")]
+    assert [passing.decisions(verb, history=True) for verb in ("miniać", "minąć")] == [both, both]
+
+
+def test_a_pin_rests_when_its_file_is_replaced_by_one_without_the_sentence(lexicon, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    lexicon.decide("pin", "kupić", schema=KEY, value="mleko")
+    lexicon.load(write("a.conllu", READING), "pl", replace=True)
+    assert [each.text for each in schema(lexicon, verb="kupić").examples] == ["Uczeń kupił chleb."]
+    assert "mleko" not in repr(lexicon.decisions(history=True))
+    assert [each.kind for each in lexicon.worklist()] == [Change.SENTENCE_GONE]
+    lexicon.load(write("a.conllu", SHOPPING + READING), "pl", replace=True)
+    first = schema(lexicon, verb="kupić").examples[0]
+    assert (first.text, first.pinned) == ("Chłopiec kupił mleko.", True)
+
+
+def test_a_build_that_fuses_two_named_meanings_goes_on_the_worklist(passing):
+    for frame, name in (("animal", "overtake"), ("animal", "pass by"), ("time", "outlast")):
+        passing.decide("name-meaning", "minąć", schema=KEY, frames=f"{frame}|person", value=name)
+    assert {"pass by", "outlast"} <= {each.label for each in passing.entry("minąć").meanings}
+    assert passing.worklist() == []
+    passing.build(rho=100)
+    (line,) = passing.worklist(verb="minąć")
+    assert (line.kind, line.decision.value) == (Change.NAME_HIDDEN, "pass by")
+    passing.decide("review", "minąć")
+    assert passing.worklist() == []
+
+
+def test_a_lexicon_tells_whether_a_job_is_running(passing):
+    with passing._store.writing("test", passing._progress):
+        assert passing.is_busy()
+    assert not passing.is_busy()

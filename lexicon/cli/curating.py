@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
-from msgspec.structs import asdict
 from typer import Argument, Option
 
 from valgraph.cli.options import AnyLang, RowFormat, open_lexicon
@@ -145,9 +144,12 @@ def apply(
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Make all the decisions in a table, or none if one is wrong."""
+    """Make the decisions in a table that are new, or none if one is wrong."""
     with open_lexicon() as lexicon:
-        _tell(lexicon.decide_from(file, lang, who=who))
+        made = lexicon.decide_from(file, lang, who=who)
+    _tell(made)
+    if not made:
+        print("Nothing new: every row has been applied already.")
 
 
 @app.command("list")
@@ -172,4 +174,4 @@ def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
 
     with open_lexicon() as lexicon:
         lines = lexicon.worklist(lang)
-    print_rows([asdict(each) | {"when": f"{each.when:%Y-%m-%d}"} for each in lines], row_format)
+    print_rows([each.as_row() for each in lines], row_format)
