@@ -1,5 +1,6 @@
 """`Lexicon`: everything that the command line and the dashboard can do."""
 
+import dataclasses
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -114,7 +115,11 @@ class Lexicon:
             )
             if dry_run:
                 return loading.dry_run(job, self._progress)
-            return loading.load(self._store, job, self._progress)
+            report = loading.load(self._store, job, self._progress)
+        return dataclasses.replace(report, build=report.build and self._with_resting(report.build))
+
+    def _with_resting(self, report: BuildReport) -> BuildReport:
+        return dataclasses.replace(report, resting=tuple(self.resting(report.lang)))
 
     def load_demo(self) -> LoadReport:
         """Load the Polish demo, unless the lexicon has Polish sources of its own."""
@@ -139,7 +144,8 @@ class Lexicon:
         """Withdraw a source, which leaves the lexicon as if it had never been loaded."""
         from valgraph import configuring
 
-        return configuring.remove(self._store, unicodedata.normalize("NFC", source), self._progress)
+        name = unicodedata.normalize("NFC", source)
+        return self._with_resting(configuring.remove(self._store, name, self._progress))
 
     def sources(self) -> list[Source]:
         """Every source, by name."""

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
+from valgraph.model.decisions import Decision
 from valgraph.model.errors import InputError
 
 FAULTS_KEPT = 20
@@ -64,7 +65,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class BuildReport:
-    """The size of a language's lexicon after a build, and how many entries that changed."""
+    """The size of a language's lexicon after a build, and how many entries that changed.
+
+    After a load or a withdrawal, `resting` has the decisions that name what no source has now.
+    """
 
     lang: str
     verbs: int
@@ -73,6 +77,7 @@ class BuildReport:
     compound_frames: int
     written: int
     removed: int
+    resting: tuple[Decision, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ def test_a_pinned_example_stays_first_while_a_source_has_it(lexicon, write):
     lexicon.build(force=True)
     first = schema(lexicon, verb="kupić").examples[0]
     assert (first.text, first.pinned) == ("Chłopiec kupił mleko.", True)
-    lexicon.remove("a")
+    assert [each.action for each in lexicon.remove("a").resting] == ["pin"]
     assert [each.source for each in schema(lexicon, verb="kupić").examples] == ["b"]
     assert "mleko" not in repr(lexicon.decisions(history=True))
     assert ([each.action for each in lexicon.resting()], lexicon.check()) == (["pin"], [])
@@ -305,7 +305,8 @@ def test_an_unseen_noun_is_refused_and_a_merge_shows_on_both_verbs(passing, writ
 def test_a_pin_rests_when_its_file_is_replaced_by_one_without_the_sentence(lexicon, write):
     lexicon.load(write("a.conllu", SHOPPING), "pl")
     lexicon.decide("pin", "kupić", schema=KEY, value="mleko")
-    lexicon.load(write("a.conllu", READING), "pl", replace=True)
+    report = lexicon.load(write("a.conllu", READING), "pl", replace=True)
+    assert [each.number for each in report.build.resting] == [1]
     assert [each.text for each in schema(lexicon, verb="kupić").examples] == ["Uczeń kupił chleb."]
     assert "mleko" not in repr(lexicon.decisions(history=True))
     assert [each.kind for each in lexicon.worklist()] == [Change.SENTENCE_GONE]
@@ -314,16 +315,18 @@ def test_a_pin_rests_when_its_file_is_replaced_by_one_without_the_sentence(lexic
     assert (first.text, first.pinned) == ("Chłopiec kupił mleko.", True)
 
 
-def test_a_build_that_fuses_two_named_meanings_goes_on_the_worklist(passing):
-    for frame, name in (("animal", "overtake"), ("animal", "pass by"), ("time", "outlast")):
-        passing.decide("name-meaning", "minąć", schema=KEY, frames=f"{frame}|person", value=name)
-    assert {"pass by", "outlast"} <= {each.label for each in passing.entry("minąć").meanings}
-    assert passing.worklist() == []
-    passing.build(rho=100)
-    (line,) = passing.worklist(verb="minąć")
-    assert (line.kind, line.decision.value) == (Change.NAME_HIDDEN, "pass by")
-    passing.decide("review", "minąć")
-    assert passing.worklist() == []
+def test_a_load_that_fuses_two_named_meanings_goes_on_the_worklist(lexicon, write):
+    usual = ("grać", KEY, "communication|person")
+    rows = counts((*usual, 100), ("grać", "np:nom prepnp:w:acc", "person|act", 40))
+    lexicon.load(write("a.tsv", rows), "pl", filter="none")
+    for number, name in ((1, "act"), (1, "perform"), (2, "compete")):
+        lexicon.decide("name-meaning", "grać", frames=[number], value=name)
+    assert lexicon.worklist() == []
+    lexicon.load(write("b.tsv", counts((*usual, 5000))), "pl")
+    (line,) = lexicon.worklist(verb="grać")
+    assert (line.kind, line.decision.value) == (Change.NAME_HIDDEN, "perform")
+    lexicon.decide("review", "grać")
+    assert lexicon.worklist() == []
 
 
 def test_a_lexicon_tells_whether_a_job_is_running(passing):
