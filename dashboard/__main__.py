@@ -3,7 +3,21 @@
 from streamlit import net_util
 from streamlit.web.cli import main
 
+
+def forbid_look_ups() -> None:
+    """To judge a request from another origin, Streamlit asks an outside service for our address.
+
+    It has no setting against that. Should it rename these functions, the dashboard must not start.
+    """
+    for name in ("get_external_ip", "get_internal_ip"):
+        if not hasattr(net_util, name):
+            raise SystemExit(
+                f"this Streamlit has no net_util.{name}, so valgraph cannot keep it off the "
+                "network; upgrade valgraph, or install an older Streamlit"
+            )
+        setattr(net_util, name, lambda: None)
+
+
 if __name__ == "__main__":
-    # To judge a request from another origin it would ask an outside service for our address.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    forbid_look_ups()
     main(prog_name="streamlit")

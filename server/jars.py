@@ -1,16 +1,19 @@
 """Neo4j Community's jars: downloaded once for each user, and checked before every start."""
 
 import hashlib
-import logging
 import os
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from http.client import responses
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock
-from jgo.maven import MavenContext
+from jgo.constants import MAVEN_CENTRAL_URL
+from jgo.util import http
 
 from valgraph.model.errors import DatabaseError
 from valgraph.model.progress import Progress, silent
@@ -18,9 +21,7 @@ from valgraph.model.progress import Progress, silent
 _ATTEMPTS = 3
 _THREADS = 8
 _SECONDS_OF_SILENCE = 60
-
-# jgo only warns of a bad checksum; we check our own hashes and say what to do.
-logging.getLogger("jgo").addHandler(logging.NullHandler())
+_SECONDS_BETWEEN_ATTEMPTS = 0.5
 
 
 class Jar(NamedTuple):
@@ -36,6 +37,12 @@ class Jar(NamedTuple):
     def filename(self) -> str:
         """Unique among the jars, which an artefact's own name is not."""
         return "-".join(filter(None, self[1:])) + ".jar"
+
+    @property
+    def address(self) -> str:
+        """Where a Maven repository keeps it."""
+        name = "-".join(filter(None, self[2:]))
+        return f"{self.group.replace('.', '/')}/{self.artifact}/{self.version}/{name}.jar"
 
     def is_at(self, path: Path) -> bool:
         """Whether that file is this jar, whole."""
@@ -60,37 +67,53 @@ def fetch(jars: Sequence[Jar], cache: Path, progress: Progress = silent) -> Path
     with FileLock(cache / "download.lock"):
         if wanted := [jar for jar in jars if not jar.is_at(folder / jar.filename)]:
             mirror = os.environ.get("VALGRAPH_MAVEN_MIRROR", "").rstrip("/")
-            maven = MavenContext(
-                repo_cache=cache / "partial",
-                remote_repos={"mirror": mirror} if mirror else None,
-                timeout=_SECONDS_OF_SILENCE,
-            )
+            repository = mirror or MAVEN_CENTRAL_URL
             with (
                 progress("Downloading Neo4j (once)", len(wanted)) as advance,
                 ThreadPoolExecutor(_THREADS) as pool,
             ):
-                for _ in pool.map(lambda jar: _download(maven, jar, folder), wanted):
+                for _ in pool.map(lambda jar: _download(repository, jar, folder), wanted):
                     advance(1)
     return folder
 
 
-def _download(maven: MavenContext, jar: Jar, folder: Path) -> None:
-    component = maven.project(jar.group, jar.artifact).at_version(jar.version)
-    artifact = component.artifact(classifier=jar.classifier)
-    for _ in range(_ATTEMPTS):
+def _download(repository: str, jar: Jar, folder: Path) -> None:
+    for attempt in range(_ATTEMPTS):
+        time.sleep(attempt * _SECONDS_BETWEEN_ATTEMPTS)
         try:
-            download = artifact.resolve()
-        except RuntimeError:
-            cause = "the repository does not have it"
-        except OSError as error:  # the errors of requests are among them
-            cause = error.strerror or "the repository cannot be reached"
-        else:
-            if jar.is_at(download):
-                download.replace(folder / jar.filename)
-                return
-            download.unlink()
+            response = http.get(f"{repository}/{jar.address}", timeout=_SECONDS_OF_SILENCE)
+        except (OSError, ValueError):  # their text may quote a mirror's password
+            cause = "the repository cannot be reached"
+            continue
+        if (status := response.status_code) != HTTPStatus.OK:
+            cause = f"{_meaning(status)} (HTTP {status} {responses.get(status, 'unknown')})"
+            if status < HTTPStatus.INTERNAL_SERVER_ERROR:
+                break
+        elif hashlib.sha256(response.content).hexdigest() != jar.sha256:
             cause = "it arrives with the wrong checksum"
+        else:
+            partial = folder / f"{jar.filename}.partial"
+            partial.write_bytes(response.content)
+            partial.replace(folder / jar.filename)
+            return
     raise DatabaseError(
         f"cannot download Neo4j ({jar.artifact} {jar.version}): {cause}. The first use needs the "
         "network; or set VALGRAPH_MAVEN_MIRROR to a Maven mirror, or NEO4J_URI to a server of yours"
     )
+
+
+def _meaning(status: int) -> str:
+    match status:
+        case HTTPStatus.NOT_FOUND | HTTPStatus.GONE:
+            return "the repository does not have it"
+        case (
+            HTTPStatus.UNAUTHORIZED
+            | HTTPStatus.FORBIDDEN
+            | HTTPStatus.PROXY_AUTHENTICATION_REQUIRED
+        ):
+            return "the repository or a proxy refuses access"
+        case _ if (
+            status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        ):
+            return "the repository is out of order or busy, so try again later"
+    return "the repository gives an unexpected answer"

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,11 @@ from filelock import FileLock
 from valgraph.model.address import Address
 from valgraph.model.errors import DatabaseError
 from valgraph.model.progress import Progress, silent
+from valgraph.server import processes
 
 _LOOPBACK = "127.0.0.1"
 _SECONDS_TO_START = 300
-_SECONDS_TO_STOP = 120
 _BYTES_TO_START = 16 * 2**20
-_MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _JVM_OPTIONS = (
     "-Xmx2g",
     "-XX:+UseParallelGC",
@@ -44,7 +43,7 @@ class LocalServer:
         self.password_file = self.folder / "password"
         self.log_file = self.folder / "console.log"
         self._port_file = self.folder / "port"
-        self._home_argument = f"--home-dir={self.folder}"
+        self._id_file = self.folder / "id"
 
     @property
     def uri(self) -> str:
@@ -52,21 +51,38 @@ class LocalServer:
         return f"bolt://{_LOOPBACK}:{self._port()}"
 
     def process(self) -> psutil.Process | None:
-        """The running server.
-
-        It is found by its command line: a file with its id would outlive a reboot, and be missing
-        if the command that started it was killed at the wrong moment.
-        """
-        user = psutil.Process().username()
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                if self._home_argument in process.cmdline() and process.username() == user:
-                    return process
+        """The server that has this folder's files open, even if the folder has moved since."""
+        for each in processes.running():
+            if self._is_home_of(each) or self._has_moved_from(each):
+                return each.process
         return None
+
+    def _is_home_of(self, server: processes.Running) -> bool:
+        return server.folder == self.folder and server.id == self._id() and self._port() != 0
+
+    def _has_moved_from(self, server: processes.Running) -> bool:
+        """A copy has the same id too, but then the original is still in its place."""
+        has_our_id = server.id != "" and server.id == self._id()
+        return has_our_id and not LocalServer(server.folder.parent)._is_home_of(server)
+
+    def _displaced(self) -> list[psutil.Process]:
+        """The servers whose folder was moved here, or was moved or deleted from here."""
+        return [
+            each.process
+            for each in processes.running()
+            if self._has_moved_from(each)
+            or (each.folder == self.folder and not self._is_home_of(each))
+        ]
+
+    def _end_displaced(self) -> None:
+        # In shutting down they would write under the old path, perhaps into another database.
+        for process in self._displaced():
+            processes.end(process, at_once=True)
 
     def start(self, progress: Progress = silent) -> Address:
         """Start the server unless it runs, and wait until it answers."""
         with self._locked():
+            self._end_displaced()
             process = self.process()
             if process is None or not self._answers():
                 jars = self._jars(progress)
@@ -83,15 +99,12 @@ class LocalServer:
 
     def stop(self, at_once: bool = False) -> bool:
         """Stop the server, and tell whether it was running. One that has halted needs `at_once`."""
-        if (process := self.process()) is None:
+        if self.process() is None and not self._displaced():
             return False
-        with self._locked(), suppress(psutil.NoSuchProcess):
-            process.terminate()
-            deadline = time.monotonic() + _SECONDS_TO_STOP
-            while _alive(process):
-                if at_once or time.monotonic() > deadline:
-                    process.kill()  # Neo4j recovers from its transaction log
-                time.sleep(0.05)
+        with self._locked():
+            self._end_displaced()
+            if process := self.process():
+                processes.end(process, at_once)
         return True
 
     @contextmanager
@@ -123,7 +136,15 @@ class LocalServer:
         (conf / "neo4j.conf").write_text(settings.format(port=port), "utf-8")
         if not self.password_file.exists():
             self._set_password(jars)
-        return self._java(jars, _MAIN_CLASS, self._home_argument, f"--config-dir={conf}")
+        if not self._id():
+            self._id_file.write_text(secrets.token_hex(8))
+        return self._java(
+            jars,
+            f"{processes.ID_OPTION}{self._id()}",
+            processes.MAIN_CLASS,
+            f"{processes.HOME_OPTION}{self.folder}",
+            f"--config-dir={conf}",
+        )
 
     def _set_password(self, jars: Path) -> None:
         if (self.folder / "data" / "databases").exists():
@@ -151,7 +172,7 @@ class LocalServer:
             environment["LC_ALL"] = "C.UTF-8"  # under cron's locale Java cannot open ż in a path
         detached: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":
-            detached = {"creationflags": subprocess.DETACHED_PROCESS}
+            detached = {"creationflags": subprocess.CREATE_NO_WINDOW}  # a console, to be stopped by
         with self.log_file.open("wb") as log:
             return psutil.Popen(
                 [str(JAVA), *_JVM_OPTIONS, "-cp", str(jars / "*"), *arguments],
@@ -166,9 +187,16 @@ class LocalServer:
     def _wait_for(self, process: psutil.Process) -> None:
         deadline = time.monotonic() + _SECONDS_TO_START
         while not self._answers():
-            if not _alive(process) or time.monotonic() > deadline:
+            if not processes.alive(process) or time.monotonic() > deadline:
                 raise DatabaseError(f"the local Neo4j did not start; see {self.log_file}")
             time.sleep(0.05)
+
+    def _id(self) -> str:
+        """What tells this folder from any other that has had its path, and goes with it."""
+        try:
+            return self._id_file.read_text()
+        except OSError:
+            return ""
 
     def _port(self) -> int:
         return int(self._port_file.read_text() or 0) if self._port_file.exists() else 0
@@ -176,13 +204,6 @@ class LocalServer:
     def _answers(self) -> bool:
         with socket.socket() as probe:
             return probe.connect_ex((_LOOPBACK, self._port())) == 0
-
-
-def _alive(process: psutil.Process) -> bool:
-    # A killed Java shows as a zombie while its last threads still hold the store's lock.
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-    return False
 
 
 def _free_port(preferred: int) -> int:

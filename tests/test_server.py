@@ -2,11 +2,14 @@
 
 import hashlib
 import os
+import shutil
 import socket
 import stat
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import psutil
@@ -15,7 +18,8 @@ from corpora import READING, SHOPPING, exported
 from processes import obstacle, started, until
 
 from valgraph import Lexicon
-from valgraph.model.errors import DatabaseError
+from valgraph.model.errors import DatabaseError, HaltedError
+from valgraph.server import jars
 from valgraph.server.jars import Jar, fetch
 from valgraph.server.local import LocalServer
 
@@ -24,23 +28,30 @@ JAR = Jar(hashlib.sha256(CONTENT).hexdigest(), "org.example", "thing", "1.0")
 PUBLISHED = "org/example/thing/1.0/thing-1.0.jar"
 
 
-@pytest.fixture
-def published(write, tmp_path, monkeypatch):
-    """The one file of a Maven repository on loopback."""
-    file = write(f"repository/{PUBLISHED}", CONTENT)
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "repository")
+@contextmanager
+def repository(handler, monkeypatch):
+    """A Maven mirror on loopback."""
+    monkeypatch.setattr(jars, "_SECONDS_BETWEEN_ATTEMPTS", 0)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("VALGRAPH_MAVEN_MIRROR", f"http://127.0.0.1:{server.server_port}/")
-        yield file
+        yield
         server.shutdown()
 
 
-def test_a_damaged_or_interrupted_download_mends_itself(published, write, tmp_path):
-    write(f"cache/partial/{PUBLISHED}", CONTENT[:5])
+@pytest.fixture
+def published(write, tmp_path, monkeypatch):
+    """The one file of a repository."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "repository")
+    with repository(handler, monkeypatch):
+        yield write(f"repository/{PUBLISHED}", CONTENT)
+
+
+def test_a_damaged_or_interrupted_download_mends_itself(published, tmp_path):
     jar = fetch([JAR], tmp_path / "cache") / JAR.filename
     assert jar.read_bytes() == CONTENT
     jar.write_bytes(b"damaged")
+    jar.with_suffix(".jar.partial").write_bytes(CONTENT[:5])
     fetch([JAR], tmp_path / "cache")
     assert jar.read_bytes() == CONTENT
     published.unlink()
@@ -54,6 +65,35 @@ def test_a_file_with_the_wrong_hash_is_never_used(published, tmp_path):
     assert list((tmp_path / "cache").rglob("*.jar")) == []
 
 
+@pytest.mark.parametrize(
+    ("statuses", "words"),
+    [
+        ([404], r"does not have it \(HTTP 404"),
+        ([403], r"refuses access \(HTTP 403"),
+        ([401], r"refuses access \(HTTP 401"),
+        ([503] * 3, r"try again later \(HTTP 503"),
+        ([418], r"unexpected answer \(HTTP 418"),
+        ([503, 502, 200], None),
+    ],
+)
+def test_a_failed_download_is_told_by_its_status(statuses, words, tmp_path, monkeypatch):
+    answers = list(statuses)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(answers.pop(0))
+            self.end_headers()
+            self.wfile.write(CONTENT)
+
+    with repository(Handler, monkeypatch):
+        if words:
+            with pytest.raises(DatabaseError, match=words):
+                fetch([JAR], tmp_path)
+        else:
+            assert (fetch([JAR], tmp_path) / JAR.filename).read_bytes() == CONTENT
+    assert answers == []
+
+
 def test_no_network_on_first_use_is_one_message(command, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -65,6 +105,59 @@ def test_no_network_on_first_use_is_one_message(command, tmp_path):
         }
         (message,) = command("show", "kupić", env=env, fails=True).stderr.splitlines()
     assert "cannot download Neo4j" in message
+
+
+def test_the_dashboard_does_not_start_unless_it_can_be_kept_off_the_network(monkeypatch):
+    from streamlit import net_util
+    from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+    from valgraph.dashboard.__main__ import forbid_look_ups
+
+    for name in ("get_external_ip", "get_internal_ip"):
+        monkeypatch.setattr(net_util, name, getattr(net_util, name))  # to be put back
+    sockets = []
+    monkeypatch.setattr(socket, "socket", lambda *kind: sockets.append(kind))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *host: sockets.append(host))
+    forbid_look_ups()
+    assert (is_url_from_allowed_origins("http://elsewhere.invalid"), sockets) == (False, [])
+    monkeypatch.delattr(net_util, "get_external_ip")
+    with pytest.raises(SystemExit, match="off the network"):
+        forbid_look_ups()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's files")
+def test_a_server_whose_folder_moves_or_whose_disk_fills_is_started_anew(write, tmp_path):
+    old, new, copy = (LocalServer(tmp_path / name) for name in ("old", "new", "copy"))
+    try:
+        with Lexicon(home=tmp_path / "old") as lexicon:
+            lexicon.load(write("a.conllu", SHOPPING), "pl")
+            before, first = exported(lexicon), old.process()
+        shutil.copytree(old.folder, copy.folder, ignore=shutil.ignore_patterns("data"))
+        assert (copy.stop(), old.process()) == (False, first)
+        (tmp_path / "old").rename(tmp_path / "new")
+        assert (old.process(), new.process()) == (None, first)
+
+        with Lexicon(home=tmp_path / "new") as lexicon:
+            assert exported(lexicon) == before
+            assert new.process() not in (None, first)
+            assert not old.folder.exists()
+            new.process().rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+            for _ in range(2):  # the write that halts it, and the next
+                with pytest.raises(HaltedError):
+                    lexicon.remove("a")
+        with Lexicon(home=tmp_path / "new") as lexicon:
+            assert exported(lexicon) == before
+
+        (tmp_path / "new").rename(tmp_path / "old")
+        with Lexicon(home=tmp_path / "new") as lexicon:
+            assert lexicon.sources() == []
+        assert old.process() is None
+        shutil.rmtree(tmp_path / "old")
+        (tmp_path / "new").rename(tmp_path / "old")
+        assert (old.stop(), old.process(), new.stop()) == (True, None, False)
+    finally:
+        old.stop()
+        new.stop()
 
 
 def test_the_life_of_a_local_server(command, write, tmp_path):
@@ -117,5 +210,6 @@ def test_the_life_of_a_local_server(command, write, tmp_path):
             assert exported(lexicon) == before
         assert "stopped" in run("db", "stop").stdout
         assert server.process() is None
+        assert "Stopped." in server.log_file.read_text()  # in order, not killed
     finally:
         server.stop()
