@@ -1,13 +1,15 @@
 """A connection to Neo4j that sends our statements and speaks in our errors."""
 
 import logging
+import time
 from asyncio import CancelledError
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, LiteralString
+from typing import Any, LiteralString, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j import exceptions
+from neo4j.exceptions import DriverError, Neo4jError
 
 from valgraph.cypher.texts import statement
 from valgraph.model import tracing
@@ -15,10 +17,18 @@ from valgraph.model.address import Address
 from valgraph.model.errors import DatabaseError, HaltedError, InputError
 
 Step = tuple[LiteralString, dict[str, Any]]
+_T = TypeVar("_T")
 _SECONDS_TO_CONNECT = 10
-_SECONDS_TO_RETRY = 5
+_SECONDS_TO_RETRY = 30
+_SECONDS_BETWEEN_TRIES = 1
 _READINGS = 5
-_SIGNS_OF_A_HALT = ("Could not append transaction", "needs to be restarted")
+# The write that halts a database gets one of the first two, and all that follows gets the last.
+_HALTED = (
+    "Neo.DatabaseError.Transaction.TransactionLogError",
+    "Neo.DatabaseError.Transaction.TransactionCommitFailed",
+    "Neo.DatabaseError.Transaction.TransactionStartFailed",
+)
+_NO_DATABASE = "Neo.ClientError.Database.DatabaseNotFound"
 _TERMINATED = (
     "Neo.ClientError.Transaction.Terminated",
     "Neo.ClientError.Transaction.LockClientStopped",
@@ -52,7 +62,7 @@ class Connection:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
-        except (DriverError, ValueError):
+        except (exceptions.ConfigurationError, ValueError):
             raise DatabaseError(
                 f"NEO4J_URI is {address.uri!r}, which is not an address like bolt://localhost:7687"
             ) from None
@@ -128,23 +138,57 @@ class Connection:
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
-        uri = self.address.uri
         try:
             yield
         except UnicodeEncodeError as error:
             raise InputError(f"{error.object[:60]!a} is not UTF-8 text") from None
-        except AuthError as error:
-            raise DatabaseError(
-                f"Neo4j at {uri} refused the login; check NEO4J_USERNAME and NEO4J_PASSWORD"
-            ) from error
-        except Neo4jError as error:
-            if any(sign in (error.message or "") for sign in _SIGNS_OF_A_HALT):
-                raise HaltedError(
-                    f"Neo4j at {uri} has halted, most often for a full disk; free some space, "
-                    "restart it unless it is the local one, and run the command again"
-                ) from error
-            raise DatabaseError(f"Neo4j at {uri} failed: {error.message}") from error
-        except DriverError as error:
-            raise DatabaseError(
-                f"cannot reach Neo4j at {uri}; check that it is running, and NEO4J_URI if it is set"
-            ) from error
+        except (Neo4jError, DriverError) as error:
+            raise explained(error, self.address) from error
+
+
+def retried(action: Callable[[], _T]) -> _T:
+    """Try again after a passing failure, as the driver does for the transactions it manages."""
+    deadline = None
+    while True:
+        try:
+            return action()
+        except DatabaseError as error:
+            deadline = deadline or time.monotonic() + _SECONDS_TO_RETRY
+            cause = error.__cause__
+            passing = isinstance(cause, Neo4jError | DriverError) and cause.is_retryable()
+            if not passing or time.monotonic() > deadline:
+                raise
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
+def explained(error: Neo4jError | DriverError, address: Address) -> DatabaseError:
+    """The driver's error as ours, told by its type and its code."""
+    server = f"Neo4j at {address.uri}"
+    match error:
+        case exceptions.AuthError():
+            text = f"{server} refused the login; check NEO4J_USERNAME and NEO4J_PASSWORD"
+        case exceptions.Forbidden():
+            text = f"{server} does not allow {address.username} to do this: {error.message}"
+        case Neo4jError(code=code) if code in _HALTED:
+            return HaltedError(
+                f"{server} has halted, most often for a full disk; free some space, "
+                "restart it unless it is the local one, and run the command again"
+            )
+        case Neo4jError(code=code) if code == _NO_DATABASE:
+            text = f"{server} has no database {address.database!r}; check NEO4J_DATABASE"
+        case Neo4jError():
+            text = f"{server} failed: {error.message}"
+        case exceptions.IncompleteCommit():
+            text = (
+                f"the connection to {server} broke while a write was being committed, so it may "
+                "or may not be stored; see whether it is, or run the command again"
+            )
+        case exceptions.ServiceUnavailable() | exceptions.SessionExpired():
+            text = f"cannot reach {server}; check that it is running, and NEO4J_URI if it is set"
+        case exceptions.ConnectionPoolError():
+            text = f"{server} gave no connection in time; it may be overloaded"
+        case exceptions.ConfigurationError():
+            text = f"{server} cannot be used with these settings: {error}"
+        case _:
+            text = f"the driver failed in talking to {server}: {error}"
+    return DatabaseError(text)

@@ -9,13 +9,14 @@ its job is still the writer, which stops a holder that wakes up later.
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from threading import Event, Thread
 from typing import Any, LiteralString
 
+from neo4j import Transaction
 from neo4j.exceptions import DriverError, Neo4jError
 
-from valgraph.cypher.connection import Connection
+from valgraph.cypher.connection import Connection, retried
 from valgraph.cypher.texts import statement
 from valgraph.model.errors import DatabaseError
 from valgraph.model.progress import Progress
@@ -48,14 +49,22 @@ def locked(connection: Connection, progress: Progress) -> Iterator[str]:
         run("show_life")
         lock.run("RETURN 1").consume()  # firewalls drop a connection that stays idle
 
-    with connection.session() as session:
-        lock = session.begin_transaction({"valgraph_lock": job}, timeout=0)
-        with progress("Waiting for other jobs"), _repeating(watch_the_holder):
-            lock.run(statement("take_lock")).consume()
-        run("set_writer")
+    def take_lock() -> Transaction:
+        # A broken connection may have freed the lock, so each try starts from the beginning.
+        with ExitStack() as attempt:
+            session = attempt.enter_context(connection.session())
+            transaction = session.begin_transaction({"valgraph_lock": job}, timeout=0)
+            with progress("Waiting for other jobs"), _repeating(watch_the_holder):
+                transaction.run(statement("take_lock")).consume()
+            run("set_writer")
+            held.push(attempt.pop_all())
+            return transaction
+
+    with ExitStack() as held:
+        lock = retried(take_lock)
         with _repeating(show_life):
             # A dead job's last write may still be running, or committing.
-            while run("end_other_writes"):
+            while retried(lambda: run("end_other_writes")):
                 time.sleep(0.05)
             connection.job = job
             try:

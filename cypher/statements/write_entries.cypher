@@ -1,5 +1,5 @@
 // Write verbs with all that hangs on them. Rows name other nodes by their place in a list,
-// which is much faster than looking each one up.
+// which is much faster than looking each one up. collect() keeps an order only after ORDER BY.
 WITH COLLECT {
   UNWIND $categories AS name
   MATCH (category:Valgraph {uid: 'category:' + name})
@@ -18,6 +18,7 @@ CALL (verb, entry) {
   UNWIND entry.meanings AS properties
   CREATE (verb)-[:HAS_MEANING]->(meaning:Valgraph:Meaning)
   SET meaning = properties
+  WITH meaning ORDER BY properties.position
   RETURN collect(meaning) AS meanings
 }
 CALL (verb, entry, categories, meanings) {
@@ -36,6 +37,7 @@ CALL (verb, entry, categories, meanings) {
     FOREACH (meaning IN [place IN each.meaning | meanings[place]] |
       CREATE (compound)-[:EXPRESSES]->(meaning)
     )
+    WITH compound ORDER BY each.position
     RETURN collect(compound) AS compounds
   }
   CALL (schema, row, categories, compounds) {
@@ -51,6 +53,7 @@ CALL (verb, entry, categories, meanings) {
         CREATE (frame)-[:SELECTS {slot: row.properties.typed_slots[place]}]->(category)
       )
     )
+    WITH frame ORDER BY each.position
     RETURN collect(frame) AS frames
   }
   FOREACH (link IN row.tree |
@@ -67,6 +70,7 @@ CALL (verb, entry, categories, meanings) {
       CREATE (example)-[:ILLUSTRATES]->(compound)
     )
   )
+  WITH schema ORDER BY row.properties.position
   RETURN collect(schema) AS schemata
 }
 FOREACH (each IN entry.alternations |
