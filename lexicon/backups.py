@@ -17,7 +17,7 @@ import msgspec
 import polars as pl
 from msgspec import Struct
 
-from valgraph import building
+from valgraph import building, overwriting
 from valgraph.cypher.store import FORMAT_VERSION, Store, unknown_format
 from valgraph.destinations import output
 from valgraph.loader.categories import read_category_graph
@@ -32,6 +32,18 @@ from valgraph.model.settings import Settings
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
 
 _MANIFEST = "manifest.json"
+_DAMAGE = (
+    OSError,
+    EOFError,
+    KeyError,
+    ValueError,
+    RuntimeError,  # a damaged header can claim encryption, or an unknown compression
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zlib.error,
+    msgspec.DecodeError,
+    pl.exceptions.PolarsError,
+)
 
 
 class _Versioned(Struct):
@@ -53,6 +65,10 @@ class _Manifest(_Versioned):
     def tables(self) -> list[str]:
         own = (table for language in self.languages for table in language.tables.values())
         return [*own, *(source.table for source in self.sources)]
+
+    @property
+    def has_own_sources(self) -> bool:
+        return any(source.name != DEMO_SOURCE for source in self.sources)
 
     def with_tables(self, renamed: dict[str, str]) -> "_Manifest":
         languages = [
@@ -92,16 +108,47 @@ def _private_output(path: PathLike) -> Iterator[IO[bytes]]:
             os.fsync(file.fileno())
 
 
-def back_up(store: Store, path: PathLike, progress: Progress) -> None:
+def _manifest_in(file: Path) -> _Manifest | None:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return msgspec.json.decode(archive.read(_MANIFEST), type=_Manifest)
+    except _DAMAGE:
+        return None
+
+
+_BACKUP = overwriting.Kind(
+    "a backup", (".zip",), lambda file: bool(_manifest_in(file)), is_text=False
+)
+
+
+def _check_not_emptier(manifest: _Manifest, path: PathLike, force: bool) -> None:
+    """A lexicon that was emptied by mistake must not take its last backup with it."""
+    if not manifest.languages:
+        raise InputError("the lexicon is empty, so no backup was written")
+    file = overwriting.existing(path)
+    if manifest.has_own_sources or not file or not (old := _manifest_in(file)):
+        return
+    if not (manifest.sources or manifest.decisions) and (old.sources or old.decisions):
+        raise InputError("the lexicon is empty and this backup is not; choose another name", path)
+    if old.has_own_sources and not force:
+        raise InputError(
+            "this backup has sources of yours and the lexicon has none; "
+            "choose another name, or replace it with --force",
+            path,
+        )
+
+
+def back_up(store: Store, path: PathLike, progress: Progress, force: bool = False) -> None:
     """Write the file. It holds the lock, so that no job changes the lexicon meanwhile."""
+    overwriting.check_name(path, _BACKUP, "a backup is written as .zip", force)
+    overwriting.check_content(path, _BACKUP, force)
     with (
         store.writing("backup", progress),
         _private_output(path) as file,
         zipfile.ZipFile(file, "w") as archive,
     ):
         manifest = _manifest_of(store)
-        if not manifest.languages:
-            raise InputError("the lexicon is empty, so no backup was written")
+        _check_not_emptier(manifest, path, force)
         names = {table: f"tables/{number}.parquet" for number, table in enumerate(manifest.tables)}
         archive.writestr(
             _MANIFEST, msgspec.json.encode(manifest.with_tables(names)), zipfile.ZIP_DEFLATED
@@ -168,17 +215,6 @@ def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
             unpacked(content)
     except FileNotFoundError:
         raise InputError("there is no such file", path) from None
-    except (
-        OSError,
-        EOFError,
-        KeyError,
-        ValueError,
-        RuntimeError,  # a damaged header can claim encryption, or an unknown compression
-        lzma.LZMAError,
-        zipfile.BadZipFile,
-        zlib.error,
-        msgspec.DecodeError,
-        pl.exceptions.PolarsError,
-    ) as error:
+    except _DAMAGE as error:
         raise InputError(f"this is not a whole valgraph backup ({error})", path) from None
     return manifest, contents

@@ -7,7 +7,8 @@ from valgraph.cypher.entries import read_entries, read_verbs
 from valgraph.cypher.store import Store
 from valgraph.exports import selection
 from valgraph.exports.selection import Export, Selection
-from valgraph.model.errors import NotFoundError
+from valgraph.model.errors import DatabaseError, NotFoundError
+from valgraph.model.progress import Progress
 
 
 def chosen(
@@ -15,9 +16,11 @@ def chosen(
     lang: str | None,
     verbs: Iterable[str] | None,
     accepted: bool,
+    progress: Progress,
     without_sentences: Iterable[str] = (),
 ) -> Export:
     """What was asked for. Every name in it has been checked."""
+    _bring_up_to_date(store, lang, progress)
     sources, languages, connection = store.sources(), store.languages(), store.connection
     withheld = selection.named_sources(without_sentences, sources)
     if verbs is None:
@@ -35,3 +38,25 @@ def chosen(
         keys = selection.accepted_verbs(candidates, wanted)
     graphs = {each: store.category_graph(each) for each in languages}
     return Export(keys, read_entries(connection, keys), wanted, sources, graphs)
+
+
+def _bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:
+    """Wait for a build that is under way, and finish one that a dead job or a decision left."""
+
+    def stale() -> list[str]:
+        languages = store.languages().values()
+        return [each.lang for each in languages if each.stale and lang in (None, each.lang)]
+
+    if not (waiting := stale()):
+        return
+    from valgraph import building  # slow to import, seldom needed
+
+    try:
+        with store.writing("export", progress):
+            for each in stale():
+                building.build(store, each, progress)
+    except DatabaseError as error:
+        raise type(error)(
+            f"the entries of {', '.join(waiting)} are out of date until `valgraph build` has run, "
+            f"and building them here failed: {error}"
+        ) from error

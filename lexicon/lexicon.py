@@ -161,11 +161,14 @@ class Lexicon:
 
         return checking.check(self._store, self._progress)
 
-    def backup(self, path: PathLike) -> None:
-        """Write counts, examples, settings and decisions to one portable file."""
+    def backup(self, path: PathLike, *, force: bool = False) -> None:
+        """Write counts, examples, settings and decisions to one portable file.
+
+        Only with `force` does it replace a file that is not a backup.
+        """
         from valgraph import backups
 
-        backups.back_up(self._store, path, self._progress)
+        backups.back_up(self._store, path, self._progress, force)
 
     def restore(self, path: PathLike, *, replace: bool = False) -> list[BuildReport]:
         """Make the lexicon that of a backup. Only with `replace` may anything be lost by it."""
@@ -320,11 +323,17 @@ class Lexicon:
         verbs: Iterable[str] | None = None,
         accepted: bool = False,
         without_sentences: Iterable[str] = (),
+        force: bool = False,
     ) -> None:
-        """Write the lexicon to a path, or to standard output, as docs/formats.md tells."""
-        export = exporting.chosen(self._store, _language(lang), verbs, accepted, without_sentences)
+        """Write the lexicon to a path, or to standard output, as docs/formats.md tells.
+
+        Only with `force` does it replace a file that is not an export in the same format.
+        """
+        export = exporting.chosen(
+            self._store, _language(lang), verbs, accepted, self._progress, without_sentences
+        )
         with seldom_collecting(), self._progress("Exporting"):
-            exports.write(export, path, format or exports.format_of(path))
+            exports.write(export, path, format, force)
 
     def to_dataframe(
         self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
@@ -332,7 +341,9 @@ class Lexicon:
         """The table that is exported as CSV: a row for each frame."""
         from valgraph.exports.parquet import as_dataframe
 
-        return as_dataframe(exporting.chosen(self._store, _language(lang), verbs, accepted))
+        return as_dataframe(
+            exporting.chosen(self._store, _language(lang), verbs, accepted, self._progress)
+        )
 
     def to_networkx(
         self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
@@ -340,7 +351,9 @@ class Lexicon:
         """The graph that is exported as GraphML."""
         from valgraph.exports.graphml import as_networkx
 
-        return as_networkx(exporting.chosen(self._store, _language(lang), verbs, accepted))
+        return as_networkx(
+            exporting.chosen(self._store, _language(lang), verbs, accepted, self._progress)
+        )
 
     def evaluate(
         self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any

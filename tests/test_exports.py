@@ -3,13 +3,13 @@
 import csv
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
 import zipfile
 from collections import Counter
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import jsonschema
 import networkx as nx
@@ -22,7 +22,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from valgraph import Lexicon, exports
-from valgraph.exports import parquet
+from valgraph.exports import graphml, parquet
 from valgraph.exports.selection import Export, Selection
 from valgraph.exports.website import page_name
 from valgraph.loader import folders, inputs
@@ -190,7 +190,7 @@ def test_parquet_keeps_order_across_batches_and_columns_without_rows(tmp_path, m
 
 
 def test_parquet_is_not_written_to_a_terminal(monkeypatch):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     with os.fdopen(screen), os.fdopen(terminal, "w") as stdout, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", stdout)
         with pytest.raises(InputError, match="-o"):
@@ -259,6 +259,32 @@ def test_graphml_is_valid_whatever_the_text_and_has_no_loose_edge(tmp_path):
     assert [node["lemma"] for node in nodes if node["labels"] == ":Verb"] == LEMMAS
     text = next(node["text"] for node in nodes if node["labels"] == ":Example")
     assert (len(text), text[: NASTY.index("\r")]) == (len(NASTY), NASTY.partition("\r")[0])
+
+
+def test_graphml_has_the_keys_that_apoc_looks_for(tmp_path):
+    root = ElementTree.parse(written(tmp_path / "a", "graphml", [rich("bać")])).getroot()
+    keys = [key.get("id") for key in root.findall("{*}key")]
+    assert len(keys) == len(set(keys))
+    assert {data.get("key") for data in root.findall(".//{*}data")} <= set(keys)
+    assert {node[0].get("key") for node in root.findall(".//{*}node")} == {"labels"}
+    assert {edge[0].get("key") for edge in root.findall(".//{*}edge")} == {"label"}
+
+
+def assert_same_graph(graph, path):
+    """In their order and their types too."""
+    read = nx.MultiDiGraph(nx.read_graphml(path))
+    assert graph.graph == read.graph
+    assert [*map(repr, graph.nodes(data=True))] == [*map(repr, read.nodes(data=True))]
+    assert [*map(repr, graph.edges(keys=True, data=True))] == [
+        *map(repr, read.edges(keys=True, data=True))
+    ]
+
+
+@pytest.mark.parametrize("text", [NASTY, "", " "])
+def test_the_graph_in_memory_is_that_of_the_file_whatever_the_text(tmp_path, text):
+    entries = [rich(lemma, text) for lemma in LEMMAS]
+    graph = graphml.as_networkx(Export([("pl", lemma) for lemma in LEMMAS], entries))
+    assert_same_graph(graph, written(tmp_path / "a", "graphml", entries))
 
 
 SLOTS = st.sampled_from(
@@ -356,7 +382,7 @@ def test_a_new_site_replaces_all_of_the_old_and_nothing_else(tmp_path, write):
     for path, cause in (
         (site, "not write"),
         (tmp_path / "other", "not write"),
-        (outside, "cannot"),
+        (outside, "not an export"),
     ):
         with pytest.raises(InputError, match=cause):
             written(path, "html", [rich("bać", "new"), rich("iść")])
@@ -454,6 +480,7 @@ def test_a_lexicon_comes_back_from_each_format(curated, tmp_path):
 
 def test_graphml_has_the_graph_that_neo4j_has(curated, cypher, tmp_path):
     curated.export(tmp_path / "a", "graphml")
+    assert_same_graph(curated.to_networkx(), tmp_path / "a")
     graph = nx.read_graphml(tmp_path / "a", force_multigraph=True)
     kinds = nx.get_node_attributes(graph, "labels")
     edges = Counter((kinds[a], label, kinds[b]) for a, b, label in graph.edges(data="label"))

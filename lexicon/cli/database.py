@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from valgraph.cli import reports
-from valgraph.cli.options import Json, open_lexicon
+from valgraph.cli.options import Force, Json, open_lexicon
 from valgraph.cli.terminal import progress, say
 from valgraph.model import telling
 from valgraph.model.address import Address
@@ -57,10 +57,10 @@ def status() -> None:
 
 
 @app.command()
-def backup(file: Annotated[str, Argument(help="The file to write.")]) -> None:
+def backup(file: Annotated[str, Argument(help="The file to write.")], force: Force = False) -> None:
     """Write counts, examples, settings and decisions to one portable file."""
     with open_lexicon() as lexicon:
-        lexicon.backup(file)
+        lexicon.backup(file, force=force)
     say(f"The backup is in {file}.")
 
 

@@ -179,6 +179,7 @@ def export(
         Option("--format", help="By default, what the ending of -o tells, or else jsonl."),
     ] = None,
     output: options.Output = None,
+    force: options.Force = False,
     lang: options.AnyLang = None,
     verbs: Annotated[
         list[str] | None,
@@ -196,11 +197,10 @@ def export(
     ] = False,
 ) -> None:
     """Write the lexicon for people or for other programs."""
-    from valgraph import destinations, exports
+    from valgraph import exports
 
     if json_schema:
-        with destinations.output(output) as file:
-            file.write(exports.json_schema().encode())
+        exports.write_json_schema(output, force)
         return
     with open_lexicon() as lexicon:
         lexicon.export(
@@ -210,6 +210,7 @@ def export(
             verbs=verbs or None,
             accepted=accepted,
             without_sentences=without_sentences or (),
+            force=force,
         )
 
 

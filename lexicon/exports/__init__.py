@@ -1,29 +1,36 @@
 """The lexicon in the formats that people and other programs read; docs/formats.md has them all.
 
-Each format has a module, which is imported only when it is asked for.
+Each format has a module, which is imported only when it is asked for. There `write_FORMAT` writes
+it, and `is_FORMAT` tells whether a file is such an export.
 """
 
 import os
 from importlib import import_module
+from pathlib import Path
+from typing import Any
 
+from valgraph import overwriting
+from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.errors import InputError
 from valgraph.model.formats import SUFFIXES, Format
 from valgraph.model.paths import PathLike
 
-__all__ = ["format_of", "json_schema", "write"]
+__all__ = ["format_of", "json_schema", "write", "write_json_schema"]
 
 _MODULES = {"tsv": "delimited", "csv": "delimited", "html": "website"}
+_BINARY = ("parquet", "html")
+_ADVICE = f"an export is written as {', '.join(SUFFIXES.values())}, or as --format says"
 
 
 def format_of(path: PathLike | None) -> Format:
     """The format that a path's ending tells.
 
-    >>> [format_of(path) for path in ("a.CSV", "a.walenty.txt", "a.txt", "site/", "a", None)]
+    >>> [format_of(path) for path in ("a.CSV.gz", "a.walenty.txt", "a.txt", "site/", "a", None)]
     ['csv', 'walenty', 'text', 'html', 'jsonl', 'jsonl']
     """
-    name = os.fspath(path or "").lower()
-    if name.endswith((".html", "/", os.sep)):
+    name = overwriting.plain_name(path)
+    if name.endswith(".html") or os.fspath(path or "").endswith(("/", os.sep)):
         return "html"
     fitting = (kind for kind, suffix in SUFFIXES.items() if name.endswith(suffix))
     return max(fitting, key=lambda kind: len(SUFFIXES[kind]), default="jsonl")
@@ -36,9 +43,45 @@ def json_schema() -> str:
     return files(__name__).joinpath("entry.schema.json").read_text("utf-8")
 
 
-def write(export: Export, path: PathLike | None, format: str) -> None:
-    """Write to a path, or to standard output."""
-    if format not in SUFFIXES:
-        raise InputError(f"{format!r} is not an export format; there are {', '.join(SUFFIXES)}")
-    module = import_module(f"{__name__}.{_MODULES.get(format, format)}")
-    getattr(module, f"write_{format}")(export, path)
+def write_json_schema(path: PathLike | None, force: bool = False) -> None:
+    """Write the JSON Schema to a path, or to standard output."""
+    text = json_schema()
+    title = text[: text.index('"description"')]
+    kind = overwriting.Kind(
+        "a JSON Schema",
+        (".json", ".txt"),
+        lambda file: overwriting.beginning(file).startswith(title),
+    )
+    overwriting.check_name(path, kind, "the JSON Schema is written as .json", force)
+    overwriting.check_content(path, kind, force)
+    with output(path) as file:
+        file.write(text.encode())
+
+
+def _format_for(path: PathLike | None, format: str | None, force: bool) -> str:
+    """The format in which to write, once it is certain that the path may have it."""
+    chosen = format or format_of(path)
+    if chosen not in SUFFIXES:
+        raise InputError(f"{chosen!r} is not an export format; there are {', '.join(SUFFIXES)}")
+    endings = [Path(f"a{end}").suffix for name, end in SUFFIXES.items() if name == chosen]
+    kind = overwriting.Kind(
+        f"an export as {chosen}",
+        [*endings, ".html"] if chosen == "html" else endings,
+        _function("is", chosen),
+        is_text=chosen not in _BINARY,
+    )
+    overwriting.check_name(path, kind, _ADVICE, insisting=force or format is not None)
+    overwriting.check_content(path, kind, force)
+    return chosen
+
+
+def write(export: Export, path: PathLike | None, format: str | None, force: bool = False) -> None:
+    """Write to a path, or to standard output. Only with `force` is any other file replaced."""
+    chosen = _format_for(path, format, force)
+    # A folder's files are checked one by one, as they are written.
+    options = {"force": force} if chosen == "html" else {}
+    _function("write", chosen)(export, path, **options)
+
+
+def _function(verb: str, format: str) -> Any:
+    return getattr(import_module(f"{__name__}.{_MODULES.get(format, format)}"), f"{verb}_{format}")

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+from pathlib import Path
 
 from valgraph.destinations import output
 from valgraph.exports.selection import Export
@@ -9,6 +10,7 @@ from valgraph.exports.table import Row, rows
 from valgraph.model.characters import one_line
 from valgraph.model.paths import PathLike
 from valgraph.model.spreadsheet import guarded_cell
+from valgraph.overwriting import beginning
 
 
 def write_tsv(export: Export, path: PathLike | None) -> None:
@@ -19,6 +21,16 @@ def write_tsv(export: Export, path: PathLike | None) -> None:
 def write_csv(export: Export, path: PathLike | None) -> None:
     """Write the table with commas."""
     _write(export, path, ",")
+
+
+def is_tsv(file: Path) -> bool:
+    """Whether it has our columns, and none that somebody has added."""
+    return beginning(file).startswith("\t".join(Row._fields) + "\n")
+
+
+def is_csv(file: Path) -> bool:
+    """Whether it has our columns, and none that somebody has added."""
+    return beginning(file).startswith(",".join(Row._fields) + "\n")
 
 
 def _write(export: Export, path: PathLike | None, separator: str) -> None:

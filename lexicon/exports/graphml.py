@@ -1,12 +1,14 @@
 """GraphML: the nodes and edges of docs/graph.md, with the properties that Neo4j has.
 
-GraphML has no lists, so those are JSON. `labels` is a node's kind and `label` an edge's, as APOC
-has them; a node's `label` is what Gephi and yEd show.
+GraphML has no lists, so those are JSON. `labels` is a node's kind and `label` an edge's; a node's
+`label` is its caption.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from html import escape
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -17,6 +19,7 @@ from valgraph.model.categories import CATEGORIES
 from valgraph.model.characters import legible
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.paths import PathLike
+from valgraph.overwriting import beginning
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -42,44 +45,104 @@ _TYPES = {
     owner: {name: kind for kind, names in kinds.items() for name in names.split()}
     for owner, kinds in _PROPERTIES.items()
 }
+# APOC finds these two by their ids. Every other id begins with its owner, to be unique.
+_KEYS = {
+    owner: {name: f"{owner[0]}.{name}" for name in types} | {kind: kind}
+    for (owner, types), kind in zip(_TYPES.items(), ("labels", "label"), strict=True)
+}
+_GRAPH = '<graph id="valgraph" edgedefault="directed">\n'
+_ELEMENTS_A_WRITE = 1000
+
+
+class _Element(NamedTuple):
+    """A node with its id, or an edge with the ids of its two ends."""
+
+    owner: str
+    ids: tuple[str, ...]
+    properties: Mapping[str, Any]
+
+    def declared(self) -> Iterator[tuple[str, Any]]:
+        types = _TYPES[self.owner]
+        return (
+            each for each in self.properties.items() if each[1] is not None and each[0] in types
+        )
 
 
 def write_graphml(export: Export, path: PathLike | None) -> None:
-    """Write the graph, a verb at a time."""
+    """Write the graph as it is read, never holding all of it."""
     with output(path) as file:
-        for part in _parts(export):
+        file.write("".join(_header()).encode())
+        lines = map(_xml, _elements(export))
+        while part := "".join(islice(lines, _ELEMENTS_A_WRITE)):
             file.write(legible(part).encode())
+        file.write(b"</graph>\n</graphml>\n")
+
+
+def is_graphml(file: Path) -> bool:
+    """Whether its graph has our name, which an editor that saves a layout does not keep."""
+    return _GRAPH in beginning(file)
 
 
 def as_networkx(export: Export) -> "nx.MultiDiGraph[str]":
-    """The graph in memory."""
+    """The graph in memory, as networkx would read it from the file."""
     import networkx as nx
 
-    return nx.MultiDiGraph(nx.parse_graphml(legible("".join(_parts(export)))))
+    readers: dict[str, Callable[[Any], Any]] = {
+        "string": lambda value: legible(_text(value)),
+        "double": float,
+        "long": int,
+        "boolean": bool,
+    }
+    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(node_default={}, edge_default={})
+    for element in _elements(export):
+        types = _TYPES[element.owner]
+        data = {name: readers[types[name]](value) for name, value in element.declared()}
+        if element.owner == "node":
+            graph.add_node(element.ids[0], **data)
+        else:
+            graph.add_edge(element.ids[0], element.ids[1], **data)
+    return graph
 
 
-def _parts(export: Export) -> Iterator[str]:
+def _header() -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, types in _TYPES.items():
         for name, kind in types.items():
             attributes = f'for="{owner}" attr.name="{name}" attr.type="{kind}"'
-            yield f'<key id="{owner[0]}.{name}" {attributes}/>\n'
-    yield '<graph id="valgraph" edgedefault="directed">\n'
+            yield f'<key id="{_KEYS[owner][name]}" {attributes}/>\n'
+    yield _GRAPH
+
+
+def _xml(element: _Element) -> str:
+    owner, ids, _ = element
+    keys = _KEYS[owner]
+    place = f'id="{ids[0]}"' if owner == "node" else f'source="{ids[0]}" target="{ids[1]}"'
+    data = "".join(
+        f'<data key="{keys[name]}">{escape(_text(value), quote=False)}</data>'
+        for name, value in element.declared()
+    )
+    return f"<{owner} {place}>{data}</{owner}>\n"
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def _elements(export: Export) -> Iterator[_Element]:
     yield from _shared(export)
     nodes: dict[VerbKey, str] = {}
     links: list[tuple[str, VerbKey, float]] = []
     for number, entry in enumerate(export.entries()):
         verb = nodes[entry.lang, entry.lemma] = f"v{number}"
         links += ((verb, (entry.lang, lemma), value) for lemma, value in entry.similar.items())
-        yield "".join(_entry(verb, entry))
+        yield from _entry(verb, entry)
     for verb, other, similarity in links:
         if other in nodes:
             yield _edge(verb, "SIMILAR_TO", nodes[other], similarity=similarity)
-    yield "</graph>\n</graphml>\n"
 
 
-def _shared(export: Export) -> Iterator[str]:
+def _shared(export: Export) -> Iterator[_Element]:
     langs = export.langs
     for name in CATEGORIES:
         yield _node(name, "Category", name, {"name": name})
@@ -90,7 +153,7 @@ def _shared(export: Export) -> Iterator[str]:
         yield _node(f"source{number}", "Source", source.name, msgspec.structs.asdict(source))
 
 
-def _entry(verb: str, entry: Entry) -> Iterator[str]:
+def _entry(verb: str, entry: Entry) -> Iterator[_Element]:
     row = entry_row(entry)
     yield _node(verb, "Verb", entry.lemma, row["properties"])
     for place, meaning in enumerate(row["meanings"]):
@@ -106,7 +169,7 @@ def _entry(verb: str, entry: Entry) -> Iterator[str]:
         yield _edge(first, "ALTERNATES_WITH", second, **each["properties"])
 
 
-def _schema(verb: str, node: str, schema: Schema, row: Row) -> Iterator[str]:
+def _schema(verb: str, node: str, schema: Schema, row: Row) -> Iterator[_Element]:
     yield _node(node, "Schema", schema.key, row["properties"])
     yield _edge(verb, "HAS_SCHEMA", node)
     for place, compound in enumerate(schema.compound_frames):
@@ -137,20 +200,9 @@ def _schema(verb: str, node: str, schema: Schema, row: Row) -> Iterator[str]:
             yield _edge(own, "ILLUSTRATES", f"{node}.c{illustrated}")
 
 
-def _node(node: str, kind: str, label: str, properties: Mapping[str, Any]) -> str:
-    data = _data("node", {"labels": f":{kind}", "label": label, **properties})
-    return f'<node id="{node}">{data}</node>\n'
+def _node(node: str, kind: str, label: str, properties: Mapping[str, Any]) -> _Element:
+    return _Element("node", (node,), {"labels": f":{kind}", "label": label, **properties})
 
 
-def _edge(source: str, kind: str, target: str, /, **properties: Any) -> str:
-    data = f'<data key="e.label">{kind}</data>{_data("edge", properties) if properties else ""}'
-    return f'<edge source="{source}" target="{target}">{data}</edge>\n'
-
-
-def _data(owner: str, properties: Mapping[str, Any]) -> str:
-    declared, parts = _TYPES[owner], []
-    for name, value in properties.items():
-        if value is not None and name in declared:
-            text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
-            parts.append(f'<data key="{owner[0]}.{name}">{escape(text, quote=False)}</data>')
-    return "".join(parts)
+def _edge(source: str, kind: str, target: str, /, **properties: Any) -> _Element:
+    return _Element("edge", (source, target), {"label": kind, **properties})

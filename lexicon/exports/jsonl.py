@@ -1,5 +1,7 @@
 """JSON Lines: one verb a line, as entry.schema.json describes it."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -8,9 +10,11 @@ from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.paths import PathLike
+from valgraph.overwriting import beginning
 
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
+_START = re.compile(r'\{"lang":"[^"]+","lemma":".*"schemata":\[(\]|\{"key":"[^"]+","slots":)')
 
 
 def write_jsonl(export: Export, path: PathLike | None) -> None:
@@ -21,6 +25,11 @@ def write_jsonl(export: Export, path: PathLike | None) -> None:
             for char, escaped in _LINE_ENDS.items():
                 line = line.replace(char, escaped)
             file.write(line + b"\n")
+
+
+def is_jsonl(file: Path) -> bool:
+    """Whether it begins as we write an entry, which a gold dictionary typed by hand does not."""
+    return bool(_START.match(beginning(file)))
 
 
 def _entry(entry: Entry) -> dict[str, Any]:

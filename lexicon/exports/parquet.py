@@ -13,6 +13,7 @@ from valgraph.exports.selection import Export
 from valgraph.exports.table import Row, rows
 from valgraph.model.errors import InputError
 from valgraph.model.paths import PathLike
+from valgraph.overwriting import parquet_columns
 
 _NUMBERS = {"count": pl.Float64(), "compound": pl.Int64()}
 _COLUMNS = pl.Schema({name: _NUMBERS.get(name, pl.String()) for name in Row._fields})
@@ -29,6 +30,11 @@ def _batches(export: Export) -> Iterator[pl.DataFrame]:
 def as_dataframe(export: Export) -> pl.DataFrame:
     """The table in memory."""
     return pl.concat(_batches(export))
+
+
+def is_parquet(file: Path) -> bool:
+    """Whether it has our columns, and none that somebody has added."""
+    return parquet_columns(file) == list(_COLUMNS)
 
 
 def write_parquet(export: Export, path: PathLike | None) -> None:

@@ -1,12 +1,18 @@
 """Hajnicz's layout: a line for a verb's schema, and under it one for each compound frame."""
 
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.characters import one_line
 from valgraph.model.entry import Entry
 from valgraph.model.paths import PathLike
+from valgraph.overwriting import beginning
+
+_LINE = re.compile(r"% \S+|([^\t]+ \S+|\t.*)\t[\d.e+-]+")
+_LAST_SLOT = re.compile(r" (_|advp|infp|or|refl|sie|[a-z]+:\S+)\t")
 
 
 def write_text(export: Export, path: PathLike | None) -> None:
@@ -18,6 +24,12 @@ def write_text(export: Export, path: PathLike | None) -> None:
                 unopened.remove(entry.lang)
                 file.write(f"% {entry.lang}\n".encode())
             file.write("".join(_lines(entry)).encode())
+
+
+def is_text(file: Path) -> bool:
+    """Whether it has this layout, with slots where a mere list of frequencies has words."""
+    lines = beginning(file).split("\n")[:-1]
+    return all(map(_LINE.fullmatch, lines)) and any(map(_LAST_SLOT.search, lines))
 
 
 def _lines(entry: Entry) -> Iterator[str]:

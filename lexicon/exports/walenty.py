@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from valgraph.destinations import output
 from valgraph.exports.selection import Export, is_vouched_for
@@ -10,6 +11,7 @@ from valgraph.model.characters import one_line
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import InputError
 from valgraph.model.paths import PathLike
+from valgraph.overwriting import beginning
 
 _HEADER = """\
 % Valence schemata in Walenty's text notation, written by valgraph.
@@ -37,6 +39,11 @@ def write_walenty(export: Export, path: PathLike | None) -> None:
             aspect, entry = _aspect(whole), export.selection.applied(whole)
             lines = (_line(entry.lemma, aspect, schema) for schema in entry.schemata)
             file.write("".join(f"{line}\n" for line in lines).encode())
+
+
+def is_walenty(file: Path) -> bool:
+    """Whether it has our header, which Walenty itself lacks."""
+    return beginning(file).startswith(_HEADER)
 
 
 def _aspect(entry: Entry) -> str:

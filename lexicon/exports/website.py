@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Collection, Iterator
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 
 from valgraph.destinations import output, write_folder
 from valgraph.exports.selection import Export, VerbKey
@@ -22,12 +23,12 @@ _TITLE = "Valence dictionary"
 _NAME_LENGTH = 40
 
 
-def write_html(export: Export, path: PathLike | None) -> None:
+def write_html(export: Export, path: PathLike | None, force: bool = False) -> None:
     """Write a folder, or a zip archive of one."""
     if not path or path == "-":
         raise InputError("the HTML dictionary is a folder of pages; name it with -o")
     if not os.fspath(path).lower().endswith(SUFFIXES["html"]):
-        write_folder(path, _files(export))
+        write_folder(path, _files(export), force)
         return
     with output(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, content in _files(export):
@@ -35,6 +36,13 @@ def write_html(export: Export, path: PathLike | None) -> None:
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o100644 << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+
+
+def is_html(file: Path) -> bool:
+    """Whether it is an archive of our pages, and of nothing else."""
+    with zipfile.ZipFile(file) as archive:
+        rest = {name for name in archive.namelist() if not name.startswith("verbs/")}
+    return rest == {"index.html", "search.js", "style.css"}
 
 
 def page_name(lang: str, lemma: str) -> str:

@@ -1,0 +1,139 @@
+"""What goes wrong between valgraph and Neo4j, and what a dead job leaves to an export."""
+
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from threading import Thread
+from urllib.parse import urlsplit
+
+import pytest
+from corpora import READING, SHOPPING, exported, random_counts
+from neo4j import exceptions
+from processes import obstacle, started, until
+
+from valgraph import Address, Lexicon
+from valgraph.cypher import records
+from valgraph.cypher.connection import Connection, explained
+from valgraph.model.errors import DatabaseError
+
+COMMIT = b"\x00\x02\xb0\x12"  # Bolt's message, after its length
+
+
+@contextmanager
+def unreliable(address, cuts):
+    """A way to the tests' server that breaks once at each of `cuts`, as the client sends it."""
+    server = urlsplit(address.uri)
+
+    def relay(source, target, cuts):
+        with suppress(OSError), source:
+            while data := source.recv(2**16):
+                if cuts and cuts[0] in data:
+                    del cuts[0]
+                    break
+                target.sendall(data)
+        with suppress(OSError):
+            target.shutdown(socket.SHUT_RDWR)
+
+    def accept():
+        with suppress(OSError):
+            while True:
+                near, far = (
+                    door.accept()[0],
+                    socket.create_connection((server.hostname, server.port)),
+                )
+                Thread(target=relay, args=(near, far, cuts), daemon=True).start()
+                Thread(target=relay, args=(far, near, []), daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as door:
+        Thread(target=accept, daemon=True).start()
+        uri = f"bolt://127.0.0.1:{door.getsockname()[1]}"
+        yield Address(uri, address.username, address.password, address.database)
+
+
+def test_a_job_outlasts_broken_connections_in_taking_the_lock(lexicon, address, write):
+    cuts = [b"lock.held = true", b"SET lexicon.writer", b"TERMINATE TRANSACTIONS write"]
+    with unreliable(address, cuts) as way, Lexicon(way) as far:
+        far.load(write("a.conllu", SHOPPING), "pl")
+    assert (cuts, lexicon.check(), len(lexicon.sources())) == ([], [], 1)
+
+
+def test_a_broken_commit_is_told_as_uncertain(lexicon, address):
+    with unreliable(address, [COMMIT]) as way:
+        connection = Connection(way)
+        with pytest.raises(DatabaseError, match="may or may not be stored"):
+            connection.write([("mark_stale", {"lang": "pl"})])
+        connection.close()
+
+
+def test_a_missing_database_is_named(address):
+    elsewhere = Address(address.uri, address.username, address.password, "absent")
+    with Lexicon(elsewhere) as lexicon, pytest.raises(DatabaseError, match="NEO4J_DATABASE"):
+        lexicon.sources()
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (exceptions.SessionExpired("x"), "cannot reach"),
+        (exceptions.UnsupportedServerProduct("Other/1"), "these settings: Other/1"),
+        (exceptions.ConnectionAcquisitionTimeoutError("x"), "no connection in time"),
+        (exceptions.BrokenRecordError("torn"), "the driver failed.*torn"),
+    ],
+)
+def test_only_an_absent_server_is_told_as_out_of_reach(error, words):
+    with pytest.raises(DatabaseError, match=words):
+        raise explained(error, Address("bolt://127.0.0.1:1"))
+
+
+def test_entries_are_written_the_same_whatever_the_order_of_unwind(lexicon, write, monkeypatch):
+    lexicon.load(
+        [write("a.tsv", random_counts(1)), write("b.conllu", SHOPPING)], "pl", filter="none"
+    )
+    before, entry_row = exported(lexicon), records.entry_row
+    assert any(len(each.schemata[0].compound_frames) > 1 for each in before)
+
+    def backwards(entry):
+        row = entry_row(entry)
+        for schema in row["schemata"]:
+            schema["frames"].reverse()
+            schema["compounds"].reverse()
+        return row | {"meanings": row["meanings"][::-1], "schemata": row["schemata"][::-1]}
+
+    monkeypatch.setattr(records, "entry_row", backwards)
+    assert lexicon.build(force=True)[0].written == len(before)
+    assert exported(lexicon) == before
+
+
+@pytest.mark.parametrize("killed", [True, False])
+def test_an_export_has_all_of_a_killed_or_running_load(lexicon, environment, cypher, write, killed):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    more, path = write("b.conllu", READING), write("out.jsonl", "")
+    waiting = "SHOW TRANSACTIONS YIELD metaData WHERE metaData.valgraph_lock IS NOT NULL RETURN 1"
+    with (
+        ThreadPoolExecutor() as pool,
+        started("load", more, "--lang", "pl", env=environment) as load,
+    ):
+        with obstacle(lexicon.address, "kupić"):
+            until(lambda: len(lexicon.sources()) == 2 and lexicon.stale())
+            export = pool.submit(lexicon.export, path)
+            until(lambda: len(cypher(waiting)) == 2)
+            if killed:
+                load.kill()
+        export.result()
+        assert (load.wait() != 0) == killed
+    lines = map(json.loads, path.read_text("utf-8").splitlines())
+    assert {line["lemma"]: line["count"] for line in lines}["kupić"] == 4
+    assert (lexicon.stale(), lexicon.check()) == ([], [])
+
+
+def test_an_export_that_cannot_finish_the_build_is_refused(lexicon, cypher, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    lexicon.export(path := write("out.jsonl", ""))
+    before = path.read_bytes()
+    cypher("MATCH (language:Language) SET language.stale = true")
+    cypher("MATCH (chunk:Valgraph) WHERE chunk.bytes IS NOT NULL DETACH DELETE chunk")
+    for ask in (lambda: lexicon.export(path), lexicon.to_dataframe, lexicon.to_networkx):
+        with pytest.raises(DatabaseError, match="entries of pl are out of date"):
+            ask()
+    assert path.read_bytes() == before
