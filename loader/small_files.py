@@ -39,7 +39,8 @@ def left_out(figures: FileTally, name: str) -> FileTally | None:
     """The figures of a small file that is left out, because even its whole trees are unusable."""
     if not (error := refusal(replace(figures, skipped=0), name)):
         return None
-    return FileTally(skipped=figures.sentences + figures.skipped, faults=[error])
+    lost = figures.sentences + figures.skipped
+    return FileTally(skipped=lost, faults=[error], profile=figures.profile)
 
 
 @dataclass

@@ -42,6 +42,8 @@ def cluster():
 def corpus(write):
     write("corpus/a.conllu", SHOPPING + "1\tbroken\n\n")
     write("corpus/b.conllu", SHOPPING + READING)
+    write("corpus/short.conllu", "1\tbroken\n")
+    write("corpus/speakers.tsv", "id\tname\n")
     for seed in range(3):
         write(f"corpus/{seed}.tsv", random_counts(seed, 30))
     link = write("corpus/c.conllu", READING * 2).with_name("linked.conllu.gz")
@@ -64,6 +66,12 @@ def test_bad_input_on_a_worker_is_told_as_it_is_locally(cluster, corpus):
             valgraph.extract(corpus, "pl", strict=True, scheduler=scheduler)
         errors.append((str(caught.value), vars(caught.value)))
     assert errors[0] == errors[1]
+
+
+def test_a_folder_of_broken_small_files_is_refused(cluster, write):
+    folder = write("short/a.conllu", "1\tbroken\n").parent
+    with pytest.raises(InputError, match=r"a\.conllu, line 1: .*not usable"):
+        valgraph.extract(folder, "pl", scheduler=cluster[0].scheduler_address)
 
 
 def test_a_bad_address_is_one_message(corpus):
