@@ -14,7 +14,7 @@ from valgraph.loader.files import (
     refuse_unsupported,
 )
 from valgraph.loader.tables import possible_headers
-from valgraph.model.observations import IDENTITY
+from valgraph.model.observations import COLUMNS, IDENTITY
 from valgraph.model.report import Unread
 
 _NOTES = re.compile(r"\d*(readme|licen[cs]e|copying|changelog|contributing|citation)\b", re.I)
@@ -65,7 +65,8 @@ def content_of(file: InputFile, place: PurePosixPath) -> Content | Unread:
     headers = possible_headers(file)
     if any(names <= header for header in headers for names in _RESULTS):
         return Unread.RESULT
-    if any(header >= {*IDENTITY, "count"} for header in headers):
+    extracted = set(COLUMNS) if file.suffix == ".parquet" else {*IDENTITY, "count"}
+    if any(header >= extracted for header in headers):
         return Content.EXTRACTED
     if any(header >= set(REQUIRED) for header in headers) or slides.OPENING.search(opening):
         return Content.COUNTS

@@ -14,6 +14,7 @@ from valgraph import extract
 from valgraph.cli.reports import print_result
 from valgraph.counts_file import write_observations
 from valgraph.loader import archives, inputs
+from valgraph.loader.shipped import DEMO
 from valgraph.model import telling
 from valgraph.model.errors import InputError
 from valgraph.model.formats import SUFFIXES
@@ -144,6 +145,11 @@ def test_what_extract_wrote_is_not_counted_beside_its_corpus(name, folder):
     assert read(path) == (ALL, {})
     with pytest.raises(InputError, match="name either the counts or the texts"):
         read(folder({"novel.txt": "Żona kupiła książkę."}))
+
+
+def test_the_demo_s_counts_are_read_beside_its_sentences():
+    reading = extract(DEMO, "pl").reading
+    assert (reading.files, reading.passed_over) == (2, [])
 
 
 def test_exports_and_a_backup_in_the_folder_are_not_read(lexicon, folder):
