@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 
+from valgraph.configuring import read_by_other_rules
 from valgraph.cypher.entries import read_entries, read_verbs
 from valgraph.cypher.store import Store
+from valgraph.loader.profile import load_profile
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import DatabaseError
@@ -48,6 +50,12 @@ def _of_languages(store: Store) -> Iterator[str]:
         linked = {end for link in store.category_graph(lang) for end in link[:2]}
         if apart := [name for name in KNOWN_CATEGORIES if name not in linked]:
             yield f"{lang}: the category graph lacks {', '.join(apart)}"
+        profile = load_profile(lang, language.rules)
+        for name in read_by_other_rules(profile, [each for each in sources if each.lang == lang]):
+            yield (
+                f"source {name}: it was read with other rules than {lang} has now; "
+                "load it again with --replace"
+            )
         if language.stale:
             yield f"{lang}: the entries wait for a build; run `valgraph build`"
         elif counted > stored + _TOLERANCE or not (

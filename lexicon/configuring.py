@@ -1,6 +1,7 @@
 """Changes to a language's settings: read and checked first, and only then stored."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -8,14 +9,15 @@ import polars as pl
 
 from valgraph import building
 from valgraph.cypher.store import Store
-from valgraph.loader.categories import read_categories, read_category_graph
+from valgraph.loader.categories import overlaid, read_categories, read_category_graph
 from valgraph.loader.files import InputFile
 from valgraph.loader.gold import read_dictionary
+from valgraph.loader.profile import Profile
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.packing import packed
 from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress
-from valgraph.model.report import BuildReport
+from valgraph.model.report import BuildReport, CategoriesChange
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
 from valgraph.model.stored import Language, Source
 
@@ -44,6 +46,21 @@ class Changes:
             self.tables["dictionary"] = (
                 read_dictionary(file).schemata if (file := _file(dictionary)) else None
             )
+
+    def add_to_stored(self, store: Store, language: Language) -> CategoriesChange | None:
+        """Make the given categories include those that the language was given before."""
+        if "categories" not in self.tables:
+            return None
+        given = self.tables["categories"]
+        if given is None:
+            return CategoriesChange(given=0, replaced=0, kept=0)
+        nouns = given["lemma"].n_unique()
+        earlier = building.own_table(store, language, "categories")
+        if earlier is None:
+            return CategoriesChange(nouns, replaced=0, kept=0)
+        self.tables["categories"] = both = overlaid(earlier, given)
+        kept = both["lemma"].n_unique() - nouns
+        return CategoriesChange(nouns, earlier["lemma"].n_unique() - kept, kept)
 
     def check(self, language: Language) -> None:
         """Refuse settings with which the language could not be built."""
@@ -90,6 +107,20 @@ def _file(path: PathLike | None) -> InputFile | None:
     return None if path is None or path == DEFAULT else InputFile.at(path)
 
 
+def read_by_other_rules(profile: Profile, sources: Sequence[Source]) -> list[str]:
+    """The names of those of a language's sources that were not read with its user's rules."""
+    fitting = [source for source in sources if profile.made(source.rules_version)]
+    # Where a version does not name the user's rules, the latest source is taken to have them.
+    unnamed = [source for source in fitting if "+" not in source.rules_version]
+    latest = max(unnamed, key=lambda source: source.loaded, default=None)
+    return [
+        source.name
+        for source in sources
+        if source not in fitting
+        or (latest and source in unnamed and source.rules_version != latest.rules_version)
+    ]
+
+
 def rebuild(
     store: Store, lang: str | None, changes: Changes, force: bool, progress: Progress
 ) -> list[BuildReport]:
@@ -104,11 +135,13 @@ def rebuild(
             store.connection.write([("delete_orphans", {})])
         reports = []
         for language in languages:
+            categories = changes.add_to_stored(store, language)
             changes.apply(store, language)
             if changes.only_regroup(language) and not force:
                 reports.append(building.aggregate_anew(store, language.lang, progress))
             else:
-                reports.append(building.build(store, language.lang, progress, force))
+                report = building.build(store, language.lang, progress, force)
+                reports.append(replace(report, categories=categories))
         return [*reports, *building.finish_stale(store, progress).values()]
 
 

@@ -14,10 +14,10 @@ from valgraph.loader.profile import Profile, load_profile
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
 from valgraph.model import observations
 from valgraph.model.entry import tidy
+from valgraph.model.languages import usual_code
 from valgraph.model.paths import PathLike
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import Reading
-from valgraph.model.settings import parse_language
 
 
 class Extraction(NamedTuple):
@@ -39,7 +39,7 @@ def extract(
     progress: Progress = silent,
 ) -> Extraction:
     """What each verb was seen with in some files or folders."""
-    profile = profile_with(parse_language(lang), rules)[0]
+    profile = profile_with(usual_code(lang), rules)[0]
     with inputs.opened(paths) as given:
         with progress("Checking files"):
             files = [file for each in given for file in each.files]

@@ -18,6 +18,7 @@ from valgraph.model.decisions import Decision, Proposal, Revisit, about, in_forc
 from valgraph.model.entry import Entry, Hit, Verb
 from valgraph.model.errors import HaltedError, NotFoundError
 from valgraph.model.garbage import seldom_collecting
+from valgraph.model.languages import usual_code
 from valgraph.model.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.model.paths import PathLike
 from valgraph.model.patterns import Match
@@ -68,6 +69,17 @@ class Lexicon:
             server.stop(at_once=True)
             return Store(Connection(server.start(self._progress)))
 
+    def _code(self, lang: str) -> str:
+        """The language's usual code, unless the lexicon keeps something under the one given."""
+        given, usual = parse_language(lang), usual_code(lang)
+        is_kept = given != usual and (
+            any(source.lang == given for source in self.sources()) or self._store.decisions(given)
+        )
+        return given if is_kept else usual
+
+    def _language(self, lang: str | None) -> str | None:
+        return None if lang is None else self._code(lang)
+
     @property
     def address(self) -> Address:
         """Where the database is, for connecting other programs to it."""
@@ -107,7 +119,7 @@ class Lexicon:
         from valgraph import configuring, loading
         from valgraph.loader import inputs
 
-        lang = parse_language(lang)
+        lang = usual_code(lang) if dry_run else self._code(lang)
         changes = configuring.Changes(**settings)
         with inputs.opened(paths) as given:
             job = loading.Load(
@@ -138,7 +150,9 @@ class Lexicon:
         from valgraph import configuring
 
         changes = configuring.Changes(**settings)
-        return configuring.rebuild(self._store, _language(lang), changes, force, self._progress)
+        return configuring.rebuild(
+            self._store, self._language(lang), changes, force, self._progress
+        )
 
     def remove(self, source: str) -> BuildReport:
         """Withdraw a source, which leaves the lexicon as if it had never been loaded."""
@@ -182,16 +196,18 @@ class Lexicon:
 
     def verbs(self, lang: str | None = None) -> list[Verb]:
         """The verbs that have an entry, by language and lemma."""
-        verbs = read_verbs(self._store.connection, _language(lang))
+        verbs = read_verbs(self._store.connection, self._language(lang))
         return sorted(verbs, key=lambda verb: (verb.lang, verb.lemma))
 
     def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
         """The verbs whose lemma holds the text, case and accents aside, the best first."""
-        return search_verbs(self._store.connection, parse_headword(text)[0], _language(lang), limit)
+        return search_verbs(
+            self._store.connection, parse_headword(text)[0], self._language(lang), limit
+        )
 
     def entry(self, verb: str, lang: str | None = None) -> Entry:
         """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker."""
-        return lookup.entry(self._store, verb, _language(lang))
+        return lookup.entry(self._store, verb, self._language(lang))
 
     def preview(
         self,
@@ -214,20 +230,20 @@ class Lexicon:
         """The distance between any two categories, as the last build had it."""
         from valgraph import building
 
-        lang = self._store.one_language(_language(lang)).lang
+        lang = self._store.one_language(self._language(lang)).lang
         matrix = building.last_build(self._store, lang, "distances")[1]["distances"]
         rows = matrix.select(KNOWN_CATEGORIES).to_dicts()
         return dict(zip(KNOWN_CATEGORIES, rows, strict=False))
 
     def find(self, pattern: str, lang: str | None = None, limit: int = 100) -> list[Match]:
         """The schemata that fit a pattern such as `np:dat=person np:acc`, the commonest first."""
-        return lookup.find(self._store, pattern, _language(lang), limit)
+        return lookup.find(self._store, pattern, self._language(lang), limit)
 
     def compare_verbs(self, first: str, second: str, lang: str | None = None) -> list[Difference]:
         """Each schema's share with one verb and with another."""
         from valgraph import comparing
 
-        return comparing.compare_verbs(self._store, first, second, _language(lang))
+        return comparing.compare_verbs(self._store, first, second, self._language(lang))
 
     def compare_sources(
         self, first: str, second: str, *, verb: str | None = None, min_uses: float = MIN_USES
@@ -259,7 +275,9 @@ class Lexicon:
 
         named = [frames] if isinstance(frames, str) else list(map(str, frames))
         text = None if value is None else str(value)
-        proposal = Proposal(action, lemma, schema, named, text, lang, who, revision=revision)
+        proposal = Proposal(
+            action, lemma, schema, named, text, self._language(lang), who, revision=revision
+        )
         return curating.decide(self._store, proposal, build, self._progress)
 
     def decide_from(
@@ -268,14 +286,14 @@ class Lexicon:
         """Make the decisions in a table that are new, or none if one is wrong."""
         from valgraph import curating
 
-        table = curating.read(path, lang, who)
+        table = curating.read(path, self._language(lang), who)
         return curating.decide_all(self._store, table, build, self._progress)
 
     def decisions(
         self, lemma: str | None = None, lang: str | None = None, *, history: bool = False
     ) -> list[Decision]:
         """The decisions in force, in order; with `history`, also those undone and their undoing."""
-        every = self._store.decisions(_language(lang))
+        every = self._store.decisions(self._language(lang))
         every = about(parse_headword(lemma)[0], every) if lemma else every
         return every if history else in_force(every)
 
@@ -292,7 +310,7 @@ class Lexicon:
         return curating.resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
 
     def _langs(self, lang: str | None) -> list[str]:
-        return [parse_language(lang)] if lang else [*self.settings()]
+        return [self._code(lang)] if lang else [*self.settings()]
 
     def is_busy(self) -> bool:
         """Whether a job such as a load is running, for which a decision or another job waits."""
@@ -302,7 +320,7 @@ class Lexicon:
         """A function that tells how well a verb with some slots and nouns fits the lexicon."""
         from valgraph.scoring import Scorer
 
-        return Scorer(self._store, self._store.one_language(_language(lang)).lang)
+        return Scorer(self._store, self._store.one_language(self._language(lang)).lang)
 
     def stale(self) -> list[str]:
         """The languages whose entries wait for a build."""
@@ -330,7 +348,7 @@ class Lexicon:
         Only with `force` does it replace a file that is not an export in the same format.
         """
         export = exporting.chosen(
-            self._store, _language(lang), verbs, accepted, self._progress, without_sentences
+            self._store, self._language(lang), verbs, accepted, self._progress, without_sentences
         )
         with seldom_collecting(), self._progress("Exporting"):
             exports.write(export, path, format, force)
@@ -342,7 +360,7 @@ class Lexicon:
         from valgraph.exports.parquet import as_dataframe
 
         return as_dataframe(
-            exporting.chosen(self._store, _language(lang), verbs, accepted, self._progress)
+            exporting.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
         )
 
     def to_networkx(
@@ -352,7 +370,7 @@ class Lexicon:
         from valgraph.exports.graphml import as_networkx
 
         return as_networkx(
-            exporting.chosen(self._store, _language(lang), verbs, accepted, self._progress)
+            exporting.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
         )
 
     def evaluate(
@@ -361,7 +379,7 @@ class Lexicon:
         """Score a language's entries against gold dictionaries, as docs/evaluation.md tells."""
         from valgraph import evaluating
 
-        lang = self._store.one_language(_language(lang)).lang
+        lang = self._store.one_language(self._language(lang)).lang
         graph = self._store.category_graph(lang)
         wanted = [(lang, verb.lemma) for verb in self.verbs(lang)]
 
@@ -409,7 +427,7 @@ class Lexicon:
         from valgraph import annotating
 
         return annotating.annotate(
-            self._store, paths, parse_language(lang), parser, strict, reading or Reading()
+            self._store, paths, self._code(lang), parser, strict, reading or Reading()
         )
 
     def concordance(
@@ -434,9 +452,5 @@ class Lexicon:
             filler and unicodedata.normalize("NFC", filler).lower(),
         )
         return annotating.concordance(
-            self._store, paths, _language(lang), parser, wanted, reading or Reading()
+            self._store, paths, self._language(lang), parser, wanted, reading or Reading()
         )
-
-
-def _language(lang: str | None) -> str | None:
-    return None if lang is None else parse_language(lang)

@@ -1,7 +1,7 @@
 """The load: read files, store them as sources, and build."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 import msgspec
@@ -9,16 +9,16 @@ import polars as pl
 
 from valgraph import building
 from valgraph.analytics.categorisation import coverage, noun_heads
-from valgraph.configuring import Changes
+from valgraph.configuring import Changes, read_by_other_rules
 from valgraph.cypher.store import Store
 from valgraph.extracting import profile_with, read
 from valgraph.loader import inputs
 from valgraph.loader.categories import category_table
 from valgraph.loader.inputs import Batch, Input
-from valgraph.loader.profile import has_profile
+from valgraph.loader.profile import Profile, has_profile, load_profile
 from valgraph.loader.reading import ReadOptions
 from valgraph.loader.shipped import DEMO
-from valgraph.model import observations
+from valgraph.model import observations, telling
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
 from valgraph.model.packing import joined, packed
@@ -29,6 +29,7 @@ from valgraph.model.stored import DEMO_SOURCE, Language, Source
 from valgraph.naming import Planned, plan
 
 _DEMO_LANGUAGE = "pl"
+_REASONS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def dry_run(job: Load, progress: Progress) -> LoadReport:
         )[1]
         for name, (files, _, unread) in plan(job.given, job.source, job.lang, {}).items()
     }
+    _refuse_without_verbs(readings)
     notes = [
         *_advice(job.lang, job.rules is not None, candidates),
         "This was a dry run: nothing was stored.",
@@ -106,6 +108,12 @@ def _load(
     language = store.languages().get(job.lang, Language(job.lang))
     profile, rules = profile_with(job.lang, job.rules, language.rules)
     job.changes.check(language)
+    others = [
+        each for each in stored.values() if each.lang == job.lang and each.name != DEMO_SOURCE
+    ]
+    if others and not job.replace:
+        _refuse_other_rules(profile, language, others)
+    categories = job.changes.add_to_stored(store, language)
     own = job.changes.tables.get("categories", building.own_table(store, language, "categories"))
     candidates = category_table(job.lang, own)
     with progress("Checking files"):
@@ -130,7 +138,15 @@ def _load(
         elif batch.files:
             notes.append(f"No verb was found in {name}, so nothing was stored for it.")
 
+    _refuse_without_verbs(readings)
     removed = [source.name for source in added if source.name in stored]
+    if behind := read_by_other_rules(
+        profile, [each for each in others if each.name not in removed]
+    ):
+        notes.append(
+            f"These sources were read with other rules: {', '.join(behind)}. "
+            "Load each again with --replace."
+        )
     if job.replace or job.append:
         notes += [
             f"There was no source {source.name!r}, so it was made; --source names an existing one."
@@ -144,9 +160,27 @@ def _load(
         notes += _advice(job.lang, rules is not None, candidates)
     if added or job.changes.alter(language) or rules != language.rules:
         job.changes.apply(store, msgspec.structs.replace(language, rules=rules), added, removed)
-    return LoadReport(
-        job.lang, readings, notes, building.finish_stale(store, progress).get(job.lang)
-    )
+    build = building.finish_stale(store, progress).get(job.lang)
+    return LoadReport(job.lang, readings, notes, build and replace(build, categories=categories))
+
+
+def _refuse_other_rules(profile: Profile, language: Language, sources: Sequence[Source]) -> None:
+    """Rules act as a file is read, so new ones would not reach the sources that are stored."""
+    if profile.own_digest != load_profile(language.lang, language.rules).own_digest:
+        names = ", ".join(source.name for source in sources)
+        raise InputError(
+            f"these are not the rules that {language.lang} has, with which {names} would stay "
+            "as read; to change the rules, load those again with --rules and --replace"
+        )
+
+
+def _refuse_without_verbs(readings: Mapping[str, Reading]) -> None:
+    """New files that give nothing at all are a mistake, and must not look like a success."""
+    read = {name: reading for name, reading in readings.items() if reading.files}
+    if read and not any(reading.verbs for reading in read.values()):
+        left_out = [line for reading in read.values() for line in telling.warnings(reading)]
+        cause = f"no verb was found in {', '.join(read)}, so nothing was stored"
+        raise InputError(". ".join([cause, *left_out[:_REASONS_SHOWN]]))
 
 
 def _new_content(

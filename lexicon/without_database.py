@@ -16,14 +16,15 @@ from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import parse_category
 from valgraph.model.entry import Entry, Frame, Schema
 from valgraph.model.errors import InputError
-from valgraph.model.settings import NEED_A_DICTIONARY, Settings, parse_language
+from valgraph.model.languages import usual_code
+from valgraph.model.settings import NEED_A_DICTIONARY, Settings
 
 
 def analyse(
     counts: pl.DataFrame | Iterable[Mapping[str, Any]], lang: str, **settings: Any
 ) -> dict[str, Entry]:
     """The entries that a build would make of a counts table or of observations, by lemma."""
-    lang, chosen = parse_language(lang), Settings().changed(settings)
+    lang, chosen = usual_code(lang), Settings().changed(settings)
     if chosen.filter in NEED_A_DICTIONARY:
         raise InputError(f"the filter {chosen.filter} needs a dictionary, which a Lexicon can hold")
     table = counts if isinstance(counts, pl.DataFrame) else _table(list(counts))

@@ -64,6 +64,18 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class CategoriesChange:
+    """How many nouns a user gave categories, and how many from earlier files it replaced or kept.
+
+    None are `given` when the user goes back to the shipped table.
+    """
+
+    given: int
+    replaced: int
+    kept: int
+
+
+@dataclass(frozen=True)
 class BuildReport:
     """The size of a language's lexicon after a build, and how many entries that changed.
 
@@ -78,6 +90,7 @@ class BuildReport:
     written: int
     removed: int
     resting: tuple[Decision, ...] = ()
+    categories: CategoriesChange | None = None
 
 
 @dataclass(frozen=True)
