@@ -178,7 +178,7 @@ def _group_and_write(
     matrix = pl.DataFrame(distances, CATEGORIES, orient="row")
     tables = _written(store, {"distances": matrix, "edges": pl.concat(edges)})
     store.finish_build(lang, {**model, **tables})
-    return BuildReport(lang, **sizes, removed=len(stored))
+    return BuildReport(lang, **sizes, removed=len(stored), resting=(), categories=None)
 
 
 def _written(store: Store, tables: Tables) -> dict[str, str]:
