@@ -9,9 +9,12 @@ from valgraph.dashboard import (
     compare,
     console,
     curation,
+    evaluate,
+    export,
     find,
     history,
     overview,
+    sources,
     verb,
     widgets,
 )
@@ -21,6 +24,9 @@ from valgraph.model.tracing import traced
 _STYLE = """
 [data-testid=stMainBlockContainer] { padding-top: 4.5rem; max-width: 88rem }
 [data-testid=stElementContainer]:has([data-testid=stHtml] > script:only-child) { display: none }
+[class*=st-key-hidden-] { display: none }
+/* Streamlit's Stop ends only the drawing of the page, not what the database was asked to do. */
+[data-testid=stStatusWidget] button { display: none }
 [data-testid=stHtml] a { color: #4a90d9; text-decoration: none }
 [data-testid=stHtml] a:hover { text-decoration: underline }
 """
@@ -38,6 +44,9 @@ def main() -> None:
         st.Page(aggregation.page, title="Aggregation", url_path="aggregation"),
         st.Page(console.page, title="Cypher", url_path="cypher"),
         st.Page(curation.page, title="Curation", url_path="curation"),
+        st.Page(sources.page, title="Sources", url_path="sources"),
+        st.Page(evaluate.page, title="Evaluate", url_path="evaluate"),
+        st.Page(export.page, title="Export", url_path="export"),
         st.Page(overview.page, title="Overview", url_path="overview"),
     ]
     page = st.navigation(pages, position="top")

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from valgraph.dashboard import controls
 from valgraph.lexicon import Lexicon
 from valgraph.model import markup, rows
 from valgraph.model.entry import Entry
@@ -20,8 +21,8 @@ from valgraph.model.slots import parse_headword
 
 MAY_CHANGE = "--changes" in sys.argv
 _EMPTY = (
-    "The lexicon is empty. Run “valgraph demo” to try it out, or add a corpus with "
-    "“valgraph load PATH --lang pl” or on the Overview page."
+    "The lexicon is empty. Add a corpus on the Sources page, "
+    "or run “valgraph demo” in a terminal to try it out."
 )
 
 
@@ -36,13 +37,18 @@ def say(text: str) -> None:
     st.html(markup.note(text))
 
 
+def show_error(error: ValgraphError) -> None:
+    """What went wrong, with controls where the library names options."""
+    st.html(markup.note(controls.named(str(error)), is_error=True))
+
+
 @contextmanager
 def errors_shown() -> Iterator[None]:
     """End the block with a message if it raises an error of ours."""
     try:
         yield
     except ValgraphError as error:
-        st.html(markup.note(str(error), is_error=True))
+        show_error(error)
         if isinstance(error, DatabaseError):
             st.button("Connect again", on_click=lexicon().close)
 

@@ -1,7 +1,8 @@
 """Entries scored against gold dictionaries and annotated corpora."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 import polars as pl
 from msgspec import Struct
@@ -24,9 +25,12 @@ from valgraph.model.errors import InputError
 from valgraph.model.limits import MIN_USES
 from valgraph.model.observations import SEPARATOR
 from valgraph.model.paths import PathLike
+from valgraph.model.plurals import counted
 
 MAJORITY_VOTE = "majority vote"
 LEXICON, BASELINE = "lexicon", "two-frame baseline"
+
+_INDICES = ("R", "J", "FM")
 
 Paths = PathLike | Iterable[PathLike]
 
@@ -70,6 +74,31 @@ class Comparison(Struct, frozen=True):
             for each in self.measurements
         ]
 
+    def caveats(self) -> list[str]:
+        """What a reader of the scores should know, in words."""
+        if not self.inexpressible:
+            return []
+        verb = "has" if self.inexpressible == 1 else "have"
+        schemata = counted(self.inexpressible, "schema")
+        return [f"{self.gold}: {schemata} {verb} a phrase that was left out"]
+
+    def subject_line(self) -> str:
+        """The agreement on subjects, which the scores leave out, in words."""
+        schemata, share = self.subject
+        return f"The subject agrees in {share:.1%} of {counted(schemata, 'shared schema')}."
+
+    def validations(self) -> list[dict[str, object]]:
+        """The agreement on compound frames as rows for people, in percent."""
+        return [
+            {"frames": row.frames, "method": row.method, "schemata": row.schemata}
+            | {
+                f"{way} {name}": f"{100 * value:5.1f}"
+                for way, values in (("average", row.average), ("cumulative", row.cumulative))
+                for name, value in zip(_INDICES, values, strict=True)
+            }
+            for row in self.compound_frames
+        ]
+
     def findings(self) -> list[dict[str, object]]:
         """The audit as rows."""
         return [{"gold": self.gold} | asdict(finding) for finding in self.audit]
@@ -81,6 +110,35 @@ class Evaluation(Struct, frozen=True):
     lang: str
     comparisons: list[Comparison]
     token_recall: dict[str, TokenRecall]
+
+    def findings(self) -> list[dict[str, object]]:
+        """Every gold's audit as rows."""
+        return [row for each in self.comparisons for row in each.findings()]
+
+    def figures(self) -> list[dict[str, Any]]:
+        """One figure a row, so that all the tables fit the same columns."""
+        rows: list[tuple[Any, ...]] = []
+        for each in self.comparisons:
+            for one in each.measurements:
+                cells = zip(one.scores._fields, one.scores, one.low, one.high, strict=True)
+                rows += [
+                    (each.gold, one.system, one.match, each.verbs, *cells) for cells in figures
+                ]
+            schemata, share = each.subject
+            rows.append((each.gold, "lexicon", "exact", schemata, "subject agreement", share))
+            rows += [
+                (each.gold, row.method, row.frames, row.schemata, f"{way} {name}", value)
+                for row in each.compound_frames
+                for way, values in (("average", row.average), ("cumulative", row.cumulative))
+                for name, value in values._asdict().items()
+            ]
+        rows += [
+            (None, system, match, recall.tokens, "token recall", value)
+            for system, recall in self.token_recall.items()
+            for match, value in (("exact", recall.exact), ("contained", recall.contained))
+        ]
+        columns = ("gold", "system", "match", "n", "measure", "value", "low", "high")
+        return [dict(zip_longest(columns, row)) for row in rows]
 
 
 class _Found(NamedTuple):
@@ -139,7 +197,9 @@ def evaluate(
     for name, gold in dictionaries.items():
         verbs = set(attested["verb"]) & set(gold.schemata["verb"])
         if not verbs and name != MAJORITY_VOTE:
-            cause = f"none of its verbs has {min_uses:g} uses in the lexicon; see --min-uses"
+            cause = (
+                f"none of its verbs has {counted(min_uses, 'use')} in the lexicon; see --min-uses"
+            )
             raise InputError(cause, name)
         validates = len(gold.frames) and category_graph
         comparisons.append(

@@ -29,16 +29,17 @@ def plan(
 
     A path whose name is taken by another path, such as `2026-02/corpus` after `2026-01/corpus`,
     gets its folder's name in front. The same path always gets the same name again.
+    An upload has no path, so only its name can show that it is a stored source, changed.
     """
     if name is not None:
-        if _checked(name) == DEMO_SOURCE:
-            raise InputError(f"the name {name!r} is kept for the demo; give another with --source")
-        files = [file for each in given for file in each.files]
-        unread = [file for each in given for file in each.unread]
-        return {_checked(name): Planned(files, unread=unread)} if given else {}
+        return {_chosen(name): _together(given)} if given else {}
     origins = {source.name: source.origin for source in stored.values()} | {DEMO_SOURCE: None}
     planned = {}
     for each in given:
+        if each.is_upload:
+            namesakes = [other for other in given if other.is_upload and other.name == each.name]
+            planned[_chosen(each.name)] = _together(namesakes)
+            continue
         # What came through a pipe has no path to be known by, only its content.
         known_by = str(each.path) if each.path else each.files[0].fingerprint()[0]
         origin = hashlib.sha256(f"{lang} {known_by}".encode(errors="replace")).hexdigest()[:16]
@@ -48,6 +49,17 @@ def plan(
         origins[called] = origin
         planned[called] = Planned(each.files, origin, each.unread)
     return planned
+
+
+def _together(given: Sequence[Input]) -> Planned:
+    files = [file for each in given for file in each.files]
+    return Planned(files, unread=[file for each in given for file in each.unread])
+
+
+def _chosen(name: str) -> str:
+    if _checked(name) == DEMO_SOURCE:
+        raise InputError(f"the name {name!r} is kept for the demo; give another with --source")
+    return _checked(name)
 
 
 def _names(given: Input, origin: str) -> Iterator[str]:

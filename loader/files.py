@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from valgraph.model.errors import InputError
+from valgraph.model.paths import Upload
 
 CORPUS_SUFFIXES = (".conllu", ".conll", ".conllup", ".cupt")
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".parquet")
@@ -41,8 +42,9 @@ class InputFile:
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "InputFile":
-        """The file at a path, called by that path."""
-        return cls(Path(path).expanduser(), os.fspath(path))
+        """The file at a path, called by that path unless it is an upload."""
+        name = path.name if isinstance(path, Upload) else os.fspath(path)
+        return cls(Path(path).expanduser(), name)
 
     @property
     def suffix(self) -> str:

@@ -58,10 +58,10 @@ def dictionaries(members: Sequence[Member]) -> list[Unread | None]:
 
 
 def files_under(
-    path: Path, scratch: Path, choose: Choice
+    whole: InputFile, scratch: Path, choose: Choice
 ) -> tuple[list[InputFile], list[UnreadFile]]:
     """The file itself, or those of a folder or an archive: the ones to read, and the others."""
-    whole, unpacker = InputFile.at(path), Unpacker(scratch)
+    path, unpacker = whole.path, Unpacker(scratch)
     if path.is_dir():
         members: Iterable[Member] = (
             Member(PurePosixPath(file.relative_to(path).as_posix()), InputFile.at(file))

@@ -14,7 +14,7 @@ from valgraph.loader import treebanks
 from valgraph.loader.files import InputFile, source_name
 from valgraph.loader.folders import Choice, UnreadFile, evidence, files_under
 from valgraph.model.errors import InputError
-from valgraph.model.paths import PathLike
+from valgraph.model.paths import PathLike, Upload
 
 
 class Input(NamedTuple):
@@ -24,6 +24,7 @@ class Input(NamedTuple):
     files: list[InputFile]
     path: Path | None = None
     unread: Sequence[UnreadFile] = ()
+    is_upload: bool = False
 
 
 class Batch(NamedTuple):
@@ -43,12 +44,16 @@ def opened(
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with TemporaryDirectory() as scratch:
         yield [
-            _input(os.fspath(path), Path(scratch, str(number)), choose)
-            for number, path in enumerate(listed)
+            _input(path, Path(scratch, str(number)), choose) for number, path in enumerate(listed)
         ]
 
 
-def _input(given: str, scratch: Path, choose: Choice) -> Input:
+def _input(given: PathLike, scratch: Path, choose: Choice) -> Input:
+    if isinstance(given, Upload):
+        files, unread = files_under(InputFile.at(given), scratch, choose)
+        name = source_name(Path(given).with_name(given.name))
+        return Input(name, files, unread=unread, is_upload=True)
+    given = os.fspath(given)
     if given == "-":
         with scratch.open("wb") as copy:
             shutil.copyfileobj(sys.stdin.buffer, copy)
@@ -66,7 +71,7 @@ def _input(given: str, scratch: Path, choose: Choice) -> Input:
         return Input(source_name(path), [InputFile(scratch, given)])
     if not (path.is_file() or path.is_dir()):
         raise InputError("this is neither a file nor a folder", given)
-    files, unread = files_under(path, scratch, choose)
+    files, unread = files_under(InputFile.at(path), scratch, choose)
     return Input(source_name(path), files, path.resolve(), unread)
 
 

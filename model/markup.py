@@ -12,6 +12,7 @@ from valgraph.model import summaries
 from valgraph.model.categories import CATEGORIES, UNKNOWN
 from valgraph.model.entry import CompoundFrame, Count, Entry, Example, Schema, figure
 from valgraph.model.notation import explained
+from valgraph.model.plurals import counted
 
 # Gives the address of a verb's entry, if it has one.
 Link = Callable[[str], str | None]
@@ -24,9 +25,10 @@ STYLE = """
 .vg-table th { font-weight: 600 }
 .vg-table .vg-number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 .vg-frames td:first-child, .vg-frames th:first-child { text-align: right; width: 4.5rem }
-.vg-frames { table-layout: fixed; min-width: 21rem }
+.vg-frames { table-layout: fixed; min-width: calc(4.5rem + var(--slots) * 9.5em) }
+@media (max-width: 40rem) { .vg-frames { font-size: .8rem } }
 .vg-category { display: inline-block; padding: 0 .5rem; margin: .1rem .2rem .1rem 0;
-  border-radius: .6rem; white-space: nowrap }
+  border-radius: .6rem; box-sizing: border-box; max-width: 100% }
 .vg-quiet { opacity: .7; font-size: .875rem; font-weight: normal }
 .vg-badge { padding: 0 .45rem; border: 1px solid #8888; border-radius: .6rem; font-size: .8rem;
   font-weight: normal; white-space: nowrap; vertical-align: middle }
@@ -95,8 +97,8 @@ def table(rows: Sequence[Mapping[str, object]]) -> str:
     return _scrolling(lines)
 
 
-def _scrolling(lines: str, kind: str = "") -> str:
-    return f'<div class="vg-scroll"><table class="vg-table {kind}">{lines}</table></div>'
+def _scrolling(lines: str, attributes: str = 'class="vg-table"') -> str:
+    return f'<div class="vg-scroll"><table {attributes}>{lines}</table></div>'
 
 
 def _cell(value: object) -> str:
@@ -159,7 +161,8 @@ def frames_table(entry: Entry, schema: Schema, places: range, with_fillers: bool
         rows.append([quiet("e.g."), *(f"<i>{each}</i><div>{more}</div>" for each, more in pairs)])
     head = "".join(f"<th>{name}</th>" for name in ("uses", *map(key, slots)))
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    return _scrolling(f"<tr>{head}</tr>{body}", "vg-frames")
+    attributes = f'class="vg-table vg-frames" style="--slots: {len(slots)}"'
+    return _scrolling(f"<tr>{head}</tr>{body}", attributes)
 
 
 def _examples_of(schema: Schema, compound: CompoundFrame) -> str:
@@ -186,7 +189,7 @@ def schema_head(entry: Entry, schema: Schema) -> str:
     badges = (
         f' <span class="vg-badge">{escape(each)}</span>' for each in summaries.remarks(schema)
     )
-    share = f"{figure(schema.count)} uses, {summaries.percent(schema.count, entry.count)}"
+    share = f"{counted(schema.count, 'use')}, {summaries.percent(schema.count, entry.count)}"
     return heading(3, Html(key(schema.key) + "".join(badges)), share)
 
 
@@ -217,7 +220,7 @@ def overview(entry: Entry, link: Link) -> str:
     """Comments, meanings, alternations and similar verbs."""
     meanings = [
         f"<b>{escape(each.label)}</b> "
-        + quiet(f"{figure(each.count)} uses: {summaries.schemata_of(entry, each)}")
+        + quiet(f"{counted(each.count, 'use')}: {summaries.schemata_of(entry, each)}")
         for each in entry.meanings
     ]
     alternations = [
@@ -241,12 +244,12 @@ def _listed(title: str, tag: str, items: Sequence[str]) -> str:
 def sections(entry: Entry) -> Iterator[tuple[str, list[Schema]]]:
     """The schemata without the reflexive marker and those with it, each under its heading."""
     for headword, schemata in summaries.by_headword(entry).items():
-        yield heading(2, headword, f"{figure(sum(each.count for each in schemata))} uses"), schemata
+        yield heading(2, headword, counted(sum(each.count for each in schemata), "use")), schemata
 
 
 def title(entry: Entry) -> str:
     """The heading of an entry."""
-    return heading(1, entry.lemma, f"{entry.lang}, {figure(entry.count)} uses")
+    return heading(1, entry.lemma, f"{entry.lang}, {counted(entry.count, 'use')}")
 
 
 def whole(entry: Entry, link: Link = lambda lemma: None) -> str:

@@ -58,8 +58,12 @@ class Source(Struct, frozen=True, kw_only=True):
 
 
 class Job(Struct, frozen=True):
-    """A command that changed sources or settings. One that is not `finished` runs, or has died."""
+    """A command that changed sources or settings. One that is not `finished` runs, or has died.
+
+    `lang` is None if it changed several languages, or if that was not recorded.
+    """
 
     what: str
     started: datetime
     finished: datetime | None
+    lang: str | None = None

@@ -14,6 +14,7 @@ from valgraph.model.entry import (
     figure,
     tidy,
 )
+from valgraph.model.plurals import counted
 
 _SCHEMATA = 5
 _COMPOUNDS = 3
@@ -157,7 +158,10 @@ def dropped(entry: Entry) -> str:
     """How much the filter left out."""
     seen = [schema for schema in entry.dropped if schema.count]
     lost = sum(schema.count for schema in seen if not schema.target)
-    return f"Dropped: {len(seen):,} observed schemata; {figure(lost)} uses count for none."
+    verb = "counts" if lost == 1 else "count"
+    return (
+        f"Dropped: {counted(len(seen), 'observed schema')}; {counted(lost, 'use')} {verb} for none."
+    )
 
 
 def difference(found: Difference, first: str, second: str) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from valgraph.model.entry import figure
+from valgraph.model.plurals import counted
 from valgraph.model.report import BuildReport, LoadReport, PassedOver, Reading, Unread
 from valgraph.model.stored import Job, Source
 
@@ -33,11 +33,13 @@ def summary(reading: Reading) -> str:
     """The size of what was read."""
     if not reading.files:
         return "nothing new"
-    parts = [f"{figure(reading.verb_uses)} uses of {reading.verbs:,} verbs"]
+    parts = [f"{counted(reading.verb_uses, 'use')} of {counted(reading.verbs, 'verb')}"]
     if reading.sentences:
-        parts.insert(0, f"{reading.sentences:,} sentences, {reading.words:,} words")
-        parts.append(f"{reading.skipped:,} sentences skipped")
-        parts.append(f"{reading.not_slots.total():,} unrecognised slots")
+        parts.insert(
+            0, f"{counted(reading.sentences, 'sentence')}, {counted(reading.words, 'word')}"
+        )
+        parts.append(f"{counted(reading.skipped, 'sentence')} skipped")
+        parts.append(counted(reading.not_slots.total(), "unrecognised slot"))
     if reading.category_coverage is not None:
         parts.append(f"category coverage {reading.category_coverage:.0%} of nouns")
     return ", ".join(parts)
@@ -51,7 +53,7 @@ def warnings(reading: Reading) -> Iterator[str]:
     for fault in reading.faults:
         yield f"Skipped a sentence: {fault}"
     if reading.skipped > len(reading.faults):
-        yield f"Skipped {reading.skipped - len(reading.faults):,} more broken sentences"
+        yield f"Skipped {counted(reading.skipped - len(reading.faults), 'more broken sentence')}"
     if reading.not_verbs:
         yield f"Left out, as lemmas that are not verbs: {_commonest(reading.not_verbs)}"
     if reading.not_slots:
@@ -78,9 +80,9 @@ def _commonest(counts: Counter[str]) -> str:
 def build_line(report: BuildReport) -> str:
     """The size of a language's lexicon."""
     return (
-        f"{report.lang}: {report.verbs:,} verbs, {report.schemata:,} schemata, "
-        f"{report.frames:,} frames, {report.compound_frames:,} compound frames; "
-        f"{report.written:,} entries written, "
+        f"{report.lang}: {counted(report.verbs, 'verb')}, {counted(report.schemata, 'schema')}, "
+        f"{counted(report.frames, 'frame')}, {counted(report.compound_frames, 'compound frame')}; "
+        f"{counted(report.written, 'entry')} written, "
         f"{report.removed:,} removed"
     )
 

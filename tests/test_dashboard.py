@@ -6,10 +6,10 @@ import select
 import socket
 from contextlib import closing
 from http.client import HTTPConnection
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
-from browsing import card, choose, download, enter, press, sees, served, upload
+from browsing import card, choose, download, enter, press, sees, served, upload, visit
 from corpora import READING, SHOPPING, counts
 from playwright.sync_api import expect
 from sentences import conllu, transitive
@@ -60,14 +60,13 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     press(page, "Merge them")
     sees(page, "Decision 2: merge")
 
-    page.get_by_role("link", name="Overview").click()
-    page.get_by_text("Load a corpus or counts").click()
+    page.get_by_role("link", name="Sources").click()
     more = counts(
         ("proponować", "np:nom", "person", 5), ("proponować", "infp np:nom", "_|person", 4)
     )
-    upload(page, "CoNLL-U or tables of counts", write("more.tsv", more))
+    upload(page, "CoNLL-U, tables of counts", write("more.tsv", more))
     press(page, "Load")
-    sees(page, "more: 9 uses of 1 verbs")
+    sees(page, "more: 9 uses of 1 verb")
     expect(page.get_by_role("cell", name="more", exact=True)).to_be_visible()
 
     page.goto(f"{site}?lang=pl&verb=proponować")
@@ -78,11 +77,13 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     page.get_by_role("link", name="Curation").click()
     sees(page, "new schema infp np:nom")
     expect(page.get_by_role("row", name=re.compile("reject.*Ala Żak"))).to_be_visible()
+    visit(page, "Export")
     schemata = json.loads(download(page, "Export"))["schemata"]
     assert [(each["slots"][0], len(each["compound_frames"])) for each in schemata] == [
         ("infp", 1),
         ("np:acc", 1),
     ]
+    visit(page, "Curation")
     choose(page, "Decision", "reject")
     press(page, "Undo it")
     sees(page, "Decision 3: undo")
@@ -111,8 +112,7 @@ def test_find_compare_and_the_queries_behind_them(lexicon, site, page, write):
     expect(page.get_by_role("link", name="sprzedać")).to_be_visible()
     assert download(page, "Download CSV").splitlines()[1] == f"pl,kupić,{KEY},1,0.25"
     page.get_by_text("The queries behind this page").click()
-    console = page.get_by_role("link", name="Open in the console").last.get_attribute("href")
-    page.goto(urljoin(page.url, console))
+    page.get_by_role("link", name="Open in the console").last.click()
     sees(page, "Rows: 2")
 
     page.goto(f"{site}compare?a=kupic&b=bać się")
@@ -155,32 +155,6 @@ def test_the_console_runs_the_gallery_and_only_reads(lexicon, site, page, write)
     assert len(lexicon.verbs()) == 2
 
 
-def test_the_overview_evaluates_an_uploaded_gold(lexicon, site, page, write):
-    lexicon.load(write("a.tsv", counts(("kupić", KEY, "food|person", 30))), "pl")
-    page.goto(f"{site}overview")
-    expect(page.get_by_role("cell", name="load a (pl)")).to_be_visible()
-    page.get_by_text("Evaluate against a gold").click()
-    gold = write("gold.txt", f"kupić {KEY}\nkupić np:acc np:dat np:nom\n")
-    upload(page, "Świdziński, Walenty", gold)
-    press(page, "Evaluate")
-    expect(
-        page.get_by_role("row", name=re.compile(r"lexicon exact 100\.0.* 50\.0"))
-    ).to_be_visible()
-
-
-def test_a_corrected_upload_is_not_counted_twice(lexicon, site, page, write):
-    lexicon.load(write("old/a.conllu", SHOPPING), "pl")
-    page.goto(f"{site}overview")
-    page.get_by_text("Load a corpus or counts").click()
-    upload(page, "CoNLL-U or tables of counts", write("a.conllu", READING))
-    press(page, "Load")
-    sees(page, "the source 'a' exists")
-    page.get_by_text("Replace the source of that name").click()
-    press(page, "Load")
-    sees(page, "a: 3 sentences")
-    assert lexicon.entry("kupić").count == 1
-
-
 def test_users_text_stays_text(lexicon, site, page, write):
     odd = '<u>**x**[y](z)"]->\\n&lt'
     lexicon.load(write("a.conllu", conllu(transitive("Jan", "kupił/kupić", odd))), "pl")
@@ -200,6 +174,7 @@ def test_users_text_stays_text(lexicon, site, page, write):
         ("cypher", {"query": query}, verb),
         ("curation", {}, odd),
         ("overview", {}, odd),
+        ("sources", {}, odd),
     ]:
         page.goto(f"{site}{path}?{urlencode(parameters)}")
         sees(page, expected)
@@ -216,7 +191,7 @@ def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
         with Lexicon(home=home) as lexicon:
             lexicon.load(write("a.conllu", SHOPPING), "pl")
         with served(local | {"VALGRAPH_HOME": str(home)}, "--no-changes") as site:
-            for path in ("overview", "curation", "?verb=kupić"):
+            for path in ("sources", "evaluate", "curation", "?verb=kupić"):
                 page.goto(site + path)
                 sees(page, "What the notation means")
                 expect(page.locator("input[type=file]")).to_have_count(0)
@@ -225,9 +200,25 @@ def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
             page.reload()
             sees(page, "cannot reach Neo4j")
             press(page, "Connect again")
+            expect(page.get_by_text("cannot reach Neo4j")).to_have_count(0)
             sees(page, "Chłopiec kupił")
+            expect(page.get_by_role("button", name="Connect again")).to_have_count(0)
     finally:
         LocalServer(home).stop()
+
+
+def test_a_server_named_by_neo4j_uri_is_used_and_no_local_one_starts(
+    lexicon, page, write, tmp_path, environment
+):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    assert environment["NEO4J_URI"] == lexicon.address.uri
+    with served(environment | {"VALGRAPH_HOME": str(tmp_path / "home")}) as site:
+        page.goto(f"{site}sources")
+        upload(page, "CoNLL-U", write("b.conllu", READING))
+        press(page, "Load")
+        sees(page, "b: 3 sentences")
+    assert [source.name for source in lexicon.sources()] == ["a", "b"]
+    assert not (tmp_path / "home").exists()
 
 
 def test_a_page_of_another_origin_is_refused_without_asking_the_network(environment):

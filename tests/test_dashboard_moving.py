@@ -54,3 +54,16 @@ def test_a_second_language_holds_from_page_to_page(lexicon, site, page, write):
         expect(page).to_have_url(re.compile(rf"{title.lower()}\?.*lang=en"))
     visit(page, "Verb")
     expect(page.get_by_role("link", name="buy")).to_be_visible()
+
+
+def test_categories_stay_in_their_columns_on_a_phone(lexicon, site, page, write):
+    frame = "communication|communication|communication"
+    lexicon.load(write("a.tsv", counts(("dać", "np:acc np:dat np:nom", frame, 1234))), "pl")
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{site}?verb=dać")
+    chips = page.locator("td .vg-category").filter(visible=True)
+    expect(chips).to_have_count(3)
+    spill = """chips => chips.map(chip =>
+        Math.max(chip.scrollWidth, chip.offsetWidth) + chip.getBoundingClientRect().left
+        - chip.closest("td").getBoundingClientRect().right)"""
+    assert max(chips.evaluate_all(spill)) <= 0

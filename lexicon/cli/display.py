@@ -13,6 +13,7 @@ from valgraph.model import summaries
 from valgraph.model.characters import legible
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import Entry, Hit, Schema, Span, figure
+from valgraph.model.plurals import counted
 from valgraph.model.rows import Rows, as_csv, as_json, cell, is_number
 
 _PIPED_WIDTH = 110
@@ -35,7 +36,7 @@ def print_entry(entry: Entry, everything: bool = False) -> None:
     """A verb's schemata, commonest first, each with its compound frames, fillers and an example."""
     console = _console()
     console.print(
-        _text(entry.lemma, "bold") + _text(f"  {entry.lang}, {figure(entry.count)} uses", "dim")
+        _text(entry.lemma, "bold") + _text(f"  {entry.lang}, {counted(entry.count, 'use')}", "dim")
     )
     for line in summaries.overview(entry, everything):
         console.print(_text(line))

@@ -1,7 +1,6 @@
 """The command that scores the lexicon."""
 
-from itertools import zip_longest
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,15 +11,12 @@ from valgraph.model.characters import legible
 from valgraph.model.entry import figure
 from valgraph.model.errors import InputError
 from valgraph.model.limits import MIN_USES
+from valgraph.model.plurals import counted
 
 if TYPE_CHECKING:
-    from valgraph.evaluating import Comparison, Evaluation
+    from valgraph.evaluating import Evaluation
 
 app = typer.Typer()
-
-Rows = list[dict[str, Any]]
-
-_INDICES = ("R", "J", "FM")
 
 
 @app.command()
@@ -55,26 +51,25 @@ def evaluate(
             golds or [], lang, corpus=corpus, min_uses=min_uses, adverbials=adverbials, audit=audit
         )
     for each in result.comparisons:
-        if each.inexpressible:
-            say(f"{each.gold}: {each.inexpressible:,} schemata have a phrase that was left out")
+        for caveat in each.caveats():
+            say(caveat)
     if audit:
-        print_rows([row for each in result.comparisons for row in each.findings()], row_format)
+        print_rows(result.findings(), row_format)
     elif row_format == "table":
         _print_tables(result)
     else:
-        print_rows(_flat(result), row_format)
+        print_rows(result.figures(), row_format)
 
 
 def _print_tables(result: "Evaluation") -> None:
     from valgraph.cli.display import print_rows
 
     for each in result.comparisons:
-        print(legible(f"{each.gold}: {each.verbs:,} verbs"))
+        print(legible(f"{each.gold}: {counted(each.verbs, 'verb')}"))
         print_rows(each.scores())
-        schemata, share = each.subject
-        print(f"The subject agrees in {share:.1%} of {schemata:,} shared schemata.\n")
+        print(each.subject_line(), end="\n\n")
         if each.compound_frames:
-            print_rows(_table_1(each))
+            print_rows(each.validations())
             print()
     if result.token_recall:
         print("Token recall")
@@ -94,39 +89,3 @@ def _print_tables(result: "Evaluation") -> None:
 
 def _percent(share: float) -> str:
     return f"{100 * share:5.1f}"
-
-
-def _table_1(comparison: "Comparison") -> Rows:
-    return [
-        {"frames": row.frames, "method": row.method, "schemata": row.schemata}
-        | {
-            f"{way} {name}": _percent(value)
-            for way, values in (("average", row.average), ("cumulative", row.cumulative))
-            for name, value in zip(_INDICES, values, strict=True)
-        }
-        for row in comparison.compound_frames
-    ]
-
-
-def _flat(result: "Evaluation") -> Rows:
-    """One figure a row, so that all the tables fit the same columns."""
-    rows: list[tuple[Any, ...]] = []
-    for each in result.comparisons:
-        for one in each.measurements:
-            figures = zip(one.scores._fields, one.scores, one.low, one.high, strict=True)
-            rows += [(each.gold, one.system, one.match, each.verbs, *cells) for cells in figures]
-        schemata, share = each.subject
-        rows.append((each.gold, "lexicon", "exact", schemata, "subject agreement", share))
-        rows += [
-            (each.gold, row.method, row.frames, row.schemata, f"{way} {name}", value)
-            for row in each.compound_frames
-            for way, values in (("average", row.average), ("cumulative", row.cumulative))
-            for name, value in values._asdict().items()
-        ]
-    rows += [
-        (None, system, match, recall.tokens, "token recall", value)
-        for system, recall in result.token_recall.items()
-        for match, value in (("exact", recall.exact), ("contained", recall.contained))
-    ]
-    columns = ("gold", "system", "match", "n", "measure", "value", "low", "high")
-    return [dict(zip_longest(columns, row)) for row in rows]

@@ -1,0 +1,43 @@
+"""The library's messages name options and commands. Here they get the names of controls."""
+
+import re
+
+LANGUAGE, SOURCE, APPEND, REPLACE = "Language", "Source name", "Append", "Replace"
+PARSER, LEAST_USES, FORMAT, WITHDRAW = "spaCy model", "Least uses of a verb", "Format", "Withdraw"
+
+_CONTROLS = {
+    "--lang": f"“{LANGUAGE}”",
+    "--source": f"“{SOURCE}”",
+    "--append": f"“{APPEND}”",
+    "--replace": f"“{REPLACE}”",
+    "--parser": f"“{PARSER}”",
+    "--min-uses": f"“{LEAST_USES}”",
+    "--format": f"“{FORMAT}”",
+    "--method": "“Method”",
+    "`valgraph sources`": "the Sources page",
+    "`valgraph load`": "the Sources page",
+    "`valgraph remove`": f"“{WITHDRAW}” on the Sources page",
+    "`valgraph build`": "“Build now” on the Curation page",
+    "`valgraph curate accept`": "“Accept” on the Verb page",
+    "`valgraph query --list`": "“Named queries”",
+}
+# A message puts users' own words in quotes. Those are matched first, so that they stay as they are.
+_MENTION = re.compile(
+    r"""(?<!\w)('[^']*'|"[^"]*")|`valgraph [^`]*`|(?<= )--[a-z][a-z-]*(?: [A-Z]{3,}\b)?"""
+)
+
+
+def named(message: str) -> str:
+    """A message for someone who has no command line before them.
+
+    >>> named("there is no source '--lang'; `valgraph sources` lists them")
+    "there is no source '--lang'; the Sources page lists them"
+    >>> named("give another name with --source; --rules FILE adds yours")
+    'give another name with “Source name”; --rules FILE (on the command line) adds yours'
+    """
+    first, end, quoted = message.partition("\n")  # further lines quote a query
+    return _MENTION.sub(_control, first) + end + quoted
+
+
+def _control(mention: re.Match[str]) -> str:
+    return mention[1] or _CONTROLS.get(mention[0], f"{mention[0]} (on the command line)")

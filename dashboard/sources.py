@@ -1,0 +1,110 @@
+"""The page on which sources are loaded, appended to, replaced and withdrawn."""
+
+from collections.abc import Iterator
+
+import streamlit as st
+
+from valgraph.dashboard import controls, files, jobs, widgets
+from valgraph.lexicon import Lexicon
+from valgraph.model import markup, telling
+from valgraph.model.plurals import counted
+from valgraph.model.stored import Source
+
+_NEW = "Make a new source"
+
+
+def page() -> None:
+    """List a language's sources, and change them."""
+    # Asked before anything is read, so that a job that ends meanwhile has the page drawn anew.
+    job = jobs.running()
+    with st.container():
+        lang = widgets.pick_language()
+    sources = [each for each in widgets.lexicon().sources() if each.lang == lang]
+    st.html(markup.heading(2, "Sources") + markup.table(list(map(telling.source_row, sources))))
+    if not widgets.MAY_CHANGE:
+        widgets.say("Loading is off here. “valgraph dashboard --changes” turns it on.")
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        with st.container(), widgets.errors_shown():
+            _load_form(lang or "pl", is_busy=job is not None)
+        if sources:
+            _withdraw_form(sources, is_busy=job is not None)
+    with right:
+        jobs.show(job)
+
+
+def _load_form(shown_lang: str, is_busy: bool) -> None:
+    # New keys give an empty form after a load. After a refusal it stays, to be corrected.
+    own = st.session_state.get("own load")
+    if own and own.report is not None and not own.failed:
+        st.session_state["emptied"] = st.session_state.pop("own load").started
+    form = f"load {st.session_state.get('emptied')}"
+    with st.form(form, enter_to_submit=False):
+        uploads = st.file_uploader(
+            "CoNLL-U, tables of counts or raw text",
+            accept_multiple_files=True,
+            key=f"{form} files",
+            disabled=is_busy,
+        )
+        with st.container(horizontal=True):
+            lang = st.text_input(
+                f"{controls.LANGUAGE} of the files",
+                shown_lang,
+                key=f"{form} {shown_lang}",
+                width=150,
+            )
+            name = st.text_input(controls.SOURCE, placeholder="By default, each file's").strip()
+        ways = (_NEW, controls.APPEND, controls.REPLACE)
+        way = st.radio("Way to load", ways, horizontal=True, label_visibility="collapsed")
+        parser = st.text_input(
+            controls.PARSER, placeholder="For raw text; by default, the language's"
+        ).strip()
+        pressed = st.form_submit_button("Load", type="primary", disabled=is_busy)
+    # A second press finds the load of the first.
+    if not pressed or (own and own.report is None):
+        return
+    if not uploads:
+        widgets.say("Choose a file first.")
+        return
+
+    def load(lexicon: Lexicon) -> Iterator[str]:
+        with files.saved(uploads) as paths:
+            report = lexicon.load(
+                paths,
+                lang,
+                source=name or None,
+                append=way == controls.APPEND,
+                replace=way == controls.REPLACE,
+                parser=parser or None,
+            )
+        yield from telling.load_lines(report)
+        yield from telling.load_warnings(report)
+
+    what = uploads[0].name if len(uploads) == 1 else counted(len(uploads), "file")
+    st.session_state["own load"] = jobs.start(f"Load {what} ({lang})", load)
+    st.rerun()
+
+
+def _withdraw_form(sources: list[Source], is_busy: bool) -> None:
+    by_name = {source.name: source for source in sources}
+    with st.form("withdraw"), st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Source to withdraw", by_name, None)
+        pressed = st.form_submit_button(controls.WITHDRAW, disabled=is_busy)
+    if pressed and name:
+        _confirm(by_name[name])
+
+
+@st.dialog("Withdraw this source?")
+def _confirm(source: Source) -> None:
+    widgets.say(
+        f"{source.name} ({source.lang}) has {counted(source.verb_uses, 'use')}. "
+        "The lexicon will be built without it. To bring it back you will need its files."
+    )
+    if st.button("Withdraw it", type="primary"):
+        with widgets.errors_shown():
+            jobs.start(
+                f"Withdraw {source.name} ({source.lang})",
+                lambda lexicon: [telling.build_line(lexicon.remove(source.name))],
+            )
+            st.rerun()
