@@ -144,7 +144,7 @@ class Store:
         steps = [*_set_language(language, category_graph), *_set_sources(added, removed)]
         if added or removed:
             steps += self._set_pins(language.lang, added, removed)
-        self.connection.write([*steps, ("record_job", self._job)])
+        self.connection.write([*steps, ("record_job", self._job | {"lang": language.lang})])
 
     def _set_pins(self, lang: str, added: Sequence[Source], removed: Sequence[str]) -> list[Step]:
         """What keeps a sentence in a decision exactly as long as it is in a source."""
@@ -171,7 +171,7 @@ class Store:
         ]
         for language, category_graph in languages:
             steps += _set_language(language, category_graph)
-        self.connection.write([*steps, ("record_job", self._job)])
+        self.connection.write([*steps, ("record_job", self._job | {"lang": None})])
 
     def finish_build(self, lang: str, model: Mapping[str, str]) -> None:
         """Mark a language's entries as up to date, and keep the tables that the build fitted."""

@@ -120,7 +120,7 @@ class Evaluation(Struct, frozen=True):
         rows: list[tuple[Any, ...]] = []
         for each in self.comparisons:
             for one in each.measurements:
-                cells = zip(one.scores._fields, one.scores, one.low, one.high, strict=True)
+                figures = zip(one.scores._fields, one.scores, one.low, one.high, strict=True)
                 rows += [
                     (each.gold, one.system, one.match, each.verbs, *cells) for cells in figures
                 ]

@@ -156,7 +156,7 @@ def test_export_gives_what_was_typed_or_ticked_just_before(lexicon, site, page, 
 
 def test_evaluate_gives_the_commands_caveats_and_scores(lexicon, site, page, write, valgraph):
     lexicon.load(write("a.tsv", bought(30)), "pl")
-    lines = ("subj{np(str)} + obj{np(str)}", "subj{np(str)} + obj{np(str)} + {np(dat)} + {nonch}")
+    lines = ("subj{np(str)} + obj{np(str)}", "subj{np(str)} + obj{np(str)} + {np(dat);distrp}")
     gold = write("gold.txt", "".join(f"kupić: pewny: _: : perf: {line}\n" for line in lines))
     page.goto(f"{site}evaluate")
     upload(page, "Gold dictionaries", gold)
