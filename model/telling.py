@@ -4,7 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from valgraph.model.plurals import counted
-from valgraph.model.report import BuildReport, LoadReport, PassedOver, Reading, Unread
+from valgraph.model.report import (
+    BuildReport,
+    CategoriesChange,
+    LoadReport,
+    PassedOver,
+    Reading,
+    Unread,
+)
 from valgraph.model.stored import Job, Source
 
 _SHOWN = 5
@@ -84,7 +91,16 @@ def build_line(report: BuildReport) -> str:
         f"{counted(report.frames, 'frame')}, {counted(report.compound_frames, 'compound frame')}; "
         f"{counted(report.written, 'entry')} written, "
         f"{report.removed:,} removed"
-    )
+    ) + (f"; {_categories(report.categories)}" if report.categories else "")
+
+
+def _categories(change: CategoriesChange) -> str:
+    if not change.given:
+        return "only the shipped categories are used now"
+    told = f"categories were stored for {counted(change.given, 'noun')}"
+    if change.replaced or change.kept:
+        told += f" (of those given before, {change.kept:,} kept and {change.replaced:,} replaced)"
+    return told
 
 
 def load_warnings(report: LoadReport) -> Iterator[str]:

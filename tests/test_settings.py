@@ -7,6 +7,7 @@ from sentences import conllu
 from valgraph import extract, loading
 from valgraph.loader import inputs
 from valgraph.loader.profile import load_profile
+from valgraph.model import telling
 from valgraph.model.errors import InputError
 from valgraph.model.progress import silent
 from valgraph.model.report import CategoriesChange
@@ -70,8 +71,9 @@ def test_categories_add_up_until_they_are_reset(lexicon, write):
     lexicon.load(write("a.conllu", SHOPPING), "pl")
     shipped = objects()
     lexicon.build(categories=table("1.tsv", ("chleb", "plant"), ("mleko", "time")))
-    lexicon.build(categories=table("2.tsv", ("mleko", "shape"), ("samochód", "animal")))
+    (built,) = lexicon.build(categories=table("2.tsv", ("mleko", "shape"), ("samochód", "animal")))
     assert objects() == {"plant", "shape", "animal"}
+    assert "2 nouns (of those given before, 1 kept and 1 replaced)" in telling.build_line(built)
     report = lexicon.load([], "pl", categories=table("3.tsv", ("samochód", "body")))
     assert report.build.categories == CategoriesChange(given=1, replaced=1, kept=2)
     assert objects() == {"plant", "shape", "body"}
