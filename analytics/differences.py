@@ -6,7 +6,7 @@ correction widens each, so that ranking thousands of them does not bring chance 
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 
 from valgraph.model.comparison import Difference
@@ -41,13 +41,18 @@ def newcombe(
     )
 
 
-def differences(pairs: Mapping[str, tuple[Counts, Counts]]) -> list[Difference]:
-    """For each verb's two sets of counts, each schema's difference; the surest first."""
+def differences(
+    pairs: Mapping[str, tuple[Counts, Counts]], totals: Sequence[Count] | None = None
+) -> list[Difference]:
+    """For each verb's two sets of counts, each schema's difference; the surest first.
+
+    Shares are of the two `totals`, or else of the sum of each set.
+    """
     keys = {verb: sorted({*one, *other}) for verb, (one, other) in pairs.items()}
     z = NormalDist().inv_cdf(1 - ERROR_RATE / 2 / max(sum(map(len, keys.values())), 1))
     found = []
     for verb, sides in pairs.items():
-        uses = [tidy(sum(side.values())) for side in sides]
+        uses = totals or [tidy(sum(side.values())) for side in sides]
         for key in keys[verb] if all(uses) else ():
             first, second = ((side.get(key, 0), n) for side, n in zip(sides, uses, strict=True))
             difference, low, high = (round(each, 4) for each in newcombe(first, second, z))

@@ -12,12 +12,16 @@ from typing import Any
 import neo4j
 from neo4j.exceptions import ClientError, CypherSyntaxError, TransientError
 from neo4j.graph import Node, Path, Relationship
+from rich.cells import cell_len
 
 from valgraph.cypher.connection import Connection
 from valgraph.model import tracing
 from valgraph.model.errors import QueryError
 from valgraph.model.rows import Edge, Vertex
 
+_EXPLAIN = "EXPLAIN\n"
+_POSITION = re.compile(r" \(line \d+, column (\d+) \(offset: (\d+)\)\).*", re.DOTALL)
+_AROUND = 35
 _REFUSED_OPERATORS = ("LoadCSV", "Show", "Terminate")
 _HARMLESS_PROCEDURES = (
     "db.labels(",
@@ -43,7 +47,7 @@ def run(
     with connection.session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
         try:
             if not write:
-                explained = neo4j.Query(f"EXPLAIN\n{cypher}", timeout=seconds)
+                explained = neo4j.Query(_EXPLAIN + cypher, timeout=seconds)
                 _check(session.run(explained, dict(parameters)).consume(), plugged_in)
             # The session undoes it on any error. Its own block would outwait a Ctrl-C.
             transaction = session.begin_transaction(timeout=seconds)
@@ -54,7 +58,7 @@ def run(
                 )
             transaction.commit()
         except (ClientError, TransientError) as error:
-            raise QueryError(_cause(error, seconds, lines_added=int(not write))) from error
+            raise _failure(error, cypher, seconds, 0 if write else len(_EXPLAIN)) from error
         except (OverflowError, TypeError, ValueError) as error:
             raise QueryError(f"a parameter or a result cannot be passed: {error}") from error
     return [{name: _plain(value) for name, value in dict(row).items()} for row in rows]
@@ -89,18 +93,36 @@ def _steps(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
         yield from _steps(child)
 
 
-def _cause(error: ClientError | TransientError, seconds: float, lines_added: int) -> str:
+def _failure(
+    error: ClientError | TransientError, cypher: str, seconds: float, added: int
+) -> QueryError:
+    """The server's error, with its place in the user's text, before which `added` were sent."""
     if "TransactionTimedOut" in (error.code or ""):
-        return f"the query ran for over {seconds:g} seconds; narrow it, or raise --timeout"
-    message = error.message or "the query failed"
-    if isinstance(error, CypherSyntaxError):
-        # Positions count the line that we added.
-        message = re.sub(
-            r"\(line (\d+), column (\d+) \(offset: \d+\)\)",
-            lambda at: f"(line {int(at[1]) - lines_added}, column {at[2]})",
-            message,
+        return QueryError(
+            f"the query ran for over {seconds:g} seconds; narrow it, or raise --timeout"
         )
-    return f"bad Cypher: {message}"
+    message = f"bad Cypher: {error.message or 'the query failed'}"
+    position = _POSITION.search(message) if isinstance(error, CypherSyntaxError) else None
+    if not position:
+        return QueryError(message)
+    cause = message[: position.start()]
+    if position[1] == "0":  # the fault is the whole query's
+        return QueryError(cause)
+    # Java counts in UTF-16, where an emoji is two.
+    text = cypher.rstrip()
+    before = text.encode("utf-16-le")[: 2 * (int(position[2]) - added)].decode("utf-16-le")
+    *earlier, left = before.replace("\t", " ").split("\n")
+    right = text[len(before) :].partition("\n")[0].rstrip()
+    return QueryError(
+        f"{cause} (line {len(earlier) + 1}, column {len(left) + 1})", _pointed(left, right)
+    )
+
+
+def _pointed(left: str, right: str) -> str:
+    """A line, cut short enough not to wrap, with a caret under the start of its right part."""
+    left = left if len(left) <= _AROUND else f"…{left[-_AROUND:]}"
+    right = right if len(right) <= _AROUND else f"{right[:_AROUND]}…"
+    return f"{left}{right}\n{' ' * cell_len(left)}^"
 
 
 def _plain(value: Any) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import LiteralString, NamedTuple
 
 _HERE = Path(__file__).parent
+_EXAMPLE = re.compile(r"^// \$(\w+) = (.*)\n", re.MULTILINE)
 
 
 @cache
@@ -21,6 +22,11 @@ class NamedQuery(NamedTuple):
     question: str
     example: dict[str, str]
 
+    @property
+    def without_example(self) -> str:
+        """The text, less the comments that give the example, which is Polish."""
+        return _EXAMPLE.sub("", self.text)
+
 
 @cache
 def named_queries() -> dict[str, NamedQuery]:
@@ -30,7 +36,14 @@ def named_queries() -> dict[str, NamedQuery]:
         name: NamedQuery(
             text,
             text.partition("\n")[0].removeprefix("// "),
-            dict(re.findall(r"^// \$(\w+) = (.*)$", text, re.MULTILINE)),
+            dict(_EXAMPLE.findall(text)),
         )
         for name, text in texts.items()
     }
+
+
+def named_query(cypher: str) -> NamedQuery | None:
+    """The named query that has this name, or this text."""
+    words = _EXAMPLE.sub("", cypher).split()
+    by_text = (each for each in named_queries().values() if each.without_example.split() == words)
+    return named_queries().get(cypher.strip()) or next(by_text, None)

@@ -7,7 +7,8 @@ from msgspec.structs import asdict
 
 from valgraph.dashboard import widgets
 from valgraph.model import markup, summaries
-from valgraph.model.comparison import Difference
+from valgraph.model.comparison import Difference, as_compared
+from valgraph.model.entry import figure
 from valgraph.model.limits import MIN_USES
 
 _SHOWN, _PLOTTED = 100, 20
@@ -32,14 +33,18 @@ def _verbs(lang: str) -> None:
             if typed := widgets.type_verb(f"Verb {name}", name.lower()):
                 chosen.append(widgets.best_match(typed, lang))
     if len(chosen) < 2:
-        st.caption("Type two verbs, such as kupić and sprzedać.")
+        st.caption("Type two verbs.")
         return
     first, second = chosen
     _show(widgets.lexicon().compare_verbs(first, second, lang), first, second, None)
     for column, verb in zip(st.columns(2), chosen, strict=True):
-        entry = widgets.lexicon().entry(verb, lang)
+        whole = widgets.lexicon().entry(verb, lang)
+        entry = as_compared(whole, verb)
+        uses = f"Uses: {figure(entry.count)}"
+        if entry.count != whole.count:
+            uses += f" with the reflexive marker, of {figure(whole.count)}"
         cards = (markup.card(entry, schema) for schema in summaries.main_schemata(entry))
-        column.html(markup.heading(2, widgets.verb_link(lang, entry.lemma)) + "".join(cards))
+        column.html(markup.heading(2, widgets.verb_link(lang, entry.lemma), uses) + "".join(cards))
 
 
 def _sources(lang: str) -> None:
@@ -70,8 +75,15 @@ def _show(found: Sequence[Difference], first: str, second: str, lang: str | None
         "A schema's share in A less its share in B, in percentage points. "
         "The intervals hold all together with 95% confidence."
     )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        limit = _SHOWN
+        if len(found) > _SHOWN and st.toggle("Show all", key="all", bind="query-params"):
+            limit = len(found)
+        first_ones = f"; these are the first {limit:,}" * (len(found) > limit)
+        st.html(markup.quiet(f"Rows: {len(found):,}{first_ones}"), width="content")
+        widgets.downloads([asdict(each) for each in found], "comparison")
     rows: list[dict[str, object]] = []
-    for each in found[:_SHOWN]:
+    for each in found[:limit]:
         row = {**summaries.difference(each, first, second), "schema": markup.key(each.schema)}
         if lang:
             row["verb"] = widgets.verb_link(lang, each.verb)
@@ -79,7 +91,6 @@ def _show(found: Sequence[Difference], first: str, second: str, lang: str | None
             del row["verb"]
         rows.append({**row})
     st.html(markup.table(rows))
-    widgets.downloads([asdict(each) for each in found], "comparison")
 
 
 def _plot(found: Sequence[Difference]) -> None:

@@ -9,6 +9,7 @@ import streamlit as st
 
 from valgraph.dashboard import drawing, widgets
 from valgraph.model import markup, rows
+from valgraph.model.errors import QueryError
 
 _SECONDS = 20
 _ROWS = 50_000
@@ -18,30 +19,31 @@ _PARAMETERS = 20
 def link(query: str, parameters: Mapping[str, Any]) -> str:
     """A link that opens a query here."""
     given = {
-        f"${name}": json.dumps(value, ensure_ascii=False) for name, value in parameters.items()
+        f"${name}": json.dumps(value, ensure_ascii=False)
+        for name, value in parameters.items()
+        if name != "lang"
     }
     return markup.anchor("Open in the console", widgets.address("cypher", query=query, **given))
 
 
 def page() -> None:
     """Run a named query or your own."""
-    named = widgets.lexicon().named_queries()
+    lexicon = widgets.lexicon()
+    named = lexicon.named_queries()
     questions = {f"{each.question} ({name})": name for name, each in named.items()}
-
-    def fill() -> None:
-        if picked := st.session_state["gallery"]:
-            query = named[questions[picked]]
-            st.session_state["query"] = query.text
-            st.session_state.update({f"${name}": value for name, value in query.example.items()})
-
-    st.selectbox(
-        "Named queries",
-        questions,
-        None,
-        key="gallery",
-        on_change=fill,
-        placeholder="Pick a question",
-    )
+    with st.container(horizontal=True):
+        lang = widgets.pick_language()
+        if st.session_state.get("examples of", lang) != lang:
+            _put_examples(lang)
+        st.session_state["examples of"] = lang
+        st.selectbox(
+            "Named queries",
+            questions,
+            None,
+            key="gallery",
+            on_change=lambda: _fill(questions.get(st.session_state["gallery"]), lang),
+            placeholder="Pick a question",
+        )
     query = st.text_area(
         "Cypher",
         key="query",
@@ -56,15 +58,44 @@ def page() -> None:
                 f"`{name}`", key=f"${name}", bind="query-params", placeholder="null"
             )
             for name in names
+            if name != "lang"
         }
         st.button("Run", type="primary")
     st.caption(
         f"It only reads, for up to {_SECONDS} seconds and {_ROWS:,} rows. "
-        "A parameter is JSON or plain text. Nodes and paths are drawn too."
+        "A parameter is JSON or plain text, and `$lang` is the language above. "
+        "Nodes and paths are drawn too."
     )
-    if query.strip():
-        given = {name: rows.parameter(text) if text else None for name, text in typed.items()}
-        _show(widgets.lexicon().query(query.strip(), given, timeout=_SECONDS, max_rows=_ROWS))
+    if not query.strip():
+        return
+    given = {name: rows.parameter(text) if text else None for name, text in typed.items()}
+    given["lang"] = lang
+    try:
+        result = lexicon.query(query, given, timeout=_SECONDS, max_rows=_ROWS)
+    except QueryError as error:
+        if not error.excerpt:
+            raise
+        st.html(markup.note(error.cause, is_error=True))
+        st.code(error.excerpt, None)  # the caret needs letters of one width
+        return
+    _show(result)
+    if not result and (why := lexicon.why_no_rows(query, given)):
+        widgets.say(why)
+
+
+def _fill(name: str | None, lang: str | None) -> None:
+    if name:
+        st.session_state["query"] = widgets.lexicon().named_queries()[name].without_example
+        _put_examples(lang)
+
+
+def _put_examples(lang: str | None) -> None:
+    """Give the named query in the console parameters from the language's own lexicon."""
+    for query in widgets.lexicon().named_queries().values():
+        if query.without_example == st.session_state.get("query"):
+            samples = widgets.lexicon().samples(lang) if lang else None
+            for name in query.example:
+                st.session_state[f"${name}"] = getattr(samples, name, None) or ""
 
 
 def _show(result: list[dict[str, Any]]) -> None:

@@ -5,7 +5,7 @@ options and code, which it shows as they are.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from urllib.parse import urlencode
@@ -129,13 +129,17 @@ def pick_entry(page: str) -> Entry | None:
     return None
 
 
-def downloads(table: rows.Rows, name: str) -> None:
-    """Buttons that give rows as the command line would."""
+def downloads(table: rows.Rows | Callable[[], rows.Rows], name: str) -> None:
+    """Buttons that give rows as the command line would. A function is called at the click."""
+
+    def text(as_text: Callable[[rows.Rows], str]) -> str:
+        return as_text(table() if callable(table) else table)
+
     with st.container(horizontal=True):
         for kind, as_text in (("csv", rows.as_csv), ("json", rows.as_json)):
             st.download_button(
                 f"Download {kind.upper()}",
-                partial(as_text, table),
+                partial(text, as_text),
                 f"{name}.{kind}",
                 on_click="ignore",
             )

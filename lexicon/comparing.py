@@ -5,16 +5,19 @@ import unicodedata
 from valgraph import lookup
 from valgraph.analytics.differences import differences
 from valgraph.cypher.store import Store
-from valgraph.model.comparison import Difference
+from valgraph.model.comparison import Difference, as_compared
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError, NotFoundError
 
 
 def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
     """Every schema of either verb, the one with the greatest shares first."""
-    one, other = entries = [lookup.entry(store, verb, lang) for verb in (first, second)]
+    one, other = entries = [
+        as_compared(lookup.entry(store, verb, lang), verb) for verb in (first, second)
+    ]
     ours, theirs = ({schema.key: schema.count for schema in each.schemata} for each in entries)
-    return _by_share(differences({f"{one.lemma} / {other.lemma}": (ours, theirs)}))
+    pair = {f"{one.lemma} / {other.lemma}": (ours, theirs)}
+    return _by_share(differences(pair, (one.count, other.count)))
 
 
 def compare_sources(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from valgraph import exporting, exports, lookup
+from valgraph import exporting, exports, finding, lookup, querying
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
@@ -16,12 +16,13 @@ from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, about, in_force
 from valgraph.model.entry import Entry, Hit, Verb
-from valgraph.model.errors import HaltedError, NotFoundError
+from valgraph.model.errors import HaltedError
 from valgraph.model.garbage import seldom_collecting
+from valgraph.model.inventory import Inventory
 from valgraph.model.languages import usual_code
 from valgraph.model.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.model.paths import PathLike
-from valgraph.model.patterns import Match
+from valgraph.model.patterns import Finding, Match, Samples
 from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
 from valgraph.model.settings import Settings, parse_language
@@ -235,9 +236,21 @@ class Lexicon:
         rows = matrix.select(KNOWN_CATEGORIES).to_dicts()
         return dict(zip(KNOWN_CATEGORIES, rows, strict=False))
 
-    def find(self, pattern: str, lang: str | None = None, limit: int = 100) -> list[Match]:
+    def find(self, pattern: str, lang: str | None = None, limit: int | None = 100) -> list[Match]:
         """The schemata that fit a pattern such as `np:dat=person np:acc`, the commonest first."""
-        return lookup.find(self._store, pattern, self._language(lang), limit)
+        return self.finding(pattern, lang, limit).matches
+
+    def finding(self, pattern: str, lang: str | None = None, limit: int | None = 100) -> Finding:
+        """What `find` gives, with the totals, how the pattern was read, and what else was meant."""
+        return finding.find(self._store, pattern, self._language(lang), limit)
+
+    def slots(self, lang: str | None = None) -> Inventory:
+        """The slots that a pattern can ask for."""
+        return finding.inventory(self._store, self._language(lang))
+
+    def samples(self, lang: str) -> Samples | None:
+        """A verb, schema, slot, category and word with which to try patterns and named queries."""
+        return finding.samples(self._store, self._code(lang))
 
     def compare_verbs(self, first: str, second: str, lang: str | None = None) -> list[Difference]:
         """Each schema's share with one verb and with another."""
@@ -405,14 +418,12 @@ class Lexicon:
         write: bool = False,
     ) -> list[dict[str, Any]]:
         """The rows of a named query, or of Cypher that only reads unless it may `write`."""
-        parameters = dict(parameters or {})
-        if cypher in texts.named_queries():
-            cypher, parameters = texts.named_queries()[cypher].text, {"lang": None, **parameters}
-        elif cypher.replace("-", "_").isidentifier():
-            raise NotFoundError(
-                f"there is no named query {cypher!r}; `valgraph query --list` shows them"
-            )
+        cypher, parameters = querying.prepared(self._store, cypher, parameters or {})
         return console.run(self._store.connection, cypher, parameters, timeout, max_rows, write)
+
+    def why_no_rows(self, cypher: str, parameters: Mapping[str, Any]) -> str | None:
+        """If a named query's verb is not in the lexicon, that, and what may have been meant."""
+        return querying.why_no_rows(self._store, cypher, parameters)
 
     def annotate(
         self,

@@ -1,13 +1,12 @@
-"""Finding verbs by what somebody typed: a lemma or a pattern."""
+"""Finding verbs by what somebody typed."""
 
 import difflib
 
 from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
 from valgraph.cypher.store import Store
 from valgraph.model.decisions import merged_lemmas
-from valgraph.model.entry import Entry, tidy
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.patterns import Match, parse_pattern
 from valgraph.model.slots import parse_headword, without_accents
 
 
@@ -52,22 +51,3 @@ def not_found(store: Store, lemma: str, lang: str | None) -> str:
     return f"there is no verb {lemma[:100]!r}" + (
         f"; did you mean {', '.join(close)}?" if close else ""
     )
-
-
-def find(store: Store, pattern: str, lang: str | None, limit: int) -> list[Match]:
-    """The schemata that fit a pattern, those with the most such uses first."""
-    terms = parse_pattern(pattern)
-    slots = [term.slot for term in terms if term.slot]
-    rows = store.connection.read(
-        "find_schemata",
-        hint=max(slots, key=len, default=""),
-        slots=slots,
-        categories=[(term.slot, term.category) for term in terms if term.category],
-        words=[(term.slot, term.word) for term in terms if term.word],
-        lang=lang,
-        limit=limit,
-    )
-    return [
-        Match(lang, verb, schema, tidy(count), round(count / uses, 4) if uses else 0)
-        for lang, verb, schema, count, uses in rows
-    ]

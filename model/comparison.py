@@ -1,8 +1,9 @@
 """Two verbs or two sources, side by side."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from valgraph.model.entry import Count
+from valgraph.model.entry import Count, Entry, tidy
+from valgraph.model.slots import parse_headword
 
 
 class Difference(Struct, frozen=True):
@@ -26,3 +27,15 @@ class Difference(Struct, frozen=True):
     def surely(self) -> float:
         """How large the difference is at least: 0 unless the interval leaves out 0."""
         return max(self.low, -self.high, 0)
+
+
+def as_compared(entry: Entry, headword: str) -> Entry:
+    """A headword's entry, whose count is the uses that its schemata have their shares of.
+
+    Those are all the verb's uses, but for `stać się` only those that have the marker.
+    """
+    if not parse_headword(headword)[1]:
+        return entry
+    unlisted = (schema for schema in entry.dropped if not schema.target)
+    uses = sum(schema.count for schema in (*entry.schemata, *unlisted))
+    return structs.replace(entry, count=tidy(uses))

@@ -45,9 +45,17 @@ class NotFoundError(ValgraphError):
 
 
 class QueryError(ValgraphError):
-    """A query was wrong, would not only read, or ran over a limit."""
+    """A query was wrong, would not only read, or ran over a limit.
+
+    `excerpt` is the line at fault, above a caret.
+    """
 
     exit_code = 5
+
+    def __init__(self, cause: str, excerpt: str = "") -> None:
+        self.cause = cause
+        self.excerpt = excerpt
+        super().__init__(f"{cause}\n{excerpt}" if excerpt else cause)
 
 
 class DatabaseError(ValgraphError):

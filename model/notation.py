@@ -2,7 +2,7 @@
 
 from valgraph.model.slots import CASES, NO_SLOTS
 
-_CASE_NAMES = {
+CASE_NAMES = {
     "nom": "nominative",
     "gen": "genitive",
     "dat": "dative",
@@ -35,7 +35,26 @@ _KINDS = {
     "prepnp": "prepositional phrase",
     "sentp": "clause",
     "adjp": "predicative adjective",
-    "prt": "the particle",
+    "prt": "particle",
+    "xp": "place, source, goal or duration",
+}
+# What people type for a category when they do not know its name.
+EVERYDAY_CATEGORIES = {
+    word: category
+    for category, words in {
+        "person": "people persons human humans someone somebody",
+        "animal": "animals",
+        "artifact": "thing things artefact artifacts artefacts",
+        "location": "place places locations",
+        "feeling": "emotion emotions feelings",
+        "act": "action actions activity acts",
+        "group": "groups organisation organization institution",
+        "possession": "money possessions",
+        "attribute": "quality attributes",
+        "event": "events",
+        "plant": "plants",
+    }.items()
+    for word in words.split()
 }
 SAMPLES = (
     *("np:nom", "np:acc", "np:acc#2", "np:subj", "np:obj", "prepnp:na:acc", "sentp:że"),
@@ -68,8 +87,8 @@ def explained(slot: str) -> str:
     if name in _WHOLE:
         return _WHOLE[name]
     kind, *parts = name.split(":")
-    if kind == "prt":
-        return f"{_KINDS[kind]} “{parts[0]}”"
+    if kind == "prt" and parts:
+        return f"the {_KINDS[kind]} “{parts[0]}”"
     if kind == "sentp" and len(parts) > 1:
         return f"{explained(f'sentp:{parts[-1]}')}, after a pronoun {_marked(parts[:-1])}"
     return f"{_KINDS.get(kind, kind)} {_marked(parts)}".strip()
@@ -77,8 +96,9 @@ def explained(slot: str) -> str:
 
 def _marked(parts: list[str]) -> str:
     return ", ".join(
-        f"in the {_CASE_NAMES.get(part, f'case {part}')}"
+        f"in the {CASE_NAMES.get(part, f'case {part}')}"
         if part in CASES
         else f"with “{part.replace('_', ' ')}”"
         for part in parts
+        if part != "*"
     )

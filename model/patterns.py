@@ -4,10 +4,17 @@
 [('np:dat', 'person', None), ('np:acc', None, 'wino'), ('sie', None, None)]
 >>> parse_pattern("*~food")
 [Term(slot=None, category=None, word='food')]
+
+A pattern may be looser than the notation. What `na` or `prepnp` stands for depends on the slots
+that a lexicon has, so here they are kept as they were typed:
+
+>>> write_pattern(parse_pattern("Na, prepnp za+np(acc) = food"))
+'na prepnp prepnp:za:acc=food'
 """
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,9 +22,9 @@ from msgspec import Struct
 from valgraph.model.categories import CATEGORIES, parse_category
 from valgraph.model.entry import Count
 from valgraph.model.errors import InputError
-from valgraph.model.slots import MAX_SCHEMA_LENGTH, MAX_SLOTS, parse_slots, typed
+from valgraph.model.slots import MAX_SCHEMA_LENGTH, MAX_SLOTS, parse_slots
 
-_ANY = "*"
+ANY = "*"
 _CATEGORY_NAMES = {name.lower() for name in CATEGORIES}
 
 
@@ -30,13 +37,61 @@ class Term(NamedTuple):
 
 
 class Match(Struct, frozen=True):
-    """A schema that fits a pattern, with how many of its uses do and their share of the verb's."""
+    """A schema that fits a pattern, with how many of its uses do and their share of the verb's.
+
+    `via` names the adverbials that a phrase was found in, as in `xp:adl as prepnp:na:acc`.
+    `at_most` tells that conditions were counted apart, so that fewer uses may meet them together.
+    """
 
     lang: str
     verb: str
     schema: str
     count: Count
     share: float
+    via: str = ""
+    at_most: bool = False
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """The first `matches` of a pattern, out of `total` schemata of so many `verbs`.
+
+    `pattern` is how it was read, and `suggestions` are others that may have been meant.
+    `left_out` are adverbials that have a wanted phrase, but do not tell what fills that phrase.
+    """
+
+    pattern: str
+    matches: list[Match]
+    total: int
+    verbs: int
+    suggestions: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+
+    def remarks(self, typed: str) -> Iterator[str]:
+        """What to tell whoever typed the pattern: how it was read, and how much fits it."""
+        if self.pattern.lower() != " ".join(typed.lower().split()):
+            yield f"Read as {self.pattern}."
+        if not self.total:
+            yield "No schema fits this pattern."
+        else:
+            schemata = "1 schema" if self.total == 1 else f"{self.total:,} schemata"
+            yield f"Found {schemata} of {self.verbs:,} verb{'s' * (self.verbs != 1)}."
+        if len(self.matches) < self.total:
+            yield f"These are the first {len(self.matches):,}."
+        if self.left_out:
+            yield (
+                f"Verbs that have the phrase as {' or '.join(self.left_out)} are left out: "
+                "they are found without the category or the word."
+            )
+
+
+class Samples(Struct, frozen=True):
+    """A common verb of a language, with one of its schemata, a slot of that, and what fills it."""
+
+    verb: str
+    schema: str
+    slot: str | None
+    category: str | None
+    word: str | None
 
 
 def parse_pattern(text: str) -> list[Term]:
@@ -48,22 +103,38 @@ def parse_pattern(text: str) -> list[Term]:
     for written, sign, filler in re.findall(r"([^=~]+)(?:([=~])([^\s,]*))?", text):
         if not (written := written.strip(" ,")):
             continue
-        any_slot = written.endswith(_ANY)
-        named = written.removesuffix(_ANY).strip(" ,")
-        terms += (Term(slot) for slot in (parse_slots(named) if named else ()))
+        any_slot = written.endswith(ANY) and not written.endswith(f":{ANY}")
+        named = (written[:-1] if any_slot else written).strip(" ,")
+        terms += map(Term, _slots(named) if named else ())
         terms += [Term(None)] * any_slot
         if (sign or any_slot) and not filler:
             raise InputError(f"{written[:60]}{sign} needs a category or a word, as in np:acc=food")
         if sign and terms:
-            terms[-1] = _filled(terms[-1].slot, sign, filler)
+            is_category = sign == "=" and filler.removeprefix("noun.") in _CATEGORY_NAMES
+            filled = (parse_category(filler), None) if is_category else (None, filler)
+            terms[-1] = Term(terms[-1].slot, *filled)
     if not 0 < len(terms) <= MAX_SLOTS:
         raise InputError(f"a pattern has 1 to {MAX_SLOTS} slots, as in np:dat=person np:acc")
     return terms
 
 
-def _filled(slot: str | None, sign: str, filler: str) -> Term:
-    if sign == "~" or filler.removeprefix("noun.") not in _CATEGORY_NAMES:
-        return Term(slot, word=filler)
-    if slot and not typed([slot]):
-        raise InputError(f"{slot} has no category; only np and prepnp slots have one")
-    return Term(slot, parse_category(filler))
+def _slots(text: str) -> Iterable[str]:
+    try:
+        return parse_slots(text)
+    except InputError:
+        pieces = re.findall(r"(?:[^\s,(]|\([^)]*\)?)+", text)
+        return [slot for piece in pieces for slot in _slots(piece)] if len(pieces) > 1 else [text]
+
+
+def write_pattern(terms: Iterable[Term]) -> str:
+    """The text that is parsed into these terms.
+
+    >>> write_pattern([Term("np:obj", word="food"), Term(None, "animal"), Term("infp")])
+    'np:obj~food *=animal infp'
+    """
+
+    def written(slot: str | None, category: str | None, word: str | None) -> str:
+        sign = "~" if word and word.removeprefix("noun.") in _CATEGORY_NAMES else "="
+        return (slot or ANY) + (sign + filler if (filler := category or word) else "")
+
+    return " ".join(written(*term) for term in terms)

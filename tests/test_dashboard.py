@@ -110,7 +110,7 @@ def test_find_compare_and_the_queries_behind_them(lexicon, site, page, write):
     page.goto(f"{site}find")
     enter(page, "Pattern", "np:acc=samochód")
     expect(page.get_by_role("link", name="sprzedać")).to_be_visible()
-    assert download(page, "Download CSV").splitlines()[1] == f"pl,kupić,{KEY},1,0.25"
+    assert download(page, "Download CSV").splitlines()[1] == f"pl,kupić,{KEY},1,0.25,,false"
     page.get_by_text("The queries behind this page").click()
     page.get_by_role("link", name="Open in the console").last.click()
     sees(page, "Rows: 2")
@@ -144,8 +144,7 @@ def test_the_console_runs_the_gallery_and_only_reads(lexicon, site, page, write)
     page.goto(f"{site}cypher")
     page.get_by_role("combobox", name="Named queries").fill("as a graph")
     page.get_by_role("option", name="(graph)").click()
-    sees(page, "Rows: 0")
-    enter(page, "`verb`", "kupić")
+    expect(page.get_by_role("textbox", name="`verb`")).to_have_value("kupić")
     expect(page.locator("svg .edge", has_text="HAS_SCHEMA")).to_have_count(1)
     page.goto(page.url)
     assert json.loads(download(page, "Download JSON"))[0]["path"][0]["lemma"] == "kupić"

@@ -7,6 +7,7 @@ import random
 
 import pytest
 from corpora import SHOPPING, counts, exported, random_counts
+from findable import BECOMING, load_goals
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
@@ -135,3 +136,108 @@ def test_sources_are_compared_on_the_headword_that_is_named(lexicon, write):
     assert [each.schema for each in lexicon.compare_sources("a", "b", verb="uczyć się")] == [
         "np:nom sie"
     ]
+
+
+@pytest.fixture
+def goals(lexicon, write):
+    load_goals(lexicon, write)
+    return lexicon
+
+
+def counted(matches):
+    return {each.verb: each.count for each in matches}
+
+
+def test_a_phrase_is_found_in_an_adverbial_with_only_its_own_uses(goals, valgraph):
+    assert [(each.key, each.count) for each in goals.entry("iść").schemata] == [
+        ("np:nom xp:adl", 70)
+    ]
+    assert [
+        (each.verb, each.count, each.share, each.via, each.at_most)
+        for each in goals.find("prepnp:na:acc")
+    ] == [("czekać", 40, 1, "", False), ("iść", 21, 0.3, "xp:adl as prepnp:na:acc", False)]
+    assert counted(goals.find("prepnp:*:acc")) == {"czekać": 40, "iść": 35}
+    assert not goals.find("prepnp:na:acc prepnp:do:gen")  # one goal is not both
+    printed = valgraph("find", "na", "--limit", 1)
+    assert "Read as prepnp:na. Found 2 schemata of 2 verbs." in printed.stderr
+    assert "xp:adl as prepnp:na:acc" in valgraph("find", "prepnp:na:acc").stdout
+
+
+def test_a_word_of_an_adverbial_is_not_put_in_another_of_its_phrases(goals):
+    found = goals.finding("prepnp:na:acc=dom")  # only "do domu" was seen
+    assert (found.matches, found.left_out) == ([], ("xp:adl",))
+    assert counted(goals.find("xp:adl=dom")) == {"iść": 35}
+
+
+def test_loose_patterns_are_read_as_what_was_meant(small, write):
+    rows = (
+        ("prosić", "np:nom sentp:żeby", "ojciec|_", 4),
+        ("stać", "np:nom prepnp:za:inst", "_|_", 1),
+    )
+    small.load(write("b.tsv", counts(*rows, columns="verb schema heads count")), "pl")
+    for typed, read, expected in [
+        ("za", "prepnp:za", {"płacić": 2, "stać": 1}),
+        ("prepnp:za", "prepnp:za", {"płacić": 2, "stać": 1}),
+        ("za=wino", "prepnp:za=wino", {"płacić": 2}),
+        ("Wino", "*=wino", {"pić": 9, "dać": 6, "płacić": 2}),
+        ("animal", "*=animal", {"dać": 3}),
+        ("dative", "np:dat", {"dać": 10}),
+        ("sentp:zeby", "sentp:żeby", {"prosić": 4}),
+        ("sentp", "sentp", {"prosić": 4}),
+        ("np:dat=people", "np:dat=person", {"dać": 7}),
+        ("np:acc=samochod", "np:acc=samochód", {"dać": 1}),
+    ]:
+        found = small.finding(typed)
+        assert (found.pattern, counted(found.matches)) == (read, expected)
+    for typed, meant in [
+        ("np:dat=persn", "np:dat=person"),
+        ("np:acc=wina", "np:acc=wino"),
+        ("np:nom=wino", "*=wino"),
+        ("prepnp:za:gen", "prepnp:za"),
+    ]:
+        found = small.finding(typed)
+        assert (found.total, meant in found.suggestions) == (0, True), found
+    for typed, meant in [("winno", r"\*=wino"), ("np:datt", "np:dat")]:
+        with pytest.raises(InputError, match=f"did you mean {meant}"):
+            small.find(typed)
+
+
+def test_the_total_is_of_all_rows_and_a_bound_is_marked(small):
+    found = small.finding("np:nom", limit=2)
+    assert (len(found.matches), found.total, found.verbs) == (2, 4, 4)
+    assert small.find("np:nom", limit=None)[:2] == found.matches
+    assert [(m.count, m.at_most) for m in small.find("np:acc=chleb np:dat=person")] == [(3, True)]
+    assert [(m.count, m.at_most) for m in small.find("np:acc=food np:dat=person")] == [(6, False)]
+
+
+def test_a_category_is_counted_as_the_entries_frames_have_it(lexicon, write):
+    lexicon.load(write("a.tsv", random_counts(5, 120)), "pl", filter="none")
+    entries = exported(lexicon)
+    for slot, category in [("np:acc", "person"), ("np", "animal"), ("*", "time"), ("np", "body")]:
+        expected = {
+            (entry.lemma, schema.key): pytest.approx(sum(fitting))
+            for entry in entries
+            for schema in entry.schemata
+            if (
+                fitting := [
+                    frame.count
+                    for frame in schema.frames
+                    if any(
+                        name == category and own.startswith(slot.strip("*"))
+                        for own, name in frame.categories.items()
+                    )
+                ]
+            )
+        }
+        found = lexicon.find(f"{slot}={category}", limit=None)
+        assert {(each.verb, each.schema): each.count for each in found} == expected != {}
+
+
+def test_a_verbs_shares_are_of_its_uses_and_a_reflexives_of_those_with_the_marker(lexicon, write):
+    lexicon.load(write("a.tsv", BECOMING), "pl", filter="none")
+    lexicon.decide("reject", "złożyć", schema="np:nom")
+    found = lexicon.compare_verbs("złożyć", "stać się")
+    assert {(each.first_uses, each.second_uses) for each in found} == {(100, 25)}
+    assert {(each.first_count, each.second_count) for each in found} == {
+        *((73, 0), (18, 0), (0, 12), (0, 13))
+    }

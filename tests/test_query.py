@@ -2,6 +2,7 @@ import json
 
 import pytest
 from corpora import SHOPPING, exported
+from findable import BECOMING
 
 from valgraph.model.errors import QueryError
 from valgraph.model.rows import as_csv
@@ -83,3 +84,50 @@ def test_write_is_the_way_to_write_and_a_write_over_a_limit_is_undone(lexicon, v
 
 def test_a_carriage_return_starts_no_new_row_in_a_spreadsheet():
     assert as_csv([{"text": "x\r=1+1\x1b"}]) == "text\nx\ufffd=1+1\ufffd\n"
+
+
+@pytest.mark.parametrize("write", [False, True])
+def test_the_caret_is_under_the_fault(lexicon, write):
+    for query, place, excerpt in [
+        ("RETURN m", "line 1, column 8", "RETURN m\n       ^"),
+        (
+            "\nWITH 1 AS n\r\n\tRETURN '😀', m\n",
+            "line 3, column 14",
+            " RETURN '😀', m\n" + " " * 14 + "^",
+        ),
+        ("RETURN 1 +\n\n", "line 1, column 11", "RETURN 1 +\n          ^"),
+        (f"RETURN {'1+' * 99}m", "line 1, column 206", f"…+{'1+' * 17}m\n{' ' * 36}^"),
+    ]:
+        with pytest.raises(QueryError) as raised:
+            lexicon.query(query, write=write)
+        assert str(raised.value).endswith(f"({place})\n{excerpt}")
+    with pytest.raises(QueryError, match=r"but got: 2$"):
+        lexicon.query("RETURN 1; RETURN 2", write=write)
+
+
+def test_every_named_query_takes_a_verb_as_the_search_does(shopping, valgraph):
+    for name, query in shopping.named_queries().items():
+        if "verb" in query.example:
+            expected = shopping.query(name, {"verb": "kupić", "slot": "np:acc"})
+            for cypher, verb in ((name, "kupic"), (query.text, " Kupić")):
+                assert shopping.query(cypher, {"verb": verb, "slot": "NP(acc)"}) == expected, name
+    assert shopping.query("schemata", {"verb": "KUPIC", "lang": "pl"})[0]["count"] == 3
+    assert shopping.query("with-schema", {"schema": "np:nom np:acc"})[0]["verb"] == "kupić"
+    assert shopping.query("RETURN $verb AS verb", {"verb": "Kupic"}) == [{"verb": "Kupic"}]
+    assert "did you mean kupić" in valgraph("query", "frames", "--param", "verb=kupiś").stderr
+
+
+def test_a_reflexive_headword_has_only_its_own_schemata(lexicon, write):
+    lexicon.load(write("a.tsv", BECOMING), "pl", filter="none")
+    entry = lexicon.entry("stać się")
+    keys = {schema.key for schema in entry.schemata}
+    assert len(keys) == 2 < len(lexicon.query("schemata", {"verb": "stać"}))
+    given = {"verb": "Stac sie"}
+    for name in ("schemata", "frames", "compounds", "by-source"):
+        assert {row["schema"] for row in lexicon.query(name, given)} == keys, name
+    assert [(row["meaning"], row["count"]) for row in lexicon.query("meanings", given)] == [
+        (meaning.label, meaning.count) for meaning in entry.meanings
+    ]
+    ends = [row["path"][-1] for row in lexicon.query("graph", given)]
+    assert {end["key"] for end in ends if "key" in end} == keys
+    assert {end["label"] for end in ends if "label" in end} == {m.label for m in entry.meanings}

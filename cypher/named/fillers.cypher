@@ -1,8 +1,9 @@
 // Which words fill a slot of a verb, the most typical first?
 // $verb = pić
 // $slot = np:acc
-MATCH (verb:Valgraph:Verb {lemma: $verb})-[:HAS_SCHEMA]->(schema:Valgraph)
+MATCH (verb:Valgraph:Verb {lemma: replace($verb, ' się', '')})-[:HAS_SCHEMA]->(schema:Valgraph)
 WHERE $slot IN schema.slots AND ($lang IS NULL OR verb.lang = $lang)
+  AND ($verb = verb.lemma OR any(slot IN schema.slots WHERE slot IN ['sie', 'refl']))
 WITH schema.key AS schema, schema.filler_slots AS slots, schema.fillers AS words,
      schema.filler_counts AS counts, schema.filler_scores AS scores
 UNWIND [at IN range(0, size(words) - 1) WHERE slots[at] = $slot][..50] AS at

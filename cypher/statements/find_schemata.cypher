@@ -1,29 +1,52 @@
-// Which schemata have all the $slots, $categories and $words, and how many of their uses do?
-// The last two are lists of [slot, name], where a null slot is any. $hint is part of every key.
+// Which schemata fit all the $terms, in $distinct slots, and how many of their uses do?
+// A term wants one of its slots (null is any), perhaps with a category or a word. Its forms are the
+// evidence of adverbials that stand for those slots, and its holders are both kinds of slot.
+// $hint is part of every key. The first $limit are given (null is all), with the totals.
 MATCH (schema:Valgraph:Schema)
-WHERE schema.key CONTAINS $hint AND all(slot IN $slots WHERE slot IN split(schema.key, ' '))
-  AND all(word IN $words WHERE word[1] IN schema.fillers)
-  AND all(category IN $categories WHERE category[1] IN schema.categories)
-WITH schema, [schema.count] + [word IN $words |
-  reduce(uses = 0, at IN range(0, size(schema.fillers) - 1) |
-    uses + CASE WHEN schema.fillers[at] = word[1] AND coalesce(schema.filler_slots[at] = word[0], true)
-      THEN schema.filler_counts[at] ELSE 0 END)
-] + CASE
-  WHEN size($categories) = 0 THEN []
-  WHEN size($categories) = 1 AND $categories[0][0] IS NOT NULL THEN coalesce(head([
-    at IN range(0, size(schema.categories) - 1)
-    WHERE [schema.category_slots[at], schema.categories[at]] = $categories[0]
-    | schema.category_counts[at]]), 0)
-  ELSE reduce(uses = 0, count IN [(schema)-[:HAS_FRAME]->(frame:Valgraph)
-    WHERE all(category IN $categories WHERE any(at IN range(0, size(frame.categories) - 1)
-      WHERE frame.categories[at] = category[1] AND coalesce(schema.typed_slots[at] = category[0], true)))
-    | frame.count] | uses + count)
-END AS counts
-WITH schema, reduce(least = counts[0], count IN counts | CASE WHEN count < least THEN count ELSE least END) AS count
-WHERE count > 0 OR size($words) + size($categories) = 0
-WITH schema, count ORDER BY count DESC
+WHERE schema.key CONTAINS $hint AND all(term IN $terms WHERE
+  (term.holders IS NULL OR any(slot IN split(schema.key, ' ') WHERE slot IN term.holders))
+  AND (term.word IS NULL OR term.word IN schema.fillers)
+  AND (term.category IS NULL OR term.category IN schema.categories))
 MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang
-RETURN verb.lang AS lang, verb.lemma AS verb, schema.key AS schema, count, verb.count AS uses
-ORDER BY count DESC, verb, schema, lang
-LIMIT $limit
+
+// For each term, the slots that fit it, with their uses.
+WITH verb, schema, [term IN $terms | CASE
+  WHEN term.word IS NOT NULL THEN [at IN range(0, size(schema.fillers) - 1)
+    WHERE schema.fillers[at] = term.word AND coalesce(schema.filler_slots[at] IN term.slots, true)
+    | {slot: schema.filler_slots[at], uses: schema.filler_counts[at]}]
+  WHEN term.category IS NOT NULL THEN [at IN range(0, size(schema.categories) - 1)
+    WHERE schema.categories[at] = term.category AND coalesce(schema.category_slots[at] IN term.slots, true)
+    | {slot: schema.category_slots[at], uses: schema.category_counts[at], category: true}]
+  WHEN any(slot IN schema.slots WHERE slot IN term.slots)
+    THEN [slot IN schema.slots WHERE slot IN term.slots | {slot: slot, uses: schema.count, whole: true}]
+  ELSE [at IN range(0, size(schema.evidence) - 1) WHERE schema.evidence[at] IN term.forms
+    | {slot: split(schema.evidence[at], ' ')[0], uses: schema.evidence_counts[at], via: schema.evidence[at]}]
+END] AS fits
+WHERE all(own IN fits WHERE size(own) > 0)
+WITH verb, schema, reduce(every = [], own IN fits | every + own) AS every,
+  [own IN fits WHERE own[0].category IS NULL AND own[0].whole IS NULL] AS apart
+WHERE size([slot IN schema.slots WHERE any(fit IN every WHERE fit.slot = slot)]) >= $distinct
+
+// Categories are counted together, in frames. Words and forms can only be counted apart.
+WITH verb, schema, every, apart, [fit IN every WHERE fit.category] AS categories
+WITH verb, schema, every, apart,
+  [own IN apart | reduce(uses = 0, fit IN own | uses + fit.uses)] + CASE
+    WHEN size(categories) < 2 THEN [fit IN categories | fit.uses]
+    ELSE [reduce(uses = 0, count IN [(schema)-[:HAS_FRAME]->(frame:Valgraph)
+      WHERE all(term IN $terms WHERE term.category IS NULL OR any(at IN range(0, size(frame.categories) - 1)
+        WHERE frame.categories[at] = term.category AND coalesce(schema.typed_slots[at] IN term.slots, true)))
+      | frame.count] | uses + count)]
+  END AS counts
+WHERE all(count IN counts WHERE count > 0)
+WITH verb, schema, [fit IN every WHERE fit.via IS NOT NULL | fit.via] AS via,
+  reduce(least = schema.count, count IN counts | CASE WHEN count < least THEN count ELSE least END) AS count,
+  size([count IN counts WHERE count < schema.count]) > 1
+    OR any(own IN apart WHERE any(fit IN own WHERE fit.slot <> own[0].slot)) AS at_most
+ORDER BY count DESC, verb.lemma, schema.key, verb.lang
+WITH count(DISTINCT verb) AS verbs, collect([verb.lang, verb.lemma, schema.key, count,
+  CASE WHEN verb.count > 0 THEN 1.0 * count / verb.count ELSE 0 END, via, at_most]) AS rows
+WITH verbs, size(rows) AS total, rows[..coalesce($limit, size(rows))] AS rows
+UNWIND rows AS row
+RETURN row[0] AS lang, row[1] AS verb, row[2] AS schema, row[3] AS count, row[4] AS share,
+  row[5] AS via, row[6] AS at_most, total, verbs

@@ -64,7 +64,7 @@ def show(
 @app.command()
 def find(
     pattern: Annotated[
-        list[str], Argument(metavar="PATTERN", help="Such as np:dat=person or np:acc=wino.")
+        list[str], Argument(metavar="PATTERN", help="Such as na, wino or np:dat=person.")
     ],
     lang: options.AnyLang = None,
     limit: Annotated[int, Option(min=1, max=10**9, help="The most rows to print.")] = 100,
@@ -73,11 +73,16 @@ def find(
     """List the verbs and schemata that fit a pattern."""
     from valgraph.cli.display import print_rows
 
+    typed = " ".join(pattern)
     with open_lexicon() as lexicon:
-        matches = lexicon.find(" ".join(pattern), lang, limit + 1)
-    print_rows([asdict(match) for match in matches[:limit]], row_format)
-    if len(matches) > limit:
-        say(f"These are the first {limit:,}; --limit gives more.")
+        found = lexicon.finding(typed, lang, limit)
+    rows = [asdict(match) for match in found.matches]
+    if row_format == "table":
+        rows = [row | {"at_most": "yes" * row["at_most"]} for row in rows]
+    print_rows(rows, row_format)
+    say(" ".join(found.remarks(typed)) + " --limit gives more." * (found.total > limit))
+    if found.suggestions:
+        say(f"Did you mean {' or '.join(found.suggestions)}?")
 
 
 @app.command()
@@ -155,13 +160,10 @@ def query(
         elif cypher is None:
             raise InputError("give a query, or --list to see the named ones")
         else:
-            rows = lexicon.query(
-                cypher,
-                dict(map(_parameter, param or [])),
-                timeout=timeout,
-                max_rows=max_rows,
-                write=write,
-            )
+            given = dict(map(_parameter, param or []))
+            rows = lexicon.query(cypher, given, timeout=timeout, max_rows=max_rows, write=write)
+            if not rows and (why := lexicon.why_no_rows(cypher, given)):
+                say(why)
     print_rows(rows, row_format)
 
 

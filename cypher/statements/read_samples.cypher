@@ -1,0 +1,17 @@
+// Which common verb has the most to show, with which schema, slot, category and word?
+MATCH (verb:Valgraph:Verb {lang: $lang})
+WHERE verb.digest IS NOT NULL
+WITH verb ORDER BY verb.count DESC, verb.lemma LIMIT 100
+WITH verb, EXISTS { (verb)-[:HAS_SCHEMA]->()-[:ALTERNATES_WITH]->() } AS alternates
+MATCH (verb)-[:HAS_SCHEMA]->(schema:Valgraph)
+UNWIND CASE size(schema.typed_slots) WHEN 0 THEN [null] ELSE schema.typed_slots END AS slot
+WITH verb, alternates, schema, slot,
+  head([at IN range(0, size(schema.categories) - 1)
+    WHERE schema.category_slots[at] = slot AND schema.categories[at] <> 'unknown'
+    | schema.categories[at]]) AS category,
+  head([at IN range(0, size(schema.fillers) - 1) WHERE schema.filler_slots[at] = slot
+    | schema.fillers[at]]) AS word
+RETURN verb.lemma AS verb, schema.key AS schema, slot, category, word
+ORDER BY word IS NULL, category IS NULL, slot IN $subjects, alternates DESC, schema.count DESC,
+  verb, schema, slot
+LIMIT 1
