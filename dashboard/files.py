@@ -5,11 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
-import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from valgraph.dashboard import widgets
-from valgraph.model import markup
 from valgraph.model.paths import Upload
 
 _LONGEST_NAME = 60  # in characters, each of up to four of the 255 bytes that a name may have
@@ -26,8 +23,3 @@ def saved(uploads: Sequence[UploadedFile]) -> Iterator[list[Upload]]:
             path.write_bytes(upload.getvalue())
             files.append(Upload(path, name))
         yield files
-
-
-def export(lang: str) -> None:
-    """The way from another page to the exports."""
-    st.html(markup.anchor("Choose a format and export", widgets.address("export", lang=lang)))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from valgraph.dashboard import curation, deciding, drawing, widgets
+from valgraph.dashboard import curation, deciding, desk, drawing, widgets
 from valgraph.model import markup, summaries
 from valgraph.model.entry import Entry, Schema
 
@@ -11,12 +11,15 @@ _DROPPED_SHOWN = 200
 
 def page() -> None:
     """Search for a verb, and read or correct its entry."""
+    desk.attend()
     if not (entry := widgets.pick_entry("")):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(markup.title(entry))
-        deciding.entry_buttons(entry)
-    deciding.outcome(entry.lang)
+        desk.signature()
+        deciding.entry_buttons(entry, entry.revision)
+    deciding.offer_build(entry.lang)
+    _changes(entry)
     views = {"Entry": _entry, "Graph": _graph, "Dropped": _dropped, "Decisions": _decisions}
     tabs = st.tabs(list(views), key="view", bind="query-params")
     for tab, view in zip(tabs, views.values(), strict=True):
@@ -25,7 +28,16 @@ def page() -> None:
                 view(entry)
 
 
+def _changes(entry: Entry) -> None:
+    """What put the verb on the worklist."""
+    with st.container():  # always there, so that what follows keeps its place
+        if lines := widgets.lexicon().worklist(entry.lang, entry.lemma):
+            since = f"{lines[0].who} last decided, on {curation.local_time(lines[0].when)}"
+            widgets.say("\n• ".join([f"Changed since {since}:", *(each.change for each in lines)]))
+
+
 def _entry(entry: Entry) -> None:
+    revision = entry.revision
     st.html(markup.overview(entry, lambda lemma: widgets.address("", lang=entry.lang, verb=lemma)))
     if not entry.schemata:
         widgets.say("No schema of this verb is kept. “Dropped” tells why.")
@@ -35,7 +47,7 @@ def _entry(entry: Entry) -> None:
             with st.container(border=True, gap="xxsmall", key=f"card {schema.key}"):
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.html(markup.schema_head(entry, schema))
-                    deciding.schema_buttons(entry, schema)
+                    deciding.schema_buttons(entry, revision, schema)
                 st.html(markup.schema_body(entry, schema))
 
 
@@ -49,7 +61,7 @@ def _graph(entry: Entry) -> None:
 
 def _dropped(entry: Entry) -> None:
     st.html(markup.quiet(summaries.dropped(entry)))
-    deciding.keep_dropped(entry)
+    deciding.keep_dropped(entry, entry.revision)
     # What a person rejected comes first, since it is what they may want back.
     dropped = sorted(entry.dropped, key=lambda schema: schema.status != "rejected")
     st.html(markup.table([_verdict(schema) for schema in dropped[:_DROPPED_SHOWN]]))
@@ -63,4 +75,4 @@ def _verdict(schema: Schema) -> dict[str, object]:
 
 
 def _decisions(entry: Entry) -> None:
-    curation.decisions(widgets.lexicon().decisions(entry.lemma, entry.lang))
+    curation.history(entry.lang, entry.lemma)

@@ -16,7 +16,7 @@ from valgraph.dashboard import controls
 from valgraph.lexicon import Lexicon
 from valgraph.model import markup, rows
 from valgraph.model.entry import Entry
-from valgraph.model.errors import DatabaseError, ValgraphError
+from valgraph.model.errors import DatabaseError, NotFoundError, ValgraphError
 from valgraph.model.slots import parse_headword
 
 MAY_CHANGE = "--changes" in sys.argv
@@ -106,11 +106,17 @@ def type_verb(label: str = "Verb", key: str = "verb") -> str:
 
 
 def best_match(typed: str, lang: str) -> str:
-    """The headword that was most likely meant. Others that fit are offered as links."""
-    found = lexicon().search(typed, lang)
-    if others := [verb_link(lang, verb.lemma) for verb in found[1:]]:
-        st.html(f"<small>Also: {', '.join(others)}</small>")
-    return found[0].lemma + " się" * parse_headword(typed)[1] if found else typed
+    """The headword that was typed, perhaps without its accents. Other verbs are only offered."""
+    try:
+        lemma = lexicon().entry(typed, lang).lemma
+    except NotFoundError:
+        lemma = None
+    found = (verb.lemma for verb in lexicon().search(typed, lang))
+    if others := [verb_link(lang, each) for each in found if each != lemma]:
+        st.html(
+            f"<small>{'Also' if lemma else 'Verbs with this text'}: {', '.join(others)}</small>"
+        )
+    return lemma + " się" * parse_headword(typed)[1] if lemma else typed
 
 
 def pick_entry(page: str) -> Entry | None:

@@ -202,6 +202,8 @@ def schema_body(entry: Entry, schema: Schema) -> str:
     if every > main:
         rest = frames_table(entry, schema, range(main, every), with_fillers=False)
         parts.append(_more(f"Rarer compound frames ({every - main})", rest))
+    if unframed := summaries.unframed(entry, schema):
+        parts.append(f"<div>{quiet(unframed)}</div>")
     for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):
         words = escape(summaries.fillers(schema, slot, everything=True))
         parts.append(f"<div>{key(slot)}: <i>{words}</i></div>")

@@ -23,6 +23,7 @@ _FILLERS, _ALL_FILLERS = 4, 12
 _MEANINGS = 8
 _RELATIONS = 3
 _RARE_SHARE = 0.05
+_LEAST_SHOWN = 0.01  # counts are shown to two places
 _AGREEMENT = {
     None: "",
     "listed": "in the dictionary",
@@ -141,6 +142,26 @@ def evidence(schema: Schema, everything: bool = False) -> str:
         if everything or (count >= _RARE_SHARE * schema.count and not label.startswith("adjunct"))
     )
     return ", ".join(shown)
+
+
+def unframed(entry: Entry, schema: Schema) -> str:
+    """Why a schema's compound frames do not add up to its count, if they do not."""
+
+    def framed(each: Schema) -> float:
+        return sum(frame.count for frame in each.frames)
+
+    missing = tidy(schema.count - framed(schema))
+    drafted = sum(
+        framed(each) for each in (entry.draft or entry).schemata if each.key == schema.key
+    )
+    if missing < _LEAST_SHOWN or not drafted:
+        return ""
+    causes = {
+        "with no nouns given, or in frames too rare to believe": tidy(schema.count - drafted),
+        "in rejected frames": tidy(drafted - framed(schema)),
+    }
+    told = (f"{figure(count)} {why}" for why, count in causes.items() if count >= _LEAST_SHOWN)
+    return f"Uses in no row: {'; '.join(told)}."
 
 
 def verdict(schema: Schema) -> dict[str, object]:

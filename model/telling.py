@@ -85,13 +85,16 @@ def _commonest(counts: Counter[str]) -> str:
 
 
 def build_line(report: BuildReport) -> str:
-    """The size of a language's lexicon."""
+    """The size of a language's lexicon, and the decisions that rest."""
+    categories = f"; {_categories(report.categories)}" if report.categories else ""
+    named = [f"{each.number} ({each.action} {each.lemma})" for each in report.resting]
+    resting = f". Decisions that rest until a source has what they name: {_first(named)}"
     return (
         f"{report.lang}: {counted(report.verbs, 'verb')}, {counted(report.schemata, 'schema')}, "
         f"{counted(report.frames, 'frame')}, {counted(report.compound_frames, 'compound frame')}; "
         f"{counted(report.written, 'entry')} written, "
-        f"{report.removed:,} removed"
-    ) + (f"; {_categories(report.categories)}" if report.categories else "")
+        f"{report.removed:,} removed{categories}{resting if named else ''}"
+    )
 
 
 def _categories(change: CategoriesChange) -> str:

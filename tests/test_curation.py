@@ -333,3 +333,11 @@ def test_a_lexicon_tells_whether_a_job_is_running(passing):
     with passing._store.writing("test", passing._progress):
         assert passing.is_busy()
     assert not passing.is_busy()
+
+
+def test_a_load_names_the_decisions_that_now_rest(lexicon, valgraph, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    lexicon.decide("grade", "kupić", schema=KEY, value="pewny")
+    lexicon.decide("comment", "sprzedać", value="Odd")
+    told = valgraph("load", write("a.conllu", READING), "--lang", "pl", "--replace").stdout
+    assert "what they name: 2 (comment sprzedać)\n" in told

@@ -38,11 +38,6 @@ def test_an_empty_lexicon_says_how_to_fill_it_and_a_load_shows_without_a_restart
 
 def test_a_lexicographers_day(lexicon, site, page, write):
     lexicon.load(write("first.conllu", OFFERING), "pl", filter="none", rho=0)
-    page.goto(f"{site}curation")
-    enter(page, "Your name", "Ola")
-    page.wait_for_function("document.cookie.includes('Ola')")
-    enter(page, "Your name", "Ala Żak")
-    page.wait_for_function("document.cookie.includes('Ala')")
     page.goto(site)
     enter(page, "Verb", "proponowac")
     expect(page).to_have_url(re.compile("verb=proponowac"))
@@ -51,6 +46,7 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     sees(page, "Ojciec proponował spacer.")
 
     card(page, "np:nom").get_by_role("button", name="Reject").click()
+    enter(page, "Your name", "Ala Żak")
     expect(card(page, "np:nom")).to_have_count(0)
     card(page, KEY).get_by_role("button", name="Edit").click()
     page.get_by_role("combobox", name="Compound frames").click()
@@ -94,6 +90,7 @@ def test_the_entrys_dialog_tells_of_a_mistake_and_offers_the_build(lexicon, site
     lexicon.load(write("a.conllu", SHOPPING), "pl")
     page.goto(f"{site}?verb=sprzedać")
     press(page, "Edit entry")
+    enter(page, "Your name", "Ola")
     enter(page, "Slots", "dative")
     press(page, "Add it")
     sees(page, "'dative' is not a slot")
