@@ -11,7 +11,7 @@ WITH verb, alternates, schema, slot,
     | schema.categories[at]]) AS category,
   head([at IN range(0, size(schema.fillers) - 1) WHERE schema.filler_slots[at] = slot
     | schema.fillers[at]]) AS word
-RETURN verb.lemma AS verb, schema.key AS schema, slot, category, word
 ORDER BY word IS NULL, category IS NULL, slot IN $subjects, alternates DESC, schema.count DESC,
-  verb, schema, slot
+  verb.lemma, schema.key, slot
 LIMIT 1
+RETURN verb.lemma AS verb, schema.key AS schema, slot, category, word
