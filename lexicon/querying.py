@@ -23,7 +23,7 @@ def prepared(
                 f"there is no named query {cypher!r}; `valgraph query --list` shows them"
             )
         return cypher, dict(parameters)
-    given = {"lang": None, **parameters}
+    given: dict[str, Any] = {"lang": None, **parameters}
     readers: dict[str, Callable[[str], str]] = {
         "verb": lambda verb: _headword(store, verb, given["lang"]),
         "slot": _key,
