@@ -51,6 +51,7 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     widgets.hold_language()
+    widgets.reconnect()
     queries: dict[str, dict[str, Any]] = {}
     with (
         st.container(),

@@ -25,13 +25,12 @@ def page() -> None:
         widgets.say("Loading is off here. “valgraph dashboard --changes” turns it on.")
         return
     left, right = st.columns(2, gap="medium")
-    with left:
-        with st.container(), widgets.errors_shown():
-            _load_form(lang or "pl", is_busy=job is not None)
-        if sources:
-            _withdraw_form(sources, is_busy=job is not None)
+    with left, widgets.errors_shown():
+        _load_form(lang or "pl", is_busy=job is not None)
     with right:
         jobs.show(job)
+    if sources:
+        _withdraw_form(sources, is_busy=job is not None)
 
 
 def _load_form(shown_lang: str, is_busy: bool) -> None:

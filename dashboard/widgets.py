@@ -6,7 +6,7 @@ options and code, which it shows as they are.
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from urllib.parse import urlencode
 
@@ -50,7 +50,17 @@ def errors_shown() -> Iterator[None]:
     except ValgraphError as error:
         show_error(error)
         if isinstance(error, DatabaseError):
-            st.button("Connect again", on_click=lexicon().close)
+            st.button("Connect again", on_click=st.session_state.update, args=[{"lost": True}])
+            st.stop()
+
+
+def reconnect() -> None:
+    """After “Connect again”, wait for the database in place of the page that has the error."""
+    if st.session_state.pop("lost", False):
+        with st.empty(), st.spinner("Connecting to Neo4j"), suppress(DatabaseError):
+            lexicon().close()
+            lexicon().sources()
+        st.rerun()
 
 
 def address(page: str, **parameters: object) -> str:
