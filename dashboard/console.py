@@ -95,7 +95,10 @@ def _put_examples(lang: str | None) -> None:
         if query.without_example == st.session_state.get("query"):
             samples = widgets.lexicon().samples(lang) if lang else None
             for name in query.example:
-                st.session_state[f"${name}"] = getattr(samples, name, None) or ""
+                key, value = f"${name}", getattr(samples, name, None) or ""
+                if key not in st.session_state:  # Streamlit leaves a new field out of the address
+                    st.query_params[key] = value
+                st.session_state[key] = value
 
 
 def _show(result: list[dict[str, Any]]) -> None:
