@@ -23,7 +23,7 @@ SOURCE = "second"
 
 
 def digests(lexicon: Lexicon) -> dict[str, str]:
-    return {entry.lemma: entry.digest() for entry in lexicon.entries()}
+    return {entry.lemma: entry.revision for entry in lexicon.entries()}
 
 
 def main(home: str, first: str, second: str, lang: str, kills: str = "50") -> None:

@@ -21,13 +21,13 @@ from py2neo.bulk import merge_nodes, merge_relationships
 
 from valgraph import Lexicon
 from valgraph.cypher.connection import Connection
-from valgraph.cypher.entries import write_entries
+from valgraph.cypher.graph import PARTS
 from valgraph.cypher.store import Store
 from valgraph.model.address import Address
 from valgraph.model.progress import silent
 
 BATCH = 10_000
-IN_ENTRIES = "Verb|Schema|DroppedSchema|Packed|Frame|CompoundFrame|Meaning|Example"
+IN_ENTRIES = "|".join(["Verb", *PARTS])
 NODES = f"""MATCH (n:{IN_ENTRIES}|Category)
 RETURN [l IN labels(n) WHERE l <> 'Valgraph'][0], elementId(n), properties(n)"""
 EDGES = f"MATCH (a:{IN_ENTRIES})-[r]->(b) RETURN type(r), elementId(a), elementId(b), properties(r)"
@@ -63,10 +63,10 @@ def race(data: Path, lang: str) -> None:
             edges[kind, "slot" in properties].append((keys[start], properties, keys[end]))
 
     def by_valgraph(address: Address) -> None:
-        connection = Connection(address)
-        with Store(connection).writing("benchmark", silent):
-            write_entries(connection, entries, lambda steps: None)
-        connection.close()
+        store = Store(Connection(address))
+        with store.writing("benchmark", silent), store.entry_writer(lang) as writer:
+            writer.put((entry, b"") for entry in entries)
+        store.connection.close()
 
     def by_unwind(address: Address) -> None:
         with driver_of(address) as driver:

@@ -3,6 +3,7 @@
 import logging
 import time
 from asyncio import CancelledError
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, LiteralString, TypeVar
@@ -112,8 +113,8 @@ class Connection:
                         raise
             return session.execute_read(rows)
 
-    def write(self, steps: Sequence[Step]) -> None:
-        """Run statements in one transaction."""
+    def write(self, steps: Sequence[Step]) -> Counter[str]:
+        """Run statements in one transaction, and count the nodes `created` and `deleted`."""
         job = self.job
 
         def check_job(transaction: neo4j.ManagedTransaction) -> None:
@@ -123,14 +124,17 @@ class Connection:
                 )
 
         @neo4j.unit_of_work(metadata={"valgraph_job": job} if job else None)
-        def run_all(transaction: neo4j.ManagedTransaction) -> None:
+        def run_all(transaction: neo4j.ManagedTransaction) -> Counter[str]:
             check_job(transaction)
+            nodes: Counter[str] = Counter()
             for name, parameters in steps:
-                transaction.run(statement(name), parameters).consume()
+                done = transaction.run(statement(name), parameters).consume().counters
+                nodes.update(created=done.nodes_created, deleted=done.nodes_deleted)
+            return nodes
 
         with self.session() as session:
             try:
-                session.execute_write(run_all)
+                return session.execute_write(run_all)
             except Neo4jError as error:
                 if job and error.code in _TERMINATED:
                     session.execute_write(check_job)

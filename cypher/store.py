@@ -1,25 +1,30 @@
-"""What is stored besides entries: the format, languages with their settings, sources and tables."""
+"""All that is stored: the format, languages, sources, tables, decisions and entries."""
 
 import hashlib
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from typing import Any
 
 import msgspec
 
 from valgraph.cypher.connection import Connection, Step
-from valgraph.cypher.entries import steps_of
+from valgraph.cypher.entries import EntryWriter, Placed, read_entries, steps_of, verified
+from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.decisions import Decision
-from valgraph.model.entry import Entry
+from valgraph.model.entry import Count, Entry, Verb, tidy
 from valgraph.model.errors import DatabaseError, FormatError, InputError, NotFoundError
-from valgraph.model.progress import Progress
+from valgraph.model.progress import Advance, Progress
 from valgraph.model.settings import Settings
+from valgraph.model.slots import SUBJECT_SLOTS, without_accents
 from valgraph.model.stored import Job, Language, Source
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+KNOWN_FORMATS = (1, 2)
+_LEXICON: Step = "create_lexicon", {"format": FORMAT_VERSION, "categories": CATEGORIES}
 _CHUNK_BYTES = 256 * 1024
 _CHUNKS_A_TRANSACTION = 64
 
@@ -38,18 +43,33 @@ class Store:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self._job: dict[str, str] = {}
-        self._is_set_up()
 
-    def _is_set_up(self) -> bool:
-        rows = self.connection.read("read_format")
-        if rows and rows[0]["format"] != FORMAT_VERSION:
-            raise unknown_format("the lexicon", rows[0]["format"])
-        return bool(rows)
+    def _format(self) -> int | None:
+        """The format that is stored, or that an unfinished migration started from."""
+        for stored, migrating_from in self.connection.read("read_format"):
+            if stored not in KNOWN_FORMATS:
+                raise unknown_format("the lexicon", stored)
+            return int(migrating_from or stored)
+        return None
+
+    def is_outdated(self) -> bool:
+        """Whether the lexicon must be migrated before any other use. A newer one is refused."""
+        return self._format() not in (None, FORMAT_VERSION)
+
+    def begin_migration(self) -> None:
+        """In one transaction: shut earlier releases out, and mark every language stale."""
+        steps: list[Step] = [("mark_stale", {"lang": lang}) for lang in self.languages()]
+        formats = {"format": FORMAT_VERSION, "migrating_from": self._format()}
+        self.connection.write([*steps, ("set_format", formats)])
+
+    def finish_migration(self) -> None:
+        """Note that all is in the present format."""
+        self.connection.write([("set_format", {"format": FORMAT_VERSION, "migrating_from": None})])
 
     @contextmanager
     def writing(self, what: str, progress: Progress) -> Iterator[None]:
         """Be the only job that writes. The lock is an open transaction, so it dies with the job."""
-        if not self._is_set_up():
+        if self._format() is None:
             self.connection.write(
                 [
                     ("create_uid_constraint", {}),
@@ -57,10 +77,9 @@ class Store:
                     ("create_key_index", {}),
                 ]
             )
-            self.connection.write(
-                [("create_lexicon", {"format": FORMAT_VERSION, "categories": CATEGORIES})]
-            )
+            self.connection.write([_LEXICON])
         with locked(self.connection, progress) as job:
+            self._format()  # a later release may have migrated it while this job waited
             self._job = {"id": job, "what": what, "started": datetime.now(UTC).isoformat()}
             yield
             self.connection.write([("delete_loose_tables", {}), ("finish_job", {"id": job})])
@@ -84,11 +103,99 @@ class Store:
         return int(self.connection.read("read_last_decision")[0]["number"])
 
     def decide(
-        self, decisions: Sequence[Decision], entries: Sequence[Entry], stale: Iterable[str]
+        self, decisions: Sequence[Decision], entries: Iterable[Placed], stale: Iterable[str] = ()
     ) -> None:
-        """In one transaction: store decisions, replace entries, and mark these languages stale."""
+        """In one transaction: store decisions and entries, and mark these languages stale.
+
+        Each entry comes with its placing. A blank one is removed.
+        """
         marks: list[Step] = [("mark_stale", {"lang": lang}) for lang in stale]
-        self.connection.write([_add_decisions(decisions), *steps_of(entries), *marks])
+        steps = steps_of(self.connection, entries)
+        self.connection.write([_add_decisions(decisions), *steps, *marks])
+
+    def entry_writer(
+        self, lang: str, *, force: bool = False, advance: Advance = lambda steps: None
+    ) -> EntryWriter:
+        """A `with` block for writing entries. `force` trusts no hash, and so mends any damage."""
+        if force:
+            strays: list[Step] = [(f"delete_stray_{label}", {}) for label in PARTS]
+            self.connection.write([_LEXICON, *strays])
+        return EntryWriter(self.connection, lang, force, advance)
+
+    def verbs(self, lang: str | None = None) -> list[Verb]:
+        """The verbs that have an entry, by language and lemma."""
+        rows = self.connection.read("read_verbs", lang=lang)
+        return [Verb(*row) for row in sorted(map(tuple, rows))]
+
+    def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
+        """The verbs whose lemma holds the text, accents aside, the best first."""
+        rows = self.connection.read(
+            "search_verbs", typed=text, text=without_accents(text), lang=lang, limit=limit
+        )
+        return [Verb(*row) for row in rows]
+
+    def entries(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Entry]:
+        """The entries of those of these (language, lemma) pairs that have one, in that order."""
+        return read_entries(self.connection, verbs)
+
+    def placing(self, lang: str, lemma: str) -> bytes:
+        """What was stored beside a verb's entry; nothing if it has none."""
+        rows = self.connection.read("read_placings", uids=[verb_uid(lang, lemma)])
+        return bytes(rows[0]["placing"] or b"") if rows else b""
+
+    def revision(self, lang: str, lemma: str) -> int:
+        """A number that rises whenever a verb's entry is written; 0 for an unknown verb."""
+        rows = self.connection.read("read_revision", uid=verb_uid(lang, lemma))
+        return int(rows[0]["revision"]) if rows else 0
+
+    def find(self, **terms: object) -> list[Any]:
+        """The schemata that fit a pattern. find_schemata.cypher describes the terms and rows."""
+        return self.connection.read("find_schemata", **terms)
+
+    def slots(self, lang: str | None) -> list[Any]:
+        """The slots that schemata have, as the rows of read_slots.cypher."""
+        return self.connection.read("read_slots", lang=lang)
+
+    def samples(self, lang: str | None) -> list[Any]:
+        """What to make example patterns of, as the rows of read_samples.cypher."""
+        return self.connection.read("read_samples", lang=lang, subjects=SUBJECT_SLOTS)
+
+    def words(self, lang: str | None) -> list[str]:
+        """The words that entries list as fillers."""
+        return list(self.connection.read("read_words", lang=lang)[0]["words"])
+
+    def source_counts(
+        self, lang: str, first: str, second: str, only: Entry | None, least: float
+    ) -> dict[str, tuple[dict[str, Count], dict[str, Count]]]:
+        """By lemma, its schemata's uses in two sources, if both have `least` uses of the verb."""
+        rows = self.connection.read(
+            "read_source_counts",
+            lang=lang,
+            first=first,
+            second=second,
+            lemma=only and only.lemma,
+            keys=only and [schema.key for schema in only.schemata],  # `bać się` has only some
+            least=least,
+        )
+        return {
+            lemma: (
+                {key: tidy(count) for key, count, _ in schemata if count},
+                {key: tidy(count) for key, _, count in schemata if count},
+            )
+            for lemma, schemata in rows
+        }
+
+    def verified_entries(self, lang: str) -> Iterator[tuple[str, Entry | None]]:
+        """Each lemma with its entry, or with None if that is unreadable or its graph differs."""
+        return verified(self.connection, [(lang, verb.lemma) for verb in self.verbs(lang)])
+
+    def strays(self) -> dict[str, int]:
+        """How many nodes of each kind lack their owner or what they must keep, if any do."""
+        found: dict[str, int] = dict(map(tuple, self.connection.read("find_strays")))
+        for label, kind in PARTS.items():
+            if nodes := self.connection.read(f"count_stray_{label}")[0][0]:
+                found[f"{label} nodes that are not of exactly one {kind.owner}"] = nodes
+        return found
 
     def languages(self) -> dict[str, Language]:
         """Each language that has been loaded, by its code."""

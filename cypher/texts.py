@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import LiteralString, NamedTuple
 
+from valgraph.cypher.generated import STATEMENTS
+
 _HERE = Path(__file__).parent
 _EXAMPLE = re.compile(r"^// \$(\w+) = (.*)\n", re.MULTILINE)
 
@@ -12,7 +14,7 @@ _EXAMPLE = re.compile(r"^// \$(\w+) = (.*)\n", re.MULTILINE)
 @cache
 def statement(name: LiteralString) -> LiteralString:
     """One of the statements that valgraph itself sends."""
-    return (_HERE / "statements" / f"{name}.cypher").read_text("utf-8")
+    return STATEMENTS.get(name) or (_HERE / "statements" / f"{name}.cypher").read_text("utf-8")
 
 
 class NamedQuery(NamedTuple):

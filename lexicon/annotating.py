@@ -13,7 +13,6 @@ from valgraph.analytics import curation
 from valgraph.analytics.assignment import assign
 from valgraph.analytics.entries import spans_of
 from valgraph.analytics.meanings import meaning_of
-from valgraph.cypher.entries import read_entries
 from valgraph.cypher.store import Store
 from valgraph.loader import inputs
 from valgraph.loader.annotation import with_marks
@@ -140,7 +139,7 @@ class _Meanings:
 
     def _read(self, verbs: set[str]) -> None:
         self._numbers |= {verb: {} for verb in verbs}
-        for entry in read_entries(self._store.connection, [(self._lang, verb) for verb in verbs]):
+        for entry in self._store.entries([(self._lang, verb) for verb in verbs]):
             for schema in entry.schemata:
                 numbers = self._numbers[entry.lemma][schema.key] = {}
                 numbers[None] = meaning_of(entry, schema.key, None)

@@ -18,7 +18,7 @@ import polars as pl
 from msgspec import Struct
 
 from valgraph import building, overwriting
-from valgraph.cypher.store import FORMAT_VERSION, Store, unknown_format
+from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
 from valgraph.destinations import output
 from valgraph.loader.categories import read_category_graph
 from valgraph.model.categories import CategoryLink
@@ -207,7 +207,7 @@ def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
             text = archive.read(_MANIFEST)
-            if (version := msgspec.json.decode(text, type=_Versioned).format) != FORMAT_VERSION:
+            if (version := msgspec.json.decode(text, type=_Versioned).format) not in KNOWN_FORMATS:
                 raise unknown_format(str(path), version)
             manifest = msgspec.json.decode(text, type=_Manifest)
             contents = {name: archive.read(name) for name in manifest.tables}

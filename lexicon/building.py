@@ -10,7 +10,6 @@ from valgraph.analytics.assignment import fit_parts
 from valgraph.analytics.editing import edited
 from valgraph.analytics.entries import gather_entries
 from valgraph.analytics.filtering import Knowledge, Tables
-from valgraph.cypher.entries import read_entries, read_verbs, remove_entries, write_entries
 from valgraph.cypher.store import Store
 from valgraph.loader.categories import category_table, taxonomy
 from valgraph.loader.knowledge import read_priors, read_trees
@@ -64,12 +63,9 @@ def drafted(
 
 def aggregate_anew(store: Store, lang: str, progress: Progress) -> BuildReport:
     """Group the frames that are in the graph, without going back to the observations."""
-    verbs = sorted((lang, verb.lemma) for verb in read_verbs(store.connection, lang))
+    verbs = sorted((lang, verb.lemma) for verb in store.verbs(lang))
     parts = (
-        [
-            each.draft or each
-            for each in read_entries(store.connection, verbs[at : at + _VERBS_A_PART])
-        ]
+        [each.draft or each for each in store.entries(verbs[at : at + _VERBS_A_PART])]
         for at in range(0, len(verbs), _VERBS_A_PART)
     )
     language = store.languages()[lang]
@@ -148,37 +144,34 @@ def _group_and_write(
     advance: Advance,
     force: bool = False,
 ) -> BuildReport:
-    lang, connection = language.lang, store.connection
+    lang = language.lang
     graph = store.category_graph(lang)
     distances, parts = grouping.grouped_parts(drafts, graph, language.settings, keep)
-    stored = {verb.lemma: digest for verb, digest in read_verbs(connection, lang).items()}
     edges = [edge_lengths([])]
-    sizes = dict.fromkeys(("verbs", "schemata", "frames", "compound_frames", "written"), 0)
+    sizes = dict.fromkeys(("verbs", "schemata", "frames", "compound_frames"), 0)
 
     def measured() -> Iterator[Entry]:
         for part in parts:
             edges.append(edge_lengths(grouping.schemata_of(part)))
             yield from part
 
-    def changed() -> Iterator[Entry]:
+    def counted() -> Iterator[tuple[Entry, bytes]]:
         for entry in curation.curated(lang, measured(), store.decisions(lang)):
             sizes["verbs"] += 1
             sizes["schemata"] += len(entry.schemata)
             sizes["frames"] += sum(len(each.frames) for each in entry.schemata)
             sizes["compound_frames"] += sum(len(each.compound_frames) for each in entry.schemata)
-            digest = stored.pop(entry.lemma, None)
-            if force or digest is None or digest != entry.digest():
-                sizes["written"] += 1
-                yield entry
-            else:
-                advance(1)
+            yield entry, b""
 
-    write_entries(connection, changed(), advance)
-    remove_entries(connection, lang, sorted(stored))
+    with store.entry_writer(lang, force=force, advance=advance) as writer:
+        writer.put(counted())
+        writer.remove_others()
     matrix = pl.DataFrame(distances, CATEGORIES, orient="row")
     tables = _written(store, {"distances": matrix, "edges": pl.concat(edges)})
     store.finish_build(lang, {**model, **tables})
-    return BuildReport(lang, **sizes, removed=len(stored), resting=(), categories=None)
+    return BuildReport(
+        lang, **sizes, written=writer.written, removed=writer.removed, resting=(), categories=None
+    )
 
 
 def _written(store: Store, tables: Tables) -> dict[str, str]:

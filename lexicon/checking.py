@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 from valgraph.configuring import read_by_other_rules
-from valgraph.cypher.entries import read_entries, read_verbs
 from valgraph.cypher.store import Store
 from valgraph.loader.profile import load_profile
 from valgraph.model.categories import KNOWN_CATEGORIES
@@ -14,13 +13,13 @@ from valgraph.model.garbage import seldom_collecting
 from valgraph.model.progress import Progress
 
 _TOLERANCE = 1e-3
-_VERBS_AT_ONCE = 200
+_CHANGED = "changed by something other than valgraph; `valgraph build --force` writes it anew"
 
 
 def check(store: Store, progress: Progress) -> list[str]:
     """Every broken invariant, in words. It holds the lock, so that no job is half-way."""
     with store.writing("check", progress), progress("Checking"), seldom_collecting():
-        strays = [f"{nodes:,} {fault}" for fault, nodes in store.connection.read("find_strays")]
+        strays = [f"{nodes:,} {fault}" for fault, nodes in store.strays().items()]
         return [*strays, *_of_tables(store), *_of_languages(store)]
 
 
@@ -43,9 +42,8 @@ def _of_languages(store: Store) -> Iterator[str]:
         if source.lang not in languages:
             yield f"source {source.name}: its language is missing; restore a backup"
     for lang, language in languages.items():
-        verbs = list(read_verbs(store.connection, lang))
         stored = sum(source.verb_uses for source in sources if source.lang == lang)
-        counted = sum(verb.count for verb in verbs)
+        counted = sum(verb.count for verb in store.verbs(lang))
         rivals = any(source.has_rivals for source in sources if source.lang == lang)
         linked = {end for link in store.category_graph(lang) for end in link[:2]}
         if apart := [name for name in KNOWN_CATEGORIES if name not in linked]:
@@ -62,23 +60,19 @@ def _of_languages(store: Store) -> Iterator[str]:
             rivals or math.isclose(counted, stored, abs_tol=_TOLERANCE)
         ):
             yield f"{lang}: the verbs have {figure(counted)} uses and the sources {figure(stored)}"
-        for start in range(0, len(verbs), _VERBS_AT_ONCE):
-            try:
-                for entry in read_entries(
-                    store.connection,
-                    [(lang, verb.lemma) for verb in verbs[start : start + _VERBS_AT_ONCE]],
-                ):
-                    yield from (
-                        f"{lang} {entry.lemma}: {fault}"
-                        for fault in _of_entry(entry.draft or entry)
-                    )
-            except DatabaseError as error:
-                yield f"{lang}: {error}"
+        for lemma, entry in store.verified_entries(lang):
+            faults = _of_entry(entry.draft or entry) if entry else [_CHANGED]
+            yield from (f"{lang} {lemma}: {fault}" for fault in faults)
 
 
 def _of_entry(entry: Entry) -> Iterator[str]:
     if sum(schema.count for schema in entry.schemata) > entry.count + _TOLERANCE:
         yield "its schemata have more uses than it has"
+    expressing = sorted(member for meaning in entry.meanings for member in meaning.members)
+    if expressing != sorted(
+        (each.key, place) for each in entry.schemata for place in range(len(each.compound_frames))
+    ):
+        yield "its compound frames do not each express exactly one meaning"
     for schema in entry.schemata:
         if sum(frame.count for frame in schema.frames) > schema.count + _TOLERANCE:
             yield f"the frames of {schema.key} have more uses than it has"

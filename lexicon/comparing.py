@@ -6,7 +6,6 @@ from valgraph import lookup
 from valgraph.analytics.differences import differences
 from valgraph.cypher.store import Store
 from valgraph.model.comparison import Difference, as_compared
-from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError, NotFoundError
 
 
@@ -32,24 +31,8 @@ def compare_sources(
         raise InputError("the two sources are in different languages")
     lang = langs.pop()
     entry = lookup.entry(store, verb, lang) if verb else None
-    rows = store.connection.read(
-        "read_source_counts",
-        lang=lang,
-        first=names[0],
-        second=names[1],
-        lemma=entry and entry.lemma,
-        keys=entry and [schema.key for schema in entry.schemata],  # `bać się` has only some
-        least=0 if verb else min_uses,
-    )
-    found = differences(
-        {
-            lemma: (
-                {key: tidy(count) for key, count, _ in schemata if count},
-                {key: tidy(count) for key, _, count in schemata if count},
-            )
-            for lemma, schemata in rows
-        }
-    )
+    counts = store.source_counts(lang, names[0], names[1], entry, 0 if verb else min_uses)
+    found = differences(counts)
     if verb:
         return _by_share(found)
     surest: dict[str, Difference] = {}

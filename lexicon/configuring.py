@@ -131,8 +131,6 @@ def rebuild(
             languages = [store.one_language(lang)]
         for language in languages:
             changes.check(language)
-        if force:
-            store.connection.write([("delete_orphans", {})])
         reports = []
         for language in languages:
             categories = changes.add_to_stored(store, language)

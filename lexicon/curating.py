@@ -14,7 +14,6 @@ from valgraph import building, lookup
 from valgraph.analytics import curation, proposals, repeats
 from valgraph.analytics.editing import edited
 from valgraph.analytics.revisions import check_revision
-from valgraph.cypher.entries import read_entries
 from valgraph.cypher.store import Store
 from valgraph.loader.decisions import read_proposals
 from valgraph.loader.files import InputFile
@@ -126,7 +125,7 @@ class _Sitting:
     def save(self) -> None:
         """Write the decisions and their entries in one transaction."""
         stale = {word[0] for word in self._new if self._takes_a_build(word)}
-        self._store.decide(self.made, [self._entry(word) for word in self._new], stale)
+        self._store.decide(self.made, [(self._entry(word), b"") for word in self._new], stale)
 
     def _takes_a_build(self, word: Word) -> bool:
         after = self._decisions(word)
@@ -238,7 +237,7 @@ class _Sitting:
 
     def _stored_entry(self, word: Word) -> Entry:
         if word not in self._entries:
-            found = read_entries(self._store.connection, [word])
+            found = self._store.entries([word])
             self._entries[word] = next(found, curation.blank(*word))
         return self._entries[word]
 
@@ -274,7 +273,7 @@ def _decided(
     """The draft and the decisions in force of each verb that has any."""
     for lang in langs:
         decided = dict(sorted(curation.by_verb(store.decisions(lang, only)).items()))
-        entries = read_entries(store.connection, [(lang, lemma) for lemma in decided])
+        entries = store.entries([(lang, lemma) for lemma in decided])
         drafts = {entry.lemma: entry.draft or entry for entry in entries}
         for lemma, decisions in decided.items():
             yield drafts.get(lemma) or curation.blank(lang, lemma), decisions

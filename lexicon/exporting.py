@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from valgraph import lookup
-from valgraph.cypher.entries import read_entries, read_verbs
 from valgraph.cypher.store import Store
 from valgraph.exports import selection
 from valgraph.exports.selection import Export, Selection
@@ -21,12 +20,10 @@ def chosen(
 ) -> Export:
     """What was asked for. Every name in it has been checked."""
     _bring_up_to_date(store, lang, progress)
-    sources, languages, connection = store.sources(), store.languages(), store.connection
+    sources, languages = store.sources(), store.languages()
     withheld = selection.named_sources(without_sentences, sources)
     if verbs is None:
-        named = dict.fromkeys(
-            sorted((v.lang, v.lemma) for v in read_verbs(connection, lang)), False
-        )
+        named = dict.fromkeys(((v.lang, v.lemma) for v in store.verbs(lang)), False)
     else:
         named = selection.named_verbs(verbs, lambda verb: lookup.entry(store, verb, lang))
     if not (keys := list(named)):  # or a wrong VALGRAPH_HOME would empty the last good export
@@ -34,10 +31,10 @@ def chosen(
     wanted = Selection(accepted, set(filter(named.get, keys)), withheld)
     if accepted:
         decided = {(each.lang, each.lemma) for each in store.decisions(lang)}
-        candidates = read_entries(connection, [key for key in keys if key in decided])
+        candidates = store.entries([key for key in keys if key in decided])
         keys = selection.accepted_verbs(candidates, wanted)
     graphs = {each: store.category_graph(each) for each in languages}
-    return Export(keys, read_entries(connection, keys), wanted, sources, graphs)
+    return Export(keys, store.entries(keys), wanted, sources, graphs)
 
 
 def _bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:

@@ -12,14 +12,14 @@ from valgraph.model.errors import InputError
 from valgraph.model.inventory import Inventory, Parts
 from valgraph.model.notation import EVERYDAY_CATEGORIES
 from valgraph.model.patterns import Finding, Match, Samples, Term, parse_pattern, write_pattern
-from valgraph.model.slots import SUBJECT_SLOTS, parse_slots, without_accents
+from valgraph.model.slots import parse_slots, without_accents
 
 _SUGGESTIONS = 5
 
 
 def inventory(store: Store, lang: str | None) -> Inventory:
     """The slots of a language, or of all."""
-    rows = store.connection.read("read_slots", lang=lang)
+    rows = store.slots(lang)
     return Inventory(
         tuple(slot for slot, _ in rows),
         {slot: tuple(sorted(adverbials)) for slot, adverbials in rows if adverbials},
@@ -28,7 +28,7 @@ def inventory(store: Store, lang: str | None) -> Inventory:
 
 def samples(store: Store, lang: str) -> Samples | None:
     """What examples can be made of, unless the language has no schema."""
-    rows = store.connection.read("read_samples", lang=lang, subjects=SUBJECT_SLOTS)
+    rows = store.samples(lang)
     return Samples(*rows[0]) if rows else None
 
 
@@ -43,7 +43,7 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
 
     # Reading every word of the lexicon is slow, so it waits until nothing was found.
     if not total and any(term.word for term in terms):
-        words = store.connection.read("read_words", lang=lang)[0]["words"]
+        words = store.words(lang)
         for typed, own in zip(written, readings, strict=True):
             if own[0].word and own[0].word not in words:
                 own[:1] = _word_readings(own[0], words)
@@ -153,8 +153,7 @@ def _search(
                 "word": term.word,
             }
         )
-    rows = store.connection.read(
-        "find_schemata",
+    rows = store.find(
         hint=max(hints, key=len),
         terms=wanted,
         distinct=len({term.slot for term in terms if term.slot}),

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 from valgraph import exporting, exports, finding, lookup, querying
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
-from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
 from valgraph.cypher.store import Store
 from valgraph.model.address import Address
 from valgraph.model.categories import KNOWN_CATEGORIES
@@ -62,13 +61,25 @@ class Lexicon:
     @cached_property
     def _store(self) -> Store:
         if self._address:
-            return Store(Connection(self._address))
+            return self._opened(self._address)
         server = LocalServer(self._home)
         try:
-            return Store(Connection(server.start(self._progress)))
+            return self._opened(server.start(self._progress))
         except HaltedError:
             server.stop(at_once=True)
-            return Store(Connection(server.start(self._progress)))
+            return self._opened(server.start(self._progress))
+
+    def _opened(self, address: Address) -> Store:
+        store = Store(Connection(address))
+        try:
+            if store.is_outdated():
+                from valgraph import migrating
+
+                migrating.migrate(store, self._progress)
+        except BaseException:
+            store.connection.close()
+            raise
+        return store
 
     def _code(self, lang: str) -> str:
         """The language's usual code, unless the lexicon keeps something under the one given."""
@@ -197,14 +208,11 @@ class Lexicon:
 
     def verbs(self, lang: str | None = None) -> list[Verb]:
         """The verbs that have an entry, by language and lemma."""
-        verbs = read_verbs(self._store.connection, self._language(lang))
-        return sorted(verbs, key=lambda verb: (verb.lang, verb.lemma))
+        return self._store.verbs(self._language(lang))
 
     def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
         """The verbs whose lemma holds the text, case and accents aside, the best first."""
-        return search_verbs(
-            self._store.connection, parse_headword(text)[0], self._language(lang), limit
-        )
+        return self._store.search(parse_headword(text)[0], self._language(lang), limit)
 
     def entry(self, verb: str, lang: str | None = None) -> Entry:
         """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker."""
@@ -341,9 +349,7 @@ class Lexicon:
 
     def entries(self, lang: str | None = None) -> Iterator[Entry]:
         """Every entry, by language and lemma, read a few at a time."""
-        return read_entries(
-            self._store.connection, [(verb.lang, verb.lemma) for verb in self.verbs(lang)]
-        )
+        return self._store.entries([(verb.lang, verb.lemma) for verb in self.verbs(lang)])
 
     def export(
         self,
@@ -398,7 +404,7 @@ class Lexicon:
 
         def read(lemmas: set[str] | None) -> Iterator[Entry]:
             verbs = [verb for verb in wanted if lemmas is None or verb[1] in lemmas]
-            return read_entries(self._store.connection, verbs)
+            return self._store.entries(verbs)
 
         with seldom_collecting():
             return evaluating.evaluate(read, golds, lang=lang, category_graph=graph, **options)

@@ -2,7 +2,6 @@
 
 import difflib
 
-from valgraph.cypher.entries import read_entries, read_verbs, search_verbs
 from valgraph.cypher.store import Store
 from valgraph.model.decisions import merged_lemmas
 from valgraph.model.entry import Entry
@@ -14,14 +13,14 @@ def entry(store: Store, verb: str, lang: str | None) -> Entry:
     """The entry of that lemma, or of the only one that differs from it just in its accents."""
     lemma, reflexive = parse_headword(verb)
     langs = [lang] if lang else list(store.languages())
-    found = list(read_entries(store.connection, [(each, lemma) for each in langs]))
+    found = list(store.entries([(each, lemma) for each in langs]))
     if not found and not _merged_into(store, lemma, lang):
         alike = [
             (each.lang, each.lemma)
-            for each in search_verbs(store.connection, lemma, lang)
+            for each in store.search(lemma, lang)
             if without_accents(each.lemma) == without_accents(lemma)
         ]
-        found = list(read_entries(store.connection, alike if len(alike) == 1 else []))
+        found = list(store.entries(alike if len(alike) == 1 else []))
     if not found:
         raise NotFoundError(not_found(store, lemma, lang))
     if len(found) > 1:
@@ -43,7 +42,7 @@ def not_found(store: Store, lemma: str, lang: str | None) -> str:
     """Why there is no such entry, and what may have been meant."""
     if right := _merged_into(store, lemma, lang):
         return f"there is no verb {lemma!r}: it was merged into {right}"
-    lemmas = sorted({verb.lemma for verb in read_verbs(store.connection, lang)})
+    lemmas = sorted({verb.lemma for verb in store.verbs(lang)})
     if not lemmas:
         what = f"has nothing for {lang}" if lang else "is empty"
         return f"the lexicon {what}; run `valgraph demo`, or add a corpus with `valgraph load`"

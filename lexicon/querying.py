@@ -6,7 +6,6 @@ from typing import Any
 
 from valgraph import lookup
 from valgraph.cypher import texts
-from valgraph.cypher.entries import search_verbs
 from valgraph.cypher.store import Store
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError, NotFoundError
@@ -58,6 +57,6 @@ def _key(text: str) -> str:
 def _headword(store: Store, verb: str, lang: str | None) -> str:
     """The stored lemma. The queries take `się` after it for any language's reflexive marker."""
     lemma, reflexive = parse_headword(verb)
-    if lemma not in (each.lemma for each in search_verbs(store.connection, lemma, lang, 1)):
+    if lemma not in (each.lemma for each in store.search(lemma, lang, 1)):
         lemma = lookup.entry(store, lemma, lang).lemma
     return lemma + " się" * reflexive

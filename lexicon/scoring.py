@@ -7,7 +7,6 @@ from functools import lru_cache
 from valgraph import building
 from valgraph.analytics.curation import blank
 from valgraph.analytics.plausibility import Fit, Nouns, fit_of
-from valgraph.cypher.entries import read_entries
 from valgraph.cypher.store import Store
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
@@ -25,7 +24,7 @@ class Scorer:
 
         @lru_cache(_ENTRIES_KEPT)
         def entry(lemma: str) -> Entry:
-            return next(read_entries(store.connection, [(lang, lemma)]), blank(lang, lemma))
+            return next(store.entries([(lang, lemma)]), blank(lang, lemma))
 
         self._entry = entry
 

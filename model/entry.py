@@ -246,7 +246,7 @@ class Entry(Struct, frozen=True):
     @property
     def revision(self) -> str:
         """An opaque name for the entry as it stands, which a decision about it can carry."""
-        return f"{self.count:f}@{self.digest()}"
+        return f"{self.count:f}@{hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:32]}"
 
     def main_frames(self, meaning: Meaning) -> tuple[str, tuple[str, ...]]:
         """The schema and the frames of a meaning's commonest compound frame: its lasting name."""
@@ -289,7 +289,3 @@ class Entry(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return f"<Entry {self.lang} {self.lemma!r}: {len(self.schemata)} schemata>"
-
-    def digest(self) -> str:
-        """A fingerprint that changes whenever anything in the entry does."""
-        return hashlib.sha256(msgspec.msgpack.encode(self)).hexdigest()[:32]

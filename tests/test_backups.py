@@ -108,8 +108,8 @@ def test_a_newer_or_damaged_backup_is_refused_untouched(lexicon, write, tmp_path
                 new.writestr(name, json.dumps(manifest) if is_manifest else old.read(name))
         return tmp_path / "new.zip"
 
-    with pytest.raises(FormatError, match="format 2"):
-        lexicon.restore(edited(format=2, sources="of another shape"), replace=True)
+    with pytest.raises(FormatError, match="format 99"):
+        lexicon.restore(edited(format=99, sources="of another shape"), replace=True)
     with pytest.raises(InputError, match="a language is missing"):
         lexicon.restore(edited(languages=[]), replace=True)
     with pytest.raises(InputError, match="no such file"):

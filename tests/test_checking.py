@@ -5,14 +5,32 @@ import json
 import pytest
 from corpora import READING, SHOPPING, exported, random_counts
 
-# Each kind of damage, and what `check` says of it. The first six touch only what builds derive.
+CHANGED = "other than valgraph"
+# Each kind of damage, and what `check` says of it. These touch only what builds derive.
+TO_ENTRIES = (
+    ("MATCH (f:Frame) WITH f LIMIT 1 SET f.count = 99", CHANGED),
+    ("MATCH (:Frame)-[r:PART_OF]->() WITH r LIMIT 1 DELETE r", CHANGED),
+    ("MATCH (:Frame)-[r:SELECTS]->() WITH r LIMIT 1 DELETE r", CHANGED),
+    ("MATCH (:CompoundFrame)-[r:SELECTS]->() WITH r LIMIT 1 SET r.count = 99", CHANGED),
+    ("MATCH (f:Frame)-[:PART_OF]->(c) WITH f, c LIMIT 1 CREATE (f)-[:PART_OF]->(c)", CHANGED),
+    ("MATCH ()-[r:EXPRESSES]->() WITH r LIMIT 1 DELETE r", CHANGED),
+    ("MATCH (v:Verb) SET v.listed = 99", CHANGED),
+    ("MATCH (p:Packed) SET p.placing = $bytes", CHANGED),
+    ("MATCH (p:Packed) SET p.entry = $bytes", CHANGED),
+    ("MATCH (m:Meaning) WITH m LIMIT 1 DETACH DELETE m", CHANGED),
+    (
+        "MATCH (s:Schema)-->(f:Frame) WITH s, f LIMIT 1"
+        " CREATE (s)-[:HAS_FRAME]->(twin:Valgraph:Frame) SET twin = properties(f)",
+        CHANGED,
+    ),
+    (
+        "MATCH (s:Schema), (f:Frame) WHERE NOT (s)-->(f) CREATE (s)-[:HAS_FRAME]->(f)",
+        "Frame nodes that are not of exactly one Schema",
+    ),
+    ("MATCH ()-[r:HAS_EXAMPLE]->() WITH r LIMIT 1 DELETE r", "exactly one Schema"),
+    ("MATCH (v:Verb {lemma: 'sprzedać'}) DETACH DELETE v", "exactly one Verb"),
+)
 DAMAGE = (
-    ("MATCH (f:Frame) WITH f LIMIT 1 SET f.count = 99", "other than valgraph"),
-    ("MATCH (:Frame)-[r:PART_OF]->() WITH r LIMIT 1 DELETE r", "exactly one compound frame"),
-    ("MATCH (:Frame)-[r:SELECTS]->() WITH r LIMIT 1 DELETE r", "do not select"),
-    ("MATCH ()-[r:EXPRESSES]->() WITH r LIMIT 1 DELETE r", "exactly one meaning"),
-    ("MATCH ()-[r:HAS_EXAMPLE]->() WITH r LIMIT 1 DELETE r", "exactly one schema"),
-    ("MATCH (v:Verb {lemma: 'sprzedać'}) DETACH DELETE v", "exactly one verb"),
     ("MATCH (s:Source) SET s.verb_uses = s.verb_uses + 1", "uses and the sources"),
     ("MATCH (l:Language) SET l.stale = true", "wait for a build"),
     ("MATCH (c:Category {name: 'shape'}) DETACH DELETE c", "category graph lacks shape"),
@@ -30,11 +48,20 @@ def test_check_finds_damage(lexicon, write, cypher, damage, fault):
     assert fault in "\n".join(lexicon.check())
 
 
+def test_a_forced_build_mends_each_kind_of_damage_that_check_finds(lexicon, write, cypher):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    for damage, fault in TO_ENTRIES:
+        cypher(damage, bytes=b"junk")
+        assert fault in "\n".join(lexicon.check()), damage
+        lexicon.build(force=True)
+        assert lexicon.check() == [], damage
+
+
 def test_check_exits_with_8_until_a_build_has_mended_the_entries(lexicon, valgraph, write, cypher):
     lexicon.load(write("a.conllu", SHOPPING), "pl")
     before = exported(lexicon)
-    for damage, _ in DAMAGE[:6]:
-        cypher(damage)
+    for damage, _ in TO_ENTRIES:
+        cypher(damage, bytes=b"junk")
     done = valgraph("check", "--json", fails=True)
     assert (done.returncode, len(json.loads(done.stdout)["faults"]) > 3) == (8, True)
     lexicon.build(force=True)

@@ -348,7 +348,7 @@ def test_eight_readers_see_only_whole_entries(lexicon, address, write):
         with Lexicon(address) as reader:
             while not over.wait(0.1):
                 for entry in (*reader.entries(), reader.entry("kupić")):
-                    seen[entry.digest()] = entry
+                    seen[entry.revision] = entry
                 assert {row["verb"] for row in reader.query("verbs")} >= {"kupić"}
                 assert names(reader)[0] == "a"
         return list(seen.values())
@@ -363,7 +363,7 @@ def test_eight_readers_see_only_whole_entries(lexicon, address, write):
             over.set()
         seen = [entry for each in readers for entry in each]
     assert all(any(entry in state for state in states) for entry in seen)
-    assert len({entry.digest() for entry in seen if entry.lemma == "kupić"}) > 1
+    assert len({entry.revision for entry in seen if entry.lemma == "kupić"}) > 1
 
 
 def test_a_scheduler_gets_json_exit_codes_and_a_quiet_log(valgraph, write, cypher):
@@ -384,7 +384,7 @@ def test_a_scheduler_gets_json_exit_codes_and_a_quiet_log(valgraph, write, cyphe
 
     assert (code("lode"), code("load", "--lang", "pl"), code("show", "kupić")) == (2, 3, 4)
     assert code("query", "CREATE ()") == 5
-    cypher("MATCH (lexicon:Lexicon) SET lexicon.format = 2")
+    cypher("MATCH (lexicon:Lexicon) SET lexicon.format = 99")
     assert code("sources") == 7
 
 

@@ -126,13 +126,16 @@ def test_coverage_does_not_count_users_own_links(shopping, cypher):
     assert shopping.query("coverage") == before
 
 
-def test_an_entry_that_does_not_match_its_digest_is_never_shown(shopping, cypher):
+def test_an_entry_is_read_from_its_packed_form_and_never_shown_damaged(shopping, cypher):
     before = shopping.entry("kupić")
     cypher("MATCH (f:Frame) SET f.count = 99")
-    with pytest.raises(DatabaseError, match="build --force"):
-        shopping.entry("kupić")
-    shopping.build(force=True)
     assert shopping.entry("kupić") == before
+    for damage in ("SET p.entry = $junk", "DETACH DELETE p"):
+        cypher(f"MATCH (p:Packed) {damage}", junk=b"junk")
+        with pytest.raises(DatabaseError, match="build --force"):
+            shopping.entry("kupić")
+        shopping.build(force=True)
+        assert shopping.entry("kupić") == before
 
 
 def test_a_newer_format_is_refused_untouched(shopping, cypher, address, write):

@@ -1,3 +1,3 @@
-// Which format is the stored lexicon in? No row means that there is none yet.
+// Which format is the stored lexicon in, and from which is it being migrated? No row: there is none.
 MATCH (lexicon:Valgraph {uid: 'lexicon'})
-RETURN lexicon.format AS format
+RETURN lexicon.format AS format, lexicon.migrating_from AS migrating_from

@@ -4,7 +4,8 @@ GraphML has no lists, so those are JSON. `labels` is a node's kind and `label` a
 `label` is its caption.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from html import escape
 from itertools import islice
 from pathlib import Path
@@ -12,38 +13,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from valgraph.cypher.records import Row, entry_row
+from valgraph.cypher.graph import KINDS, Node, category_uid, projection
 from valgraph.destinations import output
-from valgraph.exports.selection import Export, VerbKey
+from valgraph.exports.selection import Export
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.characters import legible
-from valgraph.model.entry import Entry, Schema
 from valgraph.model.paths import PathLike
 from valgraph.overwriting import beginning
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_PROPERTIES = {
-    "node": {
-        "string": "labels label name lang lemma verb_class comments key slots typed_slots status "
-        "opinion reason target in_dictionary sources source_counts evidence evidence_counts "
-        "fillers filler_slots filler_counts filler_scores categories category_slots "
-        "category_counts profile_slots strengths concepts text source sentence_id spans "
-        "starts ends",
-        "double": "count score verb_uses",
-        "long": "position sentences words",
-        "boolean": "pinned",
-    },
-    "edge": {
-        "string": "label lang slot first_slot second_slot kind fillers",
-        "double": "count distance similarity score",
-        "long": "position",
-    },
-}
-_TYPES = {
-    owner: {name: kind for kind, names in kinds.items() for name in names.split()}
-    for owner, kinds in _PROPERTIES.items()
+_TYPE_NAMES = {str: "string", list: "string", float: "double", int: "long", bool: "boolean"}
+_LINKS = [link for kind in KINDS.values() for link in kind.links.values()]
+_TYPES: dict[str, dict[str, type]] = {
+    "node": {"labels": str, "label": str}
+    | {name: each for kind in KINDS.values() for name, each in kind.exported.items()},
+    "edge": {"label": str}
+    | {name: each for link in _LINKS for name, each in link.properties.items()},
 }
 # APOC finds these two by their ids. Every other id begins with its owner, to be unique.
 _KEYS = {
@@ -62,10 +49,7 @@ class _Element(NamedTuple):
     properties: Mapping[str, Any]
 
     def declared(self) -> Iterator[tuple[str, Any]]:
-        types = _TYPES[self.owner]
-        return (
-            each for each in self.properties.items() if each[1] is not None and each[0] in types
-        )
+        return (each for each in self.properties.items() if each[1] is not None)
 
 
 def write_graphml(export: Export, path: PathLike | None) -> None:
@@ -87,16 +71,13 @@ def as_networkx(export: Export) -> "nx.MultiDiGraph[str]":
     """The graph in memory, as networkx would read it from the file."""
     import networkx as nx
 
-    readers: dict[str, Callable[[Any], Any]] = {
-        "string": lambda value: legible(_text(value)),
-        "double": float,
-        "long": int,
-        "boolean": bool,
-    }
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(node_default={}, edge_default={})
     for element in _elements(export):
         types = _TYPES[element.owner]
-        data = {name: readers[types[name]](value) for name, value in element.declared()}
+        data = {
+            name: legible(_text(value)) if types[name] in (str, list) else types[name](value)
+            for name, value in element.declared()
+        }
         if element.owner == "node":
             graph.add_node(element.ids[0], **data)
         else:
@@ -109,7 +90,7 @@ def _header() -> Iterator[str]:
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, types in _TYPES.items():
         for name, kind in types.items():
-            attributes = f'for="{owner}" attr.name="{name}" attr.type="{kind}"'
+            attributes = f'for="{owner}" attr.name="{name}" attr.type="{_TYPE_NAMES[kind]}"'
             yield f'<key id="{_KEYS[owner][name]}" {attributes}/>\n'
     yield _GRAPH
 
@@ -130,79 +111,53 @@ def _text(value: Any) -> str:
 
 
 def _elements(export: Export) -> Iterator[_Element]:
-    yield from _shared(export)
-    nodes: dict[VerbKey, str] = {}
-    links: list[tuple[str, VerbKey, float]] = []
-    for number, entry in enumerate(export.entries()):
-        verb = nodes[entry.lang, entry.lemma] = f"v{number}"
-        links += ((verb, (entry.lang, lemma), value) for lemma, value in entry.similar.items())
-        yield from _entry(verb, entry)
-    for verb, other, similarity in links:
-        if other in nodes:
-            yield _edge(verb, "SIMILAR_TO", nodes[other], similarity=similarity)
-
-
-def _shared(export: Export) -> Iterator[_Element]:
+    """The nodes and the edges. An edge comes after its ends, and only if both are exported."""
     langs = export.langs
+    lasting = {category_uid(name): name for name in CATEGORIES}
     for name in CATEGORIES:
         yield _node(name, "Category", name, {"name": name})
     for lang in langs:
         for first, second, distance in export.category_graphs.get(lang, ()):
-            yield _edge(first, "SIMILAR_TO", second, lang=lang, distance=distance)
+            yield _edge("Category", first, second, ("SIMILAR_TO", second, lang, distance))
     for number, source in enumerate(each for each in export.sources if each.lang in langs):
         yield _node(f"source{number}", "Source", source.name, msgspec.structs.asdict(source))
+    to_later_verbs = []
+    for number, entry in enumerate(export.entries()):
+        verb = projection(entry)
+        lasting[verb.address] = f"v{number}"
+        nodes = list(_numbered(verb, f"v{number}"))
+        ids = {node.address: id for id, node in nodes}
+        for id, node in nodes:
+            yield _node(id, node.label, node.caption, node.properties)
+        for id, node in nodes:
+            for part in node.parts.values():
+                owned_by = KINDS[part.label].owned_by
+                yield _Element("edge", (id, ids[part.address]), {"label": owned_by})
+            for link in node.links:
+                if target := ids.get(link[1]) or lasting.get(link[1]):
+                    yield _edge(node.label, id, target, link)
+                else:
+                    to_later_verbs.append((node.label, id, link))
+    for label, id, link in to_later_verbs:
+        if link[1] in lasting:
+            yield _edge(label, id, lasting[link[1]], link)
 
 
-def _entry(verb: str, entry: Entry) -> Iterator[_Element]:
-    row = entry_row(entry)
-    yield _node(verb, "Verb", entry.lemma, row["properties"])
-    for place, meaning in enumerate(row["meanings"]):
-        yield _node(f"{verb}.m{place}", "Meaning", meaning["label"], meaning)
-        yield _edge(verb, "HAS_MEANING", f"{verb}.m{place}")
-    for place, dropped in enumerate(row["dropped"]):
-        yield _node(f"{verb}.d{place}", "DroppedSchema", dropped["key"], dropped)
-        yield _edge(verb, "HAS_DROPPED", f"{verb}.d{place}")
-    for place, schema in enumerate(entry.schemata):
-        yield from _schema(verb, f"{verb}.s{place}", schema, row["schemata"][place])
-    for each in row["alternations"]:
-        first, second = (f"{verb}.s{place}" for place in each["ends"])
-        yield _edge(first, "ALTERNATES_WITH", second, **each["properties"])
+def _numbered(node: Node, id: str) -> Iterator[tuple[str, Node]]:
+    """A node and its parts with their ids: `v0.s1.f2` is a verb's second schema's third frame."""
+    yield id, node
+    seen: Counter[str] = Counter()
+    for part in node.parts.values():
+        letter = part.label[0].lower()
+        yield from _numbered(part, f"{id}.{letter}{seen[letter]}")
+        seen[letter] += 1
 
 
-def _schema(verb: str, node: str, schema: Schema, row: Row) -> Iterator[_Element]:
-    yield _node(node, "Schema", schema.key, row["properties"])
-    yield _edge(verb, "HAS_SCHEMA", node)
-    for place, compound in enumerate(schema.compound_frames):
-        own = f"{node}.c{place}"
-        label = "|".join(map(",".join, compound.categories.values()))
-        yield _node(own, "CompoundFrame", label, {"position": place, "count": compound.count})
-        yield _edge(node, "HAS_COMPOUND", own)
-        for slot, counts in compound.categories.items():
-            for name, count in counts.items():
-                yield _edge(own, "SELECTS", name, slot=slot, count=count)
-        for meaning in row["compounds"][place]["meaning"]:
-            yield _edge(own, "EXPRESSES", f"{verb}.m{meaning}")
-    for place, frame in enumerate(schema.frames):
-        own, names = f"{node}.f{place}", list(frame.categories.values())
-        properties = {"position": place, "count": frame.count, "categories": names}
-        yield _node(own, "Frame", frame.key, properties)
-        yield _edge(node, "HAS_FRAME", own)
-        yield _edge(own, "PART_OF", f"{node}.c{row['frames'][place]['compound']}")
-        for slot, name in frame.categories.items():
-            yield _edge(own, "SELECTS", name, slot=slot)
-    for first, second, distance in schema.tree:
-        yield _edge(f"{node}.f{first}", "SIMILAR_TO", f"{node}.f{second}", distance=distance)
-    for place, example in enumerate(row["examples"]):
-        own = f"{node}.e{place}"
-        yield _node(own, "Example", example["properties"]["text"], example["properties"])
-        yield _edge(node, "HAS_EXAMPLE", own)
-        for illustrated in example["compound"]:
-            yield _edge(own, "ILLUSTRATES", f"{node}.c{illustrated}")
+def _node(id: str, label: str, caption: str, properties: Mapping[str, Any]) -> _Element:
+    exported = {name: properties.get(name) for name in KINDS[label].exported}
+    return _Element("node", (id,), {"labels": f":{label}", "label": caption} | exported)
 
 
-def _node(node: str, kind: str, label: str, properties: Mapping[str, Any]) -> _Element:
-    return _Element("node", (node,), {"labels": f":{kind}", "label": label, **properties})
-
-
-def _edge(source: str, kind: str, target: str, /, **properties: Any) -> _Element:
-    return _Element("edge", (source, target), {"label": kind, **properties})
+def _edge(label: str, source: str, target: str, link: tuple[Any, ...]) -> _Element:
+    properties = dict(zip(KINDS[label].links[link[0]].properties, link[2:], strict=True))
+    return _Element("edge", (source, target), {"label": link[0]} | properties)

@@ -1,0 +1,306 @@
+"""The shape of the graph, and an entry's projection onto it.
+
+Writing, deleting, `check` and the exports of the graph all follow from this file. To add a
+property, a link or a kind of node, declare it in `KINDS` and give it a value in `projection`.
+
+A property cannot hold a map, so a map is stored as lists that run in parallel.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+
+from valgraph.model.entry import Count, Entry, Schema, tidy
+from valgraph.model.slots import without_accents
+
+_LEAST_FOR_A_NODE = 5
+
+
+class Link(NamedTuple):
+    """A type of relationship: the label that it leads to, and its properties with their types."""
+
+    target: str
+    properties: Mapping[str, type] = {}
+
+
+class Kind(NamedTuple):
+    """A label's properties and the relationships that start at it.
+
+    The exports have the `exported` properties. The `unexported` are documented for Cypher alone,
+    and the `bookkeeping` not at all. A node with an `owner` is a part of an entry: it hangs on one
+    node of that label by a relationship of the type `owned_by`.
+    """
+
+    exported: Mapping[str, type]
+    unexported: tuple[str, ...] = ()
+    bookkeeping: tuple[str, ...] = ()
+    owner: str = ""
+    owned_by: str = ""
+    links: Mapping[str, Link] = {}
+
+    @property
+    def properties(self) -> tuple[str, ...]:
+        """Every property. `part` is the key that tells a node from its siblings."""
+        own = (*self.exported, *self.unexported, *self.bookkeeping)
+        return (*own, "part") if self.owner else own
+
+
+def _typed(kind: type, names: str) -> dict[str, type]:
+    return dict.fromkeys(names.split(), kind)
+
+
+_COUNTED = {"position": int, "count": float}
+_VERDICT = (
+    _typed(str, "key status reason target opinion in_dictionary")
+    | _typed(float, "count score")
+    | _typed(list, "sources source_counts")
+)
+_ALTERNATION = _typed(str, "first_slot second_slot kind") | {"score": float, "fillers": list}
+
+# An owner comes before its parts.
+KINDS = {
+    "Category": Kind(
+        {"name": str}, links={"SIMILAR_TO": Link("Category", {"lang": str, "distance": float})}
+    ),
+    "Source": Kind(
+        _typed(str, "name lang") | _typed(int, "sentences words") | {"verb_uses": float}
+    ),
+    "Verb": Kind(
+        _typed(str, "lang lemma verb_class") | {"count": float, "comments": list},
+        unexported=("plain", "listed", "known", "guessed"),
+        bookkeeping=("digest",),
+        links={"SIMILAR_TO": Link("Verb", {"similarity": float})},
+    ),
+    "Packed": Kind({}, bookkeeping=("entry", "placing"), owner="Verb", owned_by="HAS_PACKED"),
+    "Meaning": Kind(_COUNTED | {"label": str}, owner="Verb", owned_by="HAS_MEANING"),
+    "DroppedSchema": Kind(_VERDICT, owner="Verb", owned_by="HAS_DROPPED"),
+    "Schema": Kind(
+        _VERDICT
+        | {"position": int}
+        | _typed(list, "slots typed_slots evidence evidence_counts")
+        | _typed(list, "filler_slots fillers filler_counts filler_scores")
+        | _typed(list, "category_slots categories category_counts")
+        | _typed(list, "profile_slots strengths concepts"),
+        unexported=("known", "guessed"),
+        bookkeeping=("digest",),  # of its parts, which are not even read while it stays the same
+        owner="Verb",
+        owned_by="HAS_SCHEMA",
+        links={"ALTERNATES_WITH": Link("Schema", _ALTERNATION | {"position": int})},
+    ),
+    "CompoundFrame": Kind(
+        _COUNTED,
+        owner="Schema",
+        owned_by="HAS_COMPOUND",
+        links={
+            "SELECTS": Link("Category", {"slot": str, "count": float}),
+            "EXPRESSES": Link("Meaning"),
+        },
+    ),
+    "Frame": Kind(
+        _COUNTED | {"categories": list},
+        unexported=("head_slots", "heads", "head_counts"),
+        owner="Schema",
+        owned_by="HAS_FRAME",
+        links={
+            "PART_OF": Link("CompoundFrame"),
+            "SELECTS": Link("Category", {"slot": str}),
+            "SIMILAR_TO": Link("Frame", {"distance": float}),
+        },
+    ),
+    "Example": Kind(
+        _typed(str, "text source sentence_id")
+        | {"position": int, "pinned": bool}
+        | _typed(list, "spans starts ends"),
+        bookkeeping=("frame",),
+        owner="Schema",
+        owned_by="HAS_EXAMPLE",
+        links={"ILLUSTRATES": Link("CompoundFrame")},
+    ),
+}
+PARTS = {label: kind for label, kind in KINDS.items() if kind.owner}
+
+
+class Node(msgspec.Struct, gc=False):
+    """A node that an entry should have. `caption` is what a drawing calls it.
+
+    Its `address` lasts from build to build: a uid, or its owner's address with its label and key.
+    Each of its `links` is a type, an address, and the values of the type's declared properties.
+    """
+
+    label: str
+    address: str
+    caption: str
+    properties: dict[str, Any]
+    links: list[tuple[Any, ...]] = []
+    parts: dict[str, "Node"] = {}
+
+    def add(self, label: str, key: str, caption: str, properties: dict[str, Any]) -> "Node":
+        """Give the node a part. Siblings with the same key are told apart by their order."""
+        while (address := f"{self.address}\n{label} {key}") in self.parts:
+            key += "'"
+        properties["part"] = key
+        part = self.parts[address] = Node(label, address, caption, properties)
+        return part
+
+    def part(self, label: str, key: str | None) -> "Node | None":
+        """The part that was added with that key."""
+        return self.parts.get(f"{self.address}\n{label} {key}")
+
+
+def verb_uid(lang: str, lemma: str) -> str:
+    """The lasting key of a verb's node."""
+    return f"verb:{lang}:{lemma}"
+
+
+def category_uid(name: str) -> str:
+    """The lasting key of a category's node."""
+    return f"category:{name}"
+
+
+def digest(*contents: bytes) -> str:
+    """A hash of stored forms."""
+    return hashlib.sha256(msgspec.msgpack.encode(contents)).hexdigest()[:24]
+
+
+def projection(entry: Entry) -> Node:
+    """The verb's node, with all that hangs on it. A blank entry gives a bare verb."""
+    own = {"lang": entry.lang, "lemma": entry.lemma, "count": entry.count}
+    verb = Node("Verb", verb_uid(entry.lang, entry.lemma), entry.lemma, own)
+    if entry.is_blank:
+        return verb
+    profiles = [each for schema in entry.schemata for each in schema.profiles.values()]
+    verb.properties |= {
+        "listed": tidy(sum(schema.count for schema in entry.schemata)),
+        "known": tidy(sum(each.known for each in profiles)),
+        "guessed": tidy(sum(each.guessed for each in profiles)),
+        "plain": without_accents(entry.lemma),
+        "verb_class": entry.verb_class,
+        "comments": list(entry.comments) or None,
+    }
+    for lemma, similarity in entry.similar.items():
+        verb.links.append(("SIMILAR_TO", verb_uid(entry.lang, lemma), similarity))
+    meanings: dict[tuple[str, int], str] = {}
+    for place, meaning in enumerate(entry.meanings):
+        own = {"position": place, "label": meaning.label, "count": meaning.count}
+        node = verb.add("Meaning", str(place), meaning.label, own)
+        meanings |= dict.fromkeys(meaning.members, node.address)
+    for schema in entry.dropped:
+        # Most observed schemata are a kept one with some adjuncts, seen once or twice.
+        if schema.count >= _LEAST_FOR_A_NODE or schema.target is None:
+            verb.add("DroppedSchema", schema.key, schema.key, _verdict(schema))
+    schemata = {}
+    for place, schema in enumerate(entry.schemata):
+        own = _verdict(schema) | _contents(schema) | {"position": place}
+        node = schemata[schema.key] = verb.add("Schema", schema.key, schema.key, own)
+        _add_parts(node, schema, meanings)
+        node.properties["digest"] = digest(msgspec.msgpack.encode(node.parts))
+    for place, each in enumerate(entry.alternations):
+        values = each.first_slot, each.second_slot, each.kind, each.score, list(each.fillers), place
+        schemata[each.first].links.append(
+            ("ALTERNATES_WITH", schemata[each.second].address, *values)
+        )
+    return verb
+
+
+def _add_parts(owner: Node, schema: Schema, meanings: Mapping[tuple[str, int], str]) -> None:
+    own: dict[str, Any]
+    keys = [frame.key for frame in schema.frames]
+    compounds: dict[int, str] = {}
+    for place, compound in enumerate(schema.compound_frames):
+        # Its first frame in the alphabet names it, since counts do not change which that is.
+        key = min(map(keys.__getitem__, compound.frames), default="")
+        caption = "|".join(map(",".join, compound.categories.values()))
+        node = owner.add(
+            "CompoundFrame", key, caption, {"position": place, "count": compound.count}
+        )
+        compounds |= dict.fromkeys(compound.frames, node.address)
+        for slot, counts in compound.categories.items():
+            for name, count in counts.items():
+                node.links.append(("SELECTS", category_uid(name), slot, count))
+        if meaning := meanings.get((schema.key, place)):
+            node.links.append(("EXPRESSES", meaning))
+    frames = []
+    for place, (key, frame) in enumerate(zip(keys, schema.frames, strict=True)):
+        own = {"position": place, "count": frame.count, "categories": [*frame.categories.values()]}
+        if frame.heads:
+            own["head_slots"], own["heads"], own["head_counts"] = _columns(frame.heads)
+        frames.append(node := owner.add("Frame", key, key, own))
+        node.links.append(("PART_OF", compounds[place]))
+        for slot, name in frame.categories.items():
+            node.links.append(("SELECTS", category_uid(name), slot))
+    for first, second, distance in schema.tree:
+        frames[first].links.append(("SIMILAR_TO", frames[second].address, distance))
+    for place, example in enumerate(schema.examples):
+        own = {
+            "text": example.text,
+            "source": example.source,
+            "sentence_id": example.sentence_id,
+            "position": place,
+            "frame": example.frame,
+            "pinned": example.pinned or None,
+            "spans": [span.label for span in example.spans],
+            "starts": [span.start for span in example.spans],
+            "ends": [span.end for span in example.spans],
+        }
+        key = digest(msgspec.json.encode((example.text, example.spans)))[:12]
+        node = owner.add("Example", key, example.text, own)
+        if example.frame is not None:
+            node.links.append(("ILLUSTRATES", compounds[example.frame]))
+
+
+def _verdict(schema: Schema) -> dict[str, Any]:
+    return {
+        "key": schema.key,
+        "count": schema.count,
+        "status": schema.status,
+        "score": schema.score,
+        "reason": schema.reason,
+        "target": schema.target,
+        "opinion": schema.opinion,
+        "in_dictionary": schema.in_dictionary,
+        "sources": list(schema.sources),
+        "source_counts": _alike(schema.sources.values()),
+    }
+
+
+def _contents(schema: Schema) -> dict[str, Any]:
+    slots, lemmas, counts = _columns(schema.fillers)
+    category_slots, categories, category_counts = _columns(schema.categories())
+    profiles = schema.profiles.values()
+    return {
+        "slots": list(schema.slots),
+        "typed_slots": list(schema.typed_slots),
+        "evidence": list(schema.evidence),
+        "evidence_counts": _alike(schema.evidence.values()),
+        "filler_slots": slots,
+        "fillers": lemmas,
+        "filler_counts": counts,
+        "filler_scores": [score for scores in schema.log_dice.values() for score in scores],
+        "category_slots": category_slots,
+        "categories": categories,
+        "category_counts": category_counts,
+        "profile_slots": list(schema.profiles),
+        "known": _alike(each.known for each in profiles),
+        "guessed": _alike(each.guessed for each in profiles),
+        "strengths": [each.strength for each in profiles],
+        "concepts": ["; ".join(each.concepts) for each in profiles],
+    }
+
+
+def _columns(nested: Mapping[str, Mapping[str, Count]]) -> tuple[list[str], list[str], list[Count]]:
+    slots: list[str] = []
+    names: list[str] = []
+    counts: list[Count] = []
+    for slot, own in nested.items():
+        slots += [slot] * len(own)
+        names += own
+        counts += own.values()
+    return slots, names, _alike(counts)
+
+
+def _alike(counts: Iterable[Count]) -> list[Count]:
+    """A stored list holds one type, so whole numbers become floats beside a fraction."""
+    listed = list(counts)
+    return listed if type(sum(listed)) is int else list(map(float, listed))
