@@ -11,21 +11,19 @@ the target's namesake in the other schema, and the same slot with other verbs. T
 log-likelihood ratio, in bits.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics.arguments.phrases import SORTS
 from valgraph.analytics.fillers import (
     HAS_CATEGORY,
     IS_COMMON_WORD,
     SLOT,
     filler_counts,
 )
-from valgraph.analytics.matrices import numbering, row_products, sparse
+from valgraph.analytics.filter.phrases import SORTS
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.observations import total
 from valgraph.model.slots import (
     OBJECT_SLOTS,
     REFLEXIVE_SLOTS,
@@ -33,15 +31,16 @@ from valgraph.model.slots import (
     TYPED_PREFIXES,
     slots_of,
 )
+from valgraph.model.tables.fit import Background
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import Arguments, CountedUses
+from valgraph.support.matrices import numbering, row_products, sparse
 
 COLUMNS = pl.Schema(
     dict.fromkeys(("verb", "first", "second", "first_slot", "second_slot", "kind"), pl.String())
     | {"score": pl.Float64(), "fillers": pl.List(pl.String())}
 )
 _RECIPIENTS = ("np:iobj", "np:dat")
-# Fillers cannot tell `buy her a book` from `buy a book from her`; only the preposition can.
-_RECIPIENT_PHRASES = ("prepnp:to", "prepnp:for", "prepnp:do:gen", "prepnp:dla:gen")
-_MEANS = ("np:inst", "prepnp:with")
 _NOMINAL = (*TYPED_PREFIXES, "xp:")
 _PERSON = "person"
 
@@ -76,7 +75,20 @@ class Reading(NamedTuple):
     anchor: str | None = None
 
 
-def readings(first: str, second: str) -> Iterator[Reading]:
+class Marking(NamedTuple):
+    """A language's slots for a recipient that moves (*to her*), and for a means (*with hay*).
+
+    Fillers cannot tell `buy her a book` from `buy a book from her`; only the preposition can.
+    """
+
+    recipient_phrases: Collection[str] = ()
+    means: Collection[str] = ()
+
+
+_UNMARKED = Marking()
+
+
+def readings(first: str, second: str, marking: Marking = _UNMARKED) -> Iterator[Reading]:
     """The alternations that the slots of two schemata allow, from the plainer to the derived one.
 
     >>> [each.kind for each in readings("np:obj np:subj", "np:subj")]
@@ -107,18 +119,10 @@ def readings(first: str, second: str) -> Iterator[Reading]:
             yield reading(old, new)
         if old in OBJECT_SLOTS and subject:  # the converse: interesować
             yield reading(subject, new, old)
-        if direct and not marker and old in _RECIPIENTS and new in _RECIPIENT_PHRASES:
+        if direct and not marker and old in _RECIPIENTS and new in marking.recipient_phrases:
             yield reading(old, new)  # the dative
-        if direct and not marker and old in _MEANS and new not in _MEANS:
+        if direct and not marker and old in marking.means and new not in marking.means:
             yield reading(direct, new, old)  # the locative: load the cart with hay
-
-
-class Background(NamedTuple):
-    """What the whole corpus says, against which a slot is judged."""
-
-    categories: pl.DataFrame  # head, category: a lemma's commonest
-    slots: pl.DataFrame  # slot, category, their count, the slot's known count, the category's prior
-    nouns: pl.DataFrame  # head, and its share of its category
 
 
 def background_of(corpus: pl.DataFrame) -> Background:
@@ -149,12 +153,15 @@ def background_of(corpus: pl.DataFrame) -> Background:
 
 
 def alternations(
-    rows: pl.DataFrame, slots: pl.DataFrame, background: Background | None = None
+    uses: CountedUses,
+    arguments: Arguments,
+    marking: Marking = _UNMARKED,
+    background: Background | None = None,
 ) -> pl.DataFrame:
     """The alternations of each verb, the best first. `score` is in bits for each moved filler."""
-    background, candidates = background or background_of(slots), _candidates(rows)
+    background, candidates = background or background_of(arguments), _candidates(uses, marking)
     involved = pl.concat(candidates.select("verb", schema=side) for side in ("first", "second"))
-    counts = _participants(slots.join(involved, on="verb", how="semi"), background.categories)
+    counts = _participants(arguments.join(involved, on="verb", how="semi"), background.categories)
     models = _Models(counts, involved.unique(), background)
     if candidates.is_empty() or models.lines.is_empty():
         return pl.DataFrame(schema=COLUMNS)
@@ -164,9 +171,9 @@ def alternations(
     return found.sort("verb", -pl.col("score"), "first", "second").select(COLUMNS.names())
 
 
-def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
+def _candidates(uses: CountedUses, marking: Marking) -> pl.DataFrame:
     """Every reading of every two schemata of a verb."""
-    used = rows.drop_nulls("schema").group_by("verb", "schema").agg(total())
+    used = uses.drop_nulls("schema").group_by("verb", "schema").agg(total())
     used = used.filter(count >= _LEAST_USES)
     pairs = (
         used.rename({"schema": "first"})
@@ -178,7 +185,7 @@ def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
         [
             (*pair, *reading)
             for pair in pairs.select("first", "second").unique().iter_rows()
-            for reading in readings(*pair)
+            for reading in readings(pair[0], pair[1], marking)
         ],
         schema=dict.fromkeys(("first", "second", *Reading._fields), pl.String),
         orient="row",
@@ -186,13 +193,13 @@ def _candidates(rows: pl.DataFrame) -> pl.DataFrame:
     return pairs.join(allowed, on=["first", "second"])
 
 
-def _participants(slots: pl.DataFrame, categories: pl.DataFrame) -> pl.DataFrame:
+def _participants(arguments: Arguments, categories: pl.DataFrame) -> pl.DataFrame:
     """verb, schema, slot, category, head, count. Where only the category tells, `head` is null.
 
     So it is with persons: any verb has `man` and `woman` in any slot.
     """
-    nominal = slots.lazy().filter(_IS_NOMINAL)
-    words = filler_counts(slots).lazy().filter(_IS_NOMINAL)
+    nominal = arguments.lazy().filter(_IS_NOMINAL)
+    words = filler_counts(arguments).lazy().filter(_IS_NOMINAL)
     words = words.join(categories.lazy(), on="head", how="left").with_columns(
         pl.col("category").fill_null(UNKNOWN)
     )

@@ -8,9 +8,10 @@ wordnet's *beverage* covers most of it.
 import polars as pl
 from scipy.sparse import csr_array
 
-from valgraph.analytics.matrices import cells, numbering, row_products, sparse
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.observations import CONJUNCT_SEPARATOR, total
+from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, total
+from valgraph.model.tables.stages import Arguments, CategoryShares, Taxonomy, WordTotals
+from valgraph.support.matrices import cells, numbering, row_products, sparse
 
 SLOT = ("verb", "schema", "slot")
 
@@ -39,9 +40,9 @@ def pointwise_divergence(share: pl.Expr, prior: pl.Expr) -> pl.Expr:
     return share * (share / prior).log(2)
 
 
-def filler_lines(slots: pl.DataFrame) -> pl.LazyFrame:
+def filler_lines(arguments: Arguments) -> pl.LazyFrame:
     """verb, schema, slot, head, count: the common words of each slot, later conjuncts too."""
-    lines = slots.lazy()
+    lines = arguments.lazy()
     firsts = lines.filter(IS_COMMON_WORD).select(*SLOT, "head", "count")
     later = lines.drop_nulls("conjuncts").select(
         *SLOT, pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR).alias("head"), "count"
@@ -49,41 +50,43 @@ def filler_lines(slots: pl.DataFrame) -> pl.LazyFrame:
     return pl.concat([firsts, later.explode("head")]).drop_nulls()
 
 
-def filler_counts(slots: pl.DataFrame) -> pl.DataFrame:
+def filler_counts(arguments: Arguments) -> pl.DataFrame:
     """The same with one line for each word of a slot."""
-    return _counted(filler_lines(slots), "head")
+    return _counted(filler_lines(arguments), "head")
 
 
 def _counted(lines: pl.LazyFrame, name: str) -> pl.DataFrame:
     return lines.group_by(*SLOT, name).agg(total()).filter(count > 0).collect()
 
 
-def pooled(slots: pl.DataFrame) -> pl.DataFrame:
-    """The slots of many verbs as if of one, which is all that says what is usual."""
+def pooled(arguments: Arguments) -> pl.DataFrame:
+    """The arguments of many verbs added up as if they were of one verb, to show what is usual."""
     kept = "slot", pl.when(IS_COMMON_WORD).then("head"), "kind", "category", "conjuncts"
-    return slots.group_by(kept).agg(total()).with_columns(verb=pl.lit(""), schema=pl.lit(""))
+    return arguments.group_by(kept).agg(total()).with_columns(verb=pl.lit(""), schema=pl.lit(""))
 
 
-def word_totals(corpus: pl.DataFrame) -> pl.DataFrame:
-    """head, anywhere: how often each word fills any of these slots."""
+def word_totals(corpus: pl.DataFrame) -> WordTotals:
+    """How often each word fills any of these slots."""
     return filler_lines(corpus).group_by("head").agg(anywhere=total()).collect()
 
 
-def category_shares(corpus: pl.DataFrame) -> pl.DataFrame:
-    """slot, category, prior: what fills each slot with all verbs."""
+def category_shares(corpus: pl.DataFrame) -> CategoryShares:
+    """What fills each slot with all verbs."""
     counts = corpus.filter(HAS_CATEGORY).group_by("slot", "category").agg(total())
     return counts.select("slot", "category", prior=count / total().over("slot"))
 
 
-def fillers(slots: pl.DataFrame, totals: pl.DataFrame | None = None) -> pl.DataFrame:
+def fillers(arguments: Arguments, totals: WordTotals | None = None) -> pl.DataFrame:
     """verb, schema, slot, head, count, log_dice: each slot's words, the most typical first.
 
     logDice flatters a word that the corpus has nowhere else, so words seen once come late. Rare
     words whose category had to be guessed come last: many are a parser's wrong lemmas.
     """
     typicality = log_dice(count, total().over(SLOT), pl.col("anywhere"))
-    counts = filler_counts(slots).join(word_totals(slots) if totals is None else totals, on="head")
-    guessed = slots.filter(IS_COMMON_WORD, certainty="guessed").select(*SLOT, "head").unique()
+    counts = filler_counts(arguments).join(
+        word_totals(arguments) if totals is None else totals, on="head"
+    )
+    guessed = arguments.filter(IS_COMMON_WORD, certainty="guessed").select(*SLOT, "head").unique()
     scored = counts.with_columns(log_dice=typicality.round(2)).join(
         guessed.with_columns(guessed=True), on=[*SLOT, "head"], how="left"
     )
@@ -92,7 +95,9 @@ def fillers(slots: pl.DataFrame, totals: pl.DataFrame | None = None) -> pl.DataF
     return ranked.drop("anywhere", "guessed")
 
 
-def selectional_strength(slots: pl.DataFrame, shares: pl.DataFrame | None = None) -> pl.DataFrame:
+def selectional_strength(
+    arguments: Arguments, shares: CategoryShares | None = None
+) -> pl.DataFrame:
     """verb, schema, slot, strength: Resnik's selectional preference strength, in bits.
 
     It is the divergence of a slot's categories from those of the same slot with all verbs. The
@@ -100,8 +105,8 @@ def selectional_strength(slots: pl.DataFrame, shares: pl.DataFrame | None = None
     """
     prior = pl.col("prior")
     counts = (
-        _counted(slots.lazy().filter(HAS_CATEGORY), "category")
-        .join(category_shares(slots) if shares is None else shares, on=["slot", "category"])
+        _counted(arguments.lazy().filter(HAS_CATEGORY), "category")
+        .join(category_shares(arguments) if shares is None else shares, on=["slot", "category"])
         .with_columns(size=total().over(SLOT) + _PRIOR_FILLERS)
     )
     share = (count + _PRIOR_FILLERS * prior) / pl.col("size")
@@ -112,7 +117,7 @@ def selectional_strength(slots: pl.DataFrame, shares: pl.DataFrame | None = None
     return counts.group_by(SLOT).agg(strength=strength.abs().round(2)).sort(SLOT)
 
 
-def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
+def covering_concepts(fillers: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     """verb, schema, slot, concept, share: the concepts that cover a slot's fillers, the best first.
 
     The best has the greatest selectional association (Resnik), which weighs how much a concept
@@ -144,7 +149,7 @@ def covering_concepts(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataF
     return chosen.sort("line", "place").select(*SLOT, "concept", "share")
 
 
-def well_filled(fillers: pl.DataFrame, taxonomy: pl.DataFrame) -> pl.DataFrame:
+def well_filled(fillers: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     """The taxonomy's nouns in slots that have enough of them."""
     nouns = fillers.filter(~pl.col("slot").str.contains("^ad[jv]p")).with_columns(
         lemma=pl.col("head").str.to_lowercase()

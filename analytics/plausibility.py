@@ -18,7 +18,8 @@ import polars as pl
 
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.entry import Entry, Schema
-from valgraph.model.observations import total
+from valgraph.model.evidence import Sign
+from valgraph.model.tables.observations import total
 
 _UNSEEN_SLOT = 0.002  # the chance of a slot that the schema was never seen with
 _DOUBT = 0.5  # in uses: nothing is left out always or never
@@ -26,7 +27,7 @@ _CATEGORY_DOUBT = 10  # in fillers, which have the corpus's categories
 _WORD_DOUBT = 30  # in fillers, which have the slot's categories
 
 
-class Fit(NamedTuple):
+class Plausibility(NamedTuple):
     """The likeliest schema of the entry, and the parts of the score. Higher is better."""
 
     schema: str | None
@@ -78,7 +79,7 @@ class Nouns:
         )
 
 
-def fit_of(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) -> Fit:
+def plausibility(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) -> Plausibility:
     """The fit of slots as `extract` names them, each with its head's lemma or None."""
     uses = sum(schema.count + _DOUBT for schema in entry.schemata)
     chances = {
@@ -100,31 +101,33 @@ def fit_of(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) -> Fit:
         if noun:
             associations[slot] = round(nouns.association(noun, words, categories), 3)
     syntax = math.log2(sum(chances.values()) or _UNSEEN_SLOT ** max(len(slots), 1))
-    return Fit(best.key if best else None, round(syntax, 3), associations)
+    return Plausibility(best.key if best else None, round(syntax, 3), associations)
 
 
 def _names(schema: Schema, slots: Collection[str]) -> dict[str, str]:
     """The schema's slot that each of these fills, if any: `prepnp:w:loc` may be `xp:locat`."""
     names = {slot: slot for slot in slots if slot in schema.slots}
     for own in schema.slots:
-        forms = (s for s in slots if s not in names and f"{own} as {s}" in schema.evidence)
+        forms = (s for s in slots if s not in names and Sign("form", own, s).key in schema.evidence)
         if own not in names and (form := next(forms, None)):
             names[form] = own
     return names
 
 
 def _chance(schema: Schema, slots: Collection[str]) -> float:
-    def rate(label: str) -> float:
-        return (schema.evidence.get(label, 0) + _DOUBT) / (schema.count + 2 * _DOUBT)
+    def rate(sign: Sign) -> float:
+        return (schema.evidence.get(sign.key, 0) + _DOUBT) / (schema.count + 2 * _DOUBT)
 
     names = _names(schema, slots)
-    lacking = (rate(f"without {own}") for own in schema.slots if own not in names.values())
+    lacking = (rate(Sign("without", own)) for own in schema.slots if own not in names.values())
     shown = (
-        1 - rate(f"without {own}") if slot == own else rate(f"{own} as {slot}")
+        1 - rate(Sign("without", own)) if slot == own else rate(Sign("form", own, slot))
         for slot, own in names.items()
     )
     added = (
-        rate(f"adjunct {slot}") if f"adjunct {slot}" in schema.evidence else _UNSEEN_SLOT
+        rate(Sign("adjunct", slot))
+        if Sign("adjunct", slot).key in schema.evidence
+        else _UNSEEN_SLOT
         for slot in slots
         if slot not in names
     )

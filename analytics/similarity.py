@@ -13,8 +13,9 @@ from valgraph.analytics.fillers import (
     HAS_CATEGORY,
     filler_lines,
 )
-from valgraph.analytics.matrices import cells, numbering, row_products, sparse
-from valgraph.model.observations import total
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import Arguments, CountedUses, NearestVerbs, VerbClasses
+from valgraph.support.matrices import cells, numbering, row_products, sparse
 
 LEAST_USES = 20
 # What each part of a profile contributes to the cosine.
@@ -29,15 +30,15 @@ _RESOLUTION = 4.0  # at Louvain's usual 1 a class has hundreds of verbs
 weight = pl.col("weight")
 
 
-def features(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+def features(uses: CountedUses, arguments: Arguments) -> pl.DataFrame:
     """verb, uses, part, feature, count: what the profiles of the frequent verbs are made of."""
-    verbs = rows.drop_nulls("schema").group_by("verb").agg(uses=total())
+    verbs = uses.drop_nulls("schema").group_by("verb").agg(uses=total())
     verbs = verbs.filter(pl.col("uses") >= LEAST_USES)
     parts = {
-        "schema": rows.lazy().drop_nulls("schema").with_columns(slot=pl.lit("")),
-        "slot": slots.lazy(),
-        "category": slots.lazy().filter(HAS_CATEGORY),
-        "head": filler_lines(slots),
+        "schema": uses.lazy().drop_nulls("schema").with_columns(slot=pl.lit("")),
+        "slot": arguments.lazy(),
+        "category": arguments.lazy().filter(HAS_CATEGORY),
+        "head": filler_lines(arguments),
     }
     counts = pl.concat(
         lines.select(
@@ -52,8 +53,8 @@ def features(rows: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     return counts.filter(pl.col("count") > _DISCOUNT).collect().join(verbs, on="verb")
 
 
-def nearest_verbs(features: pl.DataFrame, k: int = 8) -> pl.DataFrame:
-    """verb, other, similarity: each frequent verb's k nearest, the nearest first."""
+def nearest_verbs(features: pl.DataFrame, k: int = 8) -> NearestVerbs:
+    """Each frequent verb's k nearest, the nearest first."""
     verbs = features.select("verb", "uses").unique("verb").sort("verb").with_row_index("line")
     profiles = _profiles(
         features.drop("uses").join(verbs.drop("uses"), on="verb").drop("verb"), verbs
@@ -70,8 +71,8 @@ def nearest_verbs(features: pl.DataFrame, k: int = 8) -> pl.DataFrame:
     ).filter(pl.col("similarity") > 0)
 
 
-def verb_classes(nearest: pl.DataFrame) -> pl.DataFrame:
-    """verb, verb_class: Louvain communities, each named after the verb most tied to the others."""
+def verb_classes(nearest: NearestVerbs) -> VerbClasses:
+    """Louvain communities, each named after the verb most tied to the others."""
     import networkx as nx  # slow to import, and only this needs it
 
     ends = pl.min_horizontal("verb", "other"), pl.max_horizontal("verb", "other").alias("other")

@@ -1,47 +1,40 @@
-"""What one verb's entry needs to know of all the others."""
+"""The stage that compares verbs: what is usual in the corpus, and which verbs are alike."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics import fillers, similarity
-from valgraph.analytics.alternations import Background, background_of
-from valgraph.analytics.filtering import Filtered
+from valgraph.analytics import alternations, fillers, similarity
+from valgraph.model.tables.fit import Knowledge, Surroundings
+from valgraph.model.tables.stages import Counted
 
 
-class Surroundings(NamedTuple):
-    """What is usual in the corpus, and what is found by comparing verbs."""
+class Tally(NamedTuple):
+    """The results of `fillers.pooled`, `fillers.well_filled` and `similarity.features`."""
 
-    word_totals: pl.DataFrame
-    category_shares: pl.DataFrame
-    background: Background
-    concepts: pl.DataFrame  # verb, schema, slot, and a list of `concept`
-    similar: dict[str, dict[str, float]]
-    classes: dict[str, str]
+    pooled: pl.DataFrame
+    well_filled: pl.DataFrame
+    features: pl.DataFrame
 
 
-def surroundings_of(parts: Iterable[Filtered], taxonomy: pl.DataFrame) -> Surroundings:
-    """The surroundings of a whole language."""
-    tallies = (
-        (
-            fillers.pooled(slots),
-            fillers.well_filled(fillers.filler_counts(slots), taxonomy),
-            similarity.features(rows, slots),
-        )
-        for rows, slots, _ in parts
+def tally(counted: Counted, knowledge: Knowledge) -> Tally:
+    """What fills the slots of some verbs."""
+    return Tally(
+        fillers.pooled(counted.arguments),
+        fillers.well_filled(fillers.filler_counts(counted.arguments), knowledge.taxonomy),
+        similarity.features(counted.uses, counted.arguments),
     )
-    corpus, filled, features = map(pl.concat, zip(*tallies, strict=True))
-    nearest = similarity.nearest_verbs(features)
-    similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for verb, other, value in nearest.sort(-pl.col("similarity"), "other").iter_rows():
-        similar[verb][other] = value
+
+
+def fit(tallied: Tally, knowledge: Knowledge) -> Surroundings:
+    """The surroundings of a whole language."""
+    nearest = similarity.nearest_verbs(tallied.features)
+    concepts = fillers.covering_concepts(tallied.well_filled, knowledge.taxonomy)
     return Surroundings(
-        fillers.word_totals(corpus),
-        fillers.category_shares(corpus),
-        background_of(corpus),
-        fillers.covering_concepts(filled, taxonomy).group_by(fillers.SLOT).agg("concept"),
-        similar,
-        dict(similarity.verb_classes(nearest).iter_rows()),
+        fillers.word_totals(tallied.pooled),
+        fillers.category_shares(tallied.pooled),
+        alternations.background_of(tallied.pooled),
+        concepts.group_by(fillers.SLOT).agg("concept"),
+        nearest,
+        similarity.verb_classes(nearest),
     )

@@ -26,14 +26,23 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from valgraph import extract
-from valgraph.analytics.aggregation import aggregate, cluster
-from valgraph.analytics.distances import CODES, UNKNOWN_CODE, category_distances, frame_distances
-from valgraph.analytics.spanning_trees import NO_PARENT
-from valgraph.building import drafted, knowledge_from
-from valgraph.loader.categories import read_category_graph
+from valgraph.analytics import pipeline
+from valgraph.analytics.aggregate.compounds import aggregate, cluster
+from valgraph.analytics.aggregate.distances import (
+    CODES,
+    UNKNOWN_CODE,
+    category_distances,
+    frame_distances,
+)
+from valgraph.analytics.aggregate.spanning_trees import NO_PARENT
+from valgraph.analytics.drafts import gather
+from valgraph.loader.knowledge import knowledge_from
+from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.entry import Frame, Schema
 from valgraph.model.settings import Settings
+from valgraph.support.parts import Parts
+from valgraph.views.verdicts import worded
 
 AGGL = Settings(method="aggl", rho=2)
 DISTANCES = category_distances(read_category_graph())
@@ -172,7 +181,9 @@ def main(data: Path) -> None:
     for lang, pattern in CORPORA.items():
         rows = extract(sorted(data.glob(pattern)), lang, with_sentences=False).observations
         rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
-        _, (entries,) = drafted(lang, [rows], knowledge_from(lang), Settings(filter="none"))
+        knowledge = knowledge_from(lang, Settings(filter="none"))
+        fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
+        entries = gather(counted, fit.surroundings, knowledge, worded)
         gc.freeze()
         print(lang)
         corpus([schema for entry in entries for schema in entry.schemata])

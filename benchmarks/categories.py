@@ -13,17 +13,17 @@ from pathlib import Path
 
 import polars as pl
 
-from valgraph.analytics.categorisation import GUESSED, KNOWN, categorise, fit_nouns
-from valgraph.extracting import extract
-from valgraph.loader.categories import category_table, read_categories
-from valgraph.loader.corpus import Analysis, CorpusReader, observe
-from valgraph.loader.files import InputFile
+from valgraph.analytics.categorise.nouns import GUESSED, KNOWN, categorise, fit, noun_counts
+from valgraph.jobs.extract import extract
+from valgraph.loader.corpus.trees import Words
+from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
+from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.loader.shipped import DATA
-from valgraph.loader.synsets import category_weights, princeton, with_weights_by_breadth
-from valgraph.loader.trees import Words
-from valgraph.model.observations import IS_TYPED, split_slots, total
+from valgraph.loader.wordnets.category_tables import category_table, read_categories
+from valgraph.loader.wordnets.synsets import category_weights, princeton, with_weights_by_breadth
 from valgraph.model.report import Reading
+from valgraph.model.tables.observations import IS_TYPED, split_slots, total
 
 LEMMA = pl.col("head").str.to_lowercase().alias("lemma")
 
@@ -59,7 +59,7 @@ def labelled(paths: Iterable[Path], lang: str) -> pl.DataFrame:
 
 def categorised(fillers: pl.DataFrame, table: pl.DataFrame, lang: str) -> pl.DataFrame:
     pronouns = load_profile(lang).pronoun_categories
-    return categorise(fillers, table, fit_nouns(fillers, table), pronouns)
+    return categorise(fillers, table, fit(noun_counts(fillers), table), pronouns)
 
 
 def heaviest(fillers: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:

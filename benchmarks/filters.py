@@ -19,12 +19,15 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 from fit_filter import Data, fit_schemata, together
 from labelled import slot_labels
 
-from valgraph.analytics import filters, scoring
-from valgraph.analytics.assignment import assign, fit
-from valgraph.analytics.filtering import Filtered, Knowledge
-from valgraph.building import knowledge_from
-from valgraph.model.observations import join_slots, split_slots, total
+from valgraph.analytics import pipeline
+from valgraph.analytics.evaluate import schema_scores
+from valgraph.analytics.filter import published
+from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.settings import Settings
+from valgraph.model.tables.fit import Fit, Knowledge
+from valgraph.model.tables.observations import join_slots, split_slots, total
+from valgraph.model.tables.stages import Counted
+from valgraph.support.parts import Parts
 
 LEAST_USES = 20
 ALPHAS = (1e-6, 1e-3, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7)
@@ -43,11 +46,20 @@ PUBLISHED = {
 }
 
 
+def learnt(corpus: pl.DataFrame, knowledge: Knowledge) -> tuple[Fit, Counted]:
+    fit, (counted,) = pipeline.learn(
+        Parts([corpus.drop("relations", "roles", strict=False)]), knowledge
+    )
+    return fit, counted
+
+
 def f_score(
     found: pl.DataFrame, gold: pl.DataFrame, verbs: Iterable[str], adverbials: bool = False
 ) -> float:
-    return scoring.score(
-        scoring.comparable(found, adverbials), scoring.comparable(gold, adverbials), verbs
+    return schema_scores.score(
+        schema_scores.comparable(found, adverbials),
+        schema_scores.comparable(gold, adverbials),
+        verbs,
     ).f
 
 
@@ -63,31 +75,33 @@ def dictionaries(data: Data, knowledge: Knowledge, held_out: set[str]) -> None:
         frequent = set(counts.filter(total().over("verb") >= LEAST_USES)["verb"])
         tuning, test = frequent & set(fitted["verb"]), frequent & held_out
         unseen = (frequent & set(walenty["verb"])) - set(fitted["verb"])
-        found = {"two-frame baseline": scoring.two_frame_baseline(frequent)}
+        found = {"two-frame baseline": schema_scores.two_frame_baseline(frequent)}
         for name, choices in PUBLISHED.items():
-            results = (filters.judge(counts, each, fitted).filter("kept") for each in choices)
+            results = (published.judge(counts, each, fitted).filter("kept") for each in choices)
             found[name] = max(results, key=lambda kept: f_score(kept, fitted, tuning))
-        found["**arguments** (default)"] = fit(corpus, knowledge, Settings())[0]["verdicts"].filter(
-            "kept"
-        )
+        found["**arguments** (default)"] = learnt(corpus, knowledge)[1].verdicts.filter("kept")
 
         print(f"\n{title}: {len(test)} verbs of Świdziński, {len(unseen)} of Walenty\n")
         print("| Filter | P | R | F | 95% interval | F with adverbials | F, Walenty |")
         print("| --- " * 7 + "|")
         for name, kept in found.items():
-            tallies = scoring.tally(scoring.comparable(kept), scoring.comparable(swidzinski), test)
-            low, high = scoring.bootstrap(tallies)
-            cells = [f"{figure:.3f}" for figure in scoring.micro(tallies)]
+            tallies = schema_scores.tally(
+                schema_scores.comparable(kept), schema_scores.comparable(swidzinski), test
+            )
+            low, high = schema_scores.bootstrap(tallies)
+            cells = [f"{figure:.3f}" for figure in schema_scores.micro(tallies)]
             cells += [f"{low.f:.2f}–{high.f:.2f}", f"{f_score(kept, swidzinski, test, True):.3f}"]
             print("|", " | ".join([name, *cells, f"{f_score(kept, walenty, unseen):.3f}"]), "|")
-        print(f"\nThe default's subjects: {scoring.subject_agreement(kept, swidzinski, test)}")
+        print(
+            f"\nThe default's subjects: {schema_scores.subject_agreement(kept, swidzinski, test)}"
+        )
 
 
-def obliques(name: str, test: pl.DataFrame, filtered: Filtered) -> None:
+def obliques(name: str, test: pl.DataFrame, counted: Counted) -> None:
     """`test` is the first part of the filtered corpus, so its rows have the same numbers."""
     labels = slot_labels(together(test)).filter(pl.col("relation").str.starts_with("obl"))
     kept = labels.join(
-        filtered.slots.with_columns(pl.col("row").cast(pl.UInt32)),
+        counted.arguments.with_columns(pl.col("row").cast(pl.UInt32)),
         on=["row", "position"],
         how="left",
     )
@@ -106,7 +120,7 @@ def obliques(name: str, test: pl.DataFrame, filtered: Filtered) -> None:
 
 def coverage(corpus: pl.DataFrame, test: pl.DataFrame, knowledge: Knowledge) -> None:
     """Whether the dictionary has the schemata of the test set's marked arguments."""
-    model, _ = fit(corpus, knowledge, Settings())
+    fit, counted = learnt(corpus, knowledge)
     rows = together(test)
     adjuncts = slot_labels(rows).filter(~pl.col("is_argument"))
     slots = split_slots(rows).join(
@@ -117,9 +131,11 @@ def coverage(corpus: pl.DataFrame, test: pl.DataFrame, knowledge: Knowledge) -> 
         .join(join_slots(slots.select("row", "slot")), on="row", how="left")
         .fill_null("_")
     )
-    listed = scoring.comparable(model["verdicts"].filter("kept"))
-    print("PDB dev, not loaded:", scoring.token_recall(scoring.comparable(tokens), listed))
-    _, kept, _ = assign(rows, knowledge, model)
+    listed = schema_scores.comparable(counted.verdicts.filter("kept"))
+    print(
+        "PDB dev, not loaded:", schema_scores.token_recall(schema_scores.comparable(tokens), listed)
+    )
+    kept = pipeline.count(rows, fit, knowledge).arguments
     left = slots.join(kept, on=["row", "position"], how="anti").filter(
         pl.col("slot").str.contains("^(prep)?np:|^sentp|^infp"), pl.col("slot") != "np:nom"
     )
@@ -142,12 +158,12 @@ def main(folder: Path) -> None:
 
     print()
     loaded = together(data.polish_treebanks, data.novels)
-    obliques("PDB dev", data.pdb_dev, fit(together(data.pdb_dev, loaded), polish, Settings())[1])
+    obliques("PDB dev", data.pdb_dev, learnt(together(data.pdb_dev, loaded), polish)[1])
     for lang, test, rest in (
         ("en", data.treebanks("en", "en/*ewt*dev*", "en/*ewt*test*"), [data.english]),
         ("cs", data.treebanks("cs", "other-languages/cs_*"), []),
     ):
-        obliques(lang, test, fit(together(test, *rest), knowledge_from(lang), Settings())[1])
+        obliques(lang, test, learnt(together(test, *rest), knowledge_from(lang))[1])
     coverage(loaded, data.pdb_dev, polish)
 
 

@@ -19,7 +19,8 @@ from urllib.parse import urlencode
 from measuring import CORPORA, median_of, new_server, p95, plain_copy, python, valgraph
 from playwright.sync_api import Page, sync_playwright
 
-from valgraph import Lexicon, launcher
+from valgraph import Lexicon
+from valgraph.jobs import serve
 
 SLOTS = {
     "pl": ("np:acc", "np:dat", "np:inst", "prepnp:na:acc", "prepnp:o:loc"),
@@ -76,7 +77,7 @@ WATCH = """window.runs = []; new MutationObserver(changes => changes.forEach(cha
 
 
 def pages(lang: str, verbs: list[str]) -> None:
-    with launcher.dashboard(port=0) as (site, _), sync_playwright() as playwright:
+    with serve.dashboard(port=0) as (site, _), sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.add_init_script(WATCH)
 
@@ -137,7 +138,7 @@ def main(data: Path, which: str) -> None:
             server.stop()
             start = time.perf_counter()
             run = valgraph("demo", "--no-dashboard")
-            with launcher.dashboard(port=0):
+            with serve.dashboard(port=0):
                 print(f"demo: {run}; {time.perf_counter() - start:.1f} s to the dashboard")
         else:
             with plain_copy(data, lang) as corpus:

@@ -17,21 +17,27 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics.assignment import fit
-from valgraph.analytics.entries import gather_entries
-from valgraph.analytics.grouping import grouped_parts
-from valgraph.analytics.meanings import DEFAULT_THRESHOLDS, Thresholds, meaning_of, with_meanings
-from valgraph.analytics.usages import markers_of
-from valgraph.building import knowledge_from
-from valgraph.loader.categories import read_category_graph
-from valgraph.loader.corpus import Analysis, CorpusReader, observe
-from valgraph.loader.files import InputFile
+from valgraph.analytics import pipeline
+from valgraph.analytics.aggregate import metric
+from valgraph.analytics.drafts import gather
+from valgraph.analytics.meanings.signs import (
+    DEFAULT_THRESHOLDS,
+    Thresholds,
+    meaning_of,
+    with_meanings,
+)
+from valgraph.analytics.meanings.usages import markers_of
+from valgraph.loader.corpus.trees import Words
+from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
-from valgraph.loader.trees import Words
 from valgraph.model.entry import Entry
-from valgraph.model.observations import SEPARATOR
 from valgraph.model.report import Reading
 from valgraph.model.settings import Settings
+from valgraph.model.tables.observations import SEPARATOR
+from valgraph.support.parts import Parts
+from valgraph.views.verdicts import worded
 
 LEAST_TOKENS = 20
 BALANCED = 0.8
@@ -65,6 +71,7 @@ class Corpus(NamedTuple):
 
     entries: list[Entry]
     tokens: dict[str, Counter[Token]]
+    frames: pl.DataFrame
 
 
 Grouping = Callable[[Entry, Token], Hashable]
@@ -80,8 +87,8 @@ def read(paths: Iterable[Path]) -> Corpus:
     rows = pl.concat(reader.map(with_senses, map(InputFile.at, sorted(paths))))
     rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
     knowledge = knowledge_from("en")
-    model, filtered = fit(rows.drop("sense"), knowledge, Settings())
-    (entries,) = gather_entries("en", [filtered], model["verdicts"], knowledge)
+    fit, (counted,) = pipeline.learn(Parts([rows.drop("sense")]), knowledge)
+    entries = gather(counted, fit.surroundings, knowledge, worded)
     positions = {
         (entry.lemma, schema.key, SEPARATOR.join(frame.categories.values())): position
         for entry in entries
@@ -92,18 +99,19 @@ def read(paths: Iterable[Path]) -> Corpus:
         rows.select("row", "verb", "sense", observed="schema")
         .drop_nulls("sense")
         .filter(pl.len().over("verb") >= LEAST_TOKENS, pl.col("sense").n_unique().over("verb") > 1)
-        .join(filtered.rows.select("row", "schema", "frame"), on="row", how="left")
+        .join(counted.uses.select("row", "schema", "frame"), on="row", how="left")
     )
     tokens: dict[str, Counter[Token]] = {}
     for _, verb, sense, observed, schema, frame in labelled.iter_rows():
         token = Token(observed, schema, positions.get((verb, schema, frame)), sense)
         tokens.setdefault(verb, Counter())[token] += 1
-    return Corpus(entries, tokens)
+    return Corpus(entries, tokens, metric.tally(counted, knowledge))
 
 
 def aggregated(corpus: Corpus, settings: Settings) -> Corpus:
-    _, (entries,) = grouped_parts([corpus.entries], read_category_graph(), settings)
-    return Corpus([entry for entry in entries if entry.lemma in corpus.tokens], corpus.tokens)
+    measure = metric.fit(corpus.frames, knowledge_from("en", settings))
+    entries = pipeline.grouped(corpus.entries, measure, settings)
+    return corpus._replace(entries=[entry for entry in entries if entry.lemma in corpus.tokens])
 
 
 def b_cubed(cells: Counter[tuple[Hashable, str]]) -> float:

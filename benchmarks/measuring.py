@@ -12,7 +12,7 @@ from statistics import quantiles
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from valgraph.loader.files import InputFile
+from valgraph.loader.input_file import InputFile
 from valgraph.server.local import LocalServer
 
 CORPORA = {"pl": "pl/novels/*", "en": "en/en_*"}

@@ -16,15 +16,15 @@ from pathlib import Path
 import polars as pl
 
 import valgraph
-from valgraph.analytics.assignment import fit
+from valgraph.analytics import pipeline
 from valgraph.analytics.fillers import HAS_CATEGORY
-from valgraph.building import knowledge_from
-from valgraph.loader.gold_phrases import slots_for
+from valgraph.loader.dictionaries.phrase_types import slots_for
+from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.errors import InputError
-from valgraph.model.observations import total
-from valgraph.model.settings import Settings
 from valgraph.model.slots import parse_headword, typed
+from valgraph.model.tables.observations import total
+from valgraph.support.parts import Parts
 
 LEAST_FILLERS = 5
 KEY = ["verb", "reflexive", "slot"]
@@ -126,8 +126,8 @@ def report(slots: pl.DataFrame, gold: pl.DataFrame) -> None:
 
 def main(folder: Path) -> None:
     novels = valgraph.extract(folder / "pl/novels", "pl", with_sentences=False).observations
-    _, filtered = fit(novels.with_row_index("row"), knowledge_from("pl"), Settings())
-    report(filtered.slots, walenty(folder / "pl/valence"))
+    _, (counted,) = pipeline.learn(Parts([novels.with_row_index("row")]), knowledge_from("pl"))
+    report(counted.arguments, walenty(folder / "pl/valence"))
 
 
 if __name__ == "__main__":

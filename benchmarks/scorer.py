@@ -11,8 +11,8 @@ import sys
 from statistics import fmean
 
 import valgraph
-from valgraph.model.observations import IS_TYPED, split_slots
 from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.tables.observations import IS_TYPED, split_slots
 
 
 def main(treebank: str, lang: str) -> None:

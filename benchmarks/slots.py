@@ -13,8 +13,8 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from valgraph.loader.corpus import Analysis, CorpusReader, observe
-from valgraph.loader.files import InputFile
+from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
+from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.model.report import Reading
 

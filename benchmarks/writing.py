@@ -23,8 +23,8 @@ from valgraph import Lexicon
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.graph import PARTS
 from valgraph.cypher.store import Store
-from valgraph.model.address import Address
-from valgraph.model.progress import silent
+from valgraph.support.address import Address
+from valgraph.support.progress import silent
 
 BATCH = 10_000
 IN_ENTRIES = "|".join(["Verb", *PARTS])

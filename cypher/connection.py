@@ -13,9 +13,9 @@ from neo4j import exceptions
 from neo4j.exceptions import DriverError, Neo4jError
 
 from valgraph.cypher.texts import statement
-from valgraph.model import tracing
-from valgraph.model.address import Address
 from valgraph.model.errors import DatabaseError, HaltedError, InputError
+from valgraph.support import tracing
+from valgraph.support.address import Address
 
 Step = tuple[LiteralString, dict[str, Any]]
 _T = TypeVar("_T")

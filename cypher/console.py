@@ -15,9 +15,9 @@ from neo4j.graph import Node, Path, Relationship
 from rich.cells import cell_len
 
 from valgraph.cypher.connection import Connection
-from valgraph.model import tracing
 from valgraph.model.errors import QueryError
-from valgraph.model.rows import Edge, Vertex
+from valgraph.support import tracing
+from valgraph.support.text.rows import Edge, Vertex
 
 _EXPLAIN = "EXPLAIN\n"
 _POSITION = re.compile(r" \(line \d+, column (\d+) \(offset: (\d+)\)\).*", re.DOTALL)

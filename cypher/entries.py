@@ -19,7 +19,7 @@ from valgraph.cypher.difference import Difference
 from valgraph.cypher.graph import Node, digest, projection, verb_uid
 from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError
-from valgraph.model.progress import Advance
+from valgraph.support.progress import Advance
 
 Placed = tuple[Entry, bytes]
 _NODES_A_TRANSACTION = 8_000

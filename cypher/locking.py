@@ -19,7 +19,7 @@ from neo4j.exceptions import DriverError, Neo4jError
 from valgraph.cypher.connection import Connection, retried
 from valgraph.cypher.texts import statement
 from valgraph.model.errors import DatabaseError
-from valgraph.model.progress import Progress
+from valgraph.support.progress import Progress
 
 SECONDS_OF_SILENCE = 120
 _SECONDS_BETWEEN_SIGNS = 1

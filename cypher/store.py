@@ -2,10 +2,10 @@
 
 import hashlib
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -17,10 +17,13 @@ from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.decisions import Decision
 from valgraph.model.entry import Count, Entry, Verb, tidy
 from valgraph.model.errors import DatabaseError, FormatError, InputError, NotFoundError
-from valgraph.model.progress import Advance, Progress
 from valgraph.model.settings import Settings
 from valgraph.model.slots import SUBJECT_SLOTS, without_accents
 from valgraph.model.stored import Job, Language, Source
+from valgraph.support.progress import Advance, Progress
+
+if TYPE_CHECKING:
+    import polars as pl
 
 FORMAT_VERSION = 2
 KNOWN_FORMATS = (1, 2)
@@ -255,7 +258,7 @@ class Store:
 
     def _set_pins(self, lang: str, added: Sequence[Source], removed: Sequence[str]) -> list[Step]:
         """What keeps a sentence in a decision exactly as long as it is in a source."""
-        from valgraph.model.pins import following  # polars is slow to import
+        from valgraph.model.tables.pins import following
 
         staying = (
             each for each in self.sources() if each.lang == lang and each.name not in removed
@@ -283,6 +286,21 @@ class Store:
     def finish_build(self, lang: str, model: Mapping[str, str]) -> None:
         """Mark a language's entries as up to date, and keep the tables that the build fitted."""
         self.connection.write([_keep(lang, model, fitted=True), ("finish_build", {"lang": lang})])
+
+    def put_table(self, table: "pl.DataFrame") -> str:
+        """Store a table and give its key."""
+        from valgraph.support.packing import packed
+
+        return self.write_table(packed(table))
+
+    def table(self, key: str, verbs: Collection[str] | None = None) -> "pl.DataFrame":
+        """A stored table. If it has a column `verb`, then `verbs` may choose among its rows."""
+        from valgraph.support.packing import unpacked
+
+        table = unpacked(self.read_table(key))
+        if verbs is None or "verb" not in table.columns:
+            return table
+        return table.filter(table["verb"].is_in(list(verbs)))
 
     def write_table(self, content: bytes) -> str:
         """Store bytes and give their key. They last only if a source or a language keeps them."""

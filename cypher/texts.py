@@ -14,7 +14,9 @@ _EXAMPLE = re.compile(r"^// \$(\w+) = (.*)\n", re.MULTILINE)
 @cache
 def statement(name: LiteralString) -> LiteralString:
     """One of the statements that valgraph itself sends."""
-    return STATEMENTS.get(name) or (_HERE / "statements" / f"{name}.cypher").read_text("utf-8")
+    return STATEMENTS.get(name) or next(_HERE.glob(f"statements/*/{name}.cypher")).read_text(
+        "utf-8"
+    )
 
 
 class NamedQuery(NamedTuple):

@@ -4,22 +4,22 @@ from typing import Any
 
 import streamlit as st
 
-from valgraph.dashboard import (
-    aggregation,
-    compare,
-    console,
-    curation,
-    evaluate,
-    export,
-    find,
-    history,
-    overview,
-    sources,
-    verb,
-    widgets,
+from valgraph.dashboard.screens import (
+    aggregation_page,
+    compare_page,
+    console_page,
+    curation_page,
+    evaluate_page,
+    export_page,
+    find_page,
+    overview_page,
+    sources_page,
+    verb_page,
 )
-from valgraph.model import markup, notation
-from valgraph.model.tracing import traced
+from valgraph.dashboard.widgets import back_button, common
+from valgraph.model.search import glossary
+from valgraph.support.tracing import traced
+from valgraph.views import markup
 
 _STYLE = """
 [data-testid=stMainBlockContainer] { padding-top: 4.5rem; max-width: 88rem }
@@ -36,41 +36,41 @@ def main() -> None:
     """Draw the page that the address names."""
     st.set_page_config(page_title="valgraph", layout="wide")
     st.html(f"<style>{markup.STYLE}{_STYLE}</style>")
-    history.keep()
+    back_button.keep()
     pages = [
-        st.Page(verb.page, title="Verb", default=True),
-        st.Page(find.page, title="Find", url_path="find"),
-        st.Page(compare.page, title="Compare", url_path="compare"),
-        st.Page(aggregation.page, title="Aggregation", url_path="aggregation"),
-        st.Page(console.page, title="Cypher", url_path="cypher"),
-        st.Page(curation.page, title="Curation", url_path="curation"),
-        st.Page(sources.page, title="Sources", url_path="sources"),
-        st.Page(evaluate.page, title="Evaluate", url_path="evaluate"),
-        st.Page(export.page, title="Export", url_path="export"),
-        st.Page(overview.page, title="Overview", url_path="overview"),
+        st.Page(verb_page.page, title="Verb", default=True),
+        st.Page(find_page.page, title="Find", url_path="find"),
+        st.Page(compare_page.page, title="Compare", url_path="compare"),
+        st.Page(aggregation_page.page, title="Aggregation", url_path="aggregation"),
+        st.Page(console_page.page, title="Cypher", url_path="cypher"),
+        st.Page(curation_page.page, title="Curation", url_path="curation"),
+        st.Page(sources_page.page, title="Sources", url_path="sources"),
+        st.Page(evaluate_page.page, title="Evaluate", url_path="evaluate"),
+        st.Page(export_page.page, title="Export", url_path="export"),
+        st.Page(overview_page.page, title="Overview", url_path="overview"),
     ]
     page = st.navigation(pages, position="top")
-    widgets.hold_language()
-    widgets.reconnect()
+    common.hold_language()
+    common.reconnect()
     queries: dict[str, dict[str, Any]] = {}
     with (
         st.container(),
         traced(lambda text, given: queries.update({text: dict(given)})),
-        widgets.errors_shown(),
+        common.errors_shown(),
     ):
         page.run()
     _footer(queries)
 
 
 def _footer(queries: dict[str, dict[str, Any]]) -> None:
-    slots = [{"slot": slot, "stands for": notation.explained(slot)} for slot in notation.SAMPLES]
-    terms = [{"term": term, "means": meaning} for term, meaning in notation.TERMS.items()]
+    slots = [{"slot": slot, "stands for": glossary.explained(slot)} for slot in glossary.SAMPLES]
+    terms = [{"term": term, "means": meaning} for term, meaning in glossary.TERMS.items()]
     st.expander("What the notation means").html(markup.table(terms) + markup.table(slots))
     with st.expander("The queries behind this page"):
         for text, parameters in queries.items():
             st.code(text, "cypher")
             given = ", ".join(f"${name} = {value!r}" for name, value in parameters.items())
-            st.html(markup.quiet(given) + " " + console.link(text, parameters))
+            st.html(markup.quiet(given) + " " + console_page.link(text, parameters))
 
 
 if __name__ == "__main__":

@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from valgraph.extracting import extract
+    from valgraph.jobs.extract import extract
     from valgraph.lexicon import Lexicon
-    from valgraph.model.address import Address
     from valgraph.model.entry import Entry
     from valgraph.model.errors import ValgraphError
+    from valgraph.support.address import Address
     from valgraph.without_database import aggregate, analyse
 
 __all__ = ["Address", "Entry", "Lexicon", "ValgraphError", "aggregate", "analyse", "extract"]
 
 _HOMES = {
-    "Address": "model.address",
+    "Address": "support.address",
     "Entry": "model.entry",
     "Lexicon": "lexicon",
     "ValgraphError": "model.errors",
     "aggregate": "without_database",
     "analyse": "without_database",
-    "extract": "extracting",
+    "extract": "jobs.extract",
 }
 
 

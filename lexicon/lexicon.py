@@ -6,37 +6,42 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from valgraph import exporting, exports, finding, lookup, querying
+from valgraph import exports
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.store import Store
-from valgraph.model.address import Address
+from valgraph.jobs import export
+from valgraph.jobs.ask import find, look_up, query
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, about, in_force
 from valgraph.model.entry import Entry, Hit, Verb
 from valgraph.model.errors import HaltedError
-from valgraph.model.garbage import seldom_collecting
-from valgraph.model.inventory import Inventory
 from valgraph.model.languages import usual_code
-from valgraph.model.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
-from valgraph.model.paths import PathLike
-from valgraph.model.patterns import Finding, Match, Samples
-from valgraph.model.progress import Progress, silent
 from valgraph.model.report import BuildReport, LoadReport, Reading
+from valgraph.model.search.inventory import Inventory
+from valgraph.model.search.patterns import Finding, Match, Samples
 from valgraph.model.settings import Settings, parse_language
 from valgraph.model.slots import parse_headword, parse_slots, schema_key
 from valgraph.model.stored import Job, Source
 from valgraph.server.local import LocalServer
+from valgraph.support.address import Address
+from valgraph.support.garbage import seldom_collecting
+from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
+from valgraph.support.paths import PathLike
+from valgraph.support.progress import Progress, silent
+from valgraph.views import notebook
 
 if TYPE_CHECKING:
     import networkx as nx
     import polars as pl
 
-    from valgraph.evaluating import Evaluation
-    from valgraph.scoring import Scorer
+    from valgraph.jobs.ask.score import Scorer
+    from valgraph.jobs.evaluate import Evaluation
 
 # The jobs are imported where they are used: reading an entry should not wait for polars and scipy.
+
+notebook.show_entries_as_html()
 
 
 class Lexicon:
@@ -73,9 +78,9 @@ class Lexicon:
         store = Store(Connection(address))
         try:
             if store.is_outdated():
-                from valgraph import migrating
+                from valgraph.jobs import migrate
 
-                migrating.migrate(store, self._progress)
+                migrate.migrate(store, self._progress)
         except BaseException:
             store.connection.close()
             raise
@@ -128,18 +133,18 @@ class Lexicon:
         `settings` are the fields of Settings, and the files `categories`, `category_graph` and
         `dictionary`.
         """
-        from valgraph import configuring, loading
-        from valgraph.loader import inputs
+        from valgraph.jobs import configure, load
+        from valgraph.loader.files import inputs
 
         lang = usual_code(lang) if dry_run else self._code(lang)
-        changes = configuring.Changes(**settings)
+        changes = configure.Changes(**settings)
         with inputs.opened(paths) as given:
-            job = loading.Load(
+            job = load.Load(
                 lang, given, changes, source, replace, append, rules, parser, strict, scheduler
             )
             if dry_run:
-                return loading.dry_run(job, self._progress)
-            report = loading.load(self._store, job, self._progress)
+                return load.dry_run(job, self._progress)
+            report = load.load(self._store, job, self._progress)
         return dataclasses.replace(report, build=report.build and self._with_resting(report.build))
 
     def _with_resting(self, report: BuildReport) -> BuildReport:
@@ -147,9 +152,9 @@ class Lexicon:
 
     def load_demo(self) -> LoadReport:
         """Load the Polish demo, unless the lexicon has Polish sources of its own."""
-        from valgraph import loading
+        from valgraph.jobs import load
 
-        return loading.load_demo(self._store, self._progress)
+        return load.load_demo(self._store, self._progress)
 
     def build(
         self,
@@ -159,19 +164,17 @@ class Lexicon:
         **settings: Any,
     ) -> list[BuildReport]:
         """Change the settings of a language, or of all, and make the entries follow."""
-        from valgraph import configuring
+        from valgraph.jobs import configure
 
-        changes = configuring.Changes(**settings)
-        return configuring.rebuild(
-            self._store, self._language(lang), changes, force, self._progress
-        )
+        changes = configure.Changes(**settings)
+        return configure.rebuild(self._store, self._language(lang), changes, force, self._progress)
 
     def remove(self, source: str) -> BuildReport:
         """Withdraw a source, which leaves the lexicon as if it had never been loaded."""
-        from valgraph import configuring
+        from valgraph.jobs import configure
 
         name = unicodedata.normalize("NFC", source)
-        return self._with_resting(configuring.remove(self._store, name, self._progress))
+        return self._with_resting(configure.remove(self._store, name, self._progress))
 
     def sources(self) -> list[Source]:
         """Every source, by name."""
@@ -183,24 +186,24 @@ class Lexicon:
 
     def check(self) -> list[str]:
         """The invariants of the graph that are broken, in words; none if all is well."""
-        from valgraph import checking
+        from valgraph.jobs import check
 
-        return checking.check(self._store, self._progress)
+        return check.check(self._store, self._progress)
 
     def backup(self, path: PathLike, *, force: bool = False) -> None:
         """Write counts, examples, settings and decisions to one portable file.
 
         Only with `force` does it replace a file that is not a backup.
         """
-        from valgraph import backups
+        from valgraph.jobs import back_up
 
-        backups.back_up(self._store, path, self._progress, force)
+        back_up.back_up(self._store, path, self._progress, force)
 
     def restore(self, path: PathLike, *, replace: bool = False) -> list[BuildReport]:
         """Make the lexicon that of a backup. Only with `replace` may anything be lost by it."""
-        from valgraph import backups
+        from valgraph.jobs import back_up
 
-        return backups.restore(self._store, path, replace, self._progress)
+        return back_up.restore(self._store, path, replace, self._progress)
 
     def settings(self) -> dict[str, Settings]:
         """The settings of each language."""
@@ -216,7 +219,7 @@ class Lexicon:
 
     def entry(self, verb: str, lang: str | None = None) -> Entry:
         """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker."""
-        return lookup.entry(self._store, verb, self._language(lang))
+        return look_up.entry(self._store, verb, self._language(lang))
 
     def preview(
         self,
@@ -228,19 +231,20 @@ class Lexicon:
         percentile: float | None = None,
     ) -> Entry:
         """The entry as a build with these settings would make it. Nothing is stored."""
-        from valgraph import building
+        from valgraph.jobs import build
 
         lemma, reflexive = parse_headword(verb)
         changes = {"method": method, "rho": rho, "percentile": percentile}
-        entry = building.preview(self._store, self.entry(lemma, lang), changes)
+        entry = build.preview(self._store, self.entry(lemma, lang), changes)
         return entry.narrowed(lambda schema: schema.reflexive) if reflexive else entry
 
     def distances(self, lang: str | None = None) -> dict[str, dict[str, float]]:
         """The distance between any two categories, as the last build had it."""
-        from valgraph import building
+        from valgraph.jobs.stored import learnt
+        from valgraph.model.tables.fit import Metric
 
         lang = self._store.one_language(self._language(lang)).lang
-        matrix = building.last_build(self._store, lang, "distances")[1]["distances"]
+        matrix = learnt.last(self._store, lang, Metric)[1].distances
         rows = matrix.select(KNOWN_CATEGORIES).to_dicts()
         return dict(zip(KNOWN_CATEGORIES, rows, strict=False))
 
@@ -250,29 +254,29 @@ class Lexicon:
 
     def finding(self, pattern: str, lang: str | None = None, limit: int | None = 100) -> Finding:
         """What `find` gives, with the totals, how the pattern was read, and what else was meant."""
-        return finding.find(self._store, pattern, self._language(lang), limit)
+        return find.find(self._store, pattern, self._language(lang), limit)
 
     def slots(self, lang: str | None = None) -> Inventory:
         """The slots that a pattern can ask for."""
-        return finding.inventory(self._store, self._language(lang))
+        return find.inventory(self._store, self._language(lang))
 
     def samples(self, lang: str) -> Samples | None:
         """A verb, schema, slot, category and word with which to try patterns and named queries."""
-        return finding.samples(self._store, self._code(lang))
+        return find.samples(self._store, self._code(lang))
 
     def compare_verbs(self, first: str, second: str, lang: str | None = None) -> list[Difference]:
         """Each schema's share with one verb and with another."""
-        from valgraph import comparing
+        from valgraph.jobs.ask import compare
 
-        return comparing.compare_verbs(self._store, first, second, self._language(lang))
+        return compare.compare_verbs(self._store, first, second, self._language(lang))
 
     def compare_sources(
         self, first: str, second: str, *, verb: str | None = None, min_uses: float = MIN_USES
     ) -> list[Difference]:
         """The verbs whose schemata differ most between two sources, or one verb's schemata."""
-        from valgraph import comparing
+        from valgraph.jobs.ask import compare
 
-        return comparing.compare_sources(self._store, first, second, verb, min_uses)
+        return compare.compare_sources(self._store, first, second, verb, min_uses)
 
     def decide(
         self,
@@ -292,23 +296,23 @@ class Lexicon:
         Given the `revision` of the entry that it was made on, it is refused if that has changed.
         Without `build`, one that changes what is counted waits for the next build.
         """
-        from valgraph import curating
+        from valgraph.jobs import curate
 
         named = [frames] if isinstance(frames, str) else list(map(str, frames))
         text = None if value is None else str(value)
         proposal = Proposal(
             action, lemma, schema, named, text, self._language(lang), who, revision=revision
         )
-        return curating.decide(self._store, proposal, build, self._progress)
+        return curate.decide(self._store, proposal, build, self._progress)
 
     def decide_from(
         self, path: PathLike, lang: str | None = None, *, who: str | None = None, build: bool = True
     ) -> list[Decision]:
         """Make the decisions in a table that are new, or none if one is wrong."""
-        from valgraph import curating
+        from valgraph.jobs import curate
 
-        table = curating.read(path, self._language(lang), who)
-        return curating.decide_all(self._store, table, build, self._progress)
+        table = curate.read(path, self._language(lang), who)
+        return curate.decide_all(self._store, table, build, self._progress)
 
     def decisions(
         self, lemma: str | None = None, lang: str | None = None, *, history: bool = False
@@ -320,15 +324,15 @@ class Lexicon:
 
     def worklist(self, lang: str | None = None, verb: str | None = None) -> list[Revisit]:
         """The reviewed entries that have changed since, or have lost their evidence."""
-        from valgraph import curating
+        from valgraph.jobs import curate
 
-        return curating.worklist(self._store, self._langs(lang), verb and parse_headword(verb)[0])
+        return curate.worklist(self._store, self._langs(lang), verb and parse_headword(verb)[0])
 
     def resting(self, lang: str | None = None, verb: str | None = None) -> list[Decision]:
         """The decisions in force that have no effect until what they name is in a source again."""
-        from valgraph import curating
+        from valgraph.jobs import curate
 
-        return curating.resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
+        return curate.resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
 
     def _langs(self, lang: str | None) -> list[str]:
         return [self._code(lang)] if lang else [*self.settings()]
@@ -339,7 +343,7 @@ class Lexicon:
 
     def scorer(self, lang: str | None = None) -> "Scorer":
         """A function that tells how well a verb with some slots and nouns fits the lexicon."""
-        from valgraph.scoring import Scorer
+        from valgraph.jobs.ask.score import Scorer
 
         return Scorer(self._store, self._store.one_language(self._language(lang)).lang)
 
@@ -366,11 +370,11 @@ class Lexicon:
 
         Only with `force` does it replace a file that is not an export in the same format.
         """
-        export = exporting.chosen(
+        chosen = export.chosen(
             self._store, self._language(lang), verbs, accepted, self._progress, without_sentences
         )
         with seldom_collecting(), self._progress("Exporting"):
-            exports.write(export, path, format, force)
+            exports.write(chosen, path, format, force)
 
     def to_dataframe(
         self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
@@ -379,7 +383,7 @@ class Lexicon:
         from valgraph.exports.parquet import as_dataframe
 
         return as_dataframe(
-            exporting.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
+            export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
         )
 
     def to_networkx(
@@ -389,14 +393,14 @@ class Lexicon:
         from valgraph.exports.graphml import as_networkx
 
         return as_networkx(
-            exporting.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
+            export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
         )
 
     def evaluate(
         self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any
     ) -> "Evaluation":
         """Score a language's entries against gold dictionaries, as docs/evaluation.md tells."""
-        from valgraph import evaluating
+        from valgraph.jobs import evaluate
 
         lang = self._store.one_language(self._language(lang)).lang
         graph = self._store.category_graph(lang)
@@ -407,7 +411,7 @@ class Lexicon:
             return self._store.entries(verbs)
 
         with seldom_collecting():
-            return evaluating.evaluate(read, golds, lang=lang, category_graph=graph, **options)
+            return evaluate.evaluate(read, golds, lang=lang, category_graph=graph, **options)
 
     @staticmethod
     def named_queries() -> dict[str, texts.NamedQuery]:
@@ -424,12 +428,12 @@ class Lexicon:
         write: bool = False,
     ) -> list[dict[str, Any]]:
         """The rows of a named query, or of Cypher that only reads unless it may `write`."""
-        cypher, parameters = querying.prepared(self._store, cypher, parameters or {})
+        cypher, parameters = query.prepared(self._store, cypher, parameters or {})
         return console.run(self._store.connection, cypher, parameters, timeout, max_rows, write)
 
     def why_no_rows(self, cypher: str, parameters: Mapping[str, Any]) -> str | None:
         """If a named query's verb is not in the lexicon, that, and what may have been meant."""
-        return querying.why_no_rows(self._store, cypher, parameters)
+        return query.why_no_rows(self._store, cypher, parameters)
 
     def annotate(
         self,
@@ -441,9 +445,9 @@ class Lexicon:
         reading: Reading | None = None,
     ) -> Iterator[str]:
         """A corpus as CoNLL-U, in pieces, with schemata, slots and categories in MISC."""
-        from valgraph import annotating
+        from valgraph.jobs import annotate
 
-        return annotating.annotate(
+        return annotate.annotate(
             self._store, paths, self._code(lang), parser, strict, reading or Reading()
         )
 
@@ -459,15 +463,15 @@ class Lexicon:
         reading: Reading | None = None,
     ) -> Iterator[Hit]:
         """Every use in a corpus of a verb, a schema or a filler, or of those given together."""
-        from valgraph import annotating
+        from valgraph.jobs import annotate
 
         lemma, reflexive = parse_headword(verb) if verb else (None, False)
-        wanted = annotating.Wanted(
+        wanted = annotate.Wanted(
             lemma,
             reflexive,
             schema and schema_key(parse_slots(schema)),
             filler and unicodedata.normalize("NFC", filler).lower(),
         )
-        return annotating.concordance(
+        return annotate.concordance(
             self._store, paths, self._language(lang), parser, wanted, reading or Reading()
         )

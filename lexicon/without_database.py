@@ -7,17 +7,22 @@ from typing import Any
 
 import polars as pl
 
-from valgraph import building
-from valgraph.analytics import aggregation
-from valgraph.analytics.distances import category_distances
-from valgraph.analytics.grouping import grouped_parts
-from valgraph.extracting import extract
-from valgraph.loader.categories import read_category_graph
+from valgraph.analytics import pipeline
+from valgraph.analytics.aggregate import compounds
+from valgraph.analytics.aggregate.distances import category_distances
+from valgraph.jobs.extract import extract
+from valgraph.loader.knowledge import knowledge_from
+from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import parse_category
 from valgraph.model.entry import Entry, Frame, Schema
 from valgraph.model.errors import InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
+from valgraph.support.parts import Parts
+from valgraph.views import notebook
+from valgraph.views.verdicts import worded
+
+notebook.show_entries_as_html()
 
 
 def analyse(
@@ -35,9 +40,9 @@ def analyse(
         except InputError as error:
             raise InputError(error.cause, "the counts", error.line) from None
     rows = rows.with_columns(source=pl.lit("counts")).with_row_index("row")
-    _, drafts = building.drafted(lang, [rows], building.knowledge_from(lang), chosen)
-    _, (entries,) = grouped_parts(drafts, read_category_graph(), chosen)
-    return {entry.lemma: entry for entry in entries}
+    knowledge = knowledge_from(lang, chosen)
+    fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
+    return {entry.lemma: entry for entry in pipeline.entries(counted, fit, knowledge, worded)}
 
 
 def _table(rows: list[Mapping[str, Any]]) -> pl.DataFrame:
@@ -66,7 +71,7 @@ def aggregate(
         Frame({str(slot): parse_category(name) for slot, name in enumerate(each)}, frames[each])
         for each in given
     )
-    (schema,) = aggregation.aggregate(
+    (schema,) = compounds.aggregate(
         [Schema(key="", count=0, status="kept", score=0, sources={}, frames=simple)],
         category_distances(read_category_graph()),
         chosen,

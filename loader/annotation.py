@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from valgraph.loader.corpus import Analysis
+from valgraph.loader.corpus_reader import Analysis
 from valgraph.model.errors import InputError
 
 _OURS = r"^(Schema|Meaning|Slot|Category)="

@@ -1,17 +1,49 @@
-"""The fitted parameters that ship with valgraph."""
+"""What a build knows of a language before it has seen a corpus."""
+
+from collections.abc import Sequence
 
 import polars as pl
 
+from valgraph.loader.profile import load_profile
 from valgraph.loader.shipped import DATA, for_language
-from valgraph.model.boosting import COLUMNS, BoostedTrees
+from valgraph.loader.tables.variants import usual_schemata
+from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
+from valgraph.model.categories import CategoryLink
+from valgraph.model.settings import Settings
+from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.stages import PRIORS, TREE_NODES, Priors, Schemata, TreeNodes
 
 TREES = DATA / "filter"
-PRIORS = pl.Schema(
-    {"lexeme": pl.String(), "name": pl.String(), "labelled": pl.Int64(), "arguments": pl.Int64()}
-)
 
 
-def read_priors(lang: str) -> pl.DataFrame:
+def knowledge_from(
+    lang: str,
+    settings: Settings = Settings(),  # noqa: B008
+    rules: str | None = None,
+    category_graph: Sequence[CategoryLink] = (),
+    categories: pl.DataFrame | None = None,
+    dictionary: Schemata | None = None,
+) -> Knowledge:
+    """What ships for a language, with the user's own rules, graph, categories and dictionary."""
+    profile = load_profile(lang, rules)
+    return Knowledge(
+        lang,
+        settings,
+        category_table(lang, categories),
+        taxonomy(lang, categories),
+        category_graph or read_category_graph(),
+        profile.pronoun_categories,
+        {str(kind): fillers for kind, fillers in profile.adverbials.items()},
+        profile.alternations.get("recipients", ()),
+        profile.alternations.get("means", ()),
+        read_priors(lang),
+        read_trees("phrases"),
+        read_trees("schemata"),
+        None if dictionary is None else usual_schemata(dictionary, profile),
+    )
+
+
+def read_priors(lang: str) -> Priors:
     """How many of a lexeme's phrases in a slot another corpus labels, and as arguments."""
     path = for_language("filter", lang, ".tsv")
     return (
@@ -21,8 +53,6 @@ def read_priors(lang: str) -> pl.DataFrame:
     )
 
 
-def read_trees(name: str) -> BoostedTrees:
+def read_trees(name: str) -> TreeNodes:
     """The trees for `phrases` or for `schemata`, which scripts/fit_filter.py made."""
-    return BoostedTrees(
-        pl.read_csv(TREES / f"{name}.tsv", separator="\t", schema=COLUMNS, glob=False)
-    )
+    return pl.read_csv(TREES / f"{name}.tsv", separator="\t", schema=TREE_NODES, glob=False)

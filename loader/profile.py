@@ -26,7 +26,15 @@ ANY = "*"
 # Keys that never change an observation of a corpus.
 _NOT_FOR_READING = ("adverbials", "needs", "similar_languages", "typical_lemmas")
 # Version 2 named the shipped rules and the user's by one hash. These are the shipped ones alone.
-_PLAIN_VERSIONS_2 = ("2-c97465e2", "2-9dff2daa", "2-0fe8c867", "2-383c8605", "2-35f80b47")
+_PLAIN_VERSIONS_2 = (
+    "2-b6032b17",
+    "2-ddee6b09",
+    "2-c97465e2",
+    "2-9dff2daa",
+    "2-0fe8c867",
+    "2-383c8605",
+    "2-35f80b47",
+)
 
 
 class Condition(NamedTuple):
@@ -88,6 +96,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     complementisers: dict[str, str] = {}
     pronouns: dict[str, tuple[str, ...]] = {}
     adverbials: dict[Literal["dur", "locat", "adl", "abl"], tuple[str, ...]] = {}
+    alternations: dict[Literal["recipients", "means"], tuple[str, ...]] = {}
 
     @property
     def version(self) -> str:

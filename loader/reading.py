@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.loader import counts, slides
-from valgraph.loader.corpus import CorpusReader, observe
-from valgraph.loader.files import (
+from valgraph.loader.corpus.raw_text import Parser
+from valgraph.loader.corpus.small_files import Folders
+from valgraph.loader.corpus_reader import CorpusReader, observe
+from valgraph.loader.input_file import (
     CORPUS_SUFFIXES,
     TABLE_SUFFIXES,
     TEXT_SUFFIX,
@@ -22,13 +23,12 @@ from valgraph.loader.files import (
     refuse_unsupported,
 )
 from valgraph.loader.profile import Profile
-from valgraph.loader.small_files import Folders
-from valgraph.loader.tables import Table, is_json, separator_of
-from valgraph.loader.text import Parser
-from valgraph.model import observations
+from valgraph.loader.tables import counts, slides
+from valgraph.loader.tables.table import Table, is_json, separator_of
 from valgraph.model.errors import InputError
-from valgraph.model.progress import Advance
 from valgraph.model.report import Reading
+from valgraph.model.tables import observations
+from valgraph.support.progress import Advance
 
 _RUN_ROWS = 800_000
 _LINES_TO_TELL = 200

@@ -281,11 +281,5 @@ class Entry(Struct, frozen=True):
             ),
         )
 
-    def _repr_html_(self) -> str:
-        """What a notebook shows."""
-        from valgraph.model import markup
-
-        return f"<style>{markup.STYLE}</style>{markup.whole(self)}"
-
     def __repr__(self) -> str:
         return f"<Entry {self.lang} {self.lemma!r}: {len(self.schemata)} schemata>"

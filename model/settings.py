@@ -15,8 +15,6 @@ FilterName = Literal[
 NEED_A_DICTIONARY = ("dictionary", "matrix")
 MethodName = Literal["aggl", "mst", "average", "complete"]
 
-_AGGREGATION = frozenset({"method", "rho", "percentile", "distances"})
-
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A language's build settings; docs/methods.md explains each."""
@@ -38,12 +36,6 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         except msgspec.ValidationError as error:
             cause = re.sub(r"(.*) - at `\$\.(\w+)`", r"\2: \1", str(error))
             raise InputError(f"bad setting: {cause.replace('`', '')}") from None
-
-    def differs_only_in_aggregation(self, other: Self) -> bool:
-        """Whether the frames made under `other` still hold, but not their grouping."""
-        names = self.__struct_fields__
-        different = {name for name in names if getattr(self, name) != getattr(other, name)}
-        return bool(different) and different <= _AGGREGATION
 
 
 def parse_language(text: str) -> str:

@@ -17,18 +17,17 @@ from labelled import labelled, slot_labels, texts_of
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 import valgraph
-from valgraph.analytics.arguments import filter as arguments
-from valgraph.analytics.arguments.candidates import candidate_features
-from valgraph.analytics.arguments.listing import schema_of
-from valgraph.analytics.arguments.phrases import IS_OBLIQUE, Clauses, clauses_of, phrase_features
-from valgraph.analytics.scoring import project
-from valgraph.loader.categories import category_table
-from valgraph.loader.files import InputFile
-from valgraph.loader.gold import read_dictionary
-from valgraph.loader.knowledge import read_priors
-from valgraph.loader.profile import load_profile
-from valgraph.model.boosting import COLUMNS, BoostedTrees
-from valgraph.model.observations import split_slots
+from valgraph.analytics.evaluate.schema_scores import project
+from valgraph.analytics.filter import candidates, phrases
+from valgraph.analytics.filter.boosting import BoostedTrees
+from valgraph.analytics.filter.listing import schema_of
+from valgraph.analytics.filter.phrases import IS_OBLIQUE, Clauses, clauses_of, phrase_features
+from valgraph.loader.dictionaries.gold import read_dictionary
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.knowledge import knowledge_from
+from valgraph.model.tables.fit import Statistics
+from valgraph.model.tables.observations import split_slots
+from valgraph.model.tables.stages import TREE_NODES, Evidence, TreeNodes
 
 CHECKED_IN = Path(__file__).parents[1] / "loader" / "data" / "filter"
 NOT_FEATURES = {"row", "position", "count", "label", "with_subject", "plausible"}
@@ -94,20 +93,19 @@ def thinned(rows: pl.DataFrame, share: float) -> pl.DataFrame:
     return rows.with_columns(count=counts.astype(float)).filter(pl.col("count") > 0)
 
 
-def prepared(rows: pl.DataFrame, lang: str) -> tuple[Clauses, arguments.Statistics]:
+def prepared(rows: pl.DataFrame, lang: str) -> tuple[Clauses, Statistics]:
     """With a language that has no data of its own, such as `und`, the categories are withheld."""
-    clauses = clauses_of(
-        rows, split_slots(rows), category_table(lang), load_profile(lang).adverbials
-    )
-    return clauses, arguments.statistics_of([clauses], read_priors(lang))
+    knowledge = knowledge_from(lang)
+    clauses = clauses_of(Evidence(rows, split_slots(rows)), knowledge)
+    return clauses, phrases.fit(phrases.tally(clauses), knowledge.priors)
 
 
 def polish_priors(data: Data) -> pl.DataFrame:
     """What the parser of the novels, which learnt from PDB, took for arguments."""
     rows = together(data.treebanks("pl", "pl/novels/*"))
-    phrases = clauses_of(rows, split_slots(rows), category_table("und"), {}).phrases
+    clauses = clauses_of(Evidence(rows, split_slots(rows)), knowledge_from("und"))
     return (
-        phrases.filter(IS_OBLIQUE)
+        clauses.phrases.filter(IS_OBLIQUE)
         .join(slot_labels(rows), on=["row", "position"])
         .group_by("lexeme", "name")
         .agg(labelled=pl.len(), arguments=pl.col("is_argument").sum())
@@ -116,7 +114,7 @@ def polish_priors(data: Data) -> pl.DataFrame:
     )
 
 
-def fit_phrases(data: Data) -> BoostedTrees:
+def fit_phrases(data: Data) -> TreeNodes:
     french = data.treebanks("fr", "fr/*train*")
     corpora = [
         (together(data.polish_treebanks, data.novels), "pl"),
@@ -132,16 +130,14 @@ def fit_phrases(data: Data) -> BoostedTrees:
     for corpus, lang in corpora:
         clauses, statistics = prepared(rows := together(corpus), lang)
         labels = slot_labels(rows).select("row", "position", label="is_argument")
-        features = phrase_features(clauses.phrases, *statistics).join(
-            labels, on=["row", "position"]
-        )
+        features = phrase_features(clauses.phrases, statistics).join(labels, on=["row", "position"])
         examples.append(features.sort("row", "position"))
     return boosted(
         examples, DIRECTIONS, learning_rate=0.1, max_iter=90, min_samples_leaf=80, max_features=0.4
     )
 
 
-def fit_schemata(data: Data, phrases: BoostedTrees, held_out: Collection[str] = ()) -> BoostedTrees:
+def fit_schemata(data: Data, phrase_trees: TreeNodes, held_out: Collection[str] = ()) -> TreeNodes:
     gold = data.gold("swidzinski.txt").filter(~pl.col("verb").is_in(list(held_out)))
     # The corpus may show `np:acc` alone where the gold has it with a place, which is right too.
     gold = pl.concat(
@@ -158,16 +154,17 @@ def fit_schemata(data: Data, phrases: BoostedTrees, held_out: Collection[str] = 
     examples = []
     for corpus, lang in corpora:
         clauses, statistics = prepared(together(corpus), lang)
-        clauses = arguments.with_chances(clauses, statistics, phrases)
-        (candidates,) = candidate_features([clauses], [arguments.judged_slots(clauses, statistics)])
+        knowledge = knowledge_from(lang)._replace(phrase_trees=phrase_trees)
+        subsets = candidates.subsets_of(phrases.apply(clauses, statistics, knowledge), statistics)
+        found = candidates.apply(subsets, candidates.fit(candidates.tally(subsets)))
         # The gold's one `advp` would otherwise be credited to every kind of place.
-        candidates = candidates.filter(pl.col("plausible") | (pl.col("number_is_adverbial") == 0))
-        candidates = candidates.join(gold, on="verb", how="semi").with_columns(
+        found = found.filter(pl.col("plausible") | (pl.col("number_is_adverbial") == 0))
+        found = found.join(gold, on="verb", how="semi").with_columns(
             schema=schema_of(pl.lit(None, pl.String))
         )
-        candidates = as_swidzinski(candidates).join(gold, on=["verb", "schema"], how="left")
+        found = as_swidzinski(found).join(gold, on=["verb", "schema"], how="left")
         examples.append(
-            candidates.with_columns(pl.col("label").fill_null(False)).sort("lexeme", "complements")
+            found.with_columns(pl.col("label").fill_null(False)).sort("lexeme", "complements")
         )
     return boosted(
         examples, {}, learning_rate=0.08, max_iter=150, min_samples_leaf=40, max_features=0.3
@@ -197,7 +194,7 @@ def as_swidzinski(table: pl.DataFrame) -> pl.DataFrame:
 
 def boosted(
     tables: Iterable[pl.DataFrame], directions: dict[str, int], **options: float
-) -> BoostedTrees:
+) -> TreeNodes:
     examples = pl.concat(
         table.select(pl.selectors.numeric().cast(pl.Float32), pl.selectors.boolean())
         for table in tables
@@ -230,18 +227,18 @@ def boosted(
                     *((None,) * 4 + (round(each["value"], 5),) if each["is_leaf"] else branch),
                 )
             )
-    trees = BoostedTrees(pl.DataFrame(nodes, COLUMNS, orient="row"))
+    trees = BoostedTrees(pl.DataFrame(nodes, TREE_NODES, orient="row"))
     differs = np.abs(trees.log_odds(examples) - model.decision_function(features)) > 0.01
     assert differs.mean() < 0.01, "the table does not say what the model does"
-    return trees
+    return trees.nodes
 
 
 def main(folder: Path) -> None:
     data = Data(folder)
     polish_priors(data).write_csv(CHECKED_IN / "pl.tsv", separator="\t")
-    phrases = fit_phrases(data)
-    for name, trees in (("phrases", phrases), ("schemata", fit_schemata(data, phrases))):
-        trees.nodes.write_csv(CHECKED_IN / f"{name}.tsv", separator="\t")
+    first = fit_phrases(data)
+    for name, trees in (("phrases", first), ("schemata", fit_schemata(data, first))):
+        trees.write_csv(CHECKED_IN / f"{name}.tsv", separator="\t")
 
 
 if __name__ == "__main__":

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from valgraph.loader.corpus import Analysis, CorpusReader, observe
-from valgraph.loader.files import InputFile
+from valgraph.loader.corpus.trees import Words
+from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
+from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
-from valgraph.loader.trees import Words
 from valgraph.model.report import Reading
 
 _HIDDEN = "HiddenRelation="

@@ -13,9 +13,14 @@ from pathlib import Path
 
 import polars as pl
 
-from valgraph.loader.files import InputFile
-from valgraph.loader.synsets import SENSES, counted_weight, hierarchy, with_borrowed_weights
-from valgraph.loader.wordnets import omw_senses
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.wordnets.synsets import (
+    SENSES,
+    counted_weight,
+    hierarchy,
+    with_borrowed_weights,
+)
+from valgraph.loader.wordnets.wordnet_formats import omw_senses
 from valgraph.model.categories import KNOWN_CATEGORIES
 
 TABLES = Path(__file__).parents[1] / "loader" / "data" / "categories"

@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 import valgraph
-from valgraph.model.observations import IDENTITY
+from valgraph.model.tables.observations import IDENTITY
 
 COUNTS = Path(__file__).parents[1] / "loader" / "data" / "demo" / "counts.parquet"
 ROWS = 150_000

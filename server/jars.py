@@ -16,7 +16,7 @@ from jgo.constants import MAVEN_CENTRAL_URL
 from jgo.util import http
 
 from valgraph.model.errors import DatabaseError
-from valgraph.model.progress import Progress, silent
+from valgraph.support.progress import Progress, silent
 
 _ATTEMPTS = 3
 _THREADS = 8

@@ -17,10 +17,10 @@ import platformdirs
 import psutil
 from filelock import FileLock
 
-from valgraph.model.address import Address
 from valgraph.model.errors import DatabaseError
-from valgraph.model.progress import Progress, silent
 from valgraph.server import processes
+from valgraph.support.address import Address
+from valgraph.support.progress import Progress, silent
 
 _LOOPBACK = "127.0.0.1"
 _SECONDS_TO_START = 300

@@ -6,7 +6,13 @@ from typing import Annotated
 
 import typer
 
-from valgraph.cli import curating, database, evaluating, loading, looking
+from valgraph.cli import (
+    curate_commands,
+    db_commands,
+    evaluate_command,
+    load_commands,
+    lookup_commands,
+)
 from valgraph.model.errors import ValgraphError
 
 app = typer.Typer(
@@ -16,11 +22,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(loading.app)
-app.add_typer(looking.app)
-app.add_typer(evaluating.app)
-app.add_typer(curating.app, name="curate")
-app.add_typer(database.app, name="db")
+app.add_typer(load_commands.app)
+app.add_typer(lookup_commands.app)
+app.add_typer(evaluate_command.app)
+app.add_typer(curate_commands.app, name="curate")
+app.add_typer(db_commands.app, name="db")
 
 
 @app.callback()
@@ -33,7 +39,7 @@ def before_any_command(
     """Act on the options that come before the command."""
     if trace:
         from valgraph.cli.terminal import say
-        from valgraph.model.tracing import traced
+        from valgraph.support.tracing import traced
 
         context.with_resource(traced(lambda query, given: say(f"{query}// with {given}\n")))
 

@@ -9,12 +9,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from valgraph.model import summaries
-from valgraph.model.characters import legible
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import Entry, Hit, Schema, Span, figure
-from valgraph.model.plurals import counted
-from valgraph.model.rows import Rows, as_csv, as_json, cell, is_number
+from valgraph.support.text.characters import legible
+from valgraph.support.text.rows import Rows, as_csv, as_json, cell, is_number
+from valgraph.views import summaries
+from valgraph.views.plurals import counted
 
 _PIPED_WIDTH = 110
 

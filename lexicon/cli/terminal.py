@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from valgraph.model.characters import legible
-from valgraph.model.progress import Advance
+from valgraph.support.progress import Advance
+from valgraph.support.text.characters import legible
 
 
 def say(message: str) -> None:

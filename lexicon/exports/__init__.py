@@ -9,16 +9,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from valgraph import overwriting
-from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.errors import InputError
-from valgraph.model.formats import SUFFIXES, Format
-from valgraph.model.paths import PathLike
+from valgraph.support.output import overwriting
+from valgraph.support.output.destinations import output
+from valgraph.support.paths import PathLike
+from valgraph.views.formats import SUFFIXES, Format
 
 __all__ = ["format_of", "json_schema", "write", "write_json_schema"]
 
-_MODULES = {"tsv": "delimited", "csv": "delimited", "html": "website"}
+_MODULES = {"tsv": "csv_tsv", "csv": "csv_tsv", "html": "website"}
 _BINARY = ("parquet", "html")
 _ADVICE = f"an export is written as {', '.join(SUFFIXES.values())}, or as --format says"
 

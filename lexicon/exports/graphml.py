@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from valgraph.cypher.graph import KINDS, Node, category_uid, projection
-from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.categories import CATEGORIES
-from valgraph.model.characters import legible
-from valgraph.model.paths import PathLike
-from valgraph.overwriting import beginning
+from valgraph.support.output.destinations import output
+from valgraph.support.output.overwriting import beginning
+from valgraph.support.paths import PathLike
+from valgraph.support.text.characters import legible
 
 if TYPE_CHECKING:
     import networkx as nx

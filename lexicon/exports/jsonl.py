@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
-from valgraph.destinations import output
 from valgraph.exports.selection import Export
 from valgraph.model.entry import Entry, Schema
-from valgraph.model.paths import PathLike
-from valgraph.overwriting import beginning
+from valgraph.support.output.destinations import output
+from valgraph.support.output.overwriting import beginning
+from valgraph.support.paths import PathLike
 
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}

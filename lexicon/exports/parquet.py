@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from valgraph.destinations import output
+from valgraph.exports.flat_table import Row, rows
 from valgraph.exports.selection import Export
-from valgraph.exports.table import Row, rows
 from valgraph.model.errors import InputError
-from valgraph.model.paths import PathLike
-from valgraph.overwriting import parquet_columns
+from valgraph.support.output.destinations import output
+from valgraph.support.output.overwriting import parquet_columns
+from valgraph.support.paths import PathLike
 
 _NUMBERS = {"count": pl.Float64(), "compound": pl.Int64()}
 _COLUMNS = pl.Schema({name: _NUMBERS.get(name, pl.String()) for name in Row._fields})

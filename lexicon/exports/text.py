@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from valgraph.destinations import output
 from valgraph.exports.selection import Export
-from valgraph.model.characters import one_line
 from valgraph.model.entry import Entry
-from valgraph.model.paths import PathLike
-from valgraph.overwriting import beginning
+from valgraph.support.output.destinations import output
+from valgraph.support.output.overwriting import beginning
+from valgraph.support.paths import PathLike
+from valgraph.support.text.characters import one_line
 
 _LINE = re.compile(r"% \S+|([^\t]+ \S+|\t.*)\t[\d.e+-]+")
 _LAST_SLOT = re.compile(r" (_|advp|infp|or|refl|sie|[a-z]+:\S+)\t")

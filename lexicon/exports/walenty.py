@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from valgraph.destinations import output
 from valgraph.exports.selection import Export, is_vouched_for
-from valgraph.loader.gold_phrases import slots_for
-from valgraph.model.characters import one_line
+from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import InputError
-from valgraph.model.paths import PathLike
-from valgraph.overwriting import beginning
+from valgraph.support.output.destinations import output
+from valgraph.support.output.overwriting import beginning
+from valgraph.support.paths import PathLike
+from valgraph.support.text.characters import one_line
 
 _HEADER = """\
 % Valence schemata in Walenty's text notation, written by valgraph.

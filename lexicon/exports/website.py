@@ -9,15 +9,16 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from valgraph.destinations import output, write_folder
 from valgraph.exports.selection import Export, VerbKey
-from valgraph.model import markup, notation, summaries
-from valgraph.model.characters import legible
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import InputError
-from valgraph.model.formats import SUFFIXES
-from valgraph.model.paths import PathLike
+from valgraph.model.search import glossary
 from valgraph.model.slots import without_accents
+from valgraph.support.output.destinations import output, write_folder
+from valgraph.support.paths import PathLike
+from valgraph.support.text.characters import legible
+from valgraph.views import markup, summaries
+from valgraph.views.formats import SUFFIXES
 
 _TITLE = "Valence dictionary"
 _NAME_LENGTH = 40
@@ -93,7 +94,7 @@ def _item(entry: Entry, address: str, with_lang: bool) -> str:
 
 
 def _index(items: list[str], langs: list[str]) -> bytes:
-    terms = markup.table([{"Term": term, "Means": text} for term, text in notation.TERMS.items()])
+    terms = markup.table([{"Term": term, "Means": text} for term, text in glossary.TERMS.items()])
     body = f"""{markup.heading(1, _TITLE, ", ".join(langs))}
 <details class="vg-more"><summary>How to read an entry</summary>{terms}</details>
 <form role="search" hidden><input type="search" aria-label="Find a verb" placeholder="Find a verb"

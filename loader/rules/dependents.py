@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import ABSENT, Indices, Mask
-from valgraph.loader.rules.tables import Role, Slots, Verbs
+from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
+from valgraph.loader.corpus.trees import Words
 from valgraph.loader.rules.verbs import relative_clauses
-from valgraph.loader.trees import Words
+from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
 from valgraph.model.slots import MAX_SLOTS
 
 _RELATIVE = "PronType=Rel"

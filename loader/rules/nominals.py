@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from valgraph.loader.coding import ABSENT, Indices, Mask
+from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
+from valgraph.loader.corpus.trees import Words
 from valgraph.loader.rules.prepositions import prepositional_slot, prepositions_of
-from valgraph.loader.rules.tables import Role, Slots
-from valgraph.loader.trees import Words
+from valgraph.loader.rules.verbs_and_slots import Role, Slots
 
 _BY_ROLE = ("np:subj", "np:obj", "np:iobj", "np:obl", None, "np:pred")
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from valgraph.loader.coding import ABSENT, Indices, Mask
-from valgraph.loader.rules.tables import Role, Slots, core_slot
+from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
+from valgraph.loader.rules.verbs_and_slots import Role, Slots, core_slot
 
 
 def in_active_voice(slots: Slots) -> Slots:

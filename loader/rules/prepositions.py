@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import ABSENT, Indices
+from valgraph.loader.corpus.coding import ABSENT, Indices
+from valgraph.loader.corpus.trees import Words
 from valgraph.loader.profile import ANY, Profile
-from valgraph.loader.trees import Words
 from valgraph.model.slots import is_slot_word
 
 

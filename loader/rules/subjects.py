@@ -7,10 +7,10 @@ verb is one that has none.
 
 import numpy as np
 
-from valgraph.loader.coding import ABSENT, Indices, Mask
-from valgraph.loader.rules.tables import Role, Slots, core_slot
+from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
+from valgraph.loader.corpus.trees import Words
 from valgraph.loader.rules.verbs import CHAIN_LENGTH
-from valgraph.loader.trees import Words
+from valgraph.loader.rules.verbs_and_slots import Role, Slots, core_slot
 
 
 def with_subjects(slots: Slots) -> Slots:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import ABSENT, Indices, picked
+from valgraph.loader.corpus.coding import ABSENT, Indices, picked
+from valgraph.loader.corpus.trees import FOREIGN, Trees
 from valgraph.loader.rules import complements, nominals
 from valgraph.loader.rules.dependents import find_dependents
-from valgraph.loader.rules.fillers import fillers_of
+from valgraph.loader.rules.heads import fillers_of
 from valgraph.loader.rules.passives import in_active_voice
 from valgraph.loader.rules.subjects import with_subjects
-from valgraph.loader.rules.tables import Role, Slots, Verbs
 from valgraph.loader.rules.verbs import find_verbs, promote_copulas
-from valgraph.loader.trees import FOREIGN, Trees
+from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
 from valgraph.model.slots import MAX_SLOTS
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.coding import ABSENT, Mask, picked
-from valgraph.loader.rules.tables import Verbs
-from valgraph.loader.trees import Trees, Words
+from valgraph.loader.corpus.coding import ABSENT, Mask, picked
+from valgraph.loader.corpus.trees import Trees, Words
+from valgraph.loader.rules.verbs_and_slots import Verbs
 
 # How many infinitives deep a negation or a subject is followed: "nie mógł zacząć chcieć czytać".
 CHAIN_LENGTH = 3

@@ -1,0 +1,1 @@
+"""Hajnicz's aggregation: from simple frames to compound frames."""

@@ -1,0 +1,49 @@
+"""Average and complete linkage, which do not chain.
+
+Aggl joins two groups of frames when *any* pair across them is within ρ. Average linkage asks that
+of the mean distance, and complete linkage of every pair. Both need a schema's distance matrix.
+"""
+
+from typing import Literal
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from valgraph.analytics.aggregate.distances import frame_distances
+from valgraph.model.errors import InputError
+from valgraph.support.arrays import Floats, Integers
+
+Linkage = Literal["average", "complete"]
+
+# The matrix and scipy's copy of it then take 0.8 GB.
+MAX_FRAMES = 10_000
+_ROWS_AT_ONCE = 128
+
+
+def check_size(frames: int, method: Linkage) -> None:
+    """Refuse a schema of so many simple frames if its matrix would be too large."""
+    if frames > MAX_FRAMES:
+        raise InputError(
+            f"{method} linkage can group {MAX_FRAMES:,} simple frames in a schema, and one has "
+            f"{frames:,}; use --method aggl or mst, which have no limit"
+        )
+
+
+def first_of_cluster(distances: Floats, frames: Integers, method: Linkage, rho: float) -> Integers:
+    """For each frame, the earliest one in its cluster when the dendrogram is cut at ρ."""
+    labels = fcluster(linkage(_condensed(distances, frames), method), rho, "distance")
+    _, first, cluster = np.unique(labels, return_index=True, return_inverse=True)
+    return first[cluster]
+
+
+def _condensed(distances: Floats, frames: Integers) -> Floats:
+    """The matrix above its diagonal, row by row."""
+    size = frames.shape[1]
+    pairs, filled = np.empty(size * (size - 1) // 2), 0
+    for start in range(0, size, _ROWS_AT_ONCE):
+        rest = frames[:, start:]
+        block = frame_distances(distances, rest[:, :_ROWS_AT_ONCE, None], rest[:, None, :])
+        above = block[~np.tri(*block.shape, dtype=np.bool)]
+        pairs[filled : filled + len(above)] = above
+        filled += len(above)
+    return pairs

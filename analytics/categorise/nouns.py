@@ -1,0 +1,251 @@
+"""One category for each head: by rule for pronouns and numerals, and by EM for nouns and names.
+
+`zamek` is a building or a lock, and `pole` a place or a quantity. Every noun shares its count among
+its candidate categories, and the shares add up to what each slot of each verb prefers. A noun then
+shares its count anew, by three things:
+
+- its *prior*, from the category table or a guess;
+- the *preference* of this slot, as shown by its other nouns. A rare verb leans on what the same
+  slot prefers with all verbs;
+- its *leaning*: what all the slots that it fills prefer. A `restaurant` that elsewhere serves and
+  charges is a group here too.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from valgraph.analytics.aggregate.protodictionary import frames_of_uses
+from valgraph.analytics.categorise.priors import WORD, priors
+from valgraph.model.categories import CATEGORIES, UNKNOWN
+from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.observations import IS_TYPED, NONE, row_hash, split_slots, total
+from valgraph.model.tables.stages import (
+    CATEGORY,
+    Arguments,
+    CategoryTable,
+    Counted,
+    NounCategories,
+    NounCounts,
+)
+from valgraph.support.arrays import Floats, Integers
+
+KNOWN, GUESSED = "known", "guessed"
+
+# Tuned as docs/categories.md tells. More rounds gain nothing.
+_ROUNDS = 2
+_PRIOR_POWER = 1.3
+_PREFERENCE_POWER = 0.8
+_LEANING_POWER = 2.0
+_COMMONNESS_DISCOUNT = 0.7  # at 1, a category gains nothing from being common in the corpus
+_SLOT_WEIGHT = 30  # how many of a verb's own nouns the slot's general preference is worth
+_CORPUS_WEIGHT = 20  # the same for a slot, and the corpus as a whole
+_LEANING_DOUBT = 2  # in uses that lean no way
+_NOUNS_AT_ONCE = 200_000
+_FLOOR = 0.001  # no category is ruled out in any slot
+
+_NOUN = ["verb", "slot", *WORD]
+_IS_NOUN = pl.col("kind").is_in(["noun", "name"])
+_IS_OPEN = _IS_NOUN & pl.col("category").is_null()
+
+
+def tally(counted: Counted) -> NounCounts:
+    """The nouns in some verbs' typed slots."""
+    return noun_counts(counted.arguments.filter(IS_TYPED))
+
+
+def noun_counts(fillers: Arguments) -> NounCounts:
+    """How often each noun whose category is open fills each slot of each verb."""
+    return _keyed(fillers).filter(_IS_OPEN).group_by(_NOUN).agg(total())
+
+
+def apply(counted: Counted, nouns: NounCategories, knowledge: Knowledge) -> Counted:
+    """The same with a category for each head, and a frame for each use."""
+    uses, arguments = counted.uses.drop("frame"), counted.arguments
+    typed = categorise(arguments.filter(IS_TYPED), knowledge.categories, nouns, knowledge.pronouns)
+    untyped = arguments.filter(~IS_TYPED).with_columns(category=pl.lit(None, pl.String))
+    return counted._replace(
+        uses=uses.join(frames_of_uses(typed), on="row", how="left", maintain_order="left"),
+        arguments=pl.concat([typed, untyped]),
+    )
+
+
+def categorise(
+    fillers: Arguments,
+    candidates: CategoryTable,
+    nouns: NounCategories,
+    pronouns: Mapping[str, str],
+) -> Arguments:
+    """The fillers with `category` and `certainty`, both null where a slot came without a head."""
+    keyed = _keyed(fillers)
+    fitted = nouns.join(keyed, on="verb", how="semi").select("chosen", "known", key=row_hash(_NOUN))
+    found = keyed.with_columns(key=row_hash(_NOUN)).join(
+        fitted, on="key", how="left", maintain_order="left"
+    )
+    unseen = found.filter(_IS_OPEN, pl.col("known").is_null()).select(_NOUN).unique()
+    if len(unseen):
+        # With a count of 0 they are judged by what was fitted, and change nothing in it.
+        counts = pl.concat([nouns.select(*_NOUN, "count"), unseen.with_columns(count=0.0)])
+        return categorise(fillers, candidates, fit(counts, candidates), pronouns)
+    listed = pl.col("lemma").replace_strict(dict(pronouns), default=None, return_dtype=pl.String)
+    return fillers.with_columns(_by_rule(found.with_columns(listed=listed)))
+
+
+def noun_heads(observations: pl.DataFrame) -> pl.DataFrame:
+    """`head`, any given `category`, and `count` of the common nouns in some observations."""
+    rows = observations.with_row_index("row")
+    nouns = split_slots(rows, "heads", "kinds", "categories").filter(kind="noun")
+    counted = nouns.with_columns(count=rows["count"].gather(nouns["row"]))
+    return counted.group_by("head", "category").agg(total())
+
+
+def coverage(nouns: pl.DataFrame, candidates: CategoryTable) -> float | None:
+    """The share of such heads that the table knows."""
+    known = pl.col("head").str.to_lowercase().is_in(candidates["lemma"].implode())
+    known = known.fill_null(False) | pl.col("category").is_not_null()
+    return (
+        float(nouns.select(total(known * pl.col("count")) / total()).item()) if len(nouns) else None
+    )
+
+
+def _by_rule(found: pl.DataFrame) -> pl.DataFrame:
+    """The category and the certainty that the first fitting rule gives."""
+    kind, trait, listed = pl.col("kind"), pl.col("trait"), pl.col("listed")
+    # Parsers tag `to` as a noun, and a wordnet has an abbreviation of that spelling.
+    is_pronoun = (kind == "pronoun") | ((kind == "noun") & listed.is_not_null())
+    likeliest = pl.when(_IS_NOUN & ~is_pronoun).then(pl.col("chosen").cast(pl.String))
+    known = pl.coalesce(
+        "category",
+        pl.when(is_pronoun, listed != UNKNOWN).then(listed),
+        pl.when(trait == "speaker").then(pl.lit("person")),
+        pl.when("known").then(likeliest),
+        pl.when(kind == "numeral", trait != "human").then(pl.lit("quantity")),
+    )
+    guessed = pl.coalesce(
+        likeliest,
+        pl.when(trait == "human").then(pl.lit("person")),
+        pl.when(trait == "verbal").then(pl.lit("act")),
+    )
+    unknown = pl.when(kind.is_not_null()).then(pl.lit(UNKNOWN))
+    answers = found.select(sure=known, category=pl.coalesce(known, guessed, unknown))
+    category = pl.col("category")
+    return answers.select(
+        category,
+        certainty=pl.when(category.is_null() | (category == UNKNOWN))
+        .then(category)
+        .when(pl.col("sure").is_null())
+        .then(pl.lit(GUESSED))
+        .otherwise(pl.lit(KNOWN)),
+    )
+
+
+def _keyed(fillers: Arguments) -> pl.DataFrame:
+    return fillers.select(
+        *("verb", "slot", "kind", "category", "count"),
+        pl.col("trait").fill_null(NONE),
+        lemma=pl.col("head").str.to_lowercase().fill_null(""),
+        name=pl.col("kind") == "name",
+    )
+
+
+def fit(nouns: NounCounts, candidates: CategoryTable) -> NounCategories:
+    """Each noun's likeliest category in each slot of each verb, by EM."""
+    nouns = nouns.sort(*WORD, "slot", "verb")  # so that floats are always added in one order
+    numbered = nouns.select(
+        uses=pl.col("count").sqrt(),  # a phrase said over and over is not that much more evidence
+        word=pl.struct(WORD).rle_id(),
+        slot=_numbers(nouns["slot"]),
+        verb=_numbers(nouns["verb"]),
+    ).with_columns(
+        verb_slot=(pl.col("verb").cast(pl.UInt64) * 2**32 + pl.col("slot")).rank("dense") - 1
+    )
+    options = priors(nouns.select(WORD).filter(numbered["word"].is_first_distinct()), candidates)
+    batch = pl.col("noun").min().over("word") // _NOUNS_AT_ONCE
+    batches = numbered.with_row_index("noun").with_columns(batch=batch).partition_by("batch")
+    slot_of = numbered.unique("verb_slot").sort("verb_slot")["slot"].to_numpy()
+
+    def joined(batch: pl.DataFrame) -> pl.DataFrame:
+        own = options.filter(pl.col("word").is_between(batch["word"][0], batch["word"][-1]))
+        return batch.join(own, on="word", maintain_order="left_right")
+
+    shares: list[Floats | None] = [None] * len(batches)
+    preferences = None
+    for _ in range(_ROUNDS):
+        totals = np.zeros((len(slot_of), len(CATEGORIES)))
+        for number, rows in enumerate(map(joined, batches)):
+            share = rows["uses"].to_numpy() * _chances(rows, shares[number], preferences)
+            np.add.at(totals.reshape(-1), _cells(rows, "verb_slot"), share)
+            shares[number] = share
+        preferences = _preferences(totals, slot_of)
+
+    best = [
+        rows.select("noun", "known", chosen="category", chance=_chances(rows, share, preferences))
+        .filter(pl.col("chance") == pl.col("chance").max().over("noun"))
+        .unique("noun", keep="first")
+        for rows, share in zip(map(joined, batches), shares, strict=True)
+    ]
+    none = pl.DataFrame(schema={"noun": pl.UInt32, "known": pl.Boolean, "chosen": CATEGORY})
+    found = pl.concat([none, *(each.drop("chance") for each in best)])
+    ordered = numbered.with_row_index("noun").join(
+        found, on="noun", how="left", maintain_order="left"
+    )
+    return nouns.with_columns(ordered.select("chosen", pl.col("known").fill_null(False)))
+
+
+def _numbers(names: pl.Series) -> pl.Series:
+    return names.cast(pl.Enum(names.unique().sort())).to_physical().cast(pl.UInt32)
+
+
+class _Preferences(NamedTuple):
+    """A column for each category."""
+
+    common: Floats  # its share of the whole corpus
+    general: Floats  # its share of each slot, with all verbs
+    own: Floats  # its count in each slot of each verb
+    size: Floats  # the sums of those rows
+
+
+def _preferences(own: Floats, slot_of: Integers) -> _Preferences:
+    by_slot = np.zeros((slot_of.max(initial=0) + 1, len(CATEGORIES)))
+    np.add.at(by_slot, slot_of, own)
+    common = (by_slot.sum(axis=0) + 1) / (by_slot.sum() + len(CATEGORIES))
+    general = _smoothed(by_slot, by_slot.sum(axis=1, keepdims=True), common, _CORPUS_WEIGHT)
+    return _Preferences(common, general, own, own.sum(axis=1))
+
+
+def _cells(rows: pl.DataFrame, name: str) -> Integers:
+    """Each candidate's place in a flat table that has a row for each value of a column."""
+    category = rows["category"].to_physical().to_numpy()
+    return np.asarray(rows[name].to_numpy().astype(np.intp) * len(CATEGORIES) + category, np.intp)
+
+
+def _chances(rows: pl.DataFrame, share: Floats | None, preferences: _Preferences | None) -> Floats:
+    """How likely each candidate is for its noun, given its `share` of the last round's counts."""
+    rows = rows.with_columns(pl.col("noun", "word") - pl.col("noun", "word").min())
+    noun, uses = rows["noun"].to_numpy().astype(np.intp), rows["uses"].to_numpy()
+    score = rows["prior"].to_numpy() ** _PRIOR_POWER
+    if share is not None and preferences is not None:
+        common = preferences.common.take(rows["category"].to_physical().to_numpy())
+        general = preferences.general.take(_cells(rows, "slot"))
+        # A noun is left out of its own evidence, or it would only confirm its prior.
+        others = preferences.own.take(_cells(rows, "verb_slot")) - share
+        size = preferences.size.take(rows["verb_slot"].to_numpy()) - uses
+        preference = _smoothed(others, size, general, _SLOT_WEIGHT) + _FLOOR
+        word = _cells(rows, "word")
+        leaning = _summed(uses * np.log(preference / common), word) / (
+            _summed(uses, word) + _LEANING_DOUBT
+        )
+        score *= (preference / common**_COMMONNESS_DISCOUNT) ** _PREFERENCE_POWER
+        score *= np.exp(leaning * _LEANING_POWER)
+    return np.asarray(score / _summed(score, noun), np.float64)
+
+
+def _summed(values: Floats, groups: Integers) -> Floats:
+    """For each value, the sum of its group."""
+    return np.bincount(groups, values).astype(np.float64, copy=False).take(groups)
+
+
+def _smoothed(part: Floats, whole: Floats, expected: Floats, weight: float) -> Floats:
+    return (part + weight * expected) / (whole + weight)

@@ -1,0 +1,149 @@
+"""A verb's entry as a lexicographer's decisions leave it.
+
+Decisions are applied to the *draft*, which is what the corpus alone gives. One that names something
+that the draft no longer has is passed over, and applies again if that comes back.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from valgraph.analytics.aggregate.compounds import compound_frames
+from valgraph.model.decisions import Decision
+from valgraph.model.entry import Entry, Example, FrameLink, Meaning, Schema, tidy
+
+Status = Literal["accepted", "added", "rejected"]
+_STATUSES: dict[str, Status] = {"accept": "accepted", "add": "added", "reject": "rejected"}
+_UNATTESTED = "the corpus does not show it"
+
+
+def statuses(decisions: Iterable[Decision]) -> dict[str, Status]:
+    """The last word on each schema that was accepted, added or rejected."""
+    return {
+        each.schema: _STATUSES[each.action]
+        for each in decisions
+        if each.schema and each.action in _STATUSES
+    }
+
+
+def edited(draft: Entry, decisions: Sequence[Decision]) -> Entry:
+    """The entry after one verb's decisions, which are all in force."""
+    if not decisions:
+        return draft
+    known = {schema.key: schema for schema in (*draft.schemata, *draft.dropped)}
+    for key, status in statuses(decisions).items():
+        if key in known:
+            known[key] = replace(known[key], status=status, target=None)
+        elif status != "rejected":
+            known[key] = Schema(
+                key=key, count=0, status=status, score=0.0, reason=_UNATTESTED, sources={}
+            )
+    for key, schema in known.items():
+        if schema.target in known and known[schema.target].status == "rejected":
+            known[key] = replace(schema, target=None)
+    for each in decisions:
+        if each.schema in known:
+            known[each.schema] = _with_decision(known[each.schema], each)
+    ordered = sorted(known.values(), key=lambda schema: (-schema.count, schema.key))
+    kept = {each.key: each for each in ordered if each.status not in ("dropped", "rejected")}
+    entry = replace(
+        draft,
+        schemata=tuple(kept.values()),
+        dropped=tuple(each.bare() for each in ordered if each.key not in kept),
+        meanings=tuple(_meanings(draft, kept, decisions)),
+        alternations=tuple(
+            each for each in draft.alternations if each.first in kept and each.second in kept
+        ),
+        comments=tuple(_comment(each) for each in decisions if each.action == "comment"),
+    )
+    return draft if entry == draft else replace(entry, draft=draft)
+
+
+def _comment(decision: Decision) -> str:
+    about = f" on {decision.schema}" if decision.schema else ""
+    return f"{decision.who}{about}: {decision.value}"
+
+
+def _with_decision(schema: Schema, decision: Decision) -> Schema:
+    named = {place for place, frame in enumerate(schema.frames) if frame.key in decision.frames}
+    groups = [set(compound.frames) for compound in schema.compound_frames]
+    match decision.action:
+        case "grade":
+            return replace(schema, opinion=decision.value)
+        case "pin":
+            return _with_pin(schema, decision, min(named, default=None))
+        case "reject-frame" if named:
+            return _regrouped(schema, [group - named for group in groups])
+        case "split" if named:
+            return _regrouped(schema, [*(group - named for group in groups), named])
+        case "merge" if named:
+            joined = {place for group in groups if group & named for place in group}
+            return _regrouped(schema, [*(group - joined for group in groups), joined])
+    return schema
+
+
+def pinned_example(schema: Schema, pin: Decision) -> Example | None:
+    """A pin's example, unless its sentence is gone or its source no longer has the schema."""
+    example = msgspec.json.decode(pin.example, type=Example) if pin.example else None
+    return example if example and example.text and example.source in schema.sources else None
+
+
+def _with_pin(schema: Schema, decision: Decision, frame: int | None) -> Schema:
+    if not (example := pinned_example(schema, decision)):
+        return schema
+    others = (each for each in schema.examples if each.text != example.text)
+    return replace(schema, examples=(replace(example, frame=frame, pinned=True), *others))
+
+
+def _regrouped(schema: Schema, groups: Sequence[set[int]]) -> Schema:
+    """The schema with these compound frames. A frame that is in none goes; its uses still count."""
+    labels = {place: label for label, group in enumerate(groups) for place in group}
+    moved = {old: new for new, old in enumerate(sorted(labels))}
+    frames = tuple(schema.frames[old] for old in moved)
+    return replace(
+        schema,
+        frames=frames,
+        compound_frames=compound_frames(frames, [labels[old] for old in moved]),
+        tree=tuple(
+            FrameLink(moved[source], moved[target], distance)
+            for source, target, distance in schema.tree
+            if source in moved and target in moved
+        ),
+        examples=tuple(
+            replace(each, frame=moved.get(each.frame)) if each.frame is not None else each
+            for each in schema.examples
+            if each.frame is None or each.frame in moved or each.pinned
+        ),
+    )
+
+
+def _meanings(
+    draft: Entry, kept: dict[str, Schema], decisions: Sequence[Decision]
+) -> Iterator[Meaning]:
+    """Each compound frame has the meaning that its commonest frame had in the draft."""
+    drafted = {schema.key: schema for schema in draft.schemata}
+    meaning_of = {
+        (key, drafted[key].frames[frame].key): number
+        for number, meaning in enumerate(draft.meanings)
+        for key, place in meaning.members
+        for frame in drafted[key].compound_frames[place].frames
+    }
+    members: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
+    counts: defaultdict[int, float] = defaultdict(float)
+    for key, schema in kept.items():
+        for place, compound in enumerate(schema.compound_frames):
+            number = meaning_of[key, schema.frames[compound.frames[0]].key]
+            members[number].append((key, place))
+            counts[number] += compound.count
+            meaning_of |= {(key, schema.frames[frame].key): number for frame in compound.frames}
+    labels = {number: draft.meanings[number].label for number in members}
+    for each in decisions:
+        found = (meaning_of.get((each.schema or "", frame)) for frame in each.frames)
+        number_named = next((number for number in found if number is not None), None)
+        if each.action == "name-meaning" and each.value and number_named is not None:
+            labels[number_named] = each.value
+    for number in sorted(members, key=lambda number: (-tidy(counts[number]), number)):
+        yield Meaning(labels[number], tidy(counts[number]), tuple(members[number]))

@@ -1,0 +1,61 @@
+"""Telling a decision that is made a second time from a new one."""
+
+from collections.abc import Container, Sequence
+
+from valgraph.analytics.curate import proposals
+from valgraph.model.decisions import Decision, Proposal, in_force, undone_by
+
+# Actions that settle the same question about a schema, so that a later one overrules an earlier.
+_QUESTIONS = {
+    **dict.fromkeys(("accept", "add", "reject"), "status"),
+    **dict.fromkeys(("merge", "split"), "grouping"),
+    **{action: action for action in ("grade", "pin", "category")},
+}
+
+
+def said_again(decision: Decision, earlier: Sequence[Decision]) -> Decision | None:
+    """The latest decision about the lemma, if the same person decided the same on the same."""
+
+    def all_but_time(each: Decision) -> tuple[object, ...]:
+        return each.content, each.who, each.seen_uses, each.seen_schemata, each.seen_idle
+
+    latest = in_force(earlier)[-1:]
+    return next((each for each in latest if all_but_time(each) == all_but_time(decision)), None)
+
+
+def applied(
+    row: Proposal, stored: Sequence[Decision], table: Container[str | None]
+) -> Decision | None:
+    """The decision that a row has made, or that it was listed from, if that still holds.
+
+    It holds unless it was undone or overruled by something other than the `table`'s own rows,
+    which are given by their fingerprints.
+    """
+    if listed := next((each for each in stored if _is_listed(each, row)), None):
+        return listed if listed.action == "undo" or listed.number not in undone_by(stored) else None
+    made = next((each for each in reversed(stored) if each.row == row.row), None)
+    if made is None:
+        return None
+    if undoing := undone_by(stored).get(made.number):
+        return made if undoing.row in table else None
+    others = (each for each in in_force(stored) if each.row not in table)
+    return None if any(_overrules(each, made) for each in others) else made
+
+
+def _is_listed(decision: Decision, row: Proposal) -> bool:
+    """Whether the row is this decision as `curate list` writes it."""
+    said = proposals.action_of(row), row.schema, tuple(row.frames), row.value, row.who
+    return (
+        bool(row.when)
+        and proposals.time_of(row) == decision.when.replace(microsecond=0)
+        and said
+        == (decision.action, decision.schema, decision.frames, decision.value, decision.who)
+    )
+
+
+def _overrules(later: Decision, earlier: Decision) -> bool:
+    if later.number < earlier.number or later.schema != earlier.schema:
+        return False
+    if later.action == earlier.action == "name-meaning":
+        return not set(later.frames).isdisjoint(earlier.frames)
+    return later.action in _QUESTIONS and _QUESTIONS[later.action] == _QUESTIONS.get(earlier.action)

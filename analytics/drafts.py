@@ -1,0 +1,266 @@
+"""The tables of a build, gathered into entries that still lack their compound frames."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import msgspec
+import polars as pl
+
+from valgraph.analytics import fillers as lexical
+from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
+from valgraph.analytics.alternations import Marking, alternations
+from valgraph.analytics.evaluate.schema_scores import agreement_with
+from valgraph.analytics.illustrations import examples_of
+from valgraph.model.entry import (
+    Alternation,
+    Count,
+    Entry,
+    Frame,
+    Schema,
+    SlotProfile,
+    tidy,
+)
+from valgraph.model.evidence import Sign
+from valgraph.model.reasons import Reason
+from valgraph.model.settings import Settings
+from valgraph.model.slots import NO_SLOTS, slots_of, typed
+from valgraph.model.tables.fit import Knowledge, Surroundings
+from valgraph.model.tables.observations import SEPARATOR, total
+from valgraph.model.tables.stages import (
+    Arguments,
+    Counted,
+    CountedUses,
+    Protodictionary,
+    Schemata,
+    Verdicts,
+)
+
+_HEADS_PER_FRAME = 3
+_ADJUNCTS_PER_SCHEMA = 4
+_KEY = ["verb", "schema"]
+
+Key = tuple[str, str]
+# Puts a verdict into words, given the settings, its reason, its schema and its target.
+Wording = Callable[[Settings, Reason, str, str | None], str]
+
+
+def gather(
+    counted: Counted, around: Surroundings, knowledge: Knowledge, words: Wording
+) -> list[Entry]:
+    """An entry for each verb of these uses, by lemma."""
+    rows, arguments, _, verdicts = counted
+    counting = rows.drop_nulls("schema")
+    frames = protodictionary(believed(counted, knowledge.settings))
+    simple_frames, profiles = _frames(frames, counting, arguments), _profiles(arguments, around)
+    fillers, log_dice = _fillers(lexical.fillers(arguments, around.word_totals))
+    evidence = _counts_by(_evidence(counted), "label")
+    examples = examples_of(counting, arguments, frames)
+    # A kept schema has the uses that count for it, and a dropped one those that it was seen in.
+    uses = pl.concat(
+        [
+            counting.select(*_KEY, "source", "count"),
+            rows.select("verb", pl.col("observed").alias("schema"), "source", "count").join(
+                counting, on=_KEY, how="anti"
+            ),
+        ]
+    )
+    sources = _counts_by(uses, "source")
+
+    schemata: defaultdict[tuple[str, bool], list[Schema]] = defaultdict(list)
+    for verb, key, count, score, kept, reason, target, in_dictionary in _verdicts(
+        uses, verdicts, knowledge.dictionary
+    ).iter_rows():
+        which = verb, key
+        schemata[verb, kept].append(
+            Schema(
+                key=key,
+                count=tidy(count),
+                status="kept" if kept else "dropped",
+                score=score,
+                reason=words(knowledge.settings, Reason(reason), key, target),
+                target=target,
+                in_dictionary=in_dictionary,
+                sources=sources.get(which, {}),
+                evidence=evidence.get(which, {}),
+                fillers=fillers.get(which, {}),
+                log_dice=log_dice.get(which, {}),
+                profiles=profiles.get(which, {}),
+                frames=tuple(simple_frames.get(which, ())),
+                examples=tuple(examples.get(which, ())),
+            )
+        )
+    marking = Marking(knowledge.recipient_phrases, knowledge.means)
+    alternating = _alternations(alternations(counting, arguments, marking, around.background))
+    similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    nearest = around.nearest.join(rows, on="verb", how="semi")
+    for verb, other, value in nearest.sort(-pl.col("similarity"), "other").iter_rows():
+        similar[verb][other] = value
+    classes = dict(around.classes.iter_rows())
+    return [
+        Entry(
+            knowledge.lang,
+            verb,
+            tidy(count),
+            tuple(schemata[verb, True]),
+            tuple(schemata[verb, False]),
+            alternations=tuple(alternating.get(verb, ())),
+            similar=similar[verb],
+            verb_class=classes.get(verb),
+        )
+        for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
+    ]
+
+
+def _alternations(found: pl.DataFrame) -> dict[str, list[Alternation]]:
+    result: defaultdict[str, list[Alternation]] = defaultdict(list)
+    for row in found.iter_rows(named=True):
+        result[row["verb"]].append(msgspec.convert(row, Alternation))
+    return result
+
+
+def _verdicts(uses: pl.DataFrame, verdicts: Verdicts, dictionary: Schemata | None) -> pl.DataFrame:
+    """The schemata that have uses or are in the user's dictionary, commonest first."""
+    # The matrix filter composes schemata that no use shows whole.
+    composed = verdicts.filter("kept", reason=Reason.COMPOSED.value).join(
+        uses, on="verb", how="semi"
+    )
+    table = (
+        pl.concat([uses, composed.select(*_KEY, count=0.0)], how="diagonal")
+        .group_by(_KEY)
+        .agg(total())
+        .join(verdicts, on=_KEY)
+        .select(
+            *_KEY,
+            "count",
+            pl.col("score").round_sig_figs(2),
+            "kept",
+            "reason",
+            pl.when(~pl.col("kept")).then("target"),
+        )
+    )
+    agreement = pl.lit(None, pl.String)
+    if dictionary is not None:
+        unseen = dictionary.join(table, on=_KEY, how="anti").join(table, on="verb", how="semi")
+        unseen = unseen.with_columns(
+            count=0.0, score=0.0, kept=False, reason=pl.lit(Reason.UNUSED.value)
+        )
+        table = pl.concat([table, unseen], how="diagonal")
+        agreement = pl.lit(agreement_with(table, dictionary))
+    return table.with_columns(in_dictionary=agreement).sort(
+        "count", "schema", descending=[True, False]
+    )
+
+
+def _counted(table: pl.DataFrame, *names: str) -> pl.DataFrame:
+    """Counts for each schema and names, the commonest first."""
+    counts = table.group_by(*_KEY, *names).agg(total())
+    return counts.sort("count", *names, descending=[True, *[False] * len(names)])
+
+
+def _counts_by(table: pl.DataFrame, name: str) -> dict[Key, dict[str, Count]]:
+    counts: defaultdict[Key, dict[str, Count]] = defaultdict(dict)
+    for verb, schema, value, count in _counted(table, name).iter_rows():
+        counts[verb, schema][value] = tidy(count)
+    return counts
+
+
+def _evidence(counted: Counted) -> pl.DataFrame:
+    """`verb`, `schema`, `count` and the `label` of each sign that uses show."""
+    uses, arguments = counted.uses.drop_nulls("schema"), counted.arguments
+    form = pl.when(pl.col("offer") != pl.col("slot")).then("offer").otherwise("case")
+    shown = {
+        "aspect": uses.with_columns(value="aspect").drop_nulls("value"),
+        "voice": uses.filter(pl.col("voice") != "active").with_columns(value="voice"),
+        "negated": uses.filter("negated"),
+        "form": arguments.with_columns(value=form).drop_nulls("value"),
+        "without": _left_out(uses, arguments),
+        "adjunct": _counted(counted.adjuncts, "slot").group_by(_KEY).head(_ADJUNCTS_PER_SCHEMA),
+    }
+    lines = pl.concat(
+        (
+            table.select(*_KEY, "count", pl.col("^(slot|value)$"), kind=pl.lit(kind))
+            for kind, table in shown.items()
+        ),
+        how="diagonal",
+    )
+    signs = lines.select(Sign._fields).unique()
+    labels = pl.Series([Sign(*sign).key for sign in signs.iter_rows()], dtype=pl.String)
+    return lines.join(signs.with_columns(label=labels), on=Sign._fields, nulls_equal=True)
+
+
+def _left_out(rows: CountedUses, arguments: Arguments) -> pl.DataFrame:
+    every = (
+        rows.group_by(_KEY)
+        .agg(uses=total())
+        .with_columns(slot=pl.col("schema").replace(NO_SLOTS, None).str.split(" "))
+    )
+    filled = every.explode("slot").join(
+        arguments.group_by(*_KEY, "slot").agg(total()), on=[*_KEY, "slot"], how="left"
+    )
+    return filled.with_columns(count=pl.col("uses") - pl.col("count").fill_null(0)).filter(
+        pl.col("count") > 0, pl.col("slot").is_not_null()
+    )
+
+
+def _frames(
+    frames: Protodictionary, rows: CountedUses, arguments: Arguments
+) -> dict[Key, list[Frame]]:
+    nouns = (
+        arguments.filter(pl.col("kind") == "noun")
+        .drop_nulls("head")
+        .join(rows.select("row", "frame"), on="row")
+    )
+    commonest = (
+        _counted(nouns, "frame", "slot", "head")
+        .filter(pl.col("count") > 1)
+        .group_by(*_KEY, "frame", "slot")
+        .head(_HEADS_PER_FRAME)
+    )
+    heads: defaultdict[tuple[str, ...], dict[str, dict[str, Count]]] = defaultdict(dict)
+    for verb, schema, frame, slot, head, count in commonest.sort(
+        "slot", maintain_order=True
+    ).iter_rows():
+        heads[verb, schema, frame].setdefault(slot, {})[head] = tidy(count)
+
+    names = {key: typed(slots_of(key)) for key in frames["schema"].unique()}
+    result: defaultdict[Key, list[Frame]] = defaultdict(list)
+    for verb, schema, frame, count in frames.select(*_KEY, "frame", "count").iter_rows():
+        categories = dict(zip(names[schema], frame.split(SEPARATOR), strict=True))
+        result[verb, schema].append(
+            Frame(categories, tidy(count), heads.get((verb, schema, frame), {}))
+        )
+    return result
+
+
+def _fillers(
+    heads: pl.DataFrame,
+) -> tuple[dict[Key, dict[str, dict[str, Count]]], dict[Key, dict[str, tuple[float, ...]]]]:
+    counts: defaultdict[Key, dict[str, dict[str, Count]]] = defaultdict(dict)
+    scores: defaultdict[Key, dict[str, tuple[float, ...]]] = defaultdict(dict)
+    by_slot = heads.group_by(*_KEY, "slot").agg("head", "count", "log_dice").sort("slot")
+    for verb, schema, slot, lemmas, times, log_dice in by_slot.iter_rows():
+        counts[verb, schema][slot] = dict(zip(lemmas, map(tidy, times), strict=True))
+        scores[verb, schema][slot] = tuple(log_dice)
+    return counts, scores
+
+
+def _profiles(arguments: Arguments, around: Surroundings) -> dict[Key, dict[str, SlotProfile]]:
+    key = [*_KEY, "slot"]
+    certainty = pl.col("certainty")
+    table = (
+        arguments.drop_nulls("certainty")
+        .group_by(key)
+        .agg(
+            total(pl.col("count") * (certainty == name)).alias(name)
+            for name in ("known", "guessed")
+        )
+        .join(lexical.selectional_strength(arguments, around.category_shares), on=key, how="left")
+        .join(around.concepts, on=key, how="left")
+        .sort("slot")
+    )
+    result: defaultdict[Key, dict[str, SlotProfile]] = defaultdict(dict)
+    for verb, schema, slot, known, guessed, strength, concepts in table.iter_rows():
+        result[verb, schema][slot] = SlotProfile(
+            tidy(known), tidy(guessed), strength or 0.0, tuple(concepts or ())
+        )
+    return result

@@ -1,0 +1,1 @@
+"""Entries against gold dictionaries and annotated corpora."""

@@ -1,0 +1,58 @@
+"""Genitives that negation only seemed to explain.
+
+Extraction reads the genitive in "nie kupił chleba" as an accusative, unless the verb is listed as
+one that governs the genitive. No list is complete, but the corpus tells: a verb whose affirmative
+uses have over twice as many genitives as accusatives gets its negated genitives back.
+"""
+
+import polars as pl
+
+from valgraph.model.tables.observations import join_slots, total
+from valgraph.model.tables.stages import Evidence, Verbs
+
+_MIN_GENITIVES = 3
+
+
+def tally(evidence: Evidence) -> Verbs:
+    """The verbs whose affirmative, active, non-reflexive uses prefer a genitive object."""
+    plain = evidence.uses.filter(
+        ~pl.col("negated"),
+        pl.col("voice") == "active",
+        ~pl.col("schema").str.contains(r"(^| )(sie|refl)( |$)"),
+    )
+    objects = evidence.slots.filter(pl.col("slot").is_in(["np:acc", "np:gen"])).select(
+        "row", "slot"
+    )
+    counts = (
+        objects.join(plain.select("row", "verb", "count"), on="row")
+        .group_by("verb", "slot")
+        .agg(total())
+    )
+    genitives = pl.col("count").filter(pl.col("slot") == "np:gen").sum()
+    preferring = counts.group_by("verb").agg(genitives=genitives, objects=pl.col("count").sum())
+    genitives = pl.col("genitives")
+    return preferring.filter(
+        genitives >= _MIN_GENITIVES, 3 * genitives > 2 * pl.col("objects")
+    ).select("verb")
+
+
+def apply(evidence: Evidence, verbs: Verbs) -> Evidence:
+    """The evidence, with `np:gen` for the negated genitive objects of these verbs."""
+    uses, before = evidence
+    negated = uses.filter(
+        "negated",
+        pl.col("verb").is_in(verbs["verb"].implode()),
+        ~pl.col("schema").str.contains("np:gen|np:acc#"),
+    )
+    restored = (
+        pl.col("row").is_in(negated["row"].implode())
+        & (pl.col("slot") == "np:acc")
+        & pl.col("case").eq_missing("gen")
+    )
+    after = before.with_columns(
+        slot=pl.when(restored).then(pl.lit("np:gen")).otherwise("slot"),
+        case=pl.when(~restored).then("case"),
+    )
+    changed = after["row"].filter(after["slot"] != before["slot"]).implode()
+    renamed = after.filter(pl.col("row").is_in(changed)).select("row", "slot").sort("row", "slot")
+    return Evidence(uses.update(join_slots(renamed), on="row"), after)

@@ -1,0 +1,286 @@
+"""The sets of slots that a lexeme was seen with, and their subsets, as candidates for its entry.
+
+"dał mu list w szkole" is evidence for `np:acc np:dat prepnp:w:loc`, but also for `np:acc np:dat`,
+for `np:acc np:dat xp:locat`, and for every other subset. A candidate's features say how often it
+was seen alone and within larger sets, and how much its weakest slot looks like an argument.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import combinations, product
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.analytics.filter.listing import judged_slots
+from valgraph.analytics.filter.phrases import Clauses, kin_of
+from valgraph.model.slots import numbered
+from valgraph.model.tables.fit import Statistics
+from valgraph.model.tables.observations import row_hash, total
+
+MAX_COMPLEMENTS = 4
+# A phrase is written as its slot, then its alias, then whether it is a likely argument.
+_ALIAS, _LIKELY = "(", ")"
+_SUBSETS = {
+    "shape": pl.String,  # all the phrases of a use
+    "complements": pl.String,
+    "whole": pl.Boolean,  # the subset is all of them
+    "enough": pl.Boolean,  # it has all the likely arguments
+    "likely": pl.Boolean,  # it has those, as they stand, and no more
+    "aliased": pl.String,  # its slots, with xp slots wherever they could be
+}
+_LEAST_SHARE = 0.002
+_OF_SLOTS = (
+    *("argument", "rate", "lift", "z", "choosiness", "lead", "elsewhere", "kin_lift"),
+    *("family_rate", "time_share", "place_share", "human_share", "pronoun_share"),
+    *("abstract_share", "top_head_share", "top_form_share", "alias_share", "alias_lift"),
+    *("adverbial_kind", "prior", "slot_prior", "slot_time_share", "slot_human_share"),
+)
+_KINDS = (
+    *("is_prepositional", "is_object", "is_dative", "is_clause", "is_correlate", "is_infinitive"),
+    *("is_speech", "is_adverbial", "is_adverb", "oblique"),
+)
+
+count = pl.col("count")
+
+
+def _subsets(written: str) -> Iterator[tuple[str, bool, bool, bool, str]]:
+    """Each subset of a use's phrases as a row of _SUBSETS.
+
+    >>> [row[0] for row in _subsets("np:acc) prepnp:w:loc(xp:locat")][-2:]
+    ['np:acc prepnp:w:loc', 'np:acc xp:locat']
+    """
+    phrases = written.split()
+    likely = {place for place, phrase in enumerate(phrases) if phrase.endswith(_LIKELY)}
+    options = [phrase.removesuffix(_LIKELY).lstrip(_ALIAS).split(_ALIAS) for phrase in phrases]
+    # So many phrases in one clause are a parser's mistake, and their subsets would be thousands.
+    largest = MAX_COMPLEMENTS if len(phrases) <= 6 else 2
+    for size in range(min(len(phrases), largest) + 1):
+        for places in combinations(range(len(phrases)), size):
+            is_whole, is_enough = size == len(phrases), likely.issubset(places)
+            aliased = _key(tuple(options[place][-1] for place in places))
+            for number, names in enumerate(product(*(options[place] for place in places))):
+                yield (
+                    _key(names),
+                    is_whole,
+                    is_enough,
+                    is_enough and size == len(likely) and not number,
+                    aliased,
+                )
+
+
+@cache
+def _key(names: tuple[str, ...]) -> str:
+    return " ".join(sorted(numbered(names)))
+
+
+class Subsets(NamedTuple):
+    """Some verbs' clauses, with the counts of their candidates and their judged slots."""
+
+    clauses: Clauses
+    counts: pl.DataFrame  # a row for each `lexeme` and set of `complements`
+    lexemes: pl.DataFrame
+    slots: pl.DataFrame
+
+
+class Tally(NamedTuple):
+    """The lexemes, and how often each set of complements is seen: with any, and with each."""
+
+    lexemes: pl.DataFrame
+    with_any: pl.DataFrame
+    with_each: pl.DataFrame  # under a hashed `key`, since it is large
+
+
+class Usual(NamedTuple):
+    """What a candidate is compared with: the same slots with all verbs, and with kindred ones."""
+
+    corpus_size: float
+    shares: pl.DataFrame
+    kin: pl.DataFrame
+    with_each: pl.DataFrame
+
+
+def subsets_of(clauses: Clauses, statistics: Statistics) -> Subsets:
+    """Count the candidates of some clauses, whose phrases have their `argument` chance."""
+    shaped = _shaped(clauses)
+    counted = _counted(
+        shaped.join(_subset_table(shaped["shape"].unique()), on="shape"), clauses.uses
+    )
+    return Subsets(clauses, *counted, judged_slots(clauses, statistics))
+
+
+def tally(subsets: Subsets) -> Tally:
+    """What some verbs' candidates say of what is usual."""
+    return Tally(
+        subsets.lexemes,
+        subsets.counts.group_by("complements").agg(usual=total("within")),
+        subsets.counts.select(key=row_hash(["lexeme", "complements"]), count="within"),
+    )
+
+
+def fit(tallied: Tally) -> Usual:
+    """What is usual in a whole language."""
+    lexemes, with_any, with_each = tallied
+    everything = lexemes.select(total("uses")).item()
+    shares = with_any.group_by("complements").agg(usual_share=total("usual") / everything)
+    kin = kin_of(lexemes).join(lexemes.select(kin="lexeme", count="uses"), on="kin")
+    return Usual(everything, shares, kin, with_each)
+
+
+def apply(subsets: Subsets, usual: Usual) -> pl.DataFrame:
+    """The features of each `lexeme` and set of `complements` that is not very rare."""
+    table = subsets.counts.filter(pl.col("within") >= _LEAST_SHARE * pl.col("uses"))
+    table = _with_kin(table.join(usual.shares, on="complements"), usual.kin, usual.with_each)
+    corpus = pl.lit(usual.corpus_size).log10().round(0)
+    return _with_neighbours(table, subsets.slots).with_columns(corpus=corpus)
+
+
+def _shaped(clauses: Clauses) -> pl.DataFrame:
+    """`lexeme`, `shape`, `has_subject` and `count`."""
+    _, uses, phrases = clauses
+    written = pl.concat_str(
+        # An adverb of place is nothing but its alias.
+        pl.when((pl.col("name") != "advp") | pl.col("alias").is_null()).then("name"),
+        _ALIAS + pl.col("alias"),
+        pl.when(pl.col("argument") > 0.5).then(pl.lit(_LIKELY)),
+        ignore_nulls=True,
+    )
+    shapes = (
+        phrases.select("row", shape=written)
+        .sort("shape")
+        .group_by("row")
+        .agg("shape")
+        .with_columns(pl.col("shape").list.join(" "))
+    )
+    return (
+        uses.join(shapes, on="row", how="left")
+        .group_by(
+            "lexeme", pl.col("shape").fill_null(""), has_subject=pl.col("subject").is_not_null()
+        )
+        .agg(total())
+    )
+
+
+def _subset_table(shapes: Iterable[str]) -> pl.DataFrame:
+    rows = [(shape, *subset) for shape in shapes for subset in _subsets(shape)]
+    return (
+        pl.DataFrame(rows, _SUBSETS, orient="row")
+        .group_by("shape", "complements")
+        .agg(pl.col("whole", "enough", "likely").any(), pl.col("aliased").max())
+    )
+
+
+def _counted(subsets: pl.DataFrame, uses: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The counts of each lexeme's subsets, and the lexemes."""
+    lexemes = uses.group_by("lexeme").agg(pl.col("verb", "markers").first(), uses=total())
+    lexemes = lexemes.with_columns(lexeme_share=pl.col("uses") / total("uses").over("verb"))
+    table = (
+        subsets.group_by("lexeme", "complements")
+        .agg(
+            within=total(),
+            alone=total(count * pl.col("whole")),
+            sufficient=total(count * pl.col("enough")),
+            exact=total(count * pl.col("likely")),
+            with_subject=total(count * pl.col("has_subject")),
+            aliased=pl.col("aliased").max(),
+        )
+        .join(lexemes, on="lexeme")
+    )
+    return table, lexemes
+
+
+def _with_kin(table: pl.DataFrame, kin: pl.DataFrame, counts: pl.DataFrame) -> pl.DataFrame:
+    """With a candidate's shares, also among the lexeme's kin, whose `counts` go by a hashed key."""
+    uses = kin.join(table, on="lexeme", how="semi").group_by("lexeme").agg(kin_uses=total())
+    within = (
+        table.select("lexeme", "complements")
+        .join(kin.drop("count"), on="lexeme")
+        .with_columns(key=row_hash(["kin", "complements"]))
+        .join(counts, on="key")
+        .group_by("lexeme", "complements")
+        .agg(kin_within=total())
+    )
+    within_share = pl.col("within") / pl.col("uses")
+    return (
+        table.with_columns(
+            within_share=within_share,
+            alone_share=pl.col("alone") / pl.col("uses"),
+            sufficient_share=pl.col("sufficient") / pl.col("uses"),
+            sufficiency=pl.col("sufficient") / pl.col("within"),
+            is_marked=pl.col("markers").is_not_null(),
+        )
+        .join(uses, on="lexeme", how="left")
+        .join(within, on=["lexeme", "complements"], how="left")
+        .with_columns(
+            kin_share=(pl.col("kin_within").fill_null(0) / pl.col("kin_uses")).fill_null(-1)
+        )
+        .drop("kin_within", "kin_uses")
+    )
+
+
+def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """What each candidate's slots are like, and the sets with one slot fewer or one more."""
+    members = pl.DataFrame(
+        [
+            (
+                key,
+                slot.partition("#")[0],
+                _key(tuple(other.partition("#")[0] for other in key.split() if other != slot)),
+            )
+            for key in table["complements"].unique()
+            for slot in key.split()
+        ],
+        dict.fromkeys(("complements", "name", "rest"), pl.String),
+        orient="row",
+    )
+    key = ["lexeme", "complements"]
+    lines = (
+        table.select(*key, "within")
+        .join(members, on="complements")
+        .join(slots, on=["lexeme", "name"])
+        .join(
+            table.select("lexeme", rest="complements", rest_within="within"), on=["lexeme", "rest"]
+        )
+        .with_columns(
+            given_rest=pl.col("within") / pl.col("rest_within"),
+            given_slot=pl.col("within") / pl.col("seen"),
+        )
+        .sort("argument", "rate", "name")
+    )
+    own = lines.group_by(key).agg(
+        pl.col(_OF_SLOTS).first().name.prefix("weakest_"),
+        pl.col(_KINDS).first().name.prefix("weakest_"),
+        pl.col(_KINDS).sum().name.prefix("number_"),
+        pl.col("given_rest", "given_slot", "rate", "lift", "z").min().name.prefix("least_"),
+        pl.col("given_rest", "given_slot", "argument", "lift").max().name.prefix("most_"),
+        pl.col("transitivity", "goal_rate").first(),
+        plausible=pl.col("plausible").all(),
+        size=pl.len(),
+        repeats=pl.len() - pl.col("name").n_unique(),
+    )
+    pull = pl.col("given_rest") * pl.col("argument")
+    larger = lines.group_by("lexeme", complements="rest").agg(
+        pull=pull.max(),
+        object_pull=(pull * pl.col("is_object")).max(),
+        dative_pull=(pl.col("given_rest") * pl.col("is_dative")).max(),
+        bare_pull=(
+            pl.col("given_rest")
+            * (
+                pl.col("oblique")
+                & ~pl.any_horizontal(
+                    "is_prepositional", "is_object", "is_dative", "is_adverbial", "is_adverb"
+                )
+            )
+        ).max(),
+        preposition_pull=(pull * pl.col("is_prepositional")).max(),
+        adverbial_pull=(pl.col("given_rest") * pl.col("is_adverbial")).max(),
+        speech_pull=(pl.col("given_rest") * pl.col("is_speech")).max(),
+        larger_lift=(pl.col("lift") * (pl.col("within") > 1)).max(),
+        larger_within=(pl.col("within") * pl.col("argument")).max(),
+    )
+    table = table.join(own, on=key, how="left").join(larger, on=key, how="left")
+    features = [name for name in (*own.columns, *larger.columns) if name not in (*key, "plausible")]
+    return table.with_columns(pl.col(features).cast(pl.Float64).fill_null(0)).with_columns(
+        plausible=pl.col("plausible").fill_null(True),
+        place_by_count=pl.col("sufficient").rank("min", descending=True).over("lexeme"),
+    )

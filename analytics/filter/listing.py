@@ -1,0 +1,194 @@
+"""Which candidates go into the dictionary."""
+
+import polars as pl
+from scipy.special import expit
+
+from valgraph.analytics.filter.boosting import BoostedTrees
+from valgraph.analytics.filter.phrases import IS_MARKER, Clauses
+from valgraph.model.reasons import Reason
+from valgraph.model.slots import NO_SLOTS
+from valgraph.model.tables.fit import Knowledge, Statistics
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import ListedSchemata, Schemata
+
+# With calibrated chances, F is highest when all that is likelier than about F/2 is listed.
+THRESHOLD = 0.24
+_LEAST_CHANCE = 0.2
+# Treebanks seldom mark a place as an argument, so a verb must have one this often to keep it.
+_ADVERBIAL_RATES = {"xp:locat": 0.4, "xp:adl": 0.25, "xp:abl": 0.2, "xp:dur": 0.15}
+# Nor is it a place if one preposition says it nearly always: `patrzeć na`.
+_ONE_FORM = 0.7
+# The dictionary that the trees learnt from omits some of what a corpus plainly shows.
+_SURE_CHANCE, _SURE_RATE, _SURE_COUNT = 0.7, 0.03, 5
+_GOVERNED_CHANCE = 0.3
+_PLAIN_SHARE, _PLAIN_COUNT, _FEW_USES = 0.1, 3, 10
+# A rare reflexive lexeme needs some evidence: a stray `się` is a common mistake of parsers.
+_LEXEME_SHARE, _LEXEME_USES = 0.1, 8
+
+_KEY = ["lexeme", "complements"]
+_SLOTS = pl.col("complements").str.extract_all(r"\S+")
+
+
+def judged_slots(clauses: Clauses, statistics: Statistics) -> pl.DataFrame:
+    """The statistics of slots, with their phrases' mean chance and whether they are `plausible`."""
+    phrases = clauses.phrases.select("lexeme", "name", "alias", "count", "argument")
+    lines = pl.concat([phrases, phrases.drop_nulls("alias").with_columns(name="alias")])
+    chances = lines.group_by("lexeme", "name").agg(
+        argument=total(pl.col("count") * pl.col("argument")) / total()
+    )
+    judged = statistics.slots.drop("verb").join(chances, on=["lexeme", "name"])
+    return judged.with_columns(plausible=_is_plausible())
+
+
+def scored(candidates: pl.DataFrame, clauses: Clauses, knowledge: Knowledge) -> pl.DataFrame:
+    """The candidates with the trees' `score`, and their lexeme's usual `subject`."""
+    subjects = clauses.uses.drop_nulls("subject").group_by("lexeme", "subject").agg(total())
+    usual = subjects.sort(-pl.col("count"), "subject").unique("lexeme", keep="first")
+    score = expit(BoostedTrees(knowledge.schema_trees).log_odds(candidates))
+    return candidates.with_columns(score=score).join(
+        usual.select("lexeme", "subject"), on="lexeme", how="left", maintain_order="left"
+    )
+
+
+def from_dictionary(clauses: Clauses, dictionary: Schemata, reason: Reason) -> ListedSchemata:
+    """Somebody's schemata as the listed ones. A schema's support is the uses of its slots."""
+    dictionary = dictionary.join(clauses.uses, on="verb", how="semi")
+    slots = dictionary.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
+    markers = (
+        slots.filter(IS_MARKER).group_by("verb", "schema").agg(markers=pl.col("slot").str.join(" "))
+    )
+    listed = dictionary.join(markers, on=["verb", "schema"], how="left").with_columns(
+        lexeme=pl.concat_str("verb", "markers", separator=" ", ignore_nulls=True), score=1.0
+    )
+    seen = clauses.phrases.group_by("lexeme", "slot").agg(total())
+    support = (
+        slots.join(listed, on=["verb", "schema"])
+        .join(seen, on=["lexeme", "slot"])
+        .group_by("verb", "schema")
+        .agg(support=total())
+    )
+    listed = _because(listed.join(support, on=["verb", "schema"], how="left"), reason)
+    return listed.select(
+        "verb", "lexeme", "score", "reason", pl.col("support").fill_null(0), "schema"
+    )
+
+
+def _is_plausible() -> pl.Expr:
+    """Whether a lexeme's slot may be in a schema at all."""
+    least_rate = pl.col("name").replace_strict(_ADVERBIAL_RATES, default=None)
+    is_typical = (
+        (pl.col("rate") >= least_rate)
+        & (pl.col("seen") >= 2)
+        & ((pl.col("top_form_share") <= _ONE_FORM) | (pl.col("name") == "xp:dur"))
+    )
+    return pl.coalesce(
+        pl.when(least_rate.is_not_null()).then(is_typical),
+        (pl.col("argument") >= _LEAST_CHANCE) | (pl.col("name") == "advp"),
+    )
+
+
+def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame) -> ListedSchemata:
+    """The schemata to list, given the scored candidates and the judged slots."""
+    share, uses, exact = pl.col("lexeme_share"), pl.col("uses"), pl.col("exact")
+    candidates = (
+        candidates.filter("plausible")
+        .select(
+            *_KEY,
+            "verb",
+            "markers",
+            "aliased",
+            "score",
+            "uses",
+            "within",
+            "sufficient",
+            "exact",
+            "subject",
+            "with_subject",
+            "weakest_argument",
+            is_real=(share >= _LEXEME_SHARE)
+            | (share == share.max().over("verb"))
+            | pl.col("markers").str.contains("^prt:[^ ]+$").fill_null(False),
+        )
+        .sort("score", "complements", descending=[True, False])
+    )
+    likely = candidates.filter(
+        pl.col("score") > THRESHOLD, pl.col("is_real") | (uses >= _LEXEME_USES)
+    )
+    chosen = _because(_without_forms_of_adverbials(likely), Reason.LIKE_DICTIONARIES)
+
+    sure = slots.filter(
+        pl.col("is_prepositional"),
+        pl.col("argument") >= _SURE_CHANCE,
+        pl.col("rate") >= _SURE_RATE,
+        pl.col("seen") >= _SURE_COUNT,
+    )
+    missing = sure.select("lexeme", "name").join(
+        _by_slot(chosen), on=["lexeme", "name"], how="anti"
+    )
+    holders = _by_slot(candidates.sort("exact", descending=True, maintain_order=True)).join(
+        missing, on=["lexeme", "name"], how="semi", maintain_order="left"
+    )
+    holders = holders.unique(["lexeme", "name"], keep="first").drop("name").unique(_KEY)
+    chosen = pl.concat([chosen, _because(_uncovered(holders, chosen), Reason.ONLY_HOLDER)])
+
+    is_plain = (exact >= _PLAIN_SHARE * uses) & (
+        (exact >= _PLAIN_COUNT) | (pl.col("is_real") & (uses <= _FEW_USES))
+    )
+    plain = _uncovered(candidates.filter(is_plain), chosen)
+    chosen = pl.concat([chosen, _because(plain, Reason.COMMON_AND_UNCOVERED)])
+
+    bare = (
+        candidates.filter("is_real")
+        .unique("lexeme", keep="first")
+        .join(chosen, on="lexeme", how="anti")
+    )
+    chosen = pl.concat([chosen, _because(bare, Reason.LIKELIEST)])
+    has_subject = 2 * pl.col("with_subject") >= pl.col("within")
+    return chosen.select(
+        "verb",
+        "lexeme",
+        "score",
+        "reason",
+        support="sufficient",
+        schema=schema_of(pl.when(has_subject).then("subject")),
+    )
+
+
+def schema_of(subject: pl.Expr) -> pl.Expr:
+    """The key of a candidate's complements and markers, with a subject or null."""
+    slots = pl.concat_str(
+        pl.col("complements").replace("", None),
+        "markers",
+        subject,
+        separator=" ",
+        ignore_nulls=True,
+    )
+    return slots.str.split(" ").list.sort().list.join(" ").replace("", NO_SLOTS).fill_null(NO_SLOTS)
+
+
+def _because(candidates: pl.DataFrame, reason: Reason) -> pl.DataFrame:
+    return candidates.with_columns(reason=pl.lit(reason.value))
+
+
+def _by_slot(candidates: pl.DataFrame) -> pl.DataFrame:
+    return candidates.with_columns(name=_SLOTS).explode("name")
+
+
+def _without_forms_of_adverbials(likely: pl.DataFrame) -> pl.DataFrame:
+    """Beside `xp:locat`, `prepnp:w:loc` is only one way to say it, unless the verb governs it."""
+    general = likely.select("lexeme", aliased="complements")
+    forms = likely.filter(
+        pl.col("aliased") != pl.col("complements"), pl.col("weakest_argument") < _GOVERNED_CHANCE
+    )
+    return likely.join(forms.join(general, on=["lexeme", "aliased"]), on=_KEY, how="anti")
+
+
+def _uncovered(wanted: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
+    """The wanted candidates whose slots no chosen one has, as they are or as xp slots."""
+    pairs = wanted.select(
+        *_KEY, own=_SLOTS, aliased=pl.col("aliased").str.extract_all(r"\S+")
+    ).join(chosen.select("lexeme", theirs=_SLOTS), on="lexeme")
+    fits = (
+        pl.col(each).list.set_difference("theirs").list.len() == 0 for each in ("own", "aliased")
+    )
+    return wanted.join(pairs.filter(pl.any_horizontal(fits)), on=_KEY, how="anti")

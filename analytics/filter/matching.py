@@ -1,0 +1,114 @@
+"""Which of a lexeme's listed schemata each use counts for.
+
+A listed schema is maximal: a use may leave out some of its slots, as "czytał w domu" leaves out the
+object of `np:acc np:nom`. The use counts for the schema that takes in most of its arguments, then
+for the one of which it leaves out least, and then for the commonest. The rest are adjuncts.
+"""
+
+import polars as pl
+
+from valgraph.analytics.filter.phrases import IS_OBLIQUE, Clauses
+from valgraph.model.slots import NO_SLOTS
+from valgraph.model.tables.observations import row_hash
+from valgraph.model.tables.stages import Bars, LexemeUses, ListedSchemata, Phrases
+
+# What a schema gains by taking in a phrase, and loses by a slot that the use leaves out.
+_CORE, _OBLIQUE, _AS_ALIAS, _SUBJECT, _LEFT_OUT = 4.0, 2.0, 1.9, 1.0, 0.01
+
+# Below this chance a phrase is an adjunct even where the verb has such a slot ("czekał na razie"),
+# unless no phrase in that slot is likelier.
+LEAST_CHANCE = 0.5
+
+slot = pl.col("slot")
+
+
+def bars_of(phrases: Phrases) -> Bars:
+    """The slots where no phrase of a lexeme reaches LEAST_CHANCE, with the best one's as `bar`."""
+    best = (
+        phrases.filter(IS_OBLIQUE)
+        .group_by("verb", "lexeme", "name")
+        .agg(bar=pl.col("argument").max())
+    )
+    return best.filter(pl.col("bar") < LEAST_CHANCE)
+
+
+def match(
+    clauses: Clauses, listed: ListedSchemata, bars: Bars, must_fit: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """`row` with `schema` for each use that has one, and `row`, `offer`, `slot` for its arguments.
+
+    With `must_fit`, a use counts for nothing if that would leave out a likely argument.
+    """
+    _, uses, phrases = clauses
+    offered = _offers(phrases.join(bars, on=["verb", "lexeme", "name"], how="left"), uses, must_fit)
+    # Uses that offer the same are matched once.
+    signatures = (
+        offered.select("row", part=row_hash(["offer", "option", "gain"]))
+        .group_by("row")
+        .agg(pl.col("part").sum())
+    )
+    uses = uses.join(signatures, on="row", how="left").select(
+        "row", "lexeme", kind=pl.col("lexeme").hash() ^ pl.col("part").fill_null(0)
+    )
+    kinds = uses.sort("row").unique("kind", keep="first")
+    listed = listed.with_row_index("choice").with_columns(
+        slots=pl.col("schema").replace(NO_SLOTS, None).str.split(" ")
+    )
+    members = listed.select("lexeme", "choice", option="slots").explode("option")
+    taken = (
+        offered.join(kinds, on="row")
+        .join(members, on=["lexeme", "option"])
+        .sort("gain", "offer", "option", descending=[True, False, False])
+        .unique(["kind", "choice", "offer"], keep="first", maintain_order=True)
+        .unique(["kind", "choice", "option"], keep="first")
+    )
+    gains = taken.group_by("kind", "choice").agg(gain=(pl.col("gain") + _LEFT_OUT).sum())
+    best = (
+        kinds.join(listed, on="lexeme")
+        .join(gains, on=["kind", "choice"], how="left")
+        .with_columns(
+            gain=(
+                pl.col("gain").fill_null(0) - _LEFT_OUT * pl.col("slots").list.len().fill_null(0)
+            ).round(6)
+        )
+        .sort("gain", "support", "schema", descending=[True, True, False])
+        .unique("kind", keep="first")
+        .select("kind", "choice", "schema")
+    )
+    filled = taken.join(best, on=["kind", "choice"]).select("kind", "offer", "option")
+    arguments = offered.join(uses, on="row").join(filled, on=["kind", "offer", "option"])
+    schemata = uses.join(best, on="kind").select("row", "schema")
+    if must_fit:
+        likely = phrases.filter(pl.col("argument") > 0.5).select("row", offer="slot")
+        left_out = likely.join(arguments, on=["row", "offer"], how="anti")
+        schemata = schemata.join(left_out, on="row", how="anti")
+    return schemata, arguments.select("row", "offer", slot="option")
+
+
+def _offers(phrases: pl.DataFrame, uses: LexemeUses, any_place: bool) -> pl.DataFrame:
+    """For each phrase, which its observed slot names as `offer`, the slots that it could fill."""
+    gain = (
+        pl.when(IS_OBLIQUE & ~pl.col("name").is_in(["np:acc", "np:gen"]))
+        .then(_OBLIQUE)
+        .otherwise(_CORE)
+    )
+    as_alias = phrases.drop_nulls("alias")
+    phrases = phrases.filter(
+        (pl.col("argument") >= pl.col("bar").fill_null(LEAST_CHANCE)) | (pl.col("name") == "advp")
+    )
+    subjects = uses.drop_nulls("subject")
+    return pl.concat(
+        [
+            phrases.select("row", offer=slot, option=slot, gain=gain),
+            # The second of two like phrases is the argument if the first is an adjunct.
+            phrases.filter(slot != pl.col("name")).select(
+                "row", offer=slot, option="name", gain=gain - 0.5
+            ),
+            as_alias.select("row", offer=slot, option="alias", gain=_AS_ALIAS),
+            # Dictionaries that do not tell places apart call them all `advp`.
+            as_alias.filter((slot != "advp") & any_place).select(
+                "row", offer=slot, option=pl.lit("advp"), gain=_AS_ALIAS - 0.5
+            ),
+            subjects.select("row", offer="subject", option="subject", gain=_SUBJECT),
+        ]
+    )

@@ -1,0 +1,336 @@
+"""Each use as a lexeme, a subject and other phrases, and how much each looks like an argument.
+
+A *lexeme* is a verb with its reflexive marker and particles: `dać się` and `give up` take other
+things than `dać` and `give`.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import polars as pl
+from scipy.special import expit
+
+from valgraph.analytics.filter.boosting import BoostedTrees
+from valgraph.model.slots import OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.tables.fit import Knowledge, Statistics
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import (
+    CategoryTable,
+    Evidence,
+    HeadStatistics,
+    LexemeUses,
+    Phrases,
+    Priors,
+    SlotStatistics,
+)
+
+SORTS = {
+    "time": ("time",),
+    "place": ("location", "artifact", "object", "body"),
+    "human": ("person", "group", "animal"),
+    "abstract": ("act", "attribute", "cognition", "communication", "event", "feeling", "state"),
+}
+_SHARES = (*SORTS, "pronoun")
+NO_SORT = -1.0
+# What is assumed of a slot before any verb but the one in hand is seen: 1 in 100 of 200 uses.
+_PRIOR_USES, _PRIOR_RATE = 200, 0.01
+_KIN_STEM, _KIN_ENDING, _KIN_PREFIX = 4, 5, 4
+
+count, slot, name = pl.col("count"), pl.col("slot"), pl.col("name")
+IS_MARKER = slot.is_in(REFLEXIVE_SLOTS) | slot.str.starts_with("prt:")
+IS_OBLIQUE = name.str.contains("^(prep)?np:|^advp$") & ~name.is_in(["np:obj", "np:iobj", "np:pred"])
+
+
+class Clauses(NamedTuple):
+    """Evidence in the form that this filter works on."""
+
+    evidence: Evidence
+    uses: LexemeUses
+    phrases: Phrases
+
+
+def clauses_of(evidence: Evidence, knowledge: Knowledge) -> Clauses:
+    """The evidence as lexemes' uses and phrases, whose chance of being an `argument` is null."""
+    rows, slots = evidence
+    markers = (
+        slots.filter(IS_MARKER)
+        .group_by("row")
+        .agg(markers=slot.sort())
+        .with_columns(pl.col("markers").list.join(" "))
+    )
+    uses = (
+        rows.select("row", "verb", "count")
+        .join(markers, on="row", how="left")
+        .join(
+            slots.filter(slot.is_in(SUBJECT_SLOTS))
+            .unique("row", keep="first")
+            .select("row", subject=slot),
+            on="row",
+            how="left",
+        )
+        .with_columns(lexeme=pl.concat_str("verb", "markers", separator=" ", ignore_nulls=True))
+    )
+    others = slots.filter(~IS_MARKER, ~slot.is_in(SUBJECT_SLOTS)).join(
+        uses.select("row", "lexeme", "verb", "count"), on="row"
+    )
+    names = others.select(slot.unique()).with_columns(name=slot.str.replace("#.*", ""))
+    phrases = _with_sorts(others.join(names, on="slot"), knowledge.categories)
+    unknown = pl.lit(None, pl.Float64)
+    phrases = phrases.with_columns(alias=_alias(knowledge.adverbials), argument=unknown)
+    return Clauses(evidence, uses, phrases)
+
+
+def _with_sorts(phrases: pl.DataFrame, candidates: CategoryTable) -> pl.DataFrame:
+    """How likely the head is to be a time, a place and so on, before any context is looked at."""
+    weight, category = pl.col("weight"), pl.col("category")
+    known = candidates.group_by("lemma", is_name="name").agg(
+        ((weight * category.is_in(names)).sum() / weight.sum()).round(4).alias(sort)
+        for sort, names in SORTS.items()
+    )
+    is_noun = pl.col("kind").is_in(["noun", "name"])
+    phrases = phrases.with_columns(
+        head=pl.col("head").str.to_lowercase(), is_name=pl.col("kind") == "name"
+    )
+    is_human = pl.col("trait").is_in(["speaker", "human"]) & (pl.col("kind") != "noun")
+    return (
+        phrases.with_columns(lemma=pl.when(is_noun).then("head"))
+        .join(known, on=["lemma", "is_name"], how="left")
+        .with_columns(
+            pl.coalesce(
+                category.is_in(names).cast(pl.Float64),
+                pl.when(is_human).then(float(sort == "human")),
+                sort,
+            ).alias(sort)
+            for sort, names in SORTS.items()
+        )
+        .with_columns(
+            pronoun=pl.col("kind").eq_missing("pronoun"), is_name=pl.col("is_name").fill_null(False)
+        )
+        .drop("lemma", "kind", "trait", "case", "conjuncts", "category")
+    )
+
+
+def _alias(adverbials: Mapping[str, Sequence[str]]) -> pl.Expr:
+    """A phrase of time can be a duration, and any other a place, a source or a goal."""
+    written = pl.when(name == "advp").then("head").otherwise(name)
+    is_time = pl.col("time").fill_null(0) >= 0.5
+    return pl.coalesce(
+        *(
+            pl.when(written.is_in(fillers), (name == "advp") | (is_time == (kind == "dur"))).then(
+                pl.lit(f"xp:{kind}")
+            )
+            for kind, fillers in adverbials.items()
+        ),
+        pl.lit(None, pl.String),
+    )
+
+
+class Tallies(NamedTuple):
+    """What one part adds to the statistics of a language."""
+
+    lexemes: pl.DataFrame
+    pairs: pl.DataFrame  # of a lexeme and a slot `name`, xp slots included
+    sorts: pl.DataFrame  # for each `name`, the sum of each sort and of the phrases that have one
+    heads: pl.DataFrame  # for each `name` and `head`, its count and how many lexemes it goes with
+
+
+def tally(clauses: Clauses) -> Tallies:
+    """All that the statistics need of some verbs' clauses."""
+    _, uses, phrases = clauses
+    aliased = phrases.drop_nulls("alias").with_columns(name="alias", form=name)
+    lines = pl.concat([phrases.with_columns(form=name), aliased])
+
+    sums = {sort: total(count * pl.col(sort)) for sort in _SHARES}
+    known = {sort: total(count * pl.col(sort).is_not_null()) for sort in _SHARES}
+    shares = [(sums[s] / known[s]).fill_nan(NO_SORT).alias(f"{s}_share") for s in _SHARES]
+    pairs = lines.group_by("lexeme", "name").agg(
+        *shares,
+        seen=total(count * (slot == pl.col("form"))).clip(1e-6),
+        phrases=total(),
+        oblique=IS_OBLIQUE.first() | name.first().str.starts_with("xp:"),
+    )
+    for column, part in (("top_head_share", "head"), ("top_form_share", "form")):
+        tops = (
+            lines.drop_nulls(part)
+            # A counts table may give an xp slot, which stands for any number of forms.
+            .filter(~pl.col("form").str.starts_with("xp:"))
+            .group_by("lexeme", "name", part)
+            .agg(total())
+            .group_by("lexeme", "name")
+            .agg(top=count.max())
+        )
+        pairs = (
+            pairs.join(tops, on=["lexeme", "name"], how="left")
+            .with_columns((pl.col("top").fill_null(0) / pl.col("phrases")).alias(column))
+            .drop("top")
+        )
+    usual = (
+        phrases.drop_nulls("alias")
+        .group_by("lexeme", "name")
+        .agg(pl.col("alias").min(), as_alias=total())
+    )
+    heads = phrases.filter(IS_OBLIQUE).drop_nulls("head").group_by("name", "head")
+    return Tallies(
+        uses.group_by("lexeme").agg(pl.col("verb").first(), uses=total()),
+        pairs.join(usual, on=["lexeme", "name"], how="left"),
+        lines.group_by("name").agg(**sums, **{f"{s}_known": known[s] for s in _SHARES}),
+        heads.agg(total(), head_lexemes=pl.col("lexeme").n_unique()),
+    )
+
+
+def fit(tallies: Tallies, priors: Priors) -> Statistics:
+    """The statistics of a whole language."""
+    return Statistics(_slot_statistics(tallies, priors), _head_statistics(tallies))
+
+
+def apply(clauses: Clauses, statistics: Statistics, knowledge: Knowledge) -> Clauses:
+    """The clauses, with each phrase's chance of being an `argument`.
+
+    It is 1 for a phrase that cannot be an adjunct, and 0 for one never seen with the lexeme.
+    """
+    features = phrase_features(clauses.phrases, statistics)
+    chance = expit(BoostedTrees(knowledge.phrase_trees).log_odds(features))
+    chances = features.select("row", "position", argument=chance)
+    phrases = clauses.phrases.drop("argument").join(chances, on=["row", "position"], how="left")
+    certain = (~IS_OBLIQUE).cast(pl.Float64)
+    return clauses._replace(phrases=phrases.with_columns(pl.col("argument").fill_null(certain)))
+
+
+def _slot_statistics(tallies: Tallies, priors: Priors) -> SlotStatistics:
+    """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
+    lexemes, pairs, sorts, _ = tallies
+    everything = lexemes.select(total("uses")).item()
+    general = sorts.group_by("name").agg(
+        (total(sort) / total(f"{sort}_known")).fill_nan(NO_SORT).alias(f"slot_{sort}_share")
+        for sort in _SHARES
+    )
+    seen, n = pl.col("seen"), pl.col("uses")
+    table = pairs.join(lexemes, on="lexeme").join(general, on="name")
+    table = table.with_columns(
+        seen=pl.min_horizontal(seen, n),
+        elsewhere=(total("seen").over("name") - seen + _PRIOR_USES * _PRIOR_RATE)
+        / (everything - n + _PRIOR_USES),
+    ).with_columns(rate=seen / n, expected=n * pl.col("elsewhere").clip(upper_bound=0.99))
+    expected = pl.col("expected")
+    # How choosy the slot is: the part of its uses that its verbs' frequencies do not explain.
+    surplus = (seen - expected - expected.sqrt()).clip(0)
+    table = table.with_columns(
+        lift=((seen + 0.5) / (expected + 0.5)).log(),
+        z=(seen - expected) / (expected + 0.5).sqrt(),
+        choosiness=total(surplus).over("name") / total("seen").over("name"),
+        lead=seen / pl.when("oblique").then(seen).max().over("lexeme").fill_null(seen),
+        transitivity=pl.when(name.is_in(OBJECT_SLOTS))
+        .then("rate")
+        .max()
+        .over("lexeme")
+        .fill_null(0),
+        goal_rate=pl.when(name == "xp:adl").then("rate").max().over("lexeme").fill_null(0),
+        repeat_share=1 - seen / pl.col("phrases"),
+        corpus=pl.lit(everything).log10().round(0),
+        is_prepositional=name.str.starts_with("prepnp:"),
+        is_object=name.is_in(OBJECT_SLOTS),
+        is_dative=name.is_in(["np:dat", "np:iobj"]),
+        is_clause=name.str.starts_with("sentp:"),
+        is_correlate=name.str.contains("^sentp:.*:"),
+        is_infinitive=name.is_in(["infp", "gerp"]),
+        is_speech=name == "or",
+        is_adverbial=name.str.starts_with("xp:"),
+        is_adverb=name == "advp",
+    )
+    return _with_priors(_with_kin(_with_rival(table), lexemes), priors)
+
+
+def _with_priors(table: pl.DataFrame, priors: Priors) -> pl.DataFrame:
+    """How often another corpus's trees call the slot an argument: with any verb, and this one."""
+    labelled, marked = pl.col("labelled"), pl.col("arguments")
+    general = priors.group_by("name").agg(slot_prior=marked.sum() / labelled.sum())
+    prior = (marked.fill_null(0) + 2 * pl.col("slot_prior")) / (labelled.fill_null(0) + 2)
+    return (
+        table.join(general, on="name", how="left")
+        .join(priors, on=["lexeme", "name"], how="left")
+        .with_columns(pl.col("slot_prior").fill_null(NO_SORT), prior=prior.fill_null(NO_SORT))
+        .drop("labelled", "arguments")
+    )
+
+
+def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
+    """For a preposition of place, how much of that kind of place it expresses with this lexeme."""
+    whole = table.select("lexeme", alias=name, alias_phrases="phrases", alias_lift="lift")
+    return (
+        table.join(whole, on=["lexeme", "alias"], how="left")
+        .with_columns(
+            pl.col("alias_lift").fill_null(-9),
+            alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(NO_SORT),
+            adverbial_kind=pl.coalesce("alias", name).replace_strict(
+                {"xp:dur": 1, "xp:locat": 2, "xp:abl": 3, "xp:adl": 4}, default=0
+            ),
+        )
+        .drop("alias", "as_alias", "alias_phrases")
+    )
+
+
+def kin_of(lexemes: pl.DataFrame) -> pl.DataFrame:
+    """Pairs of `lexeme` and `kin` whose verbs differ only in their ending, or by a prefix.
+
+    In Polish these are mostly aspect partners: `kupić` and `kupować`, `czytać` and `przeczytać`.
+    """
+    verb, size = pl.col("verb"), pl.col("verb").str.len_chars().cast(pl.Int64)
+    marked = lexemes.select("lexeme", "verb", rest=pl.col("lexeme").str.slice(size))
+    stems = marked.with_columns(cut=pl.int_ranges(1, _KIN_ENDING + 1)).explode("cut")
+    stems = stems.filter(size - pl.col("cut") >= pl.max_horizontal(_KIN_STEM - 1, (size + 1) // 2))
+    stems = stems.select("lexeme", "rest", stem=verb.str.head(size - pl.col("cut")))
+    tails = marked.with_columns(cut=pl.int_ranges(1, _KIN_PREFIX + 1)).explode("cut")
+    tails = tails.select("rest", kin="lexeme", verb=verb.str.slice("cut")).filter(size > _KIN_STEM)
+    prefixed = marked.join(tails, on=["verb", "rest"]).select("lexeme", "kin")
+    # A stem that a crowd of verbs share is a prefix, and says nothing.
+    stems = stems.filter(pl.len().over("stem", "rest") <= 6)
+    alike = stems.join(stems.rename({"lexeme": "kin"}), on=["stem", "rest"]).select("lexeme", "kin")
+    pairs = pl.concat([alike, prefixed, prefixed.select(lexeme="kin", kin="lexeme")])
+    return pairs.filter(pl.col("lexeme") != pl.col("kin")).unique()
+
+
+def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
+    kin = kin_of(lexemes)
+    uses = (
+        kin.join(lexemes.select(kin="lexeme", count="uses"), on="kin")
+        .group_by("lexeme")
+        .agg(kin_uses=total())
+    )
+    seen = (
+        kin.join(table.select("name", kin="lexeme", count="seen"), on="kin")
+        .group_by("lexeme", "name")
+        .agg(kin_seen=total())
+    )
+    kin_seen, kin_uses = pl.col("kin_seen").fill_null(0), pl.col("kin_uses").fill_null(0)
+    return (
+        table.join(uses, on="lexeme", how="left")
+        .join(seen, on=["lexeme", "name"], how="left")
+        .with_columns(
+            kin_lift=((kin_seen + 0.5) / (kin_uses * pl.col("elsewhere") + 0.5)).log(),
+            family_rate=(kin_seen + pl.col("seen")) / (kin_uses + pl.col("uses")),
+        )
+        .drop("kin_seen", "kin_uses", "phrases", "expected")
+    )
+
+
+def _head_statistics(tallies: Tallies) -> HeadStatistics:
+    """With how many lexemes each slot `name` and `head` goes. `na przykład` goes with any."""
+    lexemes = pl.col("head_lexemes").sum()
+    return tallies.heads.group_by("name", "head").agg(lexemes, head_spread=lexemes / total())
+
+
+def phrase_features(phrases: Phrases, statistics: Statistics) -> pl.DataFrame:
+    """The oblique phrases of known lexemes, with all that is known of them."""
+    return (
+        phrases.with_columns(
+            beside=pl.len().over("row") - 1,
+            beside_object=slot.is_in(OBJECT_SLOTS).any().over("row") & ~slot.is_in(OBJECT_SLOTS),
+        )
+        .filter(IS_OBLIQUE)
+        .drop("verb", "argument")
+        .join(statistics.slots, on=["lexeme", "name"])
+        .join(statistics.heads, on=["name", "head"], how="left")
+        .with_columns(
+            pl.col(*SORTS, "head_lexemes", "head_spread").fill_null(NO_SORT), repeated=slot != name
+        )
+    )

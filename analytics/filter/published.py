@@ -1,0 +1,201 @@
+"""The published filters: which of the observed schemata to believe.
+
+`judge` takes a table of `verb`, `schema` and `count`, and gives the columns of VERDICTS:
+
+    count   as observed; 0 for a schema that the filter made
+    score   what the filter decided by; docs/filters.md says what it is for each
+    kept    whether the schema goes into the dictionary
+    target  the kept schema that its uses count for: itself if kept, null if they are lost
+    reason  the ground of the verdict
+
+The single filters also need `uses`, the count of the row's verb.
+"""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+from scipy.special import betainc, expit, ndtr, xlog1py, xlogy
+
+from valgraph.analytics.filter.backoff import back_off
+from valgraph.analytics.filter.cooccurrence import recompose
+from valgraph.model.errors import InputError
+from valgraph.model.reasons import Reason
+from valgraph.model.settings import Settings
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import columns
+from valgraph.support.arrays import Floats, ratio
+
+VERDICTS = pl.Schema(columns("verb schema", "count score", "kept") | columns("target reason"))
+ERROR_RATE_RANGE = (0.02, 0.1)
+_MIN_USES = 20
+_MIN_VERBS = 20
+_ROUNDS = 50
+
+
+def judge(
+    schemata: pl.DataFrame, settings: Settings, dictionary: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """The verdicts of the filter that the settings name. `matrix` learns from the `dictionary`."""
+    schemata = (
+        schemata.group_by("verb", "schema")
+        .agg(total().round(6))
+        .sort("verb", "schema")
+        .with_columns(uses=total().over("verb").round(6))
+    )
+    verdicts = _verdicts(schemata, settings, dictionary)
+    return verdicts.select(list(VERDICTS)).cast(VERDICTS).sort("verb", "schema")
+
+
+def _verdicts(
+    schemata: pl.DataFrame, settings: Settings, dictionary: pl.DataFrame | None
+) -> pl.DataFrame:
+    match settings.filter:
+        case "none":
+            return cut_off(schemata, 0, 0).with_columns(reason=pl.lit(Reason.UNFILTERED.value))
+        case "cutoff":
+            return cut_off(schemata, settings.min_count, settings.min_share)
+        case "binomial":
+            return binomial_test(schemata, settings.alpha)
+        case "t":
+            return _against_other_verbs(schemata, t_score(*_samples(schemata)), settings.alpha)
+        case "llr":
+            return _against_other_verbs(schemata, _signed_root_llr(schemata), settings.alpha)
+        case "backoff":
+            chance = partial(_chance_of_errors, rates=error_rates(schemata))
+            return back_off(schemata, chance, settings.alpha)
+        case "matrix":
+            if dictionary is None:
+                raise InputError("the filter matrix learns from a dictionary; give --dictionary")
+            return recompose(schemata, dictionary)
+    raise ValueError(f"{settings.filter} is not one of the published filters")
+
+
+def _decided(
+    schemata: pl.DataFrame, score: pl.Expr | Floats, kept: pl.Expr, why: Reason, why_not: Reason
+) -> pl.DataFrame:
+    """The verdicts of a filter that loses the uses of whatever it drops."""
+    return schemata.with_columns(score=score).with_columns(
+        kept=kept,
+        target=pl.when(kept).then("schema"),
+        reason=pl.when(kept).then(pl.lit(why.value)).otherwise(pl.lit(why_not.value)),
+    )
+
+
+def cut_off(schemata: pl.DataFrame, min_count: float, min_share: float) -> pl.DataFrame:
+    """Keep what is seen often enough. The score is the schema's share of the verb's `uses`."""
+    return _decided(
+        schemata,
+        (pl.col("count") / pl.col("uses")).fill_nan(0),
+        (pl.col("count") >= min_count) & (pl.col("score") >= min_share),
+        Reason.OVER_CUT_OFF,
+        Reason.UNDER_CUT_OFF,
+    )
+
+
+def binomial_test(schemata: pl.DataFrame, alpha: float) -> pl.DataFrame:
+    """Brent's test: keep what errors alone would hardly give. The score is P(X ≥ k; n, p)."""
+    return _decided(
+        schemata,
+        _chance_of_errors(schemata, error_rates(schemata)),
+        pl.col("score") < alpha,
+        Reason.BEYOND_ERRORS,
+        Reason.WITHIN_ERRORS,
+    )
+
+
+def _chance_of_errors(schemata: pl.DataFrame, rates: dict[str, float]) -> Floats:
+    rate = schemata["schema"].replace_strict(
+        rates, default=ERROR_RATE_RANGE[0], return_dtype=pl.Float64
+    )
+    return binomial_tail(schemata["count"].to_numpy(), schemata["uses"].to_numpy(), rate.to_numpy())
+
+
+def t_score(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floats:
+    """Welch's t for the rates k₁/n₁ and k₂/n₂; infinite where they differ and neither varies.
+
+    >>> float(t_score(50, 100, 0, 900))
+    10.0
+    """
+    p1, p2 = ratio(k1, n1), ratio(k2, n2)
+    error = np.sqrt(ratio(p1 * (1 - p1), n1) + ratio(p2 * (1 - p2), n2))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(p1 == p2, 0.0, (p1 - p2) / error)
+
+
+def log_likelihood_ratio(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floats:
+    """Dunning's G² = −2 log λ: two binomial rates against a common one."""
+
+    def log_likelihood(k: Floats, n: Floats) -> Floats:
+        return np.asarray(xlogy(k, ratio(k, n)) + xlogy(n - k, ratio(n - k, n)))
+
+    apart = log_likelihood(k1, n1) + log_likelihood(k2, n2)
+    return np.maximum(2 * (apart - log_likelihood(k1 + k2, n1 + n2)), 0)
+
+
+def _signed_root_llr(schemata: pl.DataFrame) -> Floats:
+    """G² has no direction. Its root, signed by the difference of the rates, is normal."""
+    k1, n1, k2, n2 = samples = _samples(schemata)
+    sign = np.sign(ratio(k1, n1) - ratio(k2, n2))
+    return np.asarray(sign * np.sqrt(log_likelihood_ratio(*samples)))
+
+
+def _samples(schemata: pl.DataFrame) -> tuple[Floats, Floats, Floats, Floats]:
+    """The schema's count and all uses, with this verb and with every other."""
+    others = (total() - pl.col("uses")).round(6)
+    elsewhere = (total().over("schema") - pl.col("count")).round(6)
+    k1, n1, k2, n2 = schemata.select("count", "uses", k2=elsewhere, n2=others).to_numpy().T
+    return k1, n1, k2, n2
+
+
+def _against_other_verbs(schemata: pl.DataFrame, z: Floats, alpha: float) -> pl.DataFrame:
+    return _decided(
+        schemata,
+        np.asarray(ndtr(-z)),
+        pl.col("score") < alpha,
+        Reason.COMMONER_HERE,
+        Reason.NO_COMMONER_HERE,
+    )
+
+
+def binomial_tail(k: Floats, n: Floats, p: Floats) -> Floats:
+    """P(X ≥ k) for X ~ B(n, p), in a form that also holds for fractional counts.
+
+    >>> round(float(binomial_tail(2, 3, 0.5)), 3)
+    0.5
+    """
+    return np.asarray(betainc(k, n - k + 1, p), np.float64)
+
+
+def error_rates(schemata: pl.DataFrame) -> dict[str, float]:
+    """How often verbs that lack a schema are seen with it all the same.
+
+    For each schema the well-attested verbs are taken to be of two kinds, those that have it and
+    those that do not, each with its own binomial rate. The lower rate is the error rate. It is
+    held within ERROR_RATE_RANGE, so only schemata commoner than the lower bound are fitted.
+    """
+    attested = schemata.filter(pl.col("uses") >= _MIN_USES)
+    verbs = attested.select("verb", "uses").unique(maintain_order=True)
+    if len(verbs) < _MIN_VERBS:
+        return {}
+    common = attested.filter(
+        total().over("schema") > ERROR_RATE_RANGE[0] * float(verbs["uses"].sum())
+    )
+    rates = {}
+    for (schema,), seen in common.group_by("schema"):
+        counts = verbs.join(seen, on="verb", how="left", maintain_order="left")["count"]
+        rate = _lower_rate(counts.fill_null(0).to_numpy(), verbs["uses"].to_numpy())
+        rates[str(schema)] = float(np.clip(rate, *ERROR_RATE_RANGE))
+    return rates
+
+
+def _lower_rate(k: Floats, n: Floats) -> float:
+    """EM for a mixture of two binomials."""
+    lacks = (k / n <= k.sum() / n.sum()).astype(np.float64)
+    for _ in range(_ROUNDS):
+        # Half a use either way keeps the rates off 0 and 1.
+        low, high = (((w * k).sum() + 0.5) / ((w * n).sum() + 1) for w in (lacks, 1 - lacks))
+        prior_odds = (lacks.sum() + 0.5) / ((1 - lacks).sum() + 0.5)
+        evidence = xlogy(k, low / high) + xlog1py(n - k, -low) - xlog1py(n - k, -high)
+        lacks = expit(evidence + np.log(prior_odds))
+    return float(min(low, high))

@@ -1,0 +1,1 @@
+"""How a verb's uses group into meanings."""

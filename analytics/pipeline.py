@@ -1,0 +1,49 @@
+"""The stages of a build, in order: from observations to entries.
+
+A language is worked through in *parts*, each with all the observations of some verbs. A stage has
+up to three functions. `tally` sums over one part, `fit` learns from the tallies of all the parts,
+and `apply` uses what was learnt on one part. How verbs are dealt out never changes a result.
+"""
+
+from valgraph.analytics import drafts, surroundings
+from valgraph.analytics.aggregate import compounds, metric
+from valgraph.analytics.categorise import nouns
+from valgraph.analytics.evidence import genitives, rivals
+from valgraph.analytics.filter import arguments
+from valgraph.analytics.meanings.signs import with_meanings
+from valgraph.model.entry import Entry
+from valgraph.model.settings import Settings
+from valgraph.model.tables.fit import Fit, Knowledge, Metric
+from valgraph.model.tables.stages import Counted, Observations
+from valgraph.support.parts import Parts
+
+
+def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Parts[Counted]]:
+    """Fit every stage to a whole language, and give its uses with what they count for."""
+    winners = rivals.fit(observed.tally(rivals.tally))
+    evidence = observed.apply(rivals.apply, winners)
+    genitive_verbs = evidence.tally(genitives.tally)
+    evidence = evidence.apply(genitives.apply, genitive_verbs)
+    choice, counted = arguments.fit(evidence, knowledge)
+    categories = nouns.fit(counted.tally(nouns.tally), knowledge.categories)
+    counted = counted.apply(nouns.apply, categories, knowledge)
+    around = surroundings.fit(counted.tally(surroundings.tally, knowledge), knowledge)
+    measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
+    return Fit(winners, genitive_verbs, choice, categories, around, measure), counted
+
+
+def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
+    """Take some observations through the same stages, with what these have learnt."""
+    evidence = genitives.apply(rivals.apply(observed, fit.winners), fit.genitive_verbs)
+    return nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
+
+
+def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Wording) -> list[Entry]:
+    """The entries of the verbs whose uses these are. `words` phrases the filter's reasons."""
+    simple = drafts.gather(counted, fit.surroundings, knowledge, words)
+    return grouped(simple, fit.metric, knowledge.settings)
+
+
+def grouped(simple: list[Entry], measure: Metric, settings: Settings) -> list[Entry]:
+    """Entries with their frames grouped into compound frames, and those into meanings."""
+    return list(map(with_meanings, compounds.apply(simple, measure, settings)))

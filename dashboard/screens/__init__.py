@@ -1,0 +1,1 @@
+"""The pages. Streamlit would take over a folder named `pages`."""

@@ -1,0 +1,118 @@
+"""The page that sets two verbs, or two sources, side by side."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from msgspec.structs import asdict
+
+from valgraph.dashboard.widgets import common
+from valgraph.model.comparison import Difference, as_compared
+from valgraph.model.entry import figure
+from valgraph.support.limits import MIN_USES
+from valgraph.views import markup, summaries
+
+_SHOWN, _PLOTTED = 100, 20
+
+
+def page() -> None:
+    """Compare the shares of schemata."""
+    with st.container(horizontal=True):
+        if not (lang := common.pick_language()):
+            return
+        kinds = ("Verbs", "Sources")
+        kind = st.segmented_control(
+            "Compare", kinds, default=kinds[0], required=True, key="of", bind="query-params"
+        )
+    (_verbs if kind == kinds[0] else _sources)(lang)
+
+
+def _verbs(lang: str) -> None:
+    chosen = []
+    for column, name in zip(st.columns(2), "AB", strict=True):
+        with column:
+            if typed := common.type_verb(f"Verb {name}", name.lower()):
+                chosen.append(common.best_match(typed, lang))
+    if len(chosen) < 2:
+        st.caption("Type two verbs.")
+        return
+    first, second = chosen
+    _show(common.lexicon().compare_verbs(first, second, lang), first, second, None)
+    for column, verb in zip(st.columns(2), chosen, strict=True):
+        whole = common.lexicon().entry(verb, lang)
+        entry = as_compared(whole, verb)
+        uses = f"Uses: {figure(entry.count)}"
+        if entry.count != whole.count:
+            uses += f" with the reflexive marker, of {figure(whole.count)}"
+        cards = (markup.card(entry, schema) for schema in summaries.main_schemata(entry))
+        column.html(markup.heading(2, common.verb_link(lang, entry.lemma), uses) + "".join(cards))
+
+
+def _sources(lang: str) -> None:
+    names = [source.name for source in common.lexicon().sources() if source.lang == lang]
+    if len(names) < 2:
+        common.say("This language has one source. Load another to compare them.")
+        return
+    with st.container(horizontal=True):
+        first = st.selectbox("Source A", names, 0, key="first", bind="query-params")
+        second = st.selectbox("Source B", names, 1, key="second", bind="query-params")
+        verb = common.type_verb("Only this verb")
+        least = st.number_input(
+            "Least uses in both", 1, value=MIN_USES, key="least", bind="query-params"
+        )
+    found = common.lexicon().compare_sources(first, second, verb=verb or None, min_uses=least)
+    if found and not verb:
+        sure = sum(each.surely > 0 for each in found)
+        common.say(f"{sure:,} of {len(found):,} verbs differ beyond chance.")
+    _show(found, first, second, lang)
+
+
+def _show(found: Sequence[Difference], first: str, second: str, lang: str | None) -> None:
+    if not found:
+        common.say("Nothing has enough uses on both sides.")
+        return
+    _plot(found[:_PLOTTED])
+    st.caption(
+        "A schema's share in A less its share in B, in percentage points. "
+        "The intervals hold all together with 95% confidence."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        limit = _SHOWN
+        if len(found) > _SHOWN and st.toggle("Show all", key="all", bind="query-params"):
+            limit = len(found)
+        first_ones = f"; these are the first {limit:,}" * (len(found) > limit)
+        st.html(markup.quiet(f"Rows: {len(found):,}{first_ones}"), width="content")
+        common.downloads([asdict(each) for each in found], "comparison")
+    rows: list[dict[str, object]] = []
+    for each in found[:limit]:
+        row = {**summaries.difference(each, first, second), "schema": markup.key(each.schema)}
+        if lang:
+            row["verb"] = common.verb_link(lang, each.verb)
+        else:
+            del row["verb"]
+        rows.append({**row})
+    st.html(markup.table(rows))
+
+
+def _plot(found: Sequence[Difference]) -> None:
+    one_verb = len({each.verb for each in found}) == 1
+    values = [
+        {
+            "what": each.schema if one_verb else f"{each.verb}: {each.schema}",
+            "A − B": round(100 * each.difference, 1),
+            "low": round(100 * each.low, 1),
+            "high": round(100 * each.high, 1),
+            "sure": each.surely > 0,
+        }
+        for each in found
+    ]
+    colour = {"condition": {"test": "datum.sure", "value": "#4a90d9"}, "value": "#8a8f98"}
+    row = common.names_axis("what")
+    across = {"type": "quantitative", "title": "A − B"}
+    interval = {"y": row, "x": {"field": "low", **across}, "x2": {"field": "high"}, "color": colour}
+    point = {"y": row, "x": {"field": "A − B", **across}, "color": colour}
+    layers = [
+        {"mark": {"type": "rule", "strokeWidth": 2}, "encoding": interval},
+        {"mark": {"type": "circle", "size": 80, "opacity": 1, "tooltip": True}, "encoding": point},
+        {"mark": {"type": "rule", "color": "#8a8f98"}, "encoding": {"x": {"datum": 0}}},
+    ]
+    st.vega_lite_chart(values, {"layer": layers}, height=22 * len(values) + 70)

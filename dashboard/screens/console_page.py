@@ -1,0 +1,120 @@
+"""The Cypher console, which only reads."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from valgraph.dashboard.widgets import common, graphs
+from valgraph.model.errors import QueryError
+from valgraph.support.text import rows
+from valgraph.views import markup
+
+_SECONDS = 20
+_ROWS = 50_000
+_PARAMETERS = 20
+
+
+def link(query: str, parameters: Mapping[str, Any]) -> str:
+    """A link that opens a query here."""
+    given = {
+        f"${name}": json.dumps(value, ensure_ascii=False)
+        for name, value in parameters.items()
+        if name != "lang"
+    }
+    return markup.anchor("Open in the console", common.address("cypher", query=query, **given))
+
+
+def page() -> None:
+    """Run a named query or your own."""
+    lexicon = common.lexicon()
+    named = lexicon.named_queries()
+    questions = {f"{each.question} ({name})": name for name, each in named.items()}
+    with st.container(horizontal=True):
+        lang = common.pick_language()
+        if st.session_state.get("examples of", lang) != lang:
+            _put_examples(lang)
+        st.session_state["examples of"] = lang
+        st.selectbox(
+            "Named queries",
+            questions,
+            None,
+            key="gallery",
+            on_change=lambda: _fill(questions.get(st.session_state["gallery"]), lang),
+            placeholder="Pick a question",
+        )
+    query = st.text_area(
+        "Cypher",
+        key="query",
+        bind="query-params",
+        height="content",
+        placeholder="Pick a question above, or type a query of your own",
+    )
+    names = list(dict.fromkeys(re.findall(r"\$([A-Za-z]\w*)", query)))[:_PARAMETERS]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = {
+            name: st.text_input(
+                f"`{name}`", key=f"${name}", bind="query-params", placeholder="null"
+            )
+            for name in names
+            if name != "lang"
+        }
+        st.button("Run", type="primary")
+    st.caption(
+        f"It only reads, for up to {_SECONDS} seconds and {_ROWS:,} rows. "
+        "A parameter is JSON or plain text, and `$lang` is the language above. "
+        "Nodes and paths are drawn too."
+    )
+    if not query.strip():
+        return
+    given = {name: rows.parameter(text) if text else None for name, text in typed.items()}
+    given["lang"] = lang
+    try:
+        result = lexicon.query(query, given, timeout=_SECONDS, max_rows=_ROWS)
+    except QueryError as error:
+        if not error.excerpt:
+            raise
+        st.html(markup.note(error.cause, is_error=True))
+        st.code(error.excerpt, None)  # the caret needs letters of one width
+        return
+    _show(result)
+    if not result and (why := lexicon.why_no_rows(query, given)):
+        common.say(why)
+
+
+def _fill(name: str | None, lang: str | None) -> None:
+    if name:
+        st.session_state["query"] = common.lexicon().named_queries()[name].without_example
+        _put_examples(lang)
+
+
+def _put_examples(lang: str | None) -> None:
+    """Give the named query in the console parameters from the language's own lexicon."""
+    for query in common.lexicon().named_queries().values():
+        if query.without_example == st.session_state.get("query"):
+            samples = common.lexicon().samples(lang) if lang else None
+            for name in query.example:
+                key, value = f"${name}", getattr(samples, name, None) or ""
+                if key not in st.session_state:  # Streamlit leaves a new field out of the address
+                    st.query_params[key] = value
+                st.session_state[key] = value
+
+
+def _show(result: list[dict[str, Any]]) -> None:
+    st.html(markup.quiet(f"Rows: {len(result):,}"))
+    if not result:
+        return
+    if elements := list(rows.elements(result)):
+        st.graphviz_chart(graphs.result_graph(elements))
+        if len({each.id for each in elements if isinstance(each, rows.Vertex)}) > graphs.MOST_NODES:
+            st.caption(f"The first {graphs.MOST_NODES} nodes are drawn.")
+    columns = {name: [row[name] for row in result] for name in result[0]}
+    st.dataframe(
+        {
+            name: values if all(map(rows.is_number, values)) else list(map(rows.cell, values))
+            for name, values in columns.items()
+        }
+    )
+    common.downloads(result, "result")

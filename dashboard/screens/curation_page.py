@@ -1,0 +1,136 @@
+"""The page of decisions: the worklist, the history, and tables of decisions."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, tzinfo
+from functools import partial
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from valgraph.dashboard.widgets import common, decision_buttons, desk, uploads
+from valgraph.model.decisions import Decision, about, undone_by
+from valgraph.model.slots import parse_headword, without_accents
+from valgraph.views import markup
+from valgraph.views.plurals import counted
+
+_SHOWN = 200
+_STATES = _IN_FORCE, _RESTING, _UNDONE = "in force", "resting", "undone"
+
+
+def page() -> None:
+    """See what to look at again, and take decisions back."""
+    desk.attend()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not (lang := common.pick_language()):
+            return
+        desk.signature()
+    if not common.MAY_CHANGE:
+        common.say("Curating is off here. “valgraph dashboard --changes” turns it on.")
+    decision_buttons.offer_build(lang)
+
+    st.html(markup.heading(2, "Worklist", "reviewed entries that have changed since"))
+    _long_table(
+        [
+            {
+                "verb": common.verb_link(lang, each.lemma),
+                "change": each.change,
+                "last decided by": each.who,
+                "when": local_time(each.when),
+            }
+            for each in common.lexicon().worklist(lang)
+        ]
+    )
+    st.html(markup.heading(2, "History", "every decision and undo, the latest first"))
+    history(lang)
+    if common.MAY_CHANGE:
+        with st.expander("Make decisions from a table"):
+            st.caption("With the columns of the history; only action and lemma are required.")
+            upload = st.file_uploader("Table of decisions")
+            if upload:
+                desk.button("Apply them", f"apply {upload.file_id}", partial(_apply, upload, lang))
+
+
+def _apply(upload: UploadedFile, lang: str, who: str) -> str:
+    with uploads.saved([upload]) as (path,):
+        made = common.lexicon().decide_from(path, lang, who=who, build=False)
+    return f"{upload.name}: {counted(len(made), 'new decision')}."
+
+
+def local_time(when: datetime) -> str:
+    """A time in the browser's zone, which it names."""
+    zone: tzinfo
+    try:
+        zone = ZoneInfo(st.context.timezone or "UTC")
+    except (ZoneInfoNotFoundError, ValueError):
+        zone = UTC
+    return f"{when.astimezone(zone):%Y-%m-%d %H:%M %Z}"
+
+
+def history(lang: str, lemma: str | None = None) -> None:
+    """The decisions of a language or about a verb, with filters and a way to undo each."""
+    lexicon = common.lexicon()
+    every = lexicon.decisions(lemma, lang, history=True)
+    if not every:
+        st.html(markup.quiet("None. Decisions are made with the buttons of an entry."))
+        return
+    states = dict.fromkeys((each.number for each in every), _IN_FORCE)
+    states |= {each.number: _RESTING for each in lexicon.resting(lang, lemma)}
+    states |= dict.fromkeys(undone_by(every), _UNDONE)
+    found = _filtered(every, states, with_lemma=lemma is None)
+    latest = found[::-1][:_SHOWN]
+    if common.MAY_CHANGE:
+        _undo([each for each in latest if states[each.number] != _UNDONE])
+    if len(found) > _SHOWN:
+        st.caption(f"These are the latest {_SHOWN} of {len(found):,}. The download has all.")
+    _long_table([_line(each, states[each.number]) for each in latest])
+    common.downloads([each.as_row() for each in found], "decisions")
+
+
+def _filtered(
+    every: Sequence[Decision], states: Mapping[int, str], with_lemma: bool
+) -> list[Decision]:
+    with st.container(horizontal=True):
+        typed = st.text_input("About", placeholder="Any lemma", width=170) if with_lemma else ""
+        who, action, state = (
+            st.selectbox(label, options, None, key=f"history {label}", placeholder="Any", width=170)
+            for label, options in (
+                ("Made by", sorted({each.who for each in every})),
+                ("Action", sorted({each.action for each in every})),
+                ("State", _STATES),
+            )
+        )
+    wanted = without_accents(parse_headword(typed)[0])
+    if wanted:
+        named = {word for each in every for word in (each.lemma, each.value) if word}
+        fitting = (word for word in named if without_accents(word) == wanted)
+        numbers = {each.number for word in fitting for each in about(word, every)}
+        every = [each for each in every if each.number in numbers]
+    return [
+        each
+        for each in every
+        if who in (None, each.who)
+        and action in (None, each.action)
+        and state in (None, states[each.number])
+    ]
+
+
+def _undo(decisions: Sequence[Decision]) -> None:
+    numbers = {each.summary: each.number for each in decisions}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        number = numbers.get(st.selectbox("Decision to undo", numbers, None) or "")
+        undoing = desk.deciding("undo", value=number)
+        desk.button("Undo it", f"undo listed {number}", undoing, disabled=number is None)
+
+
+def _line(decision: Decision, state: str) -> dict[str, object]:
+    row = decision.as_row() | {"when": local_time(decision.when), "state": state}
+    del row["lang"]
+    if decision.action != "category":
+        row["lemma"] = common.verb_link(decision.lang, decision.lemma)
+    return row
+
+
+def _long_table(rows: Sequence[Mapping[str, object]]) -> None:
+    """A table that scrolls by itself, so that what follows it stays near."""
+    st.html(f'<div class="vg-long" tabindex="0">{markup.table(rows)}</div>')

@@ -1,0 +1,57 @@
+"""The page that scores the lexicon against gold dictionaries."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from valgraph.dashboard.widgets import common, control_names
+from valgraph.dashboard.widgets import uploads as files
+from valgraph.support.limits import MIN_USES
+from valgraph.views import markup
+from valgraph.views.plurals import counted
+
+if TYPE_CHECKING:
+    from valgraph.jobs.evaluate import Evaluation
+
+
+def page() -> None:
+    """Upload golds, and read or download the scores and the disagreements."""
+    if not (lang := common.pick_language()):
+        return
+    if not common.MAY_CHANGE:
+        common.say("Uploads are off here. “valgraph dashboard --changes” turns them on.")
+        return
+    with st.form("evaluate"):
+        uploads = st.file_uploader(
+            "Gold dictionaries: Świdziński, Walenty, a table of verb and schema, or an export",
+            accept_multiple_files=True,
+        )
+        least = st.number_input(control_names.LEAST_USES, 0, value=MIN_USES, width=180)
+        adverbials = st.checkbox("Compare adverbial slots too")
+        if not st.form_submit_button("Evaluate", type="primary"):
+            return
+    if not uploads:
+        common.say("Choose a file first.")
+        return
+    with files.saved(uploads) as paths, st.spinner("Evaluating", show_time=True):
+        result = common.lexicon().evaluate(
+            paths, lang, min_uses=least, adverbials=adverbials, audit=True
+        )
+    _show(result)
+
+
+def _show(result: "Evaluation") -> None:
+    with st.container(key="scores"):
+        for each in result.comparisons:
+            st.html(markup.heading(2, each.gold, f"scores on {counted(each.verbs, 'verb')}"))
+            for caveat in each.caveats():
+                common.say(caveat)
+            st.html(markup.table(each.scores()) + markup.quiet(each.subject_line()))
+            if each.compound_frames:
+                st.html(markup.heading(3, "Compound frames") + markup.table(each.validations()))
+        common.downloads(result.figures(), "scores")
+    with st.container(key="audit"):
+        audit = result.findings()
+        st.html(markup.heading(2, "Disagreements", f"{len(audit):,}"))
+        st.dataframe(audit)
+        common.downloads(audit, "audit")

@@ -1,0 +1,59 @@
+"""The page that gives the lexicon as a file."""
+
+import secrets
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from valgraph.dashboard.widgets import common, control_names
+from valgraph.views.formats import SUFFIXES
+
+_PRESS = """{
+  const waiting = setInterval(() => {
+    const button = document.querySelector(".st-key-%s button:enabled");
+    if (button) { clearInterval(waiting); button.click() }
+  }, 50);
+}"""
+
+
+def page() -> None:
+    """The options of `valgraph export`. They are a form, so that they arrive with the click."""
+    if not (lang := common.pick_language()):
+        return
+    lexicon = common.lexicon()
+    with st.form("export", enter_to_submit=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            kinds = [kind for kind in SUFFIXES if kind != "walenty" or lang == "pl"]
+            kind = st.selectbox(
+                control_names.FORMAT, kinds, key="format", bind="query-params", width=140
+            )
+            verbs = st.text_input("Only these verbs", placeholder="All; or some, parted by commas")
+            names = [source.name for source in lexicon.sources() if source.lang == lang]
+            withheld = st.multiselect("Without the sentences of", names, placeholder="No source")
+        accepted = st.checkbox(
+            "Only accepted and added schemata: a gold dictionary",
+            key="accepted",
+            bind="query-params",
+        )
+        if not st.form_submit_button("Export", type="primary"):
+            return
+    wanted = [verb.strip() for verb in verbs.split(",") if verb.strip()]
+    with st.spinner("Exporting", show_time=True), TemporaryDirectory() as scratch:
+        path = Path(scratch, f"valgraph-{lang}")
+        lexicon.export(
+            path, kind, lang, verbs=wanted or None, accepted=accepted, without_sentences=withheld
+        )
+        if path.is_dir():
+            path = Path(shutil.make_archive(str(path), "zip", path))
+        content = path.read_bytes()
+    _send(content, f"valgraph-{lang}{SUFFIXES[kind]}")
+
+
+def _send(content: bytes, name: str) -> None:
+    """Start a download. Streamlit gives files only through buttons, so a hidden one is pressed."""
+    key = f"hidden-{secrets.token_hex(8)}"
+    common.say(f"Your browser is saving {name}.")
+    st.download_button("Download", content, name, key=key, on_click="ignore")
+    st.html(f"<script>{_PRESS % key}</script>", unsafe_allow_javascript=True)

@@ -1,0 +1,79 @@
+"""The page of a verb's entry."""
+
+import streamlit as st
+
+from valgraph.dashboard.screens import curation_page
+from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
+from valgraph.model.entry import Entry, Schema
+from valgraph.views import markup, summaries
+
+_DROPPED_SHOWN = 200
+
+
+def page() -> None:
+    """Search for a verb, and read or correct its entry."""
+    desk.attend()
+    if not (entry := common.pick_entry("")):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(markup.title(entry))
+        desk.signature()
+        decision_buttons.entry_buttons(entry, entry.revision)
+    decision_buttons.offer_build(entry.lang)
+    _changes(entry)
+    views = {"Entry": _entry, "Graph": _graph, "Dropped": _dropped, "Decisions": _decisions}
+    tabs = st.tabs(list(views), key="view", bind="query-params")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(entry)
+
+
+def _changes(entry: Entry) -> None:
+    """What put the verb on the worklist."""
+    with st.container():  # always there, so that what follows keeps its place
+        if lines := common.lexicon().worklist(entry.lang, entry.lemma):
+            since = f"{lines[0].who} last decided, on {curation_page.local_time(lines[0].when)}"
+            common.say("\n• ".join([f"Changed since {since}:", *(each.change for each in lines)]))
+
+
+def _entry(entry: Entry) -> None:
+    revision = entry.revision
+    st.html(markup.overview(entry, lambda lemma: common.address("", lang=entry.lang, verb=lemma)))
+    if not entry.schemata:
+        common.say("No schema of this verb is kept. “Dropped” tells why.")
+    for heading, schemata in markup.sections(entry):
+        st.html(heading)
+        for schema in schemata:
+            with st.container(border=True, gap="xxsmall", key=f"card {schema.key}"):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.html(markup.schema_head(entry, schema))
+                    decision_buttons.schema_buttons(entry, revision, schema)
+                st.html(markup.schema_body(entry, schema))
+
+
+def _graph(entry: Entry) -> None:
+    st.caption(
+        "The commonest schemata, their main compound frames, and the meanings that those express. "
+        "A dashed line is an alternation."
+    )
+    st.graphviz_chart(graphs.entry_graph(entry))
+
+
+def _dropped(entry: Entry) -> None:
+    st.html(markup.quiet(summaries.dropped(entry)))
+    decision_buttons.keep_dropped(entry, entry.revision)
+    # What a person rejected comes first, since it is what they may want back.
+    dropped = sorted(entry.dropped, key=lambda schema: schema.status != "rejected")
+    st.html(markup.table([_verdict(schema) for schema in dropped[:_DROPPED_SHOWN]]))
+    if len(dropped) > _DROPPED_SHOWN:
+        st.caption(f"These are the commonest {_DROPPED_SHOWN}. The download has all.")
+    common.downloads([summaries.verdict(each) for each in (*entry.schemata, *dropped)], "verdicts")
+
+
+def _verdict(schema: Schema) -> dict[str, object]:
+    return summaries.verdict(schema) | {"schema": markup.key(schema.key)}
+
+
+def _decisions(entry: Entry) -> None:
+    curation_page.history(entry.lang, entry.lemma)

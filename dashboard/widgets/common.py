@@ -1,0 +1,168 @@
+"""What several pages have: the lexicon, pickers, links, messages and downloads.
+
+Streamlit reads most labels as Markdown, so users' text goes only into `st.html`, escaped, and into
+options and code, which it shows as they are.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from valgraph.dashboard.widgets import control_names
+from valgraph.lexicon import Lexicon
+from valgraph.model.entry import Entry
+from valgraph.model.errors import DatabaseError, NotFoundError, ValgraphError
+from valgraph.model.slots import parse_headword
+from valgraph.support.text import rows
+from valgraph.views import markup
+
+MAY_CHANGE = "--changes" in sys.argv
+_EMPTY = (
+    "The lexicon is empty. Add a corpus on the Sources page, "
+    "or run “valgraph demo” in a terminal to try it out."
+)
+
+
+@st.cache_resource
+def lexicon() -> Lexicon:
+    """One connection for every visitor. Nothing is cached, so a load shows at once."""
+    return Lexicon()
+
+
+def say(text: str) -> None:
+    """A message."""
+    st.html(markup.note(text))
+
+
+def show_error(error: ValgraphError) -> None:
+    """What went wrong, with controls where the library names options."""
+    st.html(markup.note(control_names.named(str(error)), is_error=True))
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """End the block with a message if it raises an error of ours."""
+    try:
+        yield
+    except ValgraphError as error:
+        show_error(error)
+        if isinstance(error, DatabaseError):
+            st.button("Connect again", on_click=st.session_state.update, args=[{"lost": True}])
+            st.stop()
+
+
+def reconnect() -> None:
+    """After “Connect again”, wait for the database in place of the page that has the error."""
+    if st.session_state.pop("lost", False):
+        with st.empty(), st.spinner("Connecting to Neo4j"), suppress(DatabaseError):
+            lexicon().close()
+            lexicon().sources()
+        st.rerun()
+
+
+def address(page: str, **parameters: object) -> str:
+    """A link to a view, by default in the language of this one."""
+    parameters = {"lang": st.query_params.get("lang")} | parameters
+    return f"./{page}?{urlencode({k: v for k, v in parameters.items() if v is not None})}"
+
+
+def verb_link(lang: str, lemma: str) -> markup.Html:
+    """A lemma that leads to its entry."""
+    return markup.anchor(lemma, address("", lang=lang, verb=lemma))
+
+
+def hold_language() -> None:
+    """Carry the language to the next page, whose address Streamlit starts afresh."""
+    if lang := st.query_params.get("lang", st.session_state.get("last language")):
+        set_language(lang)
+
+
+def set_language(lang: str) -> None:
+    """Make it the language of this page and the following ones."""
+    st.session_state["last language"] = lang
+    if st.query_params.get("lang") != lang:
+        st.query_params["lang"] = lang
+
+
+def pick_language() -> str | None:
+    """The language in the address, or a picked one. An empty lexicon says so instead."""
+    langs = list(dict.fromkeys(source.lang for source in lexicon().sources()))
+    langs += [lang for lang in lexicon().settings() if lang not in langs and langs]
+    if not langs:
+        say(_EMPTY)
+        return None
+    lang = st.query_params["lang"] if st.query_params.get("lang") in langs else langs[0]
+    set_language(lang)
+    if len(langs) > 1:
+        st.session_state["language"] = lang
+        st.selectbox(
+            "Language",
+            langs,
+            key="language",
+            on_change=lambda: set_language(st.session_state["language"]),
+            width=110,
+        )
+    return lang
+
+
+def type_verb(label: str = "Verb", key: str = "verb") -> str:
+    """What is typed in a search field that the address keeps."""
+    return st.text_input(
+        label, key=key, bind="query-params", placeholder="Type a verb, with or without accents"
+    ).strip()
+
+
+def best_match(typed: str, lang: str) -> str:
+    """The headword that was typed, perhaps without its accents. Other verbs are only offered."""
+    try:
+        lemma = lexicon().entry(typed, lang).lemma
+    except NotFoundError:
+        lemma = None
+    found = (verb.lemma for verb in lexicon().search(typed, lang))
+    if others := [verb_link(lang, each) for each in found if each != lemma]:
+        st.html(
+            f"<small>{'Also' if lemma else 'Verbs with this text'}: {', '.join(others)}</small>"
+        )
+    return lemma + " się" * parse_headword(typed)[1] if lemma else typed
+
+
+def pick_entry(page: str) -> Entry | None:
+    """The entry of the verb that is searched for; before a search, links to the commonest."""
+    with st.container(horizontal=True):
+        if not (lang := pick_language()):
+            return None
+        typed = type_verb()
+    if typed:
+        return lexicon().entry(best_match(typed, lang), lang)
+    links = (
+        markup.anchor(verb.lemma, address(page, lang=lang, verb=verb.lemma))
+        for verb in lexicon().search("", lang, limit=100)
+    )
+    st.html(f"{markup.heading(3, 'The commonest verbs')}<p>{', '.join(links)}</p>")
+    return None
+
+
+def downloads(table: rows.Rows | Callable[[], rows.Rows], name: str) -> None:
+    """Buttons that give rows as the command line would. A function is called at the click."""
+
+    def text(as_text: Callable[[rows.Rows], str]) -> str:
+        return as_text(table() if callable(table) else table)
+
+    with st.container(horizontal=True):
+        for kind, as_text in (("csv", rows.as_csv), ("json", rows.as_json)):
+            st.download_button(
+                f"Download {kind.upper()}",
+                partial(text, as_text),
+                f"{name}.{kind}",
+                on_click="ignore",
+            )
+
+
+def names_axis(field: str, **axis: object) -> dict[str, object]:
+    """A chart's axis of names in the order given, none of them hidden or shifted."""
+    labels = {"labelLimit": 320, "labelOverlap": False, "labelFlush": False}
+    return {"field": field, "type": "nominal", "sort": None, "title": None, "axis": labels | axis}

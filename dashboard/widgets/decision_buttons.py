@@ -1,0 +1,141 @@
+"""The buttons and dialogs that make decisions. They are drawn only where changes are allowed.
+
+Each decision carries the revision of the entry that was on the screen. A dialog's fields are in
+forms, so that what was typed arrives with the click.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from valgraph.dashboard.widgets import common, desk
+from valgraph.model.categories import CATEGORIES
+from valgraph.model.decisions import OPINIONS
+from valgraph.model.entry import Entry, Schema, figure
+from valgraph.views import markup, summaries
+
+
+def _about(entry: Entry, revision: str, action: str, **given: Any) -> desk.Request:
+    return desk.deciding(action, entry.lemma, lang=entry.lang, revision=revision, **given)
+
+
+def offer_build(lang: str) -> None:
+    """Tell whether some changes wait for a build."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if lang in common.lexicon().stale():
+            common.say("Some changes are not counted in the entries until a build has finished.")
+            if common.MAY_CHANGE and st.button("Build now"):
+                with st.spinner("Building"):
+                    common.lexicon().build(lang)
+                st.rerun()
+
+
+def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
+    """Accept, reject, and the rest."""
+    if not common.MAY_CHANGE:
+        return
+    key = f"{revision} {schema.key}"
+    for action in ("accept", "reject"):
+        desk.button(
+            action.capitalize(),
+            f"{action} {key}",
+            _about(entry, revision, action, schema=schema.key),
+            disabled=action == "accept" and schema.status != "kept",
+        )
+    desk.button("Edit", f"edit {key}", lambda _: _edit_schema(entry, schema))
+
+
+def entry_buttons(entry: Entry, revision: str) -> None:
+    """What concerns the entry as a whole."""
+    if common.MAY_CHANGE:
+        desk.button("Mark as reviewed", f"review {revision}", _about(entry, revision, "review"))
+        desk.button("Edit entry", f"edit {revision}", lambda _: _edit_entry(entry))
+
+
+def keep_dropped(entry: Entry, revision: str) -> None:
+    """Accept a schema that was left out."""
+    if not (common.MAY_CHANGE and entry.dropped):
+        return
+    key = f"dropped {revision}"
+
+    def accept() -> None:
+        desk.request(_about(entry, revision, "accept", schema=st.session_state[key]))
+
+    with st.form(key + " form", border=False):
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        row.selectbox("Dropped schema", [schema.key for schema in entry.dropped], None, key=key)
+        row.form_submit_button("Accept", key=f"decide {key}", on_click=accept)
+
+
+@contextmanager
+def _form(tab: Any, name: str) -> Iterator[None]:
+    with tab, st.form(name, border=False, enter_to_submit=False):
+        yield
+
+
+def _submit(label: str, action: str, entry: Entry, **given: Any) -> None:
+    if st.form_submit_button(label, key=f"decide {action}"):
+        desk.submit(_about(entry, entry.revision, action, **given))
+
+
+@st.dialog("Edit a schema", width="large", on_dismiss="rerun")
+def _edit_schema(entry: Entry, schema: Schema) -> None:
+    st.html(markup.schema_head(entry, schema))
+    merging, frames, grading, pinning, commenting = st.tabs(
+        ["Merge", "Split or reject frames", "Grade", "Pin an example", "Comment"]
+    )
+    with _form(merging, "merge"):
+        compounds = {
+            f"{place}. {' | '.join(map(summaries.categories, each.categories.values()))} "
+            f"({figure(each.count)})": schema.frames[each.frames[0]].key
+            for place, each in enumerate(schema.compound_frames, 1)
+        }
+        chosen = [compounds[each] for each in st.multiselect("Compound frames", compounds)]
+        _submit("Merge them", "merge", entry, schema=schema.key, frames=chosen)
+    with _form(frames, "frames"):
+        simple = {
+            f"{schema.frames[frame].key} ({figure(schema.frames[frame].count)}, in {place}.)": frame
+            for place, each in enumerate(schema.compound_frames, 1)
+            for frame in each.frames
+        }
+        chosen = [schema.frames[simple[each]].key for each in st.multiselect("Frames", simple)]
+        with st.container(horizontal=True):
+            _submit("Split them off", "split", entry, schema=schema.key, frames=chosen)
+            _submit("Reject them", "reject-frame", entry, schema=schema.key, frames=chosen)
+    with _form(grading, "grade"):
+        opinion = st.pills("Walenty's opinions", OPINIONS, default=schema.opinion)
+        st.caption("That is: certain, doubtful, bad, archaic, colloquial, vulgar.")
+        _submit("Save the grade", "grade", entry, schema=schema.key, value=opinion)
+    with _form(pinning, "pin"):
+        text = st.selectbox("Example", [example.text for example in schema.examples])
+        _submit("Pin it", "pin", entry, schema=schema.key, value=text)
+    with _form(commenting, "comment"):
+        text = st.text_area("Comment")
+        _submit("Save the comment", "comment", entry, schema=schema.key, value=text)
+
+
+@st.dialog("Edit the entry", width="large", on_dismiss="rerun")
+def _edit_entry(entry: Entry) -> None:
+    adding, naming, merging, correcting, commenting = st.tabs(
+        ["Add a schema", "Name a meaning", "Merge the lemma", "Correct a noun", "Comment"]
+    )
+    with _form(adding, "add"):
+        slots = st.text_input("Slots", placeholder="np:nom np:acc prepnp:dla:gen")
+        _submit("Add it", "add", entry, schema=slots)
+    with _form(naming, "name"):
+        meanings = {f"{n}. {each.label}": each for n, each in enumerate(entry.meanings, 1)}
+        picked, name = st.selectbox("Meaning", meanings), st.text_input("Its name")
+        key, frames = entry.main_frames(meanings[picked]) if picked else (None, ())
+        _submit("Save the name", "name-meaning", entry, schema=key, frames=frames, value=name)
+    with _form(merging, "merge-lemma"):
+        st.caption("If this lemma is the parser's mistake, its uses will count for the right one.")
+        _submit("Merge into it", "merge-lemma", entry, value=st.text_input("The right lemma"))
+    with _form(correcting, "category"):
+        st.caption("The noun will have this category with every verb.")
+        noun, category = st.text_input("Noun"), st.selectbox("Category", CATEGORIES, None)
+        if st.form_submit_button("Save the category", key="decide category"):
+            desk.submit(desk.deciding("category", noun, lang=entry.lang, value=category))
+    with _form(commenting, "comment"):
+        _submit("Save the comment", "comment", entry, value=st.text_area("Comment"))

@@ -1,0 +1,136 @@
+"""Pickers that write a pattern, a row for each of its slots, so that nobody needs the notation.
+
+The pattern is the only state: the pickers are set from it, and a pick writes it anew.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import streamlit as st
+
+from valgraph.model.categories import CATEGORIES
+from valgraph.model.search.glossary import CASE_NAMES, explained
+from valgraph.model.search.inventory import Inventory, Parts
+from valgraph.model.search.patterns import Term, write_pattern
+from valgraph.model.slots import MAX_SLOTS
+
+_FIELDS = ("kind", "marker", "case", "category", "word")
+_MARKERS = {"sentp": "Conjunction", "prt": "Particle", "xp": "Kind"}
+_WIDTH = 160
+
+
+def draw(terms: Sequence[Term], known: Inventory) -> None:
+    """A row for each term, and a way to add one."""
+    every = [Parts.of(slot) for slot in known.slots]
+    rows = [*terms] or [Term(None)]
+    for place in range(len(rows)):
+        with st.container(horizontal=True):
+            _row(rows, place, every)
+    if 0 < len(terms) < MAX_SLOTS:
+        st.selectbox(
+            "Add a slot",
+            _distinct(each.kind for each in every),
+            None,
+            explained,
+            key="pick another",
+            on_change=_add,
+            args=(rows,),
+            placeholder="of the same schema",
+            width=_WIDTH + 60,
+        )
+
+
+def _distinct(values: Iterable[str | None]) -> list[str]:
+    return list(dict.fromkeys(filter(None, values)))
+
+
+def _row(terms: Sequence[Term], place: int, every: Sequence[Parts]) -> None:
+    term = terms[place]
+    kind, marker, case = parts = Parts.of(term.slot or "")
+    number = f" {place + 1}" * bool(place)
+
+    def shown(field: str, value: str | None) -> str:
+        # A value that is set anew would wipe what is being typed.
+        if st.session_state.get(key := f"pick {field} {place}", ...) != value:
+            st.session_state[key] = value
+        return key
+
+    def pick(
+        field: str,
+        label: str,
+        value: str | None,
+        options: Iterable[str | None],
+        name: Callable[[str], str] = str,
+    ) -> None:
+        listed = _distinct([*options, value])
+        st.selectbox(
+            label + number,
+            listed,
+            None,
+            name,
+            key=shown(field, value),
+            on_change=_write,
+            args=(terms, place, field, every),
+            placeholder="any" if listed else "none",
+            disabled=not listed,
+            width=_WIDTH + 60 * (field == "kind"),
+        )
+
+    nominal = not kind or parts.is_typed
+    markers = (each.word for each in every if each.kind == ("prepnp" if nominal else kind))
+    cases = (each.case for each in every if each.kind == (kind or "np") and _has(each, marker))
+    pick("kind", "Slot", kind or None, (each.kind for each in every), explained)
+    pick("marker", _MARKERS.get(kind, "Preposition"), marker, markers, _marker_name(kind))
+    pick("case", "Case", case, cases, _case_name)
+    pick("category", "Category", term.category, CATEGORIES * nominal)
+    st.text_input(
+        f"Word{number}",
+        key=shown("word", term.word or ""),
+        on_change=_write,
+        args=(terms, place, "word", every),
+        placeholder="any",
+        width=_WIDTH,
+    )
+
+
+def _has(parts: Parts, marker: str | None) -> bool:
+    return marker in (None, parts.word)
+
+
+def _marker_name(kind: str) -> Callable[[str], str]:
+    def name(marker: str) -> str:
+        if kind == "xp" or marker == "wh":
+            return explained(f"{kind}:{marker}").removeprefix("any phrase of ")
+        return marker.replace("_", " ")
+
+    return name
+
+
+def _case_name(case: str) -> str:
+    return CASE_NAMES.get(case) or explained(f"np:{case}")
+
+
+def _write(terms: Sequence[Term], place: int, changed: str, every: Sequence[Parts]) -> None:
+    """Put a row's picks into the pattern, less the earlier ones that the new one rules out."""
+    kind, marker, case, category, word = (
+        st.session_state[f"pick {field} {place}"] for field in _FIELDS
+    )
+    if changed == "kind":
+        marker = None
+    elif marker and kind in (None, "np"):
+        kind = "prepnp"
+    elif case and not kind:
+        kind = "np"
+    parts = Parts(kind or "", marker, case)
+    if not any(each.kind == kind and each.case == case and _has(each, marker) for each in every):
+        parts = parts._replace(case=None)
+    word = "_".join(word.lower().split())
+    if (changed == "word" and word) or (kind and not parts.is_typed):
+        category = None
+    term = Term(parts.slot or None, category, None if category else word or None)
+    written = [*terms[:place], term, *terms[place + 1 :]]
+    st.session_state["pattern"] = write_pattern(filter(any, written))
+
+
+def _add(terms: Sequence[Term]) -> None:
+    st.session_state["pattern"] = write_pattern([*terms, Term(st.session_state["pick another"])])
+    st.session_state["pick another"] = None

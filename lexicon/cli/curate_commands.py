@@ -1,0 +1,177 @@
+"""`valgraph curate`: a lexicographer's decisions."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from valgraph.cli.options import AnyLang, RowFormat, open_lexicon
+from valgraph.model.decisions import OPINIONS, Decision
+from valgraph.support.text.characters import legible
+
+app = typer.Typer(help="Correct the lexicon. Decisions outlive every build.", no_args_is_help=True)
+
+Verb = Annotated[str, Argument(help="A lemma, perhaps with się.")]
+Slots = Annotated[str, Argument(metavar="SCHEMA", help="Its slots, such as 'np:acc np:nom'.")]
+Frames = Annotated[
+    list[str],
+    Argument(metavar="FRAME...", help="Categories such as 'food|person', or a row of `show`."),
+]
+Who = Annotated[str | None, Option(metavar="NAME", help="By default VALGRAPH_USER, or your login.")]
+
+
+def _decide(action: str, lemma: str | None, **particulars: Any) -> None:
+    with open_lexicon() as lexicon:
+        _tell([lexicon.decide(action, lemma, **particulars)])
+
+
+def _tell(decisions: Iterable[Decision]) -> None:
+    for each in decisions:
+        print(legible(each.summary))
+
+
+def _about_a_schema(action: str, what: str) -> None:
+    @app.command(action, help=what)
+    def command(verb: Verb, schema: Slots, lang: AnyLang = None, who: Who = None) -> None:
+        _decide(action, verb, schema=schema, lang=lang, who=who)
+
+
+def _about_frames(action: str, what: str) -> None:
+    @app.command(action, help=what)
+    def command(
+        verb: Verb, schema: Slots, frames: Frames, lang: AnyLang = None, who: Who = None
+    ) -> None:
+        _decide(action, verb, schema=schema, frames=frames, lang=lang, who=who)
+
+
+_about_a_schema("accept", "Keep a schema, whatever the filter says.")
+_about_a_schema("reject", "Leave a schema out, whatever the filter says.")
+_about_a_schema("add", "Add a schema, even one that the corpus lacks.")
+_about_frames("reject-frame", "Leave frames out. Their uses still count for the schema.")
+_about_frames("merge", "Make one of the compound frames that have these frames.")
+_about_frames("split", "Make these frames a compound frame of their own.")
+
+
+@app.command()
+def grade(
+    verb: Verb,
+    schema: Slots,
+    opinion: Annotated[str, Argument(help=f"One of {', '.join(OPINIONS)}.")],
+    lang: AnyLang = None,
+    who: Who = None,
+) -> None:
+    """Give a schema one of Walenty's opinions."""
+    _decide("grade", verb, schema=schema, value=opinion, lang=lang, who=who)
+
+
+@app.command()
+def name_meaning(
+    verb: Verb,
+    number: Annotated[int, Argument(help="The meaning's number, as `show` prints it.")],
+    name: Annotated[str, Argument(help="What to call it.")],
+    lang: AnyLang = None,
+    who: Who = None,
+) -> None:
+    """Name a meaning."""
+    _decide("name-meaning", verb, frames=[number], value=name, lang=lang, who=who)
+
+
+@app.command()
+def merge_lemma(
+    wrong: Annotated[str, Argument(help="The lemma that the parser gave.")],
+    right: Annotated[str, Argument(help="The lemma that its uses belong to.")],
+    lang: AnyLang = None,
+    who: Who = None,
+) -> None:
+    """Count the uses of a wrong lemma for the right one."""
+    _decide("merge-lemma", wrong, value=right, lang=lang, who=who)
+
+
+@app.command()
+def category(
+    noun: Annotated[str, Argument(help="A noun's lemma.")],
+    category: Annotated[str, Argument(help="Its category, such as food.")],
+    lang: AnyLang = None,
+    who: Who = None,
+) -> None:
+    """Correct a noun's category, with every verb."""
+    _decide("category", noun, value=category, lang=lang, who=who)
+
+
+@app.command()
+def pin(
+    verb: Verb,
+    schema: Slots,
+    example: Annotated[str, Argument(help="Its number in `show --all`, or some of its words.")],
+    lang: AnyLang = None,
+    who: Who = None,
+) -> None:
+    """Put an example first, and keep it there."""
+    _decide("pin", verb, schema=schema, value=example, lang=lang, who=who)
+
+
+@app.command()
+def comment(
+    verb: Verb,
+    text: Annotated[str, Argument(help="The comment.")],
+    schema: Annotated[str | None, Option(metavar="SLOTS", help="The schema it is about.")] = None,
+    lang: AnyLang = None,
+    who: Who = None,
+) -> None:
+    """Comment on an entry."""
+    _decide("comment", verb, schema=schema, value=text, lang=lang, who=who)
+
+
+@app.command()
+def review(verb: Verb, lang: AnyLang = None, who: Who = None) -> None:
+    """Mark an entry as reviewed as it stands, which takes it off the worklist."""
+    _decide("review", verb, lang=lang, who=who)
+
+
+@app.command()
+def undo(
+    number: Annotated[int | None, Argument(help="By default, your latest decision.")] = None,
+    who: Who = None,
+) -> None:
+    """Take a decision back."""
+    _decide("undo", None, value=number, who=who)
+
+
+@app.command()
+def apply(
+    file: Annotated[str, Argument(help="A table like the one that `curate list` prints.")],
+    lang: AnyLang = None,
+    who: Who = None,
+) -> None:
+    """Make the decisions in a table that are new, or none if one is wrong."""
+    with open_lexicon() as lexicon:
+        made = lexicon.decide_from(file, lang, who=who)
+    _tell(made)
+    if not made:
+        print("Nothing new: every row has been applied already.")
+
+
+@app.command("list")
+def list_decisions(
+    lemma: Annotated[str | None, Argument(help="Only the decisions about this lemma.")] = None,
+    lang: AnyLang = None,
+    history: Annotated[bool, Option("--history", help="Also those that were undone.")] = False,
+    row_format: RowFormat = "table",
+) -> None:
+    """List the decisions in force."""
+    from valgraph.cli.display import print_rows
+
+    with open_lexicon() as lexicon:
+        decisions = lexicon.decisions(lemma, lang, history=history)
+    print_rows([each.as_row() for each in decisions], row_format)
+
+
+@app.command()
+def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
+    """List the reviewed entries that have changed since, or have lost their evidence."""
+    from valgraph.cli.display import print_rows
+
+    with open_lexicon() as lexicon:
+        lines = lexicon.worklist(lang)
+    print_rows([each.as_row() for each in lines], row_format)

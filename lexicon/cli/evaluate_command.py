@@ -1,0 +1,91 @@
+"""The command that scores the lexicon."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from valgraph.cli.options import RowFormat, open_lexicon
+from valgraph.cli.terminal import say
+from valgraph.model.entry import figure
+from valgraph.model.errors import InputError
+from valgraph.support.limits import MIN_USES
+from valgraph.support.text.characters import legible
+from valgraph.views.plurals import counted
+
+if TYPE_CHECKING:
+    from valgraph.jobs.evaluate import Evaluation
+
+app = typer.Typer()
+
+
+@app.command()
+def evaluate(
+    golds: Annotated[
+        list[str] | None,
+        Argument(metavar="GOLD...", help="Gold dictionaries. Several are also put to a vote."),
+    ] = None,
+    lang: Annotated[
+        str | None, Option(metavar="CODE", help="By default, the lexicon's only language.")
+    ] = None,
+    corpus: Annotated[
+        list[str] | None,
+        Option(metavar="PATH", help="Also the token recall of this corpus or counts table."),
+    ] = None,
+    audit: Annotated[
+        bool, Option("--audit", help="List the disagreements instead of the scores.")
+    ] = False,
+    min_uses: Annotated[float, Option(min=0, help="Only verbs seen at least so often.")] = MIN_USES,
+    adverbials: Annotated[
+        bool, Option("--adverbials", help="Compare advp and xp slots too, all as advp.")
+    ] = False,
+    row_format: RowFormat = "table",
+) -> None:
+    """Score the lexicon against gold dictionaries or an annotated corpus."""
+    from valgraph.cli.display import print_rows
+
+    if audit and (corpus or not golds):
+        raise InputError("--audit compares with gold dictionaries; give one, and no --corpus")
+    with open_lexicon() as lexicon:
+        result = lexicon.evaluate(
+            golds or [], lang, corpus=corpus, min_uses=min_uses, adverbials=adverbials, audit=audit
+        )
+    for each in result.comparisons:
+        for caveat in each.caveats():
+            say(caveat)
+    if audit:
+        print_rows(result.findings(), row_format)
+    elif row_format == "table":
+        _print_tables(result)
+    else:
+        print_rows(result.figures(), row_format)
+
+
+def _print_tables(result: "Evaluation") -> None:
+    from valgraph.cli.display import print_rows
+
+    for each in result.comparisons:
+        print(legible(f"{each.gold}: {counted(each.verbs, 'verb')}"))
+        print_rows(each.scores())
+        print(each.subject_line(), end="\n\n")
+        if each.compound_frames:
+            print_rows(each.validations())
+            print()
+    if result.token_recall:
+        print("Token recall")
+        print_rows(
+            [
+                {
+                    "system": system,
+                    "tokens": figure(recall.tokens),
+                    "of unlisted verbs": figure(recall.unlisted_tokens),
+                    "exact": _percent(recall.exact),
+                    "contained": _percent(recall.contained),
+                }
+                for system, recall in result.token_recall.items()
+            ]
+        )
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:5.1f}"

@@ -1,0 +1,212 @@
+"""The commands that read corpora and change the lexicon."""
+
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from valgraph.cli import options, results
+from valgraph.cli.lookup_commands import NoBrowser, Port, serve
+from valgraph.cli.options import open_lexicon
+from valgraph.cli.terminal import progress, say
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.report import LoadReport
+from valgraph.views import reports
+
+app = typer.Typer()
+
+_CHECK_FAILED = 8
+_JOBS_SHOWN = 20
+_DEMO_VERB = "proponować"
+
+
+def _tell(report: LoadReport, as_json: bool) -> None:
+    for warning in reports.load_warnings(report):
+        say(warning)
+    results.print_result(report, reports.load_lines(report), as_json)
+
+
+@app.command()
+def demo(
+    no_dashboard: Annotated[
+        bool, Option("--no-dashboard", help="Stop after showing an entry.")
+    ] = False,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Build a Polish lexicon from the counts that ship with valgraph, and show it."""
+    from valgraph.cli.display import print_entry
+
+    with open_lexicon() as lexicon:
+        report = lexicon.load_demo()
+        for note in report.notes:
+            say(note)
+        if report.build:
+            print(reports.build_line(report.build), end="\n\n")
+        with suppress(NotFoundError):  # a lexicon of the user's own may lack it
+            print_entry(lexicon.entry(_DEMO_VERB, "pl"))
+    if not no_dashboard:
+        serve(port=port, browser=not no_browser, page={"lang": "pl", "verb": _DEMO_VERB})
+
+
+@app.command()
+def load(
+    lang: options.Lang,
+    paths: Annotated[list[str] | None, options.PATHS] = None,
+    source: Annotated[
+        str | None, Option(metavar="NAME", help="Store all the paths as one source.")
+    ] = None,
+    replace: Annotated[bool, Option("--replace", help="Replace the source of that name.")] = False,
+    append: Annotated[bool, Option("--append", help="Add to the source of that name.")] = False,
+    scheduler: options.Scheduler = None,
+    rules: options.Rules = None,
+    parser: options.Parser = None,
+    strict: options.Strict = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Report, and store nothing.")] = False,
+    categories: options.Categories = None,
+    category_graph: options.CategoryGraph = None,
+    dictionary: options.Dictionary = None,
+    filter_name: options.Filter = None,
+    alpha: options.Alpha = None,
+    min_count: options.MinCount = None,
+    min_share: options.MinShare = None,
+    method: options.Method = None,
+    rho: options.Rho = None,
+    percentile: options.Percentile = None,
+    distances: options.Distances = None,
+    as_json: options.Json = False,
+) -> None:
+    """Read corpora, counts or text, store them as sources, and build."""
+    if not paths and not dictionary:
+        raise InputError("name the files or folders to load")
+    with open_lexicon() as lexicon:
+        report = lexicon.load(
+            paths or [],
+            lang,
+            source=source,
+            replace=replace,
+            append=append,
+            scheduler=scheduler,
+            rules=rules,
+            parser=parser,
+            strict=strict,
+            dry_run=dry_run,
+            categories=categories,
+            category_graph=category_graph,
+            dictionary=dictionary,
+            filter=filter_name,
+            alpha=alpha,
+            min_count=min_count,
+            min_share=min_share,
+            method=method,
+            rho=rho,
+            percentile=percentile,
+            distances=distances,
+        )
+    _tell(report, as_json)
+
+
+@app.command()
+def build(
+    lang: options.AnyLang = None,
+    force: Annotated[bool, Option("--force", help="Write every entry, changed or not.")] = False,
+    categories: options.Categories = None,
+    category_graph: options.CategoryGraph = None,
+    dictionary: options.Dictionary = None,
+    filter_name: options.Filter = None,
+    alpha: options.Alpha = None,
+    min_count: options.MinCount = None,
+    min_share: options.MinShare = None,
+    method: options.Method = None,
+    rho: options.Rho = None,
+    percentile: options.Percentile = None,
+    distances: options.Distances = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make the entries anew from what is stored. Settings are remembered."""
+    with open_lexicon() as lexicon:
+        built = lexicon.build(
+            lang,
+            force=force,
+            categories=categories,
+            category_graph=category_graph,
+            dictionary=dictionary,
+            filter=filter_name,
+            alpha=alpha,
+            min_count=min_count,
+            min_share=min_share,
+            method=method,
+            rho=rho,
+            percentile=percentile,
+            distances=distances,
+        )
+    results.print_result(built, map(reports.build_line, built), as_json)
+
+
+@app.command()
+def extract(
+    paths: options.Paths,
+    lang: options.Lang,
+    output: options.Output = None,
+    force: options.Force = False,
+    scheduler: options.Scheduler = None,
+    rules: options.Rules = None,
+    parser: options.Parser = None,
+    strict: options.Strict = False,
+) -> None:
+    """Write a corpus's counts as TSV, CSV or, with examples, Parquet. Needs no database."""
+    from valgraph.exports import counts_file
+    from valgraph.jobs import extract as extracting
+
+    counts_file.check_destination(output, force)  # before the reading, which may take long
+    table, reading = extracting.extract(
+        paths,
+        lang,
+        rules=rules,
+        parser=parser,
+        strict=strict,
+        with_sentences=counts_file.keeps_sentences(output),
+        scheduler=scheduler,
+        progress=progress,
+    )
+    counts_file.write_observations(table, output, force=force)
+    for line in (*reports.warnings(reading), reports.summary(reading)):
+        say(line)
+
+
+@app.command()
+def sources(as_json: options.Json = False) -> None:
+    """List the sources that the lexicon is built from, and the latest jobs."""
+    from valgraph.cli.display import print_rows
+
+    with open_lexicon() as lexicon:
+        stored, jobs = lexicon.sources(), lexicon.jobs()
+    if as_json:
+        results.print_result(
+            {"sources": [each.figures() for each in stored], "jobs": jobs}, [], True
+        )
+        return
+    print_rows([reports.source_row(source) for source in stored])
+    if jobs:
+        print()
+        print_rows([reports.job_row(job) for job in jobs[-_JOBS_SHOWN:]])
+
+
+@app.command()
+def remove(
+    name: Annotated[str, Argument(help="The source's name.")], as_json: options.Json = False
+) -> None:
+    """Withdraw a source, and build without it."""
+    with open_lexicon() as lexicon:
+        report = lexicon.remove(name)
+    results.print_result(report, [reports.build_line(report)], as_json)
+
+
+@app.command()
+def check(as_json: options.Json = False) -> None:
+    """Verify that the graph's counts add up and that nothing in it is orphaned."""
+    with open_lexicon() as lexicon:
+        faults = lexicon.check()
+    results.print_result({"faults": faults}, faults or ["All is well."], as_json)
+    raise typer.Exit(_CHECK_FAILED if faults else 0)

@@ -1,0 +1,307 @@
+"""The commands that look things up, and the one that serves the dashboard."""
+
+import shlex
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any
+
+import typer
+from msgspec.structs import asdict
+from typer import Argument, Option
+
+from valgraph.cli import options
+from valgraph.cli.options import RowFormat, open_lexicon
+from valgraph.cli.terminal import say
+from valgraph.model.errors import InputError, ValgraphError
+from valgraph.model.report import Reading
+from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
+from valgraph.support.text.rows import parameter
+from valgraph.views import reports
+from valgraph.views.formats import Format
+
+app = typer.Typer()
+
+Port = Annotated[
+    int | None,
+    Option(min=0, max=65535, help="The dashboard's port; by default 8501 or a free one."),
+]
+NoBrowser = Annotated[
+    bool, Option("--no-browser", help="Print the dashboard's address without opening it.")
+]
+
+
+@app.command()
+def show(
+    verb: Annotated[list[str], Argument(metavar="VERB", help="A lemma, perhaps with się.")],
+    lang: options.AnyLang = None,
+    everything: Annotated[
+        bool, Option("--all", help="Also the rare schemata, frames and categories.")
+    ] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Why each schema was kept or dropped.")
+    ] = False,
+    method: options.Method = None,
+    rho: options.Rho = None,
+    percentile: options.Percentile = None,
+) -> None:
+    """Print a verb's entry, or what another method, rho or percentile would make of it."""
+    from valgraph.cli.display import print_entry, print_verdicts
+
+    with open_lexicon() as lexicon:
+        if method is None and rho is None and percentile is None:
+            entry = lexicon.entry(" ".join(verb), lang)
+        else:
+            entry = lexicon.preview(
+                " ".join(verb), lang, method=method, rho=rho, percentile=percentile
+            )
+    if explain:
+        print_verdicts(entry)
+    else:
+        print_entry(entry, everything)
+
+
+@app.command()
+def find(
+    pattern: Annotated[
+        list[str], Argument(metavar="PATTERN", help="Such as na, wino or np:dat=person.")
+    ],
+    lang: options.AnyLang = None,
+    limit: Annotated[int, Option(min=1, max=10**9, help="The most rows to print.")] = 100,
+    row_format: RowFormat = "table",
+) -> None:
+    """List the verbs and schemata that fit a pattern."""
+    from valgraph.cli.display import print_rows
+
+    typed = " ".join(pattern)
+    with open_lexicon() as lexicon:
+        found = lexicon.finding(typed, lang, limit)
+    rows = [asdict(match) for match in found.matches]
+    if row_format == "table":
+        rows = [row | {"at_most": "yes" * row["at_most"]} for row in rows]
+    print_rows(rows, row_format)
+    say(" ".join(found.remarks(typed)) + " --limit gives more." * (found.total > limit))
+    if found.suggestions:
+        say(f"Did you mean {' or '.join(found.suggestions)}?")
+
+
+@app.command()
+def compare(
+    first: Annotated[str, Argument(metavar="A", help="A source or a verb.")],
+    second: Annotated[str, Argument(metavar="B", help="Another of the same kind.")],
+    verbs: Annotated[
+        bool, Option("--verbs", help="They are verbs, though sources have these names.")
+    ] = False,
+    verb: Annotated[
+        str | None, Option(metavar="LEMMA", help="For sources: every schema of this verb.")
+    ] = None,
+    min_uses: Annotated[
+        float, Option(min=0, help="For sources: only verbs with so many uses in both.")
+    ] = MIN_USES,
+    lang: options.AnyLang = None,
+    row_format: RowFormat = "table",
+) -> None:
+    """Compare the schemata of two verbs, or of the verbs in two sources."""
+    from valgraph.cli.display import print_differences
+
+    with open_lexicon() as lexicon:
+        names = {source.name for source in lexicon.sources()}
+        if verb or (not verbs and names & {first, second}):
+            found = lexicon.compare_sources(first, second, verb=verb, min_uses=min_uses)
+        else:
+            found = lexicon.compare_verbs(first, second, lang)
+    print_differences(found, first, second, row_format)
+
+
+@app.command()
+def distances(lang: options.AnyLang = None, row_format: RowFormat = "table") -> None:
+    """Print the distance between any two noun categories."""
+    from valgraph.cli.display import print_rows
+
+    with open_lexicon() as lexicon:
+        matrix = lexicon.distances(lang)
+    print_rows([{"category": name} | row for name, row in matrix.items()], row_format)
+
+
+@app.command()
+def query(
+    cypher: Annotated[
+        str | None, Argument(metavar="CYPHER|NAME", help="A query, or the name of one.")
+    ] = None,
+    listing: Annotated[bool, Option("--list", help="List the named queries.")] = False,
+    param: Annotated[
+        list[str] | None, Option(metavar="K=V", help="A parameter; V is JSON or plain text.")
+    ] = None,
+    row_format: RowFormat = "table",
+    timeout: Annotated[
+        float, Option(min=0.001, max=1e6, help="Give up after so many seconds.")
+    ] = QUERY_SECONDS,
+    max_rows: Annotated[
+        int, Option(min=1, max=10**12, help="Refuse a longer result.")
+    ] = QUERY_ROWS,
+    write: Annotated[bool, Option("--write", help="Allow the query to write.")] = False,
+) -> None:
+    """Run Cypher that only reads, unless told otherwise."""
+    from valgraph.cli.display import print_rows
+
+    with open_lexicon() as lexicon:
+        if listing:
+            rows = [
+                {
+                    "name": name,
+                    "question": each.question,
+                    "for example": " ".join(
+                        f"--param {shlex.quote(f'{key}={value}')}"
+                        for key, value in each.example.items()
+                    ),
+                }
+                for name, each in lexicon.named_queries().items()
+            ]
+        elif cypher is None:
+            raise InputError("give a query, or --list to see the named ones")
+        else:
+            given = dict(map(_parameter, param or []))
+            rows = lexicon.query(cypher, given, timeout=timeout, max_rows=max_rows, write=write)
+            if not rows and (why := lexicon.why_no_rows(cypher, given)):
+                say(why)
+    print_rows(rows, row_format)
+
+
+def _parameter(assignment: str) -> tuple[str, Any]:
+    name, equals, value = assignment.partition("=")
+    if not equals:
+        raise InputError(f"--param {assignment} lacks a value; write it as NAME=VALUE")
+    return name, parameter(value)
+
+
+@app.command()
+def export(
+    export_format: Annotated[
+        Format | None,
+        Option("--format", help="By default, what the ending of -o tells, or else jsonl."),
+    ] = None,
+    output: options.Output = None,
+    force: options.Force = False,
+    lang: options.AnyLang = None,
+    verbs: Annotated[
+        list[str] | None,
+        Option("--verb", metavar="VERB", help="Only this verb. May be repeated."),
+    ] = None,
+    accepted: Annotated[
+        bool, Option("--accepted", help="Only accepted and added schemata: a gold dictionary.")
+    ] = False,
+    without_sentences: Annotated[
+        list[str] | None,
+        Option(metavar="SOURCE", help="Leave out this source's sentences. May be repeated."),
+    ] = None,
+    json_schema: Annotated[
+        bool, Option("--json-schema", help="Print the JSON Schema of a line of jsonl instead.")
+    ] = False,
+) -> None:
+    """Write the lexicon for people or for other programs."""
+    from valgraph import exports
+
+    if json_schema:
+        exports.write_json_schema(output, force)
+        return
+    with open_lexicon() as lexicon:
+        lexicon.export(
+            output,
+            export_format,
+            lang,
+            verbs=verbs or None,
+            accepted=accepted,
+            without_sentences=without_sentences or (),
+            force=force,
+        )
+
+
+@app.command()
+def annotate(
+    paths: options.Paths,
+    lang: options.Lang,
+    parser: options.Parser = None,
+    strict: options.Strict = False,
+) -> None:
+    """Print a corpus as CoNLL-U with schemata, slots and categories in MISC."""
+    reading = Reading()
+    with open_lexicon() as lexicon:
+        for text in lexicon.annotate(paths, lang, parser=parser, strict=strict, reading=reading):
+            sys.stdout.buffer.write(text.encode())
+    for warning in reports.warnings(reading):
+        say(warning)
+
+
+@app.command()
+def concordance(
+    verb: Annotated[str, Argument(help="A lemma, perhaps with się; _ for any verb.")],
+    paths: options.Paths,
+    lang: Annotated[
+        str | None, Option(metavar="CODE", help="By default, the lexicon's only language.")
+    ] = None,
+    schema: Annotated[
+        str | None, Option(metavar="SLOTS", help="Only uses with this schema.")
+    ] = None,
+    filler: Annotated[
+        str | None, Option(metavar="LEMMA", help="Only uses with this word in a slot.")
+    ] = None,
+    parser: options.Parser = None,
+    row_format: RowFormat = "table",
+) -> None:
+    """List every use of a verb, a schema or a filler in a corpus."""
+    from valgraph.cli.display import print_hits
+
+    reading = Reading()
+    with open_lexicon() as lexicon:
+        hits = lexicon.concordance(
+            None if verb == "_" else verb,
+            paths,
+            lang,
+            schema=schema,
+            filler=filler,
+            parser=parser,
+            reading=reading,
+        )
+        print_hits(hits, row_format)
+    for warning in reports.warnings(Reading(skipped=reading.skipped, faults=reading.faults)):
+        say(warning)
+
+
+@app.command()
+def dashboard(
+    port: Port = None,
+    no_browser: NoBrowser = False,
+    host: Annotated[
+        str, Option(help="The address to listen on. The dashboard has no login.")
+    ] = "127.0.0.1",
+    changes: Annotated[
+        bool | None,
+        Option(help="Whether visitors may curate and load files; by default only on loopback."),
+    ] = None,
+) -> None:
+    """Browse and correct the lexicon."""
+    with open_lexicon() as lexicon:
+        lexicon.settings()  # a database that cannot be reached is told of here, not on a page
+    serve(host, port, not no_browser, changes=changes)
+
+
+def serve(
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    browser: bool = True,
+    page: Mapping[str, str] | None = None,
+    changes: bool | None = None,
+) -> None:
+    """Run the dashboard until Ctrl-C."""
+    import webbrowser
+    from urllib.parse import urlencode
+
+    from valgraph.jobs import serve as launcher
+
+    with suppress(KeyboardInterrupt), launcher.dashboard(host, port, changes) as (address, process):
+        url = f"{address}?{urlencode(page)}" if page else address
+        say(f"The dashboard is at {url} (Ctrl-C stops it)")
+        if browser:
+            webbrowser.open(url)
+        if process.wait() != 0:
+            raise ValgraphError("the dashboard stopped")

@@ -1,0 +1,61 @@
+"""The file of observations that `extract` writes."""
+
+from pathlib import Path
+
+import polars as pl
+
+from valgraph.loader.tables.counts import REQUIRED
+from valgraph.model.tables import observations
+from valgraph.support.output import overwriting
+from valgraph.support.output.destinations import output
+from valgraph.support.paths import PathLike
+from valgraph.support.text.spreadsheet import guarded
+
+_TEXT_COLUMNS = [*REQUIRED, *(name for name in observations.IDENTITY if name not in REQUIRED)]
+
+
+def write_observations(table: pl.DataFrame, path: PathLike | None, *, force: bool = False) -> None:
+    """As Parquet if the path ends so, and otherwise without sentences, as CSV or TSV."""
+    check_destination(path, force)
+    with output(path) as file:
+        if keeps_sentences(path):
+            table.write_parquet(file)
+        else:
+            # With all six decimals, 1.125 cannot be taken for a thousand and more.
+            text = _as_text(table).write_csv(
+                separator=_separator(path), float_scientific=False, float_precision=6
+            )
+            file.write(text.encode())
+
+
+def keeps_sentences(path: PathLike | None) -> bool:
+    """Whether observations written there will have their example sentences."""
+    return Path(path or "").suffix.lower() == ".parquet"
+
+
+def check_destination(path: PathLike | None, force: bool) -> None:
+    """Refuse a misleading name, or a file that an earlier `extract` did not write."""
+    endings = (".parquet",) if keeps_sentences(path) else (".tsv", ".csv", ".txt")
+    kind = overwriting.Kind("a table of counts", endings, _is_ours)
+    overwriting.check_name(path, kind, "counts are written as .tsv, .csv or .parquet", force)
+    overwriting.check_content(path, kind, force)
+
+
+def _is_ours(file: Path) -> bool:
+    if keeps_sentences(file):
+        return {*_TEXT_COLUMNS, "text"} <= set(overwriting.parquet_columns(file))
+    return overwriting.beginning(file).startswith(_separator(file).join(_TEXT_COLUMNS) + "\n")
+
+
+def _separator(path: PathLike | None) -> str:
+    return "," if overwriting.plain_name(path).endswith(".csv") else "\t"
+
+
+def _as_text(table: pl.DataFrame) -> pl.DataFrame:
+    if table["text"].count():
+        table = observations.in_order(observations.complete(observations.without_sentences(table)))
+    if (whole := table["count"].cast(pl.Int64, strict=False)).eq_missing(table["count"]).all():
+        table = table.with_columns(whole)
+    return table.select(_TEXT_COLUMNS).with_columns(
+        guarded(pl.col("verb", "heads", "conjuncts", "aspect", "group"))
+    )

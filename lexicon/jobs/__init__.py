@@ -1,0 +1,1 @@
+"""What `Lexicon` does: a file for each job, named by its verb."""

@@ -1,0 +1,1 @@
+"""The jobs that only answer a question about the lexicon."""

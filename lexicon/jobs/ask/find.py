@@ -1,0 +1,174 @@
+"""Finding the schemata that fit a pattern, however loosely it was typed."""
+
+import difflib
+from collections.abc import Sequence
+from contextlib import suppress
+from os.path import commonprefix
+
+from valgraph.cypher.store import Store
+from valgraph.model.categories import CATEGORIES
+from valgraph.model.entry import tidy
+from valgraph.model.errors import InputError
+from valgraph.model.search.glossary import EVERYDAY_CATEGORIES
+from valgraph.model.search.inventory import Inventory, Parts
+from valgraph.model.search.patterns import (
+    Finding,
+    Match,
+    Samples,
+    Term,
+    parse_pattern,
+    write_pattern,
+)
+from valgraph.model.slots import parse_slots, without_accents
+
+_SUGGESTIONS = 5
+
+
+def inventory(store: Store, lang: str | None) -> Inventory:
+    """The slots of a language, or of all."""
+    rows = store.slots(lang)
+    return Inventory(
+        tuple(slot for slot, _ in rows),
+        {slot: tuple(sorted(adverbials)) for slot, adverbials in rows if adverbials},
+    )
+
+
+def samples(store: Store, lang: str) -> Samples | None:
+    """What examples can be made of, unless the language has no schema."""
+    rows = store.samples(lang)
+    return Samples(*rows[0]) if rows else None
+
+
+def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Finding:
+    """The schemata that fit a pattern, those with the most such uses first."""
+    written = parse_pattern(pattern)
+    known = inventory(store, lang)
+    # Each term has its reading first, and then whatever else may have been meant.
+    readings = [_slot_readings(term, known) for term in written]
+    terms = [each[0] for each in readings]
+    total, verbs, matches = _search(store, terms, known, lang, limit)
+
+    # Reading every word of the lexicon is slow, so it waits until nothing was found.
+    if not total and any(term.word for term in terms):
+        words = store.words(lang)
+        for typed, own in zip(written, readings, strict=True):
+            if own[0].word and own[0].word not in words:
+                own[:1] = _word_readings(own[0], words)
+                if typed.slot and own[0] == Term(None, word=typed.slot):
+                    raise _unknown(typed.slot, [write_pattern([each]) for each in own[1:]])
+            elif own[0].word and own[0].slot and len(terms) == 1:
+                own.append(own[0]._replace(slot=None))
+        if (mended := [each[0] for each in readings]) != terms:
+            terms = mended
+            total, verbs, matches = _search(store, terms, known, lang, limit)
+
+    suggestions = [
+        write_pattern([*terms[:place], other, *terms[place + 1 :]])
+        for place, own in enumerate(readings)
+        for other in own[1:]
+    ]
+    left_out = {
+        adverbial
+        for term in terms
+        if term.slot and (term.category or term.word)
+        for slot in known.covered(term.slot)
+        if slot.startswith("prepnp:")
+        for adverbial in known.adverbials.get(slot, ())
+    }
+    return Finding(
+        pattern=write_pattern(terms),
+        matches=matches,
+        total=total,
+        verbs=verbs,
+        suggestions=tuple(suggestions[:_SUGGESTIONS]),
+        left_out=tuple(sorted(left_out)),
+    )
+
+
+def _slot_readings(term: Term, known: Inventory) -> list[Term]:
+    """What stands in a slot's place may be a slot, a part of one, a category or a word."""
+    if term.slot is None:
+        return [term]
+    slots = known.readings(term.slot)
+    if not slots:
+        is_bare = term.slot.replace("-", "").isalnum() and not (term.category or term.word)
+        if _is_slot(term.slot):
+            slots = [term.slot, *known.near(term.slot)]
+        elif is_bare:
+            return parse_pattern(f"*={term.slot}") + list(map(Term, known.near(term.slot)))
+        else:
+            raise _unknown(term.slot, known.near(term.slot))
+    if term.category:
+        nominal = [slot for slot in slots if Parts.of(slot).is_typed]
+        if not nominal:
+            raise InputError(f"{slots[0]} has no category; only np and prepnp slots have one")
+        slots = nominal
+    return [term._replace(slot=slot) for slot in slots]
+
+
+def _is_slot(text: str) -> bool:
+    with suppress(InputError):
+        return bool(parse_slots(text))
+    return text in ("np", "prepnp", "sentp", "prt", "xp")
+
+
+def _word_readings(term: Term, words: Sequence[str]) -> list[Term]:
+    """For a word that fills no slot: its spellings with accents, a category, or words like it."""
+    word = (term.word or "")[:100]
+    plain = without_accents(word)
+    if accented := sorted(each for each in words if without_accents(each) == plain):
+        return [term._replace(word=each) for each in accented]
+    categories: Sequence[str] = ()
+    if term.slot is None or Parts.of(term.slot).is_typed:
+        if category := EVERYDAY_CATEGORIES.get(word):
+            return [Term(term.slot, category)]
+        categories = difflib.get_close_matches(word, CATEGORIES, cutoff=0.7)
+    return [
+        term,
+        *(Term(term.slot, each) for each in categories),
+        *(term._replace(word=each) for each in difflib.get_close_matches(word, words, cutoff=0.75)),
+    ]
+
+
+def _unknown(written: str, near: Sequence[str]) -> InputError:
+    advice = (
+        f"did you mean {', '.join(near)}?"
+        if near
+        else "slots look like np:acc, prepnp:na:loc, sentp:że, infp"
+    )
+    return InputError(f"{written[:60]!r} is not a slot or a word of this lexicon; {advice}")
+
+
+def _search(
+    store: Store, terms: Sequence[Term], known: Inventory, lang: str | None, limit: int | None
+) -> tuple[int, int, list[Match]]:
+    """How many schemata fit, of how many verbs, and the first of them."""
+    wanted, hints = [], [""]
+    for term in terms:
+        slots = known.covered(term.slot) if term.slot else None
+        # An adverbial counts its phrases and its words apart, so it cannot tell of both at once.
+        phrases = () if term.category or term.word else slots or ()
+        forms = [(each, slot) for slot in phrases for each in known.adverbials.get(slot, ())]
+        holders = slots and [*slots, *{adverbial for adverbial, _ in forms}]
+        hints.append(commonprefix(holders or []))  # noqa: RUF071 (these are no paths)
+        wanted.append(
+            {
+                "slots": slots,
+                "holders": holders,
+                "forms": [f"{adverbial} as {slot}" for adverbial, slot in forms],
+                "category": term.category,
+                "word": term.word,
+            }
+        )
+    rows = store.find(
+        hint=max(hints, key=len),
+        terms=wanted,
+        distinct=len({term.slot for term in terms if term.slot}),
+        lang=lang,
+        limit=limit,
+    )
+    matches = [
+        Match(lang, verb, key, tidy(count), round(share, 4), ", ".join(via), at_most)
+        for lang, verb, key, count, share, via, at_most, _, _ in rows
+    ]
+    return (rows[0]["total"], rows[0]["verbs"], matches) if rows else (0, 0, [])

@@ -1,0 +1,42 @@
+"""Scoring uses of verbs against the lexicon."""
+
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+from valgraph.analytics.curate.effects import blank
+from valgraph.analytics.plausibility import Nouns, Plausibility, plausibility
+from valgraph.cypher.store import Store
+from valgraph.jobs.stored import learnt
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
+from valgraph.model.slots import NO_SLOTS, parse_headword, parse_slots, reflexive_slot
+from valgraph.model.tables.fit import Fit
+
+_ENTRIES_KEPT = 2_000
+
+
+class Scorer:
+    """Tells how well uses fit one language's entries. It keeps what it reads, to be quick."""
+
+    def __init__(self, store: Store, lang: str) -> None:
+        language, fit = learnt.last(store, lang, Fit)
+        self._nouns = Nouns(fit.nouns, learnt.knowledge_of(store, language).categories)
+
+        @lru_cache(_ENTRIES_KEPT)
+        def entry(lemma: str) -> Entry:
+            return next(store.entries([(lang, lemma)]), blank(lang, lemma))
+
+        self._entry = entry
+
+    def __call__(self, verb: str, slots: Mapping[str, str | None]) -> Plausibility:
+        """The fit of a verb with these slots, each with its head's lemma or None."""
+        names = parse_slots(" ".join(slots) or NO_SLOTS)
+        heads = (head and unicodedata.normalize("NFC", head).lower() for head in slots.values())
+        if len(names) != len(slots):
+            raise InputError("each key must be one slot, such as np:acc")
+        lemma, reflexive = parse_headword(verb)
+        given, entry = dict(zip(names, heads, strict=True)), self._entry(lemma)
+        if reflexive:
+            given.setdefault(reflexive_slot(entry.lang), None)
+        return plausibility(entry, given, self._nouns)

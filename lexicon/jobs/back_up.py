@@ -1,0 +1,221 @@
+"""One portable file with all that a lexicon is derived from.
+
+It is a zip archive: `manifest.json` has the format version, the languages, the sources and the
+decisions, and names the Parquet tables beside it.
+"""
+
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+import msgspec
+import polars as pl
+from msgspec import Struct
+
+from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
+from valgraph.jobs import build
+from valgraph.loader.wordnets.category_tables import read_category_graph
+from valgraph.model.categories import CategoryLink
+from valgraph.model.decisions import Decision
+from valgraph.model.errors import InputError
+from valgraph.model.report import BuildReport
+from valgraph.model.settings import Settings
+from valgraph.model.stored import DEMO_SOURCE, Language, Source
+from valgraph.support.output import overwriting
+from valgraph.support.output.destinations import output
+from valgraph.support.packing import unpacked
+from valgraph.support.paths import PathLike
+from valgraph.support.progress import Progress
+
+_MANIFEST = "manifest.json"
+_DAMAGE = (
+    OSError,
+    EOFError,
+    KeyError,
+    ValueError,
+    RuntimeError,  # a damaged header can claim encryption, or an unknown compression
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zlib.error,
+    msgspec.DecodeError,
+    pl.exceptions.PolarsError,
+)
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class _Manifest(_Versioned):
+    languages: list[Language]
+    category_graphs: dict[str, list[CategoryLink]]
+    sources: list[Source]
+    decisions: list[Decision]
+
+    def __post_init__(self) -> None:
+        langs = {language.lang for language in self.languages}
+        if langs != set(self.category_graphs) or any(s.lang not in langs for s in self.sources):
+            raise ValueError("a language is missing")
+
+    @property
+    def tables(self) -> list[str]:
+        own = (table for language in self.languages for table in language.tables.values())
+        return [*own, *(source.table for source in self.sources)]
+
+    @property
+    def has_own_sources(self) -> bool:
+        return any(source.name != DEMO_SOURCE for source in self.sources)
+
+    def with_tables(self, renamed: dict[str, str]) -> "_Manifest":
+        languages = [
+            Language(
+                each.lang,
+                each.settings,
+                each.rules,
+                tables={role: renamed[table] for role, table in each.tables.items()},
+            )
+            for each in self.languages
+        ]
+        sources = [
+            msgspec.structs.replace(each, table=renamed[each.table]) for each in self.sources
+        ]
+        return msgspec.structs.replace(self, languages=languages, sources=sources)
+
+
+def _manifest_of(store: Store) -> _Manifest:
+    languages = store.languages()
+    graphs = {lang: store.category_graph(lang) for lang in languages}
+    return _Manifest(
+        FORMAT_VERSION, list(languages.values()), graphs, store.sources(), store.decisions()
+    )
+
+
+@contextmanager
+def _private_output(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file for its owner alone, which is on the disk before it replaces an older backup."""
+    with output(path) as file:
+        is_file = path != "-" and Path(file.name).is_file()
+        if is_file:
+            with suppress(PermissionError):  # some file systems have no permissions
+                Path(file.name).chmod(0o600)
+        yield file
+        if is_file:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _manifest_in(file: Path) -> _Manifest | None:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return msgspec.json.decode(archive.read(_MANIFEST), type=_Manifest)
+    except _DAMAGE:
+        return None
+
+
+_BACKUP = overwriting.Kind(
+    "a backup", (".zip",), lambda file: bool(_manifest_in(file)), is_text=False
+)
+
+
+def _check_not_emptier(manifest: _Manifest, path: PathLike, force: bool) -> None:
+    """A lexicon that was emptied by mistake must not take its last backup with it."""
+    if not manifest.languages:
+        raise InputError("the lexicon is empty, so no backup was written")
+    file = overwriting.existing(path)
+    if manifest.has_own_sources or not file or not (old := _manifest_in(file)):
+        return
+    if not (manifest.sources or manifest.decisions) and (old.sources or old.decisions):
+        raise InputError("the lexicon is empty and this backup is not; choose another name", path)
+    if old.has_own_sources and not force:
+        raise InputError(
+            "this backup has sources of yours and the lexicon has none; "
+            "choose another name, or replace it with --force",
+            path,
+        )
+
+
+def back_up(store: Store, path: PathLike, progress: Progress, force: bool = False) -> None:
+    """Write the file. It holds the lock, so that no job changes the lexicon meanwhile."""
+    overwriting.check_name(path, _BACKUP, "a backup is written as .zip", force)
+    overwriting.check_content(path, _BACKUP, force)
+    with (
+        store.writing("backup", progress),
+        _private_output(path) as file,
+        zipfile.ZipFile(file, "w") as archive,
+    ):
+        manifest = _manifest_of(store)
+        _check_not_emptier(manifest, path, force)
+        names = {table: f"tables/{number}.parquet" for number, table in enumerate(manifest.tables)}
+        archive.writestr(
+            _MANIFEST, msgspec.json.encode(manifest.with_tables(names)), zipfile.ZIP_DEFLATED
+        )
+        for table, name in names.items():
+            archive.writestr(name, store.read_table(table))
+
+
+def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> list[BuildReport]:
+    """Make the lexicon that of the file, in one transaction, and build it."""
+    manifest, contents = _read(path)
+    with store.writing(f"restore {Path(path).name}", progress):
+        present = _manifest_of(store)
+        if not replace and (lost := next(_losses(store, present, manifest, contents), None)):
+            raise InputError(f"the lexicon has {lost}; --replace gives up what the backup lacks")
+        manifest = manifest.with_tables(
+            {name: store.write_table(content) for name, content in contents.items()}
+        )
+        languages: list[tuple[Language, list[CategoryLink]]] = [
+            (Language(each.lang), read_category_graph())
+            for each in present.languages
+            if each.lang not in manifest.category_graphs
+        ]
+        languages += [(each, manifest.category_graphs[each.lang]) for each in manifest.languages]
+        store.replace_all(languages, manifest.sources, manifest.decisions)
+        return list(build.finish_stale(store, progress).values())
+
+
+def _losses(
+    store: Store, present: _Manifest, backup: _Manifest, contents: dict[str, bytes]
+) -> Iterator[str]:
+    """What a restore would lose. That is nothing when it is run again after it died."""
+    kept = {(source.name, source.lang, source.digest) for source in backup.sources}
+    for source in present.sources:
+        if source.name != DEMO_SOURCE and (source.name, source.lang, source.digest) not in kept:
+            yield f"a source of its own, {source.name!r}"
+    if not set(present.decisions) <= set(backup.decisions):
+        yield "decisions of its own"
+    theirs = {
+        each.lang: (
+            each.settings,
+            each.rules,
+            backup.category_graphs[each.lang],
+            {role: contents[table] for role, table in each.tables.items()},
+        )
+        for each in backup.languages
+    }
+    for each in present.languages:
+        tables = {role: store.read_table(table) for role, table in each.tables.items()}
+        ours = each.settings, each.rules, present.category_graphs[each.lang], tables
+        if ours not in (theirs.get(each.lang), (Settings(), None, read_category_graph(), {})):
+            yield f"settings of its own for {each.lang}"
+
+
+def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
+    try:
+        with zipfile.ZipFile(Path(path).expanduser()) as archive:
+            text = archive.read(_MANIFEST)
+            if (version := msgspec.json.decode(text, type=_Versioned).format) not in KNOWN_FORMATS:
+                raise unknown_format(str(path), version)
+            manifest = msgspec.json.decode(text, type=_Manifest)
+            contents = {name: archive.read(name) for name in manifest.tables}
+        for content in contents.values():
+            unpacked(content)
+    except FileNotFoundError:
+        raise InputError("there is no such file", path) from None
+    except _DAMAGE as error:
+        raise InputError(f"this is not a whole valgraph backup ({error})", path) from None
+    return manifest, contents

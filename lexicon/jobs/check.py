@@ -1,0 +1,84 @@
+"""`valgraph check`: whether the graph is what the stored counts say it must be."""
+
+import math
+from collections.abc import Iterator
+
+from valgraph.cypher.store import Store
+from valgraph.jobs.configure import read_by_other_rules
+from valgraph.loader.profile import load_profile
+from valgraph.model.categories import KNOWN_CATEGORIES
+from valgraph.model.entry import Entry, figure
+from valgraph.model.errors import DatabaseError
+from valgraph.support.garbage import seldom_collecting
+from valgraph.support.progress import Progress
+
+_TOLERANCE = 1e-3
+_CHANGED = "changed by something other than valgraph; `valgraph build --force` writes it anew"
+
+
+def check(store: Store, progress: Progress) -> list[str]:
+    """Every broken invariant, in words. It holds the lock, so that no job is half-way."""
+    with store.writing("check", progress), progress("Checking"), seldom_collecting():
+        strays = [f"{nodes:,} {fault}" for fault, nodes in store.strays().items()]
+        return [*strays, *_of_tables(store), *_of_languages(store)]
+
+
+def _of_tables(store: Store) -> Iterator[str]:
+    owners = {source.table: f"source {source.name}" for source in store.sources()}
+    for lang, language in store.languages().items():
+        owners |= {
+            table: f"{lang}, {role}" for role, table in (language.tables | language.model).items()
+        }
+    for table, owner in owners.items():
+        try:
+            store.read_table(table)
+        except DatabaseError:
+            yield f"{owner}: the stored table is damaged; restore a backup"
+
+
+def _of_languages(store: Store) -> Iterator[str]:
+    languages, sources = store.languages(), store.sources()
+    for source in sources:
+        if source.lang not in languages:
+            yield f"source {source.name}: its language is missing; restore a backup"
+    for lang, language in languages.items():
+        stored = sum(source.verb_uses for source in sources if source.lang == lang)
+        counted = sum(verb.count for verb in store.verbs(lang))
+        rivals = any(source.has_rivals for source in sources if source.lang == lang)
+        linked = {end for link in store.category_graph(lang) for end in link[:2]}
+        if apart := [name for name in KNOWN_CATEGORIES if name not in linked]:
+            yield f"{lang}: the category graph lacks {', '.join(apart)}"
+        profile = load_profile(lang, language.rules)
+        for name in read_by_other_rules(profile, [each for each in sources if each.lang == lang]):
+            yield (
+                f"source {name}: it was read with other rules than {lang} has now; "
+                "load it again with --replace"
+            )
+        if language.stale:
+            yield f"{lang}: the entries wait for a build; run `valgraph build`"
+        elif counted > stored + _TOLERANCE or not (
+            rivals or math.isclose(counted, stored, abs_tol=_TOLERANCE)
+        ):
+            yield f"{lang}: the verbs have {figure(counted)} uses and the sources {figure(stored)}"
+        for lemma, entry in store.verified_entries(lang):
+            faults = _of_entry(entry.draft or entry) if entry else [_CHANGED]
+            yield from (f"{lang} {lemma}: {fault}" for fault in faults)
+
+
+def _of_entry(entry: Entry) -> Iterator[str]:
+    if sum(schema.count for schema in entry.schemata) > entry.count + _TOLERANCE:
+        yield "its schemata have more uses than it has"
+    expressing = sorted(member for meaning in entry.meanings for member in meaning.members)
+    if expressing != sorted(
+        (each.key, place) for each in entry.schemata for place in range(len(each.compound_frames))
+    ):
+        yield "its compound frames do not each express exactly one meaning"
+    for schema in entry.schemata:
+        if sum(frame.count for frame in schema.frames) > schema.count + _TOLERANCE:
+            yield f"the frames of {schema.key} have more uses than it has"
+        if not math.isclose(sum(schema.sources.values()), schema.count, abs_tol=_TOLERANCE):
+            yield f"the sources of {schema.key} do not add up to its count"
+        for compound in schema.compound_frames:
+            members = sum(schema.frames[place].count for place in compound.frames)
+            if not math.isclose(members, compound.count, abs_tol=_TOLERANCE):
+                yield f"a compound frame of {schema.key} is not the sum of its frames"

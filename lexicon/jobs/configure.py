@@ -1,0 +1,148 @@
+"""Changes to a language's settings: read and checked first, and only then stored."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from valgraph.cypher.store import Store
+from valgraph.jobs import build
+from valgraph.jobs.stored import learnt
+from valgraph.loader.dictionaries.gold import read_dictionary
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.profile import Profile
+from valgraph.loader.wordnets.category_tables import overlaid, read_categories, read_category_graph
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.report import BuildReport, CategoriesChange
+from valgraph.model.settings import NEED_A_DICTIONARY, Settings
+from valgraph.model.stored import Language, Source
+from valgraph.support.paths import PathLike
+from valgraph.support.progress import Progress
+
+DEFAULT = "default"
+
+
+class Changes:
+    """New settings. In place of a file, `default` goes back to what ships with valgraph."""
+
+    def __init__(
+        self,
+        categories: PathLike | None = None,
+        category_graph: PathLike | None = None,
+        dictionary: PathLike | None = None,
+        **settings: Any,
+    ) -> None:
+        Settings().changed(settings)
+        self._settings = settings
+        self._graph = None if category_graph is None else read_category_graph(_file(category_graph))
+        self.tables: dict[str, pl.DataFrame | None] = {}
+        if categories is not None:
+            self.tables["categories"] = (
+                read_categories(file) if (file := _file(categories)) else None
+            )
+        if dictionary is not None:
+            self.tables["dictionary"] = (
+                read_dictionary(file).schemata if (file := _file(dictionary)) else None
+            )
+
+    def add_to_stored(self, store: Store, language: Language) -> CategoriesChange | None:
+        """Make the given categories include those that the language was given before."""
+        if "categories" not in self.tables:
+            return None
+        given = self.tables["categories"]
+        if given is None:
+            return CategoriesChange(given=0, replaced=0, kept=0)
+        nouns = given["lemma"].n_unique()
+        earlier = learnt.own_table(store, language, "categories")
+        if earlier is None:
+            return CategoriesChange(nouns, replaced=0, kept=0)
+        self.tables["categories"] = both = overlaid(earlier, given)
+        kept = both["lemma"].n_unique() - nouns
+        return CategoriesChange(nouns, earlier["lemma"].n_unique() - kept, kept)
+
+    def check(self, language: Language) -> None:
+        """Refuse settings with which the language could not be built."""
+        name = language.settings.changed(self._settings).filter
+        kept = "dictionary" in language.tables and "dictionary" not in self.tables
+        if name in NEED_A_DICTIONARY and not kept and self.tables.get("dictionary") is None:
+            raise InputError(f"--filter {name} needs a dictionary; give one with --dictionary FILE")
+
+    def alter(self, language: Language) -> bool:
+        """Whether anything is to change."""
+        changed = language.settings.changed(self._settings) != language.settings
+        return changed or bool(self.tables) or self._graph is not None
+
+    def apply(
+        self,
+        store: Store,
+        language: Language,
+        added: Sequence[Source] = (),
+        removed: Sequence[str] = (),
+    ) -> None:
+        """Store the changes, in one transaction with those of the language's sources."""
+        tables = {name: key for name, key in language.tables.items() if name not in self.tables}
+        for name, table in self.tables.items():
+            if table is not None:
+                tables[name] = store.put_table(table)
+        graph = self._graph
+        if graph is None and language.lang not in store.languages():
+            graph = read_category_graph()
+        changed = msgspec.structs.replace(
+            language, settings=language.settings.changed(self._settings), tables=tables
+        )
+        store.change(changed, category_graph=graph, added=added, removed=removed)
+
+
+def _file(path: PathLike | None) -> InputFile | None:
+    return None if path is None or path == DEFAULT else InputFile.at(path)
+
+
+def read_by_other_rules(profile: Profile, sources: Sequence[Source]) -> list[str]:
+    """The names of those of a language's sources that were not read with its user's rules."""
+    fitting = [source for source in sources if profile.made(source.rules_version)]
+    # Where a version does not name the user's rules, the latest source is taken to have them.
+    unnamed = [source for source in fitting if "+" not in source.rules_version]
+    latest = max(unnamed, key=lambda source: source.loaded, default=None)
+    return [
+        source.name
+        for source in sources
+        if source not in fitting
+        or (latest and source in unnamed and source.rules_version != latest.rules_version)
+    ]
+
+
+def rebuild(
+    store: Store, lang: str | None, changes: Changes, force: bool, progress: Progress
+) -> list[BuildReport]:
+    """Apply the changes to one language or to all, and build."""
+    with store.writing(f"build {lang or ''}".strip(), progress):
+        languages = list(store.languages().values())
+        if lang or changes.tables or not languages:
+            languages = [store.one_language(lang)]
+        for language in languages:
+            changes.check(language)
+        reports = []
+        for language in languages:
+            categories = changes.add_to_stored(store, language)
+            changes.apply(store, language)
+            report = build.build(store, language.lang, progress, force)
+            reports.append(replace(report, categories=categories))
+        return [*reports, *build.finish_stale(store, progress).values()]
+
+
+def remove(store: Store, name: str, progress: Progress) -> BuildReport:
+    """Withdraw a source, and build its language without it."""
+    what = f"remove {name}"
+    with store.writing(what, progress):
+        sources = {source.name: source for source in store.sources()}
+        died = any(job.what == what and not job.finished for job in store.jobs()[-1:])
+        if name in sources:
+            store.change(store.languages()[sources[name].lang], removed=[name])
+        reports = build.finish_stale(store, progress)
+    if name in sources:
+        return reports[sources[name].lang]
+    if died and reports:
+        return next(iter(reports.values()))
+    raise NotFoundError(f"there is no source {name!r}; `valgraph sources` lists them")

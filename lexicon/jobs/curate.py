@@ -1,0 +1,280 @@
+"""Making decisions, and finding those to look at again."""
+
+import difflib
+import getpass
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import polars as pl
+from msgspec.structs import replace
+
+from valgraph.analytics.curate import effects, proposals, repeats
+from valgraph.analytics.curate.edits import edited
+from valgraph.analytics.curate.revisions import check_revision
+from valgraph.cypher.store import Store
+from valgraph.jobs import build as building
+from valgraph.jobs.ask import look_up
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.tables.decision_table import read_proposals
+from valgraph.model.decisions import Decision, Proposal, Revisit, in_force, merged_lemmas, undone_by
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.settings import parse_language
+from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, SEPARATOR
+from valgraph.support.paths import PathLike
+from valgraph.support.progress import Progress
+
+Word = tuple[str, str]  # a language and a lemma
+
+
+def user() -> str:
+    """Who decides, unless they say."""
+    try:
+        return os.environ.get("VALGRAPH_USER") or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"
+
+
+def read(path: PathLike, lang: str | None, who: str | None) -> list[Proposal]:
+    """The proposals in a table, with this language and name where it gives none."""
+    return [
+        replace(each, lang=each.lang or lang, who=each.who or who)
+        for each in read_proposals(InputFile.at(path))
+    ]
+
+
+def decide(store: Store, proposal: Proposal, build: bool, progress: Progress) -> Decision:
+    """Store a decision, with the entry that it changes. One that is only repeated stays one."""
+    return _sit(store, [proposal], build, progress).outcomes[0]
+
+
+def decide_all(
+    store: Store, table: Sequence[Proposal], build: bool, progress: Progress
+) -> list[Decision]:
+    """Store all of a table's decisions that are new, or none."""
+    return _sit(store, table, build, progress).made
+
+
+def _sit(store: Store, proposed: Sequence[Proposal], build: bool, progress: Progress) -> "_Sitting":
+    with store.writing("curate", progress):
+        sitting = _Sitting(store, proposed)
+        for proposal in proposed:
+            try:
+                sitting.outcomes.append(sitting.take(proposal))
+            except (InputError, NotFoundError) as error:
+                if proposal.file is None:
+                    raise
+                raise InputError(str(error), proposal.file, proposal.line) from None
+        sitting.save()
+        if build:
+            building.finish_stale(store, progress)
+    return sitting
+
+
+class _Sitting:
+    """Decisions that are not yet stored. Each is checked against what the earlier ones left."""
+
+    def __init__(self, store: Store, proposed: Iterable[Proposal]) -> None:
+        self._store = store
+        self._languages = store.languages()
+        self._last = store.last_decision()
+        self._rows = {each.row for each in proposed if each.row}
+        self._entries: dict[Word, Entry] = {}
+        self._nouns: dict[str, set[str]] = {}
+        self._stored: dict[Word, list[Decision]] = {}
+        self._new: defaultdict[Word, list[Decision]] = defaultdict(list)
+        self.made: list[Decision] = []
+        self.outcomes: list[Decision] = []
+
+    def take(self, proposal: Proposal) -> Decision:
+        """Check a proposal, and make it the next decision, unless an earlier one is the same."""
+        action, who = proposals.action_of(proposal), proposal.who or user()
+        if applied := self._applied(proposal):
+            return applied
+        particulars: dict[str, Any]
+        undone = self._undone(proposal, who) if action == "undo" else None
+        word = (undone.lang, undone.lemma) if undone else self._word(proposal)
+        draft, earlier = self._draft(word), self._decisions(word)
+        if proposal.revision is not None and (undone or proposal).action != "category":
+            check_revision(proposal.revision, self._stored_entry(word), earlier)
+        if undone:
+            particulars = {"value": str(undone.number)}
+        else:
+            awaits_build = self._languages[word[0]].stale or self._takes_a_build(word)
+            particulars = proposals.particulars(proposal, self._entry(word), awaits_build)
+        if action == "merge-lemma":
+            self._check_merge(word[0], particulars["value"])
+        decision = Decision(
+            number=self._last + len(self.made) + 1,
+            lang=word[0],
+            action=action,
+            lemma=word[1],
+            row=proposal.row,
+            who=proposals.text_of(who, "the name"),
+            when=proposals.time_of(proposal),
+            **particulars,
+        )
+        decision = effects.witnessed(decision, draft, earlier)
+        if not proposal.row and (same := repeats.said_again(decision, earlier)):
+            return same
+        self._new[word].append(decision)
+        self.made.append(decision)
+        return decision
+
+    def save(self) -> None:
+        """Write the decisions and their entries in one transaction."""
+        stale = {word[0] for word in self._new if self._takes_a_build(word)}
+        self._store.decide(self.made, [(self._entry(word), b"") for word in self._new], stale)
+
+    def _takes_a_build(self, word: Word) -> bool:
+        after = self._decisions(word)
+        return effects.changes_counts(self._stored[word], after, self._draft(word))
+
+    def _applied(self, proposal: Proposal) -> Decision | None:
+        """The decision that a table's row has made before, if that still holds."""
+        if not proposal.row:
+            return None
+        if not proposal.lemma:
+            return repeats.applied(proposal, self._store.decisions(), self._rows)
+        for word in self._words(proposal):
+            self._decisions(word)
+            found = repeats.applied(proposal, self._stored[word], self._rows)
+            if found and not (found.action == "review" and self._has_changed(word)):
+                return found
+        return None
+
+    def _has_changed(self, word: Word) -> bool:
+        standing = self._standing(word)
+        return bool(standing) and any(effects.revisits(self._draft(word), standing))
+
+    def _words(self, proposal: Proposal) -> list[Word]:
+        """Its lemma, in each language that it may be of."""
+        lemma, lang = proposals.lemma_of(proposal.lemma), proposal.lang
+        langs = [self._store.one_language(parse_language(lang)).lang] if lang else self._languages
+        return [(each, lemma) for each in langs]
+
+    def _word(self, proposal: Proposal) -> Word:
+        action, words = proposals.action_of(proposal), self._words(proposal)
+        lemma = proposals.lemma_of(proposal.lemma)
+        if action == "category":
+            having = [word for word in words if lemma in self._nouns_of(word[0])]
+            if not having:
+                seen = {noun for lang, _ in words for noun in self._nouns_of(lang)}
+                close = difflib.get_close_matches(lemma, seen, cutoff=0.7)
+                hint = f"; did you mean {', '.join(close)}?" if close else ""
+                raise NotFoundError(f"no source has the noun {lemma!r}{hint}")
+        else:
+            having = [word for word in words if self._is_known(word)]
+            if not having and action != "add":
+                raise NotFoundError(look_up.not_found(self._store, lemma, proposal.lang))
+        choices = having or words
+        word = choices[0] if len(choices) == 1 else (self._store.one_language(None).lang, lemma)
+        if action != "category":
+            self._check_unmerged(word)
+        return word
+
+    def _is_known(self, word: Word) -> bool:
+        decided = any(each.action != "category" for each in in_force(self._decisions(word)))
+        return decided or not self._draft(word).is_blank
+
+    def _check_unmerged(self, word: Word) -> None:
+        if right := merged_lemmas(self._decisions(word)).get(word[1]):
+            raise InputError(f"{word[1]} was merged into {right}; decide about that, or undo it")
+
+    def _check_merge(self, lang: str, right: str) -> None:
+        self._check_unmerged((lang, right))
+        if self._entry((lang, right)).is_blank:
+            raise NotFoundError(
+                "to merge into a verb that has no entry, first add a schema to it: "
+                + look_up.not_found(self._store, right, lang)
+            )
+
+    def _nouns_of(self, lang: str) -> set[str]:
+        """Every word that fills a slot in the language's sources."""
+        if lang not in self._nouns:
+            cells = pl.col("heads").append(pl.col("conjuncts")).unique().str.to_lowercase()
+            words = cells.str.extract_all(f"[^{SEPARATOR}{CONJUNCT_SEPARATOR}]+").explode()
+            self._nouns[lang] = {
+                word
+                for source in self._store.sources()
+                if source.lang == lang
+                for word in pl.scan_parquet(self._store.read_table(source.table))
+                .select(words.drop_nulls().unique())
+                .collect()
+                .to_series()
+            }
+        return self._nouns[lang]
+
+    def _undone(self, proposal: Proposal, who: str) -> Decision:
+        """The decision of that number, or else this person's latest, of those that it names."""
+        every, what = [*self._store.decisions(), *self.made], ""
+        named = [
+            each
+            for each in every
+            if not proposal.lang or each.lang == parse_language(proposal.lang)
+        ]
+        if proposal.lemma:
+            lemma = proposals.lemma_of(proposal.lemma)
+            named, what = [each for each in named if each.lemma == lemma], f" about {lemma}"
+        if proposal.schema:
+            named = [
+                each
+                for each in named
+                if each.schema == proposals.key_of(proposal, self._entry((each.lang, each.lemma)))
+            ]
+            what += f" on {proposal.schema[:200]}"
+        if proposal.value is None:
+            if own := [each for each in in_force(named) if each.who == who]:
+                return own[-1]
+            raise NotFoundError(f"{who} has no decision{what} to undo; give the number of one")
+        number = proposal.value.strip()
+        if not (found := [each for each in named if str(each.number) == number]):
+            raise NotFoundError(f"there is no decision {number[:60]}{what}")
+        if found[0].number in undone_by(every):
+            raise InputError(f"decision {number} is undone already")
+        return found[0]
+
+    def _stored_entry(self, word: Word) -> Entry:
+        if word not in self._entries:
+            found = self._store.entries([word])
+            self._entries[word] = next(found, effects.blank(*word))
+        return self._entries[word]
+
+    def _draft(self, word: Word) -> Entry:
+        return self._stored_entry(word).draft or self._stored_entry(word)
+
+    def _decisions(self, word: Word) -> list[Decision]:
+        if word not in self._stored:
+            self._stored[word] = self._store.decisions(*word)
+        return [*self._stored[word], *self._new.get(word, ())]
+
+    def _standing(self, word: Word) -> list[Decision]:
+        return effects.by_verb(self._decisions(word)).get(word[1], [])
+
+    def _entry(self, word: Word) -> Entry:
+        return edited(self._draft(word), self._standing(word))
+
+
+def worklist(store: Store, langs: Sequence[str], lemma: str | None = None) -> list[Revisit]:
+    """The reviewed entries that have changed since, or have lost their evidence."""
+    return [line for verb in _decided(store, langs, lemma) for line in effects.revisits(*verb)]
+
+
+def resting(store: Store, langs: Sequence[str], lemma: str | None = None) -> list[Decision]:
+    """The decisions in force that name something which the corpus lacks, in order."""
+    found = (each for verb in _decided(store, langs, lemma) for each in effects.resting(*verb))
+    return sorted(found, key=lambda decision: decision.number)
+
+
+def _decided(
+    store: Store, langs: Sequence[str], only: str | None
+) -> Iterator[tuple[Entry, list[Decision]]]:
+    """The draft and the decisions in force of each verb that has any."""
+    for lang in langs:
+        decided = dict(sorted(effects.by_verb(store.decisions(lang, only)).items()))
+        entries = store.entries([(lang, lemma) for lemma in decided])
+        drafts = {entry.lemma: entry.draft or entry for entry in entries}
+        for lemma, decisions in decided.items():
+            yield drafts.get(lemma) or effects.blank(lang, lemma), decisions

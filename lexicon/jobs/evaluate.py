@@ -1,0 +1,282 @@
+"""Entries scored against gold dictionaries and annotated corpora."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+import polars as pl
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from valgraph.analytics.evaluate import compound_scores, schema_scores
+from valgraph.analytics.evaluate.audit import Finding
+from valgraph.analytics.evaluate.audit import audit as disagreements
+from valgraph.analytics.evaluate.compound_scores import Validation
+from valgraph.analytics.evaluate.schema_scores import Agreement, Scores, TokenRecall, comparable
+from valgraph.analytics.evidence import rivals
+from valgraph.jobs import extract
+from valgraph.loader.dictionaries.gold import read_dictionary
+from valgraph.loader.files import folders, inputs
+from valgraph.loader.profile import load_profile
+from valgraph.loader.tables.variants import usual_dictionary
+from valgraph.model.categories import CategoryLink
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
+from valgraph.model.tables.dictionary import SCHEMATA, Dictionary
+from valgraph.model.tables.observations import SEPARATOR
+from valgraph.support.limits import MIN_USES
+from valgraph.support.paths import PathLike
+from valgraph.views.plurals import counted
+
+MAJORITY_VOTE = "majority vote"
+LEXICON, BASELINE = "lexicon", "two-frame baseline"
+
+_INDICES = ("R", "J", "FM")
+
+Paths = PathLike | Iterable[PathLike]
+
+
+class Measurement(Struct, frozen=True):
+    """The scores of the lexicon or of the baseline, with the ends of their 95% intervals."""
+
+    system: str
+    match: str
+    scores: Scores
+    low: Scores
+    high: Scores
+
+
+class Comparison(Struct, frozen=True):
+    """The lexicon against one gold, on the `verbs` that both have and that were seen enough."""
+
+    gold: str
+    verbs: int
+    inexpressible: int
+    measurements: list[Measurement]
+    subject: Agreement
+    compound_frames: list[Validation]
+    audit: list[Finding]
+
+    @property
+    def exact(self) -> Scores:
+        """The lexicon's scores by exact match."""
+        return self.measurements[0].scores
+
+    def scores(self) -> list[dict[str, object]]:
+        """The measurements as rows for people, in percent."""
+        return [
+            {"system": each.system, "match": each.match}
+            | {
+                f"{name} (95% interval)": f"{100 * value:5.1f} ({100 * low:.1f}–{100 * high:.1f})"
+                for name, value, low, high in zip(
+                    "PRF", each.scores, each.low, each.high, strict=True
+                )
+            }
+            for each in self.measurements
+        ]
+
+    def caveats(self) -> list[str]:
+        """What a reader of the scores should know, in words."""
+        if not self.inexpressible:
+            return []
+        verb = "has" if self.inexpressible == 1 else "have"
+        schemata = counted(self.inexpressible, "schema")
+        return [f"{self.gold}: {schemata} {verb} a phrase that was left out"]
+
+    def subject_line(self) -> str:
+        """The agreement on subjects, which the scores leave out, in words."""
+        schemata, share = self.subject
+        return f"The subject agrees in {share:.1%} of {counted(schemata, 'shared schema')}."
+
+    def validations(self) -> list[dict[str, object]]:
+        """The agreement on compound frames as rows for people, in percent."""
+        return [
+            {"frames": row.frames, "method": row.method, "schemata": row.schemata}
+            | {
+                f"{way} {name}": f"{100 * value:5.1f}"
+                for way, values in (("average", row.average), ("cumulative", row.cumulative))
+                for name, value in zip(_INDICES, values, strict=True)
+            }
+            for row in self.compound_frames
+        ]
+
+    def findings(self) -> list[dict[str, object]]:
+        """The audit as rows."""
+        return [{"gold": self.gold} | asdict(finding) for finding in self.audit]
+
+
+class Evaluation(Struct, frozen=True):
+    """A comparison for each gold and for their vote, and each system's recall of a corpus."""
+
+    lang: str
+    comparisons: list[Comparison]
+    token_recall: dict[str, TokenRecall]
+
+    def findings(self) -> list[dict[str, object]]:
+        """Every gold's audit as rows."""
+        return [row for each in self.comparisons for row in each.findings()]
+
+    def figures(self) -> list[dict[str, Any]]:
+        """One figure a row, so that all the tables fit the same columns."""
+        rows: list[tuple[Any, ...]] = []
+        for each in self.comparisons:
+            for one in each.measurements:
+                figures = zip(one.scores._fields, one.scores, one.low, one.high, strict=True)
+                rows += [
+                    (each.gold, one.system, one.match, each.verbs, *cells) for cells in figures
+                ]
+            schemata, share = each.subject
+            rows.append((each.gold, "lexicon", "exact", schemata, "subject agreement", share))
+            rows += [
+                (each.gold, row.method, row.frames, row.schemata, f"{way} {name}", value)
+                for row in each.compound_frames
+                for way, values in (("average", row.average), ("cumulative", row.cumulative))
+                for name, value in values._asdict().items()
+            ]
+        rows += [
+            (None, system, match, recall.tokens, "token recall", value)
+            for system, recall in self.token_recall.items()
+            for match, value in (("exact", recall.exact), ("contained", recall.contained))
+        ]
+        columns = ("gold", "system", "match", "n", "measure", "value", "low", "high")
+        return [dict(zip_longest(columns, row)) for row in rows]
+
+
+class _Found(NamedTuple):
+    """Entries as tables.
+
+    schemata  verb, schema, count, kept, uses, example
+    frames    verb, schema, frame
+    """
+
+    schemata: pl.DataFrame
+    frames: pl.DataFrame
+
+    def systems(self) -> dict[str, pl.DataFrame]:
+        cased = not self.schemata["schema"].str.contains("np:subj").any()
+        return {
+            LEXICON: self.schemata.filter("kept").select(list(SCHEMATA)),
+            BASELINE: schema_scores.two_frame_baseline(self.schemata["verb"].unique(), cased),
+        }
+
+
+def evaluate(
+    entries: Iterable[Entry] | Callable[[set[str] | None], Iterable[Entry]],
+    golds: Paths,
+    *,
+    lang: str,
+    category_graph: Sequence[CategoryLink] = (),
+    corpus: Paths | None = None,
+    min_uses: float = MIN_USES,
+    adverbials: bool = False,
+    audit: bool = False,
+    seed: int = 0,
+) -> Evaluation:
+    """Score one language's entries; docs/evaluation.md explains each measure and option.
+
+    Compound frames are validated where a gold has them and there is a `category_graph`.
+    `entries` may be a function that reads those of some verbs, or of all if given None.
+    """
+    dictionaries = _read(golds, lang)
+    if not dictionaries and not corpus:
+        raise InputError("give a gold dictionary, or a corpus with --corpus")
+    tokens = _tokens(corpus, lang, adverbials) if corpus else None
+    with_frames = any(len(each.frames) for each in dictionaries.values())
+    if callable(entries):
+        wanted = {verb for each in dictionaries.values() for verb in each.schemata["verb"]}
+        entries = entries(None if corpus or with_frames else wanted)
+    found = _tabulate(entries, with_frames)
+    listed = {name: comparable(each.schemata, adverbials) for name, each in dictionaries.items()}
+    if len(dictionaries) > 1:
+        listed[MAJORITY_VOTE] = schema_scores.majority_vote(list(listed.values()))
+        dictionaries[MAJORITY_VOTE] = _voters(list(dictionaries.values()))
+    systems = found.systems()
+    compared = {name: comparable(table, adverbials) for name, table in systems.items()}
+    attested = found.schemata.filter(pl.col("uses") >= min_uses)
+
+    comparisons = []
+    for name, gold in dictionaries.items():
+        verbs = set(attested["verb"]) & set(gold.schemata["verb"])
+        if not verbs and name != MAJORITY_VOTE:
+            cause = (
+                f"none of its verbs has {counted(min_uses, 'use')} in the lexicon; see --min-uses"
+            )
+            raise InputError(cause, name)
+        validates = len(gold.frames) and category_graph
+        comparisons.append(
+            Comparison(
+                name,
+                len(verbs),
+                gold.inexpressible,
+                _measurements(compared, listed[name], verbs, seed),
+                schema_scores.subject_agreement(systems[LEXICON], gold.schemata, verbs, adverbials),
+                compound_scores.validate(found.frames, gold.frames, category_graph)
+                if validates
+                else [],
+                disagreements(schema_scores.projected(attested, adverbials), listed[name])
+                if audit
+                else [],
+            )
+        )
+    recall = {
+        name: schema_scores.token_recall(tokens, table)
+        for name, table in compared.items()
+        if tokens is not None
+    }
+    return Evaluation(lang, comparisons, recall)
+
+
+def _read(golds: Paths, lang: str) -> dict[str, Dictionary]:
+    profile = load_profile(lang)
+    with inputs.opened(golds, folders.dictionaries) as given:
+        files = (file for each in given for file in each.files)
+        return {file.name: usual_dictionary(read_dictionary(file), profile) for file in files}
+
+
+def _voters(golds: Sequence[Dictionary]) -> Dictionary:
+    """All that the golds say of the verbs that they share. Compound frames are not voted on."""
+    shared = set.intersection(*(set(gold.schemata["verb"]) for gold in golds))
+    schemata = pl.concat(gold.schemata for gold in golds).filter(pl.col("verb").is_in(list(shared)))
+    return Dictionary(schemata.unique(), golds[0].frames.clear())
+
+
+def _tokens(corpus: Paths, lang: str, adverbials: bool) -> pl.DataFrame:
+    rows = extract.extract(corpus, lang, with_sentences=False).observations
+    return comparable(rivals.select(rows.with_row_index("row")), adverbials)
+
+
+def _tabulate(entries: Iterable[Entry], with_frames: bool) -> _Found:
+    schemata: list[tuple[object, ...]] = []
+    frames: list[tuple[str, str, str]] = []
+    for entry in entries:
+        for kept, part in ((True, entry.schemata), (False, entry.dropped)):
+            for schema in part:
+                if not schema.count:
+                    continue  # only the user's own dictionary has it
+                example = schema.examples[0].text if schema.examples else None
+                schemata.append((entry.lemma, schema.key, schema.count, kept, entry.count, example))
+        for schema in entry.schemata if with_frames else ():
+            slots = schema.typed_slots
+            frames += (
+                (entry.lemma, schema.key, SEPARATOR.join(frame.categories[slot] for slot in slots))
+                for frame in schema.frames
+            )
+    counts = {"count": pl.Float64(), "kept": pl.Boolean(), "uses": pl.Float64()}
+    return _Found(
+        pl.DataFrame(schemata, {**SCHEMATA, **counts, "example": pl.String()}, orient="row"),
+        pl.DataFrame(frames, {**SCHEMATA, "frame": pl.String()}, orient="row"),
+    )
+
+
+def _measurements(
+    systems: dict[str, pl.DataFrame], gold: pl.DataFrame, verbs: set[str], seed: int
+) -> list[Measurement]:
+    tallies = {
+        (system, match): schema_scores.tally(table, gold, verbs, maximal=match == "contained")
+        for system, table in systems.items()
+        for match in ("exact", "contained")
+    }
+    return [
+        Measurement(*which, schema_scores.micro(counts), *schema_scores.bootstrap(counts, seed))
+        for which, counts in tallies.items()
+    ]

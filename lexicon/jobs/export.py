@@ -1,0 +1,59 @@
+"""From the options of an export to the entries that it has."""
+
+from collections.abc import Iterable
+
+from valgraph.cypher.store import Store
+from valgraph.exports import selection
+from valgraph.exports.selection import Export, Selection
+from valgraph.jobs.ask import look_up
+from valgraph.model.errors import DatabaseError, NotFoundError
+from valgraph.support.progress import Progress
+
+
+def chosen(
+    store: Store,
+    lang: str | None,
+    verbs: Iterable[str] | None,
+    accepted: bool,
+    progress: Progress,
+    without_sentences: Iterable[str] = (),
+) -> Export:
+    """What was asked for. Every name in it has been checked."""
+    _bring_up_to_date(store, lang, progress)
+    sources, languages = store.sources(), store.languages()
+    withheld = selection.named_sources(without_sentences, sources)
+    if verbs is None:
+        named = dict.fromkeys(((v.lang, v.lemma) for v in store.verbs(lang)), False)
+    else:
+        named = selection.named_verbs(verbs, lambda verb: look_up.entry(store, verb, lang))
+    if not (keys := list(named)):  # or a wrong VALGRAPH_HOME would empty the last good export
+        raise NotFoundError(look_up.not_found(store, "", lang))
+    wanted = Selection(accepted, set(filter(named.get, keys)), withheld)
+    if accepted:
+        decided = {(each.lang, each.lemma) for each in store.decisions(lang)}
+        candidates = store.entries([key for key in keys if key in decided])
+        keys = selection.accepted_verbs(candidates, wanted)
+    graphs = {each: store.category_graph(each) for each in languages}
+    return Export(keys, store.entries(keys), wanted, sources, graphs)
+
+
+def _bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:
+    """Wait for a build that is under way, and finish one that a dead job or a decision left."""
+
+    def stale() -> list[str]:
+        languages = store.languages().values()
+        return [each.lang for each in languages if each.stale and lang in (None, each.lang)]
+
+    if not (waiting := stale()):
+        return
+    from valgraph.jobs import build
+
+    try:
+        with store.writing("export", progress):
+            for each in stale():
+                build.build(store, each, progress)
+    except DatabaseError as error:
+        raise type(error)(
+            f"the entries of {', '.join(waiting)} are out of date until `valgraph build` has run, "
+            f"and building them here failed: {error}"
+        ) from error

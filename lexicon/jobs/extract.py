@@ -1,0 +1,88 @@
+"""Corpora into a table of observations, with no database."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.analytics.evidence.rivals import select
+from valgraph.loader.files import inputs
+from valgraph.loader.files.inputs import Batch
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.on_dask import read_on_cluster
+from valgraph.loader.profile import Profile, load_profile
+from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
+from valgraph.model.entry import tidy
+from valgraph.model.languages import usual_code
+from valgraph.model.report import Reading
+from valgraph.model.tables import observations
+from valgraph.support.paths import PathLike
+from valgraph.support.progress import Progress, silent
+
+
+class Extraction(NamedTuple):
+    """Observations, and the report of reading them."""
+
+    observations: pl.DataFrame
+    reading: Reading
+
+
+def extract(
+    paths: PathLike | Iterable[PathLike],
+    lang: str,
+    *,
+    rules: PathLike | None = None,
+    parser: str | None = None,
+    strict: bool = False,
+    with_sentences: bool = True,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Extraction:
+    """What each verb was seen with in some files or folders."""
+    profile = profile_with(usual_code(lang), rules)[0]
+    with inputs.opened(paths) as given:
+        with progress("Checking files"):
+            files = [file for each in given for file in each.files]
+            batch = inputs.distinct(files, set(), [file for each in given for file in each.unread])
+        options, reading = ReadOptions(profile, strict, parser, with_sentences), Reading()
+        table = merged(read(batch, options, reading, progress, scheduler))
+    return Extraction(observations.in_order(table), reading)
+
+
+def read(
+    batch: Batch, options: ReadOptions, reading: Reading, progress: Progress, scheduler: str | None
+) -> Iterator[pl.DataFrame]:
+    """The observations of some files, a run at a time. At the end `reading` has their figures."""
+    reading.repeated_files = batch.repeated
+    reading.passed_over = [each.reported() for each in batch.unread]
+    totals = []
+    with progress("Reading", batch.size) as advance:
+        if scheduler and batch.files:
+            tables = read_on_cluster(scheduler, batch, options, reading, advance)
+        else:
+            tables = read_observations(batch.files, options, reading, advance)
+        for table in in_runs(tables):
+            totals.append(_totals(table))
+            yield table
+    if totals:
+        # Of rival analyses only one counts.
+        counted = select(pl.concat(totals).with_row_index("row"))
+        reading.verbs = counted["verb"].n_unique()
+        reading.verb_uses = tidy(counted.select(observations.total()).item())
+
+
+def _totals(table: pl.DataFrame) -> pl.DataFrame:
+    """Each rival analysis, and the other observations added up by verb and schema."""
+    key, is_rival = ["verb", "schema", "group"], pl.col("group").is_not_null()
+    certain = table.select(*key, "count").filter(~is_rival).group_by(key).agg(observations.total())
+    return pl.concat([certain, table.filter(is_rival).select(*key, "count")])
+
+
+def profile_with(
+    lang: str, rules: PathLike | None, remembered: str | None = None
+) -> tuple[Profile, str | None]:
+    """A language's profile and the text of the user's part: the file given, or as remembered."""
+    if rules is None:
+        return load_profile(lang, remembered), remembered
+    text = None if rules == "default" else "".join(InputFile.at(rules).lines())
+    return load_profile(lang, text, str(rules)), text

@@ -1,0 +1,90 @@
+"""Runs the dashboard as a Streamlit process of its own."""
+
+import ipaddress
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from valgraph.model.errors import InputError, ValgraphError
+
+LOOPBACK = "127.0.0.1"
+_USUAL_PORT = 8501
+_SECONDS_TO_START = 60
+
+
+@contextmanager
+def dashboard(
+    host: str = LOOPBACK, port: int | None = None, changes: bool | None = None
+) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
+    """The address and the process of a dashboard that answers. It ends with the block."""
+    port = _free_port(host, port)
+    command, reached_at = command_line(host, port, changes), _reached_at(host)
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            _wait_for(process, reached_at, port)
+            yield f"http://{reached_at}:{port}/", process
+        finally:
+            process.terminate()
+            signal.signal(signal.SIGTERM, previous)
+
+
+def command_line(host: str, port: int, changes: bool | None) -> list[str]:
+    """How Streamlit is started. With no login, by default only loopback may change anything."""
+    is_local = ipaddress.ip_address(socket.gethostbyname(host)).is_loopback
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": "true",
+        "server.fileWatcherType": "none",
+        "browser.serverAddress": _reached_at(host),
+        "browser.gatherUsageStats": "false",
+        "client.toolbarMode": "viewer",
+        "client.showErrorDetails": "none",
+        "logger.hideWelcomeMessage": "true",
+        "logger.level": "warning",
+        "theme.light.primaryColor": "#2f6fb3",
+        "theme.dark.primaryColor": "#4a90d9",
+    }
+    script = Path(__file__).parents[1] / "dashboard" / "app.py"
+    # -P keeps the user's working folder off the import path.
+    command = [sys.executable, "-P", "-m", "valgraph.dashboard", "run", str(script)]
+    command += [f"--{name}={value}" for name, value in options.items()]
+    if is_local:
+        # Or a web page could reach it under a name of its own that it points at this machine.
+        command += [f"--server.allowedHosts={name}" for name in {host, LOOPBACK, "localhost"}]
+    if is_local if changes is None else changes:
+        command += ["--", "--changes"]
+    return command
+
+
+def _reached_at(host: str) -> str:
+    return LOOPBACK if host == "0.0.0.0" else host
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    for port in (_USUAL_PORT, 0) if wanted is None else (wanted,):
+        try:
+            with socket.create_server((host, port)) as probe:
+                return int(probe.getsockname()[1])
+        except OSError as error:
+            cause = error.strerror
+    raise InputError(
+        f"cannot listen on {host}: {cause}; --host must be an IPv4 address of this machine, "
+        "and --port a free port"
+    )
+
+
+def _wait_for(process: "subprocess.Popen[bytes]", host: str, port: int) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_START
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex((host, port)) == 0:
+                return
+        time.sleep(0.1)
+    raise ValgraphError("the dashboard did not start")

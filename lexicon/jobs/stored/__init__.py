@@ -1,0 +1,1 @@
+"""What several jobs fetch from the store, or put into it."""

@@ -1,0 +1,73 @@
+"""What a language's builds start from and what they learn, on its way to and from the store."""
+
+from collections.abc import Collection, Iterator, Mapping
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_type_hints
+
+import polars as pl
+
+from valgraph.analytics.curate import effects
+from valgraph.cypher.store import Store
+from valgraph.loader.knowledge import knowledge_from
+from valgraph.model.errors import DatabaseError, NotFoundError
+from valgraph.model.stored import Language
+from valgraph.model.tables.fit import Fit, Knowledge
+
+Learnt = TypeVar("Learnt")
+
+
+def own_table(store: Store, language: Language, name: str) -> pl.DataFrame | None:
+    """The user's `categories` or `dictionary`, if the language has one."""
+    return store.table(language.tables[name]) if name in language.tables else None
+
+
+def knowledge_of(store: Store, language: Language) -> Knowledge:
+    """What a language's settings give a build to start from."""
+    knowledge = knowledge_from(
+        language.lang,
+        language.settings,
+        language.rules,
+        store.category_graph(language.lang),
+        own_table(store, language, "categories"),
+        own_table(store, language, "dictionary"),
+    )
+    return effects.with_decisions(knowledge, store.decisions(language.lang))
+
+
+def put(store: Store, fit: Fit) -> dict[str, str]:
+    """Store each table of a fit, and give their keys under names such as `Metric.edges`."""
+    return {name: store.put_table(table) for name, table in _tables(fit)}
+
+
+def last(
+    store: Store, lang: str, kind: type[Learnt], verbs: Collection[str] | None = None
+) -> tuple[Language, Learnt]:
+    """A language with the Fit of its last finished build, or with a part of that such as Metric.
+
+    With `verbs`, the tables that are by verb have only the rows of these.
+    """
+    while (language := store.one_language(lang)).model:
+        try:
+            return language, _read(store, language.model, kind, verbs)
+        except DatabaseError:  # a build may have replaced the tables meanwhile
+            if store.one_language(lang) == language:
+                raise
+    raise NotFoundError(f"no build of {lang} has finished; wait for it, or run `valgraph build`")
+
+
+def _tables(value: Any) -> Iterator[tuple[str, pl.DataFrame]]:
+    for name, field in value._asdict().items():
+        is_table = isinstance(field, pl.DataFrame)
+        yield from [(f"{type(value).__name__}.{name}", field)] if is_table else _tables(field)
+
+
+def _read(store: Store, keys: Mapping[str, str], kind: Any, verbs: Collection[str] | None) -> Any:
+    if isinstance(kind, UnionType):
+        stored = {name.partition(".")[0] for name in keys}
+        kind = next(each for each in get_args(kind) if each.__name__ in stored)
+    return kind._make(
+        store.table(keys[f"{kind.__name__}.{name}"], verbs)
+        if inner is pl.DataFrame
+        else _read(store, keys, inner, verbs)
+        for name, inner in get_type_hints(kind).items()
+    )

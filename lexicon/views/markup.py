@@ -1,0 +1,262 @@
+"""Entries as HTML, for the dashboard, notebooks and the published dictionary.
+
+Everything that came from a user is escaped here. The colours are translucent, so that they suit a
+light page and a dark one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from html import escape
+from itertools import pairwise
+
+from valgraph.model.categories import CATEGORIES, UNKNOWN
+from valgraph.model.entry import CompoundFrame, Count, Entry, Example, Schema, figure
+from valgraph.model.search.glossary import explained
+from valgraph.views import summaries
+from valgraph.views.plurals import counted
+
+# Gives the address of a verb's entry, if it has one.
+Link = Callable[[str], str | None]
+
+STYLE = """
+.vg-scroll { overflow-x: auto }
+.vg-table { width: 100%; border-collapse: collapse; margin: .4rem 0 }
+.vg-table th, .vg-table td { padding: .3rem .6rem; text-align: left; vertical-align: top;
+  border-bottom: 1px solid #8883 }
+.vg-table th { font-weight: 600 }
+.vg-table .vg-number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
+.vg-frames td:first-child, .vg-frames th:first-child { text-align: right; width: 4.5rem }
+.vg-frames { table-layout: fixed; min-width: calc(4.5rem + var(--slots) * 9.5em) }
+@media (max-width: 40rem) { .vg-frames { font-size: .8rem } }
+.vg-category { display: inline-block; padding: 0 .5rem; margin: .1rem .2rem .1rem 0;
+  border-radius: .6rem; box-sizing: border-box; max-width: 100% }
+.vg-quiet { opacity: .7; font-size: .875rem; font-weight: normal }
+.vg-badge { padding: 0 .45rem; border: 1px solid #8888; border-radius: .6rem; font-size: .8rem;
+  font-weight: normal; white-space: nowrap; vertical-align: middle }
+.vg-slot { background: #4a90d930; border-radius: .2rem; padding: 0 .15rem }
+.vg-key abbr { text-decoration: none; cursor: help }
+.vg-table .vg-bar { height: .6rem; min-width: 5rem; margin: .5rem 0 }
+.vg-bar { height: .25rem; margin: .3rem 0; border-radius: .2rem; background: #8882 }
+.vg-bar div { height: 100%; border-radius: inherit; background: #4a90d9 }
+.vg-heading { margin: 0; padding: 0; font-weight: 600; overflow-wrap: anywhere }
+h1.vg-heading { font-size: 2rem } h2.vg-heading { font-size: 1.4rem; margin-top: .6rem }
+h3.vg-heading { font-size: 1.15rem }
+.vg-sentence { margin: .2rem 0 }
+.vg-more summary { cursor: pointer; opacity: .8; font-size: .875rem }
+.vg-overview { display: grid; gap: .5rem 2rem;
+  grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)) }
+.vg-overview ol, .vg-overview ul { margin: .2rem 0 .6rem; padding-left: 1.4rem }
+.vg-card { border: 1px solid #8884; border-radius: .5rem; padding: .8rem 1rem; margin: .8rem 0 }
+.vg-note { padding: .6rem 1rem; margin: .3rem 0; border-radius: .5rem; background: #4a90d922;
+  white-space: pre-wrap; overflow-wrap: anywhere }
+.vg-error { background: #e5484d26 }
+"""
+
+
+class Html(str):
+    """Text that is markup already, and must not be escaped again."""
+
+
+def quiet(text: str) -> str:
+    """Text of less weight."""
+    return f'<span class="vg-quiet">{escape(text)}</span>'
+
+
+def heading(level: int, text: str, aside: str = "") -> str:
+    """A heading, with a remark beside it."""
+    return f'<h{level} class="vg-heading">{_cell(text)} {quiet(aside)}</h{level}>'
+
+
+def note(text: str, is_error: bool = False) -> str:
+    """A message in a box."""
+    kind = ' vg-error" role="alert' if is_error else ""
+    return f'<div class="vg-note{kind}">{escape(text)}</div>'
+
+
+def anchor(text: str, address: str | None) -> Html:
+    """A link, or plain text if there is nowhere to go."""
+    return Html(f'<a href="{escape(address)}">{escape(text)}</a>' if address else escape(text))
+
+
+def bar(part: Count, whole: Count) -> Html:
+    """A share as a length."""
+    width = min(part / whole, 1) if whole else 0
+    return Html(f'<div class="vg-bar"><div style="width: {width:.1%}"></div></div>')
+
+
+def table(rows: Sequence[Mapping[str, object]]) -> str:
+    """Rows under their keys. Numbers stand to the right."""
+    if not rows:
+        return quiet("None.")
+    kinds = [' class="vg-number"' * isinstance(each, int | float) for each in rows[0].values()]
+
+    def line(tag: str, cells: Iterable[object]) -> str:
+        pairs = zip(kinds, map(_cell, cells), strict=True)
+        return f"<tr>{''.join(f'<{tag}{kind}>{cell}</{tag}>' for kind, cell in pairs)}</tr>"
+
+    lines = line("th", rows[0]) + "".join(line("td", row.values()) for row in rows)
+    return _scrolling(lines)
+
+
+def _scrolling(lines: str, attributes: str = 'class="vg-table"') -> str:
+    return f'<div class="vg-scroll"><table {attributes}>{lines}</table></div>'
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, Html):
+        return value
+    if isinstance(value, int | float):
+        return figure(value)
+    return "" if value is None else escape(str(value))
+
+
+def key(schema: str) -> Html:
+    """A schema whose slots explain themselves under the pointer."""
+    slots = (
+        f'<abbr title="{escape(explained(slot))}">{escape(slot)}</abbr>' for slot in schema.split()
+    )
+    return Html(f'<span class="vg-key">{" ".join(slots)}</span>')
+
+
+def hue(number: int) -> float:
+    """In degrees. The golden angle keeps neighbours apart."""
+    return number * 137.5 % 360
+
+
+def sentence(example: Example) -> str:
+    """An example, with its verb in bold, its slots marked and its source named."""
+    edges = sorted({0, len(example.text), *(edge for span in example.spans for edge in span[1:])})
+    parts = []
+    for start, end in pairwise(edges):
+        text = escape(example.text[start:end])
+        labels = [span.label for span in example.spans if span.start <= start < span.end]
+        if "verb" in labels:
+            text = f"<b>{text}</b>"
+        elif labels:
+            text = f'<span class="vg-slot" title="{escape(labels[0])}">{text}</span>'
+        parts.append(text)
+    pinned = ' <span class="vg-badge">pinned</span>' * example.pinned
+    return f'<div class="vg-sentence">{"".join(parts)} {quiet(example.source)}{pinned}</div>'
+
+
+def _more(summary: str, content: str) -> str:
+    return f'<details class="vg-more"><summary>{escape(summary)}</summary>{content}</details>'
+
+
+def frames_table(entry: Entry, schema: Schema, places: range, with_fillers: bool) -> str:
+    """A row for each of these compound frames, which opens its examples."""
+    slots, rows = schema.typed_slots, []
+    numbers = {m: n for n, meaning in enumerate(entry.meanings, 1) for m in meaning.members}
+    for place in places:
+        compound = schema.compound_frames[place]
+        cells = [figure(compound.count), *map(_categories, compound.categories.values())]
+        if len(entry.meanings) > 1 and (number := numbers.get((schema.key, place))):
+            label = escape(entry.meanings[number - 1].label)
+            cells[1] = f'<span class="vg-badge" title="{label}">{number}.</span> {cells[1]}'
+        cells[1] += _examples_of(schema, compound)
+        rows.append(cells)
+    if with_fillers and schema.fillers:
+        words = (escape(summaries.fillers(schema, slot, everything=True)) for slot in slots)
+        profiles = (quiet(summaries.profile(schema, slot)) for slot in slots)
+        pairs = zip(words, profiles, strict=True)
+        rows.append([quiet("e.g."), *(f"<i>{each}</i><div>{more}</div>" for each, more in pairs)])
+    head = "".join(f"<th>{name}</th>" for name in ("uses", *map(key, slots)))
+    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    attributes = f'class="vg-table vg-frames" style="--slots: {len(slots)}"'
+    return _scrolling(f"<tr>{head}</tr>{body}", attributes)
+
+
+def _examples_of(schema: Schema, compound: CompoundFrame) -> str:
+    own = [each for each in schema.examples if each.frame in compound.frames]
+    return _more("in a sentence", "".join(map(sentence, own))) if own else ""
+
+
+def _categories(counts: Mapping[str, Count]) -> str:
+    return "".join(
+        f'<span class="vg-category" style="background: {_colour(name)}">'
+        f"{escape(name)} {quiet(figure(count))}</span>"
+        for name, count in counts.items()
+    )
+
+
+def _colour(category: str) -> str:
+    if category == UNKNOWN:
+        return "#8882"
+    return f"hsl({hue(CATEGORIES.index(category)):.0f} 70% 55% / .28)"
+
+
+def schema_head(entry: Entry, schema: Schema) -> str:
+    """Its slots, decisions, count and share."""
+    badges = (
+        f' <span class="vg-badge">{escape(each)}</span>' for each in summaries.remarks(schema)
+    )
+    share = f"{counted(schema.count, 'use')}, {summaries.percent(schema.count, entry.count)}"
+    return heading(3, Html(key(schema.key) + "".join(badges)), share)
+
+
+def schema_body(entry: Entry, schema: Schema) -> str:
+    """Its evidence, compound frames, fillers and examples."""
+    parts = [bar(schema.count, entry.count), quiet(summaries.evidence(schema))]
+    main, every = len(summaries.main_compounds(schema)), len(schema.compound_frames)
+    if main:
+        parts.append(frames_table(entry, schema, range(main), with_fillers=True))
+    if every > main:
+        rest = frames_table(entry, schema, range(main, every), with_fillers=False)
+        parts.append(_more(f"Rarer compound frames ({every - main})", rest))
+    if unframed := summaries.unframed(entry, schema):
+        parts.append(f"<div>{quiet(unframed)}</div>")
+    for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):
+        words = escape(summaries.fillers(schema, slot, everything=True))
+        parts.append(f"<div>{key(slot)}: <i>{words}</i></div>")
+    parts += map(sentence, schema.examples[:1])
+    if others := schema.examples[1:]:
+        parts.append(_more(f"More examples ({len(others)})", "".join(map(sentence, others))))
+    return "".join(parts)
+
+
+def card(entry: Entry, schema: Schema) -> str:
+    """A schema in a box."""
+    return f'<div class="vg-card">{schema_head(entry, schema)}{schema_body(entry, schema)}</div>'
+
+
+def overview(entry: Entry, link: Link) -> str:
+    """Comments, meanings, alternations and similar verbs."""
+    meanings = [
+        f"<b>{escape(each.label)}</b> "
+        + quiet(f"{counted(each.count, 'use')}: {summaries.schemata_of(entry, each)}")
+        for each in entry.meanings
+    ]
+    alternations = [
+        f"{key(each.first)} ⇄ {key(each.second)} {quiet(summaries.move(each))}"
+        for each in entry.alternations
+    ]
+    similar = ", ".join(anchor(lemma, link(lemma)) for lemma in entry.similar)
+    left = _listed("Meanings", "ol", meanings)
+    right = _listed("Alternations", "ul", alternations)
+    if similar:
+        right += f"{heading(3, 'Similar verbs', f'class of {entry.verb_class}')}<p>{similar}</p>"
+    comments = "".join(map(note, entry.comments))
+    return f'{comments}<div class="vg-overview"><div>{left}</div><div>{right}</div></div>'
+
+
+def _listed(title: str, tag: str, items: Sequence[str]) -> str:
+    lines = "".join(f"<li>{item}</li>" for item in items)
+    return f"{heading(3, title)}<{tag}>{lines}</{tag}>" if items else ""
+
+
+def sections(entry: Entry) -> Iterator[tuple[str, list[Schema]]]:
+    """The schemata without the reflexive marker and those with it, each under its heading."""
+    for headword, schemata in summaries.by_headword(entry).items():
+        yield heading(2, headword, counted(sum(each.count for each in schemata), "use")), schemata
+
+
+def title(entry: Entry) -> str:
+    """The heading of an entry."""
+    return heading(1, entry.lemma, f"{entry.lang}, {counted(entry.count, 'use')}")
+
+
+def whole(entry: Entry, link: Link = lambda lemma: None) -> str:
+    """An entry that needs nothing but STYLE."""
+    parts = [title(entry), overview(entry, link)]
+    for head, schemata in sections(entry):
+        parts += [head, *(card(entry, schema) for schema in schemata)]
+    return "".join(parts)

@@ -1,0 +1,124 @@
+"""What jobs found and did, in words. The terminal and the dashboard share it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from valgraph.model.report import (
+    BuildReport,
+    CategoriesChange,
+    LoadReport,
+    PassedOver,
+    Reading,
+    Unread,
+)
+from valgraph.model.stored import Job, Source
+from valgraph.views.plurals import counted
+
+_SHOWN = 5
+_TIME = "%Y-%m-%d %H:%M UTC"
+_UNREAD = {
+    Unread.RAW_TEXT: "raw text beside corpora or counts",
+    Unread.OTHER_TABLE: "tables without the columns verb, schema and count",
+    Unread.OTHER_FORMAT: "in no format that is read",
+    Unread.RESULT: "written by valgraph",
+    Unread.DRAFT: "not to be released",
+    Unread.COPY: "spare or unfinished copies",
+    Unread.LINK: "links that cannot be followed",
+    Unread.NOTES: "notes",
+}
+
+
+def load_lines(report: LoadReport) -> Iterator[str]:
+    """The results of a load."""
+    for name, reading in report.sources.items():
+        yield f"{name}: {summary(reading)}"
+    if report.build:
+        yield build_line(report.build)
+
+
+def summary(reading: Reading) -> str:
+    """The size of what was read."""
+    if not reading.files:
+        return "nothing new"
+    parts = [f"{counted(reading.verb_uses, 'use')} of {counted(reading.verbs, 'verb')}"]
+    if reading.sentences:
+        parts.insert(
+            0, f"{counted(reading.sentences, 'sentence')}, {counted(reading.words, 'word')}"
+        )
+        parts.append(f"{counted(reading.skipped, 'sentence')} skipped")
+        parts.append(counted(reading.not_slots.total(), "unrecognised slot"))
+    if reading.category_coverage is not None:
+        parts.append(f"category coverage {reading.category_coverage:.0%} of nouns")
+    return ", ".join(parts)
+
+
+def warnings(reading: Reading) -> Iterator[str]:
+    """What was left out."""
+    if reading.repeated_files:
+        yield f"Skipped, as already counted: {_first(reading.repeated_files)}"
+    yield from passed_over_lines(reading.passed_over)
+    for fault in reading.faults:
+        yield f"Skipped a sentence: {fault}"
+    if reading.skipped > len(reading.faults):
+        yield f"Skipped {counted(reading.skipped - len(reading.faults), 'more broken sentence')}"
+    if reading.not_verbs:
+        yield f"Left out, as lemmas that are not verbs: {_commonest(reading.not_verbs)}"
+    if reading.not_slots:
+        yield f"Left out, unrecognised slots: {_commonest(reading.not_slots)}"
+
+
+def passed_over_lines(files: Sequence[PassedOver]) -> Iterator[str]:
+    """A line for each reason."""
+    for reason, words in _UNREAD.items():
+        if names := [each.file for each in files if each.reason is reason]:
+            yield f"Passed over, as {words}: {_first(names)}"
+
+
+def _first(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
+    return ", ".join(names[:_SHOWN]) + more
+
+
+def _commonest(counts: Counter[str]) -> str:
+    listed = ", ".join(f"{name} {count:,}" for name, count in counts.most_common(_SHOWN))
+    return f"{counts.total():,} ({listed}{', …' if len(counts) > _SHOWN else ''})"
+
+
+def build_line(report: BuildReport) -> str:
+    """The size of a language's lexicon, and the decisions that rest."""
+    categories = f"; {_categories(report.categories)}" if report.categories else ""
+    named = [f"{each.number} ({each.action} {each.lemma})" for each in report.resting]
+    resting = f". Decisions that rest until a source has what they name: {_first(named)}"
+    return (
+        f"{report.lang}: {counted(report.verbs, 'verb')}, {counted(report.schemata, 'schema')}, "
+        f"{counted(report.frames, 'frame')}, {counted(report.compound_frames, 'compound frame')}; "
+        f"{counted(report.written, 'entry')} written, "
+        f"{report.removed:,} removed{categories}{resting if named else ''}"
+    )
+
+
+def _categories(change: CategoriesChange) -> str:
+    if not change.given:
+        return "only the shipped categories are used now"
+    told = f"categories were stored for {counted(change.given, 'noun')}"
+    if change.replaced or change.kept:
+        told += f" (of those given before, {change.kept:,} kept and {change.replaced:,} replaced)"
+    return told
+
+
+def load_warnings(report: LoadReport) -> Iterator[str]:
+    """What a load left out, and what else users should know."""
+    for reading in report.sources.values():
+        yield from warnings(reading)
+    yield from report.notes
+
+
+def source_row(source: Source) -> dict[str, object]:
+    """A line of the list of sources."""
+    return source.figures() | {"digest": source.digest[:12], "loaded": f"{source.loaded:{_TIME}}"}
+
+
+def job_row(job: Job) -> dict[str, object]:
+    """A line of the list of jobs."""
+    took = f"{(job.finished - job.started).total_seconds():.0f} s" if job.finished else "unfinished"
+    return {"job": job.what, "started": f"{job.started:{_TIME}}", "took": took}

@@ -1,0 +1,202 @@
+"""What of an entry to show first, and in what words. The terminal and the dashboard share it."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from valgraph.model.comparison import Difference
+from valgraph.model.entry import (
+    Alternation,
+    CompoundFrame,
+    Count,
+    Entry,
+    Meaning,
+    Schema,
+    figure,
+    tidy,
+)
+from valgraph.views.plurals import counted
+
+_SCHEMATA = 5
+_COMPOUNDS = 3
+_CATEGORIES = 4
+_FILLERS, _ALL_FILLERS = 4, 12
+_MEANINGS = 8
+_RELATIONS = 3
+_RARE_SHARE = 0.05
+_LEAST_SHOWN = 0.01  # counts are shown to two places
+_AGREEMENT = {
+    None: "",
+    "listed": "in the dictionary",
+    "part": "part of a dictionary schema",
+    "absent": "not in the dictionary",
+}
+
+
+def percent(part: Count, whole: Count) -> str:
+    """A share for people.
+
+    >>> percent(1, 3), percent(1, 300)
+    ('33%', '<1%')
+    """
+    return "0%" if not part else "<1%" if part < 0.005 * whole else f"{part / whole:.0%}"
+
+
+def main_schemata(entry: Entry) -> tuple[Schema, ...]:
+    """The commonest schemata."""
+    return entry.schemata[:_SCHEMATA]
+
+
+def main_compounds(schema: Schema) -> tuple[CompoundFrame, ...]:
+    """The commonest compound frames."""
+    return schema.compound_frames[:_COMPOUNDS]
+
+
+def categories(counts: Mapping[str, Count], everything: bool = False) -> str:
+    """A slot's categories in a compound frame.
+
+    >>> categories({"act": 9, "event": 5, "state": 2, "time": 2, "food": 1, "body": 1})
+    'act, event, state, time +2'
+    """
+    names = list(counts)
+    shown = names if everything or len(names) <= _CATEGORIES + 1 else names[:_CATEGORIES]
+    return ", ".join(shown) + (f" +{len(names) - len(shown)}" if shown != names else "")
+
+
+def fillers(schema: Schema, slot: str, everything: bool = False) -> str:
+    """The most typical words of a slot."""
+    return ", ".join(islice(schema.fillers.get(slot, ()), _ALL_FILLERS if everything else _FILLERS))
+
+
+def concepts(schema: Schema, slot: str) -> str:
+    """The wordnet concepts that cover a slot's fillers."""
+    return ", ".join(schema.profiles[slot].concepts) if slot in schema.profiles else ""
+
+
+def profile(schema: Schema, slot: str) -> str:
+    """A slot's concepts, its strength, and its shares of known, guessed and unknown categories."""
+    if (found := schema.profiles.get(slot)) is None:
+        return ""
+    counts = {
+        "known": found.known,
+        "guessed": found.guessed,
+        "unknown": tidy(schema.count - found.known - found.guessed),
+    }
+    shares = ", ".join(
+        f"{name} {percent(count, schema.count)}" for name, count in counts.items() if count > 0
+    )
+    return "; ".join(filter(None, (concepts(schema, slot), f"strength {found.strength:g}", shares)))
+
+
+def schemata_of(entry: Entry, meaning: Meaning) -> str:
+    """The commonest schemata that a meaning has."""
+    own = {key for key, _ in meaning.members}
+    keys = [schema.key for schema in entry.schemata if schema.key in own]
+    return "; ".join(keys[:2]) + (f" +{len(keys) - 2}" if len(keys) > 2 else "")
+
+
+def move(alternation: Alternation) -> str:
+    """What an alternation does, and to which words."""
+    return ", ".join([alternation.kind, *alternation.fillers[:3]])
+
+
+def by_headword(entry: Entry) -> dict[str, list[Schema]]:
+    """The schemata without the reflexive marker and those with it, the commonest's first."""
+    groups: dict[str, list[Schema]] = {}
+    for schema in entry.schemata:
+        marker = " się" if "sie" in schema.slots else " (reflexive)" * schema.reflexive
+        groups.setdefault(entry.lemma + marker, []).append(schema)
+    return groups
+
+
+def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
+    """The lines that open an entry: its meanings, alternations, nearest verbs and comments."""
+    meanings = entry.meanings[: None if everything else _MEANINGS]
+    for number, meaning in enumerate(meanings, 1):
+        yield f"{number}. {meaning.label} ({figure(meaning.count)}): {schemata_of(entry, meaning)}"
+    for each in entry.alternations[: None if everything else _RELATIONS]:
+        yield f"alternation: {each.first} ⇄ {each.second} ({move(each)})"
+    if entry.similar:
+        yield f"similar: {', '.join(entry.similar)}; class: {entry.verb_class}"
+    for comment in entry.comments:
+        yield f"comment by {comment}"
+
+
+def remarks(schema: Schema) -> list[str]:
+    """Any decision about a schema, and how it compares with the user's dictionary."""
+    decided = None if schema.status in ("kept", "dropped") else schema.status
+    return list(filter(None, (decided, schema.opinion, _AGREEMENT[schema.in_dictionary])))
+
+
+def heading(schema: Schema) -> str:
+    """The key with its remarks."""
+    return f"{schema.key} [{', '.join(remarks(schema))}]" if remarks(schema) else schema.key
+
+
+def evidence(schema: Schema, everything: bool = False) -> str:
+    """The shares of omitted slots, aspect, voice, negation and surface forms that are not rare."""
+    shown = (
+        f"{label} {percent(count, schema.count)}"
+        for label, count in sorted(
+            schema.evidence.items(), key=lambda item: not item[0].startswith("without")
+        )
+        if everything or (count >= _RARE_SHARE * schema.count and not label.startswith("adjunct"))
+    )
+    return ", ".join(shown)
+
+
+def unframed(entry: Entry, schema: Schema) -> str:
+    """Why a schema's compound frames do not add up to its count, if they do not."""
+
+    def framed(each: Schema) -> float:
+        return sum(frame.count for frame in each.frames)
+
+    missing = tidy(schema.count - framed(schema))
+    drafted = sum(
+        framed(each) for each in (entry.draft or entry).schemata if each.key == schema.key
+    )
+    if missing < _LEAST_SHOWN or not drafted:
+        return ""
+    causes = {
+        "with no nouns given, or in frames too rare to believe": tidy(schema.count - drafted),
+        "in rejected frames": tidy(drafted - framed(schema)),
+    }
+    told = (f"{figure(count)} {why}" for why, count in causes.items() if count >= _LEAST_SHOWN)
+    return f"Uses in no row: {'; '.join(told)}."
+
+
+def verdict(schema: Schema) -> dict[str, object]:
+    """What the filter made of a schema."""
+    return {
+        "status": schema.status,
+        "count": schema.count,
+        "score": schema.score,
+        "schema": heading(schema),
+        "reason": schema.reason + (f"; counted for {schema.target}" if schema.target else ""),
+    }
+
+
+def dropped(entry: Entry) -> str:
+    """How much the filter left out."""
+    seen = [schema for schema in entry.dropped if schema.count]
+    lost = sum(schema.count for schema in seen if not schema.target)
+    verb = "counts" if lost == 1 else "count"
+    return (
+        f"Dropped: {counted(len(seen), 'observed schema')}; {counted(lost, 'use')} {verb} for none."
+    )
+
+
+def difference(found: Difference, first: str, second: str) -> dict[str, str]:
+    """A line of a comparison, with differences in percentage points."""
+
+    def share(count: Count, uses: Count) -> str:
+        return f"{percent(count, uses)} of {figure(uses)}"
+
+    return {
+        "verb": found.verb,
+        "schema": found.schema,
+        f"A: {first}": share(found.first_count, found.first_uses),
+        f"B: {second}": share(found.second_count, found.second_uses),
+        "A − B": f"{100 * found.difference:+.0f}",
+        "interval": f"{100 * found.low:+.0f} to {100 * found.high:+.0f}",
+        "beyond chance": "yes" if found.surely else "",
+    }

@@ -1,0 +1,1 @@
+"""From CoNLL-U or raw text to checked dependency trees."""

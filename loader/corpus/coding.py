@@ -1,0 +1,148 @@
+"""Columns of text as small tables of distinct values, and numbers that point into them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache, reduce
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+
+from valgraph.loader.profile import ANY, Condition
+from valgraph.model.tables.observations import row_hash
+
+Indices = npt.NDArray[np.intp]
+Mask = npt.NDArray[np.bool]
+
+# No word, no name, no case. An array that may be indexed by it ends with an item that says so.
+ABSENT = -1
+
+
+def feature(name: str) -> pl.Expr:
+    """The value of a feature in the column `feats`."""
+    return pl.col("feats").str.extract(rf"(?:^|\|){re.escape(name)}=([^|]*)")
+
+
+def picked(values: pl.Series, codes: Indices) -> pl.Series:
+    """The values that the codes point to; null for ABSENT."""
+    if not len(values):
+        return values.extend_constant(None, len(codes))
+    # As an unsigned number ABSENT is out of bounds.
+    return pl.select(
+        pl.lit(values).gather(pl.Series(codes.astype(np.uint32)), null_on_oob=True)
+    ).to_series()
+
+
+class Coded:
+    """Some columns as their distinct `values`, and for each word the row of its value."""
+
+    def __init__(self, columns: pl.DataFrame, rows: Indices, *steps: list[pl.Expr]) -> None:
+        """Code the given rows, and work out more about each value in `steps`."""
+        keys = pl.DataFrame(
+            {"key": columns.select(row_hash(columns.columns)).to_series().to_numpy().take(rows)}
+        )
+        firsts = (
+            keys.with_row_index().select(pl.col("index").first().over("key")).to_series().to_numpy()
+        )
+        (distinct,) = np.nonzero(firsts == np.arange(len(firsts), dtype=np.uint32))
+        code_at = np.empty(len(firsts), np.intp)
+        code_at[distinct] = np.arange(len(distinct))
+        self.codes: Indices = np.append(code_at.take(firsts), ABSENT)
+        values = columns.select(pl.all().gather(pl.Series(rows[distinct])))
+        self.values = reduce(pl.DataFrame.with_columns, steps, values)
+        self._rows: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        self._indexed: set[str] = set()
+        self._passing: dict[Condition, Mask] = {}
+
+    def append(self, **value: str) -> int:
+        """Add a value, and give its code."""
+        self.values = pl.concat([self.values, pl.DataFrame([value], self.values.schema)])
+        self._rows.clear()
+        self._indexed.clear()
+        self._passing.clear()
+        return len(self.values) - 1
+
+    def passing(self, condition: Condition) -> Mask:
+        """For each value, and last for ABSENT, whether it meets the condition."""
+        if condition in self._passing:
+            return self._passing[condition]
+        attribute, wanted, negated = condition
+        passes = np.zeros(len(self.values) + 1, np.bool)
+        if attribute == "lemma":
+            passes[:-1] = self.values["lemma"].is_in(wanted).fill_null(False).to_numpy()
+        else:
+            rows = self._rows_by_value(attribute)
+            for value in rows if wanted == (ANY,) else wanted:
+                passes[rows.get(value, [])] = True
+        passes[:-1] ^= negated
+        self._passing[condition] = passes
+        return passes
+
+    def _rows_by_value(self, attribute: str) -> dict[str, list[int]]:
+        """The rows that have each value of a column or, failing that, of a feature."""
+        column = attribute if attribute in self.values.columns else "feats"
+        if column not in self._indexed:
+            self._indexed.add(column)
+            for row, text in enumerate(self.values[column].to_list()):
+                for name, value in _features(text) if column == "feats" else [(column, text)]:
+                    self._rows[name][value].append(row)
+        return self._rows[attribute]
+
+
+@lru_cache(maxsize=50_000)
+def _features(feats: str) -> list[tuple[str, str]]:
+    pairs = (pair.partition("=") for pair in feats.split("|"))
+    return [(name, value) for name, _, values in pairs for value in values.split(",")]
+
+
+class Names:
+    """Numbers for the few names that rules make up, such as `prepnp:na:acc`."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str, int] = {}
+        self._names: list[str] = []
+
+    def __getitem__(self, name: str | None) -> int:
+        if name is None:
+            return ABSENT
+        if name not in self._codes:
+            self._codes[name] = len(self._names)
+            self._names.append(name)
+        return self._codes[name]
+
+    def of(self, texts: pl.Series) -> Indices:
+        """The codes of a column of text."""
+        distinct = texts.drop_nulls().unique()
+        codes = texts.replace_strict(
+            distinct, [self[text] for text in distinct], default=ABSENT, return_dtype=pl.Int64
+        )
+        return codes.to_numpy(writable=True)
+
+    def texts(self, codes: Indices) -> pl.Series:
+        """The names that the codes stand for."""
+        return picked(pl.Series(self._names, dtype=pl.String), codes)
+
+    def where(self, test: Callable[[str], object], codes: Indices) -> Mask:
+        """Whether each code stands for a name that passes the test."""
+        return np.array([*(bool(test(name)) for name in self._names), False]).take(codes)
+
+    def ranks(self) -> Indices:
+        """For each code, its place in alphabetical order."""
+        return np.argsort(sorted(range(len(self._names)), key=self._names.__getitem__))
+
+    def derive(self, name: Callable[..., str | None], *parts: Indices) -> Indices:
+        """A name made from other names, which is worked out once for each distinct combination."""
+        keys = np.ravel_multi_index(
+            [part + 1 for part in parts], [len(self._names) + 1] * len(parts)
+        )
+        distinct = np.sort(np.unique_values(keys))
+        back = distinct.searchsorted(keys)
+        combinations = zip(
+            *np.unravel_index(distinct, [len(self._names) + 1] * len(parts)), strict=True
+        )
+        known = [None, *self._names]
+        made = [self[name(*(known[code] for code in codes))] for codes in combinations]
+        return np.array(made, np.intp).take(back)

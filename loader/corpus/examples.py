@@ -1,0 +1,159 @@
+"""The sentence of each use of a verb, where verb and slots stand, and how good an example it is."""
+
+import zlib
+
+import numpy as np
+import polars as pl
+
+from valgraph.loader.corpus.coding import ABSENT, Indices, picked
+from valgraph.loader.corpus.sentences import MAX_SENTENCE_WORDS
+from valgraph.loader.corpus.trees import Trees
+
+MAX_EXAMPLE_LENGTH = 300
+_BEST_LENGTHS = (25, 80)
+_SPACES = " \u00a0\t"
+
+
+class Texts:
+    """The text of a block's sentences, and the characters that each word and phrase covers.
+
+    Words are matched to the `# text` comment by counting the characters that are not spaces. A
+    sentence with no such comment, or with one that does not fit, is put together from its words.
+    """
+
+    def __init__(self, trees: Trees) -> None:
+        self._trees = trees
+        words = _with_surface(trees)
+        sentences = _sentences(trees, words)
+        self._sentence: Indices = words["sentence"].rle_id().to_numpy().astype(np.intp)
+        self.sentences = sentences.select("text", "sentence_id")
+
+        characters = np.frombuffer(
+            "".join(sentences["text"].to_list()).encode("utf-32-le"), np.uint32
+        )
+        is_letter = np.logical_and.reduce([characters != ord(space) for space in _SPACES])
+        letters = np.append(np.flatnonzero(is_letter), len(characters))
+        lengths = sentences["text"].str.len_chars().to_numpy().astype(np.intp)
+        origin = (lengths.cumsum() - lengths)[self._sentence]
+        # The words of a multiword token all stand where the token does.
+        token = np.maximum.accumulate(
+            np.where(words["inside"].to_numpy(), 0, np.arange(len(words)))
+        )
+        sizes = words["size"].to_numpy().astype(np.intp)
+        after = sizes.cumsum()
+        self._starts = (letters[(after - sizes)[token]] - origin).astype(np.uint32)
+        self._ends = (letters[np.maximum(after - 1, 0)] + 1 - origin).clip(0).astype(np.uint32)
+
+    def of(self, words: pl.Series) -> pl.DataFrame:
+        """`text`, `sentence_id`, and the `start` and `end` of each of these words."""
+        at: Indices = words.to_numpy()
+        return self.sentences[self._sentence[at]].with_columns(
+            start=self._starts[at], end=self._ends[at]
+        )
+
+    def with_spans(self, slots: pl.DataFrame) -> pl.DataFrame:
+        """The slots with `starts` and `ends`: of the phrase, or its head if the verb is in it."""
+        word, verb = slots["word"].to_numpy(), slots["verb_word"].to_numpy()
+        first, last = (edge.take(word) for edge in _extents(self._trees))
+        is_head = (word == ABSENT) | ((first <= verb) & (verb <= last))
+        return slots.with_columns(
+            starts=picked(pl.Series(self._starts), np.where(is_head, word, first)),
+            ends=picked(pl.Series(self._ends), np.where(is_head, word, last)),
+        )
+
+
+def rank(text: pl.Series, vagueness: pl.Series, place: pl.Series) -> pl.Series:
+    """Orders examples: whole, short sentences with telling nouns first, then by a hash.
+
+    Null for a sentence that is too long to keep, or has no words, as where a licence had the forms
+    replaced by `_`. The hash is CRC-32, the same on every machine.
+    """
+    runs = text.rle_id()
+    distinct = text.filter(runs.is_first_distinct())
+    hashes = pl.Series(
+        [zlib.crc32(each) for each in distinct.cast(pl.Binary).to_list()], dtype=pl.Int64
+    )
+    length = distinct.str.len_chars().cast(pl.Int64)
+    shortest, longest = _BEST_LENGTHS
+    flaws = (
+        4 * (~distinct.str.contains(r"^[\p{P}\s]*[\p{Lu}\p{Lo}\d]")).cast(pl.Int64)
+        + 4 * (~distinct.str.contains(r"[.!?…。！？][\p{P}\s]*$")).cast(pl.Int64)
+        + 2 * (length < shortest).cast(pl.Int64)
+        + ((length - longest).clip(0) + 19) // 20
+    )
+    order = (flaws.gather(runs) + vagueness) * 2**48 + hashes.gather(runs) * 2**16 + place % 2**16
+    is_usable = (length <= MAX_EXAMPLE_LENGTH) & distinct.str.contains(r"\p{L}")
+    return pl.select(pl.when(is_usable.gather(runs)).then(order)).to_series()
+
+
+def _letters(text: pl.Expr) -> pl.Expr:
+    return text.str.len_chars() - text.str.count_matches(f"[{_SPACES}]")
+
+
+def _with_surface(trees: Trees) -> pl.DataFrame:
+    """For each word the line that shows it, its `form` there, and if it is `inside` a token."""
+    lines, words, _, ranges, _ = trees.sentences
+    words = words.select("at", "sentence", "number").with_columns(inside=False)
+    if len(ranges):
+        tokens = ranges.select("first", "last", token="at", home="sentence")
+        words = words.join_asof(tokens, left_on="at", right_on="token")
+        covered = (pl.col("home") == pl.col("sentence")) & (pl.col("number") <= pl.col("last"))
+        words = words.with_columns(
+            at=pl.when(covered).then("token").otherwise("at"),
+            inside=(covered & (pl.col("number") > pl.col("first"))).fill_null(False),
+        )
+    form = pl.lit(lines.table["form"]).gather("at").str.normalize("NFC").fill_null("")
+    return words.with_columns(form=form).with_columns(
+        size=pl.when("inside").then(0).otherwise(_letters(pl.col("form")))
+    )
+
+
+def _sentences(trees: Trees, words: pl.DataFrame) -> pl.DataFrame:
+    comments = trees.sentences.comments
+
+    def comment(key: str, name: str) -> pl.DataFrame:
+        value = pl.col("text").str.splitn("=", 2).struct[1].str.strip_chars().str.normalize("NFC")
+        said = comments.filter(pl.col("text").str.contains(rf"^\s*#\s*({key})\s*="))
+        return said.unique("sentence", keep="last").select("sentence", value.alias(name))
+
+    sentences = (
+        words.group_by("sentence", maintain_order=True)
+        .agg(pl.col("size").sum())
+        .join(comment("text", "text"), on="sentence", how="left", maintain_order="left")
+        .join(
+            comment("(source_)?sent_id", "sentence_id"),
+            on="sentence",
+            how="left",
+            maintain_order="left",
+        )
+        .with_columns(
+            pl.col("sentence_id").str.head(MAX_EXAMPLE_LENGTH),
+            text=pl.when(_letters(pl.col("text")) == pl.col("size")).then("text"),
+        )
+    )
+    unknown = sentences.filter(pl.col("text").is_null())["sentence"]
+    joined = pl.lit(trees.sentences.lines.table["misc"]).gather("at").str.contains("SpaceAfter=No")
+    rebuilt = (
+        words.filter(pl.col("sentence").is_in(unknown.implode()), ~pl.col("inside"))
+        .with_columns(pl.col("form") + pl.when(joined).then(pl.lit("")).otherwise(pl.lit(" ")))
+        .group_by("sentence")
+        .agg(rebuilt=pl.col("form").str.join("").str.strip_chars_end(" "))
+    )
+    sentences = sentences.join(rebuilt, on="sentence", how="left", maintain_order="left")
+    return sentences.with_columns(text=pl.coalesce("text", "rebuilt"))
+
+
+def _extents(trees: Trees) -> tuple[Indices, Indices]:
+    """The first and last word of each word's phrase, without the punctuation around it."""
+    own = np.arange(trees.size)
+    first, last = own.copy(), own.copy()
+    ancestor = trees.heads[:-1].copy()
+    punctuation = trees.words("rel=punct").at
+    ancestor[punctuation] = punctuation
+    for _ in range(MAX_SENTENCE_WORDS.bit_length()):
+        np.minimum.at(first, ancestor, first.copy())
+        np.maximum.at(last, ancestor, last.copy())
+        if np.array_equal(higher := ancestor[ancestor], ancestor):
+            break
+        ancestor = higher
+    return first, last

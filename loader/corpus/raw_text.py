@@ -1,0 +1,127 @@
+"""Raw text into CoNLL-U, through spaCy."""
+
+import textwrap
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from valgraph.loader.corpus.trees import RELATIONS, base_relation, modern_relation
+from valgraph.loader.input_file import InputFile
+from valgraph.model.errors import InputError
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_PARAGRAPH_CHARACTERS = 20_000
+_MAX_FOREIGN_SHARE = 0.2
+_VERB_TAGS = frozenset(
+    ["fin", "praet", "impt", "imps", "inf", "pcon", "pant", "bedzie", "winien", "pred"]
+)
+
+
+class Parser:
+    """A spaCy pipeline, by its name or folder, whose labels are Universal Dependencies."""
+
+    def __init__(self, model: str, wanted_for: InputFile) -> None:
+        def refusal(need: str) -> InputError:
+            cause = f"this is neither CoNLL-U nor a table of counts. To read it as raw text, {need}"
+            return InputError(cause, wanted_for.name, 1)
+
+        if not model:
+            raise refusal("name a spaCy model with --parser")
+        try:
+            import spacy
+        except ImportError:
+            raise refusal(f"install valgraph's `text` extra and the spaCy model {model}") from None
+        try:
+            self._pipeline = spacy.load(model, exclude=["ner"])
+        except Exception as error:  # loading runs the model's own code, which may raise anything
+            if Path(model).exists() or spacy.util.is_package(model):
+                cause = str(error).strip().partition("\n")[0]
+                raise InputError(f"the spaCy model {model} cannot be loaded: {cause}") from None
+            raise refusal(
+                f"install the spaCy model {model}, or give another's name or folder with --parser"
+            ) from None
+        labels = pl.DataFrame(
+            {"label": self._pipeline.pipe_labels.get("parser", [])}, {"label": pl.String}
+        )
+        foreign = labels.filter(~base_relation(modern_relation(pl.col("label"))).is_in(RELATIONS))[
+            "label"
+        ]
+        if labels.is_empty():
+            raise InputError(f"the spaCy model {model} has no parser")
+        if len(foreign) > _MAX_FOREIGN_SHARE * len(labels):
+            raise InputError(
+                f"the spaCy model {model} is not for Universal Dependencies: it has relations such "
+                f"as {', '.join(foreign.head(5))}. Name one trained on a UD treebank with --parser"
+            )
+        try:
+            self._verb_lemma = _polish_verb_lemma() if self._pipeline.lang == "pl" else None
+        except ImportError:
+            raise refusal("install valgraph's `text` extra, which brings morfeusz2") from None
+
+    def parse(self, file: InputFile, output: Path) -> InputFile:
+        """Write the file's sentences to `output`, which then goes by the file's name."""
+        sentences = (
+            each
+            for text in self._pipeline.pipe(_paragraphs(file), batch_size=32)
+            for each in text.sents
+        )
+        with output.open("w", encoding="utf-8") as conllu:
+            for number, sentence in enumerate(sentences, 1):
+                conllu.write(f"# sent_id = {number}\n# text = {sentence.text}\n")
+                conllu.writelines(self._line(token, sentence) for token in sentence)
+                conllu.write("\n")
+        return InputFile(output, file.name, generated=True)
+
+    def _line(self, token: "Token", sentence: "Span") -> str:
+        lemma = token.lemma_ or "_"
+        if self._verb_lemma and token.pos_ == "VERB":
+            lemma = self._verb_lemma(token.text, lemma)
+        head = 0 if token.head == token else token.head.i - sentence.start + 1
+        columns = (
+            *(token.i - sentence.start + 1, token.text, lemma, token.pos_, token.tag_, token.morph),
+            *(head, token.dep_.lower(), "_", "" if token.whitespace_ else "SpaceAfter=No"),
+        )
+        return "\t".join(str(column) or "_" for column in columns) + "\n"
+
+
+def _paragraphs(file: InputFile) -> Iterator[str]:
+    """A blank line ends a paragraph, and so does any line's end once the paragraph is long."""
+    words: list[str] = []
+    size = 0
+    for line in file.lines():
+        words += unicodedata.normalize("NFC", line).split()
+        size += len(line)
+        if words and (line.isspace() or size > _PARAGRAPH_CHARACTERS):
+            yield from textwrap.wrap(" ".join(words), 5 * _PARAGRAPH_CHARACTERS)
+            words, size = [], 0
+    if words:
+        yield " ".join(words)
+
+
+def _polish_verb_lemma() -> Callable[[str, str], str]:
+    """spaCy's Polish lemmatiser leaves forms such as `znalazłem`; Morfeusz knows their verb."""
+    import morfeusz2
+
+    analyser = morfeusz2.Morfeusz(generate=False)
+
+    @cache
+    def repaired(form: str, lemma: str) -> str:
+        readings = (reading for start, _, reading in analyser.analyse(form) if start == 0)
+        verbs = sorted(
+            {
+                str(base).partition(":")[0]
+                for _, base, tag, *_ in readings
+                if tag.partition(":")[0] in _VERB_TAGS
+            }
+        )
+        # In `zawieść być` the second word is the lemma of the person ending.
+        first = lemma.partition(" ")[0].lower()
+        return lemma if not verbs else first if first in verbs else verbs[0]
+
+    return repaired

@@ -1,0 +1,315 @@
+"""The dependency trees of a block, in the form that rules are written against.
+
+A rule never loops over words. It takes an array of them and walks the trees for all at once:
+
+    verbs = trees.words("verb")
+    negated = verbs.have("negation") | verbs.head.have("negation")
+
+A class such as "negation" is a list of patterns in the language's profile, and a pattern such as
+"rel=conj VerbForm=Inf" may stand in its place. Lemmas, relations and morphology repeat a great
+deal, so each distinct value is stored and tested once, and a step is one look-up in an array.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+
+from valgraph.loader.corpus.coding import ABSENT, Coded, Indices, Mask, Names, feature, picked
+from valgraph.loader.corpus.sentences import Sentences
+from valgraph.loader.profile import Profile, parse_pattern
+from valgraph.model.slots import CASES, MAX_WORD_LENGTH
+
+RELATIONS = (
+    *("acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound"),
+    *("conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat"),
+    *("goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan"),
+    *("parataxis", "punct", "reparandum", "root", "vocative", "xcomp"),
+)
+
+FOREIGN = f"rel!={','.join(RELATIONS)}"
+
+_VERSION_1_RELATIONS = {
+    "dobj": "obj",
+    "nsubjpass": "nsubj:pass",
+    "csubjpass": "csubj:pass",
+    "auxpass": "aux:pass",
+    "neg": "advmod:neg",
+    "mwe": "fixed",
+    "name": "flat",
+    "foreign": "flat",
+    "remnant": "orphan",
+    "nmod:agent": "obl:agent",
+}
+_MAX_FORM_LENGTH = 3 * MAX_WORD_LENGTH  # leaves room for decomposed accents
+_VERSION_1_FEATURES = {"negative=": "polarity=", "verbform=trans": "verbform=conv"}
+
+
+# A pattern, as the values that it allows in each of the columns that it asks about.
+_Test = list[tuple[Coded, Mask]]
+_Narrow = npt.NDArray[np.int32]
+
+
+def modern_relation(deprel: pl.Expr) -> pl.Expr:
+    """A relation as version 2 of Universal Dependencies writes it.
+
+    Tools that allow no colon in a label write `obl_arg` or `obl-arg` for `obl:arg`.
+    """
+    label = deprel.str.strip_chars().str.to_lowercase()
+    return label.str.replace(r"^([a-z]+)[-_./]([a-z])", "${1}:${2}").replace(_VERSION_1_RELATIONS)
+
+
+def base_relation(deprel: pl.Expr) -> pl.Expr:
+    """A relation without its subtype."""
+    return deprel.str.extract("^([^:]*)")
+
+
+def _tidied(word: pl.Expr, homonym_mark: str) -> pl.Expr:
+    """Without the soft hyphens that e-books leave inside words, or a tagger's homonym mark."""
+    tidy = (
+        word.str.strip_chars()
+        .str.replace_all("\N{SOFT HYPHEN}", "", literal=True)
+        .str.normalize("NFC")
+    )
+    return tidy.str.replace(rf"(\p{{L}})(?:{homonym_mark})$", "${1}") if homonym_mark else tidy
+
+
+class Trees:
+    """The words of a block, numbered from 0 across its sentences."""
+
+    def __init__(self, sentences: Sentences, profile: Profile) -> None:
+        self.sentences = sentences
+        self.profile = profile
+        self.names = Names()
+        self.size = len(sentences.words)
+        self.heads, self.lines, self.numbers = (
+            np.append(sentences.words[name].to_numpy().astype(np.intp), ABSENT)
+            for name in ("head", "at", "number")
+        )
+        table, at = sentences.lines.table, self.lines[:-1]
+        self.lemmas = Coded(
+            table.select("lemma"),
+            at,
+            [_tidied(pl.col("lemma"), profile.homonym_mark).alias("written")],
+            [pl.col("written").str.to_lowercase().alias("lemma")],
+        )
+        self.relations = Coded(
+            table.select("deprel"),
+            at,
+            [modern_relation(pl.col("deprel"))],
+            [base_relation(pl.col("deprel")).alias("rel")],
+        )
+        # Of several cases, the first.
+        case = feature("case").str.extract("^([^,]*)").replace("ins", "inst")
+        self.morphology = Coded(
+            table.select("upos", "feats"),
+            at,
+            [
+                pl.col("upos").str.strip_chars().str.to_lowercase(),
+                pl.col("feats").str.to_lowercase().str.replace_many(_VERSION_1_FEATURES),
+            ],
+            [pl.when(case.is_in(CASES)).then(case).alias("slot case")],
+        )
+        self._tests: dict[str, list[_Test]] = {}
+        self._members: dict[str, Indices] = {}
+        self._children: dict[str, _Narrow] = {}
+        self._parents: dict[str, Mask] = {}
+        self._features: dict[str, Indices] = {}
+
+    def words(self, kind: str) -> "Words":
+        """The words of a class, in order."""
+        if kind not in self._members:
+            found = [self._matching(test) for test in self.tests(kind)]
+            if len(found) != 1:
+                is_member = np.zeros(self.size, np.bool)
+                for words in found:
+                    is_member[words] = True
+                found = [np.flatnonzero(is_member)]
+            self._members[kind] = found[0]
+        return Words(self, self._members[kind])
+
+    def reattach(self, words: "Words", heads: "Words", like: "Words | None" = None) -> None:
+        """Give words other heads and, if asked, the relations that the words `like` have now."""
+        self.heads[words.at] = heads.at
+        if like is not None:
+            self.relations.codes[words.at] = self.relations.codes[like.at]
+        self._forget()
+
+    def relabel(self, words: "Words", relation: str) -> None:
+        """Give words another relation."""
+        self.relations.codes[words.at] = self.relations.append(deprel=relation, rel=relation)
+        self._forget()
+
+    def first_children(self, kind: str) -> _Narrow:
+        """For every word, its first dependent of a class."""
+        if kind not in self._children:
+            children = self._dependents(kind)
+            # As an unsigned number ABSENT is the greatest, so any dependent comes before it.
+            first = np.full(self.size + 1, ABSENT, np.int32)
+            np.minimum.at(first.view(np.uint32), children.head.at, children.at.astype(np.uint32))
+            self._children[kind] = first
+        return self._children[kind]
+
+    def parents(self, kind: str) -> Mask:
+        """For every word, whether it has a dependent of a class."""
+        if kind not in self._parents:
+            self._parents[kind] = np.zeros(self.size + 1, np.bool)
+            self._parents[kind][self._dependents(kind).head.at] = True
+        return self._parents[kind]
+
+    def _dependents(self, kind: str) -> "Words":
+        words = self.words(kind)
+        return words[words.head.at != words.at]
+
+    def feature_names(self, name: str) -> Indices:
+        """For each morphology, the code among `names` of a feature's value."""
+        if name not in self._features:
+            value = pl.col("slot case") if name == "case" else feature(name)
+            self._features[name] = np.append(
+                self.names.of(self.morphology.values.select(value).to_series()), ABSENT
+            )
+        return self._features[name]
+
+    def tests(self, kind: str) -> list[_Test]:
+        """The patterns of a class, ready to be applied."""
+        if kind not in self._tests:
+            patterns = [kind] if "=" in kind else self.profile.words[kind]
+            self._tests[kind] = list(map(self._compiled, patterns))
+        return self._tests[kind]
+
+    def _compiled(self, pattern: str) -> _Test:
+        holders = {"lemma": self.lemmas, "rel": self.relations, "deprel": self.relations}
+        allowed: dict[Coded, Mask] = {}
+        for condition in parse_pattern(pattern):
+            coded = holders.get(condition.attribute, self.morphology)
+            allowed[coded] = coded.passing(condition) & allowed.get(coded, True)
+        return list(allowed.items())
+
+    def _matching(self, test: _Test) -> Indices:
+        if not all(passes.any() for _, passes in test):
+            return np.empty(0, np.intp)
+        (coded, passes), *rest = test
+        (words,) = np.nonzero(passes.take(coded.codes))
+        for coded, passes in rest:
+            words = words[passes.take(coded.codes.take(words))]
+        return words
+
+    def _forget(self) -> None:
+        for known in (self._tests, self._members, self._children, self._parents):
+            known.clear()
+
+
+@dataclass(frozen=True)
+class Words:
+    """An array of words. Where there is ABSENT, tests are false and further steps give ABSENT."""
+
+    trees: Trees
+    at: Indices
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def __getitem__(self, which: Mask | Indices) -> "Words":
+        return Words(self.trees, self.at[which])
+
+    @property
+    def exist(self) -> Mask:
+        """Whether there is a word."""
+        return np.not_equal(self.at, ABSENT)
+
+    @cached_property
+    def head(self) -> "Words":
+        """The word that each depends on; for a root, itself."""
+        return Words(self.trees, self.trees.heads.take(self.at))
+
+    def child(self, kind: str) -> "Words":
+        """The first dependent of a class."""
+        return Words(self.trees, self.trees.first_children(kind).take(self.at).astype(np.intp))
+
+    def shifted(self, places: int | Indices) -> "Words":
+        """The word so many places further on in the same sentence."""
+        numbers = self.trees.numbers
+        other = Words(self.trees, (self.at + places).clip(0, self.trees.size - 1))
+        is_there = (numbers.take(other.at) - numbers.take(self.at) == places) & (
+            other.at - self.at == places
+        )
+        return other.when(self.exist & is_there)
+
+    def when(self, condition: Mask | bool) -> "Words":
+        """These words where the condition holds, and none elsewhere."""
+        return Words(self.trees, np.where(condition, self.at, ABSENT))
+
+    def otherwise(self, other: "Words") -> "Words":
+        """These words, or the others where there is none."""
+        return Words(self.trees, np.where(self.exist, self.at, other.at))
+
+    def are(self, kind: str) -> Mask:
+        """Whether each is of a class."""
+        found = np.zeros(len(self), np.bool)
+        for test in self.trees.tests(kind):
+            if all(passes.any() for _, passes in test):
+                found |= np.logical_and.reduce(
+                    [passes.take(self.codes(coded)) for coded, passes in test]
+                )
+        return found
+
+    def have(self, kind: str) -> Mask:
+        """Whether each has a dependent of a class."""
+        return self.trees.parents(kind).take(self.at)
+
+    def lemma_in(self, lemmas: Iterable[str]) -> Mask:
+        """Whether each has one of these lemmas."""
+        listed = ",".join(lemma for lemma in lemmas if lemma.split() == [lemma])
+        return self.are(f"lemma={listed}") if listed else np.zeros(len(self), np.bool)
+
+    def feature(self, name: str) -> Indices:
+        """A feature's value, as a code among the trees' names."""
+        return self.trees.feature_names(name).take(self.codes(self.trees.morphology))
+
+    def lemma_names(self) -> Indices:
+        """The lemma in lower case, as a code among the trees' names. It suits function words."""
+        distinct, back = np.unique(self.codes(self.trees.lemmas), return_inverse=True)
+        return self.trees.names.of(picked(self.trees.lemmas.values["lemma"], distinct)).take(back)
+
+    def enhanced_edges(self) -> tuple["Words", "Words", pl.Series]:
+        """The edges that only the DEPS column has: dependent, head and relation without subtype."""
+        edge = pl.col("deps").str.splitn(":", 2)
+        edges = (
+            pl.DataFrame({"word": self.at, "deps": self.column("deps")})
+            .filter(pl.col("deps").str.contains("|", literal=True))
+            .with_columns(pl.col("deps").str.split("|"))
+            .explode("deps")
+            .select(
+                "word",
+                number=edge.struct[0].cast(pl.Int32, strict=False),
+                rel=base_relation(modern_relation(edge.struct[1])),
+            )
+            .filter(pl.col("number") > 0)
+        )
+        words = Words(self.trees, edges["word"].to_numpy())
+        heads = words.shifted(edges["number"].to_numpy() - self.trees.numbers.take(words.at))
+        is_new = heads.exist & (heads.at != words.head.at) & (heads.at != words.at)
+        return words[is_new], heads[is_new], edges["rel"].filter(is_new)
+
+    def column(self, name: str) -> pl.Series:
+        """A column of the file, as it was read."""
+        lines = pl.Series(self.trees.lines.take(self.at))
+        return self.trees.sentences.lines.table[name].gather(lines.replace(ABSENT, None))
+
+    def forms(self) -> pl.Series:
+        """As they stand in the text, in lower case. One that is too long for a slot is cut."""
+        forms = self.column("form").str.head(_MAX_FORM_LENGTH)
+        return forms.str.normalize("NFC").str.to_lowercase()
+
+    def codes(self, coded: Coded) -> Indices:
+        """The rows of the words' values among a column's distinct ones."""
+        if coded not in self._codes:
+            self._codes[coded] = coded.codes.take(self.at)
+        return self._codes[coded]
+
+    @cached_property
+    def _codes(self) -> dict[Coded, Indices]:
+        return {}

@@ -1,0 +1,1 @@
+"""Valence dictionaries made elsewhere."""

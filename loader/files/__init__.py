@@ -1,0 +1,1 @@
+"""From the paths that users give to files that can be read."""

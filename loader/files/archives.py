@@ -1,0 +1,129 @@
+"""Zip and tar archives, unpacked so that no member can choose where it is written.
+
+A member is saved under a number. Its own path is only ever text, for sorting and for messages.
+"""
+
+import lzma
+import re
+import shutil
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from valgraph.loader.input_file import InputFile
+from valgraph.model.errors import InputError
+
+MAX_BYTES = 100_000_000_000
+MAX_MEMBERS = 1_000_000
+MAX_DEPTH = 3
+_SUFFIXES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz")
+_BACKUP_MANIFEST = "manifest.json"
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, zlib.error, lzma.LZMAError),
+    *(zipfile.BadZipFile, tarfile.TarError, NotImplementedError),
+)
+
+
+class Member(NamedTuple):
+    """A file at its `place` in a folder or an archive. An archive's links have no content."""
+
+    place: PurePosixPath
+    file: InputFile
+    is_link: bool = False
+
+
+class _Packed(NamedTuple):
+    name: str
+    size: int
+    open: Callable[[], IO[bytes] | None] | None  # None for a link or a device
+
+
+def is_archive(file: InputFile) -> bool:
+    """Whether its ending is that of a zip or tar archive."""
+    return file.suffix in _SUFFIXES
+
+
+def is_backup(file: InputFile) -> bool:
+    """Whether `valgraph db backup` wrote it."""
+    try:
+        with zipfile.ZipFile(file.path) as archive, archive.open(_BACKUP_MANIFEST) as manifest:
+            return re.match(rb'\{\s*"format":\s*\d+,\s*"languages"', manifest.read(100)) is not None
+    except (KeyError, RuntimeError, *_DAMAGE):
+        return False
+
+
+class Unpacker:
+    """Unpacks the archives of one PATH into `scratch`. The limits hold for them together."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._numbers = count(1)
+        self._size = 0
+
+    def members(self, archive: InputFile, depth: int) -> list[Member]:
+        """The files of an archive that lies within `depth` others, sorted by their place."""
+        if depth >= MAX_DEPTH:
+            raise InputError(f"archives are nested over {MAX_DEPTH} deep", archive.name)
+        self._scratch.mkdir(exist_ok=True)
+        listed = _in_zip if archive.suffix == ".zip" else _in_tar
+        try:
+            # Of two members with one name the later counts, as when tar has appended an update.
+            members = {
+                PurePosixPath(packed.name): self._saved(packed, archive)
+                for packed in listed(archive)
+            }
+        except _DAMAGE as error:
+            reason = str(error).partition("\n")[0].rstrip(":")
+            cause = getattr(error, "strerror", None) or f"the archive is damaged ({reason})"
+            raise InputError(cause, archive.name) from None
+        return [members[place] for place in sorted(members)]
+
+    def _saved(self, packed: _Packed, archive: InputFile) -> Member:
+        number, place = next(self._numbers), PurePosixPath(packed.name.lstrip("/"))
+        self._size += packed.size
+        if number > MAX_MEMBERS or self._size > MAX_BYTES:
+            cause = f"it unpacks to over {MAX_MEMBERS:,} files or {MAX_BYTES:,} bytes"
+            raise InputError(f"{cause}; unpack the part that you need", archive.name)
+        if packed.size > shutil.disk_usage(self._scratch).free:
+            cause = "the temporary folder has no room to unpack it; set TMPDIR to another"
+            raise InputError(cause, archive.name)
+        endings = re.search(r"(\.[\w-]{1,10}){0,3}~?$", place.name[-40:], re.ASCII)
+        path = self._scratch / f"{number}{endings[0] if endings else ''}"
+        with path.open("wb") as copy:
+            if packed.open and (content := packed.open()):
+                with content:
+                    shutil.copyfileobj(content, copy)
+        name = f"{archive.name}/{place}".encode(errors="replace").decode()
+        return Member(place, InputFile(path, name), is_link=packed.open is None)
+
+
+def _in_zip(file: InputFile) -> Iterator[_Packed]:
+    with file.open() as stream, zipfile.ZipFile(stream) as archive:
+        for info in archive.infolist():
+            if info.flag_bits & 1:
+                raise InputError("the archive has a password; unpack it first", file.name)
+            if not info.is_dir():
+                is_link = stat.S_ISLNK(info.external_attr >> 16)
+                opener = None if is_link else partial(archive.open, info)
+                yield _Packed(info.filename.replace("\\", "/"), info.file_size, opener)
+
+
+def _in_tar(file: InputFile) -> Iterator[_Packed]:
+    with tarfile.open(file.path) as archive:
+        for info in archive:
+            if not info.isdir():
+                opener = partial(archive.extractfile, info) if info.isfile() else None
+                yield _Packed(info.name, info.size, opener)
+        # tarfile takes a cut or damaged header for the end, where a whole archive has zeros.
+        archive.fileobj.seek(archive.offset)
+        if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise EOFError("it breaks off")
+        # A compressed stream's checksum is tested only at its end.
+        while archive.fileobj.read(tarfile.RECORDSIZE):
+            pass

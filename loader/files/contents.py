@@ -1,0 +1,75 @@
+"""What a file in a folder holds, as far as its name and its opening tell."""
+
+import re
+from enum import Enum, auto
+from pathlib import PurePosixPath
+
+from valgraph.loader.input_file import (
+    CORPUS_SUFFIXES,
+    TABLE_SUFFIXES,
+    TEXT_SUFFIX,
+    InputFile,
+    refuse_unsupported,
+)
+from valgraph.loader.tables import slides
+from valgraph.loader.tables.counts import REQUIRED
+from valgraph.loader.tables.table import possible_headers
+from valgraph.model.report import Unread
+from valgraph.model.tables.observations import COLUMNS, IDENTITY
+
+_NOTES = re.compile(r"\d*(readme|licen[cs]e|copying|changelog|contributing|citation)\b", re.I)
+_COPY_SUFFIXES = (".bak", ".orig", ".old", ".tmp", ".part", ".crdownload")
+# Comments, then a first word. A manual that only quotes a sentence does not open so.
+_CONLLU = re.compile(r"#\s*global\.columns\s*=|(#[^\n]*\n|\r?\n)*1(-\d+)?(\t[^\t\n]*){7}")
+_TEXT_EXPORT = re.compile(
+    r"%[^\n]*written by valgraph"
+    r"|(% \S+\r?\n)?[^\t\n]+ (_|\w+:\S+|infp|gerp|adjp|advp|or|sie|refl)\t[\d.e-]+\r?\n"
+)
+# Columns that together mark one of our own results, most of which have those of counts too.
+_RESULTS = (
+    {"lang", "lemma", "schemata"},  # export, as JSON Lines
+    {"lang", *REQUIRED, "status", "opinion"},  # export, as a table
+    {"lang", *REQUIRED, "share"},  # find
+    {"gold", *REQUIRED, "kind", "uses"},  # evaluate --audit
+    {*REQUIRED, "reason"},  # query misfits
+)
+
+
+class Content(Enum):
+    """What can be read. EXTRACTED is counts as `extract` writes them."""
+
+    CORPUS = auto()
+    COUNTS = auto()
+    EXTRACTED = auto()
+    MISNAMED_COUNTS = auto()
+    TEXT = auto()
+
+
+def content_of(file: InputFile, place: PurePosixPath) -> Content | Unread:
+    """What the file at this place in its folder holds, or why it is of no use."""
+    if file.suffix in CORPUS_SUFFIXES:
+        return Content.CORPUS
+    if _NOTES.match(place.name):
+        return Unread.NOTES
+    if file.suffix in _COPY_SUFFIXES or place.name.endswith("~"):
+        return Unread.COPY
+    if any(suffix.lower() in CORPUS_SUFFIXES for suffix in place.suffixes):
+        refuse_unsupported(file)  # such as a.conllu.zst
+    opening = file.opening()
+    if _CONLLU.match(opening):
+        return Content.CORPUS
+    if _TEXT_EXPORT.match(opening) and file.suffix not in TABLE_SUFFIXES:
+        return Unread.RESULT
+    if file.suffix not in (*TABLE_SUFFIXES, TEXT_SUFFIX):
+        return Unread.OTHER_FORMAT
+    headers = possible_headers(file)
+    if any(names <= header for header in headers for names in _RESULTS):
+        return Unread.RESULT
+    extracted = set(COLUMNS) if file.suffix == ".parquet" else {*IDENTITY, "count"}
+    if any(header >= extracted for header in headers):
+        return Content.EXTRACTED
+    if any(header >= set(REQUIRED) for header in headers) or slides.OPENING.search(opening):
+        return Content.COUNTS
+    if any(len(header.intersection(REQUIRED)) > 1 for header in headers):
+        return Content.MISNAMED_COUNTS
+    return Content.TEXT if file.suffix == TEXT_SUFFIX else Unread.OTHER_TABLE

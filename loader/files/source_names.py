@@ -1,0 +1,77 @@
+"""What new sources are called."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from valgraph.loader.files.folders import UnreadFile
+from valgraph.loader.files.inputs import Input
+from valgraph.loader.input_file import InputFile
+from valgraph.model.errors import InputError
+from valgraph.model.stored import DEMO_SOURCE, Source
+
+_MAX_NAME_LENGTH = 200
+
+
+class Planned(NamedTuple):
+    """The files of one source, the path that it is named after, hashed, and what it passes over."""
+
+    files: list[InputFile]
+    origin: str | None = None
+    unread: Sequence[UnreadFile] = ()
+
+
+def plan(
+    given: Sequence[Input], name: str | None, lang: str, stored: Mapping[str, Source]
+) -> dict[str, Planned]:
+    """All the paths under one name, or each under its own.
+
+    A path whose name is taken by another path, such as `2026-02/corpus` after `2026-01/corpus`,
+    gets its folder's name in front. The same path always gets the same name again.
+    An upload has no path, so only its name can show that it is a stored source, changed.
+    """
+    if name is not None:
+        return {_chosen(name): _together(given)} if given else {}
+    origins = {source.name: source.origin for source in stored.values()} | {DEMO_SOURCE: None}
+    planned = {}
+    for each in given:
+        if each.is_upload:
+            namesakes = [other for other in given if other.is_upload and other.name == each.name]
+            planned[_chosen(each.name)] = _together(namesakes)
+            continue
+        # What came through a pipe has no path to be known by, only its content.
+        known_by = str(each.path) if each.path else each.files[0].fingerprint()[0]
+        origin = hashlib.sha256(f"{lang} {known_by}".encode(errors="replace")).hexdigest()[:16]
+        own = [called for called, other in origins.items() if other == origin]
+        free = (called for called in map(_checked, _names(each, origin)) if called not in origins)
+        called = own[0] if own else next(free)
+        origins[called] = origin
+        planned[called] = Planned(each.files, origin, each.unread)
+    return planned
+
+
+def _together(given: Sequence[Input]) -> Planned:
+    files = [file for each in given for file in each.files]
+    return Planned(files, unread=[file for each in given for file in each.unread])
+
+
+def _chosen(name: str) -> str:
+    if _checked(name) == DEMO_SOURCE:
+        raise InputError(f"the name {name!r} is kept for the demo; give another with --source")
+    return _checked(name)
+
+
+def _names(given: Input, origin: str) -> Iterator[str]:
+    yield given.name
+    if given.path and given.path.parent.name:
+        yield f"{given.path.parent.name}/{given.name}"
+    yield f"{given.name}-{origin[:6]}"
+    raise InputError(f"the name {given.name!r} is taken; give another with --source")
+
+
+def _checked(name: str) -> str:
+    name = unicodedata.normalize("NFC", name).strip()
+    if not name or len(name) > _MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"{name[:60]!r} cannot name a source; give a short name with --source")
+    return name

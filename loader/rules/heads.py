@@ -1,0 +1,87 @@
+"""What fills a slot: the head's lemma, its kind, and the nouns coordinated with it."""
+
+import numpy as np
+import polars as pl
+
+from valgraph.loader.corpus.coding import ABSENT, Mask, picked
+from valgraph.loader.corpus.trees import Words
+from valgraph.loader.rules.verbs import relative_clauses
+from valgraph.loader.rules.verbs_and_slots import Slots
+from valgraph.model.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
+from valgraph.model.tables import observations
+
+_MAX_CONJUNCTS = 10
+_SEPARATORS = {observations.SEPARATOR: "¦", observations.CONJUNCT_SEPARATOR: ","}
+
+
+def fillers_of(slots: Slots) -> dict[str, pl.Series]:
+    """For each slot the `head`, `kind`, `trait`, `case` and `conjuncts` of an observation."""
+    names, fillers = slots.trees.names, slots.fillers
+    # "pięć z nich" stays a numeral, but "tysiąc ludzi" is about people.
+    counted = fillers.when(fillers.are("upos=NUM")).child("rel=nmod upos=NOUN Case=Gen")
+    fillers = _with_relatives_resolved(counted.otherwise(fillers))
+    is_typed, is_implied = slots.named(*TYPED_PREFIXES), (slots.word == ABSENT) | ~fillers.exist
+
+    def first_of(tests: dict[str, Mask]) -> pl.Series:
+        codes = np.select(list(tests.values()), [names[name] for name in tests], ABSENT)
+        return names.texts(np.where(is_typed, codes, ABSENT))
+
+    is_speaker = fillers.are("speaker") & (is_implied | fillers.are("upos=PRON"))
+    heads = fillers.when(~is_implied)
+    return {
+        "head": _lemmas(heads),
+        "kind": first_of(
+            {
+                "implied": is_implied,
+                "name": fillers.are("upos=PROPN"),
+                "pronoun": fillers.are("upos=PRON,DET"),
+                "numeral": fillers.are("upos=NUM"),
+                "noun": is_typed,
+            }
+        ),
+        "trait": first_of(
+            {
+                "speaker": is_speaker | (is_implied & fillers.have("rel=aux Person=1,2")),
+                "human": fillers.are("human")
+                | (is_implied & fillers.exist & slots.verbs.impersonal.take(slots.row)),
+                "verbal": heads.are("verbal_noun"),
+            }
+        ),
+        "case": names.texts(slots.surface),
+        "conjuncts": _conjuncts(heads.when(is_typed)),
+    }
+
+
+def _lemmas(words: Words) -> pl.Series:
+    """Lemmas as written, but short, and without the characters that separate them."""
+    written = (
+        words.trees.lemmas.values["written"].str.replace_many(_SEPARATORS).str.head(MAX_WORD_LENGTH)
+    )
+    return picked(written.replace([observations.NONE, ""], None), words.codes(words.trees.lemmas))
+
+
+def _with_relatives_resolved(fillers: Words) -> Words:
+    """In "książka, którą chciał przeczytać" the object is `książka`."""
+    (rows,) = np.nonzero(fillers.are("relative_pronoun"))
+    nouns = relative_clauses(fillers[rows].head).head
+    nouns = nouns.when(nouns.are("upos!=VERB,AUX"))
+    resolved = fillers.at.copy()
+    resolved[rows] = nouns.otherwise(fillers[rows]).at
+    return Words(fillers.trees, resolved)
+
+
+def _conjuncts(heads: Words) -> pl.Series:
+    """The lemmas of the common nouns that are coordinated after each head."""
+    later = heads.trees.words("rel=conj upos=NOUN")
+    lemmas = pl.col("lemma").drop_nulls().head(_MAX_CONJUNCTS)
+    joined = (
+        pl.DataFrame({"first": later.head.at, "lemma": _lemmas(later)})
+        .group_by("first")
+        .agg(lemmas)
+    )
+    place = np.full(heads.trees.size + 1, ABSENT)
+    place[joined["first"].to_numpy()] = np.arange(len(joined))
+    return picked(
+        joined["lemma"].list.join(observations.CONJUNCT_SEPARATOR).replace("", None),
+        place.take(heads.at),
+    )

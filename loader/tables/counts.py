@@ -1,0 +1,261 @@
+"""Counts made elsewhere, or by `extract`, as observations."""
+
+from collections.abc import Callable, Collection, Iterable
+
+import polars as pl
+
+from valgraph.loader.corpus import examples
+from valgraph.loader.profile import Profile
+from valgraph.loader.tables.table import LINE, Table
+from valgraph.loader.tables.variants import usual_slots
+from valgraph.model.categories import parse_category
+from valgraph.model.errors import InputError
+from valgraph.model.slots import (
+    CASES,
+    MAX_WORD_LENGTH,
+    NO_SLOTS,
+    REFLEXIVE_SLOTS,
+    parse_headword,
+    parse_slots,
+)
+from valgraph.model.tables import observations
+from valgraph.model.tables.observations import IS_TYPED, KINDS, NONE, PER_SLOT, SEPARATOR, TRAITS
+
+REQUIRED = ("verb", "schema", "count")
+_TEXT_COLUMNS = (
+    "verb",
+    "schema",
+    *PER_SLOT,
+    "aspect",
+    "voice",
+    "negated",
+    "group",
+    "text",
+    "sentence_id",
+)
+# How R, pandas and spreadsheets write that there is no value.
+_MISSING = ("NA", "<NA>", "#N/A")
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_RIVAL_VERBS = 2
+# A group as it is stored and as `extract` writes it: behind its file's digest.
+_OWN_GROUP = "^[0-9a-f]{12}:"
+_VOICES = ("active", "passive", "impersonal")
+
+
+def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
+    """The observations of a counts table. `digest` keeps its groups apart from other files'."""
+    has_rivals = "rivals" in table.rows.columns
+    if has_rivals:
+        table.rows = table.rows.with_columns(group="rivals")
+    table.rows = _known_columns(table)
+    is_no_verb = pl.col("verb").is_in(_MISSING) & ~table.spells_words()
+    table.refuse(is_no_verb, "stands for no value, and is no verb", "verb")
+    optional = [name for name in _TEXT_COLUMNS if name not in REQUIRED]
+    table.rows = _without_missing(table, table.rows, optional, "kinds")
+    table.refuse(pl.col("verb").str.len_chars() > MAX_WORD_LENGTH, "is too long for a verb", "verb")
+    table.refuse(
+        pl.col("verb").str.starts_with("#"), "is not a verb; rows cannot be commented out", "verb"
+    )
+    for name, allowed in (("negated", tuple(_TRUTH)), ("voice", _VOICES)):
+        table.refuse(
+            ~_lower(name).is_in(allowed), f"is not a value of {name}: {', '.join(allowed)}", name
+        )
+    written = table.parsed("schema", lambda text: _parsed_slots(text, profile))
+    schemata = pl.DataFrame(
+        {"schema": list(written), "slot": [list(slots) for slots in written.values()]},
+        {"schema": pl.String, "slot": pl.List(pl.String)},
+    )
+    headwords = pl.DataFrame(
+        [(text, *parsed) for text, parsed in table.parsed("verb", parse_headword).items()],
+        {"verb": pl.String, "lemma": pl.String, "reflexive": pl.Boolean},
+        orient="row",
+    )
+    table.rows = rows = (
+        table.rows.join(schemata, on="schema", maintain_order="left")
+        .join(headwords, on="verb", maintain_order="left")
+        .with_columns(count=table.numbers("count"))
+        # A line will not do for this: in the slides' notation several rows may share one.
+        .with_row_index("row")
+    )
+    if not has_rivals:
+        _refuse_labels(table)
+    slots = _checked(table, _slots(table), profile)
+
+    reflexive = rows.filter(
+        "reflexive", *(~pl.col("slot").list.contains(slot) for slot in REFLEXIVE_SLOTS)
+    )
+    added = reflexive.select("row").with_columns(slot=pl.lit(profile.reflexive_slot))
+    joined = observations.join_slots(pl.concat([slots, added], how="diagonal").sort("row", "slot"))
+    rows = (
+        rows.drop(*PER_SLOT)
+        .rename({"schema": "written"})
+        .join(joined, on="row", how="left", maintain_order="left")
+    )
+    rows = rows.with_columns(
+        pl.col("schema").fill_null(NO_SLOTS),
+        verb="lemma",
+        aspect=_lower("aspect").str.head(20),
+        negated=_lower("negated").replace_strict(_TRUTH, default=None),
+        voice=_lower("voice"),
+        group=f"{digest[:12]}:" + pl.col("group"),
+    )
+    return observations.complete(_with_sentences(rows.filter(pl.col("count").round(6) > 0)))
+
+
+def _refuse_labels(table: Table) -> None:
+    """Refuse a `group` that may only label verbs, for as rivals all its rows but one would go.
+
+    Two verbs are rivals where one form has two lemmas, but over many uses they look like a pair.
+    """
+    verbs = pl.col("lemma").n_unique().over("group")
+    uses = pl.col("count").sum().over("group", "lemma", "schema")
+    table.refuse(
+        ~pl.col("group").str.contains(_OWN_GROUP)
+        & ((verbs > _RIVAL_VERBS) | ((verbs > 1) & (uses > 1))),
+        "is a group of several verbs, but a group holds rival analyses of one use, of which one "
+        "is kept; rename the column, to rivals if you mean that",
+        "group",
+    )
+
+
+def _without_missing(
+    table: Table, rows: pl.DataFrame, columns: Iterable[str], kinds: str
+) -> pl.DataFrame:
+    """Nulls for R's NA. As a head it is a word if it is written as one, or is given a kind."""
+    is_word = table.spells_words() | ~pl.col(kinds).is_in(_MISSING).fill_null(True)
+    return rows.with_columns(
+        pl.when(
+            ~pl.col(name).is_in(_MISSING) | (is_word & (name in ("heads", "head", "conjuncts")))
+        ).then(pl.col(name))
+        for name in columns
+    )
+
+
+def _parsed_slots(text: str, profile: Profile) -> tuple[str, ...]:
+    """`sie` and `refl` are one marker, which the language names in one way."""
+    slots = usual_slots(parse_slots(text), profile)
+    if profile.reflexive_slot in slots:
+        return slots
+    return tuple(profile.reflexive_slot if slot in REFLEXIVE_SLOTS else slot for slot in slots)
+
+
+def _known_columns(table: Table) -> pl.DataFrame:
+    """Every text column, null if absent. `head` stands for `heads`, and so on."""
+    names = table.rows.columns
+    table.rows = table.rows.rename(
+        {one: many for many, one in PER_SLOT.items() if one in names and many not in names}
+    )
+    spans = [name for name in ("starts", "ends", "rank") if name in names]
+    return table.rows.select(
+        LINE, "count", *spans, *(_as_text(table, name) for name in _TEXT_COLUMNS)
+    )
+
+
+def _lower(column: str) -> pl.Expr:
+    return pl.col(column).str.to_lowercase()
+
+
+def _as_text(table: Table, name: str) -> pl.Expr:
+    kind = table.rows.schema.get(name)
+    if kind is None:
+        return pl.lit(None, pl.String).alias(name)
+    if kind in (pl.List(pl.String), pl.List(pl.Null)):
+        values = pl.col(name).cast(pl.List(pl.String)).list.eval(pl.element().fill_null(NONE))
+        return values.list.join(SEPARATOR).str.normalize("NFC").replace("", None)
+    if kind.is_nested() or kind == pl.Binary:
+        raise InputError(f"the column {name} is not text", table.file.name)
+    return pl.col(name).cast(pl.String)
+
+
+def _slots(table: Table) -> pl.DataFrame:
+    """One line for each slot. Values may be given for every slot, or for the typed ones alone."""
+    slots = (
+        table.rows.select("row", LINE, "slot", place=pl.int_ranges(pl.col("slot").list.len()))
+        .explode("slot", "place")
+        .drop_nulls("slot")
+        .with_columns(typed=IS_TYPED)
+    )
+    before = pl.col("typed").cum_sum() - pl.col("typed")
+    typed_place = before - pl.when(pl.col("place") == 0).then(before).forward_fill()
+    slots = slots.with_columns(typed_place.alias("typed place"))
+    for column, value in PER_SLOT.items():
+        slots = slots.with_columns(_values(table, slots, column).alias(value))
+    # R's paste() leaves NA among the values of a cell.
+    return _without_missing(table, slots.drop("place", "typed place"), PER_SLOT.values(), "kind")
+
+
+def _values(table: Table, slots: pl.DataFrame, column: str) -> pl.Series:
+    """A per-slot column's value for each of the slots."""
+    values = pl.col(column).replace(NONE, None).str.split(SEPARATOR)
+    size = values.list.len()
+    sizes = slots.group_by("row").agg(all=pl.len(), nouns=pl.col("typed").sum())
+    given = table.rows.select("row", column, values=values, size=size).drop_nulls()
+    if given.is_empty():
+        return pl.repeat(None, len(slots), dtype=pl.String, eager=True)
+    given = given.join(sizes, on="row", how="left").with_columns(
+        for_all=pl.col("size").eq_missing(pl.col("all")),
+        for_nouns=pl.col("size").eq_missing(pl.col("nouns")),
+    )
+    table.refuse(
+        pl.col("row").is_in(
+            given.filter(~pl.col("for_all"), ~pl.col("for_nouns"))["row"].implode()
+        ),
+        f"does not give one of the {column} for each slot, joined by {SEPARATOR}, "
+        f"with {NONE} for none",
+        column,
+    )
+    place = pl.when("for_all").then("place").when("typed").then("typed place")
+    cell = pl.col("values").list.get(place).str.strip_chars().replace([NONE, ""], None)
+    return slots.join(given, on="row", how="left", maintain_order="left").select(cell).to_series()
+
+
+def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFrame:
+    def one_of(allowed: Collection[str], what: str) -> Callable[[str], str]:
+        def parse(text: str) -> str:
+            if text.lower() not in allowed:
+                raise InputError(f"{text[:60]!r} is not a {what}: {', '.join(sorted(allowed))}")
+            return text.lower()
+
+        return parse
+
+    parsers = {
+        "category": parse_category,
+        "kind": one_of(KINDS, "kind"),
+        "trait": one_of(TRAITS, "trait"),
+        "case": one_of(CASES, "case"),
+    }
+    for name, parse in parsers.items():
+        values = table.parsed(name, parse, slots)
+        slots = slots.with_columns(pl.col(name).replace(values))
+    is_pronoun = _lower("head").is_in(list(profile.pronoun_categories))
+    usual_kind = (
+        pl.when(is_pronoun)
+        .then(pl.lit("pronoun"))
+        .when(pl.col("head").is_not_null())
+        .then(pl.lit("noun"))
+    )
+    return slots.with_columns(
+        head=pl.col("head").str.head(MAX_WORD_LENGTH),
+        kind=pl.when("typed").then(pl.coalesce("kind", usual_kind)),
+        category=pl.when("typed").then("category"),
+    )
+
+
+def _with_sentences(rows: pl.DataFrame) -> pl.DataFrame:
+    """Keep the spans and ranks that `extract` wrote, and rank other tables' sentences here."""
+    if all(rows.schema.get(name) == kind for name, kind in observations.SENTENCE.items()):
+        size = pl.col("slot").list.len() + 1
+        fits = pl.all_horizontal(
+            pl.col("written") == pl.col("schema"),
+            pl.col("text").is_not_null(),
+            pl.col("starts", "ends").list.len() == size,
+        )
+        return rows.with_columns(
+            pl.when(fits).then(pl.col("starts", "ends")).name.keep(),
+            rank=pl.when(pl.col("text").is_not_null()).then("rank"),
+        )
+    zeros = pl.zeros(len(rows), pl.Int64, eager=True)
+    rank = examples.rank(rows["text"].fill_null(""), zeros, zeros)
+    return rows.drop("starts", "ends", strict=False).with_columns(
+        rank=pl.when(pl.col("text").is_not_null()).then(rank)
+    )

@@ -1,0 +1,35 @@
+"""A table of decisions."""
+
+import hashlib
+import re
+from collections import Counter
+
+import msgspec
+import polars as pl
+
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.tables.table import LINE, Table
+from valgraph.model.decisions import Proposal
+from valgraph.model.errors import InputError
+
+_COLUMNS = ("action", "lemma", "schema", "frames", "value", "lang", "who", "when")
+
+
+def read_proposals(file: InputFile) -> list[Proposal]:
+    """A proposal for each row. Spaces, commas or semicolons part its frames."""
+    rows = Table(file, _COLUMNS[:2]).rows
+    if rows.is_empty():
+        raise InputError("the table has no decision", file.name)
+    present = [name for name in _COLUMNS if name in rows.columns]
+    if nested := [name for name in present if rows.schema[name].is_nested()]:
+        raise InputError(f"the column {nested[0]} holds neither text nor numbers", file.name)
+    proposals = []
+    seen: Counter[bytes] = Counter()
+    for row in rows.select(pl.col(present).cast(pl.String), line=LINE).iter_rows(named=True):
+        frames = re.findall(r"[^\s,;]+", re.sub(r"\s*\|\s*", "|", row.pop("frames", None) or ""))
+        # Equal rows are numbered, so that each has a fingerprint of its own wherever it stands.
+        said = msgspec.json.encode([frames, *map(row.get, _COLUMNS)])
+        seen[said] += 1
+        fingerprint = hashlib.sha256(b"%d%b" % (seen[said], said)).hexdigest()[:32]
+        proposals.append(Proposal(**row, frames=frames, file=file.name, row=fingerprint))
+    return proposals

@@ -1,0 +1,1 @@
+"""Noun categories, from wordnets and plain tables."""

@@ -1,0 +1,32 @@
+"""What a schema's uses may show, and the keys under which `Schema.evidence` counts them."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["aspect", "voice", "negated", "form", "without", "adjunct"]
+
+
+class Sign(NamedTuple):
+    """One thing that a use shows: perhaps of a `slot`, and perhaps with a `value`.
+
+    >>> Sign("form", "np:acc", "gen").key, Sign("without", "np:dat").key
+    ('np:acc as gen', 'without np:dat')
+    """
+
+    kind: Kind
+    slot: str | None = None
+    value: str | None = None
+
+    @property
+    def key(self) -> str:
+        """Its name in entries, exports and the graph."""
+        return _KEYS[self.kind].format(slot=self.slot, value=self.value)
+
+
+_KEYS: dict[Kind, str] = {
+    "aspect": "aspect {value}",
+    "voice": "{value}",
+    "negated": "negated",
+    "form": "{slot} as {value}",
+    "without": "without {slot}",
+    "adjunct": "adjunct {slot}",
+}

@@ -1,0 +1,100 @@
+"""The slots that a lexicon has, and which of them a loosely written one stands for.
+
+>>> known = Inventory(("prepnp:na:acc", "sentp:żeby", "prepnp:na:loc", "prepnp:w:loc"), {})
+>>> known.covered("prepnp:na"), known.covered("prepnp:*:loc")
+(['prepnp:na:acc', 'prepnp:na:loc'], ['prepnp:na:loc', 'prepnp:w:loc'])
+>>> known.readings("na"), known.readings("sentp:zeby"), known.readings("locative")
+(['prepnp:na'], ['sentp:żeby'], ['prepnp:*:loc'])
+"""
+
+import difflib
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from valgraph.model.search.glossary import CASE_NAMES
+from valgraph.model.search.patterns import ANY
+from valgraph.model.slots import CASES, TYPED_PREFIXES, without_accents
+
+_CASES_BY_NAME = {name: case for case, name in CASE_NAMES.items()}
+
+
+class Parts(NamedTuple):
+    """A slot's kind, its preposition or other word, and its case or role. None is any.
+
+    >>> Parts.of("prepnp:na:acc"), Parts("prepnp", None, "acc").slot, Parts.of("np:obj#2").slot
+    (Parts(kind='prepnp', word='na', case='acc'), 'prepnp:*:acc', 'np:obj')
+    """
+
+    kind: str
+    word: str | None = None
+    case: str | None = None
+
+    @classmethod
+    def of(cls, slot: str) -> "Parts":
+        """Take a slot apart."""
+        kind, _, rest = slot.partition("#")[0].partition(":")
+        word, case = rest, ""
+        if kind in ("np", "adjp"):
+            word, case = "", rest
+        elif kind == "prepnp":
+            word, _, case = rest.partition(":")
+        return cls(kind, *(None if part in ("", ANY) else part for part in (word, case)))
+
+    @property
+    def slot(self) -> str:
+        """How a pattern writes it."""
+        word = ANY if self.kind == "prepnp" and self.case and not self.word else self.word
+        return ":".join(filter(None, (self.kind, word, self.case)))
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether a noun heads it, so that it has a category."""
+        return f"{self.kind}:" in TYPED_PREFIXES
+
+
+class Inventory(Struct, frozen=True):
+    """A lexicon's `slots`, those of the most schemata first.
+
+    They include the phrases that fill adverbials. `adverbials` tells which each such phrase fills:
+    `xp:adl` for `prepnp:na:acc`.
+    """
+
+    slots: tuple[str, ...]
+    adverbials: dict[str, tuple[str, ...]]
+
+    def covered(self, written: str) -> list[str]:
+        """The slots that begin so, where `*` is any part. A whole slot's repeats are others."""
+        wanted = written.split(":")
+
+        def fits(slot: str) -> bool:
+            parts = (slot if written in self.slots else slot.partition("#")[0]).split(":")
+            pairs = zip(wanted, parts, strict=False)
+            return len(wanted) <= len(parts) and all(one in (ANY, other) for one, other in pairs)
+
+        return list(filter(fits, self.slots))
+
+    def readings(self, written: str) -> list[str]:
+        """How a pattern writes what was typed, accents and notation aside; the likeliest first."""
+        if self.covered(written):
+            return [written]
+        names = self._names()
+        plain = without_accents(written)
+        found = [name for name in names if without_accents(name) == plain]
+        words = {name: parts.word for name in names if not (parts := Parts.of(name)).case}
+        found += [name for name, word in words.items() if word == written] or [
+            name for name, word in words.items() if word and without_accents(word) == plain
+        ]
+        if (case := _CASES_BY_NAME.get(written, written)) in CASES:
+            found += filter(self.covered, (f"np:{case}", f"prepnp:{ANY}:{case}"))
+        return list(dict.fromkeys(found))
+
+    def near(self, written: str) -> list[str]:
+        """The slots that are spelt most like it."""
+        return difflib.get_close_matches(written[:100], self._names(), cutoff=0.7)
+
+    def _names(self) -> list[str]:
+        """Every slot, and every preposition without its case."""
+        every = list(map(Parts.of, self.slots))
+        caseless = (parts._replace(case=None) if parts.word else parts for parts in every)
+        return list(dict.fromkeys(parts.slot for parts in (*caseless, *every)))

@@ -1,0 +1,1 @@
+"""The tables that sources keep and stages pass on, each with its columns."""

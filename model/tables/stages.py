@@ -1,0 +1,139 @@
+"""Every table that passes between the stages of a build: its one name, and its columns.
+
+A *lexeme* is a verb with its reflexive marker and particles. A slot's `name` is the slot without
+its number. `row` tells uses apart within one build, and `position` is a slot's place among those
+observed in its use.
+"""
+
+from typing import Annotated, NamedTuple
+
+import polars as pl
+
+from valgraph.model.categories import CATEGORIES
+from valgraph.model.tables.dictionary import SCHEMATA
+from valgraph.model.tables.observations import COLUMNS, IDENTITY, PER_SLOT
+
+CATEGORY = pl.Enum(CATEGORIES)
+Table = pl.DataFrame
+
+
+class Columns(pl.Schema):
+    """A schema that can stand in a type annotation, which must be hashable."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self))
+
+
+def columns(text: str = "", numbers: str = "", flags: str = "", **others: pl.DataType) -> Columns:
+    """A schema with so-named columns of text, of floats and of booleans."""
+    kinds = {pl.String(): text, pl.Float64(): numbers, pl.Boolean(): flags}
+    return Columns({name: kind for kind in kinds for name in kinds[kind].split()} | others)
+
+
+def _with(schema: pl.Schema, more: pl.Schema) -> Columns:
+    return Columns({**schema, **more})
+
+
+_ROW, _POSITION = pl.UInt32(), pl.UInt8()
+_SLOT, _FILLER = "verb schema slot", " ".join(PER_SLOT.values())
+_SORTS = "time place human abstract"
+_SHARES = " ".join(f"{of}{s}_share" for of in ("", "slot_") for s in f"{_SORTS} pronoun".split())
+_OBSERVATIONS = _with(COLUMNS, columns("source", row=_ROW))
+_USES = Columns({name: kind for name, kind in _OBSERVATIONS.items() if name not in PER_SLOT})
+
+# Evidence. A part of a language has all the observations of some verbs.
+Observations = Annotated[Table, _OBSERVATIONS]
+Winners = Annotated[Table, _with(IDENTITY, columns(numbers="count"))]  # of each group of rivals
+Uses = Annotated[Table, _USES]
+ObservedSlots = Annotated[Table, columns(f"slot {_FILLER}", row=_ROW, position=_POSITION)]
+Verbs = Annotated[Table, columns("verb")]
+
+# The filter's shipped parameters: what another corpus labels as arguments, and boosted trees
+PRIORS = columns("lexeme name", labelled=pl.Int64(), arguments=pl.Int64())
+TREE_NODES = Columns(
+    {"tree": pl.Int32, "node": pl.Int32, "feature": pl.String, "up_to": pl.Float32}
+    | {"then": pl.Int32, "otherwise": pl.Int32, "value": pl.Float32}
+)
+Priors = Annotated[Table, PRIORS]
+TreeNodes = Annotated[Table, TREE_NODES]
+Schemata = Annotated[Table, Columns(SCHEMATA)]
+
+# The filter. A phrase is a slot of a use that is neither its subject nor a marker. Its `alias` is
+# the xp slot that it could fill, and the sorts say how likely its head is a time and so on.
+LexemeUses = Annotated[Table, columns("verb lexeme markers subject", "count", row=_ROW)]
+Phrases = Annotated[
+    Table,
+    columns(
+        "verb lexeme slot name head alias",
+        f"count {_SORTS} argument",
+        "is_name pronoun",
+        row=_ROW,
+        position=_POSITION,
+    ),
+]
+SlotStatistics = Annotated[
+    Table,
+    columns(
+        "verb lexeme name",
+        f"{_SHARES} seen uses top_head_share top_form_share elsewhere rate lift z choosiness lead "
+        "transitivity goal_rate repeat_share corpus alias_lift alias_share kin_lift family_rate "
+        "slot_prior prior",
+        "oblique is_prepositional is_object is_dative is_clause is_correlate is_infinitive "
+        "is_speech is_adverbial is_adverb",
+        adverbial_kind=pl.Int64(),
+    ),
+]
+HeadStatistics = Annotated[Table, columns("name head", "head_spread", head_lexemes=pl.UInt32())]
+ListedSchemata = Annotated[Table, columns("verb lexeme schema reason", "score support")]
+CandidateScores = Annotated[Table, columns("verb lexeme complements", "score")]
+Bars = Annotated[Table, columns("verb lexeme name", "bar")]
+# For every kept or observed schema. Its uses count for the `target`: itself, another or none.
+Verdicts = Annotated[Table, columns("verb schema target reason", "score", "kept")]
+
+# After the filter. A use has its `observed` schema, and the `schema` that it counts for or null.
+# An argument is a slot of that schema, which was observed as `offer`.
+CountedUses = Annotated[Table, _with(_USES, columns("observed frame"))]
+Arguments = Annotated[
+    Table,
+    columns(
+        f"{_SLOT} offer {_FILLER} certainty", "count", "is_given", row=_ROW, position=_POSITION
+    ),
+]
+Adjuncts = Annotated[Table, columns(_SLOT, "count", row=_ROW)]
+
+# Categories
+CategoryTable = Annotated[Table, columns("lemma category", "weight", "name")]
+Taxonomy = Annotated[Table, columns("lemma concept", "weight", depth=pl.UInt8())]
+NounCounts = Annotated[Table, columns("verb slot lemma trait", "count", "name")]
+NounCategories = Annotated[
+    Table, columns("verb slot lemma trait", "count", "name known", chosen=CATEGORY)
+]
+Protodictionary = Annotated[Table, columns("verb schema frame", "count", position=pl.Int64())]
+Distances = Annotated[Table, columns(numbers=" ".join(CATEGORIES))]  # a row for each category too
+EdgeLengths = Annotated[Table, columns(numbers="distance", slots=pl.Int64(), edges=pl.Int64())]
+
+# What is usual in a language, and what is found by comparing its verbs
+WordTotals = Annotated[Table, columns("head", "anywhere")]
+CategoryShares = Annotated[Table, columns("slot category", "prior")]
+CommonestCategories = Annotated[Table, columns("head category")]
+SlotBackground = Annotated[Table, columns("slot category", "everyones in_slot prior")]
+NounBackground = Annotated[Table, columns("head", "in_category")]
+Concepts = Annotated[Table, columns(_SLOT, concept=pl.List(pl.String()))]
+NearestVerbs = Annotated[Table, columns("verb other", "similarity")]
+VerbClasses = Annotated[Table, columns("verb verb_class")]
+
+
+class Evidence(NamedTuple):
+    """Observations taken apart into uses and their slots."""
+
+    uses: Uses
+    slots: ObservedSlots
+
+
+class Counted(NamedTuple):
+    """Uses with what they count for. Frames and categories are null until they are categorised."""
+
+    uses: CountedUses
+    arguments: Arguments
+    adjuncts: Adjuncts
+    verdicts: Verdicts

@@ -1,0 +1,78 @@
+"""Working through data a part at a time, so that memory follows the size of a part.
+
+>>> parts = Parts([pl.DataFrame({"n": [1, 2]}), pl.DataFrame({"n": [3]})])
+>>> parts.apply(pl.DataFrame.head, 1).tally(pl.DataFrame.sum)["n"].to_list()
+[1, 3]
+"""
+
+import io
+import pickle
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from tempfile import TemporaryFile
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+import polars as pl
+
+Part = TypeVar("Part")
+Made = TypeVar("Made")
+Given = ParamSpec("Given")
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if not isinstance(value, pl.DataFrame):
+            return NotImplemented
+        return pl.read_ipc, (value.write_ipc(None, compression="lz4").getvalue(),)
+
+
+class Parts(Generic[Part]):
+    """Parts in memory or, `on_disk`, in a nameless temporary file that goes with them."""
+
+    def __init__(self, parts: Iterable[Part] = (), on_disk: bool = False) -> None:
+        self._file = TemporaryFile() if on_disk else None  # noqa: SIM115
+        self._held: list[Any] = []  # each part, or where it starts in the file
+        if self._file:
+            weakref.finalize(self, self._file.close)
+        for part in parts:
+            self.append(part)
+
+    def append(self, part: Part) -> None:
+        """Put a part after the others."""
+        self._held.append(self._file.seek(0, io.SEEK_END) if self._file else part)
+        if self._file:
+            _Pickler(self._file).dump(part)
+
+    def __getitem__(self, number: int) -> Part:
+        part: Part = self._held[number]
+        if self._file:
+            self._file.seek(self._held[number])
+            part = pickle.load(self._file)
+        return part
+
+    def __iter__(self) -> Iterator[Part]:
+        return map(self.__getitem__, range(len(self._held)))
+
+    def drained(self) -> Iterator[Part]:
+        """The parts in turn, each of which is then let go."""
+        while self._held:
+            yield self[0]
+            del self._held[0]
+
+    def tally(
+        self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
+    ) -> Made:
+        """What `step` makes of every part, end to end: a table, or a named tuple of tables."""
+        made: list[Any] = [step(part, *a, **k) for part in self]
+        is_table = isinstance(made[0], pl.DataFrame)
+        joined: Any = (
+            pl.concat(made) if is_table else made[0]._make(map(pl.concat, zip(*made, strict=True)))
+        )
+        result: Made = joined
+        return result
+
+    def apply(
+        self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
+    ) -> "Parts[Made]":
+        """The parts that `step` turns these into. These are used up."""
+        return Parts((step(part, *a, **k) for part in self.drained()), bool(self._file))

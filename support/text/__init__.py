@@ -1,0 +1,1 @@
+"""Users' text, kept as text in terminals, tables and spreadsheets."""

@@ -1,0 +1,122 @@
+"""Alternations, nearest verbs and verb classes, on small made-up corpora."""
+
+import polars as pl
+import pytest
+
+from valgraph.analytics.alternations import Marking, alternations
+from valgraph.analytics.similarity import features, nearest_verbs, verb_classes
+from valgraph.loader.profile import load_profile
+
+MARKING = Marking(*map(load_profile("en").alternations.get, ("recipients", "means")))
+WORDS = {
+    "person": ("man", "woman", "child"),
+    "artifact": ("glass", "vase", "window"),
+    "food": ("soup", "bread", "cake"),
+    "cognition": ("art", "physics", "idea"),
+    "communication": ("letter", "note", "news"),
+}
+SLOTS = dict.fromkeys(("verb", "schema", "slot", "head", "category"), pl.String)
+
+
+def corpus(*uses):
+    """Each use is a verb and its slots, such as `np:obj=food`, filled in turn by every word."""
+    rows, slots = [], []
+    for use in uses:
+        verb, *written = use.split()
+        categories = dict(sorted(each.partition("=")[::2] for each in written))
+        schema = " ".join(categories)
+        rows.append((verb, schema, 24.0))
+        slots += [
+            (verb, schema, slot, head, category or None)
+            for slot, category in categories.items()
+            for head in WORDS.get(category, [None] * 3)
+        ]
+    return (
+        pl.DataFrame(rows, schema=["verb", "schema", "count"], orient="row"),
+        pl.DataFrame(slots, schema=SLOTS, orient="row").with_columns(
+            kind=pl.when(pl.col("head").is_not_null()).then(pl.lit("noun")),
+            conjuncts=pl.lit(None, pl.String),
+            count=8.0,
+        ),
+    )
+
+
+ENGLISH = corpus(
+    "break np:subj=person np:obj=artifact",
+    "break np:subj=artifact",
+    "eat np:subj=person np:obj=food",
+    "eat np:subj=person",
+    "marry np:subj=person np:obj=person",
+    "marry np:subj=person",
+    "send np:subj=person np:obj=communication np:iobj=person",
+    "send np:subj=person np:obj=communication prepnp:to=person",
+    "send np:subj=person np:obj=communication prepnp:from=person",
+    "load np:subj=person np:obj=artifact prepnp:with=food",
+    "load np:subj=person np:obj=food prepnp:on=artifact",
+)
+
+
+def test_moved_fillers_are_found_and_omitted_slots_are_not():
+    assert alternations(*ENGLISH, MARKING).select("verb", "kind", "fillers").rows() == [
+        ("break", "np:obj → np:subj", ["glass", "vase", "window"]),
+        ("load", "np:obj → prepnp:on", ["glass", "vase", "window"]),
+        ("send", "np:iobj → prepnp:to", ["letter", "news", "note"]),
+    ]
+
+
+def test_the_fillers_choose_between_the_converse_and_the_antipassive():
+    polish = corpus(
+        "interesować np:nom=cognition np:acc=person",
+        "interesować np:nom=person np:inst=cognition sie",
+        "rzucać np:nom=person np:acc=artifact",
+        "rzucać np:nom=person np:inst=artifact sie",
+    )
+    assert alternations(*polish, MARKING).select("verb", "first", "kind").rows() == [
+        ("interesować", "np:acc np:nom", "np:nom → np:inst sie"),
+        ("rzucać", "np:acc np:nom", "np:acc → np:inst sie"),
+    ]
+
+
+@pytest.mark.parametrize("missing", ["category", "head"])
+def test_either_lemmas_or_categories_show_the_causative(missing):
+    rows, slots = ENGLISH
+    found = alternations(rows, slots.with_columns(pl.lit(None, pl.String).alias(missing)))
+    assert found.filter(kind="np:obj → np:subj")["verb"].to_list() == ["break"]
+
+
+def nearest_of(rows, slots, k=8):
+    return nearest_verbs(features(rows, slots), k)
+
+
+def test_verbs_of_like_valence_are_nearest_and_share_a_class():
+    nearest = nearest_of(
+        *corpus(
+            *(f"{verb} np:subj=person np:obj=food" for verb in ("bake", "cook", "eat")),
+            *(f"{verb} np:subj=person prepnp:of=cognition" for verb in ("dream", "talk", "think")),
+        ),
+        k=2,
+    )
+    # Equal profiles have a cosine of 1, shrunk by 24 / (24 + 100).
+    assert nearest.filter(verb="eat").rows() == [("eat", "bake", 0.19), ("eat", "cook", 0.19)]
+    assert dict(verb_classes(nearest).rows()) == (
+        dict.fromkeys(("bake", "cook", "eat"), "bake")
+        | dict.fromkeys(("dream", "talk", "think"), "dream")
+    )
+
+
+def test_a_class_is_named_after_its_centre_in_any_order():
+    star = pl.DataFrame({"verb": ["a", "b", "c"], "other": "hub", "similarity": 0.5})
+    assert set(verb_classes(star)["verb_class"]) == {"hub"}
+    assert verb_classes(star.reverse()).equals(verb_classes(star))
+    assert verb_classes(star.clear()).is_empty()
+
+
+@pytest.mark.parametrize("relation", [alternations, nearest_of])
+def test_relations_ignore_order_and_take_bare_or_empty_tables(relation):
+    rows, slots = ENGLISH
+    found = relation(rows, slots)
+    assert relation(rows.reverse(), slots.reverse()).equals(found)
+    assert relation(rows.clear(), slots.clear()).schema == found.schema
+    bare = slots.with_columns(pl.lit(None, pl.String).alias(name) for name in ("head", "category"))
+    assert relation(rows, bare).schema == found.schema
+    assert relation(rows.filter(verb="eat"), slots.filter(verb="eat")).is_empty()

@@ -1,0 +1,152 @@
+"""A real database of format 1, which scripts/make_database_fixture.py dumped, opens whole."""
+
+import base64
+import json
+import lzma
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from corpora import exported
+from processes import obstacle, started, until
+
+from valgraph import Lexicon
+from valgraph.cypher.connection import Connection
+
+time_of = datetime.fromisoformat
+
+
+def untagged(value):
+    if isinstance(value.get("bytes"), str):
+        return base64.b64decode(value["bytes"])
+    return time_of(value["time"]) if set(value) == {"time"} else value
+
+
+DUMP = json.loads(
+    lzma.decompress(
+        (Path(__file__).parents[1] / "fixtures/format-1-database.json.xz").read_bytes()
+    ),
+    object_hook=untagged,
+)
+
+
+def dumped(label):
+    return [properties for labels, properties in DUMP["nodes"] if label in labels]
+
+
+@pytest.fixture
+def recreate(cypher, wipe):
+    """Makes the database that of the dump, with a note of the user's own in it."""
+
+    def run():
+        wipe()
+        for statement in DUMP["indexes"]:
+            cypher(statement.replace(" FOR ", " IF NOT EXISTS FOR ", 1))
+        made = cypher(
+            "UNWIND range(0, size($nodes) - 1) AS at CREATE (n) SET n:$($nodes[at][0]),"
+            " n = $nodes[at][1] RETURN elementId(n) AS id ORDER BY at",
+            nodes=DUMP["nodes"],
+        )
+        cypher(
+            "UNWIND $links AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b)"
+            " WHERE elementId(b) = row[2] CREATE (a)-[link:$(row[1])]->(b) SET link = row[3]",
+            links=[(made[a]["id"], name, made[b]["id"], own) for a, name, b, own in DUMP["links"]],
+        )
+        cypher(
+            "MATCH (v:Verb {lemma: 'kupić'}), (c:Category {name: 'food'})"
+            " CREATE (v)<-[:ABOUT]-(:Note)-[:ABOUT]->(c) SET v.mine = 1"
+        )
+
+    run()
+    return run
+
+
+def assert_whole(lexicon, cypher):
+    assert {(s.name, s.lang, s.files, s.verb_uses, s.loaded) for s in lexicon.sources()} == {
+        (s["name"], s["lang"], tuple(s["files"]), s["verb_uses"], s["loaded"])
+        for s in dumped("Source")
+    }
+    assert [
+        (d.number, d.action, d.lemma, d.value, d.who, d.when)
+        for d in lexicon.decisions(history=True)
+    ] == sorted(
+        (d["number"], d["action"], d["lemma"], d.get("value"), d["who"], time_of(d["when"]))
+        for d in dumped("Decision")
+    )
+    for language in dumped("Language"):
+        for name, value in json.loads(language["settings"]).items():
+            assert getattr(lexicon.settings()[language["lang"]], name) == value
+    assert {(verb.lang, verb.lemma, verb.count) for verb in lexicon.verbs()} == {
+        (v["lang"], v["lemma"], v["count"]) for v in dumped("Verb") if "digest" in v
+    }
+    assert cypher(
+        "MATCH (:Note)-[:ABOUT]->(x) RETURN coalesce(x.lemma, x.name) AS to, x.mine AS mine"
+        " ORDER BY to"
+    ) == [{"to": "food", "mine": None}, {"to": "kupić", "mine": 1}]
+    assert stored_format(cypher) == (2, None)
+    assert (lexicon.stale(), lexicon.check()) == ([], [])
+
+
+def stored_format(cypher):
+    return tuple(cypher("MATCH (l:Lexicon) RETURN l.format, l.migrating_from")[0].values())
+
+
+def test_every_source_setting_and_decision_is_kept(recreate, address, cypher):
+    assert stored_format(cypher) == (1, None)
+    assert len({d["action"] for d in dumped("Decision")}) == 14  # every kind that it had
+    with Lexicon(address) as lexicon:
+        assert_whole(lexicon, cypher)
+        bought = lexicon.entry("kupić")
+        (schema,) = (each for each in bought.schemata if each.key == "np:acc np:nom")
+        assert (schema.status, schema.in_dictionary) == ("accepted", "listed")
+        assert (schema.examples[0].pinned, "mleko" in schema.examples[0].text) == (True, True)
+        assert "plant" in schema.categories()["np:acc"]
+        assert bought.comments == ("Ola: See to it.",)
+        # A later decision moved its only noun to another category.
+        assert [each.value for each in lexicon.resting(verb="przeczytać")] == ["read"]
+        assert lexicon.entry("bać").schemata[0].key == "np:gen np:nom refl"
+        assert lexicon.entry("śnić").schemata[0].status == "added"
+        assert {row["distance"] for row in lexicon.query("category-graph", {"lang": "pl"})} == {1}
+        assert [report.written for report in lexicon.build()] == [0, 0]
+    assert cypher("MATCH (l:Language {lang: 'pl'}) RETURN l.rules AS rules") == [
+        {"rules": 'reflexive_slot = "refl"'}
+    ]
+
+
+def test_a_migration_stopped_at_any_stage_is_finished_by_the_next_opening(
+    recreate, address, cypher, monkeypatch
+):
+    write = Connection.write
+
+    def stopping(connection, steps):
+        done = write(connection, steps)
+        if steps[-1][0] == last:
+            raise KeyboardInterrupt
+        return done
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Connection, "write", stopping)
+        for last in ("set_format", "write_chunks", "create_parts", "finish_build"):
+            with Lexicon(address) as dying, pytest.raises(KeyboardInterrupt):
+                dying.sources()
+            assert stored_format(cypher) == (2, 1), last  # which the release of format 1 refuses
+    with Lexicon(address) as lexicon:
+        assert_whole(lexicon, cypher)
+
+
+def test_a_killed_migration_is_finished_once_by_those_who_open_it_next(
+    recreate, address, environment, cypher
+):
+    def entries(_):
+        with Lexicon(address) as reader:
+            return exported(reader)
+
+    with obstacle(address, "kupić"), started("sources", env=environment):
+        until(lambda: cypher("SHOW TRANSACTIONS WHERE status STARTS WITH 'Blocked'"))
+    assert stored_format(cypher) == (2, 1)
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(entries, range(2))
+    with Lexicon(address) as lexicon:
+        assert first == second == exported(lexicon)
+        assert_whole(lexicon, cypher)

@@ -1,0 +1,104 @@
+"""Reading on a Dask cluster, and counts that were made elsewhere."""
+
+import gzip
+import logging
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import distributed
+import pytest
+from corpora import READING, SHOPPING, exported, random_counts
+from processes import started, until
+
+import valgraph
+from valgraph.exports.counts_file import write_observations
+from valgraph.model.errors import InputError, ValgraphError
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """A scheduler on loopback, with two worker processes."""
+    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    with distributed.LocalCluster(n_workers=0, **local) as cluster, ExitStack() as stack:
+        options = ("--host=127.0.0.1", "--nthreads=1", "--no-nanny", "--no-dashboard")
+        workers = [
+            stack.enter_context(
+                started(
+                    cluster.scheduler_address,
+                    *options,
+                    env=os.environ,
+                    module="distributed.cli.dask_worker",
+                )
+            )
+            for _ in range(2)
+        ]
+        until(lambda: len(cluster.scheduler.workers) == 2)
+        yield cluster, workers
+
+
+@pytest.fixture
+def corpus(write):
+    write("corpus/a.conllu", SHOPPING + "1\tbroken\n\n")
+    write("corpus/b.conllu", SHOPPING + READING)
+    write("corpus/short.conllu", "1\tbroken\n")
+    write("corpus/speakers.tsv", "id\tname\n")
+    for seed in range(3):
+        write(f"corpus/{seed}.tsv", random_counts(seed, 30))
+    link = write("corpus/c.conllu", READING * 2).with_name("linked.conllu.gz")
+    link.symlink_to(write("stored-by-hash", gzip.compress(READING.encode())))
+    return link.parent
+
+
+def test_a_cluster_gives_the_local_result(cluster, corpus, lexicon, wipe):
+    local = lexicon.load(corpus, "pl")
+    expected = exported(lexicon)
+    wipe()
+    assert repr(lexicon.load(corpus, "pl", scheduler=cluster[0].scheduler_address)) == repr(local)
+    assert exported(lexicon) == expected
+
+
+def test_bad_input_on_a_worker_is_told_as_it_is_locally(cluster, corpus):
+    errors = []
+    for scheduler in (None, cluster[0].scheduler_address):
+        with pytest.raises(InputError, match=r"a\.conllu, line \d+") as caught:
+            valgraph.extract(corpus, "pl", strict=True, scheduler=scheduler)
+        errors.append((str(caught.value), vars(caught.value)))
+    assert errors[0] == errors[1]
+
+
+def test_a_folder_of_broken_small_files_is_refused(cluster, write):
+    folder = write("short/a.conllu", "1\tbroken\n").parent
+    with pytest.raises(InputError, match=r"a\.conllu, line 1: .*not usable"):
+        valgraph.extract(folder, "pl", scheduler=cluster[0].scheduler_address)
+
+
+def test_a_bad_address_is_one_message(corpus):
+    with pytest.raises(ValgraphError, match=r"^the Dask cluster at nonsense://\S+ failed: .+$"):
+        valgraph.extract(corpus, "pl", scheduler="nonsense://127.0.0.1:0")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs signals")
+def test_a_killed_workers_files_are_read_by_the_other(cluster, corpus):
+    cluster, workers = cluster
+    for worker in workers:
+        worker.send_signal(signal.SIGSTOP)
+    with ThreadPoolExecutor() as pool:
+        try:
+            job = pool.submit(valgraph.extract, corpus, "pl", scheduler=cluster.scheduler_address)
+            until(lambda: all(each.processing for each in cluster.scheduler.workers.values()))
+        finally:
+            workers[0].kill()
+            workers[1].send_signal(signal.SIGCONT)
+        assert job.result().observations.equals(valgraph.extract(corpus, "pl").observations)
+
+
+def test_counts_extracted_elsewhere_load_with_nothing_lost(corpus, lexicon, wipe, tmp_path):
+    lexicon.load(corpus, "pl")
+    expected = exported(lexicon)
+    assert lexicon.entry("kupić").schemata[0].examples
+    wipe()
+    write_observations(valgraph.extract(corpus, "pl").observations, tmp_path / "corpus.parquet")
+    lexicon.load(tmp_path / "corpus.parquet", "pl")
+    assert exported(lexicon) == expected

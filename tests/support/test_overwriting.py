@@ -1,0 +1,151 @@
+"""Output replaces only its own kind, and is what its name says."""
+
+import bz2
+import gzip
+import json
+import lzma
+import zipfile
+from pathlib import Path
+
+import polars as pl
+import pytest
+from corpora import SHOPPING, counts
+from test_exports import rich, written
+
+from valgraph import exports, extract
+from valgraph.exports.counts_file import write_observations
+from valgraph.exports.selection import Export
+from valgraph.model.errors import InputError
+from valgraph.views.formats import SUFFIXES
+
+BACKUP = Path(__file__).parents[1] / "fixtures" / "format-1.zip"
+USERS_OWN = (
+    SHOPPING,
+    counts(("kupić", "np:nom", "person", 2)),
+    "verb,schema,count\nkupić,np:nom,2\n",
+    '{"lang":"pl","lemma":"kupić","schemata":[{"key":"np:nom"}]}\n',
+    "nowy dom\t12\n",
+    "bać się: pewny: _: : imperf: subj{np(str)}\n",
+    '<graphml><graph id="G"/></graphml>',
+    b"\x00\xff\xfe",
+)
+
+
+def export(path, kind=None, force=False):
+    exports.write(Export([("pl", "jeść")], [rich("jeść")]), path, kind, force)
+
+
+@pytest.fixture
+def writers(write):
+    """Each kind of output but the backup, by a name that it may have."""
+    table = extract(write("corpus.conllu", SHOPPING), "pl").observations
+    return (
+        {f"export{end}": export for end in SUFFIXES.values()}
+        | dict.fromkeys(
+            ("counts.tsv", "counts.csv", "counts.parquet"),
+            lambda path, force=False: write_observations(table, path, force=force),
+        )
+        | {"schema.json": exports.write_json_schema}
+    )
+
+
+def test_each_output_replaces_its_own_kind_and_any_other_only_by_force(writers, write, tmp_path):
+    own = {}
+    for name, writer in writers.items():
+        writer(path := write(name, ""))
+        writer(path)
+        own[name] = path.read_bytes()
+    pl.DataFrame({"verb": ["a"], "schema": ["_"], "count": [1]}).write_parquet(tmp_path / "p")
+    annotated = own["export.csv"].replace(b"\n", b",note\n")
+    foreign = [*USERS_OWN, BACKUP.read_bytes(), (tmp_path / "p").read_bytes(), annotated]
+    for name, writer in writers.items():
+        for content in (*foreign, *(own[other] for other in own if other != name)):
+            before = (path := write(name, content)).read_bytes()
+            with pytest.raises(InputError, match=r"is not .* --force"):
+                writer(path)
+            assert path.read_bytes() == before
+        writer(path, force=True)
+        assert path.read_bytes() == own[name]
+
+
+@pytest.mark.parametrize(("ending", "packer"), [(".gz", gzip), (".bz2", bz2), (".XZ", lzma)])
+def test_a_compressed_name_gives_compressed_text(writers, tmp_path, ending, packer):
+    for name, writer in writers.items():
+        packed = tmp_path / f"{name}{ending}"
+        if name.endswith((".zip", ".parquet")):
+            with pytest.raises(InputError, match="not as"):
+                writer(packed, force=True)
+            continue
+        writer(tmp_path / name)
+        writer(packed)
+        first = packed.read_bytes()
+        writer(packed)
+        assert packed.read_bytes() == first
+        assert packer.decompress(first) == (tmp_path / name).read_bytes()
+
+
+def test_a_name_that_promises_another_format_is_refused(writers, tmp_path):
+    for writer in writers.values():
+        for name in ("a.xlsx", "a.tar.gz", "a.tsv.zst", "a.PDF"):
+            with pytest.raises(InputError, match="not as"):
+                writer(tmp_path / name, force=True)
+        for name in ("a.conllu", "a.conllu.gz", "a.xml"):
+            with pytest.raises(InputError, match="--force"):
+                writer(tmp_path / name)
+    with pytest.raises(InputError, match=r"not as \.zip"):
+        export(tmp_path / "a.zip", "csv")
+    assert not list(tmp_path.glob("*a.*"))
+    export(tmp_path / "a.xml", "graphml")
+    export(tmp_path / "a.2026-01")
+    assert json.loads((tmp_path / "a.2026-01").read_bytes())["lemma"] == "jeść"
+
+
+def test_a_site_goes_among_other_files_only_by_force(write, tmp_path):
+    index, notes = write("site/index.html", "mine"), write("site/notes.txt", "mine")
+    with pytest.raises(InputError, match="--force"):
+        export(tmp_path / "site", "html")
+    assert index.read_text("utf-8") == "mine"
+    export(tmp_path / "site", "html", force=True)
+    written(tmp_path / "site", "html", [rich("bać")])
+    assert ("bać" in index.read_text("utf-8"), notes.read_text("utf-8")) == (True, "mine")
+
+
+def test_no_command_destroys_a_corpus_or_a_backup_unless_forced(valgraph, lexicon, write):
+    lexicon.load(corpus := write("corpus.conllu", SHOPPING), "pl")
+    for name, content, arguments in (
+        ("lexicon.zip", BACKUP.read_bytes(), ("export", "-o")),
+        ("mine.conllu", SHOPPING, ("export", "-o")),
+        ("mine.conllu", SHOPPING, ("db", "backup")),
+        ("mine.json", "{}", ("export", "--json-schema", "-o")),
+        ("mine.tsv", "verb\tnote\n", ("extract", corpus, "--lang", "pl", "-o")),
+    ):
+        before = (file := write(name, content)).read_bytes()
+        refused = valgraph(*arguments, name, fails=True)
+        assert (refused.returncode, "--force" in refused.stderr) == (3, True)
+        assert file.read_bytes() == before
+        valgraph(*arguments, name, "--force")
+        assert file.read_bytes() != before
+
+
+def test_a_backup_replaces_only_a_backup_and_never_with_an_empty_one(lexicon, write, tmp_path):
+    lexicon.load(write("corpus.conllu", SHOPPING), "pl")
+    lexicon.export(tmp_path / "site.zip")
+    with pytest.raises(InputError, match="not a backup"):
+        lexicon.backup(tmp_path / "site.zip")
+    with pytest.raises(InputError, match=r"not as \.gz"):
+        lexicon.backup(tmp_path / "a.tar.gz", force=True)
+    lexicon.backup(good := write("good.zip", BACKUP.read_bytes()))
+    before = good.read_bytes()
+    assert before != BACKUP.read_bytes()
+
+    lexicon.remove("corpus")
+    for force in (False, True):
+        with pytest.raises(InputError, match="empty"):
+            lexicon.backup(good, force=force)
+    lexicon.decide("add", "śnić", schema="np:nom", lang="pl")
+    with pytest.raises(InputError, match="the lexicon has none"):
+        lexicon.backup(good)
+    assert good.read_bytes() == before
+    lexicon.backup(good, force=True)
+    with zipfile.ZipFile(good) as archive:
+        assert json.loads(archive.read("manifest.json"))["sources"] == []
