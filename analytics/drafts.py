@@ -95,7 +95,6 @@ def gather(
     nearest = around.nearest.join(rows, on="verb", how="semi")
     for verb, other, value in nearest.sort(-pl.col("similarity"), "other").iter_rows():
         similar[verb][other] = value
-    classes = dict(around.classes.iter_rows())
     return [
         Entry(
             knowledge.lang,
@@ -105,7 +104,6 @@ def gather(
             tuple(schemata[verb, False]),
             alternations=tuple(alternating.get(verb, ())),
             similar=similar[verb],
-            verb_class=classes.get(verb),
         )
         for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
     ]

@@ -1,4 +1,4 @@
-"""Verbs with like valence, and the classes that they fall into.
+"""Verbs with like valence.
 
 A verb's *profile* says how many of its uses have each schema, each slot, each category in a slot
 and each word in a slot. Nearly every verb has a person for a subject, so a feature weighs more the
@@ -14,7 +14,7 @@ from valgraph.analytics.fillers import (
     filler_lines,
 )
 from valgraph.model.tables.observations import total
-from valgraph.model.tables.stages import Arguments, CountedUses, NearestVerbs, VerbClasses
+from valgraph.model.tables.stages import Arguments, CountedUses, NearestVerbs
 from valgraph.support.matrices import cells, numbering, row_products, sparse
 
 LEAST_USES = 20
@@ -25,7 +25,6 @@ _HALF_TRUSTED = 100  # uses
 _CHAMPIONS = 120
 _SHORTLIST = 6  # times the number of neighbours wanted
 _BATCH = 500
-_RESOLUTION = 4.0  # at Louvain's usual 1 a class has hundreds of verbs
 
 weight = pl.col("weight")
 
@@ -69,33 +68,6 @@ def nearest_verbs(features: pl.DataFrame, k: int = 8) -> NearestVerbs:
     return nearest.select(
         verb=lemma.gather("line"), other=lemma.gather("column"), similarity=weight.round(2)
     ).filter(pl.col("similarity") > 0)
-
-
-def verb_classes(nearest: NearestVerbs) -> VerbClasses:
-    """Louvain communities, each named after the verb most tied to the others."""
-    import networkx as nx  # slow to import, and only this needs it
-
-    ends = pl.min_horizontal("verb", "other"), pl.max_horizontal("verb", "other").alias("other")
-    # Verbs that each list the other are tied twice as strongly. Whole weights add up exactly.
-    ties = nearest.group_by(ends).agg((total("similarity") * 100).round()).sort("verb", "other")
-    verbs = sorted({*ties["verb"], *ties["other"]})
-    # Numbers, because the order of a set of strings changes from one process to the next.
-    number = {verb: place for place, verb in enumerate(verbs)}
-    graph: nx.Graph[int] = nx.Graph()
-    graph.add_weighted_edges_from((number[a], number[b], tie) for a, b, tie in ties.iter_rows())
-
-    resolution = min(_RESOLUTION, max(1.0, len(verbs) / 100))
-    classes = []
-    for members in nx.community.louvain_communities(graph, resolution=resolution, seed=0):
-        central = max(
-            sorted(members),
-            key=lambda verb: sum(
-                tie["weight"] for other, tie in graph[verb].items() if other in members
-            ),
-        )
-        classes += [(verbs[member], verbs[central]) for member in members]
-    columns = {"verb": pl.String, "verb_class": pl.String}
-    return pl.DataFrame(sorted(classes), schema=columns, orient="row")
 
 
 def _profiles(counts: pl.DataFrame, verbs: pl.DataFrame) -> pl.DataFrame:

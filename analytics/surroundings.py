@@ -36,5 +36,4 @@ def fit(tallied: Tally, knowledge: Knowledge) -> Surroundings:
         alternations.background_of(tallied.pooled),
         concepts.group_by(fillers.SLOT).agg("concept"),
         nearest,
-        similarity.verb_classes(nearest),
     )

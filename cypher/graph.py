@@ -68,7 +68,7 @@ KINDS = {
         _typed(str, "name lang") | _typed(int, "sentences words") | {"verb_uses": float}
     ),
     "Verb": Kind(
-        _typed(str, "lang lemma verb_class") | {"count": float, "comments": list},
+        _typed(str, "lang lemma") | {"count": float, "comments": list},
         unexported=("plain", "listed", "known", "guessed"),
         bookkeeping=("digest",),
         links={"SIMILAR_TO": Link("Verb", {"similarity": float})},
@@ -176,7 +176,6 @@ def projection(entry: Entry) -> Node:
         "known": tidy(sum(each.known for each in profiles)),
         "guessed": tidy(sum(each.guessed for each in profiles)),
         "plain": without_accents(entry.lemma),
-        "verb_class": entry.verb_class,
         "comments": list(entry.comments) or None,
     }
     for lemma, similarity in entry.similar.items():

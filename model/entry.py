@@ -234,7 +234,6 @@ class Entry(Struct, frozen=True):
     meanings: tuple[Meaning, ...] = ()
     alternations: tuple[Alternation, ...] = ()
     similar: dict[str, float] = {}
-    verb_class: str | None = None
     comments: tuple[str, ...] = ()
     draft: "Entry | None" = None
 

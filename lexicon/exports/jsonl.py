@@ -48,7 +48,6 @@ def _entry(entry: Entry) -> dict[str, Any]:
         ],
         "alternations": entry.alternations,
         "similar": entry.similar,
-        "class": entry.verb_class,
         "comments": entry.comments,
     }
 

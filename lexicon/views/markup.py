@@ -233,7 +233,7 @@ def overview(entry: Entry, link: Link) -> str:
     left = _listed("Meanings", "ol", meanings)
     right = _listed("Alternations", "ul", alternations)
     if similar:
-        right += f"{heading(3, 'Similar verbs', f'class of {entry.verb_class}')}<p>{similar}</p>"
+        right += f"{heading(3, 'Similar verbs')}<p>{similar}</p>"
     comments = "".join(map(note, entry.comments))
     return f'{comments}<div class="vg-overview"><div>{left}</div><div>{right}</div></div>'
 

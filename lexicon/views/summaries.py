@@ -116,7 +116,7 @@ def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
     for each in entry.alternations[: None if everything else _RELATIONS]:
         yield f"alternation: {each.first} ⇄ {each.second} ({move(each)})"
     if entry.similar:
-        yield f"similar: {', '.join(entry.similar)}; class: {entry.verb_class}"
+        yield f"similar: {', '.join(entry.similar)}"
     for comment in entry.comments:
         yield f"comment by {comment}"
 

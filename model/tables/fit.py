@@ -68,7 +68,6 @@ class Surroundings(NamedTuple):
     background: Background
     concepts: stages.Concepts
     nearest: stages.NearestVerbs
-    classes: stages.VerbClasses
 
 
 class Metric(NamedTuple):

@@ -120,7 +120,6 @@ SlotBackground = Annotated[Table, columns("slot category", "everyones in_slot pr
 NounBackground = Annotated[Table, columns("head", "in_category")]
 Concepts = Annotated[Table, columns(_SLOT, concept=pl.List(pl.String()))]
 NearestVerbs = Annotated[Table, columns("verb other", "similarity")]
-VerbClasses = Annotated[Table, columns("verb verb_class")]
 
 
 class Evidence(NamedTuple):

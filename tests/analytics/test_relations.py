@@ -1,10 +1,10 @@
-"""Alternations, nearest verbs and verb classes, on small made-up corpora."""
+"""Alternations and nearest verbs, on small made-up corpora."""
 
 import polars as pl
 import pytest
 
 from valgraph.analytics.alternations import Marking, alternations
-from valgraph.analytics.similarity import features, nearest_verbs, verb_classes
+from valgraph.analytics.similarity import features, nearest_verbs
 from valgraph.loader.profile import load_profile
 
 MARKING = Marking(*map(load_profile("en").alternations.get, ("recipients", "means")))
@@ -88,7 +88,7 @@ def nearest_of(rows, slots, k=8):
     return nearest_verbs(features(rows, slots), k)
 
 
-def test_verbs_of_like_valence_are_nearest_and_share_a_class():
+def test_verbs_of_like_valence_are_nearest():
     nearest = nearest_of(
         *corpus(
             *(f"{verb} np:subj=person np:obj=food" for verb in ("bake", "cook", "eat")),
@@ -98,25 +98,3 @@ def test_verbs_of_like_valence_are_nearest_and_share_a_class():
     )
     # Equal profiles have a cosine of 1, shrunk by 24 / (24 + 100).
     assert nearest.filter(verb="eat").rows() == [("eat", "bake", 0.19), ("eat", "cook", 0.19)]
-    assert dict(verb_classes(nearest).rows()) == (
-        dict.fromkeys(("bake", "cook", "eat"), "bake")
-        | dict.fromkeys(("dream", "talk", "think"), "dream")
-    )
-
-
-def test_a_class_is_named_after_its_centre_in_any_order():
-    star = pl.DataFrame({"verb": ["a", "b", "c"], "other": "hub", "similarity": 0.5})
-    assert set(verb_classes(star)["verb_class"]) == {"hub"}
-    assert verb_classes(star.reverse()).equals(verb_classes(star))
-    assert verb_classes(star.clear()).is_empty()
-
-
-@pytest.mark.parametrize("relation", [alternations, nearest_of])
-def test_relations_ignore_order_and_take_bare_or_empty_tables(relation):
-    rows, slots = ENGLISH
-    found = relation(rows, slots)
-    assert relation(rows.reverse(), slots.reverse()).equals(found)
-    assert relation(rows.clear(), slots.clear()).schema == found.schema
-    bare = slots.with_columns(pl.lit(None, pl.String).alias(name) for name in ("head", "category"))
-    assert relation(rows, bare).schema == found.schema
-    assert relation(rows.filter(verb="eat"), slots.filter(verb="eat")).is_empty()

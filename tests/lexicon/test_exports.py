@@ -77,7 +77,6 @@ def rich(lemma, text=NASTY):
         meanings=(Meaning(text, 4.5, ((main.key, 0),)),),
         alternations=(Alternation(main.key, "infp np:nom", "np:acc", "np:nom", "k", 1, (text,)),),
         similar={"bać": 0.5, "absent": 0.4},
-        verb_class="bać",
         comments=(text,),
     )
 
