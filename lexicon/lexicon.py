@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from valgraph import exports
+from valgraph import exports, jobs
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.store import Store
-from valgraph.jobs import export
 from valgraph.jobs.ask import find, look_up, query
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
@@ -39,8 +38,6 @@ if TYPE_CHECKING:
     from valgraph.jobs.ask.score import Scorer
     from valgraph.jobs.evaluate import Evaluation
 
-# The jobs are imported where they are used: reading an entry should not wait for polars and scipy.
-
 notebook.show_entries_as_html()
 
 
@@ -50,6 +47,10 @@ class Lexicon:
     That is the server at `address`; or the local one in `home`; or, given neither, the one that
     NEO4J_URI names; or else the local one in VALGRAPH_HOME. It is reached, and a local one is
     started, on first use.
+
+    In any method, `lang` is a code such as `pl`. Without it, every language is meant, or the only
+    one that fits. `paths` are files, folders, `ud:` treebanks or `-`; `parser` is the spaCy model
+    for raw text; and `strict` stops at a broken sentence instead of skipping it.
     """
 
     def __init__(
@@ -78,9 +79,7 @@ class Lexicon:
         store = Store(Connection(address))
         try:
             if store.is_outdated():
-                from valgraph.jobs import migrate
-
-                migrate.migrate(store, self._progress)
+                jobs.migrate.migrate(store, self._progress)
         except BaseException:
             store.connection.close()
             raise
@@ -96,6 +95,9 @@ class Lexicon:
 
     def _language(self, lang: str | None) -> str | None:
         return None if lang is None else self._code(lang)
+
+    def _one(self, lang: str | None) -> str:
+        return self._store.one_language(self._language(lang)).lang
 
     @property
     def address(self) -> Address:
@@ -130,21 +132,21 @@ class Lexicon:
     ) -> LoadReport:
         """Read corpora or counts, store each path as a source, and build the language.
 
-        `settings` are the fields of Settings, and the files `categories`, `category_graph` and
-        `dictionary`.
+        `source` stores all the paths under one name; `replace` or `append` says what to do if that
+        name is taken. `rules` is a profile to lay over the language's, `scheduler` the address of
+        a Dask cluster, and `dry_run` reports without storing. `settings` are as for `build`.
         """
-        from valgraph.jobs import configure, load
         from valgraph.loader.files import inputs
 
         lang = usual_code(lang) if dry_run else self._code(lang)
-        changes = configure.Changes(**settings)
+        changes = jobs.configure.Changes(**settings)
         with inputs.opened(paths) as given:
-            job = load.Load(
+            job = jobs.load.Load(
                 lang, given, changes, source, replace, append, rules, parser, strict, scheduler
             )
             if dry_run:
-                return load.dry_run(job, self._progress)
-            report = load.load(self._store, job, self._progress)
+                return jobs.load.dry_run(job, self._progress)
+            report = jobs.load.load(self._store, job, self._progress)
         return dataclasses.replace(report, build=report.build and self._with_resting(report.build))
 
     def _with_resting(self, report: BuildReport) -> BuildReport:
@@ -152,29 +154,25 @@ class Lexicon:
 
     def load_demo(self) -> LoadReport:
         """Load the Polish demo, unless the lexicon has Polish sources of its own."""
-        from valgraph.jobs import load
-
-        return load.load_demo(self._store, self._progress)
+        return jobs.load.load_demo(self._store, self._progress)
 
     def build(
-        self,
-        lang: str | None = None,
-        *,
-        force: bool = False,
-        **settings: Any,
+        self, lang: str | None = None, *, force: bool = False, **settings: Any
     ) -> list[BuildReport]:
-        """Change the settings of a language, or of all, and make the entries follow."""
-        from valgraph.jobs import configure
+        """Change the settings of a language, or of all, and make the entries follow.
 
-        changes = configure.Changes(**settings)
-        return configure.rebuild(self._store, self._language(lang), changes, force, self._progress)
+        `settings` are the fields of Settings, and the files `categories`, `category_graph` and
+        `dictionary`. `force` writes every entry, changed or not.
+        """
+        changes = jobs.configure.Changes(**settings)
+        return jobs.configure.rebuild(
+            self._store, self._language(lang), changes, force, self._progress
+        )
 
     def remove(self, source: str) -> BuildReport:
         """Withdraw a source, which leaves the lexicon as if it had never been loaded."""
-        from valgraph.jobs import configure
-
         name = unicodedata.normalize("NFC", source)
-        return self._with_resting(configure.remove(self._store, name, self._progress))
+        return self._with_resting(jobs.configure.remove(self._store, name, self._progress))
 
     def sources(self) -> list[Source]:
         """Every source, by name."""
@@ -185,25 +183,19 @@ class Lexicon:
         return self._store.jobs()
 
     def check(self) -> list[str]:
-        """The invariants of the graph that are broken, in words; none if all is well."""
-        from valgraph.jobs import check
-
-        return check.check(self._store, self._progress)
+        """What is wrong with the stored graph, a sentence for each fault."""
+        return jobs.check.check(self._store, self._progress)
 
     def backup(self, path: PathLike, *, force: bool = False) -> None:
         """Write counts, examples, settings and decisions to one portable file.
 
         Only with `force` does it replace a file that is not a backup.
         """
-        from valgraph.jobs import back_up
-
-        back_up.back_up(self._store, path, self._progress, force)
+        jobs.back_up.back_up(self._store, path, self._progress, force)
 
     def restore(self, path: PathLike, *, replace: bool = False) -> list[BuildReport]:
-        """Make the lexicon that of a backup. Only with `replace` may anything be lost by it."""
-        from valgraph.jobs import back_up
-
-        return back_up.restore(self._store, path, replace, self._progress)
+        """Make the lexicon that of a backup. `replace` allows losing what the backup lacks."""
+        return jobs.back_up.restore(self._store, path, replace, self._progress)
 
     def settings(self) -> dict[str, Settings]:
         """The settings of each language."""
@@ -214,7 +206,7 @@ class Lexicon:
         return self._store.verbs(self._language(lang))
 
     def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
-        """The verbs whose lemma holds the text, case and accents aside, the best first."""
+        """Up to `limit` verbs whose lemma contains `text`, ignoring case and accents."""
         return self._store.search(parse_headword(text)[0], self._language(lang), limit)
 
     def entry(self, verb: str, lang: str | None = None) -> Entry:
@@ -231,11 +223,9 @@ class Lexicon:
         percentile: float | None = None,
     ) -> Entry:
         """The entry as a build with these settings would make it. Nothing is stored."""
-        from valgraph.jobs import build
-
         lemma, reflexive = parse_headword(verb)
         changes = {"method": method, "rho": rho, "percentile": percentile}
-        entry = build.preview(self._store, self.entry(lemma, lang), changes)
+        entry = jobs.build.preview(self._store, self.entry(lemma, lang), changes)
         return entry.narrowed(lambda schema: schema.reflexive) if reflexive else entry
 
     def distances(self, lang: str | None = None) -> dict[str, dict[str, float]]:
@@ -243,7 +233,7 @@ class Lexicon:
         from valgraph.jobs.stored import learnt
         from valgraph.model.tables.fit import Metric
 
-        lang = self._store.one_language(self._language(lang)).lang
+        lang = self._one(lang)
         matrix = learnt.last(self._store, lang, Metric)[1].distances
         rows = matrix.select(KNOWN_CATEGORIES).to_dicts()
         return dict(zip(KNOWN_CATEGORIES, rows, strict=False))
@@ -273,7 +263,10 @@ class Lexicon:
     def compare_sources(
         self, first: str, second: str, *, verb: str | None = None, min_uses: float = MIN_USES
     ) -> list[Difference]:
-        """The verbs whose schemata differ most between two sources, or one verb's schemata."""
+        """The verbs whose schemata differ most between two sources, or the schemata of `verb`.
+
+        A verb needs `min_uses` in each source.
+        """
         from valgraph.jobs.ask import compare
 
         return compare.compare_sources(self._store, first, second, verb, min_uses)
@@ -293,26 +286,24 @@ class Lexicon:
     ) -> Decision:
         """Make a decision; docs/curation.md lists the actions.
 
-        Given the `revision` of the entry that it was made on, it is refused if that has changed.
-        Without `build`, one that changes what is counted waits for the next build.
+        `frames` are categories such as `food|person`, or row numbers. `value` is the grade, name,
+        comment or whatever else the action needs, and `who` its author. Pass the `revision` of the
+        entry that you saw to have the decision refused if the entry has changed since. With
+        `build=False`, a decision that changes counts waits for the next build.
         """
-        from valgraph.jobs import curate
-
         named = [frames] if isinstance(frames, str) else list(map(str, frames))
         text = None if value is None else str(value)
         proposal = Proposal(
             action, lemma, schema, named, text, self._language(lang), who, revision=revision
         )
-        return curate.decide(self._store, proposal, build, self._progress)
+        return jobs.curate.decide(self._store, proposal, build, self._progress)
 
     def decide_from(
         self, path: PathLike, lang: str | None = None, *, who: str | None = None, build: bool = True
     ) -> list[Decision]:
         """Make the decisions in a table that are new, or none if one is wrong."""
-        from valgraph.jobs import curate
-
-        table = curate.read(path, self._language(lang), who)
-        return curate.decide_all(self._store, table, build, self._progress)
+        table = jobs.curate.read(path, self._language(lang), who)
+        return jobs.curate.decide_all(self._store, table, build, self._progress)
 
     def decisions(
         self, lemma: str | None = None, lang: str | None = None, *, history: bool = False
@@ -324,15 +315,13 @@ class Lexicon:
 
     def worklist(self, lang: str | None = None, verb: str | None = None) -> list[Revisit]:
         """The reviewed entries that have changed since, or have lost their evidence."""
-        from valgraph.jobs import curate
-
-        return curate.worklist(self._store, self._langs(lang), verb and parse_headword(verb)[0])
+        return jobs.curate.worklist(
+            self._store, self._langs(lang), verb and parse_headword(verb)[0]
+        )
 
     def resting(self, lang: str | None = None, verb: str | None = None) -> list[Decision]:
         """The decisions in force that have no effect until what they name is in a source again."""
-        from valgraph.jobs import curate
-
-        return curate.resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
+        return jobs.curate.resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
 
     def _langs(self, lang: str | None) -> list[str]:
         return [self._code(lang)] if lang else [*self.settings()]
@@ -345,7 +334,7 @@ class Lexicon:
         """A function that tells how well a verb with some slots and nouns fits the lexicon."""
         from valgraph.jobs.ask.score import Scorer
 
-        return Scorer(self._store, self._store.one_language(self._language(lang)).lang)
+        return Scorer(self._store, self._one(lang))
 
     def stale(self) -> list[str]:
         """The languages whose entries wait for a build."""
@@ -368,9 +357,11 @@ class Lexicon:
     ) -> None:
         """Write the lexicon to a path, or to standard output, as docs/formats.md tells.
 
-        Only with `force` does it replace a file that is not an export in the same format.
+        `format` defaults to the path's ending. `verbs` and `accepted` narrow it to some verbs, or
+        to accepted and added schemata. `without_sentences` names sources whose sentences are left
+        out. Only with `force` does it replace a file that is not an export in the same format.
         """
-        chosen = export.chosen(
+        chosen = jobs.export.chosen(
             self._store, self._language(lang), verbs, accepted, self._progress, without_sentences
         )
         with seldom_collecting(), self._progress("Exporting"):
@@ -383,7 +374,7 @@ class Lexicon:
         from valgraph.exports.parquet import as_dataframe
 
         return as_dataframe(
-            export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
+            jobs.export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
         )
 
     def to_networkx(
@@ -393,16 +384,14 @@ class Lexicon:
         from valgraph.exports.graphml import as_networkx
 
         return as_networkx(
-            export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
+            jobs.export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
         )
 
     def evaluate(
         self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any
     ) -> "Evaluation":
         """Score a language's entries against gold dictionaries, as docs/evaluation.md tells."""
-        from valgraph.jobs import evaluate
-
-        lang = self._store.one_language(self._language(lang)).lang
+        lang = self._one(lang)
         graph = self._store.category_graph(lang)
         wanted = [(lang, verb.lemma) for verb in self.verbs(lang)]
 
@@ -411,7 +400,7 @@ class Lexicon:
             return self._store.entries(verbs)
 
         with seldom_collecting():
-            return evaluate.evaluate(read, golds, lang=lang, category_graph=graph, **options)
+            return jobs.evaluate.evaluate(read, golds, lang=lang, category_graph=graph, **options)
 
     @staticmethod
     def named_queries() -> dict[str, texts.NamedQuery]:
@@ -427,12 +416,15 @@ class Lexicon:
         max_rows: int = QUERY_ROWS,
         write: bool = False,
     ) -> list[dict[str, Any]]:
-        """The rows of a named query, or of Cypher that only reads unless it may `write`."""
+        """The rows of a named query, or of Cypher that only reads unless it may `write`.
+
+        It is refused if it runs for over `timeout` seconds, or gives over `max_rows` rows.
+        """
         cypher, parameters = query.prepared(self._store, cypher, parameters or {})
         return console.run(self._store.connection, cypher, parameters, timeout, max_rows, write)
 
     def why_no_rows(self, cypher: str, parameters: Mapping[str, Any]) -> str | None:
-        """If a named query's verb is not in the lexicon, that, and what may have been meant."""
+        """A message with suggestions, if a named query asked for a verb that the lexicon lacks."""
         return query.why_no_rows(self._store, cypher, parameters)
 
     def annotate(
@@ -444,10 +436,11 @@ class Lexicon:
         strict: bool = False,
         reading: Reading | None = None,
     ) -> Iterator[str]:
-        """A corpus as CoNLL-U, in pieces, with schemata, slots and categories in MISC."""
-        from valgraph.jobs import annotate
+        """A corpus as CoNLL-U, in pieces, with schemata, slots and categories in MISC.
 
-        return annotate.annotate(
+        Pass a `reading` to have it filled with what was read and skipped.
+        """
+        return jobs.annotate.annotate(
             self._store, paths, self._code(lang), parser, strict, reading or Reading()
         )
 
@@ -463,15 +456,13 @@ class Lexicon:
         reading: Reading | None = None,
     ) -> Iterator[Hit]:
         """Every use in a corpus of a verb, a schema or a filler, or of those given together."""
-        from valgraph.jobs import annotate
-
         lemma, reflexive = parse_headword(verb) if verb else (None, False)
-        wanted = annotate.Wanted(
+        wanted = jobs.annotate.Wanted(
             lemma,
             reflexive,
             schema and schema_key(parse_slots(schema)),
             filler and unicodedata.normalize("NFC", filler).lower(),
         )
-        return annotate.concordance(
+        return jobs.annotate.concordance(
             self._store, paths, self._language(lang), parser, wanted, reading or Reading()
         )

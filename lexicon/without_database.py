@@ -28,7 +28,10 @@ notebook.show_entries_as_html()
 def analyse(
     counts: pl.DataFrame | Iterable[Mapping[str, Any]], lang: str, **settings: Any
 ) -> dict[str, Entry]:
-    """The entries that a build would make of a counts table or of observations, by lemma."""
+    """The entries that a build would make of a counts table or of observations, by lemma.
+
+    `counts` has the columns of docs/input.md. `settings` are the fields of Settings.
+    """
     lang, chosen = usual_code(lang), Settings().changed(settings)
     if chosen.filter in NEED_A_DICTIONARY:
         raise InputError(f"the filter {chosen.filter} needs a dictionary, which a Lexicon can hold")
@@ -57,7 +60,9 @@ def _table(rows: list[Mapping[str, Any]]) -> pl.DataFrame:
 def aggregate(
     frames: Mapping[tuple[str, ...], float], **settings: Any
 ) -> list[list[tuple[str, ...]]]:
-    """One schema's simple frames, given as categories with a count, in their compound frames.
+    """Group one schema's simple frames into compound frames.
+
+    `frames` maps a category for each slot to a count. `settings` are `method`, `rho`, `percentile`.
 
     >>> aggregate({("animal",): 5, ("location",): 4, ("person",): 2}, method="aggl", rho=2)
     [[('animal',), ('person',)], [('location',)]]

@@ -13,7 +13,9 @@ from valgraph.cli import (
     load_commands,
     lookup_commands,
 )
+from valgraph.cli.terminal import say
 from valgraph.model.errors import ValgraphError
+from valgraph.support.tracing import traced
 
 app = typer.Typer(
     help="Semantic valence dictionaries from parsed corpora, kept in Neo4j.",
@@ -38,9 +40,6 @@ def before_any_command(
 ) -> None:
     """Act on the options that come before the command."""
     if trace:
-        from valgraph.cli.terminal import say
-        from valgraph.support.tracing import traced
-
         context.with_resource(traced(lambda query, given: say(f"{query}// with {given}\n")))
 
 
@@ -54,7 +53,5 @@ def main() -> None:
     try:
         app()
     except (ValgraphError, OSError) as error:
-        from valgraph.cli.terminal import say
-
         say(f"Error: {error}")
         sys.exit(getattr(error, "exit_code", 1))

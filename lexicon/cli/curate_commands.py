@@ -1,13 +1,13 @@
 """`valgraph curate`: a lexicographer's decisions."""
 
-from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from valgraph.cli.options import AnyLang, RowFormat, open_lexicon
-from valgraph.model.decisions import OPINIONS, Decision
+from valgraph.cli.terminal import print_rows
+from valgraph.model.decisions import OPINIONS
 from valgraph.support.text.characters import legible
 
 app = typer.Typer(help="Correct the lexicon. Decisions outlive every build.", no_args_is_help=True)
@@ -23,12 +23,7 @@ Who = Annotated[str | None, Option(metavar="NAME", help="By default VALGRAPH_USE
 
 def _decide(action: str, lemma: str | None, **particulars: Any) -> None:
     with open_lexicon() as lexicon:
-        _tell([lexicon.decide(action, lemma, **particulars)])
-
-
-def _tell(decisions: Iterable[Decision]) -> None:
-    for each in decisions:
-        print(legible(each.summary))
+        print(legible(lexicon.decide(action, lemma, **particulars).summary))
 
 
 def _about_a_schema(action: str, what: str) -> None:
@@ -147,7 +142,8 @@ def apply(
     """Make the decisions in a table that are new, or none if one is wrong."""
     with open_lexicon() as lexicon:
         made = lexicon.decide_from(file, lang, who=who)
-    _tell(made)
+    for each in made:
+        print(legible(each.summary))
     if not made:
         print("Nothing new: every row has been applied already.")
 
@@ -160,8 +156,6 @@ def list_decisions(
     row_format: RowFormat = "table",
 ) -> None:
     """List the decisions in force."""
-    from valgraph.cli.display import print_rows
-
     with open_lexicon() as lexicon:
         decisions = lexicon.decisions(lemma, lang, history=history)
     print_rows([each.as_row() for each in decisions], row_format)
@@ -170,8 +164,6 @@ def list_decisions(
 @app.command()
 def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
     """List the reviewed entries that have changed since, or have lost their evidence."""
-    from valgraph.cli.display import print_rows
-
     with open_lexicon() as lexicon:
         lines = lexicon.worklist(lang)
     print_rows([each.as_row() for each in lines], row_format)

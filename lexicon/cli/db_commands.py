@@ -5,9 +5,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from valgraph.cli import results
 from valgraph.cli.options import Force, Json, open_lexicon
-from valgraph.cli.terminal import progress, say
+from valgraph.cli.terminal import print_result, progress, say
 from valgraph.support.address import Address
 from valgraph.views import reports
 
@@ -75,4 +74,4 @@ def restore(
     """Make the lexicon that of a backup, on this server or any other."""
     with open_lexicon() as lexicon:
         built = lexicon.restore(file, replace=replace)
-    results.print_result(built, map(reports.build_line, built), as_json)
+    print_result(built, map(reports.build_line, built), as_json)

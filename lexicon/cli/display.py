@@ -1,4 +1,4 @@
-"""Entries, rows and concordance lines on standard output."""
+"""Entries, comparisons and concordance lines on standard output."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -9,10 +9,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from valgraph.cli.terminal import print_rows
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import Entry, Hit, Schema, Span, figure
 from valgraph.support.text.characters import legible
-from valgraph.support.text.rows import Rows, as_csv, as_json, cell, is_number
 from valgraph.views import summaries
 from valgraph.views.plurals import counted
 
@@ -133,28 +133,3 @@ def print_differences(
         print_rows([msgspec.structs.asdict(each) for each in found], row_format)
         return
     print_rows([summaries.difference(each, first, second) for each in found])
-
-
-def print_rows(rows: Rows, row_format: str = "table") -> None:
-    """Rows as aligned columns, as a JSON list of objects, or as CSV."""
-    if row_format == "json":
-        sys.stdout.write(as_json(rows))
-    elif not rows:
-        print("(no rows)", file=sys.stderr)
-    elif row_format == "csv":
-        sys.stdout.write(as_csv(rows))
-    else:
-        lines = [
-            [legible(cell(value)).replace("\n", " ") for value in row]
-            for row in (rows[0], *(row.values() for row in rows))
-        ]
-        widths = [min(max(map(len, column)), 60) for column in zip(*lines, strict=True)]
-        numeric = [is_number(value) for value in rows[0].values()]
-        for line in lines:
-            cells = zip(line, widths, numeric, strict=True)
-            print(
-                "  ".join(
-                    text.rjust(width) if right else text.ljust(width)
-                    for text, width, right in cells
-                ).rstrip()
-            )

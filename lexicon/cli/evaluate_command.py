@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from valgraph.cli.options import RowFormat, open_lexicon
-from valgraph.cli.terminal import say
+from valgraph.cli.options import OnlyLang, RowFormat, open_lexicon
+from valgraph.cli.terminal import print_rows, say
 from valgraph.model.entry import figure
 from valgraph.model.errors import InputError
 from valgraph.support.limits import MIN_USES
@@ -25,9 +25,7 @@ def evaluate(
         list[str] | None,
         Argument(metavar="GOLD...", help="Gold dictionaries. Several are also put to a vote."),
     ] = None,
-    lang: Annotated[
-        str | None, Option(metavar="CODE", help="By default, the lexicon's only language.")
-    ] = None,
+    lang: OnlyLang = None,
     corpus: Annotated[
         list[str] | None,
         Option(metavar="PATH", help="Also the token recall of this corpus or counts table."),
@@ -42,8 +40,6 @@ def evaluate(
     row_format: RowFormat = "table",
 ) -> None:
     """Score the lexicon against gold dictionaries or an annotated corpus."""
-    from valgraph.cli.display import print_rows
-
     if audit and (corpus or not golds):
         raise InputError("--audit compares with gold dictionaries; give one, and no --corpus")
     with open_lexicon() as lexicon:
@@ -62,8 +58,6 @@ def evaluate(
 
 
 def _print_tables(result: "Evaluation") -> None:
-    from valgraph.cli.display import print_rows
-
     for each in result.comparisons:
         print(legible(f"{each.gold}: {counted(each.verbs, 'verb')}"))
         print_rows(each.scores())

@@ -1,17 +1,17 @@
 """The commands that read corpora and change the lexicon."""
 
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from valgraph.cli import options, results
+from valgraph import jobs
+from valgraph.cli import options
 from valgraph.cli.lookup_commands import NoBrowser, Port, serve
 from valgraph.cli.options import open_lexicon
-from valgraph.cli.terminal import progress, say
+from valgraph.cli.terminal import print_result, print_rows, progress, say
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.report import LoadReport
 from valgraph.views import reports
 
 app = typer.Typer()
@@ -19,12 +19,6 @@ app = typer.Typer()
 _CHECK_FAILED = 8
 _JOBS_SHOWN = 20
 _DEMO_VERB = "proponować"
-
-
-def _tell(report: LoadReport, as_json: bool) -> None:
-    for warning in reports.load_warnings(report):
-        say(warning)
-    results.print_result(report, reports.load_lines(report), as_json)
 
 
 @app.command()
@@ -51,6 +45,7 @@ def demo(
 
 
 @app.command()
+@options.with_settings
 def load(
     lang: options.Lang,
     paths: Annotated[list[str] | None, options.PATHS] = None,
@@ -64,21 +59,11 @@ def load(
     parser: options.Parser = None,
     strict: options.Strict = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Report, and store nothing.")] = False,
-    categories: options.Categories = None,
-    category_graph: options.CategoryGraph = None,
-    dictionary: options.Dictionary = None,
-    filter_name: options.Filter = None,
-    alpha: options.Alpha = None,
-    min_count: options.MinCount = None,
-    min_share: options.MinShare = None,
-    method: options.Method = None,
-    rho: options.Rho = None,
-    percentile: options.Percentile = None,
-    distances: options.Distances = None,
     as_json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Read corpora, counts or text, store them as sources, and build."""
-    if not paths and not dictionary:
+    if not paths and not settings["dictionary"]:
         raise InputError("name the files or folders to load")
     with open_lexicon() as lexicon:
         report = lexicon.load(
@@ -92,56 +77,25 @@ def load(
             parser=parser,
             strict=strict,
             dry_run=dry_run,
-            categories=categories,
-            category_graph=category_graph,
-            dictionary=dictionary,
-            filter=filter_name,
-            alpha=alpha,
-            min_count=min_count,
-            min_share=min_share,
-            method=method,
-            rho=rho,
-            percentile=percentile,
-            distances=distances,
+            **settings,
         )
-    _tell(report, as_json)
+    for warning in reports.load_warnings(report):
+        say(warning)
+    print_result(report, reports.load_lines(report), as_json)
 
 
 @app.command()
+@options.with_settings
 def build(
     lang: options.AnyLang = None,
     force: Annotated[bool, Option("--force", help="Write every entry, changed or not.")] = False,
-    categories: options.Categories = None,
-    category_graph: options.CategoryGraph = None,
-    dictionary: options.Dictionary = None,
-    filter_name: options.Filter = None,
-    alpha: options.Alpha = None,
-    min_count: options.MinCount = None,
-    min_share: options.MinShare = None,
-    method: options.Method = None,
-    rho: options.Rho = None,
-    percentile: options.Percentile = None,
-    distances: options.Distances = None,
     as_json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Make the entries anew from what is stored. Settings are remembered."""
     with open_lexicon() as lexicon:
-        built = lexicon.build(
-            lang,
-            force=force,
-            categories=categories,
-            category_graph=category_graph,
-            dictionary=dictionary,
-            filter=filter_name,
-            alpha=alpha,
-            min_count=min_count,
-            min_share=min_share,
-            method=method,
-            rho=rho,
-            percentile=percentile,
-            distances=distances,
-        )
-    results.print_result(built, map(reports.build_line, built), as_json)
+        built = lexicon.build(lang, force=force, **settings)
+    print_result(built, map(reports.build_line, built), as_json)
 
 
 @app.command()
@@ -157,10 +111,9 @@ def extract(
 ) -> None:
     """Write a corpus's counts as TSV, CSV or, with examples, Parquet. Needs no database."""
     from valgraph.exports import counts_file
-    from valgraph.jobs import extract as extracting
 
     counts_file.check_destination(output, force)  # before the reading, which may take long
-    table, reading = extracting.extract(
+    table, reading = jobs.extract.extract(
         paths,
         lang,
         rules=rules,
@@ -178,19 +131,15 @@ def extract(
 @app.command()
 def sources(as_json: options.Json = False) -> None:
     """List the sources that the lexicon is built from, and the latest jobs."""
-    from valgraph.cli.display import print_rows
-
     with open_lexicon() as lexicon:
-        stored, jobs = lexicon.sources(), lexicon.jobs()
+        stored, done = lexicon.sources(), lexicon.jobs()
     if as_json:
-        results.print_result(
-            {"sources": [each.figures() for each in stored], "jobs": jobs}, [], True
-        )
+        print_result({"sources": [each.figures() for each in stored], "jobs": done}, [], True)
         return
     print_rows([reports.source_row(source) for source in stored])
-    if jobs:
+    if done:
         print()
-        print_rows([reports.job_row(job) for job in jobs[-_JOBS_SHOWN:]])
+        print_rows([reports.job_row(job) for job in done[-_JOBS_SHOWN:]])
 
 
 @app.command()
@@ -200,7 +149,7 @@ def remove(
     """Withdraw a source, and build without it."""
     with open_lexicon() as lexicon:
         report = lexicon.remove(name)
-    results.print_result(report, [reports.build_line(report)], as_json)
+    print_result(report, [reports.build_line(report)], as_json)
 
 
 @app.command()
@@ -208,5 +157,5 @@ def check(as_json: options.Json = False) -> None:
     """Verify that the graph's counts add up and that nothing in it is orphaned."""
     with open_lexicon() as lexicon:
         faults = lexicon.check()
-    results.print_result({"faults": faults}, faults or ["All is well."], as_json)
+    print_result({"faults": faults}, faults or ["All is well."], as_json)
     raise typer.Exit(_CHECK_FAILED if faults else 0)

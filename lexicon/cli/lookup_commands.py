@@ -2,17 +2,20 @@
 
 import shlex
 import sys
+import webbrowser
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 import typer
 from msgspec.structs import asdict
 from typer import Argument, Option
 
+from valgraph import jobs
 from valgraph.cli import options
-from valgraph.cli.options import RowFormat, open_lexicon
-from valgraph.cli.terminal import say
+from valgraph.cli.options import OnlyLang, RowFormat, open_lexicon
+from valgraph.cli.terminal import print_rows, say
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.report import Reading
 from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
@@ -71,8 +74,6 @@ def find(
     row_format: RowFormat = "table",
 ) -> None:
     """List the verbs and schemata that fit a pattern."""
-    from valgraph.cli.display import print_rows
-
     typed = " ".join(pattern)
     with open_lexicon() as lexicon:
         found = lexicon.finding(typed, lang, limit)
@@ -116,8 +117,6 @@ def compare(
 @app.command()
 def distances(lang: options.AnyLang = None, row_format: RowFormat = "table") -> None:
     """Print the distance between any two noun categories."""
-    from valgraph.cli.display import print_rows
-
     with open_lexicon() as lexicon:
         matrix = lexicon.distances(lang)
     print_rows([{"category": name} | row for name, row in matrix.items()], row_format)
@@ -142,8 +141,6 @@ def query(
     write: Annotated[bool, Option("--write", help="Allow the query to write.")] = False,
 ) -> None:
     """Run Cypher that only reads, unless told otherwise."""
-    from valgraph.cli.display import print_rows
-
     with open_lexicon() as lexicon:
         if listing:
             rows = [
@@ -184,8 +181,7 @@ def export(
     force: options.Force = False,
     lang: options.AnyLang = None,
     verbs: Annotated[
-        list[str] | None,
-        Option("--verb", metavar="VERB", help="Only this verb. May be repeated."),
+        list[str] | None, Option("--verb", metavar="VERB", help="Only this verb. May be repeated.")
     ] = None,
     accepted: Annotated[
         bool, Option("--accepted", help="Only accepted and added schemata: a gold dictionary.")
@@ -236,9 +232,7 @@ def annotate(
 def concordance(
     verb: Annotated[str, Argument(help="A lemma, perhaps with się; _ for any verb.")],
     paths: options.Paths,
-    lang: Annotated[
-        str | None, Option(metavar="CODE", help="By default, the lexicon's only language.")
-    ] = None,
+    lang: OnlyLang = None,
     schema: Annotated[
         str | None, Option(metavar="SLOTS", help="Only uses with this schema.")
     ] = None,
@@ -293,12 +287,10 @@ def serve(
     changes: bool | None = None,
 ) -> None:
     """Run the dashboard until Ctrl-C."""
-    import webbrowser
-    from urllib.parse import urlencode
-
-    from valgraph.jobs import serve as launcher
-
-    with suppress(KeyboardInterrupt), launcher.dashboard(host, port, changes) as (address, process):
+    with (
+        suppress(KeyboardInterrupt),
+        jobs.serve.dashboard(host, port, changes) as (address, process),
+    ):
         url = f"{address}?{urlencode(page)}" if page else address
         say(f"The dashboard is at {url} (Ctrl-C stops it)")
         if browser:

@@ -11,7 +11,7 @@ import pytest
 from sentences import conllu, transitive
 
 from valgraph import extract
-from valgraph.cli.results import print_result
+from valgraph.cli.terminal import print_result
 from valgraph.exports.counts_file import write_observations
 from valgraph.loader.files import archives, inputs
 from valgraph.loader.shipped import DEMO
