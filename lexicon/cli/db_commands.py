@@ -30,11 +30,7 @@ def stop() -> None:
 
     if Address.from_environment():
         say("NEO4J_URI is set; the server that it names is left alone.")
-    print(
-        "The local Neo4j has stopped."
-        if LocalServer().stop()
-        else "The local Neo4j was not running."
-    )
+    print(f"The local Neo4j {'has stopped' if LocalServer().stop() else 'was not running'}.")
 
 
 @app.command()

@@ -73,13 +73,9 @@ def _print_tables(result: "Evaluation") -> None:
                     "system": system,
                     "tokens": figure(recall.tokens),
                     "of unlisted verbs": figure(recall.unlisted_tokens),
-                    "exact": _percent(recall.exact),
-                    "contained": _percent(recall.contained),
+                    "exact": f"{100 * recall.exact:5.1f}",
+                    "contained": f"{100 * recall.contained:5.1f}",
                 }
                 for system, recall in result.token_recall.items()
             ]
         )
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:5.1f}"

@@ -45,7 +45,7 @@ def demo(
 
 
 @app.command()
-@options.with_settings
+@options.shared(options.READING | options.SETTINGS)
 def load(
     lang: options.Lang,
     paths: Annotated[list[str] | None, options.PATHS] = None,
@@ -54,16 +54,12 @@ def load(
     ] = None,
     replace: Annotated[bool, Option("--replace", help="Replace the source of that name.")] = False,
     append: Annotated[bool, Option("--append", help="Add to the source of that name.")] = False,
-    scheduler: options.Scheduler = None,
-    rules: options.Rules = None,
-    parser: options.Parser = None,
-    strict: options.Strict = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Report, and store nothing.")] = False,
     as_json: options.Json = False,
-    **settings: Any,
+    **given: Any,
 ) -> None:
     """Read corpora, counts or text, store them as sources, and build."""
-    if not paths and not settings["dictionary"]:
+    if not paths and not given["dictionary"]:
         raise InputError("name the files or folders to load")
     with open_lexicon() as lexicon:
         report = lexicon.load(
@@ -72,12 +68,8 @@ def load(
             source=source,
             replace=replace,
             append=append,
-            scheduler=scheduler,
-            rules=rules,
-            parser=parser,
-            strict=strict,
             dry_run=dry_run,
-            **settings,
+            **given,
         )
     for warning in reports.load_warnings(report):
         say(warning)
@@ -85,7 +77,7 @@ def load(
 
 
 @app.command()
-@options.with_settings
+@options.shared(options.SETTINGS)
 def build(
     lang: options.AnyLang = None,
     force: Annotated[bool, Option("--force", help="Write every entry, changed or not.")] = False,
@@ -99,29 +91,21 @@ def build(
 
 
 @app.command()
+@options.shared(options.READING)
 def extract(
     paths: options.Paths,
     lang: options.Lang,
     output: options.Output = None,
     force: options.Force = False,
-    scheduler: options.Scheduler = None,
-    rules: options.Rules = None,
-    parser: options.Parser = None,
-    strict: options.Strict = False,
+    **given: Any,
 ) -> None:
     """Write a corpus's counts as TSV, CSV or, with examples, Parquet. Needs no database."""
     from valgraph.exports import counts_file
 
     counts_file.check_destination(output, force)  # before the reading, which may take long
+    keeps = counts_file.keeps_sentences(output)
     table, reading = jobs.extract.extract(
-        paths,
-        lang,
-        rules=rules,
-        parser=parser,
-        strict=strict,
-        with_sentences=counts_file.keeps_sentences(output),
-        scheduler=scheduler,
-        progress=progress,
+        paths, lang, with_sentences=keeps, progress=progress, **given
     )
     counts_file.write_observations(table, output, force=force)
     for line in (*reports.warnings(reading), reports.summary(reading)):

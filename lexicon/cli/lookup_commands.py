@@ -35,6 +35,7 @@ NoBrowser = Annotated[
 
 
 @app.command()
+@options.shared(options.GROUPING)
 def show(
     verb: Annotated[list[str], Argument(metavar="VERB", help="A lemma, perhaps with się.")],
     lang: options.AnyLang = None,
@@ -44,20 +45,16 @@ def show(
     explain: Annotated[
         bool, Option("--explain", help="Why each schema was kept or dropped.")
     ] = False,
-    method: options.Method = None,
-    rho: options.Rho = None,
-    percentile: options.Percentile = None,
+    **grouping: Any,
 ) -> None:
     """Print a verb's entry, or what another method, rho or percentile would make of it."""
     from valgraph.cli.display import print_entry, print_verdicts
 
     with open_lexicon() as lexicon:
-        if method is None and rho is None and percentile is None:
+        if all(value is None for value in grouping.values()):
             entry = lexicon.entry(" ".join(verb), lang)
         else:
-            entry = lexicon.preview(
-                " ".join(verb), lang, method=method, rho=rho, percentile=percentile
-            )
+            entry = lexicon.preview(" ".join(verb), lang, **grouping)
     if explain:
         print_verdicts(entry)
     else:
@@ -213,16 +210,12 @@ def export(
 
 
 @app.command()
-def annotate(
-    paths: options.Paths,
-    lang: options.Lang,
-    parser: options.Parser = None,
-    strict: options.Strict = False,
-) -> None:
+@options.shared(options.PARSING)
+def annotate(paths: options.Paths, lang: options.Lang, **parsing: Any) -> None:
     """Print a corpus as CoNLL-U with schemata, slots and categories in MISC."""
     reading = Reading()
     with open_lexicon() as lexicon:
-        for text in lexicon.annotate(paths, lang, parser=parser, strict=strict, reading=reading):
+        for text in lexicon.annotate(paths, lang, reading=reading, **parsing):
             sys.stdout.buffer.write(text.encode())
     for warning in reports.warnings(reading):
         say(warning)

@@ -1,8 +1,8 @@
 """The arguments and options that several commands share, and the lexicon that they open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature, signature
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -11,6 +11,8 @@ from valgraph.model.settings import FilterName, MethodName
 
 if TYPE_CHECKING:
     from valgraph.lexicon import Lexicon
+
+Command = Callable[..., None]
 
 PATHS = Argument(metavar="PATH...", help="Files, folders, ud:Polish-PDB, or - for standard input.")
 Paths = Annotated[list[str], PATHS]
@@ -26,31 +28,43 @@ Force = Annotated[
     bool, Option("--force", help="Replace a file even if it is not earlier output of this kind.")
 ]
 
-Rules = Annotated[
-    str | None, Option(metavar="FILE", help="A profile of your own, on top of the language's.")
-]
 Parser = Annotated[
     str | None, Option(metavar="MODEL", help="The spaCy model that parses raw text.")
-]
-Strict = Annotated[
-    bool, Option("--strict", help="Stop at a broken sentence instead of skipping it.")
-]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
 ]
 RowFormat = Annotated[
     Literal["table", "json", "csv"], Option("--format", help="How to print the rows.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
-Method = Annotated[MethodName | None, Option(help="How to group frames into compound frames.")]
-Rho = Annotated[
-    float | None, Option(help="For linkage: how far apart two frames may be and still join.")
-]
-Percentile = Annotated[float | None, Option(help="For mst: the percentile q of edge lengths.")]
 
-# The options of both `load` and `build`, by the name under which `Lexicon` takes them.
-_SETTINGS = {
+# Groups of options for `shared`, by the names under which `Lexicon` takes them.
+PARSING = {
+    "parser": Parser,
+    "strict": Annotated[
+        bool, Option("--strict", help="Stop at a broken sentence instead of skipping it.")
+    ],
+}
+READING = {
+    "scheduler": Annotated[
+        str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
+    ],
+    "rules": Annotated[
+        str | None, Option(metavar="FILE", help="A profile of your own, on top of the language's.")
+    ],
+    **PARSING,
+}
+GROUPING = {
+    "method": Annotated[
+        MethodName | None, Option(help="How to group frames into compound frames.")
+    ],
+    "rho": Annotated[
+        float | None, Option(help="For linkage: how far apart two frames may be and still join.")
+    ],
+    "percentile": Annotated[
+        float | None, Option(help="For mst: the percentile q of edge lengths.")
+    ],
+}
+SETTINGS = {
     "categories": Annotated[
         str | None,
         Option(metavar="FILE", help="A wordnet, a table of lemma and category, or `default`."),
@@ -72,9 +86,7 @@ _SETTINGS = {
     "min_share": Annotated[
         float | None, Option(help="For the cut-off: its least share of the verb's uses.")
     ],
-    "method": Method,
-    "rho": Rho,
-    "percentile": Percentile,
+    **GROUPING,
     "distances": Annotated[
         Literal["graph", "learned"] | None,
         Option(help="Where the distances between categories come from."),
@@ -82,15 +94,18 @@ _SETTINGS = {
 }
 
 
-def with_settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Make typer see an option for each setting in place of the command's `**settings`."""
-    *own, _ = signature(command).parameters.values()
-    shared = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option)
-        for name, option in _SETTINGS.items()
-    ]
-    vars(command)["__signature__"] = Signature([*own, *shared])
-    return command
+def shared(options: Mapping[str, Any]) -> Callable[[Command], Command]:
+    """Make typer see these options in place of a command's `**` parameter, which receives them."""
+
+    def add(command: Command) -> Command:
+        *own, _ = signature(command).parameters.values()
+        for name, option in options.items():
+            default = False if option.__origin__ is bool else None
+            own.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=option))
+        vars(command)["__signature__"] = Signature(own)
+        return command
+
+    return add
 
 
 def open_lexicon() -> "Lexicon":
