@@ -60,7 +60,7 @@ class Nouns:
     def association(
         self, noun: str, words: Mapping[str, float], categories: Mapping[str, float]
     ) -> float:
-        """In bits, with a slot that had these words and categories. An unknown noun gets 0."""
+        """How well a noun fits a slot that had these words and categories, in bits; 0 if new."""
         weights, lift = self._weights.get(noun, {}), 0.0
         for name, weight in weights.items():
             usual = (self._categories.get(name, 0) + 1) / self._total
@@ -124,11 +124,6 @@ def _chance(schema: Schema, slots: Collection[str]) -> float:
         1 - rate(Sign("without", own)) if slot == own else rate(Sign("form", own, slot))
         for slot, own in names.items()
     )
-    added = (
-        rate(Sign("adjunct", slot))
-        if Sign("adjunct", slot).key in schema.evidence
-        else _UNSEEN_SLOT
-        for slot in slots
-        if slot not in names
-    )
+    adjuncts = (Sign("adjunct", slot) for slot in slots if slot not in names)
+    added = (rate(sign) if sign.key in schema.evidence else _UNSEEN_SLOT for sign in adjuncts)
     return math.prod((*lacking, *shown, *added))

@@ -9,10 +9,7 @@ rare: a rare verb shows only the commonest features, and would otherwise be ever
 import polars as pl
 from scipy.sparse import csr_array
 
-from valgraph.analytics.fillers import (
-    HAS_CATEGORY,
-    filler_lines,
-)
+from valgraph.analytics.fillers import HAS_CATEGORY, filler_lines
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Arguments, CountedUses, NearestVerbs
 from valgraph.support.matrices import cells, numbering, row_products, sparse
@@ -53,7 +50,7 @@ def features(uses: CountedUses, arguments: Arguments) -> pl.DataFrame:
 
 
 def nearest_verbs(features: pl.DataFrame, k: int = 8) -> NearestVerbs:
-    """Each frequent verb's k nearest, the nearest first."""
+    """For each verb in the table that `features` gives, its `k` nearest verbs, in order."""
     verbs = features.select("verb", "uses").unique("verb").sort("verb").with_row_index("line")
     profiles = _profiles(
         features.drop("uses").join(verbs.drop("uses"), on="verb").drop("verb"), verbs
@@ -71,7 +68,7 @@ def nearest_verbs(features: pl.DataFrame, k: int = 8) -> NearestVerbs:
 
 
 def _profiles(counts: pl.DataFrame, verbs: pl.DataFrame) -> pl.DataFrame:
-    """line, column, weight: each verb's features. A vector is as long as it can be trusted."""
+    """line, column, weight: each verb's features. A rarer verb gets a shorter vector."""
     features = pl.concat(_weighted(counts.filter(part=part), part, verbs) for part in _PARTS)
     uses = pl.lit(verbs["uses"]).gather("line")
     trust = uses / (uses + _HALF_TRUSTED)

@@ -1,4 +1,4 @@
-"""A connection to Neo4j that sends our statements and speaks in our errors."""
+"""A connection to Neo4j that runs our statements and raises our own errors."""
 
 import logging
 import time

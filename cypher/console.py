@@ -73,17 +73,15 @@ def _check(summary: neo4j.ResultSummary, plugged_in: list[str]) -> None:
     for step in _steps(summary.plan):
         operator, details = step["operatorType"].partition("@")[0], step["args"].get("Details", "")
         # A plug-in's function may do anything, and APOC's can run further queries.
-        if used := [
-            name for name in plugged_in if f"{name.lower()}(" in details.lower().replace("`", "")
-        ]:
+        calls = details.lower().replace("`", "")
+        used = [name for name in plugged_in if f"{name.lower()}(" in calls]
+        if operator == "ProcedureCall" and not details.startswith(_HARMLESS_PROCEDURES):
+            used.append(details.partition("(")[0])
+        if operator.startswith(_REFUSED_OPERATORS):
+            used.append(operator)
+        if used:
             raise QueryError(
                 f"only queries that read the graph are allowed, and this one uses {used[0]}"
-            )
-        is_unlisted = operator == "ProcedureCall" and not details.startswith(_HARMLESS_PROCEDURES)
-        if is_unlisted or operator.startswith(_REFUSED_OPERATORS):
-            name = details.partition("(")[0] if is_unlisted else operator
-            raise QueryError(
-                f"only queries that read the graph are allowed, and this one uses {name}"
             )
 
 
@@ -96,7 +94,7 @@ def _steps(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
 def _failure(
     error: ClientError | TransientError, cypher: str, seconds: float, added: int
 ) -> QueryError:
-    """The server's error, with its place in the user's text, before which `added` were sent."""
+    """The server's error, placed in the user's text. We sent `added` characters before that."""
     if "TransactionTimedOut" in (error.code or ""):
         return QueryError(
             f"the query ran for over {seconds:g} seconds; narrow it, or raise --timeout"

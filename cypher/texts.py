@@ -14,9 +14,8 @@ _EXAMPLE = re.compile(r"^// \$(\w+) = (.*)\n", re.MULTILINE)
 @cache
 def statement(name: LiteralString) -> LiteralString:
     """One of the statements that valgraph itself sends."""
-    return STATEMENTS.get(name) or next(_HERE.glob(f"statements/*/{name}.cypher")).read_text(
-        "utf-8"
-    )
+    files = _HERE.glob(f"statements/*/{name}.cypher")
+    return STATEMENTS.get(name) or next(files).read_text("utf-8")
 
 
 class NamedQuery(NamedTuple):
@@ -38,9 +37,7 @@ def named_queries() -> dict[str, NamedQuery]:
     texts = {path.stem: path.read_text("utf-8") for path in sorted(_HERE.glob("named/*.cypher"))}
     return {
         name: NamedQuery(
-            text,
-            text.partition("\n")[0].removeprefix("// "),
-            dict(_EXAMPLE.findall(text)),
+            text, text.partition("\n")[0].removeprefix("// "), dict(_EXAMPLE.findall(text))
         )
         for name, text in texts.items()
     }

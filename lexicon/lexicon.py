@@ -29,7 +29,7 @@ from valgraph.support.garbage import seldom_collecting
 from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress, silent
-from valgraph.views import notebook
+from valgraph.views import markup
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from valgraph.jobs.ask.score import Scorer
     from valgraph.jobs.evaluate import Evaluation
 
-notebook.show_entries_as_html()
+markup.show_entries_in_notebooks()
 
 
 class Lexicon:

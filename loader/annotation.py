@@ -20,28 +20,16 @@ def with_marks(analysis: Analysis, marks: pl.DataFrame) -> Iterator[str]:
         misc = piece.columns.index("misc")
         cells, mark = pl.col("text").str.split("\t"), pl.col("mark")
         old = cells.list.get(misc, null_on_oob=True).str.split("|")
-        kept = old.list.filter((pl.element() != "_") & ~pl.element().str.contains(_OURS)).list.join(
-            "|"
-        )
-        new = pl.concat_str(kept.replace("", None), mark, separator="|", ignore_nulls=True).replace(
-            "", "_"
-        )
-        changed = pl.concat_list(cells.list.head(misc), new, cells.list.slice(misc + 1)).list.join(
-            "\t"
-        )
+        kept = old.list.filter((pl.element() != "_") & ~pl.element().str.contains(_OURS))
+        both = kept.list.join("|").replace("", None), mark
+        new = pl.concat_str(both, separator="|", ignore_nulls=True).replace("", "_")
+        changed = pl.concat_list(cells.list.head(misc), new, cells.list.slice(misc + 1))
         was_marked = pl.col("text").str.contains(r"^\d.*[\t|]" + _OURS[1:])
-        text = (
-            pl.DataFrame(
-                {"text": piece.content.decode().replace("\r\n", "\n").rstrip("\n").split("\n")}
-            )
-            .with_columns(line=pl.int_range(pl.len()) + piece.first_line)
-            .join(
-                places.filter(pl.col("piece") == number),
-                on="line",
-                how="left",
-                maintain_order="left",
-            )
-        )
+        content = piece.content.decode().replace("\r\n", "\n").rstrip("\n").split("\n")
+        numbers = range(piece.first_line, piece.first_line + len(content))
+        text = pl.DataFrame({"text": content, "line": numbers})
+        text = text.join(places.filter(piece=number), on="line", how="left", maintain_order="left")
         touched = text.with_row_index().filter(mark.is_not_null() | was_marked)
-        result = text["text"].scatter(touched["index"], touched.select(changed).to_series())
+        rewritten = touched.select(changed.list.join("\t")).to_series()
+        result = text["text"].scatter(touched["index"], rewritten)
         yield result.str.join("\n").item() + "\n\n"

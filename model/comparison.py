@@ -30,9 +30,9 @@ class Difference(Struct, frozen=True):
 
 
 def as_compared(entry: Entry, headword: str) -> Entry:
-    """A headword's entry, whose count is the uses that its schemata have their shares of.
+    """The entry, with the count that its schemata's shares are taken of.
 
-    Those are all the verb's uses, but for `stać się` only those that have the marker.
+    For `stać` that is all the verb's uses, but for `stać się` only those with the marker.
     """
     if not parse_headword(headword)[1]:
         return entry

@@ -94,15 +94,9 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     def as_row(self) -> dict[str, object]:
         """The columns of a table of decisions."""
-        return {
-            "number": self.number,
-            "lang": self.lang,
-            "action": self.action,
-            "lemma": self.lemma,
-            "schema": self.schema,
+        columns = ("number", "lang", "action", "lemma", "schema", "frames", "value", "who")
+        return {name: getattr(self, name) for name in columns} | {
             "frames": " ".join(self.frames) or None,
-            "value": self.value,
-            "who": self.who,
             "when": self.when.isoformat(timespec="seconds"),
         }
 
@@ -150,7 +144,7 @@ class Revisit(Struct, frozen=True):
 
 
 def undone_by(decisions: Iterable[Decision]) -> dict[int, Decision]:
-    """The `undo` that holds against each undone number. To undo an `undo` lifts it."""
+    """For each undone decision's number, the `undo` that undid it. An `undo` can be undone."""
     undoings: dict[int, Decision] = {}
     for decision in reversed(list(decisions)):
         if decision.action == "undo" and decision.value and decision.number not in undoings:

@@ -138,8 +138,8 @@ class SlotProfile(Struct, frozen=True, gc=False):
 class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A list of slots that a verb takes, with the filter's verdict and what filled them.
 
-    A kept schema's count has all the uses that count for it, and a dropped one's those in which it
-    was observed; most of these count for its `target`, if it has one. `evidence` counts uses by
+    A kept schema's `count` includes the uses credited to it from dropped ones. A dropped schema's
+    is how often it was seen, and `target` is where most of those uses went. `evidence` counts by
     labels such as `aspect perf`, `passive`, `np:acc as gen`, `without np:dat` and `adjunct advp`.
     `fillers` has each slot's heads, the most typical first, and `log_dice` their scores.
     `in_dictionary` compares it with the user's own.
@@ -191,7 +191,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
         }
 
     def bare(self) -> "Schema":
-        """The schema as the dropped ones are kept: with its verdict, and without its fillers."""
+        """Only the verdict and the counts, which is all that is stored of a dropped schema."""
         fields = self.__struct_fields__[: self.__struct_fields__.index("evidence")]
         return Schema(**{name: getattr(self, name) for name in fields})
 

@@ -6,7 +6,7 @@ Kind = Literal["aspect", "voice", "negated", "form", "without", "adjunct"]
 
 
 class Sign(NamedTuple):
-    """One thing that a use shows: perhaps of a `slot`, and perhaps with a `value`.
+    """A fact about one use, such as its aspect, a missing `slot`, or a slot's form (`value`).
 
     >>> Sign("form", "np:acc", "gen").key, Sign("without", "np:dat").key
     ('np:acc as gen', 'without np:dat')
@@ -30,3 +30,8 @@ _KEYS: dict[Kind, str] = {
     "without": "without {slot}",
     "adjunct": "adjunct {slot}",
 }
+
+
+def is_of(key: str, kind: Literal["without", "adjunct"]) -> bool:
+    """Whether a stored key is that of a sign of this kind, for whichever slot."""
+    return key.startswith(Sign(kind, "").key)

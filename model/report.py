@@ -8,6 +8,7 @@ from valgraph.model.decisions import Decision
 from valgraph.model.errors import InputError
 
 FAULTS_KEPT = 20
+_ADDED_UP = ("files", "sentences", "words", "verb_uses", "skipped", "not_verbs", "not_slots")
 
 
 class Unread(StrEnum):
@@ -50,24 +51,16 @@ class Reading:
 
     def add(self, other: "Reading") -> None:
         """Take in the figures of further files, except `verbs`, which do not add up."""
-        for name in (
-            "files",
-            "sentences",
-            "words",
-            "verb_uses",
-            "skipped",
-            "not_verbs",
-            "not_slots",
-        ):
+        for name in _ADDED_UP:
             setattr(self, name, getattr(self, name) + getattr(other, name))
         self.faults = (self.faults + other.faults)[:FAULTS_KEPT]
 
 
 @dataclass(frozen=True)
 class CategoriesChange:
-    """How many nouns a user gave categories, and how many from earlier files it replaced or kept.
+    """How many nouns a new table has, and how many nouns of earlier tables it replaced or kept.
 
-    None are `given` when the user goes back to the shipped table.
+    `given` is 0 when the user goes back to the shipped table.
     """
 
     given: int
@@ -79,7 +72,7 @@ class CategoriesChange:
 class BuildReport:
     """The size of a language's lexicon after a build, and how many entries that changed.
 
-    After a load or a withdrawal, `resting` has the decisions that name what no source has now.
+    After a load or a withdrawal, `resting` lists the decisions about things now in no source.
     """
 
     lang: str

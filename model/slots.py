@@ -143,7 +143,7 @@ def reflexive_slot(lang: str) -> str:
 
 
 def without_accents(text: str) -> str:
-    """Text as it is typed in a hurry.
+    """The text in lower case and without diacritics, for loose matching.
 
     >>> without_accents("Zmęczyłaś")
     'zmeczylas'

@@ -30,8 +30,8 @@ class Language(Struct, frozen=True):
 class Source(Struct, frozen=True, kw_only=True):
     """A corpus or a set of counts. `files` are the SHA-256 digests of its decompressed files.
 
-    `origin` is a hash of the path that it was named after, if it was. With rival analyses,
-    `verb_uses` counts them all.
+    `origin` is a hash of its path, if its name came from that path. Where a sentence has several
+    rival parses, `verb_uses` counts them all.
     """
 
     name: str

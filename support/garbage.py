@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """Spare Python from searching the millions of objects in entries for cycles over and over."""
+    """Collect garbage rarely: entries are millions of objects, and scanning them is slow."""
     usual = gc.get_threshold()
     gc.set_threshold(500_000, 50, 100)
     try:

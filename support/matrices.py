@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from valgraph.support.arrays import Floats
+
 
 def numbering(name: str) -> pl.Expr:
     """A column's values as numbers from 0, in their sorted order."""
@@ -31,7 +33,7 @@ def cells(matrix: csr_array, name: str) -> pl.DataFrame:
 
 def row_products(
     first: csr_array, first_lines: pl.Series, second: csr_array, second_lines: pl.Series
-) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+) -> Floats:
     """The dot products of some pairs of rows, taken a batch at a time to bound the memory."""
     left, right, batch = first_lines.to_numpy(), second_lines.to_numpy(), 10_000
     products = np.zeros(len(left))

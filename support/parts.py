@@ -10,7 +10,7 @@ import pickle
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import polars as pl
 
@@ -62,17 +62,14 @@ class Parts(Generic[Part]):
     def tally(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Made:
-        """What `step` makes of every part, end to end: a table, or a named tuple of tables."""
+        """Run `step` on each part, and concatenate its tables (or named tuples of tables)."""
         made: list[Any] = [step(part, *a, **k) for part in self]
-        is_table = isinstance(made[0], pl.DataFrame)
-        joined: Any = (
-            pl.concat(made) if is_table else made[0]._make(map(pl.concat, zip(*made, strict=True)))
-        )
-        result: Made = joined
-        return result
+        if isinstance(made[0], pl.DataFrame):
+            return cast(Made, pl.concat(made))
+        return cast(Made, made[0]._make(map(pl.concat, zip(*made, strict=True))))
 
     def apply(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> "Parts[Made]":
-        """The parts that `step` turns these into. These are used up."""
+        """Run `step` on each part to make new parts. The old ones are freed on the way."""
         return Parts((step(part, *a, **k) for part in self.drained()), bool(self._file))

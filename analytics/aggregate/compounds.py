@@ -10,6 +10,7 @@ frame. They differ only in what is long. A frame with an unknown slot is a leaf 
 can join a compound frame but never link two.
 
 Average and complete linkage group the whole frames in their own way, and treat the others alike.
+A frame is *whole* if none of its slots is unknown.
 """
 
 from collections import Counter, defaultdict
@@ -61,8 +62,7 @@ def aggregate(
 ) -> list[Schema]:
     """The schemata with their spanning trees and compound frames.
 
-    MST-q sets its thresholds by all the schemata given, so give those of a whole language, or
-    else its `edges`, as edge_lengths counts them.
+    MST-q's thresholds depend on the whole language: pass all its schemata, or its `edge_lengths`.
     """
     by_size: defaultdict[int, list[int]] = defaultdict(list)
     for place, schema in enumerate(schemata):
@@ -105,11 +105,7 @@ def _aggregate_alike(
         ]
     ).T
     forest, labels = cluster(distances, frames, schema_of, settings, all_lengths)
-    parents, lengths, all_labels = (
-        forest.parent.tolist(),
-        forest.distance.round(6).tolist(),
-        labels.tolist(),
-    )
+    parents, lengths = forest.parent.tolist(), forest.distance.round(6).tolist()
     start = 0
     for schema, size in zip(schemata, sizes, strict=True):
         tree = tuple(
@@ -117,7 +113,7 @@ def _aggregate_alike(
             for frame in range(start, start + size)
             if parents[frame] != NO_PARENT
         )
-        compounds = compound_frames(schema.frames, all_labels[start : start + size])
+        compounds = compound_frames(schema.frames, labels[start : start + size].tolist())
         yield msgspec.structs.replace(schema, tree=tree, compound_frames=compounds)
         start += size
 
@@ -190,9 +186,9 @@ def _unchained(
     links: Mask,
     settings: Settings,
 ) -> Integers:
-    """A cut forest with its linking frames regrouped, if the method is average or complete linkage.
+    """Regroup a cut forest by average or complete linkage, if that is the method.
 
-    These only ever divide what single linkage joins, so a group with no chain of three is done.
+    Both can only split what the forest joins, and only where it chains three frames or more.
     """
     if settings.method != "average" and settings.method != "complete":
         return parent

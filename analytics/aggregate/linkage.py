@@ -30,7 +30,12 @@ def check_size(frames: int, method: Linkage) -> None:
 
 
 def first_of_cluster(distances: Floats, frames: Integers, method: Linkage, rho: float) -> Integers:
-    """For each frame, the earliest one in its cluster when the dendrogram is cut at ρ."""
+    """For each frame, the earliest one in its cluster when the dendrogram is cut at ρ.
+
+    >>> d = np.array([[0.0, 1, 3], [1, 0, 2], [3, 2, 0]])  # Aggl would chain all three
+    >>> first_of_cluster(d, np.array([[0, 1, 2]]), "complete", rho=2)
+    array([0, 0, 2])
+    """
     labels = fcluster(linkage(_condensed(distances, frames), method), rho, "distance")
     _, first, cluster = np.unique(labels, return_index=True, return_inverse=True)
     return first[cluster]

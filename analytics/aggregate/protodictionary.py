@@ -46,7 +46,7 @@ def protodictionary(uses: CountedUses) -> Protodictionary:
 
 
 def believed(counted: Counted, settings: Settings) -> CountedUses:
-    """The uses that count for a schema. A frame that is too rare there is taken from its uses.
+    """The uses that count for a schema, with `frame` set to null where that frame is too rare.
 
     Such a frame is mostly a parser's mistake or a noun's wrong category, and it would link compound
     frames that have nothing in common. Frames whose categories were given are believed.

@@ -32,6 +32,10 @@ def spanning_forest(distances: Floats, frames: Integers, group: Integers, links:
     `frames` has a row for each slot and a column for each frame. A frame for which `links` is false
     can only be a leaf: it hangs on the nearest frame that links. Of equally near ones, the
     earliest wins.
+
+    >>> d = np.array([[0.0, 1, 3], [1, 0, 2], [3, 2, 0]])  # three categories on a line
+    >>> spanning_forest(d, np.array([[0, 1, 2]]), np.zeros(3, int), np.ones(3, bool)).parent
+    array([-1,  0,  1])
     """
     forest = Forest(np.full(len(group), NO_PARENT), np.full(len(group), np.inf))
     order = np.argsort(group, kind="stable")

@@ -62,7 +62,7 @@ def noun_counts(fillers: Arguments) -> NounCounts:
 
 
 def apply(counted: Counted, nouns: NounCategories, knowledge: Knowledge) -> Counted:
-    """The same with a category for each head, and a frame for each use."""
+    """The uses and arguments, with a category for each head, and a frame for each use."""
     uses, arguments = counted.uses.drop("frame"), counted.arguments
     typed = categorise(arguments.filter(IS_TYPED), knowledge.categories, nouns, knowledge.pronouns)
     untyped = arguments.filter(~IS_TYPED).with_columns(category=pl.lit(None, pl.String))
@@ -151,7 +151,14 @@ def _keyed(fillers: Arguments) -> pl.DataFrame:
 
 
 def fit(nouns: NounCounts, candidates: CategoryTable) -> NounCategories:
-    """Each noun's likeliest category in each slot of each verb, by EM."""
+    """Each noun's likeliest category in each slot of each verb, by EM.
+
+    >>> lemmas, names = ["bread", "date", "date"], ["food", "food", "time"]
+    >>> table = pl.DataFrame({"lemma": lemmas, "name": False, "category": names, "weight": 1.0})
+    >>> seen = {"verb": "eat", "slot": "np:obj", "name": False, "trait": NONE, "count": 50.0}
+    >>> fit(pl.DataFrame({"lemma": ["bread", "date"], **seen}), table)["chosen"].to_list()
+    ['food', 'food']
+    """
     nouns = nouns.sort(*WORD, "slot", "verb")  # so that floats are always added in one order
     numbered = nouns.select(
         uses=pl.col("count").sqrt(),  # a phrase said over and over is not that much more evidence

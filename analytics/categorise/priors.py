@@ -66,7 +66,7 @@ def _share(group: str) -> pl.Expr:
 
 
 def _listed(candidates: CategoryTable) -> pl.DataFrame:
-    """Names have their own rows, so that `Bush` is no plant. A noun may borrow them."""
+    """The table, where a lemma known only as a name also serves as a common noun."""
     names = candidates.filter("name")
     only_names = names.join(candidates.filter(~pl.col("name")), on="lemma", how="anti")
     return pl.concat([candidates, only_names.with_columns(name=False)])

@@ -42,7 +42,7 @@ def chance_of_missing(uses: float) -> float:
     return float((1 - MODEST_RATE) ** uses)
 
 
-def audit(seen: pl.DataFrame, gold: pl.DataFrame) -> list[Finding]:
+def disagreements(seen: pl.DataFrame, gold: pl.DataFrame) -> list[Finding]:
     """The disagreements about the verbs of both tables: by kind, and the best attested first.
 
     `seen` has `verb`, `schema`, `count`, `kept`, `uses` and `example`. Its schemata are written

@@ -79,7 +79,7 @@ def _typical(usages: Sequence[Usage], slot: str, total: float) -> str:
 
 
 def _in_commonest_realm(usages: Sequence[Usage], slot: str) -> tuple[dict[str, float], str | None]:
-    """That realm's nouns and commonest category. Aggl's chains bring in those of other meanings."""
+    """The nouns and top category of the slot's commonest realm; others are likely strays."""
     frames: defaultdict[str, list[Frame]] = defaultdict(list)
     for schema, _, compound in usages:
         for frame in (schema.frames[position] for position in compound.frames):

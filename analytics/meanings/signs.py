@@ -126,7 +126,7 @@ def _divided(usages: list[Usage], thresholds: Thresholds) -> Groups:
         return rival_complement(complements_of(usage.schema.key), usual)
 
     def own_idiom(usage: Usage) -> Sign | None:
-        """Cards are only the commonest thing that one plays at: the slot is the sign already."""
+        """An idiom, unless its slot is a sign by itself: *grać w karty* is just *grać w*."""
         sign = idiom(usage, thresholds.idiom_share)
         return None if sign and Sign(sign.slot) == complement(usage) else sign
 

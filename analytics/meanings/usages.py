@@ -66,7 +66,7 @@ def uses(usages: Iterable[Usage]) -> float:
 
 
 def fillers_of(usages: Iterable[Usage]) -> dict[Filler, float]:
-    """The nouns that their frames remember, each with its slot.
+    """How often each noun fills each slot, of the nouns that frames keep (`Frame.heads`).
 
     People as subjects are left out, because every meaning has the same ones.
     """

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import common, control_names
-from valgraph.dashboard.widgets import uploads as files
+from valgraph.dashboard.widgets import common, control_names, uploads
 from valgraph.support.limits import MIN_USES
 from valgraph.views import markup
 from valgraph.views.plurals import counted
@@ -22,7 +21,7 @@ def page() -> None:
         common.say("Uploads are off here. “valgraph dashboard --changes” turns them on.")
         return
     with st.form("evaluate"):
-        uploads = st.file_uploader(
+        files = st.file_uploader(
             "Gold dictionaries: Świdziński, Walenty, a table of verb and schema, or an export",
             accept_multiple_files=True,
         )
@@ -30,10 +29,10 @@ def page() -> None:
         adverbials = st.checkbox("Compare adverbial slots too")
         if not st.form_submit_button("Evaluate", type="primary"):
             return
-    if not uploads:
+    if not files:
         common.say("Choose a file first.")
         return
-    with files.saved(uploads) as paths, st.spinner("Evaluating", show_time=True):
+    with uploads.saved(files) as paths, st.spinner("Evaluating", show_time=True):
         result = common.lexicon().evaluate(
             paths, lang, min_uses=least, adverbials=adverbials, audit=True
         )

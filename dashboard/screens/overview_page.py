@@ -14,11 +14,8 @@ _BLUE = "#4a90d9"
 
 def page() -> None:
     """Sizes, coverage, frequencies and jobs."""
-    if lang := common.pick_language():
-        _figures(lang)
-
-
-def _figures(lang: str) -> None:
+    if not (lang := common.pick_language()):
+        return
     lexicon = common.lexicon()
     for sizes in lexicon.query("coverage", {"lang": lang}):
         heads = sizes["heads_known"] + sizes["heads_guessed"]

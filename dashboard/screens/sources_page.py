@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import common, control_names, running_jobs
-from valgraph.dashboard.widgets import uploads as files
+from valgraph.dashboard.widgets import common, control_names, running_jobs, uploads
 from valgraph.lexicon import Lexicon
 from valgraph.model.stored import Source
 from valgraph.views import markup, reports
@@ -41,7 +40,7 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
         st.session_state["emptied"] = st.session_state.pop("own load").started
     form = f"load {st.session_state.get('emptied')}"
     with st.form(form, enter_to_submit=False):
-        uploads = st.file_uploader(
+        files = st.file_uploader(
             "CoNLL-U, tables of counts or raw text",
             accept_multiple_files=True,
             key=f"{form} files",
@@ -66,12 +65,12 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
     # A second press finds the load of the first.
     if not pressed or (own and own.report is None):
         return
-    if not uploads:
+    if not files:
         common.say("Choose a file first.")
         return
 
     def load(lexicon: Lexicon) -> Iterator[str]:
-        with files.saved(uploads) as paths:
+        with uploads.saved(files) as paths:
             report = lexicon.load(
                 paths,
                 lang,
@@ -83,7 +82,7 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
         yield from reports.load_lines(report)
         yield from reports.load_warnings(report)
 
-    what = uploads[0].name if len(uploads) == 1 else counted(len(uploads), "file")
+    what = files[0].name if len(files) == 1 else counted(len(files), "file")
     st.session_state["own load"] = running_jobs.start(f"Load {what} ({lang})", load)
     st.rerun()
 

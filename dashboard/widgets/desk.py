@@ -1,4 +1,4 @@
-"""What stands between a click and a decision: the name, the wait, and the confirmation.
+"""From a click to a decision: ask who decides, wait for any running job, and confirm.
 
 A button only leaves a request. The next drawing of the page carries it out before it reads
 anything, so that it shows the result.
@@ -57,7 +57,7 @@ if (!window.valgraphOneClick) {
 
 @dataclass
 class _Desk:
-    """One visitor's state. Streamlit may end a drawing at any use of its own, but not of this."""
+    """One visitor's state. Streamlit may stop the script at any `st` call; using this is safe."""
 
     name: str
     is_new_name: bool = False

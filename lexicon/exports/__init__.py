@@ -6,6 +6,7 @@ it, and `is_FORMAT` tells whether a file is such an export.
 
 import os
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,6 @@ from valgraph.support.output import overwriting
 from valgraph.support.output.destinations import output
 from valgraph.support.paths import PathLike
 from valgraph.views.formats import SUFFIXES, Format
-
-__all__ = ["format_of", "json_schema", "write", "write_json_schema"]
 
 _MODULES = {"tsv": "csv_tsv", "csv": "csv_tsv", "html": "website"}
 _BINARY = ("parquet", "html")
@@ -38,8 +37,6 @@ def format_of(path: PathLike | None) -> Format:
 
 def json_schema() -> str:
     """The JSON Schema of a line of the JSON Lines export."""
-    from importlib.resources import files
-
     return files(__name__).joinpath("entry.schema.json").read_text("utf-8")
 
 
@@ -58,8 +55,8 @@ def write_json_schema(path: PathLike | None, force: bool = False) -> None:
         file.write(text.encode())
 
 
-def _format_for(path: PathLike | None, format: str | None, force: bool) -> str:
-    """The format in which to write, once it is certain that the path may have it."""
+def write(export: Export, path: PathLike | None, format: str | None, force: bool = False) -> None:
+    """Write to a path, or to standard output. Only with `force` is any other file replaced."""
     chosen = format or format_of(path)
     if chosen not in SUFFIXES:
         raise InputError(f"{chosen!r} is not an export format; there are {', '.join(SUFFIXES)}")
@@ -72,12 +69,6 @@ def _format_for(path: PathLike | None, format: str | None, force: bool) -> str:
     )
     overwriting.check_name(path, kind, _ADVICE, insisting=force or format is not None)
     overwriting.check_content(path, kind, force)
-    return chosen
-
-
-def write(export: Export, path: PathLike | None, format: str | None, force: bool = False) -> None:
-    """Write to a path, or to standard output. Only with `force` is any other file replaced."""
-    chosen = _format_for(path, format, force)
     # A folder's files are checked one by one, as they are written.
     options = {"force": force} if chosen == "html" else {}
     _function("write", chosen)(export, path, **options)

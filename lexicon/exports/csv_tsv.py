@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+from functools import partial
 from pathlib import Path
 
 from valgraph.exports.flat_table import Row, rows
@@ -13,27 +14,12 @@ from valgraph.support.text.characters import one_line
 from valgraph.support.text.spreadsheet import guarded_cell
 
 
-def write_tsv(export: Export, path: PathLike | None) -> None:
-    """Write the table with tabs."""
-    _write(export, path, "\t")
-
-
-def write_csv(export: Export, path: PathLike | None) -> None:
-    """Write the table with commas."""
-    _write(export, path, ",")
-
-
-def is_tsv(file: Path) -> bool:
+def _is_ours(separator: str, file: Path) -> bool:
     """Whether it has our columns, and none that somebody has added."""
-    return beginning(file).startswith("\t".join(Row._fields) + "\n")
+    return beginning(file).startswith(separator.join(Row._fields) + "\n")
 
 
-def is_csv(file: Path) -> bool:
-    """Whether it has our columns, and none that somebody has added."""
-    return beginning(file).startswith(",".join(Row._fields) + "\n")
-
-
-def _write(export: Export, path: PathLike | None, separator: str) -> None:
+def _write(separator: str, export: Export, path: PathLike | None) -> None:
     with output(path) as file:
         text = codecs.getwriter("utf-8")(file)
         writer = csv.writer(text, delimiter=separator, lineterminator="\n")
@@ -43,3 +29,7 @@ def _write(export: Export, path: PathLike | None, separator: str) -> None:
 
 def _cell(value: object) -> object:
     return one_line(guarded_cell(value)) if isinstance(value, str) else value
+
+
+write_tsv, is_tsv = partial(_write, "\t"), partial(_is_ours, "\t")
+write_csv, is_csv = partial(_write, ","), partial(_is_ours, ",")

@@ -16,7 +16,7 @@ _ROUNDING = 1e-6
 
 
 class Row(NamedTuple):
-    """The columns. Were `frame` called `categories`, a gold would make each a compound frame."""
+    """The columns. None is named `categories`, which a gold dictionary uses for compound frames."""
 
     lang: str
     verb: str

@@ -25,8 +25,8 @@ def is_vouched_for(schema: Schema) -> bool:
 class Selection(NamedTuple):
     """Which schemata and sentences of an entry are wanted.
 
-    Of the verbs in `reflexive` only the schemata with the marker are, and the sentences of the
-    sources in `withheld` are not.
+    Verbs in `reflexive` keep only their schemata with the reflexive marker. Sentences from the
+    sources in `withheld` are left out.
     """
 
     accepted: bool = False
@@ -78,12 +78,12 @@ class Export(NamedTuple):
 
 
 def listed(names: Iterable[str]) -> list[str]:
-    """Names, of which a single one need not be in a list."""
+    """The names as a list. A lone string is one name."""
     return [names] if isinstance(names, str) else list(names)
 
 
 def named_verbs(names: Iterable[str], find: Callable[[str], Entry]) -> dict[VerbKey, bool]:
-    """The verbs that were asked for, in order, and whether each only with its reflexive marker."""
+    """The verbs asked for, in order. True marks those asked for only in their reflexive form."""
     verbs: dict[VerbKey, bool] = {}
     for name in listed(names):
         entry = find(name)

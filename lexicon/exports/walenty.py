@@ -8,6 +8,7 @@ from valgraph.exports.selection import Export, is_vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import InputError
+from valgraph.model.evidence import Sign
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning
 from valgraph.support.paths import PathLike
@@ -18,7 +19,7 @@ _HEADER = """\
 % Ungraded schemata are pewny if somebody accepted or added them, and otherwise wątpliwy.
 """
 _ANY = "_"
-_ASPECTS = {"aspect imp": "imperf", "aspect perf": "perf"}
+_ASPECTS = {"imp": "imperf", "perf": "perf"}
 _CLEAR_MAJORITY = 2 / 3
 _CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 _WHOLE = {"infp": "infp(_)", "advp": "advp(misc)", "or": "or", "sie": "refl", "refl": "refl"}
@@ -49,8 +50,8 @@ def is_walenty(file: Path) -> bool:
 def _aspect(entry: Entry) -> str:
     """Aspect is the verb's, so all its schemata vote, exported or not."""
     votes = {
-        name: sum(schema.evidence.get(label, 0) for schema in entry.schemata)
-        for label, name in _ASPECTS.items()
+        name: sum(each.evidence.get(Sign("aspect", value=tag).key, 0) for each in entry.schemata)
+        for tag, name in _ASPECTS.items()
     }
     needed = _CLEAR_MAJORITY * sum(votes.values())
     return next((name for name, count in votes.items() if count > needed), _ANY)
@@ -66,7 +67,7 @@ def _line(lemma: str, aspect: str, schema: Schema) -> str:
 
 
 def _positions(slots: tuple[str, ...]) -> Iterator[str]:
-    """The subject, the object and then the rest. One that Walenty lacks is empty."""
+    """The subject, the object, then the rest. A slot that Walenty cannot write gives ""."""
     subject = next((slot for slot in slots if slot.startswith(("np:nom", "sentp:nom:"))), None)
     # Walenty's object is what a passive makes the subject.
     has_object = subject and "np:acc" in slots and "sie" not in slots

@@ -9,8 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from valgraph.analytics.evaluate import compound_scores, schema_scores
-from valgraph.analytics.evaluate.audit import Finding
-from valgraph.analytics.evaluate.audit import audit as disagreements
+from valgraph.analytics.evaluate.audit import Finding, disagreements
 from valgraph.analytics.evaluate.compound_scores import Validation
 from valgraph.analytics.evaluate.schema_scores import Agreement, Scores, TokenRecall, comparable
 from valgraph.analytics.evidence import rivals

@@ -118,7 +118,7 @@ def key(schema: str) -> Html:
 
 
 def hue(number: int) -> float:
-    """In degrees. The golden angle keeps neighbours apart."""
+    """A hue in degrees for each number. Steps of the golden angle keep neighbours distinct."""
     return number * 137.5 % 360
 
 
@@ -260,3 +260,8 @@ def whole(entry: Entry, link: Link = lambda lemma: None) -> str:
     for head, schemata in sections(entry):
         parts += [head, *(card(entry, schema) for schema in schemata)]
     return "".join(parts)
+
+
+def show_entries_in_notebooks() -> None:
+    """Give Entry the method that Jupyter looks for. The model itself knows nothing of display."""
+    Entry._repr_html_ = lambda entry: f"<style>{STYLE}</style>{whole(entry)}"  # type: ignore[attr-defined]

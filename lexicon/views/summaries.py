@@ -14,6 +14,7 @@ from valgraph.model.entry import (
     figure,
     tidy,
 )
+from valgraph.model.evidence import is_of
 from valgraph.views.plurals import counted
 
 _SCHEMATA = 5
@@ -100,7 +101,7 @@ def move(alternation: Alternation) -> str:
 
 
 def by_headword(entry: Entry) -> dict[str, list[Schema]]:
-    """The schemata without the reflexive marker and those with it, the commonest's first."""
+    """The schemata under their headwords, such as `bać` and `bać się`."""
     groups: dict[str, list[Schema]] = {}
     for schema in entry.schemata:
         marker = " się" if "sie" in schema.slots else " (reflexive)" * schema.reflexive
@@ -134,14 +135,12 @@ def heading(schema: Schema) -> str:
 
 def evidence(schema: Schema, everything: bool = False) -> str:
     """The shares of omitted slots, aspect, voice, negation and surface forms that are not rare."""
-    shown = (
-        f"{label} {percent(count, schema.count)}"
-        for label, count in sorted(
-            schema.evidence.items(), key=lambda item: not item[0].startswith("without")
-        )
-        if everything or (count >= _RARE_SHARE * schema.count and not label.startswith("adjunct"))
+    counts, least = schema.evidence, _RARE_SHARE * schema.count
+    return ", ".join(
+        f"{key} {percent(counts[key], schema.count)}"
+        for key in sorted(counts, key=lambda key: not is_of(key, "without"))
+        if everything or (counts[key] >= least and not is_of(key, "adjunct"))
     )
-    return ", ".join(shown)
 
 
 def unframed(entry: Entry, schema: Schema) -> str:

@@ -53,7 +53,7 @@ def read_dictionary(file: InputFile) -> Dictionary:
 
 
 def _notation_of(file: InputFile) -> Notation | None:
-    """None stands for a table with a header."""
+    """The reader for a line of this file, or None if the file is a table with a header."""
     if file.suffix in (".xlsx", ".parquet"):
         return None
     with closing(file.lines()) as lines:

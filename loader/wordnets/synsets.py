@@ -83,7 +83,7 @@ def category_weights(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFram
 
 
 def concept_shares(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:
-    """`lemma`, `concept`, `weight` and `depth`. Names count where a lemma is nothing else."""
+    """`lemma`, `concept`, `weight` and `depth`. Names count only where no common noun does."""
     weight, synset = pl.col("weight"), pl.col("synset")
     keyed = _keyed(senses, synsets).with_row_index("first")
     keyed = keyed.with_columns(pl.col("first").min().over("lemma"))

@@ -47,7 +47,7 @@ Sense = tuple[str, str, float]  # lemma, the file's name for the synset, weight
 
 
 class Wordnet(NamedTuple):
-    """The two tables that loader.synsets describes."""
+    """The two tables that synsets.py describes."""
 
     senses: pl.DataFrame
     synsets: pl.DataFrame

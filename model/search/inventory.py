@@ -56,15 +56,15 @@ class Parts(NamedTuple):
 class Inventory(Struct, frozen=True):
     """A lexicon's `slots`, those of the most schemata first.
 
-    They include the phrases that fill adverbials. `adverbials` tells which each such phrase fills:
-    `xp:adl` for `prepnp:na:acc`.
+    They include phrases seen as adverbials. `adverbials` maps each such phrase to the adverbial
+    slots that it fills: `prepnp:na:acc` to `xp:adl`.
     """
 
     slots: tuple[str, ...]
     adverbials: dict[str, tuple[str, ...]]
 
     def covered(self, written: str) -> list[str]:
-        """The slots that begin so, where `*` is any part. A whole slot's repeats are others."""
+        """The slots that begin so; `*` is any part. A full slot name does not cover its `#2`."""
         wanted = written.split(":")
 
         def fits(slot: str) -> bool:
@@ -75,7 +75,7 @@ class Inventory(Struct, frozen=True):
         return list(filter(fits, self.slots))
 
     def readings(self, written: str) -> list[str]:
-        """How a pattern writes what was typed, accents and notation aside; the likeliest first."""
+        """The slots that a loosely typed text may mean, the likeliest first."""
         if self.covered(written):
             return [written]
         names = self._names()

@@ -40,7 +40,7 @@ class Match(Struct, frozen=True):
     """A schema that fits a pattern, with how many of its uses do and their share of the verb's.
 
     `via` names the adverbials that a phrase was found in, as in `xp:adl as prepnp:na:acc`.
-    `at_most` tells that conditions were counted apart, so that fewer uses may meet them together.
+    `at_most` marks an upper bound: each condition was counted alone, and fewer uses may meet all.
     """
 
     lang: str

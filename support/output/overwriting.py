@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def plain_name(path: PathLike | None) -> str:
 
 
 def check_name(path: PathLike | None, kind: Kind, advice: str, insisting: bool) -> None:
-    """Refuse an ending that promises another format. Only of a text format may one insist on it."""
+    """Refuse an ending that promises another format. `insisting` allows text endings only."""
     ending = Path(plain_name(path) if kind.is_text else path or "").suffix.lower()
     if ending in kind.endings:
         return
@@ -56,12 +57,11 @@ def check_name(path: PathLike | None, kind: Kind, advice: str, insisting: bool) 
 
 def check_content(path: PathLike | None, kind: Kind, force: bool) -> None:
     """Refuse to replace a file that holds anything but this kind of output."""
-    if not force and (file := existing(path)) and not is_of_kind(file, kind):
-        raise InputError(
-            f"this file is not {kind.name} that valgraph wrote; "
-            "choose another name, or replace it with --force",
-            path,
-        )
+    with suppress(*_UNREADABLE):
+        if force or not (file := existing(path)) or kind.recognises(file):
+            return
+    advice = "choose another name, or replace it with --force"
+    raise InputError(f"this file is not {kind.name} that valgraph wrote; {advice}", path)
 
 
 def existing(path: PathLike | None) -> Path | None:
@@ -73,14 +73,6 @@ def existing(path: PathLike | None) -> Path | None:
         return file if file.is_file() and file.stat().st_size else None
     except OSError:  # writing there will fail too, and say why
         return None
-
-
-def is_of_kind(file: Path, kind: Kind) -> bool:
-    """A file that cannot be read is of no kind."""
-    try:
-        return kind.recognises(file)
-    except _UNREADABLE:
-        return False
 
 
 def beginning(file: Path) -> str:

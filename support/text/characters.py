@@ -7,7 +7,7 @@ _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]")
 
 
 def legible(text: str) -> str:
-    """Text that XML allows and that gives a terminal no orders. Its length stays, so spans hold."""
+    """Replace control characters, which are unsafe in XML and terminals. The length stays."""
     return _ILLEGIBLE.sub("\ufffd", text)
 
 

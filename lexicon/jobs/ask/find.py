@@ -9,6 +9,7 @@ from valgraph.cypher.store import Store
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
+from valgraph.model.evidence import Sign
 from valgraph.model.search.glossary import EVERYDAY_CATEGORIES
 from valgraph.model.search.inventory import Inventory, Parts
 from valgraph.model.search.patterns import (
@@ -34,7 +35,7 @@ def inventory(store: Store, lang: str | None) -> Inventory:
 
 
 def samples(store: Store, lang: str) -> Samples | None:
-    """What examples can be made of, unless the language has no schema."""
+    """A verb, slot and word for example patterns; None if the language has no schema."""
     rows = store.samples(lang)
     return Samples(*rows[0]) if rows else None
 
@@ -86,7 +87,7 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
 
 
 def _slot_readings(term: Term, known: Inventory) -> list[Term]:
-    """What stands in a slot's place may be a slot, a part of one, a category or a word."""
+    """What a typed term may mean: a slot, a part of one, a category or a word."""
     if term.slot is None:
         return [term]
     slots = known.readings(term.slot)
@@ -155,7 +156,7 @@ def _search(
             {
                 "slots": slots,
                 "holders": holders,
-                "forms": [f"{adverbial} as {slot}" for adverbial, slot in forms],
+                "forms": [Sign("form", adverbial, slot).key for adverbial, slot in forms],
                 "category": term.category,
                 "word": term.word,
             }
