@@ -20,7 +20,7 @@ from valgraph.model.languages import usual_code
 from valgraph.model.slots import CASES, parse_slots
 
 # Raise it whenever the code under loader/rules gives other observations for the same trees.
-RULES_VERSION = 3
+RULES_VERSION = 4
 INHERITED = "..."
 ANY = "*"
 # Keys that never change an observation of a corpus.
@@ -62,6 +62,10 @@ class VerbLists(Struct, frozen=True, forbid_unknown_fields=True):
     subject_control: tuple[str, ...] = ()
     manner: tuple[str, ...] = ()
     speech: tuple[str, ...] = ()
+    own_case: tuple[str, ...] = ()
+    presentative: tuple[str, ...] = ()
+    lasting: tuple[str, ...] = ()
+    about_time: tuple[str, ...] = ()
 
 
 class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -81,6 +85,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     reflexive_slot: Literal["sie", "refl"]
     reflexive_word: str
     verb_lemma: str
+    verb_of_participle: str = ""
     joins_particle: bool
     unmarked_clause: str
     agent_prepositions: tuple[str, ...]
@@ -90,6 +95,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     words: dict[str, tuple[str, ...]]
     verbs: VerbLists = VerbLists()
     subjectless_with: dict[str, tuple[str, ...]] = {}
+    times: dict[Literal["dates", "durations"], tuple[str, ...]] = {}
+    verbal_nouns: dict[str, tuple[str, ...]] = {}
     prepositions: dict[str, tuple[str, ...]] = {}
     variants: dict[str, str] = {}
     mistaken_cases: dict[str, tuple[str, ...]] = {}
@@ -227,7 +234,8 @@ def _check(profile: Profile, word_classes: set[str]) -> None:
         raise InputError("a complex preposition has two or three words")
     for category in profile.pronouns:
         parse_category(category)
-    for slot in (profile.unmarked_clause, *profile.subjectless_with):
+    times = (slot for slots in profile.times.values() for slot in slots)
+    for slot in (profile.unmarked_clause, *profile.subjectless_with, *times):
         if parse_slots(slot) != (slot,):
             raise InputError(f"{slot!r} must be one slot, written like sentp:that")
     try:

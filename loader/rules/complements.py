@@ -115,8 +115,11 @@ def name_words(slots: Slots) -> Slots:
     verbs, names = slots.verbs, slots.trees.names
     adverbs, particles = slots[slots.role == Role.ADVERB], slots[slots.role == Role.MARKER]
     adverbs.name[:] = names["advp"]
+    # A pronoun is a marker in one form only: Czech `si`, whose lemma is `se`.
+    words = particles.words
+    written = np.where(words.are("upos=PRON"), names.of(words.forms()), words.lemma_names())
     particles.name = names.derive(
-        lambda word: f"prt:{word}" if is_slot_word(word) else None, particles.words.lemma_names()
+        lambda word: f"prt:{word}" if word and is_slot_word(word) else None, written
     )
     particles.filler[:] = ABSENT
     (rows,) = np.nonzero(verbs.reflexive)

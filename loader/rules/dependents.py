@@ -51,6 +51,11 @@ def _is_no_phrase(words: Words) -> Mask:
     )
 
 
+def _is_prepositional_gerund(clauses: Words) -> Mask:
+    """In "thanked her for coming" the clause fills the same slot as "for the help" does."""
+    return clauses.are("gerund") & clauses.have("adposition") & ~clauses.have("rel=nsubj,aux")
+
+
 def _own(verbs: Verbs, row_of: Indices) -> Slots:
     trees = verbs.words.trees
 
@@ -64,10 +69,14 @@ def _own(verbs: Verbs, row_of: Indices) -> Slots:
     words = phrases.words
     roles = trees.relations.values.select(_role(pl.col("rel"))).to_series().to_numpy()
     phrases.role = roles.take(words.codes(trees.relations))
+    presents = verbs.lemma_in(trees.profile.verbs.presentative).take(phrases.row)
+    phrases.role[presents & (phrases.role == Role.SUBJECT)] = Role.OBJECT  # "había problemas"
+    clauses = attached("rel=advcl", Role.OBLIQUE)
     manner = attached("manner_adverb", Role.ADVERB)
     takes_manner = verbs.listed(trees.profile.verbs.manner).take(manner.row)
     particles = attached("particle", Role.MARKER)
     return phrases[~_is_no_phrase(words) & ~words.are("direct_speech")].joined(
+        clauses[_is_prepositional_gerund(clauses.words)],
         attached("direct_speech", Role.CLAUSE),
         attached("adverbial", Role.ADVERB),
         manner[takes_manner & ~manner.words.are("adverbial")],

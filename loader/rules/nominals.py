@@ -17,7 +17,7 @@ _BY_ROLE = ("np:subj", "np:obj", "np:iobj", "np:obl", None, "np:pred")
 
 
 def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
-    """Name the phrases that a noun heads. With them come the looks of those that make no sense."""
+    """Name the phrases that a noun heads. Also give the impossible ones, like `prepnp:do:voc`."""
     words, names = slots.words, slots.trees.names
     markers = words.child("adposition")
     is_core = slots.playing(Role.SUBJECT, Role.OBJECT) & markers.are("core_marker")
@@ -97,6 +97,8 @@ def _name_by_case(slots: Slots) -> None:
     # "kosztuje 200 zł" names an amount, and "powiedział PAP" a recipient.
     words = slots.words[caseless]
     case[caseless] = np.where(words.are("upos=NUM,ADV") | words.have("rel=nummod"), acc, dat)
+    has_own_case = slots.verbs.lemma_in(profile.verbs.own_case).take(slots.row)
+    case[slots.words.are("plain_object") & ~has_own_case & ~is_subject] = acc
     if profile.verbs.genitive:
         _undo_structural_genitives(slots, case)
     if profile.mistaken_cases:

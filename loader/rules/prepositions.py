@@ -16,10 +16,7 @@ def prepositions_of(phrases: Words, markers: Words) -> tuple[Indices, Words]:
     head. A listed complex preposition is therefore found by its words, and the noun after it.
     """
     trees, profile = markers.trees, markers.trees.profile
-    names = trees.names.derive(
-        lambda lemma: lemma and "_".join((profile.variants.get(lemma) or lemma).split()),
-        markers.lemma_names(),
-    )
+    names = markers.lemma_names()
     nouns = phrases.at.copy()
     # A word of another class is an adposition in one form only: Czech `vlivem`, not `vliv`.
     (borrowed,) = np.nonzero(markers.are("upos=NOUN,VERB"))
@@ -44,7 +41,20 @@ def prepositions_of(phrases: Words, markers: Words) -> tuple[Indices, Words]:
         is_complex = (listed != ABSENT) & after.exist
         names[rows[is_complex]] = listed[is_complex]
         nouns[rows[is_complex]] = after.at[is_complex]
-    return names, Words(trees, nouns)
+    usual = trees.names.derive(lambda name: name and usual_spelling(name, profile), names)
+    return usual, Words(trees, nouns)
+
+
+def usual_spelling(preposition: str, profile: Profile) -> str:
+    """The name that a preposition's variants share.
+
+    >>> from valgraph.loader.profile import load_profile
+    >>> [usual_spelling(each, load_profile("ru")) for each in ("обо", "вместе со", "за_счет")]
+    ['о', 'вместе_с', 'за_счёт']
+    """
+    *first, last = preposition.replace("_", " ").split() or [preposition]
+    whole = profile.variants.get(" ".join([*first, last]))
+    return "_".join(whole.split() if whole else [*first, profile.variants.get(last) or last])
 
 
 def _firsts(profile: Profile) -> list[str]:

@@ -12,6 +12,7 @@ from valgraph.loader.rules.dependents import find_dependents
 from valgraph.loader.rules.heads import fillers_of
 from valgraph.loader.rules.passives import in_active_voice
 from valgraph.loader.rules.subjects import with_subjects
+from valgraph.loader.rules.times import name_times
 from valgraph.loader.rules.verbs import find_verbs, promote_copulas
 from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
 from valgraph.model.slots import MAX_SLOTS
@@ -62,6 +63,7 @@ def _named(slots: Slots) -> tuple[Slots, Indices]:
     is_noun[is_clause] = complements.is_predicate_noun(slots.words[is_clause])
     slots.role[is_clause & is_noun] = Role.OPEN
     nouns, noise = nominals.nominal_slots(slots[is_noun])
+    name_times(nouns)
     complements.find_correlates(nouns)
     clauses = complements.name_clauses(slots[is_clause & ~is_noun])
     return nouns.joined(clauses, complements.name_words(slots)), noise

@@ -50,6 +50,8 @@ def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
         headwords.setdefault(each, len(headwords)) if each else ABSENT for each in written.to_list()
     ]
     headword = np.array(codes, np.intp).take(back)
+    for row, verb in _verbs_of_participles(words):
+        headword[row] = headwords.setdefault(verb, len(headwords))
 
     is_verb = headword != ABSENT
     words = words[is_verb]
@@ -59,6 +61,16 @@ def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
         words, headwords, headword[is_verb], passive, negated, *_reflexives(words, negated)
     )
     return verbs, picked(lemmas, spellings[~is_verb])
+
+
+def _verbs_of_participles(words: Words) -> list[tuple[int, str]]:
+    """The row and the verb of each word that has an adjective's lemma, and its verb in MISC."""
+    if not (key := words.trees.profile.verb_of_participle):
+        return []
+    (rows,) = np.nonzero(words.are("upos=ADJ"))
+    pattern = rf"(?:^|\|){pl.escape_regex(key)}=(\p{{L}}{{1,40}})(?:$|\P{{L}})"
+    verbs = words[rows].column("misc").str.normalize("NFC").str.extract(pattern)
+    return [(row, verb.lower()) for row, verb in zip(rows, verbs, strict=True) if verb]
 
 
 def relative_clauses(verbs: Words) -> Words:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from valgraph.loader.profile import Profile
+from valgraph.loader.rules.prepositions import usual_spelling
 from valgraph.model.slots import is_slot_word, numbered, schema_key, slots_of, typed
 from valgraph.model.tables.dictionary import FRAMES, SCHEMATA, Dictionary
 from valgraph.model.tables.observations import SEPARATOR
@@ -25,11 +26,7 @@ def usual_slots(slots: Sequence[str], profile: Profile) -> tuple[str, ...]:
 def _usual(slot: str, profile: Profile) -> str:
     kind, *parts = slot.split(":")
     if kind == "prepnp" or (kind == "sentp" and len(parts) > 1):
-        *first, last = parts[0].split("_")
-        whole = profile.variants.get(" ".join([*first, last]))
-        parts[0] = "_".join(
-            whole.split() if whole else [*first, profile.variants.get(last) or last]
-        )
+        parts[0] = usual_spelling(parts[0], profile)
     if kind == "sentp":
         parts[-1] = profile.complementisers.get(parts[-1].replace("_", " ")) or parts[-1]
     return ":".join([kind, *parts]) if all(map(is_slot_word, parts)) else slot

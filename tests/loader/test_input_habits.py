@@ -34,7 +34,7 @@ def test_variants_give_the_slots_of_a_corpus(read):
         ("prepnp:w_związku_z:inst", None, 1),
         ("prepnp:z:gen", "góra", 5),
     ]
-    assert read("verb,schema,count\njít,prepnp:ze:gen,1\n", "schema", lang="cs") == [
+    assert read("verb,schema,count\njít,prepnp:ze:gen,1\n", "schema", lang="sk") == [
         ("prepnp:ze:gen",)
     ]
 

@@ -16,16 +16,16 @@ WATCHING = "Nie/nie PART 2 advmod; {0} VERB 0 root He; psa/pies NOUN 2 obj Gen"
         ("pl", 'verbs.genitive = ["doić"]', WATCHING.format("szukać"), "szukać np:acc np:nom"),
         ("pl", 'verbs.genitive = ["..."]', WATCHING.format("szukać"), "szukać np:gen np:nom"),
         (
-            "es",
-            'verbs.subjectless = ["haber"]',
-            "Hay/haber VERB 0 root; pan NOUN 1 obj",
-            "haber np:obj",
+            "pt",
+            'verbs.subjectless = ["haver"]',
+            "Há/haver VERB 0 root; pão NOUN 1 obj",
+            "haver np:obj",
         ),
         (
             "cs",
-            '[subjectless_with]\n"prepnp:o:acc" = ["jít"]',
-            "Jde/jít VERB 0 root Does; o ADP 3 case; čas NOUN 1 obl Acc",
-            "jít prepnp:o:acc",
+            '[subjectless_with]\n"prepnp:o:acc" = ["běžet"]',
+            "Běží/běžet VERB 0 root Does; o ADP 3 case; čas NOUN 1 obl Acc",
+            "běžet prepnp:o:acc",
         ),
         (
             "xx",
@@ -34,10 +34,10 @@ WATCHING = "Nie/nie PART 2 advmod; {0} VERB 0 root He; psa/pies NOUN 2 obj Gen"
             "ba np:dat np:nom",
         ),
         (
-            "ja",
-            'words.adposition = ["rel=case lemma!=は,など"]',
-            "庭 NOUN 4 obl; など ADP 1 case; で ADP 1 case; 遊ぶ VERB 0 root",
-            "遊ぶ np:subj prepnp:で",
+            "ko",
+            'words.adposition = ["rel=case lemma!=는,만"]',
+            "칼 NOUN 4 obl; 만 ADP 1 case; 으로 ADP 1 case; 자르다 VERB 0 root",
+            "자르다 np:subj prepnp:으로",
         ),
         (
             "fr",
@@ -69,6 +69,7 @@ def test_own_rules_lie_on_top(write, lang, rules, sentence, use):
         ('prepositions.do = ["genitive"]', "not a list of cases"),
         ('complex_prepositions = ["w"]', "two or three words"),
         ('pronouns.people = ["ja"]', "people"),
+        ('times.dates = ["np(gen)"]', "one slot"),
         ('unmarked_clause = "clause"', "not a slot"),
         ('subjectless_with."np(gen)" = ["bać"]', "one slot"),
         ('verb_lemma = "("', "regular expression"),
@@ -87,6 +88,6 @@ def test_the_version_follows_the_rules():
 
 
 def test_other_languages_have_the_general_rules():
-    assert [has_profile(lang) for lang in ("pl", "en", "de", "fi")] == [True, True, True, False]
-    assert load_profile("fi").marks_case
+    assert [has_profile(lang) for lang in ("pl", "en", "de", "tr")] == [True, True, True, False]
+    assert load_profile("tr").marks_case
     assert not load_profile("fr").marks_case

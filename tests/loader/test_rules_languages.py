@@ -1,11 +1,13 @@
-"""English, German and the general profile. tests/sentences.py explains the notation."""
+"""Every language but Polish. tests/sentences.py explains the notation."""
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sentences import FEATURES, assert_uses, conllu, examples, observed
 
 import valgraph
 from valgraph.loader.corpus.trees import RELATIONS
+from valgraph.model.errors import InputError
 from valgraph.model.slots import MAX_SLOTS, parse_slots, schema_key, slots_of
 from valgraph.model.tables.observations import PER_SLOT
 
@@ -65,6 +67,25 @@ gerund as the subject
 Singing/sing VERB 2 csubj Ger; helps/help VERB 0 root Fin
 > help gerp
 > sing np:subj
+
+preposition with a gerund
+Ann PROPN 2 nsubj; thanked/thank VERB 0 root Fin; Tom PROPN 2 obj; for SCONJ 5 mark
+coming/come VERB 2 advcl Ger
+> thank np:obj np:subj prepnp:for
+> come np:subj
+
+a gerund of time is no slot
+Ann PROPN 2 nsubj; slept/sleep VERB 0 root Fin; after SCONJ 4 mark; eating/eat VERB 2 advcl Ger
+> sleep np:subj
+> eat np:subj
+
+duration labelled as an object
+Ann PROPN 2 nsubj; waited/wait VERB 0 root Fin; two NUM 4 nummod; hours/hour NOUN 2 obj
+> wait np:obl=hour np:subj
+
+time that is an object
+Ann PROPN 2 nsubj; spent/spend VERB 0 root Fin; two NUM 4 nummod; hours/hour NOUN 2 obj
+> spend np:obj=hour np:subj
 
 object control
 Ann PROPN 2 nsubj; got/get VERB 0 root Fin; Tom PROPN 2 obj; to PART 5 mark; sing VERB 2 xcomp Inf
@@ -189,8 +210,130 @@ gekocht/kochen VERB 0 root Part
 > kochen np:acc=Tee np:nom=Max
 """
 
+CZECH = """
+dative reflexive
+Všiml/všimnout VERB 0 root He; si/se PRON 1 expl:pv Dat Reflex; psa/pes NOUN 1 obl:arg Gen
+> všimnout np:gen np:nom prt:si
+
+genitive of negation
+Nemá/mít VERB 0 root Does Neg; peněz/peníze NOUN 1 obj Gen
+> mít np:acc np:nom
+
+a negated verb that governs the genitive
+Nedosáhl/dosáhnout VERB 0 root He Neg; cíle/cíl NOUN 1 obl:arg Gen
+> dosáhnout np:gen np:nom
+
+a preposition's variant as its lemma
+Vyšel/vyjít VERB 0 root He; ze ADP 3 case; školy/škola NOUN 1 obl Gen
+> vyjít np:nom prepnp:z:gen
+
+date and duration
+V/v ADP 2 case; pondělí NOUN 3 obl Acc; četl/číst VERB 0 root He; hodinu/hodina NOUN 3 obl Acc
+> číst np:nom np:obl=hodina
+
+a time that the treebank calls an argument
+Spočívá/spočívat VERB 0 root Does; v ADP 3 case; době/doba NOUN 1 obl:arg Loc
+> spočívat np:nom prepnp:v:loc
+
+no subject, in a past tense that is tagged as a participle
+Šlo/jít VERB 0 root Part Past Neut Sing Voice=Act; o ADP 3 case; život NOUN 1 obl:arg Acc
+> jít prepnp:o:acc
+
+a feminine past that is also tagged neuter
+Šla/jít VERB 0 root Part Gender=Fem,Neut Number=Plur,Sing; o ADP 3 case; dům NOUN 1 obl Acc
+> jít np:nom prepnp:o:acc
+
+correlate
+Mluví/mluvit VERB 0 root Does; o ADP 3 case; tom/ten DET 1 obl:arg Loc Sing Gender=Masc,Neut
+že SCONJ 5 mark; prší/pršet VERB 3 acl Does
+> mluvit np:nom sentp:o:loc:že
+> pršet _
+"""
+
+# Written after the guidelines of Universal Dependencies, and taken from no treebank.
+RUSSIAN = """
+a preposition's variant
+Думаю/думать VERB 0 root IDo; об ADP 3 case; отце/отец NOUN 1 obl Loc
+> думать np:nom prepnp:о:loc
+
+a variant at the end of a complex preposition
+Ушёл/уйти VERB 0 root He; вместе ADP 4 case; со ADP 2 fixed; мной/я PRON 1 obl Ins
+> уйти np:nom prepnp:вместе_с:inst
+
+genitive of negation
+Не/не PART 2 advmod; читал/читать VERB 0 root He; книги/книга NOUN 2 obj Gen
+> читать np:acc=книга np:nom
+
+a negated verb that governs the genitive
+Не/не PART 2 advmod; боюсь/бояться VERB 0 root IDo; собак/собака NOUN 2 obl Gen
+> бояться np:gen np:nom
+
+partitive case
+Заварил/заварить VERB 0 root He; чаю/чай NOUN 1 obj Case=Par
+> заварить np:acc np:nom
+
+a year
+Родился/родиться VERB 0 root He; в ADP 4 case; 1905 ADJ 4 amod; году/год NOUN 1 obl Loc
+в ADP 6 case; Туле/Тула PROPN 1 obl Loc
+> родиться np:nom prepnp:в:loc=Тула
+
+a day of the month, under negation
+Не/не PART 2 advmod; пришёл/прийти VERB 0 root He; 5 ADJ 2 obl Gen; мая/май NOUN 3 flat Gen
+> прийти np:nom
+
+a day without a case
+Умер/умереть VERB 0 root He; 5 NUM 1 obl; мая/май NOUN 2 nmod Gen
+> умереть np:nom
+
+part of a month, and a time of day
+В/в ADP 2 case; конце/конец NOUN 4 obl Loc; мая/май NOUN 2 nmod Gen; гулял/гулять VERB 0 root He
+вечером/вечер NOUN 4 obl Ins
+> гулять np:nom
+
+duration beside an object
+Час/час NOUN 2 obl Acc; читал/читать VERB 0 root He; книгу/книга NOUN 2 obj Acc
+> читать np:acc=книга np:nom np:obl=час
+
+a verb whose complement is a time
+Ждёт/ждать VERB 0 root Does; весны/весна NOUN 1 obl Gen
+> ждать np:gen=весна np:nom
+
+impersonal reflexive verb
+Мне/я PRON 2 iobj Dat; удалось/удаться VERB 0 root It; уйти VERB 2 xcomp Inf
+> удаться infp np:dat
+> уйти np:nom=я
+"""
+
 # Each sentence begins with its language.
-GENERAL = """
+OTHERS = """
+Finnish object in the genitive
+fi: Ostin/ostaa VERB 0 root Fin; talon/talo NOUN 1 obj Gen; vuonna/vuosi NOUN 1 obl Case=Ess
+> ostaa np:acc=talo np:nom
+
+Finnish object in the partitive, and a duration
+fi: Luin/lukea VERB 0 root Fin; kirjaa/kirja NOUN 1 obj Case=Par; tunnin/tunti NOUN 1 obl Gen
+> lukea np:acc=kirja np:nom np:obl=tunti
+
+Finnish verb that governs the partitive
+fi: Rakastan/rakastaa VERB 0 root IDo; merta/meri NOUN 1 obj Case=Par
+> rakastaa np:nom np:par
+
+Japanese particles of focus and topic
+ja: 庭 NOUN 5 obl; など ADP 1 case; で ADP 1 case; は ADP 1 case; 遊ぶ VERB 0 root
+> 遊ぶ np:subj prepnp:で=庭
+
+Japanese compound particle
+ja: 国 NOUN 5 obl; に ADP 1 case; よっ/因る VERB 2 fixed; て SCONJ 2 fixed; 違う VERB 0 root
+> 違う np:subj prepnp:によって
+
+Spanish haber
+es: Hay/haber VERB 0 root Does; pan NOUN 1 obj
+> haber np:obj
+
+Spanish haber with a seeming subject
+es: Había/haber VERB 0 root Does; pan NOUN 1 nsubj
+> haber np:obj=pan
+
 Czech reflexive and preposition
 cs: Těší/těšit VERB 0 root Does; se PRON 1 expl:pv Reflex; na ADP 4 case; léto NOUN 1 obl:arg Acc
 > těšit np:nom prepnp:na:acc refl
@@ -272,8 +415,34 @@ def test_german(write, sentence, uses):
     assert_uses(observed(write, "de", sentence), uses)
 
 
-@examples(GENERAL)
-def test_general_profile(write, sentence, uses):
+@examples(CZECH)
+def test_czech(write, sentence, uses):
+    assert_uses(observed(write, "cs", sentence), uses)
+
+
+def test_a_czech_passive_belongs_to_its_verb(write):
+    text = conllu("Plán/plán NOUN 2 nsubj:pass Nom; splněn/splněný ADJ 0 root Part Pass")
+    text = text.removesuffix("_\n\n") + "LDeriv=splnit|SpaceAfter=No\n\n"
+    rows = valgraph.extract(write("passive.conllu", text), "cs").observations.to_dicts()
+    assert_uses(rows, ["splnit np:acc=plán np:nom"])
+
+
+@examples(RUSSIAN)
+def test_russian(write, sentence, uses):
+    assert_uses(observed(write, "ru", sentence), uses)
+
+
+@pytest.mark.parametrize(
+    ("lang", "words"), [("ru", "читать знать думать"), ("cs", "mít moci pracovat")]
+)
+def test_czech_and_russian_are_recognised(write, lang, words):
+    path = write("a.conllu", conllu(*(f"{word} VERB 0 root Inf" for word in words.split())))
+    with pytest.raises(InputError, match=f"seems to be in {lang}, not en"):
+        valgraph.extract(path, "en")
+
+
+@examples(OTHERS)
+def test_other_languages(write, sentence, uses):
     assert_uses(observed(write, *sentence.split(": ", 1)), uses)
 
 
@@ -312,7 +481,10 @@ def random_tree(random):
 
 
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from(["pl", "en", "de", "fi", "ja"]), st.randoms(use_true_random=True))
+@given(
+    st.sampled_from(["pl", "en", "de", "cs", "ru", "es", "fi", "ja", "tr"]),
+    st.randoms(use_true_random=True),
+)
 def test_any_tree_gives_well_formed_observations(write, lang, random):
     sound = "Śpi/spać VERB 0 root; kot NOUN 1 nsubj"
     text = conllu(sound, *(random_tree(random) for _ in range(random.choice([1, 300]))))
