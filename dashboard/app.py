@@ -17,9 +17,8 @@ from valgraph.dashboard.screens import (
     verb_page,
 )
 from valgraph.dashboard.widgets import back_button, common
-from valgraph.model.search import glossary
 from valgraph.support.tracing import traced
-from valgraph.views import markup
+from valgraph.views import glossary, markup
 
 _STYLE = """
 [data-testid=stMainBlockContainer] { padding-top: 4.5rem; max-width: 88rem }

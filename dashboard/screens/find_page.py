@@ -5,7 +5,6 @@ from msgspec.structs import asdict
 
 from valgraph.dashboard.widgets import common, pickers
 from valgraph.model.entry import figure
-from valgraph.model.search.glossary import explained
 from valgraph.model.search.inventory import Inventory, Parts
 from valgraph.model.search.patterns import (
     Finding,
@@ -16,6 +15,7 @@ from valgraph.model.search.patterns import (
     write_pattern,
 )
 from valgraph.views import markup, summaries
+from valgraph.views.glossary import explained
 
 
 def page() -> None:

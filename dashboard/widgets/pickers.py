@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 import streamlit as st
 
 from valgraph.model.categories import CATEGORIES
-from valgraph.model.search.glossary import CASE_NAMES, explained
-from valgraph.model.search.inventory import Inventory, Parts
+from valgraph.model.search.inventory import CASE_NAMES, Inventory, Parts
 from valgraph.model.search.patterns import Term, write_pattern
 from valgraph.model.slots import MAX_SLOTS
+from valgraph.views.glossary import explained
 
 _FIELDS = ("kind", "marker", "case", "category", "word")
 _MARKERS = {"sentp": "Conjunction", "prt": "Particle", "xp": "Kind"}

@@ -12,12 +12,11 @@ from pathlib import Path
 from valgraph.exports.selection import Export, VerbKey
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import InputError
-from valgraph.model.search import glossary
 from valgraph.model.slots import without_accents
 from valgraph.support.output.destinations import output, write_folder
 from valgraph.support.paths import PathLike
 from valgraph.support.text.characters import legible
-from valgraph.views import markup, summaries
+from valgraph.views import glossary, markup, summaries
 from valgraph.views.formats import SUFFIXES
 
 _TITLE = "Valence dictionary"

@@ -10,8 +10,8 @@ from itertools import pairwise
 
 from valgraph.model.categories import CATEGORIES, UNKNOWN
 from valgraph.model.entry import CompoundFrame, Count, Entry, Example, Schema, figure
-from valgraph.model.search.glossary import explained
 from valgraph.views import summaries
+from valgraph.views.glossary import explained
 from valgraph.views.plurals import counted
 
 # Gives the address of a verb's entry, if it has one.

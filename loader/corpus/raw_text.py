@@ -49,9 +49,8 @@ class Parser:
         labels = pl.DataFrame(
             {"label": self._pipeline.pipe_labels.get("parser", [])}, {"label": pl.String}
         )
-        foreign = labels.filter(~base_relation(modern_relation(pl.col("label"))).is_in(RELATIONS))[
-            "label"
-        ]
+        relation = base_relation(modern_relation(pl.col("label")))
+        foreign = labels.filter(~relation.is_in(RELATIONS))["label"]
         if labels.is_empty():
             raise InputError(f"the spaCy model {model} has no parser")
         if len(foreign) > _MAX_FOREIGN_SHARE * len(labels):

@@ -102,7 +102,7 @@ def _word_lines(read: pl.DataFrame) -> pl.DataFrame:
 def _unmarked_starts(words: pl.DataFrame) -> pl.Series:
     """The rows where a sentence starts with no blank line before it, as in files that were joined.
 
-    The numbering starts again there. Word 2 must follow or word 1 be a root, or it is a slip.
+    The numbering starts again there. To rule out a typo, word 2 must follow or word 1 be a root.
     """
     restarts = (pl.col("number") == 1) & (pl.col("place") > 1)
     goes_on = (pl.col("number").shift(-1) == 2) | (pl.col("governor") == 0)
@@ -114,7 +114,7 @@ def _without_remains(
 ) -> pl.DataFrame:
     """One fault for a sentence that blank lines cut up, as when a token is a line end.
 
-    Its remains follow a broken part, and start in the middle of a line or after word 1.
+    The later pieces are known by following a broken one, and by not starting with word 1.
     """
     parts = (
         read.select("at", "id", "number", sentence)

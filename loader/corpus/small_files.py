@@ -2,7 +2,7 @@
 
 Where each post or speech has a file, one broken sentence can be all of a file. That should cost
 the sentence and not the corpus. So such a file is left out and reported, and only a folder in
-which most sentences fare so is refused.
+which most sentences are left out is refused.
 """
 
 from collections import defaultdict
@@ -62,7 +62,7 @@ class Folders:
             self.take(folder, figures, other._refusals.get(folder))
 
     def check(self) -> None:
-        """Refuse a folder as a file of all its sentences would be, by its first bad file."""
+        """Judge each folder as if it were one file. A refusal names its first bad file."""
         for folder, figures in self._tallies.items():
             if error := refusal(figures, folder):
                 raise self._refusals.get(folder, error)

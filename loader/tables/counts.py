@@ -22,17 +22,8 @@ from valgraph.model.tables import observations
 from valgraph.model.tables.observations import IS_TYPED, KINDS, NONE, PER_SLOT, SEPARATOR, TRAITS
 
 REQUIRED = ("verb", "schema", "count")
-_TEXT_COLUMNS = (
-    "verb",
-    "schema",
-    *PER_SLOT,
-    "aspect",
-    "voice",
-    "negated",
-    "group",
-    "text",
-    "sentence_id",
-)
+_OPTIONAL = (*PER_SLOT, "aspect", "voice", "negated", "group", "text", "sentence_id")
+_TEXT_COLUMNS = ("verb", "schema", *_OPTIONAL)
 # How R, pandas and spreadsheets write that there is no value.
 _MISSING = ("NA", "<NA>", "#N/A")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -50,8 +41,7 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
     table.rows = _known_columns(table)
     is_no_verb = pl.col("verb").is_in(_MISSING) & ~table.spells_words()
     table.refuse(is_no_verb, "stands for no value, and is no verb", "verb")
-    optional = [name for name in _TEXT_COLUMNS if name not in REQUIRED]
-    table.rows = _without_missing(table, table.rows, optional, "kinds")
+    table.rows = _without_missing(table, table.rows, _OPTIONAL, "kinds")
     table.refuse(pl.col("verb").str.len_chars() > MAX_WORD_LENGTH, "is too long for a verb", "verb")
     table.refuse(
         pl.col("verb").str.starts_with("#"), "is not a verb; rows cannot be commented out", "verb"
@@ -103,9 +93,9 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
 
 
 def _refuse_labels(table: Table) -> None:
-    """Refuse a `group` that may only label verbs, for as rivals all its rows but one would go.
+    """Refuse a `group` column that seems to label verbs: only one row of each group is kept.
 
-    Two verbs are rivals where one form has two lemmas, but over many uses they look like a pair.
+    A real group is the rival parses of one use. It has two verbs at most, each counted once.
     """
     verbs = pl.col("lemma").n_unique().over("group")
     uses = pl.col("count").sum().over("group", "lemma", "schema")

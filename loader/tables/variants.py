@@ -33,7 +33,7 @@ def _usual(slot: str, profile: Profile) -> str:
 
 
 def usual_schemata(schemata: pl.DataFrame, profile: Profile) -> pl.DataFrame:
-    """A dictionary's `verb` and `schema`, with such slots."""
+    """A dictionary's `verb` and `schema`, with `usual_slots` applied."""
     keys = {
         key: schema_key(usual_slots(slots_of(key), profile)) for key in schemata["schema"].unique()
     }
@@ -41,7 +41,7 @@ def usual_schemata(schemata: pl.DataFrame, profile: Profile) -> pl.DataFrame:
 
 
 def usual_dictionary(dictionary: Dictionary, profile: Profile) -> Dictionary:
-    """A whole dictionary with such slots. A frame's categories follow their slots' new order."""
+    """A dictionary with `usual_slots` applied, and its frames' categories reordered to match."""
     slots = {key: usual_slots(slots_of(key), profile) for key in set(dictionary.frames["schema"])}
     rows = []
     for verb, key, frame, compound in dictionary.frames.iter_rows():

@@ -12,10 +12,36 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from valgraph.model.search.glossary import CASE_NAMES
 from valgraph.model.search.patterns import ANY
 from valgraph.model.slots import CASES, TYPED_PREFIXES, without_accents
 
+CASE_NAMES = {
+    "nom": "nominative",
+    "gen": "genitive",
+    "dat": "dative",
+    "acc": "accusative",
+    "inst": "instrumental",
+    "loc": "locative",
+    "voc": "vocative",
+}
+# What people type for a category when they do not know its name.
+EVERYDAY_CATEGORIES = {
+    word: category
+    for category, words in {
+        "person": "people persons human humans someone somebody",
+        "animal": "animals",
+        "artifact": "thing things artefact artifacts artefacts",
+        "location": "place places locations",
+        "feeling": "emotion emotions feelings",
+        "act": "action actions activity acts",
+        "group": "groups organisation organization institution",
+        "possession": "money possessions",
+        "attribute": "quality attributes",
+        "event": "events",
+        "plant": "plants",
+    }.items()
+    for word in words.split()
+}
 _CASES_BY_NAME = {name: case for case, name in CASE_NAMES.items()}
 
 

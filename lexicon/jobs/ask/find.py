@@ -10,8 +10,7 @@ from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import tidy
 from valgraph.model.errors import InputError
 from valgraph.model.evidence import Sign
-from valgraph.model.search.glossary import EVERYDAY_CATEGORIES
-from valgraph.model.search.inventory import Inventory, Parts
+from valgraph.model.search.inventory import EVERYDAY_CATEGORIES, Inventory, Parts
 from valgraph.model.search.patterns import (
     Finding,
     Match,

@@ -1,16 +1,8 @@
 """The notation of slots, in plain language."""
 
+from valgraph.model.search.inventory import CASE_NAMES
 from valgraph.model.slots import CASES, NO_SLOTS
 
-CASE_NAMES = {
-    "nom": "nominative",
-    "gen": "genitive",
-    "dat": "dative",
-    "acc": "accusative",
-    "inst": "instrumental",
-    "loc": "locative",
-    "voc": "vocative",
-}
 _WHOLE = {
     NO_SLOTS: "no slot at all",
     "np:subj": "subject",
@@ -37,24 +29,6 @@ _KINDS = {
     "adjp": "predicative adjective",
     "prt": "particle",
     "xp": "place, source, goal or duration",
-}
-# What people type for a category when they do not know its name.
-EVERYDAY_CATEGORIES = {
-    word: category
-    for category, words in {
-        "person": "people persons human humans someone somebody",
-        "animal": "animals",
-        "artifact": "thing things artefact artifacts artefacts",
-        "location": "place places locations",
-        "feeling": "emotion emotions feelings",
-        "act": "action actions activity acts",
-        "group": "groups organisation organization institution",
-        "possession": "money possessions",
-        "attribute": "quality attributes",
-        "event": "events",
-        "plant": "plants",
-    }.items()
-    for word in words.split()
 }
 SAMPLES = (
     *("np:nom", "np:acc", "np:acc#2", "np:subj", "np:obj", "prepnp:na:acc", "sentp:że"),
