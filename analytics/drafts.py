@@ -52,9 +52,10 @@ def gather(
     counting = rows.drop_nulls("schema")
     frames = protodictionary(believed(counted, knowledge.settings))
     simple_frames, profiles = _frames(frames, counting, arguments), _profiles(arguments, around)
-    fillers, log_dice = _fillers(lexical.fillers(arguments, around.word_totals))
+    heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
+    (fillers, log_dice), typical = _fillers(heads), _typical_counts(heads)
     evidence = _counts_by(_evidence(counted), "label")
-    examples = examples_of(counting, arguments, frames)
+    examples = examples_of(counting, arguments, frames, heads)
     # A kept schema has the uses that count for it, and a dropped one those that it was seen in.
     uses = pl.concat(
         [
@@ -84,6 +85,7 @@ def gather(
                 evidence=evidence.get(which, {}),
                 fillers=fillers.get(which, {}),
                 log_dice=log_dice.get(which, {}),
+                typical=typical.get(which, {}),
                 profiles=profiles.get(which, {}),
                 frames=tuple(simple_frames.get(which, ())),
                 examples=tuple(examples.get(which, ())),
@@ -240,6 +242,14 @@ def _fillers(
         counts[verb, schema][slot] = dict(zip(lemmas, map(tidy, times), strict=True))
         scores[verb, schema][slot] = tuple(log_dice)
     return counts, scores
+
+
+def _typical_counts(heads: pl.DataFrame) -> dict[Key, dict[str, int]]:
+    counts: defaultdict[Key, dict[str, int]] = defaultdict(dict)
+    by_slot = heads.filter("typical").group_by(*_KEY, "slot").len().sort("slot")
+    for verb, schema, slot, number in by_slot.iter_rows():
+        counts[verb, schema][slot] = number
+    return counts
 
 
 def _profiles(arguments: Arguments, around: Surroundings) -> dict[Key, dict[str, SlotProfile]]:

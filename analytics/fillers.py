@@ -10,12 +10,13 @@ from scipy.sparse import csr_array
 
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, total
-from valgraph.model.tables.stages import Arguments, CategoryShares, Taxonomy, WordTotals
+from valgraph.model.tables.stages import Arguments, CategoryShares, Taxonomy, WordList, WordTotals
 from valgraph.support.matrices import cells, numbering, row_products, sparse
 
 SLOT = ("verb", "schema", "slot")
 
 _PRIOR_FILLERS = 20  # how many of a slot's own fillers the same slot of all verbs is worth
+_LEAST_TYPICAL = 2  # uses of a word in a slot
 _LEAST_IF_GUESSED = 5  # uses that make a word typical though no wordnet has it
 _CONCEPTS_PER_SLOT = 3
 _LEAST_FILLERS, _LEAST_LEMMAS = 10, 5  # of a slot that is given concepts
@@ -76,23 +77,44 @@ def category_shares(corpus: pl.DataFrame) -> CategoryShares:
     return counts.select("slot", "category", prior=count / total().over("slot"))
 
 
-def fillers(arguments: Arguments, totals: WordTotals | None = None) -> pl.DataFrame:
-    """verb, schema, slot, head, count, log_dice: each slot's words, the most typical first.
+def fillers(
+    arguments: Arguments, totals: WordTotals | None = None, words: WordList | None = None
+) -> pl.DataFrame:
+    """verb, schema, slot, head, count, is_word, log_dice, typical: each slot's words, best first.
 
-    logDice flatters a word that the corpus has nowhere else, so words seen once come late. Rare
-    words whose category had to be guessed come last: many are a parser's wrong lemmas.
+    A word is `typical` if it has two uses in the slot and is a real word. logDice alone would
+    favour a parser's wrong lemmas, since the corpus has them nowhere else.
     """
     typicality = log_dice(count, total().over(SLOT), pl.col("anywhere"))
     counts = filler_counts(arguments).join(
         word_totals(arguments) if totals is None else totals, on="head"
     )
-    guessed = arguments.filter(IS_COMMON_WORD, certainty="guessed").select(*SLOT, "head").unique()
-    scored = counts.with_columns(log_dice=typicality.round(2)).join(
-        guessed.with_columns(guessed=True), on=[*SLOT, "head"], how="left"
+    scored = _with_word_check(counts, arguments, words).with_columns(
+        log_dice=typicality.round(2), typical=pl.col("is_word") & (count >= _LEAST_TYPICAL)
     )
-    doubtful = pl.col("guessed").is_not_null() & (count < _LEAST_IF_GUESSED)
-    ranked = scored.sort(*SLOT, doubtful, count <= 1, -pl.col("log_dice"), -count, "head")
-    return ranked.drop("anywhere", "guessed")
+    ranked = scored.sort(
+        *SLOT, ~pl.col("typical"), ~pl.col("is_word"), -pl.col("log_dice"), -count, "head"
+    )
+    return ranked.drop("anywhere")
+
+
+def _with_word_check(
+    counts: pl.DataFrame, arguments: Arguments, words: WordList | None
+) -> pl.DataFrame:
+    """With `is_word`, by the language's word list or else by the category table and the count."""
+    head = pl.col("head")
+    if words is not None and len(words):
+        is_noun = ~pl.col("slot").str.contains("^ad[jv]p")
+        among = words.filter(pl.col("word").is_in(counts["head"].unique().implode()))
+        nouns, others = (among.filter(is_noun=each)["word"].implode() for each in (True, False))
+        # An adverbial slot holds nouns and adverbs alike.
+        may_be_other = ~is_noun | pl.col("slot").str.starts_with("xp:")
+        is_listed = (is_noun & head.is_in(nouns)) | (may_be_other & head.is_in(others))
+        return counts.with_columns(is_word=is_listed)
+    guessed = arguments.filter(IS_COMMON_WORD, certainty="guessed").select(*SLOT, "head").unique()
+    marked = counts.join(guessed.with_columns(guessed=True), on=[*SLOT, "head"], how="left")
+    is_doubtful = pl.col("guessed").is_not_null() & (count < _LEAST_IF_GUESSED)
+    return marked.with_columns(is_word=head.str.contains(r"\p{L}") & ~is_doubtful).drop("guessed")
 
 
 def selectional_strength(

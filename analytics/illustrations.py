@@ -1,4 +1,10 @@
-"""Which sentences a schema shows as its examples."""
+"""Which sentences a schema shows as its examples.
+
+A good example shows the schema at a glance. Every use has a *cost*, the sum of all that would
+puzzle a reader: a missing slot, a passive, an object in another case, a long or broken sentence,
+rare fillers, or other words between the verb and its slots. The last two also betray a parser's
+mistakes. The cheapest use comes first, then two from other documents, then one for each frame.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,49 +13,152 @@ from typing import Any
 import polars as pl
 
 from valgraph.model.entry import Example, Span
-from valgraph.model.tables.observations import best_examples
+from valgraph.model.slots import NO_SLOTS
+from valgraph.model.tables.observations import row_hash
 from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary
 
-_BEST_EXAMPLES, _EXAMPLES_PER_SCHEMA = 3, 8
+BEST_EXAMPLES = 3
 _KEY = ["verb", "schema"]
+# How many of the cheapest uses have their text looked at, which is the slow part.
+_SHORTLIST_OF_SCHEMA, _SHORTLIST_OF_FRAME = 20, 2
+
+# Costs, in the unit of `rank`'s flaws: 20 characters more than a short sentence has.
+_MISSING_SLOT = 40
+_OTHER_VOICE, _OTHER_CASE, _NO_WORD, _INFINITIVE = 10, 6, 6, 4
+_ADJUNCT, _NEGATION, _RARE_FILLER, _PUNCTUATION = 2, 1, 1, 2
+_TOO_LONG = 30  # for the loader to give it a rank
+_CHARACTERS_BETWEEN = 8  # that cost one unit
+_FLAW = 2**48  # in `rank`
 
 Key = tuple[str, str]
+cost = pl.col("cost")
 
 
 def examples_of(
-    rows: CountedUses, arguments: Arguments, frames: Protodictionary
+    uses: CountedUses, arguments: Arguments, frames: Protodictionary, fillers: pl.DataFrame
 ) -> dict[Key, list[Example]]:
-    """The examples of each verb and schema, the best first."""
-    # As if all the sources had been one, whose examples were chosen by observed schema.
-    best = rows.filter(best_examples(rows.with_columns(schema="observed")))
+    """The examples of each verb and schema, the best first. `fillers` is `fillers.fillers`'s."""
+    shortlist = _shortlist(uses, arguments, fillers)
     labels = (
-        arguments.join(best, on="row", how="semi").group_by("row").agg("slot", places="position")
+        arguments.select("row", "slot", "position")
+        .join(shortlist.select("row"), on="row", how="semi")
+        .group_by("row")
+        .agg("slot", places="position")
     )
-    shown = pl.col("slot").list.len().fill_null(0).cast(pl.Int64)
-    adjuncts = pl.col("observed").str.count_matches(" ") + 1 - shown
-    best = (
-        best.join(labels, on="row", how="left")
-        # Those that show the most slots, with the fewest adjuncts; then one for each frame.
-        .sort(-shown, adjuncts, "rank", "observed", "source")
-        .unique([*_KEY, "text"], keep="first", maintain_order=True)
-        .with_columns(again=pl.int_range(pl.len()).over(*_KEY, "frame"))
-        .sort("again", maintain_order=True)
-        .join(frames.drop("count"), on=[*_KEY, "frame"], how="left", maintain_order="left")
-        # Beyond the best few, an example is kept only to show another frame, the commonest first.
-        .with_columns(is_extra=pl.int_range(pl.len()).over(_KEY) >= _BEST_EXAMPLES)
-        .filter(~pl.col("is_extra") | ((pl.col("again") == 0) & pl.col("position").is_not_null()))
-        .sort(pl.when("is_extra").then("position"), maintain_order=True)
-        .group_by(_KEY)
-        .head(_EXAMPLES_PER_SCHEMA)
-        .select(
-            *_KEY, "text", "source", "sentence_id", "position", "starts", "ends", "slot", "places"
-        )
+    ranked = (
+        _with_cost_of_text(shortlist, arguments)
+        .join(frames.drop("count"), on=[*_KEY, "frame"], how="left")
+        .sort(cost, "rank", "text", "source", "sentence_id", "observed", "frame", "verb_start")
+        .unique([*_KEY, "text", "frame"], keep="first", maintain_order=True)
     )
+    chosen = _varied(ranked).join(labels, on="row", how="left", maintain_order="left")
     result: defaultdict[Key, list[Example]] = defaultdict(list)
-    for verb, schema, text, source, sentence_id, frame, *offsets in best.iter_rows():
+    for verb, schema, text, source, sentence_id, frame, *offsets in chosen.select(
+        *_KEY, "text", "source", "sentence_id", "position", "starts", "ends", "slot", "places"
+    ).iter_rows():
         spans = tuple(sorted(spans_of(*offsets), key=lambda span: span[::-1]))
         result[verb, schema].append(Example(text, source, sentence_id, spans, frame))
     return result
+
+
+def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -> pl.DataFrame:
+    """The uses that cost least by their slots and their rank, with that `cost`."""
+    filler = [*_KEY, "slot", "head"]
+    fillers = fillers.select(
+        filler=row_hash(filler),
+        cost=pl.when("typical").then(0).when("is_word").then(_RARE_FILLER).otherwise(_NO_WORD),
+    )
+    of_slots = (
+        arguments.select("row", "kind", "case", filler=row_hash(filler))
+        .join(fillers, on="filler", how="left")
+        .group_by("row")
+        .agg(
+            shown=pl.len().cast(pl.Int64),
+            cost=(
+                cost.fill_null(0)
+                + _OTHER_CASE * pl.col("case").is_not_null()
+                + _RARE_FILLER * pl.col("kind").is_in(["name", "numeral"]).fill_null(False)
+            ).sum(),
+        )
+    )
+    shown = pl.col("shown").fill_null(0)
+    scored = (
+        uses.select("row", *_KEY, "observed", "frame", "voice", "negated", "rank", "text")
+        .filter(pl.col("rank").is_not_null() | pl.col("text").str.contains(r"\p{L}"))
+        .join(of_slots, on="row", how="left")
+        .select(
+            "row",
+            of_schema=row_hash(_KEY),
+            of_frame=row_hash([*_KEY, "frame"]),
+            hashed=pl.col("rank").fill_null(0) % _FLAW / _FLAW,
+            cost=cost.fill_null(0)
+            + _MISSING_SLOT * (_size("schema") - shown)
+            + _ADJUNCT * (_size("observed") - shown)
+            + _OTHER_VOICE * (pl.col("voice") != "active").fill_null(False)
+            + _NEGATION * pl.col("negated").fill_null(False)
+            + (pl.col("rank") // _FLAW).fill_null(_TOO_LONG),
+        )
+    )
+    # Uses that tie are all kept, so the order of the rows decides nothing.
+    place = (cost + pl.col("hashed")).rank("dense")
+    best = scored.filter(
+        (place.over("of_schema") <= _SHORTLIST_OF_SCHEMA)
+        | (place.over("of_frame") <= _SHORTLIST_OF_FRAME)
+    )
+    return uses.join(best.select("row", "cost"), on="row")
+
+
+def _size(schema: str) -> pl.Expr:
+    key = pl.col(schema)
+    return key.str.count_matches(" ", literal=True).cast(pl.Int64) + (key != NO_SLOTS)
+
+
+def _with_cost_of_text(uses: pl.DataFrame, arguments: Arguments) -> pl.DataFrame:
+    """With the cost of an infinitive, and of what stands between the verb and its slots."""
+    starts, ends, text = pl.col("starts"), pl.col("ends"), pl.col("text")
+    uses = uses.with_columns(verb_start=starts.list.first(), verb_end=ends.list.first())
+    place = pl.col("position").cast(pl.Int64) + 1
+    start, end = (each.list.get(place, null_on_oob=True).cast(pl.Int64) for each in (starts, ends))
+    gap_start, gap_end = pl.min_horizontal(end, "verb_end"), pl.max_horizontal(start, "verb_start")
+    between = text.str.slice(gap_start, (gap_end - gap_start).clip(0))
+    # A clause is set off by punctuation, and no other phrase is.
+    is_cut_off = between.str.contains(r"[,;:()–—!?…]") & ~pl.col("slot").str.contains("^(sentp|or)")
+    of_gaps = (
+        uses.select("row", "text", "starts", "ends", "verb_start", "verb_end")
+        .join(arguments.select("row", "slot", "position"), on="row")
+        .filter(start.is_not_null())
+        .select(
+            "row", gaps=between.str.len_chars() / _CHARACTERS_BETWEEN + _PUNCTUATION * is_cut_off
+        )
+        .group_by("row")
+        .agg(pl.col("gaps").sum())
+    )
+    form = text.str.slice("verb_start", pl.col("verb_end") - pl.col("verb_start"))
+    is_infinitive = (form.str.to_lowercase() == pl.col("verb")).fill_null(False)
+    return uses.join(of_gaps, on="row", how="left").with_columns(
+        cost + pl.col("gaps").fill_null(0) + _INFINITIVE * is_infinitive
+    )
+
+
+def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
+    """Of uses in order of cost, each schema's best few, and then the best of each other frame."""
+
+    def earlier(*same: str) -> pl.Expr:
+        return pl.int_range(pl.len()).over(*_KEY, *same)
+
+    # Variety is never worth a missing slot.
+    is_worse = cost - cost.min().over(_KEY) >= _MISSING_SLOT / 2
+    ranked = ranked.with_columns(is_repeat=earlier("text") > 0).sort(
+        "is_repeat", is_worse, earlier("source") > 0, earlier("frame") > 0, maintain_order=True
+    )
+    is_best = (earlier() < BEST_EXAMPLES) & ~pl.col("is_repeat")
+    has_best = pl.col("is_best").any().over(*_KEY, "frame")
+    shows_frame = pl.col("position").is_not_null() & ~has_best & (earlier("frame") == 0)
+    return (
+        ranked.with_columns(is_best=is_best)
+        .filter(pl.col("is_best") | shows_frame)
+        .sort(pl.when(~pl.col("is_best")).then("position"), maintain_order=True)
+    )
 
 
 def spans_of(starts: Any, ends: Any, slots: Any, positions: Any) -> Iterator[Span]:

@@ -1,6 +1,7 @@
 """What a build knows of a language before it has seen a corpus."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import polars as pl
 
@@ -11,7 +12,15 @@ from valgraph.loader.wordnets.category_tables import category_table, read_catego
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Knowledge
-from valgraph.model.tables.stages import PRIORS, TREE_NODES, Priors, Schemata, TreeNodes
+from valgraph.model.tables.stages import (
+    PRIORS,
+    TREE_NODES,
+    WORD_LIST,
+    Priors,
+    Schemata,
+    TreeNodes,
+    WordList,
+)
 
 TREES = DATA / "filter"
 
@@ -39,8 +48,16 @@ def knowledge_from(
         read_priors(lang),
         read_trees("phrases"),
         read_trees("schemata"),
+        read_word_list(lang),
         None if dictionary is None else usual_schemata(dictionary, profile),
     )
+
+
+@cache
+def read_word_list(lang: str) -> WordList:
+    """The citation forms of a language's nouns, adjectives and adverbs; none if no list ships."""
+    path = for_language("words", lang, ".parquet")
+    return pl.read_parquet(path, glob=False) if path else pl.DataFrame(schema=WORD_LIST)
 
 
 def read_priors(lang: str) -> Priors:

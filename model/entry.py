@@ -142,6 +142,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     is how often it was seen, and `target` is where most of those uses went. `evidence` counts by
     labels such as `aspect perf`, `passive`, `np:acc as gen`, `without np:dat` and `adjunct advp`.
     `fillers` has each slot's heads, the most typical first, and `log_dice` their scores.
+    `typical` says how many of a slot's first fillers are words that were seen more than once.
     `in_dictionary` compares it with the user's own.
     """
 
@@ -157,6 +158,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     evidence: dict[str, Count] = {}
     fillers: dict[str, dict[str, Count]] = {}
     log_dice: dict[str, tuple[float, ...]] = {}
+    typical: dict[str, int] = {}
     profiles: dict[str, SlotProfile] = {}
     frames: tuple[Frame, ...] = ()
     tree: tuple[FrameLink, ...] = ()
@@ -177,6 +179,10 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def reflexive(self) -> bool:
         """Whether the verb has its reflexive marker here."""
         return any(slot in REFLEXIVE_SLOTS for slot in self.slots)
+
+    def typical_fillers(self, slot: str) -> list[str]:
+        """The fillers that are fit to show, the most typical first."""
+        return list(self.fillers.get(slot, ()))[: self.typical.get(slot, 0)]
 
     def categories(self) -> dict[str, dict[str, Count]]:
         """Each typed slot's categories over all the frames, commonest first."""

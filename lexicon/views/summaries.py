@@ -1,7 +1,6 @@
 """What of an entry to show first, and in what words. The terminal and the dashboard share it."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import (
@@ -65,7 +64,7 @@ def categories(counts: Mapping[str, Count], everything: bool = False) -> str:
 
 def fillers(schema: Schema, slot: str, everything: bool = False) -> str:
     """The most typical words of a slot."""
-    return ", ".join(islice(schema.fillers.get(slot, ()), _ALL_FILLERS if everything else _FILLERS))
+    return ", ".join(schema.typical_fillers(slot)[: _ALL_FILLERS if everything else _FILLERS])
 
 
 def concepts(schema: Schema, slot: str) -> str:

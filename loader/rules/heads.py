@@ -29,7 +29,7 @@ def fillers_of(slots: Slots) -> dict[str, pl.Series]:
     is_speaker = fillers.are("speaker") & (is_implied | fillers.are("upos=PRON"))
     heads = fillers.when(~is_implied)
     return {
-        "head": _lemmas(heads),
+        "head": _citation_forms(heads),
         "kind": first_of(
             {
                 "implied": is_implied,
@@ -50,6 +50,25 @@ def fillers_of(slots: Slots) -> dict[str, pl.Series]:
         "case": names.texts(slots.surface),
         "conjuncts": _conjuncts(heads.when(is_typed)),
     }
+
+
+def _citation_forms(words: Words) -> pl.Series:
+    """Lemmas, but `czytanie` for "czytaniem", to which treebanks give the lemma `czytać`."""
+    lemmas, profile = _lemmas(words), words.trees.profile
+    (rows,) = np.nonzero(words.are("verbal_noun"))
+    if not (profile.verbal_nouns and len(rows)):
+        return lemmas
+    form, lemma = pl.col("form"), pl.col("lemma")
+    is_verb = lemma.str.to_lowercase().str.contains(profile.verb_lemma)
+    cited = (
+        pl.when(is_verb, form.str.contains(r"^\p{L}+$"), form.str.ends_with(ending)).then(
+            form.str.strip_suffix(ending).str.head(MAX_WORD_LENGTH - len(usual)) + usual
+        )
+        for usual, endings in profile.verbal_nouns.items()
+        for ending in endings
+    )
+    found = pl.DataFrame({"form": words[rows].forms(), "lemma": lemmas.gather(rows)})
+    return lemmas.scatter(rows, found.select(pl.coalesce(*cited, lemma)).to_series())
 
 
 def _lemmas(words: Words) -> pl.Series:
@@ -75,7 +94,7 @@ def _conjuncts(heads: Words) -> pl.Series:
     later = heads.trees.words("rel=conj upos=NOUN")
     lemmas = pl.col("lemma").drop_nulls().head(_MAX_CONJUNCTS)
     joined = (
-        pl.DataFrame({"first": later.head.at, "lemma": _lemmas(later)})
+        pl.DataFrame({"first": later.head.at, "lemma": _citation_forms(later)})
         .group_by("first")
         .agg(lemmas)
     )

@@ -26,6 +26,7 @@ class Knowledge(NamedTuple):
     priors: stages.Priors
     phrase_trees: stages.TreeNodes
     schema_trees: stages.TreeNodes
+    word_list: stages.WordList
     dictionary: stages.Schemata | None = None
     accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
 

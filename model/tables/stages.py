@@ -113,6 +113,8 @@ Distances = Annotated[Table, columns(numbers=" ".join(CATEGORIES))]  # a row for
 EdgeLengths = Annotated[Table, columns(numbers="distance", slots=pl.Int64(), edges=pl.Int64())]
 
 # What is usual in a language, and what is found by comparing its verbs
+WORD_LIST = columns("word", flags="is_noun")  # the citation forms of a language
+WordList = Annotated[Table, WORD_LIST]
 WordTotals = Annotated[Table, columns("head", "anywhere")]
 CategoryShares = Annotated[Table, columns("slot category", "prior")]
 CommonestCategories = Annotated[Table, columns("head category")]
