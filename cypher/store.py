@@ -1,7 +1,5 @@
 """All that is stored: the format, languages, sources, tables, decisions and entries."""
 
-import hashlib
-import uuid
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -16,7 +14,7 @@ from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.decisions import Decision
 from valgraph.model.entry import Count, Entry, Verb, tidy
-from valgraph.model.errors import DatabaseError, FormatError, InputError, NotFoundError
+from valgraph.model.errors import FormatError, InputError, NotFoundError
 from valgraph.model.settings import Settings
 from valgraph.model.slots import SUBJECT_SLOTS, without_accents
 from valgraph.model.stored import Job, Language, Source
@@ -28,8 +26,6 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2
 KNOWN_FORMATS = (1, 2)
 _LEXICON: Step = "create_lexicon", {"format": FORMAT_VERSION, "categories": CATEGORIES}
-_CHUNK_BYTES = 256 * 1024
-_CHUNKS_A_TRANSACTION = 64
 
 
 def unknown_format(what: str, version: object) -> FormatError:
@@ -288,49 +284,40 @@ class Store:
         self.connection.write([_keep(lang, model, fitted=True), ("finish_build", {"lang": lang})])
 
     def put_table(self, table: "pl.DataFrame") -> str:
-        """Store a table and give its key."""
-        from valgraph.support.packing import packed
+        """Store a table and give its key. It lasts only if a source or a language keeps it."""
+        return self.put_runs([table])
 
-        return self.write_table(packed(table))
+    def put_runs(self, runs: "Iterable[pl.DataFrame]") -> str:
+        """Like put_table, for a table that comes as one or more runs of rows."""
+        from valgraph.cypher import tables
+
+        return tables.write(self.connection, runs)
 
     def table(self, key: str, verbs: Collection[str] | None = None) -> "pl.DataFrame":
         """A stored table. If it has a column `verb`, then `verbs` may choose among its rows."""
-        from valgraph.support.packing import unpacked
+        from valgraph.cypher import tables
 
-        table = unpacked(self.read_table(key))
-        if verbs is None or "verb" not in table.columns:
-            return table
-        return table.filter(table["verb"].is_in(list(verbs)))
+        return tables.read(self.connection, key, verbs)
 
-    def write_table(self, content: bytes) -> str:
-        """Store bytes and give their key. They last only if a source or a language keeps them."""
-        table = {
-            "table": f"table:{uuid.uuid4().hex}",
-            "sha256": hashlib.sha256(content).hexdigest(),
-        }
-        starts = range(0, len(content), _CHUNK_BYTES)
-        for first in range(0, len(starts), _CHUNKS_A_TRANSACTION):
-            chunks = [
-                {"position": start, "bytes": content[start : start + _CHUNK_BYTES]}
-                for start in starts[first : first + _CHUNKS_A_TRANSACTION]
-            ]
-            self.connection.write([("write_chunks", {**table, "chunks": chunks})])
-        return table["table"]
+    def pieces(self, key: str) -> "Iterator[pl.DataFrame]":
+        """A stored table, so many rows at a time as fit in memory."""
+        from valgraph.cypher import tables
 
-    def read_table(self, table: str) -> bytes:
-        """The bytes stored under a key."""
-        rows = self.connection.read("read_chunks", table=table)
-        content = b"".join(
-            {
-                row["position"]: row["bytes"]
-                for row in sorted(rows, key=lambda row: row["position"])
-            }.values()
-        )
-        if not rows or hashlib.sha256(content).hexdigest() != rows[0]["sha256"]:
-            raise DatabaseError(
-                f"the stored {table} is damaged, or another job has just replaced it"
-            )
-        return content
+        return tables.pieces(self.connection, key)
+
+    def height(self, key: str) -> int:
+        """How many rows a stored table has."""
+        return sum(row["rows"] or 0 for row in self.connection.read("read_height", table=key))
+
+    def read_table(self, key: str) -> bytes:
+        """A stored table as one Parquet file."""
+        from valgraph.support.packing import packed
+
+        return packed(self.table(key))
+
+    def replace_sources(self, sources: Sequence[Source]) -> None:
+        """Put sources in the place of their namesakes, which had the same uses."""
+        self.connection.write(_set_sources(sources, [each.name for each in sources]))
 
 
 def _set_language(language: Language, category_graph: Sequence[CategoryLink] | None) -> list[Step]:

@@ -149,7 +149,7 @@ def _in_threads(work: Callable[[Block], Result], items: Iterable[Block]) -> Iter
 def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:
     """One observation for each use of a verb, in the order of `uses.verbs`."""
     verbs, slots = analysis.uses.verbs, analysis.uses.slots
-    texts = examples.Texts(analysis.trees) if with_sentences else None
+    texts = examples.Texts(analysis.block, analysis.trees) if with_sentences else None
     if texts:
         is_vague = pl.col("kind").is_in(["pronoun", "implied"])
         slots = texts.with_spans(slots).with_columns(vague=is_vague)
@@ -161,8 +161,7 @@ def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:
         sentence = texts.of(verbs["word"])
         vagueness = rows["vague"].list.sum().fill_null(0) + (rows["voice"] == "passive")
         rows = rows.with_columns(
-            sentence["text"],
-            sentence["sentence_id"],
+            *sentence.select("text", "sentence_id", *observations.ORIGIN),
             starts=pl.concat_list(sentence["start"], pl.col("starts").fill_null([])),
             ends=pl.concat_list(sentence["end"], pl.col("ends").fill_null([])),
             rank=examples.rank(sentence["text"], vagueness, sentence["start"]),

@@ -33,12 +33,14 @@ class InputFile:
     """A file, and what messages call it. The lines of a `generated` one mean nothing to users.
 
     `folder` names the folder or archive in which it was found, unless users named the file itself.
+    `digest` is that of its content or, if it is generated, of what it was made from.
     """
 
     path: Path
     name: str
     generated: bool = False
     folder: str | None = None
+    digest: str | None = None
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "InputFile":
@@ -50,6 +52,14 @@ class InputFile:
     def suffix(self) -> str:
         """The ending that tells the format: `.conllu` for `a.CoNLLU.gz`."""
         return _uncompressed(self.path).suffix.lower()
+
+    @property
+    def document(self) -> str:
+        """The id of its document, where it gives none: its name, or its place in its folder."""
+        path = Path(self.name)
+        is_inside = self.folder and path.is_relative_to(self.folder)
+        name = path.relative_to(self.folder or "").as_posix() if is_inside else path.name
+        return name.encode(errors="replace").decode()
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedIOBase]:

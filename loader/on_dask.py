@@ -12,6 +12,7 @@ from valgraph.loader.input_file import InputFile
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.report import Reading
+from valgraph.model.tables.observations import COLUMNS
 from valgraph.support.progress import Advance
 
 _SECONDS_TO_CONNECT = 10
@@ -65,4 +66,6 @@ def _read_one(
         raise InputError("a worker has other content under this path", file.name)
     reading, folders = Reading(), Folders()
     tables = read_observations({digest: file}, options, reading, folders=folders)
+    if options.with_sentences:
+        return pl.concat([pl.DataFrame(schema=COLUMNS), *tables]), reading, folders
     return merged(in_runs(tables)), reading, folders

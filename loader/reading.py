@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from itertools import combinations, islice
@@ -100,7 +101,8 @@ def corpora_of(
                 yield file
             case Format.TEXT:
                 parser = parser or Parser(options.parser or options.profile.parser, file)
-                yield parser.parse(file, scratch / f"{number}.conllu")
+                parsed = parser.parse(file, scratch / f"{number}.conllu")
+                yield replace(parsed, digest=file.digest)
             case _:
                 raise InputError(
                     "this is a table of counts, and sentences are needed here", file.name
@@ -129,10 +131,10 @@ def read_observations(
         yield (
             table
             if options.with_sentences
-            else observations.complete(table.drop(*observations.SENTENCE))
+            else observations.complete(table.select(*observations.IDENTITY, "count"))
         )
     with TemporaryDirectory() as scratch:
-        texts = [file for digest, file in files.items() if digest not in counted]
+        texts = [replace(files[each], digest=each) for each in files if each not in counted]
         yield from CorpusReader(options.profile, reading, options.strict).map(
             partial(observe, with_sentences=options.with_sentences),
             corpora_of(texts, options, Path(scratch)),
@@ -142,22 +144,22 @@ def read_observations(
 
 
 def in_runs(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """The tables merged a run at a time, so that memory is bounded. Runs may share observations."""
+    """The tables joined into runs, which are long enough to sort and short enough for memory."""
     run: list[pl.DataFrame] = []
     for table in tables:
         run.append(table)
         if sum(map(len, run)) >= _RUN_ROWS:
-            table, run = observations.merge(run), []
+            table, run = pl.concat(run), []
             yield table
     if run:
-        yield observations.merge(run)
+        yield pl.concat(run)
 
 
 def merged(runs: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Such runs as one table, merged as they come so that memory follows what is distinct."""
     parts: list[pl.DataFrame] = []
     for table in runs:
-        parts.append(table)
+        parts.append(observations.merge([table]))
         if sum(map(len, parts[1:])) > len(parts[0]):
             parts = [observations.merge(parts)]
     return parts[0] if len(parts) == 1 else observations.merge(parts)

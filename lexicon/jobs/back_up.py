@@ -4,10 +4,12 @@ It is a zip archive: `manifest.json` has the format version, the languages, the 
 decisions, and names the Parquet tables beside it.
 """
 
+import io
 import lzma
 import os
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +21,7 @@ from msgspec import Struct
 
 from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
 from valgraph.jobs import build
+from valgraph.jobs.migrate import with_origins
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision
@@ -28,11 +31,12 @@ from valgraph.model.settings import Settings
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
 from valgraph.support.output import overwriting
 from valgraph.support.output.destinations import output
-from valgraph.support.packing import unpacked
+from valgraph.support.packing import packed, unpacked
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
 _MANIFEST = "manifest.json"
+_RUN_ROWS = 800_000
 _DAMAGE = (
     OSError,
     EOFError,
@@ -155,7 +159,25 @@ def back_up(store: Store, path: PathLike, progress: Progress, force: bool = Fals
             _MANIFEST, msgspec.json.encode(manifest.with_tables(names)), zipfile.ZIP_DEFLATED
         )
         for table, name in names.items():
-            archive.writestr(name, store.read_table(table))
+            archive.writestr(name, _as_one_file(store.pieces(table)))
+
+
+def _as_one_file(pieces: Iterator[pl.DataFrame]) -> bytes:
+    """Uses go in the order of their files, where those of one sentence compress to one."""
+    parts = [
+        packed(piece.sort("file", "line", "place") if "place" in piece.columns else piece)
+        for piece in pieces
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    pl.scan_parquet(parts).sink_parquet(whole := io.BytesIO(), statistics=False)
+    return whole.getvalue()
+
+
+def _runs(content: bytes) -> Iterator[pl.DataFrame]:
+    table = pl.scan_parquet(content)
+    for start in range(0, table.select(pl.len()).collect().item() or 1, _RUN_ROWS):
+        yield table.slice(start, _RUN_ROWS).collect()
 
 
 def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> list[BuildReport]:
@@ -165,8 +187,14 @@ def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> 
         present = _manifest_of(store)
         if not replace and (lost := next(_losses(store, present, manifest, contents), None)):
             raise InputError(f"the lexicon has {lost}; --replace gives up what the backup lacks")
+        uses = {source.table for source in manifest.sources}
         manifest = manifest.with_tables(
-            {name: store.write_table(content) for name, content in contents.items()}
+            {
+                name: store.put_runs(
+                    with_origins(_runs(content)) if name in uses else _runs(content)
+                )
+                for name, content in contents.items()
+            }
         )
         languages: list[tuple[Language, list[CategoryLink]]] = [
             (Language(each.lang), read_category_graph())
@@ -193,15 +221,20 @@ def _losses(
             each.settings,
             each.rules,
             backup.category_graphs[each.lang],
-            {role: contents[table] for role, table in each.tables.items()},
+            {role: _rows(unpacked(contents[table])) for role, table in each.tables.items()},
         )
         for each in backup.languages
     }
     for each in present.languages:
-        tables = {role: store.read_table(table) for role, table in each.tables.items()}
+        tables = {role: _rows(store.table(table)) for role, table in each.tables.items()}
         ours = each.settings, each.rules, present.category_graphs[each.lang], tables
         if ours not in (theirs.get(each.lang), (Settings(), None, read_category_graph(), {})):
             yield f"settings of its own for {each.lang}"
+
+
+def _rows(table: pl.DataFrame) -> list[int]:
+    """What equal tables share, in whatever order their rows are."""
+    return table.hash_rows().sort().to_list()
 
 
 def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
@@ -213,7 +246,7 @@ def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
             manifest = msgspec.json.decode(text, type=_Manifest)
             contents = {name: archive.read(name) for name in manifest.tables}
         for content in contents.values():
-            unpacked(content)
+            deque(_runs(content), maxlen=0)
     except FileNotFoundError:
         raise InputError("there is no such file", path) from None
     except _DAMAGE as error:

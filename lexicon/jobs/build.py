@@ -10,7 +10,6 @@ from valgraph.analytics.curate.edits import edited
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import dealt
-from valgraph.model.decisions import merged_lemmas
 from valgraph.model.entry import Entry
 from valgraph.model.report import BuildReport
 from valgraph.model.tables.fit import Metric
@@ -26,9 +25,7 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
     with seldom_collecting():
         with progress("Filtering and categorising"):
             knowledge = learnt.knowledge_of(store, store.languages()[lang])
-            sources = (each for each in store.sources() if each.lang == lang)
-            tables = {source.name: store.read_table(source.table) for source in sources}
-            fit, parts = pipeline.learn(dealt(tables, merged_lemmas(decisions)), knowledge)
+            fit, parts = pipeline.learn(dealt(store, lang), knowledge)
             keys = learnt.put(store, fit)
             verbs = set(parts.tally(lambda part: part.uses.select("verb").unique())["verb"])
         with (

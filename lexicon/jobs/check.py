@@ -1,6 +1,7 @@
 """`valgraph check`: whether the graph is what the stored counts say it must be."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 
 from valgraph.cypher.store import Store
@@ -31,7 +32,7 @@ def _of_tables(store: Store) -> Iterator[str]:
         }
     for table, owner in owners.items():
         try:
-            store.read_table(table)
+            deque(store.pieces(table), maxlen=0)
         except DatabaseError:
             yield f"{owner}: the stored table is damaged; restore a backup"
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import chain
 
 import msgspec
 import polars as pl
@@ -17,7 +18,7 @@ from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch, Input
 from valgraph.loader.files.source_names import Planned, plan
 from valgraph.loader.profile import Profile, has_profile, load_profile
-from valgraph.loader.reading import ReadOptions
+from valgraph.loader.reading import ReadOptions, in_runs
 from valgraph.loader.shipped import DEMO
 from valgraph.loader.wordnets.category_tables import category_table
 from valgraph.model.entry import tidy
@@ -25,13 +26,14 @@ from valgraph.model.errors import InputError
 from valgraph.model.report import LoadReport, Reading
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
 from valgraph.model.tables import observations
-from valgraph.support.packing import joined, packed
+from valgraph.support.parts import Parts
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 from valgraph.views import reports
 
 _DEMO_LANGUAGE = "pl"
 _REASONS_SHOWN = 3
+_INPUT_BYTES_IN_MEMORY = 600_000_000
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,7 @@ def _load(
     for name, batch in batches.items():
         options = ReadOptions(profile, job.strict, job.parser)
         runs, readings[name] = _packed_runs(job, batch, options, candidates, progress)
-        if runs:
+        if readings[name].verbs:
             earlier = stored.get(name) if job.append else None
             source = _source(
                 store, name, job.lang, batch, runs, readings[name], profile.version, earlier
@@ -224,24 +226,24 @@ def _source(
     name: str,
     lang: str,
     batch: Batch,
-    runs: list[bytes],
+    runs: Parts[pl.DataFrame],
     reading: Reading,
     rules_version: str,
     earlier: Source | None,
 ) -> Source:
     files, sentences, words = tuple(batch.files), reading.sentences, reading.words
+    uses, rivals = (
+        runs.tally(pl.DataFrame.select, observations.total(), pl.count("group")).sum().row(0)
+    )
     if earlier:
-        runs = [store.read_table(earlier.table), *runs]
+        uses, rivals = uses + earlier.verb_uses, rivals + earlier.has_rivals
         files, sentences, words = (
             earlier.files + files,
             earlier.sentences + sentences,
             earlier.words + words,
         )
         rules_version = " ".join(sorted({*earlier.rules_version.split(), rules_version}))
-    content = joined(runs)
-    uses, rivals = (
-        pl.scan_parquet(content).select(observations.total(), pl.count("group")).collect().row(0)
-    )
+    kept = store.pieces(earlier.table) if earlier else ()
     return Source(
         name=name,
         lang=lang,
@@ -252,18 +254,19 @@ def _source(
         words=words,
         verb_uses=tidy(uses),
         has_rivals=rivals > 0,
-        table=store.write_table(content),
+        table=store.put_runs(in_runs(chain(kept, runs.drained()))),
     )
 
 
 def _packed_runs(
     job: Load, batch: Batch, options: ReadOptions, candidates: pl.DataFrame, progress: Progress
-) -> tuple[list[bytes], Reading]:
-    """The files' observations as Parquet, which takes a tenth of their room, and the report."""
-    reading, runs, nouns = Reading(), [], []
+) -> tuple[Parts[pl.DataFrame], Reading]:
+    """The files' observations, which wait on disk if they are many, and the report."""
+    reading, nouns = Reading(), []
+    runs: Parts[pl.DataFrame] = Parts(on_disk=batch.size > _INPUT_BYTES_IN_MEMORY)
     for table in read(batch, options, reading, progress, job.scheduler):
         if len(table):
-            runs.append(packed(table))
+            runs.append(table)
             nouns.append(noun_heads(table))
     if nouns:
         reading.category_coverage = coverage(pl.concat(nouns), candidates)

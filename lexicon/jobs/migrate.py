@@ -1,12 +1,18 @@
 """Bringing a database that an earlier release wrote to the present format.
 
-Sources, settings and decisions stay where they are. Entries are derived from them, so they are
-built anew. A migration that is killed starts again at the next opening, and each of its steps must
+Sources get their tables in the present form. Entries are derived from them, so they are built
+anew. A migration that is killed starts again at the next opening, and each of its steps must
 therefore be safe to repeat.
 """
 
+from collections.abc import Iterable, Iterator
+
+import polars as pl
+from msgspec.structs import replace
+
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
+from valgraph.model.tables import observations
 from valgraph.support.progress import Progress
 
 
@@ -17,5 +23,20 @@ def migrate(store: Store, progress: Progress) -> None:
             return
         with progress("Upgrading the stored lexicon, once"):
             store.begin_migration()
+            for source in store.sources():
+                table = store.put_runs(with_origins(store.pieces(source.table)))
+                store.replace_sources([replace(source, table=table)])
         build.finish_stale(store, progress)
         store.finish_migration()
+
+
+def with_origins(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """A source's runs, with the columns that format 1 lacked. Its rows get a number each."""
+    before = 0
+    for run in runs:
+        if "file" in run.columns:
+            yield run
+        else:
+            rows = observations.numbered(observations.complete(run), observations.FORMAT_1_FILE)
+            yield rows.with_columns(pl.col("line") + before)
+        before += len(run)

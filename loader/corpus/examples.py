@@ -6,8 +6,11 @@ import numpy as np
 import polars as pl
 
 from valgraph.loader.corpus.coding import ABSENT, Indices, picked
+from valgraph.loader.corpus.conllu import Block
+from valgraph.loader.corpus.origins import origins
 from valgraph.loader.corpus.sentences import MAX_SENTENCE_WORDS
 from valgraph.loader.corpus.trees import Trees
+from valgraph.model.tables.observations import sentence_hashes
 
 MAX_EXAMPLE_LENGTH = 300
 _BEST_LENGTHS = (25, 80)
@@ -21,12 +24,14 @@ class Texts:
     sentence with no such comment, or with one that does not fit, is put together from its words.
     """
 
-    def __init__(self, trees: Trees) -> None:
+    def __init__(self, block: Block, trees: Trees) -> None:
         self._trees = trees
         words = _with_surface(trees)
         sentences = _sentences(trees, words)
         self._sentence: Indices = words["sentence"].rle_id().to_numpy().astype(np.intp)
-        self.sentences = sentences.select("text", "sentence_id")
+        self.sentences = sentences.select("text", "sentence_id").with_columns(
+            sentence_hashes(_telling(trees, sentences)), *origins(block, trees.sentences)
+        )
 
         characters = np.frombuffer(
             "".join(sentences["text"].to_list()).encode("utf-32-le"), np.uint32
@@ -45,10 +50,15 @@ class Texts:
         self._ends = (letters[np.maximum(after - 1, 0)] + 1 - origin).clip(0).astype(np.uint32)
 
     def of(self, words: pl.Series) -> pl.DataFrame:
-        """`text`, `sentence_id`, and the `start` and `end` of each of these words."""
+        """The sentence of each of these words, and the word's `start`, `end` and `place`."""
         at: Indices = words.to_numpy()
+        # Verbs within one token start together, so each is placed after the one before it.
+        order = np.argsort(at, kind="stable")
+        steps = np.arange(len(at)) - (self._sentence[at[order]].astype(np.int64) << 32)
+        place = np.empty(len(at), np.uint32)
+        place[order] = np.maximum.accumulate(self._starts[at[order]] - steps) + steps
         return self.sentences[self._sentence[at]].with_columns(
-            start=self._starts[at], end=self._ends[at]
+            start=self._starts[at], end=self._ends[at], place=place
         )
 
     def with_spans(self, slots: pl.DataFrame) -> pl.DataFrame:
@@ -84,6 +94,21 @@ def rank(text: pl.Series, vagueness: pl.Series, place: pl.Series) -> pl.Series:
     order = (flaws.gather(runs) + vagueness) * 2**48 + hashes.gather(runs) * 2**16 + place % 2**16
     is_usable = (length <= MAX_EXAMPLE_LENGTH) & distinct.str.contains(r"\p{L}")
     return pl.select(pl.when(is_usable.gather(runs)).then(order)).to_series()
+
+
+def _telling(trees: Trees, sentences: pl.DataFrame) -> pl.Series:
+    """What tells sentences apart: the text and, where a licence had it blanked, the lemmas."""
+    is_blank = pl.col("text").str.contains(r"^[_\s]*$")
+    if (blank := sentences.filter(is_blank)).is_empty():
+        return sentences["text"]
+    lemmas = (
+        trees.sentences.words.join(blank, on="sentence", how="semi", maintain_order="left")
+        .with_columns(lemma=pl.lit(trees.sentences.lines.table["lemma"]).gather("at"))
+        .group_by("sentence")
+        .agg(pl.col("lemma").str.join(" "))
+    )
+    both = sentences.join(lemmas, on="sentence", how="left", maintain_order="left")
+    return both.select(pl.coalesce("lemma", "text")).to_series()
 
 
 def _letters(text: pl.Expr) -> pl.Expr:

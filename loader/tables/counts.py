@@ -1,5 +1,6 @@
 """Counts made elsewhere, or by `extract`, as observations."""
 
+import hashlib
 from collections.abc import Callable, Collection, Iterable
 
 import polars as pl
@@ -89,7 +90,27 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         voice=_lower("voice"),
         group=f"{digest[:12]}:" + pl.col("group"),
     )
-    return observations.complete(_with_sentences(rows.filter(pl.col("count").round(6) > 0)))
+    rows = _with_sentences(rows.filter(pl.col("count").round(6) > 0))
+    return _with_origins(observations.complete(rows), digest)
+
+
+def _with_origins(rows: pl.DataFrame, digest: str) -> pl.DataFrame:
+    """Number the rows, except for the uses of which `extract` wrote where they are from."""
+    is_use = pl.all_horizontal(pl.col(observations.ORIGIN).is_not_null()) & (
+        pl.struct("file", "line", "place").is_unique()
+    )
+    if not rows["document"].count():
+        return observations.numbered(rows, digest)
+    uses = rows.filter(is_use)
+    # They are told from the uses of the corpus itself, which may be in the same source.
+    files = {
+        file: hashlib.sha256(f"{digest}{file}".encode()).hexdigest()[: observations.FILE_DIGITS]
+        for file in uses["file"].unique()
+    }
+    others = rows.filter(~is_use).with_columns(document=pl.lit(None, pl.String))
+    return pl.concat(
+        [uses.with_columns(pl.col("file").replace(files)), observations.numbered(others, digest)]
+    )
 
 
 def _refuse_labels(table: Table) -> None:
@@ -136,6 +157,8 @@ def _known_columns(table: Table) -> pl.DataFrame:
         {one: many for many, one in PER_SLOT.items() if one in names and many not in names}
     )
     spans = [name for name in ("starts", "ends", "rank") if name in names]
+    if observations.ORIGIN.items() <= table.rows.schema.items():
+        spans += observations.ORIGIN.names()
     return table.rows.select(
         LINE, "count", *spans, *(_as_text(table, name) for name in _TEXT_COLUMNS)
     )

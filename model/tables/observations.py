@@ -2,11 +2,12 @@
 
 An observation is one way a verb was used, with a count. A *per-slot* column holds one value for
 each slot of `schema`, in its order, joined by `|`, with `_` for none; it is null where no slot has
-a value. A row with a `text` is kept apart from its equals, with its sentence as an example.
+a value. A corpus gives a row for each use, and a counts table gives weighted rows.
 
 docs/input.md describes every column.
 """
 
+import hashlib
 from collections.abc import Iterable
 from functools import reduce
 
@@ -46,11 +47,56 @@ SENTENCE = pl.Schema(
         "rank": pl.Int64(),
     }
 )
-COLUMNS = pl.Schema({**IDENTITY, "count": pl.Float64(), **SENTENCE})
+# Where a use is from. In a source, `file`, `line` and `place` together tell the rows apart.
+ORIGIN = pl.Schema(
+    {
+        "sentence": pl.UInt64(),  # a hash of its text, which stays when the text is not kept
+        "place": pl.UInt32(),  # where in the text the verb starts
+        "document": pl.String(),
+        "file": pl.String(),  # the start of its digest
+        "line": pl.UInt32(),  # of the sentence's first word; in a counts table, the row's number
+    }
+)
+COLUMNS = pl.Schema({**IDENTITY, "count": pl.Float64(), **SENTENCE, **ORIGIN})
+FILE_DIGITS = 12
+FORMAT_1_FILE = "format-1"
+
+USE_ID = pl.concat_str("sentence", "place", separator="-").alias("id")
 
 _BLANKS = pl.Series([SEPARATOR.join(NONE * size) for size in range(1, MAX_SLOTS + 2)])
 
 IS_TYPED = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in TYPED_PREFIXES)
+
+
+def sentence_hash(text: bytes) -> int:
+    """What stands for a sentence's UTF-8 text. It is stored, so it must never change."""
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
+
+
+def sentence_hashes(texts: pl.Series) -> pl.Series:
+    """The hash of each text; null for null."""
+    encoded = texts.cast(pl.Binary).to_list()
+    hashes = [None if text is None else sentence_hash(text) for text in encoded]
+    return pl.Series("sentence", hashes, pl.UInt64)
+
+
+def use_id(text: str, place: int) -> str:
+    """What USE_ID gives for the verb that starts at this offset of a sentence.
+
+    >>> use_id("Kot śpi.", 4)
+    '10460201162917645138-4'
+    """
+    return f"{sentence_hash(text.encode())}-{place}"
+
+
+def numbered(rows: pl.DataFrame, file: str) -> pl.DataFrame:
+    """Observations that do not say where they are from, as the rows of this file."""
+    return rows.with_columns(
+        sentence_hashes(rows["text"]),
+        place=pl.col("starts").list.first().fill_null(0),
+        file=pl.lit(file[:FILE_DIGITS]),
+        line=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32),
+    )
 
 
 def total(count: str | pl.Expr = "count") -> pl.Expr:
@@ -98,12 +144,12 @@ def without_sentences(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def merge(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """Several tables as one: equal observations added up, and only the best examples kept."""
+    """Several tables as one, in which equal observations without a sentence are added up."""
     rows = pl.concat([pl.DataFrame(schema=COLUMNS), *tables])
-    if rows["rank"].count() == 0:
+    if rows["sentence"].count() == 0:
         return complete(without_sentences(rows))
-    best = best_examples(rows)
-    return pl.concat([rows.filter(best), complete(without_sentences(rows.filter(~best)))])
+    is_use = pl.col("sentence").is_not_null()
+    return pl.concat([rows.filter(is_use), complete(without_sentences(rows.filter(~is_use)))])
 
 
 def in_order(rows: pl.DataFrame) -> pl.DataFrame:
@@ -116,7 +162,7 @@ def in_order(rows: pl.DataFrame) -> pl.DataFrame:
         alphabetical("verb"),
         alphabetical("schema"),
         -pl.col("count"),
-        row_hash([*IDENTITY, "rank"]),
+        row_hash([*IDENTITY, "sentence", "place", "sentence_id"]),
     ]
     return rows[rows.select(pl.arg_sort_by(keys)).to_series()]
 

@@ -39,8 +39,12 @@ def with_column(text, column, value):
     return edited(text, lambda cells: [*cells[:column], value, *cells[column + 1 :]])
 
 
+def unplaced(table):
+    return table.drop("document", "file", "line").rows()
+
+
 def rows(paths, **options):
-    return extract(paths, "pl", **options).observations.rows()
+    return unplaced(extract(paths, "pl", **options).observations)
 
 
 def refusal(paths, **options):
@@ -53,7 +57,7 @@ def in_blocks(paths, block_bytes):
     reading = Reading()
     reader = CorpusReader(load_profile("pl"), reading, block_bytes=block_bytes)
     table = observations.merge(list(reader.map(observe, map(InputFile.at, paths))))
-    return observations.in_order(table).rows(), reading
+    return unplaced(observations.in_order(table)), reading
 
 
 @pytest.fixture(scope="module")
@@ -135,7 +139,7 @@ def test_linked_folders_are_read_and_an_unreadable_archive_is_not_passed_over(
 def test_repeated_content_is_counted_once(write, clean):
     first, copy = write("a.conllu", CORPUS), write("b.conllu.xz", lzma.compress(CORPUS.encode()))
     table, reading = extract([first, copy, first], "pl")
-    assert table.rows() == clean
+    assert unplaced(table) == clean
     assert reading.repeated_files == [str(copy), str(first)]
 
 
@@ -193,7 +197,7 @@ def test_a_broken_sentence_is_skipped_and_reported(kind, write, clean):
     sentence, line, cause = BROKEN[kind]
     path = write("a.conllu", BUYS + sentence + EATS + SEES)
     table, reading = extract(path, "pl")
-    assert table.rows() == clean
+    assert unplaced(table) == clean
     assert (reading.sentences, reading.skipped) == (3, 1)
     (fault,) = reading.faults
     assert (fault.file, fault.line) == (str(path), 7 + line)

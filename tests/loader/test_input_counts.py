@@ -260,7 +260,7 @@ def test_what_extract_writes_reads_back_the_same(name, write, tmp_path):
     corpus, output = write("a.conllu", CORPUS), tmp_path / name
     write_observations(extract(corpus, "pl").observations, output)
     expected = extract(corpus, "pl", with_sentences=name.endswith("parquet")).observations
-    assert extract(output, "pl").observations.rows() == expected.rows()
+    assert extract(output, "pl").observations.drop("file").rows() == expected.drop("file").rows()
 
 
 @pytest.mark.parametrize("count", ["1.1250", "1000000000", "0.000001"])

@@ -6,6 +6,7 @@ import pytest
 from sentences import conllu, transitive
 
 from valgraph import extract
+from valgraph.model.tables.observations import best_examples
 
 GIRL = conllu(
     """Mała/mały ADJ 2 amod Nom; dziewczynka NOUN 3 nsubj Nom; czeka/czekać VERB 0 root Fin Pres
@@ -90,7 +91,7 @@ def bought(subject, thing):
     return transitive(subject, "kupił/kupić", thing)
 
 
-def test_the_three_best_are_kept_and_every_use_still_counts(write):
+def test_every_use_is_kept_and_three_are_the_best(write):
     good = [bought("Nauczyciel", thing) for thing in ("samochód", "telewizor", "fortepian")]
     poor = [
         bought("Jan", "dom"),
@@ -100,8 +101,8 @@ def test_the_three_best_are_kept_and_every_use_still_counts(write):
         bought("Nauczyciel", "cokolwiek").replace("cokolwiek NOUN", "cokolwiek PRON"),
     ]
     table = extract(write("a.conllu", conllu(*poor, *good, good[0])), "pl").observations
-    assert table["count"].sum() == 9
-    assert sorted(table["text"].drop_nulls()) == [
+    assert table["count"].sum() == table["text"].count() == 9
+    assert sorted(table["text"].filter(best_examples(table))) == [
         f"Nauczyciel kupił {thing}." for thing in ("fortepian", "samochód", "telewizor")
     ]
 
@@ -113,4 +114,5 @@ def test_the_three_best_are_kept_and_every_use_still_counts(write):
 )
 def test_some_sentences_count_but_are_no_examples(sentence, write):
     table = extract(write("a.conllu", conllu(sentence)), "pl").observations
-    assert table.select("verb", "count", "text").rows() == [("kupić", 1, None)]
+    assert table.select("verb", "count", "rank").rows() == [("kupić", 1, None)]
+    assert table["text"].count() == 1

@@ -91,7 +91,8 @@ def test_slots_named_by_role_need_no_case(write):
 def test_a_subtype_is_read_without_its_colon(write, mark):
     text = re.sub(r"(obl|expl):", rf"\1{mark}", POLISH)
     table, reading = extract(write("a.conllu", text), "pl")
-    assert table.equals(extract(write("b.conllu", POLISH), "pl").observations)
+    usual = extract(write("a.conllu", POLISH), "pl").observations
+    assert table.drop("file").equals(usual.drop("file"))
     assert not reading.not_slots
 
 

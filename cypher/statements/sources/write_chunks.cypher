@@ -1,6 +1,7 @@
-// Add some chunks to a table: a Parquet file, cut into byte arrays.
+// Add some chunks to a table, which then has $size of them. Each is a whole Parquet file.
 MERGE (table:Valgraph {uid: $table})
-SET table:Table, table.sha256 = $sha256
+SET table:Table, table.size = $size, table.rows = $rows
 FOREACH (chunk IN $chunks |
-  CREATE (table)-[:HAS_CHUNK]->(:Valgraph:Chunk {position: chunk.position, bytes: chunk.bytes})
+  CREATE (table)-[:HAS_CHUNK {first: chunk.first, last: chunk.last}]->
+         (:Valgraph:Chunk {position: chunk.position, crc: chunk.crc, bytes: chunk.bytes})
 )

@@ -1,11 +1,13 @@
-"""Dealing a language's stored observations out to parts, which wait on disk if they are many."""
+"""A language's stored uses: those of some verbs, or all of them dealt out to parts."""
 
-import io
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator
 
 import polars as pl
 
+from valgraph.cypher.store import Store
+from valgraph.model.decisions import merged_lemmas
+from valgraph.model.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.stages import Observations
 from valgraph.support.parts import Parts
@@ -14,36 +16,50 @@ PART_ROWS = 200_000
 PARTS_IN_MEMORY = 4
 
 
-def dealt(sources: Mapping[str, bytes], right_lemmas: Mapping[str, str]) -> Parts[Observations]:
-    """The parts of these packed sources, with wrong lemmas changed into the right ones."""
-    tables = {name: pl.scan_parquet(io.BytesIO(content)) for name, content in sources.items()}
-    sizes = {name: table.select(pl.len()).collect().item() for name, table in tables.items()}
-    count = math.ceil(sum(sizes.values()) / PART_ROWS) or 1
+def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
+    """The uses of these verbs that count, from every source of the language."""
+    tables = (_named(store.table(each.table, verbs), each.name) for each in _sources(store, lang))
+    return pl.concat([_nothing(), *tables], rechunk=True).with_row_index("row")
+
+
+def dealt(store: Store, lang: str) -> Parts[Observations]:
+    """All the uses that count, in parts that wait on disk if they are many."""
+    sources = _sources(store, lang)
+    right_lemmas = merged_lemmas(store.decisions(lang))
+    count = math.ceil(sum(store.height(each.table) for each in sources) / PART_ROWS) or 1
     on_disk = count > PARTS_IN_MEMORY
     pieces: Parts[Observations] = Parts(on_disk=on_disk)
-    owners, first_row = [], 0
-    for name, table in tables.items():
-        for start in range(0, sizes[name], PART_ROWS * PARTS_IN_MEMORY):
-            rows = _numbered(
-                table.slice(start, PART_ROWS * PARTS_IN_MEMORY).collect(), name, first_row + start
-            ).with_columns(pl.col("verb").replace(right_lemmas))
-            shares = rows.with_columns(part=pl.col("verb").hash() % count)
-            for (owner,), piece in shares.partition_by(
-                "part", as_dict=True, include_key=False
-            ).items():
-                pieces.append(piece)
-                owners.append(owner)
-        first_row += sizes[name]
+    owners = []
+    for rows in _all_uses(store, sources):
+        shares = rows.with_columns(pl.col("verb").replace(right_lemmas)).with_columns(
+            part=pl.col("verb").hash() % count
+        )
+        for (owner,), piece in shares.partition_by("part", as_dict=True, include_key=False).items():
+            pieces.append(piece)
+            owners.append(owner)
 
     def part(number: int) -> pl.DataFrame:
         own = (pieces[place] for place, owner in enumerate(owners) if owner == number)
-        return pl.concat(
-            [_numbered(pl.DataFrame(schema=observations.COLUMNS), "", 0), *own], rechunk=True
-        )
+        return pl.concat([_nothing().with_row_index("row"), *own], rechunk=True)
 
     return Parts(map(part, sorted(set(owners)) or [0]), on_disk)
 
 
-def _numbered(rows: pl.DataFrame, source: str, first_row: int) -> pl.DataFrame:
-    named = observations.complete(rows).with_columns(source=pl.lit(source))
-    return named.with_row_index("row", first_row)
+def _all_uses(store: Store, sources: list[Source]) -> Iterator[Observations]:
+    first_row = 0
+    for source in sources:
+        for piece in store.pieces(source.table):
+            yield _named(piece, source.name).with_row_index("row", first_row)
+            first_row += len(piece)
+
+
+def _sources(store: Store, lang: str) -> list[Source]:
+    return [each for each in store.sources() if each.lang == lang]
+
+
+def _named(rows: pl.DataFrame, source: str) -> pl.DataFrame:
+    return observations.complete(rows).with_columns(source=pl.lit(source))
+
+
+def _nothing() -> pl.DataFrame:
+    return _named(pl.DataFrame(schema=observations.COLUMNS), "")
