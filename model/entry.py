@@ -9,9 +9,12 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from valgraph.model.categories import UNKNOWN
+from valgraph.model.evidence import Sign
 from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of, typed
 
 Count = int | float
+_OPTIONAL_SHARE = 0.1
 
 
 def tidy(count: float) -> Count:
@@ -122,6 +125,14 @@ class CompoundFrame(Struct, frozen=True, gc=False):
     count: Count
     frames: tuple[int, ...]
 
+    def with_unknown(self) -> dict[str, dict[str, Count]]:
+        """The categories, with `unknown` for the other uses, so that each slot adds up."""
+        slots = {slot: dict(counts) for slot, counts in self.categories.items()}
+        for counts in slots.values():
+            if (rest := round(self.count - sum(counts.values()), 3)) > 0:
+                counts[UNKNOWN] = tidy(rest)
+        return slots
+
 
 class SlotProfile(Struct, frozen=True, gc=False):
     """How many of a typed slot's uses have a known and a guessed category, and how choosy it is.
@@ -174,6 +185,20 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def typed_slots(self) -> tuple[str, ...]:
         """The slots that frames give a category."""
         return typed(self.slots)
+
+    @property
+    def slot_counts(self) -> dict[str, Count]:
+        """How many of its uses have each slot."""
+        return {
+            slot: tidy(self.count - self.evidence.get(Sign("without", slot).key, 0))
+            for slot in self.slots
+        }
+
+    @property
+    def optional_slots(self) -> tuple[str, ...]:
+        """The slots that a tenth of its uses lack, or more."""
+        most = tidy((1 - _OPTIONAL_SHARE) * self.count)
+        return tuple(slot for slot, count in self.slot_counts.items() if count <= most < self.count)
 
     @property
     def reflexive(self) -> bool:

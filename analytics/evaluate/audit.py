@@ -7,18 +7,25 @@ times. So an unseen schema is `absent` only if it would hardly have been missed 
 [False, True]
 """
 
-from typing import Literal, get_args
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import log1p
+from typing import Literal, NamedTuple, get_args
 
 import polars as pl
 from msgspec import Struct
 
-from valgraph.analytics.evaluate.schema_scores import contained_in, is_part
-from valgraph.model.entry import Count, tidy
-from valgraph.model.tables.observations import total
+from valgraph.analytics.evaluate.schema_scores import is_part, project
+from valgraph.model.entry import Count, Entry, Schema, tidy
+from valgraph.model.slots import REFLEXIVE_SLOTS, schema_key, slots_of
 
 MODEST_RATE = 0.01
 ALPHA = 0.05
-_KEY = ["verb", "schema"]
+# A preposition or a clause that the gold never gives a verb is the best lead. These are weaker: a
+# bare case is often free or misparsed, and so is a reflexive marker.
+_NEW_COMBINATION, _BARE_CASE, _OTHER_HEADWORD = 0.5, 0.4, 0.4
+
+_Fills = Mapping[str, frozenset[str]]
 
 Kind = Literal[
     "not listed", "part of a listed schema", "seen, not kept", "absent", "too rare to tell"
@@ -27,7 +34,7 @@ KINDS = get_args(Kind)
 
 
 class Finding(Struct, frozen=True):
-    """One disagreement. `count` is the schema's, and `uses` the verb's."""
+    """One disagreement. `count` is of the uses that show it, and `uses` of all the verb's."""
 
     kind: Kind
     verb: str
@@ -42,52 +49,118 @@ def chance_of_missing(uses: float) -> float:
     return float((1 - MODEST_RATE) ** uses)
 
 
-def disagreements(seen: pl.DataFrame, gold: pl.DataFrame) -> list[Finding]:
-    """The disagreements about the verbs of both tables: by kind, and the best attested first.
+class _Compared(NamedTuple):
+    """A schema's projected `key`, and the adverbial slots that it had before."""
 
-    `seen` has `verb`, `schema`, `count`, `kept`, `uses` and `example`. Its schemata are written
-    like the gold's, so several rows may have the same one.
+    key: str
+    adverbials: frozenset[str]
+
+
+def disagreements(
+    entries: Iterable[Entry],
+    gold: pl.DataFrame,
+    forms: Mapping[str, Sequence[str]],
+    adverbials: bool = False,
+) -> list[Finding]:
+    """The disagreements about the verbs of both sides: by kind, and the most telling first.
+
+    `gold` has `verb` and `schema`, as they were read. `forms` has the slots that can fill each xp
+    slot: a phrase on one side does not disagree with an adverbial that covers it on the other.
     """
-    gold = gold.select(_KEY).join(seen, on="verb", how="semi")
-    seen = seen.join(gold, on="verb", how="semi").sort(-pl.col("count"), "example")
-    kept, dropped = (_merged(seen.filter(kept=value)) for value in (True, False))
-
-    extra = kept.join(gold, on=_KEY, how="anti")
-    extra = extra.with_columns(
-        kind=pl.when(contained_in(extra, gold))
-        .then(pl.lit("part of a listed schema"))
-        .otherwise(pl.lit("not listed"))
-    )
-    lacking = gold.join(kept, on=_KEY, how="anti").join(dropped, on=_KEY, how="left")
-    uses = dict(seen.select("verb", "uses").iter_rows())
-    longer = _seen_within_longer(lacking.filter(pl.col("count").is_null()), seen)
-
-    findings = [
-        Finding(kind, verb, schema, tidy(count), tidy(uses[verb]), example)
-        for verb, schema, count, example, kind in extra.iter_rows()
+    listed: defaultdict[str, set[_Compared]] = defaultdict(set)
+    for verb, key in gold.select("verb", "schema").iter_rows():
+        listed[verb].add(_compared(key, adverbials))
+    fills = {f"xp:{kind}": frozenset(slots) for kind, slots in forms.items() if kind != "dur"}
+    fills["advp"] = frozenset().union(*fills.values())
+    ranked = [
+        (KINDS.index(finding.kind), -weight, -finding.uses, finding.verb, finding.schema, finding)
+        for entry in entries
+        if entry.lemma in listed
+        for side in (_only_in_lexicon, _only_in_gold)
+        for weight, finding in side(entry, listed[entry.lemma], fills, adverbials)
     ]
-    for verb, schema, count, example in lacking.iter_rows():
-        count, example = longer.get((verb, schema), (count, example))
-        unseen: Kind = "absent" if chance_of_missing(uses[verb]) < ALPHA else "too rare to tell"
-        kind = "seen, not kept" if count else unseen
-        findings.append(Finding(kind, verb, schema, tidy(count or 0), tidy(uses[verb]), example))
-    return sorted(
-        findings,
-        key=lambda each: (KINDS.index(each.kind), -each.count, -each.uses, each.verb, each.schema),
-    )
+    return [each[-1] for each in sorted(ranked)]
 
 
-def _merged(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.group_by(_KEY).agg(total(), pl.col("example").drop_nulls().first())
+def _only_in_lexicon(
+    entry: Entry, listed: set[_Compared], fills: _Fills, adverbials: bool
+) -> Iterator[tuple[float, Finding]]:
+    for key, schemata in _by_key(entry.schemata, adverbials).items():
+        places = frozenset().union(*(_compared(s.key, adverbials).adverbials for s in schemata))
+        if any(_agree(_Compared(key, places), theirs, fills) for theirs in listed):
+            continue
+        shown = _shown(schemata)
+        if any(_covers(theirs, key, fills) for theirs in listed):
+            yield shown, _finding("part of a listed schema", entry, key, schemata)
+        else:
+            weight = _novelty(key, listed, fills) * max(each.score for each in schemata)
+            yield weight * log1p(shown), _finding("not listed", entry, key, schemata)
 
 
-def _seen_within_longer(
-    unseen: pl.DataFrame, seen: pl.DataFrame
-) -> dict[tuple[str, str], tuple[float, str | None]]:
-    """The counts and examples of schemata that only ever came with further slots."""
-    pairs = seen.rename({"schema": "whole"}).join(
-        unseen.select(_KEY), on="verb", maintain_order="left"
-    )
-    within = [is_part(*each) for each in pairs.select("schema", "whole").iter_rows()]
-    merged = _merged(pairs.filter(pl.Series(within, dtype=pl.Boolean)))
-    return {(verb, schema): (count, example) for verb, schema, count, example in merged.rows()}
+def _only_in_gold(
+    entry: Entry, listed: set[_Compared], fills: _Fills, adverbials: bool
+) -> Iterator[tuple[float, Finding]]:
+    kept = [_compared(each.key, adverbials) for each in entry.schemata if each.count]
+    agreed = {each.key for each in listed if any(_agree(own, each, fills) for own in kept)}
+    seen = _by_key((*entry.schemata, *entry.dropped), adverbials)
+    unseen: Kind = "absent" if chance_of_missing(entry.count) < ALPHA else "too rare to tell"
+    for key in {each.key for each in listed} - agreed:
+        schemata = seen.get(key) or [s for full in seen if is_part(key, full) for s in seen[full]]
+        finding = _finding("seen, not kept" if schemata else unseen, entry, key, schemata)
+        yield finding.count, finding
+
+
+def _compared(key: str, adverbials: bool) -> _Compared:
+    places = (slot.partition("#")[0] for slot in slots_of(key) if slot.startswith(("xp:", "advp")))
+    return _Compared(project(key, adverbials), frozenset(places))
+
+
+def _by_key(schemata: Iterable[Schema], adverbials: bool) -> dict[str, list[Schema]]:
+    groups: dict[str, list[Schema]] = {}
+    for schema in schemata:
+        if schema.count:  # otherwise only the user's own dictionary has it
+            groups.setdefault(project(schema.key, adverbials), []).append(schema)
+    return groups
+
+
+def _markers(key: str) -> set[str]:
+    return set(slots_of(key)).intersection(REFLEXIVE_SLOTS)
+
+
+def _beyond(schema: _Compared, key: str, fills: _Fills) -> set[str]:
+    """The slots of `key` that the schema has neither as they are nor as adverbials."""
+    covered = (fills.get(place, ()) for place in schema.adverbials)
+    return set(slots_of(key)).difference(slots_of(schema.key), *covered)
+
+
+def _covers(schema: _Compared, key: str, fills: _Fills) -> bool:
+    return _markers(schema.key) == _markers(key) and not _beyond(schema, key, fills)
+
+
+def _agree(one: _Compared, other: _Compared, fills: _Fills) -> bool:
+    """Whether they differ at most in that one spells out an adverbial of the other."""
+    ours, theirs = (schema_key(set(slots_of(each.key)) - {"advp"}) for each in (one, other))
+    spelt_out = ours != theirs and _covers(one, theirs, fills) and _covers(other, ours, fills)
+    return one.key == other.key or spelt_out
+
+
+def _novelty(key: str, listed: set[_Compared], fills: _Fills) -> float:
+    """How much a schema that the gold lacks is likely to tell its editors."""
+    alike = [each for each in listed if _markers(each.key) == _markers(key)]
+    if not alike:
+        return _OTHER_HEADWORD
+    new = set.intersection(*(_beyond(each, key, fills) for each in alike))
+    if not new:
+        return _NEW_COMBINATION
+    return _BARE_CASE if all(slot.startswith("np:") for slot in new) else 1
+
+
+def _shown(schemata: Sequence[Schema]) -> float:
+    """How many uses have even the rarest slot of their schema."""
+    return sum(min(each.slot_counts.values(), default=each.count) for each in schemata)
+
+
+def _finding(kind: Kind, entry: Entry, key: str, schemata: Sequence[Schema]) -> Finding:
+    commonest_first = sorted(schemata, key=lambda each: -each.count)
+    example = next((each.examples[0].text for each in commonest_first if each.examples), None)
+    return Finding(kind, entry.lemma, key, tidy(_shown(schemata)), entry.count, example)

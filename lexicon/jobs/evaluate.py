@@ -144,7 +144,7 @@ class Evaluation(Struct, frozen=True):
 class _Found(NamedTuple):
     """Entries as tables.
 
-    schemata  verb, schema, count, kept, uses, example
+    schemata  verb, schema, kept, uses
     frames    verb, schema, frame
     """
 
@@ -184,7 +184,10 @@ def evaluate(
     if callable(entries):
         wanted = {verb for each in dictionaries.values() for verb in each.schemata["verb"]}
         entries = entries(None if corpus or with_frames else wanted)
+    if audit:
+        entries = list(entries)
     found = _tabulate(entries, with_frames)
+    forms = {str(kind): slots for kind, slots in load_profile(lang).adverbials.items()}
     listed = {name: comparable(each.schemata, adverbials) for name, each in dictionaries.items()}
     if len(dictionaries) > 1:
         listed[MAJORITY_VOTE] = schema_scores.majority_vote(list(listed.values()))
@@ -212,7 +215,12 @@ def evaluate(
                 compound_scores.validate(found.frames, gold.frames, category_graph)
                 if validates
                 else [],
-                disagreements(schema_scores.projected(attested, adverbials), listed[name])
+                disagreements(
+                    (entry for entry in entries if entry.lemma in verbs),
+                    _among(gold.schemata, listed[name], adverbials),
+                    forms,
+                    adverbials,
+                )
                 if audit
                 else [],
             )
@@ -223,6 +231,12 @@ def evaluate(
         if tokens is not None
     }
     return Evaluation(lang, comparisons, recall)
+
+
+def _among(schemata: pl.DataFrame, listed: pl.DataFrame, adverbials: bool) -> pl.DataFrame:
+    """The schemata, as they were read, that are `listed` once projected: a vote drops some."""
+    projected = schema_scores.projected(schemata.with_columns(read="schema"), adverbials)
+    return projected.join(listed, on=list(SCHEMATA), how="semi").select("verb", schema="read")
 
 
 def _read(golds: Paths, lang: str) -> dict[str, Dictionary]:
@@ -252,17 +266,16 @@ def _tabulate(entries: Iterable[Entry], with_frames: bool) -> _Found:
             for schema in part:
                 if not schema.count:
                     continue  # only the user's own dictionary has it
-                example = schema.examples[0].text if schema.examples else None
-                schemata.append((entry.lemma, schema.key, schema.count, kept, entry.count, example))
+                schemata.append((entry.lemma, schema.key, kept, entry.count))
         for schema in entry.schemata if with_frames else ():
             slots = schema.typed_slots
             frames += (
                 (entry.lemma, schema.key, SEPARATOR.join(frame.categories[slot] for slot in slots))
                 for frame in schema.frames
             )
-    counts = {"count": pl.Float64(), "kept": pl.Boolean(), "uses": pl.Float64()}
+    counts = {"kept": pl.Boolean(), "uses": pl.Float64()}
     return _Found(
-        pl.DataFrame(schemata, {**SCHEMATA, **counts, "example": pl.String()}, orient="row"),
+        pl.DataFrame(schemata, {**SCHEMATA, **counts}, orient="row"),
         pl.DataFrame(frames, {**SCHEMATA, "frame": pl.String()}, orient="row"),
     )
 

@@ -258,3 +258,51 @@ def test_the_command_scores_the_papers_example(lexicon, valgraph, write):
     lexicon.export(gold.with_name("own.jsonl"))
     (own,) = lexicon.evaluate(gold.with_name("own.jsonl")).comparisons
     assert own.exact == own.compound_frames[0].cumulative == (1, 1, 1)
+
+
+def audited(write, gold, *schemata, adverbials=False):
+    """The audit of one verb, given each schema's key, count and evidence."""
+    kept = tuple(
+        Schema(key=key, count=count, status="kept", score=0.5, sources={}, evidence=evidence)
+        for key, count, evidence in schemata
+    )
+    entry = Entry("pl", "skoczyć", sum(each.count for each in kept), kept, ())
+    lines = "".join(f"skoczyć {schema}\n" for schema in gold)
+    result = evaluate([entry], write("g.txt", lines), lang="pl", audit=True, adverbials=adverbials)
+    return [(each.kind, each.schema, each.count) for each in result.comparisons[0].audit]
+
+
+@pytest.mark.parametrize("adverbials", [False, True])
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("prepnp:z:gen", "advp"),
+        ("prepnp:z:gen", "xp:abl"),
+        ("prepnp:przez:acc", "xp:perl"),
+        ("xp:adl", "prepnp:do:gen"),
+    ],
+)
+def test_a_phrase_of_place_agrees_with_an_adverbial(write, ours, theirs, adverbials):
+    schema = f"np:nom {ours}", 30, {}
+    assert audited(write, [f"np:nom {theirs}"], schema, adverbials=adverbials) == []
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("prepnp:z:gen", "xp:adl"), ("prepnp:o:loc", "advp")])
+def test_an_adverbial_covers_only_its_own_forms(write, ours, theirs):
+    found = audited(write, [f"np:nom {theirs}"], (f"np:nom {ours}", 30, {}))
+    assert found[0] == ("not listed", ours, 30)
+
+
+def test_the_audit_counts_uses_that_show_a_schema_and_puts_new_prepositions_first(write):
+    assert audited(
+        write,
+        ["np:nom"],
+        ("np:nom", 500, {}),
+        ("np:dat np:nom", 90, {}),
+        ("np:nom prepnp:o:loc", 60, {"without prepnp:o:loc": 45}),
+        ("np:nom prepnp:za:acc", 20, {}),
+    ) == [
+        ("not listed", "prepnp:za:acc", 20),
+        ("not listed", "prepnp:o:loc", 15),
+        ("not listed", "np:dat", 90),
+    ]
