@@ -102,7 +102,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     mistaken_cases: dict[str, tuple[str, ...]] = {}
     complementisers: dict[str, str] = {}
     pronouns: dict[str, tuple[str, ...]] = {}
-    adverbials: dict[Literal["dur", "locat", "adl", "abl"], tuple[str, ...]] = {}
+    adverbials: dict[Literal["dur", "locat", "adl", "abl", "perl"], tuple[str, ...]] = {}
     alternations: dict[Literal["recipients", "means"], tuple[str, ...]] = {}
 
     @property

@@ -12,6 +12,7 @@ class Reason(StrEnum):
     ONLY_HOLDER = auto()
     COMMON_AND_UNCOVERED = auto()
     LIKELIEST = auto()
+    AS_USED = auto()
     RARE_MARKERS = auto()
     COUNTS_FOR_ANOTHER = auto()
     # The user's dictionary

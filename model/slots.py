@@ -49,7 +49,7 @@ _SLOT = re.compile(
     rf"|sentp(:{_WORD}){{1,3}}"
     rf"|adjp(:({_CASES}))?"
     rf"|prt:{_WORD}"
-    r"|xp:(locat|abl|adl|dur)"
+    r"|xp:(locat|abl|adl|perl|dur)"
     r"|infp|gerp|or|advp|sie|refl"
 )
 _PREPOSITIONAL = re.compile(rf"(?<![^\s,|+])({_WORD})\+np\((\w+)\)")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics.filter import candidates, listing, matching, phrases, published
+from valgraph.analytics.filter import backing, candidates, listing, matching, phrases, published
 from valgraph.analytics.filter.phrases import IS_MARKER, Clauses
 from valgraph.model.reasons import Reason
 from valgraph.model.tables.fit import Judgement, Knowledge, Listing, Statistics
@@ -79,11 +79,10 @@ def _listed_by_trees(
     subsets: candidates.Subsets, usual: candidates.Usual, knowledge: Knowledge
 ) -> _Listed:
     scored = listing.scored(candidates.apply(subsets, usual), subsets.clauses, knowledge)
-    return _Listed(
-        listing.listed_schemata(scored, subsets.slots),
-        scored.select("verb", "lexeme", "complements", "score"),
-        matching.bars_of(subsets.clauses.phrases),
-    )
+    scores = scored.select("verb", "lexeme", "complements", "score")
+    bars = matching.bars_of(subsets.clauses.phrases)
+    listed = listing.listed_schemata(scored, subsets.slots)
+    return _Listed(backing.backed(listed, scores, subsets.clauses, bars), scores, bars)
 
 
 def _matched(clauses: Clauses, choice: Listing, knowledge: Knowledge) -> Counted:

@@ -35,6 +35,7 @@ _OF_SLOTS = (
     *("family_rate", "time_share", "place_share", "human_share", "pronoun_share"),
     *("abstract_share", "top_head_share", "top_form_share", "alias_share", "alias_lift"),
     *("adverbial_kind", "prior", "slot_prior", "slot_time_share", "slot_human_share"),
+    "echoes_verb",
 )
 _KINDS = (
     *("is_prepositional", "is_object", "is_dative", "is_clause", "is_correlate", "is_infinitive"),
@@ -212,7 +213,10 @@ def _with_kin(table: pl.DataFrame, kin: pl.DataFrame, counts: pl.DataFrame) -> p
         .join(uses, on="lexeme", how="left")
         .join(within, on=["lexeme", "complements"], how="left")
         .with_columns(
-            kin_share=(pl.col("kin_within").fill_null(0) / pl.col("kin_uses")).fill_null(-1)
+            kin_share=(pl.col("kin_within").fill_null(0) / pl.col("kin_uses")).fill_null(-1),
+            family_within=pl.sum_horizontal("within", "kin_within"),
+            family_share=pl.sum_horizontal("within", "kin_within")
+            / pl.sum_horizontal("uses", "kin_uses"),
         )
         .drop("kin_within", "kin_uses")
     )
@@ -234,6 +238,11 @@ def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
         orient="row",
     )
     key = ["lexeme", "complements"]
+    # A prefix often calls for its own preposition: `dojść do`, `odejść od`.
+    preposition = pl.col("name").str.extract("^prepnp:([^:]+)")
+    slots = slots.with_columns(
+        echoes_verb=pl.col("lexeme").str.starts_with(preposition).fill_null(False)
+    )
     lines = (
         table.select(*key, "within")
         .join(members, on="complements")

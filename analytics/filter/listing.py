@@ -1,5 +1,7 @@
 """Which candidates go into the dictionary."""
 
+from math import log
+
 import polars as pl
 from scipy.special import expit
 
@@ -13,14 +15,19 @@ from valgraph.model.tables.stages import ListedSchemata, Schemata
 
 # With calibrated chances, F is highest when all that is likelier than about F/2 is listed.
 THRESHOLD = 0.24
-_LEAST_CHANCE = 0.2
+_LEAST_CHANCE = 0.1
 # Treebanks seldom mark a place as an argument, so a verb must have one this often to keep it.
-_ADVERBIAL_RATES = {"xp:locat": 0.4, "xp:adl": 0.25, "xp:abl": 0.2, "xp:dur": 0.15}
-# Nor is it a place if one preposition says it nearly always: `patrzeć na`.
-_ONE_FORM = 0.7
+_ADVERBIAL_RATES = {"xp:locat": 0.4, "xp:adl": 0.25, "xp:abl": 0.2, "xp:perl": 0.1, "xp:dur": 0.15}
+# Nor is it a place if one preposition says it nearly always (`patrzeć na`), or if its phrases look
+# governed (`zwrócić się do`).
+_ONE_FORM, _GOVERNED_CHANCE = 0.7, 0.5
+_VARIED = 0.55
+# Whatever treebanks call it, a phrase that is many times commoner with a verb belongs to it.
+_OWN_RATE, _OWN_LIFT, _OWN_COUNT = 0.1, log(4), 10
+# One or two phrases prove a slot only if they are likely arguments in themselves.
+_FEW_PHRASES, _LEAST_CHANCE_OF_FEW = 2, 0.5
 # The dictionary that the trees learnt from omits some of what a corpus plainly shows.
 _SURE_CHANCE, _SURE_RATE, _SURE_COUNT = 0.7, 0.03, 5
-_GOVERNED_CHANCE = 0.3
 _PLAIN_SHARE, _PLAIN_COUNT, _FEW_USES = 0.1, 3, 10
 # A rare reflexive lexeme needs some evidence: a stray `się` is a common mistake of parsers.
 _LEXEME_SHARE, _LEXEME_USES = 0.1, 8
@@ -37,7 +44,12 @@ def judged_slots(clauses: Clauses, statistics: Statistics) -> pl.DataFrame:
         argument=total(pl.col("count") * pl.col("argument")) / total()
     )
     judged = statistics.slots.drop("verb").join(chances, on=["lexeme", "name"])
-    return judged.with_columns(plausible=_is_plausible())
+    aliases = phrases.group_by("lexeme", "name").agg(
+        pl.col("alias").filter(pl.col("alias") != "xp:dur").min()
+    )
+    return judged.join(aliases, on=["lexeme", "name"], how="left").with_columns(
+        plausible=_is_plausible()
+    )
 
 
 def scored(candidates: pl.DataFrame, clauses: Clauses, knowledge: Knowledge) -> pl.DataFrame:
@@ -75,15 +87,23 @@ def from_dictionary(clauses: Clauses, dictionary: Schemata, reason: Reason) -> L
 
 def _is_plausible() -> pl.Expr:
     """Whether a lexeme's slot may be in a schema at all."""
-    least_rate = pl.col("name").replace_strict(_ADVERBIAL_RATES, default=None)
-    is_typical = (
-        (pl.col("rate") >= least_rate)
-        & (pl.col("seen") >= 2)
-        & ((pl.col("top_form_share") <= _ONE_FORM) | (pl.col("name") == "xp:dur"))
-    )
+    name, seen, chance = pl.col("name"), pl.col("seen"), pl.col("argument")
+    least_rate = name.replace_strict(_ADVERBIAL_RATES, default=None)
+    is_free = (pl.col("top_form_share") <= _ONE_FORM) & (chance < _GOVERNED_CHANCE)
+    is_typical = (pl.col("rate") >= least_rate) & (seen >= 2) & (is_free | (name == "xp:dur"))
+    least_chance = pl.when(seen > _FEW_PHRASES).then(_LEAST_CHANCE).otherwise(_LEAST_CHANCE_OF_FEW)
     return pl.coalesce(
         pl.when(least_rate.is_not_null()).then(is_typical),
-        (pl.col("argument") >= _LEAST_CHANCE) | (pl.col("name") == "advp"),
+        (chance >= least_chance) | _is_own() | (name == "advp"),
+    )
+
+
+def _is_own() -> pl.Expr:
+    return (
+        (pl.col("rate") >= _OWN_RATE)
+        & (pl.col("lift") >= _OWN_LIFT)
+        & (pl.col("seen") >= _OWN_COUNT)
+        & (pl.col("time_share") < 0.5)
     )
 
 
@@ -104,7 +124,6 @@ def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame) -> ListedSche
             "exact",
             "subject",
             "with_subject",
-            "weakest_argument",
             is_real=(share >= _LEXEME_SHARE)
             | (share == share.max().over("verb"))
             | pl.col("markers").str.contains("^prt:[^ ]+$").fill_null(False),
@@ -114,18 +133,20 @@ def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame) -> ListedSche
     likely = candidates.filter(
         pl.col("score") > THRESHOLD, pl.col("is_real") | (uses >= _LEXEME_USES)
     )
-    chosen = _because(_without_forms_of_adverbials(likely), Reason.LIKE_DICTIONARIES)
+    chosen = _because(likely, Reason.LIKE_DICTIONARIES)
 
+    is_sure = (
+        (pl.col("argument") >= _SURE_CHANCE)
+        & (pl.col("rate") >= _SURE_RATE)
+        & (pl.col("seen") >= _SURE_COUNT)
+    )
     sure = slots.filter(
-        pl.col("is_prepositional"),
-        pl.col("argument") >= _SURE_CHANCE,
-        pl.col("rate") >= _SURE_RATE,
-        pl.col("seen") >= _SURE_COUNT,
+        pl.col("is_prepositional") | pl.col("is_adverbial"), is_sure | _is_own(), "plausible"
     )
     missing = sure.select("lexeme", "name").join(
         _by_slot(chosen), on=["lexeme", "name"], how="anti"
     )
-    holders = _by_slot(candidates.sort("exact", descending=True, maintain_order=True)).join(
+    holders = _by_slot(candidates).join(
         missing, on=["lexeme", "name"], how="semi", maintain_order="left"
     )
     holders = holders.unique(["lexeme", "name"], keep="first").drop("name").unique(_KEY)
@@ -143,6 +164,7 @@ def listed_schemata(candidates: pl.DataFrame, slots: pl.DataFrame) -> ListedSche
         .join(chosen, on="lexeme", how="anti")
     )
     chosen = pl.concat([chosen, _because(bare, Reason.LIKELIEST)])
+    chosen = _without_twins(chosen, slots)
     has_subject = 2 * pl.col("with_subject") >= pl.col("within")
     return chosen.select(
         "verb",
@@ -174,13 +196,34 @@ def _by_slot(candidates: pl.DataFrame) -> pl.DataFrame:
     return candidates.with_columns(name=_SLOTS).explode("name")
 
 
-def _without_forms_of_adverbials(likely: pl.DataFrame) -> pl.DataFrame:
-    """Beside `xp:locat`, `prepnp:w:loc` is only one way to say it, unless the verb governs it."""
-    general = likely.select("lexeme", aliased="complements")
-    forms = likely.filter(
-        pl.col("aliased") != pl.col("complements"), pl.col("weakest_argument") < _GOVERNED_CHANCE
+def _without_twins(chosen: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """Either `xp:adl` or its forms, such as `prepnp:do:gen`, but never the same schema with both.
+
+    The xp slot stays if no one form has much of it. Otherwise the likelier of the two does.
+    """
+    lines = _by_slot(chosen.select(*_KEY, "score"))
+    lines = lines.with_columns(pl.col("name").str.replace("#.*", ""))
+    others = chosen.select("lexeme", general="complements", theirs=_SLOTS, its_score="score")
+    spreads = slots.select("lexeme", alias="name", is_varied=pl.col("top_form_share") <= _VARIED)
+    aliases = slots.select("lexeme", "name", "alias").join(
+        spreads, on=["lexeme", "alias"], how="left"
     )
-    return likely.join(forms.join(general, on=["lexeme", "aliased"]), on=_KEY, how="anti")
+    pairs = lines.join(aliases, on=["lexeme", "name"])
+    as_itself, as_alias = (pl.col("theirs").list.contains(pl.col(c)) for c in ("name", "alias"))
+    as_alias = ~as_itself & as_alias.fill_null(False)
+    twins = (
+        pairs.join(others, on="lexeme")
+        .with_columns(
+            fits=as_itself | as_alias, differs=as_alias, is_varied=as_alias & pl.col("is_varied")
+        )
+        .group_by(*_KEY, "general", "score", "its_score")
+        .agg(pl.col("fits").all(), pl.col("differs", "is_varied").any())
+        .filter("fits", "differs")
+    )
+    beaten = twins.filter(pl.col("score") > pl.col("its_score"), ~pl.col("is_varied"))
+    forms = twins.join(beaten, on=["lexeme", "general"], how="anti").select(_KEY)
+    losers = pl.concat([forms, beaten.select("lexeme", complements="general")])
+    return chosen.join(losers, on=_KEY, how="anti")
 
 
 def _uncovered(wanted: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:

@@ -5,31 +5,40 @@ object of `np:acc np:nom`. The use counts for the schema that takes in most of i
 for the one of which it leaves out least, and then for the commonest. The rest are adjuncts.
 """
 
+from typing import NamedTuple
+
 import polars as pl
 
 from valgraph.analytics.filter.phrases import IS_OBLIQUE, Clauses
 from valgraph.model.slots import NO_SLOTS
-from valgraph.model.tables.observations import row_hash
+from valgraph.model.tables.observations import row_hash, total
 from valgraph.model.tables.stages import Bars, LexemeUses, ListedSchemata, Phrases
 
 # What a schema gains by taking in a phrase, and loses by a slot that the use leaves out.
-_CORE, _OBLIQUE, _AS_ALIAS, _SUBJECT, _LEFT_OUT = 4.0, 2.0, 1.9, 1.0, 0.01
+_CORE, _OBLIQUE, _AS_ALIAS, _SUBJECT, _LEFT_OUT = 4.0, 2.0, 1.998, 1.0, 0.01
+# Where a verb takes a duration, a noun of time is that and no object: "spędził noc".
+_AS_DURATION = 4.5
 
-# Below this chance a phrase is an adjunct even where the verb has such a slot ("czekał na razie"),
-# unless no phrase in that slot is likelier.
-LEAST_CHANCE = 0.5
+# Below this chance a phrase is an adjunct even where the verb has such a slot ("czekał na razie").
+# Treebanks call most paths and instruments adjuncts, so a slot with low chances has a lower bar.
+LEAST_CHANCE, _OF_MEAN_CHANCE = 0.5, 0.6
 
 slot = pl.col("slot")
 
 
+class Kinds(NamedTuple):
+    """Uses sorted into kinds by what they offer, so that each kind is matched once."""
+
+    uses: pl.DataFrame  # `row`, `lexeme`, `kind` and `count`
+    kinds: pl.DataFrame  # `lexeme`, `kind` and `count`
+    offers: pl.DataFrame  # `lexeme`, `kind`, and each `offer` with an `option` and its `gain`
+
+
 def bars_of(phrases: Phrases) -> Bars:
-    """The slots where no phrase of a lexeme reaches LEAST_CHANCE, with the best one's as `bar`."""
-    best = (
-        phrases.filter(IS_OBLIQUE)
-        .group_by("verb", "lexeme", "name")
-        .agg(bar=pl.col("argument").max())
-    )
-    return best.filter(pl.col("bar") < LEAST_CHANCE)
+    """The slots of each lexeme whose `bar` is below LEAST_CHANCE."""
+    mean = total(pl.col("count") * pl.col("argument")) / total()
+    bars = phrases.filter(IS_OBLIQUE).group_by("verb", "lexeme", "name")
+    return bars.agg(bar=_OF_MEAN_CHANCE * mean).filter(pl.col("bar") < LEAST_CHANCE)
 
 
 def match(
@@ -39,25 +48,44 @@ def match(
 
     With `must_fit`, a use counts for nothing if that would leave out a likely argument.
     """
+    uses, kinds, offers = kinds_of(clauses, bars, any_place=must_fit)
+    best, filled = best_schemata(kinds, offers, listed)
+    schemata = uses.join(best, on="kind").select("row", "schema")
+    arguments = uses.join(filled, on="kind").select("row", "offer", "slot")
+    if must_fit:
+        likely = clauses.phrases.filter(pl.col("argument") > 0.5).select("row", offer="slot")
+        left_out = likely.join(arguments, on=["row", "offer"], how="anti")
+        schemata = schemata.join(left_out, on="row", how="anti")
+    return schemata, arguments
+
+
+def kinds_of(clauses: Clauses, bars: Bars, any_place: bool = False) -> Kinds:
+    """With `any_place`, a place of any kind may also fill `advp`."""
     _, uses, phrases = clauses
-    offered = _offers(phrases.join(bars, on=["verb", "lexeme", "name"], how="left"), uses, must_fit)
-    # Uses that offer the same are matched once.
+    phrases = phrases.join(bars, on=["verb", "lexeme", "name"], how="left")
+    offered = _offers(phrases, uses, any_place)
     signatures = (
         offered.select("row", part=row_hash(["offer", "option", "gain"]))
         .group_by("row")
         .agg(pl.col("part").sum())
     )
     uses = uses.join(signatures, on="row", how="left").select(
-        "row", "lexeme", kind=pl.col("lexeme").hash() ^ pl.col("part").fill_null(0)
+        "row", "lexeme", "count", kind=pl.col("lexeme").hash() ^ pl.col("part").fill_null(0)
     )
-    kinds = uses.sort("row").unique("kind", keep="first")
+    kinds = uses.group_by("lexeme", "kind").agg(total(), pl.col("row").min())
+    return Kinds(uses, kinds.drop("row"), offered.join(kinds, on="row").drop("row", "count"))
+
+
+def best_schemata(
+    kinds: pl.DataFrame, offers: pl.DataFrame, listed: ListedSchemata
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each `kind` with its `schema`, and with each `offer` that fills a `slot` of that."""
     listed = listed.with_row_index("choice").with_columns(
         slots=pl.col("schema").replace(NO_SLOTS, None).str.split(" ")
     )
     members = listed.select("lexeme", "choice", option="slots").explode("option")
     taken = (
-        offered.join(kinds, on="row")
-        .join(members, on=["lexeme", "option"])
+        offers.join(members, on=["lexeme", "option"])
         .sort("gain", "offer", "option", descending=[True, False, False])
         .unique(["kind", "choice", "offer"], keep="first", maintain_order=True)
         .unique(["kind", "choice", "option"], keep="first")
@@ -73,16 +101,9 @@ def match(
         )
         .sort("gain", "support", "schema", descending=[True, True, False])
         .unique("kind", keep="first")
-        .select("kind", "choice", "schema")
     )
-    filled = taken.join(best, on=["kind", "choice"]).select("kind", "offer", "option")
-    arguments = offered.join(uses, on="row").join(filled, on=["kind", "offer", "option"])
-    schemata = uses.join(best, on="kind").select("row", "schema")
-    if must_fit:
-        likely = phrases.filter(pl.col("argument") > 0.5).select("row", offer="slot")
-        left_out = likely.join(arguments, on=["row", "offer"], how="anti")
-        schemata = schemata.join(left_out, on="row", how="anti")
-    return schemata, arguments.select("row", "offer", slot="option")
+    filled = taken.join(best, on=["kind", "choice"], how="semi")
+    return best.select("kind", "schema"), filled.select("kind", "offer", slot="option")
 
 
 def _offers(phrases: pl.DataFrame, uses: LexemeUses, any_place: bool) -> pl.DataFrame:
@@ -93,9 +114,10 @@ def _offers(phrases: pl.DataFrame, uses: LexemeUses, any_place: bool) -> pl.Data
         .otherwise(_CORE)
     )
     as_alias = phrases.drop_nulls("alias")
-    phrases = phrases.filter(
-        (pl.col("argument") >= pl.col("bar").fill_null(LEAST_CHANCE)) | (pl.col("name") == "advp")
-    )
+    is_duration = pl.col("alias").eq_missing("xp:dur")
+    alias_gain = pl.when(is_duration).then(_AS_DURATION).otherwise(_AS_ALIAS)
+    bar = pl.when(~is_duration).then("bar").fill_null(LEAST_CHANCE)
+    phrases = phrases.filter((pl.col("argument") >= bar) | (pl.col("name") == "advp"))
     subjects = uses.drop_nulls("subject")
     return pl.concat(
         [
@@ -104,7 +126,7 @@ def _offers(phrases: pl.DataFrame, uses: LexemeUses, any_place: bool) -> pl.Data
             phrases.filter(slot != pl.col("name")).select(
                 "row", offer=slot, option="name", gain=gain - 0.5
             ),
-            as_alias.select("row", offer=slot, option="alias", gain=_AS_ALIAS),
+            as_alias.select("row", offer=slot, option="alias", gain=alias_gain),
             # Dictionaries that do not tell places apart call them all `advp`.
             as_alias.filter((slot != "advp") & any_place).select(
                 "row", offer=slot, option=pl.lit("advp"), gain=_AS_ALIAS - 0.5

@@ -262,7 +262,7 @@ def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
             pl.col("alias_lift").fill_null(-9),
             alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(NO_SORT),
             adverbial_kind=pl.coalesce("alias", name).replace_strict(
-                {"xp:dur": 1, "xp:locat": 2, "xp:abl": 3, "xp:adl": 4}, default=0
+                {"xp:dur": 1, "xp:locat": 2, "xp:abl": 3, "xp:adl": 4, "xp:perl": 5}, default=0
             ),
         )
         .drop("alias", "as_alias", "alias_phrases")

@@ -88,7 +88,7 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
     )
     with _form(merging, "merge"):
         compounds = {
-            f"{place}. {' | '.join(map(summaries.categories, each.categories.values()))} "
+            f"{place}. {' | '.join(summaries.compound_cells(each))} "
             f"({figure(each.count)})": schema.frames[each.frames[0]].key
             for place, each in enumerate(schema.compound_frames, 1)
         }

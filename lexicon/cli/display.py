@@ -69,9 +69,7 @@ def _parts(schema: Schema, everything: bool) -> Iterable[Table | Text]:
     for slot in schema.typed_slots:
         table.add_column(_text(slot), overflow="fold")
     for compound in compounds:
-        cells = (
-            summaries.categories(counts, everything) for counts in compound.categories.values()
-        )
+        cells = summaries.compound_cells(compound, everything)
         table.add_row(figure(compound.count), *map(_text, cells))
     if rest := schema.compound_frames[len(compounds) :]:
         table.add_row(

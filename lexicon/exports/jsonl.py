@@ -57,6 +57,8 @@ def _schema(schema: Schema) -> dict[str, Any]:
         "key": schema.key,
         "slots": schema.slots,
         "count": schema.count,
+        "slot_counts": schema.slot_counts,
+        "optional_slots": schema.optional_slots,
         "status": schema.status,
         "opinion": schema.opinion,
         "score": schema.score,

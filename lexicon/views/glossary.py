@@ -18,6 +18,7 @@ _WHOLE = {
     "xp:locat": "any phrase of place: where?",
     "xp:abl": "any phrase of source: from where?",
     "xp:adl": "any phrase of goal: where to?",
+    "xp:perl": "any phrase of path: which way?",
     "xp:dur": "any phrase of duration: how long?",
     "sie": "the reflexive marker się",
     "refl": "the reflexive marker",
@@ -28,12 +29,12 @@ _KINDS = {
     "sentp": "clause",
     "adjp": "predicative adjective",
     "prt": "particle",
-    "xp": "place, source, goal or duration",
+    "xp": "place, source, goal, path or duration",
 }
 SAMPLES = (
     *("np:nom", "np:acc", "np:acc#2", "np:subj", "np:obj", "prepnp:na:acc", "sentp:że"),
     *("sentp:wh", "sentp:o:loc:że", "infp", "or", "adjp:inst", "advp", "xp:locat", "xp:abl"),
-    *("xp:adl", "xp:dur", "sie", "prt:up"),
+    *("xp:adl", "xp:perl", "xp:dur", "sie", "prt:up"),
 )
 TERMS = {
     "schema": "The slots that a verb takes together. A sentence may leave some of them out.",

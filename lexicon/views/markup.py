@@ -148,7 +148,7 @@ def frames_table(entry: Entry, schema: Schema, places: range, with_fillers: bool
     numbers = {m: n for n, meaning in enumerate(entry.meanings, 1) for m in meaning.members}
     for place in places:
         compound = schema.compound_frames[place]
-        cells = [figure(compound.count), *map(_categories, compound.categories.values())]
+        cells = [figure(compound.count), *map(_categories, compound.with_unknown().values())]
         if len(entry.meanings) > 1 and (number := numbers.get((schema.key, place))):
             label = escape(entry.meanings[number - 1].label)
             cells[1] = f'<span class="vg-badge" title="{label}">{number}.</span> {cells[1]}'

@@ -62,6 +62,16 @@ def categories(counts: Mapping[str, Count], everything: bool = False) -> str:
     return ", ".join(shown) + (f" +{len(names) - len(shown)}" if shown != names else "")
 
 
+def compound_cells(compound: CompoundFrame, everything: bool = False) -> list[str]:
+    """Each slot's categories, with the uses that have them where the others' are unknown."""
+    cells = []
+    for slot, counts in compound.with_unknown().items():
+        known = compound.categories[slot]
+        share = f" (in {figure(sum(known.values()))})" if counts != known else ""
+        cells.append(categories(known, everything) + share)
+    return cells
+
+
 def fillers(schema: Schema, slot: str, everything: bool = False) -> str:
     """The most typical words of a slot."""
     return ", ".join(schema.typical_fillers(slot)[: _ALL_FILLERS if everything else _FILLERS])
@@ -122,9 +132,12 @@ def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
 
 
 def remarks(schema: Schema) -> list[str]:
-    """Any decision about a schema, and how it compares with the user's dictionary."""
+    """A schema's optional slots, any decision, and how it compares with the user's dictionary."""
     decided = None if schema.status in ("kept", "dropped") else schema.status
-    return list(filter(None, (decided, schema.opinion, _AGREEMENT[schema.in_dictionary])))
+    counts = schema.slot_counts
+    optional = (f"{slot} optional: in {figure(counts[slot])}" for slot in schema.optional_slots)
+    agreement = _AGREEMENT[schema.in_dictionary]
+    return list(filter(None, (decided, schema.opinion, agreement, *optional)))
 
 
 def heading(schema: Schema) -> str:

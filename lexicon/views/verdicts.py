@@ -12,6 +12,7 @@ _WORDS = {
     Reason.ONLY_HOLDER: "no other schema has this likely argument",
     Reason.COMMON_AND_UNCOVERED: "it is common, and no other schema has its arguments",
     Reason.LIKELIEST: "it is the likeliest schema of this verb",
+    Reason.AS_USED: "many uses have just this, and too few have the rest of a fuller schema",
     Reason.RARE_MARKERS: "the verb is too seldom seen with these markers",
     Reason.IN_DICTIONARY: "the dictionary lists it",
     Reason.MISFIT: "it fits no schema of the dictionary",

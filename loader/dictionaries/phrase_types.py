@@ -40,7 +40,7 @@ _LAST_WORD_CASES = {
     "ślad_za": "inst",
     "przekór": "dat",
 }
-_ADVERBIALS = ("locat", "abl", "adl", "dur")
+_ADVERBIALS = ("locat", "abl", "adl", "perl", "dur")
 _WITHOUT_SLOT = ("prepadjp", "compar", "comparp", "distrp", "possp", "qub", "ppasp", "pactp")
 _SYNONYMS = {
     "nump": "np",
