@@ -40,7 +40,7 @@ def fit(parts: Parts[Evidence], knowledge: Knowledge) -> tuple[Listing | Judgeme
     statistics = phrases.fit(clauses.tally(phrases.tally), knowledge.priors)
     clauses = clauses.apply(phrases.apply, statistics, knowledge)
     if knowledge.settings.filter == "dictionary":
-        listed = clauses.tally(_listed_by_user, knowledge)
+        listed = clauses.tally(_listed_by_user, statistics, knowledge)
     else:
         subsets = clauses.apply(candidates.subsets_of, statistics)
         usual = candidates.fit(subsets.tally(candidates.tally))
@@ -68,11 +68,11 @@ def _clauses(evidence: Evidence, statistics: Statistics, knowledge: Knowledge) -
     return phrases.apply(phrases.clauses_of(evidence, knowledge), statistics, knowledge)
 
 
-def _listed_by_user(clauses: Clauses, knowledge: Knowledge) -> _Listed:
+def _listed_by_user(clauses: Clauses, statistics: Statistics, knowledge: Knowledge) -> _Listed:
     assert knowledge.dictionary is not None
     schemata = listing.from_dictionary(clauses, knowledge.dictionary, Reason.IN_DICTIONARY)
     scores = schemata.select("verb", "lexeme", complements="schema", score="score").clear()
-    return _Listed(schemata, scores, matching.bars_of(clauses.phrases))
+    return _Listed(schemata, scores, matching.bars_of(clauses.phrases, statistics.slots))
 
 
 def _listed_by_trees(
@@ -80,7 +80,7 @@ def _listed_by_trees(
 ) -> _Listed:
     scored = listing.scored(candidates.apply(subsets, usual), subsets.clauses, knowledge)
     scores = scored.select("verb", "lexeme", "complements", "score")
-    bars = matching.bars_of(subsets.clauses.phrases)
+    bars = matching.bars_of(subsets.clauses.phrases, subsets.slots)
     listed = listing.listed_schemata(scored, subsets.slots)
     return _Listed(backing.backed(listed, scores, subsets.clauses, bars), scores, bars)
 

@@ -5,6 +5,7 @@ object of `np:acc np:nom`. The use counts for the schema that takes in most of i
 for the one of which it leaves out least, and then for the commonest. The rest are adjuncts.
 """
 
+from math import log
 from typing import NamedTuple
 
 import polars as pl
@@ -12,7 +13,7 @@ import polars as pl
 from valgraph.analytics.filter.phrases import IS_OBLIQUE, Clauses
 from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables.observations import row_hash, total
-from valgraph.model.tables.stages import Bars, LexemeUses, ListedSchemata, Phrases
+from valgraph.model.tables.stages import Bars, LexemeUses, ListedSchemata, Phrases, SlotStatistics
 
 # What a schema gains by taking in a phrase, and loses by a slot that the use leaves out.
 _CORE, _OBLIQUE, _AS_ALIAS, _SUBJECT, _LEFT_OUT = 4.0, 2.0, 1.998, 1.0, 0.01
@@ -20,8 +21,9 @@ _CORE, _OBLIQUE, _AS_ALIAS, _SUBJECT, _LEFT_OUT = 4.0, 2.0, 1.998, 1.0, 0.01
 _AS_DURATION = 4.5
 
 # Below this chance a phrase is an adjunct even where the verb has such a slot ("czekał na razie").
-# Treebanks call most paths and instruments adjuncts, so a slot with low chances has a lower bar.
-LEAST_CHANCE, _OF_MEAN_CHANCE = 0.5, 0.6
+LEAST_CHANCE = 0.5
+# Treebanks call most paths adjuncts, even with the few verbs that attract them: "chodzić po".
+_ATTRACTED_LIFT, _OF_MEAN_CHANCE = log(3), 0.6
 
 slot = pl.col("slot")
 
@@ -34,11 +36,25 @@ class Kinds(NamedTuple):
     offers: pl.DataFrame  # `lexeme`, `kind`, and each `offer` with an `option` and its `gain`
 
 
-def bars_of(phrases: Phrases) -> Bars:
-    """The slots of each lexeme whose `bar` is below LEAST_CHANCE."""
-    mean = total(pl.col("count") * pl.col("argument")) / total()
-    bars = phrases.filter(IS_OBLIQUE).group_by("verb", "lexeme", "name")
-    return bars.agg(bar=_OF_MEAN_CHANCE * mean).filter(pl.col("bar") < LEAST_CHANCE)
+def bars_of(phrases: Phrases, slots: SlotStatistics) -> Bars:
+    """The slots of each lexeme whose `bar` is below LEAST_CHANCE.
+
+    Most phrases pass it in a slot that the lexeme attracts, and elsewhere only the likeliest.
+    """
+    chance, mean = pl.col("argument"), pl.col("mean")
+    bar = (
+        pl.when(pl.col("lift") >= _ATTRACTED_LIFT)
+        .then(_OF_MEAN_CHANCE * mean)
+        .otherwise(pl.min_horizontal("best", (mean + pl.col("best")) / 2))
+    )
+    return (
+        phrases.filter(IS_OBLIQUE)
+        .group_by("verb", "lexeme", "name")
+        .agg(mean=total(pl.col("count") * chance) / total(), best=chance.max())
+        .join(slots.select("lexeme", "name", "lift"), on=["lexeme", "name"])
+        .select("verb", "lexeme", "name", bar=bar)
+        .filter(pl.col("bar") < LEAST_CHANCE)
+    )
 
 
 def match(
