@@ -231,8 +231,8 @@ class _Models:
     ) -> None:
         category = pl.col("category")
         # Other verbs only, or a slot that few verbs have would be its own rival.
-        alike = pl.col("everyones") - total().over("verb", "slot", category)
-        others = pl.col("in_slot") - total(_KNOWN).over("verb", "slot")
+        alike = (pl.col("everyones") - total().over("verb", "slot", category)).clip(0)
+        others = (pl.col("in_slot") - total(_KNOWN).over("verb", "slot")).clip(0)
         counts = (
             counts.join(background.slots, on=["slot", "category"])
             .join(background.nouns, on="head", how="left")

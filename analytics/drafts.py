@@ -10,6 +10,7 @@ from valgraph.analytics import fillers as lexical
 from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
 from valgraph.analytics.alternations import Marking, alternations
 from valgraph.analytics.evaluate.schema_scores import agreement_with
+from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.illustrations import examples_of
 from valgraph.model.entry import (
     Alternation,
@@ -20,10 +21,9 @@ from valgraph.model.entry import (
     SlotProfile,
     tidy,
 )
-from valgraph.model.evidence import Sign
 from valgraph.model.reasons import Reason
 from valgraph.model.settings import Settings
-from valgraph.model.slots import NO_SLOTS, slots_of, typed
+from valgraph.model.slots import slots_of, typed
 from valgraph.model.tables.fit import Knowledge, Surroundings
 from valgraph.model.tables.observations import SEPARATOR, total
 from valgraph.model.tables.stages import (
@@ -54,18 +54,21 @@ def gather(
     simple_frames, profiles = _frames(frames, counting, arguments), _profiles(arguments, around)
     heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
     (fillers, log_dice), typical = _fillers(heads), _typical_counts(heads)
-    evidence = _counts_by(_evidence(counted), "label")
-    examples = examples_of(counting, arguments, frames, heads)
+    evidence = _evidence(counted)
+    examples = examples_of(counting, arguments, frames, heads, knowledge.corrections.pinned)
     # A kept schema has the uses that count for it, and a dropped one those that it was seen in.
     uses = pl.concat(
         [
-            counting.select(*_KEY, "source", "count"),
-            rows.select("verb", pl.col("observed").alias("schema"), "source", "count").join(
-                counting, on=_KEY, how="anti"
-            ),
+            counting.select(*_KEY, "source", "document", "count"),
+            rows.select(
+                "verb", pl.col("observed").alias("schema"), "source", "document", "count"
+            ).join(counting, on=_KEY, how="anti"),
         ]
     )
-    sources = _counts_by(uses, "source")
+    sources, documents = (
+        _counts_by(uses, "source"),
+        _documents(uses, *_KEY) | _documents(rows, "verb"),
+    )
 
     schemata: defaultdict[tuple[str, bool], list[Schema]] = defaultdict(list)
     for verb, key, count, score, kept, reason, target, in_dictionary in _verdicts(
@@ -82,6 +85,7 @@ def gather(
                 target=target,
                 in_dictionary=in_dictionary,
                 sources=sources.get(which, {}),
+                documents=documents.get(which, 0),
                 evidence=evidence.get(which, {}),
                 fillers=fillers.get(which, {}),
                 log_dice=log_dice.get(which, {}),
@@ -95,6 +99,7 @@ def gather(
     alternating = _alternations(alternations(counting, arguments, marking, around.background))
     similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
     nearest = around.nearest.join(rows, on="verb", how="semi")
+    nearest = nearest.filter(~pl.col("other").is_in(list(knowledge.corrections.lemmas)))
     for verb, other, value in nearest.sort(-pl.col("similarity"), "other").iter_rows():
         similar[verb][other] = value
     return [
@@ -106,6 +111,7 @@ def gather(
             tuple(schemata[verb, False]),
             alternations=tuple(alternating.get(verb, ())),
             similar=similar[verb],
+            documents=documents.get((verb,), 0),
         )
         for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
     ]
@@ -164,42 +170,16 @@ def _counts_by(table: pl.DataFrame, name: str) -> dict[Key, dict[str, Count]]:
     return counts
 
 
-def _evidence(counted: Counted) -> pl.DataFrame:
-    """`verb`, `schema`, `count` and the `label` of each sign that uses show."""
-    uses, arguments = counted.uses.drop_nulls("schema"), counted.arguments
-    form = pl.when(pl.col("offer") != pl.col("slot")).then("offer").otherwise("case")
-    shown = {
-        "aspect": uses.with_columns(value="aspect").drop_nulls("value"),
-        "voice": uses.filter(pl.col("voice") != "active").with_columns(value="voice"),
-        "negated": uses.filter("negated"),
-        "form": arguments.with_columns(value=form).drop_nulls("value"),
-        "without": _left_out(uses, arguments),
-        "adjunct": _counted(counted.adjuncts, "slot").group_by(_KEY).head(_ADJUNCTS_PER_SCHEMA),
-    }
-    lines = pl.concat(
-        (
-            table.select(*_KEY, "count", pl.col("^(slot|value)$"), kind=pl.lit(kind))
-            for kind, table in shown.items()
-        ),
-        how="diagonal",
-    )
-    signs = lines.select(Sign._fields).unique()
-    labels = pl.Series([Sign(*sign).key for sign in signs.iter_rows()], dtype=pl.String)
-    return lines.join(signs.with_columns(label=labels), on=Sign._fields, nulls_equal=True)
+def _evidence(counted: Counted) -> dict[Key, dict[str, Count]]:
+    """How many uses show each sign. Of the adjuncts only the commonest are kept."""
+    counts = _counted(signs(counted), "label", "kind")
+    is_shown = pl.int_range(pl.len()).over(*_KEY, "kind") < _ADJUNCTS_PER_SCHEMA
+    return _counts_by(counts.filter((pl.col("kind") != "adjunct") | is_shown), "label")
 
 
-def _left_out(rows: CountedUses, arguments: Arguments) -> pl.DataFrame:
-    every = (
-        rows.group_by(_KEY)
-        .agg(uses=total())
-        .with_columns(slot=pl.col("schema").replace(NO_SLOTS, None).str.split(" "))
-    )
-    filled = every.explode("slot").join(
-        arguments.group_by(*_KEY, "slot").agg(total()), on=[*_KEY, "slot"], how="left"
-    )
-    return filled.with_columns(count=pl.col("uses") - pl.col("count").fill_null(0)).filter(
-        pl.col("count") > 0, pl.col("slot").is_not_null()
-    )
+def _documents(uses: pl.DataFrame, *key: str) -> dict[tuple[str, ...], int]:
+    distinct = uses.drop_nulls("document").select(*key, "source", "document").unique()
+    return {row[:-1]: row[-1] for row in distinct.group_by(key).len().iter_rows()}
 
 
 def _frames(

@@ -42,11 +42,16 @@ def pointwise_divergence(share: pl.Expr, prior: pl.Expr) -> pl.Expr:
 
 
 def filler_lines(arguments: Arguments) -> pl.LazyFrame:
-    """verb, schema, slot, head, count: the common words of each slot, later conjuncts too."""
+    """verb, schema, slot, head, count: the common words of each slot, later conjuncts too.
+
+    A use has one line for a word, however often it repeats it. It keeps its `row`, if it has one.
+    """
     lines = arguments.lazy()
-    firsts = lines.filter(IS_COMMON_WORD).select(*SLOT, "head", "count")
+    kept, head = (*SLOT, "count", pl.col("^row$")), pl.when(IS_COMMON_WORD).then("head")
+    firsts = lines.select(*kept, head=head)
+    conjuncts = pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR)
     later = lines.drop_nulls("conjuncts").select(
-        *SLOT, pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR).alias("head"), "count"
+        *kept, head=conjuncts.list.set_difference(pl.concat_list(head))
     )
     return pl.concat([firsts, later.explode("head")]).drop_nulls()
 
@@ -85,9 +90,9 @@ def fillers(
     A word is `typical` if it has two uses in the slot and is a real word. logDice alone would
     favour a parser's wrong lemmas, since the corpus has them nowhere else.
     """
-    typicality = log_dice(count, total().over(SLOT), pl.col("anywhere"))
+    typicality = log_dice(count, total().over(SLOT), pl.max_horizontal("anywhere", count))
     counts = filler_counts(arguments).join(
-        word_totals(arguments) if totals is None else totals, on="head"
+        word_totals(arguments) if totals is None else totals, on="head", how="left"
     )
     scored = _with_word_check(counts, arguments, words).with_columns(
         log_dice=typicality.round(2), typical=pl.col("is_word") & (count >= _LEAST_TYPICAL)

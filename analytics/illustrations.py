@@ -7,14 +7,14 @@ mistakes. The cheapest use comes first, then two from other documents, then one 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import polars as pl
 
 from valgraph.model.entry import Example, Span
 from valgraph.model.slots import NO_SLOTS
-from valgraph.model.tables.observations import row_hash
+from valgraph.model.tables.observations import USE_ID, row_hash
 from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary
 
 BEST_EXAMPLES = 3
@@ -35,29 +35,54 @@ cost = pl.col("cost")
 
 
 def examples_of(
-    uses: CountedUses, arguments: Arguments, frames: Protodictionary, fillers: pl.DataFrame
+    uses: CountedUses,
+    arguments: Arguments,
+    frames: Protodictionary,
+    fillers: pl.DataFrame,
+    pinned: Collection[str] = (),
 ) -> dict[Key, list[Example]]:
-    """The examples of each verb and schema, the best first. `fillers` is `fillers.fillers`'s."""
+    """The examples of each verb and schema, the best first, and then its `pinned` uses.
+
+    `fillers` is what `fillers.fillers` gives.
+    """
     shortlist = _shortlist(uses, arguments, fillers)
-    labels = (
-        arguments.select("row", "slot", "position")
-        .join(shortlist.select("row"), on="row", how="semi")
-        .group_by("row")
-        .agg("slot", places="position")
-    )
+    positions = frames.drop("count")
     ranked = (
         _with_cost_of_text(shortlist, arguments)
-        .join(frames.drop("count"), on=[*_KEY, "frame"], how="left")
-        .sort(cost, "rank", "text", "source", "sentence_id", "observed", "frame", "verb_start")
+        .join(positions, on=[*_KEY, "frame"], how="left")
+        .sort(
+            cost,
+            "rank",
+            "text",
+            "source",
+            "sentence_id",
+            "observed",
+            "frame",
+            "verb_start",
+            "document",
+        )
         .unique([*_KEY, "text", "frame"], keep="first", maintain_order=True)
     )
-    chosen = _varied(ranked).join(labels, on="row", how="left", maintain_order="left")
+    chosen = _varied(ranked).with_columns(USE_ID)
+    if pinned:
+        extra = (
+            uses.with_columns(USE_ID).filter(pl.col("id").is_in(list(pinned))).drop_nulls("text")
+        )
+        extra = extra.join(chosen, on=[*_KEY, "id"], how="anti").sort("source", "file", "line")
+        extra = extra.join(positions, on=[*_KEY, "frame"], how="left", maintain_order="left")
+        extra = extra.unique([*_KEY, "id"], keep="first", maintain_order=True)
+        chosen = pl.concat([chosen, extra], how="diagonal")
+    labels = arguments.select("row", "slot", "position").join(chosen, on="row", how="semi")
+    labels = labels.group_by("row").agg("slot", places="position")
+    chosen = chosen.join(labels, on="row", how="left", maintain_order="left")
+    cited = "text", "source", "sentence_id", "position", "id", "document"
     result: defaultdict[Key, list[Example]] = defaultdict(list)
-    for verb, schema, text, source, sentence_id, frame, *offsets in chosen.select(
-        *_KEY, "text", "source", "sentence_id", "position", "starts", "ends", "slot", "places"
+    for verb, schema, text, source, sentence_id, frame, use, document, *offsets in chosen.select(
+        *_KEY, *cited, "starts", "ends", "slot", "places"
     ).iter_rows():
         spans = tuple(sorted(spans_of(*offsets), key=lambda span: span[::-1]))
-        result[verb, schema].append(Example(text, source, sentence_id, spans, frame))
+        example = Example(text, source, sentence_id, spans, frame, id=use, document=document)
+        result[verb, schema].append(example)
     return result
 
 

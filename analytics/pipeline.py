@@ -8,18 +8,21 @@ and `apply` uses what was learnt on one part. How verbs are dealt out never chan
 from valgraph.analytics import drafts, surroundings
 from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.categorise import nouns
+from valgraph.analytics.curate import corrections
 from valgraph.analytics.evidence import genitives, rivals
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.meanings.signs import with_meanings
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge, Metric
+from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Observations
 from valgraph.support.parts import Parts
 
 
 def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Parts[Counted]]:
     """Fit every stage to a whole language, and give its uses with what they count for."""
+    verbs = observed.tally(lambda part: part.group_by("verb").agg(total()))
     winners = rivals.fit(observed.tally(rivals.tally))
     evidence = observed.apply(rivals.apply, winners)
     genitive_verbs = evidence.tally(genitives.tally)
@@ -29,13 +32,15 @@ def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Par
     counted = counted.apply(nouns.apply, categories, knowledge)
     around = surroundings.fit(counted.tally(surroundings.tally, knowledge), knowledge)
     measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
-    return Fit(winners, genitive_verbs, choice, categories, around, measure), counted
+    return Fit(verbs, winners, genitive_verbs, choice, categories, around, measure), counted
 
 
 def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
-    """Take some observations through the same stages, with what these have learnt."""
+    """Take some observations through the same stages as fitted, and through the corrections."""
     evidence = genitives.apply(rivals.apply(observed, fit.winners), fit.genitive_verbs)
-    return nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
+    evidence = corrections.with_stand_ins(evidence, fit, knowledge.corrections.lemmas)
+    counted = nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
+    return corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)
 
 
 def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Wording) -> list[Entry]:

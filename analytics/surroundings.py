@@ -21,7 +21,7 @@ def tally(counted: Counted, knowledge: Knowledge) -> Tally:
     """What fills the slots of some verbs."""
     return Tally(
         fillers.pooled(counted.arguments),
-        fillers.well_filled(fillers.filler_counts(counted.arguments), knowledge.taxonomy),
+        fillers.well_filled(fillers.filler_counts(counted.arguments), knowledge.taxonomy()),
         similarity.features(counted.uses, counted.arguments),
     )
 
@@ -29,7 +29,7 @@ def tally(counted: Counted, knowledge: Knowledge) -> Tally:
 def fit(tallied: Tally, knowledge: Knowledge) -> Surroundings:
     """The surroundings of a whole language."""
     nearest = similarity.nearest_verbs(tallied.features)
-    concepts = fillers.covering_concepts(tallied.well_filled, knowledge.taxonomy)
+    concepts = fillers.covering_concepts(tallied.well_filled, knowledge.taxonomy())
     return Surroundings(
         fillers.word_totals(tallied.pooled),
         fillers.category_shares(tallied.pooled),

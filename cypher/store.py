@@ -101,16 +101,9 @@ class Store:
         """The number of the latest decision, or 0."""
         return int(self.connection.read("read_last_decision")[0]["number"])
 
-    def decide(
-        self, decisions: Sequence[Decision], entries: Iterable[Placed], stale: Iterable[str] = ()
-    ) -> None:
-        """In one transaction: store decisions and entries, and mark these languages stale.
-
-        Each entry comes with its placing. A blank one is removed.
-        """
-        marks: list[Step] = [("mark_stale", {"lang": lang}) for lang in stale]
-        steps = steps_of(self.connection, entries)
-        self.connection.write([_add_decisions(decisions), *steps, *marks])
+    def decide(self, decisions: Sequence[Decision], entries: Iterable[Placed]) -> None:
+        """In one transaction: store decisions, and replace entries. A blank one is removed."""
+        self.connection.write([_add_decisions(decisions), *steps_of(self.connection, entries)])
 
     def entry_writer(
         self, lang: str, *, force: bool = False, advance: Advance = lambda steps: None
@@ -248,20 +241,11 @@ class Store:
     ) -> None:
         """In one transaction: store a language, add and withdraw its sources, and mark it stale."""
         steps = [*_set_language(language, category_graph), *_set_sources(added, removed)]
-        if added or removed:
-            steps += self._set_pins(language.lang, added, removed)
         self.connection.write([*steps, ("record_job", self._job | {"lang": language.lang})])
 
-    def _set_pins(self, lang: str, added: Sequence[Source], removed: Sequence[str]) -> list[Step]:
-        """What keeps a sentence in a decision exactly as long as it is in a source."""
-        from valgraph.model.tables.pins import following
-
-        staying = (
-            each for each in self.sources() if each.lang == lang and each.name not in removed
-        )
-        tables = ((each.name, self.read_table(each.table)) for each in (*staying, *added))
-        pins = [each for each in self.decisions(lang) if each.action == "pin"]
-        return [("set_pins", {"pins": msgspec.to_builtins(list(following(pins, tables)))})]
+    def rewrite_pins(self, pins: Sequence[Decision]) -> None:
+        """Store these pins in place of those with their numbers."""
+        self.connection.write([("set_pins", {"pins": msgspec.to_builtins(pins)})])
 
     def replace_all(
         self,

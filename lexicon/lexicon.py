@@ -4,7 +4,7 @@ import dataclasses
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from valgraph import exports, jobs
 from valgraph.cypher import console, texts
@@ -15,7 +15,7 @@ from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, about, in_force
 from valgraph.model.entry import Entry, Hit, Verb
-from valgraph.model.errors import HaltedError
+from valgraph.model.errors import HaltedError, InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.report import BuildReport, LoadReport, Reading
 from valgraph.model.search.inventory import Inventory
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     import networkx as nx
     import polars as pl
 
+    from valgraph.analytics.concordance import Concordance
     from valgraph.jobs.ask.score import Scorer
     from valgraph.jobs.evaluate import Evaluation
 
@@ -282,28 +283,26 @@ class Lexicon:
         lang: str | None = None,
         who: str | None = None,
         revision: str | None = None,
-        build: bool = True,
     ) -> Decision:
         """Make a decision; docs/curation.md lists the actions.
 
         `frames` are categories such as `food|person`, or row numbers. `value` is the grade, name,
         comment or whatever else the action needs, and `who` its author. Pass the `revision` of the
-        entry that you saw to have the decision refused if the entry has changed since. With
-        `build=False`, a decision that changes counts waits for the next build.
+        entry that you saw to have the decision refused if the entry has changed since.
         """
         named = [frames] if isinstance(frames, str) else list(map(str, frames))
         text = None if value is None else str(value)
         proposal = Proposal(
             action, lemma, schema, named, text, self._language(lang), who, revision=revision
         )
-        return jobs.curate.decide(self._store, proposal, build, self._progress)
+        return jobs.curate.decide(self._store, proposal, self._progress)
 
     def decide_from(
-        self, path: PathLike, lang: str | None = None, *, who: str | None = None, build: bool = True
+        self, path: PathLike, lang: str | None = None, *, who: str | None = None
     ) -> list[Decision]:
         """Make the decisions in a table that are new, or none if one is wrong."""
         table = jobs.curate.read(path, self._language(lang), who)
-        return jobs.curate.decide_all(self._store, table, build, self._progress)
+        return jobs.curate.decide_all(self._store, table, self._progress)
 
     def decisions(
         self, lemma: str | None = None, lang: str | None = None, *, history: bool = False
@@ -444,18 +443,44 @@ class Lexicon:
             self._store, paths, self._code(lang), parser, strict, reading or Reading()
         )
 
+    @overload
+    def concordance(
+        self, verb: str, paths: None = None, lang: str | None = None, **choice: Any
+    ) -> "Concordance": ...
+    @overload
     def concordance(
         self,
         verb: str | None,
         paths: PathLike | Iterable[PathLike],
+        lang: str | None = None,
+        **choice: Any,
+    ) -> Iterator[Hit]: ...
+    def concordance(
+        self,
+        verb: str | None,
+        paths: PathLike | Iterable[PathLike] | None = None,
         lang: str | None = None,
         *,
         schema: str | None = None,
         filler: str | None = None,
         parser: str | None = None,
         reading: Reading | None = None,
-    ) -> Iterator[Hit]:
-        """Every use in a corpus of a verb, a schema or a filler, or of those given together."""
+        **choice: Any,
+    ) -> "Concordance | Iterator[Hit]":
+        """The uses of a verb: those that are stored or, given `paths`, those in these corpora.
+
+        `schema` and `filler` choose among them. Stored uses can be chosen and ordered by every
+        field of a Choice. In corpora, `verb` may be None for any, and `parser` reads raw text.
+        """
+        if paths is None:
+            from valgraph.jobs.ask import cite
+
+            if not verb:
+                raise InputError("name a verb, or the files in which to look for any")
+            choice |= {"schema": schema, "filler": filler}
+            return cite.concordance(self._store, verb, self._language(lang), choice)
+        if given := [name for name, value in choice.items() if value is not None]:
+            raise InputError(f"{given[0]} chooses among stored uses; name no files with it")
         lemma, reflexive = parse_headword(verb) if verb else (None, False)
         wanted = jobs.annotate.Wanted(
             lemma,

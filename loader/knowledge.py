@@ -1,7 +1,7 @@
 """What a build knows of a language before it has seen a corpus."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import polars as pl
 
@@ -39,7 +39,7 @@ def knowledge_from(
         lang,
         settings,
         category_table(lang, categories),
-        taxonomy(lang, categories),
+        cache(partial(taxonomy, lang, categories)),
         category_graph or read_category_graph(),
         profile.pronoun_categories,
         {str(kind): fillers for kind, fillers in profile.adverbials.items()},

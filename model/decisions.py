@@ -4,7 +4,7 @@ A decision names things by keys that last from build to build, and has no link t
 Compound frames and meanings have no such keys, so a decision about one names its frames.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import Enum
 from typing import Literal
@@ -57,8 +57,8 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`.
 
-    A `pin` has its sentence as `value`, and its `example` as JSON, because a later load may choose
-    other examples. While no source has the sentence, only its fingerprint is kept, as `awaited`.
+    A `pin` has its use's id as `value`, and no sentence. Only a decision of format 1 has an
+    `example`, until it is migrated.
 
     `row` is the fingerprint of the table's row that made it. `seen_uses` and `seen_schemata` are
     what the corpus said of the verb at the time, and `seen_idle` the numbers of the decisions that
@@ -73,7 +73,6 @@ class Decision(Struct, frozen=True, kw_only=True):
     frames: tuple[str, ...] = ()
     value: str | None = None
     example: str | None = None
-    awaited: str | None = None
     row: str | None = None
     who: str
     when: datetime
@@ -182,3 +181,9 @@ def merged_lemmas(decisions: Sequence[Decision]) -> dict[str, str]:
             }
             right.setdefault(decision.lemma, into)
     return {wrong: other for wrong, other in right.items() if wrong != other}
+
+
+def spellings(verbs: Iterable[str], merged: Mapping[str, str]) -> list[str]:
+    """These verbs, and the lemmas that are merged into them."""
+    wanted = set(verbs)
+    return sorted(wanted | {wrong for wrong, right in merged.items() if right in wanted})

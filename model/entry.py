@@ -68,7 +68,7 @@ class Span(NamedTuple):
 
 
 class Example(Struct, frozen=True):
-    """A corpus sentence. `frame` is a position among its schema's frames."""
+    """A corpus sentence. `frame` is a position among its schema's frames, and `id` is its use's."""
 
     text: str
     source: str
@@ -76,6 +76,8 @@ class Example(Struct, frozen=True):
     spans: tuple[Span, ...]
     frame: int | None
     pinned: bool = False
+    id: str | None = None
+    document: str | None = None
 
 
 class Hit(Struct, frozen=True):
@@ -154,7 +156,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     labels such as `aspect perf`, `passive`, `np:acc as gen`, `without np:dat` and `adjunct advp`.
     `fillers` has each slot's heads, the most typical first, and `log_dice` their scores.
     `typical` says how many of a slot's first fillers are words that were seen more than once.
-    `in_dictionary` compares it with the user's own.
+    `in_dictionary` compares it with the user's own, and `documents` is how many documents have it.
     """
 
     key: str
@@ -166,6 +168,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     in_dictionary: Literal["listed", "part", "absent"] | None = None
     opinion: str | None = None
     sources: dict[str, Count]
+    documents: int = 0
     evidence: dict[str, Count] = {}
     fillers: dict[str, dict[str, Count]] = {}
     log_dice: dict[str, tuple[float, ...]] = {}
@@ -266,6 +269,7 @@ class Entry(Struct, frozen=True):
     alternations: tuple[Alternation, ...] = ()
     similar: dict[str, float] = {}
     comments: tuple[str, ...] = ()
+    documents: int = 0
     draft: "Entry | None" = None
 
     @property

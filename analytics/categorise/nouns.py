@@ -20,7 +20,7 @@ import polars as pl
 from valgraph.analytics.aggregate.protodictionary import frames_of_uses
 from valgraph.analytics.categorise.priors import WORD, priors
 from valgraph.model.categories import CATEGORIES, UNKNOWN
-from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.fit import Knowledge, Nouns
 from valgraph.model.tables.observations import IS_TYPED, NONE, row_hash, split_slots, total
 from valgraph.model.tables.stages import (
     CATEGORY,
@@ -29,6 +29,7 @@ from valgraph.model.tables.stages import (
     Counted,
     NounCategories,
     NounCounts,
+    WordCategories,
 )
 from valgraph.support.arrays import Floats, Integers
 
@@ -61,10 +62,16 @@ def noun_counts(fillers: Arguments) -> NounCounts:
     return _keyed(fillers).filter(_IS_OPEN).group_by(_NOUN).agg(total())
 
 
-def apply(counted: Counted, nouns: NounCategories, knowledge: Knowledge) -> Counted:
+def apply(counted: Counted, nouns: Nouns, knowledge: Knowledge) -> Counted:
     """The uses and arguments, with a category for each head, and a frame for each use."""
     uses, arguments = counted.uses.drop("frame"), counted.arguments
-    typed = categorise(arguments.filter(IS_TYPED), knowledge.categories, nouns, knowledge.pronouns)
+    typed = categorise(
+        arguments.filter(IS_TYPED),
+        knowledge.categories,
+        nouns,
+        knowledge.pronouns,
+        knowledge.corrections.categories,
+    )
     untyped = arguments.filter(~IS_TYPED).with_columns(category=pl.lit(None, pl.String))
     return counted._replace(
         uses=uses.join(frames_of_uses(typed), on="row", how="left", maintain_order="left"),
@@ -75,22 +82,46 @@ def apply(counted: Counted, nouns: NounCategories, knowledge: Knowledge) -> Coun
 def categorise(
     fillers: Arguments,
     candidates: CategoryTable,
-    nouns: NounCategories,
+    nouns: Nouns,
     pronouns: Mapping[str, str],
+    corrected: Mapping[str, str] | None = None,
 ) -> Arguments:
     """The fillers with `category` and `certainty`, both null where a slot came without a head."""
     keyed = _keyed(fillers)
-    fitted = nouns.join(keyed, on="verb", how="semi").select("chosen", "known", key=row_hash(_NOUN))
-    found = keyed.with_columns(key=row_hash(_NOUN)).join(
-        fitted, on="key", how="left", maintain_order="left"
-    )
-    unseen = found.filter(_IS_OPEN, pl.col("known").is_null()).select(_NOUN).unique()
-    if len(unseen):
-        # With a count of 0 they are judged by what was fitted, and change nothing in it.
-        counts = pl.concat([nouns.select(*_NOUN, "count"), unseen.with_columns(count=0.0)])
-        return categorise(fillers, candidates, fit(counts, candidates), pronouns)
+    own = nouns.in_slots.join(keyed, on="verb", how="semi")
+    keyed = keyed.with_columns(key=row_hash(_NOUN))
+    fitted = own.select("chosen", "known", key=row_hash(_NOUN))
+    if len(unseen := keyed.filter(_IS_OPEN).join(fitted, on="key", how="anti").unique("key")):
+        fitted = pl.concat([fitted, _for_unseen(unseen, candidates, own, nouns.anywhere)])
+    found = keyed.join(fitted, on="key", how="left", maintain_order="left")
+    if corrected:
+        given = pl.col("lemma").replace_strict(dict(corrected), default=None, return_dtype=CATEGORY)
+        given = pl.when(_IS_OPEN).then(given)
+        found = found.with_columns(
+            chosen=pl.coalesce(given, "chosen"), known=given.is_not_null() | pl.col("known")
+        )
     listed = pl.col("lemma").replace_strict(dict(pronouns), default=None, return_dtype=pl.String)
     return fillers.with_columns(_by_rule(found.with_columns(listed=listed)))
+
+
+def _for_unseen(
+    unseen: pl.DataFrame, candidates: CategoryTable, own: NounCategories, anywhere: WordCategories
+) -> pl.DataFrame:
+    """A noun that is new in a slot is judged by its prior, by itself elsewhere and by the slot."""
+    words = unseen.select(WORD).unique().sort(WORD)
+    options = priors(words, candidates).rename({"category": "chosen"})
+    in_slot = own.group_by("verb", "slot", "chosen").agg(here=total())
+    elsewhere, here = (pl.col(name).fill_null(0).sqrt() for name in ("count", "here"))
+    return (
+        unseen.select("key", *_NOUN)
+        .join(words.with_row_index("word"), on=WORD)
+        .join(options, on="word")
+        .join(anywhere, on=[*WORD, "chosen"], how="left")
+        .join(in_slot, on=["verb", "slot", "chosen"], how="left")
+        .sort(-((pl.col("prior") + elsewhere) * (1 + here).sqrt()).round(9), "chosen")
+        .unique("key", keep="first")
+        .select("chosen", "known", "key")
+    )
 
 
 def noun_heads(observations: pl.DataFrame) -> pl.DataFrame:
@@ -150,7 +181,7 @@ def _keyed(fillers: Arguments) -> pl.DataFrame:
     )
 
 
-def fit(nouns: NounCounts, candidates: CategoryTable) -> NounCategories:
+def fit(nouns: NounCounts, candidates: CategoryTable) -> Nouns:
     """Each noun's likeliest category in each slot of each verb, by EM.
 
     >>> lemmas, names = ["bread", "date", "date"], ["food", "food", "time"]
@@ -198,7 +229,8 @@ def fit(nouns: NounCounts, candidates: CategoryTable) -> NounCategories:
     ordered = numbered.with_row_index("noun").join(
         found, on="noun", how="left", maintain_order="left"
     )
-    return nouns.with_columns(ordered.select("chosen", pl.col("known").fill_null(False)))
+    nouns = nouns.with_columns(ordered.select("chosen", pl.col("known").fill_null(False)))
+    return Nouns(nouns, nouns.group_by(*WORD, "chosen").agg(total()))
 
 
 def _numbers(names: pl.Series) -> pl.Series:

@@ -8,12 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-import msgspec
 from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.compounds import compound_frames
 from valgraph.model.decisions import Decision
-from valgraph.model.entry import Entry, Example, FrameLink, Meaning, Schema, tidy
+from valgraph.model.entry import Entry, FrameLink, Meaning, Schema, tidy
 
 Status = Literal["accepted", "added", "rejected"]
 _STATUSES: dict[str, Status] = {"accept": "accepted", "add": "added", "reject": "rejected"}
@@ -44,7 +43,7 @@ def edited(draft: Entry, decisions: Sequence[Decision]) -> Entry:
     for key, schema in known.items():
         if schema.target in known and known[schema.target].status == "rejected":
             known[key] = replace(schema, target=None)
-    for each in decisions:
+    for each in sorted(decisions, key=lambda each: each.action != "pin"):  # pins outlast frames
         if each.schema in known:
             known[each.schema] = _with_decision(known[each.schema], each)
     ordered = sorted(known.values(), key=lambda schema: (-schema.count, schema.key))
@@ -74,7 +73,7 @@ def _with_decision(schema: Schema, decision: Decision) -> Schema:
         case "grade":
             return replace(schema, opinion=decision.value)
         case "pin":
-            return _with_pin(schema, decision, min(named, default=None))
+            return _with_pin(schema, decision.value)
         case "reject-frame" if named:
             return _regrouped(schema, [group - named for group in groups])
         case "split" if named:
@@ -85,17 +84,11 @@ def _with_decision(schema: Schema, decision: Decision) -> Schema:
     return schema
 
 
-def pinned_example(schema: Schema, pin: Decision) -> Example | None:
-    """A pin's example, unless its sentence is gone or its source no longer has the schema."""
-    example = msgspec.json.decode(pin.example, type=Example) if pin.example else None
-    return example if example and example.text and example.source in schema.sources else None
-
-
-def _with_pin(schema: Schema, decision: Decision, frame: int | None) -> Schema:
-    if not (example := pinned_example(schema, decision)):
-        return schema
-    others = (each for each in schema.examples if each.text != example.text)
-    return replace(schema, examples=(replace(example, frame=frame, pinned=True), *others))
+def _with_pin(schema: Schema, use: str | None) -> Schema:
+    """A draft has the pinned uses among its examples, as long as a source has them."""
+    pinned = [replace(each, pinned=True) for each in schema.examples if use and each.id == use][:1]
+    others = (each for each in schema.examples if not pinned or each.text != pinned[0].text)
+    return replace(schema, examples=(*pinned, *others))
 
 
 def _regrouped(schema: Schema, groups: Sequence[set[int]]) -> Schema:

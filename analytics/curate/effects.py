@@ -1,33 +1,14 @@
-"""How decisions change a build.
-
-Most decisions only edit a finished entry, as `editing` does, and so show at once. Three kinds
-change what is counted: a merged lemma, a corrected category, and a schema that the filter did not
-keep, for which uses must be found. They take a build.
-"""
+"""Which of a verb's decisions are in force, which are idle, and what has changed since."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.curate.edits import edited, pinned_example, statuses
+from valgraph.analytics.curate.edits import edited, statuses
 from valgraph.model.decisions import Change, Decision, Revisit, in_force, merged_lemmas
 from valgraph.model.entry import Entry
-from valgraph.model.tables.dictionary import SCHEMATA
-from valgraph.model.tables.fit import Knowledge
-
-
-def with_lemmas_merged(rows: pl.DataFrame, decisions: Sequence[Decision]) -> pl.DataFrame:
-    """The observations, with wrong lemmas changed into the right ones."""
-    right = merged_lemmas(decisions)
-    return rows.with_columns(pl.col("verb").replace(right)) if right else rows
-
-
-def corrected_categories(decisions: Sequence[Decision]) -> dict[str, str | None]:
-    """Each noun's latest category."""
-    return {each.lemma: each.value for each in in_force(decisions) if each.action == "category"}
 
 
 def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
@@ -43,34 +24,6 @@ def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
 def vouched_for(decisions: Iterable[Decision]) -> set[str]:
     """The schemata that one verb's decisions accept or add."""
     return {key for key, status in statuses(decisions).items() if status != "rejected"}
-
-
-def with_decisions(knowledge: Knowledge, decisions: Sequence[Decision]) -> Knowledge:
-    """The knowledge, with corrected categories and accepted schemata."""
-    accepted = [(verb, key) for verb, own in by_verb(decisions).items() for key in vouched_for(own)]
-    corrected = corrected_categories(decisions)
-    rows = [(noun, name, given, 1.0) for noun, given in corrected.items() for name in (False, True)]
-    table = knowledge.categories
-    return knowledge._replace(
-        accepted=pl.DataFrame(sorted(accepted), SCHEMATA, orient="row"),
-        categories=pl.concat(
-            [
-                table.filter(~pl.col("lemma").is_in(list(corrected))),
-                pl.DataFrame(rows, table.schema, orient="row"),
-            ]
-        ),
-    )
-
-
-def changes_counts(before: Sequence[Decision], after: Sequence[Decision], draft: Entry) -> bool:
-    """Whether going from one set of a language's decisions to the other takes a build."""
-    kept = {schema.key for schema in draft.schemata} - vouched_for(in_force(before))
-
-    def counted(decisions: Sequence[Decision]) -> tuple[object, ...]:
-        vouched = vouched_for(by_verb(decisions).get(draft.lemma, ())) - kept
-        return merged_lemmas(decisions), corrected_categories(decisions), vouched
-
-    return counted(before) != counted(after)
 
 
 def blank(lang: str, lemma: str) -> Entry:
@@ -114,7 +67,11 @@ def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
         if entry.is_blank:
             return Change.VERB_GONE
         if decision.action == "pin":
-            return None if schema and pinned_example(schema, decision) else Change.SENTENCE_GONE
+            return (
+                None
+                if schema and any(each.id == decision.value for each in schema.examples)
+                else Change.SENTENCE_GONE
+            )
         if named and frames.isdisjoint(named):
             return Change.FRAMES_GONE
         if decision.schema and not schema:

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, get_args
-
-import msgspec
 
 from valgraph.model.categories import UNKNOWN, parse_category
 from valgraph.model.decisions import OPINIONS, Action, Proposal
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import InputError
+from valgraph.model.search.lines import Choice, Line
 from valgraph.model.slots import (
     MAX_WORD_LENGTH,
     REFLEXIVE_SLOTS,
@@ -24,8 +23,11 @@ from valgraph.model.slots import (
 )
 from valgraph.model.tables.observations import NONE, SEPARATOR
 
+Lines = Callable[[Choice], Sequence[Line]]
+
 MAX_TEXT_LENGTH = 10_000
 _CHOICES_SHOWN = 8
+_LINES_SEARCHED = 1_000
 
 
 def action_of(proposal: Proposal) -> Action:
@@ -64,11 +66,8 @@ def text_of(text: str | None, what: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def particulars(proposal: Proposal, entry: Entry, awaits_build: bool = False) -> dict[str, Any]:
-    """The `schema`, `frames`, `value` and `example` of a decision about this entry.
-
-    If it `awaits_build`, a newly accepted schema has no frames yet, so those named go unchecked.
-    """
+def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any]:
+    """The `schema`, `frames` and `value` of a decision about this entry, which has these lines."""
     action, value = action_of(proposal), proposal.value
     match action:
         case "category":
@@ -77,6 +76,8 @@ def particulars(proposal: Proposal, entry: Entry, awaits_build: bool = False) ->
             if (right := lemma_of(value)) == entry.lemma:
                 raise InputError(f"{right} cannot be merged into itself")
             return {"value": right}
+        case "pin" if not proposal.schema:
+            return _pin(None, text_of(value, "the sentence"), lines)
         case "review":
             return {}
         case "comment" if not proposal.schema:
@@ -96,22 +97,19 @@ def particulars(proposal: Proposal, entry: Entry, awaits_build: bool = False) ->
         case "comment":
             found["value"] = text_of(value, "the comment")
         case "pin":
-            found |= _example(schema, text_of(value, "the sentence"))
+            found |= _pin(schema, text_of(value, "the sentence"), lines)
         case "name-meaning":
             found["value"] = text_of(value, "the name")
     if action not in ("reject-frame", "merge", "split", "name-meaning"):
         return found
-    if awaits_build and not schema.frames:
-        found["frames"] = tuple(_frame_key(schema, written, each) for each in _given(proposal))
-    else:
-        places = _frames(schema, written, _given(proposal))
-        groups = [set(each.frames) for each in schema.compound_frames if places & set(each.frames)]
-        if action == "merge" and len(groups) < 2:
-            raise InputError("a merge needs frames of at least two compound frames")
-        if action == "split" and groups == [places]:
-            raise InputError("these frames are a compound frame of their own already")
-        named = set.union(*groups) if action == "merge" else places
-        found["frames"] = tuple(schema.frames[place].key for place in sorted(named))
+    places = _frames(schema, written, _given(proposal))
+    groups = [set(each.frames) for each in schema.compound_frames if places & set(each.frames)]
+    if action == "merge" and len(groups) < 2:
+        raise InputError("a merge needs frames of at least two compound frames")
+    if action == "split" and groups == [places]:
+        raise InputError("these frames are a compound frame of their own already")
+    named = set.union(*groups) if action == "merge" else places
+    found["frames"] = tuple(schema.frames[place].key for place in sorted(named))
     return found
 
 
@@ -204,19 +202,24 @@ def _meaning(entry: Entry, given: Sequence[str]) -> dict[str, Any]:
     return {"schema": key, "frames": frames}
 
 
-def _example(schema: Schema, text: str) -> dict[str, Any]:
-    """The example with that number, or the only one that holds that text."""
-    number = _numbered(text, len(schema.examples))
-    fitting = [each for each in schema.examples if text == each.text] or [
-        each for each in schema.examples if text in each.text
-    ]
-    if number is None and len(fitting) != 1:
+def _pin(schema: Schema | None, text: str, lines: Lines) -> dict[str, Any]:
+    """The example of that number, the use of that id, or the only sentence that holds that text."""
+    if schema and (number := _numbered(text, len(schema.examples))) is not None:
+        return {"value": schema.examples[number].id}
+    key = schema.key if schema else None
+    shown = [each for each in (schema.examples if schema else ()) if text in each.text]
+    if len(shown) == 1:
+        return {"value": shown[0].id}
+    found = lines(Choice(schema=key, use=text)) or lines(Choice(schema=key, text=text))
+    fitting = {each.text: each for each in reversed(found[:_LINES_SEARCHED])}
+    if text not in fitting and len(fitting) != 1:
         raise InputError(
-            f"{len(fitting)} examples of {schema.key} hold {text[:60]!r}, and one must"
+            f"{len(found):,} sentences of {key or 'the verb'} hold {text[:60]!r}, and one must"
         )
-    example = fitting[0] if number is None else schema.examples[number]
-    return {
-        "value": example.text,
-        "frames": () if example.frame is None else (schema.frames[example.frame].key,),
-        "example": msgspec.json.encode(example).decode(),
-    }
+    line = fitting.get(text) or found[0]
+    if line.schema is None or key not in (None, line.schema):
+        counts_for = line.schema or "no schema of the entry"
+        raise InputError(
+            f"that use counts for {counts_for}; accept {line.observed} to pin it there"
+        )
+    return {"schema": line.schema, "value": line.id}

@@ -55,7 +55,9 @@ def apply(evidence: Evidence, choice: Listing | Judgement, knowledge: Knowledge)
     if isinstance(choice, Listing):
         return _matched(_clauses(evidence, choice.statistics, knowledge), choice, knowledge)
     verdicts = choice.verdicts.join(evidence.uses, on="verb", how="semi")
-    accepted = verdicts.filter(~pl.col("kept")).join(knowledge.accepted, on=_KEY, how="semi")
+    accepted = verdicts.filter(~pl.col("kept")).join(
+        knowledge.corrections.accepted, on=_KEY, how="semi"
+    )
     accepted = accepted.with_columns(
         kept=True, target="schema", reason=pl.lit(Reason.ACCEPTED.value)
     )
@@ -88,7 +90,7 @@ def _listed_by_trees(
 def _matched(clauses: Clauses, choice: Listing, knowledge: Knowledge) -> Counted:
     evidence, by_user = clauses.evidence, knowledge.settings.filter == "dictionary"
     listed = choice.schemata.join(clauses.uses, on="verb", how="semi")
-    unlisted = knowledge.accepted.join(listed, on=_KEY, how="anti")
+    unlisted = knowledge.corrections.accepted.join(listed, on=_KEY, how="anti")
     listed = pl.concat([listed, listing.from_dictionary(clauses, unlisted, Reason.ACCEPTED)])
     schemata, names = matching.match(clauses, listed, choice.bars, must_fit=by_user)
     markers = evidence.slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")

@@ -53,7 +53,7 @@ def page() -> None:
 
 def _apply(upload: UploadedFile, lang: str, who: str) -> str:
     with uploads.saved([upload]) as (path,):
-        made = common.lexicon().decide_from(path, lang, who=who, build=False)
+        made = common.lexicon().decide_from(path, lang, who=who)
     return f"{upload.name}: {counted(len(made), 'new decision')}."
 
 

@@ -17,7 +17,7 @@ _CONTROLS = {
     "`valgraph sources`": "the Sources page",
     "`valgraph load`": "the Sources page",
     "`valgraph remove`": f"“{WITHDRAW}” on the Sources page",
-    "`valgraph build`": "“Build now” on the Curation page",
+    "`valgraph build`": "“Finish the build” on the Curation page",
     "`valgraph curate accept`": "“Accept” on the Verb page",
     "`valgraph query --list`": "“Named queries”",
 }

@@ -22,11 +22,15 @@ def _about(entry: Entry, revision: str, action: str, **given: Any) -> desk.Reque
 
 
 def offer_build(lang: str) -> None:
-    """Tell whether some changes wait for a build."""
+    """Tell whether a load is unfinished, and offer to finish one that has died."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if lang in common.lexicon().stale():
-            common.say("Some changes are not counted in the entries until a build has finished.")
-            if common.MAY_CHANGE and st.button("Build now"):
+            common.say("A load has not finished, so some entries are as they were before it.")
+            if (
+                common.MAY_CHANGE
+                and not common.lexicon().is_busy()
+                and st.button("Finish the build")
+            ):
                 with st.spinner("Building"):
                     common.lexicon().build(lang)
                 st.rerun()

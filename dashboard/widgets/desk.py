@@ -75,7 +75,7 @@ def _desk() -> _Desk:
 
 def deciding(action: str, lemma: str | None = None, **particulars: Any) -> Request:
     """The request for a decision. Any build that it takes is left for later."""
-    return lambda who: common.lexicon().decide(action, lemma, who=who, build=False, **particulars)
+    return lambda who: common.lexicon().decide(action, lemma, who=who, **particulars)
 
 
 def request(wanted: Request) -> None:

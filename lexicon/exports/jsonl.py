@@ -49,6 +49,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "alternations": entry.alternations,
         "similar": entry.similar,
         "comments": entry.comments,
+        "documents": entry.documents,
     }
 
 
@@ -65,6 +66,7 @@ def _schema(schema: Schema) -> dict[str, Any]:
         "reason": schema.reason,
         "in_dictionary": schema.in_dictionary,
         "sources": schema.sources,
+        "documents": schema.documents,
         "evidence": schema.evidence,
         "fillers": schema.fillers,
         "log_dice": {

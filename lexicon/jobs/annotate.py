@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import polars as pl
 
 from valgraph.analytics import pipeline
-from valgraph.analytics.curate import effects
+from valgraph.analytics.curate import corrections
 from valgraph.analytics.illustrations import spans_of
 from valgraph.analytics.meanings.signs import meaning_of
 from valgraph.cypher.store import Store
@@ -66,15 +66,15 @@ def annotate(
 ) -> Iterator[str]:
     """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
     language, fit = learnt.last(store, lang, Fit)
-    knowledge, decisions = learnt.knowledge_of(store, language), store.decisions(lang)
+    knowledge = learnt.knowledge_of(store, language)._replace(
+        corrections=corrections.of(store.decisions(lang))
+    )
     options = ReadOptions(load_profile(lang, language.rules), strict, parser)
     meanings = _Meanings(store, lang)
 
     def marked(analysis: Analysis) -> Iterator[str]:
         verbs, found = analysis.uses.verbs, analysis.uses.slots
-        observed = effects.with_lemmas_merged(
-            observe(analysis, with_sentences=False).with_row_index("row"), decisions
-        )
+        observed = observe(analysis, with_sentences=False).with_row_index("row")
         rows, slots, *_ = pipeline.count(observed, fit, knowledge)
         rows = meanings.added_to(rows.with_columns(verbs["word"]))
         slots = slots.join(rows, on="row", how="semi")

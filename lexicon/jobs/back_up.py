@@ -21,7 +21,7 @@ from msgspec import Struct
 
 from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
 from valgraph.jobs import build
-from valgraph.jobs.migrate import with_origins
+from valgraph.jobs.migrate import with_origins, with_use_id
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision
@@ -244,6 +244,7 @@ def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
             if (version := msgspec.json.decode(text, type=_Versioned).format) not in KNOWN_FORMATS:
                 raise unknown_format(str(path), version)
             manifest = msgspec.json.decode(text, type=_Manifest)
+            manifest.decisions = list(map(with_use_id, manifest.decisions))
             contents = {name: archive.read(name) for name in manifest.tables}
         for content in contents.values():
             deque(_runs(content), maxlen=0)

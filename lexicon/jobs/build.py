@@ -1,25 +1,37 @@
-"""The build: from a language's stored observations and settings to its entries."""
+"""The build: from a language's stored uses, settings and decisions to its entries."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
-from valgraph.analytics import pipeline
-from valgraph.analytics.curate import effects
+from valgraph.analytics import pipeline, placing
+from valgraph.analytics.curate import corrections, effects
 from valgraph.analytics.curate.edits import edited
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
-from valgraph.jobs.stored.language_parts import dealt
+from valgraph.jobs.stored.language_parts import dealt, uses_of
+from valgraph.model.decisions import Decision, spellings
 from valgraph.model.entry import Entry
 from valgraph.model.report import BuildReport
-from valgraph.model.tables.fit import Metric
+from valgraph.model.tables.fit import Fit, Knowledge, Metric
+from valgraph.model.tables.stages import Counted
 from valgraph.support.garbage import seldom_collecting
 from valgraph.support.progress import Progress
 from valgraph.views.verdicts import worded
 
+_VERBS_AT_ONCE = 300
+
+
+class Draft(NamedTuple):
+    """A verb's entry before decisions edit it, and what each of its uses counts for."""
+
+    entry: Entry
+    placing: bytes = b""
+
 
 def build(store: Store, lang: str, progress: Progress, force: bool = False) -> BuildReport:
-    """Recompute a language, and write the verbs that changed or, with `force`, all of them."""
+    """Fit a language anew, and write what has changed. `force` also mends any damage."""
     decisions, size = store.decisions(lang), Counter[str]()
     decided = effects.by_verb(decisions)
     with seldom_collecting():
@@ -27,22 +39,58 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
             knowledge = learnt.knowledge_of(store, store.languages()[lang])
             fit, parts = pipeline.learn(dealt(store, lang), knowledge)
             keys = learnt.put(store, fit)
-            verbs = set(parts.tally(lambda part: part.uses.select("verb").unique())["verb"])
+        knowledge = knowledge._replace(corrections=corrections.of(decisions))
+        # These verbs are counted anew, as they were when the decisions about them were made.
+        apart = corrections.touched(knowledge.corrections, fit)
+        apart |= decided.keys() - set(fit.verbs["verb"])
+        others = (_drafts(_without(part, apart), fit, knowledge) for part in parts.drained())
         with (
-            progress("Writing entries", len(verbs)) as advance,
+            progress("Writing entries", len(fit.verbs)) as advance,
             store.entry_writer(lang, force=force, advance=advance) as writer,
         ):
-            drafts = (pipeline.entries(part, fit, knowledge, worded) for part in parts.drained())
-            unseen = [effects.blank(lang, lemma) for lemma in decided.keys() - verbs]
-            for part in chain(drafts, [unseen]):
-                entries = [edited(draft, decided.get(draft.lemma, ())) for draft in part]
-                entries = [entry for entry in entries if not entry.is_blank]
-                writer.put((entry, b"") for entry in entries)
-                size += _size(entries)
+            for drafts in chain(others, _recounted(store, sorted(apart), fit, knowledge)):
+                pairs = [(edited(draft, decided.get(draft.lemma, ())), at) for draft, at in drafts]
+                pairs = [pair for pair in pairs if not pair[0].is_blank]
+                writer.put(pairs)
+                size += _size([entry for entry, _ in pairs])
             writer.remove_others()
     store.finish_build(lang, keys)
     sizes = size["verbs"], size["schemata"], size["frames"], size["compound_frames"]
     return BuildReport(lang, *sizes, writer.written, writer.removed)
+
+
+def redraft(
+    store: Store, lang: str, verbs: Collection[str], decisions: Sequence[Decision]
+) -> Iterator[Draft]:
+    """The drafts of some verbs under these decisions, by the stored fit. Nothing is written."""
+    corrected = corrections.of(decisions)
+    language, fit = learnt.last(store, lang, Fit, spellings(verbs, corrected.lemmas))
+    knowledge = learnt.knowledge_of(store, language)._replace(corrections=corrected)
+    with seldom_collecting():
+        yield from chain.from_iterable(_recounted(store, sorted(verbs), fit, knowledge))
+
+
+def _recounted(
+    store: Store, verbs: Sequence[str], fit: Fit, knowledge: Knowledge
+) -> Iterator[list[Draft]]:
+    """A draft for each verb, a few at a time. It is blank if no use counts for the verb."""
+    merged = knowledge.corrections.lemmas
+    for start in range(0, len(verbs), _VERBS_AT_ONCE):
+        some = verbs[start : start + _VERBS_AT_ONCE]
+        stored = uses_of(store, knowledge.lang, spellings(set(some) - merged.keys(), merged))
+        drafts = _drafts(pipeline.count(stored, fit, knowledge), fit, knowledge)
+        found = {draft.entry.lemma: draft for draft in drafts}
+        yield [found.get(verb) or Draft(effects.blank(knowledge.lang, verb)) for verb in some]
+
+
+def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
+    placings = placing.packed(counted, knowledge.settings)
+    entries = pipeline.entries(counted, fit, knowledge, worded)
+    return [Draft(entry, placings[entry.lemma]) for entry in entries]
+
+
+def _without(counted: Counted, verbs: Collection[str]) -> Counted:
+    return counted._make(table.filter(~table["verb"].is_in(list(verbs))) for table in counted)
 
 
 def _size(entries: list[Entry]) -> Counter[str]:

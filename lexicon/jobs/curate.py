@@ -5,24 +5,37 @@ import getpass
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import Any
 
-import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.curate import effects, proposals, repeats
+from valgraph.analytics import placing
+from valgraph.analytics.concordance import Concordance, chosen
+from valgraph.analytics.curate import corrections, effects, proposals, repeats
 from valgraph.analytics.curate.edits import edited
 from valgraph.analytics.curate.revisions import check_revision
 from valgraph.cypher.store import Store
-from valgraph.jobs import build as building
+from valgraph.jobs import build
 from valgraph.jobs.ask import look_up
+from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.tables.decision_table import read_proposals
-from valgraph.model.decisions import Decision, Proposal, Revisit, in_force, merged_lemmas, undone_by
+from valgraph.model.decisions import (
+    Decision,
+    Proposal,
+    Revisit,
+    in_force,
+    merged_lemmas,
+    spellings,
+    undone_by,
+)
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.search.lines import Choice
 from valgraph.model.settings import parse_language
-from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, SEPARATOR
+from valgraph.model.tables.fit import Corrections, Nouns, Surroundings
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
@@ -45,20 +58,20 @@ def read(path: PathLike, lang: str | None, who: str | None) -> list[Proposal]:
     ]
 
 
-def decide(store: Store, proposal: Proposal, build: bool, progress: Progress) -> Decision:
+def decide(store: Store, proposal: Proposal, progress: Progress) -> Decision:
     """Store a decision, with the entry that it changes. One that is only repeated stays one."""
-    return _sit(store, [proposal], build, progress).outcomes[0]
+    sitting = _sit(store, [proposal], progress)
+    return (sitting.made or sitting.outcomes)[0]
 
 
-def decide_all(
-    store: Store, table: Sequence[Proposal], build: bool, progress: Progress
-) -> list[Decision]:
+def decide_all(store: Store, table: Sequence[Proposal], progress: Progress) -> list[Decision]:
     """Store all of a table's decisions that are new, or none."""
-    return _sit(store, table, build, progress).made
+    return _sit(store, table, progress).made
 
 
-def _sit(store: Store, proposed: Sequence[Proposal], build: bool, progress: Progress) -> "_Sitting":
+def _sit(store: Store, proposed: Sequence[Proposal], progress: Progress) -> "_Sitting":
     with store.writing("curate", progress):
+        build.finish_stale(store, progress)  # after a job that died
         sitting = _Sitting(store, proposed)
         for proposal in proposed:
             try:
@@ -68,8 +81,6 @@ def _sit(store: Store, proposed: Sequence[Proposal], build: bool, progress: Prog
                     raise
                 raise InputError(str(error), proposal.file, proposal.line) from None
         sitting.save()
-        if build:
-            building.finish_stale(store, progress)
     return sitting
 
 
@@ -79,10 +90,13 @@ class _Sitting:
     def __init__(self, store: Store, proposed: Iterable[Proposal]) -> None:
         self._store = store
         self._languages = store.languages()
+        self._before = cache(store.decisions)
         self._last = store.last_decision()
         self._rows = {each.row for each in proposed if each.row}
-        self._entries: dict[Word, Entry] = {}
-        self._nouns: dict[str, set[str]] = {}
+        self._entries: dict[Word, Entry] = {}  # as stored
+        self._drafts: dict[Word, build.Draft] = {}  # as counted again
+        self._outdated: set[Word] = set()
+        self._nouns: dict[str, Nouns] = {}
         self._stored: dict[Word, list[Decision]] = {}
         self._new: defaultdict[Word, list[Decision]] = defaultdict(list)
         self.made: list[Decision] = []
@@ -102,8 +116,9 @@ class _Sitting:
         if undone:
             particulars = {"value": str(undone.number)}
         else:
-            awaits_build = self._languages[word[0]].stale or self._takes_a_build(word)
-            particulars = proposals.particulars(proposal, self._entry(word), awaits_build)
+            particulars = proposals.particulars(
+                proposal, self._entry(word), partial(self._lines, word)
+            )
         if action == "merge-lemma":
             self._check_merge(word[0], particulars["value"])
         decision = Decision(
@@ -121,16 +136,72 @@ class _Sitting:
             return same
         self._new[word].append(decision)
         self.made.append(decision)
+        self._outdated |= {(word[0], verb) for verb in self._recounted_by(decision, earlier, draft)}
         return decision
 
     def save(self) -> None:
         """Write the decisions and their entries in one transaction."""
-        stale = {word[0] for word in self._new if self._takes_a_build(word)}
-        self._store.decide(self.made, [(self._entry(word), b"") for word in self._new], stale)
+        self._recount(set(self._outdated))
+        for word in self._drafts.keys() & self._new.keys():
+            # The last decision has seen what it did itself.
+            *earlier, last = self._decisions(word)
+            if last in self.made:
+                self.made[last.number - self._last - 1] = effects.witnessed(
+                    last, self._draft(word), earlier
+                )
+        words = sorted(self._drafts.keys() | self._new.keys())
+        self._store.decide(self.made, [(self._entry(word), self._placing(word)) for word in words])
 
-    def _takes_a_build(self, word: Word) -> bool:
-        after = self._decisions(word)
-        return effects.changes_counts(self._stored[word], after, self._draft(word))
+    def _recounted_by(self, decision: Decision, earlier: list[Decision], draft: Entry) -> set[str]:
+        """The verbs whose uses must be counted again after this decision."""
+        lang, lemma = decision.lang, decision.lemma
+        before, after = corrections.of(earlier), corrections.of([*earlier, decision])
+        every = self._all_decisions(lang)
+        merged = merged_lemmas(every)
+        verbs = set()
+        if before.lemmas != after.lemmas:
+            then = merged_lemmas(every[:-1])
+            moved = {each for each in {*then, *merged} if then.get(each) != merged.get(each)}
+            nearest = learnt.last(self._store, lang, Surroundings)[1].nearest
+            verbs |= moved | corrections.near(moved, nearest)
+            verbs |= {each.get(wrong, wrong) for wrong in moved for each in (then, merged)}
+        if before.categories != after.categories:
+            for each in (before, after):
+                verbs |= corrections.filled_by(each.categories, self._nouns_of(lang))
+            verbs |= self._corrected_with(lemma, lang, corrections.of(every))
+        changed = set(before.accepted["schema"]) ^ set(after.accepted["schema"])
+        if lemma not in merged.values():  # to accept what the filter keeps changes no count
+            changed -= {each.key for each in draft.schemata} - set(before.accepted["schema"])
+        if changed or before.pinned != after.pinned:
+            verbs.add(lemma)
+        return verbs | {merged.get(verb, verb) for verb in verbs}
+
+    def _corrected_with(self, noun: str, lang: str, corrected: Corrections) -> set[str]:
+        """The verbs whose corrections may have given the noun a slot that the fit lacks."""
+        lemmas = {*corrected.accepted["verb"], *corrected.lemmas, *corrected.lemmas.values()}
+        uses = uses_of(self._store, lang, lemmas)
+        return set(
+            uses.filter(uses["heads"].str.to_lowercase().str.contains(noun, literal=True))["verb"]
+        )
+
+    def _recount(self, words: set[Word]) -> None:
+        for lang in {lang for lang, _ in words}:
+            verbs = [verb for own, verb in words if own == lang]
+            for draft in build.redraft(self._store, lang, verbs, self._all_decisions(lang)):
+                self._drafts[lang, draft.entry.lemma] = draft
+        self._outdated -= words
+
+    def _all_decisions(self, lang: str) -> list[Decision]:
+        return [*self._before(lang), *(each for each in self.made if each.lang == lang)]
+
+    def _placing(self, word: Word) -> bytes:
+        return self._drafts[word].placing if word in self._drafts else self._store.placing(*word)
+
+    def _lines(self, word: Word, choice: Choice) -> Concordance:
+        entry, merged = self._entry(word), merged_lemmas(self._all_decisions(word[0]))
+        stored = uses_of(self._store, word[0], spellings([word[1]], merged))
+        counted = placing.unpacked(self._placing(word), word[1], stored)
+        return Concordance(entry, chosen(entry, counted, choice), {})
 
     def _applied(self, proposal: Proposal) -> Decision | None:
         """The decision that a table's row has made before, if that still holds."""
@@ -159,12 +230,14 @@ class _Sitting:
         action, words = proposals.action_of(proposal), self._words(proposal)
         lemma = proposals.lemma_of(proposal.lemma)
         if action == "category":
-            having = [word for word in words if lemma in self._nouns_of(word[0])]
+            having = [word for word in words if lemma in self._nouns_of(word[0]).anywhere["lemma"]]
             if not having:
-                seen = {noun for lang, _ in words for noun in self._nouns_of(lang)}
+                seen = {
+                    noun for lang, _ in words for noun in self._nouns_of(lang).anywhere["lemma"]
+                }
                 close = difflib.get_close_matches(lemma, seen, cutoff=0.7)
                 hint = f"; did you mean {', '.join(close)}?" if close else ""
-                raise NotFoundError(f"no source has the noun {lemma!r}{hint}")
+                raise NotFoundError(f"no verb's slot has the noun {lemma!r}{hint}")
         else:
             having = [word for word in words if self._is_known(word)]
             if not having and action != "add":
@@ -191,20 +264,9 @@ class _Sitting:
                 + look_up.not_found(self._store, right, lang)
             )
 
-    def _nouns_of(self, lang: str) -> set[str]:
-        """Every word that fills a slot in the language's sources."""
+    def _nouns_of(self, lang: str) -> Nouns:
         if lang not in self._nouns:
-            cells = pl.col("heads").append(pl.col("conjuncts")).unique().str.to_lowercase()
-            words = cells.str.extract_all(f"[^{SEPARATOR}{CONJUNCT_SEPARATOR}]+").explode()
-            self._nouns[lang] = {
-                word
-                for source in self._store.sources()
-                if source.lang == lang
-                for word in pl.scan_parquet(self._store.read_table(source.table))
-                .select(words.drop_nulls().unique())
-                .collect()
-                .to_series()
-            }
+            self._nouns[lang] = learnt.last(self._store, lang, Nouns)[1]
         return self._nouns[lang]
 
     def _undone(self, proposal: Proposal, who: str) -> Decision:
@@ -243,6 +305,9 @@ class _Sitting:
         return self._entries[word]
 
     def _draft(self, word: Word) -> Entry:
+        self._recount(self._outdated & {word})
+        if word in self._drafts:
+            return self._drafts[word].entry
         return self._stored_entry(word).draft or self._stored_entry(word)
 
     def _decisions(self, word: Word) -> list[Decision]:

@@ -7,11 +7,14 @@ therefore be safe to repeat.
 
 from collections.abc import Iterable, Iterator
 
+import msgspec
 import polars as pl
 from msgspec.structs import replace
 
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
+from valgraph.model.decisions import Decision
+from valgraph.model.entry import Example
 from valgraph.model.tables import observations
 from valgraph.support.progress import Progress
 
@@ -26,6 +29,7 @@ def migrate(store: Store, progress: Progress) -> None:
             for source in store.sources():
                 table = store.put_runs(with_origins(store.pieces(source.table)))
                 store.replace_sources([replace(source, table=table)])
+            store.rewrite_pins([with_use_id(each) for each in store.decisions() if each.example])
         build.finish_stale(store, progress)
         store.finish_migration()
 
@@ -40,3 +44,13 @@ def with_origins(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             rows = observations.numbered(observations.complete(run), observations.FORMAT_1_FILE)
             yield rows.with_columns(pl.col("line") + before)
         before += len(run)
+
+
+def with_use_id(decision: Decision) -> Decision:
+    """A pin of format 1, which held its sentence, as one that holds the id of its use."""
+    if not decision.example:
+        return decision
+    example = msgspec.json.decode(decision.example, type=Example)
+    place = next((span.start for span in example.spans if span.label == "verb"), 0)
+    use = observations.use_id(example.text, place)
+    return replace(decision, value=use, example=None, frames=())

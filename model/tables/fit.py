@@ -1,6 +1,6 @@
 """What a build knows beforehand, and what it learns from a language as a whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -11,13 +11,22 @@ from valgraph.model.tables import stages
 from valgraph.model.tables.dictionary import SCHEMATA
 
 
+class Corrections(NamedTuple):
+    """The decisions that change what uses count for. No stage's `fit` may look at them."""
+
+    lemmas: Mapping[str, str] = {}  # the right one for each wrong one
+    categories: Mapping[str, str] = {}  # by noun
+    accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
+    pinned: Collection[str] = ()  # the ids of uses
+
+
 class Knowledge(NamedTuple):
     """What ships for a language, with the user's settings and tables."""
 
     lang: str
     settings: Settings
     categories: stages.CategoryTable
-    taxonomy: stages.Taxonomy
+    taxonomy: Callable[[], stages.Taxonomy]  # slow to make, and only a fit needs it
     category_graph: Sequence[CategoryLink]
     pronouns: Mapping[str, str]
     adverbials: Mapping[str, Sequence[str]]
@@ -28,7 +37,7 @@ class Knowledge(NamedTuple):
     schema_trees: stages.TreeNodes
     word_list: stages.WordList
     dictionary: stages.Schemata | None = None
-    accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
+    corrections: Corrections = Corrections()
 
 
 class Statistics(NamedTuple):
@@ -51,6 +60,13 @@ class Judgement(NamedTuple):
     """A filter that judges observed schemata whole."""
 
     verdicts: stages.Verdicts
+
+
+class Nouns(NamedTuple):
+    """The category of each noun in each slot of each verb, and its categories in all of them."""
+
+    in_slots: stages.NounCategories
+    anywhere: stages.WordCategories
 
 
 class Background(NamedTuple):
@@ -81,9 +97,10 @@ class Metric(NamedTuple):
 class Fit(NamedTuple):
     """What each stage has learnt."""
 
+    verbs: stages.VerbCounts
     winners: stages.Winners
     genitive_verbs: stages.Verbs
     filter: Listing | Judgement
-    nouns: stages.NounCategories
+    nouns: Nouns
     surroundings: Surroundings
     metric: Metric

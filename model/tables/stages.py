@@ -47,6 +47,7 @@ Winners = Annotated[Table, _with(IDENTITY, columns(numbers="count"))]  # of each
 Uses = Annotated[Table, _USES]
 ObservedSlots = Annotated[Table, columns(f"slot {_FILLER}", row=_ROW, position=_POSITION)]
 Verbs = Annotated[Table, columns("verb")]
+VerbCounts = Annotated[Table, columns("verb", "count")]
 
 # The filter's shipped parameters: what another corpus labels as arguments, and boosted trees
 PRIORS = columns("lexeme name", labelled=pl.Int64(), arguments=pl.Int64())
@@ -108,6 +109,7 @@ NounCounts = Annotated[Table, columns("verb slot lemma trait", "count", "name")]
 NounCategories = Annotated[
     Table, columns("verb slot lemma trait", "count", "name known", chosen=CATEGORY)
 ]
+WordCategories = Annotated[Table, columns("lemma trait", "count", "name", chosen=CATEGORY)]
 Protodictionary = Annotated[Table, columns("verb schema frame", "count", position=pl.Int64())]
 Distances = Annotated[Table, columns(numbers=" ".join(CATEGORIES))]  # a row for each category too
 EdgeLengths = Annotated[Table, columns(numbers="distance", slots=pl.Int64(), edges=pl.Int64())]

@@ -107,4 +107,6 @@ def test_the_order_of_rows_changes_nothing():
             for n, head in enumerate(heads)
         )
     )
-    assert fit_nouns(rows, POLISH).equals(fit_nouns(rows.reverse(), POLISH.reverse()))
+    assert fit_nouns(rows, POLISH).in_slots.equals(
+        fit_nouns(rows.reverse(), POLISH.reverse()).in_slots
+    )

@@ -59,8 +59,8 @@ def test_the_default_filter_finds_the_uses_of_an_accepted_schema(lexicon, write)
     rows += [(verb, key, "_|_|time", 2) for verb in ("czytać", "pić", "jeść")]
     lexicon.load(write("a.tsv", counts(*rows)), "pl")
     assert schema(lexicon, key, "czytać").status == "dropped"
-    lexicon.decide("accept", "czytać", schema=key, build=False)
-    assert (schema(lexicon, key, "czytać").status, lexicon.stale()) == ("accepted", ["pl"])
+    lexicon.decide("accept", "czytać", schema=key)
+    assert (schema(lexicon, key, "czytać").status, lexicon.stale()) == ("accepted", [])
     lexicon.build()
     assert [each.count for each in lexicon.entry("czytać").schemata] == [50, 2]
 

@@ -1,4 +1,4 @@
-// Erase the sentences of pins that no source has any more, and put back those that return.
+// Give pins of format 1 the ids of their uses, in place of their sentences.
 UNWIND $pins AS pin
 MATCH (decision:Valgraph {uid: 'decision:' + toString(pin.number)})
-SET decision.value = pin.value, decision.example = pin.example, decision.awaited = pin.awaited
+SET decision.value = pin.value, decision.example = null, decision.frames = []

@@ -6,7 +6,6 @@ from typing import Any, TypeVar, get_args, get_type_hints
 
 import polars as pl
 
-from valgraph.analytics.curate import effects
 from valgraph.cypher.store import Store
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.errors import DatabaseError, NotFoundError
@@ -23,7 +22,7 @@ def own_table(store: Store, language: Language, name: str) -> pl.DataFrame | Non
 
 def knowledge_of(store: Store, language: Language) -> Knowledge:
     """What a language's settings give a build to start from."""
-    knowledge = knowledge_from(
+    return knowledge_from(
         language.lang,
         language.settings,
         language.rules,
@@ -31,7 +30,6 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
         own_table(store, language, "categories"),
         own_table(store, language, "dictionary"),
     )
-    return effects.with_decisions(knowledge, store.decisions(language.lang))
 
 
 def put(store: Store, fit: Fit) -> dict[str, str]:

@@ -1,0 +1,197 @@
+"""Choosing among a verb's uses, so that each figure of its entry opens those that it counts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import overload
+
+import polars as pl
+
+from valgraph.analytics.evidence.shown import signs
+from valgraph.analytics.fillers import filler_lines
+from valgraph.analytics.illustrations import spans_of
+from valgraph.model.entry import Count, Entry, Schema, tidy
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.search.lines import Choice, Line
+from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.tables.observations import USE_ID, total
+from valgraph.model.tables.stages import Counted
+
+_LINES_AT_ONCE = 1_000
+_IN_TEXT_ORDER = ("source", "document", "file", "line", "place")
+
+Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
+
+
+class Concordance(Sequence[Line]):
+    """The chosen uses that have a sentence. A line is made only when asked for, so slice to page.
+
+    `uses` counts all the chosen uses, also those of counts tables and of sources without sentences.
+    """
+
+    def __init__(self, entry: Entry, chosen: Counted, metadata: Metadata) -> None:
+        self.uses: Count = tidy(chosen.uses.select(total()).item())
+        self._entry, self._arguments, self._metadata = entry, chosen.arguments, metadata
+        self._rows = chosen.uses.drop_nulls("text")
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, which: int) -> Line: ...
+    @overload
+    def __getitem__(self, which: slice) -> list[Line]: ...
+    def __getitem__(self, which: int | slice) -> Line | list[Line]:
+        if isinstance(which, slice):
+            return self._lines(self._rows[list(range(len(self))[which])])
+        return self._lines(self._rows[[range(len(self))[which]]])[0]
+
+    def __iter__(self) -> Iterator[Line]:
+        for rows in self._rows.iter_slices(_LINES_AT_ONCE):
+            yield from self._lines(rows)
+
+    def _lines(self, rows: pl.DataFrame) -> list[Line]:
+        schemata = self._entry.schemata
+        kept = {schema.key for schema in schemata}
+        pinned = {each.id for schema in schemata for each in schema.examples if each.pinned}
+        own = self._arguments.join(rows, on="row", how="semi")
+        named = own.group_by("row").agg("slot", "position")
+        rows = rows.join(named, on="row", how="left", maintain_order="left").with_columns(id=USE_ID)
+        return [
+            Line(
+                id=row["id"],
+                verb=row["verb"],
+                text=row["text"],
+                spans=tuple(
+                    sorted(
+                        spans_of(row["starts"], row["ends"], row["slot"], row["position"]),
+                        key=lambda span: (span.start, span.end, span.label),
+                    )
+                ),
+                sentence_id=row["sentence_id"],
+                document=row["document"],
+                source=row["source"],
+                schema=row["schema"] if row["schema"] in kept else None,
+                observed=row["observed"],
+                meaning=row["meaning"],
+                pinned=row["id"] in pinned,
+                metadata=self._metadata.get((row["source"], row["document"]), {}),
+            )
+            for row in rows.iter_rows(named=True)
+        ]
+
+
+def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = False) -> Counted:
+    """The uses that are wanted, in order, each with its `meaning`.
+
+    With `reflexive`, only those that have the verb's marker.
+    """
+    uses = counted.uses.join(
+        _meanings(entry), on=["schema", "frame"], how="left", maintain_order="left"
+    )
+    uses = uses.filter(True, *_conditions(entry, counted, choice))
+    if reflexive:
+        slots = pl.coalesce("schema", "observed").str.split(" ")
+        uses = uses.filter(pl.any_horizontal(map(slots.list.contains, REFLEXIVE_SLOTS)))
+    return counted._replace(uses=_ordered(uses, counted, choice))
+
+
+def _meanings(entry: Entry) -> pl.DataFrame:
+    schemata = {schema.key: schema for schema in entry.schemata}
+    rows = [
+        (key, schemata[key].frames[frame].key, str(number))
+        for number, meaning in enumerate(entry.meanings, 1)
+        for key, place in meaning.members
+        for frame in schemata[key].compound_frames[place].frames
+    ]
+    return pl.DataFrame(
+        rows, dict.fromkeys(("schema", "frame", "meaning"), pl.String), orient="row"
+    )
+
+
+def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.Expr]:
+    def among(table: pl.DataFrame) -> pl.Expr:
+        return pl.col("row").is_in(table["row"].implode())
+
+    if choice.schema:
+        schema = _schema(entry, choice.schema)
+        counts_for_it = (counted.uses["schema"] == schema.key).any()
+        yield pl.col("schema" if counts_for_it else "observed") == schema.key
+        if choice.compound is not None or choice.frame or choice.category:
+            yield pl.col("frame").is_in(_frames(schema, choice))
+    elif choice.compound is not None or choice.frame or choice.category:
+        raise InputError("a frame or a category is of one schema; name that too")
+    if choice.slot or choice.filler:
+        yield among(_filled(counted, choice))
+    if choice.evidence:
+        yield among(signs(counted).filter(label=choice.evidence))
+    if choice.meaning:
+        yield pl.col("meaning") == _meaning(entry, choice.meaning)
+    if choice.text:
+        yield pl.col("text").str.to_lowercase().str.contains(choice.text.lower(), literal=True)
+    for column, wanted in (("source", choice.source), ("document", choice.document)):
+        if wanted:
+            yield pl.col(column) == wanted
+    if choice.use:
+        yield USE_ID == choice.use  # noqa: SIM300
+
+
+def _schema(entry: Entry, key: str) -> Schema:
+    for schema in (*entry.schemata, *entry.dropped):
+        if schema.key == key:
+            return schema
+    listed = "; ".join(schema.key for schema in entry.schemata[:8]) or "none"
+    raise NotFoundError(f"{entry.lemma} was never seen with {key}; it has {listed}")
+
+
+def _frames(schema: Schema, choice: Choice) -> list[str]:
+    frames = schema.frames
+    if choice.compound is not None:
+        if not 0 < choice.compound <= len(schema.compound_frames):
+            raise NotFoundError(f"{schema.key} has no compound frame {choice.compound}")
+        frames = tuple(frames[at] for at in schema.compound_frames[choice.compound - 1].frames)
+    return [
+        frame.key
+        for frame in frames
+        if choice.frame in (None, frame.key)
+        and choice.category
+        in (None, *(name for slot, name in frame.categories.items() if choice.slot in (None, slot)))
+    ]
+
+
+def _meaning(entry: Entry, name: str) -> str:
+    for number, meaning in enumerate(entry.meanings, 1):
+        if name in (str(number), meaning.label):
+            return str(number)
+    raise NotFoundError(f"{entry.lemma} has no meaning {name[:60]!r}")
+
+
+def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
+    """The entry's own fillers of that spelling if it has any, and else pronouns and names too."""
+    arguments = counted.arguments
+    if choice.category and not choice.filler:
+        return counted.uses  # the frames tell, and `unknown` may be a slot that is left out
+    arguments = arguments.filter(slot=choice.slot) if choice.slot else arguments
+    if not choice.filler:
+        return arguments
+    listed = filler_lines(arguments).filter(head=choice.filler).collect()
+    spelt_so = pl.col("head").str.to_lowercase() == choice.filler.lower()
+    return listed if len(listed) else arguments.filter(spelt_so)
+
+
+def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice) -> pl.DataFrame:
+    if choice.order == "best":
+        return uses.sort("rank", *_IN_TEXT_ORDER, nulls_last=True)
+    uses = uses.sort(_IN_TEXT_ORDER)
+    if choice.order == "random":
+        return uses.sample(fraction=1, shuffle=True, seed=choice.seed)
+    if choice.order == "filler":
+        # By the slot that was asked for, or else by the first that is not the subject.
+        slot = pl.col("slot")
+        heads = (
+            counted.arguments.drop_nulls("head")
+            .sort(slot.ne_missing(pl.lit(choice.slot, pl.String)), slot.is_in(SUBJECT_SLOTS), slot)
+            .unique("row", keep="first")
+            .select("row", by=pl.col("head").str.to_lowercase())
+        )
+        uses = uses.join(heads, on="row", how="left", maintain_order="left")
+        return uses.sort("by", nulls_last=True, maintain_order=True)
+    return uses

@@ -1,0 +1,79 @@
+"""The decisions that change what a verb's uses count for, rather than edit its finished entry.
+
+They never change the fit, so only the verbs that they touch must be counted again. The uses of
+merged lemmas are counted each by what was fitted for its own lemma. A lemma that has under a tenth
+of them is counted as the commonest one is, since its few uses have taught the fit little.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import polars as pl
+
+from valgraph.analytics.curate.effects import by_verb, vouched_for
+from valgraph.model.decisions import Decision, in_force, merged_lemmas, spellings
+from valgraph.model.tables.dictionary import SCHEMATA
+from valgraph.model.tables.fit import Corrections, Fit, Listing, Nouns
+from valgraph.model.tables.stages import Counted, Evidence, NearestVerbs
+
+_MINOR_SHARE = 0.1
+
+
+def of(decisions: Sequence[Decision]) -> Corrections:
+    """What these decisions correct."""
+    merged, standing = merged_lemmas(decisions), in_force(decisions)
+    accepted = [
+        (lemma, key)
+        for verb, own in by_verb(decisions).items()
+        for key in vouched_for(own)
+        for lemma in spellings([verb], merged)
+    ]
+    return Corrections(
+        merged,
+        {each.lemma: each.value for each in standing if each.action == "category" and each.value},
+        pl.DataFrame(sorted(accepted), SCHEMATA, orient="row"),
+        {each.value for each in standing if each.action == "pin" and each.value},
+    )
+
+
+def touched(corrections: Corrections, fit: Fit) -> set[str]:
+    """The verbs whose uses the corrections may count otherwise than the fit alone does."""
+    merged = corrections.lemmas
+    verbs = filled_by(corrections.categories, fit.nouns) | near(merged, fit.surroundings.nearest)
+    verbs |= set(corrections.accepted["verb"])
+    return set(spellings({merged.get(verb, verb) for verb in verbs | merged.keys()}, merged))
+
+
+def filled_by(categories: Mapping[str, str], nouns: Nouns) -> set[str]:
+    """The verbs with which some of these nouns are not already known to be of these categories."""
+    own = nouns.in_slots.filter(pl.col("lemma").is_in(list(categories)))
+    given = pl.col("lemma").replace(dict(categories))
+    differs = pl.col("chosen").cast(pl.String).ne_missing(given) | ~pl.col("known")
+    return set(own.filter(differs)["verb"])
+
+
+def near(lemmas: Collection[str], nearest: NearestVerbs) -> set[str]:
+    """The verbs that have one of these among their nearest."""
+    return set(nearest.filter(pl.col("other").is_in(list(lemmas)))["verb"])
+
+
+def with_stand_ins(evidence: Evidence, fit: Fit, merged: Mapping[str, str]) -> Evidence:
+    """The evidence, with the minor lemmas of a merged verb under its commonest one."""
+    if not merged or not isinstance(fit.filter, Listing):
+        return evidence
+    count = pl.col("count")
+    sizes = fit.verbs.with_columns(right=pl.col("verb").replace(dict(merged))).sort(-count, "verb")
+    minor = sizes.with_columns(main=pl.col("verb").first().over("right")).filter(
+        count < _MINOR_SHARE * count.sum().over("right")
+    )
+    verb = pl.col("verb").replace(minor["verb"], minor["main"])
+    return evidence._replace(uses=evidence.uses.with_columns(verb))
+
+
+def with_lemmas_merged(counted: Counted, merged: Mapping[str, str]) -> Counted:
+    """The same under the right lemmas. A schema that was kept with any of them is kept."""
+    if not merged:
+        return counted
+    verb = pl.col("verb").replace(dict(merged))
+    renamed = counted._make(table.with_columns(verb) for table in counted)
+    verdicts = renamed.verdicts.sort("kept", "score", "target", "reason", descending=True)
+    return renamed._replace(verdicts=verdicts.unique(["verb", "schema"], keep="first"))

@@ -1,0 +1,34 @@
+"""The signs that each use shows. An entry counts them, and a concordance chooses by them."""
+
+import polars as pl
+
+from valgraph.model.evidence import Sign
+from valgraph.model.slots import NO_SLOTS
+from valgraph.model.tables.stages import Counted
+
+# What an argument looked like, if not like its slot: another phrase, or another case.
+FORM = pl.when(pl.col("offer") != pl.col("slot")).then("offer").otherwise("case")
+
+
+def signs(counted: Counted) -> pl.DataFrame:
+    """`row`, `verb`, `schema` and `count`, with the `kind` and the `label` of each sign."""
+    uses, arguments = counted.uses.drop_nulls("schema"), counted.arguments
+    listed = uses.select(pl.col("schema").unique()).filter(pl.col("schema") != NO_SLOTS)
+    listed = listed.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
+    expected = uses.select("row", "verb", "schema", "count").join(listed, on="schema")
+    shown = {
+        "aspect": uses.with_columns(value="aspect").drop_nulls("value"),
+        "voice": uses.filter(pl.col("voice") != "active").with_columns(value="voice"),
+        "negated": uses.filter("negated"),
+        "form": arguments.with_columns(value=FORM).drop_nulls("value"),
+        "without": expected.join(arguments, on=["row", "slot"], how="anti"),
+        "adjunct": counted.adjuncts,
+    }
+    kept = "row", "verb", "schema", "count", pl.col("^(slot|value)$")
+    lines = pl.concat(
+        (table.select(*kept, kind=pl.lit(kind)) for kind, table in shown.items()), how="diagonal"
+    )
+    distinct = lines.select(Sign._fields).unique()
+    labels = pl.Series([Sign(*sign).key for sign in distinct.iter_rows()], dtype=pl.String)
+    labelled = lines.join(distinct.with_columns(label=labels), on=Sign._fields, nulls_equal=True)
+    return labelled.drop("slot", "value")

@@ -1,0 +1,70 @@
+"""A verb's *placing*: what each of its uses counts for, in a form that is stored with its entry.
+
+With it a concordance needs neither the fit nor a build, and always agrees with the entry. It is
+compressed text with a line for each use. `slots` has `position,slot,form` for each argument, and
+`,,slot` for each adjunct.
+"""
+
+import zlib
+
+import polars as pl
+
+from valgraph.analytics.aggregate.protodictionary import believed
+from valgraph.analytics.evidence.shown import FORM
+from valgraph.model.settings import Settings
+from valgraph.model.tables.observations import PER_SLOT, split_slots
+from valgraph.model.tables.stages import Counted, Observations
+
+_USE = ("source", "file", "line", "place")  # which tell a language's stored uses apart
+_PLACED = ("observed", "schema", "frame", "slots")
+
+
+def packed(counted: Counted, settings: Settings) -> dict[str, bytes]:
+    """The placing of each verb."""
+    written = pl.concat(
+        [
+            counted.arguments.select(
+                "row", slots=pl.concat_str("position", "slot", FORM.fill_null(""), separator=",")
+            ),
+            counted.adjuncts.select("row", slots=",," + pl.col("slot")),
+        ]
+    )
+    slots = written.group_by("row").agg("slots")
+    slots = slots.with_columns(pl.col("slots").list.sort().list.join(" "))
+    frames = believed(counted, settings).select("row", "frame")
+    uses = counted.uses.select("row", "verb", *_USE, "observed", "schema")
+    uses = uses.join(frames, on="row", how="left").join(slots, on="row", how="left")
+    line = pl.concat_str(pl.col(*_USE, *_PLACED).cast(pl.String).fill_null(""), separator="\t")
+    lines = uses.select("verb", line=line).group_by("verb").agg("line")
+    texts = lines.with_columns(pl.col("line").list.sort().list.join("\n").cast(pl.Binary))
+    return {verb: zlib.compress(text, 1) for verb, text in texts.iter_rows()}
+
+
+def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
+    """Those of the stored uses that a verb's placing has, as the build counted them."""
+    columns = {name: stored.schema[name] for name in _USE} | dict.fromkeys(_PLACED, pl.String)
+    placed = pl.read_csv(
+        zlib.decompress(placing) if placing else b"",
+        separator="\t",
+        has_header=False,
+        quote_char=None,
+        schema=columns,
+        raise_if_empty=False,
+    )
+    uses = stored.drop(*PER_SLOT, "schema").join(placed, on=_USE, nulls_equal=True)
+    uses = uses.with_columns(verb=pl.lit(verb))
+    part = pl.col("slots").str.splitn(",", 3)
+    named = (
+        uses.select("row", "verb", "schema", "count", pl.col("slots").str.split(" "))
+        .explode("slots")
+        .drop_nulls("slots")
+        .with_columns(
+            position=part.struct[0].cast(pl.UInt8, strict=False),
+            slot=part.struct[1],
+            offer=pl.coalesce(part.struct[2].replace("", None), part.struct[1]),
+        )
+    )
+    fillers = split_slots(stored).drop("slot").with_columns(case=pl.lit(None, pl.String))
+    arguments = named.drop_nulls("position").join(fillers, on=["row", "position"], how="left")
+    adjuncts = named.filter(pl.col("position").is_null()).with_columns(slot="offer")
+    return Counted(uses.drop("slots"), arguments, adjuncts, verdicts=pl.DataFrame())

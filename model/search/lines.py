@@ -1,0 +1,60 @@
+"""The lines of a concordance, and what to choose them by."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from valgraph.model.entry import Span
+
+Order = Literal["best", "filler", "document", "random"]
+
+
+class Line(Struct, frozen=True, kw_only=True):
+    """One stored use of a verb, in its sentence.
+
+    `schema` is the one that it counts for, if any, and `observed` has all its phrases. `meaning` is
+    the id of its meaning. `metadata` is that of its document.
+    """
+
+    id: str
+    verb: str
+    text: str
+    spans: tuple[Span, ...]
+    sentence_id: str | None
+    document: str | None
+    source: str
+    schema: str | None
+    observed: str
+    meaning: str | None = None
+    idiom: str | None = None
+    pinned: bool = False
+    metadata: dict[str, str] = {}
+
+
+class Choice(Struct, frozen=True, kw_only=True):
+    """Which of a verb's uses are wanted, and in what order. None asks for nothing in particular.
+
+    schema    those that count for it or, if it was dropped, those in which it was observed
+    compound  with `schema`: those of the compound frame of this number, from 1
+    frame     with `schema`: those of this simple frame, such as `food|person`
+    slot      those that fill it; with `filler` or `category`, by that
+    evidence  those that show a sign, by its key in `Schema.evidence`, such as `negated`
+    meaning   those of the meaning that has this id, number or label
+    text      those whose sentence holds it, letter case aside
+    use       the one of this id
+    """
+
+    schema: str | None = None
+    compound: int | None = None
+    frame: str | None = None
+    slot: str | None = None
+    filler: str | None = None
+    category: str | None = None
+    evidence: str | None = None
+    meaning: str | None = None
+    source: str | None = None
+    document: str | None = None
+    text: str | None = None
+    use: str | None = None
+    order: Order = "best"
+    seed: int = 0
