@@ -90,9 +90,12 @@ def _listed_by_trees(
 def _matched(clauses: Clauses, choice: Listing, knowledge: Knowledge) -> Counted:
     evidence, by_user = clauses.evidence, knowledge.settings.filter == "dictionary"
     listed = choice.schemata.join(clauses.uses, on="verb", how="semi")
-    unlisted = knowledge.corrections.accepted.join(listed, on=_KEY, how="anti")
-    listed = pl.concat([listed, listing.from_dictionary(clauses, unlisted, Reason.ACCEPTED)])
     schemata, names = matching.match(clauses, listed, choice.bars, must_fit=by_user)
+    used = schemata.join(clauses.uses.select("row", "verb"), on="row")
+    unlisted = knowledge.corrections.accepted.join(used, on=_KEY, how="anti")
+    if len(accepted := listing.from_dictionary(clauses, unlisted, Reason.ACCEPTED)):
+        listed = pl.concat([listed.join(accepted, on=_KEY, how="anti"), accepted])
+        schemata, names = matching.match(clauses, listed, choice.bars, must_fit=by_user)
     markers = evidence.slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")
     names = pl.concat([names, markers])
     # Whatever its phrases' chances, a use that shows an accepted schema counts for it.

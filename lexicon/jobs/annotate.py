@@ -187,7 +187,7 @@ def concordance(
             verbs=verbs, slots=slots.join(verbs, on="row", how="semi", maintain_order="left")
         )
         lines, words = analysis.trees.sentences[:2]
-        rows = observe(analysis._replace(uses=uses)).hstack(
+        rows = observe(analysis._replace(uses=uses)).with_columns(
             lines.places(words["at"].gather(verbs["word"]))
         )
         if wanted.schema:

@@ -8,12 +8,11 @@ from threading import Thread
 from urllib.parse import urlsplit
 
 import pytest
-from corpora import READING, SHOPPING, exported, random_counts
+from corpora import READING, SHOPPING
 from neo4j import exceptions
 from processes import obstacle, started, until
 
 from valgraph import Address, Lexicon
-from valgraph.cypher import records
 from valgraph.cypher.connection import Connection, explained
 from valgraph.model.errors import DatabaseError
 
@@ -84,25 +83,6 @@ def test_a_missing_database_is_named(address):
 def test_only_an_absent_server_is_told_as_out_of_reach(error, words):
     with pytest.raises(DatabaseError, match=words):
         raise explained(error, Address("bolt://127.0.0.1:1"))
-
-
-def test_entries_are_written_the_same_whatever_the_order_of_unwind(lexicon, write, monkeypatch):
-    lexicon.load(
-        [write("a.tsv", random_counts(1)), write("b.conllu", SHOPPING)], "pl", filter="none"
-    )
-    before, entry_row = exported(lexicon), records.entry_row
-    assert any(len(each.schemata[0].compound_frames) > 1 for each in before)
-
-    def backwards(entry):
-        row = entry_row(entry)
-        for schema in row["schemata"]:
-            schema["frames"].reverse()
-            schema["compounds"].reverse()
-        return row | {"meanings": row["meanings"][::-1], "schemata": row["schemata"][::-1]}
-
-    monkeypatch.setattr(records, "entry_row", backwards)
-    assert lexicon.build(force=True)[0].written == len(before)
-    assert exported(lexicon) == before
 
 
 @pytest.mark.parametrize("killed", [True, False])

@@ -97,7 +97,6 @@ def test_the_entrys_dialog_tells_of_a_mistake_and_offers_the_build(lexicon, site
     page.get_by_role("tab", name="Merge the lemma").click()
     enter(page, "The right lemma", "kupić")
     press(page, "Merge into it")
-    press(page, "Build now")
     sees(page, "there is no verb 'sprzedać'")
     assert lexicon.entry("kupić").count == 4
 

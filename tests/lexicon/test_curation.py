@@ -61,7 +61,6 @@ def test_the_default_filter_finds_the_uses_of_an_accepted_schema(lexicon, write)
     assert schema(lexicon, key, "czytać").status == "dropped"
     lexicon.decide("accept", "czytać", schema=key)
     assert (schema(lexicon, key, "czytać").status, lexicon.stale()) == ("accepted", [])
-    lexicon.build()
     assert [each.count for each in lexicon.entry("czytać").schemata] == [50, 2]
 
 
@@ -97,7 +96,7 @@ def test_a_pinned_example_stays_first_while_a_source_has_it(lexicon, write):
     assert "mleko" not in repr(lexicon.decisions(history=True))
     assert ([each.action for each in lexicon.resting()], lexicon.check()) == (["pin"], [])
     lexicon.load(write("c.conllu", SHOPPING), "pl")
-    assert schema(lexicon, verb="kupić").examples[0] == replace(first, source="c")
+    assert schema(lexicon, verb="kupić").examples[0] == replace(first, source="c", document="c.conllu")
     assert lexicon.resting() == []
 
 

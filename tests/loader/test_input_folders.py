@@ -132,7 +132,7 @@ def test_faulty_counts_among_counts_are_not_passed_over(content, cause, folder):
 
 
 def test_a_folder_with_nothing_to_read_says_what_it_has(folder):
-    with pytest.raises(InputError, match=r"without the columns verb, schema and count: .*a\.tsv"):
+    with pytest.raises(InputError, match=r"Passed over: .*a\.tsv \(other table\)"):
         read(folder({"a.tsv": METADATA}))
 
 
