@@ -96,7 +96,9 @@ def test_a_pinned_example_stays_first_while_a_source_has_it(lexicon, write):
     assert "mleko" not in repr(lexicon.decisions(history=True))
     assert ([each.action for each in lexicon.resting()], lexicon.check()) == (["pin"], [])
     lexicon.load(write("c.conllu", SHOPPING), "pl")
-    assert schema(lexicon, verb="kupić").examples[0] == replace(first, source="c", document="c.conllu")
+    assert schema(lexicon, verb="kupić").examples[0] == replace(
+        first, source="c", document="c.conllu"
+    )
     assert lexicon.resting() == []
 
 

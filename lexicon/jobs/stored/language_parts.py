@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 import polars as pl
 
 from valgraph.cypher.store import Store
-from valgraph.model.decisions import merged_lemmas
 from valgraph.model.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.stages import Observations
@@ -25,15 +24,12 @@ def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
 def dealt(store: Store, lang: str) -> Parts[Observations]:
     """All the uses that count, in parts that wait on disk if they are many."""
     sources = _sources(store, lang)
-    right_lemmas = merged_lemmas(store.decisions(lang))
     count = math.ceil(sum(store.height(each.table) for each in sources) / PART_ROWS) or 1
     on_disk = count > PARTS_IN_MEMORY
     pieces: Parts[Observations] = Parts(on_disk=on_disk)
     owners = []
     for rows in _all_uses(store, sources):
-        shares = rows.with_columns(pl.col("verb").replace(right_lemmas)).with_columns(
-            part=pl.col("verb").hash() % count
-        )
+        shares = rows.with_columns(part=pl.col("verb").hash() % count)
         for (owner,), piece in shares.partition_by("part", as_dict=True, include_key=False).items():
             pieces.append(piece)
             owners.append(owner)
