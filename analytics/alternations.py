@@ -8,7 +8,7 @@ and `they ate` allow the same one as `break` does, so the fillers must decide. E
 into a model that predicts fillers, by their lemma where it has seen it and else by their category.
 A move is believed if its source predicts the fillers of its target better than every *rival* does:
 the target's namesake in the other schema, and the same slot with other verbs. The measure is a
-log-likelihood ratio, in bits.
+log-likelihood ratio, in bits. What this test of whole slots misses, `witnesses` may still find.
 """
 
 from collections.abc import Collection, Iterator
@@ -23,6 +23,7 @@ from valgraph.analytics.fillers import (
     filler_counts,
 )
 from valgraph.analytics.filter.phrases import SORTS
+from valgraph.analytics.witnesses import FILLERS_SHOWN, with_shapes, witnessed
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.slots import (
     OBJECT_SLOTS,
@@ -50,7 +51,6 @@ _PRIOR_FILLERS = 5  # how many of a slot's own fillers the background is worth
 _LEAST_BITS, _LEAST_BITS_EACH = 8.0, 0.5
 _LEAST_SHARED = 2
 _LEAST_ANIMATE = 0.25  # of recipients; low, as `give rise to` shares their slot
-_FILLERS_SHOWN = 5
 _PAIR = ("verb", "first", "second")
 
 _IS_NOMINAL = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in _NOMINAL)
@@ -65,14 +65,18 @@ class Reading(NamedTuple):
     """One way in which two schemata may alternate.
 
     `first_slot` becomes `second_slot`. If that leaves a slot of both schemata empty, `follower`
-    moves into it. `anchor` is what is given, where a recipient moves.
+    moves into it. `anchor` is what is given, where a recipient moves. Only the first schema has
+    the slot `lost`. Only the second has `gained` and, if the reading is `marked`, a reflexive.
     """
 
     first_slot: str
     second_slot: str
     kind: str
-    follower: str | None = None
-    anchor: str | None = None
+    follower: str | None
+    anchor: str | None
+    lost: str
+    gained: str | None
+    marked: bool
 
 
 class Marking(NamedTuple):
@@ -108,11 +112,15 @@ def readings(first: str, second: str, marking: Marking = _UNMARKED) -> Iterator[
 
     def reading(source: str, target: str, follower: str | None = None) -> Reading:
         anchor = direct if source in _RECIPIENTS else None
-        return Reading(source, target, " ".join([source, "→", target, *marker]), follower, anchor)
+        kind = " ".join([source, "→", target, *marker])
+        new = min(gained, default=None)
+        return Reading(source, target, kind, follower, anchor, old, new, bool(marker))
 
     # Parsers take nominatives for accusatives, so there the causative counts only with its marker.
     if not gained and subject and old in OBJECT_SLOTS and (marker or old != "np:acc"):
         yield reading(old, subject)
+    if not gained and subject and direct and not marker and old in marking.means:
+        yield reading(old, subject)  # the means as subject: snow covers the field
     for new in gained - {*OBJECT_SLOTS, *SUBJECT_SLOTS}:
         # The conative and the antipassive. A genitive object is the same object.
         if old in OBJECT_SLOTS and (marker or new != "np:gen") and not new.startswith("xp:"):
@@ -158,8 +166,40 @@ def alternations(
     marking: Marking = _UNMARKED,
     background: Background | None = None,
 ) -> pl.DataFrame:
-    """The alternations of each verb, the best first. `score` is in bits for each moved filler."""
-    background, candidates = background or background_of(arguments), _candidates(uses, marking)
+    """The alternations of each verb, the best first. `score` is the evidence, in bits."""
+    by_slots = _by_whole_slots(uses, arguments, marking, background or background_of(arguments))
+    by_words = _by_witnesses(arguments, marking).join(by_slots, on=["verb", "kind"], how="anti")
+    # Two schemata have one alternation, and the converse says more than the causative.
+    by_words = by_words.sort(~pl.col("first_slot").is_in(SUBJECT_SLOTS), -pl.col("score"), "kind")
+    found = pl.concat([by_slots, by_words]).unique(_PAIR, keep="first")
+    return found.sort("verb", -pl.col("score"), "first", "second")
+
+
+def _by_witnesses(arguments: Arguments, marking: Marking) -> pl.DataFrame:
+    """Each believed move once, between the schemata that show it most.
+
+    The two are one schema where the move leaves out a slot that is optional.
+    """
+    arguments = with_shapes(arguments)
+    uses = arguments.unique("row").group_by("verb", "shape", "schema").agg(total())
+    homes = uses.sort(-count, "schema").unique(["verb", "shape"], keep="first")
+    pairs = _candidates(uses.select("verb", "count", schema="shape"), marking, least_part=0)
+    moves = pairs.sort(-pl.col("fewer"), "first", "second", "lost").unique(
+        ["verb", "kind"], keep="first"
+    )
+    found = witnessed(moves, arguments, list(marking.means))
+    for side in ("first", "second"):
+        home = homes.select("verb", pl.col("shape").alias(side), "schema")
+        found = found.join(home, on=["verb", side]).drop(side).rename({"schema": side})
+    return found.select(COLUMNS.names()).cast(COLUMNS)
+
+
+def _by_whole_slots(
+    uses: CountedUses, arguments: Arguments, marking: Marking, background: Background
+) -> pl.DataFrame:
+    # A means is a thing and an agent a person, so the models would make any thing a former means.
+    is_of_means = pl.col("lost").is_in(list(marking.means)) & pl.col("gained").is_null()
+    candidates = _candidates(uses, marking, _LEAST_PART).filter(~is_of_means)
     involved = pl.concat(candidates.select("verb", schema=side) for side in ("first", "second"))
     counts = _participants(arguments.join(involved, on="verb", how="semi"), background.categories)
     models = _Models(counts, involved.unique(), background)
@@ -168,18 +208,18 @@ def alternations(
     weighed = _with_shared_fillers(_weighed(candidates, models), models.nouns)
     best = weighed.filter(_is_believed()).sort("bits", "kind", descending=[True, False])
     found = best.unique(_PAIR, keep="first").with_columns(pl.col("score").round(2))
-    return found.sort("verb", -pl.col("score"), "first", "second").select(COLUMNS.names())
+    return found.select(COLUMNS.names()).cast(COLUMNS)
 
 
-def _candidates(uses: CountedUses, marking: Marking) -> pl.DataFrame:
-    """Every reading of every two schemata of a verb."""
+def _candidates(uses: CountedUses, marking: Marking, least_part: float) -> pl.DataFrame:
+    """Every reading of every two schemata of a verb, and the uses of the one that has `fewer`."""
     used = uses.drop_nulls("schema").group_by("verb", "schema").agg(total())
     used = used.filter(count >= _LEAST_USES)
     pairs = (
         used.rename({"schema": "first"})
         .join(used.rename({"schema": "second", "count": "others"}), on="verb")
-        .filter(count >= _LEAST_PART * (count + pl.col("others")))
-        .select(_PAIR)
+        .filter(count >= least_part * (count + pl.col("others")))
+        .select(*_PAIR, fewer=pl.min_horizontal("count", "others"))
     )
     allowed = pl.DataFrame(
         [
@@ -187,7 +227,8 @@ def _candidates(uses: CountedUses, marking: Marking) -> pl.DataFrame:
             for pair in pairs.select("first", "second").unique().iter_rows()
             for reading in readings(pair[0], pair[1], marking)
         ],
-        schema=dict.fromkeys(("first", "second", *Reading._fields), pl.String),
+        schema=dict.fromkeys(("first", "second", *Reading._fields), pl.String)
+        | {"marked": pl.Boolean},
         orient="row",
     )
     return pairs.join(allowed, on=["first", "second"])
@@ -380,7 +421,7 @@ def _with_shared_fillers(candidates: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
     )
     ranked = both.sort(-pl.min_horizontal("in_first", "in_second"), "head")
     shared = ranked.group_by("candidate").agg(
-        fillers=pl.col("head").head(_FILLERS_SHOWN), shared=pl.len()
+        fillers=pl.col("head").head(FILLERS_SHOWN), shared=pl.len()
     )
     return moves.join(shared, on="candidate", how="left").with_columns(
         pl.col("fillers").fill_null([]), pl.col("shared").fill_null(0)

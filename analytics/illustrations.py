@@ -17,14 +17,14 @@ from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables.observations import USE_ID, row_hash
 from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary
 
-BEST_EXAMPLES = 3
+_BEST_EXAMPLES = 3
 _KEY = ["verb", "schema"]
 # How many of the cheapest uses have their text looked at, which is the slow part.
 _SHORTLIST_OF_SCHEMA, _SHORTLIST_OF_FRAME = 20, 2
 
 # Costs, in the unit of `rank`'s flaws: 20 characters more than a short sentence has.
 _MISSING_SLOT = 40
-_OTHER_VOICE, _OTHER_CASE, _NO_WORD, _INFINITIVE = 10, 6, 6, 4
+_OTHER_VOICE, _OTHER_CASE, _NO_WORD = 10, 6, 6
 _ADJUNCT, _NEGATION, _RARE_FILLER, _PUNCTUATION = 2, 1, 1, 2
 _TOO_LONG = 30  # for the loader to give it a rank
 _CHARACTERS_BETWEEN = 8  # that cost one unit
@@ -139,7 +139,7 @@ def _size(schema: str) -> pl.Expr:
 
 
 def _with_cost_of_text(uses: pl.DataFrame, arguments: Arguments) -> pl.DataFrame:
-    """With the cost of an infinitive, and of what stands between the verb and its slots."""
+    """With the cost of what stands between the verb and its slots."""
     starts, ends, text = pl.col("starts"), pl.col("ends"), pl.col("text")
     uses = uses.with_columns(verb_start=starts.list.first(), verb_end=ends.list.first())
     place = pl.col("position").cast(pl.Int64) + 1
@@ -156,13 +156,9 @@ def _with_cost_of_text(uses: pl.DataFrame, arguments: Arguments) -> pl.DataFrame
             "row", gaps=between.str.len_chars() / _CHARACTERS_BETWEEN + _PUNCTUATION * is_cut_off
         )
         .group_by("row")
-        .agg(pl.col("gaps").sum())
+        .agg(pl.col("gaps").round(3).sum())
     )
-    form = text.str.slice("verb_start", pl.col("verb_end") - pl.col("verb_start"))
-    is_infinitive = (form.str.to_lowercase() == pl.col("verb")).fill_null(False)
-    return uses.join(of_gaps, on="row", how="left").with_columns(
-        cost + pl.col("gaps").fill_null(0) + _INFINITIVE * is_infinitive
-    )
+    return uses.join(of_gaps, on="row", how="left").with_columns(cost + pl.col("gaps").fill_null(0))
 
 
 def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
@@ -174,9 +170,13 @@ def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
     # Variety is never worth a missing slot.
     is_worse = cost - cost.min().over(_KEY) >= _MISSING_SLOT / 2
     ranked = ranked.with_columns(is_repeat=earlier("text") > 0).sort(
-        "is_repeat", is_worse, earlier("source") > 0, earlier("frame") > 0, maintain_order=True
+        "is_repeat",
+        is_worse,
+        earlier("source", "document") > 0,
+        earlier("frame") > 0,
+        maintain_order=True,
     )
-    is_best = (earlier() < BEST_EXAMPLES) & ~pl.col("is_repeat")
+    is_best = (earlier() < _BEST_EXAMPLES) & ~pl.col("is_repeat")
     has_best = pl.col("is_best").any().over(*_KEY, "frame")
     shows_frame = pl.col("position").is_not_null() & ~has_best & (earlier("frame") == 0)
     return (

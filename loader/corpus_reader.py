@@ -13,7 +13,7 @@ from valgraph.loader.corpus.conllu import BLOCK_BYTES, Block, Piece, blocks, rea
 from valgraph.loader.corpus.file_checks import FileTally, tally
 from valgraph.loader.corpus.sentences import sort_out
 from valgraph.loader.corpus.small_files import Folders
-from valgraph.loader.corpus.trees import Trees
+from valgraph.loader.corpus.trees import Trees, Words
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import Profile
 from valgraph.loader.rules.uses import Uses, find_uses
@@ -24,6 +24,7 @@ from valgraph.model.tables import observations
 from valgraph.support.progress import Advance
 
 Result = TypeVar("Result")
+_NOT_FINITE = 5  # what it adds to the flaws of an example
 _THREADS = min(os.cpu_count() or 1, 4)
 
 
@@ -159,7 +160,14 @@ def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:
     )
     if texts:
         sentence = texts.of(verbs["word"])
-        vagueness = rows["vague"].list.sum().fill_null(0) + (rows["voice"] == "passive")
+        words = Words(analysis.trees, verbs["word"].to_numpy())
+        # A participle or an infinitive has to borrow its subject, often from far away.
+        is_finite = words.are("finite") | words.have("auxiliary")
+        vagueness = (
+            rows["vague"].list.sum().fill_null(0)
+            + (rows["voice"] == "passive")
+            + pl.Series(_NOT_FINITE * ~is_finite)
+        )
         rows = rows.with_columns(
             *sentence.select("text", "sentence_id", *observations.ORIGIN),
             starts=pl.concat_list(sentence["start"], pl.col("starts").fill_null([])),

@@ -39,7 +39,7 @@ def follow(environment, tmp_path):
 
 def test_listing_alternations_and_correcting_an_entry(lexicon, follow, tmp_path):
     (listed,) = follow("alternations")
-    assert listed.count("np:nom → np:inst sie") >= 3
+    assert listed.count("np:nom → np:inst sie") > 3
     *_, exported = follow("entry")
     assert re.search(r"proponować: pewny: .*subj\{np\(str\)\}.*np\(dat\)", exported)
     entry = json.loads((tmp_path / "proponować.jsonl").read_text("utf-8"))

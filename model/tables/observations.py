@@ -18,7 +18,6 @@ from valgraph.model.slots import MAX_SLOTS, NO_SLOTS, TYPED_PREFIXES
 NONE = "_"
 SEPARATOR = "|"
 CONJUNCT_SEPARATOR = ";"
-EXAMPLES_PER_SCHEMA = 3
 
 KINDS = ("noun", "name", "pronoun", "numeral", "implied")
 TRAITS = ("speaker", "human", "verbal")
@@ -120,20 +119,6 @@ def complete(table: pl.DataFrame) -> pl.DataFrame:
         (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind).alias(name)
         for name, kind in COLUMNS.items()
     )
-
-
-def best_examples(rows: pl.DataFrame) -> pl.Series:
-    """Which rows have one of the best sentences of their verb and schema, each sentence once."""
-    group = row_hash(["verb", "schema"])
-    ranked = (
-        rows.select("rank", "sentence_id", group=group, sentence=pl.col("text").hash())
-        .with_row_index()
-        .drop_nulls("rank")
-        .sort("rank", "sentence_id", maintain_order=True)
-        .filter((pl.col("group") ^ pl.col("sentence")).is_first_distinct())
-    )
-    best = ranked.group_by("group").agg(pl.col("index").head(EXAMPLES_PER_SCHEMA)).explode("index")
-    return pl.repeat(False, len(rows), eager=True).scatter(best["index"], True)
 
 
 def without_sentences(rows: pl.DataFrame) -> pl.DataFrame:

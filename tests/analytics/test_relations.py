@@ -21,19 +21,19 @@ SLOTS = dict.fromkeys(("verb", "schema", "slot", "head", "category"), pl.String)
 def corpus(*uses):
     """Each use is a verb and its slots, such as `np:obj=food`, filled in turn by every word."""
     rows, slots = [], []
-    for use in uses:
+    for number, use in enumerate(uses):
         verb, *written = use.split()
         categories = dict(sorted(each.partition("=")[::2] for each in written))
         schema = " ".join(categories)
         rows.append((verb, schema, 24.0))
         slots += [
-            (verb, schema, slot, head, category or None)
+            (verb, schema, slot, head, category or None, 3 * number + turn)
             for slot, category in categories.items()
-            for head in WORDS.get(category, [None] * 3)
+            for turn, head in enumerate(WORDS.get(category, [None] * 3))
         ]
     return (
         pl.DataFrame(rows, schema=["verb", "schema", "count"], orient="row"),
-        pl.DataFrame(slots, schema=SLOTS, orient="row").with_columns(
+        pl.DataFrame(slots, schema=SLOTS | {"row": pl.UInt32}, orient="row").with_columns(
             kind=pl.when(pl.col("head").is_not_null()).then(pl.lit("noun")),
             conjuncts=pl.lit(None, pl.String),
             count=8.0,
@@ -75,6 +75,34 @@ def test_the_fillers_choose_between_the_converse_and_the_antipassive():
         ("interesować", "np:acc np:nom", "np:nom → np:inst sie"),
         ("rzucać", "np:acc np:nom", "np:acc → np:inst sie"),
     ]
+
+
+def kinds(*uses):
+    return alternations(*corpus(*uses), Marking(means=["np:inst"])).select("verb", "kind").rows()
+
+
+def test_a_few_moved_things_are_found_among_many_persons():
+    rising = ["podnieść np:nom=person np:acc=artifact", *["podnieść np:nom=person sie"] * 9]
+    assert kinds(*rising) == []
+    assert kinds(*rising, "podnieść np:nom=artifact sie") == [("podnieść", "np:acc → np:nom sie")]
+
+
+def test_a_verb_of_feeling_needs_no_shared_word():
+    assert kinds(
+        "martwić np:nom=communication np:acc=person",
+        "martwić np:nom=person np:inst=cognition sie",
+        "witać np:nom=person np:acc=person",
+        "witać np:nom=person np:inst=cognition sie",
+    ) == [("martwić", "np:nom → np:inst sie")]
+
+
+def test_a_means_may_become_the_subject():
+    assert kinds(
+        "zalać np:nom=person np:acc=artifact np:inst=food",
+        "zalać np:nom=food np:acc=artifact",
+        "smarować np:nom=person np:acc=artifact np:inst=food",
+        "smarować np:nom=person np:acc=artifact",
+    ) == [("zalać", "np:inst → np:nom")]
 
 
 @pytest.mark.parametrize("missing", ["category", "head"])

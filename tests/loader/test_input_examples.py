@@ -6,7 +6,6 @@ import pytest
 from sentences import conllu, transitive
 
 from valgraph import extract
-from valgraph.model.tables.observations import best_examples
 
 GIRL = conllu(
     """Mała/mały ADJ 2 amod Nom; dziewczynka NOUN 3 nsubj Nom; czeka/czekać VERB 0 root Fin Pres
@@ -102,7 +101,7 @@ def test_every_use_is_kept_and_three_are_the_best(write):
     ]
     table = extract(write("a.conllu", conllu(*poor, *good, good[0])), "pl").observations
     assert table["count"].sum() == table["text"].count() == 9
-    assert sorted(table["text"].filter(best_examples(table))) == [
+    assert sorted(table.unique("text").sort("rank")["text"][:3]) == [
         f"Nauczyciel kupił {thing}." for thing in ("fortepian", "samochód", "telewizor")
     ]
 
