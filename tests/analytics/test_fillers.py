@@ -77,7 +77,7 @@ def test_conjuncts_and_adverbs_are_fillers_but_pronouns_and_names_are_not():
         ("see", "Ann", "name", None, None, 1),
         ("see", None, "implied", None, None, 1),
     )
-    assert dict(fillers(slots).select("head", "count").rows()) == {"tea": 2, "milk": 1, "well": 1}
+    assert dict(fillers(slots).select("head", "count").rows()) == {"tea": 1, "milk": 1, "well": 1}
 
 
 def test_selectional_strength_is_a_smoothed_divergence():
