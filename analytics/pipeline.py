@@ -9,20 +9,19 @@ from valgraph.analytics import drafts, surroundings
 from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import corrections
-from valgraph.analytics.evidence import genitives, rivals
+from valgraph.analytics.evidence import genitives, headwords, rivals
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.meanings.signs import with_meanings
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge, Metric
-from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Observations
 from valgraph.support.parts import Parts
 
 
 def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Parts[Counted]]:
     """Fit every stage to a whole language, and give its uses with what they count for."""
-    verbs = observed.tally(lambda part: part.group_by("verb").agg(total()))
+    verbs = headwords.fit(observed.tally(headwords.tally), knowledge)
     winners = rivals.fit(observed.tally(rivals.tally))
     evidence = observed.apply(rivals.apply, winners)
     genitive_verbs = evidence.tally(genitives.tally)
@@ -30,7 +29,7 @@ def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Par
     choice, counted = arguments.fit(evidence, knowledge)
     categories = nouns.fit(counted.tally(nouns.tally), knowledge.categories)
     counted = counted.apply(nouns.apply, categories, knowledge)
-    around = surroundings.fit(counted.tally(surroundings.tally, knowledge), knowledge)
+    around = surroundings.fit(counted.tally(surroundings.tally, knowledge), verbs, knowledge)
     measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
     return Fit(verbs, winners, genitive_verbs, choice, categories, around, measure), counted
 
@@ -45,7 +44,9 @@ def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
 
 def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Wording) -> list[Entry]:
     """The entries of the verbs whose uses these are. `words` phrases the filter's reasons."""
+    counted = headwords.with_own_aspect(counted, knowledge.verb_list)
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
+    simple = headwords.described(simple, fit.headwords, knowledge.verb_list)
     return grouped(simple, fit.metric, knowledge.settings)
 
 

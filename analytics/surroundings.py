@@ -5,7 +5,7 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics import alternations, fillers, similarity
-from valgraph.model.tables.fit import Knowledge, Surroundings
+from valgraph.model.tables.fit import Headwords, Knowledge, Surroundings
 from valgraph.model.tables.stages import Counted
 
 
@@ -26,9 +26,10 @@ def tally(counted: Counted, knowledge: Knowledge) -> Tally:
     )
 
 
-def fit(tallied: Tally, knowledge: Knowledge) -> Surroundings:
+def fit(tallied: Tally, headwords: Headwords, knowledge: Knowledge) -> Surroundings:
     """The surroundings of a whole language."""
-    nearest = similarity.nearest_verbs(tallied.features)
+    doubtful = headwords.verbs.filter("doubtful")
+    nearest = similarity.nearest_verbs(tallied.features.join(doubtful, on="verb", how="anti"))
     concepts = fillers.covering_concepts(tallied.well_filled, knowledge.taxonomy())
     return Surroundings(
         fillers.word_totals(tallied.pooled),

@@ -68,10 +68,13 @@ KINDS = {
         _typed(str, "name lang") | _typed(int, "sentences words") | {"verb_uses": float}
     ),
     "Verb": Kind(
-        _typed(str, "lang lemma") | {"count": float, "comments": list},
+        _typed(str, "lang lemma aspect") | {"count": float, "comments": list},
         unexported=("plain", "listed", "known", "guessed"),
         bookkeeping=("digest",),
-        links={"SIMILAR_TO": Link("Verb", {"similarity": float})},
+        links={
+            "SIMILAR_TO": Link("Verb", {"similarity": float}),
+            "PARTNER_OF": Link("Verb", {"kind": str}),
+        },
     ),
     "Packed": Kind({}, bookkeeping=("entry", "placing"), owner="Verb", owned_by="HAS_PACKED"),
     "Meaning": Kind(_COUNTED | {"label": str}, owner="Verb", owned_by="HAS_MEANING"),
@@ -177,7 +180,10 @@ def projection(entry: Entry) -> Node:
         "guessed": tidy(sum(each.guessed for each in profiles)),
         "plain": without_accents(entry.lemma),
         "comments": list(entry.comments) or None,
+        "aspect": entry.aspect,
     }
+    for lemma, kind in entry.partners.items():
+        verb.links.append(("PARTNER_OF", verb_uid(entry.lang, lemma), kind))
     for lemma, similarity in entry.similar.items():
         verb.links.append(("SIMILAR_TO", verb_uid(entry.lang, lemma), similarity))
     meanings: dict[tuple[str, int], str] = {}

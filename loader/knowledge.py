@@ -8,6 +8,7 @@ import polars as pl
 from valgraph.loader.profile import load_profile
 from valgraph.loader.shipped import DATA, for_language
 from valgraph.loader.tables.variants import usual_schemata
+from valgraph.loader.verb_list import verb_list
 from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
@@ -50,6 +51,8 @@ def knowledge_from(
         read_trees("schemata"),
         read_word_list(lang),
         None if dictionary is None else usual_schemata(dictionary, profile),
+        verb_list=verb_list(lang),
+        aspect_rules=profile.aspects,
     )
 
 

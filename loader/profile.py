@@ -14,6 +14,7 @@ import polars as pl
 from msgspec import Struct
 
 from valgraph.loader.shipped import DATA, for_language
+from valgraph.model.aspect import AspectRules
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError
 from valgraph.model.languages import usual_code
@@ -24,7 +25,7 @@ RULES_VERSION = 4
 INHERITED = "..."
 ANY = "*"
 # Keys that never change an observation of a corpus.
-_NOT_FOR_READING = ("adverbials", "needs", "similar_languages", "typical_lemmas")
+_NOT_FOR_READING = ("adverbials", "aspects", "needs", "similar_languages", "typical_lemmas")
 # Version 2 named the shipped rules and the user's by one hash. These are the shipped ones alone.
 _PLAIN_VERSIONS_2 = (
     "2-b6032b17",
@@ -99,6 +100,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     verbal_nouns: dict[str, tuple[str, ...]] = {}
     prepositions: dict[str, tuple[str, ...]] = {}
     variants: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    aspects: AspectRules = AspectRules()
     mistaken_cases: dict[str, tuple[str, ...]] = {}
     complementisers: dict[str, str] = {}
     pronouns: dict[str, tuple[str, ...]] = {}

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from valgraph.model.aspect import Aspect, PartnerKind
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.evidence import Sign
 from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of, typed
@@ -271,6 +272,8 @@ class Entry(Struct, frozen=True):
     comments: tuple[str, ...] = ()
     documents: int = 0
     draft: "Entry | None" = None
+    aspect: Aspect | None = None
+    partners: dict[str, PartnerKind] = {}
 
     @property
     def is_blank(self) -> bool:

@@ -61,7 +61,9 @@ def with_stand_ins(evidence: Evidence, fit: Fit, merged: Mapping[str, str]) -> E
     if not merged or not isinstance(fit.filter, Listing):
         return evidence
     count = pl.col("count")
-    sizes = fit.verbs.with_columns(right=pl.col("verb").replace(dict(merged))).sort(-count, "verb")
+    sizes = fit.headwords.verbs.with_columns(right=pl.col("verb").replace(dict(merged))).sort(
+        -count, "verb"
+    )
     minor = sizes.with_columns(main=pl.col("verb").first().over("right")).filter(
         count < _MINOR_SHARE * count.sum().over("right")
     )

@@ -48,6 +48,8 @@ def _entry(entry: Entry) -> dict[str, Any]:
         ],
         "alternations": entry.alternations,
         "similar": entry.similar,
+        "aspect": entry.aspect,
+        "partners": entry.partners,
         "comments": entry.comments,
         "documents": entry.documents,
     }

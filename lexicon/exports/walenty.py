@@ -6,9 +6,8 @@ from pathlib import Path
 
 from valgraph.exports.selection import Export, is_vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.entry import Schema
 from valgraph.model.errors import InputError
-from valgraph.model.evidence import Sign
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning
 from valgraph.support.paths import PathLike
@@ -20,7 +19,6 @@ _HEADER = """\
 """
 _ANY = "_"
 _ASPECTS = {"imp": "imperf", "perf": "perf"}
-_CLEAR_MAJORITY = 2 / 3
 _CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 _WHOLE = {"infp": "infp(_)", "advp": "advp(misc)", "or": "or", "sie": "refl", "refl": "refl"}
 _LEMMA = re.compile(r"\w[\w .'’-]*")
@@ -36,8 +34,8 @@ def write_walenty(export: Export, path: PathLike | None) -> None:
         )
     with output(path) as file:
         file.write(_HEADER.encode())
-        for whole in export.whole_entries:
-            aspect, entry = _aspect(whole), export.selection.applied(whole)
+        for entry in export.entries():
+            aspect = _ASPECTS.get(entry.aspect or "", _ANY)
             lines = (_line(entry.lemma, aspect, schema) for schema in entry.schemata)
             file.write("".join(f"{line}\n" for line in lines).encode())
 
@@ -45,16 +43,6 @@ def write_walenty(export: Export, path: PathLike | None) -> None:
 def is_walenty(file: Path) -> bool:
     """Whether it has our header, which Walenty itself lacks."""
     return beginning(file).startswith(_HEADER)
-
-
-def _aspect(entry: Entry) -> str:
-    """Aspect is the verb's, so all its schemata vote, exported or not."""
-    votes = {
-        name: sum(each.evidence.get(Sign("aspect", value=tag).key, 0) for each in entry.schemata)
-        for tag, name in _ASPECTS.items()
-    }
-    needed = _CLEAR_MAJORITY * sum(votes.values())
-    return next((name for name, count in votes.items() if count > needed), _ANY)
 
 
 def _line(lemma: str, aspect: str, schema: Schema) -> str:

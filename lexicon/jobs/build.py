@@ -42,10 +42,10 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
         knowledge = knowledge._replace(corrections=corrections.of(decisions))
         # These verbs are counted anew, as they were when the decisions about them were made.
         apart = corrections.touched(knowledge.corrections, fit)
-        apart |= decided.keys() - set(fit.verbs["verb"])
+        apart |= decided.keys() - set(fit.headwords.verbs["verb"])
         others = (_drafts(_without(part, apart), fit, knowledge) for part in parts.drained())
         with (
-            progress("Writing entries", len(fit.verbs)) as advance,
+            progress("Writing entries", len(fit.headwords.verbs)) as advance,
             store.entry_writer(lang, force=force, advance=advance) as writer,
         ):
             for drafts in chain(others, _recounted(store, sorted(apart), fit, knowledge)):

@@ -3,9 +3,11 @@
 import numpy as np
 import polars as pl
 
-from valgraph.loader.corpus.coding import ABSENT, Mask, picked
+from valgraph.loader.corpus.coding import ABSENT, Indices, Mask, picked
 from valgraph.loader.corpus.trees import Trees, Words
+from valgraph.loader.profile import Profile
 from valgraph.loader.rules.verbs_and_slots import Verbs
+from valgraph.loader.verb_list import listed_verbs, verb_of
 
 # How many infinitives deep a negation or a subject is followed: "nie mógł zacząć chcieć czytać".
 CHAIN_LENGTH = 3
@@ -37,14 +39,13 @@ def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
     # A participle that only describes a noun ("zmęczony człowiek") shows no valence.
     is_adjective = words.are("participle") & (words.are("upos=ADJ") | words.are("rel=acl Case=*"))
     words = words[~is_adjective | words.have(_PHRASE)]
-    spellings = words.codes(trees.lemmas)
+    lemmas, spellings = _repaired(words)
     particles = words.child("particle").when(trees.profile.joins_particle).codes(trees.lemmas)
     _, first, back = np.unique(
         spellings * (trees.size + 1) + particles, return_index=True, return_inverse=True
     )
-    lemmas = trees.lemmas.values["lemma"]
     prefixes = picked(lemmas, particles[first]).str.extract(r"^(\p{L}{1,20})$").fill_null("")
-    written = prefixes + picked(lemmas, spellings[first]).str.extract(trees.profile.verb_lemma)
+    written = prefixes + _headwords(picked(lemmas, spellings[first]), trees.profile)
     headwords: dict[str, int] = {}
     codes = [
         headwords.setdefault(each, len(headwords)) if each else ABSENT for each in written.to_list()
@@ -71,6 +72,32 @@ def _verbs_of_participles(words: Words) -> list[tuple[int, str]]:
     pattern = rf"(?:^|\|){pl.escape_regex(key)}=(\p{{L}}{{1,40}})(?:$|\P{{L}})"
     verbs = words[rows].column("misc").str.normalize("NFC").str.extract(pattern)
     return [(row, verb.lower()) for row, verb in zip(rows, verbs, strict=True) if verb]
+
+
+def _repaired(verbs: Words) -> tuple[pl.Series, Indices]:
+    """Lemmas, and each word's among them. Where the tagger's is no verb, the form may tell it."""
+    profile, lemmas = verbs.trees.profile, verbs.trees.lemmas.values["lemma"]
+    codes = verbs.codes(verbs.trees.lemmas).copy()
+    if not (listed := listed_verbs(profile.language)):
+        return lemmas, codes
+    distinct, back = np.unique(codes, return_inverse=True)
+    given = _headwords(picked(lemmas, distinct), profile).to_list()
+    (unlisted,) = np.nonzero(np.array([each not in listed for each in given], np.bool).take(back))
+    words, added = verbs[unlisted], []
+    for at, form, is_participle in zip(
+        unlisted, words.forms().fill_null(""), words.are("participle"), strict=True
+    ):
+        if verb := verb_of(form, is_participle, profile.language, profile.spellings):
+            codes[at] = len(lemmas) + len(added)
+            added.append(verb)
+    return pl.concat([lemmas, pl.Series(added, dtype=pl.String)]), codes
+
+
+def _headwords(lemmas: pl.Series, profile: Profile) -> pl.Series:
+    """Null for a lemma that is neither listed nor has the shape of a verb."""
+    listed = listed_verbs(profile.language)
+    is_listed = pl.Series([each in listed for each in lemmas.to_list()], dtype=pl.Boolean)
+    return lemmas.zip_with(is_listed, lemmas.str.extract(profile.verb_lemma))
 
 
 def relative_clauses(verbs: Words) -> Words:

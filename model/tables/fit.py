@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from valgraph.model.aspect import AspectRules
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
 from valgraph.model.tables import stages
@@ -38,6 +39,15 @@ class Knowledge(NamedTuple):
     word_list: stages.WordList
     dictionary: stages.Schemata | None = None
     corrections: Corrections = Corrections()
+    verb_list: stages.VerbList = pl.DataFrame(schema=stages.VERB_LIST)
+    aspect_rules: AspectRules = AspectRules()
+
+
+class Headwords(NamedTuple):
+    """Each lemma's aspect, whether it may be no verb, and its variants and aspect partners."""
+
+    verbs: stages.JudgedVerbs
+    partners: stages.Partners
 
 
 class Statistics(NamedTuple):
@@ -97,7 +107,7 @@ class Metric(NamedTuple):
 class Fit(NamedTuple):
     """What each stage has learnt."""
 
-    verbs: stages.VerbCounts
+    headwords: Headwords
     winners: stages.Winners
     genitive_verbs: stages.Verbs
     filter: Listing | Judgement

@@ -41,13 +41,18 @@ _SHARES = " ".join(f"{of}{s}_share" for of in ("", "slot_") for s in f"{_SORTS} 
 _OBSERVATIONS = _with(COLUMNS, columns("source", row=_ROW))
 _USES = Columns({name: kind for name, kind in _OBSERVATIONS.items() if name not in PER_SLOT})
 
+# Headwords. `variants` are joined by spaces, and a pair of partners has a row each way.
+VERB_LIST = columns("verb aspect variants")
+VerbList = Annotated[Table, VERB_LIST]
+JudgedVerbs = Annotated[Table, columns("verb aspect", "count", "doubtful")]
+Partners = Annotated[Table, columns("verb partner kind")]
+
 # Evidence. A part of a language has all the observations of some verbs.
 Observations = Annotated[Table, _OBSERVATIONS]
 Winners = Annotated[Table, _with(IDENTITY, columns(numbers="count"))]  # of each group of rivals
 Uses = Annotated[Table, _USES]
 ObservedSlots = Annotated[Table, columns(f"slot {_FILLER}", row=_ROW, position=_POSITION)]
 Verbs = Annotated[Table, columns("verb")]
-VerbCounts = Annotated[Table, columns("verb", "count")]
 
 # The filter's shipped parameters: what another corpus labels as arguments, and boosted trees
 PRIORS = columns("lexeme name", labelled=pl.Int64(), arguments=pl.Int64())

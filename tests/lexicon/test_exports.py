@@ -236,10 +236,11 @@ def test_walenty_has_opinion_aspect_and_sie_and_says_what_it_cannot_express(tmp_
         entry("a: <b>", schema("np:nom", status="added")),
         entry(
             "bać",
-            schema("np:nom", 9, evidence={"aspect imp": 8, "aspect perf": 1}),
+            schema("np:nom", 9, evidence={"aspect imp": 1, "aspect perf": 8}),
             schema("np:gen np:nom sie", 0, "added"),
             schema("np:nom sie", 1, "accepted", opinion="potoczny"),
             schema("np:nom prt:up", 0, "added"),
+            aspect="imp",
         ),
     ]
     path = written(tmp_path / "a", "walenty", entries, accepted=True)

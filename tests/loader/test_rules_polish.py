@@ -556,12 +556,12 @@ def test_evidence_is_kept(write, sentence, evidence):
 def test_noise_is_reported_and_makes_no_entry(write):
     text = conllu(
         "Panno/panno VERB 0 root Fin",
-        "Znalazłem/znalazłem VERB 0 root He",
+        "Mają/mają VERB 0 root Fin",
         "Zawiodłem/zawieść_być VERB 0 root He",
         "Śpi/spać VERB 0 root Does; domu/dom NOUN 1 obl Loc",
         "Śpi/spać VERB 0 root Does; tabun ADP 3 case; koni/koń NOUN 1 obl Gen",
     ).replace("_być", " być")
     table, reading = valgraph.extract(write("noise.conllu", text), "pl")
     assert set(table.select("verb", "schema").rows()) == {("spać", "np:nom"), ("zawieść", "np:nom")}
-    assert reading.not_verbs == {"panno": 1, "znalazłem": 1}
+    assert reading.not_verbs == {"panno": 1, "mają": 1}
     assert reading.not_slots == {"np:loc": 1, "prepnp:tabun:gen": 1}

@@ -1,0 +1,107 @@
+"""Which lemmas are verbs, and what aspect and partners each has.
+
+A tagger makes lemmas up: it takes the noun `kupiec` for an infinitive, and `całem` for a form of
+`cać`. Such a lemma is *doubtful*. It keeps its uses, but gets no entry until somebody admits it.
+
+The stage comes first, so that any other can use `Headwords.partners`.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import polars as pl
+from msgspec.structs import replace
+
+from valgraph.analytics.evidence.partners import partners
+from valgraph.model.aspect import PartnerKind
+from valgraph.model.entry import Entry
+from valgraph.model.tables.fit import Headwords, Knowledge
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import Counted, Observations, VerbList
+
+# Of the uses that the tagger gave an aspect.
+_CLEAR_MAJORITY = 2 / 3
+# Where there is no list, the lemmas with so many uses show how a verb ends, if they are so many,
+# and if nearly all of them end in one of a few letters.
+_ESTABLISHED_USES, _ESTABLISHED_VERBS = 5, 100
+_FEW_LETTERS, _NEARLY_ALL = 3, 0.95
+
+_count = pl.col("count")
+# Only a corpus says where in its sentence a verb stands, or leaves just the sentence's hash.
+_IS_READ = pl.col("starts").is_not_null() | (
+    pl.col("sentence").is_not_null() & pl.col("text").is_null()
+)
+
+
+class Tally(NamedTuple):
+    """verb, count, imp, perf, is_given; and verb, schema, count."""
+
+    verbs: pl.DataFrame
+    schemata: pl.DataFrame
+
+
+def tally(observed: Observations) -> Tally:
+    """Each lemma's uses, in all, by the tagger's aspect and by schema."""
+    by_source = observed.group_by("verb", "source").agg(
+        total(),
+        *(total(_count * (pl.col("aspect") == each)).alias(each) for each in ("imp", "perf")),
+        is_given=~_IS_READ.any(),
+    )
+    return Tally(
+        by_source.group_by("verb").agg(*map(total, ("count", "imp", "perf")), pl.any("is_given")),
+        observed.group_by("verb", "schema").agg(total()),
+    )
+
+
+def fit(tallied: Tally, knowledge: Knowledge) -> Headwords:
+    """Judge every lemma. One that a counts table names is the user's word, and never doubtful."""
+    listed = knowledge.verb_list.select("verb", "aspect", is_listed=True)
+    verbs = tallied.verbs.join(listed, on="verb", how="left").sort("verb")
+    verbs = verbs.with_columns(pl.col("is_listed").fill_null(False))
+    # A list that lacks most of a corpus is for another kind of text.
+    has_list = verbs.select(2 * total(_count * pl.col("is_listed")) >= total()).item()
+    is_odd = ~pl.col("is_listed") if has_list else _ends_oddly(verbs) & ~pl.col("is_listed")
+    votes = _CLEAR_MAJORITY * (pl.col("imp") + pl.col("perf"))
+    voted = (pl.when(pl.col(each) > votes).then(pl.lit(each)) for each in ("imp", "perf"))
+    verbs = verbs.with_columns(
+        aspect=pl.when("is_listed").then("aspect").otherwise(pl.coalesce(voted)),
+        doubtful=is_odd & ~pl.col("is_given"),
+    )
+    return Headwords(
+        verbs.select("verb", "aspect", "count", "doubtful"),
+        partners(verbs.filter(~pl.col("doubtful")), knowledge, tallied.schemata),
+    )
+
+
+def _ends_oddly(verbs: pl.DataFrame) -> pl.Expr:
+    """Whether a lemma ends as no established one does, in a language whose verbs end alike."""
+    last = pl.col("verb").str.tail(1)
+    letters = verbs.filter(_count >= _ESTABLISHED_USES).group_by(last).len()
+    established, usual = letters["len"].sum(), letters["len"].top_k(_FEW_LETTERS).sum()
+    if established < _ESTABLISHED_VERBS or usual < _NEARLY_ALL * established:
+        return pl.lit(False)
+    return ~last.is_in(letters["verb"].implode())
+
+
+def with_own_aspect(counted: Counted, listed: VerbList) -> Counted:
+    """The uses with the aspect of their lemma, where the list gives it just one."""
+    single = listed.filter(pl.col("aspect") != "both").select("verb", own="aspect")
+    uses = counted.uses.join(single, on="verb", how="left", maintain_order="left")
+    return counted._replace(uses=uses.with_columns(aspect=pl.coalesce("own", "aspect")).drop("own"))
+
+
+def described(entries: list[Entry], headwords: Headwords, listed: VerbList) -> list[Entry]:
+    """The entries with their aspect and partners. A merge may make one that is only listed."""
+    is_wanted = pl.col("verb").is_in([entry.lemma for entry in entries])
+    aspects = {
+        verb: aspect
+        for table in (listed, headwords.verbs)
+        for verb, aspect in table.filter(is_wanted).select("verb", "aspect").iter_rows()
+    }
+    linked: defaultdict[str, dict[str, PartnerKind]] = defaultdict(dict)
+    for verb, partner, kind in headwords.partners.filter(is_wanted).sort("partner").iter_rows():
+        linked[verb][partner] = kind
+    return [
+        replace(entry, aspect=aspects.get(entry.lemma), partners=linked[entry.lemma])
+        for entry in entries
+    ]
