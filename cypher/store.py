@@ -221,8 +221,11 @@ class Store:
 
     def sources(self) -> list[Source]:
         """Every source, by name."""
+        found = ((own, dict(tables)) for own, tables in self.connection.read("read_sources"))
         return [
-            msgspec.convert(row["source"], Source) for row in self.connection.read("read_sources")
+            msgspec.convert(own | {"table": tables.pop("observations"), "tables": tables}, Source)
+            for own, tables in found
+            if "observations" in tables
         ]
 
     def category_graph(self, lang: str) -> list[CategoryLink]:
@@ -301,7 +304,7 @@ class Store:
 
     def replace_sources(self, sources: Sequence[Source]) -> None:
         """Put sources in the place of their namesakes, which had the same uses."""
-        self.connection.write(_set_sources(sources, [each.name for each in sources]))
+        self.connection.write(_set_sources(sources, ()))
 
 
 def _set_language(language: Language, category_graph: Sequence[CategoryLink] | None) -> list[Step]:
@@ -322,7 +325,11 @@ def _set_language(language: Language, category_graph: Sequence[CategoryLink] | N
 
 def _set_sources(added: Iterable[Source], removed: Iterable[str]) -> list[Step]:
     steps: list[Step] = [("remove_source", {"name": name}) for name in removed]
-    return [*steps, *(("add_source", {"source": msgspec.to_builtins(source)}) for source in added)]
+    for source in added:
+        own = msgspec.to_builtins(source)
+        tables = own.pop("tables") | {"observations": own.pop("table")}
+        steps.append(("add_source", {"source": own, "tables": list(map(list, tables.items()))}))
+    return steps
 
 
 def _add_decisions(decisions: Sequence[Decision]) -> Step:

@@ -129,6 +129,8 @@ class Lexicon:
         strict: bool = False,
         dry_run: bool = False,
         scheduler: str | None = None,
+        with_sentences: bool = True,
+        metadata: PathLike | Iterable[PathLike] = (),
         **settings: Any,
     ) -> LoadReport:
         """Read corpora or counts, store each path as a source, and build the language.
@@ -136,6 +138,7 @@ class Lexicon:
         `source` stores all the paths under one name; `replace` or `append` says what to do if that
         name is taken. `rules` is a profile to lay over the language's, `scheduler` the address of
         a Dask cluster, and `dry_run` reports without storing. `settings` are as for `build`.
+        Without `with_sentences` no text is stored. `metadata` are tables that describe documents.
         """
         from valgraph.loader.files import inputs
 
@@ -143,7 +146,18 @@ class Lexicon:
         changes = jobs.configure.Changes(**settings)
         with inputs.opened(paths) as given:
             job = jobs.load.Load(
-                lang, given, changes, source, replace, append, rules, parser, strict, scheduler
+                lang,
+                given,
+                changes,
+                source,
+                replace,
+                append,
+                rules,
+                parser,
+                strict,
+                scheduler,
+                with_sentences,
+                inputs.listed(metadata),
             )
             if dry_run:
                 return jobs.load.dry_run(job, self._progress)

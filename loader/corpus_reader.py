@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
+import numpy as np
 import polars as pl
 
-from valgraph.loader.corpus import examples, small_files
+from valgraph.loader.corpus import examples, origins, small_files
 from valgraph.loader.corpus.conllu import BLOCK_BYTES, Block, Piece, blocks, read_lines
 from valgraph.loader.corpus.file_checks import FileTally, tally
 from valgraph.loader.corpus.sentences import sort_out
@@ -21,6 +22,7 @@ from valgraph.model.errors import InputError
 from valgraph.model.report import FAULTS_KEPT, Reading
 from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables import observations
+from valgraph.model.tables.source_tables import Contents, as_index
 from valgraph.support.progress import Advance
 
 Result = TypeVar("Result")
@@ -147,10 +149,29 @@ def _in_threads(work: Callable[[Block], Result], items: Iterable[Block]) -> Iter
             yield pending.popleft().result()
 
 
+def contents(analysis: Analysis, with_sentences: bool = True) -> Contents:
+    """A block's uses and, `with_sentences`, the index of its sentences and their metadata."""
+    if not with_sentences:
+        return Contents(_observed(analysis, None))
+    block, trees, uses = analysis
+    texts = examples.Texts(block, trees)
+    index = texts.sentences.with_columns(
+        sentences=1,
+        words=texts.per_sentence(np.arange(trees.size)),
+        uses=texts.per_sentence(uses.verbs["word"].to_numpy()),
+    )
+    metadata = origins.metadata(block, trees.sentences, texts.sentences)
+    return Contents(_observed(analysis, texts), as_index(index), metadata)
+
+
 def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:
     """One observation for each use of a verb, in the order of `uses.verbs`."""
-    verbs, slots = analysis.uses.verbs, analysis.uses.slots
     texts = examples.Texts(analysis.block, analysis.trees) if with_sentences else None
+    return _observed(analysis, texts)
+
+
+def _observed(analysis: Analysis, texts: examples.Texts | None) -> pl.DataFrame:
+    verbs, slots = analysis.uses.verbs, analysis.uses.slots
     if texts:
         is_vague = pl.col("kind").is_in(["pronoun", "implied"])
         slots = texts.with_spans(slots).with_columns(vague=is_vague)

@@ -4,15 +4,13 @@ import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
-import polars as pl
-
 from valgraph.loader.corpus.small_files import Folders
 from valgraph.loader.files.inputs import Batch
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.report import Reading
-from valgraph.model.tables.observations import COLUMNS
+from valgraph.model.tables.source_tables import Contents, joined
 from valgraph.support.progress import Advance
 
 _SECONDS_TO_CONNECT = 10
@@ -21,7 +19,7 @@ _SECONDS_FOR_A_WORKER = 60
 
 def read_on_cluster(
     scheduler: str, batch: Batch, options: ReadOptions, reading: Reading, advance: Advance
-) -> Iterator[pl.DataFrame]:
+) -> Iterator[Contents]:
     """Like read_observations. The workers must see the files under the same absolute paths."""
     try:
         import distributed
@@ -29,7 +27,7 @@ def read_on_cluster(
         raise InputError("--scheduler needs valgraph's `dask` extra") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
 
-    def tables(client: distributed.Client) -> Iterator[pl.DataFrame]:
+    def tables(client: distributed.Client) -> Iterator[Contents]:
         futures = [
             client.submit(
                 _read_one, digest, replace(file, path=file.path.absolute()), options, pure=False
@@ -61,11 +59,10 @@ def read_on_cluster(
 
 def _read_one(
     digest: str, file: InputFile, options: ReadOptions
-) -> tuple[pl.DataFrame, Reading, Folders]:
+) -> tuple[Contents, Reading, Folders]:
     if file.fingerprint()[0] != digest:
         raise InputError("a worker has other content under this path", file.name)
     reading, folders = Reading(), Folders()
     tables = read_observations({digest: file}, options, reading, folders=folders)
-    if options.with_sentences:
-        return pl.concat([pl.DataFrame(schema=COLUMNS), *tables]), reading, folders
-    return merged(in_runs(tables)), reading, folders
+    found = joined(tables) if options.with_sentences else Contents(merged(in_runs(tables)))
+    return found, reading, folders

@@ -15,7 +15,7 @@ import polars as pl
 
 from valgraph.loader.corpus.raw_text import Parser
 from valgraph.loader.corpus.small_files import Folders
-from valgraph.loader.corpus_reader import CorpusReader, observe
+from valgraph.loader.corpus_reader import CorpusReader, contents
 from valgraph.loader.input_file import (
     CORPUS_SUFFIXES,
     TABLE_SUFFIXES,
@@ -29,6 +29,7 @@ from valgraph.loader.tables.table import Table, is_json, separator_of
 from valgraph.model.errors import InputError
 from valgraph.model.report import Reading
 from valgraph.model.tables import observations
+from valgraph.model.tables.source_tables import Contents, index_of_counts, joined
 from valgraph.support.progress import Advance
 
 _RUN_ROWS = 800_000
@@ -115,7 +116,7 @@ def read_observations(
     reading: Reading,
     advance: Advance = lambda steps: None,
     folders: Folders | None = None,
-) -> Iterator[pl.DataFrame]:
+) -> Iterator[Contents]:
     """Unmerged observations of some files, given by their digests. `advance` is told of bytes.
 
     With `folders`, these are only some of their files, and the caller judges each folder.
@@ -128,38 +129,37 @@ def read_observations(
         table = counts.read_counts(
             Table(files[digest], counts.REQUIRED, cells), options.profile, digest
         )
-        yield (
-            table
-            if options.with_sentences
-            else observations.complete(table.select(*observations.IDENTITY, "count"))
-        )
+        if options.with_sentences:
+            yield Contents(table, index_of_counts(table))
+        else:
+            yield Contents(observations.complete(table.select(*observations.IDENTITY, "count")))
     with TemporaryDirectory() as scratch:
         texts = [replace(files[each], digest=each) for each in files if each not in counted]
         yield from CorpusReader(options.profile, reading, options.strict).map(
-            partial(observe, with_sentences=options.with_sentences),
+            partial(contents, with_sentences=options.with_sentences),
             corpora_of(texts, options, Path(scratch)),
             advance,
             folders,
         )
 
 
-def in_runs(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """The tables joined into runs, which are long enough to sort and short enough for memory."""
-    run: list[pl.DataFrame] = []
-    for table in tables:
-        run.append(table)
-        if sum(map(len, run)) >= _RUN_ROWS:
-            table, run = pl.concat(run), []
-            yield table
+def in_runs(parts: Iterable[Contents]) -> Iterator[Contents]:
+    """The parts joined into runs, which are long enough to sort and short enough for memory."""
+    run: list[Contents] = []
+    for part in parts:
+        run.append(part)
+        if sum(len(each.uses) for each in run) >= _RUN_ROWS:
+            part, run = joined(run), []
+            yield part
     if run:
-        yield pl.concat(run)
+        yield joined(run)
 
 
-def merged(runs: Iterable[pl.DataFrame]) -> pl.DataFrame:
+def merged(runs: Iterable[Contents]) -> pl.DataFrame:
     """Such runs as one table, merged as they come so that memory follows what is distinct."""
     parts: list[pl.DataFrame] = []
-    for table in runs:
-        parts.append(observations.merge([table]))
+    for run in runs:
+        parts.append(observations.merge([run.uses]))
         if sum(map(len, parts[1:])) > len(parts[0]):
             parts = [observations.merge(parts)]
     return parts[0] if len(parts) == 1 else observations.merge(parts)

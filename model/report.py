@@ -34,7 +34,10 @@ class PassedOver:
 
 @dataclass
 class Reading:
-    """What was in some files. `faults` are the first of the `skipped` sentences."""
+    """What was in some files. `faults` are the first of the `skipped` sentences.
+
+    Of its sentences and uses, the `repeated` ones were counted already, and are not added.
+    """
 
     files: int = 0
     sentences: int = 0
@@ -48,6 +51,8 @@ class Reading:
     repeated_files: list[str] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
     category_coverage: float | None = None
+    repeated_sentences: int = 0
+    repeated_uses: float = 0
 
     def add(self, other: "Reading") -> None:
         """Take in the figures of further files, except `verbs`, which do not add up."""

@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import datetime
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
@@ -27,11 +28,23 @@ class Language(Struct, frozen=True):
     model: dict[str, str] = {}
 
 
+class Kept(StrEnum):
+    """What a source has of the sentences that it was given."""
+
+    ALL = auto()
+    EXAMPLES = auto()  # as format 1 stored it; loading its files again gives all
+    COUNTS = auto()
+
+
 class Source(Struct, frozen=True, kw_only=True):
     """A corpus or a set of counts. `files` are the SHA-256 digests of its decompressed files.
 
     `origin` is a hash of its path, if its name came from that path. Where a sentence has several
     rival parses, `verb_uses` counts them all.
+
+    The figures leave out the `repeated_uses`, which it holds but another source counts. `table` is
+    the key of its observations, and `tables` has those of its `index`, `repeats` and `metadata`.
+    Of `old_files` it has only counts and examples, as format 1 stored them.
     """
 
     name: str
@@ -45,6 +58,17 @@ class Source(Struct, frozen=True, kw_only=True):
     has_rivals: bool = False
     table: str
     origin: str | None = None
+    tables: dict[str, str] = {}
+    repeated_uses: Count = 0
+    keeps_sentences: bool = True
+    old_files: tuple[str, ...] = ()
+
+    @property
+    def kept(self) -> Kept:
+        """How much of a concordance it can give."""
+        if not self.keeps_sentences:
+            return Kept.COUNTS
+        return Kept.EXAMPLES if self.old_files and self.sentences else Kept.ALL
 
     @property
     def digest(self) -> str:
@@ -54,7 +78,8 @@ class Source(Struct, frozen=True, kw_only=True):
     def figures(self) -> dict[str, object]:
         """What a list of sources tells of it."""
         names = ("name", "lang", "sentences", "words", "verb_uses", "digest", "loaded")
-        return {name: getattr(self, name) for name in names} | {"files": len(self.files)}
+        later = {"files": len(self.files), "repeated_uses": self.repeated_uses, "kept": self.kept}
+        return {name: getattr(self, name) for name in names} | later
 
 
 class Job(Struct, frozen=True):

@@ -21,6 +21,8 @@ def page() -> None:
         lang = common.pick_language()
     sources = [each for each in common.lexicon().sources() if each.lang == lang]
     st.html(markup.heading(2, "Sources") + markup.table(list(map(reports.source_row, sources))))
+    for note in reports.old_sources(sources):
+        common.say(note)
     if not common.MAY_CHANGE:
         common.say("Loading is off here. “valgraph dashboard --changes” turns it on.")
         return
@@ -61,6 +63,7 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
         parser = st.text_input(
             control_names.PARSER, placeholder="For raw text; by default, the language's"
         ).strip()
+        with_sentences = not st.checkbox("Store no sentences", key=f"{form} no sentences")
         pressed = st.form_submit_button("Load", type="primary", disabled=is_busy)
     # A second press finds the load of the first.
     if not pressed or (own and own.report is None):
@@ -78,6 +81,7 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
                 append=way == control_names.APPEND,
                 replace=way == control_names.REPLACE,
                 parser=parser or None,
+                with_sentences=with_sentences,
             )
         yield from reports.load_lines(report)
         yield from reports.load_warnings(report)

@@ -54,12 +54,19 @@ def load(
     ] = None,
     replace: Annotated[bool, Option("--replace", help="Replace the source of that name.")] = False,
     append: Annotated[bool, Option("--append", help="Add to the source of that name.")] = False,
+    metadata: Annotated[
+        list[str] | None,
+        Option(metavar="TABLE", help="A table that describes the documents, or a folder of them."),
+    ] = None,
+    no_sentences: Annotated[
+        bool, Option("--no-sentences", help="Store no text: no examples and no concordance.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Report, and store nothing.")] = False,
     as_json: options.Json = False,
     **given: Any,
 ) -> None:
     """Read corpora, counts or text, store them as sources, and build."""
-    if not paths and not given["dictionary"]:
+    if not (paths or metadata or given["dictionary"]):
         raise InputError("name the files or folders to load")
     with open_lexicon() as lexicon:
         report = lexicon.load(
@@ -68,6 +75,8 @@ def load(
             source=source,
             replace=replace,
             append=append,
+            metadata=metadata or (),
+            with_sentences=not no_sentences,
             dry_run=dry_run,
             **given,
         )
@@ -99,7 +108,7 @@ def extract(
     force: options.Force = False,
     **given: Any,
 ) -> None:
-    """Write a corpus's counts as TSV, CSV or, with examples, Parquet. Needs no database."""
+    """Write a corpus's counts as TSV, CSV or, with sentences, Parquet. Needs no database."""
     from valgraph.exports import counts_file
 
     counts_file.check_destination(output, force)  # before the reading, which may take long
@@ -121,6 +130,8 @@ def sources(as_json: options.Json = False) -> None:
         print_result({"sources": [each.figures() for each in stored], "jobs": done}, [], True)
         return
     print_rows([reports.source_row(source) for source in stored])
+    for note in reports.old_sources(stored):
+        say(note)
     if done:
         print()
         print_rows([reports.job_row(job) for job in done[-_JOBS_SHOWN:]])

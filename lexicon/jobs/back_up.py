@@ -21,14 +21,16 @@ from msgspec import Struct
 
 from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
 from valgraph.jobs import build
-from valgraph.jobs.migrate import with_origins, with_use_id
+from valgraph.jobs.migrate import with_use_id
+from valgraph.jobs.stored import format_1
+from valgraph.jobs.stored.documents import metadata_of
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision
 from valgraph.model.errors import InputError
 from valgraph.model.report import BuildReport
 from valgraph.model.settings import Settings
-from valgraph.model.stored import DEMO_SOURCE, Language, Source
+from valgraph.model.stored import DEMO_SOURCE, Kept, Language, Source
 from valgraph.support.output import overwriting
 from valgraph.support.output.destinations import output
 from valgraph.support.packing import packed, unpacked
@@ -69,7 +71,8 @@ class _Manifest(_Versioned):
     @property
     def tables(self) -> list[str]:
         own = (table for language in self.languages for table in language.tables.values())
-        return [*own, *(source.table for source in self.sources)]
+        held = (key for each in self.sources for key in (each.table, *each.tables.values()))
+        return [*own, *held]
 
     @property
     def has_own_sources(self) -> bool:
@@ -86,7 +89,12 @@ class _Manifest(_Versioned):
             for each in self.languages
         ]
         sources = [
-            msgspec.structs.replace(each, table=renamed[each.table]) for each in self.sources
+            msgspec.structs.replace(
+                each,
+                table=renamed[each.table],
+                tables={role: renamed[key] for role, key in each.tables.items()},
+            )
+            for each in self.sources
         ]
         return msgspec.structs.replace(self, languages=languages, sources=sources)
 
@@ -187,22 +195,24 @@ def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> 
         present = _manifest_of(store)
         if not replace and (lost := next(_losses(store, present, manifest, contents), None)):
             raise InputError(f"the lexicon has {lost}; --replace gives up what the backup lacks")
-        uses = {source.table for source in manifest.sources}
+        old = {each.table for each in manifest.sources if not each.tables}
         manifest = manifest.with_tables(
             {
-                name: store.put_runs(
-                    with_origins(_runs(content)) if name in uses else _runs(content)
-                )
+                name: name if name in old else store.put_runs(_runs(content))
                 for name, content in contents.items()
             }
         )
+        sources = [
+            each if each.tables else format_1.converted(store, each, _runs(contents[each.table]))
+            for each in manifest.sources
+        ]
         languages: list[tuple[Language, list[CategoryLink]]] = [
             (Language(each.lang), read_category_graph())
             for each in present.languages
             if each.lang not in manifest.category_graphs
         ]
         languages += [(each, manifest.category_graphs[each.lang]) for each in manifest.languages]
-        store.replace_all(languages, manifest.sources, manifest.decisions)
+        store.replace_all(languages, sources, manifest.decisions)
         return list(build.finish_stale(store, progress).values())
 
 
@@ -210,10 +220,22 @@ def _losses(
     store: Store, present: _Manifest, backup: _Manifest, contents: dict[str, bytes]
 ) -> Iterator[str]:
     """What a restore would lose. That is nothing when it is run again after it died."""
-    kept = {(source.name, source.lang, source.digest) for source in backup.sources}
+    kept = {(source.name, source.lang, source.digest): source for source in backup.sources}
     for source in present.sources:
-        if source.name != DEMO_SOURCE and (source.name, source.lang, source.digest) not in kept:
+        if source.name == DEMO_SOURCE:
+            continue
+        if not (saved := kept.get((source.name, source.lang, source.digest))):
             yield f"a source of its own, {source.name!r}"
+        elif (
+            source.kept is Kept.ALL
+            and source.sentences
+            and (not saved.tables or saved.kept is not Kept.ALL)
+        ):
+            yield f"all the sentences of {source.name!r}"
+        elif values := _rows(metadata_of(store, source)):
+            key = saved.tables.get("metadata")
+            if not key or not set(values) <= set(_rows(unpacked(contents[key]))):
+                yield f"metadata of its own for {source.name!r}"
     if not set(present.decisions) <= set(backup.decisions):
         yield "decisions of its own"
     theirs = {

@@ -25,16 +25,22 @@ def check(store: Store, progress: Progress) -> list[str]:
 
 
 def _of_tables(store: Store) -> Iterator[str]:
-    owners = {source.table: f"source {source.name}" for source in store.sources()}
+    owners = {
+        table: f"source {source.name}"
+        for source in store.sources()
+        for table in (source.table, *source.tables.values())
+    }
     for lang, language in store.languages().items():
         owners |= {
             table: f"{lang}, {role}" for role, table in (language.tables | language.model).items()
         }
+    damaged = {}
     for table, owner in owners.items():
         try:
             deque(store.pieces(table), maxlen=0)
         except DatabaseError:
-            yield f"{owner}: the stored table is damaged; restore a backup"
+            damaged[owner] = f"{owner}: the stored table is damaged; restore a backup"
+    yield from damaged.values()
 
 
 def _of_languages(store: Store) -> Iterator[str]:

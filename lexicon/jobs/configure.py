@@ -9,7 +9,7 @@ import polars as pl
 
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored import holdings, learnt
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import Profile
@@ -139,7 +139,10 @@ def remove(store: Store, name: str, progress: Progress) -> BuildReport:
         sources = {source.name: source for source in store.sources()}
         died = any(job.what == what and not job.finished for job in store.jobs()[-1:])
         if name in sources:
-            store.change(store.languages()[sources[name].lang], removed=[name])
+            lang = sources[name].lang
+            staying = [each for each in sources.values() if each.lang == lang and each.name != name]
+            changed = [each for each in holdings.settled(store, staying) if each not in staying]
+            store.change(store.languages()[lang], added=changed, removed=[name])
         reports = build.finish_stale(store, progress)
     if name in sources:
         return reports[sources[name].lang]

@@ -16,6 +16,7 @@ from valgraph.model.entry import tidy
 from valgraph.model.languages import usual_code
 from valgraph.model.report import Reading
 from valgraph.model.tables import observations
+from valgraph.model.tables.source_tables import Contents
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress, silent
 
@@ -43,7 +44,7 @@ def extract(
     with inputs.opened(paths) as given:
         with progress("Checking files"):
             files = [file for each in given for file in each.files]
-            batch = inputs.distinct(files, set(), [file for each in given for file in each.unread])
+            batch = inputs.distinct(files, [file for each in given for file in each.unread])
         options, reading = ReadOptions(profile, strict, parser, with_sentences), Reading()
         table = merged(read(batch, options, reading, progress, scheduler))
     return Extraction(observations.in_order(table), reading)
@@ -51,7 +52,7 @@ def extract(
 
 def read(
     batch: Batch, options: ReadOptions, reading: Reading, progress: Progress, scheduler: str | None
-) -> Iterator[pl.DataFrame]:
+) -> Iterator[Contents]:
     """The observations of some files, a run at a time. At the end `reading` has their figures."""
     reading.repeated_files = batch.repeated
     reading.passed_over = [each.reported() for each in batch.unread]
@@ -61,9 +62,9 @@ def read(
             tables = read_on_cluster(scheduler, batch, options, reading, advance)
         else:
             tables = read_observations(batch.files, options, reading, advance)
-        for table in in_runs(tables):
-            totals.append(_totals(table))
-            yield table
+        for run in in_runs(tables):
+            totals.append(_totals(run.uses))
+            yield run
     if totals:
         # Of rival analyses only one counts.
         counted = select(pl.concat(totals).with_row_index("row"))

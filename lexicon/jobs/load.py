@@ -1,9 +1,8 @@
 """The load: read files, store them as sources, and build."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
-from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 import polars as pl
@@ -13,23 +12,26 @@ from valgraph.cypher.store import Store
 from valgraph.jobs import build as building
 from valgraph.jobs.configure import Changes, read_by_other_rules
 from valgraph.jobs.extract import profile_with, read
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored import arrivals, documents, format_1, holdings, learnt
+from valgraph.jobs.stored.arrivals import Arrival, Way
+from valgraph.jobs.stored.holdings import Holding
 from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch, Input
 from valgraph.loader.files.source_names import Planned, plan
 from valgraph.loader.profile import Profile, has_profile, load_profile
-from valgraph.loader.reading import ReadOptions, in_runs
+from valgraph.loader.reading import Format, ReadOptions, format_of
 from valgraph.loader.shipped import DEMO
 from valgraph.loader.wordnets.category_tables import category_table
-from valgraph.model.entry import tidy
-from valgraph.model.errors import InputError
+from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import LoadReport, Reading
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
-from valgraph.model.tables import observations
+from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS
+from valgraph.model.tables.source_tables import as_ranges, joined, outside
 from valgraph.support.parts import Parts
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 from valgraph.views import reports
+from valgraph.views.plurals import counted
 
 _DEMO_LANGUAGE = "pl"
 _REASONS_SHOWN = 3
@@ -50,6 +52,16 @@ class Load:
     parser: str | None = None
     strict: bool = False
     scheduler: str | None = None
+    with_sentences: bool = True
+    metadata: Sequence[PathLike] = ()
+
+
+class _Read(NamedTuple):
+    """What a source's files held, the metadata in their comments, and the report."""
+
+    held: Holding
+    comments: pl.DataFrame
+    reading: Reading
 
 
 def load(store: Store, job: Load, progress: Progress) -> LoadReport:
@@ -83,18 +95,19 @@ def load_demo(store: Store, progress: Progress) -> LoadReport:
 
 def dry_run(job: Load, progress: Progress) -> LoadReport:
     """What a load into an empty lexicon would report. It needs no database."""
-    options = ReadOptions(
-        profile_with(job.lang, job.rules)[0], job.strict, job.parser, with_sentences=False
-    )
+    profile = profile_with(job.lang, job.rules)[0]
     candidates = category_table(job.lang, job.changes.tables.get("categories"))
-    seen: set[str] = set()
-    readings = {
-        name: _packed_runs(
-            job, inputs.distinct(files, seen, unread), options, candidates, progress
-        )[1]
+    documents.given_tables(job.metadata)
+    arrived = {
+        name: Arrival(inputs.distinct(files, unread), keeps_sentences=False)
         for name, (files, _, unread) in plan(job.given, job.source, job.lang, {}).items()
     }
+    found = {
+        name: _read(job, name, arrived[name], profile, candidates, progress) for name in arrived
+    }
+    readings = {name: each.reading for name, each in found.items()}
     _refuse_without_verbs(readings)
+    _report_repeats([], found, arrived)
     notes = [
         *_advice(job.lang, job.rules is not None, candidates),
         "This was a dry run: nothing was stored.",
@@ -112,60 +125,94 @@ def _load(
     language = store.languages().get(job.lang, Language(job.lang))
     profile, rules = profile_with(job.lang, job.rules, language.rules)
     job.changes.check(language)
-    others = [
-        each for each in stored.values() if each.lang == job.lang and each.name != DEMO_SOURCE
-    ]
+    present = {name: each for name, each in stored.items() if each.lang == job.lang}
+    others = [each for each in present.values() if each.name != DEMO_SOURCE]
     if others and not job.replace:
         _refuse_other_rules(profile, language, others)
     categories = job.changes.add_to_stored(store, language)
     own = job.changes.tables.get("categories", learnt.own_table(store, language, "categories"))
     candidates = category_table(job.lang, own)
+    way = Way(
+        job.lang, job.replace, job.append, job.with_sentences, profile.version, bool(job.parser)
+    )
     with progress("Checking files"):
-        batches = _new_content(job, planned, stored, profile.version)
-
-    added, readings, notes = [], {}, []
-    for name, batch in batches.items():
-        options = ReadOptions(profile, job.strict, job.parser)
-        runs, readings[name] = _packed_runs(job, batch, options, candidates, progress)
-        if readings[name].verbs:
-            earlier = stored.get(name) if job.append else None
-            source = _source(
-                store, name, job.lang, batch, runs, readings[name], profile.version, earlier
-            )
-            added.append(
-                msgspec.structs.replace(
-                    source, origin=stored[name].origin if name in stored else planned[name].origin
+        tables = documents.given_tables(job.metadata)
+        arrived = _arrivals(planned, stored, others, way)
+        beside, notes = documents.tables_beside(
+            {name: each.batch for name, each in arrived.items()}
+        )
+    found = {
+        name: _read(job, name, arrived[name], profile, candidates, progress) for name in arrived
+    }
+    readings = {name: each.reading for name, each in found.items()}
+    for name, reading in readings.items():
+        reading.passed_over = [
+            each for each in reading.passed_over if each.file not in beside[name]
+        ]
+        if reading.files and not reading.verbs:
+            if job.replace and name in stored:
+                raise InputError(
+                    f"no verb was found to replace {name!r}; `valgraph remove` drops it"
                 )
-            )
-        elif batch.files and job.replace and name in stored:
-            raise InputError(f"no verb was found to replace {name!r}; `valgraph remove` drops it")
-        elif batch.files:
             notes.append(f"No verb was found in {name}, so nothing was stored for it.")
-
     _refuse_without_verbs(readings)
-    removed = [source.name for source in added if source.name in stored]
-    if behind := read_by_other_rules(
-        profile, [each for each in others if each.name not in removed]
-    ):
-        notes.append(
+
+    with progress("Storing"):
+        added = {
+            source.name: msgspec.structs.replace(
+                source, origin=(stored.get(source.name) or planned[source.name]).origin
+            )
+            for source in _new_sources(store, others, arrived, found, way)
+        }
+        sources = present | added
+        if added and DEMO_SOURCE in sources.keys() - planned.keys():
+            del sources[DEMO_SOURCE]
+            notes.append("The demo was withdrawn, so that its counts do not mix with yours.")
+        if added:
+            sources = {each.name: each for each in holdings.settled(store, [*sources.values()])}
+        if tables and not arrived and job.source and job.source not in sources:
+            raise NotFoundError(f"there is no source {job.source!r}; `valgraph sources` lists them")
+        named = arrived or ([job.source] if job.source else sources)
+        sources |= documents.with_tables(
+            store, [sources[name] for name in named if name in sources], beside, tables
+        )
+
+    notes += _notes(job, profile, present, sources, arrived, added)
+    if added:
+        notes += _advice(job.lang, rules is not None, candidates)
+    changed = [each for name, each in sources.items() if each != present.get(name)]
+    if changed or job.changes.alter(language) or rules != language.rules:
+        removed = [name for name in present if name not in sources]
+        job.changes.apply(store, msgspec.structs.replace(language, rules=rules), changed, removed)
+    found.clear()  # the build needs the memory
+    build = building.finish_stale(store, progress).get(job.lang)
+    return LoadReport(job.lang, readings, notes, build and replace(build, categories=categories))
+
+
+def _notes(
+    job: Load,
+    profile: Profile,
+    before: Mapping[str, Source],
+    after: Mapping[str, Source],
+    arrived: Mapping[str, Arrival],
+    added: Mapping[str, Source],
+) -> Iterator[str]:
+    """What a load did to the sources that its figures do not tell."""
+    kept = [each for name, each in after.items() if name not in (*added, DEMO_SOURCE)]
+    if behind := read_by_other_rules(profile, kept):
+        yield (
             f"These sources were read with other rules: {', '.join(behind)}. "
             "Load each again with --replace."
         )
-    if job.replace or job.append:
-        notes += [
-            f"There was no source {source.name!r}, so it was made; --source names an existing one."
-            for source in added
-            if source.name not in (*stored, DEMO_SOURCE)
-        ]
-    if added and job.lang == _DEMO_LANGUAGE and DEMO_SOURCE in stored.keys() - planned.keys():
-        removed.append(DEMO_SOURCE)
-        notes.append("The demo was withdrawn, so that its counts do not mix with yours.")
-    if added:
-        notes += _advice(job.lang, rules is not None, candidates)
-    if added or job.changes.alter(language) or rules != language.rules:
-        job.changes.apply(store, msgspec.structs.replace(language, rules=rules), added, removed)
-    build = building.finish_stale(store, progress).get(job.lang)
-    return LoadReport(job.lang, readings, notes, build and replace(build, categories=categories))
+    for name in added:
+        if arrived[name].is_upgrade:
+            yield f"The source {name!r} was read again, and now has each of its uses."
+        elif (job.replace or job.append) and name not in (*before, DEMO_SOURCE):
+            yield f"There was no source {name!r}, so it was made; --source names an existing one."
+    for source in kept:
+        if (moved := before[source.name].verb_uses - source.verb_uses) > 0:
+            yield f"Now counted under another source: {counted(moved, 'use')} of {source.name!r}."
+    yield from reports.old_sources(after[name] for name in arrived if name in after)
 
 
 def _refuse_other_rules(profile: Profile, language: Language, sources: Sequence[Source]) -> None:
@@ -187,90 +234,117 @@ def _refuse_without_verbs(readings: Mapping[str, Reading]) -> None:
         raise InputError(". ".join([cause, *left_out[:_REASONS_SHOWN]]))
 
 
-def _new_content(
-    job: Load, planned: Mapping[str, Planned], stored: Mapping[str, Source], rules_version: str
-) -> dict[str, Batch]:
-    """For each source, the files that would not be counted twice."""
-    going = {DEMO_SOURCE, *(planned if job.replace else ())}
-    staying = (
-        source for source in stored.values() if source.lang == job.lang and source.name not in going
+def _arrivals(
+    planned: Mapping[str, Planned], stored: Mapping[str, Source], own: Sequence[Source], way: Way
+) -> dict[str, Arrival]:
+    batches = {name: inputs.distinct(files, unread) for name, (files, _, unread) in planned.items()}
+    batches = arrivals.with_old_names(batches, stored, way.lang)
+    staying = [each for each in own if not (way.replace and each.name in batches)]
+    return {
+        name: arrivals.arrival(
+            name, batch, stored.get(name), [each for each in staying if each.name != name], way
+        )
+        for name, batch in batches.items()
+    }
+
+
+def _read(
+    job: Load,
+    name: str,
+    arrived: Arrival,
+    profile: Profile,
+    candidates: pl.DataFrame,
+    progress: Progress,
+) -> _Read:
+    """The uses wait on disk if they are many."""
+    batch, reading, nouns, beside = arrived.batch, Reading(), [], []
+    runs: Parts[pl.DataFrame] = Parts(on_disk=batch.size > _INPUT_BYTES_IN_MEMORY)
+    options = ReadOptions(profile, job.strict, job.parser)
+    withheld = () if arrived.keeps_sentences else ("text", "starts", "ends", "rank")
+    for run in read(batch, options, reading, progress, job.scheduler):
+        runs.append(
+            run.uses.with_columns(pl.lit(None, COLUMNS[each]).alias(each) for each in withheld)
+        )
+        beside.append(run._replace(uses=pl.DataFrame(schema=COLUMNS)))
+        nouns.append(noun_heads(run.uses))
+    if reading.verbs:
+        reading.category_coverage = coverage(pl.concat(nouns), candidates)
+    _, index, comments = joined(beside)
+    # The lines of raw text are not those of its parse.
+    openings = {
+        digest: old
+        for digest, file in batch.files.items()
+        if (old := arrived.openings.get(digest))
+        and (digest in old or format_of(file) is not Format.TEXT)
+    }
+    index = format_1.with_openings(index, openings)
+    return _Read(
+        Holding(name, index, runs.__iter__, arrived.keeps_sentences, is_new=True), comments, reading
     )
-    seen = {digest for source in staying for digest in source.files}
-    batches = {}
-    for name, (files, _, unread) in planned.items():
-        batch, old = inputs.distinct(files, seen, unread), stored.get(name)
-        if old and old.lang != job.lang:
-            raise InputError(
-                f"the source {name!r} exists in {old.lang}; give another name with --source"
-            )
-        if old and batch.files and not (job.replace or job.append):
-            raise InputError(
-                f"the source {name!r} exists, with other content; give --append to add to it, "
-                "--replace to replace it, or another name with --source"
-            )
-        if old and job.replace:
-            if not batch.files:
+
+
+def _new_sources(
+    store: Store,
+    present: Sequence[Source],
+    arrived: Mapping[str, Arrival],
+    found: Mapping[str, _Read],
+    way: Way,
+) -> Iterator[Source]:
+    """The sources that are made, replaced or added to. Files with nothing new make none."""
+    if not (found := {name: each for name, each in found.items() if each.reading.verbs}):
+        return
+    staying = [each for each in present if each.name not in found or arrived[each.name].earlier]
+    held = {each.name: holdings.holding(store, each) for each in staying}
+    held |= {name: arrivals.remaining(held[name], arrived[name]) for name in found if name in held}
+    repeats = _report_repeats([*held.values()], found, arrived)
+    for name, (new, comments, _) in found.items():
+        if name not in held and not outside(new.lines, repeats[name])["uses"].sum():
+            if any(each.name == name for each in present):
                 raise InputError(
                     f"all that would replace {name!r} is counted under another source; "
                     "`valgraph remove` drops either"
                 )
-            is_same = (set(old.files), old.rules_version) == (set(batch.files), rules_version)
-            if is_same and not job.parser:  # which parser made a source is not stored
-                batch = Batch({}, 0, [file.name for file in files], unread)
-        batches[name] = batch
-    return batches
+            continue
+        for source in staying:
+            if held[source.name].old_files and not arrived[name].is_upgrade:
+                _refuse_old_examples(store, source, arrived[name].batch, new, repeats[name])
+        both = [held[name], new] if name in held else [new]
+        if made := arrivals.joined_source(store, arrived[name], both, comments, way):
+            yield made
 
 
-def _source(
-    store: Store,
-    name: str,
-    lang: str,
-    batch: Batch,
-    runs: Parts[pl.DataFrame],
-    reading: Reading,
-    rules_version: str,
-    earlier: Source | None,
-) -> Source:
-    files, sentences, words = tuple(batch.files), reading.sentences, reading.words
-    uses, rivals = (
-        runs.tally(pl.DataFrame.select, observations.total(), pl.count("group")).sum().row(0)
-    )
-    if earlier:
-        uses, rivals = uses + earlier.verb_uses, rivals + earlier.has_rivals
-        files, sentences, words = (
-            earlier.files + files,
-            earlier.sentences + sentences,
-            earlier.words + words,
+def _report_repeats(
+    stored: Sequence[Holding], found: Mapping[str, _Read], arrived: Mapping[str, Arrival]
+) -> dict[str, pl.DataFrame]:
+    """The lines of each reading that were counted already, of which its report is told."""
+    copies = holdings.between_sources([*stored, *(each.held for each in found.values())])
+    repeats = {}
+    for (name, (held, _, reading)), is_copy in zip(
+        found.items(), copies[len(stored) :], strict=True
+    ):
+        figures = holdings.figures(held.lines.filter(is_copy))
+        reading.repeated_sentences, _, reading.repeated_uses = figures
+        whole = set(held.lines["file"].unique()) - set(held.lines["file"].filter(~is_copy).unique())
+        files = arrived[name].batch.files
+        reading.repeated_files = reading.repeated_files + [
+            file.name for digest, file in files.items() if digest[:FILE_DIGITS] in whole
+        ]
+        repeats[name] = as_ranges(held.lines, is_copy)
+    return repeats
+
+
+def _refuse_old_examples(
+    store: Store, source: Source, batch: Batch, new: Holding, repeats: pl.DataFrame
+) -> None:
+    """An edited copy of a file of format 1 shows by its examples, but its extent does not."""
+    uses = (outside(part, repeats) for part in new.uses())
+    if found := format_1.file_with_examples(store, source, uses):
+        names = (file.name for digest, file in batch.files.items() if digest.startswith(found))
+        raise InputError(
+            f"it has sentences that {source.name!r} counts, and an earlier release stored that "
+            "source without saying which; load its own files again first, or --replace it",
+            next(names, new.name),
         )
-        rules_version = " ".join(sorted({*earlier.rules_version.split(), rules_version}))
-    kept = store.pieces(earlier.table) if earlier else ()
-    return Source(
-        name=name,
-        lang=lang,
-        loaded=datetime.now(UTC),
-        files=files,
-        rules_version=rules_version,
-        sentences=sentences,
-        words=words,
-        verb_uses=tidy(uses),
-        has_rivals=rivals > 0,
-        table=store.put_runs(in_runs(chain(kept, runs.drained()))),
-    )
-
-
-def _packed_runs(
-    job: Load, batch: Batch, options: ReadOptions, candidates: pl.DataFrame, progress: Progress
-) -> tuple[Parts[pl.DataFrame], Reading]:
-    """The files' observations, which wait on disk if they are many, and the report."""
-    reading, nouns = Reading(), []
-    runs: Parts[pl.DataFrame] = Parts(on_disk=batch.size > _INPUT_BYTES_IN_MEMORY)
-    for table in read(batch, options, reading, progress, job.scheduler):
-        if len(table):
-            runs.append(table)
-            nouns.append(noun_heads(table))
-    if nouns:
-        reading.category_coverage = coverage(pl.concat(nouns), candidates)
-    return runs, reading
 
 
 def _advice(lang: str, has_own_rules: bool, candidates: pl.DataFrame) -> list[str]:

@@ -5,14 +5,12 @@ anew. A migration that is killed starts again at the next opening, and each of i
 therefore be safe to repeat.
 """
 
-from collections.abc import Iterable, Iterator
-
 import msgspec
-import polars as pl
 from msgspec.structs import replace
 
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
+from valgraph.jobs.stored import format_1
 from valgraph.model.decisions import Decision
 from valgraph.model.entry import Example
 from valgraph.model.tables import observations
@@ -27,23 +25,12 @@ def migrate(store: Store, progress: Progress) -> None:
         with progress("Upgrading the stored lexicon, once"):
             store.begin_migration()
             for source in store.sources():
-                table = store.put_runs(with_origins(store.pieces(source.table)))
-                store.replace_sources([replace(source, table=table)])
+                if not source.tables:
+                    rows = store.pieces(source.table)
+                    store.replace_sources([format_1.converted(store, source, rows)])
             store.rewrite_pins([with_use_id(each) for each in store.decisions() if each.example])
         build.finish_stale(store, progress)
         store.finish_migration()
-
-
-def with_origins(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """A source's runs, with the columns that format 1 lacked. Its rows get a number each."""
-    before = 0
-    for run in runs:
-        if "file" in run.columns:
-            yield run
-        else:
-            rows = observations.numbered(observations.complete(run), observations.FORMAT_1_FILE)
-            yield rows.with_columns(pl.col("line") + before)
-        before += len(run)
 
 
 def with_use_id(decision: Decision) -> Decision:

@@ -1,7 +1,7 @@
 """What jobs found and did, in words. The terminal and the dashboard share it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from valgraph.model.report import (
     BuildReport,
@@ -11,7 +11,7 @@ from valgraph.model.report import (
     Reading,
     Unread,
 )
-from valgraph.model.stored import Job, Source
+from valgraph.model.stored import Job, Kept, Source
 from valgraph.views.plurals import counted
 
 _SHOWN = 5
@@ -49,6 +49,11 @@ def summary(reading: Reading) -> str:
         parts.append(counted(reading.not_slots.total(), "unrecognised slot"))
     if reading.category_coverage is not None:
         parts.append(f"category coverage {reading.category_coverage:.0%} of nouns")
+    if reading.repeated_uses:
+        sentences = counted(reading.repeated_sentences, "sentence")
+        uses = counted(reading.repeated_uses, "use")
+        repeated = f"{uses} in {sentences}" if reading.repeated_sentences else uses
+        return f"{', '.join(parts)}; already counted, and not added again: {repeated}"
     return ", ".join(parts)
 
 
@@ -115,7 +120,20 @@ def load_warnings(report: LoadReport) -> Iterator[str]:
 
 def source_row(source: Source) -> dict[str, object]:
     """A line of the list of sources."""
-    return source.figures() | {"digest": source.digest[:12], "loaded": f"{source.loaded:{_TIME}}"}
+    return source.figures() | {
+        "kept": source.kept.value,
+        "digest": source.digest[:12],
+        "loaded": f"{source.loaded:{_TIME}}",
+    }
+
+
+def old_sources(sources: Iterable[Source]) -> Iterator[str]:
+    """How to get all the sentences of the sources that have only examples, if any do."""
+    if names := [source.name for source in sources if source.kept is Kept.EXAMPLES]:
+        yield (
+            f"An earlier release stored only counts and examples of {_first(names)}. For the full "
+            "concordance, load all the files of such a source again; nothing is counted twice."
+        )
 
 
 def job_row(job: Job) -> dict[str, object]:

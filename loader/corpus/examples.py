@@ -61,6 +61,10 @@ class Texts:
             start=self._starts[at], end=self._ends[at], place=place
         )
 
+    def per_sentence(self, words: Indices) -> Indices:
+        """How many of these words each sentence has."""
+        return np.bincount(self._sentence[words], minlength=len(self.sentences))
+
     def with_spans(self, slots: pl.DataFrame) -> pl.DataFrame:
         """The slots with `starts` and `ends`: of the phrase, or its head if the verb is in it."""
         word, verb = slots["word"].to_numpy(), slots["verb_word"].to_numpy()
@@ -98,7 +102,7 @@ def rank(text: pl.Series, vagueness: pl.Series, place: pl.Series) -> pl.Series:
 
 def _telling(trees: Trees, sentences: pl.DataFrame) -> pl.Series:
     """What tells sentences apart: the text and, where a licence had it blanked, the lemmas."""
-    is_blank = pl.col("text").str.contains(r"^[_\s]*$")
+    is_blank = pl.col("text").str.contains(r"^[^\p{L}\p{N}_]*_[^\p{L}\p{N}]*$")
     if (blank := sentences.filter(is_blank)).is_empty():
         return sentences["text"]
     lemmas = (

@@ -31,9 +31,38 @@ class Batch(NamedTuple):
     """Files with distinct content, by digest, the names of their repeats, and those passed over."""
 
     files: dict[str, InputFile]
-    size: int
+    sizes: dict[str, int]
     repeated: list[str]
     unread: Sequence[UnreadFile] = ()
+
+    @property
+    def size(self) -> int:
+        """The bytes of its files, decompressed."""
+        return sum(self.sizes[digest] for digest in self.files)
+
+    def without(self, digests: Iterable[str]) -> "Batch":
+        """With these files taken for repeats."""
+        known = set(digests)
+        return self._replace(
+            files={digest: file for digest, file in self.files.items() if digest not in known},
+            repeated=[file.name for digest, file in self.files.items() if digest in known]
+            + self.repeated,
+        )
+
+    @staticmethod
+    def joined(batches: Sequence["Batch"]) -> "Batch":
+        """Several as one."""
+        return Batch(
+            {digest: file for each in batches for digest, file in each.files.items()},
+            {digest: size for each in batches for digest, size in each.sizes.items()},
+            [name for each in batches for name in each.repeated],
+            [file for each in batches for file in each.unread],
+        )
+
+
+def listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    """One path or several, as a list."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 @contextmanager
@@ -41,10 +70,10 @@ def opened(
     paths: PathLike | Iterable[PathLike], choose: Choice = evidence
 ) -> Iterator[list[Input]]:
     """Files, folders, archives, `ud:` treebanks, pipes and `-`. What has no file is put aside."""
-    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with TemporaryDirectory() as scratch:
         yield [
-            _input(path, Path(scratch, str(number)), choose) for number, path in enumerate(listed)
+            _input(path, Path(scratch, str(number)), choose)
+            for number, path in enumerate(listed(paths))
         ]
 
 
@@ -75,15 +104,13 @@ def _input(given: PathLike, scratch: Path, choose: Choice) -> Input:
     return Input(source_name(path), files, path.resolve(), unread)
 
 
-def distinct(files: list[InputFile], seen: set[str], unread: Sequence[UnreadFile] = ()) -> Batch:
-    """The files whose content is not yet `seen`, to which their digests are added."""
-    new, total, repeated = {}, 0, []
+def distinct(files: list[InputFile], unread: Sequence[UnreadFile] = ()) -> Batch:
+    """The files, each content once."""
+    new, sizes, repeated = {}, {}, []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for file, (digest, size) in zip(files, pool.map(InputFile.fingerprint, files), strict=True):
-            if digest in seen:
+            if digest in new:
                 repeated.append(file.name)
             else:
-                seen.add(digest)
-                new[digest] = file
-                total += size
-    return Batch(new, total, repeated, unread)
+                new[digest], sizes[digest] = file, size
+    return Batch(new, sizes, repeated, unread)

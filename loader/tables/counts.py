@@ -91,26 +91,31 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         group=f"{digest[:12]}:" + pl.col("group"),
     )
     rows = _with_sentences(rows.filter(pl.col("count").round(6) > 0))
-    return _with_origins(observations.complete(rows), digest)
+    return _with_origins(observations.complete(rows).with_columns(rows[LINE]), digest)
 
 
 def _with_origins(rows: pl.DataFrame, digest: str) -> pl.DataFrame:
-    """Number the rows, except for the uses of which `extract` wrote where they are from."""
+    """The rows are from this table, except for the uses that `extract` wrote."""
     is_use = pl.all_horizontal(pl.col(observations.ORIGIN).is_not_null()) & (
         pl.struct("file", "line", "place").is_unique()
     )
     if not rows["document"].count():
-        return observations.numbered(rows, digest)
-    uses = rows.filter(is_use)
+        return _as_lines(rows, digest)
+    uses = rows.filter(is_use).drop(LINE)
     # They are told from the uses of the corpus itself, which may be in the same source.
     files = {
         file: hashlib.sha256(f"{digest}{file}".encode()).hexdigest()[: observations.FILE_DIGITS]
         for file in uses["file"].unique()
     }
     others = rows.filter(~is_use).with_columns(document=pl.lit(None, pl.String))
-    return pl.concat(
-        [uses.with_columns(pl.col("file").replace(files)), observations.numbered(others, digest)]
-    )
+    return pl.concat([uses.with_columns(pl.col("file").replace(files)), _as_lines(others, digest)])
+
+
+def _as_lines(rows: pl.DataFrame, digest: str) -> pl.DataFrame:
+    placed = observations.numbered(rows, digest).with_columns(line=pl.col(LINE).cast(pl.UInt32))
+    if rows[LINE].n_unique() < len(rows):  # in the slides' notation
+        placed = placed.with_columns(place=pl.int_range(pl.len(), dtype=pl.UInt32).over(LINE))
+    return placed.drop(LINE)
 
 
 def _refuse_labels(table: Table) -> None:

@@ -53,7 +53,7 @@ ORIGIN = pl.Schema(
         "place": pl.UInt32(),  # where in the text the verb starts
         "document": pl.String(),
         "file": pl.String(),  # the start of its digest
-        "line": pl.UInt32(),  # of the sentence's first word; in a counts table, the row's number
+        "line": pl.UInt32(),  # of the sentence's first word; or of a table's row
     }
 )
 COLUMNS = pl.Schema({**IDENTITY, "count": pl.Float64(), **SENTENCE, **ORIGIN})

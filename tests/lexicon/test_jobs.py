@@ -22,6 +22,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from processes import obstacle, started, until
+from stories import story
 
 from valgraph import Lexicon
 from valgraph.cypher import locking
@@ -48,6 +49,7 @@ def names(lexicon):
 def test_any_history_gives_the_lexicon_of_one_fresh_load(lexicon, wipe, write, tmp_path_factory):
     files = [write("shopping.conllu", SHOPPING), write("reading.conllu", READING)]
     files += [write(f"{seed}.tsv", random_counts(seed, 30)) for seed in range(20)]
+    versions = [write(f"grown{size}.conllu", story(0, size)) for size in (4, 8, 12)]
     made, steps = set(), itertools.count()
 
     class History(RuleBasedStateMachine):
@@ -77,16 +79,12 @@ def test_any_history_gives_the_lexicon_of_one_fresh_load(lexicon, wipe, write, t
                 self.add(name, how, draw)
 
         def add(self, name, how, draw):
-            """One file is new to the lexicon, and the other may be in any source already."""
+            """One file is new to the lexicon. The others may be in any source, or have grown."""
             used = [file for each in self.sources.values() for file in each]
             given = [draw.choice([each for each in files if each not in used])]
-            given.append(draw.choice(used or files))
+            given += [draw.choice(used or files), draw.choice(versions)]
             lexicon.load(given, "pl", source=name, **({} if how == "load" else {how: True}))
-            if how == "replace":
-                used = [file for file in used if file not in self.sources[name]]
-                self.sources[name] = []
-            if new := [file for file in dict.fromkeys(given) if file not in used]:
-                self.sources[name] = self.sources.get(name, []) + new
+            self.sources[name] = (self.sources[name] if how == "append" else []) + given
 
         def teardown(self):
             if not hasattr(self, "sources"):
@@ -243,7 +241,8 @@ def waiting(cypher):
 @pytest.fixture
 def second_load(lexicon, wipe, write):
     """The arguments of a load into a lexicon that has a source, and the entries it must give."""
-    paths = write("a.conllu", SHOPPING), write("b.tsv", random_counts(1))
+    paths = write("a.conllu", SHOPPING), write("b/counts.tsv", random_counts(1)).parent
+    write("b/grown.conllu", SHOPPING + READING)
     lexicon.load(paths, "pl")
     expected = exported(lexicon)
     wipe()
@@ -303,7 +302,7 @@ def test_a_second_job_waits_for_one_that_shows_life(lexicon, second_load, addres
             life = "MATCH (lexicon:Lexicon) RETURN lexicon.alive"
             sign = cypher(life)
             until(lambda: cypher(life) != sign)
-        assert [job.result().sources["b"].files for job in (first, second)] == [1, 0]
+        assert [job.result().sources["b"].files for job in (first, second)] == [2, 0]
     assert (lexicon.check(), exported(lexicon)) == ([], expected)
 
 

@@ -1,7 +1,7 @@
 // Which sources and chunks lack the links that they must have, and how many are there?
 CALL () {
   MATCH (source:Valgraph&Source)
-  WHERE NOT (source)-[:KEEPS]->(:Valgraph&Table)
+  WHERE NOT (source)-[:KEEPS {role: 'observations'}]->(:Valgraph&Table)
   RETURN 'sources without their observations' AS fault
   UNION ALL
   MATCH (chunk:Valgraph&Chunk)

@@ -1,5 +1,10 @@
-// Make a source of a table that is already written. It counts from this transaction on.
-MATCH (table:Valgraph {uid: $source.table})
-CREATE (source:Valgraph:Source)-[:KEEPS {role: 'observations'}]->(table)
-SET source = $source, source.uid = 'source:' + $source.name,
-    source.loaded = datetime($source.loaded), source.table = null
+// Make a source of tables that are already written, or change it. It counts from this transaction on.
+MERGE (source:Valgraph {uid: 'source:' + $source.name})
+SET source:Source, source += $source, source.loaded = datetime($source.loaded)
+WITH source
+OPTIONAL MATCH (source)-[old:KEEPS]->(:Valgraph:Table)
+DELETE old
+WITH DISTINCT source
+UNWIND $tables AS named
+MATCH (table:Valgraph {uid: named[1]})
+CREATE (source)-[:KEEPS {role: named[0]}]->(table)

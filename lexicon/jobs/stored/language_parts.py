@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterator
 import polars as pl
 
 from valgraph.cypher.store import Store
+from valgraph.jobs.stored.holdings import repeats_of
 from valgraph.model.stored import Source
 from valgraph.model.tables import observations
+from valgraph.model.tables.source_tables import outside
 from valgraph.model.tables.stages import Observations
 from valgraph.support.parts import Parts
 
@@ -17,7 +19,10 @@ PARTS_IN_MEMORY = 4
 
 def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
     """The uses of these verbs that count, from every source of the language."""
-    tables = (_named(store.table(each.table, verbs), each.name) for each in _sources(store, lang))
+    tables = (
+        _named(outside(store.table(each.table, verbs), repeats_of(store, each)), each.name)
+        for each in _sources(store, lang)
+    )
     return pl.concat([_nothing(), *tables], rechunk=True).with_row_index("row")
 
 
@@ -44,8 +49,9 @@ def dealt(store: Store, lang: str) -> Parts[Observations]:
 def _all_uses(store: Store, sources: list[Source]) -> Iterator[Observations]:
     first_row = 0
     for source in sources:
+        repeats = repeats_of(store, source)
         for piece in store.pieces(source.table):
-            yield _named(piece, source.name).with_row_index("row", first_row)
+            yield _named(outside(piece, repeats), source.name).with_row_index("row", first_row)
             first_row += len(piece)
 
 
