@@ -327,7 +327,9 @@ def _report_repeats(
         whole = set(held.lines["file"].unique()) - set(held.lines["file"].filter(~is_copy).unique())
         files = arrived[name].batch.files
         reading.repeated_files = reading.repeated_files + [
-            file.name for digest, file in files.items() if digest[:FILE_DIGITS] in whole
+            file.name
+            for digest, file in files.items()
+            if digest[:FILE_DIGITS] in whole or is_copy.all()
         ]
         repeats[name] = as_ranges(held.lines, is_copy)
     return repeats

@@ -11,7 +11,7 @@ _FIELD = r"^#\s*(?<prefix>meta::|newdoc\s+)?(?<field>[^=]{1,100}?)\s*=\s*(?<valu
 _OPENS_SENTENCE = r"^#\s*((source_)?sent_id|text)\s*="
 # What tells of a paragraph, a sentence or the format, and may be the sentence in other words.
 _NOT_A_FIELD = (
-    r"^(id$|newdoc|newpar|global\.|sent(ence)?(_|$)|translit|gloss)|(^|_)text($|_..$|_...$|\[)"
+    r"^(id$|newdoc|newpar|global\.|sent(ence)?(_|$)|translit|gloss)|(^|_)text($|_...?$|_orig|\[)"
 )
 
 
