@@ -8,6 +8,7 @@ from typing import NamedTuple
 from valgraph.loader.files.archives import Member, Unpacker, is_archive, is_backup
 from valgraph.loader.files.contents import Content, content_of
 from valgraph.loader.input_file import CORPUS_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIX, InputFile
+from valgraph.loader.tables.metadata import is_parlamint
 from valgraph.model.errors import InputError
 from valgraph.model.report import PassedOver, Unread
 
@@ -54,6 +55,14 @@ def dictionaries(members: Sequence[Member]) -> list[Unread | None]:
     suffixes = {member.file.suffix for member in members}
     wanted = TABLE_SUFFIXES if suffixes.intersection(TABLE_SUFFIXES) else (TEXT_SUFFIX,)
     return [None if member.file.suffix in wanted else Unread.OTHER_FORMAT for member in members]
+
+
+def metadata(members: Sequence[Member]) -> list[Unread | None]:
+    """Chooses ParlaMint's tables, or failing those all tables."""
+    wanted = [is_parlamint(member.file) for member in members]
+    if not any(wanted):
+        wanted = [member.file.suffix in TABLE_SUFFIXES for member in members]
+    return [None if each else Unread.OTHER_FORMAT for each in wanted]
 
 
 def files_under(

@@ -161,7 +161,7 @@ def _known_columns(table: Table) -> pl.DataFrame:
     table.rows = table.rows.rename(
         {one: many for many, one in PER_SLOT.items() if one in names and many not in names}
     )
-    spans = [name for name in ("starts", "ends", "rank") if name in names]
+    spans: list[str] = [name for name in ("starts", "ends", "rank") if name in names]
     if observations.ORIGIN.items() <= table.rows.schema.items():
         spans += observations.ORIGIN.names()
     return table.rows.select(

@@ -1,14 +1,10 @@
 """Tables that describe documents: a row for each, with its id and any other columns."""
 
-from collections.abc import Sequence
-
 import polars as pl
 
-from valgraph.loader.files.archives import Member
-from valgraph.loader.input_file import TABLE_SUFFIXES, InputFile, refuse_unsupported, source_name
+from valgraph.loader.input_file import InputFile, refuse_unsupported, source_name
 from valgraph.loader.tables.table import LINE, Table, possible_headers
 from valgraph.model.errors import InputError
-from valgraph.model.report import Unread
 from valgraph.model.tables.source_tables import METADATA
 
 # The first of these that a table has names the document. ParlaMint's has `id` and `text_id`.
@@ -37,14 +33,6 @@ def read_metadata(file: InputFile) -> pl.DataFrame:
     )
     rows = pl.concat([pl.DataFrame(schema=METADATA), *fields])
     return rows.filter(~pl.col("value").is_in(_NO_VALUE))
-
-
-def tables(members: Sequence[Member]) -> list[Unread | None]:
-    """Chooses a folder's ParlaMint tables, or failing those all its tables."""
-    wanted = [is_parlamint(member.file) for member in members]
-    if not any(wanted):
-        wanted = [member.file.suffix in TABLE_SUFFIXES for member in members]
-    return [None if each else Unread.OTHER_FORMAT for each in wanted]
 
 
 def is_parlamint(file: InputFile) -> bool:

@@ -6,7 +6,7 @@ import polars as pl
 from msgspec.structs import replace
 
 from valgraph.cypher.store import Store
-from valgraph.loader.files import inputs
+from valgraph.loader.files import folders, inputs
 from valgraph.loader.files.inputs import Batch
 from valgraph.loader.tables import metadata as reader
 from valgraph.model.errors import InputError
@@ -44,7 +44,7 @@ def described(store: Store, source: Source, *tables: pl.DataFrame) -> Source:
 
 def given_tables(paths: Sequence[PathLike]) -> Tables:
     """The metadata in these files or folders."""
-    with inputs.opened(paths, reader.tables) as given:
+    with inputs.opened(paths, folders.metadata) as given:
         return {
             str(path): pl.concat(map(reader.read_metadata, each.files))
             for path, each in zip(paths, given, strict=True)
