@@ -1,6 +1,7 @@
 """Choosing among a verb's uses, so that each figure of its entry opens those that it counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import overload
 
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.fillers import filler_lines
 from valgraph.analytics.illustrations import spans_of
-from valgraph.model.entry import Count, Entry, Schema, tidy
+from valgraph.model.entry import Count, Entry, Idiom, Schema, tidy
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice, Line
 from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
@@ -17,6 +18,8 @@ from valgraph.model.tables.stages import Counted
 
 _LINES_AT_ONCE = 1_000
 _IN_TEXT_ORDER = ("source", "document", "file", "line", "place")
+# An adverbial slot is named by the phrase that filled it.
+_PHRASE = pl.when(pl.col("slot").str.starts_with("xp:")).then("offer").otherwise("slot")
 
 Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
 
@@ -49,11 +52,11 @@ class Concordance(Sequence[Line]):
             yield from self._lines(rows)
 
     def _lines(self, rows: pl.DataFrame) -> list[Line]:
-        schemata = self._entry.schemata
+        schemata, idioms = self._entry.all_schemata, self._entry.idiom_labels
         kept = {schema.key for schema in schemata}
         pinned = {each.id for schema in schemata for each in schema.examples if each.pinned}
         own = self._arguments.join(rows, on="row", how="semi")
-        named = own.group_by("row").agg("slot", "position")
+        named = own.group_by("row").agg("slot", "position", "head", phrase=_PHRASE)
         rows = rows.join(named, on="row", how="left", maintain_order="left").with_columns(id=USE_ID)
         return [
             Line(
@@ -72,6 +75,12 @@ class Concordance(Sequence[Line]):
                 schema=row["schema"] if row["schema"] in kept else None,
                 observed=row["observed"],
                 meaning=row["meaning"],
+                idiom=idioms.get(row["schema"]),
+                heads={
+                    phrase: head
+                    for phrase, head in sorted(zip(row["phrase"] or (), row["head"] or (), strict=True), key=itemgetter(0))
+                    if head
+                },
                 pinned=row["id"] in pinned,
                 metadata=self._metadata.get((row["source"], row["document"]), {}),
             )
@@ -87,7 +96,11 @@ def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = Fal
     uses = counted.uses.join(
         _meanings(entry), on=["schema", "frame"], how="left", maintain_order="left"
     )
-    uses = uses.filter(True, *_conditions(entry, counted, choice))
+    # An idiom's meaning has its uses that are in no frame too.
+    numbers = {each.idiom: str(number) for number, each in enumerate(entry.meanings, 1)}
+    of_idioms = {s.key: numbers.get(s.idiom) for each in entry.idioms for s in each.schemata}
+    meaning = pl.col("schema").replace_strict(of_idioms, default=pl.col("meaning"), return_dtype=pl.String)
+    uses = uses.with_columns(meaning=meaning if of_idioms else "meaning").filter(True, *_conditions(entry, counted, choice))
     if reflexive:
         slots = pl.coalesce("schema", "observed").str.split(" ")
         uses = uses.filter(pl.any_horizontal(map(slots.list.contains, REFLEXIVE_SLOTS)))
@@ -95,7 +108,7 @@ def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = Fal
 
 
 def _meanings(entry: Entry) -> pl.DataFrame:
-    schemata = {schema.key: schema for schema in entry.schemata}
+    schemata = {schema.key: schema for schema in entry.all_schemata}
     rows = [
         (key, schemata[key].frames[frame].key, str(number))
         for number, meaning in enumerate(entry.meanings, 1)
@@ -115,6 +128,8 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
         schema = _schema(entry, choice.schema)
         counts_for_it = (counted.uses["schema"] == schema.key).any()
         yield pl.col("schema" if counts_for_it else "observed") == schema.key
+        if not counts_for_it:
+            yield ~pl.col("schema").str.contains("=", literal=True).fill_null(False)
         if choice.compound is not None or choice.frame or choice.category:
             yield pl.col("frame").is_in(_frames(schema, choice))
     elif choice.compound is not None or choice.frame or choice.category:
@@ -125,6 +140,8 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
         yield among(signs(counted).filter(label=choice.evidence))
     if choice.meaning:
         yield pl.col("meaning") == _meaning(entry, choice.meaning)
+    if choice.idiom:
+        yield pl.col("schema").is_in([each.key for each in _idiom(entry, choice.idiom).schemata])
     if choice.text:
         yield pl.col("text").str.to_lowercase().str.contains(choice.text.lower(), literal=True)
     for column, wanted in (("source", choice.source), ("document", choice.document)):
@@ -135,11 +152,18 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
 
 
 def _schema(entry: Entry, key: str) -> Schema:
-    for schema in (*entry.schemata, *entry.dropped):
+    for schema in (*entry.all_schemata, *entry.dropped):
         if schema.key == key:
             return schema
     listed = "; ".join(schema.key for schema in entry.schemata[:8]) or "none"
     raise NotFoundError(f"{entry.lemma} was never seen with {key}; it has {listed}")
+
+
+def _idiom(entry: Entry, name: str) -> Idiom:
+    if idiom := entry.idiom_named(name.replace("_", " ")) or entry.idiom_named(name):
+        return idiom
+    listed = "; ".join(each.label for each in entry.idioms[:8]) or "none"
+    raise NotFoundError(f"{entry.lemma} has no idiom {name[:60]!r}; it has {listed}")
 
 
 def _frames(schema: Schema, choice: Choice) -> list[str]:

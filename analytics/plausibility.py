@@ -4,7 +4,8 @@ A parser that has to choose between *ojciec pije kawę* and *kawa pije ojca* fin
 both, and only the nouns tell. So the score has two parts, both in bits:
 
     syntax  log₂ P(these slots | verb). Each schema of the entry is a way to get them: by leaving
-            out some of its slots, as often as the corpus does, and adding adjuncts.
+            out some of its slots, as often as the corpus does, and adding adjuncts. An
+            idiom's schema is a way only if its fixed words are there.
     nouns   for each slot, log₂ P(noun | verb, slot) / P(noun). Where the slot was seldom seen, a
             noun gets what its category does.
 """
@@ -81,13 +82,19 @@ class Nouns:
 
 def plausibility(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) -> Plausibility:
     """The fit of slots as `extract` names them, each with its head's lemma or None."""
-    uses = sum(schema.count + _DOUBT for schema in entry.schemata)
+    uses = sum(schema.count + _DOUBT for schema in entry.all_schemata)
+    possible = [
+        schema
+        for schema in entry.all_schemata
+        if all(slots.get(slot) == word.lower() for slot, word in schema.fixed.items())
+    ]
     chances = {
         schema.key: (schema.count + _DOUBT) / uses * _chance(schema, slots)
-        for schema in entry.schemata
+        for schema in possible
     }
-    best = max(entry.schemata, key=lambda schema: chances[schema.key], default=None)
-    alike = [schema for schema in entry.schemata if best and schema.reflexive == best.reflexive]
+    # Its fixed words are far better evidence of an idiom than any slot is of a plain schema.
+    best = max(possible, key=lambda each: (len(each.fixed), chances[each.key]), default=None)
+    alike = [each for each in entry.all_schemata if best and each.reflexive == best.reflexive]
     associations = {}
     for slot, noun in slots.items():
         words: defaultdict[str, float] = defaultdict(float)

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from valgraph.model.entry import Count, Entry, Schema, tidy
-from valgraph.model.slots import without_accents
+from valgraph.model.entry import Count, Entry, Idiom, Schema, tidy
+from valgraph.model.slots import fixed_words, without_accents
 
 _LEAST_FOR_A_NODE = 5
 
@@ -78,10 +78,20 @@ KINDS = {
     ),
     "Packed": Kind({}, bookkeeping=("entry", "placing"), owner="Verb", owned_by="HAS_PACKED"),
     "Meaning": Kind(_COUNTED | {"label": str}, owner="Verb", owned_by="HAS_MEANING"),
+    "Idiom": Kind(
+        _COUNTED
+        | _typed(str, "key label citation status reason partner")
+        | {"score": float}
+        | _typed(list, "fixed_slots words"),
+        unexported=("plain",),
+        owner="Verb",
+        owned_by="HAS_IDIOM",
+        links={"USES_SCHEMA": Link("Schema", {"count": float}), "EXPRESSES": Link("Meaning")},
+    ),
     "DroppedSchema": Kind(_VERDICT, owner="Verb", owned_by="HAS_DROPPED"),
     "Schema": Kind(
         _VERDICT
-        | {"position": int}
+        | {"position": int, "idiom": str}
         | _typed(list, "slots typed_slots evidence evidence_counts")
         | _typed(list, "filler_slots fillers filler_counts filler_scores")
         | _typed(list, "category_slots categories category_counts")
@@ -173,9 +183,9 @@ def projection(entry: Entry) -> Node:
     verb = Node("Verb", verb_uid(entry.lang, entry.lemma), entry.lemma, own)
     if entry.is_blank:
         return verb
-    profiles = [each for schema in entry.schemata for each in schema.profiles.values()]
+    profiles = [each for schema in entry.all_schemata for each in schema.profiles.values()]
     verb.properties |= {
-        "listed": tidy(sum(schema.count for schema in entry.schemata)),
+        "listed": tidy(sum(schema.count for schema in entry.all_schemata)),
         "known": tidy(sum(each.known for each in profiles)),
         "guessed": tidy(sum(each.guessed for each in profiles)),
         "plain": without_accents(entry.lemma),
@@ -187,20 +197,29 @@ def projection(entry: Entry) -> Node:
     for lemma, similarity in entry.similar.items():
         verb.links.append(("SIMILAR_TO", verb_uid(entry.lang, lemma), similarity))
     meanings: dict[tuple[str, int], str] = {}
+    of_idioms: dict[str | None, str] = {}
     for place, meaning in enumerate(entry.meanings):
         own = {"position": place, "label": meaning.label, "count": meaning.count}
         node = verb.add("Meaning", str(place), meaning.label, own)
         meanings |= dict.fromkeys(meaning.members, node.address)
+        of_idioms[meaning.idiom] = node.address
     for schema in entry.dropped:
         # Most observed schemata are a kept one with some adjuncts, seen once or twice.
         if schema.count >= _LEAST_FOR_A_NODE or schema.target is None:
             verb.add("DroppedSchema", schema.key, schema.key, _verdict(schema))
-    schemata = {}
-    for place, schema in enumerate(entry.schemata):
-        own = _verdict(schema) | _contents(schema) | {"position": place}
+    schemata, labels = {}, entry.idiom_labels
+    for place, schema in enumerate(entry.all_schemata):
+        own = _verdict(schema) | _contents(schema)
+        own |= {"position": place, "idiom": labels.get(schema.key)}
         node = schemata[schema.key] = verb.add("Schema", schema.key, schema.key, own)
         _add_parts(node, schema, meanings)
         node.properties["digest"] = digest(msgspec.msgpack.encode(node.parts))
+    for place, idiom in enumerate(entry.idioms):
+        node = verb.add("Idiom", idiom.key, idiom.label, _idiom(idiom) | {"position": place})
+        for schema in idiom.schemata:
+            node.links.append(("USES_SCHEMA", schemata[schema.key].address, schema.count))
+        if idiom.key in of_idioms:
+            node.links.append(("EXPRESSES", of_idioms[idiom.key]))
     for place, each in enumerate(entry.alternations):
         values = each.first_slot, each.second_slot, each.kind, each.score, list(each.fillers), place
         schemata[each.first].links.append(
@@ -253,6 +272,16 @@ def _add_parts(owner: Node, schema: Schema, meanings: Mapping[tuple[str, int], s
         node = owner.add("Example", key, example.text, own)
         if example.frame is not None:
             node.links.append(("ILLUSTRATES", compounds[example.frame]))
+
+
+def _idiom(idiom: Idiom) -> dict[str, Any]:
+    names = "key", "label", "citation", "count", "status", "score", "reason", "partner"
+    fixed = fixed_words(idiom.key)
+    return {name: getattr(idiom, name) for name in names} | {
+        "fixed_slots": list(fixed),
+        "words": list(fixed.values()),
+        "plain": without_accents(idiom.citation),
+    }
 
 
 def _verdict(schema: Schema) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.decisions import Decision
-from valgraph.model.entry import Count, Entry, Verb, tidy
+from valgraph.model.entry import Count, Entry, IdiomMatch, Verb, tidy
 from valgraph.model.errors import FormatError, InputError, NotFoundError
 from valgraph.model.settings import Settings
 from valgraph.model.slots import SUBJECT_SLOTS, without_accents
@@ -130,6 +130,12 @@ class Store:
         """The entries of those of these (language, lemma) pairs that have one, in that order."""
         return read_entries(self.connection, verbs)
 
+    def search_idioms(self, text: str, lang: str | None, limit: int) -> list[IdiomMatch]:
+        """The idioms whose words hold a text, case and accents aside, the commonest first."""
+        plain = " ".join(without_accents(text).split())
+        rows = self.connection.read("search_idioms", text=plain, lang=lang, limit=limit)
+        return [IdiomMatch(lang, verb, label, tidy(count)) for lang, verb, label, count in rows]
+
     def placing(self, lang: str, lemma: str) -> bytes:
         """What was stored beside a verb's entry; nothing if it has none."""
         rows = self.connection.read("read_placings", uids=[verb_uid(lang, lemma)])
@@ -166,7 +172,7 @@ class Store:
             first=first,
             second=second,
             lemma=only and only.lemma,
-            keys=only and [schema.key for schema in only.schemata],  # `bać się` has only some
+            keys=only and [schema.key for schema in only.all_schemata],  # `bać się` has some
             least=least,
         )
         return {

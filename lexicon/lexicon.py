@@ -14,7 +14,7 @@ from valgraph.jobs.ask import find, look_up, query
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.decisions import Decision, Proposal, Revisit, about, in_force
-from valgraph.model.entry import Entry, Hit, Verb
+from valgraph.model.entry import Entry, Hit, IdiomMatch, Verb
 from valgraph.model.errors import HaltedError, InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.report import BuildReport, LoadReport, Reading
@@ -176,8 +176,8 @@ class Lexicon:
     ) -> list[BuildReport]:
         """Change the settings of a language, or of all, and make the entries follow.
 
-        `settings` are the fields of Settings, and the files `categories`, `category_graph` and
-        `dictionary`. `force` writes every entry, changed or not.
+        `settings` are the fields of Settings, and the files `categories`, `category_graph`,
+        `dictionary` and `idioms`. `force` writes every entry, changed or not.
         """
         changes = jobs.configure.Changes(**settings)
         return jobs.configure.rebuild(
@@ -224,8 +224,17 @@ class Lexicon:
         """Up to `limit` verbs whose lemma contains `text`, ignoring case and accents."""
         return self._store.search(parse_headword(text)[0], self._language(lang), limit)
 
+    def search_idioms(
+        self, text: str, lang: str | None = None, limit: int = 12
+    ) -> list[IdiomMatch]:
+        """Up to `limit` idioms whose words contain `text`, ignoring case and accents."""
+        return self._store.search_idioms(text, self._language(lang), limit)
+
     def entry(self, verb: str, lang: str | None = None) -> Entry:
-        """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker."""
+        """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker.
+
+        `brać udział` gives the entry of `brać` with only that idiom.
+        """
         return look_up.entry(self._store, verb, self._language(lang))
 
     def preview(
@@ -238,10 +247,12 @@ class Lexicon:
         percentile: float | None = None,
     ) -> Entry:
         """The entry as a build with these settings would make it. Nothing is stored."""
-        lemma, reflexive = parse_headword(verb)
+        whole, idiom = look_up.entry_and_idiom(self._store, verb, self._language(lang))
         changes = {"method": method, "rho": rho, "percentile": percentile}
-        entry = jobs.build.preview(self._store, self.entry(lemma, lang), changes)
-        return entry.narrowed(lambda schema: schema.reflexive) if reflexive else entry
+        entry = jobs.build.preview(self._store, whole, changes)
+        if idiom:
+            return entry.of_idiom(idiom.key)
+        return entry.narrowed(lambda each: each.reflexive) if parse_headword(verb)[1] else entry
 
     def distances(self, lang: str | None = None) -> dict[str, dict[str, float]]:
         """The distance between any two categories, as the last build had it."""

@@ -37,5 +37,5 @@ def as_compared(entry: Entry, headword: str) -> Entry:
     if not parse_headword(headword)[1]:
         return entry
     unlisted = (schema for schema in entry.dropped if not schema.target)
-    uses = sum(schema.count for schema in (*entry.schemata, *unlisted))
+    uses = sum(schema.count for schema in (*entry.all_schemata, *unlisted))
     return structs.replace(entry, count=tidy(uses))

@@ -20,6 +20,9 @@ Action = Literal[
     "merge",
     "split",
     "name-meaning",
+    "accept-idiom",
+    "reject-idiom",
+    "add-idiom",
     "merge-lemma",
     "category",
     "pin",
@@ -28,6 +31,7 @@ Action = Literal[
     "undo",
 ]
 OPINIONS = ("pewny", "wątpliwy", "zły", "archaiczny", "potoczny", "wulgarny")
+IDIOM_ACTIONS = ("accept-idiom", "reject-idiom", "add-idiom")
 BAD = "zły"
 
 
@@ -56,6 +60,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     """One decision. They apply in the order of their `number`.
 
     `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`.
+
+    A decision about an idiom has its key as `value`.
 
     A `pin` has its use's id as `value`, and no sentence. Only a decision of format 1 has an
     `example`, until it is migrated.
@@ -107,6 +113,7 @@ class Change(Enum):
     NEW_SCHEMA = "new schema {schema}"
     SCHEMA_GONE = "no evidence is left for {schema}"
     NOT_KEPT = "{schema} is no longer kept"
+    IDIOM_GONE = "no evidence is left for the idiom {decision.value}"
     FRAMES_GONE = "the frames of decision {decision.number} ({decision.action}) are gone"
     SENTENCE_GONE = "the sentence that decision {decision.number} pinned is gone"
     NAME_HIDDEN = "the meaning “{decision.value}” is now one with another, whose name is shown"

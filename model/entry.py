@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from msgspec import Struct
 from valgraph.model.aspect import Aspect, PartnerKind
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.evidence import Sign
-from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of, typed
+from valgraph.model.slots import REFLEXIVE_SLOTS, fixed_words, slots_of, typed, without_accents
 
 Count = int | float
 _OPTIONAL_SHARE = 0.1
@@ -158,6 +158,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     `fillers` has each slot's heads, the most typical first, and `log_dice` their scores.
     `typical` says how many of a slot's first fillers are words that were seen more than once.
     `in_dictionary` compares it with the user's own, and `documents` is how many documents have it.
+    `idiom` is the key of the idiom that it belongs to, whose fixed words its own key has.
     """
 
     key: str
@@ -170,6 +171,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     opinion: str | None = None
     sources: dict[str, Count]
     documents: int = 0
+    idiom: str | None = None
     evidence: dict[str, Count] = {}
     fillers: dict[str, dict[str, Count]] = {}
     log_dice: dict[str, tuple[float, ...]] = {}
@@ -182,8 +184,13 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def slots(self) -> tuple[str, ...]:
-        """Every slot, sorted."""
+        """Every slot, sorted, without any fixed word."""
         return slots_of(self.key)
+
+    @property
+    def fixed(self) -> dict[str, str]:
+        """The word of each slot that an idiom fixes."""
+        return fixed_words(self.key)
 
     @property
     def typed_slots(self) -> tuple[str, ...]:
@@ -231,12 +238,45 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return Schema(**{name: getattr(self, name) for name in fields})
 
 
-class Meaning(Struct, frozen=True):
-    """Compound frames that belong together, each as its schema's key and its position there."""
+class Idiom(Struct, frozen=True, kw_only=True):
+    """A verb with fixed words, which has schemata of its own.
+
+    `key` lasts from build to build, and has the fixed slots and the markers: `np:acc=udział`.
+    `label` is its words, *brać udział*, and `citation` adds its usual complement: *w czymś*.
+    `partner` is the same idiom's verb of the other aspect. A `candidate` or a `rejected` one has
+    no schemata: its uses count for the plain verb.
+    """
+
+    key: str
+    label: str
+    citation: str
+    count: Count
+    status: Literal["kept", "accepted", "added", "candidate", "rejected"]
+    score: float
+    reason: str
+    partner: str | None = None
+    schemata: tuple[Schema, ...] = ()
+
+
+class IdiomMatch(Struct, frozen=True):
+    """An idiom that a search has found."""
+
+    lang: str
+    verb: str
+    label: str
+    count: Count
+
+
+class Meaning(Struct, frozen=True, omit_defaults=True):
+    """Compound frames that belong together, each as its schema's key and its position there.
+
+    The meaning of an `idiom`, whose key that is, has all its uses, also those in no frame.
+    """
 
     label: str
     count: Count
     members: tuple[tuple[str, int], ...]
+    idiom: str | None = None
 
     def __post_init__(self) -> None:
         """The members have no order of their own, so they are kept sorted."""
@@ -258,6 +298,9 @@ class Alternation(Struct, frozen=True):
 class Entry(Struct, frozen=True):
     """All that the lexicon says of a verb. Everything in it comes commonest first.
 
+    `schemata` are the plain verb's, and each of its `idioms` has its own. `idiom_candidates` came
+    close to being idioms, or were rejected.
+
     Where decisions have changed an entry, its `draft` is what the corpus alone gives.
     """
 
@@ -274,11 +317,59 @@ class Entry(Struct, frozen=True):
     draft: "Entry | None" = None
     aspect: Aspect | None = None
     partners: dict[str, PartnerKind] = {}
+    idioms: tuple[Idiom, ...] = ()
+    idiom_candidates: tuple[Idiom, ...] = ()
+
+    @property
+    def all_schemata(self) -> tuple[Schema, ...]:
+        """The plain verb's schemata, and then those of its idioms."""
+        return (*self.schemata, *(schema for each in self.idioms for schema in each.schemata))
+
+    @property
+    def idiom_labels(self) -> dict[str, str]:
+        """For the key of each schema of an idiom, that idiom's label."""
+        return {schema.key: each.label for each in self.idioms for schema in each.schemata}
+
+    def idiom_named(self, text: str, candidates: bool = False) -> Idiom | None:
+        """The idiom, or perhaps the candidate, with this key, label or citation, accents aside."""
+        typed = " ".join(text.split())
+        every = (*self.idioms, *(self.idiom_candidates if candidates else ()))
+        for plain in (str.lower, without_accents):
+            for each in every:
+                if plain(typed) in map(plain, (each.key, each.label, each.citation)):
+                    return each
+        return None
+
+    def with_schemata(self, schemata: Iterable[Schema]) -> "Entry":
+        """The entry with these in place of `all_schemata`. An idiom that has none is left out."""
+        owned: dict[str | None, tuple[Schema, ...]] = {}
+        for schema in schemata:
+            owned[schema.idiom] = (*owned.get(schema.idiom, ()), schema)
+        idioms = (
+            msgspec.structs.replace(each, schemata=own, count=tidy(sum(s.count for s in own)))
+            for each in self.idioms
+            if (own := owned.get(each.key))
+        )
+        ordered = tuple(sorted(idioms, key=lambda each: (-each.count, each.key)))
+        return msgspec.structs.replace(self, schemata=owned.get(None, ()), idioms=ordered)
+
+    def idiom_meanings(self) -> list[Meaning]:
+        """A meaning for each idiom that has uses."""
+        return [
+            Meaning(
+                each.citation,
+                each.count,
+                tuple((s.key, at) for s in each.schemata for at in range(len(s.compound_frames))),
+                each.key,
+            )
+            for each in self.idioms
+            if each.count
+        ]
 
     @property
     def is_blank(self) -> bool:
         """Whether neither the corpus nor a decision gives the verb anything."""
-        return not (self.count or self.schemata)
+        return not (self.count or self.schemata or self.idioms)
 
     @property
     def revision(self) -> str:
@@ -287,36 +378,45 @@ class Entry(Struct, frozen=True):
 
     def main_frames(self, meaning: Meaning) -> tuple[str, tuple[str, ...]]:
         """The schema and the frames of a meaning's commonest compound frame: its lasting name."""
-        schemata = {schema.key: schema for schema in self.schemata}
+        schemata = {schema.key: schema for schema in self.all_schemata}
+        if not meaning.members:
+            return next(key for key, each in schemata.items() if each.idiom == meaning.idiom), ()
         compounds = ((key, schemata[key].compound_frames[place]) for key, place in meaning.members)
         key, compound = max(compounds, key=lambda each: each[1].count)
         return key, tuple(schemata[key].frames[frame].key for frame in compound.frames)
 
     def narrowed(self, is_wanted: Callable[[Schema], bool]) -> "Entry":
         """The entry with only some of its schemata, and what concerns those."""
-        schemata = tuple(filter(is_wanted, self.schemata))
+        schemata = tuple(filter(is_wanted, self.all_schemata))
+        entry = self.with_schemata(schemata)
         compounds = {
             (each.key, place): compound
             for each in schemata
             for place, compound in enumerate(each.compound_frames)
         }
         keys = {schema.key for schema in schemata}
-        meanings = (
-            Meaning(
-                meaning.label, tidy(sum(compounds[member].count for member in members)), members
-            )
-            for meaning in self.meanings
-            if (members := tuple(member for member in meaning.members if member in compounds))
-        )
+        of_idioms = {each.idiom: each for each in entry.idiom_meanings()}
+        meanings = []
+        for meaning in self.meanings:
+            if meaning.idiom in of_idioms:
+                own = of_idioms[meaning.idiom]
+                meanings.append(msgspec.structs.replace(own, label=meaning.label))
+            elif members := tuple(member for member in meaning.members if member in compounds):
+                count = tidy(sum(compounds[member].count for member in members))
+                meanings.append(Meaning(meaning.label, count, members))
         return msgspec.structs.replace(
-            self,
-            schemata=schemata,
+            entry,
             dropped=tuple(filter(is_wanted, self.dropped)),
             meanings=tuple(meanings),
             alternations=tuple(
                 each for each in self.alternations if keys & {each.first, each.second}
             ),
         )
+
+    def of_idiom(self, key: str) -> "Entry":
+        """The entry with only one of its idioms."""
+        entry = self.narrowed(lambda schema: schema.idiom == key)
+        return msgspec.structs.replace(entry, idiom_candidates=())
 
     def __repr__(self) -> str:
         return f"<Entry {self.lang} {self.lemma!r}: {len(self.schemata)} schemata>"

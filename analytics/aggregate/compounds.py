@@ -46,10 +46,10 @@ _ROUNDING = 1e-6  # as stored distances are rounded
 
 def apply(entries: Sequence[Entry], metric: Metric, settings: Settings) -> list[Entry]:
     """The entries with the compound frames of their kept schemata."""
-    schemata = [schema for entry in entries for schema in entry.schemata]
+    schemata = [schema for entry in entries for schema in entry.all_schemata]
     in_turn = iter(aggregate(schemata, metric.distances.to_numpy(), settings, metric.edges))
     return [
-        msgspec.structs.replace(entry, schemata=tuple(islice(in_turn, len(entry.schemata))))
+        entry.with_schemata(islice(in_turn, len(entry.all_schemata)))
         for entry in entries
     ]
 

@@ -5,14 +5,16 @@ that the draft no longer has is passed over, and applies again if that comes bac
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.compounds import compound_frames
-from valgraph.model.decisions import Decision
+from valgraph.model.decisions import IDIOM_ACTIONS, Decision
 from valgraph.model.entry import Entry, FrameLink, Meaning, Schema, tidy
+from valgraph.model.slots import fixed_words
+from valgraph.analytics.idioms.citations import unscored
 
 Status = Literal["accepted", "added", "rejected"]
 _STATUSES: dict[str, Status] = {"accept": "accepted", "add": "added", "reject": "rejected"}
@@ -28,18 +30,26 @@ def statuses(decisions: Iterable[Decision]) -> dict[str, Status]:
     }
 
 
+def idiom_statuses(decisions: Iterable[Decision]) -> dict[str, Status]:
+    """The same for each idiom, by its key."""
+    return {
+        each.value: _STATUSES[each.action.removesuffix("-idiom")]
+        for each in decisions
+        if each.value and each.action in IDIOM_ACTIONS
+    }
+
+
 def edited(draft: Entry, decisions: Sequence[Decision]) -> Entry:
     """The entry after one verb's decisions, which are all in force."""
     if not decisions:
         return draft
-    known = {schema.key: schema for schema in (*draft.schemata, *draft.dropped)}
+    judged = _with_idioms_judged(draft, idiom_statuses(decisions))
+    known = {schema.key: schema for schema in (*judged.all_schemata, *draft.dropped)}
     for key, status in statuses(decisions).items():
         if key in known:
             known[key] = replace(known[key], status=status, target=None)
-        elif status != "rejected":
-            known[key] = Schema(
-                key=key, count=0, status=status, score=0.0, reason=_UNATTESTED, sources={}
-            )
+        elif status != "rejected" and not fixed_words(key):
+            known[key] = _unattested(key, status)
     for key, schema in known.items():
         if schema.target in known and known[schema.target].status == "rejected":
             known[key] = replace(schema, target=None)
@@ -49,16 +59,37 @@ def edited(draft: Entry, decisions: Sequence[Decision]) -> Entry:
     ordered = sorted(known.values(), key=lambda schema: (-schema.count, schema.key))
     kept = {each.key: each for each in ordered if each.status not in ("dropped", "rejected")}
     entry = replace(
-        draft,
-        schemata=tuple(kept.values()),
+        judged.with_schemata(kept.values()),
         dropped=tuple(each.bare() for each in ordered if each.key not in kept),
-        meanings=tuple(_meanings(draft, kept, decisions)),
         alternations=tuple(
             each for each in draft.alternations if each.first in kept and each.second in kept
         ),
         comments=tuple(_comment(each) for each in decisions if each.action == "comment"),
     )
+    entry = replace(entry, meanings=_meanings(draft, entry, decisions))
     return draft if entry == draft else replace(entry, draft=draft)
+
+
+def _unattested(key: str, status: Status) -> Schema:
+    return Schema(key=key, count=0, status=status, score=0.0, reason=_UNATTESTED, sources={})
+
+
+def _with_idioms_judged(draft: Entry, judged: Mapping[str, Status]) -> Entry:
+    """The draft's uses already count as was decided, so this only says so.
+
+    A wanted idiom that has no uses stays, with its fixed slots as its one schema.
+    """
+    known = {each.key: each for each in (*draft.idioms, *draft.idiom_candidates)}
+    for key, status in judged.items():
+        idiom = replace(known.get(key) or unscored(draft.lemma, key), status=status)
+        if status != "rejected" and not idiom.schemata:
+            idiom = replace(idiom, schemata=(replace(_unattested(key, status), idiom=key),))
+        known[key] = idiom
+    return replace(
+        draft,
+        idioms=tuple(each for each in known.values() if each.schemata),
+        idiom_candidates=tuple(each for each in known.values() if not each.schemata),
+    )
 
 
 def _comment(decision: Decision) -> str:
@@ -114,10 +145,10 @@ def _regrouped(schema: Schema, groups: Sequence[set[int]]) -> Schema:
 
 
 def _meanings(
-    draft: Entry, kept: dict[str, Schema], decisions: Sequence[Decision]
-) -> Iterator[Meaning]:
+    draft: Entry, entry: Entry, decisions: Sequence[Decision]
+) -> tuple[Meaning, ...]:
     """Each compound frame has the meaning that its commonest frame had in the draft."""
-    drafted = {schema.key: schema for schema in draft.schemata}
+    drafted = {schema.key: schema for schema in draft.all_schemata}
     meaning_of = {
         (key, drafted[key].frames[frame].key): number
         for number, meaning in enumerate(draft.meanings)
@@ -126,17 +157,24 @@ def _meanings(
     }
     members: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
     counts: defaultdict[int, float] = defaultdict(float)
-    for key, schema in kept.items():
+    for schema in entry.all_schemata:
+        key = schema.key
         for place, compound in enumerate(schema.compound_frames):
             number = meaning_of[key, schema.frames[compound.frames[0]].key]
             members[number].append((key, place))
             counts[number] += compound.count
             meaning_of |= {(key, schema.frames[frame].key): number for frame in compound.frames}
-    labels = {number: draft.meanings[number].label for number in members}
+    labels = {number: meaning.label for number, meaning in enumerate(draft.meanings)}
     for each in decisions:
         found = (meaning_of.get((each.schema or "", frame)) for frame in each.frames)
         number_named = next((number for number in found if number is not None), None)
         if each.action == "name-meaning" and each.value and number_named is not None:
             labels[number_named] = each.value
-    for number in sorted(members, key=lambda number: (-tidy(counts[number]), number)):
-        yield Meaning(labels[number], tidy(counts[number]), tuple(members[number]))
+    of_idioms = {each.idiom: each for each in entry.idiom_meanings()}
+    meanings = []
+    for number, meaning in enumerate(draft.meanings):
+        if meaning.idiom in of_idioms:
+            meanings.append(replace(of_idioms[meaning.idiom], label=labels[number]))
+        elif number in members:
+            meanings.append(Meaning(labels[number], tidy(counts[number]), tuple(members[number])))
+    return tuple(sorted(meanings, key=lambda meaning: -meaning.count))

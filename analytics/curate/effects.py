@@ -6,8 +6,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from valgraph.analytics.curate.edits import edited, statuses
-from valgraph.model.decisions import Change, Decision, Revisit, in_force, merged_lemmas
+from valgraph.analytics.curate.edits import edited, idiom_statuses, statuses
+from valgraph.model.decisions import IDIOM_ACTIONS, Change, Decision, Revisit, in_force, merged_lemmas
 from valgraph.model.entry import Entry
 
 
@@ -35,7 +35,7 @@ def attested(draft: Entry, decisions: Iterable[Decision]) -> tuple[str, ...]:
     """The schemata of a verb's entry for which the corpus has uses."""
     vouched = vouched_for(decisions)
     dropped = (schema for schema in draft.dropped if schema.key in vouched)
-    return tuple(sorted(schema.key for schema in (*draft.schemata, *dropped) if schema.count))
+    return tuple(sorted(schema.key for schema in (*draft.all_schemata, *dropped) if schema.count))
 
 
 def witnessed(decision: Decision, draft: Entry, earlier: Sequence[Decision]) -> Decision:
@@ -52,8 +52,8 @@ def witnessed(decision: Decision, draft: Entry, earlier: Sequence[Decision]) -> 
 def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
     """Those of a verb's decisions in force that have no effect on its entry, and why not."""
     entry = edited(draft, decisions)
-    schemata = {schema.key: schema for schema in (*entry.schemata, *entry.dropped)}
-    frames = {(schema.key, frame.key) for schema in draft.schemata for frame in schema.frames}
+    schemata = {schema.key: schema for schema in (*entry.all_schemata, *entry.dropped)}
+    frames = {(schema.key, frame.key) for schema in draft.all_schemata for frame in schema.frames}
     labels = {
         (key, schemata[key].frames[frame].key): meaning.label
         for meaning in entry.meanings
@@ -66,6 +66,10 @@ def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
         schema = schemata.get(decision.schema or "")
         if entry.is_blank:
             return Change.VERB_GONE
+        if decision.action in IDIOM_ACTIONS:
+            is_wanted = idiom_statuses(decisions).get(decision.value or "") != "rejected"
+            has_uses = any(each.key == decision.value for each in draft.idioms)
+            return Change.IDIOM_GONE if is_wanted and not has_uses else None
         if decision.action == "pin":
             return (
                 None

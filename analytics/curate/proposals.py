@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, get_args
 
+from valgraph.analytics.curate.idiom_keys import idiom_key
 from valgraph.model.categories import UNKNOWN, parse_category
 from valgraph.model.decisions import OPINIONS, Action, Proposal
 from valgraph.model.entry import Entry, Schema
@@ -15,7 +16,8 @@ from valgraph.model.slots import (
     MAX_WORD_LENGTH,
     REFLEXIVE_SLOTS,
     parse_headword,
-    parse_slots,
+    parse_fixed,
+    fixed_words,
     reflexive_slot,
     schema_key,
     typed,
@@ -78,6 +80,8 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
             return {"value": right}
         case "pin" if not proposal.schema:
             return _pin(None, text_of(value, "the sentence"), lines)
+        case "accept-idiom" | "reject-idiom" | "add-idiom":
+            return {"value": idiom_key(proposal, key_of(proposal, entry), entry, lines)}
         case "review":
             return {}
         case "comment" if not proposal.schema:
@@ -87,7 +91,7 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
                 entry = entry.narrowed(lambda schema: schema.reflexive)
             return _meaning(entry, proposal.frames) | {"value": text_of(value, "the name")}
     written = _slots(proposal, entry)
-    if action == "add":
+    if action == "add" and not fixed_words(schema_key(written)):
         return {"schema": schema_key(written)}
     schema = _schema(entry, schema_key(written))
     found: dict[str, Any] = {"schema": schema.key}
@@ -115,10 +119,10 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
 
 def _slots(proposal: Proposal, entry: Entry) -> tuple[str, ...]:
     """The slots in the order written, with the reflexive marker as this entry names it."""
-    slots = parse_slots(text_of(proposal.schema, "the schema"))
+    slots = parse_fixed(text_of(proposal.schema, "the schema"))
     if parse_headword(proposal.lemma or "")[1] and set(slots).isdisjoint(REFLEXIVE_SLOTS):
         slots = (*slots, reflexive_slot(entry.lang))
-    schemata = (*entry.schemata, *entry.dropped)
+    schemata = (*entry.all_schemata, *entry.dropped)
     used = [slot for schema in schemata for slot in schema.slots if slot in REFLEXIVE_SLOTS]
     if sum(slot in REFLEXIVE_SLOTS for slot in slots) > 1:
         return slots
@@ -136,9 +140,12 @@ def key_of(proposal: Proposal, entry: Entry) -> str | None:
 
 
 def _schema(entry: Entry, key: str) -> Schema:
-    for schema in (*entry.schemata, *entry.dropped):
+    for schema in (*entry.all_schemata, *entry.dropped):
         if schema.key == key:
             return schema
+    if fixed_words(key):
+        listed = _listed(entry.idiom_labels)
+        raise InputError(f"{entry.lemma} has no schema {key}; those of its idioms are {listed}")
     listed = _listed(schema.key for schema in entry.schemata)
     raise InputError(f"{entry.lemma} has no schema {key}, which `add` would add; it has {listed}")
 

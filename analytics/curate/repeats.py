@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 
 from valgraph.analytics.curate import proposals
-from valgraph.model.decisions import Decision, Proposal, in_force, undone_by
+from valgraph.model.decisions import IDIOM_ACTIONS, Decision, Proposal, in_force, undone_by
 
 # Actions that settle the same question about a schema, so that a later one overrules an earlier.
 _QUESTIONS = {
@@ -56,6 +56,8 @@ def _is_listed(decision: Decision, row: Proposal) -> bool:
 def _overrules(later: Decision, earlier: Decision) -> bool:
     if later.number < earlier.number or later.schema != earlier.schema:
         return False
+    if later.action in IDIOM_ACTIONS and earlier.action in IDIOM_ACTIONS:
+        return later.value == earlier.value
     if later.action == earlier.action == "name-meaning":
         return not set(later.frames).isdisjoint(earlier.frames)
     return later.action in _QUESTIONS and _QUESTIONS[later.action] == _QUESTIONS.get(earlier.action)

@@ -1,6 +1,7 @@
 """Whether an entry is still as somebody saw it, and if not, what has changed."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from valgraph.analytics.curate.edits import edited
 from valgraph.analytics.curate.effects import by_verb
@@ -29,8 +30,12 @@ def check_revision(revision: str, entry: Entry, decisions: Sequence[Decision]) -
 
 
 def _is_of(revision: str, entry: Entry) -> bool:
-    """Somebody who asked for `bać się` saw only the schemata with the marker."""
-    return revision in (entry.revision, entry.narrowed(lambda schema: schema.reflexive).revision)
+    """Somebody who asked for `bać się` or for an idiom saw only its schemata."""
+    views = chain(
+        (entry, entry.narrowed(lambda schema: schema.reflexive)),
+        (entry.of_idiom(each.key) for each in entry.idioms),
+    )
+    return any(view.revision == revision for view in views)
 
 
 def _decided_since(revision: str, draft: Entry, decisions: Sequence[Decision]) -> list[Decision]:

@@ -1,7 +1,8 @@
 """Meanings: a verb's compound frames, grouped across its schemata.
 
-Most uses of most verbs have one meaning, so compound frames stay together unless a *sign* sets
-them apart. A particle or a reflexive marker always does. The other signs need enough uses:
+Each idiom is a meaning. Most other uses of most verbs have one meaning, so compound frames stay
+together unless a *sign* sets them apart. A particle or a reflexive marker always does. The other
+signs need enough uses:
 
     predication   a verb of noun phrases takes a predicate instead,    get a letter, but get cold
                   or as well                                           and get him to go
@@ -91,7 +92,8 @@ def with_meanings(entry: Entry, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> 
         name = label(entry.lemma, group, sign and sign.slot, meanings)
         members = tuple((usage.schema.key, usage.position) for usage in group)
         meanings[name] = Meaning(name, tidy(count), members)
-    return msgspec.structs.replace(entry, meanings=tuple(meanings.values()))
+    every = sorted([*meanings.values(), *entry.idiom_meanings()], key=lambda each: -each.count)
+    return msgspec.structs.replace(entry, meanings=tuple(every))
 
 
 def meaning_of(entry: Entry, key: str, frame: int | None) -> int | None:
@@ -99,9 +101,12 @@ def meaning_of(entry: Entry, key: str, frame: int | None) -> int | None:
 
     A use without a frame gets the meaning that most uses of its schema have.
     """
-    compounds = next((each.compound_frames for each in entry.schemata if each.key == key), ())
+    schema = next((each for each in entry.all_schemata if each.key == key), None)
+    compounds = schema.compound_frames if schema else ()
     counts: defaultdict[int, float] = defaultdict(float)
     for place, meaning in enumerate(entry.meanings):
+        if schema and schema.idiom and schema.idiom == meaning.idiom:
+            return place
         for compound in (compounds[position] for own, position in meaning.members if own == key):
             if frame in compound.frames:
                 return place

@@ -1,7 +1,7 @@
 // Which verbs take a slot most often, and in which schema?
 // $slot = prepnp:na:acc
 MATCH (schema:Valgraph:Schema)
-WHERE schema.key CONTAINS $slot AND $slot IN split(schema.key, ' ')
+WHERE schema.key CONTAINS $slot AND $slot IN schema.slots
 WITH schema, schema.count AS count ORDER BY count DESC
 MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang

@@ -33,7 +33,7 @@ def page() -> None:
 
 
 def _tree(entry: Entry) -> None:
-    keys = [schema.key for schema in entry.schemata if schema.frames]
+    keys = [schema.key for schema in entry.all_schemata if schema.frames]
     if not keys:
         common.say("This verb has no frames to group.")
         return
@@ -67,7 +67,7 @@ def _tree(entry: Entry) -> None:
     tried = common.lexicon().preview(
         entry.lemma, entry.lang, method=method, rho=rho, percentile=percentile
     )
-    for schema in (each for each in tried.schemata if each.key == key):
+    for schema in (each for each in tried.all_schemata if each.key == key):
         size = len(schema.compound_frames)
         common.say(f"Frames: {len(schema.frames)}. Compound frames: {size}. Nothing is changed.")
         st.caption(

@@ -83,7 +83,7 @@ def _show(found: Finding, typed: str, lang: str) -> None:
 def _row(match: Match) -> dict[str, object]:
     count = match.count
     return {
-        "verb": common.verb_link(match.lang, match.verb),
+        "verb": common.verb_link(match.lang, match.idiom or match.verb),
         "schema": markup.Html(f"{markup.key(match.schema)} {markup.quiet(match.via)}"),
         "uses that fit": f"at most {figure(count)}" if match.at_most else count,
         "of the verb's uses": summaries.percent(match.share, 1),

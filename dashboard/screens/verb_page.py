@@ -6,6 +6,7 @@ from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
 from valgraph.model.entry import Entry, Schema
 from valgraph.views import markup, summaries
+from valgraph.views.plurals import counted
 
 _DROPPED_SHOWN = 200
 
@@ -40,16 +41,37 @@ def _changes(entry: Entry) -> None:
 def _entry(entry: Entry) -> None:
     revision = entry.revision
     st.html(markup.overview(entry, lambda lemma: common.address("", lang=entry.lang, verb=lemma)))
-    if not entry.schemata:
+    if not entry.all_schemata:
         common.say("No schema of this verb is kept. “Dropped” tells why.")
     for heading, schemata in markup.sections(entry):
         st.html(heading)
         for schema in schemata:
-            with st.container(border=True, gap="xxsmall", key=f"card {schema.key}"):
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    st.html(markup.schema_head(entry, schema))
-                    decision_buttons.schema_buttons(entry, revision, schema)
-                st.html(markup.schema_body(entry, schema))
+            _card(entry, revision, schema)
+    for idiom in entry.idioms:
+        with st.container(horizontal=True, vertical_alignment="center", key=f"idiom {idiom.key}"):
+            st.html(markup.idiom_head(entry, idiom))
+            decision_buttons.idiom_buttons(entry, revision, idiom)
+        for schema in idiom.schemata:
+            _card(entry, revision, schema)
+    _candidates(entry, revision)
+
+
+def _card(entry: Entry, revision: str, schema: Schema) -> None:
+    with st.container(border=True, gap="xxsmall", key=f"card {schema.key}"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(markup.schema_head(entry, schema))
+            decision_buttons.schema_buttons(entry, revision, schema)
+        st.html(markup.schema_body(entry, schema))
+
+
+def _candidates(entry: Entry, revision: str) -> None:
+    if entry.idiom_candidates:
+        st.html(markup.heading(2, "Candidates for idioms", "their uses count for the plain verb"))
+    for idiom in entry.idiom_candidates:
+        with st.container(horizontal=True, vertical_alignment="center", key=f"idiom {idiom.key}"):
+            about = f"{counted(idiom.count, 'use')}; {summaries.about_idiom(idiom)}"
+            st.html(markup.heading(3, idiom.label, about))
+            decision_buttons.idiom_buttons(entry, revision, idiom)
 
 
 def _graph(entry: Entry) -> None:
@@ -68,7 +90,7 @@ def _dropped(entry: Entry) -> None:
     st.html(markup.table([_verdict(schema) for schema in dropped[:_DROPPED_SHOWN]]))
     if len(dropped) > _DROPPED_SHOWN:
         st.caption(f"These are the commonest {_DROPPED_SHOWN}. The download has all.")
-    common.downloads([summaries.verdict(each) for each in (*entry.schemata, *dropped)], "verdicts")
+    common.downloads([summaries.verdict(each) for each in (*entry.all_schemata, *dropped)], "verdicts")
 
 
 def _verdict(schema: Schema) -> dict[str, object]:

@@ -119,9 +119,17 @@ def type_verb(label: str = "Verb", key: str = "verb") -> str:
 def best_match(typed: str, lang: str) -> str:
     """The headword that was typed, perhaps without its accents. Other verbs are only offered."""
     try:
-        lemma = lexicon().entry(typed, lang).lemma
+        entry = lexicon().entry(typed, lang)
     except NotFoundError:
-        lemma = None
+        entry = None
+    lemma, named = (entry.lemma, entry.idiom_named(typed)) if entry else (None, None)
+    # The verb's own idioms are in its entry.
+    idioms = (each for each in lexicon().search_idioms(typed, lang) if each.verb != lemma)
+    if links := [verb_link(lang, each.label) for each in idioms]:
+        st.html(f"<small>Idioms with this text: {', '.join(links)}</small>")
+    if named:
+        st.html(f"<small>An idiom of {verb_link(lang, lemma or '')}</small>")
+        return typed
     found = (verb.lemma for verb in lexicon().search(typed, lang))
     if others := [verb_link(lang, each) for each in found if each != lemma]:
         st.html(

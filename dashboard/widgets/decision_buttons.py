@@ -13,7 +13,7 @@ import streamlit as st
 from valgraph.dashboard.widgets import common, desk
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.decisions import OPINIONS
-from valgraph.model.entry import Entry, Schema, figure
+from valgraph.model.entry import Entry, Idiom, Schema, figure
 from valgraph.views import markup, summaries
 
 
@@ -49,6 +49,19 @@ def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
             disabled=action == "accept" and schema.status != "kept",
         )
     desk.button("Edit", f"edit {key}", lambda _: _edit_schema(entry, schema))
+
+
+def idiom_buttons(entry: Entry, revision: str, idiom: Idiom) -> None:
+    """Accept or reject an idiom or a candidate."""
+    if not common.MAY_CHANGE:
+        return
+    for action, done in (("accept", ("accepted", "added")), ("reject", ("rejected",))):
+        desk.button(
+            f"{action.capitalize()} idiom",
+            f"{action} idiom {revision} {idiom.key}",
+            _about(entry, revision, f"{action}-idiom", value=idiom.key),
+            disabled=idiom.status in done,
+        )
 
 
 def entry_buttons(entry: Entry, revision: str) -> None:
@@ -87,9 +100,14 @@ def _submit(label: str, action: str, entry: Entry, **given: Any) -> None:
 @st.dialog("Edit a schema", width="large", on_dismiss="rerun")
 def _edit_schema(entry: Entry, schema: Schema) -> None:
     st.html(markup.schema_head(entry, schema))
-    merging, frames, grading, pinning, commenting = st.tabs(
-        ["Merge", "Split or reject frames", "Grade", "Pin an example", "Comment"]
+    merging, frames, grading, pinning, fixing, commenting = st.tabs(
+        ["Merge", "Split or reject frames", "Grade", "Pin an example", "Make an idiom", "Comment"]
     )
+    with _form(fixing, "idiom"):
+        free = [slot for slot in schema.typed_slots if slot not in schema.fixed]
+        words = {word: None for slot in free for word in schema.fillers.get(slot, ())}
+        word = st.selectbox("The fixed word", words, None)
+        _submit("Make it an idiom", "add-idiom", entry, schema=schema.key, value=word)
     with _form(merging, "merge"):
         compounds = {
             f"{place}. {' | '.join(summaries.compound_cells(each))} "
@@ -122,9 +140,12 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
 
 @st.dialog("Edit the entry", width="large", on_dismiss="rerun")
 def _edit_entry(entry: Entry) -> None:
-    adding, naming, merging, correcting, commenting = st.tabs(
-        ["Add a schema", "Name a meaning", "Merge the lemma", "Correct a noun", "Comment"]
+    adding, fixing, naming, merging, correcting, commenting = st.tabs(
+        ["Add a schema", "Add an idiom", "Name a meaning", "Merge the lemma", "Correct a noun", "Comment"]
     )
+    with _form(fixing, "idiom"):
+        text = st.text_input("Its noun, or its fixed slots", placeholder="prepnp:pod:acc=uwaga")
+        _submit("Add the idiom", "add-idiom", entry, value=text)
     with _form(adding, "add"):
         slots = st.text_input("Slots", placeholder="np:nom np:acc prepnp:dla:gen")
         _submit("Add it", "add", entry, schema=slots)

@@ -50,7 +50,7 @@ def _graph(lines: Iterable[str], options: str) -> str:
 def entry_graph(entry: Entry) -> str:
     """The verb, its commonest schemata, their main compound frames, and the meanings of those."""
     lines = [_node("verb", [entry.lemma, figure(entry.count)], 0)]
-    schemata = entry.schemata[:_MOST_SCHEMATA]
+    schemata = sorted(entry.all_schemata, key=lambda each: -each.count)[:_MOST_SCHEMATA]
     meaning_of = {m: n for n, meaning in enumerate(entry.meanings) for m in meaning.members}
     for schema in schemata:
         lines += [

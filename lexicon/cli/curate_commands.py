@@ -40,6 +40,23 @@ def _about_frames(action: str, what: str) -> None:
         _decide(action, verb, schema=schema, frames=frames, lang=lang, who=who)
 
 
+def _about_an_idiom(action: str, what: str) -> None:
+    @app.command(action, help=what)
+    def command(
+        verb: Verb,
+        idiom: Annotated[
+            str,
+            Argument(help="Its words, its noun, a key such as np:acc=udział, or the id of a use."),
+        ],
+        lang: AnyLang = None,
+        who: Who = None,
+    ) -> None:
+        _decide(action, verb, value=idiom, lang=lang, who=who)
+
+
+_about_an_idiom("accept-idiom", "Keep an idiom or a candidate, whatever its score.")
+_about_an_idiom("reject-idiom", "Count an idiom's uses for the plain verb.")
+_about_an_idiom("add-idiom", "Make an idiom of a verb and its fixed words.")
 _about_a_schema("accept", "Keep a schema, whatever the filter says.")
 _about_a_schema("reject", "Leave a schema out, whatever the filter says.")
 _about_a_schema("add", "Add a schema, even one that the corpus lacks.")

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from valgraph.cli.terminal import print_rows
 from valgraph.model.comparison import Difference
-from valgraph.model.entry import Entry, Hit, Schema, Span, figure
+from valgraph.model.entry import Count, Entry, Hit, Schema, Span, figure
 from valgraph.support.text.characters import legible
 from valgraph.views import summaries
 from valgraph.views.plurals import counted
@@ -42,13 +42,8 @@ def print_entry(entry: Entry, everything: bool = False) -> None:
         console.print(_text(line))
     shown = entry.schemata if everything else summaries.main_schemata(entry)
     for schema in shown:
-        share = f"  {figure(schema.count)} ({summaries.percent(schema.count, entry.count)})"
-        console.print()
-        console.print(_text(summaries.heading(schema), "bold cyan") + _text(share))
-        if evidence := summaries.evidence(schema, everything):
-            console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))
-        for part in _parts(schema, everything):
-            console.print(Padding(part, (0, 0, 0, 2), expand=False))
+        _print_schema(console, entry, schema, everything)
+    _print_idioms(console, entry, everything)
     console.print()
     if rest := entry.schemata[len(shown) :]:
         listed = "; ".join(f"{summaries.heading(schema)} {figure(schema.count)}" for schema in rest)
@@ -57,9 +52,46 @@ def print_entry(entry: Entry, everything: bool = False) -> None:
         console.print(_text(f"{summaries.dropped(entry)} --explain says why.", "dim"))
 
 
+def _print_schema(console: Console, entry: Entry, schema: Schema, everything: bool) -> None:
+    console.print()
+    console.print(_text(summaries.heading(schema), "bold cyan") + _share(schema.count, entry))
+    if evidence := summaries.evidence(schema, everything):
+        console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))
+    for part in _parts(schema, everything):
+        console.print(Padding(part, (0, 0, 0, 2), expand=False))
+
+
+def _share(count: Count, entry: Entry) -> Text:
+    return _text(f"  {figure(count)} ({summaries.percent(count, entry.count)})")
+
+
+def _print_idioms(console: Console, entry: Entry, everything: bool) -> None:
+    """Beside the plain verb's schemata, an idiom has only a line and an example."""
+    if everything or not entry.schemata:
+        for idiom in entry.idioms:
+            console.print()
+            console.print(_text(idiom.citation, "bold magenta") + _share(idiom.count, entry))
+            console.print(_text(summaries.about_idiom(idiom), "dim"))
+            for schema in idiom.schemata:
+                _print_schema(console, entry, schema, everything)
+    elif shown := summaries.main_idioms(entry):
+        console.print()
+        console.print(_text("Idioms", "bold") + _text("  show one by its words", "dim"))
+        for idiom in shown:
+            console.print(_text(idiom.citation, "bold magenta") + _share(idiom.count, entry))
+            for example in idiom.schemata[0].examples[:1]:
+                console.print(_text("  » ", "dim") + _highlighted(example.text, example.spans))
+        if rest := entry.idioms[len(shown) :]:
+            listed = "; ".join(f"{each.label} {figure(each.count)}" for each in rest)
+            console.print(_text(f"Rarer idioms: {listed}", "dim"))
+
+
 def print_verdicts(entry: Entry) -> None:
-    """Every kept and dropped schema, with its score and the reason."""
-    print_rows([summaries.verdict(schema) for schema in (*entry.schemata, *entry.dropped)])
+    """Every kept and dropped schema, then every idiom and candidate, with score and reason."""
+    print_rows([summaries.verdict(schema) for schema in (*entry.all_schemata, *entry.dropped)])
+    if idioms := (*entry.idioms, *entry.idiom_candidates):
+        print()
+        print_rows(list(map(summaries.idiom_verdict, idioms)))
 
 
 def _parts(schema: Schema, everything: bool) -> Iterable[Table | Text]:

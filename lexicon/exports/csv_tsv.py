@@ -5,7 +5,7 @@ import csv
 from functools import partial
 from pathlib import Path
 
-from valgraph.exports.flat_table import Row, rows
+from valgraph.exports.flat_table import OUR_COLUMNS, Row, rows
 from valgraph.exports.selection import Export
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning
@@ -16,7 +16,7 @@ from valgraph.support.text.spreadsheet import guarded_cell
 
 def _is_ours(separator: str, file: Path) -> bool:
     """Whether it has our columns, and none that somebody has added."""
-    return beginning(file).startswith(separator.join(Row._fields) + "\n")
+    return beginning(file).startswith(tuple(separator.join(each) + "\n" for each in OUR_COLUMNS))
 
 
 def _write(separator: str, export: Export, path: PathLike | None) -> None:

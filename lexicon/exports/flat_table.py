@@ -32,6 +32,11 @@ class Row(NamedTuple):
     meaning: str | None = None
     example: str | None = None
     example_source: str | None = None
+    idiom: str | None = None
+
+
+# An export of the earlier release, which lacks the last column, is ours to replace too.
+OUR_COLUMNS = (Row._fields, Row._fields[:-1])
 
 
 def rows(entries: Iterable[Entry]) -> Iterator[Row]:
@@ -40,6 +45,11 @@ def rows(entries: Iterable[Entry]) -> Iterator[Row]:
         labels = {member: each.label for each in entry.meanings for member in each.members}
         for schema in entry.schemata:
             yield from _rows_of(entry, schema, labels)
+        for idiom in entry.idioms:
+            meaning = next((each.label for each in entry.meanings if each.idiom == idiom.key), None)
+            for schema in idiom.schemata:
+                for row in _rows_of(entry, schema, labels):
+                    yield row._replace(idiom=idiom.label, meaning=meaning)
 
 
 def _rows_of(entry: Entry, schema: Schema, labels: dict[tuple[str, int], str]) -> Iterator[Row]:

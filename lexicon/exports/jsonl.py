@@ -38,11 +38,16 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "lemma": entry.lemma,
         "count": entry.count,
         "schemata": [_schema(schema) for schema in entry.schemata],
+        "idioms": [
+            msgspec.structs.asdict(each) | {"schemata": list(map(_schema, each.schemata))}
+            for each in entry.idioms
+        ],
         "meanings": [
             {
                 "label": each.label,
                 "count": each.count,
                 "members": [{"schema": key, "compound_frame": at} for key, at in each.members],
+                "idiom": each.idiom,
             }
             for each in entry.meanings
         ],
@@ -59,6 +64,7 @@ def _schema(schema: Schema) -> dict[str, Any]:
     return {
         "key": schema.key,
         "slots": schema.slots,
+        "fixed": schema.fixed,
         "count": schema.count,
         "slot_counts": schema.slot_counts,
         "optional_slots": schema.optional_slots,

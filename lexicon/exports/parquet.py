@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from valgraph.exports.flat_table import Row, rows
+from valgraph.exports.flat_table import OUR_COLUMNS, Row, rows
 from valgraph.exports.selection import Export
 from valgraph.model.errors import InputError
 from valgraph.support.output.destinations import output
@@ -34,7 +34,7 @@ def as_dataframe(export: Export) -> pl.DataFrame:
 
 def is_parquet(file: Path) -> bool:
     """Whether it has our columns, and none that somebody has added."""
-    return parquet_columns(file) == list(_COLUMNS)
+    return parquet_columns(file) in map(list, OUR_COLUMNS)
 
 
 def write_parquet(export: Export, path: PathLike | None) -> None:

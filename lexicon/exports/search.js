@@ -14,19 +14,21 @@ const input = form.querySelector("input");
 const list = document.getElementById("verbs");
 const verbs = Array.from(list.children, (item) => {
   const name = item.firstChild.textContent;
-  return { item, names: name.split(", "), text: plain(name) };
+  const idioms = plain(item.querySelector("i")?.textContent ?? "");
+  return { item, names: name.split(", "), text: plain(name), idioms };
 });
 
-// The verb as typed comes first, then those that begin so, then those that hold the text.
+// The verb as typed comes first, then those that begin so, then those that hold the text, and
+// last those with an idiom that does.
 function rank(verb, typed, text) {
   if (!text || verb.names.includes(typed)) return 0;
-  return verb.text.startsWith(text) ? 1 : 2;
+  return verb.text.startsWith(text) ? 1 : verb.text.includes(text) ? 2 : 3;
 }
 
 function search() {
   const typed = input.value.trim().toLowerCase();
   const text = plain(typed);
-  const found = verbs.filter((verb) => verb.text.includes(text));
+  const found = verbs.filter((verb) => verb.text.includes(text) || verb.idioms.includes(text));
   found.sort((one, other) => rank(one, typed, text) - rank(other, typed, text));
   const items = document.createDocumentFragment();
   for (const verb of found) items.append(verb.item);

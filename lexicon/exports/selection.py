@@ -17,9 +17,12 @@ from valgraph.model.stored import Source
 VerbKey = tuple[str, str]
 
 
-def is_vouched_for(schema: Schema) -> bool:
-    """Whether somebody accepted or added the schema."""
-    return schema.status in ("accepted", "added")
+def vouched_for(entry: Entry) -> set[str]:
+    """The keys of the schemata that somebody accepted or added, by themselves or with an idiom."""
+    idioms = {each.key for each in entry.idioms if each.status != "kept"}
+    return {
+        each.key for each in entry.all_schemata if each.status != "kept" or each.idiom in idioms
+    }
 
 
 class Selection(NamedTuple):
@@ -39,11 +42,11 @@ class Selection(NamedTuple):
         if only_reflexive:
             entry = entry.narrowed(lambda schema: schema.reflexive)
         if self.accepted:
-            entry = entry.narrowed(lambda schema: is_vouched_for(schema) and schema.opinion != BAD)
+            vouched = vouched_for(entry)
+            entry = entry.narrowed(lambda schema: schema.key in vouched and schema.opinion != BAD)
         keys = {schema.key for schema in entry.schemata}
         return replace(
-            entry,
-            schemata=tuple(map(self._without_sentences, entry.schemata)),
+            entry.with_schemata(map(self._without_sentences, entry.all_schemata)),
             dropped=tuple(map(self._without_sentences, entry.dropped)),
             alternations=tuple(
                 each for each in entry.alternations if {each.first, each.second} <= keys
@@ -104,7 +107,7 @@ def named_sources(names: Iterable[str], sources: Iterable[Source]) -> set[str]:
 
 def accepted_verbs(entries: Iterable[Entry], selection: Selection) -> list[VerbKey]:
     """The verbs of which the selection leaves a schema."""
-    verbs = [(each.lang, each.lemma) for each in entries if selection.applied(each).schemata]
+    verbs = [(each.lang, each.lemma) for each in entries if selection.applied(each).all_schemata]
     if not verbs:
         raise NotFoundError(
             "there is no accepted schema to export; accept some with `valgraph curate accept`"

@@ -33,7 +33,7 @@ def is_text(file: Path) -> bool:
 
 
 def _lines(entry: Entry) -> Iterator[str]:
-    for schema in entry.schemata:
+    for schema in entry.all_schemata:
         yield f"{one_line(entry.lemma)} {schema.key}\t{schema.count}\n"
         for compound in schema.compound_frames:
             slots = ";\t".join(

@@ -1,10 +1,10 @@
 """Walenty's text notation: `lemma: opinion: negativity: predicativity: aspect: positions`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from valgraph.exports.selection import Export, is_vouched_for
+from valgraph.exports.selection import Export, vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.model.entry import Schema
 from valgraph.model.errors import InputError
@@ -22,6 +22,7 @@ _ASPECTS = {"imp": "imperf", "perf": "perf"}
 _CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 _WHOLE = {"infp": "infp(_)", "advp": "advp(misc)", "or": "or", "sie": "refl", "refl": "refl"}
 _LEMMA = re.compile(r"\w[\w .'’-]*")
+_WORD = re.compile(r"\w[\w -]*")
 _SLOT = re.compile(r"[\w:-]+")
 
 
@@ -36,7 +37,8 @@ def write_walenty(export: Export, path: PathLike | None) -> None:
         file.write(_HEADER.encode())
         for entry in export.entries():
             aspect = _ASPECTS.get(entry.aspect or "", _ANY)
-            lines = (_line(entry.lemma, aspect, schema) for schema in entry.schemata)
+            vouched = vouched_for(entry)
+            lines = (_line(entry.lemma, aspect, each, each.key in vouched) for each in entry.all_schemata)
             file.write("".join(f"{line}\n" for line in lines).encode())
 
 
@@ -45,16 +47,16 @@ def is_walenty(file: Path) -> bool:
     return beginning(file).startswith(_HEADER)
 
 
-def _line(lemma: str, aspect: str, schema: Schema) -> str:
-    positions = list(_positions(schema.slots))
+def _line(lemma: str, aspect: str, schema: Schema, is_vouched_for: bool) -> str:
+    positions = list(_positions(schema.slots, schema.fixed))
     if not (_LEMMA.fullmatch(lemma) and all(positions)):
         return one_line(f"% not expressible: {lemma} {schema.key}")
     headword = f"{lemma} się" if "sie" in schema.slots else lemma
-    opinion = schema.opinion or ("pewny" if is_vouched_for(schema) else "wątpliwy")
+    opinion = schema.opinion or ("pewny" if is_vouched_for else "wątpliwy")
     return f"{headword}: {opinion}: {_ANY}: : {aspect}: {' + '.join(positions)}".rstrip()
 
 
-def _positions(slots: tuple[str, ...]) -> Iterator[str]:
+def _positions(slots: tuple[str, ...], fixed: Mapping[str, str]) -> Iterator[str]:
     """The subject, the object, then the rest. A slot that Walenty cannot write gives ""."""
     subject = next((slot for slot in slots if slot.startswith(("np:nom", "sentp:nom:"))), None)
     # Walenty's object is what a passive makes the subject.
@@ -64,6 +66,10 @@ def _positions(slots: tuple[str, ...]) -> Iterator[str]:
         name, repeated, _ = slot.partition("#")
         structural = "nom" if slot == subject else None if repeated else "acc"
         phrase = _phrase(name, structural) if _SLOT.fullmatch(name) else None
+        if phrase and slot in fixed:
+            # Any number, and any modifier: an entry does not say that these are fixed too.
+            word = fixed[slot].replace("_", " ")
+            phrase = f"lex({phrase},_,'{word}',atr)" if _WORD.fullmatch(word) else None
         yield f"{roles.get(slot, '')}{{{phrase}}}" if phrase else ""
 
 

@@ -82,14 +82,16 @@ def _verb_page(entry: Entry, exported: Collection[VerbKey]) -> bytes:
         return page_name(entry.lang, lemma) if (entry.lang, lemma) in exported else None
 
     back = f"<nav>{markup.anchor('← All verbs', '../index.html')}</nav>"
-    empty = "" if entry.schemata else f"<p>{markup.quiet('No schema is listed for this verb.')}</p>"
+    empty = "" if entry.all_schemata else f"<p>{markup.quiet('No schema is listed for this verb.')}</p>"
     return _page(f"{entry.lemma} · {_TITLE}", "../", back + markup.whole(entry, link) + empty)
 
 
 def _item(entry: Entry, address: str, with_lang: bool) -> str:
     name = ", ".join(sorted(summaries.by_headword(entry))) or entry.lemma
     aside = f"{entry.lang}, " * with_lang + figure(entry.count)
-    return f"<li>{markup.anchor(name, address)} {markup.quiet(aside)}</li>\n"
+    idioms = ", ".join(each.label for each in entry.idioms)
+    more = f' <i class="vg-quiet">{escape(idioms)}</i>' if idioms else ""
+    return f"<li>{markup.anchor(name, address)} {markup.quiet(aside)}{more}</li>\n"
 
 
 def _index(items: list[str], langs: list[str]) -> bytes:

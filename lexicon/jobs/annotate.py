@@ -78,11 +78,14 @@ def annotate(
         rows, slots, *_ = pipeline.count(observed, fit, knowledge)
         rows = meanings.added_to(rows.with_columns(verbs["word"]))
         slots = slots.join(rows, on="row", how="semi")
-        schema = "Schema=" + pl.col("schema").str.replace_all(" ", "+")
+        # A second `=` would break MISC, and `Idiom=` tells the fixed words.
+        plain = pl.col("schema").str.replace_all("=[^ ]*", "")
+        schema = "Schema=" + plain.str.replace_all(" ", "+")
+        idiom = "Idiom=" + pl.col("label").str.replace_all("[ |]", "_")
         on_verbs = rows.select(
             "word",
             mark=pl.concat_str(
-                schema, "Meaning=" + pl.col("meaning"), separator="|", ignore_nulls=True
+                schema, "Meaning=" + pl.col("meaning"), idiom, separator="|", ignore_nulls=True
             ),
         )
         words = found.select(
@@ -124,9 +127,10 @@ class _Meanings:
         self._lock = Lock()
         # By verb, schema and frame. A schema's own meaning is under the frame None.
         self._numbers: dict[str, dict[str, dict[str | None, int | None]]] = {}
+        self._idioms: dict[str, dict[str, str]] = {}  # labels, by verb and schema
 
     def added_to(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """The rows whose schema is in their verb's entry, with their `meaning`."""
+        """The rows whose schema is in their verb's entry, with `meaning` and an idiom's `label`."""
         key = ["verb", "schema", "frame"]
         kinds = rows.select(key).drop_nulls("schema").unique()
         with self._lock:
@@ -135,14 +139,17 @@ class _Meanings:
         for verb, schema, frame in kinds.iter_rows():
             if numbers := self._numbers[verb].get(schema):
                 number = numbers.get(frame, numbers[None])
-                found.append((verb, schema, frame, None if number is None else str(number + 1)))
-        meanings = pl.DataFrame(found, dict.fromkeys([*key, "meaning"], pl.String), orient="row")
+                meaning = None if number is None else str(number + 1)
+                found.append((verb, schema, frame, meaning, self._idioms[verb].get(schema)))
+        columns = dict.fromkeys([*key, "meaning", "label"], pl.String)
+        meanings = pl.DataFrame(found, columns, orient="row")
         return rows.join(meanings, on=key, nulls_equal=True)
 
     def _read(self, verbs: set[str]) -> None:
         self._numbers |= {verb: {} for verb in verbs}
         for entry in self._store.entries([(self._lang, verb) for verb in verbs]):
-            for schema in entry.schemata:
+            self._idioms[entry.lemma] = entry.idiom_labels
+            for schema in entry.all_schemata:
                 numbers = self._numbers[entry.lemma][schema.key] = {}
                 numbers[None] = meaning_of(entry, schema.key, None)
                 for compound in schema.compound_frames:

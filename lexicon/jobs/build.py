@@ -94,7 +94,7 @@ def _without(counted: Counted, verbs: Collection[str]) -> Counted:
 
 
 def _size(entries: list[Entry]) -> Counter[str]:
-    schemata = [schema for entry in entries for schema in entry.schemata]
+    schemata = [schema for entry in entries for schema in entry.all_schemata]
     return Counter(
         verbs=len(entries),
         schemata=len(schemata),

@@ -73,14 +73,19 @@ def _of_languages(store: Store) -> Iterator[str]:
 
 
 def _of_entry(entry: Entry) -> Iterator[str]:
-    if sum(schema.count for schema in entry.schemata) > entry.count + _TOLERANCE:
+    schemata = entry.all_schemata
+    if sum(schema.count for schema in schemata) > entry.count + _TOLERANCE:
         yield "its schemata have more uses than it has"
     expressing = sorted(member for meaning in entry.meanings for member in meaning.members)
     if expressing != sorted(
-        (each.key, place) for each in entry.schemata for place in range(len(each.compound_frames))
+        (each.key, place) for each in schemata for place in range(len(each.compound_frames))
     ):
         yield "its compound frames do not each express exactly one meaning"
-    for schema in entry.schemata:
+    for idiom in entry.idioms:
+        uses = sum(schema.count for schema in idiom.schemata)
+        if not math.isclose(uses, idiom.count, abs_tol=_TOLERANCE):
+            yield f"the schemata of {idiom.label} do not add up to its count"
+    for schema in schemata:
         if sum(frame.count for frame in schema.frames) > schema.count + _TOLERANCE:
             yield f"the frames of {schema.key} have more uses than it has"
         if not math.isclose(sum(schema.sources.values()), schema.count, abs_tol=_TOLERANCE):

@@ -172,13 +172,14 @@ class _Sitting:
         changed = set(before.accepted["schema"]) ^ set(after.accepted["schema"])
         if lemma not in merged.values():  # to accept what the filter keeps changes no count
             changed -= {each.key for each in draft.schemata} - set(before.accepted["schema"])
-        if changed or before.pinned != after.pinned:
+        if changed or before.pinned != after.pinned or not before.idioms.equals(after.idioms):
             verbs.add(lemma)
         return verbs | {merged.get(verb, verb) for verb in verbs}
 
     def _corrected_with(self, noun: str, lang: str, corrected: Corrections) -> set[str]:
         """The verbs whose corrections may have given the noun a slot that the fit lacks."""
         lemmas = {*corrected.accepted["verb"], *corrected.lemmas, *corrected.lemmas.values()}
+        lemmas.update(corrected.idioms["verb"])
         uses = uses_of(self._store, lang, lemmas)
         return set(
             uses.filter(uses["heads"].str.to_lowercase().str.contains(noun, literal=True))["verb"]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from valgraph.analytics.evaluate import compound_scores, schema_scores
 from valgraph.analytics.evaluate.audit import Finding, disagreements
@@ -21,6 +21,7 @@ from valgraph.loader.tables.variants import usual_dictionary
 from valgraph.model.categories import CategoryLink
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
+from valgraph.model.slots import schema_key
 from valgraph.model.tables.dictionary import SCHEMATA, Dictionary
 from valgraph.model.tables.observations import SEPARATOR
 from valgraph.support.limits import MIN_USES
@@ -144,17 +145,17 @@ class Evaluation(Struct, frozen=True):
 class _Found(NamedTuple):
     """Entries as tables.
 
-    schemata  verb, schema, kept, uses
+    schemata  verb, schema, kept, uses, idiom: an idiom's schema is without its fixed words
     frames    verb, schema, frame
     """
 
     schemata: pl.DataFrame
     frames: pl.DataFrame
 
-    def systems(self) -> dict[str, pl.DataFrame]:
+    def systems(self, with_idioms: bool) -> dict[str, pl.DataFrame]:
         cased = not self.schemata["schema"].str.contains("np:subj").any()
         return {
-            LEXICON: self.schemata.filter("kept").select(list(SCHEMATA)),
+            LEXICON: self.schemata.filter("kept", ~pl.col("idiom") | with_idioms).select(list(SCHEMATA)).unique(maintain_order=True),
             BASELINE: schema_scores.two_frame_baseline(self.schemata["verb"].unique(), cased),
         }
 
@@ -192,8 +193,6 @@ def evaluate(
     if len(dictionaries) > 1:
         listed[MAJORITY_VOTE] = schema_scores.majority_vote(list(listed.values()))
         dictionaries[MAJORITY_VOTE] = _voters(list(dictionaries.values()))
-    systems = found.systems()
-    compared = {name: comparable(table, adverbials) for name, table in systems.items()}
     attested = found.schemata.filter(pl.col("uses") >= min_uses)
 
     comparisons = []
@@ -204,6 +203,8 @@ def evaluate(
                 f"none of its verbs has {counted(min_uses, 'use')} in the lexicon; see --min-uses"
             )
             raise InputError(cause, name)
+        systems = found.systems(gold.has_idioms)
+        compared = {name: comparable(table, adverbials) for name, table in systems.items()}
         validates = len(gold.frames) and category_graph
         comparisons.append(
             Comparison(
@@ -216,7 +217,7 @@ def evaluate(
                 if validates
                 else [],
                 disagreements(
-                    (entry for entry in entries if entry.lemma in verbs),
+                    (_as_plain(entry) if gold.has_idioms else entry for entry in entries if entry.lemma in verbs),
                     _among(gold.schemata, listed[name], adverbials),
                     forms,
                     adverbials,
@@ -226,11 +227,17 @@ def evaluate(
             )
         )
     recall = {
-        name: schema_scores.token_recall(tokens, table)
-        for name, table in compared.items()
+        name: schema_scores.token_recall(tokens, comparable(table, adverbials))
+        for name, table in found.systems(with_idioms=True).items()
         if tokens is not None
     }
     return Evaluation(lang, comparisons, recall)
+
+
+def _as_plain(entry: Entry) -> Entry:
+    """The entry with its idioms' schemata among its own, without their fixed words."""
+    schemata = (replace(each, key=schema_key(each.slots)) for each in entry.all_schemata)
+    return replace(entry, schemata=tuple(schemata), idioms=())
 
 
 def _among(schemata: pl.DataFrame, listed: pl.DataFrame, adverbials: bool) -> pl.DataFrame:
@@ -250,7 +257,7 @@ def _voters(golds: Sequence[Dictionary]) -> Dictionary:
     """All that the golds say of the verbs that they share. Compound frames are not voted on."""
     shared = set.intersection(*(set(gold.schemata["verb"]) for gold in golds))
     schemata = pl.concat(gold.schemata for gold in golds).filter(pl.col("verb").is_in(list(shared)))
-    return Dictionary(schemata.unique(), golds[0].frames.clear())
+    return Dictionary(schemata.unique(), golds[0].frames.clear(), has_idioms=all(gold.has_idioms for gold in golds))
 
 
 def _tokens(corpus: Paths, lang: str, adverbials: bool) -> pl.DataFrame:
@@ -262,18 +269,19 @@ def _tabulate(entries: Iterable[Entry], with_frames: bool) -> _Found:
     schemata: list[tuple[object, ...]] = []
     frames: list[tuple[str, str, str]] = []
     for entry in entries:
-        for kept, part in ((True, entry.schemata), (False, entry.dropped)):
+        for kept, part in ((True, entry.all_schemata), (False, entry.dropped)):
             for schema in part:
                 if not schema.count:
                     continue  # only the user's own dictionary has it
-                schemata.append((entry.lemma, schema.key, kept, entry.count))
+                key = schema_key(schema.slots)
+                schemata.append((entry.lemma, key, kept, entry.count, bool(schema.idiom)))
         for schema in entry.schemata if with_frames else ():
             slots = schema.typed_slots
             frames += (
                 (entry.lemma, schema.key, SEPARATOR.join(frame.categories[slot] for slot in slots))
                 for frame in schema.frames
             )
-    counts = {"kept": pl.Boolean(), "uses": pl.Float64()}
+    counts = {"kept": pl.Boolean(), "uses": pl.Float64(), "idiom": pl.Boolean()}
     return _Found(
         pl.DataFrame(schemata, {**SCHEMATA, **counts}, orient="row"),
         pl.DataFrame(frames, {**SCHEMATA, "frame": pl.String()}, orient="row"),

@@ -42,6 +42,7 @@ TERMS = {
     "frame": "A schema with one category in each of its noun slots.",
     "compound frame": "Similar frames together, so that a slot has several categories.",
     "meaning": "Compound frames that belong together, across schemata.",
+    "idiom": "The verb with fixed words, written as np:acc=word. It has schemata of its own.",
     "alternation": "Two schemata between whose slots the same nouns move.",
     "strength": "How choosy a slot is, in bits; near 0 it takes whatever other verbs take.",
     "np:acc as gen": "How often the slot was seen in another form, as under negation.",
@@ -56,6 +57,9 @@ def explained(slot: str) -> str:
     >>> explained("sentp:o:loc:że")
     'clause with “że”, after a pronoun with “o”, in the locative'
     """
+    slot, _, word = slot.partition("=")
+    if word:
+        return f"{explained(slot)}, always “{word}”"
     name, repeated, _ = slot.partition("#")
     if repeated:
         return f"another {explained(name)}"

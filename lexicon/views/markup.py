@@ -9,7 +9,7 @@ from html import escape
 from itertools import pairwise
 
 from valgraph.model.categories import CATEGORIES, UNKNOWN
-from valgraph.model.entry import CompoundFrame, Count, Entry, Example, Schema, figure
+from valgraph.model.entry import CompoundFrame, Count, Entry, Example, Idiom, Schema, figure
 from valgraph.views import summaries
 from valgraph.views.glossary import explained
 from valgraph.views.plurals import counted
@@ -218,6 +218,12 @@ def card(entry: Entry, schema: Schema) -> str:
     return f'<div class="vg-card">{schema_head(entry, schema)}{schema_body(entry, schema)}</div>'
 
 
+def idiom_head(entry: Entry, idiom: Idiom) -> str:
+    """Its citation form, count and share, and why it is one."""
+    share = f"{counted(idiom.count, 'use')}, {summaries.percent(idiom.count, entry.count)}"
+    return heading(2, idiom.citation, share) + quiet(summaries.about_idiom(idiom))
+
+
 def overview(entry: Entry, link: Link) -> str:
     """Comments, meanings, alternations and similar verbs."""
     meanings = [
@@ -259,6 +265,8 @@ def whole(entry: Entry, link: Link = lambda lemma: None) -> str:
     parts = [title(entry), overview(entry, link)]
     for head, schemata in sections(entry):
         parts += [head, *(card(entry, schema) for schema in schemata)]
+    for idiom in entry.idioms:
+        parts += [idiom_head(entry, idiom), *(card(entry, schema) for schema in idiom.schemata)]
     return "".join(parts)
 
 

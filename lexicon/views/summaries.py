@@ -8,6 +8,7 @@ from valgraph.model.entry import (
     CompoundFrame,
     Count,
     Entry,
+    Idiom,
     Meaning,
     Schema,
     figure,
@@ -21,6 +22,7 @@ _COMPOUNDS = 3
 _CATEGORIES = 4
 _FILLERS, _ALL_FILLERS = 4, 12
 _MEANINGS = 8
+_IDIOMS = 10
 _RELATIONS = 3
 _RARE_SHARE = 0.05
 _LEAST_SHOWN = 0.01  # counts are shown to two places
@@ -44,6 +46,24 @@ def percent(part: Count, whole: Count) -> str:
 def main_schemata(entry: Entry) -> tuple[Schema, ...]:
     """The commonest schemata."""
     return entry.schemata[:_SCHEMATA]
+
+
+def main_idioms(entry: Entry) -> tuple[Idiom, ...]:
+    """The commonest idioms."""
+    return entry.idioms[:_IDIOMS]
+
+
+def about_idiom(idiom: Idiom) -> str:
+    """Any decision about an idiom, its partner, and its score with the reason."""
+    decided = idiom.status if idiom.status not in ("kept", "candidate") else None
+    partner = idiom.partner and f"partner: {idiom.partner}"
+    return "; ".join(filter(None, (decided, partner, f"score {idiom.score:g}: {idiom.reason}")))
+
+
+def idiom_verdict(idiom: Idiom) -> dict[str, object]:
+    """What was made of an idiom or a candidate."""
+    names = "status", "count", "score", "key", "reason"
+    return {"idiom": idiom.citation} | {name: getattr(idiom, name) for name in names}
 
 
 def main_compounds(schema: Schema) -> tuple[CompoundFrame, ...]:
@@ -100,7 +120,7 @@ def profile(schema: Schema, slot: str) -> str:
 def schemata_of(entry: Entry, meaning: Meaning) -> str:
     """The commonest schemata that a meaning has."""
     own = {key for key, _ in meaning.members}
-    keys = [schema.key for schema in entry.schemata if schema.key in own]
+    keys = [schema.key for schema in entry.all_schemata if schema.key in own]
     return "; ".join(keys[:2]) + (f" +{len(keys) - 2}" if len(keys) > 2 else "")
 
 
@@ -163,7 +183,7 @@ def unframed(entry: Entry, schema: Schema) -> str:
 
     missing = tidy(schema.count - framed(schema))
     drafted = sum(
-        framed(each) for each in (entry.draft or entry).schemata if each.key == schema.key
+        framed(each) for each in (entry.draft or entry).all_schemata if each.key == schema.key
     )
     if missing < _LEAST_SHOWN or not drafted:
         return ""

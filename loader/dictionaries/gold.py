@@ -19,6 +19,7 @@ from valgraph.model.slots import (
     MAX_WORD_LENGTH,
     NO_SLOTS,
     REFLEXIVE_SLOTS,
+    parse_fixed,
     parse_headword,
     parse_slots,
     schema_key,
@@ -38,9 +39,10 @@ def read_dictionary(file: InputFile) -> Dictionary:
     notation = _notation_of(file)
     schemata: set[tuple[str, str]] = set()
     compounds: list[tuple[tuple[str, str], Sequence[str]]] = []
-    inexpressible = 0
+    inexpressible, has_idioms = 0, False
     for number, line in _parsed_lines(file, notation) if notation else _table_rows(file):
         inexpressible += line.inexpressible
+        has_idioms |= line.has_idioms
         with _at(file, number):
             for listed in line.schemata:
                 key = _key(listed.headword, tuple(listed.slots))
@@ -49,7 +51,7 @@ def read_dictionary(file: InputFile) -> Dictionary:
     if not schemata:
         raise InputError("the dictionary lists no schema", file.name)
     table = pl.DataFrame(sorted(schemata), SCHEMATA, orient="row")
-    return Dictionary(table, _frames(compounds), inexpressible)
+    return Dictionary(table, _frames(compounds), inexpressible, has_idioms)
 
 
 def _notation_of(file: InputFile) -> Notation | None:
@@ -93,12 +95,13 @@ def _parsed_lines(file: InputFile, notation: Notation) -> Iterator[tuple[int, Li
 
 def _table_rows(file: InputFile) -> Iterator[tuple[int, Line]]:
     table = Table(file, list(SCHEMATA))
-    slots = table.parsed("schema", parse_slots)
+    slots = table.parsed("schema", parse_fixed)
     for row in table.rows.iter_rows(named=True):
-        written = slots[row["schema"]]
+        written = tuple(slot.partition("=")[0] for slot in slots[row["schema"]])
+        is_idiom = written != slots[row["schema"]]
         with _at(file, row[LINE]):
             compounds = _compound(written, row.get("categories"))
-        yield row[LINE], Line([Listed(str(row["verb"]), written, compounds)])
+        yield row[LINE], Line([Listed(str(row["verb"]), written, compounds)], has_idioms=is_idiom)
 
 
 def _compound(slots: Sequence[str], cell: object) -> list[list[str]]:

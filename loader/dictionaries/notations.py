@@ -34,10 +34,14 @@ class Listed(NamedTuple):
 
 
 class Line(NamedTuple):
-    """What a line says, and how many of its schemata lost a phrase on the way."""
+    """What a line says, and how many of its schemata lost a phrase on the way.
+
+    If it `has_idioms`, their schemata are among the others, without their fixed words.
+    """
 
     schemata: list[Listed]
     inexpressible: int = 0
+    has_idioms: bool = False
 
 
 def swidzinski(text: str) -> Line:
@@ -76,7 +80,8 @@ def walenty(text: str) -> Line:
         )
     if found[2] == BAD:
         return Line([])
-    return _expanded(found[1], [[_walenty_position(each) for each in split(found[3], "+")]])
+    line = _expanded(found[1], [[_walenty_position(each) for each in split(found[3], "+")]])
+    return line._replace(has_idioms="lex(" in found[3])
 
 
 def _walenty_position(text: str) -> Position:
@@ -126,9 +131,14 @@ class _Schema(msgspec.Struct):
     compound_frames: list[_Compound] = []
 
 
+class _Idiom(msgspec.Struct):
+    schemata: list[_Schema]
+
+
 class _Entry(msgspec.Struct):
     lemma: str
     schemata: list[_Schema]
+    idioms: list[_Idiom] = []
 
 
 def export(text: str) -> Line:
@@ -137,9 +147,10 @@ def export(text: str) -> Line:
         entry = msgspec.json.decode(text, type=_Entry)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"this is not an entry of an export ({error})") from None
-    return Line(
-        [_exported(entry.lemma, schema) for schema in entry.schemata if schema.opinion != BAD]
-    )
+    # An idiom's frames say nothing of the plain schema that has the same slots.
+    idiomatic = [_Schema(each.slots, each.opinion) for one in entry.idioms for each in one.schemata]
+    good = (schema for schema in (*entry.schemata, *idiomatic) if schema.opinion != BAD)
+    return Line([_exported(entry.lemma, schema) for schema in good], has_idioms=bool(idiomatic))
 
 
 def _exported(lemma: str, schema: _Schema) -> Listed:

@@ -13,7 +13,8 @@ class Line(Struct, frozen=True, kw_only=True):
     """One stored use of a verb, in its sentence.
 
     `schema` is the one that it counts for, if any, and `observed` has all its phrases. `meaning` is
-    the id of its meaning. `metadata` is that of its document.
+    the id of its meaning, and `idiom` the label of its idiom. `metadata` is that of its document.
+    `heads` has the lemma in each of its argument phrases.
     """
 
     id: str
@@ -29,6 +30,7 @@ class Line(Struct, frozen=True, kw_only=True):
     idiom: str | None = None
     pinned: bool = False
     metadata: dict[str, str] = {}
+    heads: dict[str, str] = {}
 
 
 class Choice(Struct, frozen=True, kw_only=True):
@@ -40,6 +42,7 @@ class Choice(Struct, frozen=True, kw_only=True):
     slot      those that fill it; with `filler` or `category`, by that
     evidence  those that show a sign, by its key in `Schema.evidence`, such as `negated`
     meaning   those of the meaning that has this id, number or label
+    idiom     those of the idiom that has this key, label or citation
     text      those whose sentence holds it, letter case aside
     use       the one of this id
     """
@@ -52,6 +55,7 @@ class Choice(Struct, frozen=True, kw_only=True):
     category: str | None = None
     evidence: str | None = None
     meaning: str | None = None
+    idiom: str | None = None
     source: str | None = None
     document: str | None = None
     text: str | None = None

@@ -41,6 +41,7 @@ class Match(Struct, frozen=True):
 
     `via` names the adverbials that a phrase was found in, as in `xp:adl as prepnp:na:acc`.
     `at_most` marks an upper bound: each condition was counted alone, and fewer uses may meet all.
+    `idiom` is the label of the idiom whose schema it is, if any.
     """
 
     lang: str
@@ -50,6 +51,7 @@ class Match(Struct, frozen=True):
     share: float
     via: str = ""
     at_most: bool = False
+    idiom: str = ""
 
 
 class Finding(Struct, frozen=True, kw_only=True):

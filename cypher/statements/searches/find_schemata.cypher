@@ -4,7 +4,7 @@
 // $hint is part of every key. The first $limit are given (null is all), with the totals.
 MATCH (schema:Valgraph:Schema)
 WHERE schema.key CONTAINS $hint AND all(term IN $terms WHERE
-  (term.holders IS NULL OR any(slot IN split(schema.key, ' ') WHERE slot IN term.holders))
+  (term.holders IS NULL OR any(slot IN split(schema.key, ' ') WHERE split(slot, '=')[0] IN term.holders))
   AND (term.word IS NULL OR term.word IN schema.fillers)
   AND (term.category IS NULL OR term.category IN schema.categories))
 MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
@@ -45,8 +45,8 @@ WITH verb, schema, [fit IN every WHERE fit.via IS NOT NULL | fit.via] AS via,
     OR any(own IN apart WHERE any(fit IN own WHERE fit.slot <> own[0].slot)) AS at_most
 ORDER BY count DESC, verb.lemma, schema.key, verb.lang
 WITH count(DISTINCT verb) AS verbs, collect([verb.lang, verb.lemma, schema.key, count,
-  CASE WHEN verb.count > 0 THEN 1.0 * count / verb.count ELSE 0 END, via, at_most]) AS rows
+  CASE WHEN verb.count > 0 THEN 1.0 * count / verb.count ELSE 0 END, via, at_most, schema.idiom]) AS rows
 WITH verbs, size(rows) AS total, rows[..coalesce($limit, size(rows))] AS rows
 UNWIND rows AS row
 RETURN row[0] AS lang, row[1] AS verb, row[2] AS schema, row[3] AS count, row[4] AS share,
-  row[5] AS via, row[6] AS at_most, total, verbs
+  row[5] AS via, row[6] AS at_most, row[7] AS idiom, total, verbs

@@ -4,6 +4,7 @@ WHERE verb.digest IS NOT NULL
 WITH verb ORDER BY verb.count DESC, verb.lemma LIMIT 100
 WITH verb, EXISTS { (verb)-[:HAS_SCHEMA]->()-[:ALTERNATES_WITH]->() } AS alternates
 MATCH (verb)-[:HAS_SCHEMA]->(schema:Valgraph)
+WHERE schema.idiom IS NULL
 UNWIND CASE size(schema.typed_slots) WHEN 0 THEN [null] ELSE schema.typed_slots END AS slot
 WITH verb, alternates, schema, slot,
   head([at IN range(0, size(schema.categories) - 1)

@@ -4,7 +4,7 @@ WHERE $lang IS NULL OR verb.lang = $lang
 WITH schema.key AS key, count(*) AS schemata, collect(CASE
   WHEN schema.key CONTAINS 'xp:' OR schema.key CONTAINS 'advp' THEN schema.evidence END) AS evidence
 CALL (key, schemata, evidence) {
-  UNWIND split(key, ' ') AS slot
+  UNWIND [written IN split(key, ' ') | split(written, '=')[0]] AS slot
   WITH slot, schemata WHERE slot <> '_'
   RETURN slot, null AS adverbial, schemata AS count
   UNION ALL

@@ -15,7 +15,7 @@ from valgraph.model.decisions import merged_lemmas, spellings
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice
-from valgraph.model.slots import REFLEXIVE_SLOTS, parse_headword, parse_slots, schema_key
+from valgraph.model.slots import REFLEXIVE_SLOTS, parse_fixed, parse_headword, parse_slots, schema_key
 from valgraph.model.tables.stages import Counted
 
 
@@ -23,8 +23,10 @@ def concordance(
     store: Store, verb: str, lang: str | None, wanted: Mapping[str, object]
 ) -> Concordance:
     """The lines of a verb as somebody typed it. `wanted` has fields of a Choice, as typed too."""
-    lemma, reflexive = parse_headword(verb)
-    entry = look_up.entry(store, lemma, lang)
+    entry, idiom = look_up.entry_and_idiom(store, verb, lang)
+    reflexive = parse_headword(verb)[1] and not idiom
+    if idiom:
+        wanted = {**wanted, "idiom": idiom.key}
     choice = _choice(entry, wanted, reflexive)
     if choice.source and choice.source not in {source.name for source in store.sources()}:
         raise NotFoundError(f"there is no source {choice.source!r}; `valgraph sources` lists them")
@@ -58,7 +60,7 @@ def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choi
         raise InputError(f"{choice.slot[:60]!r} is not one slot")
     return msgspec.structs.replace(
         choice,
-        schema=choice.schema and _key(entry, parse_slots(choice.schema), reflexive),
+        schema=choice.schema and _key(entry, parse_fixed(choice.schema), reflexive),
         slot=choice.slot and parse_slots(choice.slot)[0] + "".join(choice.slot.partition("#")[1:]),
         category=choice.category and parse_category(choice.category),
     )
@@ -68,6 +70,6 @@ def _key(entry: Entry, slots: tuple[str, ...], reflexive: bool) -> str:
     """The entry's key for these slots, whichever way it names the reflexive marker."""
     plain = [slot for slot in slots if slot not in REFLEXIVE_SLOTS]
     marked = [schema_key([*plain, marker]) for marker in REFLEXIVE_SLOTS]
-    keys = {schema.key for schema in (*entry.schemata, *entry.dropped)}
+    keys = {schema.key for schema in (*entry.all_schemata, *entry.dropped)}
     fitting = (key for key in marked if key in keys and (reflexive or len(plain) < len(slots)))
     return next(fitting, schema_key(slots))

@@ -14,7 +14,7 @@ def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> li
     one, other = entries = [
         as_compared(look_up.entry(store, verb, lang), verb) for verb in (first, second)
     ]
-    ours, theirs = ({schema.key: schema.count for schema in each.schemata} for each in entries)
+    ours, theirs = ({schema.key: schema.count for schema in each.all_schemata} for each in entries)
     pair = {f"{one.lemma} / {other.lemma}": (ours, theirs)}
     return _by_share(differences(pair, (one.count, other.count)))
 

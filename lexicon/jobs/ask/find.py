@@ -168,7 +168,7 @@ def _search(
         limit=limit,
     )
     matches = [
-        Match(lang, verb, key, tidy(count), round(share, 4), ", ".join(via), at_most)
-        for lang, verb, key, count, share, via, at_most, _, _ in rows
+        Match(lang, verb, key, tidy(count), round(share, 4), ", ".join(via), at_most, idiom or "")
+        for lang, verb, key, count, share, via, at_most, idiom, _, _ in rows
     ]
     return (rows[0]["total"], rows[0]["verbs"], matches) if rows else (0, 0, [])

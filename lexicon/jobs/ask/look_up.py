@@ -4,14 +4,32 @@ import difflib
 
 from valgraph.cypher.store import Store
 from valgraph.model.decisions import merged_lemmas
-from valgraph.model.entry import Entry
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.slots import parse_headword, without_accents
 
+_IDIOMS_TRIED = 20
+
 
 def entry(store: Store, verb: str, lang: str | None) -> Entry:
-    """The entry of that lemma, or of the only one that differs from it just in its accents."""
-    lemma, reflexive = parse_headword(verb)
+    """The entry of a verb, narrowed to the idiom or the reflexive marker that was typed."""
+    whole, idiom = entry_and_idiom(store, verb, lang)
+    if idiom:
+        return whole.of_idiom(idiom.key)
+    if not parse_headword(verb)[1]:
+        return whole
+    narrowed = whole.narrowed(lambda schema: schema.reflexive)
+    if not narrowed.all_schemata and not narrowed.dropped:
+        raise NotFoundError(f"{whole.lemma!r} was never seen with its reflexive marker")
+    return narrowed
+
+
+def entry_and_idiom(store: Store, verb: str, lang: str | None) -> tuple[Entry, Idiom | None]:
+    """The whole entry of that lemma, or of the only one that differs from it just in its accents.
+
+    Failing those, the text may be an idiom, which is given with its verb's entry.
+    """
+    lemma = parse_headword(verb)[0]
     langs = [lang] if lang else list(store.languages())
     found = list(store.entries([(each, lemma) for each in langs]))
     if not found and not _merged_into(store, lemma, lang):
@@ -21,17 +39,22 @@ def entry(store: Store, verb: str, lang: str | None) -> Entry:
             if without_accents(each.lemma) == without_accents(lemma)
         ]
         found = list(store.entries(alike if len(alike) == 1 else []))
+    if not found and " " in lemma and (having := _with_idiom(store, verb, lang)):
+        return having
     if not found:
         raise NotFoundError(not_found(store, lemma, lang))
     if len(found) > 1:
         choices = " or ".join(f"--lang {each.lang}" for each in found)
         raise InputError(f"{lemma!r} is a verb of several languages; choose with {choices}")
-    if not reflexive:
-        return found[0]
-    narrowed = found[0].narrowed(lambda schema: schema.reflexive)
-    if not narrowed.schemata and not narrowed.dropped:
-        raise NotFoundError(f"{lemma!r} was never seen with its reflexive marker")
-    return narrowed
+    return found[0], None
+
+
+def _with_idiom(store: Store, text: str, lang: str | None) -> tuple[Entry, Idiom] | None:
+    found = store.search_idioms(text, lang, _IDIOMS_TRIED)
+    for each in store.entries(list(dict.fromkeys((match.lang, match.verb) for match in found))):
+        if idiom := each.idiom_named(text):
+            return each, idiom
+    return None
 
 
 def _merged_into(store: Store, lemma: str, lang: str | None) -> str | None:
@@ -46,6 +69,8 @@ def not_found(store: Store, lemma: str, lang: str | None) -> str:
     if not lemmas:
         what = f"has nothing for {lang}" if lang else "is empty"
         return f"the lexicon {what}; run `valgraph demo`, or add a corpus with `valgraph load`"
+    if " " in lemma:
+        lemmas += (each.label for each in store.search_idioms(lemma.split()[0], lang, 200))
     close = difflib.get_close_matches(lemma[:100], lemmas, cutoff=0.7)
     return f"there is no verb {lemma[:100]!r}" + (
         f"; did you mean {', '.join(close)}?" if close else ""

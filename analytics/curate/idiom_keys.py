@@ -1,0 +1,102 @@
+"""The key of the idiom that somebody means by its words, a filler, a concordance line or a key."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from valgraph.model.decisions import Proposal
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
+from valgraph.model.search.lines import Choice, Line
+from valgraph.model.slots import (
+    REFLEXIVE_SLOTS,
+    SUBJECT_SLOTS,
+    TYPED_PREFIXES,
+    fixed_words,
+    is_marker,
+    parse_fixed,
+    parse_headword,
+    reflexive_slot,
+    schema_key,
+    slots_of,
+)
+
+Lines = Callable[[Choice], Sequence[Line]]
+
+_LINES_SEARCHED = 1_000
+_USE_ID = re.compile("[0-9]+-[0-9]+")
+
+
+def idiom_key(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) -> str:
+    """The key that a proposal's `value` stands for. A filler is looked for in `schema`, if any."""
+    text = " ".join(unicodedata.normalize("NFC", proposal.value or "").split())
+    if not text:
+        raise InputError("the idiom is missing")
+    if known := entry.idiom_named(text, candidates=True):
+        return known.key
+    if "=" in text:
+        key = _written(text, entry, parse_headword(proposal.lemma or "")[1])
+    elif _USE_ID.fullmatch(text):
+        key = _of_use(text, entry, lines)
+    else:
+        key = _of_filler(text, schema, entry, lines)
+    if not proposal.action.lower().lstrip().startswith("add") and not entry.idiom_named(key, True):
+        raise InputError(f"{entry.lemma} has no idiom {key}, which `add-idiom` would add")
+    return key
+
+
+def keys_in(line: Line) -> list[str]:
+    """The idiom that each noun of a line would make with its verb. The subject's comes last."""
+    markers = list(filter(is_marker, slots_of(line.schema or line.observed)))
+    return [
+        schema_key([f"{slot}={line.heads[slot].lower().replace(' ', '_')}", *markers])
+        for slot in sorted(line.heads, key=lambda slot: slot in SUBJECT_SLOTS)
+        if slot.startswith(TYPED_PREFIXES)
+    ]
+
+
+def _written(text: str, entry: Entry, reflexive: bool) -> str:
+    slots = parse_fixed(text)
+    if unfixed := [slot for slot in slots if "=" not in slot and not is_marker(slot)]:
+        raise InputError(f"an idiom has only fixed slots and markers, and {unfixed[0]} is neither")
+    plain = [slot for slot in slots if slot not in REFLEXIVE_SLOTS]
+    is_marked = reflexive or len(plain) < len(slots)
+    return schema_key([*plain, *[reflexive_slot(entry.lang)] * is_marked])
+
+
+def _of_use(use: str, entry: Entry, lines: Lines) -> str:
+    if not (found := lines(Choice(use=use))):
+        raise InputError(f"{entry.lemma} has no use {use[:60]}")
+    if own := entry.idiom_named(found[0].idiom or ""):
+        return own.key
+    keys = keys_in(found[0])
+    # A subject is seldom the fixed word, so it is taken only where there is no other.
+    keys = [key for key in keys if fixed_words(key).keys().isdisjoint(SUBJECT_SLOTS)] or keys
+    if len(keys) != 1:
+        choices = f"; name one of {', '.join(keys)}" if keys else ""
+        raise InputError(f"that use has {len(keys)} nouns that could be fixed{choices}")
+    return keys[0]
+
+
+def _of_filler(word: str, schema: str | None, entry: Entry, lines: Lines) -> str:
+    """The only idiom with this word, or else the one that most uses with it would have."""
+    lower = word.lower()
+    every = (*entry.idioms, *entry.idiom_candidates)
+    having = [each.key for each in every if lower in fixed_words(each.key).values()]
+    if len(having) > 1 and not schema:
+        raise InputError(f"several idioms have {word}; name one of {', '.join(having)}")
+    if having and not schema:
+        return having[0]
+    seen = Counter(
+        key
+        for line in lines(Choice(schema=schema, filler=word))[:_LINES_SEARCHED]
+        for key in keys_in(line)
+        if lower in fixed_words(key).values()
+    )
+    if not seen:
+        raise InputError(
+            f"no sentence of {entry.lemma} has the lemma {word[:60]!r} in an argument; "
+            "give the idiom as a slot and a lemma, as in prepnp:pod:acc=uwaga"
+        )
+    return max(sorted(seen), key=seen.__getitem__)
