@@ -87,6 +87,8 @@ class BuildReport:
     compound_frames: int
     written: int
     removed: int
+    nodes_created: int = 0
+    nodes_deleted: int = 0
     resting: tuple[Decision, ...] = ()
     categories: CategoriesChange | None = None
 

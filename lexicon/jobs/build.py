@@ -56,7 +56,8 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
             writer.remove_others()
     store.finish_build(lang, keys)
     sizes = size["verbs"], size["schemata"], size["frames"], size["compound_frames"]
-    return BuildReport(lang, *sizes, writer.written, writer.removed)
+    nodes = writer.nodes["created"], writer.nodes["deleted"]
+    return BuildReport(lang, *sizes, writer.written, writer.removed, *nodes)
 
 
 def redraft(

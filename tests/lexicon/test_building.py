@@ -174,7 +174,12 @@ def test_a_small_load_creates_and_deletes_few_of_the_nodes(lexicon, cypher, writ
     before = nodes()
     report = lexicon.load(DEMO / "sentences.conllu", "pl").build
     assert report.verbs > 700
-    assert 0 < len(before ^ nodes()) < 0.05 * len(before)
+    assert (
+        0
+        < len(before ^ nodes())
+        <= report.nodes_created + report.nodes_deleted
+        < 0.05 * len(before)
+    )
 
 
 def test_languages_share_a_database_and_keep_their_own_settings(lexicon, write):
