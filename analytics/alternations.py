@@ -181,7 +181,11 @@ def _by_witnesses(arguments: Arguments, marking: Marking) -> pl.DataFrame:
     The two are one schema where the move leaves out a slot that is optional.
     """
     arguments = with_shapes(arguments)
-    uses = arguments.unique("row").group_by("verb", "shape", "schema").agg(total())
+    uses = (
+        arguments.filter(pl.col("row").is_first_distinct())
+        .group_by("verb", "shape", "schema")
+        .agg(total())
+    )
     homes = uses.sort(-count, "schema").unique(["verb", "shape"], keep="first")
     pairs = _candidates(uses.select("verb", "count", schema="shape"), marking, least_part=0)
     moves = pairs.sort(-pl.col("fewer"), "first", "second", "lost").unique(

@@ -8,6 +8,7 @@ mistakes. The cheapest use comes first, then two from other documents, then one 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -20,7 +21,7 @@ from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary
 _BEST_EXAMPLES = 3
 _KEY = ["verb", "schema"]
 # How many of the cheapest uses have their text looked at, which is the slow part.
-_SHORTLIST_OF_SCHEMA, _SHORTLIST_OF_FRAME = 20, 2
+_SHORTLIST_OF_SCHEMA, _SHORTLIST_OF_FRAME = 12, 1
 
 # Costs, in the unit of `rank`'s flaws: 20 characters more than a short sentence has.
 _MISSING_SLOT = 40
@@ -29,6 +30,15 @@ _ADJUNCT, _NEGATION, _RARE_FILLER, _PUNCTUATION = 2, 1, 1, 2
 _TOO_LONG = 30  # for the loader to give it a rank
 _CHARACTERS_BETWEEN = 8  # that cost one unit
 _FLAW = 2**48  # in `rank`
+
+_ORIGIN = ["text", "source", "document", "sentence_id", "observed", "frame", "verb_start"]
+# Numbers that the uses of one schema share, and those of them with one frame, document or text.
+_GROUPS = {
+    "of_schema": row_hash(_KEY),
+    "of_frame": row_hash([*_KEY, "frame"]),
+    "of_document": row_hash([*_KEY, "source", "document"]),
+    "of_text": row_hash([*_KEY, "text"]),
+}
 
 Key = tuple[str, str]
 cost = pl.col("cost")
@@ -50,20 +60,12 @@ def examples_of(
     ranked = (
         _with_cost_of_text(shortlist, arguments)
         .join(positions, on=[*_KEY, "frame"], how="left")
-        .sort(
-            cost,
-            "rank",
-            "text",
-            "source",
-            "sentence_id",
-            "observed",
-            "frame",
-            "verb_start",
-            "document",
-        )
-        .unique([*_KEY, "text", "frame"], keep="first", maintain_order=True)
+        .select("row", cost, "rank", "position", **_GROUPS, tie=row_hash(_ORIGIN))
+        .sort(cost, "rank", "tie")
+        .filter((pl.col("of_frame") ^ pl.col("of_text") * 3).is_first_distinct())
     )
-    chosen = _varied(ranked).with_columns(USE_ID)
+    chosen = _varied(ranked).select("row", "position")
+    chosen = chosen.join(shortlist, on="row", maintain_order="left").with_columns(USE_ID)
     if pinned:
         extra = (
             uses.with_columns(USE_ID).filter(pl.col("id").is_in(list(pinned))).drop_nulls("text")
@@ -80,7 +82,7 @@ def examples_of(
     for verb, schema, text, source, sentence_id, frame, use, document, *offsets in chosen.select(
         *_KEY, *cited, "starts", "ends", "slot", "places"
     ).iter_rows():
-        spans = tuple(sorted(spans_of(*offsets), key=lambda span: span[::-1]))
+        spans = tuple(sorted(spans_of(*offsets), key=itemgetter(2, 1, 0)))
         example = Example(text, source, sentence_id, spans, frame, id=use, document=document)
         result[verb, schema].append(example)
     return result
@@ -113,8 +115,8 @@ def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -
         .join(of_slots, on="row", how="left")
         .select(
             "row",
-            of_schema=row_hash(_KEY),
-            of_frame=row_hash([*_KEY, "frame"]),
+            of_schema=_GROUPS["of_schema"],
+            of_frame=_GROUPS["of_frame"],
             hashed=pl.col("rank").fill_null(0) % _FLAW / _FLAW,
             cost=cost.fill_null(0)
             + _MISSING_SLOT * (_size("schema") - shown)
@@ -164,21 +166,18 @@ def _with_cost_of_text(uses: pl.DataFrame, arguments: Arguments) -> pl.DataFrame
 def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
     """Of uses in order of cost, each schema's best few, and then the best of each other frame."""
 
-    def earlier(*same: str) -> pl.Expr:
-        return pl.int_range(pl.len()).over(*_KEY, *same)
+    def earlier(group: str) -> pl.Expr:
+        return pl.int_range(pl.len()).over(group)
 
     # Variety is never worth a missing slot.
-    is_worse = cost - cost.min().over(_KEY) >= _MISSING_SLOT / 2
-    ranked = ranked.with_columns(is_repeat=earlier("text") > 0).sort(
-        "is_repeat",
-        is_worse,
-        earlier("source", "document") > 0,
-        earlier("frame") > 0,
-        maintain_order=True,
+    is_worse = cost - cost.min().over("of_schema") >= _MISSING_SLOT / 2
+    again = [~pl.col(group).is_first_distinct() for group in ("of_document", "of_frame")]
+    ranked = ranked.with_columns(is_repeat=~pl.col("of_text").is_first_distinct()).sort(
+        "is_repeat", is_worse, *again, maintain_order=True
     )
-    is_best = (earlier() < _BEST_EXAMPLES) & ~pl.col("is_repeat")
-    has_best = pl.col("is_best").any().over(*_KEY, "frame")
-    shows_frame = pl.col("position").is_not_null() & ~has_best & (earlier("frame") == 0)
+    is_best = (earlier("of_schema") < _BEST_EXAMPLES) & ~pl.col("is_repeat")
+    # The best come first, so a frame that one of them shows gets no other.
+    shows_frame = pl.col("position").is_not_null() & pl.col("of_frame").is_first_distinct()
     return (
         ranked.with_columns(is_best=is_best)
         .filter(pl.col("is_best") | shows_frame)

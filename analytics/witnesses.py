@@ -18,7 +18,7 @@ import polars as pl
 
 from valgraph.analytics.fillers import HAS_CATEGORY, IS_COMMON_WORD
 from valgraph.analytics.filter.phrases import SORTS
-from valgraph.model.slots import OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.slots import MAX_SLOTS, OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Arguments
 
@@ -34,8 +34,11 @@ count, slot = pl.col("count"), pl.col("slot")
 
 def with_shapes(arguments: Arguments) -> pl.DataFrame:
     """The arguments with their use's `shape`: the slots of its schema that it really has."""
-    shapes = arguments.group_by("row").agg(shape=slot.sort())
-    return arguments.join(shapes.with_columns(pl.col("shape").list.join(" ")), on="row")
+    # Naming each use's shape is slow, so uses are first grouped by a sum that stands for it.
+    own = arguments.select("row", "verb", "schema", "slot", "head", "kind", "category", "count")
+    own = own.with_columns(key=(slot.hash() // MAX_SLOTS).sum().over("row"))
+    shapes = own.group_by("key").agg(shape=slot.unique().sort())
+    return own.join(shapes.with_columns(pl.col("shape").list.join(" ")), on="key")
 
 
 def witnessed(moves: pl.DataFrame, arguments: pl.DataFrame, means: list[str]) -> pl.DataFrame:
