@@ -1,6 +1,6 @@
 """Choosing among a verb's uses, so that each figure of its entry opens those that it counts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import overload
 
 import polars as pl
@@ -10,26 +10,30 @@ from valgraph.analytics.fillers import filler_lines
 from valgraph.analytics.illustrations import spans_of
 from valgraph.model.entry import Count, Entry, Schema, tidy
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.search.lines import Choice, Line
+from valgraph.model.search.lines import Choice, Line, Metadata
 from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import USE_ID, total
 from valgraph.model.tables.stages import Counted
 
 _LINES_AT_ONCE = 1_000
 _IN_TEXT_ORDER = ("source", "document", "file", "line", "place")
-
-Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
+_NO_DOCUMENTS = pl.DataFrame(schema=dict.fromkeys(("source", "document", "field", "value"), str))
 
 
 class Concordance(Sequence[Line]):
     """The chosen uses that have a sentence. A line is made only when asked for, so slice to page.
 
     `uses` counts all the chosen uses, also those of counts tables and of sources without sentences.
+    `missing` has, by source, how many of them have no line.
     """
 
-    def __init__(self, entry: Entry, chosen: Counted, metadata: Metadata) -> None:
+    def __init__(
+        self, entry: Entry, chosen: Counted, documents: pl.DataFrame = _NO_DOCUMENTS
+    ) -> None:
         self.uses: Count = tidy(chosen.uses.select(total()).item())
-        self._entry, self._arguments, self._metadata = entry, chosen.arguments, metadata
+        self._entry, self._arguments, self._documents = entry, chosen.arguments, documents
+        lacking = chosen.uses.group_by("source").agg(total() - pl.col("text").count())
+        self.missing = {name: tidy(count) for name, count in lacking.rows() if tidy(count) > 0}
         self._rows = chosen.uses.drop_nulls("text")
 
     def __len__(self) -> int:
@@ -52,6 +56,7 @@ class Concordance(Sequence[Line]):
         schemata = self._entry.schemata
         kept = {schema.key for schema in schemata}
         pinned = {each.id for schema in schemata for each in schema.examples if each.pinned}
+        metadata = described(self._documents.join(rows, on=["source", "document"], how="semi"))
         own = self._arguments.join(rows, on="row", how="semi")
         named = own.group_by("row").agg("slot", "position")
         rows = rows.join(named, on="row", how="left", maintain_order="left").with_columns(id=USE_ID)
@@ -73,10 +78,18 @@ class Concordance(Sequence[Line]):
                 observed=row["observed"],
                 meaning=row["meaning"],
                 pinned=row["id"] in pinned,
-                metadata=self._metadata.get((row["source"], row["document"]), {}),
+                metadata=metadata.get((row["source"], row["document"]), {}),
             )
             for row in rows.iter_rows(named=True)
         ]
+
+
+def described(documents: pl.DataFrame) -> Metadata:
+    """A table of `source`, `document`, `field` and `value`, as each document's fields."""
+    metadata: dict[tuple[str, str | None], dict[str, str]] = {}
+    for source, document, field, value in documents.sort("field").iter_rows():
+        metadata.setdefault((source, document), {})[field] = value
+    return metadata
 
 
 def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = False) -> Counted:
@@ -87,7 +100,7 @@ def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = Fal
     uses = counted.uses.join(
         _meanings(entry), on=["schema", "frame"], how="left", maintain_order="left"
     )
-    uses = uses.filter(True, *_conditions(entry, counted, choice))
+    uses = uses.filter(True, *_conditions(entry, counted, choice, reflexive))
     if reflexive:
         slots = pl.coalesce("schema", "observed").str.split(" ")
         uses = uses.filter(pl.any_horizontal(map(slots.list.contains, REFLEXIVE_SLOTS)))
@@ -107,7 +120,9 @@ def _meanings(entry: Entry) -> pl.DataFrame:
     )
 
 
-def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.Expr]:
+def _conditions(
+    entry: Entry, counted: Counted, choice: Choice, reflexive: bool
+) -> Iterator[pl.Expr]:
     def among(table: pl.DataFrame) -> pl.Expr:
         return pl.col("row").is_in(table["row"].implode())
 
@@ -124,7 +139,11 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
     if choice.evidence:
         yield among(signs(counted).filter(label=choice.evidence))
     if choice.meaning:
-        yield pl.col("meaning") == _meaning(entry, choice.meaning)
+        yield pl.col("meaning") == _meaning(entry, choice.meaning, reflexive)
+    if choice.headword:
+        marked = choice.headword == "reflexive"
+        keys = [each.key for each in entry.schemata if each.reflexive == marked]
+        yield pl.col("schema").is_in(keys)
     if choice.text:
         yield pl.col("text").str.to_lowercase().str.contains(choice.text.lower(), literal=True)
     for column, wanted in (("source", choice.source), ("document", choice.document)):
@@ -157,10 +176,13 @@ def _frames(schema: Schema, choice: Choice) -> list[str]:
     ]
 
 
-def _meaning(entry: Entry, name: str) -> str:
-    for number, meaning in enumerate(entry.meanings, 1):
+def _meaning(entry: Entry, name: str, reflexive: bool) -> str:
+    """Its number in the whole entry. `bać się` numbers only the meanings that it shows."""
+    numbers = {member: n for n, each in enumerate(entry.meanings, 1) for member in each.members}
+    shown = entry.narrowed(lambda schema: schema.reflexive) if reflexive else entry
+    for number, meaning in enumerate(shown.meanings, 1):
         if name in (str(number), meaning.label):
-            return str(number)
+            return str(numbers[meaning.members[0]])
     raise NotFoundError(f"{entry.lemma} has no meaning {name[:60]!r}")
 
 

@@ -3,16 +3,26 @@
 The effect is the difference of a schema's two shares. Its interval is Newcombe's (1998), from the
 Wilson intervals of the shares, which behave with small counts and with none. Bonferroni's
 correction widens each, so that ranking thousands of them does not bring chance to the top.
+
+Uses in one document resemble each other, so a hundred of them may tell no more than ten that are
+independent. Where each side has enough documents, the counts are divided by that ratio (Kish's
+design effect), which is estimated from how much the share varies between the documents.
 """
 
 import math
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 
+import polars as pl
+from scipy.special import stdtrit
+
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import Count, tidy
+from valgraph.model.tables.observations import total
+from valgraph.support.limits import MIN_DOCUMENTS
 
 ERROR_RATE = 0.05
+_SIDE = ("count", "uses", "documents", "squares")
 
 Counts = Mapping[str, Count]
 
@@ -49,7 +59,7 @@ def differences(
     Shares are of the two `totals`, or else of the sum of each set.
     """
     keys = {verb: sorted({*one, *other}) for verb, (one, other) in pairs.items()}
-    z = NormalDist().inv_cdf(1 - ERROR_RATE / 2 / max(sum(map(len, keys.values())), 1))
+    z = NormalDist().inv_cdf(_level(sum(map(len, keys.values()))))
     found = []
     for verb, sides in pairs.items():
         uses = totals or [tidy(sum(side.values())) for side in sides]
@@ -57,4 +67,74 @@ def differences(
             first, second = ((side.get(key, 0), n) for side, n in zip(sides, uses, strict=True))
             difference, low, high = (round(each, 4) for each in newcombe(first, second, z))
             found.append(Difference(verb, key, *first, *second, difference, low, high))
+    return _surest_first(found)
+
+
+def differences_by_document(
+    counts: pl.DataFrame, least: float, by_document: bool
+) -> list[Difference]:
+    """The same for a table of `verb`, `schema`, `side` (0 or 1), `document` and `count`.
+
+    A verb needs `least` uses on each side. Without `by_document`, uses are taken as independent.
+    """
+    sides = _shares(counts).filter(pl.col("uses") >= least, pl.col("uses") > 0)
+    pairs = sides.filter(side=0).join(sides.filter(side=1), on=["verb", "schema"], suffix="_2")
+    level = _level(len(pairs))
+    z, found = NormalDist().inv_cdf(level), []
+    for row in pairs.iter_rows(named=True):
+        both = [[row[name + end] for name in _SIDE] for end in ("", "_2")]
+        # A side that never has the schema shows no variation, so the greater effect holds for both.
+        effect = max(design_effect(*side, level=level) for side in both) if by_document else 1
+        first, second = ((tidy(count), tidy(uses)) for count, uses, *_ in both)
+        one, other = ((count / effect, uses / effect) for count, uses in (first, second))
+        difference, low, high = (round(each, 4) for each in newcombe(one, other, z))
+        figures = *first, *second, difference, low, high
+        found.append(
+            Difference(row["verb"], row["schema"], *figures, "documents" if by_document else "uses")
+        )
+    return _surest_first(found)
+
+
+def design_effect(
+    count: float, uses: float, documents: int, squares: float, *, level: float
+) -> float:
+    """How many of these uses are worth one independent use.
+
+    `squares` sums, over the documents, the square of the schema's count less its expected count.
+    As Korn and Graubard (1998) do, Student's t allows for estimating from few documents.
+    """
+    if documents < MIN_DOCUMENTS:
+        return max(uses / documents, 1)  # too few to estimate it, so each counts once
+    if not 0 < count < uses:
+        return 1
+    variance = squares * documents / (documents - 1)
+    widening = float(stdtrit(documents - 1, level)) / NormalDist().inv_cdf(level)
+    return max(variance / (count * (1 - count / uses)) * widening * widening, 1)
+
+
+def _shares(counts: pl.DataFrame) -> pl.DataFrame:
+    """The figures of _SIDE for each verb, side, and schema that either side has."""
+    side, count, size = ["verb", "side"], pl.col("count"), pl.col("size")
+    cells = counts.group_by(*side, "document", "schema").agg(total())
+    sizes = cells.group_by(*side, "document").agg(size=total())
+    totals = sizes.group_by(side).agg(uses=total(size), documents=pl.len(), nn=(size * size).sum())
+    sums = (
+        cells.join(sizes, on=[*side, "document"])
+        .group_by(*side, "schema")
+        .agg(total(), cc=(count * count).sum(), cn=(count * size).sum())
+    )
+    every = totals.join(cells.select("verb", "schema").unique(), on="verb")
+    share = count / pl.col("uses")
+    return (
+        every.join(sums, on=[*side, "schema"], how="left")
+        .fill_null(0)
+        .with_columns(squares=pl.col("cc") - 2 * share * pl.col("cn") + share**2 * pl.col("nn"))
+    )
+
+
+def _level(intervals: int) -> float:
+    return 1 - ERROR_RATE / 2 / max(intervals, 1)
+
+
+def _surest_first(found: list[Difference]) -> list[Difference]:
     return sorted(found, key=lambda each: (-max(each.low, -each.high), each.verb, each.schema))

@@ -6,6 +6,7 @@ compressed text with a line for each use. `slots` has `position,slot,form` for e
 """
 
 import zlib
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -42,15 +43,7 @@ def packed(counted: Counted, settings: Settings) -> dict[str, bytes]:
 
 def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     """Those of the stored uses that a verb's placing has, as the build counted them."""
-    columns = {name: stored.schema[name] for name in _USE} | dict.fromkeys(_PLACED, pl.String)
-    placed = pl.read_csv(
-        zlib.decompress(placing) if placing else b"",
-        separator="\t",
-        has_header=False,
-        quote_char=None,
-        schema=columns,
-        raise_if_empty=False,
-    )
+    placed = _read(placing, stored)
     uses = stored.drop(*PER_SLOT, "schema").join(placed, on=_USE, nulls_equal=True)
     uses = uses.with_columns(verb=pl.lit(verb))
     part = pl.col("slots").str.splitn(",", 3)
@@ -68,3 +61,29 @@ def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     arguments = named.drop_nulls("position").join(fillers, on=["row", "position"], how="left")
     adjuncts = named.filter(pl.col("position").is_null()).with_columns(slot="offer")
     return Counted(uses.drop("slots"), arguments, adjuncts, verdicts=pl.DataFrame())
+
+
+def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observations) -> pl.DataFrame:
+    """`verb`, `schema`, `source`, `document` and `count` of each use of a listed schema.
+
+    Each verb comes with the keys of its entry's schemata, and its placing.
+    """
+    placed = pl.concat(
+        _read(placing, stored)
+        .filter(pl.col("schema").is_in(keys))
+        .select(*_USE, "schema", verb=pl.lit(verb))
+        for verb, keys, placing in (("", [], b""), *placings)
+    )
+    uses = stored.select(*_USE, "document", "count").join(placed, on=_USE, nulls_equal=True)
+    return uses.select("verb", "schema", "source", "document", "count")
+
+
+def _read(placing: bytes, stored: Observations) -> pl.DataFrame:
+    return pl.read_csv(
+        zlib.decompress(placing) if placing else b"",
+        separator="\t",
+        has_header=False,
+        quote_char=None,
+        schema={name: stored.schema[name] for name in _USE} | dict.fromkeys(_PLACED, pl.String),
+        raise_if_empty=False,
+    )

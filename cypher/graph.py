@@ -81,7 +81,7 @@ KINDS = {
     "DroppedSchema": Kind(_VERDICT, owner="Verb", owned_by="HAS_DROPPED"),
     "Schema": Kind(
         _VERDICT
-        | {"position": int}
+        | _typed(int, "position documents")
         | _typed(list, "slots typed_slots evidence evidence_counts")
         | _typed(list, "filler_slots fillers filler_counts filler_scores")
         | _typed(list, "category_slots categories category_counts")
@@ -113,7 +113,7 @@ KINDS = {
         },
     ),
     "Example": Kind(
-        _typed(str, "text source sentence_id")
+        _typed(str, "text source sentence_id id document")
         | {"position": int, "pinned": bool}
         | _typed(list, "spans starts ends"),
         bookkeeping=("frame",),
@@ -242,6 +242,8 @@ def _add_parts(owner: Node, schema: Schema, meanings: Mapping[tuple[str, int], s
             "text": example.text,
             "source": example.source,
             "sentence_id": example.sentence_id,
+            "id": example.id,
+            "document": example.document,
             "position": place,
             "frame": example.frame,
             "pinned": example.pinned or None,
@@ -275,6 +277,7 @@ def _contents(schema: Schema) -> dict[str, Any]:
     category_slots, categories, category_counts = _columns(schema.categories())
     profiles = schema.profiles.values()
     return {
+        "documents": schema.documents,
         "slots": list(schema.slots),
         "typed_slots": list(schema.typed_slots),
         "evidence": list(schema.evidence),

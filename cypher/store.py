@@ -135,6 +135,11 @@ class Store:
         rows = self.connection.read("read_placings", uids=[verb_uid(lang, lemma)])
         return bytes(rows[0]["placing"] or b"") if rows else b""
 
+    def schema_placings(self, lang: str, lemmas: Iterable[str]) -> list[Any]:
+        """For each of these verbs, its lemma, the keys of its schemata and its placing."""
+        uids = [verb_uid(lang, lemma) for lemma in lemmas]
+        return self.connection.read("read_schema_placings", uids=uids)
+
     def revision(self, lang: str, lemma: str) -> int:
         """A number that rises whenever a verb's entry is written; 0 for an unknown verb."""
         rows = self.connection.read("read_revision", uid=verb_uid(lang, lemma))

@@ -7,6 +7,7 @@ import streamlit as st
 from valgraph.dashboard.screens import (
     aggregation_page,
     compare_page,
+    concordance_page,
     console_page,
     curation_page,
     evaluate_page,
@@ -38,6 +39,7 @@ def main() -> None:
     back_button.keep()
     pages = [
         st.Page(verb_page.page, title="Verb", default=True),
+        st.Page(concordance_page.page, title="Concordance", url_path="concordance"),
         st.Page(find_page.page, title="Find", url_path="find"),
         st.Page(compare_page.page, title="Compare", url_path="compare"),
         st.Page(aggregation_page.page, title="Aggregation", url_path="aggregation"),

@@ -19,6 +19,7 @@ from valgraph.model.errors import HaltedError, InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.report import BuildReport, LoadReport, Reading
 from valgraph.model.search.inventory import Inventory
+from valgraph.model.search.lines import Metadata
 from valgraph.model.search.patterns import Finding, Match, Samples
 from valgraph.model.settings import Settings, parse_language
 from valgraph.model.slots import parse_headword, parse_slots, schema_key
@@ -285,6 +286,36 @@ class Lexicon:
         from valgraph.jobs.ask import compare
 
         return compare.compare_sources(self._store, first, second, verb, min_uses)
+
+    def compare_documents(
+        self,
+        field: str,
+        first: str,
+        second: str,
+        lang: str | None = None,
+        *,
+        verb: str | None = None,
+        min_uses: float = MIN_USES,
+    ) -> list[Difference]:
+        """As `compare_sources`, between the documents that have two values of a field."""
+        from valgraph.jobs.ask import compare
+
+        values = str(first), str(second)  # a year may come as a number
+        return compare.compare_documents(
+            self._store, self._one(lang), field, values, verb, min_uses
+        )
+
+    def fields(self, lang: str | None = None) -> dict[str, dict[str, int]]:
+        """Each field of the documents' metadata, with how many documents have each value."""
+        from valgraph.jobs.ask import compare
+
+        return compare.fields(self._store, self._one(lang))
+
+    def cited(self, entry: Entry) -> Metadata:
+        """The metadata of the documents of an entry's examples, by source and document."""
+        from valgraph.jobs.ask import cite
+
+        return cite.cited(self._store, entry)
 
     def decide(
         self,

@@ -1,4 +1,6 @@
-"""Two verbs or two sources, side by side."""
+"""Two verbs, two sources or two sets of documents, side by side."""
+
+from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -11,6 +13,7 @@ class Difference(Struct, frozen=True):
 
     `low` and `high` bound the difference. All the intervals of one comparison hold together with
     95% confidence, so one that leaves out 0 is a finding however many verbs were looked at.
+    `unit` tells what the interval takes to be independent.
     """
 
     verb: str
@@ -22,6 +25,7 @@ class Difference(Struct, frozen=True):
     difference: float
     low: float
     high: float
+    unit: Literal["uses", "documents"] = "uses"
 
     @property
     def surely(self) -> float:

@@ -3,3 +3,4 @@
 QUERY_SECONDS = 60
 QUERY_ROWS = 100_000
 MIN_USES = 20  # of a verb that is scored or compared
+MIN_DOCUMENTS = 5  # on each side of a comparison, for documents to be its unit

@@ -1,4 +1,4 @@
-"""The page that sets two verbs, or two sources, side by side."""
+"""The page that sets two verbs, two sources or two sets of documents side by side."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from valgraph.model.comparison import Difference, as_compared
 from valgraph.model.entry import figure
 from valgraph.support.limits import MIN_USES
 from valgraph.views import markup, summaries
+from valgraph.views.plurals import counted
 
 _SHOWN, _PLOTTED = 100, 20
 
@@ -19,11 +20,11 @@ def page() -> None:
     with st.container(horizontal=True):
         if not (lang := common.pick_language()):
             return
-        kinds = ("Verbs", "Sources")
+        kinds = {"Verbs": _verbs, "Sources": _sources, "Documents": _documents}
         kind = st.segmented_control(
-            "Compare", kinds, default=kinds[0], required=True, key="of", bind="query-params"
+            "Compare", kinds, default="Verbs", required=True, key="of", bind="query-params"
         )
-    (_verbs if kind == kinds[0] else _sources)(lang)
+    kinds[kind](lang)
 
 
 def _verbs(lang: str) -> None:
@@ -43,7 +44,8 @@ def _verbs(lang: str) -> None:
         uses = f"Uses: {figure(entry.count)}"
         if entry.count != whole.count:
             uses += f" with the reflexive marker, of {figure(whole.count)}"
-        cards = (markup.card(entry, schema) for schema in summaries.main_schemata(entry))
+        corpus = common.corpus(entry, verb)
+        cards = (markup.card(entry, schema, corpus) for schema in summaries.main_schemata(entry))
         column.html(markup.heading(2, common.verb_link(lang, entry.lemma), uses) + "".join(cards))
 
 
@@ -55,11 +57,39 @@ def _sources(lang: str) -> None:
     with st.container(horizontal=True):
         first = st.selectbox("Source A", names, 0, key="first", bind="query-params")
         second = st.selectbox("Source B", names, 1, key="second", bind="query-params")
-        verb = common.type_verb("Only this verb")
-        least = st.number_input(
-            "Least uses in both", 1, value=MIN_USES, key="least", bind="query-params"
-        )
-    found = common.lexicon().compare_sources(first, second, verb=verb or None, min_uses=least)
+        verb, least = _which_verbs()
+    found = common.lexicon().compare_sources(first, second, verb=verb, min_uses=least)
+    _show_verbs(found, first, second, lang, verb)
+
+
+def _documents(lang: str) -> None:
+    fields = {name: own for name, own in common.lexicon().fields(lang).items() if len(own) > 1}
+    if not fields:
+        common.say("No field of this language's documents, such as author or date, has two values.")
+        return
+    with st.container(horizontal=True):
+        field = st.selectbox("Field", fields, key="field", bind="query-params")
+        first = st.selectbox("Value A", fields[field], 0, key="one", bind="query-params")
+        second = st.selectbox("Value B", fields[field], 1, key="other", bind="query-params")
+        verb, least = _which_verbs()
+    found = common.lexicon().compare_documents(
+        field, first, second, lang, verb=verb, min_uses=least
+    )
+    sizes = (counted(fields[field][value], "document") for value in (first, second))
+    st.html(markup.quiet(f"{' against '.join(sizes)}. {summaries.unit(found)}"))
+    _show_verbs(found, first, second, lang, verb)
+
+
+def _which_verbs() -> tuple[str | None, int]:
+    verb = common.type_verb("Only this verb") or None
+    return verb, st.number_input(
+        "Least uses in both", 1, value=MIN_USES, key="least", bind="query-params"
+    )
+
+
+def _show_verbs(
+    found: Sequence[Difference], first: str, second: str, lang: str, verb: str | None
+) -> None:
     if found and not verb:
         sure = sum(each.surely > 0 for each in found)
         common.say(f"{sure:,} of {len(found):,} verbs differ beyond chance.")

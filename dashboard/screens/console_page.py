@@ -18,13 +18,27 @@ _PARAMETERS = 20
 
 
 def link(query: str, parameters: Mapping[str, Any]) -> str:
-    """A link that opens a query here."""
+    """A link that opens a query here, if it may be run."""
+    if not _is_allowed(query):
+        return ""
     given = {
         f"${name}": json.dumps(value, ensure_ascii=False)
         for name, value in parameters.items()
         if name != "lang"
     }
     return markup.anchor("Open in the console", common.address("cypher", query=query, **given))
+
+
+def _is_allowed(query: str) -> bool:
+    """Whether visitors may run it. A shared dashboard runs only the named queries.
+
+    Any other could read the chunks that hold every sentence. Cypher can take their bytes apart and
+    reach them by a computed name, and Neo4j Community has no rights to single properties.
+    """
+    return common.MAY_CHANGE or any(
+        query.strip() in (name, each.text.strip(), each.without_example.strip())
+        for name, each in common.lexicon().named_queries().items()
+    )
 
 
 def page() -> None:
@@ -50,7 +64,7 @@ def page() -> None:
         key="query",
         bind="query-params",
         height="content",
-        placeholder="Pick a question above, or type a query of your own",
+        placeholder="Pick a question above" + ", or type a query of your own" * common.MAY_CHANGE,
     )
     names = list(dict.fromkeys(re.findall(r"\$([A-Za-z]\w*)", query)))[:_PARAMETERS]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -68,6 +82,9 @@ def page() -> None:
         "Nodes and paths are drawn too."
     )
     if not query.strip():
+        return
+    if not _is_allowed(query):
+        common.say("This dashboard is shared, so it runs only the named queries, as they are.")
         return
     given = {name: rows.parameter(text) if text else None for name, text in typed.items()}
     given["lang"] = lang

@@ -4,7 +4,7 @@ import streamlit as st
 
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.entry import Entry, Schema, figure
 from valgraph.views import markup, summaries
 
 _DROPPED_SHOWN = 200
@@ -16,7 +16,7 @@ def page() -> None:
     if not (entry := common.pick_entry("")):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(markup.title(entry))
+        st.html(markup.title(entry, markup.Corpus(common.lines_of(entry.lang, entry.lemma))))
         desk.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
     decision_buttons.offer_build(entry.lang)
@@ -38,18 +38,20 @@ def _changes(entry: Entry) -> None:
 
 
 def _entry(entry: Entry) -> None:
-    revision = entry.revision
-    st.html(markup.overview(entry, lambda lemma: common.address("", lang=entry.lang, verb=lemma)))
+    revision, corpus = entry.revision, common.corpus(entry, common.headword(entry))
+    st.html(
+        markup.overview(entry, lambda verb: common.address("", lang=entry.lang, verb=verb), corpus)
+    )
     if not entry.schemata:
         common.say("No schema of this verb is kept. “Dropped” tells why.")
-    for heading, schemata in markup.sections(entry):
+    for heading, schemata in markup.sections(entry, corpus):
         st.html(heading)
         for schema in schemata:
             with st.container(border=True, gap="xxsmall", key=f"card {schema.key}"):
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    st.html(markup.schema_head(entry, schema))
+                    st.html(markup.schema_head(entry, schema, corpus))
                     decision_buttons.schema_buttons(entry, revision, schema)
-                st.html(markup.schema_body(entry, schema))
+                st.html(markup.schema_body(entry, schema, corpus))
 
 
 def _graph(entry: Entry) -> None:
@@ -65,14 +67,16 @@ def _dropped(entry: Entry) -> None:
     decision_buttons.keep_dropped(entry, entry.revision)
     # What a person rejected comes first, since it is what they may want back.
     dropped = sorted(entry.dropped, key=lambda schema: schema.status != "rejected")
-    st.html(markup.table([_verdict(schema) for schema in dropped[:_DROPPED_SHOWN]]))
+    st.html(markup.table([_verdict(entry, schema) for schema in dropped[:_DROPPED_SHOWN]]))
     if len(dropped) > _DROPPED_SHOWN:
         st.caption(f"These are the commonest {_DROPPED_SHOWN}. The download has all.")
     common.downloads([summaries.verdict(each) for each in (*entry.schemata, *dropped)], "verdicts")
 
 
-def _verdict(schema: Schema) -> dict[str, object]:
-    return summaries.verdict(schema) | {"schema": markup.key(schema.key)}
+def _verdict(entry: Entry, schema: Schema) -> dict[str, object]:
+    lines = common.lines_of(entry.lang, entry.lemma)(schema=schema.key)
+    count = markup.Figure(markup.anchor(figure(schema.count), lines))
+    return summaries.verdict(schema) | {"schema": markup.key(schema.key), "count": count}
 
 
 def _decisions(entry: Entry) -> None:

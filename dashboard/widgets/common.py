@@ -75,6 +75,28 @@ def verb_link(lang: str, lemma: str) -> markup.Html:
     return markup.anchor(lemma, address("", lang=lang, verb=lemma))
 
 
+def lines_of(lang: str, verb: str) -> Callable[..., str]:
+    """What gives the address of some of a verb's lines."""
+    return partial(address, "concordance", lang=lang, verb=verb)
+
+
+def corpus(entry: Entry, verb: str) -> markup.Corpus:
+    """What makes the counts of an entry open their lines, and its examples cite their documents."""
+    return markup.Corpus(lines_of(entry.lang, verb), lexicon().cited(entry))
+
+
+def headword(entry: Entry) -> str:
+    """The lemma of the picked entry, with the reflexive marker if that was asked for."""
+    return entry.lemma + " się" * parse_headword(st.session_state["verb"])[1]
+
+
+def showing(key: str, value: str | None) -> str:
+    """Give a widget's key this value. Setting it anew would wipe what is being typed."""
+    if st.session_state.get(key, ...) != value:
+        st.session_state[key] = value
+    return key
+
+
 def hold_language() -> None:
     """Carry the language to the next page, whose address Streamlit starts afresh."""
     if lang := st.query_params.get("lang", st.session_state.get("last language")):
@@ -109,10 +131,16 @@ def pick_language() -> str | None:
     return lang
 
 
-def type_verb(label: str = "Verb", key: str = "verb") -> str:
+def type_verb(
+    label: str = "Verb", key: str = "verb", on_change: Callable[[], None] | None = None
+) -> str:
     """What is typed in a search field that the address keeps."""
     return st.text_input(
-        label, key=key, bind="query-params", placeholder="Type a verb, with or without accents"
+        label,
+        key=key,
+        bind="query-params",
+        on_change=on_change,
+        placeholder="Type a verb, with or without accents",
     ).strip()
 
 
@@ -130,12 +158,12 @@ def best_match(typed: str, lang: str) -> str:
     return lemma + " się" * parse_headword(typed)[1] if lemma else typed
 
 
-def pick_entry(page: str) -> Entry | None:
+def pick_entry(page: str, on_change: Callable[[], None] | None = None) -> Entry | None:
     """The entry of the verb that is searched for; before a search, links to the commonest."""
     with st.container(horizontal=True):
         if not (lang := pick_language()):
             return None
-        typed = type_verb()
+        typed = type_verb(on_change=on_change)
     if typed:
         return lexicon().entry(best_match(typed, lang), lang)
     links = (

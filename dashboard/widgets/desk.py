@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Lock
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 
 import streamlit as st
@@ -83,13 +83,21 @@ def request(wanted: Request) -> None:
     _desk().request = wanted
 
 
-def button(label: str, key: str, wanted: Request, disabled: bool = False) -> None:
+def button(
+    label: str,
+    key: str,
+    wanted: Request,
+    disabled: bool = False,
+    kind: Literal["secondary", "tertiary"] = "secondary",
+) -> None:
     """A button that makes a request.
 
     Its `key` must name all that it is about. Otherwise a click on one drawing of the page could be
     taken for a click on the next, which shows something else.
     """
-    st.button(label, key=f"decide {key}", on_click=request, args=[wanted], disabled=disabled)
+    st.button(
+        label, key=f"decide {key}", on_click=request, args=[wanted], disabled=disabled, type=kind
+    )
 
 
 def attend() -> None:

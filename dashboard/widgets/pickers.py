@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
 
+from valgraph.dashboard.widgets import common
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.search.inventory import CASE_NAMES, Inventory, Parts
 from valgraph.model.search.patterns import Term, write_pattern
@@ -49,10 +50,7 @@ def _row(terms: Sequence[Term], place: int, every: Sequence[Parts]) -> None:
     number = f" {place + 1}" * bool(place)
 
     def shown(field: str, value: str | None) -> str:
-        # A value that is set anew would wipe what is being typed.
-        if st.session_state.get(key := f"pick {field} {place}", ...) != value:
-            st.session_state[key] = value
-        return key
+        return common.showing(f"pick {field} {place}", value)
 
     def pick(
         field: str,

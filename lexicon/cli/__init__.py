@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from valgraph.cli import (
+    concordance_command,
     curate_commands,
     db_commands,
     evaluate_command,
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 app.add_typer(load_commands.app)
 app.add_typer(lookup_commands.app)
+app.add_typer(concordance_command.app)
 app.add_typer(evaluate_command.app)
 app.add_typer(curate_commands.app, name="curate")
 app.add_typer(db_commands.app, name="db")

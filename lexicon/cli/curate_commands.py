@@ -97,13 +97,19 @@ def category(
 @app.command()
 def pin(
     verb: Verb,
-    schema: Slots,
-    example: Annotated[str, Argument(help="Its number in `show --all`, or some of its words.")],
+    which: Annotated[
+        str, Argument(metavar="ID|SCHEMA", help="A use's id from `concordance`, or a schema.")
+    ],
+    example: Annotated[
+        str | None,
+        Argument(help="After a schema: its number in `show --all`, or some of its words."),
+    ] = None,
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Put an example first, and keep it there."""
-    _decide("pin", verb, schema=schema, value=example, lang=lang, who=who)
+    """Make a use its schema's first example, and keep it there."""
+    schema, value = (None, which) if example is None else (which, example)
+    _decide("pin", verb, schema=schema, value=value, lang=lang, who=who)
 
 
 @app.command()

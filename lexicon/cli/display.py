@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 
 import msgspec
+from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
@@ -12,11 +13,13 @@ from rich.text import Text
 from valgraph.cli.terminal import print_rows
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import Entry, Hit, Schema, Span, figure
-from valgraph.support.text.characters import legible
-from valgraph.views import summaries
+from valgraph.model.search.lines import Line, Metadata
+from valgraph.support.text.characters import legible, one_line
+from valgraph.views import citations, summaries
 from valgraph.views.plurals import counted
 
 _PIPED_WIDTH = 110
+_PIPED_CONTEXT, _LEAST_CONTEXT = 70, 24  # columns on either side of a line's verb
 
 
 def _console() -> Console:
@@ -32,11 +35,12 @@ def _text(text: str, style: str = "") -> Text:
     return Text(legible(text), style)
 
 
-def print_entry(entry: Entry, everything: bool = False) -> None:
+def print_entry(entry: Entry, everything: bool = False, documents: Metadata | None = None) -> None:
     """A verb's schemata, commonest first, each with its compound frames, fillers and an example."""
     console = _console()
     console.print(
-        _text(entry.lemma, "bold") + _text(f"  {entry.lang}, {counted(entry.count, 'use')}", "dim")
+        _text(entry.lemma, "bold")
+        + _text(f"  {entry.lang}, {counted(entry.count, 'use')}{summaries.spread(entry)}", "dim")
     )
     for line in summaries.overview(entry, everything):
         console.print(_text(line))
@@ -44,10 +48,12 @@ def print_entry(entry: Entry, everything: bool = False) -> None:
     for schema in shown:
         share = f"  {figure(schema.count)} ({summaries.percent(schema.count, entry.count)})"
         console.print()
-        console.print(_text(summaries.heading(schema), "bold cyan") + _text(share))
+        console.print(
+            _text(summaries.heading(schema), "bold cyan") + _text(share + summaries.spread(schema))
+        )
         if evidence := summaries.evidence(schema, everything):
             console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))
-        for part in _parts(schema, everything):
+        for part in _parts(schema, everything, documents or {}):
             console.print(Padding(part, (0, 0, 0, 2), expand=False))
     console.print()
     if rest := entry.schemata[len(shown) :]:
@@ -62,7 +68,7 @@ def print_verdicts(entry: Entry) -> None:
     print_rows([summaries.verdict(schema) for schema in (*entry.schemata, *entry.dropped)])
 
 
-def _parts(schema: Schema, everything: bool) -> Iterable[Table | Text]:
+def _parts(schema: Schema, everything: bool, documents: Metadata) -> Iterable[Table | Text]:
     compounds = schema.compound_frames if everything else summaries.main_compounds(schema)
     table = Table(box=None, pad_edge=False, header_style="cyan")
     table.add_column(justify="right", no_wrap=True)
@@ -95,7 +101,8 @@ def _parts(schema: Schema, everything: bool) -> Iterable[Table | Text]:
     for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):
         yield _text(f"{slot}: {summaries.fillers(schema, slot, everything)}", "italic")
     for example in schema.examples[: None if everything else 1]:
-        yield _text("» ", "dim") + _highlighted(example.text, example.spans)
+        cited = _text(f"  {citations.of_example(example, documents)}", "dim")
+        yield _text("» ", "dim") + _highlighted(example.text, example.spans) + cited
 
 
 def _highlighted(sentence: str, spans: Iterable[Span]) -> Text:
@@ -121,6 +128,39 @@ def print_hits(hits: Iterable[Hit], row_format: str) -> None:
             console.print(_text(place, "dim") + _highlighted(hit.text, hit.spans), soft_wrap=True)
         else:
             print(legible(place + hit.text))
+
+
+def print_lines(lines: Iterable[Line], row_format: str) -> None:
+    """Stored uses, aligned on the verb. Slots are in brackets, and on a terminal underlined."""
+    if row_format != "table":
+        print_rows(list(map(citations.row, lines)), row_format)
+        return
+    console = _console()
+    plain = not console.is_terminal
+    width = _PIPED_CONTEXT if plain else max(_LEAST_CONTEXT, console.width // 3)
+    for line in lines:
+        before, rest = (_marked(half, plain) for half in citations.halves(line))
+        if before.cell_len > width:
+            start = max(0, len(before) - width)
+            while cell_len(before.plain[start:]) >= width:
+                start += 1
+            before = Text("…") + before[start:]
+        before.pad_left(width - before.cell_len)
+        rest.truncate(width, overflow="ellipsis", pad=True)
+        cited = one_line(f"  {'pinned: ' * line.pinned}{citations.of_line(line)}  {line.id}")
+        if plain:
+            print(before.plain + rest.plain + cited)
+        else:
+            console.print(before + rest + Text(cited, "dim"), soft_wrap=True)
+
+
+def _marked(pieces: Iterable[citations.Piece], plain: bool) -> Text:
+    text = Text()
+    for words, label in pieces:
+        is_slot = label not in (None, "verb")
+        shown = one_line(f"[{words}]" if is_slot and plain else words)
+        text.append(shown, "underline" if is_slot else "bold" if label else None)
+    return text
 
 
 def print_differences(

@@ -14,13 +14,13 @@ from typer import Argument, Option
 
 from valgraph import jobs
 from valgraph.cli import options
-from valgraph.cli.options import OnlyLang, RowFormat, open_lexicon
+from valgraph.cli.options import RowFormat, open_lexicon
 from valgraph.cli.terminal import print_rows, say
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.report import Reading
 from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.support.text.rows import parameter
-from valgraph.views import reports
+from valgraph.views import reports, summaries
 from valgraph.views.formats import Format
 
 app = typer.Typer()
@@ -55,10 +55,11 @@ def show(
             entry = lexicon.entry(" ".join(verb), lang)
         else:
             entry = lexicon.preview(" ".join(verb), lang, **grouping)
+        documents = lexicon.cited(entry)
     if explain:
         print_verdicts(entry)
     else:
-        print_entry(entry, everything)
+        print_entry(entry, everything, documents)
 
 
 @app.command()
@@ -85,30 +86,38 @@ def find(
 
 @app.command()
 def compare(
-    first: Annotated[str, Argument(metavar="A", help="A source or a verb.")],
+    first: Annotated[str, Argument(metavar="A", help="A source, a verb, or a value of --by.")],
     second: Annotated[str, Argument(metavar="B", help="Another of the same kind.")],
     verbs: Annotated[
         bool, Option("--verbs", help="They are verbs, though sources have these names.")
     ] = False,
+    by: Annotated[
+        str | None,
+        Option(metavar="FIELD", help="They are values of this field of documents, such as year."),
+    ] = None,
     verb: Annotated[
-        str | None, Option(metavar="LEMMA", help="For sources: every schema of this verb.")
+        str | None, Option(metavar="LEMMA", help="For sources or --by: every schema of this verb.")
     ] = None,
     min_uses: Annotated[
-        float, Option(min=0, help="For sources: only verbs with so many uses in both.")
+        float, Option(min=0, help="For sources or --by: only verbs with so many uses in both.")
     ] = MIN_USES,
     lang: options.AnyLang = None,
     row_format: RowFormat = "table",
 ) -> None:
-    """Compare the schemata of two verbs, or of the verbs in two sources."""
+    """Compare the schemata of two verbs, or of the verbs in two sources or sets of documents."""
     from valgraph.cli.display import print_differences
 
     with open_lexicon() as lexicon:
         names = {source.name for source in lexicon.sources()}
-        if verb or (not verbs and names & {first, second}):
+        if by:
+            found = lexicon.compare_documents(by, first, second, lang, verb=verb, min_uses=min_uses)
+        elif verb or (not verbs and names & {first, second}):
             found = lexicon.compare_sources(first, second, verb=verb, min_uses=min_uses)
         else:
             found = lexicon.compare_verbs(first, second, lang)
     print_differences(found, first, second, row_format)
+    if by and found:
+        say(summaries.unit(found))
 
 
 @app.command()
@@ -218,39 +227,6 @@ def annotate(paths: options.Paths, lang: options.Lang, **parsing: Any) -> None:
         for text in lexicon.annotate(paths, lang, reading=reading, **parsing):
             sys.stdout.buffer.write(text.encode())
     for warning in reports.warnings(reading):
-        say(warning)
-
-
-@app.command()
-def concordance(
-    verb: Annotated[str, Argument(help="A lemma, perhaps with się; _ for any verb.")],
-    paths: options.Paths,
-    lang: OnlyLang = None,
-    schema: Annotated[
-        str | None, Option(metavar="SLOTS", help="Only uses with this schema.")
-    ] = None,
-    filler: Annotated[
-        str | None, Option(metavar="LEMMA", help="Only uses with this word in a slot.")
-    ] = None,
-    parser: options.Parser = None,
-    row_format: RowFormat = "table",
-) -> None:
-    """List every use of a verb, a schema or a filler in a corpus."""
-    from valgraph.cli.display import print_hits
-
-    reading = Reading()
-    with open_lexicon() as lexicon:
-        hits = lexicon.concordance(
-            None if verb == "_" else verb,
-            paths,
-            lang,
-            schema=schema,
-            filler=filler,
-            parser=parser,
-            reading=reading,
-        )
-        print_hits(hits, row_format)
-    for warning in reports.warnings(Reading(skipped=reading.skipped, faults=reading.faults)):
         say(warning)
 
 

@@ -10,6 +10,7 @@ from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import BAD
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import NotFoundError
+from valgraph.model.search.lines import Metadata
 from valgraph.model.slots import parse_headword
 from valgraph.model.stored import Source
 
@@ -59,13 +60,17 @@ class Selection(NamedTuple):
 
 
 class Export(NamedTuple):
-    """What a format is given. `whole_entries` are those of `verbs`, and can be read once."""
+    """What a format is given. `whole_entries` are those of `verbs`, and can be read once.
+
+    `documents` gives the metadata of a language's documents.
+    """
 
     verbs: Sequence[VerbKey]
     whole_entries: Iterable[Entry]
     selection: Selection = Selection()
     sources: Sequence[Source] = ()
     category_graphs: Mapping[str, Sequence[CategoryLink]] = {}
+    documents: Callable[[str], Metadata] = lambda lang: {}
 
     @property
     def langs(self) -> list[str]:

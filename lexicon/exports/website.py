@@ -12,6 +12,7 @@ from pathlib import Path
 from valgraph.exports.selection import Export, VerbKey
 from valgraph.model.entry import Entry, figure
 from valgraph.model.errors import InputError
+from valgraph.model.search.lines import Metadata
 from valgraph.model.slots import without_accents
 from valgraph.support.output.destinations import output, write_folder
 from valgraph.support.paths import PathLike
@@ -63,7 +64,7 @@ def _files(export: Export) -> Iterator[tuple[str, bytes]]:
     exported, with_lang, items = set(export.verbs), len(export.langs) > 1, []
     for entry in export.entries():
         address = f"verbs/{page_name(entry.lang, entry.lemma)}"
-        yield address, _verb_page(entry, exported)
+        yield address, _verb_page(entry, exported, export.documents(entry.lang))
         items.append((_alphabetical(entry.lemma), _item(entry, address, with_lang)))
     yield "index.html", _index([item for _, item in sorted(items)], export.langs)
 
@@ -77,13 +78,14 @@ def _alphabetical(lemma: str) -> str:
     return "".join(without_accents(letter) + letter for letter in lemma)
 
 
-def _verb_page(entry: Entry, exported: Collection[VerbKey]) -> bytes:
+def _verb_page(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -> bytes:
     def link(lemma: str) -> str | None:
         return page_name(entry.lang, lemma) if (entry.lang, lemma) in exported else None
 
     back = f"<nav>{markup.anchor('← All verbs', '../index.html')}</nav>"
     empty = "" if entry.schemata else f"<p>{markup.quiet('No schema is listed for this verb.')}</p>"
-    return _page(f"{entry.lemma} · {_TITLE}", "../", back + markup.whole(entry, link) + empty)
+    whole = markup.whole(entry, link, markup.Corpus(documents=documents))
+    return _page(f"{entry.lemma} · {_TITLE}", "../", back + whole + empty)
 
 
 def _item(entry: Entry, address: str, with_lang: bool) -> str:

@@ -201,7 +201,7 @@ class _Sitting:
         entry, merged = self._entry(word), merged_lemmas(self._all_decisions(word[0]))
         stored = uses_of(self._store, word[0], spellings([word[1]], merged))
         counted = placing.unpacked(self._placing(word), word[1], stored)
-        return Concordance(entry, chosen(entry, counted, choice), {})
+        return Concordance(entry, chosen(entry, counted, choice))
 
     def _applied(self, proposal: Proposal) -> Decision | None:
         """The decision that a table's row has made before, if that still holds."""

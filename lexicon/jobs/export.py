@@ -1,12 +1,14 @@
 """From the options of an export to the entries that it has."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from valgraph.cypher.store import Store
 from valgraph.exports import selection
 from valgraph.exports.selection import Export, Selection
 from valgraph.jobs.ask import look_up
 from valgraph.model.errors import DatabaseError, NotFoundError
+from valgraph.model.search.lines import Metadata
 from valgraph.support.progress import Progress
 
 
@@ -34,7 +36,14 @@ def chosen(
         candidates = store.entries([key for key in keys if key in decided])
         keys = selection.accepted_verbs(candidates, wanted)
     graphs = {each: store.category_graph(each) for each in languages}
-    return Export(keys, store.entries(keys), wanted, sources, graphs)
+
+    @cache
+    def documents(lang: str) -> Metadata:
+        from valgraph.jobs.ask import cite
+
+        return cite.metadata(store, lang)
+
+    return Export(keys, store.entries(keys), wanted, sources, graphs, documents)
 
 
 def _bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:

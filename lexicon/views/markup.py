@@ -6,17 +6,20 @@ light page and a dark one.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
-from itertools import pairwise
+from types import MappingProxyType
+from typing import NamedTuple
 
 from valgraph.model.categories import CATEGORIES, UNKNOWN
 from valgraph.model.entry import CompoundFrame, Count, Entry, Example, Schema, figure
-from valgraph.views import summaries
+from valgraph.model.search.lines import Metadata
+from valgraph.views import citations, summaries
 from valgraph.views.glossary import explained
 from valgraph.views.plurals import counted
 
 # Gives the address of a verb's entry, if it has one.
 Link = Callable[[str], str | None]
 
+PINNED = '<span class="vg-badge">pinned</span> '
 STYLE = """
 .vg-scroll { overflow-x: auto }
 .vg-table { width: 100%; border-collapse: collapse; margin: .4rem 0 }
@@ -56,9 +59,34 @@ class Html(str):
     """Text that is markup already, and must not be escaped again."""
 
 
+class Figure(Html):
+    """The markup of a number."""
+
+
+class Corpus(NamedTuple):
+    """What lies behind an entry.
+
+    `lines` gives the address of the uses that some fields of a Choice name, if there is one.
+    """
+
+    lines: Callable[..., str | None] = lambda **choice: None
+    documents: Metadata = MappingProxyType({})
+
+    def link(self, text: str, **choice: object) -> Html:
+        """A count or a word that opens its lines."""
+        return anchor(text, self.lines(**choice))
+
+    def of(self, **wider: object) -> "Corpus":
+        """The same, with these fields in every choice."""
+        return self._replace(lines=lambda **choice: self.lines(**wider, **choice))
+
+
+_NO_CORPUS = Corpus()
+
+
 def quiet(text: str) -> str:
     """Text of less weight."""
-    return f'<span class="vg-quiet">{escape(text)}</span>'
+    return f'<span class="vg-quiet">{_cell(text)}</span>'
 
 
 def heading(level: int, text: str, aside: str = "") -> str:
@@ -87,7 +115,9 @@ def table(rows: Sequence[Mapping[str, object]]) -> str:
     """Rows under their keys. Numbers stand to the right."""
     if not rows:
         return quiet("None.")
-    kinds = [' class="vg-number"' * isinstance(each, int | float) for each in rows[0].values()]
+    kinds = [
+        ' class="vg-number"' * isinstance(each, int | float | Figure) for each in rows[0].values()
+    ]
 
     def line(tag: str, cells: Iterable[object]) -> str:
         pairs = zip(kinds, map(_cell, cells), strict=True)
@@ -122,40 +152,49 @@ def hue(number: int) -> float:
     return number * 137.5 % 360
 
 
-def sentence(example: Example) -> str:
-    """An example, with its verb in bold, its slots marked and its source named."""
-    edges = sorted({0, len(example.text), *(edge for span in example.spans for edge in span[1:])})
-    parts = []
-    for start, end in pairwise(edges):
-        text = escape(example.text[start:end])
-        labels = [span.label for span in example.spans if span.start <= start < span.end]
-        if "verb" in labels:
-            text = f"<b>{text}</b>"
-        elif labels:
-            text = f'<span class="vg-slot" title="{escape(labels[0])}">{text}</span>'
-        parts.append(text)
-    pinned = ' <span class="vg-badge">pinned</span>' * example.pinned
-    return f'<div class="vg-sentence">{"".join(parts)} {quiet(example.source)}{pinned}</div>'
+def marked(pieces: Iterable[citations.Piece]) -> str:
+    """Words, with the verb in bold and the slots marked."""
+
+    def shown(text: str, label: str | None) -> str:
+        if label == "verb":
+            return f"<b>{text}</b>"
+        return f'<span class="vg-slot" title="{escape(label)}">{text}</span>' if label else text
+
+    return "".join(shown(escape(text), label) for text, label in pieces)
+
+
+def _sentences(examples: Iterable[Example], corpus: Corpus) -> str:
+    return "".join(
+        f'<div class="vg-sentence">{marked(citations.pieces(each))} {PINNED * each.pinned}'
+        f"{quiet(citations.of_example(each, corpus.documents))}</div>"
+        for each in examples
+    )
 
 
 def _more(summary: str, content: str) -> str:
     return f'<details class="vg-more"><summary>{escape(summary)}</summary>{content}</details>'
 
 
-def frames_table(entry: Entry, schema: Schema, places: range, with_fillers: bool) -> str:
+def frames_table(
+    entry: Entry, schema: Schema, places: range, with_fillers: bool, corpus: Corpus = _NO_CORPUS
+) -> str:
     """A row for each of these compound frames, which opens its examples."""
-    slots, rows = schema.typed_slots, []
+    slots, rows, corpus = schema.typed_slots, [], corpus.of(schema=schema.key)
     numbers = {m: n for n, meaning in enumerate(entry.meanings, 1) for m in meaning.members}
     for place in places:
         compound = schema.compound_frames[place]
-        cells = [figure(compound.count), *map(_categories, compound.with_unknown().values())]
+        own = corpus.of(compound=place + 1)
+        cells: list[str] = [own.link(figure(compound.count))]
+        cells += (
+            _categories(of, own.of(slot=slot)) for slot, of in compound.with_unknown().items()
+        )
         if len(entry.meanings) > 1 and (number := numbers.get((schema.key, place))):
             label = escape(entry.meanings[number - 1].label)
             cells[1] = f'<span class="vg-badge" title="{label}">{number}.</span> {cells[1]}'
-        cells[1] += _examples_of(schema, compound)
+        cells[1] += _examples_of(schema, compound, corpus)
         rows.append(cells)
     if with_fillers and schema.fillers:
-        words = (escape(summaries.fillers(schema, slot, everything=True)) for slot in slots)
+        words = (_fillers(schema, slot, corpus) for slot in slots)
         profiles = (quiet(summaries.profile(schema, slot)) for slot in slots)
         pairs = zip(words, profiles, strict=True)
         rows.append([quiet("e.g."), *(f"<i>{each}</i><div>{more}</div>" for each, more in pairs)])
@@ -165,15 +204,20 @@ def frames_table(entry: Entry, schema: Schema, places: range, with_fillers: bool
     return _scrolling(f"<tr>{head}</tr>{body}", attributes)
 
 
-def _examples_of(schema: Schema, compound: CompoundFrame) -> str:
+def _fillers(schema: Schema, slot: str, corpus: Corpus) -> str:
+    words = summaries.shown_fillers(schema, slot, everything=True)
+    return ", ".join(corpus.link(word, slot=slot, filler=word) for word in words)
+
+
+def _examples_of(schema: Schema, compound: CompoundFrame, corpus: Corpus) -> str:
     own = [each for each in schema.examples if each.frame in compound.frames]
-    return _more("in a sentence", "".join(map(sentence, own))) if own else ""
+    return _more("in a sentence", _sentences(own, corpus)) if own else ""
 
 
-def _categories(counts: Mapping[str, Count]) -> str:
+def _categories(counts: Mapping[str, Count], corpus: Corpus) -> str:
     return "".join(
         f'<span class="vg-category" style="background: {_colour(name)}">'
-        f"{escape(name)} {quiet(figure(count))}</span>"
+        f"{escape(name)} {quiet(corpus.link(figure(count), category=name))}</span>"
         for name, count in counts.items()
     )
 
@@ -184,46 +228,58 @@ def _colour(category: str) -> str:
     return f"hsl({hue(CATEGORIES.index(category)):.0f} 70% 55% / .28)"
 
 
-def schema_head(entry: Entry, schema: Schema) -> str:
+def schema_head(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> str:
     """Its slots, decisions, count and share."""
-    badges = (
-        f' <span class="vg-badge">{escape(each)}</span>' for each in summaries.remarks(schema)
+    corpus, optional = corpus.of(schema=schema.key), summaries.optional(schema)
+    remarks = (
+        corpus.link(each, slot=optional[each]) if each in optional else escape(each)
+        for each in summaries.remarks(schema)
     )
-    share = f"{counted(schema.count, 'use')}, {summaries.percent(schema.count, entry.count)}"
-    return heading(3, Html(key(schema.key) + "".join(badges)), share)
+    badges = "".join(f' <span class="vg-badge">{each}</span>' for each in remarks)
+    uses = corpus.link(counted(schema.count, "use")) + summaries.spread(schema)
+    share = f"{uses}, {escape(summaries.percent(schema.count, entry.count))}"
+    return heading(3, Html(key(schema.key) + badges), Html(share))
 
 
-def schema_body(entry: Entry, schema: Schema) -> str:
-    """Its evidence, compound frames, fillers and examples."""
-    parts = [bar(schema.count, entry.count), quiet(summaries.evidence(schema))]
+def schema_body(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> str:
+    """Its evidence, compound frames, fillers, examples and sources."""
+    own = corpus.of(schema=schema.key)
+    signs = (own.link(text, evidence=sign) for sign, text in summaries.signs(schema).items())
+    parts = [bar(schema.count, entry.count), quiet(Html(", ".join(signs)))]
     main, every = len(summaries.main_compounds(schema)), len(schema.compound_frames)
     if main:
-        parts.append(frames_table(entry, schema, range(main), with_fillers=True))
+        parts.append(frames_table(entry, schema, range(main), True, corpus))
     if every > main:
-        rest = frames_table(entry, schema, range(main, every), with_fillers=False)
+        rest = frames_table(entry, schema, range(main, every), False, corpus)
         parts.append(_more(f"Rarer compound frames ({every - main})", rest))
     if unframed := summaries.unframed(entry, schema):
         parts.append(f"<div>{quiet(unframed)}</div>")
     for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):
-        words = escape(summaries.fillers(schema, slot, everything=True))
-        parts.append(f"<div>{key(slot)}: <i>{words}</i></div>")
-    parts += map(sentence, schema.examples[:1])
+        parts.append(f"<div>{key(slot)}: <i>{_fillers(schema, slot, own)}</i></div>")
+    parts.append(_sentences(schema.examples[:1], corpus))
     if others := schema.examples[1:]:
-        parts.append(_more(f"More examples ({len(others)})", "".join(map(sentence, others))))
+        parts.append(_more(f"More examples ({len(others)})", _sentences(others, corpus)))
+    if len(schema.sources) > 1:
+        sources = (
+            own.link(f"{name} {figure(n)}", source=name) for name, n in schema.sources.items()
+        )
+        parts.append(f"<div>{quiet(Html('Sources: ' + ', '.join(sources)))}</div>")
     return "".join(parts)
 
 
-def card(entry: Entry, schema: Schema) -> str:
+def card(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> str:
     """A schema in a box."""
-    return f'<div class="vg-card">{schema_head(entry, schema)}{schema_body(entry, schema)}</div>'
+    head, body = schema_head(entry, schema, corpus), schema_body(entry, schema, corpus)
+    return f'<div class="vg-card">{head}{body}</div>'
 
 
-def overview(entry: Entry, link: Link) -> str:
+def overview(entry: Entry, link: Link, corpus: Corpus = _NO_CORPUS) -> str:
     """Comments, meanings, alternations and similar verbs."""
     meanings = [
         f"<b>{escape(each.label)}</b> "
-        + quiet(f"{counted(each.count, 'use')}: {summaries.schemata_of(entry, each)}")
-        for each in entry.meanings
+        + quiet(corpus.link(counted(each.count, "use"), meaning=number))
+        + quiet(f": {summaries.schemata_of(entry, each)}")
+        for number, each in enumerate(entry.meanings, 1)
     ]
     alternations = [
         f"{key(each.first)} ⇄ {key(each.second)} {quiet(summaries.move(each))}"
@@ -243,22 +299,25 @@ def _listed(title: str, tag: str, items: Sequence[str]) -> str:
     return f"{heading(3, title)}<{tag}>{lines}</{tag}>" if items else ""
 
 
-def sections(entry: Entry) -> Iterator[tuple[str, list[Schema]]]:
+def sections(entry: Entry, corpus: Corpus = _NO_CORPUS) -> Iterator[tuple[str, list[Schema]]]:
     """The schemata without the reflexive marker and those with it, each under its heading."""
     for headword, schemata in summaries.by_headword(entry).items():
-        yield heading(2, headword, counted(sum(each.count for each in schemata), "use")), schemata
+        uses = counted(sum(each.count for each in schemata), "use")
+        which = "reflexive" if schemata[0].reflexive else "plain"
+        yield heading(2, headword, corpus.link(uses, headword=which)), schemata
 
 
-def title(entry: Entry) -> str:
+def title(entry: Entry, corpus: Corpus = _NO_CORPUS) -> str:
     """The heading of an entry."""
-    return heading(1, entry.lemma, f"{entry.lang}, {counted(entry.count, 'use')}")
+    uses = corpus.link(counted(entry.count, "use")) + summaries.spread(entry)
+    return heading(1, entry.lemma, Html(f"{escape(entry.lang)}, {uses}"))
 
 
-def whole(entry: Entry, link: Link = lambda lemma: None) -> str:
+def whole(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = _NO_CORPUS) -> str:
     """An entry that needs nothing but STYLE."""
     parts = [title(entry), overview(entry, link)]
     for head, schemata in sections(entry):
-        parts += [head, *(card(entry, schema) for schema in schemata)]
+        parts += [head, *(card(entry, schema, corpus) for schema in schemata)]
     return "".join(parts)
 
 

@@ -1,6 +1,6 @@
 """What of an entry to show first, and in what words. The terminal and the dashboard share it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import (
@@ -14,6 +14,7 @@ from valgraph.model.entry import (
     tidy,
 )
 from valgraph.model.evidence import is_of
+from valgraph.support.limits import MIN_DOCUMENTS
 from valgraph.views.plurals import counted
 
 _SCHEMATA = 5
@@ -74,7 +75,12 @@ def compound_cells(compound: CompoundFrame, everything: bool = False) -> list[st
 
 def fillers(schema: Schema, slot: str, everything: bool = False) -> str:
     """The most typical words of a slot."""
-    return ", ".join(schema.typical_fillers(slot)[: _ALL_FILLERS if everything else _FILLERS])
+    return ", ".join(shown_fillers(schema, slot, everything))
+
+
+def shown_fillers(schema: Schema, slot: str, everything: bool = False) -> list[str]:
+    """The same as a list."""
+    return schema.typical_fillers(slot)[: _ALL_FILLERS if everything else _FILLERS]
 
 
 def concepts(schema: Schema, slot: str) -> str:
@@ -134,10 +140,19 @@ def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
 def remarks(schema: Schema) -> list[str]:
     """A schema's optional slots, any decision, and how it compares with the user's dictionary."""
     decided = None if schema.status in ("kept", "dropped") else schema.status
-    counts = schema.slot_counts
-    optional = (f"{slot} optional: in {figure(counts[slot])}" for slot in schema.optional_slots)
     agreement = _AGREEMENT[schema.in_dictionary]
-    return list(filter(None, (decided, schema.opinion, agreement, *optional)))
+    return list(filter(None, (decided, schema.opinion, agreement, *optional(schema))))
+
+
+def optional(schema: Schema) -> dict[str, str]:
+    """The remark on each optional slot, with that slot."""
+    counts = schema.slot_counts
+    return {f"{slot} optional: in {figure(counts[slot])}": slot for slot in schema.optional_slots}
+
+
+def spread(counted_in: Entry | Schema) -> str:
+    """The end of a count: in how many documents its uses are, if they have any."""
+    return f" in {counted(counted_in.documents, 'document')}" * bool(counted_in.documents)
 
 
 def heading(schema: Schema) -> str:
@@ -147,12 +162,17 @@ def heading(schema: Schema) -> str:
 
 def evidence(schema: Schema, everything: bool = False) -> str:
     """The shares of omitted slots, aspect, voice, negation and surface forms that are not rare."""
+    return ", ".join(signs(schema, everything).values())
+
+
+def signs(schema: Schema, everything: bool = False) -> dict[str, str]:
+    """The same, each under its key in the schema's evidence."""
     counts, least = schema.evidence, _RARE_SHARE * schema.count
-    return ", ".join(
-        f"{key} {percent(counts[key], schema.count)}"
+    return {
+        key: f"{key} {percent(counts[key], schema.count)}"
         for key in sorted(counts, key=lambda key: not is_of(key, "without"))
         if everything or (counts[key] >= least and not is_of(key, "adjunct"))
-    )
+    }
 
 
 def unframed(entry: Entry, schema: Schema) -> str:
@@ -211,3 +231,15 @@ def difference(found: Difference, first: str, second: str) -> dict[str, str]:
         "interval": f"{100 * found.low:+.0f} to {100 * found.high:+.0f}",
         "beyond chance": "yes" if found.surely else "",
     }
+
+
+def unit(found: Sequence[Difference]) -> str:
+    """What the intervals of a comparison of documents take to be independent."""
+    if not found:
+        return ""
+    if found[0].unit == "documents":
+        return "The unit is the document: the intervals allow for how documents vary."
+    return (
+        f"The unit is the use, as a side has under {MIN_DOCUMENTS} documents: "
+        "one document's habit can count as a difference."
+    )

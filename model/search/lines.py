@@ -1,12 +1,14 @@
 """The lines of a concordance, and what to choose them by."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from valgraph.model.entry import Span
 
 Order = Literal["best", "filler", "document", "random"]
+Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
 
 
 class Line(Struct, frozen=True, kw_only=True):
@@ -31,7 +33,7 @@ class Line(Struct, frozen=True, kw_only=True):
     metadata: dict[str, str] = {}
 
 
-class Choice(Struct, frozen=True, kw_only=True):
+class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Which of a verb's uses are wanted, and in what order. None asks for nothing in particular.
 
     schema    those that count for it or, if it was dropped, those in which it was observed
@@ -40,6 +42,7 @@ class Choice(Struct, frozen=True, kw_only=True):
     slot      those that fill it; with `filler` or `category`, by that
     evidence  those that show a sign, by its key in `Schema.evidence`, such as `negated`
     meaning   those of the meaning that has this id, number or label
+    headword  those that count for a kept schema without the reflexive marker, or with it
     text      those whose sentence holds it, letter case aside
     use       the one of this id
     """
@@ -52,9 +55,10 @@ class Choice(Struct, frozen=True, kw_only=True):
     category: str | None = None
     evidence: str | None = None
     meaning: str | None = None
+    headword: Literal["plain", "reflexive"] | None = None
     source: str | None = None
     document: str | None = None
     text: str | None = None
     use: str | None = None
     order: Order = "best"
-    seed: int = 0
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0

@@ -4,17 +4,19 @@ import unicodedata
 from collections.abc import Mapping
 
 import msgspec
+import polars as pl
 
 from valgraph.analytics import placing
-from valgraph.analytics.concordance import Concordance, chosen
+from valgraph.analytics.concordance import Concordance, chosen, described
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
+from valgraph.jobs.stored.documents import documents_of
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.model.categories import parse_category
 from valgraph.model.decisions import merged_lemmas, spellings
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.search.lines import Choice
+from valgraph.model.search.lines import Choice, Metadata
 from valgraph.model.slots import REFLEXIVE_SLOTS, parse_headword, parse_slots, schema_key
 from valgraph.model.tables.stages import Counted
 
@@ -29,7 +31,18 @@ def concordance(
     if choice.source and choice.source not in {source.name for source in store.sources()}:
         raise NotFoundError(f"there is no source {choice.source!r}; `valgraph sources` lists them")
     found = chosen(entry, counted_uses(store, entry), choice, reflexive)
-    return Concordance(entry, found, {})
+    return Concordance(entry, found, documents_of(store, entry.lang))
+
+
+def metadata(store: Store, lang: str) -> Metadata:
+    """What is known of all the documents of a language."""
+    return described(documents_of(store, lang))
+
+
+def cited(store: Store, entry: Entry) -> Metadata:
+    """What is known of the documents of an entry's examples."""
+    ids = [each.document for schema in entry.schemata for each in schema.examples if each.document]
+    return described(documents_of(store, entry.lang).filter(pl.col("document").is_in(ids)))
 
 
 def counted_uses(store: Store, entry: Entry) -> Counted:
@@ -51,7 +64,7 @@ def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choi
     if equals and word:
         given |= {"slot": slot, "filler": word}
     try:
-        choice = msgspec.convert(given, Choice)
+        choice = msgspec.convert(given, Choice, strict=False)  # an address has numbers as text
     except msgspec.ValidationError as error:
         raise InputError(f"bad choice of lines: {error}".replace("`", "")) from None
     if choice.slot and len(parse_slots(choice.slot)) != 1:

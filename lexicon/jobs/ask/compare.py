@@ -1,12 +1,23 @@
-"""Comparing two verbs, or two sources."""
+"""Comparing two verbs, two sources, or the documents with two values of a field."""
 
 import unicodedata
+from collections.abc import Iterator, Sequence
 
-from valgraph.analytics.differences import differences
+import polars as pl
+
+from valgraph.analytics import placing
+from valgraph.analytics.differences import differences, differences_by_document
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
+from valgraph.jobs.stored.documents import documents_of
+from valgraph.jobs.stored.language_parts import PART_ROWS, uses_of
 from valgraph.model.comparison import Difference, as_compared
+from valgraph.model.decisions import merged_lemmas, spellings
+from valgraph.model.entry import Verb
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.support.limits import MIN_DOCUMENTS
+
+_NAMED = 12
 
 
 def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
@@ -33,8 +44,93 @@ def compare_sources(
     entry = look_up.entry(store, verb, lang) if verb else None
     counts = store.source_counts(lang, names[0], names[1], entry, 0 if verb else min_uses)
     found = differences(counts)
+    return _by_share(found) if verb else _surest_of_each(found)
+
+
+def fields(store: Store, lang: str) -> dict[str, dict[str, int]]:
+    """Each field of the documents, with how many documents have each of its values."""
+    found: dict[str, dict[str, int]] = {}
+    counts = _with_years(store, lang).group_by("field", "value").len()
+    for field, value, count in counts.sort("field", "value").iter_rows():
+        found.setdefault(field, {})[value] = count
+    return found
+
+
+def compare_documents(
+    store: Store, lang: str, field: str, values: Sequence[str], verb: str | None, min_uses: float
+) -> list[Difference]:
+    """As for sources, between the documents that have one value of a field and another."""
+    sides = _sides(_with_years(store, lang), field, values)
+    enough = min(sides["side"].value_counts()["count"]) >= MIN_DOCUMENTS
     if verb:
-        return _by_share(found)
+        entry = look_up.entry(store, verb, lang)
+        counts = _counts(store, lang, [entry.lemma], sides)
+        counts = counts.filter(pl.col("schema").is_in([each.key for each in entry.schemata]))
+        return _by_share(differences_by_document(counts, 0, enough))
+    verbs = [each for each in store.verbs(lang) if each.count >= 2 * min_uses]
+    counts = pl.concat(_counts(store, lang, lemmas, sides) for lemmas in _batches(verbs))
+    return _surest_of_each(differences_by_document(counts, min_uses, enough))
+
+
+def _with_years(store: Store, lang: str) -> pl.DataFrame:
+    """The documents' fields. One that has a `date` but no `year` gets its date's."""
+    documents = documents_of(store, lang)
+    years = (
+        documents.filter(field="date")
+        .join(documents.filter(field="year"), on=["source", "document"], how="anti")
+        .with_columns(pl.col("value").str.extract(r"(\d{4})"), field=pl.lit("year"))
+    )
+    return pl.concat([documents, years.drop_nulls("value")])
+
+
+def _sides(documents: pl.DataFrame, field: str, values: Sequence[str]) -> pl.DataFrame:
+    """`source`, `document` and `side` of the documents that have either value."""
+
+    def having(table: pl.DataFrame, column: str, typed: str, what: str) -> pl.DataFrame:
+        wanted = unicodedata.normalize("NFC", typed).strip()
+        alike = table.filter(pl.col(column).str.to_lowercase() == wanted.lower())
+        if alike.is_empty():
+            known = table[column].unique().sort()
+            listed = "; ".join(known[:_NAMED]) + "; …" * (len(known) > _NAMED)
+            hint = f"there are: {listed}" if listed else "`valgraph load` reads --metadata"
+            raise NotFoundError(f"no document has the {what} {typed[:60]!r}; {hint}")
+        exact = alike.filter(pl.col(column) == wanted)
+        return exact if len(exact) else alike
+
+    own = having(documents, "field", field, "field")
+    sides = pl.concat(
+        having(own, "value", value, field).select("source", "document", side=side)
+        for side, value in enumerate(values)
+    )
+    if sides.select("source", "document").is_duplicated().any():
+        raise InputError(f"name two different values of {field}")
+    return sides
+
+
+def _batches(verbs: Sequence[Verb]) -> Iterator[list[str]]:
+    """Lemmas whose uses fit in memory together. Neighbours in the alphabet share their chunks."""
+    batch, uses = [], 0.0
+    for verb in verbs:
+        batch.append(verb.lemma)
+        uses += verb.count
+        if uses >= PART_ROWS:
+            yield batch
+            batch, uses = [], 0
+    yield batch
+
+
+def _counts(store: Store, lang: str, lemmas: list[str], sides: pl.DataFrame) -> pl.DataFrame:
+    """How often each document of either side has each schema that these verbs' entries list."""
+    stored = uses_of(store, lang, spellings(lemmas, merged_lemmas(store.decisions(lang))))
+    uses = placing.listed(store.schema_placings(lang, lemmas), stored)
+    return (
+        uses.join(sides.with_row_index("number"), on=["source", "document"])
+        .group_by("verb", "schema", "side", document="number")
+        .agg(pl.col("count").sum())
+    )
+
+
+def _surest_of_each(found: list[Difference]) -> list[Difference]:
     surest: dict[str, Difference] = {}
     for each in found:
         surest.setdefault(each.verb, each)

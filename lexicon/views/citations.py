@@ -1,0 +1,88 @@
+"""Where a sentence is from, and the words around a concordance."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+
+from msgspec.structs import asdict
+
+from valgraph.model.entry import Count, Example
+from valgraph.model.search.lines import Line, Metadata
+from valgraph.model.stored import Kept, Source
+from valgraph.views import reports
+from valgraph.views.plurals import counted
+
+# A citation's parts. Each is the first of these fields that the document has.
+_AUTHOR, _TITLE, _DATE = ("author", "speaker_name", "speaker"), ("title",), ("date", "year")
+_LONGEST_PART = 60
+
+# A stretch of a sentence, and the slot that it fills, or `verb`.
+Piece = tuple[str, str | None]
+
+
+def citation(source: str, document: str | None, metadata: Mapping[str, str]) -> str:
+    """The author, the title or else the document's id, the date, and the source.
+
+    >>> citation("novels", "POL12", {"author": "Prus", "title": "Lalka", "date": "1890"})
+    'Prus, Lalka, 1890 (novels)'
+    >>> citation("news", "a.conllu", {}), citation("counts", None, {})
+    ('a.conllu (news)', 'counts')
+    """
+    author, title, date = (
+        next(filter(None, map(metadata.get, fields)), None) for fields in (_AUTHOR, _TITLE, _DATE)
+    )
+    parts = [
+        part if len(part) <= _LONGEST_PART else f"{part[:_LONGEST_PART]}…"
+        for part in (author, title or document, date)
+        if part
+    ]
+    return f"{', '.join(parts)} ({source})" if parts else source
+
+
+def of_example(example: Example, documents: Metadata) -> str:
+    """An example's citation."""
+    metadata = documents.get((example.source, example.document), {})
+    return citation(example.source, example.document, metadata)
+
+
+def of_line(line: Line) -> str:
+    """A line's citation."""
+    return citation(line.source, line.document, line.metadata)
+
+
+def pieces(sentence: Example | Line) -> list[Piece]:
+    """The sentence, cut wherever its verb or a slot starts or ends."""
+    spans = sorted(sentence.spans, key=lambda span: span.label != "verb")
+    edges = sorted({0, len(sentence.text), *(edge for span in spans for edge in span[1:])})
+    return [
+        (
+            sentence.text[start:end],
+            next((span.label for span in spans if span.start <= start < span.end), None),
+        )
+        for start, end in pairwise(edges)
+    ]
+
+
+def halves(line: Line) -> tuple[list[Piece], list[Piece]]:
+    """What comes before the verb, and the rest."""
+    every = pieces(line)
+    verb = next((place for place, (_, label) in enumerate(every) if label == "verb"), 0)
+    return every[:verb], every[verb:]
+
+
+def row(line: Line) -> dict[str, object]:
+    """A line for JSON and CSV."""
+    spans = [span._asdict() for span in line.spans]
+    return asdict(line) | {"spans": spans, "citation": of_line(line)}
+
+
+def without_lines(missing: Mapping[str, Count], sources: Iterable[Source]) -> Iterator[str]:
+    """Why so many uses of each source have no sentence, and what would bring them."""
+    lacking = [source for source in sources if source.name in missing]
+    for source in lacking:
+        why = {
+            Kept.ALL: "given as counts",
+            Kept.COUNTS: "which was loaded without sentences",
+            Kept.EXAMPLES: "which has only examples",
+        }[source.kept]
+        yield f"No line for {counted(missing[source.name], 'use')} of {source.name}, {why}."
+    yield from reports.old_sources(lacking)
