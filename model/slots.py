@@ -52,6 +52,7 @@ _SLOT = re.compile(
     r"|xp:(locat|abl|adl|perl|dur)"
     r"|infp|gerp|or|advp|sie|refl"
 )
+_FIXED_WORD = re.compile("=[^ ]*")
 _PREPOSITIONAL = re.compile(rf"(?<![^\s,|+])({_WORD})\+np\((\w+)\)")
 _REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "sich")
 _REFLEXIVE_IF_LAST = ("se", "sa")  # elsewhere they are verbs: Swedish `se ut`
@@ -163,8 +164,59 @@ def schema_key(slots: Iterable[str]) -> str:
 
 
 def slots_of(key: str) -> tuple[str, ...]:
-    """The slots of a schema, given its key."""
+    """The slots of a schema, given its key, without any fixed word."""
+    if "=" in key:
+        key = _FIXED_WORD.sub("", key)
     return () if key == NO_SLOTS else tuple(key.split(" "))
+
+
+def fixed_words(key: str) -> dict[str, str]:
+    """The slots that an idiom fixes, each with its word.
+
+    >>> fixed_words("np:acc=udział np:nom prepnp:w:loc")
+    {'np:acc': 'udział'}
+    """
+    parts = (slot.partition("=") for slot in key.split(" "))
+    return {slot: word for slot, _, word in parts if word}
+
+
+def parse_fixed(text: str) -> tuple[str, ...]:
+    """As `parse_slots`, but a slot may have a fixed word.
+
+    >>> parse_fixed("np(nom), pod+np(acc) = Uwaga")
+    ('np:nom', 'prepnp:pod:acc=uwaga')
+    """
+    if "=" not in text or len(text) > MAX_SCHEMA_LENGTH:
+        return parse_slots(text)
+    *pieces, rest = re.split(r"=\s*([^\s,]*)", unicodedata.normalize("NFC", text).lower())
+    slots: list[str] = []
+    for written, word in zip(pieces[::2], pieces[1::2], strict=True):
+        slots += parse_slots(written)
+        if not (typed(slots[-1:]) and 0 < len(word) <= MAX_WORD_LENGTH and word.isprintable()):
+            raise InputError(f"{text[:60]!r} must fix a noun's lemma, as in np:acc=udział")
+        slots[-1] += f"={word}"
+    return (*slots, *(parse_slots(rest) if rest.strip(" ,") else ()))
+
+
+def is_marker(slot: str) -> bool:
+    """Whether it is the reflexive marker or a particle."""
+    return slot in REFLEXIVE_SLOTS or slot.startswith("prt:")
+
+
+def idiom_key(text: str, reflexive: bool, lang: str) -> str:
+    """The key of an idiom that is written as its fixed slots and its markers.
+
+    >>> idiom_key("prepnp:w:acc=oko", True, "pl")
+    'prepnp:w:acc=oko sie'
+    """
+    slots = parse_fixed(text)
+    if all(map(is_marker, slots)) or not all("=" in slot or is_marker(slot) for slot in slots):
+        raise InputError(
+            f"{text[:60]!r} is not an idiom's fixed slots; write them like prepnp:pod:acc=uwaga"
+        )
+    plain = {slot for slot in slots if slot not in REFLEXIVE_SLOTS}
+    is_marked = reflexive or not set(slots).isdisjoint(REFLEXIVE_SLOTS)
+    return schema_key([*plain, *[reflexive_slot(lang)] * is_marked])
 
 
 def typed(slots: Iterable[str]) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from valgraph.model.slots import (
     SUBJECT_SLOTS,
     TYPED_PREFIXES,
     fixed_words,
+    idiom_key,
     is_marker,
     parse_fixed,
     parse_headword,
@@ -28,7 +29,7 @@ _LINES_SEARCHED = 1_000
 _USE_ID = re.compile("[0-9]+-[0-9]+")
 
 
-def idiom_key(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) -> str:
+def meant(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) -> str:
     """The key that a proposal's `value` stands for. A filler is looked for in `schema`, if any."""
     text = " ".join(unicodedata.normalize("NFC", proposal.value or "").split())
     if not text:
@@ -36,7 +37,7 @@ def idiom_key(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines
     if known := entry.idiom_named(text, candidates=True):
         return known.key
     if "=" in text:
-        key = _written(text, entry, parse_headword(proposal.lemma or "")[1])
+        key = idiom_key(text, parse_headword(proposal.lemma or "")[1], entry.lang)
     elif _USE_ID.fullmatch(text):
         key = _of_use(text, entry, lines)
     else:
@@ -46,31 +47,12 @@ def idiom_key(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines
     return key
 
 
-def keys_in(line: Line) -> list[str]:
-    """The idiom that each noun of a line would make with its verb. The subject's comes last."""
-    markers = list(filter(is_marker, slots_of(line.schema or line.observed)))
-    return [
-        schema_key([f"{slot}={line.heads[slot].lower().replace(' ', '_')}", *markers])
-        for slot in sorted(line.heads, key=lambda slot: slot in SUBJECT_SLOTS)
-        if slot.startswith(TYPED_PREFIXES)
-    ]
-
-
-def _written(text: str, entry: Entry, reflexive: bool) -> str:
-    slots = parse_fixed(text)
-    if unfixed := [slot for slot in slots if "=" not in slot and not is_marker(slot)]:
-        raise InputError(f"an idiom has only fixed slots and markers, and {unfixed[0]} is neither")
-    plain = [slot for slot in slots if slot not in REFLEXIVE_SLOTS]
-    is_marked = reflexive or len(plain) < len(slots)
-    return schema_key([*plain, *[reflexive_slot(entry.lang)] * is_marked])
-
-
 def _of_use(use: str, entry: Entry, lines: Lines) -> str:
     if not (found := lines(Choice(use=use))):
         raise InputError(f"{entry.lemma} has no use {use[:60]}")
     if own := entry.idiom_named(found[0].idiom or ""):
         return own.key
-    keys = keys_in(found[0])
+    keys = found[0].possible_idioms
     # A subject is seldom the fixed word, so it is taken only where there is no other.
     keys = [key for key in keys if fixed_words(key).keys().isdisjoint(SUBJECT_SLOTS)] or keys
     if len(keys) != 1:
@@ -91,7 +73,7 @@ def _of_filler(word: str, schema: str | None, entry: Entry, lines: Lines) -> str
     seen = Counter(
         key
         for line in lines(Choice(schema=schema, filler=word))[:_LINES_SEARCHED]
-        for key in keys_in(line)
+        for key in line.possible_idioms
         if lower in fixed_words(key).values()
     )
     if not seen:

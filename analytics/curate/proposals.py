@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, get_args
 
-from valgraph.analytics.curate.idiom_keys import idiom_key
+from valgraph.analytics.curate import idiom_keys
 from valgraph.model.categories import UNKNOWN, parse_category
 from valgraph.model.decisions import OPINIONS, Action, Proposal
 from valgraph.model.entry import Entry, Schema
@@ -81,7 +81,7 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
         case "pin" if not proposal.schema:
             return _pin(None, text_of(value, "the sentence"), lines)
         case "accept-idiom" | "reject-idiom" | "add-idiom":
-            return {"value": idiom_key(proposal, key_of(proposal, entry), entry, lines)}
+            return {"value": idiom_keys.meant(proposal, key_of(proposal, entry), entry, lines)}
         case "review":
             return {}
         case "comment" if not proposal.schema:

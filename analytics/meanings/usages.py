@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.entry import CompoundFrame, Schema
-from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS, slots_of
+from valgraph.model.slots import SUBJECT_SLOTS, is_marker, slots_of
 
 BEING = "being"
 _REALMS = {
@@ -88,7 +88,7 @@ def markers_of(key: str) -> tuple[str, ...]:
     >>> markers_of("np:obj np:subj prt:up"), markers_of("np:nom sie")
     (('prt:up',), ('sie',))
     """
-    return tuple(s for s in slots_of(key) if s in REFLEXIVE_SLOTS or s.startswith("prt:"))
+    return tuple(filter(is_marker, slots_of(key)))
 
 
 @cache

@@ -4,7 +4,7 @@ import streamlit as st
 
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.entry import Entry, Schema, figure
 from valgraph.views import markup, summaries
 from valgraph.views.plurals import counted
 
@@ -17,7 +17,7 @@ def page() -> None:
     if not (entry := common.pick_entry("")):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(markup.title(entry))
+        st.html(markup.title(entry, markup.Corpus(common.lines_of(entry.lang, entry.lemma))))
         desk.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
     decision_buttons.offer_build(entry.lang)
@@ -39,29 +39,31 @@ def _changes(entry: Entry) -> None:
 
 
 def _entry(entry: Entry) -> None:
-    revision = entry.revision
-    st.html(markup.overview(entry, lambda lemma: common.address("", lang=entry.lang, verb=lemma)))
+    revision, corpus = entry.revision, common.corpus(entry, common.headword(entry))
+    st.html(
+        markup.overview(entry, lambda verb: common.address("", lang=entry.lang, verb=verb), corpus)
+    )
     if not entry.all_schemata:
         common.say("No schema of this verb is kept. “Dropped” tells why.")
-    for heading, schemata in markup.sections(entry):
+    for heading, schemata in markup.sections(entry, corpus):
         st.html(heading)
         for schema in schemata:
-            _card(entry, revision, schema)
+            _card(entry, revision, schema, corpus)
     for idiom in entry.idioms:
         with st.container(horizontal=True, vertical_alignment="center", key=f"idiom {idiom.key}"):
-            st.html(markup.idiom_head(entry, idiom))
+            st.html(markup.idiom_head(entry, idiom, corpus))
             decision_buttons.idiom_buttons(entry, revision, idiom)
         for schema in idiom.schemata:
-            _card(entry, revision, schema)
+            _card(entry, revision, schema, corpus)
     _candidates(entry, revision)
 
 
-def _card(entry: Entry, revision: str, schema: Schema) -> None:
+def _card(entry: Entry, revision: str, schema: Schema, corpus: markup.Corpus) -> None:
     with st.container(border=True, gap="xxsmall", key=f"card {schema.key}"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(markup.schema_head(entry, schema))
+            st.html(markup.schema_head(entry, schema, corpus))
             decision_buttons.schema_buttons(entry, revision, schema)
-        st.html(markup.schema_body(entry, schema))
+        st.html(markup.schema_body(entry, schema, corpus))
 
 
 def _candidates(entry: Entry, revision: str) -> None:
@@ -87,14 +89,16 @@ def _dropped(entry: Entry) -> None:
     decision_buttons.keep_dropped(entry, entry.revision)
     # What a person rejected comes first, since it is what they may want back.
     dropped = sorted(entry.dropped, key=lambda schema: schema.status != "rejected")
-    st.html(markup.table([_verdict(schema) for schema in dropped[:_DROPPED_SHOWN]]))
+    st.html(markup.table([_verdict(entry, schema) for schema in dropped[:_DROPPED_SHOWN]]))
     if len(dropped) > _DROPPED_SHOWN:
         st.caption(f"These are the commonest {_DROPPED_SHOWN}. The download has all.")
     common.downloads([summaries.verdict(each) for each in (*entry.all_schemata, *dropped)], "verdicts")
 
 
-def _verdict(schema: Schema) -> dict[str, object]:
-    return summaries.verdict(schema) | {"schema": markup.key(schema.key)}
+def _verdict(entry: Entry, schema: Schema) -> dict[str, object]:
+    lines = common.lines_of(entry.lang, entry.lemma)(schema=schema.key)
+    count = markup.Figure(markup.anchor(figure(schema.count), lines))
+    return summaries.verdict(schema) | {"schema": markup.key(schema.key), "count": count}
 
 
 def _decisions(entry: Entry) -> None:

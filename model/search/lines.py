@@ -1,12 +1,15 @@
 """The lines of a concordance, and what to choose them by."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from valgraph.model.entry import Span
+from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key, slots_of, typed
 
 Order = Literal["best", "filler", "document", "random"]
+Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
 
 
 class Line(Struct, frozen=True, kw_only=True):
@@ -14,7 +17,7 @@ class Line(Struct, frozen=True, kw_only=True):
 
     `schema` is the one that it counts for, if any, and `observed` has all its phrases. `meaning` is
     the id of its meaning, and `idiom` the label of its idiom. `metadata` is that of its document.
-    `heads` has the lemma in each of its argument phrases.
+    `heads` has the lemma in each of its phrases.
     """
 
     id: str
@@ -32,8 +35,18 @@ class Line(Struct, frozen=True, kw_only=True):
     metadata: dict[str, str] = {}
     heads: dict[str, str] = {}
 
+    @property
+    def possible_idioms(self) -> list[str]:
+        """The key of the idiom that each noun would make with the verb. A subject's comes last."""
+        markers = list(filter(is_marker, slots_of(self.schema or self.observed)))
+        return [
+            schema_key([f"{slot}={self.heads[slot].lower()}", *markers])
+            for slot in sorted(typed(self.heads), key=lambda slot: slot in SUBJECT_SLOTS)
+            if "#" not in slot and " " not in self.heads[slot]
+        ]
 
-class Choice(Struct, frozen=True, kw_only=True):
+
+class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Which of a verb's uses are wanted, and in what order. None asks for nothing in particular.
 
     schema    those that count for it or, if it was dropped, those in which it was observed
@@ -43,6 +56,7 @@ class Choice(Struct, frozen=True, kw_only=True):
     evidence  those that show a sign, by its key in `Schema.evidence`, such as `negated`
     meaning   those of the meaning that has this id, number or label
     idiom     those of the idiom that has this key, label or citation
+    headword  those that count for a kept schema without the reflexive marker, or with it
     text      those whose sentence holds it, letter case aside
     use       the one of this id
     """
@@ -56,9 +70,10 @@ class Choice(Struct, frozen=True, kw_only=True):
     evidence: str | None = None
     meaning: str | None = None
     idiom: str | None = None
+    headword: Literal["plain", "reflexive"] | None = None
     source: str | None = None
     document: str | None = None
     text: str | None = None
     use: str | None = None
     order: Order = "best"
-    seed: int = 0
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0

@@ -15,8 +15,10 @@ class Dictionary(NamedTuple):
     frames         verb, schema, frame, compound: each simple frame once, as its typed slots'
                    categories joined by `|`, with a number for the compound frame that it is in
     inexpressible  how many of the file's schemata lost a phrase that no slot of ours stands for
+    has_idioms     whether it lists idioms, whose schemata are here without their fixed words
     """
 
     schemata: pl.DataFrame
     frames: pl.DataFrame
     inexpressible: int = 0
+    has_idioms: bool = False

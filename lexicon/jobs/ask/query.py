@@ -9,7 +9,7 @@ from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.slots import parse_headword, parse_slots, schema_key
+from valgraph.model.slots import parse_fixed, parse_headword, schema_key
 
 
 def prepared(
@@ -51,7 +51,7 @@ def why_no_rows(store: Store, cypher: str, parameters: Mapping[str, Any]) -> str
 
 
 def _key(text: str) -> str:
-    return schema_key(parse_slots(text))
+    return schema_key(parse_fixed(text))
 
 
 def _headword(store: Store, verb: str, lang: str | None) -> str:
