@@ -1,6 +1,6 @@
 """Random samples of what the Polish novels' entries show: typical fillers and first examples.
 
-    python benchmarks/samples.py DATA [--seed N]
+    python benchmarks/samples.py DATA [--seed N] [--schema-uses N]
 
 Both are drawn from the verbs with 20 uses, and are for a reader to judge.
 """
@@ -39,7 +39,7 @@ def marked(example: Example) -> str:
     return text
 
 
-def report(counted: Counted, knowledge: Knowledge, seed: int) -> None:
+def report(counted: Counted, knowledge: Knowledge, seed: int, schema_uses: int) -> None:
     uses = counted.uses.drop_nulls("schema")
     frames = protodictionary(believed(counted, knowledge.settings))
     heads = fillers(counted.arguments, words=knowledge.word_list)
@@ -54,7 +54,8 @@ def report(counted: Counted, knowledge: Knowledge, seed: int) -> None:
     shown = heads.filter("typical", pl.col("verb").is_in(verbs))
     shown = shown.group_by(SLOT, maintain_order=True).head(FILLERS_OF_A_SLOT)
     print(*shown.sample(SAMPLE, seed=seed)["head"])
-    keys = sorted(key for key in examples if key[0] in verbs)
+    used = uses.group_by("verb", "schema").len().filter(pl.col("len") >= schema_uses)
+    keys = sorted(key for key in used.select("verb", "schema").iter_rows() if key[0] in verbs)
     for number, key in enumerate(random.Random(seed).sample(keys, SAMPLE), 1):
         print(number, *key, "|", marked(examples[key][0]))
 
@@ -63,12 +64,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--schema-uses", type=int, default=1)
     given = parser.parse_args()
     novels = valgraph.extract(given.data / "pl/novels", "pl").observations
     rows = novels.with_columns(source=pl.lit("novels")).with_row_index("row")
     knowledge = knowledge_from("pl")
     _, (counted,) = pipeline.learn(Parts([rows]), knowledge)
-    report(counted, knowledge, given.seed)
+    report(counted, knowledge, given.seed, given.schema_uses)
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def _verbs_of_participles(words: Words) -> list[tuple[int, str]]:
     (rows,) = np.nonzero(words.are("upos=ADJ"))
     pattern = rf"(?:^|\|){pl.escape_regex(key)}=(\p{{L}}{{1,40}})(?:$|\P{{L}})"
     verbs = words[rows].column("misc").str.normalize("NFC").str.extract(pattern)
-    return [(row, verb.lower()) for row, verb in zip(rows, verbs, strict=True) if verb]
+    return [(row, verb.lower()) for row, verb in zip(rows.tolist(), verbs, strict=True) if verb]
 
 
 def _repaired(verbs: Words) -> tuple[pl.Series, Indices]:
@@ -83,7 +83,8 @@ def _repaired(verbs: Words) -> tuple[pl.Series, Indices]:
     distinct, back = np.unique(codes, return_inverse=True)
     given = _headwords(picked(lemmas, distinct), profile).to_list()
     (unlisted,) = np.nonzero(np.array([each not in listed for each in given], np.bool).take(back))
-    words, added = verbs[unlisted], []
+    words = verbs[unlisted]
+    added: list[str] = []
     for at, form, is_participle in zip(
         unlisted, words.forms().fill_null(""), words.are("participle"), strict=True
     ):
