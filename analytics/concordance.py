@@ -83,7 +83,9 @@ class Concordance(Sequence[Line]):
                 idiom=idioms.get(row["schema"]),
                 heads={
                     phrase: head
-                    for phrase, head in sorted(zip(row["phrase"] or (), row["head"] or (), strict=True), key=itemgetter(0))
+                    for phrase, head in sorted(
+                        zip(row["phrase"] or (), row["head"] or (), strict=True), key=itemgetter(0)
+                    )
                     if head
                 },
                 pinned=row["id"] in pinned,
@@ -112,7 +114,9 @@ def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = Fal
     # An idiom's meaning has its uses that are in no frame too.
     numbers = {each.idiom: str(number) for number, each in enumerate(entry.meanings, 1)}
     of_idioms = {s.key: numbers.get(s.idiom) for each in entry.idioms for s in each.schemata}
-    meaning = pl.col("schema").replace_strict(of_idioms, default=pl.col("meaning"), return_dtype=pl.String)
+    meaning = pl.col("schema").replace_strict(
+        of_idioms, default=pl.col("meaning"), return_dtype=pl.String
+    )
     uses = uses.with_columns(meaning=meaning if of_idioms else "meaning")
     uses = uses.filter(True, *_conditions(entry, counted, choice, reflexive))
     if reflexive:

@@ -21,7 +21,7 @@ from valgraph.model.entry import (
     SlotProfile,
     tidy,
 )
-from valgraph.model.reasons import Reason
+from valgraph.model.reasons import IdiomReason, Reason
 from valgraph.model.settings import Settings
 from valgraph.model.slots import slots_of, typed
 from valgraph.model.tables.fit import Knowledge, Surroundings
@@ -41,7 +41,7 @@ _KEY = ["verb", "schema"]
 
 Key = tuple[str, str]
 # Puts a verdict into words, given the settings, its reason, its schema and its target.
-Wording = Callable[[Settings, Reason, str, str | None], str]
+Wording = Callable[[Settings, Reason | IdiomReason, str, str | None], str]
 
 
 def gather(
@@ -56,13 +56,16 @@ def gather(
     (fillers, log_dice), typical = _fillers(heads), _typical_counts(heads)
     evidence = _evidence(counted)
     examples = examples_of(counting, arguments, frames, heads, knowledge.corrections.pinned)
+    is_plain = pl.col("idiom").is_null()
+    idioms = counting.filter(~is_plain).group_by(_KEY).agg(pl.min("idiom"))
+    idiom_of = {(verb, key): idiom for verb, key, idiom in idioms.iter_rows()}
     # A kept schema has the uses that count for it, and a dropped one those that it was seen in.
     uses = pl.concat(
         [
             counting.select(*_KEY, "source", "document", "count"),
-            rows.select(
-                "verb", pl.col("observed").alias("schema"), "source", "document", "count"
-            ).join(counting, on=_KEY, how="anti"),
+            rows.filter(is_plain)
+            .select("verb", pl.col("observed").alias("schema"), "source", "document", "count")
+            .join(counting, on=_KEY, how="anti"),
         ]
     )
     sources, documents = (
@@ -86,6 +89,7 @@ def gather(
                 in_dictionary=in_dictionary,
                 sources=sources.get(which, {}),
                 documents=documents.get(which, 0),
+                idiom=idiom_of.get(which),
                 evidence=evidence.get(which, {}),
                 fillers=fillers.get(which, {}),
                 log_dice=log_dice.get(which, {}),
@@ -96,7 +100,9 @@ def gather(
             )
         )
     marking = Marking(knowledge.recipient_phrases, knowledge.means)
-    alternating = _alternations(alternations(counting, arguments, marking, around.background))
+    plain = counting.filter(is_plain)
+    of_plain = arguments.join(plain, on="row", how="semi")
+    alternating = _alternations(alternations(plain, of_plain, marking, around.background))
     similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
     nearest = around.nearest.join(rows, on="verb", how="semi")
     nearest = nearest.filter(~pl.col("other").is_in(list(knowledge.corrections.lemmas)))

@@ -89,8 +89,7 @@ def plausibility(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) ->
         if all(slots.get(slot) == word.lower() for slot, word in schema.fixed.items())
     ]
     chances = {
-        schema.key: (schema.count + _DOUBT) / uses * _chance(schema, slots)
-        for schema in possible
+        schema.key: (schema.count + _DOUBT) / uses * _chance(schema, slots) for schema in possible
     }
     # Its fixed words are far better evidence of an idiom than any slot is of a plain schema.
     best = max(possible, key=lambda each: (len(each.fixed), chances[each.key]), default=None)

@@ -107,6 +107,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pronouns: dict[str, tuple[str, ...]] = {}
     adverbials: dict[Literal["dur", "locat", "adl", "abl", "perl"], tuple[str, ...]] = {}
     alternations: dict[Literal["recipients", "means"], tuple[str, ...]] = {}
+    open_slots: dict[str, tuple[str, ...]] = {}
 
     @property
     def version(self) -> str:

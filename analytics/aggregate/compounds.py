@@ -48,10 +48,7 @@ def apply(entries: Sequence[Entry], metric: Metric, settings: Settings) -> list[
     """The entries with the compound frames of their kept schemata."""
     schemata = [schema for entry in entries for schema in entry.all_schemata]
     in_turn = iter(aggregate(schemata, metric.distances.to_numpy(), settings, metric.edges))
-    return [
-        entry.with_schemata(islice(in_turn, len(entry.all_schemata)))
-        for entry in entries
-    ]
+    return [entry.with_schemata(islice(in_turn, len(entry.all_schemata))) for entry in entries]
 
 
 def aggregate(

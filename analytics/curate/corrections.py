@@ -9,11 +9,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 import polars as pl
 
+from valgraph.analytics.curate.edits import idiom_statuses
 from valgraph.analytics.curate.effects import by_verb, vouched_for
 from valgraph.model.decisions import Decision, in_force, merged_lemmas, spellings
+from valgraph.model.slots import fixed_words
 from valgraph.model.tables.dictionary import SCHEMATA
 from valgraph.model.tables.fit import Corrections, Fit, Listing, Nouns
-from valgraph.model.tables.stages import Counted, Evidence, NearestVerbs
+from valgraph.model.tables.stages import IDIOM_DECISIONS, Counted, Evidence, NearestVerbs
 
 _MINOR_SHARE = 0.1
 
@@ -25,13 +27,20 @@ def of(decisions: Sequence[Decision]) -> Corrections:
         (lemma, key)
         for verb, own in by_verb(decisions).items()
         for key in vouched_for(own)
+        if not fixed_words(key)  # the filter has no say in an idiom's schemata
         for lemma in spellings([verb], merged)
+    ]
+    idioms = [
+        (verb, key, status != "rejected")
+        for verb, own in by_verb(decisions).items()
+        for key, status in idiom_statuses(own).items()
     ]
     return Corrections(
         merged,
         {each.lemma: each.value for each in standing if each.action == "category" and each.value},
         pl.DataFrame(sorted(accepted), SCHEMATA, orient="row"),
         {each.value for each in standing if each.action == "pin" and each.value},
+        pl.DataFrame(sorted(idioms), IDIOM_DECISIONS, orient="row"),
     )
 
 

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.compounds import compound_frames
 from valgraph.model.decisions import IDIOM_ACTIONS, Decision
-from valgraph.model.entry import Entry, FrameLink, Meaning, Schema, tidy
+from valgraph.model.entry import Entry, FrameLink, Idiom, Meaning, Schema, tidy
+from valgraph.model.search.inventory import Parts
 from valgraph.model.slots import fixed_words
-from valgraph.analytics.idioms.citations import unscored
 
 Status = Literal["accepted", "added", "rejected"]
 _STATUSES: dict[str, Status] = {"accept": "accepted", "add": "added", "reject": "rejected"}
@@ -74,6 +74,17 @@ def _unattested(key: str, status: Status) -> Schema:
     return Schema(key=key, count=0, status=status, score=0.0, reason=_UNATTESTED, sources={})
 
 
+def _unseen_idiom(lemma: str, key: str) -> Idiom:
+    """Without a sentence to show their inflection, its words are cited by their lemmas."""
+    words = (
+        each for slot, word in fixed_words(key).items() for each in (Parts.of(slot).word, word)
+    )
+    label = " ".join([lemma, *filter(None, words)])
+    return Idiom(
+        key=key, label=label, citation=label, count=0, status="added", score=0.0, reason=_UNATTESTED
+    )
+
+
 def _with_idioms_judged(draft: Entry, judged: Mapping[str, Status]) -> Entry:
     """The draft's uses already count as was decided, so this only says so.
 
@@ -81,7 +92,7 @@ def _with_idioms_judged(draft: Entry, judged: Mapping[str, Status]) -> Entry:
     """
     known = {each.key: each for each in (*draft.idioms, *draft.idiom_candidates)}
     for key, status in judged.items():
-        idiom = replace(known.get(key) or unscored(draft.lemma, key), status=status)
+        idiom = replace(known.get(key) or _unseen_idiom(draft.lemma, key), status=status)
         if status != "rejected" and not idiom.schemata:
             idiom = replace(idiom, schemata=(replace(_unattested(key, status), idiom=key),))
         known[key] = idiom
@@ -144,9 +155,7 @@ def _regrouped(schema: Schema, groups: Sequence[set[int]]) -> Schema:
     )
 
 
-def _meanings(
-    draft: Entry, entry: Entry, decisions: Sequence[Decision]
-) -> tuple[Meaning, ...]:
+def _meanings(draft: Entry, entry: Entry, decisions: Sequence[Decision]) -> tuple[Meaning, ...]:
     """Each compound frame has the meaning that its commonest frame had in the draft."""
     drafted = {schema.key: schema for schema in draft.all_schemata}
     meaning_of = {

@@ -7,7 +7,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from valgraph.analytics.curate.edits import edited, idiom_statuses, statuses
-from valgraph.model.decisions import IDIOM_ACTIONS, Change, Decision, Revisit, in_force, merged_lemmas
+from valgraph.model.decisions import (
+    IDIOM_ACTIONS,
+    Change,
+    Decision,
+    Revisit,
+    in_force,
+    merged_lemmas,
+)
 from valgraph.model.entry import Entry
 
 

@@ -10,17 +10,10 @@ from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.search.lines import Choice, Line
 from valgraph.model.slots import (
-    REFLEXIVE_SLOTS,
     SUBJECT_SLOTS,
-    TYPED_PREFIXES,
     fixed_words,
     idiom_key,
-    is_marker,
-    parse_fixed,
     parse_headword,
-    reflexive_slot,
-    schema_key,
-    slots_of,
 )
 
 Lines = Callable[[Choice], Sequence[Line]]

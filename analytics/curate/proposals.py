@@ -15,9 +15,9 @@ from valgraph.model.search.lines import Choice, Line
 from valgraph.model.slots import (
     MAX_WORD_LENGTH,
     REFLEXIVE_SLOTS,
-    parse_headword,
-    parse_fixed,
     fixed_words,
+    parse_fixed,
+    parse_headword,
     reflexive_slot,
     schema_key,
     typed,

@@ -4,6 +4,7 @@ import polars as pl
 
 from valgraph.model.evidence import Sign
 from valgraph.model.slots import NO_SLOTS
+from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS
 from valgraph.model.tables.stages import Counted
 
 # What an argument looked like, if not like its slot: another phrase, or another case.
@@ -14,7 +15,7 @@ def signs(counted: Counted) -> pl.DataFrame:
     """`row`, `verb`, `schema` and `count`, with the `kind` and the `label` of each sign."""
     uses, arguments = counted.uses.drop_nulls("schema"), counted.arguments
     listed = uses.select(pl.col("schema").unique()).filter(pl.col("schema") != NO_SLOTS)
-    listed = listed.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
+    listed = listed.with_columns(slot=WITHOUT_FIXED_WORDS.str.split(" ")).explode("slot")
     expected = uses.select("row", "verb", "schema", "count").join(listed, on="schema")
     shown = {
         "aspect": uses.with_columns(value="aspect").drop_nulls("value"),

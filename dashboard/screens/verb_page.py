@@ -9,6 +9,7 @@ from valgraph.views import markup, summaries
 from valgraph.views.plurals import counted
 
 _DROPPED_SHOWN = 200
+_CANDIDATES_SHOWN = 30
 
 
 def page() -> None:
@@ -69,7 +70,9 @@ def _card(entry: Entry, revision: str, schema: Schema, corpus: markup.Corpus) ->
 def _candidates(entry: Entry, revision: str) -> None:
     if entry.idiom_candidates:
         st.html(markup.heading(2, "Candidates for idioms", "their uses count for the plain verb"))
-    for idiom in entry.idiom_candidates:
+    # What a person rejected comes first, since it is what they may want back.
+    ordered = sorted(entry.idiom_candidates, key=lambda idiom: idiom.status != "rejected")
+    for idiom in ordered[:_CANDIDATES_SHOWN]:
         with st.container(horizontal=True, vertical_alignment="center", key=f"idiom {idiom.key}"):
             about = f"{counted(idiom.count, 'use')}; {summaries.about_idiom(idiom)}"
             st.html(markup.heading(3, idiom.label, about))
@@ -92,7 +95,9 @@ def _dropped(entry: Entry) -> None:
     st.html(markup.table([_verdict(entry, schema) for schema in dropped[:_DROPPED_SHOWN]]))
     if len(dropped) > _DROPPED_SHOWN:
         st.caption(f"These are the commonest {_DROPPED_SHOWN}. The download has all.")
-    common.downloads([summaries.verdict(each) for each in (*entry.all_schemata, *dropped)], "verdicts")
+    common.downloads(
+        [summaries.verdict(each) for each in (*entry.all_schemata, *dropped)], "verdicts"
+    )
 
 
 def _verdict(entry: Entry, schema: Schema) -> dict[str, object]:

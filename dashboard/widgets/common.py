@@ -86,8 +86,13 @@ def corpus(entry: Entry, verb: str) -> markup.Corpus:
 
 
 def headword(entry: Entry) -> str:
-    """The lemma of the picked entry, with the reflexive marker if that was asked for."""
-    return entry.lemma + " się" * parse_headword(st.session_state["verb"])[1]
+    """The lemma of the picked entry, with the reflexive marker if that was asked for.
+
+    If an idiom was, it is that.
+    """
+    if entry.idiom_named(typed := st.session_state["verb"]):
+        return str(typed)
+    return entry.lemma + " się" * parse_headword(typed)[1]
 
 
 def showing(key: str, value: str | None) -> str:

@@ -141,7 +141,14 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
 @st.dialog("Edit the entry", width="large", on_dismiss="rerun")
 def _edit_entry(entry: Entry) -> None:
     adding, fixing, naming, merging, correcting, commenting = st.tabs(
-        ["Add a schema", "Add an idiom", "Name a meaning", "Merge the lemma", "Correct a noun", "Comment"]
+        [
+            "Add a schema",
+            "Add an idiom",
+            "Name a meaning",
+            "Merge the lemma",
+            "Correct a noun",
+            "Comment",
+        ]
     )
     with _form(fixing, "idiom"):
         text = st.text_input("Its noun, or its fixed slots", placeholder="prepnp:pod:acc=uwaga")

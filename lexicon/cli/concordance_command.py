@@ -25,6 +25,7 @@ _CHOICE = {
     "filler": _text("LEMMA", "Only uses with this word in a slot."),
     "slot": _text("NAME", "Only uses that fill it; with --filler or --category, by that."),
     "meaning": _text("NAME", "Only uses of this meaning: its id, number or label."),
+    "idiom": _text("WORDS", "Only uses of this idiom: its words or its key."),
     "compound": Annotated[
         int | None, Option(min=1, help="With --schema: only the compound frame in this row.")
     ],

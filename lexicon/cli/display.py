@@ -56,9 +56,15 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
         console.print(_text(f"{summaries.dropped(entry)} --explain says why.", "dim"))
 
 
-def _print_schema(console: Console, entry: Entry, schema: Schema, everything: bool, documents: Metadata) -> None:
+def _print_schema(
+    console: Console, entry: Entry, schema: Schema, everything: bool, documents: Metadata
+) -> None:
     console.print()
-    console.print(_text(summaries.heading(schema), "bold cyan") + _share(schema.count, entry) + _text(summaries.spread(schema)))
+    console.print(
+        _text(summaries.heading(schema), "bold cyan")
+        + _share(schema.count, entry)
+        + _text(summaries.spread(schema))
+    )
     if evidence := summaries.evidence(schema, everything):
         console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))
     for part in _parts(schema, everything, documents):

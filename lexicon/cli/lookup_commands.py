@@ -37,7 +37,9 @@ NoBrowser = Annotated[
 @app.command()
 @options.shared(options.GROUPING)
 def show(
-    verb: Annotated[list[str], Argument(metavar="VERB", help="A lemma, perhaps with się; or an idiom.")],
+    verb: Annotated[
+        list[str], Argument(metavar="VERB", help="A lemma, perhaps with się; or an idiom.")
+    ],
     lang: options.AnyLang = None,
     everything: Annotated[
         bool, Option("--all", help="Also the rare schemata, frames and categories.")

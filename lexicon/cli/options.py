@@ -76,6 +76,10 @@ SETTINGS = {
         str | None,
         Option(metavar="FILE", help="A valence dictionary of your own, or `default` for none."),
     ],
+    "idioms": Annotated[
+        str | None,
+        Option(metavar="FILE", help="A table of your own idioms, or `default` for none."),
+    ],
     "filter": Annotated[FilterName | None, Option(help="How to choose the schemata to keep.")],
     "alpha": Annotated[
         float | None, Option(help="The significance level of a statistical filter.")

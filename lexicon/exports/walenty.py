@@ -38,7 +38,9 @@ def write_walenty(export: Export, path: PathLike | None) -> None:
         for entry in export.entries():
             aspect = _ASPECTS.get(entry.aspect or "", _ANY)
             vouched = vouched_for(entry)
-            lines = (_line(entry.lemma, aspect, each, each.key in vouched) for each in entry.all_schemata)
+            lines = (
+                _line(entry.lemma, aspect, each, each.key in vouched) for each in entry.all_schemata
+            )
             file.write("".join(f"{line}\n" for line in lines).encode())
 
 

@@ -83,7 +83,9 @@ def _verb_page(entry: Entry, exported: Collection[VerbKey], documents: Metadata)
         return page_name(entry.lang, lemma) if (entry.lang, lemma) in exported else None
 
     back = f"<nav>{markup.anchor('← All verbs', '../index.html')}</nav>"
-    empty = "" if entry.all_schemata else f"<p>{markup.quiet('No schema is listed for this verb.')}</p>"
+    empty = (
+        "" if entry.all_schemata else f"<p>{markup.quiet('No schema is listed for this verb.')}</p>"
+    )
     whole = markup.whole(entry, link, markup.Corpus(documents=documents))
     return _page(f"{entry.lemma} · {_TITLE}", "../", back + whole + empty)
 

@@ -27,7 +27,7 @@ from valgraph.model.report import Reading
 from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
 from valgraph.model.tables.fit import Fit
-from valgraph.model.tables.observations import CONJUNCT_SEPARATOR
+from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, WITHOUT_FIXED_WORDS
 from valgraph.support.paths import PathLike
 
 Result = TypeVar("Result")
@@ -79,8 +79,7 @@ def annotate(
         rows = meanings.added_to(rows.with_columns(verbs["word"]))
         slots = slots.join(rows, on="row", how="semi")
         # A second `=` would break MISC, and `Idiom=` tells the fixed words.
-        plain = pl.col("schema").str.replace_all("=[^ ]*", "")
-        schema = "Schema=" + plain.str.replace_all(" ", "+")
+        schema = "Schema=" + WITHOUT_FIXED_WORDS.str.replace_all(" ", "+")
         idiom = "Idiom=" + pl.col("label").str.replace_all("[ |]", "_")
         on_verbs = rows.select(
             "word",

@@ -13,6 +13,7 @@ from valgraph.jobs.stored import holdings, learnt
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import Profile
+from valgraph.loader.tables.idiom_list import read_idioms
 from valgraph.loader.wordnets.category_tables import overlaid, read_categories, read_category_graph
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import BuildReport, CategoriesChange
@@ -32,6 +33,7 @@ class Changes:
         categories: PathLike | None = None,
         category_graph: PathLike | None = None,
         dictionary: PathLike | None = None,
+        idioms: PathLike | None = None,
         **settings: Any,
     ) -> None:
         Settings().changed(settings)
@@ -46,6 +48,8 @@ class Changes:
             self.tables["dictionary"] = (
                 read_dictionary(file).schemata if (file := _file(dictionary)) else None
             )
+        if idioms is not None:
+            self.tables["idioms"] = read_idioms(file) if (file := _file(idioms)) else None
 
     def add_to_stored(self, store: Store, language: Language) -> CategoriesChange | None:
         """Make the given categories include those that the language was given before."""

@@ -171,7 +171,7 @@ class _Sitting:
             verbs |= self._corrected_with(lemma, lang, corrections.of(every))
         changed = set(before.accepted["schema"]) ^ set(after.accepted["schema"])
         if lemma not in merged.values():  # to accept what the filter keeps changes no count
-            changed -= {each.key for each in draft.schemata} - set(before.accepted["schema"])
+            changed -= {each.key for each in draft.all_schemata} - set(before.accepted["schema"])
         if changed or before.pinned != after.pinned or not before.idioms.equals(after.idioms):
             verbs.add(lemma)
         return verbs | {merged.get(verb, verb) for verb in verbs}

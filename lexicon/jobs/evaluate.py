@@ -155,7 +155,9 @@ class _Found(NamedTuple):
     def systems(self, with_idioms: bool) -> dict[str, pl.DataFrame]:
         cased = not self.schemata["schema"].str.contains("np:subj").any()
         return {
-            LEXICON: self.schemata.filter("kept", ~pl.col("idiom") | with_idioms).select(list(SCHEMATA)).unique(maintain_order=True),
+            LEXICON: self.schemata.filter("kept", ~pl.col("idiom") | with_idioms)
+            .select(list(SCHEMATA))
+            .unique(maintain_order=True),
             BASELINE: schema_scores.two_frame_baseline(self.schemata["verb"].unique(), cased),
         }
 
@@ -217,7 +219,11 @@ def evaluate(
                 if validates
                 else [],
                 disagreements(
-                    (_as_plain(entry) if gold.has_idioms else entry for entry in entries if entry.lemma in verbs),
+                    (
+                        _as_plain(entry) if gold.has_idioms else entry
+                        for entry in entries
+                        if entry.lemma in verbs
+                    ),
                     _among(gold.schemata, listed[name], adverbials),
                     forms,
                     adverbials,
@@ -257,7 +263,11 @@ def _voters(golds: Sequence[Dictionary]) -> Dictionary:
     """All that the golds say of the verbs that they share. Compound frames are not voted on."""
     shared = set.intersection(*(set(gold.schemata["verb"]) for gold in golds))
     schemata = pl.concat(gold.schemata for gold in golds).filter(pl.col("verb").is_in(list(shared)))
-    return Dictionary(schemata.unique(), golds[0].frames.clear(), has_idioms=all(gold.has_idioms for gold in golds))
+    return Dictionary(
+        schemata.unique(),
+        golds[0].frames.clear(),
+        has_idioms=all(gold.has_idioms for gold in golds),
+    )
 
 
 def _tokens(corpus: Paths, lang: str, adverbials: bool) -> pl.DataFrame:

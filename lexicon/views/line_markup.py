@@ -28,6 +28,7 @@ def aligned(line: Line) -> str:
         "schema": line.schema or "none",
         "observed": line.observed,
         "meaning": line.meaning,
+        "idiom": line.idiom,
         "id": line.id,
         "document": line.document,
         "sentence": line.sentence_id,

@@ -61,6 +61,7 @@ FILE_DIGITS = 12
 FORMAT_1_FILE = "format-1"
 
 USE_ID = pl.concat_str("sentence", "place", separator="-").alias("id")
+WITHOUT_FIXED_WORDS = pl.col("schema").str.replace_all("=[^ ]*", "")
 
 _BLANKS = pl.Series([SEPARATOR.join(NONE * size) for size in range(1, MAX_SLOTS + 2)])
 

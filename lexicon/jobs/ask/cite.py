@@ -17,7 +17,13 @@ from valgraph.model.decisions import merged_lemmas, spellings
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice, Metadata
-from valgraph.model.slots import REFLEXIVE_SLOTS, parse_fixed, parse_headword, parse_slots, schema_key
+from valgraph.model.slots import (
+    REFLEXIVE_SLOTS,
+    parse_fixed,
+    parse_headword,
+    parse_slots,
+    schema_key,
+)
 from valgraph.model.tables.stages import Counted
 
 
@@ -29,6 +35,8 @@ def concordance(
     reflexive = parse_headword(verb)[1] and not idiom
     if idiom:
         wanted = {**wanted, "idiom": idiom.key}
+        if str(wanted.get("meaning")) == "1":  # as the idiom's own entry numbers it
+            wanted["meaning"] = None
     choice = _choice(entry, wanted, reflexive)
     if choice.source and choice.source not in {source.name for source in store.sources()}:
         raise NotFoundError(f"there is no source {choice.source!r}; `valgraph sources` lists them")
@@ -43,7 +51,9 @@ def metadata(store: Store, lang: str) -> Metadata:
 
 def cited(store: Store, entry: Entry) -> Metadata:
     """What is known of the documents of an entry's examples."""
-    ids = [each.document for schema in entry.schemata for each in schema.examples if each.document]
+    ids = [
+        each.document for schema in entry.all_schemata for each in schema.examples if each.document
+    ]
     return described(documents_of(store, entry.lang).filter(pl.col("document").is_in(ids)))
 
 

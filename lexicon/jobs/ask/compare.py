@@ -65,7 +65,7 @@ def compare_documents(
     if verb:
         entry = look_up.entry(store, verb, lang)
         counts = _counts(store, lang, [entry.lemma], sides)
-        counts = counts.filter(pl.col("schema").is_in([each.key for each in entry.schemata]))
+        counts = counts.filter(pl.col("schema").is_in([each.key for each in entry.all_schemata]))
         return _by_share(differences_by_document(counts, 0, enough))
     verbs = [each for each in store.verbs(lang) if each.count >= 2 * min_uses]
     counts = pl.concat(_counts(store, lang, lemmas, sides) for lemmas in _batches(verbs))

@@ -16,7 +16,7 @@ Learnt = TypeVar("Learnt")
 
 
 def own_table(store: Store, language: Language, name: str) -> pl.DataFrame | None:
-    """The user's `categories` or `dictionary`, if the language has one."""
+    """The user's `categories`, `dictionary` or `idioms`, if the language has one."""
     return store.table(language.tables[name]) if name in language.tables else None
 
 
@@ -29,6 +29,7 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
         store.category_graph(language.lang),
         own_table(store, language, "categories"),
         own_table(store, language, "dictionary"),
+        own_table(store, language, "idioms"),
     )
 
 

@@ -1,0 +1,41 @@
+"""A user's own list of idioms."""
+
+from functools import partial
+
+import polars as pl
+
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.profile import Profile
+from valgraph.loader.tables.table import Table
+from valgraph.loader.tables.variants import usual_slots
+from valgraph.model.errors import InputError
+from valgraph.model.slots import REFLEXIVE_SLOTS, idiom_key, parse_headword, schema_key, slots_of
+from valgraph.model.tables.stages import IDIOM_LIST, IdiomList
+
+
+def read_idioms(file: InputFile) -> IdiomList:
+    """A table of `verb` and `idiom`, which is written as fixed slots: `np:acc=udział`."""
+    table = Table(file, list(IDIOM_LIST))
+    if table.rows.is_empty():
+        raise InputError("the table has no idiom", file.name)
+    table.parsed("idiom", partial(idiom_key, reflexive=False, lang=""))
+    rows = set()
+    for verb, written in table.rows.select(pl.col(IDIOM_LIST).cast(pl.String)).iter_rows():
+        lemma, reflexive = parse_headword(verb)
+        rows.add((lemma, idiom_key(written, reflexive, "")))
+    return pl.DataFrame(sorted(rows), IDIOM_LIST, orient="row")
+
+
+def usual_idioms(idioms: IdiomList, profile: Profile) -> IdiomList:
+    """The list with its slots and its reflexive marker named as the language's corpora have them."""
+
+    def usual(key: str) -> str:
+        names = usual_slots(slots_of(key), profile)
+        words = ("".join(slot.partition("=")[1:]) for slot in key.split(" "))
+        return schema_key(
+            profile.reflexive_slot if name in REFLEXIVE_SLOTS else name + word
+            for name, word in zip(names, words, strict=True)
+        )
+
+    keys = {key: usual(key) for key in idioms["idiom"].unique()}
+    return idioms.with_columns(pl.col("idiom").replace(keys)).unique().sort(*IDIOM_LIST)
