@@ -3,7 +3,7 @@
 import dataclasses
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from valgraph import exports, jobs
@@ -454,8 +454,11 @@ class Lexicon:
             verbs = [verb for verb in wanted if lemmas is None or verb[1] in lemmas]
             return self._store.entries(verbs)
 
+        uses = partial(jobs.annotate.idiom_uses, self._store, lang)
         with seldom_collecting():
-            return jobs.evaluate.evaluate(read, golds, lang=lang, category_graph=graph, **options)
+            return jobs.evaluate.evaluate(
+                read, golds, lang=lang, category_graph=graph, idiom_uses=uses, **options
+            )
 
     @staticmethod
     def named_queries() -> dict[str, texts.NamedQuery]:

@@ -48,6 +48,9 @@ def _show(result: "Evaluation") -> None:
             st.html(markup.table(each.scores()) + markup.quiet(each.subject_line()))
             if each.compound_frames:
                 st.html(markup.heading(3, "Compound frames") + markup.table(each.validations()))
+        if result.idioms:
+            rows = [each.row() for each in result.idioms]
+            st.html(markup.heading(2, "Idioms", "over uses") + markup.table(rows))
         common.downloads(result.figures(), "scores")
     with st.container(key="audit"):
         audit = result.findings()

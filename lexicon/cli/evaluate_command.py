@@ -23,7 +23,7 @@ app = typer.Typer()
 def evaluate(
     golds: Annotated[
         list[str] | None,
-        Argument(metavar="GOLD...", help="Gold dictionaries. Several are also put to a vote."),
+        Argument(metavar="GOLD...", help="Gold dictionaries, or .cupt files for idioms."),
     ] = None,
     lang: OnlyLang = None,
     corpus: Annotated[
@@ -65,6 +65,9 @@ def _print_tables(result: "Evaluation") -> None:
         if each.compound_frames:
             print_rows(each.validations())
             print()
+    if result.idioms:
+        print("Idioms, over uses")
+        print_rows([each.row() for each in result.idioms])
     if result.token_recall:
         print("Token recall")
         print_rows(

@@ -18,7 +18,8 @@ from valgraph.loader.annotation import with_marks
 from valgraph.loader.corpus.coding import ABSENT
 from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
 from valgraph.loader.files import inputs
-from valgraph.loader.profile import load_profile
+from valgraph.loader.input_file import InputFile
+from valgraph.loader.profile import Profile, load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
 from valgraph.model.decisions import merged_lemmas
 from valgraph.model.entry import Hit
@@ -28,6 +29,7 @@ from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
 from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, WITHOUT_FIXED_WORDS
+from valgraph.model.tables.stages import Counted
 from valgraph.support.paths import PathLike
 
 Result = TypeVar("Result")
@@ -56,6 +58,35 @@ def _over_blocks(
             yield from results
 
 
+def _counting(store: Store, lang: str) -> tuple[Profile, Callable[[Analysis], Counted]]:
+    """A language's rules, and what counts a block's uses as the stored ones were counted."""
+    language, fit = learnt.last(store, lang, Fit)
+    knowledge = learnt.knowledge_of(store, language)._replace(
+        corrections=corrections.of(store.decisions(lang))
+    )
+
+    def count(analysis: Analysis) -> Counted:
+        observed = observe(analysis, with_sentences=False).with_row_index("row")
+        return pipeline.count(observed, fit, knowledge)
+
+    return load_profile(lang, language.rules), count
+
+
+def idiom_uses(store: Store, lang: str, file: InputFile) -> dict[int, bool]:
+    """For the line of each use's verb in a parsed file, whether it counts for an idiom."""
+    profile, count = _counting(store, lang)
+
+    def found(analysis: Analysis) -> list[tuple[int, bool]]:
+        lines, words = analysis.trees.sentences[:2]
+        places = lines.places(words["at"].gather(analysis.uses.verbs["word"]))
+        uses = count(analysis).uses
+        verbs = places["line"].gather(uses["row"])
+        return list(zip(verbs, uses["idiom"].is_not_null(), strict=True))
+
+    blocks = CorpusReader(profile, Reading(), False).map(found, [file])
+    return dict(each for block in blocks for each in block)
+
+
 def annotate(
     store: Store,
     paths: PathLike | Iterable[PathLike],
@@ -65,17 +96,13 @@ def annotate(
     reading: Reading,
 ) -> Iterator[str]:
     """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
-    language, fit = learnt.last(store, lang, Fit)
-    knowledge = learnt.knowledge_of(store, language)._replace(
-        corrections=corrections.of(store.decisions(lang))
-    )
-    options = ReadOptions(load_profile(lang, language.rules), strict, parser)
+    profile, count = _counting(store, lang)
+    options = ReadOptions(profile, strict, parser)
     meanings = _Meanings(store, lang)
 
     def marked(analysis: Analysis) -> Iterator[str]:
         verbs, found = analysis.uses.verbs, analysis.uses.slots
-        observed = observe(analysis, with_sentences=False).with_row_index("row")
-        rows, slots, *_ = pipeline.count(observed, fit, knowledge)
+        rows, slots, *_ = count(analysis)
         rows = meanings.added_to(rows.with_columns(verbs["word"]))
         slots = slots.join(rows, on="row", how="semi")
         # A second `=` would break MISC, and `Idiom=` tells the fixed words.

@@ -14,8 +14,10 @@ from valgraph.analytics.evaluate.compound_scores import Validation
 from valgraph.analytics.evaluate.schema_scores import Agreement, Scores, TokenRecall, comparable
 from valgraph.analytics.evidence import rivals
 from valgraph.jobs import extract
+from valgraph.loader.dictionaries.expressions import idiom_lines, is_cupt
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.files import folders, inputs
+from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.loader.tables.variants import usual_dictionary
 from valgraph.model.categories import CategoryLink
@@ -34,6 +36,7 @@ LEXICON, BASELINE = "lexicon", "two-frame baseline"
 _INDICES = ("R", "J", "FM")
 
 Paths = PathLike | Iterable[PathLike]
+IdiomUses = Callable[[InputFile], dict[int, bool]]
 
 
 class Measurement(Struct, frozen=True):
@@ -105,12 +108,33 @@ class Comparison(Struct, frozen=True):
         return [{"gold": self.gold} | asdict(finding) for finding in self.audit]
 
 
+class IdiomScores(Struct, frozen=True):
+    """Of the uses in a `.cupt` file, how many are `marked` as idioms, `found`, and `both`."""
+
+    gold: str
+    marked: int
+    found: int
+    both: int
+
+    @property
+    def scores(self) -> Scores:
+        """Precision, recall and F over uses."""
+        sizes = self.found, self.marked, (self.found + self.marked) / 2
+        return Scores(*(self.both / size if size else 0.0 for size in sizes))
+
+    def row(self) -> dict[str, object]:
+        """The same for people, in percent."""
+        counts: dict[str, object] = {"gold": self.gold, "marked": self.marked, "found": self.found}
+        return counts | {n: f"{100 * v:5.1f}" for n, v in zip("PRF", self.scores, strict=True)}
+
+
 class Evaluation(Struct, frozen=True):
     """A comparison for each gold and for their vote, and each system's recall of a corpus."""
 
     lang: str
     comparisons: list[Comparison]
     token_recall: dict[str, TokenRecall]
+    idioms: list[IdiomScores] = []
 
     def findings(self) -> list[dict[str, object]]:
         """Every gold's audit as rows."""
@@ -137,6 +161,11 @@ class Evaluation(Struct, frozen=True):
             (None, system, match, recall.tokens, "token recall", value)
             for system, recall in self.token_recall.items()
             for match, value in (("exact", recall.exact), ("contained", recall.contained))
+        ]
+        rows += [
+            (each.gold, LEXICON, "idioms", each.marked, *figure)
+            for each in self.idioms
+            for figure in each.scores._asdict().items()
         ]
         columns = ("gold", "system", "match", "n", "measure", "value", "low", "high")
         return [dict(zip_longest(columns, row)) for row in rows]
@@ -168,6 +197,7 @@ def evaluate(
     *,
     lang: str,
     category_graph: Sequence[CategoryLink] = (),
+    idiom_uses: IdiomUses | None = None,
     corpus: Paths | None = None,
     min_uses: float = MIN_USES,
     adverbials: bool = False,
@@ -178,9 +208,10 @@ def evaluate(
 
     Compound frames are validated where a gold has them and there is a `category_graph`.
     `entries` may be a function that reads those of some verbs, or of all if given None.
+    A `.cupt` gold needs `idiom_uses`, which tells for the line of each use if it is of an idiom.
     """
-    dictionaries = _read(golds, lang)
-    if not dictionaries and not corpus:
+    dictionaries, idioms = _read(golds, lang, idiom_uses)
+    if not (dictionaries or corpus or idioms):
         raise InputError("give a gold dictionary, or a corpus with --corpus")
     tokens = _tokens(corpus, lang, adverbials) if corpus else None
     with_frames = any(len(each.frames) for each in dictionaries.values())
@@ -237,7 +268,7 @@ def evaluate(
         for name, table in found.systems(with_idioms=True).items()
         if tokens is not None
     }
-    return Evaluation(lang, comparisons, recall)
+    return Evaluation(lang, comparisons, recall, idioms)
 
 
 def _as_plain(entry: Entry) -> Entry:
@@ -252,11 +283,26 @@ def _among(schemata: pl.DataFrame, listed: pl.DataFrame, adverbials: bool) -> pl
     return projected.join(listed, on=list(SCHEMATA), how="semi").select("verb", schema="read")
 
 
-def _read(golds: Paths, lang: str) -> dict[str, Dictionary]:
-    profile = load_profile(lang)
+def _read(
+    golds: Paths, lang: str, idiom_uses: IdiomUses | None
+) -> tuple[dict[str, Dictionary], list[IdiomScores]]:
+    profile, dictionaries, idioms = load_profile(lang), {}, []
     with inputs.opened(golds, folders.dictionaries) as given:
-        files = (file for each in given for file in each.files)
-        return {file.name: usual_dictionary(read_dictionary(file), profile) for file in files}
+        for file in (file for each in given for file in each.files):
+            if idiom_uses and is_cupt(file):
+                idioms.append(_idiom_scores(file, idiom_uses))
+            else:
+                dictionaries[file.name] = usual_dictionary(read_dictionary(file), profile)
+    return dictionaries, idioms
+
+
+def _idiom_scores(file: InputFile, idiom_uses: IdiomUses) -> IdiomScores:
+    words = {line for lines in idiom_lines(file) for line in lines}
+    uses = idiom_uses(file)
+    marked, found = words & uses.keys(), {line for line in uses if uses[line]}
+    if not marked:
+        raise InputError("no verb in it is marked VID or LVC", file.name)
+    return IdiomScores(file.name, len(marked), len(found), len(marked & found))
 
 
 def _voters(golds: Sequence[Dictionary]) -> Dictionary:
