@@ -46,7 +46,7 @@ def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Word
     """The entries of the verbs whose uses these are. `words` phrases the filter's reasons."""
     counted = headwords.with_own_aspect(counted, knowledge.verb_list)
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
-    simple = headwords.described(simple, fit.headwords, knowledge.verb_list)
+    simple = headwords.described(simple, fit.headwords, knowledge)
     return grouped(simple, fit.metric, knowledge.settings)
 
 

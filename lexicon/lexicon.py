@@ -13,7 +13,7 @@ from valgraph.cypher.store import Store
 from valgraph.jobs.ask import find, look_up, query
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
-from valgraph.model.decisions import Decision, Proposal, Revisit, about, in_force
+from valgraph.model.decisions import Decision, Doubtful, Proposal, Revisit, about, in_force
 from valgraph.model.entry import Entry, Hit, Verb
 from valgraph.model.errors import HaltedError, InputError
 from valgraph.model.languages import usual_code
@@ -229,6 +229,10 @@ class Lexicon:
         """A verb's entry. `bać się` gives only the schemata of `bać` that have the marker."""
         return look_up.entry(self._store, verb, self._language(lang))
 
+    def partners(self, entry: Entry) -> list[Entry]:
+        """The entries of a verb's aspect partners and spelling variants."""
+        return look_up.partners(self._store, entry)
+
     def preview(
         self,
         verb: str,
@@ -362,6 +366,12 @@ class Lexicon:
         return jobs.curate.worklist(
             self._store, self._langs(lang), verb and parse_headword(verb)[0]
         )
+
+    def doubtful(self, lang: str | None = None, limit: int | None = None) -> list[Doubtful]:
+        """The lemmas that have uses but no entry, as they may be no verbs; commonest first."""
+        from valgraph.jobs.ask import doubt
+
+        return doubt.doubtful(self._store, self._langs(lang), limit)
 
     def resting(self, lang: str | None = None, verb: str | None = None) -> list[Decision]:
         """The decisions in force that have no effect until what they name is in a source again."""

@@ -45,7 +45,9 @@ def analyse(
     rows = rows.with_columns(source=pl.lit("counts")).with_row_index("row")
     knowledge = knowledge_from(lang, chosen)
     fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
-    return {entry.lemma: entry for entry in pipeline.entries(counted, fit, knowledge, worded)}
+    doubtful = set(fit.headwords.verbs.filter("doubtful")["verb"])
+    entries = pipeline.entries(counted, fit, knowledge, worded)
+    return {entry.lemma: entry for entry in entries if entry.lemma not in doubtful}
 
 
 def _table(rows: list[Mapping[str, Any]]) -> pl.DataFrame:

@@ -21,6 +21,7 @@ Action = Literal[
     "split",
     "name-meaning",
     "merge-lemma",
+    "admit",
     "category",
     "pin",
     "comment",
@@ -140,6 +141,16 @@ class Revisit(Struct, frozen=True):
             "who": self.who,
             "when": f"{self.when:%Y-%m-%d}",
         }
+
+
+class Doubtful(Struct, frozen=True):
+    """A lemma that may be no verb, and has no entry. `form` is the word in its `sentence`."""
+
+    lang: str
+    lemma: str
+    count: float
+    form: str | None
+    sentence: str | None
 
 
 def undone_by(decisions: Iterable[Decision]) -> dict[int, Decision]:

@@ -78,6 +78,7 @@ class BuildReport:
     """The size of a language's lexicon after a build, and how many entries that changed.
 
     After a load or a withdrawal, `resting` lists the decisions about things now in no source.
+    `doubtful` counts the lemmas that may be no verbs, and so have no entry.
     """
 
     lang: str
@@ -91,6 +92,7 @@ class BuildReport:
     nodes_deleted: int = 0
     resting: tuple[Decision, ...] = ()
     categories: CategoriesChange | None = None
+    doubtful: int = 0
 
 
 @dataclass(frozen=True)

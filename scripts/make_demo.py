@@ -12,6 +12,7 @@ from pathlib import Path
 import polars as pl
 
 import valgraph
+from valgraph.loader.verb_list import verb_list
 from valgraph.model.tables.observations import IDENTITY
 
 COUNTS = Path(__file__).parents[1] / "loader" / "data" / "demo" / "counts.parquet"
@@ -38,7 +39,7 @@ def main(novels: Path) -> None:
     observations = valgraph.extract(novels, "pl", with_sentences=False).observations
     named = pl.col("verb").is_in([*OF_THE_PAPERS, *OF_THE_MANUAL])
     others = (
-        observations.filter(~named)
+        observations.filter(~named, pl.col("verb").is_in(verb_list("pl")["verb"].implode()))
         .group_by("verb")
         .agg(pl.col("count").sum(), rows=pl.len())
         .filter(pl.col("count") >= FEWEST_USES)

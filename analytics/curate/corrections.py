@@ -12,8 +12,8 @@ import polars as pl
 from valgraph.analytics.curate.effects import by_verb, vouched_for
 from valgraph.model.decisions import Decision, in_force, merged_lemmas, spellings
 from valgraph.model.tables.dictionary import SCHEMATA
-from valgraph.model.tables.fit import Corrections, Fit, Listing, Nouns
-from valgraph.model.tables.stages import Counted, Evidence, NearestVerbs
+from valgraph.model.tables.fit import Corrections, Fit, Headwords, Listing, Nouns
+from valgraph.model.tables.stages import Counted, Evidence, JudgedVerbs, NearestVerbs
 
 _MINOR_SHARE = 0.1
 
@@ -39,6 +39,7 @@ def touched(corrections: Corrections, fit: Fit) -> set[str]:
     """The verbs whose uses the corrections may count otherwise than the fit alone does."""
     merged = corrections.lemmas
     verbs = filled_by(corrections.categories, fit.nouns) | near(merged, fit.surroundings.nearest)
+    verbs |= partnered(merged, fit.headwords)
     verbs |= set(corrections.accepted["verb"])
     return set(spellings({merged.get(verb, verb) for verb in verbs | merged.keys()}, merged))
 
@@ -54,6 +55,18 @@ def filled_by(categories: Mapping[str, str], nouns: Nouns) -> set[str]:
 def near(lemmas: Collection[str], nearest: NearestVerbs) -> set[str]:
     """The verbs that have one of these among their nearest."""
     return set(nearest.filter(pl.col("other").is_in(list(lemmas)))["verb"])
+
+
+def partnered(lemmas: Collection[str], headwords: Headwords) -> set[str]:
+    """The verbs that have one of these as a partner."""
+    return set(headwords.partners.filter(pl.col("partner").is_in(list(lemmas)))["verb"])
+
+
+def withheld(headwords: Headwords, decisions: Sequence[Decision]) -> JudgedVerbs:
+    """The doubtful lemmas without an entry. A decision about one, or a merge into it, admits it."""
+    merged = merged_lemmas(decisions)
+    decided = [*by_verb(decisions), *merged, *merged.values()]
+    return headwords.verbs.filter("doubtful", ~pl.col("verb").is_in(decided))
 
 
 def with_stand_ins(evidence: Evidence, fit: Fit, merged: Mapping[str, str]) -> Evidence:

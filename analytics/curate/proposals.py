@@ -78,7 +78,7 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
             return {"value": right}
         case "pin" if not proposal.schema:
             return _pin(None, text_of(value, "the sentence"), lines)
-        case "review":
+        case "review" | "admit":
             return {}
         case "comment" if not proposal.schema:
             return {"value": text_of(value, "the comment")}

@@ -90,16 +90,20 @@ def with_own_aspect(counted: Counted, listed: VerbList) -> Counted:
     return counted._replace(uses=uses.with_columns(aspect=pl.coalesce("own", "aspect")).drop("own"))
 
 
-def described(entries: list[Entry], headwords: Headwords, listed: VerbList) -> list[Entry]:
+def described(entries: list[Entry], headwords: Headwords, knowledge: Knowledge) -> list[Entry]:
     """The entries with their aspect and partners. A merge may make one that is only listed."""
     is_wanted = pl.col("verb").is_in([entry.lemma for entry in entries])
     aspects = {
         verb: aspect
-        for table in (listed, headwords.verbs)
+        for table in (knowledge.verb_list, headwords.verbs)
         for verb, aspect in table.filter(is_wanted).select("verb", "aspect").iter_rows()
     }
     linked: defaultdict[str, dict[str, PartnerKind]] = defaultdict(dict)
-    for verb, partner, kind in headwords.partners.filter(is_wanted).sort("partner").iter_rows():
+    right = pl.col("verb", "partner").replace(dict(knowledge.corrections.lemmas))
+    pairs = headwords.partners.with_columns(right).filter(
+        is_wanted, pl.col("verb") != pl.col("partner")
+    )
+    for verb, partner, kind in pairs.sort("partner", "kind").iter_rows():
         linked[verb][partner] = kind
     return [
         replace(entry, aspect=aspects.get(entry.lemma), partners=linked[entry.lemma])

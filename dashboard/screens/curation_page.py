@@ -6,6 +6,7 @@ from functools import partial
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
+from msgspec.structs import asdict
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from valgraph.dashboard.widgets import common, decision_buttons, desk, uploads
@@ -41,6 +42,7 @@ def page() -> None:
             for each in common.lexicon().worklist(lang)
         ]
     )
+    _doubtful(lang)
     st.html(markup.heading(2, "History", "every decision and undo, the latest first"))
     history(lang)
     if common.MAY_CHANGE:
@@ -49,6 +51,28 @@ def page() -> None:
             upload = st.file_uploader("Table of decisions")
             if upload:
                 desk.button("Apply them", f"apply {upload.file_id}", partial(_apply, upload, lang))
+
+
+def _doubtful(lang: str) -> None:
+    """It is read only on request, since its sentences lie all over the sources."""
+    st.html(markup.heading(2, "Doubtful lemmas", "they have uses, but may be no verbs"))
+    if not st.toggle("List the doubtful lemmas"):
+        return
+    every = common.lexicon().doubtful(lang)
+    if every and common.MAY_CHANGE:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            lemma = st.selectbox("Doubtful lemma", [each.lemma for each in every], None)
+            admitting = desk.deciding("admit", lemma, lang=lang)
+            desk.button("Admit it", f"admit {lang} {lemma}", admitting, disabled=not lemma)
+            right = st.text_input("The right lemma")
+            merging = desk.deciding("merge-lemma", lemma, value=right, lang=lang)
+            key = f"merge {lang} {lemma} {right}"
+            desk.button("Merge into it", key, merging, disabled=not (lemma and right))
+    rows = [asdict(each) for each in every]
+    if len(rows) > _SHOWN:
+        st.caption(f"These are the commonest {_SHOWN} of {len(rows):,}. The download has all.")
+    _long_table(rows[:_SHOWN])
+    common.downloads(rows, "doubtful")
 
 
 def _apply(upload: UploadedFile, lang: str, who: str) -> str:

@@ -6,6 +6,7 @@ from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
 from valgraph.model.entry import Entry, Schema, figure
 from valgraph.views import markup, summaries
+from valgraph.views.partner_table import side_by_side
 
 _DROPPED_SHOWN = 200
 
@@ -42,6 +43,9 @@ def _entry(entry: Entry) -> None:
     st.html(
         markup.overview(entry, lambda verb: common.address("", lang=entry.lang, verb=verb), corpus)
     )
+    if entry.partners:
+        with st.expander("Side by side with its partners"):
+            st.html(markup.table(side_by_side([entry, *common.lexicon().partners(entry)])))
     if not entry.schemata:
         common.say("No schema of this verb is kept. “Dropped” tells why.")
     for heading, schemata in markup.sections(entry, corpus):

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 import typer
+from msgspec.structs import asdict
 from typer import Argument, Option
 
 from valgraph.cli.options import AnyLang, RowFormat, open_lexicon
@@ -81,6 +82,12 @@ def merge_lemma(
 ) -> None:
     """Count the uses of a wrong lemma for the right one."""
     _decide("merge-lemma", wrong, value=right, lang=lang, who=who)
+
+
+@app.command()
+def admit(verb: Verb, lang: AnyLang = None, who: Who = None) -> None:
+    """Give an entry to a doubtful lemma that is a real verb."""
+    _decide("admit", verb, lang=lang, who=who)
 
 
 @app.command()
@@ -173,3 +180,15 @@ def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
     with open_lexicon() as lexicon:
         lines = lexicon.worklist(lang)
     print_rows([each.as_row() for each in lines], row_format)
+
+
+@app.command()
+def doubtful(
+    lang: AnyLang = None,
+    limit: Annotated[int | None, Option(min=1, help="The most lemmas of a language.")] = None,
+    row_format: RowFormat = "table",
+) -> None:
+    """List the lemmas that have no entry because they may be no verbs."""
+    with open_lexicon() as lexicon:
+        lemmas = lexicon.doubtful(lang, limit)
+    print_rows([asdict(each) for each in lemmas], row_format)

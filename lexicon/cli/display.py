@@ -16,6 +16,7 @@ from valgraph.model.entry import Entry, Hit, Schema, Span, figure
 from valgraph.model.search.lines import Line, Metadata
 from valgraph.support.text.characters import legible, one_line
 from valgraph.views import citations, summaries
+from valgraph.views.partner_table import side_by_side
 from valgraph.views.plurals import counted
 
 _PIPED_WIDTH = 110
@@ -41,6 +42,7 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
     console.print(
         _text(entry.lemma, "bold")
         + _text(f"  {entry.lang}, {counted(entry.count, 'use')}{summaries.spread(entry)}", "dim")
+        + _text(summaries.aspect(entry), "dim")
     )
     for line in summaries.overview(entry, everything):
         console.print(_text(line))
@@ -61,6 +63,13 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
         console.print(_text(f"Rarer (--all shows them whole): {listed}", "dim"))
     if entry.dropped:
         console.print(_text(f"{summaries.dropped(entry)} --explain says why.", "dim"))
+
+
+def print_partners(entries: Sequence[Entry]) -> None:
+    """The main schemata of a verb and its partners, side by side."""
+    if len(entries) > 1 and (rows := side_by_side(entries)):
+        print()
+        print_rows(rows)
 
 
 def print_verdicts(entry: Entry) -> None:

@@ -48,18 +48,19 @@ def show(
     **grouping: Any,
 ) -> None:
     """Print a verb's entry, or what another method, rho or percentile would make of it."""
-    from valgraph.cli.display import print_entry, print_verdicts
+    from valgraph.cli.display import print_entry, print_partners, print_verdicts
 
     with open_lexicon() as lexicon:
         if all(value is None for value in grouping.values()):
             entry = lexicon.entry(" ".join(verb), lang)
         else:
             entry = lexicon.preview(" ".join(verb), lang, **grouping)
-        documents = lexicon.cited(entry)
+        documents, partners = lexicon.cited(entry), lexicon.partners(entry)
     if explain:
         print_verdicts(entry)
     else:
         print_entry(entry, everything, documents)
+        print_partners([entry, *partners])
 
 
 @app.command()

@@ -43,9 +43,13 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
         # These verbs are counted anew, as they were when the decisions about them were made.
         apart = corrections.touched(knowledge.corrections, fit)
         apart |= decided.keys() - set(fit.headwords.verbs["verb"])
-        others = (_drafts(_without(part, apart), fit, knowledge) for part in parts.drained())
+        doubtful = set(corrections.withheld(fit.headwords, decisions)["verb"])
+        apart -= doubtful
+        others = (
+            _drafts(_without(part, apart | doubtful), fit, knowledge) for part in parts.drained()
+        )
         with (
-            progress("Writing entries", len(fit.headwords.verbs)) as advance,
+            progress("Writing entries", len(fit.headwords.verbs) - len(doubtful)) as advance,
             store.entry_writer(lang, force=force, advance=advance) as writer,
         ):
             for drafts in chain(others, _recounted(store, sorted(apart), fit, knowledge)):
@@ -57,7 +61,7 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
     store.finish_build(lang, keys)
     sizes = size["verbs"], size["schemata"], size["frames"], size["compound_frames"]
     nodes = writer.nodes["created"], writer.nodes["deleted"]
-    return BuildReport(lang, *sizes, writer.written, writer.removed, *nodes)
+    return BuildReport(lang, *sizes, writer.written, writer.removed, *nodes, doubtful=len(doubtful))
 
 
 def redraft(

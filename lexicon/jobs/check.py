@@ -3,8 +3,10 @@
 import math
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 
 from valgraph.cypher.store import Store
+from valgraph.jobs.ask import doubt
 from valgraph.jobs.configure import read_by_other_rules
 from valgraph.loader.profile import load_profile
 from valgraph.model.categories import KNOWN_CATEGORIES
@@ -51,6 +53,8 @@ def _of_languages(store: Store) -> Iterator[str]:
     for lang, language in languages.items():
         stored = sum(source.verb_uses for source in sources if source.lang == lang)
         counted = sum(verb.count for verb in store.verbs(lang))
+        with suppress(DatabaseError):  # a damaged table has its own line
+            counted += sum(doubt.counts(store, lang).values())
         rivals = any(source.has_rivals for source in sources if source.lang == lang)
         linked = {end for link in store.category_graph(lang) for end in link[:2]}
         if apart := [name for name in KNOWN_CATEGORIES if name not in linked]:

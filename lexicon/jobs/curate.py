@@ -35,7 +35,7 @@ from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice
 from valgraph.model.settings import parse_language
-from valgraph.model.tables.fit import Corrections, Nouns, Surroundings
+from valgraph.model.tables.fit import Corrections, Headwords, Nouns, Surroundings
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
@@ -97,6 +97,7 @@ class _Sitting:
         self._drafts: dict[Word, build.Draft] = {}  # as counted again
         self._outdated: set[Word] = set()
         self._nouns: dict[str, Nouns] = {}
+        self._headwords = cache(lambda lang: learnt.last(store, lang, Headwords)[1])
         self._stored: dict[Word, list[Decision]] = {}
         self._new: defaultdict[Word, list[Decision]] = defaultdict(list)
         self.made: list[Decision] = []
@@ -150,7 +151,19 @@ class _Sitting:
                     last, self._draft(word), earlier
                 )
         words = sorted(self._drafts.keys() | self._new.keys())
-        self._store.decide(self.made, [(self._entry(word), self._placing(word)) for word in words])
+        withheld = {word for lang in dict(words) for word in self._withheld(lang)}
+        entries = [
+            (effects.blank(*word), b"")
+            if word in withheld
+            else (self._entry(word), self._placing(word))
+            for word in words
+        ]
+        self._store.decide(self.made, entries)
+
+    def _withheld(self, lang: str) -> set[Word]:
+        """The doubtful lemmas that no decision so far has admitted."""
+        verbs = corrections.withheld(self._headwords(lang), self._all_decisions(lang))
+        return {(lang, verb) for verb in verbs["verb"]}
 
     def _recounted_by(self, decision: Decision, earlier: list[Decision], draft: Entry) -> set[str]:
         """The verbs whose uses must be counted again after this decision."""
@@ -164,6 +177,7 @@ class _Sitting:
             moved = {each for each in {*then, *merged} if then.get(each) != merged.get(each)}
             nearest = learnt.last(self._store, lang, Surroundings)[1].nearest
             verbs |= moved | corrections.near(moved, nearest)
+            verbs |= corrections.partnered(moved, self._headwords(lang))
             verbs |= {each.get(wrong, wrong) for wrong in moved for each in (then, merged)}
         if before.categories != after.categories:
             for each in (before, after):
@@ -258,6 +272,8 @@ class _Sitting:
 
     def _check_merge(self, lang: str, right: str) -> None:
         self._check_unmerged((lang, right))
+        if (lang, right) in self._withheld(lang):
+            raise InputError(f"{right} may be no verb; admit it before merging into it")
         if self._entry((lang, right)).is_blank:
             raise NotFoundError(
                 "to merge into a verb that has no entry, first add a schema to it: "
@@ -305,6 +321,9 @@ class _Sitting:
         return self._entries[word]
 
     def _draft(self, word: Word) -> Entry:
+        if word not in self._drafts and self._stored_entry(word).is_blank:
+            doubtful = self._headwords(word[0]).verbs.filter("doubtful", verb=word[1])
+            self._outdated |= {word} if len(doubtful) else set()
         self._recount(self._outdated & {word})
         if word in self._drafts:
             return self._drafts[word].entry

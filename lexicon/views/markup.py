@@ -288,6 +288,11 @@ def overview(entry: Entry, link: Link, corpus: Corpus = _NO_CORPUS) -> str:
     similar = ", ".join(anchor(lemma, link(lemma)) for lemma in entry.similar)
     left = _listed("Meanings", "ol", meanings)
     right = _listed("Alternations", "ul", alternations)
+    if entry.partners:
+        named = (
+            f"{anchor(each, link(each))} {quiet(kind)}" for each, kind in entry.partners.items()
+        )
+        right += f"{heading(3, 'Partners')}<p>{', '.join(named)}</p>"
     if similar:
         right += f"{heading(3, 'Similar verbs')}<p>{similar}</p>"
     comments = "".join(map(note, entry.comments))
@@ -310,7 +315,7 @@ def sections(entry: Entry, corpus: Corpus = _NO_CORPUS) -> Iterator[tuple[str, l
 def title(entry: Entry, corpus: Corpus = _NO_CORPUS) -> str:
     """The heading of an entry."""
     uses = corpus.link(counted(entry.count, "use")) + summaries.spread(entry)
-    return heading(1, entry.lemma, Html(f"{escape(entry.lang)}, {uses}"))
+    return heading(1, entry.lemma, Html(f"{escape(entry.lang)}, {uses}{summaries.aspect(entry)}"))
 
 
 def whole(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = _NO_CORPUS) -> str:

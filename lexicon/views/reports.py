@@ -115,6 +115,11 @@ def load_warnings(report: LoadReport) -> Iterator[str]:
     """What a load left out, and what else users should know."""
     for reading in report.sources.values():
         yield from warnings(reading)
+    if report.build and report.build.doubtful:
+        yield (
+            f"No entry for {counted(report.build.doubtful, 'lemma')} that may be no verb; "
+            "`valgraph curate doubtful` has the list"
+        )
     yield from report.notes
 
 

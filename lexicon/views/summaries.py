@@ -25,6 +25,7 @@ _MEANINGS = 8
 _RELATIONS = 3
 _RARE_SHARE = 0.05
 _LEAST_SHOWN = 0.01  # counts are shown to two places
+ASPECTS = {"imp": "imperfective", "perf": "perfective", "both": "both aspects"}
 _AGREEMENT = {
     None: "",
     "listed": "in the dictionary",
@@ -40,6 +41,11 @@ def percent(part: Count, whole: Count) -> str:
     ('33%', '<1%')
     """
     return "0%" if not part else "<1%" if part < 0.005 * whole else f"{part / whole:.0%}"
+
+
+def aspect(entry: Entry) -> str:
+    """What ends an entry's heading, if its aspect is known."""
+    return f", {ASPECTS[entry.aspect]}" if entry.aspect else ""
 
 
 def main_schemata(entry: Entry) -> tuple[Schema, ...]:
@@ -131,6 +137,9 @@ def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
         yield f"{number}. {meaning.label} ({figure(meaning.count)}): {schemata_of(entry, meaning)}"
     for each in entry.alternations[: None if everything else _RELATIONS]:
         yield f"alternation: {each.first} ⇄ {each.second} ({move(each)})"
+    if entry.partners:
+        named = (f"{lemma} ({kind})" for lemma, kind in entry.partners.items())
+        yield f"partners: {', '.join(named)}"
     if entry.similar:
         yield f"similar: {', '.join(entry.similar)}"
     for comment in entry.comments:

@@ -7,6 +7,7 @@ from valgraph.model.decisions import merged_lemmas
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.slots import parse_headword, without_accents
+from valgraph.views.plurals import counted
 
 
 def entry(store: Store, verb: str, lang: str | None) -> Entry:
@@ -34,6 +35,11 @@ def entry(store: Store, verb: str, lang: str | None) -> Entry:
     return narrowed
 
 
+def partners(store: Store, entry: Entry) -> list[Entry]:
+    """The entries of a verb's partners."""
+    return list(store.entries([(entry.lang, lemma) for lemma in entry.partners]))
+
+
 def _merged_into(store: Store, lemma: str, lang: str | None) -> str | None:
     return merged_lemmas(store.decisions(lang)).get(lemma)
 
@@ -42,6 +48,14 @@ def not_found(store: Store, lemma: str, lang: str | None) -> str:
     """Why there is no such entry, and what may have been meant."""
     if right := _merged_into(store, lemma, lang):
         return f"there is no verb {lemma!r}: it was merged into {right}"
+    from valgraph.jobs.ask import doubt  # slow to import, and a look-up seldom fails
+
+    for each in store.languages():
+        if lang in (None, each) and (uses := doubt.counts(store, each, [lemma]).get(lemma)):
+            return (
+                f"{lemma!r} has {counted(uses, 'use')} but no entry, as it may be no verb; "
+                "if it is one, `valgraph curate admit` gives it one"
+            )
     lemmas = sorted({verb.lemma for verb in store.verbs(lang)})
     if not lemmas:
         what = f"has nothing for {lang}" if lang else "is empty"

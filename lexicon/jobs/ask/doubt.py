@@ -1,0 +1,40 @@
+"""The lemmas that may be no verbs, and so have no entry."""
+
+from collections.abc import Collection, Sequence
+
+import polars as pl
+
+from valgraph.analytics.curate.corrections import withheld
+from valgraph.cypher.store import Store
+from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored.language_parts import uses_of
+from valgraph.model.decisions import Doubtful
+from valgraph.model.entry import Count, tidy
+from valgraph.model.tables.fit import Headwords
+
+
+def counts(store: Store, lang: str, among: Collection[str] | None = None) -> dict[str, Count]:
+    """The uses of each such lemma, the commonest first."""
+    if not store.one_language(lang).model:
+        return {}
+    verbs = withheld(learnt.last(store, lang, Headwords, among)[1], store.decisions(lang))
+    ordered = verbs.sort(-pl.col("count"), "verb").select("verb", "count")
+    return {verb: tidy(count) for verb, count in ordered.iter_rows()}
+
+
+def doubtful(store: Store, langs: Sequence[str], limit: int | None) -> list[Doubtful]:
+    """The commonest such lemmas of each language, each with its best sentence."""
+    found = []
+    for lang in langs:
+        lemmas = dict(list(counts(store, lang).items())[:limit])
+        uses = uses_of(store, lang, lemmas).drop_nulls("text").sort("rank", "text")
+        start, end = pl.col("starts").list.first(), pl.col("ends").list.first()
+        best = uses.unique("verb", keep="first").select(
+            "verb", pl.col("text").str.slice(start, end - start).alias("form"), "text"
+        )
+        shown = {verb: (form, text) for verb, form, text in best.iter_rows()}
+        found += [
+            Doubtful(lang, lemma, count, *shown.get(lemma, (None, None)))
+            for lemma, count in lemmas.items()
+        ]
+    return found

@@ -1,0 +1,26 @@
+"""A verb and its partners side by side."""
+
+from collections.abc import Sequence
+
+from valgraph.model.entry import Entry, figure
+from valgraph.views.summaries import ASPECTS, main_schemata, percent
+
+
+def side_by_side(entries: Sequence[Entry]) -> list[dict[str, str]]:
+    """A row for each main schema of any of them, and a column with each one's uses of it."""
+    counts = [{schema.key: schema.count for schema in entry.schemata} for entry in entries]
+    keys = dict.fromkeys(schema.key for entry in entries for schema in main_schemata(entry))
+    return [
+        {"schema": key}
+        | {
+            _title(entry): f"{figure(own[key])} ({percent(own[key], entry.count)})"
+            if key in own
+            else "–"
+            for entry, own in zip(entries, counts, strict=True)
+        }
+        for key in keys
+    ]
+
+
+def _title(entry: Entry) -> str:
+    return f"{entry.lemma} ({ASPECTS[entry.aspect]})" if entry.aspect else entry.lemma
