@@ -77,7 +77,7 @@ def _ends_oddly(verbs: pl.DataFrame) -> pl.Expr:
     """Whether a lemma ends as no established one does, in a language whose verbs end alike."""
     last = pl.col("verb").str.tail(1)
     letters = verbs.filter(_count >= _ESTABLISHED_USES).group_by(last).len()
-    established, usual = letters["len"].sum(), letters["len"].top_k(_FEW_LETTERS).sum()
+    established, usual = sum(letters["len"]), sum(letters["len"].top_k(_FEW_LETTERS))
     if established < _ESTABLISHED_VERBS or usual < _NEARLY_ALL * established:
         return pl.lit(False)
     return ~last.is_in(letters["verb"].implode())
