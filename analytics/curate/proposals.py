@@ -82,7 +82,7 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
             return _pin(None, text_of(value, "the sentence"), lines)
         case "accept-idiom" | "reject-idiom" | "add-idiom":
             return {"value": idiom_keys.meant(proposal, key_of(proposal, entry), entry, lines)}
-        case "review":
+        case "review" | "admit":
             return {}
         case "comment" if not proposal.schema:
             return {"value": text_of(value, "the comment")}

@@ -27,7 +27,7 @@ def read_idioms(file: InputFile) -> IdiomList:
 
 
 def usual_idioms(idioms: IdiomList, profile: Profile) -> IdiomList:
-    """The list with its slots and its reflexive marker named as the language's corpora have them."""
+    """The list with its slots and its reflexive marker named as in the language's corpora."""
 
     def usual(key: str) -> str:
         names = usual_slots(slots_of(key), profile)
