@@ -11,6 +11,7 @@ from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import corrections
 from valgraph.analytics.evidence import genitives, headwords, rivals
 from valgraph.analytics.filter import arguments
+from valgraph.analytics.idioms import discovery, recounting
 from valgraph.analytics.meanings.signs import with_meanings
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
@@ -29,9 +30,13 @@ def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Par
     choice, counted = arguments.fit(evidence, knowledge)
     categories = nouns.fit(counted.tally(nouns.tally), knowledge.categories)
     counted = counted.apply(nouns.apply, categories, knowledge)
+    idioms = discovery.fit(counted, verbs, knowledge)
+    counted = counted.apply(recounting.apply, *idioms, categories, knowledge)
     around = surroundings.fit(counted.tally(surroundings.tally, knowledge), verbs, knowledge)
     measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
-    return Fit(verbs, winners, genitive_verbs, choice, categories, around, measure), counted
+    return Fit(
+        verbs, winners, genitive_verbs, choice, categories, *idioms, around, measure
+    ), counted
 
 
 def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
@@ -39,7 +44,8 @@ def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
     evidence = genitives.apply(rivals.apply(observed, fit.winners), fit.genitive_verbs)
     evidence = corrections.with_stand_ins(evidence, fit, knowledge.corrections.lemmas)
     counted = nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
-    return corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)
+    counted = corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)
+    return recounting.apply(counted, fit.idioms, fit.idiom_schemata, fit.nouns, knowledge)
 
 
 def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Wording) -> list[Entry]:

@@ -13,7 +13,7 @@ import polars as pl
 from valgraph.analytics.aggregate.protodictionary import believed
 from valgraph.analytics.evidence.shown import FORM
 from valgraph.model.settings import Settings
-from valgraph.model.tables.observations import PER_SLOT, split_slots
+from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots
 from valgraph.model.tables.stages import Counted, Observations
 
 _USE = ("source", "file", "line", "place")  # which tell a language's stored uses apart
@@ -57,7 +57,9 @@ def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
             offer=pl.coalesce(part.struct[2].replace("", None), part.struct[1]),
         )
     )
-    fillers = split_slots(stored).drop("slot").with_columns(case=pl.lit(None, pl.String))
+    slots = split_slots(stored)
+    fillers = pl.concat([slots, hung_slots(slots)], how="diagonal").drop("slot")
+    fillers = fillers.with_columns(case=pl.lit(None, pl.String))
     arguments = named.drop_nulls("position").join(fillers, on=["row", "position"], how="left")
     adjuncts = named.filter(pl.col("position").is_null()).with_columns(slot="offer")
     return Counted(uses.drop("slots"), arguments, adjuncts, verdicts=pl.DataFrame())

@@ -17,6 +17,7 @@ from valgraph.loader.corpus.small_files import Folders
 from valgraph.loader.corpus.trees import Trees, Words
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import Profile
+from valgraph.loader.rules.noun_phrases import with_noun_phrases
 from valgraph.loader.rules.uses import Uses, find_uses
 from valgraph.model.errors import InputError
 from valgraph.model.report import FAULTS_KEPT, Reading
@@ -152,7 +153,7 @@ def _in_threads(work: Callable[[Block], Result], items: Iterable[Block]) -> Iter
 def contents(analysis: Analysis, with_sentences: bool = True) -> Contents:
     """A block's uses and, `with_sentences`, the index of its sentences and their metadata."""
     if not with_sentences:
-        return Contents(_observed(analysis, None))
+        return Contents(_observed(analysis, None, to_add_up=True))
     block, trees, uses = analysis
     texts = examples.Texts(block, trees)
     index = texts.sentences.with_columns(
@@ -170,8 +171,12 @@ def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:
     return _observed(analysis, texts)
 
 
-def _observed(analysis: Analysis, texts: examples.Texts | None) -> pl.DataFrame:
+def _observed(
+    analysis: Analysis, texts: examples.Texts | None, to_add_up: bool = False
+) -> pl.DataFrame:
     verbs, slots = analysis.uses.verbs, analysis.uses.slots
+    if not to_add_up:
+        slots = with_noun_phrases(analysis.trees, slots)
     if texts:
         is_vague = pl.col("kind").is_in(["pronoun", "implied"])
         slots = texts.with_spans(slots).with_columns(vague=is_vague)

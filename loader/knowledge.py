@@ -12,7 +12,7 @@ from valgraph.loader.verb_list import verb_list
 from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
-from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.fit import Citing, Knowledge
 from valgraph.model.tables.stages import (
     PRIORS,
     TREE_NODES,
@@ -53,6 +53,7 @@ def knowledge_from(
         None if dictionary is None else usual_schemata(dictionary, profile),
         verb_list=verb_list(lang),
         aspect_rules=profile.aspects,
+        citing=Citing(profile.reflexive_word, profile.negation_word, profile.verb_last),
     )
 
 

@@ -85,6 +85,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     marks_case: bool
     reflexive_slot: Literal["sie", "refl"]
     reflexive_word: str
+    negation_word: str
+    verb_last: bool
     verb_lemma: str
     verb_of_participle: str = ""
     joins_particle: bool

@@ -7,6 +7,7 @@ class Reason(StrEnum):
     """The ground of a verdict."""
 
     ACCEPTED = auto()
+    IDIOM = auto()
     # The default filter
     LIKE_DICTIONARIES = auto()
     ONLY_HOLDER = auto()
@@ -34,3 +35,15 @@ class Reason(StrEnum):
     RARE_SLOT = auto()
     LACKS_REQUIRED_SLOT = auto()
     NOT_COMBINED = auto()
+
+
+class IdiomReason(StrEnum):
+    """The plainest sign that a verb and some words are an idiom."""
+
+    OWN_LIST = auto()
+    OWN_COMPLEMENT = auto()  # it brings a slot that the verb seldom has otherwise
+    LIGHT_VERB = auto()  # the noun names an act or a state
+    FIXED_FORM = auto()  # the phrase is nearly always worded alike
+    UNLIKE_OTHER_FILLERS = auto()
+    PARTNER = auto()  # the aspect partner has it more clearly
+    ASSOCIATION = auto()

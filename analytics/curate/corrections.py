@@ -40,7 +40,7 @@ def touched(corrections: Corrections, fit: Fit) -> set[str]:
     merged = corrections.lemmas
     verbs = filled_by(corrections.categories, fit.nouns) | near(merged, fit.surroundings.nearest)
     verbs |= partnered(merged, fit.headwords)
-    verbs |= set(corrections.accepted["verb"])
+    verbs |= {*corrections.accepted["verb"], *corrections.idioms["verb"]}
     return set(spellings({merged.get(verb, verb) for verb in verbs | merged.keys()}, merged))
 
 

@@ -125,7 +125,7 @@ def _placed(
         .join(names, on=["row", "offer"], how="left")
         .join(uses.select("row", *_KEY, "count").drop_nulls(), on="row")
     )
-    adjuncts = named.filter(pl.col("slot").is_null()).select("row", *_KEY, "count", slot="offer")
+    adjuncts = named.filter(pl.col("slot").is_null()).with_columns(slot="offer").drop("offer")
     is_given = pl.col("category").is_not_null()
     return uses, named.drop_nulls("slot").with_columns(is_given=is_given, certainty=none), adjuncts
 

@@ -13,7 +13,7 @@ from scipy.special import expit
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.model.slots import OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge, Statistics
-from valgraph.model.tables.observations import total
+from valgraph.model.tables.observations import NOUN_PHRASES, total
 from valgraph.model.tables.stages import (
     CategoryTable,
     Evidence,
@@ -106,7 +106,7 @@ def _with_sorts(phrases: pl.DataFrame, candidates: CategoryTable) -> pl.DataFram
         .with_columns(
             pronoun=pl.col("kind").eq_missing("pronoun"), is_name=pl.col("is_name").fill_null(False)
         )
-        .drop("lemma", "kind", "trait", "case", "conjuncts", "category")
+        .drop("lemma", "kind", "trait", "case", "conjuncts", "category", *NOUN_PHRASES.values())
     )
 
 

@@ -8,6 +8,7 @@ from valgraph.model.slots import slots_of
 
 _WORDS = {
     Reason.ACCEPTED: "a lexicographer accepted it",
+    Reason.IDIOM: "it is a schema of an idiom",
     Reason.LIKE_DICTIONARIES: "it looks like the schemata of dictionaries",
     Reason.ONLY_HOLDER: "no other schema has this likely argument",
     Reason.COMMON_AND_UNCOVERED: "it is common, and no other schema has its arguments",

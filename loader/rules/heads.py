@@ -29,6 +29,7 @@ def fillers_of(slots: Slots) -> dict[str, pl.Series]:
     is_speaker = fillers.are("speaker") & (is_implied | fillers.are("upos=PRON"))
     heads = fillers.when(~is_implied)
     return {
+        "head_word": pl.Series(heads.at),
         "head": _citation_forms(heads),
         "kind": first_of(
             {

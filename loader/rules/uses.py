@@ -22,8 +22,8 @@ class Uses(NamedTuple):
     """The verbs and slots of a block, and the noise that was left out of them.
 
     verbs  row, word, verb (the lemma), reflexive, aspect, voice, negated
-    slots  row, word (-1 if implied), verb_word, slot, head, kind, trait, case, conjuncts;
-           by row, and then in the order of the schema
+    slots  row, word (-1 if implied), verb_word, head_word, slot, head, kind, trait, case,
+           conjuncts; by row, and then in the order of the schema
     """
 
     verbs: pl.DataFrame
@@ -38,7 +38,7 @@ def find_uses(trees: Trees) -> Uses:
     verbs, not_verbs = find_verbs(trees)
     slots = find_dependents(verbs)
     nominals.find_existentials(slots)
-    slots, noise = _named(slots)
+    slots, noise = named(slots)
     slots = _each_once(slots[slots.name != ABSENT])
     slots = with_subjects(slots.joined(complements.inverted_quotations(slots)))
     slots, surplus = _within_limit(in_active_voice(slots))
@@ -57,7 +57,8 @@ def find_uses(trees: Trees) -> Uses:
     return Uses(_verbs_table(verbs), table, not_verbs, pl.concat([not_slots, foreign]))
 
 
-def _named(slots: Slots) -> tuple[Slots, Indices]:
+def named(slots: Slots) -> tuple[Slots, Indices]:
+    """The slots with their names, and the names of the phrases that can be no slot."""
     is_clause = slots.playing(Role.CLAUSE, Role.OPEN)
     is_noun = slots.role <= Role.OBLIQUE
     is_noun[is_clause] = complements.is_predicate_noun(slots.words[is_clause])

@@ -19,6 +19,15 @@ class Corrections(NamedTuple):
     categories: Mapping[str, str] = {}  # by noun
     accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
     pinned: Collection[str] = ()  # the ids of uses
+    idioms: stages.IdiomDecisions = pl.DataFrame(schema=stages.IDIOM_DECISIONS)
+
+
+class Citing(NamedTuple):
+    """How a language's idioms are cited: the words of their markers, and where the verb stands."""
+
+    reflexive: str = ""
+    negation: str = ""
+    verb_last: bool = False
 
 
 class Knowledge(NamedTuple):
@@ -41,6 +50,8 @@ class Knowledge(NamedTuple):
     corrections: Corrections = Corrections()
     verb_list: stages.VerbList = pl.DataFrame(schema=stages.VERB_LIST)
     aspect_rules: AspectRules = AspectRules()
+    citing: Citing = Citing()
+    own_idioms: stages.IdiomList = pl.DataFrame(schema=stages.IDIOM_LIST)
 
 
 class Headwords(NamedTuple):
@@ -112,5 +123,7 @@ class Fit(NamedTuple):
     genitive_verbs: stages.Verbs
     filter: Listing | Judgement
     nouns: Nouns
+    idioms: stages.Idioms
+    idiom_schemata: stages.IdiomSchemata
     surroundings: Surroundings
     metric: Metric

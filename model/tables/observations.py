@@ -35,6 +35,9 @@ IDENTITY = pl.Schema(
     dict.fromkeys(("verb", "schema", *PER_SLOT, "aspect", "voice"), pl.String())
     | {"negated": pl.Boolean(), "group": pl.String()}
 )
+# Only single uses have these, since hardly any two could be added up. See model/shapes.py.
+NOUN_PHRASES = {"head_shapes": "head_shape", "head_complements": "head_complement"}
+PER_SLOT |= NOUN_PHRASES
 SENTENCE = pl.Schema(
     {
         "text": pl.String(),
@@ -56,7 +59,10 @@ ORIGIN = pl.Schema(
         "line": pl.UInt32(),  # of the sentence's first word; or of a table's row
     }
 )
-COLUMNS = pl.Schema({**IDENTITY, "count": pl.Float64(), **SENTENCE, **ORIGIN})
+COLUMNS = pl.Schema(
+    {**IDENTITY, "count": pl.Float64(), **SENTENCE, **ORIGIN}
+    | dict.fromkeys(NOUN_PHRASES, pl.String())
+)
 FILE_DIGITS = 12
 FORMAT_1_FILE = "format-1"
 
@@ -65,6 +71,11 @@ USE_ID = pl.concat_str("sentence", "place", separator="-").alias("id")
 _BLANKS = pl.Series([SEPARATOR.join(NONE * size) for size in range(1, MAX_SLOTS + 2)])
 
 IS_TYPED = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in TYPED_PREFIXES)
+
+MARKS, WORDING = (
+    pl.col("head_shape").str.splitn(" ", 2).struct[place].alias(name)
+    for place, name in enumerate(("marks", "wording"))
+)
 
 
 def sentence_hash(text: bytes) -> int:
@@ -171,6 +182,17 @@ def split_slots(rows: pl.DataFrame, *only: str) -> pl.DataFrame:
     values = list(wanted.values())
     return long.explode("position", "slot", *values).with_columns(
         pl.when(pl.col(value) != NONE).then(value).alias(value) for value in values
+    )
+
+
+def hung_slots(slots: pl.DataFrame, *kept: str) -> pl.DataFrame:
+    """The complements of these slots' nouns, as slots whose `position` is MAX_SLOTS further on."""
+    slot, kind, head = (
+        pl.col("head_complement").str.splitn(" ", 3).struct[place].replace(NONE, None)
+        for place in range(3)
+    )
+    return slots.drop_nulls("head_complement").select(
+        "row", *kept, position=pl.col("position") + MAX_SLOTS, slot=slot, kind=kind, head=head
     )
 
 

@@ -98,14 +98,14 @@ Verdicts = Annotated[Table, columns("verb schema target reason", "score", "kept"
 
 # After the filter. A use has its `observed` schema, and the `schema` that it counts for or null.
 # An argument is a slot of that schema, which was observed as `offer`.
-CountedUses = Annotated[Table, _with(_USES, columns("observed frame"))]
+CountedUses = Annotated[Table, _with(_USES, columns("observed frame idiom"))]
 Arguments = Annotated[
     Table,
     columns(
         f"{_SLOT} offer {_FILLER} certainty", "count", "is_given", row=_ROW, position=_POSITION
     ),
 ]
-Adjuncts = Annotated[Table, columns(_SLOT, "count", row=_ROW)]
+Adjuncts = Annotated[Table, columns(f"{_SLOT} {_FILLER}", "count", row=_ROW, position=_POSITION)]
 
 # Categories
 CategoryTable = Annotated[Table, columns("lemma category", "weight", "name")]
@@ -118,6 +118,16 @@ WordCategories = Annotated[Table, columns("lemma trait", "count", "name", chosen
 Protodictionary = Annotated[Table, columns("verb schema frame", "count", position=pl.Int64())]
 Distances = Annotated[Table, columns(numbers=" ".join(CATEGORIES))]  # a row for each category too
 EdgeLengths = Annotated[Table, columns(numbers="distance", slots=pl.Int64(), edges=pl.Int64())]
+
+# Idioms. An `idiom` is a key of fixed slots and markers: `np:acc=sprawa np:dat=siebie`. Its uses
+# have it as their `idiom`, and its schemata contain it. One that is not `listed` is a near miss.
+IDIOM_LIST = columns("verb idiom")
+IDIOM_DECISIONS = columns("verb idiom", flags="wanted")
+IDIOMS = columns("verb idiom label reason partner", "score count", "listed")
+IdiomList = Annotated[Table, IDIOM_LIST]
+IdiomDecisions = Annotated[Table, IDIOM_DECISIONS]
+Idioms = Annotated[Table, IDIOMS]
+IdiomSchemata = Annotated[Table, columns("verb idiom schema", "support")]
 
 # What is usual in a language, and what is found by comparing its verbs
 WORD_LIST = columns("word", flags="is_noun")  # the citation forms of a language

@@ -1,0 +1,102 @@
+"""An idiom's citation form: its fixed words as they are usually written."""
+
+import re
+
+import polars as pl
+
+from valgraph.analytics.idioms.fixed_words import IDIOM, WORD, matched
+from valgraph.model.shapes import MODIFIER, Mark
+from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.observations import MARKS, WORDING, total
+from valgraph.model.tables.stages import Counted, CountedUses
+
+_NEARLY_ALWAYS = 0.85  # of the uses are negated, if the idiom is cited so
+_USUALLY, _LEAST_USES = 0.6, 3  # a modifier is there, if it is cited
+# English "an +early start" has not the article of the noun alone, so such a use says less.
+_WITH_MODIFIER = 0.2
+
+count, wording = pl.col("count"), pl.col("wording")
+
+
+def labels(counted: Counted, knowledge: Knowledge) -> pl.DataFrame:
+    """`verb`, `idiom` and `label` for the idioms of these uses, which may be of no fit."""
+    idioms = counted.uses.select(IDIOM).drop_nulls().unique()
+    idioms = idioms.sort(pl.col("idiom").str.count_matches("="), "idiom", descending=[True, False])
+    return cited(matched(counted, idioms), counted.uses, knowledge)
+
+
+def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.DataFrame:
+    """The same, given what `fixed_words.matched` finds."""
+    uses = uses.join(phrases.select("row", "idiom").unique(), on="row")
+    negated = pl.col("negated").fill_null(False)
+    is_negative = (total(count * negated) >= _NEARLY_ALWAYS * total()) & (total() >= _LEAST_USES)
+    negative = uses.group_by(IDIOM).agg(is_negative=is_negative & bool(knowledge.citing.negation))
+    is_plain = (negated == pl.col("is_negative")) & pl.col("voice").ne_missing("passive")
+    uses = uses.join(negative, on=IDIOM).with_columns(is_plain=is_plain)
+    fixed = phrases.filter("is_fixed").join(uses.select("row", "is_plain", "negated"), on="row")
+    words = {(verb, idiom, word): text for verb, idiom, word, text in _wordings(fixed).iter_rows()}
+    forms = {(verb, idiom): form for verb, idiom, form in _verb_forms(uses).iter_rows()}
+
+    def label(verb: str, idiom: str, is_negative: bool) -> str:
+        slots = sorted(idiom.split(" "), key=lambda slot: "=" in slot and _place(slot))
+        parts = {slot: words.get((verb, idiom, slot)) or _unseen(slot, knowledge) for slot in slots}
+        subject = [parts.pop(slot) for slot in slots if slot.startswith(SUBJECT_SLOTS)]
+        head = [knowledge.citing.negation] * is_negative + [forms.get((verb, idiom), verb)]
+        rest = list(parts.values())
+        return " ".join(subject + (rest + head if knowledge.citing.verb_last else head + rest))
+
+    made = pl.Series([label(*row) for row in negative.iter_rows()], dtype=pl.String)
+    return negative.select(*IDIOM, label=made)
+
+
+def _place(slot: str) -> int:
+    """A dative comes first, and a prepositional phrase last."""
+    return 1 if slot.startswith(("np:dat", "np:iobj")) else 2 if slot.startswith("np:") else 3
+
+
+def _unseen(slot: str, knowledge: Knowledge) -> str:
+    """A marker, or a slot whose words are known only by their lemmas."""
+    if slot in REFLEXIVE_SLOTS:
+        return knowledge.citing.reflexive or slot
+    return " ".join(re.findall(r"(?:^prt:|^prepnp:|=)([^:=]+)", slot)).replace("_", " ")
+
+
+def _wordings(fixed: pl.DataFrame) -> pl.DataFrame:
+    """The commonest `wording` of each fixed `word`, where the verb alone has chosen its case."""
+    key = [*IDIOM, "word"]
+    is_plain = pl.col("is_plain") & (pl.col("case").is_null() | pl.col("negated"))
+    seen = fixed.drop_nulls("head_shape").select(
+        *IDIOM, "count", "name", WORD, WORDING, MARKS, is_plain=is_plain.fill_null(False)
+    )
+    seen = seen.filter(pl.col("is_plain") == pl.col("is_plain").max().over(key))
+    # Only a part of a complex preposition hangs on the noun.
+    complex_one = pl.col("name").str.extract("^prepnp:([^:]+_[^:]+)").str.replace_all("_", " ")
+    after_it = pl.concat_str(complex_one, wording.str.extract("([^ ]+)$"), separator=" ")
+    times = total().over(*key, "wording")
+    is_usual = (times >= _USUALLY * total().over(key)) & (times >= _LEAST_USES)
+    alone = wording.str.replace(rf"\{MODIFIER}[^ ]* ?", "").str.strip_chars()
+    is_modified = pl.col("marks").str.contains(f"[{Mark.ADJECTIVE}{Mark.DETERMINER}]")
+    written = (
+        pl.when(is_usual).then(wording.str.replace(MODIFIER, "", literal=True)).otherwise(alone)
+    )
+    weighed = seen.with_columns(
+        wording=pl.coalesce(after_it, written),
+        count=count * pl.when(is_modified & ~is_usual).then(_WITH_MODIFIER).otherwise(1),
+    )
+    return _commonest(weighed, key, "wording")
+
+
+def _verb_forms(uses: pl.DataFrame) -> pl.DataFrame:
+    """A fixed subject is cited with the verb's commonest `form`: "strach bierze"."""
+    start, end = (pl.col(name).list.first() for name in ("starts", "ends"))
+    has_subject = pl.col("idiom").str.contains_any([f"{slot}=" for slot in SUBJECT_SLOTS])
+    forms = uses.filter(has_subject, "is_plain").with_columns(
+        form=pl.col("text").str.slice(start, end - start).str.to_lowercase()
+    )
+    return _commonest(forms.drop_nulls("form"), IDIOM, "form")
+
+
+def _commonest(table: pl.DataFrame, key: list[str], name: str) -> pl.DataFrame:
+    counts = table.group_by(*key, name).agg(total())
+    return counts.sort(-count, name).unique(key, keep="first").drop("count")

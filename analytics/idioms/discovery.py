@@ -1,0 +1,106 @@
+"""The stage's `fit`: from scored pairs to idioms, with their citation forms and schemata."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.analytics.idioms import citation, pairs, valence
+from valgraph.analytics.idioms.fixed_words import IDIOM, WORD, key_of, matched
+from valgraph.analytics.idioms.recounting import by_precedence
+from valgraph.model.reasons import IdiomReason
+from valgraph.model.shapes import Mark
+from valgraph.model.tables.fit import Headwords, Knowledge
+from valgraph.model.tables.observations import MARKS, total
+from valgraph.model.tables.stages import IDIOMS, Counted, Idioms, IdiomSchemata, Partners
+from valgraph.support.parts import Parts
+
+LISTED, NEAR_MISS = 0.5, 0.3
+# A second word is fixed if so many of a pair's uses have it. `sobie` is, sooner than a noun.
+_LEAST_WITH_SECOND, _NOUN_SHARE, _REFLEXIVE_SHARE = 3, 0.6, 0.3
+# With fewer of its uses left than this, the pair is no idiom without the second word.
+_SHARE_ALONE = 0.1
+
+count, score = pl.col("count"), pl.col("score")
+
+
+class _Described(NamedTuple):
+    idioms: pl.DataFrame
+    schemata: IdiomSchemata
+
+
+def fit(
+    parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge
+) -> tuple[Idioms, IdiomSchemata]:
+    """The idioms and near misses of a language, and the schemata of each."""
+    scored = scores(pairs.signs(parts.tally(pairs.tally), headwords, knowledge), knowledge)
+    idioms, schemata = parts.tally(_described, scored.filter(score >= NEAR_MISS), knowledge)
+    idioms = idioms.join(_partners(idioms, headwords.partners), on=IDIOM, how="left")
+    return idioms.select(IDIOMS.names()).sort(IDIOM), schemata.sort(*IDIOM, "schema")
+
+
+def scores(signs: pl.DataFrame, knowledge: Knowledge) -> pl.DataFrame:
+    """Each pair's `verb`, `idiom`, `score` and `reason`."""
+    return (
+        signs.filter(count >= 5)
+        .with_columns(WORD)
+        .select(
+            "verb",
+            idiom=key_of("markers", "word"),
+            score=(1 / (1 + (9.5 - pl.col("log_dice")).exp())).round(3),
+            reason=pl.lit(IdiomReason.ASSOCIATION.value),
+        )
+    )
+
+
+def _described(counted: Counted, found: pl.DataFrame, knowledge: Knowledge) -> _Described:
+    """Those of the pairs and of the user's idioms that these uses show."""
+    found = _with_second_words(matched(counted, by_precedence(found)), found)
+    own = knowledge.own_idioms.select(*IDIOM, score=1.0, reason=pl.lit(IdiomReason.OWN_LIST.value))
+    found = pl.concat([own, found.join(own, on=IDIOM, how="anti")])
+    found = by_precedence(found).with_columns(listed=score >= LISTED)
+    phrases = matched(counted, found.sort(~pl.col("listed"), maintain_order=True))
+    sizes = phrases.unique("row").group_by(IDIOM).agg(total())
+    idioms = found.join(sizes, on=IDIOM).filter(
+        (count >= pairs.LEAST_USES) | (pl.col("reason") == IdiomReason.OWN_LIST.value)
+    )
+    phrases = phrases.join(idioms, on=IDIOM, how="semi")
+    labels = citation.cited(phrases, counted.uses, knowledge)
+    return _Described(idioms.join(labels, on=IDIOM), valence.schemata_of(phrases))
+
+
+def _with_second_words(phrases: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+    """The pairs, and beside or instead of each the same with a word that usually comes with it."""
+    sizes = phrases.unique("row").group_by(IDIOM).agg(uses=total())
+    is_reflexive = MARKS.str.contains(Mark.REFLEXIVE).fill_null(False) & (
+        pl.col("kind") == "pronoun"
+    )
+    is_free = ~pl.col("is_fixed").any().over("row", "name")
+    share = pl.when("is_reflexive").then(_REFLEXIVE_SHARE).otherwise(_NOUN_SHARE)
+    seconds = (
+        phrases.filter(is_free, pairs.IS_WORD, is_reflexive | (pl.col("kind") == "noun"))
+        .select(*IDIOM, "row", "count", WORD, is_reflexive=is_reflexive)
+        .unique()
+        .group_by(*IDIOM, "word")
+        .agg(total(), pl.any("is_reflexive"))
+        .join(sizes, on=IDIOM)
+        .filter(count >= _LEAST_WITH_SECOND, count >= share * pl.col("uses"))
+        .sort(-count, "word")
+        .unique(IDIOM, keep="first")
+        .join(found, on=IDIOM)
+    )
+    replaced = seconds.filter(count > (1 - _SHARE_ALONE) * pl.col("uses"))
+    longer = seconds.with_columns(idiom=key_of("idiom", "word")).select(found.columns)
+    longer = longer.sort(-score, "reason").unique(IDIOM, keep="first")
+    return pl.concat([found.join(replaced, on=IDIOM, how="anti"), longer])
+
+
+def _partners(idioms: pl.DataFrame, partners: Partners) -> pl.DataFrame:
+    """Of the verb's partners that have the same idiom listed, the one that has it most often."""
+    theirs = idioms.filter("listed").select("idiom", "count", partner="verb")
+    return (
+        partners.filter(kind="aspect")
+        .join(theirs, on="partner")
+        .sort(-count, "partner")
+        .unique(IDIOM, keep="first")
+        .select(*IDIOM, "partner")
+    )

@@ -1,0 +1,137 @@
+"""Pairs of a lexeme and a noun in one of its slots, with the signs that tell an idiom.
+
+No sign names a word, so what was learnt of them in one language holds in another.
+"""
+
+import polars as pl
+
+from valgraph.analytics.idioms.fixed_words import phrases_of, uses_of, with_hung
+from valgraph.model.shapes import Mark
+from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.tables.fit import Headwords, Knowledge
+from valgraph.model.tables.observations import MARKS, WORDING, row_hash, total
+from valgraph.model.tables.stages import CategoryTable, Counted
+
+LEAST_USES = 2
+MISSING = -1.0  # of a sign that the sources cannot show
+SORTS = {
+    "doing": ("act", "event", "process", "phenomenon"),
+    "mental": ("cognition", "feeling", "state", "attribute", "motive", "relation"),
+    "saying": ("communication",),
+    "body": ("body",),
+    "being": ("person", "group", "animal"),
+    "thing": ("artifact", "object", "substance", "food", "plant", "shape"),
+    "place": ("location",),
+    "time": ("time", "quantity"),
+}
+_SHAPE = {
+    "plural": [Mark.PLURAL],
+    "adjective": [Mark.ADJECTIVE],
+    "determined": [Mark.DETERMINER],
+    "owned": [Mark.OWNER],
+    "coordinated": [Mark.COORDINATED],
+    "modified": [Mark.ADJECTIVE, Mark.DETERMINER, Mark.OWNER, Mark.CLAUSE, Mark.COORDINATED],
+    "next": [Mark.NEXT_TO_VERB],
+}
+_HUNG = {"with_clause": "^(sentp|infp|gerp)", "with_phrase": "^prepnp"}
+_STEM = 4  # letters that a noun must share with a verb to look derived from it
+
+IS_WORD = pl.col("head").str.contains(r"^\p{L}[\p{L}\p{M}'’-]*$")
+_LEXEME, _SLOT = ["verb", "markers"], ["verb", "markers", "name"]
+PAIR = [*_SLOT, "head"]
+count, name = pl.col("count"), pl.col("name")
+
+
+def tally(counted: Counted) -> pl.DataFrame:
+    """Every pair, with how many of its uses show each thing."""
+    uses = uses_of(counted).select(
+        *("row", "markers", "negated", "count"),
+        lexeme=row_hash(_LEXEME),
+        passive=pl.col("voice") == "passive",
+        document=pl.when(pl.col("document").is_not_null()).then(_document(counted)),
+    )
+    lexemes = uses.group_by("lexeme").agg(uses=total(), all_documents=_DOCUMENTS)
+    nouns = phrases_of(counted, pl.col("kind") == "noun").join(uses.drop("count"), on="row")
+    nouns = nouns.with_columns(pl.col("head").str.to_lowercase(), MARKS, WORDING)
+    nouns = nouns.with_columns(pair=row_hash(["lexeme", "name", "head"]))
+    shown = {
+        "argument": pl.col("slot").is_not_null(),
+        "negated": pl.col("negated"),
+        "passive": pl.col("passive"),
+        "verbal": pl.col("trait") == "verbal",
+        "shaped": pl.col("marks").is_not_null(),
+        **{sign: pl.col("marks").str.contains("|".join(marks)) for sign, marks in _SHAPE.items()},
+        **{sign: pl.col("head_complement").str.contains(slot) for sign, slot in _HUNG.items()},
+    }
+    parts = ((count * 1e6).round() * test.fill_null(False) for test in shown.values())
+    sums = nouns.select(
+        "pair", *(part.alias(sign) for sign, part in zip(shown, parts, strict=True))
+    )
+    sums = sums.group_by("pair").sum().with_columns(pl.col(shown) / 1e6)
+    pairs = nouns.group_by("pair").agg(pl.first(*PAIR, "lexeme"), total()).filter(IS_WORD)
+    nouns = nouns.join(pairs.filter(count >= LEAST_USES), on="pair", how="semi")
+    wordings = nouns.drop_nulls("wording").group_by("pair", "wording").agg(total())
+    return (
+        pairs.join(lexemes, on="lexeme")
+        .join(sums, on="pair")
+        .join(nouns.group_by("pair").agg(documents=_DOCUMENTS), on="pair", how="left")
+        .join(wordings.group_by("pair").agg(same_words=count.max()), on="pair", how="left")
+        .join(_brought(counted, uses, nouns), on="pair", how="left")
+        .drop("pair", "lexeme")
+    )
+
+
+_DOCUMENTS = pl.col("document").drop_nulls().n_unique()
+
+
+def _document(counted: Counted) -> pl.Expr:
+    return row_hash(name for name in ("source", "document") if name in counted.uses.columns)
+
+
+def _brought(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
+    """By how much the pair surely raises the share of some other slot, above the lexeme's own."""
+    columns = "row", "count", "position"
+    others = pl.concat(
+        [
+            counted.arguments.select(*columns, "offer"),
+            counted.adjuncts.select(*columns, offer="slot"),
+        ]
+    ).filter(~pl.col("offer").is_in(SUBJECT_SLOTS))
+    others = others.join(uses.select("row", "lexeme"), on="row")
+    usual = others.group_by("lexeme", "offer").agg(anywhere=total())
+    beside = nouns.select("row", "pair", "lexeme", own="position").join(others, on="row")
+    hung = with_hung(nouns.clear(), nouns.filter(pl.col("head_complement").str.contains("^prepnp")))
+    hung = hung.select("row", "count", "offer", own=pl.col("position") % 12)
+    hung = hung.join(nouns.select("row", "pair", "lexeme", own="position"), on=["row", "own"])
+    key = "pair", "lexeme", "offer"
+    beside = beside.filter(pl.col("position") != pl.col("own"))
+    together = pl.concat(table.select(*key, "count") for table in (beside, hung))
+    elsewhere = (pl.col("anywhere").fill_null(0) - count).clip(0) / (
+        pl.col("uses") - pl.col("size") + 1
+    ).clip(1)
+    return (
+        together.group_by(key)
+        .agg(total())
+        .filter(count >= LEAST_USES)
+        .join(usual, on=["lexeme", "offer"], how="left")
+        .join(uses.group_by("lexeme").agg(uses=total()), on="lexeme")
+        .join(nouns.group_by("pair").agg(size=total()), on="pair")
+        .group_by("pair")
+        .agg(brings=((count - count.sqrt()) / pl.col("size") - elsewhere).max())
+    )
+
+
+def signs(pairs: pl.DataFrame, headwords: Headwords, knowledge: Knowledge) -> pl.DataFrame:
+    """The pairs that may be idioms, each with its `count` and a column for each sign."""
+    nouns = _nouns(pairs, headwords, knowledge.categories)
+    pairs = pairs.join(nouns, on="head")
+    found = pairs.filter(count >= LEAST_USES).join(
+        headwords.verbs.filter("doubtful"), on="verb", how="anti"
+    )
+    return found.with_columns(
+        log_dice=14 + (2 * count / (pl.col("uses") + pl.col("noun_uses"))).log(2)
+    )
+
+
+def _nouns(pairs: pl.DataFrame, headwords: Headwords, categories: CategoryTable) -> pl.DataFrame:
+    return pairs.group_by("head").agg(noun_uses=total())
