@@ -1,7 +1,6 @@
 """Choosing among a verb's uses, so that each figure of its entry opens those that it counts."""
 
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
 from typing import overload
 
 import polars as pl
@@ -37,6 +36,7 @@ class Concordance(Sequence[Line]):
         self._entry, self._arguments, self._documents = entry, chosen.arguments, documents
         lacking = chosen.uses.group_by("source").agg(total() - pl.col("text").count())
         self.missing = {name: tidy(count) for name, count in lacking.rows() if tidy(count) > 0}
+        self._adjuncts = chosen.adjuncts
         self._rows = chosen.uses.drop_nulls("text")
 
     def __len__(self) -> int:
@@ -61,7 +61,8 @@ class Concordance(Sequence[Line]):
         pinned = {each.id for schema in schemata for each in schema.examples if each.pinned}
         metadata = described(self._documents.join(rows, on=["source", "document"], how="semi"))
         own = self._arguments.join(rows, on="row", how="semi")
-        named = own.group_by("row").agg("slot", "position", "head", phrase=_PHRASE)
+        named = own.group_by("row").agg("slot", "position")
+        heads = _heads(own, self._adjuncts.join(rows, on="row", how="semi"))
         rows = rows.join(named, on="row", how="left", maintain_order="left").with_columns(id=USE_ID)
         return [
             Line(
@@ -81,13 +82,7 @@ class Concordance(Sequence[Line]):
                 observed=row["observed"],
                 meaning=row["meaning"],
                 idiom=idioms.get(row["schema"]),
-                heads={
-                    phrase: head
-                    for phrase, head in sorted(
-                        zip(row["phrase"] or (), row["head"] or (), strict=True), key=itemgetter(0)
-                    )
-                    if head
-                },
+                heads=heads.get(row["row"], {}),
                 pinned=row["id"] in pinned,
                 metadata=metadata.get((row["source"], row["document"]), {}),
             )
@@ -101,6 +96,16 @@ def described(documents: pl.DataFrame) -> Metadata:
     for source, document, field, value in documents.sort("field").iter_rows():
         metadata.setdefault((source, document), {})[field] = value
     return metadata
+
+
+def _heads(arguments: pl.DataFrame, adjuncts: pl.DataFrame) -> dict[int, dict[str, str]]:
+    phrases = pl.concat(
+        each.select("row", "head", phrase=_PHRASE) for each in (arguments, adjuncts)
+    )
+    heads: dict[int, dict[str, str]] = {}
+    for row, head, phrase in phrases.drop_nulls().sort("phrase", "head").iter_rows():
+        heads.setdefault(row, {})[phrase] = head
+    return heads
 
 
 def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = False) -> Counted:
@@ -216,7 +221,7 @@ def _meaning(entry: Entry, name: str, reflexive: bool) -> str:
 
 
 def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
-    """The entry's own fillers of that spelling if it has any, and else pronouns and names too."""
+    """The entry's own fillers of that spelling if it has any, else pronouns and names, else adjuncts."""
     arguments = counted.arguments
     if choice.category and not choice.filler:
         return counted.uses  # the frames tell, and `unknown` may be a slot that is left out
@@ -225,7 +230,8 @@ def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
         return arguments
     listed = filler_lines(arguments).filter(head=choice.filler).collect()
     spelt_so = pl.col("head").str.to_lowercase() == choice.filler.lower()
-    return listed if len(listed) else arguments.filter(spelt_so)
+    found = listed if len(listed) else arguments.filter(spelt_so)
+    return found if len(found) or choice.slot else counted.adjuncts.filter(spelt_so)
 
 
 def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice) -> pl.DataFrame:

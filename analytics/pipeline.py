@@ -12,6 +12,7 @@ from valgraph.analytics.curate import corrections
 from valgraph.analytics.evidence import genitives, headwords, rivals
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.idioms import discovery, recounting
+from valgraph.analytics.idioms.gathering import with_idioms
 from valgraph.analytics.meanings.signs import with_meanings
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
@@ -52,6 +53,7 @@ def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Word
     """The entries of the verbs whose uses these are. `words` phrases the filter's reasons."""
     counted = headwords.with_own_aspect(counted, knowledge.verb_list)
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
+    simple = with_idioms(simple, counted, fit.idioms, knowledge, words)
     simple = headwords.described(simple, fit.headwords, knowledge)
     return grouped(simple, fit.metric, knowledge.settings)
 

@@ -2,7 +2,7 @@
 
 With it a concordance needs neither the fit nor a build, and always agrees with the entry. It is
 compressed text with a line for each use. `slots` has `position,slot,form` for each argument, and
-`,,slot` for each adjunct.
+`position,,slot` for each adjunct.
 """
 
 import zlib
@@ -27,7 +27,7 @@ def packed(counted: Counted, settings: Settings) -> dict[str, bytes]:
             counted.arguments.select(
                 "row", slots=pl.concat_str("position", "slot", FORM.fill_null(""), separator=",")
             ),
-            counted.adjuncts.select("row", slots=",," + pl.col("slot")),
+            counted.adjuncts.select("row", slots=pl.concat_str("position", "slot", separator=",,")),
         ]
     )
     slots = written.group_by("row").agg("slots")
@@ -60,8 +60,9 @@ def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     slots = split_slots(stored)
     fillers = pl.concat([slots, hung_slots(slots)], how="diagonal").drop("slot")
     fillers = fillers.with_columns(case=pl.lit(None, pl.String))
-    arguments = named.drop_nulls("position").join(fillers, on=["row", "position"], how="left")
-    adjuncts = named.filter(pl.col("position").is_null()).with_columns(slot="offer")
+    phrases = named.join(fillers, on=["row", "position"], how="left")
+    arguments = phrases.filter(pl.col("slot") != "")
+    adjuncts = phrases.filter(slot="").with_columns(slot="offer")
     return Counted(uses.drop("slots"), arguments, adjuncts, verdicts=pl.DataFrame())
 
 

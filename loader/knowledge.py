@@ -7,6 +7,7 @@ import polars as pl
 
 from valgraph.loader.profile import load_profile
 from valgraph.loader.shipped import DATA, for_language
+from valgraph.loader.tables.idiom_list import usual_idioms
 from valgraph.loader.tables.variants import usual_schemata
 from valgraph.loader.verb_list import verb_list
 from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
@@ -14,9 +15,11 @@ from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Citing, Knowledge
 from valgraph.model.tables.stages import (
+    IDIOM_LIST,
     PRIORS,
     TREE_NODES,
     WORD_LIST,
+    IdiomList,
     Priors,
     Schemata,
     TreeNodes,
@@ -33,8 +36,9 @@ def knowledge_from(
     category_graph: Sequence[CategoryLink] = (),
     categories: pl.DataFrame | None = None,
     dictionary: Schemata | None = None,
+    idioms: IdiomList | None = None,
 ) -> Knowledge:
-    """What ships for a language, with the user's own rules, graph, categories and dictionary."""
+    """What ships for a language, with the user's own rules, category graph and tables."""
     profile = load_profile(lang, rules)
     return Knowledge(
         lang,
@@ -54,6 +58,10 @@ def knowledge_from(
         verb_list=verb_list(lang),
         aspect_rules=profile.aspects,
         citing=Citing(profile.reflexive_word, profile.negation_word, profile.verb_last),
+        own_idioms=pl.DataFrame(schema=IDIOM_LIST)
+        if idioms is None
+        else usual_idioms(idioms, profile),
+        open_slots=profile.open_slots,
     )
 
 

@@ -25,7 +25,14 @@ RULES_VERSION = 4
 INHERITED = "..."
 ANY = "*"
 # Keys that never change an observation of a corpus.
-_NOT_FOR_READING = ("adverbials", "aspects", "needs", "similar_languages", "typical_lemmas")
+_NOT_FOR_READING = (
+    "adverbials",
+    "aspects",
+    "needs",
+    "open_slots",
+    "similar_languages",
+    "typical_lemmas",
+)
 # Version 2 named the shipped rules and the user's by one hash. These are the shipped ones alone.
 _PLAIN_VERSIONS_2 = (
     "2-b6032b17",

@@ -41,6 +41,7 @@ class IdiomReason(StrEnum):
     """The plainest sign that a verb and some words are an idiom."""
 
     OWN_LIST = auto()
+    ASKED_FOR = auto()  # it was never scored
     OWN_COMPLEMENT = auto()  # it brings a slot that the verb seldom has otherwise
     LIGHT_VERB = auto()  # the noun names an act or a state
     FIXED_FORM = auto()  # the phrase is nearly always worded alike

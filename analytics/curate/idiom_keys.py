@@ -71,7 +71,7 @@ def _of_filler(word: str, schema: str | None, entry: Entry, lines: Lines) -> str
     )
     if not seen:
         raise InputError(
-            f"no sentence of {entry.lemma} has the lemma {word[:60]!r} in an argument; "
+            f"no sentence of {entry.lemma} has the lemma {word[:60]!r}; "
             "give the idiom as a slot and a lemma, as in prepnp:pod:acc=uwaga"
         )
     return max(sorted(seen), key=seen.__getitem__)

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from valgraph.model.reasons import Reason
+from valgraph.model.reasons import IdiomReason, Reason
 from valgraph.model.settings import Settings
 from valgraph.model.slots import slots_of
 
-_WORDS = {
+_WORDS: dict[Reason | IdiomReason, str] = {
     Reason.ACCEPTED: "a lexicographer accepted it",
     Reason.IDIOM: "it is a schema of an idiom",
     Reason.LIKE_DICTIONARIES: "it looks like the schemata of dictionaries",
@@ -32,11 +32,21 @@ _WORDS = {
     Reason.RARE_SLOT: "One of its slots is too rare with this verb.",
     Reason.LACKS_REQUIRED_SLOT: "It lacks a slot that the verb requires.",
     Reason.NOT_COMBINED: "The dictionary does not combine slots in this way.",
+    IdiomReason.OWN_LIST: "your list has it",
+    IdiomReason.ASKED_FOR: "it was asked for, not found",
+    IdiomReason.OWN_COMPLEMENT: "it brings a complement that the verb seldom has otherwise",
+    IdiomReason.LIGHT_VERB: "its noun names an act or a state",
+    IdiomReason.FIXED_FORM: "it is nearly always worded alike",
+    IdiomReason.UNLIKE_OTHER_FILLERS: "its noun is unlike the others in that slot",
+    IdiomReason.PARTNER: "the verb's aspect partner has it too",
+    IdiomReason.ASSOCIATION: "its words come together far more often than by chance",
 }
 
 
 @lru_cache(maxsize=50_000)
-def worded(settings: Settings, reason: Reason, schema: str, target: str | None) -> str:
+def worded(
+    settings: Settings, reason: Reason | IdiomReason, schema: str, target: str | None
+) -> str:
     """Why `schema` got its verdict. A dropped one's uses may count for a `target`.
 
     >>> worded(Settings(), Reason.COUNTS_FOR_ANOTHER, "np:nom", "np:acc np:nom")

@@ -52,6 +52,7 @@ class Knowledge(NamedTuple):
     aspect_rules: AspectRules = AspectRules()
     citing: Citing = Citing()
     own_idioms: stages.IdiomList = pl.DataFrame(schema=stages.IDIOM_LIST)
+    open_slots: Mapping[str, Sequence[str]] = {}
 
 
 class Headwords(NamedTuple):

@@ -9,7 +9,7 @@ from corpora import exported
 from phraseology import HEED, OWN_LIST, PART, TAKING, THINGS, heeding, taking, taking_part
 from sentences import conllu
 
-from valgraph.analytics.idiom_entries import cited
+from valgraph.analytics.idioms.gathering import cited
 from valgraph.model.entry import Idiom, Schema
 from valgraph.model.errors import InputError, NotFoundError
 
