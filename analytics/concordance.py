@@ -221,7 +221,7 @@ def _meaning(entry: Entry, name: str, reflexive: bool) -> str:
 
 
 def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
-    """The entry's own fillers of that spelling if it has any, else pronouns and names, else adjuncts."""
+    """The entry's own fillers of that spelling, or else pronouns and names, or else adjuncts."""
     arguments = counted.arguments
     if choice.category and not choice.filler:
         return counted.uses  # the frames tell, and `unknown` may be a slot that is left out

@@ -9,7 +9,7 @@ OWN_LIST = f"verb\tidiom\nbrać\t{PART}\nwziąć\t{PART}\n"
 
 
 def _clause(number, verb, rest):
-    return f"Ojciec{number}/ojciec NOUN 2 nsubj Nom; {verb} VERB 0 root He; {rest}"
+    return f"Jan{number} PROPN 2 nsubj Nom; {verb} VERB 0 root He; {rest}"
 
 
 def taking(number, thing):
