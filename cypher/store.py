@@ -301,12 +301,6 @@ class Store:
         """How many rows a stored table has."""
         return sum(row["rows"] or 0 for row in self.connection.read("read_height", table=key))
 
-    def read_table(self, key: str) -> bytes:
-        """A stored table as one Parquet file."""
-        from valgraph.support.packing import packed
-
-        return packed(self.table(key))
-
     def replace_sources(self, sources: Sequence[Source]) -> None:
         """Put sources in the place of their namesakes, which had the same uses."""
         self.connection.write(_set_sources(sources, ()))
