@@ -13,6 +13,7 @@ from processes import obstacle, started, until
 
 from valgraph import Lexicon
 from valgraph.cypher.connection import Connection
+from valgraph.model.tables.observations import use_id
 
 time_of = datetime.fromisoformat
 
@@ -62,6 +63,11 @@ def recreate(cypher, wipe):
     return run
 
 
+def value_of(decision):
+    """The pin of *Chłopiec kupił mleko.* now holds the id of that use."""
+    return use_id(decision["value"], 9) if decision["action"] == "pin" else decision.get("value")
+
+
 def assert_whole(lexicon, cypher):
     assert {(s.name, s.lang, s.files, s.verb_uses, s.loaded) for s in lexicon.sources()} == {
         (s["name"], s["lang"], tuple(s["files"]), s["verb_uses"], s["loaded"])
@@ -71,7 +77,7 @@ def assert_whole(lexicon, cypher):
         (d.number, d.action, d.lemma, d.value, d.who, d.when)
         for d in lexicon.decisions(history=True)
     ] == sorted(
-        (d["number"], d["action"], d["lemma"], d.get("value"), d["who"], time_of(d["when"]))
+        (d["number"], d["action"], d["lemma"], value_of(d), d["who"], time_of(d["when"]))
         for d in dumped("Decision")
     )
     for language in dumped("Language"):
