@@ -85,8 +85,9 @@ def small_load(lexicon: Lexicon, data: Path, scratch: Path) -> None:
     (nodes,) = lexicon.query("MATCH (node:Valgraph) RETURN count(node) AS n")
     start, report = time.perf_counter(), lexicon.load(scratch, "pl")
     changed = report.build.nodes_created + report.build.nodes_deleted
+    added = report.sources[scratch.stem].verb_uses
     print(
-        f"adding {report.sources[scratch.stem].verb_uses} uses: {time.perf_counter() - start:.0f} s,"
+        f"adding {added} uses: {time.perf_counter() - start:.0f} s,"
         f" {changed:,} of {nodes['n']:,} nodes created or deleted ({changed / nodes['n']:.2%})"
     )
 

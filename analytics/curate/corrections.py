@@ -89,6 +89,6 @@ def with_lemmas_merged(counted: Counted, merged: Mapping[str, str]) -> Counted:
     if not merged:
         return counted
     verb = pl.col("verb").replace(dict(merged))
-    renamed = counted._make(table.with_columns(verb) for table in counted)
+    renamed = Counted._make(table.with_columns(verb) for table in counted)
     verdicts = renamed.verdicts.sort("kept", "score", "target", "reason", descending=True)
     return renamed._replace(verdicts=verdicts.unique(["verb", "schema"], keep="first"))

@@ -91,7 +91,7 @@ def _parts(schema: Schema, everything: bool, documents: Metadata) -> Iterable[Ta
             figure(sum(each.count for each in rest)), _text(f"in {len(rest)} more", "dim")
         )
     if any(slot in schema.fillers for slot in schema.typed_slots):
-        cells = (summaries.fillers(schema, slot, everything) for slot in schema.typed_slots)
+        cells = [summaries.fillers(schema, slot, everything) for slot in schema.typed_slots]
         table.add_row("e.g.", *map(_text, cells), style="italic")
     if everything and schema.profiles:
         table.add_row(

@@ -95,7 +95,7 @@ def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
 
 
 def _without(counted: Counted, verbs: Collection[str]) -> Counted:
-    return counted._make(table.filter(~table["verb"].is_in(list(verbs))) for table in counted)
+    return Counted._make(table.filter(~table["verb"].is_in(list(verbs))) for table in counted)
 
 
 def _size(entries: list[Entry]) -> Counter[str]:

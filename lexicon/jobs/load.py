@@ -9,7 +9,7 @@ import polars as pl
 
 from valgraph.analytics.categorise.nouns import coverage, noun_heads
 from valgraph.cypher.store import Store
-from valgraph.jobs import build as building
+from valgraph.jobs import build
 from valgraph.jobs.configure import Changes, read_by_other_rules
 from valgraph.jobs.extract import profile_with, read
 from valgraph.jobs.stored import arrivals, documents, format_1, holdings, learnt
@@ -87,7 +87,7 @@ def load_demo(store: Store, progress: Progress) -> LoadReport:
                 _DEMO_LANGUAGE,
                 {},
                 [note],
-                building.finish_stale(store, progress).get(_DEMO_LANGUAGE),
+                build.finish_stale(store, progress).get(_DEMO_LANGUAGE),
             )
         job = Load(_DEMO_LANGUAGE, given, replace=True)
         return _load(store, job, {DEMO_SOURCE: Planned(given[0].files)}, stored, progress)
@@ -185,7 +185,7 @@ def _load(
         removed = [name for name in present if name not in sources]
         job.changes.apply(store, msgspec.structs.replace(language, rules=rules), changed, removed)
     found.clear()  # the build needs the memory
-    build = building.finish_stale(store, progress).get(job.lang)
+    build = build.finish_stale(store, progress).get(job.lang)
     return LoadReport(job.lang, readings, notes, build and replace(build, categories=categories))
 
 
