@@ -11,17 +11,19 @@ from collections.abc import Iterable
 import polars as pl
 
 from valgraph.analytics.aggregate.protodictionary import believed
+from valgraph.analytics.evidence.headwords import with_own_aspect
 from valgraph.analytics.evidence.shown import FORM
-from valgraph.model.settings import Settings
+from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import PER_SLOT, split_slots
 from valgraph.model.tables.stages import Counted, Observations
 
 _USE = ("source", "file", "line", "place")  # which tell a language's stored uses apart
-_PLACED = ("observed", "schema", "frame", "slots")
+_PLACED = ("observed", "schema", "frame", "slots", "aspect")
 
 
-def packed(counted: Counted, settings: Settings) -> dict[str, bytes]:
+def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
     """The placing of each verb."""
+    counted = with_own_aspect(counted, knowledge.verb_list)
     written = pl.concat(
         [
             counted.arguments.select(
@@ -32,8 +34,8 @@ def packed(counted: Counted, settings: Settings) -> dict[str, bytes]:
     )
     slots = written.group_by("row").agg("slots")
     slots = slots.with_columns(pl.col("slots").list.sort().list.join(" "))
-    frames = believed(counted, settings).select("row", "frame")
-    uses = counted.uses.select("row", "verb", *_USE, "observed", "schema")
+    frames = believed(counted, knowledge.settings).select("row", "frame")
+    uses = counted.uses.select("row", "verb", *_USE, "observed", "schema", "aspect")
     uses = uses.join(frames, on="row", how="left").join(slots, on="row", how="left")
     line = pl.concat_str(pl.col(*_USE, *_PLACED).cast(pl.String).fill_null(""), separator="\t")
     lines = uses.select("verb", line=line).group_by("verb").agg("line")
@@ -44,7 +46,7 @@ def packed(counted: Counted, settings: Settings) -> dict[str, bytes]:
 def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     """Those of the stored uses that a verb's placing has, as the build counted them."""
     placed = _read(placing, stored)
-    uses = stored.drop(*PER_SLOT, "schema").join(placed, on=_USE, nulls_equal=True)
+    uses = stored.drop(*PER_SLOT, "schema", "aspect").join(placed, on=_USE, nulls_equal=True)
     uses = uses.with_columns(verb=pl.lit(verb))
     part = pl.col("slots").str.splitn(",", 3)
     named = (

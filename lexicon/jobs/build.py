@@ -89,7 +89,7 @@ def _recounted(
 
 
 def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
-    placings = placing.packed(counted, knowledge.settings)
+    placings = placing.packed(counted, knowledge)
     entries = pipeline.entries(counted, fit, knowledge, worded)
     return [Draft(entry, placings[entry.lemma]) for entry in entries]
 
