@@ -185,8 +185,8 @@ def _load(
         removed = [name for name in present if name not in sources]
         job.changes.apply(store, msgspec.structs.replace(language, rules=rules), changed, removed)
     found.clear()  # the build needs the memory
-    build = build.finish_stale(store, progress).get(job.lang)
-    return LoadReport(job.lang, readings, notes, build and replace(build, categories=categories))
+    built = build.finish_stale(store, progress).get(job.lang)
+    return LoadReport(job.lang, readings, notes, built and replace(built, categories=categories))
 
 
 def _notes(
