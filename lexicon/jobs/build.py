@@ -89,13 +89,13 @@ def _recounted(
 
 
 def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
-    placings = placing.packed(counted, knowledge.settings)
+    placings = placing.packed(counted, knowledge)
     entries = pipeline.entries(counted, fit, knowledge, worded)
     return [Draft(entry, placings[entry.lemma]) for entry in entries]
 
 
 def _without(counted: Counted, verbs: Collection[str]) -> Counted:
-    return counted._make(table.filter(~table["verb"].is_in(list(verbs))) for table in counted)
+    return Counted._make(table.filter(~table["verb"].is_in(list(verbs))) for table in counted)
 
 
 def _size(entries: list[Entry]) -> Counter[str]:
