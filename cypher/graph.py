@@ -82,7 +82,7 @@ KINDS = {
         _COUNTED
         | _typed(str, "key label citation status reason partner")
         | {"score": float}
-        | _typed(list, "fixed_slots words"),
+        | _typed(list, "fixed_slots fixed_words"),
         unexported=("plain",),
         owner="Verb",
         owned_by="HAS_IDIOM",
@@ -282,7 +282,7 @@ def _idiom(idiom: Idiom) -> dict[str, Any]:
     fixed = fixed_words(idiom.key)
     return {name: getattr(idiom, name) for name in names} | {
         "fixed_slots": list(fixed),
-        "words": list(fixed.values()),
+        "fixed_words": list(fixed.values()),
         "plain": without_accents(idiom.citation),
     }
 

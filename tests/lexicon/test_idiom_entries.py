@@ -114,7 +114,7 @@ def test_every_export_has_it_and_reads_back_as_gold(taken, valgraph, tmp_path):
     assert (idiom["label"], idiom["count"]) == ("brać udział", 12)
     assert idiom["schemata"][0]["fixed"] == {"np:acc": "udział"}
     assert idiom["schemata"][0]["examples"]
-    bare = json.loads(export("bare.jsonl", without_sentences=["a.conllu"]).splitlines()[0])
+    bare = json.loads(export("bare.jsonl", without_sentences=["a"]).splitlines()[0])
     assert bare["idioms"][0]["schemata"][0]["examples"] == []
     rows = list(csv.DictReader(export("a.csv").splitlines()))
     assert sum(int(row["count"]) for row in rows if row["idiom"] == "brać udział") == 12
