@@ -1,1 +1,1 @@
-"""What a use shows, once its rival analyses and the cases that negation hides are settled."""
+"""What a use shows, once its rival analyses, its reflexive marker and its cases are settled."""

@@ -7,7 +7,9 @@ uses have over twice as many genitives as accusatives gets its negated genitives
 
 import polars as pl
 
-from valgraph.model.tables.observations import join_slots, total
+from valgraph.analytics.evidence.corrections import among, corrected
+from valgraph.analytics.evidence.reflexives import MARKER
+from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Evidence, Verbs
 
 _MIN_GENITIVES = 3
@@ -18,7 +20,7 @@ def tally(evidence: Evidence) -> Verbs:
     plain = evidence.uses.filter(
         ~pl.col("negated"),
         pl.col("voice") == "active",
-        ~pl.col("schema").str.contains(r"(^| )(sie|refl)( |$)"),
+        MARKER.is_null(),
     )
     objects = evidence.slots.filter(pl.col("slot").is_in(["np:acc", "np:gen"])).select(
         "row", "slot"
@@ -38,21 +40,16 @@ def tally(evidence: Evidence) -> Verbs:
 
 def apply(evidence: Evidence, verbs: Verbs) -> Evidence:
     """The evidence, with `np:gen` for the negated genitive objects of these verbs."""
-    uses, before = evidence
+    uses, slots = evidence
     negated = uses.filter(
         "negated",
         pl.col("verb").is_in(verbs["verb"].implode()),
         ~pl.col("schema").str.contains("np:gen|np:acc#"),
     )
-    restored = (
-        pl.col("row").is_in(negated["row"].implode())
-        & (pl.col("slot") == "np:acc")
-        & pl.col("case").eq_missing("gen")
+    is_restored = (pl.col("slot") == "np:acc") & pl.col("case").eq_missing("gen")
+    rows = slots.filter(among(negated), is_restored)
+    restored = slots.filter(among(rows)).with_columns(
+        slot=pl.when(is_restored).then(pl.lit("np:gen")).otherwise("slot"),
+        case=pl.when(~is_restored).then("case"),
     )
-    after = before.with_columns(
-        slot=pl.when(restored).then(pl.lit("np:gen")).otherwise("slot"),
-        case=pl.when(~restored).then("case"),
-    )
-    changed = after["row"].filter(after["slot"] != before["slot"]).implode()
-    renamed = after.filter(pl.col("row").is_in(changed)).select("row", "slot").sort("row", "slot")
-    return Evidence(uses.update(join_slots(renamed), on="row"), after)
+    return corrected(evidence, rows, restored)

@@ -74,18 +74,25 @@ def select(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def expected_counts(
-    groups: Integers, analyses: Integers, weights: Floats, certain: Floats, rounds: int = ROUNDS
+    groups: Integers,
+    analyses: Integers,
+    weights: Floats,
+    certain: Floats,
+    rounds: int = ROUNDS,
+    likelihoods: Floats | float = 1.0,
 ) -> Floats:
     """EM from a uniform start. Each argument, and the result, has a value for each candidate.
 
-    `certain` is how often the candidate's analysis was seen without rivals. Here the first
-    use may have analysis 0 or 1, and 0 was also seen three times for certain:
+    `certain` is how often the candidate's analysis was seen without rivals, and `likelihoods` how
+    well it suits the use's words. Here the first use may have analysis 0 or 1, and 0 was also
+    seen three times for certain:
 
     >>> expected_counts(*map(np.array, ([0, 0], [0, 1], [1, 1], [3, 0]))).round(2).tolist()
     [4.0, 0.0]
     """
     expected = np.ones(len(groups))
     for _ in range(rounds):
-        posterior = ratio(expected, np.asarray(np.bincount(groups, expected), np.float64)[groups])
+        joint = expected * likelihoods
+        posterior = ratio(joint, np.asarray(np.bincount(groups, joint), np.float64)[groups])
         expected = certain + np.bincount(analyses, weights * posterior)[analyses]
     return expected

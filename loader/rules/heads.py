@@ -6,7 +6,7 @@ import polars as pl
 from valgraph.loader.corpus.coding import ABSENT, Mask, picked
 from valgraph.loader.corpus.trees import Words
 from valgraph.loader.rules.verbs import relative_clauses
-from valgraph.loader.rules.verbs_and_slots import Slots
+from valgraph.loader.rules.verbs_and_slots import Role, Slots
 from valgraph.model.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
 from valgraph.model.tables import observations
 
@@ -15,7 +15,7 @@ _SEPARATORS = {observations.SEPARATOR: "¦", observations.CONJUNCT_SEPARATOR: ",
 
 
 def fillers_of(slots: Slots) -> dict[str, pl.Series]:
-    """For each slot the `head`, `kind`, `trait`, `case` and `conjuncts` of an observation."""
+    """For each slot the `head`, `kind`, `trait`, `case`, `conjuncts` and `head_form`."""
     names, fillers = slots.trees.names, slots.fillers
     # "pięć z nich" stays a numeral, but "tysiąc ludzi" is about people.
     counted = fillers.when(fillers.are("upos=NUM")).child("rel=nmod upos=NOUN Case=Gen")
@@ -49,6 +49,7 @@ def fillers_of(slots: Slots) -> dict[str, pl.Series]:
         ),
         "case": names.texts(slots.surface),
         "conjuncts": _conjuncts(heads.when(is_typed)),
+        "head_form": _forms(slots),
     }
 
 
@@ -71,12 +72,26 @@ def _citation_forms(words: Words) -> pl.Series:
     return lemmas.scatter(rows, found.select(pl.coalesce(*cited, lemma)).to_series())
 
 
+def _forms(slots: Slots) -> pl.Series:
+    """The form of each bare subject or object whose case the verb alone has chosen."""
+    words = slots.words
+    is_governed = slots.named("np:") & slots.playing(Role.SUBJECT, Role.OBJECT, Role.INDIRECT)
+    # A word that hangs on another verb has the case that this one asks for: "kazał mu wyjść".
+    is_governed &= slots.trees.profile.marks_case & ~slots.is_shared
+    is_governed &= words.exist & ~words.have("quantifier") & ~words.have("adposition")
+    places = np.where(is_governed, np.cumsum(is_governed) - 1, ABSENT)
+    return picked(_as_values(words[is_governed].forms()), places)
+
+
+def _as_values(words: pl.Series) -> pl.Series:
+    """Words as written, but short, and without the characters that separate them."""
+    short = words.str.replace_many(_SEPARATORS).str.head(MAX_WORD_LENGTH)
+    return short.replace([observations.NONE, ""], None)
+
+
 def _lemmas(words: Words) -> pl.Series:
-    """Lemmas as written, but short, and without the characters that separate them."""
-    written = (
-        words.trees.lemmas.values["written"].str.replace_many(_SEPARATORS).str.head(MAX_WORD_LENGTH)
-    )
-    return picked(written.replace([observations.NONE, ""], None), words.codes(words.trees.lemmas))
+    lemmas = words.trees.lemmas
+    return picked(_as_values(lemmas.values["written"]), words.codes(lemmas))
 
 
 def _with_relatives_resolved(fillers: Words) -> Words:
