@@ -9,13 +9,13 @@ from valgraph.analytics import drafts, surroundings
 from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import corrections
-from valgraph.analytics.evidence import genitives, headwords, rivals
+from valgraph.analytics.evidence import genitives, headwords, reflexives, rivals, syncretism
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.meanings.signs import with_meanings
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
-from valgraph.model.tables.fit import Fit, Knowledge, Metric
-from valgraph.model.tables.stages import Counted, Observations
+from valgraph.model.tables.fit import Fit, Knowledge, Metric, Repairs
+from valgraph.model.tables.stages import Counted, Evidence, Observations
 from valgraph.support.parts import Parts
 
 
@@ -23,20 +23,32 @@ def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Par
     """Fit every stage to a whole language, and give its uses with what they count for."""
     verbs = headwords.fit(observed.tally(headwords.tally), knowledge)
     winners = rivals.fit(observed.tally(rivals.tally))
-    evidence = observed.apply(rivals.apply, winners)
-    genitive_verbs = evidence.tally(genitives.tally)
-    evidence = evidence.apply(genitives.apply, genitive_verbs)
+    repairs, evidence = repair(observed.apply(rivals.apply, winners))
     choice, counted = arguments.fit(evidence, knowledge)
     categories = nouns.fit(counted.tally(nouns.tally), knowledge.categories)
     counted = counted.apply(nouns.apply, categories, knowledge)
     around = surroundings.fit(counted.tally(surroundings.tally, knowledge), verbs, knowledge)
     measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
-    return Fit(verbs, winners, genitive_verbs, choice, categories, around, measure), counted
+    return Fit(verbs, winners, repairs, choice, categories, around, measure), counted
+
+
+def repair(evidence: Parts[Evidence]) -> tuple[Repairs, Parts[Evidence]]:
+    """Learn which markers and cases the parser got wrong, and put them right."""
+    markers = evidence.tally(reflexives.tally)
+    evidence = evidence.apply(reflexives.apply, markers)
+    forms = syncretism.fit_forms(evidence.tally(syncretism.tally_forms))
+    cases = evidence.tally(syncretism.tally_verbs, forms)
+    evidence = evidence.apply(syncretism.apply, forms, cases)
+    genitive_verbs = evidence.tally(genitives.tally)
+    evidence = evidence.apply(genitives.apply, genitive_verbs)
+    return Repairs(markers, forms, cases, genitive_verbs), evidence
 
 
 def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
     """Take some observations through the same stages as fitted, and through the corrections."""
-    evidence = genitives.apply(rivals.apply(observed, fit.winners), fit.genitive_verbs)
+    markers, forms, cases, genitive_verbs = fit.repairs
+    evidence = reflexives.apply(rivals.apply(observed, fit.winners), markers)
+    evidence = genitives.apply(syncretism.apply(evidence, forms, cases), genitive_verbs)
     evidence = corrections.with_stand_ins(evidence, fit, knowledge.corrections.lemmas)
     counted = nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
     return corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)

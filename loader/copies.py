@@ -12,7 +12,13 @@ from itertools import combinations
 
 import polars as pl
 
-from valgraph.model.tables.observations import FORMAT_1_FILE, IDENTITY, row_hash, total
+from valgraph.model.tables.observations import (
+    FORMAT_1_FILE,
+    IDENTITY,
+    LATER_COLUMNS,
+    row_hash,
+    total,
+)
 
 SHARED_SENTENCES = 3
 RUN = 5
@@ -24,7 +30,7 @@ TELLING_ROWS = 50
 # The observations of those of the owners that are asked for, with a column `owner`.
 Rows = Callable[[list[int]], Iterable[pl.DataFrame]]
 _LINE = ["owner", "file", "line"]
-_KEY = row_hash(name for name in IDENTITY if name != "group").alias("key")
+_KEY = row_hash(name for name in IDENTITY if name not in {"group", *LATER_COLUMNS}).alias("key")
 
 
 def copies(index: pl.DataFrame, rows: Rows, old_files: Collection[str] = ()) -> pl.Series:

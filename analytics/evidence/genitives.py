@@ -7,8 +7,8 @@ uses have over twice as many genitives as accusatives gets its negated genitives
 
 import polars as pl
 
-from valgraph.analytics.evidence.corrections import among, corrected
 from valgraph.analytics.evidence.reflexives import MARKER
+from valgraph.analytics.evidence.replacing import among, corrected
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Evidence, Verbs
 

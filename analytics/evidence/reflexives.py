@@ -1,8 +1,8 @@
 """Reflexive markers that the parser lost, or hung on the wrong verb.
 
 Either mistake makes a rare twin of a common lexeme: *bać* beside *bać się*, *szukać się* beside
-*szukać*. A real twin has a valence of its own, as *mylić kogoś* has an object and *minąć się z kimś*
-a preposition. A false one takes just what the common lexeme takes, and its uses are given to that.
+*szukać*. A real twin has a valence of its own, as in *mylić kogoś* and *minąć się z kimś*. A false
+one takes just what the common lexeme takes, and its uses are given to that.
 
 Only uses with a `voice` are judged. A table that lacks it was not made by our rules from a parse.
 """
@@ -10,7 +10,7 @@ Only uses with a `voice` are judged. A table that lacks it was not made by our r
 import polars as pl
 from scipy.special import bdtrc
 
-from valgraph.analytics.evidence.corrections import among, corrected
+from valgraph.analytics.evidence.replacing import among, corrected
 from valgraph.model.slots import MAX_SLOTS, OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Evidence, Markers, ObservedSlots
@@ -34,7 +34,7 @@ MARKER = pl.col("schema").str.extract(rf"(?:^| )({'|'.join(REFLEXIVE_SLOTS)})(?:
 def tally(evidence: Evidence) -> Markers:
     """The verbs with a false twin, and the `marker` that all their uses have, or null for none."""
     uses = evidence.uses.filter(pl.col("voice") != "passive").select(
-        "row", "verb", "count", "negated", "schema", marker=MARKER
+        "row", "verb", "count", "schema", marker=MARKER
     )
     verbs = _lopsided(uses)
     uses = uses.drop("marker").join(verbs, on="verb")
@@ -73,11 +73,12 @@ def _real_twins(uses: pl.DataFrame, slots: ObservedSlots) -> pl.DataFrame:
     twin, size = pl.col("twin"), pl.col("twin_uses")
     rate = (pl.col("usual") + 0.5) / (pl.col("usual_uses") + 1)
     every, is_bare = size + pl.col("usual_uses"), pl.col("marker").is_not_null()
+    # Other phrases prove nothing of a bare twin: they are what parts a marker from its verb.
     is_own = (
         (twin >= _LEAST_USES)
         & (twin >= _OWN_SHARE * size)
         & (_chance(seen, twin, size, rate) < _OWN_CHANCE)
-        & (~is_bare | (twin >= _LEAST_SHARE * every))
+        & (~is_bare | (_IS_OBJECT & (twin >= _LEAST_SHARE * every)))
     )
     replaces_object = (
         (_IS_OBJECT & ~is_bare)

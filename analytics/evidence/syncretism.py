@@ -10,8 +10,8 @@ clause's only noun is its object or its subject ("zapadł zmrok").
 import numpy as np
 import polars as pl
 
-from valgraph.analytics.evidence.corrections import among, corrected
 from valgraph.analytics.evidence.reflexives import MARKER
+from valgraph.analytics.evidence.replacing import among, corrected
 from valgraph.analytics.evidence.rivals import expected_counts
 from valgraph.model.tables.observations import SEPARATOR, total
 from valgraph.model.tables.stages import CasePreferences, Evidence, FormCases
@@ -20,10 +20,10 @@ _CASES = ("nom", "acc", "gen")
 # A rarer form is judged by its ending, which counts as so many uses of any other form.
 _LEAST_SEEN, _ENDING_WEIGHT = 3, 2
 # A case that a form has more seldom than this is the tagger's slip.
-_LEAST_SHARE = 0.05
+_LEAST_SHARE = 0.03
 # The parser saw the whole sentence, so the accusative's rival must be so many times likelier to
 # replace its reading, or the other way round. For a subject it also had agreement to go by.
-_ODDS = {"gen": 3.0, "nom": 10.0}
+_ODDS = {"gen": 2.0, "nom": 10.0}
 # A lexeme must show a case so often in forms that leave no doubt.
 _LEAST_CERTAIN = 2
 _ROUNDS = 30
@@ -47,7 +47,11 @@ def tally_forms(evidence: Evidence) -> pl.DataFrame:
 
 
 def fit_forms(tallied: pl.DataFrame) -> FormCases:
-    """For each form and ending, how much more often than others it has each case, or 0."""
+    """For each form and ending, how well it fits each case: 0 if it cannot be in it.
+
+    That is the square root of how much more often than other forms it is tagged so. The root
+    tempers the tagger's habit of guessing the commoner case.
+    """
     counts = tallied.with_columns(
         (pl.col("count") * (pl.col("tagged") == case)).alias(case) for case in _CASES
     ).with_columns(ending=_ENDING)
@@ -73,7 +77,7 @@ def fit_forms(tallied: pl.DataFrame) -> FormCases:
         pl.concat([forms, endings.rename({"ending": "form"})])
         .with_columns(
             pl.when(pl.col(case) >= _LEAST_SHARE)
-            .then(pl.col(case) * overall["count"] / overall[case])
+            .then((pl.col(case) * overall["count"] / overall[case]).sqrt())
             .otherwise(0)
             .round(3)
             for case in _CASES
@@ -129,7 +133,9 @@ def _contests(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
 def tally_verbs(evidence: Evidence, forms: FormCases) -> CasePreferences:
     """For each lexeme and contest, the `odds` of the rival case against the accusative."""
     # Negation has its own say in an object's case.
-    lines = _contests(evidence, forms).filter(~pl.col("negated"), pl.col("acc") + pl.col("other") > 0)
+    lines = _contests(evidence, forms).filter(
+        ~pl.col("negated"), pl.col("acc") + pl.col("other") > 0
+    )
     groups = lines.group_by(*_KEY, "acc", "other").agg(total()).sort(*_KEY, "acc", "other")
     contest = groups.select(pl.struct(_KEY).rle_id()).to_series().to_numpy().astype(np.intp)
     # Each group of nouns has two candidates. One use of either case is assumed beforehand.
@@ -148,7 +154,9 @@ def tally_verbs(evidence: Evidence, forms: FormCases) -> CasePreferences:
     return (
         groups.with_columns(odds=pl.Series(other / accusative).round_sig_figs(4))
         .group_by(_KEY, maintain_order=True)
-        .agg(pl.col("odds").first(), shows_accusative=is_shown("other"), shows_rival=is_shown("acc"))
+        .agg(
+            pl.col("odds").first(), shows_accusative=is_shown("other"), shows_rival=is_shown("acc")
+        )
         .filter(pl.col("shows_accusative") | pl.col("shows_rival"))
     )
 
@@ -176,7 +184,7 @@ def apply(evidence: Evidence, forms: FormCases, preferences: CasePreferences) ->
     has_won = pl.col("position") == pl.col("won")
     slots = (
         evidence.slots.join(winners, on="row")
-        .filter(_SLOT != pl.col("winner"))  # the implied subject makes way
+        .filter(pl.col("winner") != _SLOT)  # the implied subject makes way
         .with_columns(
             slot=pl.when(has_won).then("winner").otherwise("slot"),
             case=pl.when(~has_won).then("case"),

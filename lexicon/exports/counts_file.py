@@ -11,7 +11,8 @@ from valgraph.support.output.destinations import output
 from valgraph.support.paths import PathLike
 from valgraph.support.text.spreadsheet import guarded
 
-_TEXT_COLUMNS = [*REQUIRED, *(name for name in observations.IDENTITY if name not in REQUIRED)]
+_LATER = sorted(observations.LATER_COLUMNS)
+_FIRST = [*REQUIRED, *(name for name in observations.IDENTITY if name not in (*REQUIRED, *_LATER))]
 
 
 def write_observations(table: pl.DataFrame, path: PathLike | None, *, force: bool = False) -> None:
@@ -43,8 +44,9 @@ def check_destination(path: PathLike | None, force: bool) -> None:
 
 def _is_ours(file: Path) -> bool:
     if keeps_sentences(file):
-        return {*_TEXT_COLUMNS, "text"} <= set(overwriting.parquet_columns(file))
-    return overwriting.beginning(file).startswith(_separator(file).join(_TEXT_COLUMNS) + "\n")
+        return {*_FIRST, "text"} <= set(overwriting.parquet_columns(file))
+    headers = (_separator(file).join(names) + "\n" for names in (_FIRST, _FIRST + _LATER))
+    return overwriting.beginning(file).startswith(tuple(headers))
 
 
 def _separator(path: PathLike | None) -> str:
@@ -56,6 +58,6 @@ def _as_text(table: pl.DataFrame) -> pl.DataFrame:
         table = observations.in_order(observations.complete(observations.without_sentences(table)))
     if (whole := table["count"].cast(pl.Int64, strict=False)).eq_missing(table["count"]).all():
         table = table.with_columns(whole)
-    return table.select(_TEXT_COLUMNS).with_columns(
-        guarded(pl.col("verb", "heads", "conjuncts", "aspect", "group"))
+    return table.select(*_FIRST, *_LATER).with_columns(
+        guarded(pl.col("verb", "heads", "conjuncts", "head_forms", "aspect", "group"))
     )

@@ -50,6 +50,15 @@ class Headwords(NamedTuple):
     partners: stages.Partners
 
 
+class Repairs(NamedTuple):
+    """What the corpus as a whole shows of its parser's mistakes."""
+
+    markers: stages.Markers
+    forms: stages.FormCases
+    cases: stages.CasePreferences
+    genitive_verbs: stages.Verbs
+
+
 class Statistics(NamedTuple):
     """What the corpus shows of each lexeme's slots, and of each slot's heads."""
 
@@ -109,7 +118,7 @@ class Fit(NamedTuple):
 
     headwords: Headwords
     winners: stages.Winners
-    genitive_verbs: stages.Verbs
+    repairs: Repairs
     filter: Listing | Judgement
     nouns: Nouns
     surroundings: Surroundings

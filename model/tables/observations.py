@@ -30,7 +30,10 @@ PER_SLOT = {
     "cases": "case",
     "conjuncts": "conjuncts",
     "categories": "category",
+    "head_forms": "head_form",
 }
+# Tables that an earlier version extracted lack these.
+LATER_COLUMNS = frozenset({"head_forms"})
 IDENTITY = pl.Schema(
     dict.fromkeys(("verb", "schema", *PER_SLOT, "aspect", "voice"), pl.String())
     | {"negated": pl.Boolean(), "group": pl.String()}

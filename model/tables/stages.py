@@ -53,6 +53,11 @@ Winners = Annotated[Table, _with(IDENTITY, columns(numbers="count"))]  # of each
 Uses = Annotated[Table, _USES]
 ObservedSlots = Annotated[Table, columns(f"slot {_FILLER}", row=_ROW, position=_POSITION)]
 Verbs = Annotated[Table, columns("verb")]
+Markers = Annotated[Table, columns("verb marker")]
+FormCases = Annotated[Table, columns("form", "nom acc gen")]
+CasePreferences = Annotated[
+    Table, columns("verb rival", "odds", "reflexive shows_accusative shows_rival")
+]
 
 # The filter's shipped parameters: what another corpus labels as arguments, and boosted trees
 PRIORS = columns("lexeme name", labelled=pl.Int64(), arguments=pl.Int64())
@@ -70,7 +75,7 @@ LexemeUses = Annotated[Table, columns("verb lexeme markers subject", "count", ro
 Phrases = Annotated[
     Table,
     columns(
-        "verb lexeme slot name head alias",
+        "verb lexeme slot name head head_form alias",
         f"count {_SORTS} argument",
         "is_name pronoun",
         row=_ROW,

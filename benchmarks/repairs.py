@@ -1,8 +1,8 @@
-"""Measure the corrections of case and of the reflexive marker, with and without them.
+"""Measure the repairs of case and of the reflexive marker, with and without them.
 
-Usage: uv run benchmarks/corrections.py DATA [NOVELS.parquet]
+Usage: uv run benchmarks/repairs.py DATA [NOVELS.parquet]
 
-Walenty says which cases a verb takes, and whether it has `się`. The corrections were developed on
+Walenty says which cases a verb takes, and whether it has `się`. The repairs were developed on
 the half of its verbs with an even hash, and are scored on the other half. Treebanks are taken to be
 right, so that every change in them is a false alarm.
 """
@@ -130,8 +130,8 @@ def main(data: Path, extracted: Path | None = None, half: int = 1) -> None:
     walenty = read_dictionary(InputFile.at(data / "pl/valence/walenty_2015_swigra.txt.xz"))
     verbs, observed = kinds_of_verbs(walenty.schemata, rows, half), evidence_of(rows)
     start = time.process_time()
-    corrected = pipeline.correct(Parts([observed]))[1][0]
-    print(f"The corrections took {time.process_time() - start:.1f} s of CPU.\n")
+    corrected = pipeline.repair(Parts([observed]))[1][0]
+    print(f"The repairs took {time.process_time() - start:.1f} s of CPU.\n")
     before = figures(genitives.apply(observed, genitives.tally(observed)), verbs)
     print("| Verbs | Without | With |\n| --- | --- | --- |")
     for title, figure in figures(corrected, verbs).items():
@@ -142,7 +142,7 @@ def main(data: Path, extracted: Path | None = None, half: int = 1) -> None:
         rows = valgraph.extract(sorted(data.glob(pattern)), lang, with_sentences=False).observations
         gold = evidence_of(rows)
         was = genitives.apply(gold, genitives.tally(gold)).uses
-        now = pipeline.correct(Parts([gold]))[1][0].uses
+        now = pipeline.repair(Parts([gold]))[1][0].uses
         changed = was["count"].filter(was["schema"] != now["schema"]).sum()
         print(f"{lang} treebanks: {changed:.0f} of {was['count'].sum():.0f} uses changed")
 
