@@ -2,14 +2,13 @@
 
 Usage: uv run benchmarks/repairs.py DATA [NOVELS.parquet]
 
-Walenty says which cases a verb takes, and whether it has `się`. The repairs were developed on
-the half of its verbs with an even hash, and are scored on the other half. Treebanks are taken to be
-right, so that every change in them is a false alarm.
+Walenty says which cases a verb takes, and whether it has `się`. The thresholds were chosen with its
+verbs in view, so those figures are not a held-out score. Treebanks are taken to be right, so that
+every change in them is a false alarm.
 """
 
 import sys
 import time
-import zlib
 from pathlib import Path
 
 import polars as pl
@@ -48,15 +47,12 @@ def uses(condition: pl.Expr) -> pl.Expr:
     return pl.col("count").filter(condition).sum()
 
 
-def kinds_of_verbs(walenty: pl.DataFrame, observed: pl.DataFrame, half: int) -> pl.DataFrame:
+def kinds_of_verbs(walenty: pl.DataFrame, observed: pl.DataFrame) -> pl.DataFrame:
     verbs = walenty.group_by("verb").agg(
         has_marked=MARKED.any(),
         has_bare=(~MARKED).any(),
         accusative=(ACCUSATIVE & ~MARKED).any(),
         genitive=(GENITIVE & ~ACCUSATIVE & ~MARKED).any(),
-    )
-    verbs = verbs.with_columns(
-        is_scored=pl.Series([zlib.crc32(verb.encode()) % 2 == half for verb in verbs["verb"]])
     )
     active = pl.col("voice") != "passive"
     seen = observed.group_by("verb").agg(
@@ -82,7 +78,7 @@ def figures(evidence: Evidence, verbs: pl.DataFrame) -> dict[str, str]:
         f"{verb}: accusatives": f"{found.filter(verb=verb).select(share).item():.1%}"
         for verb in NAMED
     }
-    scored, marked_share = col("is_scored"), col("marked") / col("uses")
+    scored, marked_share = col("has_bare").is_not_null(), col("marked") / col("uses")
     objects = scored & (col("objects") >= LEAST_USES)
     rare = scored & (col("marked") >= 3) & (marked_share < 0.1)
     for title, among, test in (
@@ -122,13 +118,13 @@ def figures(evidence: Evidence, verbs: pl.DataFrame) -> dict[str, str]:
     return result
 
 
-def main(data: Path, extracted: Path | None = None, half: int = 1) -> None:
+def main(data: Path, extracted: Path | None = None) -> None:
     if extracted:
         rows = pl.read_parquet(extracted)
     else:
         rows = valgraph.extract(data / "pl/novels", "pl", with_sentences=False).observations
     walenty = read_dictionary(InputFile.at(data / "pl/valence/walenty_2015_swigra.txt.xz"))
-    verbs, observed = kinds_of_verbs(walenty.schemata, rows, half), evidence_of(rows)
+    verbs, observed = kinds_of_verbs(walenty.schemata, rows), evidence_of(rows)
     start = time.process_time()
     corrected = pipeline.repair(Parts([observed]))[1][0]
     print(f"The repairs took {time.process_time() - start:.1f} s of CPU.\n")
