@@ -180,7 +180,7 @@ def digest(*contents: bytes) -> str:
 
 def projection(entry: Entry) -> Node:
     """The verb's node, with all that hangs on it. A blank entry gives a bare verb."""
-    own = {"lang": entry.lang, "lemma": entry.lemma, "count": entry.count}
+    own: dict[str, Any] = {"lang": entry.lang, "lemma": entry.lemma, "count": entry.count}
     verb = Node("Verb", verb_uid(entry.lang, entry.lemma), entry.lemma, own)
     if entry.is_blank:
         return verb

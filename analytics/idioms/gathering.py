@@ -64,7 +64,7 @@ def _described(counted: Counted, fitted: Idioms, knowledge: Knowledge) -> pl.Dat
     table = own.join(used, on=IDIOM, how="full", coalesce=True)
     if len(unnamed := table.filter("has_uses", pl.col("label").is_null())):
         verbs = verb.is_in(unnamed["verb"].implode())
-        made = labels(counted._make(each.filter(verbs) for each in counted), knowledge)
+        made = labels(Counted(*(each.filter(verbs) for each in counted)), knowledge)
         table = table.update(made.join(unnamed, on=IDIOM, how="semi"), on=IDIOM)
     return (
         table.with_columns(

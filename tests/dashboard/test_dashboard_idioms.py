@@ -24,7 +24,7 @@ def test_an_idiom_is_found_rejected_accepted_and_added_from_a_line(lexicon, writ
     sees(page, f"accept-idiom brać {PART}")
     sees(page, "accepted; partner: wziąć udział")
 
-    page.goto(f"{site}/concordance?verb=brać&text=uwagę")
+    page.goto(f"{site}concordance?verb=brać&text=uwagę")
     page.get_by_role("button", name="Idiom").click()
     choices = page.get_by_test_id("stPopoverBody").get_by_test_id("stHorizontalBlock")
     choices.filter(has_text=HEED).get_by_role("button", name="Add idiom").click()
