@@ -72,19 +72,17 @@ def _counting(store: Store, lang: str) -> tuple[Profile, Callable[[Analysis], Co
     return load_profile(lang, language.rules), count
 
 
-def idiom_uses(store: Store, lang: str, file: InputFile) -> dict[int, bool]:
-    """For the line of each use's verb in a parsed file, whether it counts for an idiom."""
+def idiom_uses(store: Store, lang: str, file: InputFile) -> set[int]:
+    """The lines of the verbs in a parsed file whose uses count for an idiom."""
     profile, count = _counting(store, lang)
 
-    def found(analysis: Analysis) -> list[tuple[int, bool]]:
+    def found(analysis: Analysis) -> list[int]:
         lines, words = analysis.trees.sentences[:2]
         places = lines.places(words["at"].gather(analysis.uses.verbs["word"]))
-        uses = count(analysis).uses
-        verbs = places["line"].gather(uses["row"])
-        return list(zip(verbs, uses["idiom"].is_not_null(), strict=True))
+        return places["line"].gather(count(analysis).uses.drop_nulls("idiom")["row"]).to_list()
 
     blocks = CorpusReader(profile, Reading(), False).map(found, [file])
-    return dict(each for block in blocks for each in block)
+    return {line for block in blocks for line in block}
 
 
 def annotate(

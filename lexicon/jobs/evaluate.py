@@ -14,7 +14,7 @@ from valgraph.analytics.evaluate.compound_scores import Validation
 from valgraph.analytics.evaluate.schema_scores import Agreement, Scores, TokenRecall, comparable
 from valgraph.analytics.evidence import rivals
 from valgraph.jobs import extract
-from valgraph.loader.dictionaries.expressions import idiom_lines, is_cupt
+from valgraph.loader.dictionaries.expressions import is_cupt, marked_verbs
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.files import folders, inputs
 from valgraph.loader.input_file import InputFile
@@ -36,7 +36,7 @@ LEXICON, BASELINE = "lexicon", "two-frame baseline"
 _INDICES = ("R", "J", "FM")
 
 Paths = PathLike | Iterable[PathLike]
-IdiomUses = Callable[[InputFile], dict[int, bool]]
+IdiomUses = Callable[[InputFile], set[int]]
 
 
 class Measurement(Struct, frozen=True):
@@ -208,7 +208,7 @@ def evaluate(
 
     Compound frames are validated where a gold has them and there is a `category_graph`.
     `entries` may be a function that reads those of some verbs, or of all if given None.
-    A `.cupt` gold needs `idiom_uses`, which tells for the line of each use if it is of an idiom.
+    A `.cupt` gold needs `idiom_uses`, which gives the line of the verb of each use of an idiom.
     """
     dictionaries, idioms = _read(golds, lang, idiom_uses)
     if not (dictionaries or corpus or idioms):
@@ -297,11 +297,10 @@ def _read(
 
 
 def _idiom_scores(file: InputFile, idiom_uses: IdiomUses) -> IdiomScores:
-    words = {line for lines in idiom_lines(file) for line in lines}
-    uses = idiom_uses(file)
-    marked, found = words & uses.keys(), {line for line in uses if uses[line]}
+    marked = {verb.line for verb in marked_verbs(file)}
     if not marked:
-        raise InputError("no verb in it is marked VID or LVC", file.name)
+        raise InputError("no verb in it is marked VID or LVC with a noun", file.name)
+    found = idiom_uses(file)
     return IdiomScores(file.name, len(marked), len(found), len(marked & found))
 
 
