@@ -24,7 +24,7 @@ def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Par
     verbs = headwords.fit(observed.tally(headwords.tally), knowledge)
     winners = rivals.fit(observed.tally(rivals.tally))
     repairs, evidence = repair(observed.apply(rivals.apply, winners))
-    choice, counted = arguments.fit(evidence, knowledge)
+    choice, counted = arguments.fit(evidence, verbs.partners, knowledge)
     categories = nouns.fit(counted.tally(nouns.tally), knowledge.categories)
     counted = counted.apply(nouns.apply, categories, knowledge)
     around = surroundings.fit(counted.tally(surroundings.tally, knowledge), verbs, knowledge)

@@ -2,9 +2,9 @@
 
 Usage: uv run benchmarks/filters.py DATA
 
-A third of Świdziński's verbs, chosen by a hash, was kept out of all development of the default
+A third of the dictionaries' verbs, chosen by a hash, was kept out of all development of the default
 filter. Here its trees are fitted again without them, the published filters are tuned without them,
-and every score is on them. Against Walenty, the verbs are those that the trees did not see.
+and every score is on them.
 """
 
 import sys
@@ -16,7 +16,7 @@ import polars as pl
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 
-from fit_filter import Data, fit_schemata, together
+from fit_filter import SWIDZINSKI, WALENTY, Data, fit_schemata, together
 from labelled import slot_labels
 
 from valgraph.analytics import pipeline
@@ -64,22 +64,23 @@ def f_score(
 
 
 def dictionaries(data: Data, knowledge: Knowledge, held_out: set[str]) -> None:
-    swidzinski, walenty = data.gold("swidzinski.txt"), data.gold("walenty_2015_swigra.txt.xz")
+    swidzinski, walenty = data.gold(SWIDZINSKI), data.gold(WALENTY)
     fitted = swidzinski.filter(~pl.col("verb").is_in(held_out))
     treebanks = together(data.polish_treebanks, data.pdb_dev)
     for title, corpus in (
         ("novels and treebanks", together(treebanks, data.novels)),
         ("treebanks", treebanks),
     ):
-        counts = corpus.group_by("verb", "schema").agg(total())
+        _, counted = learnt(corpus, knowledge)
+        counts = counted.uses.group_by("verb", schema="observed").agg(total())
         frequent = set(counts.filter(total().over("verb") >= LEAST_USES)["verb"])
-        tuning, test = frequent & set(fitted["verb"]), frequent & held_out
-        unseen = (frequent & set(walenty["verb"])) - set(fitted["verb"])
+        tuning, test = frequent & set(fitted["verb"]), frequent & held_out & set(swidzinski["verb"])
+        unseen = frequent & held_out & set(walenty["verb"])
         found = {"two-frame baseline": schema_scores.two_frame_baseline(frequent)}
         for name, choices in PUBLISHED.items():
             results = (published.judge(counts, each, fitted).filter("kept") for each in choices)
             found[name] = max(results, key=lambda kept: f_score(kept, fitted, tuning))
-        found["**arguments** (default)"] = learnt(corpus, knowledge)[1].verdicts.filter("kept")
+        found["**arguments** (default)"] = counted.verdicts.filter("kept")
 
         print(f"\n{title}: {len(test)} verbs of Świdziński, {len(unseen)} of Walenty\n")
         print("| Filter | P | R | F | 95% interval | F with adverbials | F, Walenty |")
@@ -146,9 +147,8 @@ def coverage(corpus: pl.DataFrame, test: pl.DataFrame, knowledge: Knowledge) -> 
 
 def main(folder: Path) -> None:
     data = Data(folder)
-    held_out = {
-        verb for verb in data.gold("swidzinski.txt")["verb"] if zlib.crc32(verb.encode()) % 3 == 0
-    }
+    verbs = {verb for name in (SWIDZINSKI, WALENTY) for verb in data.gold(name)["verb"]}
+    held_out = {verb for verb in verbs if zlib.crc32(verb.encode()) % 3 == 0}
     polish = knowledge_from("pl")
     dictionaries(
         data,

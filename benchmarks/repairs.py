@@ -37,6 +37,8 @@ LEAST_USES = 20
 MARKED = MARKER.is_not_null()
 ACCUSATIVE, GENITIVE = (pl.col("schema").str.contains(f"np:{case}") for case in ("acc", "gen"))
 
+NO_PARTNERS = pl.DataFrame(schema=dict.fromkeys(("verb", "partner", "kind"), pl.String))
+
 
 def evidence_of(rows: pl.DataFrame) -> Evidence:
     rows = rows.with_row_index("row")
@@ -64,7 +66,7 @@ def kinds_of_verbs(walenty: pl.DataFrame, observed: pl.DataFrame) -> pl.DataFram
 
 
 def figures(evidence: Evidence, verbs: pl.DataFrame) -> dict[str, str]:
-    counted = arguments.fit(Parts([evidence]), knowledge_from("pl"))[1][0].uses
+    counted = arguments.fit(Parts([evidence]), NO_PARTNERS, knowledge_from("pl"))[1][0].uses
     found = counted.group_by("verb").agg(
         counted=pl.col("count").sum(),
         accusatives=uses(ACCUSATIVE & ~MARKED),

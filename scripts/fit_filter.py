@@ -17,7 +17,9 @@ from labelled import labelled, slot_labels, texts_of
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 import valgraph
+from valgraph.analytics import pipeline
 from valgraph.analytics.evaluate.schema_scores import project
+from valgraph.analytics.evidence import headwords, rivals
 from valgraph.analytics.filter import candidates, phrases
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.analytics.filter.listing import schema_of
@@ -25,12 +27,16 @@ from valgraph.analytics.filter.phrases import IS_OBLIQUE, Clauses, clauses_of, p
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.tables.fit import Statistics
-from valgraph.model.tables.observations import split_slots
-from valgraph.model.tables.stages import TREE_NODES, Evidence, TreeNodes
+from valgraph.model.tables.fit import Knowledge, Statistics
+from valgraph.model.tables.stages import TREE_NODES, Evidence, Partners, TreeNodes
+from valgraph.support.parts import Parts
 
 CHECKED_IN = Path(__file__).parents[1] / "loader" / "data" / "filter"
+SWIDZINSKI, WALENTY = "swidzinski.txt", "walenty_2015_swigra.txt.xz"
 NOT_FEATURES = {"row", "position", "count", "label", "with_subject", "plausible"}
+# Walenty has five times the verbs, and other habits. The trees may ask which dictionary an example
+# is from, and what they would say of Walenty is then cut off.
+BY_WALENTY, WALENTY_WEIGHT = "by_walenty", 0.4
 # Which way a feature may move a phrase's chance. It helps in languages that were not fitted on.
 DIRECTIONS = {
     **dict.fromkeys(
@@ -83,9 +89,9 @@ class Data:
 
 
 def together(*tables: pl.DataFrame) -> pl.DataFrame:
-    return pl.concat(
-        [table.drop("row", strict=False) for table in tables], how="diagonal"
-    ).with_row_index("row")
+    """The tables as the observations of one source."""
+    rows = pl.concat([table.drop("row", strict=False) for table in tables], how="diagonal")
+    return rows.with_columns(source=pl.lit("data")).with_row_index("row")
 
 
 def thinned(rows: pl.DataFrame, share: float) -> pl.DataFrame:
@@ -93,17 +99,31 @@ def thinned(rows: pl.DataFrame, share: float) -> pl.DataFrame:
     return rows.with_columns(count=counts.astype(float)).filter(pl.col("count") > 0)
 
 
-def prepared(rows: pl.DataFrame, lang: str) -> tuple[Clauses, Statistics]:
-    """With a language that has no data of its own, such as `und`, the categories are withheld."""
-    knowledge = knowledge_from(lang)
-    clauses = clauses_of(Evidence(rows, split_slots(rows)), knowledge)
-    return clauses, phrases.fit(phrases.tally(clauses), knowledge.priors)
+def evidence_of(rows: pl.DataFrame) -> Evidence:
+    """The rows as the filter gets them in a build: with the parser's mistakes put right."""
+    observed = Parts([rows.drop("relations", "roles", strict=False)])
+    winners = rivals.fit(observed.tally(rivals.tally))
+    _, (evidence,) = pipeline.repair(observed.apply(rivals.apply, winners))
+    return evidence
+
+
+def prepared(rows: pl.DataFrame, knowledge: Knowledge) -> tuple[Clauses, Statistics, Partners]:
+    clauses = clauses_of(evidence_of(rows), knowledge)
+    partners = headwords.fit(headwords.tally(rows), knowledge).partners
+    return clauses, phrases.fit(phrases.tally(clauses), knowledge.priors, partners), partners
+
+
+def profile_alone(knowledge: Knowledge) -> Knowledge:
+    """What most languages with a profile have: neither noun categories nor priors."""
+    return knowledge._replace(
+        categories=knowledge.categories.clear(), priors=knowledge.priors.clear()
+    )
 
 
 def polish_priors(data: Data) -> pl.DataFrame:
     """What the parser of the novels, which learnt from PDB, took for arguments."""
     rows = together(data.treebanks("pl", "pl/novels/*"))
-    clauses = clauses_of(Evidence(rows, split_slots(rows)), knowledge_from("und"))
+    clauses = clauses_of(evidence_of(rows), knowledge_from("und"))
     return (
         clauses.phrases.filter(IS_OBLIQUE)
         .join(slot_labels(rows), on=["row", "position"])
@@ -116,19 +136,22 @@ def polish_priors(data: Data) -> pl.DataFrame:
 
 def fit_phrases(data: Data) -> TreeNodes:
     french = data.treebanks("fr", "fr/*train*")
+    polish, english, general = map(knowledge_from, ("pl", "en", "und"))
     corpora = [
-        (together(data.polish_treebanks, data.novels), "pl"),
-        (data.polish_treebanks, "pl"),
-        (data.polish_labelled.head(2_500), "pl"),
-        (data.polish_treebanks, "und"),
-        (data.english, "en"),
-        (data.english.head(2_500), "en"),
-        (data.english, "und"),
-        (french, "fr"),
+        (together(data.polish_treebanks, data.novels), polish),
+        (data.polish_treebanks, polish),
+        (data.polish_labelled.head(2_500), polish),
+        (data.polish_treebanks, general),
+        *((part, profile_alone(polish)) for part in data.polish_labelled.iter_slices(2_500)),
+        (data.english, english),
+        (data.english.head(2_500), english),
+        (data.english, general),
+        (french, knowledge_from("fr")),
+        (french.head(2_000), general),
     ]
     examples = []
-    for corpus, lang in corpora:
-        clauses, statistics = prepared(rows := together(corpus), lang)
+    for corpus, knowledge in corpora:
+        clauses, statistics, _ = prepared(rows := together(corpus), knowledge)
         labels = slot_labels(rows).select("row", "position", label="is_argument")
         features = phrase_features(clauses.phrases, statistics).join(labels, on=["row", "position"])
         examples.append(features.sort("row", "position"))
@@ -138,37 +161,44 @@ def fit_phrases(data: Data) -> TreeNodes:
 
 
 def fit_schemata(data: Data, phrase_trees: TreeNodes, held_out: Collection[str] = ()) -> TreeNodes:
-    gold = data.gold("swidzinski.txt").filter(~pl.col("verb").is_in(list(held_out)))
-    # The corpus may show `np:acc` alone where the gold has it with a place, which is right too.
-    gold = pl.concat(
-        [gold, gold.with_columns(pl.col("schema").str.replace_all(r"advp\S*|\bor\b", ""))]
-    )
-    gold = as_swidzinski(gold).select("verb", "schema", label=True).unique()
+    swidzinski, walenty = (labels_of(data.gold(name), held_out) for name in (SWIDZINSKI, WALENTY))
     corpora = [
-        (together(data.polish_treebanks, data.novels), "pl"),
-        (thinned(data.novels, 0.15), "pl"),
-        (data.polish_treebanks, "pl"),
-        (data.polish_labelled.head(2_500), "pl"),
-        (together(data.polish_treebanks, thinned(data.novels, 0.04)), "und"),
+        (together(data.polish_treebanks, data.novels), "pl", [swidzinski, walenty]),
+        (thinned(data.novels, 0.15), "pl", [swidzinski]),
+        (data.polish_treebanks, "pl", [swidzinski, walenty]),
+        (data.polish_labelled.head(2_500), "pl", [swidzinski]),
+        (together(data.polish_treebanks, thinned(data.novels, 0.04)), "und", [swidzinski]),
     ]
     examples = []
-    for corpus, lang in corpora:
-        clauses, statistics = prepared(together(corpus), lang)
-        knowledge = knowledge_from(lang)._replace(phrase_trees=phrase_trees)
-        subsets = candidates.subsets_of(phrases.apply(clauses, statistics, knowledge), statistics)
-        found = candidates.apply(subsets, candidates.fit(candidates.tally(subsets)))
-        # The gold's one `advp` would otherwise be credited to every kind of place.
-        found = found.filter(pl.col("plausible") | (pl.col("number_is_adverbial") == 0))
-        found = found.join(gold, on="verb", how="semi").with_columns(
-            schema=schema_of(pl.lit(None, pl.String))
-        )
-        found = as_swidzinski(found).join(gold, on=["verb", "schema"], how="left")
-        examples.append(
-            found.with_columns(pl.col("label").fill_null(False)).sort("lexeme", "complements")
-        )
+    for corpus, lang, golds in corpora:
+        found = as_swidzinski(candidates_of(corpus, lang, phrase_trees))
+        examples += [
+            found.join(gold, on="verb", how="semi")
+            .join(gold, on=["verb", "schema"], how="left")
+            .with_columns(pl.col("label").fill_null(False), by_walenty=gold is walenty)
+            .sort("lexeme", "complements")
+            for gold in golds
+        ]
     return boosted(
-        examples, {}, learning_rate=0.08, max_iter=150, min_samples_leaf=40, max_features=0.3
+        examples, {}, learning_rate=0.06, max_iter=220, min_samples_leaf=40, max_features=0.2
     )
+
+
+def labels_of(gold: pl.DataFrame, held_out: Collection[str]) -> pl.DataFrame:
+    """The corpus may show `np:acc` alone where the gold has it with a place, which is right too."""
+    gold = gold.filter(~pl.col("verb").is_in(list(held_out)))
+    placeless = gold.with_columns(pl.col("schema").str.replace_all(r"(advp|xp:)\S*|\bor\b", ""))
+    return as_swidzinski(pl.concat([gold, placeless])).select("verb", "schema", label=True).unique()
+
+
+def candidates_of(corpus: pl.DataFrame, lang: str, phrase_trees: TreeNodes) -> pl.DataFrame:
+    knowledge = knowledge_from(lang)._replace(phrase_trees=phrase_trees)
+    clauses, statistics, partners = prepared(together(corpus), knowledge)
+    subsets = candidates.subsets_of(phrases.apply(clauses, statistics, knowledge), statistics)
+    found = candidates.apply(subsets, candidates.fit(candidates.tally(subsets), partners))
+    # The gold's one `advp` would otherwise be credited to every kind of place.
+    found = found.filter(pl.col("plausible") | (pl.col("number_is_adverbial") == 0))
+    return found.with_columns(schema=schema_of(pl.lit(None, pl.String)))
 
 
 def as_swidzinski(table: pl.DataFrame) -> pl.DataFrame:
@@ -209,28 +239,29 @@ def boosted(
         random_state=0,
         monotonic_cst=[directions.get(name, 0) for name in names],
         **options,
-    ).fit(features, examples["label"])
+    )
+    aside = examples.get_column(BY_WALENTY, default=pl.repeat(False, len(examples), eager=True))
+    model.fit(features, examples["label"], np.where(aside, WALENTY_WEIGHT, 1))
     nodes = [(0, 0, None, None, None, None, model._baseline_prediction.item())]
     for tree, (predictor,) in enumerate(model._predictors, 1):
-        for node, each in enumerate(predictor.nodes):
-            branch = (
-                names[each["feature_idx"]],
-                each["num_threshold"],
-                each["left"],
-                each["right"],
-                None,
-            )
-            nodes.append(
-                (
-                    tree,
-                    node,
-                    *((None,) * 4 + (round(each["value"], 5),) if each["is_leaf"] else branch),
-                )
-            )
+        nodes += [(tree, *node) for node in nodes_of(predictor.nodes, names)]
     trees = BoostedTrees(pl.DataFrame(nodes, TREE_NODES, orient="row"))
-    differs = np.abs(trees.log_odds(examples) - model.decision_function(features)) > 0.01
+    expected = model.decision_function(features[~aside.to_numpy()])
+    differs = np.abs(trees.log_odds(examples.filter(~aside)) - expected) > 0.01
     assert differs.mean() < 0.01, "the table does not say what the model does"
     return trees.nodes
+
+
+def nodes_of(fitted: np.ndarray, names: list[str], place: int = 0, number: int = 0) -> list[tuple]:
+    """The subtree at a `place` of scikit-learn's tree, as rows that are numbered from `number`."""
+    node = fitted[place]
+    if node["is_leaf"]:
+        return [(number, None, None, None, None, round(node["value"], 5))]
+    if (feature := names[node["feature_idx"]]) == BY_WALENTY:
+        return nodes_of(fitted, names, node["left"], number)
+    left = nodes_of(fitted, names, node["left"], number + 1)
+    right = nodes_of(fitted, names, node["right"], otherwise := number + 1 + len(left))
+    return [(number, feature, node["num_threshold"], number + 1, otherwise, None), *left, *right]
 
 
 def main(folder: Path) -> None:

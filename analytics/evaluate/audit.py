@@ -7,7 +7,7 @@ times. So an unseen schema is `absent` only if it would hardly have been missed 
 [False, True]
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import log1p
 from typing import Literal, NamedTuple, get_args
@@ -24,6 +24,8 @@ ALPHA = 0.05
 # A preposition or a clause that the gold never gives a verb is the best lead. These are weaker: a
 # bare case is often free or misparsed, and so is a reflexive marker.
 _NEW_COMBINATION, _BARE_CASE, _OTHER_HEADWORD = 0.5, 0.4, 0.4
+# A frequent verb gathers many misparsed uses, but only a small share.
+_TELLING_SHARE = 0.03
 
 _Fills = Mapping[str, frozenset[str]]
 
@@ -72,18 +74,41 @@ def disagreements(
         listed[verb].add(_compared(key, adverbials))
     fills = {f"xp:{kind}": frozenset(slots) for kind, slots in forms.items() if kind != "dur"}
     fills["advp"] = frozenset().union(*fills.values())
+    shared = [entry for entry in entries if entry.lemma in listed]
+    trust = _confirmed_shares(shared, listed, fills)
     ranked = [
         (KINDS.index(finding.kind), -weight, -finding.uses, finding.verb, finding.schema, finding)
-        for entry in entries
-        if entry.lemma in listed
-        for side in (_only_in_lexicon, _only_in_gold)
-        for weight, finding in side(entry, listed[entry.lemma], fills, adverbials)
+        for entry in shared
+        for weight, finding in (
+            *_only_in_lexicon(entry, listed[entry.lemma], fills, trust, adverbials),
+            *_only_in_gold(entry, listed[entry.lemma], fills, adverbials),
+        )
     ]
     return [each[-1] for each in sorted(ranked)]
 
 
+def _confirmed_shares(
+    entries: Sequence[Entry], listed: Mapping[str, set[_Compared]], fills: _Fills
+) -> dict[str, float]:
+    """Of the verbs that the lexicon gives each slot, the share that the gold gives it too.
+
+    A low share means an adjunct that the filter often keeps, and no gap in the gold.
+    """
+    given: Counter[str] = Counter()
+    confirmed: Counter[str] = Counter()
+    for entry in entries:
+        for slot in {slot for each in entry.schemata for slot in slots_of(project(each.key))}:
+            given[slot] += 1
+            confirmed[slot] += any(not _beyond(each, slot, fills) for each in listed[entry.lemma])
+    return {slot: (confirmed[slot] + 1) / (given[slot] + 1) for slot in given}
+
+
 def _only_in_lexicon(
-    entry: Entry, listed: set[_Compared], fills: _Fills, adverbials: bool
+    entry: Entry,
+    listed: set[_Compared],
+    fills: _Fills,
+    trust: Mapping[str, float],
+    adverbials: bool,
 ) -> Iterator[tuple[float, Finding]]:
     for key, schemata in _by_key(entry.schemata, adverbials).items():
         places = frozenset().union(*(_compared(s.key, adverbials).adverbials for s in schemata))
@@ -94,6 +119,8 @@ def _only_in_lexicon(
             yield shown, _finding("part of a listed schema", entry, key, schemata)
         else:
             weight = _novelty(key, listed, fills) * max(each.score for each in schemata)
+            weight *= min((trust.get(slot, 1) for slot in slots_of(key)), default=1)
+            weight *= min(1, shown / (_TELLING_SHARE * entry.count))
             yield weight * log1p(shown), _finding("not listed", entry, key, schemata)
 
 

@@ -15,6 +15,7 @@ from valgraph.model.tables.stages import (
     Counted,
     Evidence,
     ListedSchemata,
+    Partners,
     Verdicts,
 )
 from valgraph.support.parts import Parts
@@ -28,7 +29,9 @@ class _Listed(NamedTuple):
     bars: Bars
 
 
-def fit(parts: Parts[Evidence], knowledge: Knowledge) -> tuple[Listing | Judgement, Parts[Counted]]:
+def fit(
+    parts: Parts[Evidence], partners: Partners, knowledge: Knowledge
+) -> tuple[Listing | Judgement, Parts[Counted]]:
     """Learn the filter that the settings name, and apply it to the same parts."""
     if knowledge.settings.filter not in ("arguments", "dictionary"):
         seen = parts.tally(lambda evidence: evidence.uses.group_by(_KEY).agg(total()))
@@ -37,13 +40,13 @@ def fit(parts: Parts[Evidence], knowledge: Knowledge) -> tuple[Listing | Judgeme
         return judgement, parts.apply(apply, judgement, knowledge)
 
     clauses = parts.apply(phrases.clauses_of, knowledge)
-    statistics = phrases.fit(clauses.tally(phrases.tally), knowledge.priors)
+    statistics = phrases.fit(clauses.tally(phrases.tally), knowledge.priors, partners)
     clauses = clauses.apply(phrases.apply, statistics, knowledge)
     if knowledge.settings.filter == "dictionary":
         listed = clauses.tally(_listed_by_user, statistics, knowledge)
     else:
         subsets = clauses.apply(candidates.subsets_of, statistics)
-        usual = candidates.fit(subsets.tally(candidates.tally))
+        usual = candidates.fit(subsets.tally(candidates.tally), partners)
         listed = subsets.tally(_listed_by_trees, usual, knowledge)
         clauses = subsets.apply(lambda each: each.clauses)
     choice = Listing(*listed, statistics._replace(slots=statistics.slots.filter("oblique")))

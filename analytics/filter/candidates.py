@@ -17,6 +17,7 @@ from valgraph.analytics.filter.phrases import Clauses, kin_of
 from valgraph.model.slots import numbered
 from valgraph.model.tables.fit import Statistics
 from valgraph.model.tables.observations import row_hash, total
+from valgraph.model.tables.stages import Partners
 
 MAX_COMPLEMENTS = 4
 # A phrase is written as its slot, then its alias, then whether it is a likely argument.
@@ -35,7 +36,8 @@ _OF_SLOTS = (
     *("family_rate", "time_share", "place_share", "human_share", "pronoun_share"),
     *("abstract_share", "top_head_share", "top_form_share", "alias_share", "alias_lift"),
     *("adverbial_kind", "prior", "slot_prior", "slot_time_share", "slot_human_share"),
-    "echoes_verb",
+    *("echoes_verb", "is_solo", "is_name", "head_range", "head_spread", "best_argument"),
+    *("heads", "variety"),
 )
 _KINDS = (
     *("is_prepositional", "is_object", "is_dative", "is_clause", "is_correlate", "is_infinitive"),
@@ -119,12 +121,12 @@ def tally(subsets: Subsets) -> Tally:
     )
 
 
-def fit(tallied: Tally) -> Usual:
+def fit(tallied: Tally, partners: Partners) -> Usual:
     """What is usual in a whole language."""
     lexemes, with_any, with_each = tallied
     everything = lexemes.select(total("uses")).item()
     shares = with_any.group_by("complements").agg(usual_share=total("usual") / everything)
-    kin = kin_of(lexemes).join(lexemes.select(kin="lexeme", count="uses"), on="kin")
+    kin = kin_of(lexemes, partners).join(lexemes.select(kin="lexeme", count="uses"), on="kin")
     return Usual(everything, shares, kin, with_each)
 
 
@@ -260,7 +262,9 @@ def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
         pl.col(_OF_SLOTS).first().name.prefix("weakest_"),
         pl.col(_KINDS).first().name.prefix("weakest_"),
         pl.col(_KINDS).sum().name.prefix("number_"),
-        pl.col("given_rest", "given_slot", "rate", "lift", "z").min().name.prefix("least_"),
+        pl.col("given_rest", "given_slot", "rate", "lift", "z", "heads")
+        .min()
+        .name.prefix("least_"),
         pl.col("given_rest", "given_slot", "argument", "lift").max().name.prefix("most_"),
         pl.col("transitivity", "goal_rate").first(),
         plausible=pl.col("plausible").all(),

@@ -24,24 +24,33 @@ _ONE_FORM, _GOVERNED_CHANCE = 0.7, 0.5
 _VARIED = 0.55
 # Whatever treebanks call it, a phrase that is many times commoner with a verb belongs to it.
 _OWN_RATE, _OWN_LIFT, _OWN_COUNT = 0.1, log(4), 10
-# One or two phrases prove a slot only if they are likely arguments in themselves.
-_FEW_PHRASES, _LEAST_CHANCE_OF_FEW = 2, 0.5
+# A few phrases prove a slot only if they are likely arguments in themselves.
+_FEW_PHRASES, _LEAST_CHANCE_OF_FEW = 4, 0.5
 # The dictionary that the trees learnt from omits some of what a corpus plainly shows.
 _SURE_CHANCE, _SURE_RATE, _SURE_COUNT = 0.7, 0.03, 5
 _PLAIN_SHARE, _PLAIN_COUNT, _FEW_USES = 0.1, 3, 10
 # A rare reflexive lexeme needs some evidence: a stray `się` is a common mistake of parsers.
 _LEXEME_SHARE, _LEXEME_USES = 0.1, 8
 
+_AVERAGED = ("argument", "is_solo", "is_name", "head_range", "head_spread")
 _KEY = ["lexeme", "complements"]
 _SLOTS = pl.col("complements").str.extract_all(r"\S+")
 
 
 def judged_slots(clauses: Clauses, statistics: Statistics) -> pl.DataFrame:
-    """The statistics of slots, with their phrases' mean chance and whether they are `plausible`."""
-    phrases = clauses.phrases.select("lexeme", "name", "alias", "count", "argument")
+    """The statistics of slots, with what their phrases are like, and if they are `plausible`."""
+    phrases = (
+        clauses.phrases.with_columns(is_solo=pl.len().over("row") == 1)
+        .join(statistics.heads, on=["name", "head"], how="left")
+        .with_columns(head_range=pl.col("head_lexemes").fill_null(1).log())
+        .select("lexeme", "name", "alias", "count", "head", *_AVERAGED)
+    )
     lines = pl.concat([phrases, phrases.drop_nulls("alias").with_columns(name="alias")])
     chances = lines.group_by("lexeme", "name").agg(
-        argument=total(pl.col("count") * pl.col("argument")) / total()
+        *((total(pl.col("count") * pl.col(name)) / total()).alias(name) for name in _AVERAGED),
+        best_argument=pl.col("argument").max(),
+        heads=pl.col("head").n_unique(),
+        variety=pl.col("head").n_unique() / total(),
     )
     judged = statistics.slots.drop("verb").join(chances, on=["lexeme", "name"])
     aliases = phrases.group_by("lexeme", "name").agg(

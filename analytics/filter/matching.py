@@ -23,7 +23,7 @@ _AS_DURATION = 4.5
 # Below this chance a phrase is an adjunct even where the verb has such a slot ("czekał na razie").
 LEAST_CHANCE = 0.5
 # Treebanks call most paths adjuncts, even with the few verbs that attract them: "chodzić po".
-_ATTRACTED_LIFT, _OF_MEAN_CHANCE = log(3), 0.6
+_ATTRACTED_LIFT, _OF_MEAN_CHANCE = log(2), 0.6
 
 slot = pl.col("slot")
 

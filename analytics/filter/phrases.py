@@ -19,6 +19,7 @@ from valgraph.model.tables.stages import (
     Evidence,
     HeadStatistics,
     LexemeUses,
+    Partners,
     Phrases,
     Priors,
     SlotStatistics,
@@ -178,9 +179,9 @@ def tally(clauses: Clauses) -> Tallies:
     )
 
 
-def fit(tallies: Tallies, priors: Priors) -> Statistics:
+def fit(tallies: Tallies, priors: Priors, partners: Partners) -> Statistics:
     """The statistics of a whole language."""
-    return Statistics(_slot_statistics(tallies, priors), _head_statistics(tallies))
+    return Statistics(_slot_statistics(tallies, priors, partners), _head_statistics(tallies))
 
 
 def apply(clauses: Clauses, statistics: Statistics, knowledge: Knowledge) -> Clauses:
@@ -196,7 +197,7 @@ def apply(clauses: Clauses, statistics: Statistics, knowledge: Knowledge) -> Cla
     return clauses._replace(phrases=phrases.with_columns(pl.col("argument").fill_null(certain)))
 
 
-def _slot_statistics(tallies: Tallies, priors: Priors) -> SlotStatistics:
+def _slot_statistics(tallies: Tallies, priors: Priors, partners: Partners) -> SlotStatistics:
     """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
     lexemes, pairs, sorts, _ = tallies
     everything = lexemes.select(total("uses")).item()
@@ -237,7 +238,7 @@ def _slot_statistics(tallies: Tallies, priors: Priors) -> SlotStatistics:
         is_adverbial=name.str.starts_with("xp:"),
         is_adverb=name == "advp",
     )
-    return _with_priors(_with_kin(_with_rival(table), lexemes), priors)
+    return _with_priors(_with_kin(_with_rival(table), lexemes, partners), priors)
 
 
 def _with_priors(table: pl.DataFrame, priors: Priors) -> pl.DataFrame:
@@ -269,10 +270,10 @@ def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def kin_of(lexemes: pl.DataFrame) -> pl.DataFrame:
-    """Pairs of `lexeme` and `kin` whose verbs differ only in their ending, or by a prefix.
+def kin_of(lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
+    """Pairs of `lexeme` and `kin`, which share evidence.
 
-    In Polish these are mostly aspect partners: `kupić` and `kupować`, `czytać` and `przeczytać`.
+    Their verbs are partners (`brać`, `wziąć`), or differ only in their ending or by a prefix.
     """
     verb, size = pl.col("verb"), pl.col("verb").str.len_chars().cast(pl.Int64)
     marked = lexemes.select("lexeme", "verb", rest=pl.col("lexeme").str.slice(size))
@@ -285,12 +286,22 @@ def kin_of(lexemes: pl.DataFrame) -> pl.DataFrame:
     # A stem that a crowd of verbs share is a prefix, and says nothing.
     stems = stems.filter(pl.len().over("stem", "rest") <= 6)
     alike = stems.join(stems.rename({"lexeme": "kin"}), on=["stem", "rest"]).select("lexeme", "kin")
-    pairs = pl.concat([alike, prefixed, prefixed.select(lexeme="kin", kin="lexeme")])
+    paired = marked.join(partners, on="verb").join(
+        marked.select("rest", kin="lexeme", partner="verb"), on=["partner", "rest"]
+    )
+    pairs = pl.concat(
+        [
+            paired.select("lexeme", "kin"),
+            alike,
+            prefixed,
+            prefixed.select(lexeme="kin", kin="lexeme"),
+        ]
+    )
     return pairs.filter(pl.col("lexeme") != pl.col("kin")).unique()
 
 
-def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
-    kin = kin_of(lexemes)
+def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
+    kin = kin_of(lexemes, partners)
     uses = (
         kin.join(lexemes.select(kin="lexeme", count="uses"), on="kin")
         .group_by("lexeme")
