@@ -92,7 +92,7 @@ def _show_verbs(
 ) -> None:
     if found and not verb:
         sure = sum(each.surely > 0 for each in found)
-        common.say(f"{sure:,} of {len(found):,} verbs differ beyond chance.")
+        common.say(f"Differing beyond chance: {sure:,} of {counted(len(found), 'verb')}.")
     _show(found, first, second, lang)
 
 

@@ -78,7 +78,7 @@ def page() -> None:
         st.button("Run", type="primary")
     st.caption(
         f"It only reads, for up to {_SECONDS} seconds and {_ROWS:,} rows. "
-        "A parameter is JSON or plain text, and `$lang` is the language above. "
+        "A parameter is JSON or plain text, and `$lang` is the chosen language. "
         "Nodes and paths are drawn too."
     )
     if not query.strip():

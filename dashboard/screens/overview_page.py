@@ -60,4 +60,7 @@ def _commonest(schemata: list[dict[str, object]]) -> None:
     axes = {"x": {"field": "verbs", "type": "quantitative"}, "y": common.names_axis("schema")}
     mark = {"type": "bar", "color": _BLUE, "tooltip": True}
     st.html(markup.heading(3, "The schemata of the most verbs", "among those with 20 uses"))
-    st.vega_lite_chart(schemata, {"mark": mark, "encoding": axes}, height=340)
+    if schemata:
+        st.vega_lite_chart(schemata, {"mark": mark, "encoding": axes}, height=340)
+    else:
+        common.say("No verb with a schema has 20 uses yet.")

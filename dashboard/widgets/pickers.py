@@ -12,7 +12,7 @@ from valgraph.model.categories import CATEGORIES
 from valgraph.model.search.inventory import CASE_NAMES, Inventory, Parts
 from valgraph.model.search.patterns import Term, write_pattern
 from valgraph.model.slots import MAX_SLOTS
-from valgraph.views.glossary import explained
+from valgraph.views.glossary import ADVERBIALS, explained
 
 _FIELDS = ("kind", "marker", "case", "category", "word")
 _MARKERS = {"sentp": "Conjunction", "prt": "Particle", "xp": "Kind"}
@@ -96,8 +96,10 @@ def _has(parts: Parts, marker: str | None) -> bool:
 
 def _marker_name(kind: str) -> Callable[[str], str]:
     def name(marker: str) -> str:
-        if kind == "xp" or marker == "wh":
-            return explained(f"{kind}:{marker}").removeprefix("any phrase of ")
+        if kind == "xp":
+            return ADVERBIALS.get(marker, marker)
+        if marker == "wh":
+            return explained(f"{kind}:{marker}")
         return marker.replace("_", " ")
 
     return name

@@ -55,7 +55,7 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
         )
         if evidence := summaries.evidence(schema, everything):
             console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))
-        for part in _parts(schema, everything, documents or {}):
+        for part in _parts(entry, schema, everything, documents or {}):
             console.print(Padding(part, (0, 0, 0, 2), expand=False))
     console.print()
     if rest := entry.schemata[len(shown) :]:
@@ -77,7 +77,9 @@ def print_verdicts(entry: Entry) -> None:
     print_rows([summaries.verdict(schema) for schema in (*entry.schemata, *entry.dropped)])
 
 
-def _parts(schema: Schema, everything: bool, documents: Metadata) -> Iterable[Table | Text]:
+def _parts(
+    entry: Entry, schema: Schema, everything: bool, documents: Metadata
+) -> Iterable[Table | Text]:
     compounds = schema.compound_frames if everything else summaries.main_compounds(schema)
     table = Table(box=None, pad_edge=False, header_style="cyan")
     table.add_column(justify="right", no_wrap=True)
@@ -90,8 +92,8 @@ def _parts(schema: Schema, everything: bool, documents: Metadata) -> Iterable[Ta
         table.add_row(
             figure(sum(each.count for each in rest)), _text(f"in {len(rest)} more", "dim")
         )
-    if any(slot in schema.fillers for slot in schema.typed_slots):
-        cells = [summaries.fillers(schema, slot, everything) for slot in schema.typed_slots]
+    cells = [summaries.fillers(schema, slot, everything) for slot in schema.typed_slots]
+    if any(cells):
         table.add_row("e.g.", *map(_text, cells), style="italic")
     if everything and schema.profiles:
         table.add_row(
@@ -107,7 +109,9 @@ def _parts(schema: Schema, everything: bool, documents: Metadata) -> Iterable[Ta
         )
     if table.row_count:
         yield table
-    for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):
+    if unframed := summaries.unframed(entry, schema):
+        yield _text(unframed, "dim")
+    for slot in summaries.untyped_with_fillers(schema):
         yield _text(f"{slot}: {summaries.fillers(schema, slot, everything)}", "italic")
     for example in schema.examples[: None if everything else 1]:
         cited = _text(f"  {citations.of_example(example, documents)}", "dim")

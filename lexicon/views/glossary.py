@@ -3,6 +3,13 @@
 from valgraph.model.search.inventory import CASE_NAMES
 from valgraph.model.slots import CASES, NO_SLOTS
 
+ADVERBIALS = {
+    "locat": "place: where?",
+    "abl": "source: from where?",
+    "adl": "goal: where to?",
+    "perl": "path: which way?",
+    "dur": "duration: how long?",
+}
 _WHOLE = {
     NO_SLOTS: "no slot at all",
     "np:subj": "subject",
@@ -15,11 +22,7 @@ _WHOLE = {
     "gerp": "gerund",
     "or": "direct speech",
     "advp": "adverb",
-    "xp:locat": "any phrase of place: where?",
-    "xp:abl": "any phrase of source: from where?",
-    "xp:adl": "any phrase of goal: where to?",
-    "xp:perl": "any phrase of path: which way?",
-    "xp:dur": "any phrase of duration: how long?",
+    **{f"xp:{kind}": f"any phrase of {what}" for kind, what in ADVERBIALS.items()},
     "sie": "the reflexive marker się",
     "refl": "the reflexive marker",
 }

@@ -194,10 +194,11 @@ def frames_table(
         cells[1] += _examples_of(schema, compound, corpus)
         rows.append(cells)
     if with_fillers and schema.fillers:
-        words = (_fillers(schema, slot, corpus) for slot in slots)
+        words = [_fillers(schema, slot, corpus) for slot in slots]
         profiles = (quiet(summaries.profile(schema, slot)) for slot in slots)
         pairs = zip(words, profiles, strict=True)
-        rows.append([quiet("e.g."), *(f"<i>{each}</i><div>{more}</div>" for each, more in pairs)])
+        cells = [f"<i>{each}</i><div>{more}</div>" for each, more in pairs]
+        rows.append([quiet("e.g." * any(words)), *cells])
     head = "".join(f"<th>{name}</th>" for name in ("uses", *map(key, slots)))
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
     attributes = f'class="vg-table vg-frames" style="--slots: {len(slots)}"'
@@ -254,7 +255,7 @@ def schema_body(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> st
         parts.append(_more(f"Rarer compound frames ({every - main})", rest))
     if unframed := summaries.unframed(entry, schema):
         parts.append(f"<div>{quiet(unframed)}</div>")
-    for slot in sorted(schema.fillers.keys() - set(schema.typed_slots)):
+    for slot in summaries.untyped_with_fillers(schema):
         parts.append(f"<div>{key(slot)}: <i>{_fillers(schema, slot, own)}</i></div>")
     parts.append(_sentences(schema.examples[:1], corpus))
     if others := schema.examples[1:]:

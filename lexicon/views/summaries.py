@@ -89,6 +89,12 @@ def shown_fillers(schema: Schema, slot: str, everything: bool = False) -> list[s
     return schema.typical_fillers(slot)[: _ALL_FILLERS if everything else _FILLERS]
 
 
+def untyped_with_fillers(schema: Schema) -> list[str]:
+    """The slots that have words to show, but no categories and so no column."""
+    untyped = schema.fillers.keys() - set(schema.typed_slots)
+    return sorted(slot for slot in untyped if schema.typical_fillers(slot))
+
+
 def concepts(schema: Schema, slot: str) -> str:
     """The wordnet concepts that cover a slot's fillers."""
     return ", ".join(schema.profiles[slot].concepts) if slot in schema.profiles else ""

@@ -115,7 +115,7 @@ def test_find_compare_and_the_queries_behind_them(lexicon, site, page, write):
     expect(page.get_by_role("cell", name="100% of 4")).to_be_visible()
     sees(page, "Uczeń się bał psa")
     page.goto(f"{site}compare?of=Sources&least=1")
-    sees(page, "0 of 1 verbs differ beyond chance")
+    sees(page, "Differing beyond chance: 0 of 1 verb.")
 
 
 def test_aggregation_is_tried_without_changing_the_lexicon(lexicon, site, page, write):

@@ -145,3 +145,9 @@ LEFT_EDGE = """(code, sign) => {
   range.setEnd(texts.currentNode, at + 1);
   return range.getBoundingClientRect().left;
 }"""
+
+
+def test_an_adverbial_is_picked_by_its_plain_name(bilingual, site, page):
+    page.goto(f"{site}find?lang=pl&pattern=xp")
+    pick(page, "Kind", "goal: where to?", "xp:adl")
+    finds(page, "iść")

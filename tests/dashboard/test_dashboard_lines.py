@@ -92,7 +92,7 @@ def test_two_authors_are_compared(lexicon, site, page):
     choose(page, "Value A", "Żeromski")
     choose(page, "Value B", "Prus")
     sees(page, "6 documents against 6 documents. The unit is the document")
-    sees(page, "1 of 1 verbs differ beyond chance")
+    sees(page, "Differing beyond chance: 1 of 1 verb.")
 
 
 def test_a_shared_dashboard_keeps_the_corpus_to_itself(lexicon, environment, page):
