@@ -15,6 +15,8 @@ from valgraph.model.tables.stages import IDIOMS, Counted, Idioms, IdiomSchemata,
 from valgraph.support.parts import Parts
 
 LISTED, NEAR_MISS = 0.5, 0.3
+# The signs compare a pair with others, and in a smaller corpus they would mean nothing.
+_LEAST_PAIRS = 300
 # A second word is fixed if so many of a pair's uses have it. `sobie` is, sooner than a noun.
 _LEAST_WITH_SECOND, _NOUN_SHARE, _REFLEXIVE_SHARE = 3, 0.6, 0.3
 # With fewer of its uses left than this, the pair is no idiom without the second word.
@@ -32,7 +34,9 @@ def fit(
     parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge
 ) -> tuple[Idioms, IdiomSchemata]:
     """The idioms and near misses of a language, and the schemata of each."""
-    scored = scores(pairs.signs(parts.tally(pairs.tally), headwords, knowledge), knowledge)
+    tallied = parts.tally(pairs.tally)
+    tallied = tallied if len(tallied) >= _LEAST_PAIRS else tallied.clear()
+    scored = scores(pairs.signs(tallied, headwords, knowledge), knowledge)
     idioms, schemata = parts.tally(_described, scored.filter(score >= NEAR_MISS), knowledge)
     idioms = idioms.join(_partners(idioms, headwords.partners), on=IDIOM, how="left")
     return idioms.select(IDIOMS.names()).sort(IDIOM), schemata.sort(*IDIOM, "schema")
