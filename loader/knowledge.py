@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from pathlib import Path
 
 import polars as pl
 
@@ -13,7 +14,7 @@ from valgraph.loader.verb_list import verb_list
 from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
-from valgraph.model.tables.fit import Citing, Knowledge
+from valgraph.model.tables.fit import Citing, IdiomTrees, Knowledge
 from valgraph.model.tables.stages import (
     IDIOM_LIST,
     PRIORS,
@@ -27,6 +28,7 @@ from valgraph.model.tables.stages import (
 )
 
 TREES = DATA / "filter"
+IDIOM_TREES = DATA / "idioms"
 
 
 def knowledge_from(
@@ -53,6 +55,7 @@ def knowledge_from(
         read_priors(lang),
         read_trees("phrases"),
         read_trees("schemata"),
+        read_idiom_trees,
         read_word_list(lang),
         None if dictionary is None else usual_schemata(dictionary, profile),
         verb_list=verb_list(lang),
@@ -82,6 +85,11 @@ def read_priors(lang: str) -> Priors:
     )
 
 
-def read_trees(name: str) -> TreeNodes:
+def read_idiom_trees() -> IdiomTrees:
+    """The trees that scripts/fit_idioms.py made."""
+    return IdiomTrees._make(read_trees(name, IDIOM_TREES) for name in IdiomTrees._fields)
+
+
+def read_trees(name: str, folder: Path = TREES) -> TreeNodes:
     """The trees for `phrases` or for `schemata`, which scripts/fit_filter.py made."""
-    return pl.read_csv(TREES / f"{name}.tsv", separator="\t", schema=TREE_NODES, glob=False)
+    return pl.read_csv(folder / f"{name}.tsv", separator="\t", schema=TREE_NODES, glob=False)

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from valgraph.analytics.idioms.fixed_words import IDIOM, WORD, matched
+from valgraph.analytics.idioms.fixed_words import IDIOM, NAME, WORD, matched
 from valgraph.model.shapes import MODIFIER, Mark
 from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge
@@ -66,6 +66,7 @@ def _wordings(fixed: pl.DataFrame) -> pl.DataFrame:
     """The commonest `wording` of each fixed `word`, where the verb alone has chosen its case."""
     key = [*IDIOM, "word"]
     is_plain = pl.col("is_plain") & (pl.col("case").is_null() | pl.col("negated"))
+    is_plain &= pl.col("name") == NAME
     seen = fixed.drop_nulls("head_shape").select(
         *IDIOM, "count", "name", WORD, WORDING, MARKS, is_plain=is_plain.fill_null(False)
     )

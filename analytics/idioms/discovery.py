@@ -4,17 +4,20 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics.idioms import citation, pairs, valence
-from valgraph.analytics.idioms.fixed_words import IDIOM, WORD, key_of, matched
+from valgraph.analytics.idioms import citation, idiomaticity, pairs, scoring, valence
+from valgraph.analytics.idioms.fixed_words import IDIOM, WORD, as_object, key_of, matched
 from valgraph.analytics.idioms.recounting import by_precedence
 from valgraph.model.reasons import IdiomReason
 from valgraph.model.shapes import Mark
+from valgraph.model.slots import MAX_SLOTS
 from valgraph.model.tables.fit import Headwords, Knowledge
 from valgraph.model.tables.observations import MARKS, total
 from valgraph.model.tables.stages import IDIOMS, Counted, Idioms, IdiomSchemata, Partners
 from valgraph.support.parts import Parts
 
-LISTED, NEAR_MISS = 0.5, 0.3
+LISTED, NEAR_MISS = 0.25, 0.15
+# The signs compare a pair with others, and in a smaller corpus they would mean nothing.
+_LEAST_PAIRS = 300
 # A second word is fixed if so many of a pair's uses have it. `sobie` is, sooner than a noun.
 _LEAST_WITH_SECOND, _NOUN_SHARE, _REFLEXIVE_SHARE = 3, 0.6, 0.3
 # With fewer of its uses left than this, the pair is no idiom without the second word.
@@ -32,38 +35,34 @@ def fit(
     parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge
 ) -> tuple[Idioms, IdiomSchemata]:
     """The idioms and near misses of a language, and the schemata of each."""
-    scored = scores(pairs.signs(parts.tally(pairs.tally), headwords, knowledge), knowledge)
-    idioms, schemata = parts.tally(_described, scored.filter(score >= NEAR_MISS), knowledge)
+    tallied = parts.tally(pairs.tally)
+    tallied = tallied if len(tallied) >= _LEAST_PAIRS else tallied.clear()
+    signs = idiomaticity.signs(tallied, headwords, knowledge.categories)
+    scored = scoring.scores(signs, headwords.partners, knowledge.idiom_trees())
+    return described(parts, scored, headwords, knowledge)
+
+
+def described(
+    parts: Parts[Counted], scored: pl.DataFrame, headwords: Headwords, knowledge: Knowledge
+) -> tuple[Idioms, IdiomSchemata]:
+    """The same, given each pair's `count`, `score` and `reason`."""
+    is_single = count < pairs.LEAST_USES
+    likely = scored.filter(score >= pl.when(is_single).then(LISTED).otherwise(NEAR_MISS))
+    idioms, schemata = parts.tally(_described, likely.drop("count"), knowledge)
     idioms = idioms.join(_partners(idioms, headwords.partners), on=IDIOM, how="left")
     return idioms.select(IDIOMS.names()).sort(IDIOM), schemata.sort(*IDIOM, "schema")
 
 
-def scores(signs: pl.DataFrame, knowledge: Knowledge) -> pl.DataFrame:
-    """Each pair's `verb`, `idiom`, `score` and `reason`."""
-    return (
-        signs.filter(count >= 5)
-        .with_columns(WORD)
-        .select(
-            "verb",
-            idiom=key_of("markers", "word"),
-            score=(1 / (1 + (9.5 - pl.col("log_dice")).exp())).round(3),
-            reason=pl.lit(IdiomReason.ASSOCIATION.value),
-        )
-    )
-
-
 def _described(counted: Counted, found: pl.DataFrame, knowledge: Knowledge) -> _Described:
     """Those of the pairs and of the user's idioms that these uses show."""
-    found = _with_second_words(matched(counted, by_precedence(found)), found)
     own = knowledge.own_idioms.select(*IDIOM, score=1.0, reason=pl.lit(IdiomReason.OWN_LIST.value))
+    verbs = pl.col("verb").is_in(counted.uses["verb"].unique().implode())
+    found = found.filter(verbs)
+    found = _with_second_words(matched(counted, by_precedence(found)), found)
     found = pl.concat([own, found.join(own, on=IDIOM, how="anti")])
     found = by_precedence(found).with_columns(listed=score >= LISTED)
     phrases = matched(counted, found.sort(~pl.col("listed"), maintain_order=True))
-    sizes = phrases.unique("row").group_by(IDIOM).agg(total())
-    idioms = found.join(sizes, on=IDIOM).filter(
-        (count >= pairs.LEAST_USES) | (pl.col("reason") == IdiomReason.OWN_LIST.value)
-    )
-    phrases = phrases.join(idioms, on=IDIOM, how="semi")
+    idioms = found.join(phrases.unique("row").group_by(IDIOM).agg(total()), on=IDIOM)
     labels = citation.cited(phrases, counted.uses, knowledge)
     return _Described(idioms.join(labels, on=IDIOM), valence.schemata_of(phrases))
 
@@ -74,7 +73,8 @@ def _with_second_words(phrases: pl.DataFrame, found: pl.DataFrame) -> pl.DataFra
     is_reflexive = MARKS.str.contains(Mark.REFLEXIVE).fill_null(False) & (
         pl.col("kind") == "pronoun"
     )
-    is_free = ~pl.col("is_fixed").any().over("row", "name")
+    is_free = ~pl.col("is_fixed").any().over("row", as_object(pl.col("name")))
+    is_free &= (pl.col("position") < MAX_SLOTS) | pl.col("name").str.starts_with("prepnp")
     share = pl.when("is_reflexive").then(_REFLEXIVE_SHARE).otherwise(_NOUN_SHARE)
     seconds = (
         phrases.filter(is_free, pairs.IS_WORD, is_reflexive | (pl.col("kind") == "noun"))

@@ -1,7 +1,9 @@
 """Which uses have an idiom's fixed words.
 
 An idiom's key is its fixed slots and its markers, sorted: `np:acc=sprawa np:dat=siebie`. Slots are
-named as in the active, affirmative clause, so that a passive or a negation changes nothing.
+named as in the active, affirmative clause, so that a passive or a negation changes nothing. The
+same noun as a genitive and as an accusative is one fixed word too, because a parser often misses
+the negation or the quantity that explains the genitive: "nie mógł dać rady".
 """
 
 import polars as pl
@@ -16,6 +18,11 @@ _MARKERS = rf"(?:^| )(?:prt:[^ ]+|(?:{'|'.join(REFLEXIVE_SLOTS)})\b)"
 # The slot as it was observed, without the number of a repeated one.
 NAME = pl.col("offer").str.split_exact("#", 1).struct[0].alias("name")
 WORD = pl.concat_str("name", pl.col("head").str.to_lowercase(), separator="=").alias("word")
+
+
+def as_object(slot: pl.Expr) -> pl.Expr:
+    """A slot's name or a fixed word, with the genitive written as the accusative."""
+    return slot.str.replace("^np:gen", "np:acc")
 
 
 def markers_in(schemata: pl.Series) -> pl.Series:
@@ -57,30 +64,34 @@ def matched(counted: Counted, idioms: pl.DataFrame) -> pl.DataFrame:
     `idioms` has `verb` and `idiom`. A use that has the words of several goes to the first.
     """
     idioms = idioms.select(*IDIOM, markers_in(idioms["idiom"])).with_row_index("choice")
+    word = pl.col("word")
     words = idioms.with_columns(word=pl.col("idiom").str.extract_all("[^ ]+=[^ ]+"))
-    words = words.with_columns(size=pl.col("word").list.len()).explode("word")
-    heads = words["word"].str.splitn("=", 2).struct[1].implode()
-    may_be_fixed = pl.col("head").str.to_lowercase().is_in(heads)
-    may_be_fixed &= pl.col("verb").is_in(words["verb"].implode())
+    words = words.with_columns(size=word.list.len()).explode("word")
+    slot, head = (word.str.splitn("=", 2).struct[place] for place in (0, 1))
+    words = words.with_columns(as_object(word), fixed_name=slot, lemma=head)
+    is_wanted = pl.col("head").str.to_lowercase().hash() ^ pl.col("verb").hash(1)
+    wanted = words.select(pl.col("lemma").hash() ^ pl.col("verb").hash(1)).to_series()
 
-    nouns = phrases_of(counted, may_be_fixed).with_columns(WORD)
-    nouns = nouns.join(words, on=["verb", "word"], how="semi")
-    uses = counted.uses.join(nouns, on="row", how="semi")
+    nouns = phrases_of(counted, is_wanted.is_in(wanted.implode()))
+    uses = counted.uses.select("row", "observed").join(nouns, on="row", how="semi")
     present = (
-        with_hung(nouns, nouns)
-        .select("row", "verb", "position", WORD)
+        with_hung(nouns, nouns.filter(pl.col("head_complement").str.starts_with("prepnp")))
+        .select("row", "verb", "position", "name", as_object(WORD))
         .join(uses.select("row", markers_in(uses["observed"])), on="row")
         .join(words, on=["verb", "markers", "word"])
-        .sort("position")
+        .sort(pl.col("name") != pl.col("fixed_name"), "position")
         .unique(["row", "choice", "word"], keep="first")
         .filter(pl.len().over("row", "choice") == pl.col("size"))
         .filter(pl.col("choice") == pl.col("choice").min().over("row"))
     )
     phrases = phrases_of(counted, pl.col("row").is_in(present["row"].implode()))
-    fixed = present.select("row", "position", is_fixed=True)
+    fixed = present.select("row", "position", "fixed_name")
     return (
         with_hung(phrases, phrases.join(fixed, on=["row", "position"], how="semi"))
         .join(present.select("row", "idiom").unique(), on="row")
         .join(fixed, on=["row", "position"], how="left")
-        .with_columns(pl.col("is_fixed").fill_null(False))
+        .with_columns(
+            name=pl.coalesce("fixed_name", "name"), is_fixed=pl.col("fixed_name").is_not_null()
+        )
+        .drop("fixed_name")
     )

@@ -1,30 +1,15 @@
-"""Pairs of a lexeme and a noun in one of its slots, with the signs that tell an idiom.
-
-No sign names a word, so what was learnt of them in one language holds in another.
-"""
+"""Pairs of a lexeme and a noun in one of its slots, and what their uses show."""
 
 import polars as pl
 
-from valgraph.analytics.idioms.fixed_words import phrases_of, uses_of, with_hung
+from valgraph.analytics.idioms.fixed_words import as_object, phrases_of, uses_of, with_hung
 from valgraph.model.shapes import Mark
-from valgraph.model.slots import SUBJECT_SLOTS
-from valgraph.model.tables.fit import Headwords, Knowledge
+from valgraph.model.slots import MAX_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import MARKS, WORDING, row_hash, total
-from valgraph.model.tables.stages import CategoryTable, Counted
+from valgraph.model.tables.stages import Counted
 
 LEAST_USES = 2
-MISSING = -1.0  # of a sign that the sources cannot show
-SORTS = {
-    "doing": ("act", "event", "process", "phenomenon"),
-    "mental": ("cognition", "feeling", "state", "attribute", "motive", "relation"),
-    "saying": ("communication",),
-    "body": ("body",),
-    "being": ("person", "group", "animal"),
-    "thing": ("artifact", "object", "substance", "food", "plant", "shape"),
-    "place": ("location",),
-    "time": ("time", "quantity"),
-}
-_SHAPE = {
+SHAPES = {
     "plural": [Mark.PLURAL],
     "adjective": [Mark.ADJECTIVE],
     "determined": [Mark.DETERMINER],
@@ -33,35 +18,35 @@ _SHAPE = {
     "modified": [Mark.ADJECTIVE, Mark.DETERMINER, Mark.OWNER, Mark.CLAUSE, Mark.COORDINATED],
     "next": [Mark.NEXT_TO_VERB],
 }
-_HUNG = {"with_clause": "^(sentp|infp|gerp)", "with_phrase": "^prepnp"}
-_STEM = 4  # letters that a noun must share with a verb to look derived from it
+HUNG = {"with_clause": "^(sentp|infp|gerp)", "with_phrase": "^prepnp"}
 
 IS_WORD = pl.col("head").str.contains(r"^\p{L}[\p{L}\p{M}'’-]*$")
-_LEXEME, _SLOT = ["verb", "markers"], ["verb", "markers", "name"]
-PAIR = [*_SLOT, "head"]
-count, name = pl.col("count"), pl.col("name")
+LEXEME, SLOT = ["verb", "markers"], ["verb", "markers", "name"]
+PAIR = [*SLOT, "head"]
+count = pl.col("count")
 
 
 def tally(counted: Counted) -> pl.DataFrame:
     """Every pair, with how many of its uses show each thing."""
     uses = uses_of(counted).select(
         *("row", "markers", "negated", "count"),
-        lexeme=row_hash(_LEXEME),
+        lexeme=row_hash(LEXEME),
         passive=pl.col("voice") == "passive",
         document=pl.when(pl.col("document").is_not_null()).then(_document(counted)),
     )
     lexemes = uses.group_by("lexeme").agg(uses=total(), all_documents=_DOCUMENTS)
     nouns = phrases_of(counted, pl.col("kind") == "noun").join(uses.drop("count"), on="row")
     nouns = nouns.with_columns(pl.col("head").str.to_lowercase(), MARKS, WORDING)
-    nouns = nouns.with_columns(pair=row_hash(["lexeme", "name", "head"]))
+    nouns = nouns.with_columns(pair=row_hash(["lexeme", "head"]) ^ as_object(pl.col("name")).hash())
     shown = {
+        "genitive": pl.col("name") == "np:gen",
         "argument": pl.col("slot").is_not_null(),
         "negated": pl.col("negated"),
         "passive": pl.col("passive"),
         "verbal": pl.col("trait") == "verbal",
         "shaped": pl.col("marks").is_not_null(),
-        **{sign: pl.col("marks").str.contains("|".join(marks)) for sign, marks in _SHAPE.items()},
-        **{sign: pl.col("head_complement").str.contains(slot) for sign, slot in _HUNG.items()},
+        **{sign: pl.col("marks").str.contains("|".join(marks)) for sign, marks in SHAPES.items()},
+        **{sign: pl.col("head_complement").str.contains(slot) for sign, slot in HUNG.items()},
     }
     parts = ((count * 1e6).round() * test.fill_null(False) for test in shown.values())
     sums = nouns.select(
@@ -77,7 +62,12 @@ def tally(counted: Counted) -> pl.DataFrame:
         .join(nouns.group_by("pair").agg(documents=_DOCUMENTS), on="pair", how="left")
         .join(wordings.group_by("pair").agg(same_words=count.max()), on="pair", how="left")
         .join(_brought(counted, uses, nouns), on="pair", how="left")
-        .drop("pair", "lexeme")
+        .with_columns(
+            name=pl.when(2 * pl.col("genitive") > count)
+            .then(pl.lit("np:gen"))
+            .otherwise(as_object(pl.col("name")))
+        )
+        .drop("pair", "lexeme", "genitive")
     )
 
 
@@ -101,7 +91,7 @@ def _brought(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
     usual = others.group_by("lexeme", "offer").agg(anywhere=total())
     beside = nouns.select("row", "pair", "lexeme", own="position").join(others, on="row")
     hung = with_hung(nouns.clear(), nouns.filter(pl.col("head_complement").str.contains("^prepnp")))
-    hung = hung.select("row", "count", "offer", own=pl.col("position") % 12)
+    hung = hung.select("row", "count", "offer", own=pl.col("position") - MAX_SLOTS)
     hung = hung.join(nouns.select("row", "pair", "lexeme", own="position"), on=["row", "own"])
     key = "pair", "lexeme", "offer"
     beside = beside.filter(pl.col("position") != pl.col("own"))
@@ -119,19 +109,3 @@ def _brought(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
         .group_by("pair")
         .agg(brings=((count - count.sqrt()) / pl.col("size") - elsewhere).max())
     )
-
-
-def signs(pairs: pl.DataFrame, headwords: Headwords, knowledge: Knowledge) -> pl.DataFrame:
-    """The pairs that may be idioms, each with its `count` and a column for each sign."""
-    nouns = _nouns(pairs, headwords, knowledge.categories)
-    pairs = pairs.join(nouns, on="head")
-    found = pairs.filter(count >= LEAST_USES).join(
-        headwords.verbs.filter("doubtful"), on="verb", how="anti"
-    )
-    return found.with_columns(
-        log_dice=14 + (2 * count / (pl.col("uses") + pl.col("noun_uses"))).log(2)
-    )
-
-
-def _nouns(pairs: pl.DataFrame, headwords: Headwords, categories: CategoryTable) -> pl.DataFrame:
-    return pairs.group_by("head").agg(noun_uses=total())

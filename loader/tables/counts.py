@@ -227,6 +227,12 @@ def _values(table: Table, slots: pl.DataFrame, column: str) -> pl.Series:
     return slots.join(given, on="row", how="left", maintain_order="left").select(cell).to_series()
 
 
+def _one_slot(text: str) -> str:
+    if parse_slots(text) != (text,):
+        raise InputError(f"a noun's complement starts with one slot, and not with {text[:60]!r}")
+    return text
+
+
 def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFrame:
     def one_of(allowed: Collection[str], what: str) -> Callable[[str], str]:
         def parse(text: str) -> str:
@@ -245,6 +251,8 @@ def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFram
     for name, parse in parsers.items():
         values = table.parsed(name, parse, slots)
         slots = slots.with_columns(pl.col(name).replace(values))
+    hung = slots.with_columns(pl.col("head_complement").str.extract("^([^ ]*)"))
+    table.parsed("head_complement", _one_slot, hung.drop_nulls("head_complement"))
     is_pronoun = _lower("head").is_in(list(profile.pronoun_categories))
     usual_kind = (
         pl.when(is_pronoun)

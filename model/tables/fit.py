@@ -30,6 +30,13 @@ class Citing(NamedTuple):
     verb_last: bool = False
 
 
+class IdiomTrees(NamedTuple):
+    """The trees that judge a pair by itself, and those that judge it again among its relatives."""
+
+    alone: stages.TreeNodes
+    with_relatives: stages.TreeNodes
+
+
 class Knowledge(NamedTuple):
     """What ships for a language, with the user's settings and tables."""
 
@@ -45,6 +52,7 @@ class Knowledge(NamedTuple):
     priors: stages.Priors
     phrase_trees: stages.TreeNodes
     schema_trees: stages.TreeNodes
+    idiom_trees: Callable[[], IdiomTrees]  # only a fit needs them
     word_list: stages.WordList
     dictionary: stages.Schemata | None = None
     corrections: Corrections = Corrections()

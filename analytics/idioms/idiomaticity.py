@@ -1,0 +1,222 @@
+"""The signs that tell an idiom from a pair that is merely common.
+
+No sign names a word, so what was learnt of them in one language holds in another. They compare
+the pair with the same noun under other verbs, and with the other nouns in the same slot.
+"""
+
+import polars as pl
+
+from valgraph.analytics.idioms.fixed_words import WORD, key_of
+from valgraph.analytics.idioms.pairs import HUNG, LEAST_USES, SHAPES, SLOT
+from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
+from valgraph.model.tables.fit import Headwords
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import CategoryTable
+
+MISSING = -9.0  # a sign that the sources cannot show
+SORTS = {
+    "doing": ("act", "event", "process", "phenomenon"),
+    "mental": ("cognition", "feeling", "state", "attribute", "motive", "relation"),
+    "saying": ("communication",),
+    "body": ("body",),
+    "being": ("person", "group", "animal"),
+    "thing": ("artifact", "object", "substance", "food", "plant", "shape"),
+    "place": ("location",),
+    "time": ("time", "quantity"),
+}
+_FORMS = (*SHAPES, *HUNG)
+    ["plural", "adjective", "determined", "owned", "coordinated", "modified", "next", "with_clause", "with_phrase"]
+)
+_FILLERS_FOR_SINGLES = 4
+_STEM = 5  # the letters that a noun shares with a verb, if it looks derived from it
+
+count, name = pl.col("count"), pl.col("name")
+_ABSTRACT = pl.col("doing") + pl.col("mental") + pl.col("saying")
+
+
+def _mean(value: str | pl.Expr, weight: pl.Expr) -> pl.Expr:
+    """A weighted mean of the values that are known, which is the same in any order of rows."""
+    value = pl.col(value) if isinstance(value, str) else value
+    return (total(value * weight) / total(value.is_not_null() * weight)).fill_nan(None)
+
+
+def signs(pairs: pl.DataFrame, headwords: Headwords, categories: CategoryTable) -> pl.DataFrame:
+    """`verb`, `idiom` and the signs of each pair that is common enough to be judged."""
+    size = pairs.select(total()).item()
+    pairs = pairs.join(_nouns(pairs, headwords, categories), on="head")
+    pairs = pairs.join(_slots(pairs), on=SLOT)
+    pairs = pairs.join(_company(pairs), on="head")
+    in_slot = pairs.group_by("name", "head").agg(in_slot=total(), slot_verbs=pl.len())
+    found = (
+        pairs.filter((count >= LEAST_USES) | _may_be_light())
+        .join(headwords.verbs.filter("doubtful"), on="verb", how="anti")
+        .join(in_slot, on=["name", "head"])
+        .join(pairs.group_by("name").agg(name_uses=total()), on="name")
+        .with_columns(WORD)
+        .with_columns(idiom=key_of("markers", "word"))
+    )
+    made = found.select(
+        "verb",
+        "idiom",
+        "count",
+        **_association(size),
+        **_fixedness(),
+        **_meaning(),
+        **_grammar(),
+    )
+    made = made.join(_partners(made, headwords), on=["verb", "idiom"], how="left")
+    numbers = pl.exclude("verb", "idiom").cast(pl.Float64)
+    return made.with_columns(numbers.fill_nan(None).round(4).fill_null(MISSING))
+
+
+def _may_be_light() -> pl.Expr:
+    """A single use says nothing of itself, but it may be one more of a light verb's nouns."""
+    is_abstract = _ABSTRACT.fill_null(0.5) >= 0.5
+    is_abstract &= _others("doing", "mental", "saying").fill_null(0.5) >= 0.3
+    is_object = name.is_in([*OBJECT_SLOTS, "np:gen"])
+    return (count >= 1) & is_abstract & is_object & (pl.col("fillers") >= _FILLERS_FOR_SINGLES)
+
+
+def _nouns(pairs: pl.DataFrame, headwords: Headwords, categories: CategoryTable) -> pl.DataFrame:
+    """What each noun is, and how it behaves with all verbs."""
+    weight, head = pl.col("weight"), pl.col("head")
+    sorts = (
+        categories.filter(~pl.col("name"))
+        .group_by(head="lemma")
+        .agg(
+            _mean(pl.col("category").is_in(names), weight).alias(sort)
+            for sort, names in SORTS.items()
+        )
+    )
+    stems = headwords.verbs.filter(~pl.col("doubtful")).group_by(
+        stem=pl.col("verb").str.head(_STEM)
+    )
+    return (
+        pairs.group_by("head")
+        .agg(
+            *(total(form).alias(f"noun_{form}") for form in (*_FORMS, "shaped", "verbal")),
+            noun_uses=total(),
+            noun_subject=total(count * name.is_in(SUBJECT_SLOTS)) / total(),
+            noun_object=total(count * name.is_in(OBJECT_SLOTS)) / total(),
+        )
+        .join(sorts, on="head", how="left")
+        .with_columns(stem=head.str.head(_STEM))
+        .join(stems.agg(kin_uses=total()), on="stem", how="left")
+    )
+
+
+def _slots(pairs: pl.DataFrame) -> pl.DataFrame:
+    """What fills each slot of each lexeme. A noun that is said over and over counts for less."""
+    weight = count.sqrt()
+    weighed = pairs.select(
+        *SLOT,
+        "count",
+        fillers=pl.lit(1.0),
+        sorted_weight=weight * pl.col("doing").is_not_null(),
+        slot_weight=weight,
+        slot_clausal=weight * pl.col("noun_with_clause") / pl.col("noun_uses"),
+        slot_derived=weight * pl.col("kin_uses").is_not_null(),
+        **{f"slot_{sort}": weight * pl.col(sort) for sort in SORTS},
+    )
+    sums = weighed.group_by(SLOT).agg(total(each) for each in weighed.columns if each not in SLOT)
+    return sums.rename({"count": "slot_uses"})
+
+
+def _company(pairs: pl.DataFrame) -> pl.DataFrame:
+    """How abstract the other nouns are in the slots that each noun fills."""
+    return (
+        pairs.select("head", "count", others=_others("doing", "mental", "saying"))
+        .group_by("head")
+        .agg(company=_mean("others", count.sqrt()))
+    )
+
+
+def _others(*sorts: str) -> pl.Expr:
+    """The share of these sorts among the slot's other nouns."""
+    weight = count.sqrt() * pl.col("doing").is_not_null()
+    own = weight * pl.sum_horizontal(sorts)
+    rest = pl.col("sorted_weight") - weight
+    return pl.when(rest > 0.5).then(
+        (pl.sum_horizontal(f"slot_{sort}" for sort in sorts) - own) / rest
+    )
+
+
+def _association(size: float) -> dict[str, pl.Expr]:
+    uses, noun_uses, slot_uses, in_slot = map(pl.col, ("uses", "noun_uses", "slot_uses", "in_slot"))
+    documents = pl.col("all_documents")
+    by_chance = documents * (1 - (1 - 1 / documents) ** count)
+    return {
+        "times": count,
+        "log_dice": 14 + (2 * count / (uses + noun_uses)).log(2),
+        "slot_dice": 14 + (2 * count / (slot_uses + in_slot)).log(2),
+        "mutual_information": (count * pl.col("name_uses") / (slot_uses * in_slot)).log(2),
+        "of_noun": (count - 1) / (noun_uses + 2),
+        "of_noun_in_slot": (count - 1) / (in_slot + 2),
+        "of_slot": (count - 1) / (slot_uses + 2),
+        "noun_in_slot": in_slot / noun_uses,
+        "noun_rate": (noun_uses / size).log(10),
+        "verb_rate": (uses / size).log(10),
+        "slot_rate": (slot_uses / size).log(10),
+        "slot_of_verb": slot_uses / uses,
+        "slot_variety": pl.col("fillers") / slot_uses,
+        "noun_variety": pl.col("slot_verbs") / in_slot,
+        "spread": pl.when(documents > 1).then(pl.col("documents").fill_null(1) / by_chance),
+    }
+
+
+def _fixedness() -> dict[str, pl.Expr]:
+    shaped, elsewhere = pl.col("shaped"), pl.col("noun_shaped") - pl.col("shaped")
+    made = {"same_words": (pl.col("same_words").fill_null(1) - 1) / shaped}
+    for form in _FORMS:
+        usual = (pl.col(f"noun_{form}") - pl.col(form) + 0.2) / (elsewhere + 1)
+        share = pl.when(shaped > 0).then((pl.col(form) + usual) / (shaped + 1))
+        made |= {form: share, f"more_{form}": share - usual}
+    made["number_shift"] = made["more_plural"].abs()
+    made["noun_clausal"] = pl.col("noun_with_clause") / pl.col("noun_shaped")
+    made["noun_phrasal"] = pl.col("noun_with_phrase") / pl.col("noun_shaped")
+    made["noun_plural"] = pl.col("noun_plural") / pl.col("noun_shaped")
+    return made
+
+
+def _meaning() -> dict[str, pl.Expr]:
+    alike = pl.sum_horizontal(pl.col(sort) * _others(sort) for sort in SORTS)
+    sameness = pl.sum_horizontal(_others(sort) ** 2 for sort in SORTS)
+    others_abstract = _others("doing", "mental", "saying")
+    return {
+        **{sort: pl.col(sort) for sort in SORTS},
+        "abstract": _ABSTRACT,
+        "others_abstract": others_abstract,
+        "others_doing": _others("doing"),
+        "others_things": _others("thing"),
+        "others_beings": _others("being"),
+        "others_places": _others("place"),
+        "others_saying": _others("saying"),
+        "others_body": _others("body"),
+        "others_mixed": pl.when(others_abstract.is_not_null()).then(1 - sameness),
+        "like_others": pl.when((_ABSTRACT + others_abstract).is_not_null()).then(alike),
+        "company": pl.col("company"),
+        "others_clausal": pl.col("slot_clausal") / pl.col("slot_weight"),
+        "others_derived": pl.col("slot_derived") / pl.col("slot_weight"),
+        "verbal": pl.col("noun_verbal") / pl.col("noun_uses"),
+        "derived": (pl.col("kin_uses").fill_null(0) / pl.col("noun_uses")).log1p(),
+        "noun_subject": pl.col("noun_subject"),
+        "noun_object": pl.col("noun_object"),
+    }
+
+
+def _grammar() -> dict[str, pl.Expr]:
+    return {
+        "is_subject": name.is_in(SUBJECT_SLOTS),
+        "is_object": name.is_in(OBJECT_SLOTS),
+        "is_prepositional": name.str.starts_with("prepnp"),
+        "has_markers": pl.col("markers") != "",
+        "brings": pl.col("brings").fill_null(0),
+        **{share: pl.col(share) / count for share in ("argument", "negated", "passive")},
+    }
+
+
+def _partners(made: pl.DataFrame, headwords: Headwords) -> pl.DataFrame:
+    """How strongly the verb's aspect partners go with the same word."""
+    theirs = made.select("idiom", "log_dice", partner="verb")
+    partners = headwords.partners.join(theirs, on="partner")
+    return partners.group_by("verb", "idiom").agg(partner_dice=pl.max("log_dice"))

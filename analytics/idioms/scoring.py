@@ -1,0 +1,89 @@
+"""From a pair's signs to its score, in two rounds of boosted trees.
+
+The first round judges each pair by itself. The second also sees how the first judged its
+relatives: the same noun with other verbs, the other nouns of its slot, and its aspect partners'
+pairs. A rare pair such as `wydać szelest` is known mostly by these.
+"""
+
+import polars as pl
+from scipy.special import expit
+
+from valgraph.analytics.filter.boosting import BoostedTrees
+from valgraph.analytics.idioms.fixed_words import IDIOM
+from valgraph.analytics.idioms.idiomaticity import MISSING
+from valgraph.model.reasons import IdiomReason
+from valgraph.model.tables.fit import IdiomTrees
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import Partners, TreeNodes
+
+# A pair that the first round gives less is never an idiom, and is not judged again.
+_HOPELESS = 0.04
+_USUAL_CHANCE = 0.1  # which stands in for relatives that there are not
+
+count, chance = pl.col("count"), pl.col("chance")
+
+
+def scores(signs: pl.DataFrame, partners: Partners, trees: IdiomTrees) -> pl.DataFrame:
+    """`verb`, `idiom`, `count`, `score` and `reason` of the pairs that have any chance."""
+    hopeful = with_relatives(signs, chances(signs, trees.alone), partners)
+    score = chances(hopeful, trees.with_relatives).round(3)
+    return hopeful.select(*IDIOM, "count", score=score, reason=_reason())
+
+
+def chances(signs: pl.DataFrame, trees: TreeNodes) -> pl.Series:
+    """How likely the trees take each pair to be an idiom."""
+    return pl.Series("chance", expit(BoostedTrees(trees).log_odds(signs)).round(5))
+
+
+def with_relatives(signs: pl.DataFrame, first: pl.Series, partners: Partners) -> pl.DataFrame:
+    """The signs of the hopeful pairs, with the `first` round's chances of their relatives."""
+    weight = count.sqrt()
+    pairs = signs.select(
+        *IDIOM,
+        weight=weight,
+        weighed=weight * first,
+        chance=first,
+        head=pl.col("idiom").str.extract("=([^ ]+)"),
+        slot=pl.col("idiom").str.replace("=[^ ]+", ""),
+    )
+
+    def others(*alike: str) -> pl.Expr:
+        weighed, weights = (
+            total(each).over(alike) - pl.col(each) for each in ("weighed", "weight")
+        )
+        return (weighed + _USUAL_CHANCE) / (weights + 1)
+
+    theirs = partners.join(pairs.rename({"verb": "partner"}), on="partner")
+    same_word = theirs.group_by(IDIOM).agg(with_partner=chance.max())
+    same_slot = theirs.group_by("verb", "slot").agg(
+        partners_slot=total("weighed") / (total("weight") + 1)
+    )
+    relatives = (
+        pairs.with_columns(
+            same_noun=others("head"),
+            same_phrase=others("head", "slot"),
+            same_slot=others("verb", "slot"),
+            same_verb=others("verb"),
+        )
+        .filter(chance >= _HOPELESS)
+        .join(same_word, on=IDIOM, how="left")
+        .join(same_slot, on=["verb", "slot"], how="left")
+        .drop("weight", "weighed", "chance", "head", "slot")
+    )
+    return signs.join(
+        relatives.with_columns(pl.exclude(IDIOM).round(4).fill_null(MISSING)), on=IDIOM
+    )
+
+
+def _reason() -> pl.Expr:
+    """The first of the plain signs that the pair shows clearly."""
+    sign = pl.col
+    shows = {
+        IdiomReason.OWN_COMPLEMENT: sign("brings") >= 0.2,
+        IdiomReason.LIGHT_VERB: (sign("is_object") == 1) & (sign("abstract") >= 0.5),
+        IdiomReason.FIXED_FORM: sign("same_words") >= 0.6,
+        IdiomReason.UNLIKE_OTHER_FILLERS: sign("like_others").is_between(0, 0.1),
+        IdiomReason.PARTNER: sign("with_partner") >= 0.5,
+    }
+    shown = (pl.when(test).then(pl.lit(reason.value)) for reason, test in shows.items())
+    return pl.coalesce(*shown, pl.lit(IdiomReason.ASSOCIATION.value))

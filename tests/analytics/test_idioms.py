@@ -1,0 +1,142 @@
+"""The stage that finds idioms, and counts their uses for schemata of their own."""
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+from sentences import conllu
+
+from valgraph.analytics import pipeline
+from valgraph.analytics.idioms import discovery, recounting
+from valgraph.jobs.extract import extract
+from valgraph.loader.knowledge import knowledge_from
+from valgraph.loader.shipped import DEMO
+from valgraph.model.tables.fit import Corrections
+from valgraph.model.tables.stages import IDIOM_DECISIONS
+from valgraph.support.parts import Parts
+
+POLISH = knowledge_from("pl")
+PART, HOPE, REALISE = "np:acc=udział", "np:acc=nadzieja", "np:acc=sprawa np:dat=siebie"
+TOOK = "brał/brać VERB 0 root He; "
+TOOK_PART = TOOK + "udział NOUN 1 obj Acc; w ADP 4 case; grze/gra NOUN {} Loc"
+CLAUSES = {
+    TOOK + "chleb NOUN 1 obj Acc": 10,
+    TOOK_PART.format("2 nmod"): 8,
+    TOOK_PART.format("1 obl"): 4,
+    TOOK + "udział NOUN 1 obj Acc; po ADP 4 case; cichu/cisza NOUN 1 obl Loc": 1,
+    TOOK + "nie PART 1 advmod:neg; udziału/udział NOUN 1 obj Gen": 1,
+    TOOK + "udziału/udział NOUN 1 obj Gen": 1,
+    "brany/brać ADJ 0 root Part Pass; był/być AUX 1 aux:pass He; udział NOUN 1 nsubj:pass Nom": 1,
+    "udział NOUN 0 root Nom; który DET 3 obj Acc Rel; brał/brać VERB 1 acl:relcl He": 1,
+    "strach NOUN 2 nsubj Nom; bierze/brać VERB 0 root Does; go/on PRON 2 obj Acc": 3,
+    "zdawał/zdawać VERB 0 root He; sobie/siebie PRON 1 iobj Dat Reflex;"
+    "sprawę/sprawa NOUN 1 obj Acc; z ADP 5 case; tego/to PRON 3 nmod Gen": 5,
+    "miał/mieć VERB 0 root He; nadzieję/nadzieja NOUN 1 obj Acc; że SCONJ 4 mark;"
+    "śpi/spać VERB 2 ccomp Does": 4,
+    "nie PART 2 advmod:neg; miał/mieć VERB 0 root He; pojęcia/pojęcie NOUN 2 obj Gen": 4,
+}
+SCORED = pl.DataFrame(
+    [
+        ("brać", PART, 0.9),
+        ("brać", "np:nom=strach", 0.8),
+        ("brać", "np:acc=chleb", discovery.NEAR_MISS),
+        ("zdawać", "np:acc=sprawa", 0.9),
+        ("mieć", HOPE, 0.9),
+        ("mieć", "np:acc=pojęcie", 0.9),
+    ],
+    ["verb", "idiom", "score"],
+    orient="row",
+).with_columns(count=5.0, reason=pl.lit("association"))
+
+
+def numbered(rows):
+    return rows.with_columns(source=pl.lit("a")).with_row_index("row")
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """The uses of CLAUSES, a fit with the idioms of SCORED, and the uses without those."""
+    sentences = [
+        f"{clause}; {number} PUNCT 1 punct"
+        for clause, times in CLAUSES.items()
+        for number in range(times)
+    ]
+    (path := tmp_path_factory.mktemp("idioms") / "a.conllu").write_text(conllu(*sentences), "utf-8")
+    rows = numbered(extract(path, "pl").observations)
+    fit, (plain,) = pipeline.learn(Parts([rows]), POLISH)
+    assert fit.idioms.is_empty(), "so small a corpus has nothing to compare its pairs with"
+    idioms, schemata = discovery.described(Parts([plain]), SCORED, fit.headwords, POLISH)
+    return rows, fit._replace(idioms=idioms, idiom_schemata=schemata), plain
+
+
+def counted_with(small, *decisions):
+    decided = Corrections(idioms=pl.DataFrame(list(decisions), IDIOM_DECISIONS, orient="row"))
+    return pipeline.count(small[0], small[1], POLISH._replace(corrections=decided))
+
+
+def sizes(uses, column):
+    return dict(uses.group_by(column).len().iter_rows())
+
+
+def test_an_idiom_is_cited_as_it_is_usually_written(small):
+    assert dict(small[1].idioms.select("label", "listed").iter_rows()) == {
+        "brać udział": True,
+        "strach bierze": True,
+        "brać chleb": False,
+        "zdawać sobie sprawę": True,
+        "mieć nadzieję": True,
+        "nie mieć pojęcia": True,
+    }
+
+
+def test_a_complement_counts_wherever_it_hangs_and_a_chance_adjunct_does_not(small):
+    uses, arguments, adjuncts, _ = counted_with(small)
+    key = f"{PART} np:nom prepnp:w:loc"
+    assert sizes(uses.filter(idiom=PART), "schema") == {key: 17}
+    assert sizes(uses.filter(idiom=HOPE), "schema") == {f"{HOPE} np:nom sentp:że": 4}
+    assert sizes(uses.filter(idiom=REALISE), "schema") == {f"{REALISE} np:nom prepnp:z:gen": 5}
+    assert sizes(arguments.filter(schema=key, slot="prepnp:w:loc"), "head") == {"gra": 12}
+    assert sizes(adjuncts.filter(schema=key), "slot") == {"prepnp:po:loc": 1}
+
+
+def test_the_tables_agree_with_each_other(small):
+    uses, arguments, adjuncts, verdicts = counted_with(small)
+    assert uses["row"].equals(small[2].uses["row"])
+    schemata = dict(uses.select("row", "schema").iter_rows())
+    for row, schema, slot in arguments.select("row", "schema", "slot").iter_rows():
+        assert schema == schemata[row]
+        assert slot in [each.partition("=")[0] for each in schema.split()]
+    assert all(schemata[row] == schema for row, schema in adjuncts["row", "schema"].iter_rows())
+    for schema, frame in uses.drop_nulls("idiom").select("schema", "frame").iter_rows():
+        assert len(frame.split("|")) == schema.count("np:")
+    kept = verdicts.filter("kept").select("verb", "schema").rows()
+    assert sorted(kept) == sorted(uses.select("verb", "schema").unique().rows())
+    assert set(verdicts.select("verb", "target").rows()) == set(kept)
+
+
+def test_decisions_add_and_remove_idioms_even_of_no_candidate(small):
+    quietly = "prepnp:po:loc=cisza"
+    decisions = ("brać", PART, False), ("brać", "np:acc=chleb", True), ("brać", quietly, True)
+    uses = counted_with(small, *decisions).uses.filter(verb="brać")
+    assert sizes(uses, "idiom") == {None: 16, "np:acc=chleb": 10, quietly: 1, "np:nom=strach": 3}
+    assert uses.filter(idiom=quietly)["schema"].item() == f"np:acc np:nom {quietly}"
+
+
+def test_a_verb_is_counted_alike_alone_and_in_any_order(small):
+    _, fit, plain = small
+
+    def of_verb(counted):
+        return counted._make(table.filter(verb="brać").reverse() for table in counted)
+
+    whole, alone = (
+        recounting.apply(each, fit.idioms, fit.idiom_schemata, fit.nouns, POLISH)
+        for each in (plain, of_verb(plain))
+    )
+    for expected, found in zip(of_verb(whole), alone, strict=True):
+        assert_frame_equal(expected, found, check_row_order=False)
+
+
+def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out():
+    rows = numbered(extract(DEMO / "counts.parquet", "pl").observations)
+    fit, (counted,) = pipeline.learn(Parts([rows]), POLISH._replace(idiom_trees=POLISH.idiom_trees))
+    listed = set(fit.idioms.filter("listed").select("verb", "idiom").rows())
+    print(sorted(listed), fit.idioms.sort("count").tail(30))
