@@ -25,8 +25,6 @@ SORTS = {
     "time": ("time", "quantity"),
 }
 _FORMS = (*SHAPES, *HUNG)
-    ["plural", "adjective", "determined", "owned", "coordinated", "modified", "next", "with_clause", "with_phrase"]
-)
 _FILLERS_FOR_SINGLES = 4
 _STEM = 5  # the letters that a noun shares with a verb, if it looks derived from it
 
