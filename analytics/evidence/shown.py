@@ -16,11 +16,14 @@ def signs(counted: Counted) -> pl.DataFrame:
     listed = uses.select(pl.col("schema").unique()).filter(pl.col("schema") != NO_SLOTS)
     listed = listed.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
     expected = uses.select("row", "verb", "schema", "count").join(listed, on="schema")
+    # That a passive has its object in the nominative is no news about the object.
+    passives = uses.filter(voice="passive").select("row", value=pl.lit("nom"))
+    forms = arguments.with_columns(value=FORM).drop_nulls("value")
     shown = {
         "aspect": uses.with_columns(value="aspect").drop_nulls("value"),
         "voice": uses.filter(pl.col("voice") != "active").with_columns(value="voice"),
         "negated": uses.filter("negated"),
-        "form": arguments.with_columns(value=FORM).drop_nulls("value"),
+        "form": forms.join(passives, on=["row", "value"], how="anti"),
         "without": expected.join(arguments, on=["row", "slot"], how="anti"),
         "adjunct": counted.adjuncts,
     }

@@ -116,6 +116,15 @@ def test_the_corpus_shows_which_negated_genitives_are_the_verbs_own(lexicon, wri
     )
 
 
+def test_a_passive_is_not_counted_as_an_object_in_the_nominative(lexicon, write):
+    passive = (
+        "Dom/dom NOUN 3 nsubj:pass Nom; został/zostać AUX 3 aux:pass Fin;"
+        "zajęty/zająć ADJ 0 root VerbForm=Part|Voice=Pass"
+    )
+    lexicon.load(write("a.conllu", conllu(passive)), "pl", filter="none")
+    assert lexicon.entry("zająć").schemata[0].evidence.keys() - {"aspect perf"} == {"passive"}
+
+
 @pytest.mark.parametrize("method", ["aggl", "mst"])
 def test_results_do_not_depend_on_row_order(lexicon, wipe, write, method):
     rows = random_rows(1, 400)

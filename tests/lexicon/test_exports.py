@@ -515,7 +515,7 @@ def test_verbs_are_chosen_once_each_and_in_order(curated, export, tmp_path):
     assert chosen("sprzedać", "bać się", "sprzedac") == [("bać", 1), ("sprzedać", 1)]
     assert chosen("bać", "bać się") == chosen("bać się", "bać") == [("bać", 2)]
     lines = export("--format", "walenty", "--verb", "bać się").stdout.splitlines()
-    assert lines[2:] == ["bać się: wątpliwy: _: : _: subj{np(str)} + {np(gen)}"]
+    assert lines[2:] == ["bać się: wątpliwy: _: : imperf: subj{np(str)} + {np(gen)}"]
 
 
 def test_the_command_takes_the_format_from_the_ending_and_withholds_sentences(export, tmp_path):
