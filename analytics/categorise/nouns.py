@@ -187,7 +187,7 @@ def fit(nouns: NounCounts, candidates: CategoryTable) -> Nouns:
     >>> lemmas, names = ["bread", "date", "date"], ["food", "food", "time"]
     >>> table = pl.DataFrame({"lemma": lemmas, "name": False, "category": names, "weight": 1.0})
     >>> seen = {"verb": "eat", "slot": "np:obj", "name": False, "trait": NONE, "count": 50.0}
-    >>> fit(pl.DataFrame({"lemma": ["bread", "date"], **seen}), table)["chosen"].to_list()
+    >>> fit(pl.DataFrame({"lemma": ["bread", "date"], **seen}), table).in_slots["chosen"].to_list()
     ['food', 'food']
     """
     nouns = nouns.sort(*WORD, "slot", "verb")  # so that floats are always added in one order
