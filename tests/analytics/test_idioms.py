@@ -137,6 +137,13 @@ def test_a_verb_is_counted_alike_alone_and_in_any_order(small):
 
 def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out():
     rows = numbered(extract(DEMO / "counts.parquet", "pl").observations)
-    fit, (counted,) = pipeline.learn(Parts([rows]), POLISH._replace(idiom_trees=POLISH.idiom_trees))
-    listed = set(fit.idioms.filter("listed").select("verb", "idiom").rows())
-    print(sorted(listed), fit.idioms.sort("count").tail(30))
+    is_early = pl.col("verb") < "p"
+    whole, dealt = (
+        pipeline.learn(Parts(parts), POLISH)[0]
+        for parts in ([rows], [rows.filter(~is_early).reverse(), rows.filter(is_early)])
+    )
+    assert whole.idioms.equals(dealt.idioms)
+    assert whole.idiom_schemata.equals(dealt.idiom_schemata)
+    listed = set(whole.idioms.filter("listed").select("verb", "idiom").rows())
+    print(len(listed), sorted(listed)[::8], whole.idioms.sort("count").tail(40).select("verb", "idiom", "score").rows())
+    assert listed
