@@ -15,7 +15,7 @@ from valgraph.model.tables.observations import MARKS, total
 from valgraph.model.tables.stages import IDIOMS, Counted, Idioms, IdiomSchemata, Partners
 from valgraph.support.parts import Parts
 
-LISTED, NEAR_MISS = 0.2, 0.14
+LISTED, NEAR_MISS = 0.3, 0.2
 # The signs compare a pair with others, and in a smaller corpus they would mean nothing.
 _LEAST_PAIRS = 300
 # A second word is fixed if so many of a pair's uses have it. `sobie` is, sooner than a noun.

@@ -18,8 +18,9 @@ from valgraph.model.tables.stages import Partners, TreeNodes
 
 # A pair that the first round gives less is never an idiom, and is not judged again.
 _HOPELESS = 0.04
-# An entry with a use or two shows little, so it must be likelier to be worth listing.
-_FEW_USES, _DOUBT = 3, 1.5
+# A pair with a use or two, or with no wordings, shows little. Each lack raises its chance to a
+# higher power, so that it must be likelier to be listed.
+_FEW_USES, _DOUBT = 3, 0.5
 _USUAL_CHANCE = 0.1  # which stands in for relatives that there are not
 
 count, chance = pl.col("count"), pl.col("chance")
@@ -28,7 +29,8 @@ count, chance = pl.col("count"), pl.col("chance")
 def scores(signs: pl.DataFrame, partners: Partners, trees: IdiomTrees) -> pl.DataFrame:
     """`verb`, `idiom`, `count`, `score` and `reason` of the pairs that have any chance."""
     hopeful = with_relatives(signs, chances(signs, trees.alone), partners)
-    power = pl.when(count < _FEW_USES).then(_DOUBT).otherwise(1)
+    doubts = count < _FEW_USES, pl.col("same_words") == MISSING
+    power = 1 + _DOUBT * pl.sum_horizontal(doubts)
     score = (pl.lit(chances(hopeful, trees.with_relatives)) ** power).round(3)
     return hopeful.select(*IDIOM, "count", score=score, reason=_reason())
 

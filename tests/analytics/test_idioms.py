@@ -17,11 +17,11 @@ from valgraph.support.parts import Parts
 POLISH = knowledge_from("pl")
 PART, HOPE, REALISE = "np:acc=udział", "np:acc=nadzieja", "np:acc=sprawa np:dat=siebie"
 TOOK = "brał/brać VERB 0 root He; "
-TOOK_PART = TOOK + "udział NOUN 1 obj Acc; w ADP 4 case; grze/gra NOUN {} Loc"
+TOOK_PART = TOOK + "udział NOUN 1 obj Acc; w ADP 4 case; {} NOUN {} Loc"
 CLAUSES = {
     TOOK + "chleb NOUN 1 obj Acc": 10,
-    TOOK_PART.format("2 nmod"): 8,
-    TOOK_PART.format("1 obl"): 4,
+    TOOK_PART.format("grze/gra", "2 nmod"): 8,
+    TOOK_PART.format("balu/bal", "1 obl"): 4,
     TOOK + "udział NOUN 1 obj Acc; po ADP 4 case; cichu/cisza NOUN 1 obl Loc": 1,
     TOOK + "nie PART 1 advmod:neg; udziału/udział NOUN 1 obj Gen": 1,
     TOOK + "udziału/udział NOUN 1 obj Gen": 1,
@@ -94,7 +94,7 @@ def test_a_complement_counts_wherever_it_hangs_and_a_chance_adjunct_does_not(sma
     assert sizes(uses.filter(idiom=PART), "schema") == {key: 17}
     assert sizes(uses.filter(idiom=HOPE), "schema") == {f"{HOPE} np:nom sentp:że": 4}
     assert sizes(uses.filter(idiom=REALISE), "schema") == {f"{REALISE} np:nom prepnp:z:gen": 5}
-    assert sizes(arguments.filter(schema=key, slot="prepnp:w:loc"), "head") == {"gra": 12}
+    assert sizes(arguments.filter(schema=key, slot="prepnp:w:loc"), "head") == {"gra": 8, "bal": 4}
     assert sizes(adjuncts.filter(schema=key), "slot") == {"prepnp:po:loc": 1}
 
 
@@ -137,6 +137,7 @@ def test_a_verb_is_counted_alike_alone_and_in_any_order(small):
 
 def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out():
     rows = numbered(extract(DEMO / "counts.parquet", "pl").observations)
+    rows = rows.filter(pl.col("verb").str.contains("^(b[^y]|zw)"))
     is_early = pl.col("verb") < "p"
     whole, dealt = (
         pipeline.learn(Parts(parts), POLISH)[0]
@@ -145,5 +146,5 @@ def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out()
     assert whole.idioms.equals(dealt.idioms)
     assert whole.idiom_schemata.equals(dealt.idiom_schemata)
     listed = set(whole.idioms.filter("listed").select("verb", "idiom").rows())
-    print(len(listed), sorted(listed)[::8], whole.idioms.sort("count").tail(40).select("verb", "idiom", "score").rows())
-    assert listed
+    assert {("brać", PART), ("zwracać", "np:acc=uwaga")} <= listed
+    assert not {("brać", f"np:acc={thing}") for thing in ("kapelusz", "książka", "list")} & listed
