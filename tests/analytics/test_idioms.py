@@ -137,8 +137,8 @@ def test_a_verb_is_counted_alike_alone_and_in_any_order(small):
 
 def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out():
     rows = numbered(extract(DEMO / "counts.parquet", "pl").observations)
-    rows = rows.filter(pl.col("verb").str.contains("^(b[^y]|zw)"))
-    is_early = pl.col("verb") < "p"
+    rows = rows.filter(pl.col("verb").str.contains("^[cdk]"))
+    is_early = pl.col("verb") < "do"
     whole, dealt = (
         pipeline.learn(Parts(parts), POLISH)[0]
         for parts in ([rows], [rows.filter(~is_early).reverse(), rows.filter(is_early)])
@@ -146,5 +146,5 @@ def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out()
     assert whole.idioms.equals(dealt.idioms)
     assert whole.idiom_schemata.equals(dealt.idiom_schemata)
     listed = set(whole.idioms.filter("listed").select("verb", "idiom").rows())
-    assert {("brać", PART), ("zwracać", "np:acc=uwaga")} <= listed
-    assert not {("brać", f"np:acc={thing}") for thing in ("kapelusz", "książka", "list")} & listed
+    assert {("dać", "np:acc=rada"), ("dać", "np:acc=spokój")} <= listed
+    assert not {("czytać", "np:acc=książka"), ("czytać", "np:acc=list")} & listed
