@@ -20,7 +20,7 @@ from valgraph.model.tables.stages import Partners, TreeNodes
 _HOPELESS = 0.04
 # A pair with a use or two, or with no wordings, shows little. Each lack raises its chance to a
 # higher power, so that it must be likelier to be listed.
-_FEW_USES, _DOUBT = 3, 0.5
+_FEW_USES, _IF_RARE, _IF_UNWORDED = 3, 0.5, 2
 _USUAL_CHANCE = 0.1  # which stands in for relatives that there are not
 
 count, chance = pl.col("count"), pl.col("chance")
@@ -29,8 +29,8 @@ count, chance = pl.col("count"), pl.col("chance")
 def scores(signs: pl.DataFrame, partners: Partners, trees: IdiomTrees) -> pl.DataFrame:
     """`verb`, `idiom`, `count`, `score` and `reason` of the pairs that have any chance."""
     hopeful = with_relatives(signs, chances(signs, trees.alone), partners)
-    doubts = count < _FEW_USES, pl.col("same_words") == MISSING
-    power = 1 + _DOUBT * pl.sum_horizontal(doubts)
+    is_unworded = pl.col("same_words") == MISSING
+    power = 1 + _IF_RARE * (count < _FEW_USES) + _IF_UNWORDED * is_unworded
     score = (pl.lit(chances(hopeful, trees.with_relatives)) ** power).round(3)
     return hopeful.select(*IDIOM, "count", score=score, reason=_reason())
 
