@@ -49,11 +49,16 @@ def filler_lines(arguments: Arguments) -> pl.LazyFrame:
     lines = arguments.lazy()
     kept, head = (*SLOT, "count", pl.col("^row$")), pl.when(IS_COMMON_WORD).then("head")
     firsts = lines.select(*kept, head=head)
-    conjuncts = pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR)
-    later = lines.drop_nulls("conjuncts").select(
-        *kept, head=conjuncts.list.set_difference(pl.concat_list(head))
+    # Not `list.set_difference`, in which polars panics on some inputs that come in parts.
+    conjuncts = pl.col("conjuncts").str.split(CONJUNCT_SEPARATOR).list.unique(maintain_order=True)
+    later = (
+        lines.drop_nulls("conjuncts")
+        .select(*kept, head=conjuncts, first=head)
+        .explode("head")
+        .filter(pl.col("head").ne_missing(pl.col("first")))
+        .drop("first")
     )
-    return pl.concat([firsts, later.explode("head")]).drop_nulls()
+    return pl.concat([firsts, later]).drop_nulls()
 
 
 def filler_counts(arguments: Arguments) -> pl.DataFrame:

@@ -82,9 +82,12 @@ def small_load(lexicon: Lexicon, data: Path, scratch: Path) -> None:
 
     text = "".join(InputFile.at(data / "pl/treebanks/pl_pdb-ud-dev.conllu.xz").lines())
     scratch.write_text("\n\n".join(text.split("\n\n")[:38]) + "\n\n", "utf-8")
+    others = "MATCH (node:Valgraph) WHERE node:Chunk OR node:Table RETURN elementId(node) AS id"
     (nodes,) = lexicon.query("MATCH (node:Valgraph) RETURN count(node) AS n")
+    tables = {row["id"] for row in lexicon.query(others)}
     start, report = time.perf_counter(), lexicon.load(scratch, "pl")
     changed = report.build.nodes_created + report.build.nodes_deleted
+    changed += len(tables ^ {row["id"] for row in lexicon.query(others)})
     added = report.sources[scratch.stem].verb_uses
     print(
         f"adding {added} uses: {time.perf_counter() - start:.0f} s,"

@@ -196,7 +196,8 @@ def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
             sees(page, "cannot reach Neo4j")
             press(page, "Connect again")
             expect(page.get_by_text("cannot reach Neo4j")).to_have_count(0)
-            sees(page, "Chłopiec kupił")
+            example = page.get_by_text("Chłopiec kupił").filter(visible=True).first
+            expect(example).to_be_visible(timeout=300_000)  # as long as Neo4j may take to start
             expect(page.get_by_role("button", name="Connect again")).to_have_count(0)
     finally:
         LocalServer(home).stop()
@@ -211,6 +212,8 @@ def test_a_server_named_by_neo4j_uri_is_used_and_no_local_one_starts(
         page.goto(f"{site}sources")
         upload(page, "CoNLL-U", write("b.conllu", READING))
         press(page, "Load")
+        sees(page, re.compile("✓ Waiting for other jobs|b: 3 sentences"))
+        assert lexicon.check() == []  # which waits for the load, however long that takes
         sees(page, "b: 3 sentences")
     assert [source.name for source in lexicon.sources()] == ["a", "b"]
     assert not (tmp_path / "home").exists()

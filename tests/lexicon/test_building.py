@@ -112,7 +112,7 @@ def test_the_corpus_shows_which_negated_genitives_are_the_verbs_own(lexicon, wri
     assert (cut.key, cut.count, cut.evidence) == (
         "np:acc np:nom",
         5,
-        {"negated": 1, "np:acc as gen": 1},
+        {"aspect imp": 5, "negated": 1, "np:acc as gen": 1},
     )
 
 
@@ -183,12 +183,9 @@ def test_a_small_load_creates_and_deletes_few_of_the_nodes(lexicon, cypher, writ
     before = nodes()
     report = lexicon.load(DEMO / "sentences.conllu", "pl").build
     assert report.verbs > 700
-    assert (
-        0
-        < len(before ^ nodes())
-        <= report.nodes_created + report.nodes_deleted
-        < 0.05 * len(before)
-    )
+    # The report counts the nodes of entries; those that hold the stored tables change too.
+    assert 0 < report.nodes_created + report.nodes_deleted < 0.05 * len(before)
+    assert 0 < len(before ^ nodes()) < 0.05 * len(before)
 
 
 def test_languages_share_a_database_and_keep_their_own_settings(lexicon, write):
