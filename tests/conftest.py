@@ -22,6 +22,13 @@ settings.load_profile("seeded")
 NEO4J_IMAGE = "neo4j:5.26-community"
 
 
+def pytest_configure():
+    """Each worker gets about one core, and its Neo4j lives too briefly to repay full compiling."""
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_home(tmp_path_factory):
     """No test may reach the lexicon of whoever runs the tests."""
