@@ -32,7 +32,8 @@ def served(environment, *options):
 
 
 @pytest.fixture(scope="session")
-def site(environment):
+def site(environment, wipe):
+    wipe()  # an earlier test may have left a database that the dashboard refuses
     with served(environment) as address:
         yield address
 

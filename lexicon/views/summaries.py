@@ -37,9 +37,11 @@ _AGREEMENT = {
 def percent(part: Count, whole: Count) -> str:
     """A share for people.
 
-    >>> percent(1, 3), percent(1, 300)
-    ('33%', '<1%')
+    >>> percent(1, 3), percent(1, 300), percent(299, 300)
+    ('33%', '<1%', '>99%')
     """
+    if 0.995 * whole <= part < whole:
+        return ">99%"
     return "0%" if not part else "<1%" if part < 0.005 * whole else f"{part / whole:.0%}"
 
 
