@@ -98,7 +98,8 @@ def _is_plausible() -> pl.Expr:
     """Whether a lexeme's slot may be in a schema at all."""
     name, seen, chance = pl.col("name"), pl.col("seen"), pl.col("argument")
     least_rate = name.replace_strict(_ADVERBIAL_RATES, default=None)
-    is_free = (pl.col("top_form_share") <= _ONE_FORM) & (chance < _GOVERNED_CHANCE)
+    top_form = pl.col("top_form_share")  # 0 if a table names the xp slot itself
+    is_free = (top_form == 0) | ((top_form <= _ONE_FORM) & (chance < _GOVERNED_CHANCE))
     is_typical = (pl.col("rate") >= least_rate) & (seen >= 2) & (is_free | (name == "xp:dur"))
     least_chance = pl.when(seen > _FEW_PHRASES).then(_LEAST_CHANCE).otherwise(_LEAST_CHANCE_OF_FEW)
     return pl.coalesce(

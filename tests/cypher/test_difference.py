@@ -99,7 +99,9 @@ def test_only_declared_properties_are_stored(store, cypher):
 
 
 def test_a_placing_is_stored_and_compared_and_the_revision_rises_with_each_writing(store, lexicon):
-    entries, first = exported(lexicon), store.revision("pl", "kupić")
+    entries = exported(lexicon)
+    put(store, [(each, b"") for each in entries])
+    first = store.revision("pl", "kupić")
     pairs = [(each, b"\0where" if each.lemma == "kupić" else b"") for each in entries]
     assert put(store, pairs) == (1, 0, 0, 0)
     assert put(store, pairs) == (0, 0, 0, 0)

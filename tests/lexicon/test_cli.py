@@ -2,7 +2,7 @@ import json
 import socket
 
 import pytest
-from corpora import READING, SHOPPING, counts, exported
+from corpora import ENGLISH, READING, SHOPPING, counts, exported
 from sentences import conllu
 
 
@@ -127,7 +127,7 @@ def test_an_empty_lexicon_does_not_replace_an_export(valgraph, write):
 
 def test_a_withdrawn_language_needs_no_option_and_bad_bytes_are_a_message(valgraph, lexicon, write):
     lexicon.load(write("a.conllu", SHOPPING), "pl")
-    lexicon.load(write("b.conllu", READING), "en")
+    lexicon.load(write("b.conllu", ENGLISH), "en")
     lexicon.remove("b")
     assert "person" in valgraph("distances").stdout
     assert "not UTF-8" in valgraph("show", "kupi\udce6", fails=True).stderr

@@ -123,19 +123,22 @@ def test_each_kind_of_decision_shows_at_once_what_a_full_build_gives(loaded):
     line = loaded.concordance("kupić", schema=loaded.entry("kupić").schemata[0].key)[-1]
     made = [
         loaded.decide("accept", "dać", schema=dropped.key),
-        loaded.decide("category", "zamek", value="food"),
+        loaded.decide("category", "zamek", value="process"),  # which no other noun here has
         loaded.decide("merge-lemma", "pić", value="kupić"),
         loaded.decide("pin", "kupić", value=line.id),
     ]
     accepted = next(each for each in loaded.entry("dać").schemata if each.key == dropped.key)
     assert accepted.count >= dropped.count
     assert accepted.frames
-    assert any(
-        "zamek" in frame.heads.get(slot, ()) and category == "food"
+    moved = [
+        each.text
         for schema in loaded.entry("dać").schemata
         for frame in schema.frames
-        for slot, category in frame.categories.items()
-    )
+        if "process" in frame.categories.values()
+        for each in loaded.concordance("dać", schema=schema.key, frame=frame.key)
+    ]
+    assert len(moved) > 5
+    assert all("zamek" in text for text in moved)
     pinned = next(each for each in loaded.entry("kupić").schemata if each.key == line.schema)
     assert (pinned.examples[0].text, pinned.examples[0].pinned) == (line.text, True)
     assert line.text not in repr(loaded.decisions())

@@ -210,6 +210,7 @@ def test_the_life_of_a_local_server(command, write, tmp_path):
             assert exported(lexicon) == before
         assert "stopped" in run("db", "stop").stdout
         assert server.process() is None
-        assert "Stopped." in server.log_file.read_text()  # in order, not killed
+        log = (server.folder / "logs" / "neo4j.log").read_text("utf-8")
+        assert log.rstrip().endswith("Stopped.")  # in order, not killed
     finally:
         server.stop()
