@@ -35,6 +35,7 @@ def shows(page, lines):
 def test_every_count_of_an_entry_opens_its_lines(lexicon, site, page):
     page.goto(f"{site}?verb={VERB}")
     sees(page, "The queries behind this page")
+    expect(card(page, KEY).get_by_role("link", name="negated")).to_be_visible()
     links = page.locator("[data-testid=stHtml] a[href^='./concordance']").evaluate_all(
         "links => links.map(link => [link.textContent, link.href])"
     )

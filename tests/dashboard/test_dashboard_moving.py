@@ -9,6 +9,12 @@ from playwright.sync_api import expect
 ENGLISH = counts(("buy", "np:nom np:obj", "person|food", 30))
 
 
+def drawn(page):
+    """Wait until the server has answered the last change, which the browser shows before that."""
+    page.wait_for_timeout(500)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 def test_back_returns_to_the_previous_verb_search_and_page(lexicon, site, page, write):
     lexicon.load(write("a.conllu", SHOPPING), "pl")
     sold, bought = "Ojciec sprzedał samochód.", "Chłopiec kupił"
@@ -20,12 +26,15 @@ def test_back_returns_to_the_previous_verb_search_and_page(lexicon, site, page, 
     visit(page, "Compare")
     enter(page, "Verb A", "sprzedać")
     expect(page).to_have_url(re.compile("a=sprzeda"))
+    drawn(page)
     enter(page, "Verb A", "kupić")
     expect(page).to_have_url(re.compile("a=kupi"))
+    drawn(page)
 
     for typed in ("sprzedać", ""):
         page.go_back()
         expect(page.get_by_role("textbox", name="Verb A")).to_have_value(typed)
+        drawn(page)
     page.go_back()
     sees(page, bought)
     page.go_back()
