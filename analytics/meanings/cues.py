@@ -1,0 +1,88 @@
+"""Cues: what a use shows, and the decision list that places uses in meanings by them.
+
+A cue is the use's markers, a bar, and one thing about the use. Decisions store cues, so their
+form must never change.
+
+    sie|                       the lexeme: any use with these markers
+    |prepnp:na:acc             a slot, whether the filter takes it for an argument or not
+    |np:acc=pieniądz           a slot with its head word
+    |np:acc(possession)        a slot with its category
+    |[np:acc np:nom]           the schema
+    |{np:acc=udział}           an idiom, whose uses show nothing else
+"""
+
+import polars as pl
+
+from valgraph.analytics.idioms.fixed_words import markers_in
+from valgraph.model.categories import UNKNOWN
+from valgraph.model.slots import REFLEXIVE_SLOTS
+from valgraph.model.tables.stages import Counted
+
+LEXEME = ["verb", "markers"]
+CUES = pl.Schema({"verb": pl.String, "rank": pl.UInt32, "cue": pl.String, "meaning": pl.String})
+
+_markers, _slot = pl.col("markers"), pl.col("slot")
+BARE = pl.format("{}|", _markers)
+OF_SLOT = pl.format("{}|{}", _markers, _slot)
+OF_HEAD = pl.format("{}|{}={}", _markers, _slot, "head")
+OF_CATEGORY = pl.format("{}|{}({})", _markers, _slot, "category")
+OF_SCHEMA = pl.format("{}|[{}]", _markers, "schema")
+OF_IDIOM = pl.concat_str(_markers, pl.lit("|{"), "idiom", pl.lit("}"))
+
+
+def uses_of(counted: Counted) -> pl.DataFrame:
+    """row, verb, markers, schema, idiom, count: the uses that count for a schema."""
+    uses = counted.uses.select("row", "verb", "schema", "idiom", "count").drop_nulls("schema")
+    return uses.with_columns(markers_in(uses["schema"]))
+
+
+def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
+    """row, verb, markers, count, slot, head, category, is_argument: the phrases of these `uses`.
+
+    An adverbial is there twice: as `xp:adl`, and as the phrase that it was. Only a common word is
+    a `head`, and idioms have no phrases.
+    """
+    head = pl.when(pl.col("kind").fill_null("noun") == "noun").then(pl.col("head"))
+    filled = head.str.to_lowercase(), pl.col("category").replace(UNKNOWN, None)
+    arguments = counted.arguments.lazy()
+    adverbials = arguments.filter(_slot.str.starts_with("xp:"), _slot != pl.col("offer"))
+    phrases = pl.concat(
+        [
+            arguments.select("row", "slot", *filled, is_argument=True),
+            adverbials.select("row", pl.col("offer").alias("slot"), *filled, is_argument=False),
+            counted.adjuncts.lazy().select("row", "slot", *filled, is_argument=False),
+        ]
+    )
+    plain = uses.lazy().filter(pl.col("idiom").is_null()).select("row", *LEXEME, "count")
+    is_marker = _slot.is_in(REFLEXIVE_SLOTS) | _slot.str.starts_with("prt:")
+    return phrases.filter(~is_marker).join(plain, on="row").collect()
+
+
+def shown(counted: Counted) -> pl.DataFrame:
+    """row, cue: every cue of every use that counts for a schema."""
+    return _shown(counted).select("row", "cue").unique().collect()
+
+
+def placed(counted: Counted, cues: pl.DataFrame) -> pl.DataFrame:
+    """row, meaning: each use has that of the first cue in its verb's list that it shows.
+
+    `cues` has `verb`, `rank`, `cue` and `meaning`. A use that shows none of them is left out.
+    """
+    listed = cues.sort("rank", "cue", "meaning").with_row_index("order")
+    met = _shown(counted).join(listed.lazy().select("verb", "cue", "order"), on=["verb", "cue"])
+    first = met.group_by("row").agg(pl.min("order")).sort("row").collect()
+    return first.select("row", meaning=listed["meaning"].gather(first["order"]))
+
+
+def _shown(counted: Counted) -> pl.LazyFrame:
+    uses = uses_of(counted)
+    plain, phrases = uses.filter(pl.col("idiom").is_null()), phrases_of(counted, uses)
+    kinds = [
+        (uses.drop_nulls("idiom"), OF_IDIOM),
+        (plain, BARE),
+        (plain, OF_SCHEMA),
+        (phrases, OF_SLOT),
+        (phrases.drop_nulls("head"), OF_HEAD),
+        (phrases.drop_nulls("category"), OF_CATEGORY),
+    ]
+    return pl.concat(table.lazy().select("row", "verb", cue=cue) for table, cue in kinds)
