@@ -5,7 +5,7 @@ up to three functions. `tally` sums over one part, `fit` learns from the tallies
 and `apply` uses what was learnt on one part. How verbs are dealt out never changes a result.
 """
 
-from valgraph.analytics import drafts, surroundings
+from valgraph.analytics import drafts, plain_words, surroundings
 from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import corrections
@@ -63,6 +63,7 @@ def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Word
     """The entries of the verbs whose uses these are. `words` phrases the filter's reasons."""
     counted = headwords.with_own_aspect(counted, knowledge.verb_list)
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
+    simple = plain_words.with_words(simple, knowledge)
     simple = with_idioms(simple, counted, fit.idioms, knowledge, words)
     simple = headwords.described(simple, fit.headwords, knowledge)
     return grouped(simple, fit.metric, knowledge.settings)

@@ -283,7 +283,7 @@ def _idiom(idiom: Idiom) -> dict[str, Any]:
     return {name: getattr(idiom, name) for name in names} | {
         "fixed_slots": list(fixed),
         "fixed_words": list(fixed.values()),
-        "plain": without_accents(idiom.citation),
+        "plain": without_accents(f"{idiom.label}\n{idiom.citation}"),
     }
 
 

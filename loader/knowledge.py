@@ -14,7 +14,8 @@ from valgraph.loader.verb_list import verb_list
 from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
-from valgraph.model.tables.fit import Citing, IdiomTrees, Knowledge
+from valgraph.model.slots import Citing
+from valgraph.model.tables.fit import IdiomTrees, Knowledge
 from valgraph.model.tables.stages import (
     IDIOM_LIST,
     PRIORS,
@@ -60,11 +61,14 @@ def knowledge_from(
         None if dictionary is None else usual_schemata(dictionary, profile),
         verb_list=verb_list(lang),
         aspect_rules=profile.aspects,
-        citing=Citing(profile.reflexive_word, profile.negation_word, profile.verb_last),
+        citing=Citing(
+            profile.reflexive_word, profile.negation_word, profile.verb_last, profile.open_slots
+        ),
         own_idioms=pl.DataFrame(schema=IDIOM_LIST)
         if idioms is None
         else usual_idioms(idioms, profile),
-        open_slots=profile.open_slots,
+        third_person=profile.third_person,
+        verb_slots=profile.verb_slots,
     )
 
 

@@ -31,7 +31,9 @@ _NOT_FOR_READING = (
     "needs",
     "open_slots",
     "similar_languages",
+    "third_person",
     "typical_lemmas",
+    "verb_slots",
 )
 # Version 2 named the shipped rules and the user's by one hash. These are the shipped ones alone.
 _PLAIN_VERSIONS_2 = (
@@ -117,6 +119,8 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     adverbials: dict[Literal["dur", "locat", "adl", "abl", "perl"], tuple[str, ...]] = {}
     alternations: dict[Literal["recipients", "means"], tuple[str, ...]] = {}
     open_slots: dict[str, tuple[str, ...]] = {}
+    verb_slots: dict[str, dict[str, tuple[str, ...]]] = {}
+    third_person: dict[str, str] = {}
 
     @property
     def version(self) -> str:
@@ -245,6 +249,9 @@ def _check(profile: Profile, word_classes: set[str]) -> None:
             raise InputError(f"{list(cases)} is not a list of cases such as ['gen', 'inst']")
     if any(not 2 <= len(name.split()) <= 3 for name in profile.complex_prepositions):
         raise InputError("a complex preposition has two or three words")
+    for table in (profile.open_slots, *profile.verb_slots.values()):
+        if wrong := [name for name, words in table.items() if len(words) not in (1, 2)]:
+            raise InputError(f"{wrong[0]!r} needs one wording, or a person's and a thing's")
     for category in profile.pronouns:
         parse_category(category)
     times = (slot for slots in profile.times.values() for slot in slots)

@@ -2,7 +2,8 @@
 
 The list has a row for each `verb`, with its `aspect`, its `variants`, and whether it is `current`.
 Its first `stem_length` letters take the `endings` of its forms and of its `participles`. Those of
-them that another word has too are its `homographs`. scripts/make_verb_list.py makes the Polish one.
+them that another word has too are its `homographs`, and `third` ends its third person singular.
+scripts/make_verb_list.py makes the Polish one.
 """
 
 from collections import defaultdict
@@ -17,6 +18,7 @@ from valgraph.model.tables.stages import VERB_LIST, VerbList
 
 # A shorter word too easily turns into another when it is spelt anew.
 _SHORTEST_RESPELT = 5
+_STEM = pl.col("verb").str.head("stem_length")
 
 
 class _Paradigm(NamedTuple):
@@ -33,7 +35,8 @@ def verb_list(lang: str) -> VerbList:
     path = for_language("verbs", lang, ".parquet")
     if path is None:
         return pl.DataFrame(schema=VERB_LIST)
-    return pl.read_parquet(path, columns=list(VERB_LIST), glob=False)
+    table = pl.read_parquet(path, columns=[*VERB_LIST, "stem_length"], glob=False)
+    return table.with_columns(third=_STEM + pl.col("third")).select(*VERB_LIST)
 
 
 @cache
@@ -83,7 +86,7 @@ def _by_stem(lang: str) -> dict[str, list[_Paradigm]]:
     by_stem: defaultdict[str, list[_Paradigm]] = defaultdict(list)
     if path := for_language("verbs", lang, ".parquet"):
         table = pl.read_parquet(path, glob=False)
-        stems = table.select(pl.col("verb").str.head("stem_length")).to_series()
+        stems = table.select(_STEM).to_series()
         columns = [table["verb"].to_list(), table["current"].to_list()]
         columns += [_as_sets(table[name]) for name in _Paradigm._fields[2:]]
         for stem, *fields in zip(stems.to_list(), *columns, strict=True):

@@ -12,7 +12,14 @@ from msgspec import Struct
 from valgraph.model.aspect import Aspect, PartnerKind
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.evidence import Sign
-from valgraph.model.slots import REFLEXIVE_SLOTS, fixed_words, slots_of, typed, without_accents
+from valgraph.model.slots import (
+    REFLEXIVE_SLOTS,
+    Citing,
+    fixed_words,
+    slots_of,
+    typed,
+    without_accents,
+)
 
 Count = int | float
 _OPTIONAL_SHARE = 0.1
@@ -299,7 +306,7 @@ class Entry(Struct, frozen=True):
     """All that the lexicon says of a verb. Everything in it comes commonest first.
 
     `schemata` are the plain verb's, and each of its `idioms` has its own. `idiom_candidates` came
-    close to being idioms, or were rejected.
+    close to being idioms, or were rejected. `citing` has the words for its patterns.
 
     Where decisions have changed an entry, its `draft` is what the corpus alone gives.
     """
@@ -319,6 +326,7 @@ class Entry(Struct, frozen=True):
     partners: dict[str, PartnerKind] = {}
     idioms: tuple[Idiom, ...] = ()
     idiom_candidates: tuple[Idiom, ...] = ()
+    citing: Citing = Citing()
 
     @property
     def all_schemata(self) -> tuple[Schema, ...]:

@@ -24,6 +24,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
+
 from valgraph.model.errors import InputError
 
 MAX_SLOTS = 12
@@ -72,6 +74,21 @@ _SYNONYMS = {
     "pz": "sentp:wh",
     "sentp:pz": "sentp:wh",
 }
+
+
+class Citing(Struct, frozen=True, omit_defaults=True):
+    """How a language puts schemata and idioms into plain words.
+
+    `reflexive` and `negation` are its markers' words, and `slots` is its profile's `open_slots`.
+    An entry's own also has its verb's `third` person, without the reflexive marker and with it.
+    """
+
+    reflexive: str = ""
+    negation: str = ""
+    verb_last: bool = False
+    slots: dict[str, tuple[str, ...]] = {}
+    third: str = ""
+    third_reflexive: str = ""
 
 
 def parse_slots(text: str) -> tuple[str, ...]:

@@ -97,6 +97,18 @@ def aspect_of(forms: list[Form]) -> str | None:
     return "both" if len(found) > 1 else next(iter(found), None)
 
 
+def third_person(forms: list[Form]) -> str | None:
+    """The present or simple future that goes with `he`. Of several, the likeliest today."""
+
+    def rarity(form: Form) -> tuple[bool, bool, int, str]:
+        # `wpadnie` is commoner than its homonym's `wpasie`, and `wykonuje` than `wykonywa`.
+        is_usual = form.text.endswith(("nie", "uje", "aje"))
+        return not form.is_current, not is_usual, len(form.text), form.text
+
+    own = [form for form in forms if form.tag[:3] == ["fin", "sg", "ter"]]
+    return min(own, key=rarity).text if own else None
+
+
 def variants(verbs: dict[str, list[Form]]) -> dict[str, set[str]]:
     """Verbs of the same aspect that have one present tense and two infinitives.
 
@@ -138,6 +150,7 @@ def row(verb: str, forms: list[Form], morfeusz: morfeusz2.Morfeusz) -> dict[str,
         "endings": endings(plain),
         "participles": endings(participles),
         "homographs": endings(homographs),
+        "third": (third := third_person(forms)) and third.removeprefix(stem),
     }
 
 

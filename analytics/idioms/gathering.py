@@ -1,7 +1,6 @@
 """The idioms of an entry, each with its schemata and its usual complement."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 
 import polars as pl
 from msgspec.structs import replace
@@ -9,17 +8,14 @@ from msgspec.structs import replace
 from valgraph.analytics.drafts import Wording
 from valgraph.analytics.idioms.citation import labels
 from valgraph.analytics.idioms.fixed_words import IDIOM
+from valgraph.analytics.plain_words import pattern
 from valgraph.model.entry import Entry, Idiom, Schema, tidy
 from valgraph.model.reasons import IdiomReason
-from valgraph.model.search.inventory import Parts
-from valgraph.model.slots import SUBJECT_SLOTS, is_marker
+from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.stages import Counted, Idioms
 
 _USUAL_SHARE = 0.2  # of an idiom's uses have a complement that is cited
-_BEINGS = ("person", "group", "animal")
-
-OpenSlots = Mapping[str, Sequence[str]]
 
 
 def with_idioms(
@@ -44,10 +40,7 @@ def with_idioms(
                 partner=partner,
             )
         )
-    return [
-        _with(each, found[each.lemma], knowledge.open_slots) if each.lemma in found else each
-        for each in entries
-    ]
+    return [_with(each, found[each.lemma]) if each.lemma in found else each for each in entries]
 
 
 def _described(counted: Counted, fitted: Idioms, knowledge: Knowledge) -> pl.DataFrame:
@@ -78,16 +71,16 @@ def _described(counted: Counted, fitted: Idioms, knowledge: Knowledge) -> pl.Dat
     )
 
 
-def _with(entry: Entry, idioms: list[Idiom], open_slots: OpenSlots) -> Entry:
+def _with(entry: Entry, idioms: list[Idiom]) -> Entry:
     entry = replace(entry, idioms=tuple(idioms)).with_schemata(entry.schemata)
     return replace(
         entry,
-        idioms=tuple(replace(each, citation=cited(each, open_slots)) for each in entry.idioms),
+        idioms=tuple(replace(each, citation=cited(each, entry)) for each in entry.idioms),
         idiom_candidates=tuple(each for each in idioms if each.status == "candidate"),
     )
 
 
-def cited(idiom: Idiom, open_slots: OpenSlots) -> str:
+def cited(idiom: Idiom, entry: Entry) -> str:
     """Its label, and the usual complements of the schema that has them most often."""
 
     def usual(schema: Schema) -> dict[str, float]:
@@ -99,22 +92,8 @@ def cited(idiom: Idiom, open_slots: OpenSlots) -> str:
         }
 
     schema = max(idiom.schemata, key=lambda each: max(usual(each).values(), default=0))
-    categories = schema.categories()
-    slots = sorted(usual(schema), key=lambda slot: not slot.startswith("np:"))
-    parts = (in_words(slot, next(iter(categories.get(slot, ())), ""), open_slots) for slot in slots)
-    return " ".join([idiom.label, *parts]).replace(" ,", ",")
-
-
-def in_words(slot: str, category: str, open_slots: OpenSlots) -> str:
-    """An open slot as a dictionary cites it, or in the notation if there are no words for it.
-
-    >>> words = {"loc": ["kimś", "czymś"]}
-    >>> in_words("prepnp:w:loc", "event", words), in_words("infp", "", words)
-    ('w czymś', '+ infp')
-    """
-    parts = Parts.of(slot)
-    names = parts.slot, *((parts.case, parts.kind) if parts.is_typed else ())
-    if not (found := next(filter(None, (open_slots.get(name or "") for name in names)), None)):
-        return f"+ {parts.slot}"
-    preposition = (parts.word or "").replace("_", " ") if parts.kind == "prepnp" else ""
-    return f"{preposition} {found[0 if category in _BEINGS else -1]}".strip()
+    left_out = {*schema.slots} - {*usual(schema), *schema.fixed, *SUBJECT_SLOTS}
+    key = schema_key(each for each in schema.key.split(" ") if each not in left_out)
+    # The verb stays as the label has it, whatever its subject.
+    citing = replace(entry.citing, third="", third_reflexive="")
+    return pattern(citing, entry.lemma, key, (), schema.categories(), idiom.label)

@@ -8,6 +8,7 @@ import polars as pl
 from valgraph.model.aspect import AspectRules
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
+from valgraph.model.slots import Citing
 from valgraph.model.tables import stages
 from valgraph.model.tables.dictionary import SCHEMATA
 
@@ -20,14 +21,6 @@ class Corrections(NamedTuple):
     accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
     pinned: Collection[str] = ()  # the ids of uses
     idioms: stages.IdiomDecisions = pl.DataFrame(schema=stages.IDIOM_DECISIONS)
-
-
-class Citing(NamedTuple):
-    """How a language's idioms are cited: the words of their markers, and where the verb stands."""
-
-    reflexive: str = ""
-    negation: str = ""
-    verb_last: bool = False
 
 
 class IdiomTrees(NamedTuple):
@@ -60,7 +53,8 @@ class Knowledge(NamedTuple):
     aspect_rules: AspectRules = AspectRules()
     citing: Citing = Citing()
     own_idioms: stages.IdiomList = pl.DataFrame(schema=stages.IDIOM_LIST)
-    open_slots: Mapping[str, Sequence[str]] = {}
+    third_person: Mapping[str, str] = {}
+    verb_slots: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
 
 
 class Headwords(NamedTuple):

@@ -42,7 +42,7 @@ _OBSERVATIONS = _with(COLUMNS, columns("source", row=_ROW))
 _USES = Columns({name: kind for name, kind in _OBSERVATIONS.items() if name not in PER_SLOT})
 
 # Headwords. `variants` are joined by spaces, and a pair of partners has a row each way.
-VERB_LIST = columns("verb aspect variants")
+VERB_LIST = columns("verb aspect variants third")
 VerbList = Annotated[Table, VERB_LIST]
 JudgedVerbs = Annotated[Table, columns("verb aspect", "count", "doubtful")]
 Partners = Annotated[Table, columns("verb partner kind")]

@@ -10,7 +10,7 @@ from phraseology import HEED, OWN_LIST, PART, TAKING, THINGS, heeding, taking, t
 from sentences import conllu
 
 from valgraph.analytics.idioms.gathering import cited
-from valgraph.model.entry import Idiom, Schema
+from valgraph.model.entry import Entry, Idiom, Schema
 from valgraph.model.errors import InputError, NotFoundError
 
 KEY = f"{PART} np:nom prepnp:w:loc"
@@ -66,7 +66,7 @@ def test_a_language_without_words_for_open_slots_cites_them_in_the_notation():
     schema = Schema(key=KEY, count=3, status="kept", score=1, sources={})
     about = {"key": PART, "count": 3, "status": "kept", "score": 1, "reason": ""}
     idiom = Idiom(label="brać udział", citation="", schemata=(schema,), **about)
-    assert cited(idiom, {}) == "brać udział + prepnp:w:loc"
+    assert cited(idiom, Entry("pl", "brać", 3, (), ())) == "brać udział + prepnp:w:loc"
 
 
 def test_it_is_looked_up_found_annotated_and_scored(taken, valgraph, write):
@@ -181,7 +181,7 @@ def test_idiom_decisions_give_what_a_full_build_gives(taken, valgraph, tmp_path)
         taken.decide("add-idiom", "brać", value=line.id)
     assert taken.decide("add-idiom", "brać", value="uwaga").value == HEED
     added = taken.entry("brać pod uwagę").idioms[0]
-    assert (added.status, added.count, added.citation) == ("added", 1, "brać pod uwagę coś")
+    assert (added.status, added.count, added.citation) == ("added", 1, "brać coś pod uwagę")
     (line,) = taken.concordance("brać", filler=THINGS[0])
     assert taken.decide("add-idiom", "brać", value=line.id).value == f"np:acc={THINGS[0]}"
     taken.decide(
