@@ -19,6 +19,8 @@ _LINES_AT_ONCE = 1_000
 _IN_TEXT_ORDER = ("source", "document", "file", "line", "place")
 # An adverbial slot is named by the phrase that filled it.
 _PHRASE = pl.when(pl.col("slot").str.starts_with("xp:")).then("offer").otherwise("slot")
+_MEANT = "meaning", "placed_by", "confidence"
+_PLACERS = {"person": ["line", "rule"]}
 _NO_DOCUMENTS = pl.DataFrame(schema=dict.fromkeys(("source", "document", "field", "value"), str))
 
 
@@ -81,6 +83,8 @@ class Concordance(Sequence[Line]):
                 schema=row["schema"] if row["schema"] in kept else None,
                 observed=row["observed"],
                 meaning=row["meaning"],
+                placed_by=row["placed_by"],
+                confidence=row["confidence"],
                 idiom=idioms.get(row["schema"]),
                 heads=heads.get(row["row"], {}),
                 pinned=row["id"] in pinned,
@@ -109,38 +113,16 @@ def _heads(arguments: pl.DataFrame, adjuncts: pl.DataFrame) -> dict[int, dict[st
 
 
 def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = False) -> Counted:
-    """The uses that are wanted, in order, each with its `meaning`.
-
-    With `reflexive`, only those that have the verb's marker.
-    """
-    uses = counted.uses.join(
-        _meanings(entry), on=["schema", "frame"], how="left", maintain_order="left"
-    )
-    # An idiom's meaning has its uses that are in no frame too.
-    numbers = {each.idiom: str(number) for number, each in enumerate(entry.meanings, 1)}
-    of_idioms = {s.key: numbers.get(s.idiom) for each in entry.idioms for s in each.schemata}
-    meaning = pl.col("schema").replace_strict(
-        of_idioms, default=pl.col("meaning"), return_dtype=pl.String
-    )
-    uses = uses.with_columns(meaning=meaning if of_idioms else "meaning")
+    """The uses that are wanted, in order. With `reflexive`, only those with the marker."""
+    # The uses of a rejected schema have no meaning.
+    schema, kept = pl.col("schema"), [each.key for each in entry.all_schemata]
+    counts = schema.is_null() | schema.is_in(kept)
+    uses = counted.uses.with_columns(pl.when(counts).then(pl.col(_MEANT)).name.keep())
     uses = uses.filter(True, *_conditions(entry, counted, choice, reflexive))
     if reflexive:
         slots = pl.coalesce("schema", "observed").str.split(" ")
         uses = uses.filter(pl.any_horizontal(map(slots.list.contains, REFLEXIVE_SLOTS)))
     return counted._replace(uses=_ordered(uses, counted, choice))
-
-
-def _meanings(entry: Entry) -> pl.DataFrame:
-    schemata = {schema.key: schema for schema in entry.all_schemata}
-    rows = [
-        (key, schemata[key].frames[frame].key, str(number))
-        for number, meaning in enumerate(entry.meanings, 1)
-        for key, place in meaning.members
-        for frame in schemata[key].compound_frames[place].frames
-    ]
-    return pl.DataFrame(
-        rows, dict.fromkeys(("schema", "frame", "meaning"), pl.String), orient="row"
-    )
 
 
 def _conditions(
@@ -165,6 +147,10 @@ def _conditions(
         yield among(signs(counted).filter(label=choice.evidence))
     if choice.meaning:
         yield pl.col("meaning") == _meaning(entry, choice.meaning, reflexive)
+    if choice.placed_by == "nothing":
+        yield pl.col("placed_by").is_null()
+    elif choice.placed_by:
+        yield pl.col("placed_by").is_in(_PLACERS.get(choice.placed_by, [choice.placed_by]))
     if choice.idiom:
         yield pl.col("schema").is_in([each.key for each in _idiom(entry, choice.idiom).schemata])
     if choice.headword:
@@ -211,12 +197,10 @@ def _frames(schema: Schema, choice: Choice) -> list[str]:
 
 
 def _meaning(entry: Entry, name: str, reflexive: bool) -> str:
-    """Its number in the whole entry. `bać się` numbers only the meanings that it shows."""
-    numbers = {member: n for n, each in enumerate(entry.meanings, 1) for member in each.members}
+    """Its id. `bać się` numbers only the meanings that it shows."""
     shown = entry.narrowed(lambda schema: schema.reflexive) if reflexive else entry
-    for number, meaning in enumerate(shown.meanings, 1):
-        if name in (str(number), meaning.label):
-            return str(numbers[meaning.members[0]])
+    if meaning := shown.meaning_named(name):
+        return meaning.id
     raise NotFoundError(f"{entry.lemma} has no meaning {name[:60]!r}")
 
 
@@ -238,6 +222,10 @@ def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice) -> pl.DataFra
     if choice.order == "best":
         return uses.sort("rank", *_IN_TEXT_ORDER, nulls_last=True)
     uses = uses.sort(_IN_TEXT_ORDER)
+    if choice.order == "unsure":
+        # A draft or a person gives no confidence. What a person placed needs a look least of all.
+        by_person = pl.col("placed_by").is_in(["line", "rule", "misparse"]).fill_null(False)
+        return uses.sort(by_person, "confidence", "rank", nulls_last=True, maintain_order=True)
     if choice.order == "random":
         return uses.sample(fraction=1, shuffle=True, seed=choice.seed)
     if choice.order == "filler":

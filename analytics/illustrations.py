@@ -3,7 +3,8 @@
 A good example shows the schema at a glance. Every use has a *cost*, the sum of all that would
 puzzle a reader: a missing slot, a passive, an object in another case, a long or broken sentence,
 rare fillers, or other words between the verb and its slots. The last two also betray a parser's
-mistakes. The cheapest use comes first, then two from other documents, then one for each frame.
+mistakes. The cheapest use comes first, then two from other documents, then two for each meaning
+and one for each frame.
 """
 
 from collections import defaultdict
@@ -18,24 +19,26 @@ from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables.observations import USE_ID, row_hash
 from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary
 
-_BEST_EXAMPLES = 3
+_BEST_EXAMPLES, _EXAMPLES_OF_MEANING = 3, 2
 _KEY = ["verb", "schema"]
 # How many of the cheapest uses have their text looked at, which is the slow part.
-_SHORTLIST_OF_SCHEMA, _SHORTLIST_OF_FRAME = 12, 1
+_SHORTLIST_OF_SCHEMA, _SHORTLIST_OF_MEANING, _SHORTLIST_OF_FRAME = 12, 6, 1
 
 # Costs, in the unit of `rank`'s flaws: 20 characters more than a short sentence has.
 _MISSING_SLOT = 40
 _OTHER_VOICE, _OTHER_CASE, _NO_WORD = 10, 6, 6
 _ADJUNCT, _NEGATION, _RARE_FILLER, _PUNCTUATION = 2, 1, 1, 2
+_UNSURE = 20  # of its meaning, if the confidence is 0
 _TOO_LONG = 30  # for the loader to give it a rank
 _CHARACTERS_BETWEEN = 8  # that cost one unit
 _FLAW = 2**48  # in `rank`
 
 _ORIGIN = ["text", "source", "document", "sentence_id", "observed", "frame", "verb_start"]
-# Numbers that the uses of one schema share, and those of them with one frame, document or text.
+# Numbers that the uses of one schema share, and those of them with one frame, document and so on.
 _GROUPS = {
     "of_schema": row_hash(_KEY),
     "of_frame": row_hash([*_KEY, "frame"]),
+    "of_meaning": row_hash([*_KEY, "meaning"]),
     "of_document": row_hash([*_KEY, "source", "document"]),
     "of_text": row_hash([*_KEY, "text"]),
 }
@@ -77,13 +80,12 @@ def examples_of(
     labels = arguments.select("row", "slot", "position").join(chosen, on="row", how="semi")
     labels = labels.group_by("row").agg("slot", places="position")
     chosen = chosen.join(labels, on="row", how="left", maintain_order="left")
-    cited = "text", "source", "sentence_id", "position", "id", "document"
+    cited = "text", "source", "sentence_id", "position", "id", "document", "meaning"
     result: defaultdict[Key, list[Example]] = defaultdict(list)
-    for verb, schema, text, source, sentence_id, frame, use, document, *offsets in chosen.select(
-        *_KEY, *cited, "starts", "ends", "slot", "places"
-    ).iter_rows():
+    rows = chosen.select(*_KEY, *cited, "starts", "ends", "slot", "places").iter_rows()
+    for verb, schema, text, source, sentence_id, frame, use, document, meaning, *offsets in rows:
         spans = tuple(sorted(spans_of(*offsets), key=itemgetter(2, 1, 0)))
-        example = Example(text, source, sentence_id, spans, frame, id=use, document=document)
+        example = Example(text, source, sentence_id, spans, frame, False, use, document, meaning)
         result[verb, schema].append(example)
     return result
 
@@ -110,18 +112,22 @@ def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -
     )
     shown = pl.col("shown").fill_null(0)
     scored = (
-        uses.select("row", *_KEY, "observed", "frame", "voice", "negated", "rank", "text")
-        .filter(pl.col("rank").is_not_null() | pl.col("text").str.contains(r"\p{L}"))
+        uses.filter(pl.col("rank").is_not_null() | pl.col("text").str.contains(r"\p{L}"))
+        .select(
+            "row", *_KEY, "observed", "frame", "voice", "negated", "rank", "meaning", "confidence"
+        )
         .join(of_slots, on="row", how="left")
         .select(
             "row",
             of_schema=_GROUPS["of_schema"],
             of_frame=_GROUPS["of_frame"],
+            of_meaning=_GROUPS["of_meaning"],
             hashed=pl.col("rank").fill_null(0) % _FLAW / _FLAW,
             cost=cost.fill_null(0)
             + _MISSING_SLOT * (_size("schema") - shown)
             + _ADJUNCT * (_size("observed") - shown)
             + _OTHER_VOICE * (pl.col("voice") != "active").fill_null(False)
+            + (_UNSURE * (1 - pl.col("confidence").fill_null(1))).round()
             + _NEGATION * pl.col("negated").fill_null(False)
             + (pl.col("rank") // _FLAW).fill_null(_TOO_LONG),
         )
@@ -130,6 +136,7 @@ def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -
     place = (cost + pl.col("hashed")).rank("dense")
     best = scored.filter(
         (place.over("of_schema") <= _SHORTLIST_OF_SCHEMA)
+        | (place.over("of_meaning") <= _SHORTLIST_OF_MEANING)
         | (place.over("of_frame") <= _SHORTLIST_OF_FRAME)
     )
     return uses.join(best.select("row", "cost"), on="row")
@@ -164,7 +171,7 @@ def _with_cost_of_text(uses: pl.DataFrame, arguments: Arguments) -> pl.DataFrame
 
 
 def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
-    """Of uses in order of cost, each schema's best few, and then the best of each other frame."""
+    """Of uses by cost: the best few of each schema and meaning, then one of each other frame."""
 
     def earlier(group: str) -> pl.Expr:
         return pl.int_range(pl.len()).over(group)
@@ -178,6 +185,7 @@ def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
     is_best = (earlier("of_schema") < _BEST_EXAMPLES) & ~pl.col("is_repeat")
     # The best come first, so a frame that one of them shows gets no other.
     shows_frame = pl.col("position").is_not_null() & pl.col("of_frame").is_first_distinct()
+    is_best |= (earlier("of_meaning") < _EXAMPLES_OF_MEANING) & ~pl.col("is_repeat")
     return (
         ranked.with_columns(is_best=is_best)
         .filter(pl.col("is_best") | shows_frame)

@@ -5,19 +5,21 @@ up to three functions. `tally` sums over one part, `fit` learns from the tallies
 and `apply` uses what was learnt on one part. How verbs are dealt out never changes a result.
 """
 
+from functools import partial
+
 from valgraph.analytics import drafts, plain_words, surroundings
 from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.categorise import nouns
-from valgraph.analytics.curate import corrections
+from valgraph.analytics.curate import corrections, moves
 from valgraph.analytics.evidence import genitives, headwords, reflexives, rivals, syncretism
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.idioms import discovery, recounting
 from valgraph.analytics.idioms.gathering import with_idioms
-from valgraph.analytics.meanings.signs import with_meanings
+from valgraph.analytics.meanings import assigning, drafting, members, spreading
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge, Metric, Repairs
-from valgraph.model.tables.stages import Counted, Evidence, Observations
+from valgraph.model.tables.stages import Counted, Cues, Evidence, Observations
 from valgraph.support.parts import Parts
 
 
@@ -56,19 +58,32 @@ def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
     evidence = corrections.with_stand_ins(evidence, fit, knowledge.corrections.lemmas)
     counted = nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
     counted = corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)
-    return recounting.apply(counted, fit.idioms, fit.idiom_schemata, fit.nouns, knowledge)
+    counted = recounting.apply(counted, fit.idioms, fit.idiom_schemata, fit.nouns, knowledge)
+    return moves.apply(counted, evidence.slots, fit.nouns, knowledge)
 
 
-def entries(counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Wording) -> list[Entry]:
-    """The entries of the verbs whose uses these are. `words` phrases the filter's reasons."""
+def with_meanings(counted: Counted, cues: Cues, fit: Fit, knowledge: Knowledge) -> Counted:
+    """Each use in the meaning that these cues draft for it, or that people gave it."""
+    spread = partial(spreading.spread, fit=fit)
+    return assigning.apply(counted, cues, knowledge.corrections, spread)
+
+
+def entries(
+    counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Wording
+) -> tuple[list[Entry], Counted]:
+    """The entries of some verbs, and their uses as those count them. `words` phrases reasons."""
     counted = headwords.with_own_aspect(counted, knowledge.verb_list)
+    cues = drafting.drafted(counted, fit, knowledge)
+    counted = with_meanings(counted, cues, fit, knowledge)
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
     simple = plain_words.with_words(simple, knowledge)
     simple = with_idioms(simple, counted, fit.idioms, knowledge, words)
+    simple = members.with_meanings(simple, counted, cues, fit.surroundings.word_totals, knowledge)
     simple = headwords.described(simple, fit.headwords, knowledge)
-    return grouped(simple, fit.metric, knowledge.settings)
+    return grouped(simple, fit.metric, knowledge.settings), counted
 
 
 def grouped(simple: list[Entry], measure: Metric, settings: Settings) -> list[Entry]:
-    """Entries with their frames grouped into compound frames, and those into meanings."""
-    return list(map(with_meanings, compounds.apply(simple, measure, settings)))
+    """Entries with their frames grouped into compound frames, each expressing a meaning."""
+    grouping = compounds.apply(simple, measure, settings)
+    return [entry.with_meanings(entry.meanings) for entry in grouping]

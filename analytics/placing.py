@@ -11,19 +11,18 @@ from collections.abc import Iterable
 import polars as pl
 
 from valgraph.analytics.aggregate.protodictionary import believed
-from valgraph.analytics.evidence.headwords import with_own_aspect
 from valgraph.analytics.evidence.shown import FORM
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots
 from valgraph.model.tables.stages import Counted, Observations
 
 _USE = ("source", "file", "line", "place")  # which tell a language's stored uses apart
-_PLACED = ("observed", "schema", "frame", "slots", "aspect")
+_MEANT = ("meaning", "placed_by", "confidence")
+_PLACED = ("observed", "schema", "frame", "slots", "aspect", *_MEANT)
 
 
 def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
     """The placing of each verb."""
-    counted = with_own_aspect(counted, knowledge.verb_list)
     written = pl.concat(
         [
             counted.arguments.select(
@@ -35,7 +34,7 @@ def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
     slots = written.group_by("row").agg("slots")
     slots = slots.with_columns(pl.col("slots").list.sort().list.join(" "))
     frames = believed(counted, knowledge.settings).select("row", "frame")
-    uses = counted.uses.select("row", "verb", *_USE, "observed", "schema", "aspect")
+    uses = counted.uses.select("row", "verb", *_USE, "observed", "schema", "aspect", *_MEANT)
     uses = uses.join(frames, on="row", how="left").join(slots, on="row", how="left")
     line = pl.concat_str(pl.col(*_USE, *_PLACED).cast(pl.String).fill_null(""), separator="\t")
     lines = uses.select("verb", line=line).group_by("verb").agg("line")
@@ -47,7 +46,7 @@ def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     """Those of the stored uses that a verb's placing has, as the build counted them."""
     placed = _read(placing, stored)
     uses = stored.drop(*PER_SLOT, "schema", "aspect").join(placed, on=_USE, nulls_equal=True)
-    uses = uses.with_columns(verb=pl.lit(verb))
+    uses = uses.with_columns(pl.col("confidence").cast(pl.Float64), verb=pl.lit(verb))
     part = pl.col("slots").str.splitn(",", 3)
     named = (
         uses.select("row", "verb", "schema", "count", pl.col("slots").str.split(" "))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from valgraph.model.entry import Count, Entry, Idiom, Schema, tidy
+from valgraph.model.entry import Count, Entry, Idiom, Meaning, Schema, tidy
 from valgraph.model.slots import fixed_words, without_accents
 
 _LEAST_FOR_A_NODE = 5
@@ -68,7 +68,7 @@ KINDS = {
         _typed(str, "name lang") | _typed(int, "sentences words") | {"verb_uses": float}
     ),
     "Verb": Kind(
-        _typed(str, "lang lemma aspect") | {"count": float, "comments": list},
+        _typed(str, "lang lemma aspect") | {"count": float, "comments": list, "reviewed": bool},
         unexported=("plain", "listed", "known", "guessed"),
         bookkeeping=("digest",),
         links={
@@ -77,7 +77,15 @@ KINDS = {
         },
     ),
     "Packed": Kind({}, bookkeeping=("entry", "placing"), owner="Verb", owned_by="HAS_PACKED"),
-    "Meaning": Kind(_COUNTED | {"label": str}, owner="Verb", owned_by="HAS_MEANING"),
+    "Meaning": Kind(
+        _COUNTED
+        | _typed(str, "id label name definition")
+        | _typed(list, "role_slots roles links")
+        | {"curated": bool},
+        owner="Verb",
+        owned_by="HAS_MEANING",
+        links={"USES_SCHEMA": Link("Schema", {"count": float})},
+    ),
     "Idiom": Kind(
         _COUNTED
         | _typed(str, "key label citation status reason partner")
@@ -192,18 +200,18 @@ def projection(entry: Entry) -> Node:
         "plain": without_accents(entry.lemma),
         "comments": list(entry.comments) or None,
         "aspect": entry.aspect,
+        "reviewed": entry.reviewed or None,
     }
     for lemma, kind in entry.partners.items():
         verb.links.append(("PARTNER_OF", verb_uid(entry.lang, lemma), kind))
     for lemma, similarity in entry.similar.items():
         verb.links.append(("SIMILAR_TO", verb_uid(entry.lang, lemma), similarity))
     meanings: dict[tuple[str, int], str] = {}
-    of_idioms: dict[str | None, str] = {}
+    by_id = {}
     for place, meaning in enumerate(entry.meanings):
-        own = {"position": place, "label": meaning.label, "count": meaning.count}
-        node = verb.add("Meaning", str(place), meaning.label, own)
+        own = _meaning(meaning) | {"position": place}
+        node = by_id[meaning.id] = verb.add("Meaning", meaning.id, meaning.label, own)
         meanings |= dict.fromkeys(meaning.members, node.address)
-        of_idioms[meaning.idiom] = node.address
     for schema in entry.dropped:
         # Most observed schemata are a kept one with some adjuncts, seen once or twice.
         if schema.count >= _LEAST_FOR_A_NODE or schema.target is None:
@@ -215,12 +223,16 @@ def projection(entry: Entry) -> Node:
         node = schemata[schema.key] = verb.add("Schema", schema.key, schema.key, own)
         _add_parts(node, schema, meanings)
         node.properties["digest"] = digest(msgspec.msgpack.encode(node.parts))
+    for meaning in entry.meanings:
+        for key, share in meaning.shares.items():
+            by_id[meaning.id].links.append(("USES_SCHEMA", schemata[key].address, share.count))
+    of_idioms = entry.idiom_meanings
     for place, idiom in enumerate(entry.idioms):
         node = verb.add("Idiom", idiom.key, idiom.label, _idiom(idiom) | {"position": place})
         for schema in idiom.schemata:
             node.links.append(("USES_SCHEMA", schemata[schema.key].address, schema.count))
         if idiom.key in of_idioms:
-            node.links.append(("EXPRESSES", of_idioms[idiom.key]))
+            node.links.append(("EXPRESSES", by_id[of_idioms[idiom.key].id].address))
     for place, each in enumerate(entry.alternations):
         values = each.first_slot, each.second_slot, each.kind, each.score, list(each.fillers), place
         schemata[each.first].links.append(
@@ -284,6 +296,20 @@ def _idiom(idiom: Idiom) -> dict[str, Any]:
         "fixed_slots": list(fixed),
         "fixed_words": list(fixed.values()),
         "plain": without_accents(f"{idiom.label}\n{idiom.citation}"),
+    }
+
+
+def _meaning(meaning: Meaning) -> dict[str, Any]:
+    return {
+        "id": meaning.id,
+        "label": meaning.label,
+        "count": meaning.count,
+        "name": meaning.name,
+        "definition": meaning.definition,
+        "role_slots": list(meaning.roles) or None,
+        "roles": list(meaning.roles.values()) or None,
+        "links": list(meaning.links) or None,
+        "curated": meaning.curated or None,
     }
 
 

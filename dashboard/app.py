@@ -13,6 +13,7 @@ from valgraph.dashboard.screens import (
     evaluate_page,
     export_page,
     find_page,
+    meanings_page,
     overview_page,
     sources_page,
     verb_page,
@@ -40,6 +41,7 @@ def main() -> None:
     pages = [
         st.Page(verb_page.page, title="Verb", default=True),
         st.Page(concordance_page.page, title="Concordance", url_path="concordance"),
+        st.Page(meanings_page.page, title="Meanings", url_path="meanings"),
         st.Page(find_page.page, title="Find", url_path="find"),
         st.Page(compare_page.page, title="Compare", url_path="compare"),
         st.Page(aggregation_page.page, title="Aggregation", url_path="aggregation"),

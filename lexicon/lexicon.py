@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from valgraph.analytics.concordance import Concordance
     from valgraph.jobs.ask.score import Scorer
     from valgraph.jobs.evaluate import Evaluation
+    from valgraph.loader.corpus.given_text import Parsed
 
 markup.show_entries_in_notebooks()
 
@@ -340,6 +341,12 @@ class Lexicon:
         schema: str | None = None,
         frames: Iterable[str | int] = (),
         value: str | int | None = None,
+        meaning: str | int | Iterable[str | int] = (),
+        uses: str | Iterable[str] = (),
+        pattern: str | None = None,
+        idiom: str | None = None,
+        slot: str | None = None,
+        target: str | None = None,
         lang: str | None = None,
         who: str | None = None,
         revision: str | None = None,
@@ -349,13 +356,29 @@ class Lexicon:
         `frames` are categories such as `food|person`, or row numbers. `value` is the grade, name,
         comment or whatever else the action needs, and `who` its author. Pass the `revision` of the
         entry that you saw to have the decision refused if the entry has changed since.
+
+        A `meaning` is an id, a number or a name, and a new one's id is the result's `meaning`. Uses
+        are chosen by their ids, `schema`, `idiom` and `pattern`. `move` takes them to the verb in
+        `value`, and to the schema in `target`.
         """
-        named = [frames] if isinstance(frames, str) else list(map(str, frames))
-        text = None if value is None else str(value)
-        proposal = Proposal(
-            action, lemma, schema, named, text, self._language(lang), who, revision=revision
-        )
+        given = {"schema": schema, "frames": frames, "value": value, "meaning": meaning}
+        given |= {"uses": uses, "pattern": pattern, "idiom": idiom, "slot": slot, "target": target}
+        proposal = self._proposal(action, lemma, lang=lang, who=who, revision=revision, **given)
         return jobs.curate.decide(self._store, proposal, self._progress)
+
+    def decide_all(self, decisions: Iterable[Mapping[str, Any]]) -> list[Decision]:
+        """Make several decisions in one step, or none. Each is the arguments of `decide`."""
+        table = [self._proposal(**each) for each in decisions]
+        return jobs.curate.decide_all(self._store, table, self._progress)
+
+    def _proposal(self, action: str, lemma: str | None = None, **given: Any) -> Proposal:
+        for name, field in (("frames", "frames"), ("meaning", "meanings"), ("uses", "uses")):
+            some = given.pop(name, None)
+            some = [some] if isinstance(some, str | int) else some or ()
+            given[field] = list(map(str, some))
+        given["value"] = None if given.get("value") is None else str(given["value"])
+        given["lang"] = self._language(given.get("lang"))
+        return Proposal(action, lemma, **given)
 
     def decide_from(
         self, path: PathLike, lang: str | None = None, *, who: str | None = None
@@ -497,16 +520,17 @@ class Lexicon:
 
     def annotate(
         self,
-        paths: PathLike | Iterable[PathLike],
+        paths: "PathLike | Iterable[PathLike] | Parsed",
         lang: str,
         *,
         parser: str | None = None,
         strict: bool = False,
         reading: Reading | None = None,
     ) -> Iterator[str]:
-        """A corpus as CoNLL-U, in pieces, with schemata, slots and categories in MISC.
+        """A corpus as CoNLL-U, in pieces, with schemata, meanings, slots and categories in MISC.
 
-        Pass a `reading` to have it filled with what was read and skipped.
+        In place of `paths` it takes CoNLL-U in a string, or a spaCy Doc. Pass a `reading` to have
+        it filled with what was read and skipped.
         """
         return jobs.annotate.annotate(
             self._store, paths, self._code(lang), parser, strict, reading or Reading()

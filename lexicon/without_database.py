@@ -46,7 +46,7 @@ def analyse(
     knowledge = knowledge_from(lang, chosen)
     fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
     doubtful = set(fit.headwords.verbs.filter("doubtful")["verb"])
-    entries = pipeline.entries(counted, fit, knowledge, worded)
+    entries, _ = pipeline.entries(counted, fit, knowledge, worded)
     return {entry.lemma: entry for entry in entries if entry.lemma not in doubtful}
 
 

@@ -7,7 +7,7 @@ import polars as pl
 from valgraph.loader.corpus_reader import Analysis
 from valgraph.model.errors import InputError
 
-_OURS = r"^(Schema|Meaning|Idiom|Slot|Category)="
+_OURS = r"^(Schema|Meaning|MeaningId|Idiom|Slot|Category)="
 
 
 def with_marks(analysis: Analysis, marks: pl.DataFrame) -> Iterator[str]:

@@ -1,15 +1,16 @@
 """What a lexicographer has decided.
 
 A decision names things by keys that last from build to build, and has no link to derived nodes.
-Compound frames and meanings have no such keys, so a decision about one names its frames.
+Compound frames have no such keys, so a decision about one names its frames.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import Enum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 Action = Literal[
     "accept",
@@ -19,7 +20,21 @@ Action = Literal[
     "reject-frame",
     "merge",
     "split",
+    "add-meaning",
     "name-meaning",
+    "define-meaning",
+    "role",
+    "link-meaning",
+    "unlink-meaning",
+    "merge-meanings",
+    "split-meaning",
+    "order-meanings",
+    "delete-meaning",
+    "assign",
+    "unassign",
+    "spread",
+    "move",
+    "misparse",
     "accept-idiom",
     "reject-idiom",
     "add-idiom",
@@ -33,7 +48,14 @@ Action = Literal[
 ]
 OPINIONS = ("pewny", "wątpliwy", "zły", "archaiczny", "potoczny", "wulgarny")
 IDIOM_ACTIONS = ("accept-idiom", "reject-idiom", "add-idiom")
+MEANING_ACTIONS = (
+    *("add-meaning", "name-meaning", "define-meaning", "role", "link-meaning", "unlink-meaning"),
+    *("merge-meanings", "split-meaning", "order-meanings", "delete-meaning"),
+    *("assign", "unassign", "spread"),
+)
+MOVING_ACTIONS = ("move", "misparse")
 BAD = "zły"
+_SUMMARISED = 3  # uses
 
 
 class Proposal(Struct, frozen=True):
@@ -55,6 +77,12 @@ class Proposal(Struct, frozen=True):
     line: int | None = None
     row: str | None = None
     revision: str | None = None
+    meanings: Sequence[str] = ()
+    uses: Sequence[str] = ()
+    pattern: str | None = None
+    idiom: str | None = None
+    slot: str | None = None
+    target: str | None = None
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -67,9 +95,16 @@ class Decision(Struct, frozen=True, kw_only=True):
     A `pin` has its use's id as `value`, and no sentence. Only a decision of format 1 has an
     `example`, until it is migrated.
 
+    `meanings` are ids. That of a new meaning is the last; a merge keeps the first. Only a
+    `name-meaning` of format 1 has none, and names frames. The uses that are assigned or moved are
+    those that have one of the ids in `uses`, and the `schema`, `idiom` and `pattern` if given.
+    A `move` has its new verb as `value`, and its new schema as `target`.
+
     `row` is the fingerprint of the table's row that made it. `seen_uses` and `seen_schemata` are
-    what the corpus said of the verb at the time, and `seen_idle` the numbers of the decisions that
-    had no effect then, if that was noted.
+    what the corpus said of the verb at the time, `seen_idle` the numbers of the decisions that
+    had no effect then, if that was noted, and `seen_unfitted` how many uses had no curated meaning.
+    The first decision about a drafted meaning makes it last, by noting the draft: `seen_cues` and
+    `seen_meanings` in parallel, and in `seen_idioms` the keys of the idioms that it names.
     """
 
     number: int
@@ -86,17 +121,36 @@ class Decision(Struct, frozen=True, kw_only=True):
     seen_uses: float = 0
     seen_schemata: tuple[str, ...] = ()
     seen_idle: tuple[int, ...] | None = None
+    meanings: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    pattern: str | None = None
+    idiom: str | None = None
+    slot: str | None = None
+    target: str | None = None
+    seen_unfitted: float = 0
+    seen_cues: tuple[str, ...] = ()
+    seen_meanings: tuple[str, ...] = ()
+    seen_idioms: tuple[str, ...] = ()
+
+    @property
+    def meaning(self) -> str | None:
+        """The id of the meaning that it makes, or is about."""
+        return next(iter(self.meanings[self.action == "split-meaning" :]), None)
 
     @property
     def content(self) -> tuple[object, ...]:
         """What was decided, whoever did it and whenever."""
-        return self.lang, self.action, self.lemma, self.schema, self.frames, self.value
+        named = self.schema, self.frames, self.value, self.uses, self.pattern, self.idiom
+        return self.lang, self.action, self.lemma, *named, self.meanings, self.slot, self.target
 
     @property
     def summary(self) -> str:
         """The decision in a line."""
-        what = filter(None, (self.action, self.lemma, self.schema, self.value))
-        return f"Decision {self.number}: {' '.join(what)}"
+        uses = self.uses if len(self.uses) <= _SUMMARISED else [f"{len(self.uses):,} uses"]
+        chosen = self.schema, self.idiom, self.pattern, *uses
+        what = self.action, self.lemma, *self.meanings, *chosen, self.slot, self.value
+        moved = f" to {self.target}" if self.target else ""
+        return f"Decision {self.number}: {' '.join(filter(None, what))}{moved}"
 
     def as_row(self) -> dict[str, object]:
         """The columns of a table of decisions."""
@@ -104,6 +158,9 @@ class Decision(Struct, frozen=True, kw_only=True):
         return {name: getattr(self, name) for name in columns} | {
             "frames": " ".join(self.frames) or None,
             "when": self.when.isoformat(timespec="seconds"),
+            "meaning": "; ".join(self.meanings) or None,
+            "uses": " ".join(self.uses) or None,
+            **{name: getattr(self, name) for name in ("pattern", "idiom", "slot", "target")},
         }
 
 
@@ -117,13 +174,17 @@ class Change(Enum):
     IDIOM_GONE = "no evidence is left for the idiom {decision.value}"
     FRAMES_GONE = "the frames of decision {decision.number} ({decision.action}) are gone"
     SENTENCE_GONE = "the sentence that decision {decision.number} pinned is gone"
+    MEANING_GONE = "the meaning that decision {decision.number} ({decision.action}) names is gone"
+    MEANING_EMPTY = "no use is left in the meaning “{meaning}”"
+    UNFITTED = "new uses that fit none of its curated meanings: {uses:,g}"
     NAME_HIDDEN = "the meaning “{decision.value}” is now one with another, whose name is shown"
 
 
 class Revisit(Struct, frozen=True):
     """A line of the worklist: a reviewed verb, what has changed since, and who last decided.
 
-    The change concerns the whole verb, or one `schema`, or what one `decision` names.
+    The change concerns the whole verb, one `schema`, the label of one `meaning`, so many `uses`,
+    or what one `decision` names.
     """
 
     lang: str
@@ -133,11 +194,13 @@ class Revisit(Struct, frozen=True):
     when: datetime
     schema: str | None = None
     decision: Decision | None = None
+    meaning: str | None = None
+    uses: float = 0
 
     @property
     def change(self) -> str:
         """The change in words."""
-        return self.kind.value.format(schema=self.schema, decision=self.decision)
+        return self.kind.value.format(**asdict(self))
 
     def as_row(self) -> dict[str, object]:
         """The columns of the worklist."""
@@ -176,12 +239,12 @@ def in_force(decisions: Sequence[Decision]) -> list[Decision]:
 
 
 def about(lemma: str, decisions: Iterable[Decision]) -> list[Decision]:
-    """The decisions about a lemma, the merges of other lemmas into it, and their undoing."""
+    """The decisions about a lemma, the merges and moves into it, and their undoing."""
     found: dict[str | None, Decision] = {}
     for each in decisions:
         if (
             each.lemma == lemma
-            or (each.action == "merge-lemma" and each.value == lemma)
+            or (each.action in ("merge-lemma", "move") and each.value == lemma)
             or (each.action == "undo" and each.value in found)
         ):
             found[str(each.number)] = each
@@ -205,3 +268,31 @@ def spellings(verbs: Iterable[str], merged: Mapping[str, str]) -> list[str]:
     """These verbs, and the lemmas that are merged into them."""
     wanted = set(verbs)
     return sorted(wanted | {wrong for wrong, right in merged.items() if right in wanted})
+
+
+def moves_between(decisions: Sequence[Decision]) -> set[tuple[str, str]]:
+    """Each verb that gives uses to another, with that one."""
+    merged = merged_lemmas(decisions)
+    return {
+        (each.lemma, merged.get(each.value, each.value))
+        for each in in_force(decisions)
+        if each.action == "move" and each.value and each.lemma not in merged
+    }
+
+
+def reached(verbs: Iterable[str], steps: Collection[tuple[str, str]]) -> set[str]:
+    """These verbs, and all to which a chain of steps leads from them.
+
+    >>> sorted(reached(["a"], [("b", "c"), ("a", "b"), ("d", "a")]))
+    ['a', 'b', 'c']
+    """
+    found = set(verbs)
+    while more := {end for start, end in steps if start in found} - found:
+        found |= more
+    return found
+
+
+def stored_under(verbs: Iterable[str], decisions: Sequence[Decision]) -> list[str]:
+    """The lemmas under which sources hold the uses that count for these verbs."""
+    back = [(to, verb) for verb, to in moves_between(decisions)]
+    return spellings(reached(verbs, back), merged_lemmas(decisions))

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -76,7 +77,10 @@ class Span(NamedTuple):
 
 
 class Example(Struct, frozen=True):
-    """A corpus sentence. `frame` is a position among its schema's frames, and `id` is its use's."""
+    """A corpus sentence. `frame` is a position among its schema's frames, and `id` is its use's.
+
+    `meaning` is the id of the meaning that its use has.
+    """
 
     text: str
     source: str
@@ -86,6 +90,7 @@ class Example(Struct, frozen=True):
     pinned: bool = False
     id: str | None = None
     document: str | None = None
+    meaning: str | None = None
 
 
 class Hit(Struct, frozen=True):
@@ -227,13 +232,14 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The fillers that are fit to show, the most typical first."""
         return list(self.fillers.get(slot, ()))[: self.typical.get(slot, 0)]
 
-    def categories(self) -> dict[str, dict[str, Count]]:
-        """Each typed slot's categories over all the frames, commonest first."""
+    def categories(self, uses: Mapping[str, Count] | None = None) -> dict[str, dict[str, Count]]:
+        """Each typed slot's categories, commonest first: of all its uses, or of so many a frame."""
         counts: dict[str, dict[str, Count]] = {}
         for frame in self.frames:
-            for slot, name in frame.categories.items():
-                own = counts.setdefault(slot, {})
-                own[name] = own.get(name, 0) + frame.count
+            if count := frame.count if uses is None else uses.get(frame.key, 0):
+                for slot, name in frame.categories.items():
+                    own = counts.setdefault(slot, {})
+                    own[name] = own.get(name, 0) + count
         return {
             slot: commonest_first({name: tidy(count) for name, count in own.items()})
             for slot, own in counts.items()
@@ -274,20 +280,70 @@ class IdiomMatch(Struct, frozen=True):
     count: Count
 
 
-class Meaning(Struct, frozen=True, omit_defaults=True):
-    """Compound frames that belong together, each as its schema's key and its position there.
+class Share(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How many uses of one schema have a meaning.
 
-    The meaning of an `idiom`, whose key that is, has all its uses, also those in no frame.
+    Where that is not all of them, it also says how many are in each frame (by its key) and fill
+    each slot, and which `fillers` are typical of them.
     """
 
+    count: Count
+    frames: dict[str, Count] = {}
+    slots: dict[str, Count] = {}
+    fillers: dict[str, tuple[str, ...]] = {}
+
+
+class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A set of a verb's uses. Its `label` is its `name`, if somebody gave it one.
+
+    `shares` are by schema, the greatest first. `count` also has the `loose` uses, which a person
+    assigned although they count for no schema. `members` are the compound frames in which it has
+    more uses than any other, each as its schema's key and its position there. `idiom` is the key
+    of the idiom for which it was drafted.
+
+    A meaning is `curated` once a decision names it. `assigned` of its uses were then put there by
+    a person, and `followed` those. `roles` are by slot, and `links` are ids in other resources.
+    """
+
+    id: str
     label: str
     count: Count
-    members: tuple[tuple[str, int], ...]
+    shares: dict[str, Share] = {}
+    members: tuple[tuple[str, int], ...] = ()
     idiom: str | None = None
+    curated: bool = False
+    name: str | None = None
+    definition: str | None = None
+    roles: dict[str, str] = {}
+    links: tuple[str, ...] = ()
+    assigned: Count = 0
+    followed: Count = 0
+    loose: Count = 0
 
-    def __post_init__(self) -> None:
-        """The members have no order of their own, so they are kept sorted."""
-        msgspec.structs.force_setattr(self, "members", tuple(sorted(self.members)))
+
+class Usage(NamedTuple):
+    """A meaning's uses in one schema, and what they show. Pinned examples come first."""
+
+    schema: Schema
+    count: Count  # type: ignore[assignment]  # hides tuple.count
+    slot_counts: dict[str, Count]
+    categories: dict[str, dict[str, Count]]
+    fillers: dict[str, list[str]]
+    examples: tuple[Example, ...]
+
+    @classmethod
+    def of(cls, meaning: Meaning, schema: Schema) -> "Usage":
+        """What a meaning has of one of its schemata."""
+        share = meaning.shares[schema.key]
+        examples = tuple(each for each in schema.examples if each.meaning == meaning.id)
+        if share.count == schema.count:
+            typical = {slot: schema.typical_fillers(slot) for slot in schema.typical}
+            slots, categories = schema.slot_counts, schema.categories()
+        else:
+            typical = {slot: list(words) for slot, words in share.fillers.items()}
+            slots = {slot: share.slots.get(slot, 0) for slot in schema.slots}
+            categories = schema.categories(share.frames)
+        return cls(schema, share.count, slots, categories, typical, examples)
 
 
 class Alternation(Struct, frozen=True):
@@ -308,7 +364,11 @@ class Entry(Struct, frozen=True):
     `schemata` are the plain verb's, and each of its `idioms` has its own. `idiom_candidates` came
     close to being idioms, or were rejected. `citing` has the words for its patterns.
 
-    Where decisions have changed an entry, its `draft` is what the corpus alone gives.
+    `meanings` are in the order that a person gave; then come the others, and idioms last. `cues`
+    is the decision list that drafted them, as pairs of a cue and a meaning's id.
+
+    Where decisions have edited an entry, its `draft` is what its uses alone give. It is `reviewed`
+    once somebody has decided more about it than a comment.
     """
 
     lang: str
@@ -327,6 +387,8 @@ class Entry(Struct, frozen=True):
     idioms: tuple[Idiom, ...] = ()
     idiom_candidates: tuple[Idiom, ...] = ()
     citing: Citing = Citing()
+    cues: tuple[tuple[str, str], ...] = ()
+    reviewed: bool = False
 
     @property
     def all_schemata(self) -> tuple[Schema, ...]:
@@ -337,6 +399,16 @@ class Entry(Struct, frozen=True):
     def idiom_labels(self) -> dict[str, str]:
         """For the key of each schema of an idiom, that idiom's label."""
         return {schema.key: each.label for each in self.idioms for schema in each.schemata}
+
+    @property
+    def idiom_meanings(self) -> dict[str, Meaning]:
+        """For the key of each idiom, the meaning that most of its uses have."""
+        idioms = {schema.key: each.key for each in self.idioms for schema in each.schemata}
+        counts: defaultdict[tuple[str, int], float] = defaultdict(float)
+        for place, meaning in enumerate(self.meanings):
+            for key in filter(idioms.__contains__, meaning.shares):
+                counts[idioms[key], place] += meaning.shares[key].count
+        return {key: self.meanings[place] for key, place in sorted(counts, key=counts.__getitem__)}
 
     def idiom_named(self, text: str, candidates: bool = False) -> Idiom | None:
         """The idiom, or perhaps the candidate, with this key, label or citation, accents aside."""
@@ -361,18 +433,44 @@ class Entry(Struct, frozen=True):
         ordered = tuple(sorted(idioms, key=lambda each: (-each.count, each.key)))
         return msgspec.structs.replace(self, schemata=owned.get(None, ()), idioms=ordered)
 
-    def idiom_meanings(self) -> list[Meaning]:
-        """A meaning for each idiom that has uses."""
-        return [
-            Meaning(
-                each.citation,
-                each.count,
-                tuple((s.key, at) for s in each.schemata for at in range(len(s.compound_frames))),
-                each.key,
-            )
-            for each in self.idioms
-            if each.count
+    def meaning_named(self, text: str) -> Meaning | None:
+        """The meaning that has this id, name, number from 1, or label; case and accents aside."""
+        typed = " ".join(text.split())
+        ways: list[Callable[[int, Meaning], bool]] = [
+            lambda _, each: typed in (each.id, each.name),
+            lambda number, each: typed in (str(number), each.label),
+            lambda _, each: without_accents(typed) in (each.id, without_accents(each.label)),
         ]
+        numbered = list(enumerate(self.meanings, 1))
+        return next((each for fits in ways for n, each in numbered if fits(n, each)), None)
+
+    def usages(self, meaning: Meaning) -> list[Usage]:
+        """A meaning's uses by schema, the commonest first."""
+        schemata = {each.key: each for each in self.all_schemata if each.key in meaning.shares}
+        return [Usage.of(meaning, schemata[key]) for key in meaning.shares]
+
+    def with_meanings(self, meanings: Iterable[Meaning]) -> "Entry":
+        """The entry with these meanings, as far as they are in its schemata.
+
+        Each gets its count and its members. One that is left with no use goes, unless it had none.
+        """
+        schemata = {schema.key: schema for schema in self.all_schemata}
+        given, sharing = list(meanings), defaultdict(list)
+        for meaning in given:
+            for key, share in meaning.shares.items():
+                sharing[key].append((meaning.id, share))
+        members: defaultdict[str | None, list[tuple[str, int]]] = defaultdict(list)
+        for key in sorted(sharing.keys() & schemata.keys()):
+            for place, owner in enumerate(_expressed(schemata[key], sharing[key])):
+                members[owner].append((key, place))
+        result = []
+        for meaning in given:
+            shares = {key: share for key, share in meaning.shares.items() if key in schemata}
+            if shares or not meaning.shares:
+                count = tidy(meaning.loose + sum(share.count for share in shares.values()))
+                own = {"shares": shares, "count": count, "members": tuple(members[meaning.id])}
+                result.append(msgspec.structs.replace(meaning, **own))
+        return msgspec.structs.replace(self, meanings=tuple(result))
 
     @property
     def is_blank(self) -> bool:
@@ -384,38 +482,13 @@ class Entry(Struct, frozen=True):
         """An opaque name for the entry as it stands, which a decision about it can carry."""
         return f"{self.count:f}@{hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:32]}"
 
-    def main_frames(self, meaning: Meaning) -> tuple[str, tuple[str, ...]]:
-        """The schema and the frames of a meaning's commonest compound frame: its lasting name."""
-        schemata = {schema.key: schema for schema in self.all_schemata}
-        if not meaning.members:
-            return next(key for key, each in schemata.items() if each.idiom == meaning.idiom), ()
-        compounds = ((key, schemata[key].compound_frames[place]) for key, place in meaning.members)
-        key, compound = max(compounds, key=lambda each: each[1].count)
-        return key, tuple(schemata[key].frames[frame].key for frame in compound.frames)
-
     def narrowed(self, is_wanted: Callable[[Schema], bool]) -> "Entry":
         """The entry with only some of its schemata, and what concerns those."""
         schemata = tuple(filter(is_wanted, self.all_schemata))
-        entry = self.with_schemata(schemata)
-        compounds = {
-            (each.key, place): compound
-            for each in schemata
-            for place, compound in enumerate(each.compound_frames)
-        }
         keys = {schema.key for schema in schemata}
-        of_idioms = {each.idiom: each for each in entry.idiom_meanings()}
-        meanings = []
-        for meaning in self.meanings:
-            if meaning.idiom in of_idioms:
-                own = of_idioms[meaning.idiom]
-                meanings.append(msgspec.structs.replace(own, label=meaning.label))
-            elif members := tuple(member for member in meaning.members if member in compounds):
-                count = tidy(sum(compounds[member].count for member in members))
-                meanings.append(Meaning(meaning.label, count, members))
         return msgspec.structs.replace(
-            entry,
+            self.with_schemata(schemata).with_meanings(self.meanings),
             dropped=tuple(filter(is_wanted, self.dropped)),
-            meanings=tuple(meanings),
             alternations=tuple(
                 each for each in self.alternations if keys & {each.first, each.second}
             ),
@@ -424,7 +497,20 @@ class Entry(Struct, frozen=True):
     def of_idiom(self, key: str) -> "Entry":
         """The entry with only one of its idioms."""
         entry = self.narrowed(lambda schema: schema.idiom == key)
-        return msgspec.structs.replace(entry, idiom_candidates=())
+        meanings = tuple(each for each in entry.meanings if each.shares)
+        return msgspec.structs.replace(entry, meanings=meanings, idiom_candidates=())
 
     def __repr__(self) -> str:
         return f"<Entry {self.lang} {self.lemma!r}: {len(self.schemata)} schemata>"
+
+
+def _expressed(schema: Schema, shares: list[tuple[str, Share]]) -> list[str | None]:
+    """For each compound frame, the id of the meaning that most of its uses have, if any has one."""
+    if shares[0][1].count == schema.count:
+        return [shares[0][0]] * len(schema.compound_frames)
+    result = []
+    for compound in schema.compound_frames:
+        keys = [schema.frames[place].key for place in compound.frames]
+        count, owner = max((sum(each.frames.get(key, 0) for key in keys), n) for n, each in shares)
+        result.append(owner if count else None)
+    return result

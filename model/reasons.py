@@ -7,6 +7,8 @@ class Reason(StrEnum):
     """The ground of a verdict."""
 
     ACCEPTED = auto()
+    MOVED_HERE = auto()
+    MOVED_AWAY = auto()
     IDIOM = auto()
     # The default filter
     LIKE_DICTIONARIES = auto()

@@ -11,7 +11,15 @@ import polars as pl
 
 from valgraph.analytics.curate.edits import idiom_statuses
 from valgraph.analytics.curate.effects import by_verb, vouched_for
-from valgraph.model.decisions import Decision, in_force, merged_lemmas, spellings
+from valgraph.model.decisions import (
+    MEANING_ACTIONS,
+    MOVING_ACTIONS,
+    Decision,
+    in_force,
+    merged_lemmas,
+    moves_between,
+    spellings,
+)
 from valgraph.model.slots import fixed_words
 from valgraph.model.tables.dictionary import SCHEMATA
 from valgraph.model.tables.fit import Corrections, Fit, Headwords, Listing, Nouns
@@ -28,25 +36,40 @@ _MINOR_SHARE = 0.1
 
 def of(decisions: Sequence[Decision]) -> Corrections:
     """What these decisions correct."""
-    merged, standing = merged_lemmas(decisions), in_force(decisions)
+    merged, standing, decided = merged_lemmas(decisions), in_force(decisions), by_verb(decisions)
     accepted = [
         (lemma, key)
-        for verb, own in by_verb(decisions).items()
+        for verb, own in decided.items()
         for key in vouched_for(own)
         if not fixed_words(key)  # the filter has no say in an idiom's schemata
         for lemma in spellings([verb], merged)
     ]
     idioms = [
         (verb, key, status != "rejected")
-        for verb, own in by_verb(decisions).items()
+        for verb, own in decided.items()
         for key, status in idiom_statuses(own).items()
     ]
+    # An idiom whose meaning or uses were decided on stays one, whatever its score becomes.
+    implied = {
+        (verb, key, True)
+        for verb, own in decided.items()
+        for each in own
+        for key in (*each.seen_idioms, each.idiom if each.meanings else None)
+        if key and key not in idiom_statuses(own)
+    }
+    meanings = {
+        verb: about_meanings
+        for verb, own in decided.items()
+        if (about_meanings := [each for each in own if each.action in MEANING_ACTIONS])
+    }
     return Corrections(
         merged,
         {each.lemma: each.value for each in standing if each.action == "category" and each.value},
         pl.DataFrame(sorted(accepted), SCHEMATA, orient="row"),
         {each.value for each in standing if each.action == "pin" and each.value},
-        pl.DataFrame(sorted(idioms), IDIOM_DECISIONS, orient="row"),
+        pl.DataFrame(sorted([*idioms, *implied]), IDIOM_DECISIONS, orient="row"),
+        [each for each in standing if each.action in MOVING_ACTIONS and each.lemma in decided],
+        meanings,
     )
 
 
@@ -56,6 +79,7 @@ def touched(corrections: Corrections, fit: Fit) -> set[str]:
     verbs = filled_by(corrections.categories, fit.nouns) | near(merged, fit.surroundings.nearest)
     verbs |= partnered(merged, fit.headwords)
     verbs |= {*corrections.accepted["verb"], *corrections.idioms["verb"]}
+    verbs |= {verb for each in corrections.moves for verb in (each.lemma, each.value) if verb}
     return set(spellings({merged.get(verb, verb) for verb in verbs | merged.keys()}, merged))
 
 
@@ -80,7 +104,8 @@ def partnered(lemmas: Collection[str], headwords: Headwords) -> set[str]:
 def withheld(headwords: Headwords, decisions: Sequence[Decision]) -> JudgedVerbs:
     """The doubtful lemmas without an entry. A decision about one, or a merge into it, admits it."""
     merged = merged_lemmas(decisions)
-    decided = [*by_verb(decisions), *merged, *merged.values()]
+    receivers = [to for _, to in moves_between(decisions)]
+    decided = [*by_verb(decisions), *merged, *merged.values(), *receivers]
     return headwords.verbs.filter("doubtful", ~pl.col("verb").is_in(decided))
 
 

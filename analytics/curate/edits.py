@@ -1,18 +1,18 @@
 """A verb's entry as a lexicographer's decisions leave it.
 
-Decisions are applied to the *draft*, which is what the corpus alone gives. One that names something
+Decisions are applied to the *draft*, which is what the verb's uses give. One that names something
 that the draft no longer has is passed over, and applies again if that comes back.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.compounds import compound_frames
+from valgraph.analytics.curate.meaning_plan import planned
 from valgraph.model.decisions import IDIOM_ACTIONS, Decision
-from valgraph.model.entry import Entry, FrameLink, Idiom, Meaning, Schema, tidy
+from valgraph.model.entry import Entry, FrameLink, Idiom, Schema
 from valgraph.model.search.inventory import Parts
 from valgraph.model.slots import fixed_words
 
@@ -65,8 +65,9 @@ def edited(draft: Entry, decisions: Sequence[Decision]) -> Entry:
             each for each in draft.alternations if each.first in kept and each.second in kept
         ),
         comments=tuple(_comment(each) for each in decisions if each.action == "comment"),
+        reviewed=any(each.action != "comment" for each in decisions),
     )
-    entry = replace(entry, meanings=_meanings(draft, entry, decisions))
+    entry = planned(entry.with_meanings(draft.meanings), decisions)
     return draft if entry == draft else replace(entry, draft=draft)
 
 
@@ -153,37 +154,3 @@ def _regrouped(schema: Schema, groups: Sequence[set[int]]) -> Schema:
             if each.frame is None or each.frame in moved or each.pinned
         ),
     )
-
-
-def _meanings(draft: Entry, entry: Entry, decisions: Sequence[Decision]) -> tuple[Meaning, ...]:
-    """Each compound frame has the meaning that its commonest frame had in the draft."""
-    drafted = {schema.key: schema for schema in draft.all_schemata}
-    meaning_of = {
-        (key, drafted[key].frames[frame].key): number
-        for number, meaning in enumerate(draft.meanings)
-        for key, place in meaning.members
-        for frame in drafted[key].compound_frames[place].frames
-    }
-    members: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
-    counts: defaultdict[int, float] = defaultdict(float)
-    for schema in entry.all_schemata:
-        key = schema.key
-        for place, compound in enumerate(schema.compound_frames):
-            number = meaning_of[key, schema.frames[compound.frames[0]].key]
-            members[number].append((key, place))
-            counts[number] += compound.count
-            meaning_of |= {(key, schema.frames[frame].key): number for frame in compound.frames}
-    labels = {number: meaning.label for number, meaning in enumerate(draft.meanings)}
-    for each in decisions:
-        found = (meaning_of.get((each.schema or "", frame)) for frame in each.frames)
-        number_named = next((number for number in found if number is not None), None)
-        if each.action == "name-meaning" and each.value and number_named is not None:
-            labels[number_named] = each.value
-    of_idioms = {each.idiom: each for each in entry.idiom_meanings()}
-    meanings = []
-    for number, meaning in enumerate(draft.meanings):
-        if meaning.idiom in of_idioms:
-            meanings.append(replace(of_idioms[meaning.idiom], label=labels[number]))
-        elif number in members:
-            meanings.append(Meaning(labels[number], tidy(counts[number]), tuple(members[number])))
-    return tuple(sorted(meanings, key=lambda meaning: -meaning.count))

@@ -7,15 +7,17 @@ from functools import partial
 from msgspec.structs import replace
 
 from valgraph.analytics.curate.edits import edited, idiom_statuses, statuses
+from valgraph.analytics.curate.meaning_plan import named_by_frames, names_frames, plan_of
 from valgraph.model.decisions import (
     IDIOM_ACTIONS,
+    MOVING_ACTIONS,
     Change,
     Decision,
     Revisit,
     in_force,
     merged_lemmas,
 )
-from valgraph.model.entry import Entry
+from valgraph.model.entry import Entry, tidy
 
 
 def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
@@ -53,7 +55,16 @@ def witnessed(decision: Decision, draft: Entry, earlier: Sequence[Decision]) -> 
         seen_uses=draft.count,
         seen_schemata=attested(draft, standing),
         seen_idle=tuple(each.number for each in idle(draft, standing)),
+        seen_unfitted=unfitted(edited(draft, standing)),
     )
+
+
+def unfitted(entry: Entry) -> float:
+    """Once some meanings are curated: how many uses of the plain verb are in none of them."""
+    curated = [each for each in entry.meanings if each.curated and not each.idiom]
+    plain = {each.key: each.count for each in entry.schemata}
+    fitted = (share.count for each in curated for key, share in each.shares.items() if key in plain)
+    return tidy(sum(plain.values()) - sum(fitted)) if curated else 0
 
 
 def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
@@ -61,12 +72,9 @@ def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
     entry = edited(draft, decisions)
     schemata = {schema.key: schema for schema in (*entry.all_schemata, *entry.dropped)}
     frames = {(schema.key, frame.key) for schema in draft.all_schemata for frame in schema.frames}
-    labels = {
-        (key, schemata[key].frames[frame].key): meaning.label
-        for meaning in entry.meanings
-        for key, place in meaning.members
-        for frame in schemata[key].compound_frames[place].frames
-    }
+    plan = plan_of(decisions, dict(draft.cues).values())
+    meanings = {each.id: each for each in entry.meanings}
+    applying = {each.number for each in plan.decisions}
 
     def cause(decision: Decision) -> Change | None:
         named = [(decision.schema or "", frame) for frame in decision.frames]
@@ -77,6 +85,16 @@ def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
             is_wanted = idiom_statuses(decisions).get(decision.value or "") != "rejected"
             has_uses = any(each.key == decision.value for each in draft.idioms)
             return Change.IDIOM_GONE if is_wanted and not has_uses else None
+        if decision.meaning:
+            own = meanings.get(plan.merged.get(decision.meaning, decision.meaning))
+            if plan.is_gone(decision.meaning):
+                return None
+            if not own or decision.number not in applying:
+                return Change.MEANING_GONE
+            is_filling = decision.action in ("assign", "split-meaning") or decision.seen_cues
+            return Change.MEANING_EMPTY if is_filling and not own.count else None
+        if decision.action in MOVING_ACTIONS:  # it may well have emptied the schema that it names
+            return None
         if decision.action == "pin":
             return (
                 None
@@ -87,9 +105,10 @@ def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
             return Change.FRAMES_GONE
         if decision.schema and not schema:
             return Change.SCHEMA_GONE
-        shown = {labels[frame] for frame in named if frame in labels}
-        if decision.action == "name-meaning" and shown and decision.value not in shown:
-            return Change.NAME_HIDDEN
+        if names_frames(decision):
+            holder = named_by_frames(entry, decision.schema, decision.frames)
+            if holder and not holder.curated and holder.name != decision.value:
+                return Change.NAME_HIDDEN
         return None
 
     return {each: found for each in decisions if (found := cause(each))}
@@ -114,9 +133,18 @@ def revisits(draft: Entry, decisions: Sequence[Decision]) -> Iterator[Revisit]:
     for key in sorted(then - now):
         if judged.get(key) != "rejected":
             yield line(Change.SCHEMA_GONE if key in judged else Change.NOT_KEPT, schema=key)
+    entry = edited(draft, decisions)
+    if (more := tidy(unfitted(entry) - last.seen_unfitted)) > 0:
+        yield line(Change.UNFITTED, uses=more)
     if last.seen_idle is None and draft.count == last.seen_uses:
         return  # what was idle then was not noted, and nothing points to a change
+    emptied = set()
     for each, why in idle(draft, decisions).items():
         # A lost schema has its line above.
-        if each.number not in (last.seen_idle or ()) and why is not Change.SCHEMA_GONE:
+        if each.number in (last.seen_idle or ()) or why is Change.SCHEMA_GONE:
+            continue
+        if why is not Change.MEANING_EMPTY:
             yield line(why, decision=each)
+        elif (meaning := entry.meaning_named(each.meaning or "")) and meaning.id not in emptied:
+            emptied.add(meaning.id)
+            yield line(why, meaning=meaning.label)

@@ -1,24 +1,22 @@
 """From a decision as somebody wrote it to one that names things by their lasting keys."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime
-from typing import Any, get_args
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
 
 from valgraph.analytics.curate import idiom_keys
+from valgraph.analytics.curate.meaning_plan import named_by_frames
+from valgraph.analytics.curate.meaning_proposals import Setting, about_meanings, about_uses
+from valgraph.analytics.curate.wording import action_of, lemma_of, listed, slots_in, text_of
 from valgraph.model.categories import UNKNOWN, parse_category
-from valgraph.model.decisions import OPINIONS, Action, Proposal
+from valgraph.model.decisions import MEANING_ACTIONS, MOVING_ACTIONS, OPINIONS, Proposal
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import InputError
 from valgraph.model.search.lines import Choice, Line
 from valgraph.model.slots import (
-    MAX_WORD_LENGTH,
-    REFLEXIVE_SLOTS,
     fixed_words,
-    parse_fixed,
-    parse_headword,
-    reflexive_slot,
     schema_key,
     typed,
     without_accents,
@@ -27,50 +25,18 @@ from valgraph.model.tables.observations import NONE, SEPARATOR
 
 Lines = Callable[[Choice], Sequence[Line]]
 
-MAX_TEXT_LENGTH = 10_000
-_CHOICES_SHOWN = 8
 _LINES_SEARCHED = 1_000
 
 
-def action_of(proposal: Proposal) -> Action:
-    """Its action, however it is spelt."""
-    actions: dict[str, Action] = {action: action for action in get_args(Action)}
-    if (name := re.sub(r"[\s_]+", "-", proposal.action.strip().lower())) not in actions:
-        raise InputError(f"{proposal.action[:60]!r} is not one of {', '.join(actions)}")
-    return actions[name]
-
-
-def lemma_of(text: str | None) -> str:
-    """A verb or a noun, as entries spell it."""
-    lemma = parse_headword(text or "")[0]
-    if not (0 < len(lemma) <= MAX_WORD_LENGTH and lemma.isprintable()):
-        raise InputError(f"{text[:60]!r} is not a lemma" if text else "the lemma is missing")
-    return lemma
-
-
-def time_of(proposal: Proposal) -> datetime:
-    """When it was made: now, unless it says. A time without a zone is UTC."""
-    if not proposal.when:
-        return datetime.now(UTC)
-    try:
-        when = datetime.fromisoformat(proposal.when)
-    except ValueError:
-        raise InputError(f"{proposal.when[:60]!r} is not a time like 2030-12-31 23:59") from None
-    return when if when.tzinfo else when.replace(tzinfo=UTC)
-
-
-def text_of(text: str | None, what: str) -> str:
-    """Free text that must be there."""
-    if not (text := unicodedata.normalize("NFC", text or "").strip()):
-        raise InputError(f"{what} is missing")
-    if len(text) > MAX_TEXT_LENGTH:
-        raise InputError(f"{what} is longer than {MAX_TEXT_LENGTH:,} characters")
-    return text.encode(errors="replace").decode()
-
-
-def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any]:
-    """The `schema`, `frames` and `value` of a decision about this entry, which has these lines."""
-    action, value = action_of(proposal), proposal.value
+def particulars(proposal: Proposal, setting: Setting, lines: Lines) -> dict[str, Any]:
+    """The fields of a decision about an entry, which has these lines."""
+    action, value, entry = action_of(proposal), proposal.value, setting.entry
+    if action == "name-meaning" and not proposal.meanings:
+        proposal = replace(proposal, meanings=_meaning(proposal, entry))
+    if action in MEANING_ACTIONS:
+        return about_meanings(action, proposal, setting)
+    if action in MOVING_ACTIONS:
+        return about_uses(action, proposal, setting)
     match action:
         case "category":
             return {"value": parse_category(text_of(value, "the category"))}
@@ -86,11 +52,7 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
             return {}
         case "comment" if not proposal.schema:
             return {"value": text_of(value, "the comment")}
-        case "name-meaning" if not proposal.schema:
-            if parse_headword(proposal.lemma or "")[1]:  # numbered as `show "bać się"` does
-                entry = entry.narrowed(lambda schema: schema.reflexive)
-            return _meaning(entry, proposal.frames) | {"value": text_of(value, "the name")}
-    written = _slots(proposal, entry)
+    written = slots_in(proposal.schema, proposal.lemma, entry)
     if action == "add" and not fixed_words(schema_key(written)):
         return {"schema": schema_key(written)}
     schema = _schema(entry, schema_key(written))
@@ -102,9 +64,7 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
             found["value"] = text_of(value, "the comment")
         case "pin":
             found |= _pin(schema, text_of(value, "the sentence"), lines)
-        case "name-meaning":
-            found["value"] = text_of(value, "the name")
-    if action not in ("reject-frame", "merge", "split", "name-meaning"):
+    if action not in ("reject-frame", "merge", "split"):
         return found
     places = _frames(schema, written, _given(proposal))
     groups = [set(each.frames) for each in schema.compound_frames if places & set(each.frames)]
@@ -117,26 +77,9 @@ def particulars(proposal: Proposal, entry: Entry, lines: Lines) -> dict[str, Any
     return found
 
 
-def _slots(proposal: Proposal, entry: Entry) -> tuple[str, ...]:
-    """The slots in the order written, with the reflexive marker as this entry names it."""
-    slots = parse_fixed(text_of(proposal.schema, "the schema"))
-    if parse_headword(proposal.lemma or "")[1] and set(slots).isdisjoint(REFLEXIVE_SLOTS):
-        slots = (*slots, reflexive_slot(entry.lang))
-    schemata = (*entry.all_schemata, *entry.dropped)
-    used = [slot for schema in schemata for slot in schema.slots if slot in REFLEXIVE_SLOTS]
-    if sum(slot in REFLEXIVE_SLOTS for slot in slots) > 1:
-        return slots
-    spellings = [
-        tuple(marker if slot in REFLEXIVE_SLOTS else slot for slot in slots)
-        for marker in dict.fromkeys([*used, reflexive_slot(entry.lang)])
-    ]
-    keys = {schema.key for schema in schemata}
-    return next((each for each in (slots, *spellings) if schema_key(each) in keys), spellings[0])
-
-
 def key_of(proposal: Proposal, entry: Entry) -> str | None:
     """The key of the schema that it names, if any."""
-    return schema_key(_slots(proposal, entry)) if proposal.schema else None
+    return schema_key(slots_in(proposal.schema, proposal.lemma, entry)) if proposal.schema else None
 
 
 def _schema(entry: Entry, key: str) -> Schema:
@@ -144,16 +87,10 @@ def _schema(entry: Entry, key: str) -> Schema:
         if schema.key == key:
             return schema
     if fixed_words(key):
-        listed = _listed(entry.idiom_labels)
-        raise InputError(f"{entry.lemma} has no schema {key}; those of its idioms are {listed}")
-    listed = _listed(schema.key for schema in entry.schemata)
-    raise InputError(f"{entry.lemma} has no schema {key}, which `add` would add; it has {listed}")
-
-
-def _listed(names: Iterable[str]) -> str:
-    every = list(names)
-    more = "; …" if len(every) > _CHOICES_SHOWN else ""
-    return "; ".join(every[:_CHOICES_SHOWN]) + more or "none"
+        own = listed(entry.idiom_labels)
+        raise InputError(f"{entry.lemma} has no schema {key}; those of its idioms are {own}")
+    own = listed(schema.key for schema in entry.schemata)
+    raise InputError(f"{entry.lemma} has no schema {key}, which `add` would add; it has {own}")
 
 
 def _opinion(text: str) -> str:
@@ -184,7 +121,7 @@ def _frames(schema: Schema, written: Sequence[str], given: Sequence[str]) -> set
         elif (key := _frame_key(schema, written, text)) in place_of:
             places.add(place_of[key])
         else:
-            raise InputError(f"{schema.key} has no frame {text[:200]}; it has {_listed(place_of)}")
+            raise InputError(f"{schema.key} has no frame {text[:200]}; it has {listed(place_of)}")
     return places
 
 
@@ -201,12 +138,15 @@ def _frame_key(schema: Schema, written: Sequence[str], text: str) -> str:
     return SEPARATOR.join(by_slot[slot] for slot in schema.typed_slots)
 
 
-def _meaning(entry: Entry, given: Sequence[str]) -> dict[str, Any]:
-    """A meaning that was given by its number, named by its commonest compound frame."""
-    if len(given) != 1 or (number := _numbered(given[0], len(entry.meanings))) is None:
-        raise InputError(f"give a meaning's number; {entry.lemma} has {len(entry.meanings)}")
-    key, frames = entry.main_frames(entry.meanings[number])
-    return {"schema": key, "frames": frames}
+def _meaning(proposal: Proposal, entry: Entry) -> Sequence[str]:
+    """A meaning that is given under `frames`: by its number, or by frames of a schema."""
+    if not proposal.schema:
+        return proposal.frames
+    written = slots_in(proposal.schema, proposal.lemma, entry)
+    schema = _schema(entry, schema_key(written))
+    frames = [schema.frames[at].key for at in sorted(_frames(schema, written, _given(proposal)))]
+    meaning = named_by_frames(entry, schema.key, frames)
+    return [meaning.id] if meaning else []
 
 
 def _pin(schema: Schema | None, text: str, lines: Lines) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from valgraph.analytics.curate import proposals
+from valgraph.analytics.curate import wording
 from valgraph.model.decisions import IDIOM_ACTIONS, Decision, Proposal, in_force, undone_by
 
 # Actions that settle the same question about a schema, so that a later one overrules an earlier.
@@ -44,12 +44,14 @@ def applied(
 
 def _is_listed(decision: Decision, row: Proposal) -> bool:
     """Whether the row is this decision as `curate list` writes it."""
-    said = proposals.action_of(row), row.schema, tuple(row.frames), row.value, row.who
+    same = "schema", "value", "who", "pattern", "idiom", "slot", "target"
     return (
         bool(row.when)
-        and proposals.time_of(row) == decision.when.replace(microsecond=0)
-        and said
-        == (decision.action, decision.schema, decision.frames, decision.value, decision.who)
+        and wording.time_of(row) == decision.when.replace(microsecond=0)
+        and wording.action_of(row) == decision.action
+        and all(getattr(row, name) == getattr(decision, name) for name in same)
+        and (tuple(row.frames), tuple(row.uses)) == (decision.frames, decision.uses)
+        and "; ".join(row.meanings) == "; ".join(decision.meanings)
     )
 
 
@@ -58,6 +60,6 @@ def _overrules(later: Decision, earlier: Decision) -> bool:
         return False
     if later.action in IDIOM_ACTIONS and earlier.action in IDIOM_ACTIONS:
         return later.value == earlier.value
-    if later.action == earlier.action == "name-meaning":
-        return not set(later.frames).isdisjoint(earlier.frames)
+    if later.action == earlier.action in ("name-meaning", "define-meaning", "role"):
+        return (later.meanings, later.slot) == (earlier.meanings, earlier.slot)
     return later.action in _QUESTIONS and _QUESTIONS[later.action] == _QUESTIONS.get(earlier.action)

@@ -22,6 +22,10 @@ def check_revision(revision: str, entry: Entry, decisions: Sequence[Decision]) -
         change = f"its uses went from {figure(uses)} to {figure(entry.count)}"
     elif since := _decided_since(revision, entry.draft or entry, decisions):
         change = "; ".join(f"{each.summary}, by {each.who}" for each in since)
+    elif decisions:
+        change = (
+            f"it was made anew, and the latest is {decisions[-1].summary}, by {decisions[-1].who}"
+        )
     else:
         change = "a build has made it anew"
     raise ConflictError(

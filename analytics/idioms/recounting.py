@@ -33,24 +33,33 @@ def apply(
     added = valence.schemata_of(phrases.join(fitted, on=IDIOM, how="anti"))
     phrases = valence.placed(phrases, pl.concat([fitted, added]))
 
-    is_moved = pl.col("row").is_in(phrases["row"].unique().implode())
+    moved = phrases.select("row", "idiom", "schema").unique()
+    none = pl.lit(None, pl.String)
+    plain = counted._replace(uses=counted.uses.with_columns(idiom=none, placed_by=none))
+    result = with_phrases(plain, moved, phrases, nouns, knowledge)
+    before = counted.uses.join(moved, on="row", how="semi")
+    return result._replace(verdicts=_verdicts(counted.verdicts, before, result.uses, wanted))
+
+
+def with_phrases(
+    counted: Counted, moved: pl.DataFrame, phrases: pl.DataFrame, nouns: Nouns, knowledge: Knowledge
+) -> Counted:
+    """Some uses with new values, and with these phrases. One without a `slot` is an adjunct."""
+    is_moved = pl.col("row").is_in(moved["row"].implode())
     arguments = _categorised(phrases.drop_nulls("slot"), nouns, knowledge)
     adjuncts = phrases.filter(pl.col("slot").is_null(), pl.col("position") < MAX_SLOTS)
     adjuncts = adjuncts.with_columns(slot="offer", category=pl.when("is_given").then("category"))
     open_form = pl.col("schema").str.replace_all("=[^ ]*", "")
     frames = frames_of_uses(arguments.filter(IS_TYPED).with_columns(open_form))
-    moved = phrases.select("row", "idiom", "schema").unique().join(frames, on="row", how="left")
-    uses = counted.uses.with_columns(idiom=pl.lit(None, pl.String))
-    uses = uses.update(moved, on="row", include_nulls=True)
+    uses = counted.uses.update(moved.join(frames, on="row", how="left"), "row", include_nulls=True)
 
     def replaced(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
         return pl.concat([old.filter(~is_moved), new.select(old.columns)])
 
-    return Counted(
-        uses,
-        replaced(counted.arguments, arguments),
-        replaced(counted.adjuncts, adjuncts),
-        _verdicts(counted.verdicts, counted.uses.filter(is_moved), uses, wanted),
+    return counted._replace(
+        uses=uses,
+        arguments=replaced(counted.arguments, arguments),
+        adjuncts=replaced(counted.adjuncts, adjuncts),
     )
 
 

@@ -4,7 +4,7 @@ MATCH (verb:Valgraph:Verb {lemma: replace($verb, ' się', '')})
 WHERE $lang IS NULL OR verb.lang = $lang
 MATCH path = (verb)-[:HAS_SCHEMA|HAS_MEANING|HAS_IDIOM|SIMILAR_TO]->(other:Valgraph)
 WHERE $verb = verb.lemma OR other:Verb OR EXISTS {
-  (other)<-[:EXPRESSES|HAS_COMPOUND*0..2]-(schema:Schema)
+  (other)-[:USES_SCHEMA*0..1]->(schema:Schema)
   WHERE any(slot IN schema.slots WHERE slot IN ['sie', 'refl'])
-} OR (other:Idiom AND any(slot IN split(other.key, ' ') WHERE slot IN ['sie', 'refl']))
+}
 RETURN path

@@ -1,10 +1,11 @@
 // Which meanings does a verb have, and in which schemata?
 // $verb = prowadzić
 MATCH (verb:Valgraph:Verb {lemma: replace($verb, ' się', '')})-[:HAS_MEANING]->(meaning:Valgraph)
-      <-[:EXPRESSES]-(compound)<-[:HAS_COMPOUND]-(schema)
-WHERE ($lang IS NULL OR verb.lang = $lang)
-  AND ($verb = verb.lemma OR any(slot IN schema.slots WHERE slot IN ['sie', 'refl']))
-WITH meaning, schema, compound ORDER BY meaning.position, schema.position
-WITH meaning, sum(compound.count) AS count, collect(DISTINCT schema.key) AS schemata
+WHERE $lang IS NULL OR verb.lang = $lang
+OPTIONAL MATCH (meaning)-[uses:USES_SCHEMA]->(schema:Valgraph)
+WHERE $verb = verb.lemma OR any(slot IN schema.slots WHERE slot IN ['sie', 'refl'])
+WITH verb, meaning, schema, uses ORDER BY uses.count DESC, schema.key
+WITH verb, meaning, sum(uses.count) AS count, collect(schema.key) AS schemata
+WHERE $verb = verb.lemma OR count > 0
+RETURN meaning.label AS meaning, count, schemata, meaning.id AS id, meaning.definition AS definition
 ORDER BY meaning.position
-RETURN meaning.label AS meaning, count, schemata

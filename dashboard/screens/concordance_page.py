@@ -4,14 +4,13 @@ The address is the only state, and its parameters are the fields of a Choice. So
 entry needs only a link to open its lines.
 """
 
-import math
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import common, desk
+from valgraph.dashboard.widgets import choosing, common, desk
 from valgraph.model.entry import Entry
 from valgraph.model.search.lines import Choice, Line
 from valgraph.views import citations, line_markup, markup
@@ -23,14 +22,15 @@ _ORDERS = {
     "filler": "By filler",
     "document": "By document",
     "random": "Random sample",
+    "unsure": "Least sure first",
 }
-_OF_A_SCHEMA = ("compound", "frame", "category", "slot", "evidence")
 # Links set these, and the page has no field for them.
 _LINKED = {
     "compound": "compound frame",
     "frame": "frame",
     "category": "category",
     "headword": "headword",
+    "placed_by": "placed by",
     "use": "use",
 }
 _STYLE = """
@@ -52,9 +52,7 @@ def page() -> None:
     if not common.MAY_CHANGE:  # or each order would show other lines
         choice |= {"order": None, "seed": None}
     found = common.lexicon().concordance(verb, None, entry.lang, **choice)
-    pages = math.ceil(len(found) / PAGE_LINES) if common.MAY_CHANGE else 1
-    wanted = st.query_params.get("page", "")[:9]
-    number = max(1, min(int(wanted) if wanted.isdecimal() else 1, pages))
+    number, pages = choosing.page_of(len(found) if common.MAY_CHANGE else 1, PAGE_LINES)
     lines = found[(number - 1) * PAGE_LINES : number * PAGE_LINES]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(markup.heading(2, common.verb_link(entry.lang, verb), counted(len(found), "line")))
@@ -69,7 +67,7 @@ def page() -> None:
             common.say("\n".join(notes))
     _lines(entry, lines)
     if pages > 1:
-        _paging(number, pages)
+        choosing.paging(number, pages)
 
 
 def _lines(entry: Entry, lines: Sequence[Line]) -> None:
@@ -107,86 +105,43 @@ def _idiom_button(entry: Entry, revision: str, line: Line, place: int) -> None:
                 desk.button("Add idiom", f"idiom {key} {each}", about("add-idiom", value=each))
 
 
-def _paging(number: int, pages: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Previous", disabled=number == 1, on_click=_set, args=["page", number - 1])
-        st.html(markup.quiet(f"Page {number:,} of {pages:,}"), width="content")
-        st.button("Next", disabled=number == pages, on_click=_set, args=["page", number + 1])
-
-
 def _filters(entry: Entry) -> None:
     key = st.query_params.get("schema")
     schemata = [each for each in entry.all_schemata if key in (None, each.key)]
-    meanings = {str(n): f"{n}. {each.label}" for n, each in enumerate(entry.meanings, 1)}
+    meanings = {each.id: f"{n}. {each.label}" for n, each in enumerate(entry.meanings, 1)}
     sources = (each.name for each in common.lexicon().sources() if each.lang == entry.lang)
     chosen = any(map(st.query_params.get, Choice.__struct_fields__))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _pick("Schema", "schema", _named(each.key for each in entry.all_schemata), 320)
-        _pick("Meaning", "meaning", meanings, 240)
+        choosing.pick(
+            "Schema", "schema", choosing.named(each.key for each in entry.all_schemata), 320
+        )
+        choosing.pick("Meaning", "meaning", meanings, 240)
         if entry.idioms:
-            _pick("Idiom", "idiom", {each.key: each.label for each in entry.idioms}, 240)
-        _pick("Slot", "slot", _named(slot for each in schemata for slot in each.slots))
-        _type("Filler", "filler")
-        _pick("Evidence", "evidence", _named(sign for each in schemata for sign in each.evidence))
-        _pick("Source", "source", _named(sources))
-        _type("Document", "document")
-        _type("Text", "text")
+            choosing.pick("Idiom", "idiom", {each.key: each.label for each in entry.idioms}, 240)
+        choosing.pick(
+            "Slot", "slot", choosing.named(slot for each in schemata for slot in each.slots)
+        )
+        choosing.type_in("Filler", "filler")
+        choosing.pick(
+            "Evidence",
+            "evidence",
+            choosing.named(sign for each in schemata for sign in each.evidence),
+        )
+        choosing.pick("Source", "source", choosing.named(sources))
+        choosing.type_in("Document", "document")
+        choosing.type_in("Text", "text")
         if common.MAY_CHANGE:
-            _pick("Order", "order", _ORDERS, empty=_ORDERS["best"])
+            choosing.pick("Order", "order", _ORDERS, empty=_ORDERS["best"])
             if st.query_params.get("order") == "random":
-                st.button("Another sample", on_click=lambda: _set("seed", secrets.randbelow(10**6)))
+                st.button(
+                    "Another sample",
+                    on_click=lambda: choosing.choose("seed", secrets.randbelow(10**6)),
+                )
         st.button("All lines", on_click=_choose_all, disabled=not chosen)
         given = {label: st.query_params.get(name) for name, label in _LINKED.items()}
         if linked := [f"{label} {value}" for label, value in given.items() if value]:
             st.html(markup.quiet(f"Only {', '.join(linked)}"), width="content")
 
 
-def _named(values: Iterable[str]) -> dict[str, str]:
-    return {value: value for value in values}
-
-
-def _pick(
-    label: str, name: str, options: dict[str, str], width: int = 160, empty: str = "any"
-) -> None:
-    value = st.query_params.get(name) or None
-    names = ({value: value} if value and value not in options else {}) | options
-    st.selectbox(
-        label,
-        names,
-        None,
-        lambda option: names.get(option, option),
-        key=_showing(name, value),
-        on_change=_changed,
-        args=(name,),
-        placeholder=empty,
-        width=width,
-    )
-
-
-def _type(label: str, name: str) -> None:
-    key = _showing(name, st.query_params.get(name, ""))
-    st.text_input(label, key=key, on_change=_changed, args=(name,), placeholder="any", width=160)
-
-
-def _showing(name: str, value: str | None) -> str:
-    return common.showing(f"choose {name}", value)
-
-
-def _changed(name: str) -> None:
-    _set(name, st.session_state[f"choose {name}"])
-
-
-def _set(name: str, value: object) -> None:
-    """Change one parameter of the address, and drop those that depended on it."""
-    _drop([name, "page", *(_OF_A_SCHEMA if name == "schema" else ())])
-    if value:
-        st.query_params[name] = str(value)
-
-
 def _choose_all() -> None:
-    _drop([*Choice.__struct_fields__, "page"])
-
-
-def _drop(names: Iterable[str]) -> None:
-    for name in names:
-        st.query_params.pop(name, None)
+    choosing.drop([*Choice.__struct_fields__, "page"])

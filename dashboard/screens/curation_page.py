@@ -11,6 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from valgraph.dashboard.widgets import common, decision_buttons, desk, uploads
 from valgraph.model.decisions import Decision, about, undone_by
+from valgraph.model.entry import Entry
 from valgraph.model.slots import parse_headword, without_accents
 from valgraph.views import markup
 from valgraph.views.plurals import counted
@@ -81,6 +82,14 @@ def _apply(upload: UploadedFile, lang: str, who: str) -> str:
     return f"{upload.name}: {counted(len(made), 'new decision')}."
 
 
+def changes(entry: Entry) -> None:
+    """What put the verb on the worklist."""
+    with st.container():  # always there, so that what follows keeps its place
+        if lines := common.lexicon().worklist(entry.lang, entry.lemma):
+            since = f"{lines[0].who} last decided, on {local_time(lines[0].when)}"
+            common.say("\n• ".join([f"Changed since {since}:", *(each.change for each in lines)]))
+
+
 def local_time(when: datetime) -> str:
     """A time in the browser's zone, which it names."""
     zone: tzinfo
@@ -149,6 +158,10 @@ def _undo(decisions: Sequence[Decision]) -> None:
 
 def _line(decision: Decision, state: str) -> dict[str, object]:
     row = decision.as_row() | {"when": local_time(decision.when), "state": state}
+    row["uses"] = counted(len(decision.uses), "use") if len(decision.uses) > 1 else row["uses"]
+    # Few decisions have these, so they share a column.
+    chosen = (row.pop(name) for name in ("meaning", "uses", "pattern", "idiom", "slot", "target"))
+    row["of"] = " ".join(map(str, filter(None, chosen)))
     del row["lang"]
     if decision.action != "category":
         row["lemma"] = common.verb_link(decision.lang, decision.lemma)

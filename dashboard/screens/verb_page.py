@@ -23,21 +23,13 @@ def page() -> None:
         desk.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
     decision_buttons.offer_build(entry.lang)
-    _changes(entry)
+    curation_page.changes(entry)
     views = {"Entry": _entry, "Graph": _graph, "Dropped": _dropped, "Decisions": _decisions}
     tabs = st.tabs(list(views), key="view", bind="query-params")
     for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
                 view(entry)
-
-
-def _changes(entry: Entry) -> None:
-    """What put the verb on the worklist."""
-    with st.container():  # always there, so that what follows keeps its place
-        if lines := common.lexicon().worklist(entry.lang, entry.lemma):
-            since = f"{lines[0].who} last decided, on {curation_page.local_time(lines[0].when)}"
-            common.say("\n• ".join([f"Changed since {since}:", *(each.change for each in lines)]))
 
 
 def _entry(entry: Entry) -> None:

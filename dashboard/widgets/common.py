@@ -4,6 +4,8 @@ Streamlit reads most labels as Markdown, so users' text goes only into `st.html`
 options and code, which it shows as they are.
 """
 
+import re
+import string
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -36,6 +38,11 @@ def lexicon() -> Lexicon:
 def say(text: str) -> None:
     """A message."""
     st.html(markup.note(text))
+
+
+def as_label(text: str) -> str:
+    """Users' text for a label, which Streamlit would read as Markdown."""
+    return re.sub(f"[{re.escape(string.punctuation)}]", r"\\\g<0>", text)
 
 
 def show_error(error: ValgraphError) -> None:

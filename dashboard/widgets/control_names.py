@@ -15,6 +15,7 @@ _CONTROLS = {
     "--format": f"“{FORMAT}”",
     "--method": "“Method”",
     "`valgraph sources`": "the Sources page",
+    "`valgraph concordance`": "the Concordance page",
     "`valgraph load`": "the Sources page",
     "`valgraph remove`": f"“{WITHDRAW}” on the Sources page",
     "`valgraph build`": "“Finish the build” on the Curation page",

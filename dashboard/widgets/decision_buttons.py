@@ -69,6 +69,8 @@ def entry_buttons(entry: Entry, revision: str) -> None:
     if common.MAY_CHANGE:
         desk.button("Mark as reviewed", f"review {revision}", _about(entry, revision, "review"))
         desk.button("Edit entry", f"edit {revision}", lambda _: _edit_entry(entry))
+        address = common.address("meanings", lang=entry.lang, verb=entry.lemma)
+        st.html(markup.anchor("Edit meanings", address), width="content")
 
 
 def keep_dropped(entry: Entry, revision: str) -> None:
@@ -87,7 +89,8 @@ def keep_dropped(entry: Entry, revision: str) -> None:
 
 
 @contextmanager
-def _form(tab: Any, name: str) -> Iterator[None]:
+def form(tab: Any, name: str) -> Iterator[None]:
+    """A dialog's tab, whose fields arrive with the click."""
     with tab, st.form(name, border=False, enter_to_submit=False):
         yield
 
@@ -100,15 +103,25 @@ def _submit(label: str, action: str, entry: Entry, **given: Any) -> None:
 @st.dialog("Edit a schema", width="large", on_dismiss="rerun")
 def _edit_schema(entry: Entry, schema: Schema) -> None:
     st.html(markup.schema_head(entry, schema))
-    merging, frames, grading, pinning, fixing, commenting = st.tabs(
-        ["Merge", "Split or reject frames", "Grade", "Pin an example", "Make an idiom", "Comment"]
+    merging, frames, grading, pinning, fixing, moving, commenting = st.tabs(
+        [
+            *("Merge", "Split or reject frames", "Grade", "Pin an example", "Make an idiom"),
+            *("Move its uses", "Comment"),
+        ]
     )
-    with _form(fixing, "idiom"):
+    with form(moving, "move"):
+        st.caption("If the schema is the parser's mistake. This also takes those of later loads.")
+        verb = st.text_input("Their right verb", placeholder="the same")
+        target = st.text_input("Their right schema", placeholder="the same")
+        with st.container(horizontal=True):
+            _submit("Move them", "move", entry, schema=schema.key, value=verb, target=target)
+            _submit("Mark them as misparsed", "misparse", entry, schema=schema.key)
+    with form(fixing, "idiom"):
         free = [slot for slot in schema.typed_slots if slot not in schema.fixed]
         words = {word: None for slot in free for word in schema.fillers.get(slot, ())}
         word = st.selectbox("The fixed word", words, None)
         _submit("Make it an idiom", "add-idiom", entry, schema=schema.key, value=word)
-    with _form(merging, "merge"):
+    with form(merging, "merge"):
         compounds = {
             f"{place}. {' | '.join(summaries.compound_cells(each))} "
             f"({figure(each.count)})": schema.frames[each.frames[0]].key
@@ -116,7 +129,7 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
         }
         chosen = [compounds[each] for each in st.multiselect("Compound frames", compounds)]
         _submit("Merge them", "merge", entry, schema=schema.key, frames=chosen)
-    with _form(frames, "frames"):
+    with form(frames, "frames"):
         simple = {
             f"{schema.frames[frame].key} ({figure(schema.frames[frame].count)}, in {place}.)": frame
             for place, each in enumerate(schema.compound_frames, 1)
@@ -126,48 +139,42 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
         with st.container(horizontal=True):
             _submit("Split them off", "split", entry, schema=schema.key, frames=chosen)
             _submit("Reject them", "reject-frame", entry, schema=schema.key, frames=chosen)
-    with _form(grading, "grade"):
+    with form(grading, "grade"):
         opinion = st.pills("Walenty's opinions", OPINIONS, default=schema.opinion)
         st.caption("That is: certain, doubtful, bad, archaic, colloquial, vulgar.")
         _submit("Save the grade", "grade", entry, schema=schema.key, value=opinion)
-    with _form(pinning, "pin"):
+    with form(pinning, "pin"):
         text = st.selectbox("Example", [example.text for example in schema.examples])
         _submit("Pin it", "pin", entry, schema=schema.key, value=text)
-    with _form(commenting, "comment"):
+    with form(commenting, "comment"):
         text = st.text_area("Comment")
         _submit("Save the comment", "comment", entry, schema=schema.key, value=text)
 
 
 @st.dialog("Edit the entry", width="large", on_dismiss="rerun")
 def _edit_entry(entry: Entry) -> None:
-    adding, fixing, naming, merging, correcting, commenting = st.tabs(
+    adding, fixing, merging, correcting, commenting = st.tabs(
         [
             "Add a schema",
             "Add an idiom",
-            "Name a meaning",
             "Merge the lemma",
             "Correct a noun",
             "Comment",
         ]
     )
-    with _form(fixing, "idiom"):
+    with form(fixing, "idiom"):
         text = st.text_input("Its noun, or its fixed slots", placeholder="prepnp:pod:acc=uwaga")
         _submit("Add the idiom", "add-idiom", entry, value=text)
-    with _form(adding, "add"):
+    with form(adding, "add"):
         slots = st.text_input("Slots", placeholder="np:nom np:acc prepnp:dla:gen")
         _submit("Add it", "add", entry, schema=slots)
-    with _form(naming, "name"):
-        meanings = {f"{n}. {each.label}": each for n, each in enumerate(entry.meanings, 1)}
-        picked, name = st.selectbox("Meaning", meanings), st.text_input("Its name")
-        key, frames = entry.main_frames(meanings[picked]) if picked else (None, ())
-        _submit("Save the name", "name-meaning", entry, schema=key, frames=frames, value=name)
-    with _form(merging, "merge-lemma"):
+    with form(merging, "merge-lemma"):
         st.caption("If this lemma is the parser's mistake, its uses will count for the right one.")
         _submit("Merge into it", "merge-lemma", entry, value=st.text_input("The right lemma"))
-    with _form(correcting, "category"):
+    with form(correcting, "category"):
         st.caption("The noun will have this category with every verb.")
         noun, category = st.text_input("Noun"), st.selectbox("Category", CATEGORIES, None)
         if st.form_submit_button("Save the category", key="decide category"):
             desk.submit(desk.deciding("category", noun, lang=entry.lang, value=category))
-    with _form(commenting, "comment"):
+    with form(commenting, "comment"):
         _submit("Save the comment", "comment", entry, value=st.text_area("Comment"))

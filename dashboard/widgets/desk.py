@@ -4,7 +4,7 @@ A button only leaves a request. The next drawing of the page carries it out befo
 anything, so that it shows the result.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Lock
@@ -20,7 +20,7 @@ from valgraph.views import markup
 
 # Does something in a person's name.
 Request = Callable[[str], object]
-Outcome = Decision | ValgraphError | str
+Outcome = list[Decision] | ValgraphError | str
 
 _COOKIE = "valgraph_name"
 _LONGEST_NAME = 100
@@ -74,8 +74,18 @@ def _desk() -> _Desk:
 
 
 def deciding(action: str, lemma: str | None = None, **particulars: Any) -> Request:
-    """The request for a decision. Any build that it takes is left for later."""
+    """The request for a decision."""
     return lambda who: common.lexicon().decide(action, lemma, who=who, **particulars)
+
+
+def deciding_all(decisions: Sequence[Mapping[str, Any]]) -> Request:
+    """The request for several decisions, which are made and undone together."""
+
+    def decide(who: str) -> object:
+        signed = [{**each, "who": who} for each in decisions]
+        return (signed and common.lexicon().decide_all(signed)) or "Nothing was changed."
+
+    return decide
 
 
 def request(wanted: Request) -> None:
@@ -146,7 +156,9 @@ def _outcome_of(wanted: Request, who: str) -> Outcome | None:
         result = wanted(who)
     except ValgraphError as error:
         return error
-    return result if isinstance(result, Decision | str) else None
+    if isinstance(result, Decision):
+        return [result]
+    return result if isinstance(result, list | str) else None
 
 
 def _refusal(error: ValgraphError) -> str:
@@ -159,9 +171,10 @@ def _confirm(outcome: Outcome) -> None:
     elif isinstance(outcome, str):
         common.say(outcome)
     else:
-        common.say(outcome.summary)
-        if outcome.action != "undo":
-            button("Undo", f"undo {outcome.number}", deciding("undo", value=outcome.number))
+        common.say("\n".join(each.summary for each in outcome))
+        if outcome[0].action != "undo":
+            undoing = [{"action": "undo", "value": each.number} for each in reversed(outcome)]
+            button("Undo", f"undo {outcome[0].number}", deciding_all(undoing))
     st.button("Dismiss", type="tertiary", on_click=partial(setattr, _desk(), "outcome", None))
 
 

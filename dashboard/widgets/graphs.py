@@ -58,14 +58,15 @@ def entry_graph(entry: Entry) -> str:
             _line("verb", schema.key),
         ]
         for place, compound in enumerate(summaries.main_compounds(schema)):
-            name, number = f"{schema.key} {place}", meaning_of[schema.key, place]
+            name, number = f"{schema.key} {place}", meaning_of.get((schema.key, place), -1)
             slots = (f"{s}: {summaries.categories(c)}" for s, c in compound.categories.items())
             lines += [
                 _node(name, slots, number + 1),
                 _line(schema.key, name, label=figure(compound.count)),
-                _node(number, [f"{number + 1}. {entry.meanings[number].label}"], number + 1),
-                _line(name, number),
             ]
+            if number >= 0:
+                label = f"{number + 1}. {entry.meanings[number].label}"
+                lines += [_node(number, [label], number + 1), _line(name, number)]
     keys = {schema.key for schema in schemata}
     lines += (
         _line(each.first, each.second, style="dashed", dir="both", constraint="false")

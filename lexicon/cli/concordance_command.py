@@ -24,7 +24,10 @@ _CHOICE = {
     "schema": _text("SLOTS", "Only uses with this schema."),
     "filler": _text("LEMMA", "Only uses with this word in a slot."),
     "slot": _text("NAME", "Only uses that fill it; with --filler or --category, by that."),
-    "meaning": _text("NAME", "Only uses of this meaning: its id, number or label."),
+    "meaning": _text("NAME", "Only uses of this meaning: its id, number or name."),
+    "placed_by": _text(
+        "WHAT", "Only uses placed by person, line, rule, spread, draft, misparse or nothing."
+    ),
     "idiom": _text("WORDS", "Only uses of this idiom: its words or its key."),
     "compound": Annotated[
         int | None, Option(min=1, help="With --schema: only the compound frame in this row.")
@@ -36,7 +39,7 @@ _CHOICE = {
     "document": _text("ID", "Only uses from this document."),
     "text": _text("WORDS", "Only sentences that hold this text."),
     "use": _text("ID", "Only the use of this id."),
-    "order": _text("HOW", "best (the default), filler, document or random."),
+    "order": _text("HOW", "best (the default), filler, document, random or unsure."),
     "seed": Annotated[int | None, Option(min=0, help="Which random order; by default 0.")],
 }
 _MOST = 10**12

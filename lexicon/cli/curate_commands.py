@@ -1,36 +1,32 @@
 """`valgraph curate`: a lexicographer's decisions."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from msgspec.structs import asdict
 from typer import Argument, Option
 
+from valgraph.cli import meaning_commands
+from valgraph.cli.meaning_commands import Verb, Who, decide
 from valgraph.cli.options import AnyLang, RowFormat, open_lexicon
 from valgraph.cli.terminal import print_rows
 from valgraph.model.decisions import OPINIONS
 from valgraph.support.text.characters import legible
 
 app = typer.Typer(help="Correct the lexicon. Decisions outlive every build.", no_args_is_help=True)
+app.add_typer(meaning_commands.app)
 
-Verb = Annotated[str, Argument(help="A lemma, perhaps with się.")]
 Slots = Annotated[str, Argument(metavar="SCHEMA", help="Its slots, such as 'np:acc np:nom'.")]
 Frames = Annotated[
     list[str],
     Argument(metavar="FRAME...", help="Categories such as 'food|person', or a row of `show`."),
 ]
-Who = Annotated[str | None, Option(metavar="NAME", help="By default VALGRAPH_USER, or your login.")]
-
-
-def _decide(action: str, lemma: str | None, **particulars: Any) -> None:
-    with open_lexicon() as lexicon:
-        print(legible(lexicon.decide(action, lemma, **particulars).summary))
 
 
 def _about_a_schema(action: str, what: str) -> None:
     @app.command(action, help=what)
     def command(verb: Verb, schema: Slots, lang: AnyLang = None, who: Who = None) -> None:
-        _decide(action, verb, schema=schema, lang=lang, who=who)
+        decide(action, verb, schema=schema, lang=lang, who=who)
 
 
 def _about_frames(action: str, what: str) -> None:
@@ -38,7 +34,7 @@ def _about_frames(action: str, what: str) -> None:
     def command(
         verb: Verb, schema: Slots, frames: Frames, lang: AnyLang = None, who: Who = None
     ) -> None:
-        _decide(action, verb, schema=schema, frames=frames, lang=lang, who=who)
+        decide(action, verb, schema=schema, frames=frames, lang=lang, who=who)
 
 
 def _about_an_idiom(action: str, what: str) -> None:
@@ -52,7 +48,7 @@ def _about_an_idiom(action: str, what: str) -> None:
         lang: AnyLang = None,
         who: Who = None,
     ) -> None:
-        _decide(action, verb, value=idiom, lang=lang, who=who)
+        decide(action, verb, value=idiom, lang=lang, who=who)
 
 
 _about_an_idiom("accept-idiom", "Keep an idiom or a candidate, whatever its score.")
@@ -75,19 +71,7 @@ def grade(
     who: Who = None,
 ) -> None:
     """Give a schema one of Walenty's opinions."""
-    _decide("grade", verb, schema=schema, value=opinion, lang=lang, who=who)
-
-
-@app.command()
-def name_meaning(
-    verb: Verb,
-    number: Annotated[int, Argument(help="The meaning's number, as `show` prints it.")],
-    name: Annotated[str, Argument(help="What to call it.")],
-    lang: AnyLang = None,
-    who: Who = None,
-) -> None:
-    """Name a meaning."""
-    _decide("name-meaning", verb, frames=[number], value=name, lang=lang, who=who)
+    decide("grade", verb, schema=schema, value=opinion, lang=lang, who=who)
 
 
 @app.command()
@@ -98,13 +82,13 @@ def merge_lemma(
     who: Who = None,
 ) -> None:
     """Count the uses of a wrong lemma for the right one."""
-    _decide("merge-lemma", wrong, value=right, lang=lang, who=who)
+    decide("merge-lemma", wrong, value=right, lang=lang, who=who)
 
 
 @app.command()
 def admit(verb: Verb, lang: AnyLang = None, who: Who = None) -> None:
     """Give an entry to a doubtful lemma that is a real verb."""
-    _decide("admit", verb, lang=lang, who=who)
+    decide("admit", verb, lang=lang, who=who)
 
 
 @app.command()
@@ -115,7 +99,7 @@ def category(
     who: Who = None,
 ) -> None:
     """Correct a noun's category, with every verb."""
-    _decide("category", noun, value=category, lang=lang, who=who)
+    decide("category", noun, value=category, lang=lang, who=who)
 
 
 @app.command()
@@ -133,7 +117,7 @@ def pin(
 ) -> None:
     """Make a use its schema's first example, and keep it there."""
     schema, value = (None, which) if example is None else (which, example)
-    _decide("pin", verb, schema=schema, value=value, lang=lang, who=who)
+    decide("pin", verb, schema=schema, value=value, lang=lang, who=who)
 
 
 @app.command()
@@ -145,13 +129,13 @@ def comment(
     who: Who = None,
 ) -> None:
     """Comment on an entry."""
-    _decide("comment", verb, schema=schema, value=text, lang=lang, who=who)
+    decide("comment", verb, schema=schema, value=text, lang=lang, who=who)
 
 
 @app.command()
 def review(verb: Verb, lang: AnyLang = None, who: Who = None) -> None:
     """Mark an entry as reviewed as it stands, which takes it off the worklist."""
-    _decide("review", verb, lang=lang, who=who)
+    decide("review", verb, lang=lang, who=who)
 
 
 @app.command()
@@ -160,7 +144,7 @@ def undo(
     who: Who = None,
 ) -> None:
     """Take a decision back."""
-    _decide("undo", None, value=number, who=who)
+    decide("undo", None, value=number, who=who)
 
 
 @app.command()

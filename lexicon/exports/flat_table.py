@@ -45,8 +45,9 @@ def rows(entries: Iterable[Entry]) -> Iterator[Row]:
         labels = {member: each.label for each in entry.meanings for member in each.members}
         for schema in entry.schemata:
             yield from _rows_of(entry, schema, labels)
+        of_idioms = {key: each.label for key, each in entry.idiom_meanings.items()}
         for idiom in entry.idioms:
-            meaning = next((each.label for each in entry.meanings if each.idiom == idiom.key), None)
+            meaning = of_idioms.get(idiom.key)
             for schema in idiom.schemata:
                 for row in _rows_of(entry, schema, labels):
                     yield row._replace(idiom=idiom.label, meaning=meaning)

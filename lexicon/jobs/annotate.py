@@ -3,23 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from valgraph.analytics import pipeline
-from valgraph.analytics.curate import corrections
 from valgraph.analytics.illustrations import spans_of
-from valgraph.analytics.meanings.signs import meaning_of
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored.new_uses import UseCounter
 from valgraph.loader.annotation import with_marks
 from valgraph.loader.corpus.coding import ABSENT
+from valgraph.loader.corpus.given_text import Parsed, as_paths
 from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
 from valgraph.loader.files import inputs
 from valgraph.loader.input_file import InputFile
-from valgraph.loader.profile import Profile, load_profile
+from valgraph.loader.profile import load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
 from valgraph.model.decisions import merged_lemmas
 from valgraph.model.entry import Hit
@@ -27,9 +24,7 @@ from valgraph.model.errors import InputError
 from valgraph.model.report import Reading
 from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
-from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, WITHOUT_FIXED_WORDS
-from valgraph.model.tables.stages import Counted
 from valgraph.support.paths import PathLike
 
 Result = TypeVar("Result")
@@ -46,11 +41,11 @@ class Wanted(NamedTuple):
 
 def _over_blocks(
     work: Callable[[Analysis], Iterable[Result]],
-    paths: PathLike | Iterable[PathLike],
+    paths: PathLike | Iterable[PathLike] | Parsed,
     options: ReadOptions,
     reading: Reading,
 ) -> Iterator[Result]:
-    with inputs.opened(paths) as given, TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, inputs.opened(as_paths(paths, Path(scratch))) as given:
         reading.passed_over = [file.reported() for each in given for file in each.unread]
         files = corpora_of((file for each in given for file in each.files), options, Path(scratch))
         reader = CorpusReader(options.profile, reading, options.strict)
@@ -58,59 +53,45 @@ def _over_blocks(
             yield from results
 
 
-def _counting(store: Store, lang: str) -> tuple[Profile, Callable[[Analysis], Counted]]:
-    """A language's rules, and what counts a block's uses as the stored ones were counted."""
-    language, fit = learnt.last(store, lang, Fit)
-    knowledge = learnt.knowledge_of(store, language)._replace(
-        corrections=corrections.of(store.decisions(lang))
-    )
-
-    def count(analysis: Analysis) -> Counted:
-        observed = observe(analysis, with_sentences=False).with_row_index("row")
-        return pipeline.count(observed, fit, knowledge)
-
-    return load_profile(lang, language.rules), count
-
-
 def idiom_uses(store: Store, lang: str, file: InputFile) -> set[int]:
     """The lines of the verbs in a parsed file whose uses count for an idiom."""
-    profile, count = _counting(store, lang)
+    counter = UseCounter(store, lang)
 
     def found(analysis: Analysis) -> list[int]:
         lines, words = analysis.trees.sentences[:2]
         places = lines.places(words["at"].gather(analysis.uses.verbs["word"]))
-        return places["line"].gather(count(analysis).uses.drop_nulls("idiom")["row"]).to_list()
+        rows = counter.counted(analysis).uses.drop_nulls("idiom")["row"]
+        return places["line"].gather(rows).to_list()
 
-    blocks = CorpusReader(profile, Reading(), False).map(found, [file])
+    blocks = CorpusReader(counter.profile, Reading(), False).map(found, [file])
     return {line for block in blocks for line in block}
 
 
 def annotate(
     store: Store,
-    paths: PathLike | Iterable[PathLike],
+    paths: PathLike | Iterable[PathLike] | Parsed,
     lang: str,
     parser: str | None,
     strict: bool,
     reading: Reading,
 ) -> Iterator[str]:
     """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
-    profile, count = _counting(store, lang)
-    options = ReadOptions(profile, strict, parser)
-    meanings = _Meanings(store, lang)
+    counter = UseCounter(store, lang)
+    options = ReadOptions(counter.profile, strict, parser)
 
     def marked(analysis: Analysis) -> Iterator[str]:
         verbs, found = analysis.uses.verbs, analysis.uses.slots
-        rows, slots, *_ = count(analysis)
-        rows = meanings.added_to(rows.with_columns(verbs["word"]))
-        slots = slots.join(rows, on="row", how="semi")
+        counted = counter.counted(analysis)
+        rows = counter.marks(counted)
+        rows = rows.with_columns(verbs["word"].gather(rows["row"]))
+        slots = counted.arguments.join(rows, on="row", how="semi")
         # A second `=` would break MISC, and `Idiom=` tells the fixed words.
         schema = "Schema=" + WITHOUT_FIXED_WORDS.str.replace_all(" ", "+")
         idiom = "Idiom=" + pl.col("label").str.replace_all("[ |]", "_")
+        meaning = pl.format("Meaning={}|MeaningId={}", "number", "meaning")
         on_verbs = rows.select(
             "word",
-            mark=pl.concat_str(
-                schema, "Meaning=" + pl.col("meaning"), idiom, separator="|", ignore_nulls=True
-            ),
+            mark=pl.concat_str(schema, meaning, idiom, separator="|", ignore_nulls=True),
         )
         words = found.select(
             pl.col("row").cast(pl.UInt32),
@@ -141,44 +122,6 @@ def annotate(
         return with_marks(analysis, marks)
 
     return _over_blocks(marked, paths, options, reading)
-
-
-class _Meanings:
-    """The number of each use's meaning in its verb's entry, which is read once."""
-
-    def __init__(self, store: Store, lang: str) -> None:
-        self._store, self._lang = store, lang
-        self._lock = Lock()
-        # By verb, schema and frame. A schema's own meaning is under the frame None.
-        self._numbers: dict[str, dict[str, dict[str | None, int | None]]] = {}
-        self._idioms: dict[str, dict[str, str]] = {}  # labels, by verb and schema
-
-    def added_to(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """The rows whose schema is in their verb's entry, with `meaning` and an idiom's `label`."""
-        key = ["verb", "schema", "frame"]
-        kinds = rows.select(key).drop_nulls("schema").unique()
-        with self._lock:
-            self._read(set(kinds["verb"]) - self._numbers.keys())
-        found = []
-        for verb, schema, frame in kinds.iter_rows():
-            if numbers := self._numbers[verb].get(schema):
-                number = numbers.get(frame, numbers[None])
-                meaning = None if number is None else str(number + 1)
-                found.append((verb, schema, frame, meaning, self._idioms[verb].get(schema)))
-        columns = dict.fromkeys([*key, "meaning", "label"], pl.String)
-        meanings = pl.DataFrame(found, columns, orient="row")
-        return rows.join(meanings, on=key, nulls_equal=True)
-
-    def _read(self, verbs: set[str]) -> None:
-        self._numbers |= {verb: {} for verb in verbs}
-        for entry in self._store.entries([(self._lang, verb) for verb in verbs]):
-            self._idioms[entry.lemma] = entry.idiom_labels
-            for schema in entry.all_schemata:
-                numbers = self._numbers[entry.lemma][schema.key] = {}
-                numbers[None] = meaning_of(entry, schema.key, None)
-                for compound in schema.compound_frames:
-                    number = meaning_of(entry, schema.key, compound.frames[0])
-                    numbers |= {schema.frames[place].key: number for place in compound.frames}
 
 
 def concordance(

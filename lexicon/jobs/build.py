@@ -11,7 +11,7 @@ from valgraph.analytics.curate.edits import edited
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import dealt, uses_of
-from valgraph.model.decisions import Decision, spellings
+from valgraph.model.decisions import Decision, stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.report import BuildReport
 from valgraph.model.tables.fit import Fit, Knowledge, Metric
@@ -52,7 +52,9 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
             progress("Writing entries", len(fit.headwords.verbs) - len(doubtful)) as advance,
             store.entry_writer(lang, force=force, advance=advance) as writer,
         ):
-            for drafts in chain(others, _recounted(store, sorted(apart), fit, knowledge)):
+            for drafts in chain(
+                others, _recounted(store, sorted(apart), fit, knowledge, decisions)
+            ):
                 pairs = [(edited(draft, decided.get(draft.lemma, ())), at) for draft, at in drafts]
                 pairs = [pair for pair in pairs if not pair[0].is_blank]
                 writer.put(pairs)
@@ -69,28 +71,32 @@ def redraft(
 ) -> Iterator[Draft]:
     """The drafts of some verbs under these decisions, by the stored fit. Nothing is written."""
     corrected = corrections.of(decisions)
-    language, fit = learnt.last(store, lang, Fit, spellings(verbs, corrected.lemmas))
+    language, fit = learnt.last(store, lang, Fit, stored_under(verbs, decisions))
     knowledge = learnt.knowledge_of(store, language)._replace(corrections=corrected)
     with seldom_collecting():
-        yield from chain.from_iterable(_recounted(store, sorted(verbs), fit, knowledge))
+        yield from chain.from_iterable(_recounted(store, sorted(verbs), fit, knowledge, decisions))
 
 
 def _recounted(
-    store: Store, verbs: Sequence[str], fit: Fit, knowledge: Knowledge
+    store: Store,
+    verbs: Sequence[str],
+    fit: Fit,
+    knowledge: Knowledge,
+    decisions: Sequence[Decision],
 ) -> Iterator[list[Draft]]:
     """A draft for each verb, a few at a time. It is blank if no use counts for the verb."""
     merged = knowledge.corrections.lemmas
     for start in range(0, len(verbs), _VERBS_AT_ONCE):
         some = verbs[start : start + _VERBS_AT_ONCE]
-        stored = uses_of(store, knowledge.lang, spellings(set(some) - merged.keys(), merged))
-        drafts = _drafts(pipeline.count(stored, fit, knowledge), fit, knowledge)
+        stored = uses_of(store, knowledge.lang, stored_under(set(some) - merged.keys(), decisions))
+        drafts = _drafts(pipeline.count(stored, fit, knowledge).of_verbs(some), fit, knowledge)
         found = {draft.entry.lemma: draft for draft in drafts}
         yield [found.get(verb) or Draft(effects.blank(knowledge.lang, verb)) for verb in some]
 
 
 def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
+    entries, counted = pipeline.entries(counted, fit, knowledge, worded)
     placings = placing.packed(counted, knowledge)
-    entries = pipeline.entries(counted, fit, knowledge, worded)
     return [Draft(entry, placings[entry.lemma]) for entry in entries]
 
 

@@ -80,11 +80,10 @@ def _of_entry(entry: Entry) -> Iterator[str]:
     schemata = entry.all_schemata
     if sum(schema.count for schema in schemata) > entry.count + _TOLERANCE:
         yield "its schemata have more uses than it has"
-    expressing = sorted(member for meaning in entry.meanings for member in meaning.members)
-    if expressing != sorted(
-        (each.key, place) for each in schemata for place in range(len(each.compound_frames))
-    ):
-        yield "its compound frames do not each express exactly one meaning"
+    for schema in schemata:
+        shares = (each.shares[schema.key] for each in entry.meanings if schema.key in each.shares)
+        if sum(share.count for share in shares) > schema.count + _TOLERANCE:
+            yield f"its meanings have more uses of {schema.key} than there are"
     for idiom in entry.idioms:
         uses = sum(schema.count for schema in idiom.schemata)
         if not math.isclose(uses, idiom.count, abs_tol=_TOLERANCE):

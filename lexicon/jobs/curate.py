@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from valgraph.analytics import placing
 from valgraph.analytics.concordance import Concordance, chosen
-from valgraph.analytics.curate import corrections, effects, proposals, repeats
+from valgraph.analytics.curate import corrections, effects, proposals, repeats, wording
 from valgraph.analytics.curate.edits import edited
+from valgraph.analytics.curate.meaning_proposals import Setting
 from valgraph.analytics.curate.revisions import check_revision
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
@@ -28,7 +29,9 @@ from valgraph.model.decisions import (
     Revisit,
     in_force,
     merged_lemmas,
-    spellings,
+    moves_between,
+    reached,
+    stored_under,
     undone_by,
 )
 from valgraph.model.entry import Entry
@@ -36,6 +39,8 @@ from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice
 from valgraph.model.settings import parse_language
 from valgraph.model.tables.fit import Corrections, Headwords, Nouns, Surroundings
+from valgraph.model.tables.observations import USE_ID
+from valgraph.model.tables.stages import Counted
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
@@ -96,6 +101,9 @@ class _Sitting:
         self._entries: dict[Word, Entry] = {}  # as stored
         self._drafts: dict[Word, build.Draft] = {}  # as counted again
         self._outdated: set[Word] = set()
+        # Their uses have other meanings now, on which no check of a proposal depends.
+        self._to_place: set[Word] = set()
+        self._ids: dict[Word, set[str]] = {}
         self._nouns: dict[str, Nouns] = {}
         self._headwords = cache(lambda lang: learnt.last(store, lang, Headwords)[1])
         self._stored: dict[Word, list[Decision]] = {}
@@ -105,31 +113,32 @@ class _Sitting:
 
     def take(self, proposal: Proposal) -> Decision:
         """Check a proposal, and make it the next decision, unless an earlier one is the same."""
-        action, who = proposals.action_of(proposal), proposal.who or user()
+        action, who = wording.action_of(proposal), proposal.who or user()
         if applied := self._applied(proposal):
             return applied
         particulars: dict[str, Any]
         undone = self._undone(proposal, who) if action == "undo" else None
         word = (undone.lang, undone.lemma) if undone else self._word(proposal)
         draft, earlier = self._draft(word), self._decisions(word)
+        number = self._last + len(self.made) + 1
         if proposal.revision is not None and (undone or proposal).action != "category":
             check_revision(proposal.revision, self._stored_entry(word), earlier)
         if undone:
             particulars = {"value": str(undone.number)}
         else:
-            particulars = proposals.particulars(
-                proposal, self._entry(word), partial(self._lines, word)
-            )
+            uses, receiver = partial(self._use_ids, word), partial(self._receiver, word[0])
+            setting = Setting(self._entry(word), uses, receiver, number, earlier)
+            particulars = proposals.particulars(proposal, setting, partial(self._lines, word))
         if action == "merge-lemma":
-            self._check_merge(word[0], particulars["value"])
+            self._receiver(word[0], particulars["value"])
         decision = Decision(
-            number=self._last + len(self.made) + 1,
+            number=number,
             lang=word[0],
             action=action,
             lemma=word[1],
             row=proposal.row,
-            who=proposals.text_of(who, "the name"),
-            when=proposals.time_of(proposal),
+            who=wording.text_of(who, "the name"),
+            when=wording.time_of(proposal),
             **particulars,
         )
         decision = effects.witnessed(decision, draft, earlier)
@@ -138,11 +147,13 @@ class _Sitting:
         self._new[word].append(decision)
         self.made.append(decision)
         self._outdated |= {(word[0], verb) for verb in self._recounted_by(decision, earlier, draft)}
+        if corrections.of(earlier).meanings != corrections.of([*earlier, decision]).meanings:
+            (self._outdated if undone else self._to_place).add(word)
         return decision
 
     def save(self) -> None:
         """Write the decisions and their entries in one transaction."""
-        self._recount(set(self._outdated))
+        self._recount(self._outdated | self._to_place)
         for word in self._drafts.keys() & self._new.keys():
             # The last decision has seen what it did itself.
             *earlier, last = self._decisions(word)
@@ -188,12 +199,15 @@ class _Sitting:
             changed -= {each.key for each in draft.all_schemata} - set(before.accepted["schema"])
         if changed or before.pinned != after.pinned or not before.idioms.equals(after.idioms):
             verbs.add(lemma)
-        return verbs | {merged.get(verb, verb) for verb in verbs}
+        steps = moves_between(every) | moves_between(every[:-1])
+        if before.moves != after.moves:
+            verbs.add(lemma)
+        return reached(verbs | {merged.get(verb, verb) for verb in verbs}, steps)
 
     def _corrected_with(self, noun: str, lang: str, corrected: Corrections) -> set[str]:
         """The verbs whose corrections may have given the noun a slot that the fit lacks."""
         lemmas = {*corrected.accepted["verb"], *corrected.lemmas, *corrected.lemmas.values()}
-        lemmas.update(corrected.idioms["verb"])
+        lemmas.update(corrected.idioms["verb"], (each.lemma for each in corrected.moves))
         uses = uses_of(self._store, lang, lemmas)
         return set(
             uses.filter(uses["heads"].str.to_lowercase().str.contains(noun, literal=True))["verb"]
@@ -205,6 +219,8 @@ class _Sitting:
             for draft in build.redraft(self._store, lang, verbs, self._all_decisions(lang)):
                 self._drafts[lang, draft.entry.lemma] = draft
         self._outdated -= words
+        self._to_place -= words
+        self._ids.clear()
 
     def _all_decisions(self, lang: str) -> list[Decision]:
         return [*self._before(lang), *(each for each in self.made if each.lang == lang)]
@@ -212,11 +228,18 @@ class _Sitting:
     def _placing(self, word: Word) -> bytes:
         return self._drafts[word].placing if word in self._drafts else self._store.placing(*word)
 
+    def _counted(self, word: Word) -> Counted:
+        lemmas = stored_under([word[1]], self._all_decisions(word[0]))
+        return placing.unpacked(self._placing(word), word[1], uses_of(self._store, word[0], lemmas))
+
     def _lines(self, word: Word, choice: Choice) -> Concordance:
-        entry, merged = self._entry(word), merged_lemmas(self._all_decisions(word[0]))
-        stored = uses_of(self._store, word[0], spellings([word[1]], merged))
-        counted = placing.unpacked(self._placing(word), word[1], stored)
-        return Concordance(entry, chosen(entry, counted, choice))
+        entry = self._entry(word)
+        return Concordance(entry, chosen(entry, self._counted(word), choice))
+
+    def _use_ids(self, word: Word) -> set[str]:
+        if word not in self._ids:
+            self._ids[word] = set(self._counted(word).uses.select(USE_ID).to_series())
+        return self._ids[word]
 
     def _applied(self, proposal: Proposal) -> Decision | None:
         """The decision that a table's row has made before, if that still holds."""
@@ -237,13 +260,13 @@ class _Sitting:
 
     def _words(self, proposal: Proposal) -> list[Word]:
         """Its lemma, in each language that it may be of."""
-        lemma, lang = proposals.lemma_of(proposal.lemma), proposal.lang
+        lemma, lang = wording.lemma_of(proposal.lemma), proposal.lang
         langs = [self._store.one_language(parse_language(lang)).lang] if lang else self._languages
         return [(each, lemma) for each in langs]
 
     def _word(self, proposal: Proposal) -> Word:
-        action, words = proposals.action_of(proposal), self._words(proposal)
-        lemma = proposals.lemma_of(proposal.lemma)
+        action, words = wording.action_of(proposal), self._words(proposal)
+        lemma = wording.lemma_of(proposal.lemma)
         if action == "category":
             having = [word for word in words if lemma in self._nouns_of(word[0]).anywhere["lemma"]]
             if not having:
@@ -271,15 +294,17 @@ class _Sitting:
         if right := merged_lemmas(self._decisions(word)).get(word[1]):
             raise InputError(f"{word[1]} was merged into {right}; decide about that, or undo it")
 
-    def _check_merge(self, lang: str, right: str) -> None:
-        self._check_unmerged((lang, right))
-        if (lang, right) in self._withheld(lang):
-            raise InputError(f"{right} may be no verb; admit it before merging into it")
-        if self._entry((lang, right)).is_blank:
+    def _receiver(self, lang: str, verb: str) -> Entry:
+        """The entry of a verb that is to get another's uses."""
+        self._check_unmerged((lang, verb))
+        if (lang, verb) in self._withheld(lang):
+            raise InputError(f"{verb} may be no verb; admit it before giving it uses")
+        if (entry := self._entry((lang, verb))).is_blank:
             raise NotFoundError(
-                "to merge into a verb that has no entry, first add a schema to it: "
-                + look_up.not_found(self._store, right, lang)
+                "to give uses to a verb that has no entry, first add a schema to it: "
+                + look_up.not_found(self._store, verb, lang)
             )
+        return entry
 
     def _nouns_of(self, lang: str) -> Nouns:
         if lang not in self._nouns:
@@ -295,7 +320,7 @@ class _Sitting:
             if not proposal.lang or each.lang == parse_language(proposal.lang)
         ]
         if proposal.lemma:
-            lemma = proposals.lemma_of(proposal.lemma)
+            lemma = wording.lemma_of(proposal.lemma)
             named, what = [each for each in named if each.lemma == lemma], f" about {lemma}"
         if proposal.schema:
             named = [

@@ -139,7 +139,7 @@ def profile(schema: Schema, slot: str) -> str:
 
 def schemata_of(entry: Entry, meaning: Meaning) -> str:
     """The commonest schemata that a meaning has."""
-    own = {key for key, _ in meaning.members}
+    own = meaning.shares
     keys = [schema.key for schema in entry.all_schemata if schema.key in own]
     return "; ".join(keys[:2]) + (f" +{len(keys) - 2}" if len(keys) > 2 else "")
 

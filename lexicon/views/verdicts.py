@@ -8,6 +8,8 @@ from valgraph.model.slots import slots_of
 
 _WORDS: dict[Reason | IdiomReason, str] = {
     Reason.ACCEPTED: "a lexicographer accepted it",
+    Reason.MOVED_HERE: "a lexicographer moved uses to it",
+    Reason.MOVED_AWAY: "a lexicographer moved its uses, or marked them as misparsed",
     Reason.IDIOM: "it is a schema of an idiom",
     Reason.LIKE_DICTIONARIES: "it looks like the schemata of dictionaries",
     Reason.ONLY_HOLDER: "no other schema has this likely argument",

@@ -2,7 +2,7 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,8 @@ from valgraph.model.errors import InputError
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
+
+VerbLemma = Callable[[str, str], str]  # from a form and the lemma that spaCy gave it
 
 _PARAGRAPH_CHARACTERS = 20_000
 _MAX_FOREIGN_SHARE = 0.2
@@ -59,7 +61,7 @@ class Parser:
                 f"as {', '.join(foreign.head(5))}. Name one trained on a UD treebank with --parser"
             )
         try:
-            self._verb_lemma = _polish_verb_lemma() if self._pipeline.lang == "pl" else None
+            self._verb_lemma = verb_lemmas(self._pipeline.lang)
         except ImportError:
             raise refusal("install valgraph's `text` extra, which brings morfeusz2") from None
 
@@ -71,22 +73,28 @@ class Parser:
             for each in text.sents
         )
         with output.open("w", encoding="utf-8") as conllu:
-            for number, sentence in enumerate(sentences, 1):
-                conllu.write(f"# sent_id = {number}\n# text = {sentence.text}\n")
-                conllu.writelines(self._line(token, sentence) for token in sentence)
-                conllu.write("\n")
+            conllu.writelines(conllu_lines(sentences, self._verb_lemma))
         return InputFile(output, file.name, generated=True)
 
-    def _line(self, token: "Token", sentence: "Span") -> str:
-        lemma = token.lemma_ or "_"
-        if self._verb_lemma and token.pos_ == "VERB":
-            lemma = self._verb_lemma(token.text, lemma)
-        head = 0 if token.head == token else token.head.i - sentence.start + 1
-        columns = (
-            *(token.i - sentence.start + 1, token.text, lemma, token.pos_, token.tag_, token.morph),
-            *(head, token.dep_.lower(), "_", "" if token.whitespace_ else "SpaceAfter=No"),
-        )
-        return "\t".join(str(column) or "_" for column in columns) + "\n"
+
+def conllu_lines(sentences: Iterable["Span"], verb_lemma: VerbLemma | None) -> Iterator[str]:
+    """Parsed sentences as CoNLL-U. A token of white space is written as `_`."""
+    for number, sentence in enumerate(sentences, 1):
+        yield f"# sent_id = {number}\n# text = {' '.join(sentence.text.split())}\n"
+        yield from (_line(token, sentence, verb_lemma) for token in sentence)
+        yield "\n"
+
+
+def _line(token: "Token", sentence: "Span", verb_lemma: VerbLemma | None) -> str:
+    lemma = token.lemma_ or "_"
+    if verb_lemma and token.pos_ == "VERB":
+        lemma = verb_lemma(token.text, lemma)
+    head = 0 if token.head == token else token.head.i - sentence.start + 1
+    columns = (
+        *(token.i - sentence.start + 1, token.text, lemma, token.pos_, token.tag_, token.morph),
+        *(head, token.dep_.lower(), "_", "" if token.whitespace_ else "SpaceAfter=No"),
+    )
+    return "\t".join(" ".join(str(column).split()) or "_" for column in columns) + "\n"
 
 
 def _paragraphs(file: InputFile) -> Iterator[str]:
@@ -103,8 +111,10 @@ def _paragraphs(file: InputFile) -> Iterator[str]:
         yield " ".join(words)
 
 
-def _polish_verb_lemma() -> Callable[[str, str], str]:
+def verb_lemmas(lang: str | None) -> VerbLemma | None:
     """spaCy's Polish lemmatiser leaves forms such as `znalazłem`; Morfeusz knows their verb."""
+    if lang != "pl":
+        return None
     import morfeusz2
 
     analyser = morfeusz2.Morfeusz(generate=False)

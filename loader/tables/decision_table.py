@@ -13,14 +13,15 @@ from valgraph.model.decisions import Proposal
 from valgraph.model.errors import InputError
 
 _COLUMNS = ("action", "lemma", "schema", "frames", "value", "lang", "who", "when")
+_OF_MEANINGS = ("meaning", "uses", "pattern", "idiom", "slot", "target")
 
 
 def read_proposals(file: InputFile) -> list[Proposal]:
-    """A proposal for each row. Spaces, commas or semicolons part its frames."""
+    """A proposal for each row. Spaces, commas or semicolons part its frames and its uses."""
     rows = Table(file, _COLUMNS[:2]).rows
     if rows.is_empty():
         raise InputError("the table has no decision", file.name)
-    present = [name for name in _COLUMNS if name in rows.columns]
+    present = [name for name in (*_COLUMNS, *_OF_MEANINGS) if name in rows.columns]
     if nested := [name for name in present if rows.schema[name].is_nested()]:
         raise InputError(f"the column {nested[0]} holds neither text nor numbers", file.name)
     proposals = []
@@ -28,8 +29,11 @@ def read_proposals(file: InputFile) -> list[Proposal]:
     for row in rows.select(pl.col(present).cast(pl.String), line=LINE).iter_rows(named=True):
         frames = re.findall(r"[^\s,;]+", re.sub(r"\s*\|\s*", "|", row.pop("frames", None) or ""))
         # Equal rows are numbered, so that each has a fingerprint of its own wherever it stands.
-        said = msgspec.json.encode([frames, *map(row.get, _COLUMNS)])
+        more = [[name, row[name]] for name in _OF_MEANINGS if row.get(name)]
+        said = msgspec.json.encode([frames, *map(row.get, _COLUMNS), *more])
         seen[said] += 1
         fingerprint = hashlib.sha256(b"%d%b" % (seen[said], said)).hexdigest()[:32]
+        row["meanings"] = [meaning] if (meaning := row.pop("meaning", None)) else []
+        row["uses"] = re.findall(r"[^\s,;]+", row.get("uses") or "")
         proposals.append(Proposal(**row, frames=frames, file=file.name, row=fingerprint))
     return proposals

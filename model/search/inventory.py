@@ -8,12 +8,15 @@
 """
 
 import difflib
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from valgraph.model.search.patterns import ANY
-from valgraph.model.slots import CASES, TYPED_PREFIXES, without_accents
+from valgraph.model.errors import InputError
+from valgraph.model.search.patterns import ANY, Term, parse_pattern
+from valgraph.model.slots import CASES, TYPED_PREFIXES, parse_slots, without_accents
 
 CASE_NAMES = {
     "nom": "nominative",
@@ -115,6 +118,26 @@ class Inventory(Struct, frozen=True):
             found += filter(self.covered, (f"np:{case}", f"prepnp:{ANY}:{case}"))
         return list(dict.fromkeys(found))
 
+    def meant(self, term: Term) -> list[Term]:
+        """What a typed term may mean: a slot, a part of one, a category or a word."""
+        if term.slot is None:
+            return [term]
+        slots = self.readings(term.slot)
+        if not slots:
+            is_bare = term.slot.replace("-", "").isalnum() and not (term.category or term.word)
+            if _is_slot(term.slot):
+                slots = [term.slot, *self.near(term.slot)]
+            elif is_bare:
+                return parse_pattern(f"*={term.slot}") + list(map(Term, self.near(term.slot)))
+            else:
+                raise unknown_slot(term.slot, self.near(term.slot))
+        if term.category:
+            nominal = [slot for slot in slots if Parts.of(slot).is_typed]
+            if not nominal:
+                raise InputError(f"{slots[0]} has no category; only np and prepnp slots have one")
+            slots = nominal
+        return [term._replace(slot=slot) for slot in slots]
+
     def near(self, written: str) -> list[str]:
         """The slots that are spelt most like it."""
         return difflib.get_close_matches(written[:100], self._names(), cutoff=0.7)
@@ -124,3 +147,19 @@ class Inventory(Struct, frozen=True):
         every = list(map(Parts.of, self.slots))
         caseless = (parts._replace(case=None) if parts.word else parts for parts in every)
         return list(dict.fromkeys(parts.slot for parts in (*caseless, *every)))
+
+
+def _is_slot(text: str) -> bool:
+    with suppress(InputError):
+        return bool(parse_slots(text))
+    return text in ("np", "prepnp", "sentp", "prt", "xp")
+
+
+def unknown_slot(written: str, near: Sequence[str]) -> InputError:
+    """The error for what is no slot, with those that may have been meant."""
+    advice = (
+        f"did you mean {', '.join(near)}?"
+        if near
+        else "slots look like np:acc, prepnp:na:loc, sentp:że, infp"
+    )
+    return InputError(f"{written[:60]!r} is not a slot or a word of this lexicon; {advice}")

@@ -8,7 +8,9 @@ from msgspec import Meta, Struct
 from valgraph.model.entry import Span
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key, slots_of, typed
 
-Order = Literal["best", "filler", "document", "random"]
+Order = Literal["best", "filler", "document", "random", "unsure"]
+# What put a use where it is. A person did it by line or by rule, or marked it as a misparse.
+Placer = Literal["line", "rule", "spread", "draft", "misparse"]
 Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
 
 
@@ -17,7 +19,7 @@ class Line(Struct, frozen=True, kw_only=True):
 
     `schema` is the one that it counts for, if any, and `observed` has all its phrases. `meaning` is
     the id of its meaning, and `idiom` the label of its idiom. `metadata` is that of its document.
-    `heads` has the lemma in each of its phrases.
+    `heads` has the lemma in each of its phrases. A use that `spread` placed has a `confidence`.
     """
 
     id: str
@@ -30,6 +32,8 @@ class Line(Struct, frozen=True, kw_only=True):
     schema: str | None
     observed: str
     meaning: str | None = None
+    placed_by: Placer | None = None
+    confidence: float | None = None
     idiom: str | None = None
     pinned: bool = False
     metadata: dict[str, str] = {}
@@ -55,6 +59,7 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     slot      those that fill it; with `filler` or `category`, by that
     evidence  those that show a sign, by its key in `Schema.evidence`, such as `negated`
     meaning   those of the meaning that has this id, number or label
+    placed_by those that were placed so; `person` is by line or rule, `nothing` leaves no meaning
     idiom     those of the idiom that has this key, label or citation
     headword  those that count for a kept schema without the reflexive marker, or with it
     text      those whose sentence holds it, letter case aside
@@ -69,6 +74,7 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     category: str | None = None
     evidence: str | None = None
     meaning: str | None = None
+    placed_by: Placer | Literal["person", "nothing"] | None = None
     idiom: str | None = None
     headword: Literal["plain", "reflexive"] | None = None
     source: str | None = None

@@ -7,6 +7,7 @@ import polars as pl
 
 from valgraph.model.aspect import AspectRules
 from valgraph.model.categories import CategoryLink
+from valgraph.model.decisions import Decision
 from valgraph.model.settings import Settings
 from valgraph.model.slots import Citing
 from valgraph.model.tables import stages
@@ -21,6 +22,8 @@ class Corrections(NamedTuple):
     accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
     pinned: Collection[str] = ()  # the ids of uses
     idioms: stages.IdiomDecisions = pl.DataFrame(schema=stages.IDIOM_DECISIONS)
+    moves: Sequence[Decision] = ()
+    meanings: Mapping[str, Sequence[Decision]] = {}  # by verb
 
 
 class IdiomTrees(NamedTuple):

@@ -5,6 +5,7 @@ its number. `row` tells uses apart within one build, and `position` is a slot's 
 observed in its use.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 import polars as pl
@@ -103,7 +104,8 @@ Verdicts = Annotated[Table, columns("verb schema target reason", "score", "kept"
 
 # After the filter. A use has its `observed` schema, and the `schema` that it counts for or null.
 # An argument is a slot of that schema, which was observed as `offer`.
-CountedUses = Annotated[Table, _with(_USES, columns("observed frame idiom"))]
+# Once it is sorted into a `meaning`, it also has the one that was `drafted`, and a `confidence`.
+CountedUses = Annotated[Table, _with(_USES, columns("observed frame idiom placed_by"))]
 Arguments = Annotated[
     Table,
     columns(
@@ -134,6 +136,10 @@ IdiomDecisions = Annotated[Table, IDIOM_DECISIONS]
 Idioms = Annotated[Table, IDIOMS]
 IdiomSchemata = Annotated[Table, columns("verb idiom schema", "support")]
 
+# Meanings. A use has that of the first cue in its verb's list that it shows.
+CUES = columns("verb cue meaning", rank=pl.UInt32())
+Cues = Annotated[Table, CUES]
+
 # What is usual in a language, and what is found by comparing its verbs
 WORD_LIST = columns("word", flags="is_noun")  # the citation forms of a language
 WordList = Annotated[Table, WORD_LIST]
@@ -160,3 +166,8 @@ class Counted(NamedTuple):
     arguments: Arguments
     adjuncts: Adjuncts
     verdicts: Verdicts
+
+    def of_verbs(self, verbs: Iterable[str]) -> "Counted":
+        """Only what concerns these verbs."""
+        is_wanted = pl.col("verb").is_in(list(verbs))
+        return Counted._make(table.filter(is_wanted) for table in self)

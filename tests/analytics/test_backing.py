@@ -24,7 +24,7 @@ def entries_of(*paths):
     rows = pl.concat(extract(path, "pl").observations for path in paths)
     rows = rows.with_columns(source=pl.lit("a")).with_row_index("row")
     fit, (counted,) = pipeline.learn(Parts([rows]), POLISH)
-    return {entry.lemma: entry for entry in pipeline.entries(counted, fit, POLISH, worded)}
+    return {entry.lemma: entry for entry in pipeline.entries(counted, fit, POLISH, worded)[0]}
 
 
 @pytest.fixture(scope="module")

@@ -138,7 +138,7 @@ def test_the_matrix_filter_recomposes_the_schemata_of_a_verb_it_has_not_learnt()
     observed = complete(table(rows)).with_columns(source=pl.lit("a")).with_row_index("row")
     knowledge = knowledge_from("pl", Settings(filter="matrix"), dictionary=DICTIONARY)
     fit, (counted,) = pipeline.learn(Parts([observed]), knowledge)
-    entries = pipeline.entries(counted, fit, knowledge, worded)
+    entries, _ = pipeline.entries(counted, fit, knowledge, worded)
     assert ("np:acc np:dat np:nom", 0) in [(each.key, each.count) for each in entries[-1].schemata]
 
 

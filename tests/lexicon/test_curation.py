@@ -316,7 +316,7 @@ def test_a_pin_rests_when_its_file_is_replaced_by_one_without_the_sentence(lexic
     assert (first.text, first.pinned) == ("Chłopiec kupił mleko.", True)
 
 
-def test_a_load_that_fuses_two_named_meanings_goes_on_the_worklist(lexicon, write):
+def test_a_load_does_not_fuse_two_named_meanings(lexicon, write):
     usual = ("grać", KEY, "communication|person")
     rows = counts((*usual, 100), ("grać", "np:nom prepnp:w:acc", "person|act", 40))
     lexicon.load(write("a.tsv", rows), "pl", filter="none")
@@ -324,10 +324,27 @@ def test_a_load_that_fuses_two_named_meanings_goes_on_the_worklist(lexicon, writ
         lexicon.decide("name-meaning", "grać", frames=[number], value=name)
     assert lexicon.worklist() == []
     lexicon.load(write("b.tsv", counts((*usual, 5000))), "pl")
+    named = [(each.label, each.count) for each in lexicon.entry("grać").meanings]
+    assert named == [("perform", 5100), ("compete", 40)]
+    assert lexicon.worklist() == []
+
+
+def test_two_names_of_format_1_that_now_share_a_meaning_go_on_the_worklist(lexicon, write, cypher):
+    usual = ("grać", KEY, "communication|person", 100)
+    lexicon.load(write("a.tsv", counts(usual, ("grać", KEY, "act|person", 3))), "pl", filter="none")
+    for name, frame in (("perform", "communication|person"), ("compete", "act|person")):
+        made = lexicon.decide("comment", "grać", schema=KEY, value=name)
+        old = "SET d.action = 'name-meaning', d.frames = [$frame]"
+        cypher(f"MATCH (d:Decision {{number: $n}}) {old}", n=made.number, frame=frame)
+    lexicon.build()
+    assert [each.label for each in lexicon.entry("grać").meanings] == ["compete"]
     (line,) = lexicon.worklist(verb="grać")
     assert (line.kind, line.decision.value) == (Change.NAME_HIDDEN, "perform")
-    lexicon.decide("review", "grać")
-    assert lexicon.worklist() == []
+    lexicon.decide("name-meaning", "grać", meaning="compete", value="play")
+    assert ([each.label for each in lexicon.entry("grać").meanings], lexicon.worklist()) == (
+        ["play"],
+        [],
+    )
 
 
 def test_a_lexicon_tells_whether_a_job_is_running(passing):

@@ -35,6 +35,7 @@ from valgraph.model.entry import (
     Frame,
     Meaning,
     Schema,
+    Share,
     Span,
 )
 from valgraph.model.errors import InputError, NotFoundError
@@ -74,7 +75,11 @@ def rich(lemma, text=NASTY):
         lemma,
         main,
         schema("infp np:nom", 0, "added"),
-        meanings=(Meaning(text, 4.5, ((main.key, 0),)),),
+        meanings=(
+            Meaning(
+                id="m1", label=text, count=6, shares={main.key: Share(6)}, members=((main.key, 0),)
+            ),
+        ),
         alternations=(Alternation(main.key, "infp np:nom", "np:acc", "np:nom", "k", 1, (text,)),),
         similar={"bać": 0.5, "absent": 0.4},
         comments=(text,),

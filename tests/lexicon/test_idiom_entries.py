@@ -91,7 +91,10 @@ def test_it_is_looked_up_found_annotated_and_scored(taken, valgraph, write):
     new = write("new.conllu", conllu(taking_part(77), taking(78, "chleb")))
     marked = "".join(taken.annotate(new, "pl"))
     first, second = (line for line in marked.splitlines() if "\tVERB\t" in line)
-    assert first.endswith("Schema=np:acc+np:nom+prepnp:w:loc|Meaning=1|Idiom=brać_udział")
+    (meaning,) = taken.entry("brać udział").meanings
+    number = [each.id for each in taken.entry("brać").meanings].index(meaning.id) + 1
+    marks = f"Meaning={number}|MeaningId={meaning.id}|Idiom=brać_udział"
+    assert first.endswith(f"Schema=np:acc+np:nom+prepnp:w:loc|{marks}")
     assert "Idiom=" not in second
     assert "".join(taken.annotate(write("again.conllu", marked), "pl")) == marked
 
@@ -189,9 +192,14 @@ def test_idiom_decisions_give_what_a_full_build_gives(taken, valgraph, tmp_path)
     )
     taken.decide("grade", "brać", schema=KEY, value="potoczny")
     taken.decide("pin", "brać", value=taken.concordance("brać udział")[-1].id)
-    taken.decide("name-meaning", "brać", frames=[1], value="uczestniczyć")
+    taken.decide(
+        "name-meaning",
+        "brać",
+        meaning=taken.entry("brać udział").meanings[0].id,
+        value="uczestniczyć",
+    )
     entry = taken.entry("brać udział")
-    assert (entry.idioms[0].status, entry.meanings[0].label) == ("accepted", "uczestniczyć")
+    assert (entry.idioms[0].status, entry.meanings[-1].label) == ("accepted", "uczestniczyć")
     assert entry.all_schemata[0].opinion == "potoczny"
     assert entry.all_schemata[0].examples[0].pinned
     assert_as_built(taken)

@@ -13,7 +13,7 @@ from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored.documents import documents_of
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.model.categories import parse_category
-from valgraph.model.decisions import merged_lemmas, spellings
+from valgraph.model.decisions import stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice, Metadata
@@ -35,8 +35,9 @@ def concordance(
     reflexive = parse_headword(verb)[1] and not idiom
     if idiom:
         wanted = {**wanted, "idiom": idiom.key}
-        if str(wanted.get("meaning")) == "1":  # as the idiom's own entry numbers it
-            wanted["meaning"] = None
+        # The idiom's own entry numbers only its meanings.
+        if meaning := entry.of_idiom(idiom.key).meaning_named(str(wanted.get("meaning"))):
+            wanted["meaning"] = meaning.id
     choice = _choice(entry, wanted, reflexive)
     if choice.source and choice.source not in {source.name for source in store.sources()}:
         raise NotFoundError(f"there is no source {choice.source!r}; `valgraph sources` lists them")
@@ -59,7 +60,7 @@ def cited(store: Store, entry: Entry) -> Metadata:
 
 def counted_uses(store: Store, entry: Entry) -> Counted:
     """A verb's uses, with what its stored entry counts them for."""
-    lemmas = spellings([entry.lemma], merged_lemmas(store.decisions(entry.lang)))
+    lemmas = stored_under([entry.lemma], store.decisions(entry.lang))
     stored = uses_of(store, entry.lang, lemmas)
     return placing.unpacked(store.placing(entry.lang, entry.lemma), entry.lemma, stored)
 

@@ -12,7 +12,7 @@ from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored.documents import documents_of
 from valgraph.jobs.stored.language_parts import PART_ROWS, uses_of
 from valgraph.model.comparison import Difference, as_compared
-from valgraph.model.decisions import merged_lemmas, spellings
+from valgraph.model.decisions import stored_under
 from valgraph.model.entry import Verb
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.support.limits import MIN_DOCUMENTS
@@ -121,7 +121,7 @@ def _batches(verbs: Sequence[Verb]) -> Iterator[list[str]]:
 
 def _counts(store: Store, lang: str, lemmas: list[str], sides: pl.DataFrame) -> pl.DataFrame:
     """How often each document of either side has each schema that these verbs' entries list."""
-    stored = uses_of(store, lang, spellings(lemmas, merged_lemmas(store.decisions(lang))))
+    stored = uses_of(store, lang, stored_under(lemmas, store.decisions(lang)))
     uses = placing.listed(store.schema_placings(lang, lemmas), stored)
     return (
         uses.join(sides.with_row_index("number"), on=["source", "document"])

@@ -2,15 +2,13 @@
 
 import difflib
 from collections.abc import Sequence
-from contextlib import suppress
 from os.path import commonprefix
 
 from valgraph.cypher.store import Store
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.entry import tidy
-from valgraph.model.errors import InputError
 from valgraph.model.evidence import Sign
-from valgraph.model.search.inventory import EVERYDAY_CATEGORIES, Inventory, Parts
+from valgraph.model.search.inventory import EVERYDAY_CATEGORIES, Inventory, Parts, unknown_slot
 from valgraph.model.search.patterns import (
     Finding,
     Match,
@@ -19,7 +17,7 @@ from valgraph.model.search.patterns import (
     parse_pattern,
     write_pattern,
 )
-from valgraph.model.slots import parse_slots, without_accents
+from valgraph.model.slots import without_accents
 
 _SUGGESTIONS = 5
 
@@ -44,7 +42,7 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
     written = parse_pattern(pattern)
     known = inventory(store, lang)
     # Each term has its reading first, and then whatever else may have been meant.
-    readings = [_slot_readings(term, known) for term in written]
+    readings = [known.meant(term) for term in written]
     terms = [each[0] for each in readings]
     total, verbs, matches = _search(store, terms, known, lang, limit)
 
@@ -55,7 +53,7 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
             if own[0].word and own[0].word not in words:
                 own[:1] = _word_readings(own[0], words)
                 if typed.slot and own[0] == Term(None, word=typed.slot):
-                    raise _unknown(typed.slot, [write_pattern([each]) for each in own[1:]])
+                    raise unknown_slot(typed.slot, [write_pattern([each]) for each in own[1:]])
             elif own[0].word and own[0].slot and len(terms) == 1:
                 own.append(own[0]._replace(slot=None))
         if (mended := [each[0] for each in readings]) != terms:
@@ -85,33 +83,6 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
     )
 
 
-def _slot_readings(term: Term, known: Inventory) -> list[Term]:
-    """What a typed term may mean: a slot, a part of one, a category or a word."""
-    if term.slot is None:
-        return [term]
-    slots = known.readings(term.slot)
-    if not slots:
-        is_bare = term.slot.replace("-", "").isalnum() and not (term.category or term.word)
-        if _is_slot(term.slot):
-            slots = [term.slot, *known.near(term.slot)]
-        elif is_bare:
-            return parse_pattern(f"*={term.slot}") + list(map(Term, known.near(term.slot)))
-        else:
-            raise _unknown(term.slot, known.near(term.slot))
-    if term.category:
-        nominal = [slot for slot in slots if Parts.of(slot).is_typed]
-        if not nominal:
-            raise InputError(f"{slots[0]} has no category; only np and prepnp slots have one")
-        slots = nominal
-    return [term._replace(slot=slot) for slot in slots]
-
-
-def _is_slot(text: str) -> bool:
-    with suppress(InputError):
-        return bool(parse_slots(text))
-    return text in ("np", "prepnp", "sentp", "prt", "xp")
-
-
 def _word_readings(term: Term, words: Sequence[str]) -> list[Term]:
     """For a word that fills no slot: its spellings with accents, a category, or words like it."""
     word = (term.word or "")[:100]
@@ -128,15 +99,6 @@ def _word_readings(term: Term, words: Sequence[str]) -> list[Term]:
         *(Term(term.slot, each) for each in categories),
         *(term._replace(word=each) for each in difflib.get_close_matches(word, words, cutoff=0.75)),
     ]
-
-
-def _unknown(written: str, near: Sequence[str]) -> InputError:
-    advice = (
-        f"did you mean {', '.join(near)}?"
-        if near
-        else "slots look like np:acc, prepnp:na:loc, sentp:że, infp"
-    )
-    return InputError(f"{written[:60]!r} is not a slot or a word of this lexicon; {advice}")
 
 
 def _search(

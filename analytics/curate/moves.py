@@ -1,0 +1,117 @@
+"""Uses that a person has moved to another schema or verb, or has marked as misparsed.
+
+A use that goes to another verb keeps its schema, unless it is given one. A misparse still counts
+for its verb, but for no schema.
+"""
+
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from valgraph.analytics.curate.selections import picked
+from valgraph.analytics.idioms.recounting import with_phrases
+from valgraph.model.decisions import Decision
+from valgraph.model.reasons import Reason
+from valgraph.model.search.inventory import Parts
+from valgraph.model.slots import fixed_words, is_marker, schema_key, slots_of
+from valgraph.model.tables.fit import Knowledge, Nouns
+from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS
+from valgraph.model.tables.stages import Counted, CountedUses, ObservedSlots, Verdicts
+
+_KEY = ["verb", "schema"]
+_CERTAIN = 1.0
+
+
+def apply(counted: Counted, slots: ObservedSlots, nouns: Nouns, knowledge: Knowledge) -> Counted:
+    """The uses after each move in turn. `slots` are all that were observed in them."""
+    for move in knowledge.corrections.moves:
+        is_moved = (pl.col("verb") == move.lemma) & picked(move, counted)
+        if len(before := counted.uses.filter(is_moved)):
+            moved = _moved(before, move, knowledge)
+            phrases = _phrases(counted, slots, moved, knowledge)
+            counted = with_phrases(counted, moved, phrases, nouns, knowledge)
+            counted = counted._replace(verdicts=_verdicts(counted, before, moved))
+    return counted
+
+
+def _moved(uses: CountedUses, move: Decision, knowledge: Knowledge) -> pl.DataFrame:
+    none, verb = pl.lit(None, pl.String), move.value or move.lemma
+    if move.action == "misparse":
+        schema, idiom, by = none, none, pl.lit("misparse")
+    elif move.target:
+        schema, idiom, by = pl.lit(move.target), pl.lit(_idiom_of(move.target), pl.String), none
+    else:
+        schema, idiom, by = WITHOUT_FIXED_WORDS, none, none
+    verb = knowledge.corrections.lemmas.get(verb, verb)
+    return uses.select("row", "count", verb=pl.lit(verb), schema=schema, idiom=idiom, placed_by=by)
+
+
+def _idiom_of(key: str) -> str | None:
+    fixed = [f"{slot}={word}" for slot, word in fixed_words(key).items()]
+    return schema_key([*fixed, *filter(is_marker, slots_of(key))]) if fixed else None
+
+
+def _phrases(
+    counted: Counted, slots: ObservedSlots, moved: pl.DataFrame, knowledge: Knowledge
+) -> pl.DataFrame:
+    """All the phrases of the moved uses, each with its `slot` in the new schema or null."""
+    known = pl.concat(
+        [counted.arguments, counted.adjuncts.rename({"slot": "offer"})], how="diagonal_relaxed"
+    ).join(moved, on="row", how="semi")
+    # A use that counted for no schema has had neither arguments nor adjuncts.
+    others = slots.rename({"slot": "offer"}).join(known, on="row", how="anti")
+    phrases = (
+        pl.concat([known, others.join(moved, on="row", how="semi")], how="diagonal_relaxed")
+        .drop("verb", "schema", "count")
+        .join(moved.select("row", *_KEY, "count").drop_nulls(), on="row")
+        .with_columns(pl.col("is_given").fill_null(pl.col("category").is_not_null()))
+        .sort("row", "position")
+    )
+    by_use = phrases.group_by("row", "schema", maintain_order=True).agg("offer", "slot")
+    names = [
+        name
+        for _, schema, offers, before in by_use.iter_rows()
+        for name in slots_for(offers, before, slots_of(schema), knowledge)
+    ]
+    return phrases.with_columns(slot=pl.Series(names, dtype=pl.String))
+
+
+def slots_for(
+    offers: Sequence[str], before: Sequence[str | None], slots: Sequence[str], knowledge: Knowledge
+) -> list[str | None]:
+    """Which of the `slots` each observed phrase fills, given the one that it filled `before`.
+
+    A former argument that the schema lacks takes a free slot of its kind: it was moved because its
+    case or its preposition was read wrongly.
+    """
+    ways: tuple[Callable[[str, str | None, str], bool], ...] = (
+        lambda offer, old, slot: slot == old,
+        lambda offer, old, slot: slot == offer,
+        lambda offer, old, slot: offer in knowledge.adverbials.get(slot.removeprefix("xp:"), ()),
+        lambda offer, old, slot: Parts.of(old or "").kind == Parts.of(slot).kind,
+    )
+    names: list[str | None] = [None] * len(offers)
+    for fits in ways:
+        for place, (offer, old) in enumerate(zip(offers, before, strict=True)):
+            free = (slot for slot in slots if slot not in names and fits(offer, old, slot))
+            names[place] = names[place] or next(free, None)
+    return names
+
+
+def _verdicts(counted: Counted, before: CountedUses, moved: pl.DataFrame) -> Verdicts:
+    """A schema that got uses is kept, and one that has lost all of them is not."""
+    verdicts = counted.verdicts
+    filled = moved.select(_KEY).drop_nulls().unique()
+    filled = filled.join(verdicts.filter("kept"), on=_KEY, how="anti").with_columns(
+        target="schema", reason=pl.lit(Reason.MOVED_HERE.value), score=_CERTAIN, kept=True
+    )
+    emptied = before.select(_KEY).unique().join(counted.uses, on=_KEY, how="anti")
+    dropped = verdicts.join(emptied, on=_KEY, how="semi").with_columns(
+        kept=False, target=pl.lit(None, pl.String), reason=pl.lit(Reason.MOVED_AWAY.value)
+    )
+    changed = pl.concat([filled.select(verdicts.columns), dropped])
+    others = verdicts.join(changed, on=_KEY, how="anti")
+    is_lost = pl.struct("verb", pl.col("target").alias("schema")).is_in(
+        emptied.to_struct().implode()
+    )
+    return pl.concat([others.with_columns(pl.when(~is_lost).then("target")), changed])

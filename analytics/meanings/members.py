@@ -1,0 +1,106 @@
+"""An entry's meanings, from the uses that are in each."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+from msgspec.structs import replace
+
+from valgraph.analytics import fillers as lexical
+from valgraph.analytics.aggregate.protodictionary import believed
+from valgraph.analytics.curate.meaning_plan import in_order
+from valgraph.analytics.meanings.assigning import IS_ASSIGNED
+from valgraph.analytics.meanings.labelling import labelled
+from valgraph.model.entry import Entry, Meaning, Share, tidy
+from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import Counted, Cues, WordTotals
+
+_FILLERS_PER_SLOT = 10
+_OF_MEANING = ["verb", "meaning"]
+_OF_SHARE = [*_OF_MEANING, "schema"]
+
+count = pl.col("count")
+
+
+def with_meanings(
+    entries: list[Entry], counted: Counted, cues: Cues, words: WordTotals, known: Knowledge
+) -> list[Entry]:
+    """The entries with their cues and meanings, which still lack their compound frames."""
+    uses = counted.uses.drop_nulls("meaning")
+    shares = _shares(counted, words, known)
+    is_own_idiom = pl.col("idiom").is_not_null() & pl.col("drafted").eq_missing(pl.col("meaning"))
+    table = uses.group_by(_OF_MEANING).agg(
+        total(),
+        assigned=total(count * IS_ASSIGNED),
+        followed=total(count * (pl.col("placed_by") == "spread")),
+        loose=total(count * pl.col("schema").is_null()),
+        idiom=pl.when(is_own_idiom.all()).then(pl.col("idiom").first()),
+    )
+    plain = uses.drop_nulls("schema").join(table.drop_nulls("idiom"), on=_OF_MEANING, how="anti")
+    labels = labelled(counted, plain.select("row", "meaning"), known)
+    cited = {(each.lemma, idiom.key): idiom.citation for each in entries for idiom in each.idioms}
+    meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
+    for verb, name, size, assigned, followed, loose, idiom in table.sort("meaning").iter_rows():
+        meanings[verb].append(
+            Meaning(
+                id=name,
+                label=cited.get((verb, idiom)) or labels.get((verb, name), verb),
+                count=tidy(size),
+                shares=shares.get((verb, name), {}),
+                idiom=idiom,
+                assigned=tidy(assigned),
+                followed=tidy(followed),
+                loose=tidy(loose),
+            )
+        )
+    listed: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for verb, cue, name in cues.sort("rank").select("verb", "cue", "meaning").iter_rows():
+        listed[verb].append((cue, name))
+    return [
+        replace(
+            each, meanings=tuple(in_order(meanings[each.lemma])), cues=tuple(listed[each.lemma])
+        )
+        for each in entries
+    ]
+
+
+def _shares(
+    counted: Counted, words: WordTotals, knowledge: Knowledge
+) -> dict[tuple[str, str], dict[str, Share]]:
+    uses = believed(counted, knowledge.settings).select("row", *_OF_SHARE, "frame", "count")
+    is_divided = pl.col("meaning").n_unique().over("verb", "schema") > 1
+    divided = uses.filter(is_divided).drop_nulls("meaning")
+    arguments = counted.arguments.join(divided.select("row", "meaning"), on="row")
+    frames, slots = _counts(divided.drop_nulls("frame"), "frame"), _counts(arguments, "slot")
+    fillers = _typical(arguments, words, knowledge)
+    sizes = uses.drop_nulls("meaning").group_by(_OF_SHARE).agg(total()).sort(-count, "schema")
+    result: defaultdict[tuple[str, str], dict[str, Share]] = defaultdict(dict)
+    for verb, meaning, schema, size in sizes.iter_rows():
+        key = verb, meaning, schema
+        details = (each.get(key, {}) for each in (frames, slots, fillers))
+        result[verb, meaning][schema] = Share(tidy(size), *details)
+    return result
+
+
+def _counts(table: pl.DataFrame, name: str) -> Mapping[tuple[str, ...], dict[str, Any]]:
+    result: defaultdict[tuple[str, ...], dict[str, Any]] = defaultdict(dict)
+    for *key, value, size in table.group_by(*_OF_SHARE, name).agg(total()).sort(name).iter_rows():
+        result[tuple(key)][value] = tidy(size)
+    return result
+
+
+def _typical(
+    arguments: pl.DataFrame, words: WordTotals, knowledge: Knowledge
+) -> Mapping[tuple[str, ...], dict[str, Any]]:
+    """The fillers of each share, ranked as if its meaning were a verb of its own."""
+    alone = arguments.with_columns(verb=pl.concat_str(_OF_MEANING, separator="\t"))
+    typical = lexical.fillers(alone, words, knowledge.word_list).filter("typical")
+    heads = typical.group_by(lexical.SLOT, maintain_order=True).agg(
+        pl.col("head").head(_FILLERS_PER_SLOT)
+    )
+    result: defaultdict[tuple[str, ...], dict[str, Any]] = defaultdict(dict)
+    for both, schema, slot, own in heads.iter_rows():
+        result[(*both.split("\t"), schema)][slot] = tuple(own)
+    return result

@@ -1,0 +1,107 @@
+"""Uses that are not stored, counted and sorted into meanings by what is."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from threading import Lock
+from typing import NamedTuple
+
+import polars as pl
+
+from valgraph.analytics import pipeline
+from valgraph.analytics.curate import corrections
+from valgraph.cypher.store import Store
+from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored.language_parts import uses_of
+from valgraph.loader.corpus_reader import Analysis, observe
+from valgraph.loader.profile import load_profile
+from valgraph.model.decisions import stored_under
+from valgraph.model.entry import Entry
+from valgraph.model.tables.fit import Fit
+from valgraph.model.tables.observations import USE_ID
+from valgraph.model.tables.stages import CUES, Counted, columns
+
+_LISTED = CUES, columns("verb schema label"), columns("verb meaning", number=pl.Int64())
+
+
+class UseCounter:
+    """Counts a block's uses as the stored ones were counted. Several threads may call it."""
+
+    def __init__(self, store: Store, lang: str) -> None:
+        self._store, self._decisions = store, store.decisions(lang)
+        language, self._fit = learnt.last(store, lang, Fit)
+        corrected = corrections.of(self._decisions)
+        self._knowledge = learnt.knowledge_of(store, language)._replace(corrections=corrected)
+        self.profile = load_profile(lang, language.rules)
+        self._lock = Lock()
+        self._entries: dict[str, _Listed] = {}
+        self._teachers: dict[str, Counted] = {}
+
+    def counted(self, analysis: Analysis) -> Counted:
+        """What the block's uses count for. They get their ids only if decisions may name them."""
+        corrected = self._knowledge.corrections
+        observed = observe(analysis, with_sentences=bool(corrected.moves or corrected.meanings))
+        observed = observed.with_columns(source=pl.lit(None, pl.String)).with_row_index("row")
+        return pipeline.count(observed, self._fit, self._knowledge)
+
+    def marks(self, counted: Counted) -> pl.DataFrame:
+        """`row`, `schema`, `meaning`, `number` and idiom `label` of the uses that entries list."""
+        verbs = set(counted.uses["verb"].unique())
+        with self._lock:
+            self._read(verbs - self._entries.keys())
+        cues, schemata, numbers = (
+            pl.DataFrame(
+                [row for verb in verbs for row in self._entries[verb][at]], of, orient="row"
+            )
+            for at, of in enumerate(_LISTED)
+        )
+        teachers = [self._teachers[verb] for verb in sorted(verbs & self._teachers.keys())]
+        together = _joined([counted, *teachers])
+        uses = pipeline.with_meanings(together, cues, self._fit, self._knowledge).uses
+        uses = uses.select("row", "verb", "schema", "meaning", "source", USE_ID)
+        new, stored = uses.filter(pl.col("source").is_null()), uses.drop_nulls("source")
+        stored = stored.select("verb", "id", "meaning").unique(["verb", "id"], keep="first")
+        return (
+            new.update(stored, on=["verb", "id"])
+            .join(schemata, on=["verb", "schema"])
+            .join(numbers, on=["verb", "meaning"], how="left")
+        )
+
+    def _read(self, verbs: set[str]) -> None:
+        """The entries, and the stored uses of the verbs whose new uses follow assigned ones."""
+        lang = self._knowledge.lang
+        self._entries |= dict.fromkeys(verbs, _Listed([], [], []))
+        for entry in self._store.entries([(lang, verb) for verb in verbs]):
+            self._entries[entry.lemma] = _Listed.of(entry)
+        decided = self._knowledge.corrections.meanings
+        if spread := [v for v in verbs if any(d.action == "spread" for d in decided.get(v, ()))]:
+            stored = uses_of(self._store, lang, stored_under(spread, self._decisions))
+            counted = pipeline.count(stored, self._fit, self._knowledge)
+            self._teachers |= {verb: counted.of_verbs([verb]) for verb in spread}
+
+
+class _Listed(NamedTuple):
+    """What marks need of an entry, as rows of the tables in `_LISTED`."""
+
+    cues: list[tuple[str, str, str, int]]
+    schemata: list[tuple[str, str, str | None]]
+    numbers: list[tuple[str, str, int]]
+
+    @classmethod
+    def of(cls, entry: Entry) -> "_Listed":
+        verb, labels = entry.lemma, entry.idiom_labels
+        return cls(
+            [(verb, cue, meaning, rank) for rank, (cue, meaning) in enumerate(entry.cues)],
+            [(verb, each.key, labels.get(each.key)) for each in entry.all_schemata],
+            [(verb, each.id, number) for number, each in enumerate(entry.meanings, 1)],
+        )
+
+
+def _joined(parts: Sequence[Counted]) -> Counted:
+    """Several as one, in which the rows of the first keep their numbers."""
+    first_rows = accumulate((each.uses.select(pl.max("row")).item() or 0) + 1 for each in parts)
+    row = pl.col("^row$")
+    shifted = (
+        [table.with_columns(row + first) for table in each]
+        for each, first in zip(parts, [0, *first_rows], strict=False)
+    )
+    return Counted._make(pl.concat(own, how="diagonal") for own in zip(*shifted, strict=True))
