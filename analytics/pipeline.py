@@ -15,7 +15,7 @@ from valgraph.analytics.evidence import genitives, headwords, reflexives, rivals
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.idioms import discovery, recounting
 from valgraph.analytics.idioms.gathering import with_idioms
-from valgraph.analytics.meanings import assigning, drafting, members, spreading
+from valgraph.analytics.meanings import assigning, drafting, likeness, members, spreading
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge, Metric, Repairs
@@ -35,7 +35,9 @@ def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Par
     counted = counted.apply(recounting.apply, *idioms, categories, knowledge)
     around = surroundings.fit(counted.tally(surroundings.tally, knowledge), verbs, knowledge)
     measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
-    return Fit(verbs, winners, repairs, choice, categories, *idioms, around, measure), counted
+    alike = likeness.fit(counted.tally(likeness.tally), verbs)
+    fit = Fit(verbs, winners, repairs, choice, categories, *idioms, around, measure, alike)
+    return fit, counted
 
 
 def repair(evidence: Parts[Evidence]) -> tuple[Repairs, Parts[Evidence]]:

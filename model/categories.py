@@ -12,6 +12,7 @@ KNOWN_CATEGORIES = (
     *("substance", "time"),
 )
 CATEGORIES = (*KNOWN_CATEGORIES, UNKNOWN)
+BEINGS = ("person", "group", "animal")
 
 _NAMES = {name.lower(): name for name in CATEGORIES} | {
     # as Hajnicz prints them

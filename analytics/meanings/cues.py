@@ -5,6 +5,7 @@ form must never change.
 
     sie|                       the lexeme: any use with these markers
     |prepnp:na:acc             a slot, whether the filter takes it for an argument or not
+    |+np:inst                  but a bare noun phrase that it does not, which is mostly a time
     |np:acc=pieniądz           a slot with its head word
     |np:acc(possession)        a slot with its category
     |[np:acc np:nom]           the schema
@@ -16,10 +17,9 @@ import polars as pl
 from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.slots import REFLEXIVE_SLOTS
-from valgraph.model.tables.stages import Counted
+from valgraph.model.tables.stages import Counted, Cues
 
 LEXEME = ["verb", "markers"]
-CUES = pl.Schema({"verb": pl.String, "rank": pl.UInt32, "cue": pl.String, "meaning": pl.String})
 
 _markers, _slot = pl.col("markers"), pl.col("slot")
 BARE = pl.format("{}|", _markers)
@@ -36,11 +36,16 @@ def uses_of(counted: Counted) -> pl.DataFrame:
     return uses.with_columns(markers_in(uses["schema"]))
 
 
+def plain(uses: pl.DataFrame) -> pl.DataFrame:
+    """Those that are no idiom's."""
+    return uses.filter(pl.col("idiom").is_null())
+
+
 def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
     """row, verb, markers, count, slot, head, category, is_argument: the phrases of these `uses`.
 
     An adverbial is there twice: as `xp:adl`, and as the phrase that it was. Only a common word is
-    a `head`, and idioms have no phrases.
+    a `head`.
     """
     head = pl.when(pl.col("kind").fill_null("noun") == "noun").then(pl.col("head"))
     filled = head.str.to_lowercase(), pl.col("category").replace(UNKNOWN, None)
@@ -53,9 +58,11 @@ def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
             counted.adjuncts.lazy().select("row", "slot", *filled, is_argument=False),
         ]
     )
-    plain = uses.lazy().filter(pl.col("idiom").is_null()).select("row", *LEXEME, "count")
+    own = uses.lazy().select("row", *LEXEME, "count")
     is_marker = _slot.is_in(REFLEXIVE_SLOTS) | _slot.str.starts_with("prt:")
-    return phrases.filter(~is_marker).join(plain, on="row").collect()
+    is_loose = ~pl.col("is_argument") & _slot.str.starts_with("np:")
+    name = pl.when(is_loose).then("+" + _slot).otherwise(_slot)
+    return phrases.filter(~is_marker).join(own, on="row").with_columns(slot=name).collect()
 
 
 def shown(counted: Counted) -> pl.DataFrame:
@@ -63,10 +70,10 @@ def shown(counted: Counted) -> pl.DataFrame:
     return _shown(counted).select("row", "cue").unique().collect()
 
 
-def placed(counted: Counted, cues: pl.DataFrame) -> pl.DataFrame:
+def placed(counted: Counted, cues: Cues) -> pl.DataFrame:
     """row, meaning: each use has that of the first cue in its verb's list that it shows.
 
-    `cues` has `verb`, `rank`, `cue` and `meaning`. A use that shows none of them is left out.
+    A use that shows none of them is left out.
     """
     listed = cues.sort("rank", "cue", "meaning").with_row_index("order")
     met = _shown(counted).join(listed.lazy().select("verb", "cue", "order"), on=["verb", "cue"])
@@ -76,11 +83,11 @@ def placed(counted: Counted, cues: pl.DataFrame) -> pl.DataFrame:
 
 def _shown(counted: Counted) -> pl.LazyFrame:
     uses = uses_of(counted)
-    plain, phrases = uses.filter(pl.col("idiom").is_null()), phrases_of(counted, uses)
+    phrases = phrases_of(counted, others := plain(uses))
     kinds = [
         (uses.drop_nulls("idiom"), OF_IDIOM),
-        (plain, BARE),
-        (plain, OF_SCHEMA),
+        (others, BARE),
+        (others, OF_SCHEMA),
         (phrases, OF_SLOT),
         (phrases.drop_nulls("head"), OF_HEAD),
         (phrases.drop_nulls("category"), OF_CATEGORY),

@@ -1,53 +1,195 @@
 """The draft of each verb's meanings, as a decision list of cues.
 
-Each idiom is a meaning. So is each slot that stands in place of a lexeme's usual complement, and
-what is then left of the lexeme.
+Each idiom is a meaning. A lexeme's other uses stay together unless something sets them apart:
+
+    a rival complement                  liczyć dni, but liczyć na pomoc
+    things as subjects, with no object  prowadzić gościa, but drzwi prowadzą
+    a class of subjects or objects      głos dochodzi z pokoju, but dochodzić do bramy
+
+A meaning that is being drafted is a `draft`: its verb and its leading cue, which make its id.
 """
 
 import hashlib
+from enum import IntEnum, auto
 
 import polars as pl
 
-from valgraph.analytics.meanings import cues
-from valgraph.analytics.meanings.cues import CUES, LEXEME
-from valgraph.model.slots import OBJECT_SLOTS
-from valgraph.model.tables.fit import Fit, Knowledge
+from valgraph.analytics.meanings import complements, cues, noun_classes
+from valgraph.analytics.meanings.complements import OBJECT, OF_LEXEME
+from valgraph.analytics.meanings.cues import LEXEME
+from valgraph.analytics.meanings.noun_classes import CLASS
+from valgraph.analytics.meanings.thresholds import THRESHOLDS, Thresholds
+from valgraph.model.categories import BEINGS
+from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
+from valgraph.model.tables.fit import Fit, Knowledge, Likeness
 from valgraph.model.tables.observations import total
-from valgraph.model.tables.stages import Counted
+from valgraph.model.tables.stages import CUES, Counted, Cues
 
-_LEAST_USES, _LEAST_SHARE, _MOST_WITH_OBJECT = 10, 0.05, 0.2
+# Uses with no complement are taken to have left the commonest one out (*pić*, *pić herbatę*),
+# unless they are this many times more common (*grać*, *grać w karty*).
+_OMISSIONS_PER_USE = 3
+_ALTERNATING = 0.5  # the cosine of subjects with objects from which they are the same things
+_THINGS = "(things)"
+
+count, draft, slot = pl.col("count"), pl.col("draft"), pl.col("slot")
 
 
-def drafted(counted: Counted, fit: Fit, knowledge: Knowledge) -> pl.DataFrame:
-    """verb, rank, cue, meaning: a list that gives a meaning to every use of a schema."""
+class _Step(IntEnum):
+    """The order of a list."""
+
+    IDIOM = auto()
+    RIVAL = auto()  # the rarest first
+    OBJECT = auto()
+    SUBJECT_CLASS = auto()
+    THINGS = auto()
+    USUAL = auto()
+    COMPANION = auto()
+    REST = auto()
+
+
+def drafted(
+    counted: Counted, fit: Fit, knowledge: Knowledge, thresholds: Thresholds = THRESHOLDS
+) -> Cues:
+    """A list for each verb that gives a meaning to every use of a schema."""
     uses = cues.uses_of(counted)
-    lexemes = uses.filter(pl.col("idiom").is_null()).group_by(LEXEME).agg(uses=total())
-    slot, count = pl.col("slot"), pl.col("count")
-    governed = (
-        cues.phrases_of(counted, uses)
-        .filter("is_argument")
-        .with_columns(has_object=slot.is_in(OBJECT_SLOTS).any().over("row"))
-        .filter(slot.str.contains("^(prepnp|infp|sentp)"))
-        .group_by(*LEXEME, "slot")
-        .agg(total(), with_object=total(count * pl.col("has_object")))
-        .join(lexemes, on=LEXEME)
-        .filter(
-            count >= pl.max_horizontal(_LEAST_USES, _LEAST_SHARE * pl.col("uses")),
-            pl.col("with_object") <= _MOST_WITH_OBJECT * count,
-        )
+    idioms = uses.select(*LEXEME, "idiom").drop_nulls().unique()
+    plain = cues.plain(uses)
+    lexemes = plain.group_by(LEXEME).agg(uses=total())
+    phrases = cues.phrases_of(counted, plain)
+    listed, rest = _by_complements(phrases, lexemes, fit.likeness, thresholds)
+    least = pl.max_horizontal(thresholds.least_uses, thresholds.least_share * pl.col("uses"))
+    divisible = rest.with_columns(least=least).filter(pl.col("uses") >= 2 * pl.col("least"))
+    members = _members(plain, phrases, listed, divisible)
+    lines = [
+        _lines(idioms, cues.OF_IDIOM, _Step.IDIOM, _led_by(cues.OF_IDIOM)),
+        listed.drop("markers", "slot"),
+        *_by_nouns(members, phrases, fit.likeness, thresholds),
+        _lines(rest, cues.BARE, _Step.REST, draft),
+    ]
+    return _in_order(pl.concat(lines, how="diagonal_relaxed"))
+
+
+def _led_by(cue: pl.Expr) -> pl.Expr:
+    return pl.concat_str("verb", cue, separator="\t")
+
+
+def _lines(table: pl.DataFrame, cue: pl.Expr, step: int | pl.Expr, to: pl.Expr) -> pl.DataFrame:
+    size = pl.col("^place$")
+    return table.select("verb", size, cue=cue, step=step + pl.lit(0, pl.Int32), draft=to).unique()
+
+
+def _by_complements(
+    phrases: pl.DataFrame, lexemes: pl.DataFrame, likeness: Likeness, thresholds: Thresholds
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The lines of the slots, and the lexemes with the `draft` of the uses that have none."""
+    phrases = complements.with_complement(phrases)
+    rivals = complements.rivals(phrases, lexemes, likeness, thresholds)
+    having = phrases.join(rivals.select(OF_LEXEME), on=OF_LEXEME, how="semi").unique("row")
+    rivals = rivals.join(having.group_by(LEXEME).agg(having=total()), on=LEXEME)
+    leader, complement = pl.col("leader"), pl.col("complement")
+    omissions = pl.col("uses") - pl.col("having")
+    commonest = leader.sort_by(-count, complement).first().over(LEXEME)
+    usual = pl.when(omissions <= _OMISSIONS_PER_USE * count.max().over(LEXEME)).then(commonest)
+    rivals = rivals.join(lexemes, on=LEXEME).with_columns(usual=usual)
+    # The object's meaning has the lexeme's own id, so that no id moves when a rival outgrows it.
+    first = pl.coalesce(leader.filter(complement == OBJECT).first().over(LEXEME), "usual")
+    is_first = pl.col("usual").is_not_null() & (leader == first)
+    leading = pl.when(is_first).then(cues.BARE).otherwise(pl.concat_str(cues.BARE, leader))
+    rivals = rivals.with_columns(
+        draft=_led_by(leading), is_usual=leader.eq_missing(pl.col("usual"))
     )
-    listed = pl.concat(
-        [
-            uses.drop_nulls("idiom").select("verb", cue=cues.OF_IDIOM, step=0, count=0.0).unique(),
-            governed.select("verb", cue=cues.OF_SLOT, step=1, count=count),
-            lexemes.select("verb", cue=cues.BARE, step=2, count="uses"),
-        ]
-    ).sort("verb", "step", -count, "cue")
-    ids = [meaning_id(*each) for each in listed.select("verb", "cue").iter_rows()]
+    rest = lexemes.join(
+        rivals.filter("is_usual").select(*LEXEME, "draft").unique(), on=LEXEME, how="left"
+    ).with_columns(draft.fill_null(_led_by(cues.BARE)))
+
+    slots = phrases.select(*OF_LEXEME, "slot").unique().join(rivals, on=OF_LEXEME, how="left")
+    slots = slots.filter(leader.is_not_null() | (complement == OBJECT)).join(rest, on=LEXEME)
+    step = (
+        pl.when(~pl.col("is_usual") & (leader == complement))
+        .then(_Step.RIVAL.value)
+        .when(complement == OBJECT)
+        .then(_Step.OBJECT.value)
+        .when("is_usual")
+        .then(_Step.USUAL.value)
+        .otherwise(_Step.COMPANION.value)
+    )
+    to = pl.coalesce(draft, "draft_right")
+    return slots.select(
+        *LEXEME, "slot", cue=cues.OF_SLOT, step=step, place=count.fill_null(0), draft=to
+    ), rest
+
+
+def _members(
+    uses: pl.DataFrame, phrases: pl.DataFrame, listed: pl.DataFrame, lexemes: pl.DataFrame
+) -> pl.DataFrame:
+    """The uses of these lexemes, with the `draft`, `step` and `place` of the line they take."""
+    lines = listed.filter(pl.col("step") <= _Step.OBJECT).sort("step", "place", "cue")
+    met = phrases.join(lines.with_row_index("order"), on=[*LEXEME, "slot"])
+    first = met.group_by("row").agg(pl.min("order"))
+    taken = lines.select("step", "place", taken=draft)[first["order"]].with_columns(first["row"])
+    members = uses.join(lexemes, on=LEXEME).join(taken, on="row", how="left")
+    return members.select(
+        "row", "count", "least", "step", "place", draft=pl.coalesce("taken", draft)
+    )
+
+
+def _by_nouns(
+    members: pl.DataFrame, phrases: pl.DataFrame, likeness: Likeness, thresholds: Thresholds
+) -> list[pl.DataFrame]:
+    """The lines that divide drafts by their subjects and objects."""
+    phrases = phrases.join(members.drop("count"), on="row")
+    objects = phrases.filter(slot.is_in(OBJECT_SLOTS))
+    is_subject = slot.is_in(SUBJECT_SLOTS)
+    things = phrases.filter(is_subject, pl.col("step").is_null(), ~pl.col("category").is_in(BEINGS))
+    slots = phrases.select("row", "slot").filter(~is_subject)
+
+    def of_subjects(parts: pl.DataFrame) -> pl.DataFrame:
+        """*The glass breaks* is no other meaning than *break the glass*."""
+        found = noun_classes.contrasting(parts, members, slots, thresholds)
+        parts = parts.join(found, on=CLASS, how="semi")
+        own = noun_classes.summed(parts, [*LEXEME, *CLASS], likeness.nouns)
+        pairs = own.join(noun_classes.summed(objects, LEXEME, likeness.nouns), on=LEXEME)
+        alternating = noun_classes.with_cosine(pairs).filter(pl.col("cosine") > _ALTERNATING)
+        return parts.join(alternating, on=CLASS, how="anti")
+
+    def classes(fillers: pl.DataFrame) -> pl.DataFrame:
+        return noun_classes.classes(fillers, likeness.nouns, thresholds.class_width)
+
+    apart = of_subjects(things.with_columns(pl.lit(_THINGS).alias("class")))
+    of_class = _led_by(pl.format("{}{}={}", cues.BARE, slot, "class"))
+    moved = apart.select("row", draft=_led_by(pl.concat_str(cues.BARE, pl.lit(_THINGS))))
+    members, things = (table.update(moved, on="row") for table in (members, things))
+    kinds = of_subjects(classes(things))
+
+    # Objects are compared with other objects, and not with the lack of one.
+    having = members.join(objects, on="row", how="semi")
+    others = slots.filter(~slot.is_in(OBJECT_SLOTS))
+    parts = classes(objects)
+    parts = parts.join(noun_classes.contrasting(parts, having, others, thresholds), on=CLASS)
+    # A noun's line stands just before that of its slot, so it takes no use from another draft.
+    of_slot = pl.struct("step", "place")
+    last = objects.group_by(LEXEME).agg(last=of_slot.sort_by("step", "place").last())
+    parts = parts.join(last, on=LEXEME).filter(of_slot == pl.col("last"))
+    return [
+        _lines(parts, cues.OF_HEAD, pl.col("step"), of_class).with_columns(is_noun=True),
+        _lines(kinds, cues.OF_HEAD, _Step.SUBJECT_CLASS, of_class),
+        _lines(apart.update(moved, on="row"), cues.OF_CATEGORY, _Step.THINGS, draft),
+    ]
+
+
+def _in_order(lines: pl.DataFrame) -> Cues:
+    """The lines as lists, without those that change nothing."""
+    lexeme = ["verb", pl.col("cue").str.split_exact("|", 1).struct[0]]
+    lines = lines.sort("verb", "step", "place", "is_noun", "cue", "draft", nulls_last=True)
+    run = draft.rle_id()
+    is_needed = (run != run.max()).over(lexeme) | pl.col("step").is_in([_Step.IDIOM, _Step.REST])
+    lines = lines.filter(is_needed)
+    ids = {name: _id_of(name) for name in lines["draft"].unique()}
+    meaning = draft.replace_strict(ids, return_dtype=pl.String)
     rank = pl.int_range(pl.len()).over("verb")
-    return listed.select("verb", rank.alias("rank"), "cue", meaning=pl.Series(ids)).cast(CUES)
+    return lines.select("verb", "cue", meaning=meaning, rank=rank).cast(CUES)
 
 
-def meaning_id(verb: str, cue: str) -> str:
-    """The id of the meaning that this cue leads. Decisions store it, so it must never change."""
-    return "m" + hashlib.blake2b(f"{verb}\t{cue}".encode(), digest_size=3).hexdigest()
+def _id_of(name: str) -> str:
+    """Decisions store a meaning's id, so this must never change."""
+    return "m" + hashlib.blake2b(name.encode(), digest_size=3).hexdigest()

@@ -130,6 +130,13 @@ class Metric(NamedTuple):
     edges: stages.EdgeLengths
 
 
+class Likeness(NamedTuple):
+    """Which nouns are alike, and how often a verb's aspect partners have its complements."""
+
+    nouns: stages.NounVectors
+    partners: stages.ComplementCounts
+
+
 class Fit(NamedTuple):
     """What each stage has learnt."""
 
@@ -142,3 +149,4 @@ class Fit(NamedTuple):
     idiom_schemata: stages.IdiomSchemata
     surroundings: Surroundings
     metric: Metric
+    likeness: Likeness

@@ -139,6 +139,10 @@ IdiomSchemata = Annotated[Table, columns("verb idiom schema", "support")]
 # Meanings. A use has that of the first cue in its verb's list that it shows.
 CUES = columns("verb cue meaning", rank=pl.UInt32())
 Cues = Annotated[Table, CUES]
+NOUN_DIMENSIONS = 48
+NOUN_VECTORS = columns("head", vector=pl.Array(pl.Int8, NOUN_DIMENSIONS))
+NounVectors = Annotated[Table, NOUN_VECTORS]
+ComplementCounts = Annotated[Table, columns("verb markers complement", "count")]
 
 # What is usual in a language, and what is found by comparing its verbs
 WORD_LIST = columns("word", flags="is_noun")  # the citation forms of a language

@@ -1,0 +1,96 @@
+"""What the meanings of one verb need of the whole corpus: which nouns are alike, and its partner.
+
+A noun's *profile* has the slots of verbs that it fills more often than chance would have it, and
+its categories, which are all that is known of a rare noun. Profiles are cut down to their main
+dimensions, so that two nouns can be alike without sharing any one slot.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from valgraph.analytics.fillers import HAS_CATEGORY
+from valgraph.analytics.meanings import complements, cues
+from valgraph.model.tables.fit import Headwords, Likeness
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import NOUN_DIMENSIONS, NOUN_VECTORS, Counted, NounVectors
+from valgraph.support.arrays import Floats, unit_rows
+from valgraph.support.matrices import numbering, sparse
+
+_LEAST_USES, _LEAST_NOUNS = 2, 3  # of a noun that is judged by its slots; of a slot that tells
+_CATEGORY_WEIGHT = 0.3
+_ROUNDS = 4
+
+count, weight = pl.col("count"), pl.col("weight")
+
+
+class Tally(NamedTuple):
+    """The common nouns in each slot of each verb, and the uses of each complement of a lexeme."""
+
+    nouns: pl.DataFrame
+    complements: pl.DataFrame
+
+
+def tally(counted: Counted) -> Tally:
+    """What some verbs take."""
+    nouns = counted.arguments.filter(kind="noun").drop_nulls("head")
+    nouns = nouns.group_by("verb", "slot", pl.col("head").str.to_lowercase(), "category")
+    phrases = cues.phrases_of(counted, cues.plain(cues.uses_of(counted)))
+    return Tally(nouns.agg(total()), complements.governed(complements.with_complement(phrases)))
+
+
+def fit(tallied: Tally, headwords: Headwords) -> Likeness:
+    """The nouns' vectors, and what each verb's aspect partners take."""
+    pairs = headwords.partners.select("verb", "partner").unique()
+    theirs = pairs.join(tallied.complements.rename({"verb": "partner"}), on="partner")
+    theirs = theirs.group_by(complements.OF_LEXEME).agg(total())
+    own = tallied.complements.select(complements.OF_LEXEME)
+    theirs = theirs.join(own, on=complements.OF_LEXEME, how="semi")
+    return Likeness(_noun_vectors(tallied.nouns), theirs.sort(complements.OF_LEXEME))
+
+
+def _noun_vectors(nouns: pl.DataFrame) -> NounVectors:
+    in_slots = (
+        nouns.group_by("head", feature=pl.concat_str("verb", "slot", separator=" "))
+        .agg(total())
+        .filter(total().over("head") >= _LEAST_USES, pl.len().over("feature") >= _LEAST_NOUNS)
+        .with_columns(count.log1p())
+    )
+    lift = count * total() / total().over("head") / total().over("feature")
+    in_slots = in_slots.with_columns(weight=lift.log() * count.sqrt())
+    categories = nouns.filter(HAS_CATEGORY).group_by("head", feature="category").agg(weight=total())
+    profiles = pl.concat([_scaled(in_slots, 1), _scaled(categories, _CATEGORY_WEIGHT)])
+    if profiles.is_empty():
+        return pl.DataFrame(schema=NOUN_VECTORS)
+    profiles = profiles.join(nouns.group_by("head").agg(total()), on="head").with_columns(
+        line=numbering("head"), column=numbering("feature")
+    )
+    # Frequent nouns have more say in what the main dimensions are.
+    vectors = unit_rows(_reduced(sparse(profiles, "line", "column", weight * count.log1p())))
+    # Without what all nouns share, two that have nothing else in common are at right angles.
+    vectors = unit_rows(vectors - vectors.mean(axis=0))
+    stored = np.zeros((len(vectors), NOUN_DIMENSIONS), np.int8)
+    stored[:, : vectors.shape[1]] = np.round(vectors * np.iinfo(np.int8).max)
+    table = pl.DataFrame({"head": profiles["head"].unique().sort(), "vector": stored})
+    return table.filter(stored.any(axis=1)).cast(NOUN_VECTORS)
+
+
+def _scaled(features: pl.DataFrame, length: float) -> pl.DataFrame:
+    positive = features.filter(weight > 0.01).select("head", "feature", weight)
+    return positive.with_columns(weight * length / total(weight**2).over("head").sqrt())
+
+
+def _reduced(profiles: csr_array) -> Floats:
+    """The rows in their main dimensions, by Halko's randomised singular value decomposition."""
+    size = min(NOUN_DIMENSIONS, *profiles.shape)
+    basis = np.random.default_rng(0).standard_normal((profiles.shape[0], size))
+    for _ in range(_ROUNDS):
+        basis = profiles @ (profiles.T @ basis)
+        squares, axes = np.linalg.eigh(basis.T @ basis)
+        is_real = squares > squares.max() * 1e-12
+        basis = basis @ (axes[:, is_real] / np.sqrt(squares[is_real]))
+    reach = profiles.T @ basis
+    squares, axes = np.linalg.eigh(reach.T @ reach)
+    return np.asarray(basis @ axes * squares.clip(0) ** 0.25)

@@ -1,0 +1,94 @@
+"""Kinds of subject or object that come with other slots than the rest do.
+
+One sees people, things and ideas in the same constructions, and that is one meaning. But one leads
+(*prowadzić*) people somewhere and conversations with somebody, and a door leads nobody.
+
+The functions here take the uses of *drafts*: meanings that may yet be divided. `members` has the
+`row`, `draft`, `count` and `least` of each, which is the number of uses that a part of it needs.
+"""
+
+import numpy as np
+import polars as pl
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from valgraph.analytics.meanings.thresholds import Thresholds
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import NounVectors
+from valgraph.support.arrays import unit_rows
+from valgraph.support.matrices import sparse
+
+_MOST_NOUNS = 300  # the commonest of a slot, since the work grows with their square
+_LEAST_NOUNS = 5  # uses, before they are compared with others
+CLASS = ["draft", "class"]
+
+count = pl.col("count")
+
+
+def classes(fillers: pl.DataFrame, nouns: NounVectors, width: float) -> pl.DataFrame:
+    """The fillers (draft, head, count, least) with their `class`, named by its commonest noun."""
+    heads = (
+        fillers.group_by("draft", "head")
+        .agg(total(), pl.first("least"))
+        .join(nouns, on="head")
+        .filter(total().over("draft") >= pl.col("least"), pl.len().over("draft") > 1)
+        .sort("draft", -count, "head")
+        .filter(pl.int_range(pl.len()).over("draft") < _MOST_NOUNS)
+    )
+    vectors = unit_rows(heads["vector"].to_numpy().astype(np.float64))
+    starts = heads["draft"].is_first_distinct().arg_true().to_numpy()
+    numbers = [
+        fcluster(linkage(own, "average", "cosine"), width, "distance")
+        for own in np.split(vectors, starts)[1:]
+    ]
+    heads = heads.with_columns(number=np.concatenate([np.zeros(0, np.int32), *numbers]))
+    named = heads.select("draft", "head", pl.first("head").over("draft", "number").alias("class"))
+    return fillers.join(named, on=["draft", "head"])
+
+
+def contrasting(
+    parts: pl.DataFrame, members: pl.DataFrame, slots: pl.DataFrame, thresholds: Thresholds
+) -> pl.DataFrame:
+    """draft, class, size: the parts (row, draft, class, count) whose `slots` (row, slot) differ.
+
+    The contrast adds up how much more or less often each slot comes with the part than with the
+    rest of its draft, less one standard error.
+    """
+    parts = parts.select("row", *CLASS, "count").unique(["row", "class"])
+    drafts = members.group_by("draft").agg(pl.first("least"), whole=total())
+    size, rest = pl.col("size"), pl.col("whole") - pl.col("size")
+    large = parts.group_by(CLASS).agg(size=total()).join(drafts, on="draft")
+    large = large.filter(size >= pl.col("least"), rest >= pl.col("least"))
+
+    def counted(uses: pl.DataFrame, key: list[str], name: str) -> pl.DataFrame:
+        wanted = uses.join(large, on=key, how="semi").join(slots, on="row")
+        return wanted.group_by(*key, "slot").agg(total().alias(name))
+
+    inside, anywhere = pl.col("inside").fill_null(0), pl.col("anywhere")
+    pooled = (anywhere / pl.col("whole")).clip(0, 1)
+    error = (pooled * (1 - pooled) * (1 / size + 1 / rest)).sqrt()
+    excess = ((inside / size - (anywhere - inside) / rest).abs() - error).clip(0)
+    return (
+        large.join(counted(members, ["draft"], "anywhere"), on="draft")
+        .join(counted(parts, CLASS, "inside"), on=[*CLASS, "slot"], how="left")
+        .group_by(CLASS)
+        .agg(size.first(), contrast=total(excess))
+        .filter(pl.col("contrast") > thresholds.contrast)
+        .drop("contrast")
+    )
+
+
+def summed(fillers: pl.DataFrame, key: list[str], nouns: NounVectors) -> pl.DataFrame:
+    """For each key that has enough known nouns, the direction of their sum, as its `vector`."""
+    known = fillers.group_by(*key, "head").agg(total())
+    known = known.join(nouns.select("head").with_row_index("column"), on="head")
+    known = known.filter(total().over(key) >= _LEAST_NOUNS).sort(key)
+    known = known.with_columns(line=pl.struct(key).rle_id())
+    lines = known.select(key).unique(maintain_order=True)
+    counts = sparse(known, "line", "column", count, (len(lines), len(nouns)))
+    return lines.with_columns(vector=unit_rows(counts @ nouns["vector"].to_numpy()))
+
+
+def with_cosine(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The join of two tables that `summed` gave, with the `cosine` of each pair."""
+    products = pairs["vector"].to_numpy() * pairs["vector_right"].to_numpy()
+    return pairs.with_columns(cosine=products.sum(axis=1)).drop("vector", "vector_right")
