@@ -4,7 +4,8 @@ The lines are in a form, so a click waits for nothing. Which lines are shown is 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -21,7 +22,8 @@ STYLE = """
 [class*=st-key-line-] { padding: .4rem 0; border-bottom: 1px solid #8882 }
 [class*=st-key-line-] [data-testid=stButtonGroup] button { min-height: 1.7rem; padding: 0 .6rem }
 .vg-by-person { background: #30a46c33 }
-.st-key-saving { position: sticky; bottom: 0 }
+:has(> .st-key-saving) { position: sticky; top: 3.7rem; z-index: 10; background: Canvas }
+.st-key-saving { padding: .3rem 0; border-bottom: 1px solid #8884 }
 """
 _PLACERS = {
     "person": "assigned by a person",
@@ -45,11 +47,17 @@ def draw(entry: Entry, verb: str, listed: Sequence[Meaning]) -> None:
     spreads = any(
         each.action == "spread" for each in common.lexicon().decisions(entry.lemma, entry.lang)
     )
-    st.html(markup.heading(2, "Lines", "the least sure first" * spreads))
+    heading = st.empty()
     offered = _filters(entry, listed)
     choice = {name: st.query_params.get(name) or None for name in _CHOICES}
     order = "unsure" if spreads else "random"
     found = common.lexicon().concordance(verb, None, entry.lang, order=order, **choice)
+    told = "the least sure first" if spreads else "in a random order"
+    heading.html(
+        markup.heading(
+            2, counted(len(found), "line"), f"{told}; click each one's meaning, then save"
+        )
+    )
     number, pages = choosing.page_of(len(found), PAGE_LINES)
     lines = list(
         {each.id: each for each in found[(number - 1) * PAGE_LINES : number * PAGE_LINES]}.values()
@@ -57,12 +65,10 @@ def draw(entry: Entry, verb: str, listed: Sequence[Meaning]) -> None:
     # A saved page starts afresh, while one that is only drawn again keeps its clicks.
     key = f"{entry.lemma} {st.session_state.get('saved pages', 0)}"
     with st.form(f"lines {key}", border=False, enter_to_submit=False):
-        st.html(
-            markup.quiet(f"{counted(len(found), 'line')}. Click each one's meaning, then save.")
-        )
+        button = partial(_button, entry, lines, key)
+        _saving(button, key, spreads)
         for line in lines:
             _line(entry, line, offered, key)
-        _actions(entry, lines, key, spreads)
     if pages > 1:
         choosing.paging(number, pages)
 
@@ -112,34 +118,36 @@ def _short(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2) :]}"
 
 
-def _actions(entry: Entry, lines: Sequence[Line], key: str, spreads: bool) -> None:
-    def button(label: str, action: str, primary: bool = False) -> None:
-        st.form_submit_button(
-            label,
-            key=f"decide {action} {key}",
-            on_click=_save,
-            args=(entry, lines, key, action),
-            type="primary" if primary else "secondary",
-        )
+def _button(entry: Entry, lines: Sequence[Line], key: str, label: str, action: str) -> None:
+    st.form_submit_button(
+        label,
+        key=f"decide {action} {key}",
+        on_click=_save,
+        args=(entry, lines, key, action),
+        type="primary" if action == "assign" else "secondary",
+    )
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        button("Save labels", "assign", primary=True)
+
+def _saving(button: Callable[[str, str], None], key: str, spreads: bool) -> None:
+    """The bar that stays in view above the lines."""
+    with st.container(horizontal=True, vertical_alignment="center", key="saving"):
+        button("Save labels", "assign")
         if not spreads:
             button("Save and spread", "spread")
-        st.html(
-            markup.quiet(
-                "The other lines follow what you assign."
-                if spreads
-                else "After a few lines for each meaning, spreading lets the others follow."
+        st.html(markup.quiet("With the ticked lines:"), width="content")
+        button("Pin", "pin")
+        button("Unassign", "unassign")
+        button("Mark as misparsed", "misparse")
+        for field in ("verb", "schema"):
+            label = f"Right {field}"
+            st.text_input(
+                label,
+                key=f"to {field} {key}",
+                placeholder=label,
+                label_visibility="collapsed",
+                width=130,
             )
-        )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        button("Pin ticked", "pin")
-        button("Unassign ticked", "unassign")
-        button("Ticked are misparsed", "misparse")
-        st.text_input("Right verb", key=f"to verb {key}", placeholder="the same", width=130)
-        st.text_input("Right schema", key=f"to schema {key}", placeholder="the same", width=200)
-        button("Move ticked", "move")
+        button("Move", "move")
 
 
 def _save(entry: Entry, lines: Sequence[Line], key: str, action: str) -> None:

@@ -29,6 +29,7 @@ def describe(page, label, definition):
 def test_a_draft_becomes_meanings_that_outlast_a_load(lexicon, write, site, page, other_page):
     lexicon.load(write("first.conllu", wydal(SPENT + PUBLISHED, 3)), "pl")
     page.goto(f"{site}/?verb=wydać")
+    sees(page, "Edit meanings")
     page.get_by_role("link", name="Edit meanings").click()
     add(page, "spend", "to pay out money")
     enter(page, "Your name", "Ala")
@@ -44,7 +45,7 @@ def test_a_draft_becomes_meanings_that_outlast_a_load(lexicon, write, site, page
     expect(line(page, "ojciec0 wydał gazeta")).to_contain_text(f"assigned: {ODD}")
     expect(line(page, "brat1 wydał grosz")).to_contain_text("sure: spend")
     line(page, "brat1 wydał grosz").get_by_test_id("stCheckbox").locator("label").click()
-    press(page, "Pin ticked")
+    press(page, "Pin")
     expect(line(page, "brat1 wydał grosz")).to_contain_text("pinned")
 
     # The second to save a definition is told, and keeps what they typed.
