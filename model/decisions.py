@@ -55,7 +55,6 @@ MEANING_ACTIONS = (
 )
 MOVING_ACTIONS = ("move", "misparse")
 BAD = "zły"
-_SUMMARISED = 3  # uses
 
 
 class Proposal(Struct, frozen=True):
@@ -103,8 +102,9 @@ class Decision(Struct, frozen=True, kw_only=True):
     `row` is the fingerprint of the table's row that made it. `seen_uses` and `seen_schemata` are
     what the corpus said of the verb at the time, `seen_idle` the numbers of the decisions that
     had no effect then, if that was noted, and `seen_unfitted` how many uses had no curated meaning.
-    The first decision about a drafted meaning makes it last, by noting the draft: `seen_cues` and
-    `seen_meanings` in parallel, and in `seen_idioms` the keys of the idioms that it names.
+    `seen_labels` are what its meanings were called. The first decision about a drafted meaning
+    makes it last, by noting the draft: `seen_cues` and `seen_meanings` in parallel, and in
+    `seen_idioms` the keys of the idioms that it names.
     """
 
     number: int
@@ -128,6 +128,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     slot: str | None = None
     target: str | None = None
     seen_unfitted: float = 0
+    seen_labels: tuple[str, ...] = ()
     seen_cues: tuple[str, ...] = ()
     seen_meanings: tuple[str, ...] = ()
     seen_idioms: tuple[str, ...] = ()
@@ -146,9 +147,11 @@ class Decision(Struct, frozen=True, kw_only=True):
     @property
     def summary(self) -> str:
         """The decision in a line."""
-        uses = self.uses if len(self.uses) <= _SUMMARISED else [f"{len(self.uses):,} uses"]
-        chosen = self.schema, self.idiom, self.pattern, *uses
-        what = self.action, self.lemma, *self.meanings, *chosen, self.slot, self.value
+        # A new meaning is told by its name, which is the value.
+        meanings = [f"“{label}”" for label in self.seen_labels]
+        uses = f"{len(self.uses):,} use{'s' * (len(self.uses) > 1)}" if self.uses else None
+        chosen = self.schema, self.idiom, self.pattern, uses
+        what = self.action, self.lemma, *meanings, *chosen, self.slot, self.value
         moved = f" to {self.target}" if self.target else ""
         return f"Decision {self.number}: {' '.join(filter(None, what))}{moved}"
 

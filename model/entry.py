@@ -302,7 +302,8 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
     of the idiom for which it was drafted.
 
     A meaning is `curated` once a decision names it. `assigned` of its uses were then put there by
-    a person, and `followed` those. `roles` are by slot, and `links` are ids in other resources.
+    a person, and `followed` those, of which the `unsure` are likelier wrong than right. `roles`
+    are by slot, and `links` are ids in other resources.
     """
 
     id: str
@@ -318,6 +319,7 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
     links: tuple[str, ...] = ()
     assigned: Count = 0
     followed: Count = 0
+    unsure: Count = 0
     loose: Count = 0
 
 

@@ -60,11 +60,12 @@ def witnessed(decision: Decision, draft: Entry, earlier: Sequence[Decision]) -> 
 
 
 def unfitted(entry: Entry) -> float:
-    """Once some meanings are curated: how many uses of the plain verb are in none of them."""
+    """Once some meanings are curated: how many plain uses are in none, or only unsurely."""
     curated = [each for each in entry.meanings if each.curated and not each.idiom]
     plain = {each.key: each.count for each in entry.schemata}
     fitted = (share.count for each in curated for key, share in each.shares.items() if key in plain)
-    return tidy(sum(plain.values()) - sum(fitted)) if curated else 0
+    unsure = sum(each.unsure for each in curated)
+    return tidy(sum(plain.values()) - sum(fitted) + unsure) if curated else 0
 
 
 def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:

@@ -59,7 +59,9 @@ def about_meanings(action: Action, proposal: Proposal, setting: Setting) -> dict
         new_id = given.pop()
     named = list({each.id: each for each in (_meaning(t, proposal, entry) for t in given)}.values())
     _check_number(action, len(named))
-    found: dict[str, Any] = {"meanings": tuple(each.id for each in named)} | _adopting(named, entry)
+    found: dict[str, Any] = _adopting(named, entry)
+    found["meanings"] = tuple(each.id for each in named)
+    found["seen_labels"] = tuple(each.label for each in named)
     match action:
         case "add-meaning" | "split-meaning":
             found["meanings"] += (_new_id(new_id, setting),)

@@ -18,6 +18,7 @@ from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Cues, WordTotals
 
 _FILLERS_PER_SLOT = 10
+_SURE = 0.5
 _OF_MEANING = ["verb", "meaning"]
 _OF_SHARE = [*_OF_MEANING, "schema"]
 
@@ -35,6 +36,7 @@ def with_meanings(
         total(),
         assigned=total(count * IS_ASSIGNED),
         followed=total(count * (pl.col("placed_by") == "spread")),
+        unsure=total(count * (pl.col("confidence") < _SURE)),
         loose=total(count * pl.col("schema").is_null()),
         idiom=pl.when(is_own_idiom.all()).then(pl.col("idiom").first()),
     )
@@ -42,17 +44,19 @@ def with_meanings(
     labels = labelled(counted, plain.select("row", "meaning"), known)
     cited = {(each.lemma, idiom.key): idiom.citation for each in entries for idiom in each.idioms}
     meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
-    for verb, name, size, assigned, followed, loose, idiom in table.sort("meaning").iter_rows():
+    for verb, name, *sizes, idiom in table.sort("meaning").iter_rows():
+        size, assigned, followed, unsure, loose = map(tidy, sizes)
         meanings[verb].append(
             Meaning(
                 id=name,
                 label=cited.get((verb, idiom)) or labels.get((verb, name), verb),
-                count=tidy(size),
+                count=size,
                 shares=shares.get((verb, name), {}),
                 idiom=idiom,
-                assigned=tidy(assigned),
-                followed=tidy(followed),
-                loose=tidy(loose),
+                assigned=assigned,
+                followed=followed,
+                unsure=unsure,
+                loose=loose,
             )
         )
     listed: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)

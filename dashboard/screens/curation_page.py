@@ -159,6 +159,7 @@ def _undo(decisions: Sequence[Decision]) -> None:
 def _line(decision: Decision, state: str) -> dict[str, object]:
     row = decision.as_row() | {"when": local_time(decision.when), "state": state}
     row["uses"] = counted(len(decision.uses), "use") if len(decision.uses) > 1 else row["uses"]
+    row["meaning"] = ", ".join(f"“{label}”" for label in decision.seen_labels)
     # Few decisions have these, so they share a column.
     chosen = (row.pop(name) for name in ("meaning", "uses", "pattern", "idiom", "slot", "target"))
     row["of"] = " ".join(map(str, filter(None, chosen)))
