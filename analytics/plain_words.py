@@ -15,8 +15,8 @@ A slot for which the language has no words is left in the notation:
 
 from collections.abc import Collection, Mapping
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
-import polars as pl
 from msgspec.structs import replace
 
 from valgraph.model.categories import UNKNOWN
@@ -30,13 +30,16 @@ from valgraph.model.slots import (
     is_marker,
     slots_of,
 )
-from valgraph.model.tables.fit import Knowledge
+
+if TYPE_CHECKING:  # it brings polars, which showing an entry does not need
+    from valgraph.model.tables.fit import Knowledge
 
 Categories = Mapping[str, float]  # how many uses of a slot have each
 
 _BEINGS = ("person", "group", "animal")
 # Categories are often guessed, so a smaller share of beings or of things may be mere error.
-_LEAST_SHARE = 0.2
+_LEAST_SHARE = 0.25
+_LEAST_LIFELESS_RECIPIENTS = 0.45
 _LEAST_KNOWN = 0.25  # of a slot's uses need a category, before the rest are taken to be alike
 _LEAST_THINGS = 3  # as subjects, before the verb is said to take no other
 _RECIPIENTS = ("np:dat", "np:iobj")
@@ -115,7 +118,8 @@ def in_words(citing: Citing, slot: str, categories: Categories, is_negated: bool
     beings = _share_of_beings(categories)
     if beings is None:
         beings = 1 if slot.startswith((*_RECIPIENTS, *SUBJECT_SLOTS)) else 0.5
-    words = [found[0]] * (beings >= _LEAST_SHARE) + [found[-1]] * (1 - beings >= _LEAST_SHARE)
+    least = _LEAST_LIFELESS_RECIPIENTS if slot.startswith(_RECIPIENTS) else _LEAST_SHARE
+    words = [found[0]] * (beings >= _LEAST_SHARE) + [found[-1]] * (1 - beings >= least)
     preposition = _spaced(parts.word or "") if parts.kind == "prepnp" else ""
     return f"{preposition} {'/'.join(dict.fromkeys(words))}".strip()
 
@@ -125,6 +129,11 @@ def marker(citing: Citing, slot: str) -> str:
     if slot in REFLEXIVE_SLOTS:
         return citing.reflexive or f"+ {slot}"
     return _spaced(slot.partition("#")[0].removeprefix("prt:"))
+
+
+def in_order(slots: Collection[str]) -> list[str]:
+    """The slots as a pattern has them, after any subject."""
+    return sorted(slots, key=lambda slot: (slot not in SUBJECT_SLOTS, _place(slot), slot))
 
 
 def _place(slot: str) -> int:
@@ -201,9 +210,9 @@ def _clause(citing: Citing, slot: str) -> str | None:
     return " ".join([*map(_spaced, marks), found[0].replace("*", _spaced(kind))]).strip()
 
 
-def with_words(entries: list[Entry], knowledge: Knowledge) -> list[Entry]:
+def with_words(entries: list[Entry], knowledge: "Knowledge") -> list[Entry]:
     """The entries, each with the words in which its patterns are written."""
-    is_wanted = pl.col("verb").is_in([entry.lemma for entry in entries])
+    is_wanted = knowledge.verb_list["verb"].is_in([entry.lemma for entry in entries])
     listed = dict(knowledge.verb_list.filter(is_wanted).select("verb", "third").iter_rows())
     return [
         replace(entry, citing=_of_verb(entry.lemma, listed.get(entry.lemma), knowledge))
@@ -211,7 +220,7 @@ def with_words(entries: list[Entry], knowledge: Knowledge) -> list[Entry]:
     ]
 
 
-def _of_verb(lemma: str, listed: str | None, knowledge: Knowledge) -> Citing:
+def _of_verb(lemma: str, listed: str | None, knowledge: "Knowledge") -> Citing:
     """The language's words, with the verb's finite forms and any words that it has of its own."""
     citing, endings = knowledge.citing, knowledge.third_person
     third = _inflected(lemma, endings) or listed or ""

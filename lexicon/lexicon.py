@@ -10,6 +10,7 @@ from valgraph import exports, jobs
 from valgraph.cypher import console, texts
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.store import Store
+from valgraph.exports.selection import Imprint
 from valgraph.jobs.ask import find, look_up, query
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
@@ -30,7 +31,7 @@ from valgraph.support.garbage import seldom_collecting
 from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress, silent
-from valgraph.views import markup
+from valgraph.views.articles import article_markup
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
     from valgraph.jobs.evaluate import Evaluation
     from valgraph.loader.corpus.given_text import Parsed
 
-markup.show_entries_in_notebooks()
+article_markup.show_entries_in_notebooks()
 
 
 class Lexicon:
@@ -442,18 +443,23 @@ class Lexicon:
         accepted: bool = False,
         without_sentences: Iterable[str] = (),
         force: bool = False,
+        title: str = "",
+        credits: str = "",
+        licence: str = "",
     ) -> None:
         """Write the lexicon to a path, or to standard output, as docs/formats.md tells.
 
         `format` defaults to the path's ending. `verbs` and `accepted` narrow it to some verbs, or
         to accepted and added schemata. `without_sentences` names sources whose sentences are left
         out. Only with `force` does it replace a file that is not an export in the same format.
+        `title`, `credits` and `licence` are for HTML and TEI.
         """
         chosen = jobs.export.chosen(
             self._store, self._language(lang), verbs, accepted, self._progress, without_sentences
         )
+        imprint = Imprint(title or Imprint().title, credits, licence)
         with seldom_collecting(), self._progress("Exporting"):
-            exports.write(chosen, path, format, force)
+            exports.write(chosen._replace(imprint=imprint), path, format, force)
 
     def to_dataframe(
         self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False

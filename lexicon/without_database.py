@@ -19,10 +19,10 @@ from valgraph.model.errors import InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
 from valgraph.support.parts import Parts
-from valgraph.views import markup
+from valgraph.views.articles import article_markup
 from valgraph.views.verdicts import worded
 
-markup.show_entries_in_notebooks()
+article_markup.show_entries_in_notebooks()
 
 
 def analyse(

@@ -32,6 +32,11 @@ def page() -> None:
             verbs = st.text_input("Only these verbs", placeholder="All; or some, parted by commas")
             names = [source.name for source in lexicon.sources() if source.lang == lang]
             withheld = st.multiselect("Without the sentences of", names, placeholder="No source")
+        with st.container(horizontal=True):
+            imprint = {
+                name: st.text_input(name.capitalize(), placeholder="For html and tei")
+                for name in ("title", "credits", "licence")
+            }
         accepted = st.checkbox(
             "Only accepted and added schemata: a gold dictionary",
             key="accepted",
@@ -43,7 +48,15 @@ def page() -> None:
     with st.spinner("Exporting", show_time=True), TemporaryDirectory() as scratch:
         path = Path(scratch, f"valgraph-{lang}")
         lexicon.export(
-            path, kind, lang, verbs=wanted or None, accepted=accepted, without_sentences=withheld
+            path,
+            kind,
+            lang,
+            verbs=wanted or None,
+            accepted=accepted,
+            without_sentences=withheld,
+            title=imprint["title"],
+            credits=imprint["credits"],
+            licence=imprint["licence"],
         )
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))

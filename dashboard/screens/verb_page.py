@@ -1,11 +1,14 @@
 """The page of a verb's entry."""
 
+from functools import partial
+
 import streamlit as st
 
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
 from valgraph.model.entry import Entry, Schema, figure
 from valgraph.views import markup, summaries
+from valgraph.views.articles import article_markup
 from valgraph.views.partner_table import side_by_side
 from valgraph.views.plurals import counted
 
@@ -18,13 +21,21 @@ def page() -> None:
     desk.attend()
     if not (entry := common.pick_entry("")):
         return
+    st.html(f"<style>{article_markup.STYLE}</style>")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(markup.title(entry, markup.Corpus(common.lines_of(entry.lang, entry.lemma))))
+        lines = markup.Corpus(common.lines_of(entry.lang, entry.lemma))
+        st.html(article_markup.title(entry, partial(_address, entry), lines))
         desk.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
     decision_buttons.offer_build(entry.lang)
     curation_page.changes(entry)
-    views = {"Entry": _entry, "Graph": _graph, "Dropped": _dropped, "Decisions": _decisions}
+    views = {
+        "Entry": _entry,
+        "Analysis": _analysis,
+        "Graph": _graph,
+        "Dropped": _dropped,
+        "Decisions": _decisions,
+    }
     tabs = st.tabs(list(views), key="view", bind="query-params")
     for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
@@ -32,11 +43,20 @@ def page() -> None:
                 view(entry)
 
 
+def _address(entry: Entry, verb: str) -> str:
+    return common.address("", lang=entry.lang, verb=verb)
+
+
 def _entry(entry: Entry) -> None:
+    corpus = common.corpus(entry, common.headword(entry))
+    comments = "".join(map(markup.note, entry.comments))
+    st.html(comments + article_markup.body(entry, partial(_address, entry), corpus))
+
+
+def _analysis(entry: Entry) -> None:
     revision, corpus = entry.revision, common.corpus(entry, common.headword(entry))
-    st.html(
-        markup.overview(entry, lambda verb: common.address("", lang=entry.lang, verb=verb), corpus)
-    )
+    comments = "".join(map(markup.note, entry.comments))
+    st.html(comments + markup.overview(entry, partial(_address, entry), corpus))
     if entry.partners:
         with st.expander("Side by side with its partners"):
             st.html(markup.table(side_by_side([entry, *common.lexicon().partners(entry)])))

@@ -1,7 +1,7 @@
 """Entries, comparisons and concordance lines on standard output."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 from rich.cells import cell_len
@@ -12,15 +12,20 @@ from rich.text import Text
 
 from valgraph.cli.terminal import print_rows
 from valgraph.model.comparison import Difference
-from valgraph.model.entry import Count, Entry, Hit, Schema, Span, figure
+from valgraph.model.entry import Count, Entry, Example, Hit, Schema, Span, figure
 from valgraph.model.search.lines import Line, Metadata
 from valgraph.support.text.characters import legible, one_line
 from valgraph.views import citations, summaries
+from valgraph.views.articles import article
+from valgraph.views.articles.article import Headword, Pattern, Sense
 from valgraph.views.partner_table import side_by_side
 from valgraph.views.plurals import counted
 
 _PIPED_WIDTH = 110
+_NAMED = 5  # of the rarer senses, patterns or idioms
 _PIPED_CONTEXT, _LEAST_CONTEXT = 70, 24  # columns on either side of a line's verb
+
+Indented = tuple[int, Text]
 
 
 def _console() -> Console:
@@ -37,6 +42,104 @@ def _text(text: str, style: str = "") -> Text:
 
 
 def print_entry(entry: Entry, everything: bool = False, documents: Metadata | None = None) -> None:
+    """A verb as a dictionary has it. Unless `everything` is wanted, what is rare is only named."""
+    console, words = _console(), article.headwords(entry)
+    title = article.title(entry, words)
+    facts = [
+        entry.lang,
+        summaries.ASPECTS.get(entry.aspect or ""),
+        *(f"{kind} {', '.join(lemmas)}" for kind, lemmas in summaries.partners(entry).items()),
+        counted(entry.count, "use") + summaries.extent(entry, title),
+        "not reviewed" * (not entry.reviewed),
+    ]
+    console.print(_text(title, "bold") + _text(f"  {' · '.join(filter(None, facts))}", "dim"))
+    for comment in entry.comments:
+        console.print(_text(f"comment by {comment}"))
+    for word in words:
+        if len(words) > 1:
+            console.print()
+            uses = f"  {counted(word.uses, 'use')}" * bool(word.uses)
+            console.print(_text(word.text, "bold underline") + _text(uses, "dim"))
+        for indent, text in _headword_lines(word, everything, documents or {}):
+            _print_indented(console, indent, text)
+    console.print()
+    if entry.similar:
+        console.print(_text(f"Similar verbs: {', '.join(entry.similar)}"))
+    rest = "--frames shows the analysis." if words else "No pattern is kept; --explain says why."
+    console.print(
+        _text(rest if everything or not words else f"--all shows everything, and {rest}", "dim")
+    )
+
+
+def _print_indented(console: Console, indent: int, text: Text) -> None:
+    """What does not fit on the line goes on a little further in."""
+    for number, line in enumerate(text.wrap(console, max(console.width - indent - 2, 1))):
+        line.rstrip()
+        console.print(Text(" " * (indent + 2 * bool(number))) + line, soft_wrap=True)
+
+
+def _headword_lines(word: Headword, everything: bool, documents: Metadata) -> Iterator[Indented]:
+    main, rarer = (word.senses, []) if everything else word.main_senses()
+    for sense in main:
+        name = f"{sense.number}. {sense.title}" if sense.number else sense.title
+        yield 0, Text()
+        yield 0, _text(name, "bold") + _text(f"  {word.share(sense)}, {counted(sense.uses, 'use')}")
+        yield from _sense_lines(sense, everything, documents)
+    if rarer:
+        yield 0, Text()
+        yield 0, _rarer("Rarer meanings", [(f"{s.number}. {s.title}", s.uses) for s in rarer])
+    if word.idioms:
+        yield from ((0, Text()), (0, _text("Idioms", "bold")))
+    main, rarer = (word.idioms, []) if everything else word.main_idioms()
+    for sense in main:
+        yield 1, _text(sense.title, "bold magenta") + _text(f"  {counted(sense.uses, 'use')}")
+        if everything or word.is_only_idioms:
+            yield from _sense_lines(sense, everything, documents)
+        elif sense.definition:
+            yield 3, _text(sense.definition)
+    if rarer:
+        yield 1, _rarer("More", [(each.title, each.uses) for each in rarer])
+
+
+def _sense_lines(sense: Sense, everything: bool, documents: Metadata) -> Iterator[Indented]:
+    if sense.definition:
+        yield 3, _text(sense.definition)
+    if sense.meaning and sense.meaning.links:
+        yield 3, _text(f"See {', '.join(sense.meaning.links)}", "dim")
+    main, rarer = (sense.patterns, []) if everything else sense.main_patterns()
+    for pattern in main:
+        if not sense.is_its_pattern:
+            opinion = f" [{pattern.opinion}]" if pattern.opinion else ""
+            yield 3, _text(pattern.text, "cyan") + _text(f"{opinion}  {figure(pattern.uses)}")
+        yield from ((5, line) for line in _complement_lines(pattern))
+        examples = pattern.examples if everything else pattern.main_examples
+        yield from ((5, _cited(each, documents)) for each in examples)
+    if rarer:
+        yield 3, _rarer("Rarer", [(each.text, each.uses) for each in rarer])
+
+
+def _complement_lines(pattern: Pattern) -> Iterator[Text]:
+    for each in pattern.complements:
+        role = f" [{each.role}]" if each.role else ""
+        kinds = ", ".join(each.categories) + f" ({', '.join(each.concepts)})" * bool(each.concepts)
+        words = f"e.g. {', '.join(each.fillers)}" * bool(each.fillers)
+        said = [_text(kinds.strip()), _text(words, "italic")]
+        yield _text(f"{each.words}{role}  ", "dim") + Text("; ").join(filter(None, said))
+
+
+def _rarer(name: str, items: Sequence[tuple[str, Count]]) -> Text:
+    named = "; ".join(f"{text} {figure(count)}" for text, count in items[:_NAMED])
+    return _text(
+        f"{name}: {named}" + f"; and {len(items) - _NAMED} more" * (len(items) > _NAMED), "dim"
+    )
+
+
+def _cited(example: Example, documents: Metadata) -> Text:
+    cited = _text(f"  {citations.of_example(example, documents)}", "dim")
+    return _text("» ", "dim") + _highlighted(example.text, example.spans) + cited
+
+
+def print_frames(entry: Entry, everything: bool = False, documents: Metadata | None = None) -> None:
     """A verb's schemata, commonest first, each with its compound frames, fillers and an example."""
     console = _console()
     console.print(
@@ -137,12 +240,8 @@ def _parts(
             *(_text(summaries.profile(schema, slot)) for slot in schema.typed_slots),
             style="dim",
         )
-    elif any(each.concepts for each in schema.profiles.values()):
-        table.add_row(
-            "i.e.",
-            *(_text(summaries.concepts(schema, slot)) for slot in schema.typed_slots),
-            style="dim",
-        )
+    elif any(concepts := [summaries.concepts(schema, slot) for slot in schema.typed_slots]):
+        table.add_row("i.e.", *(_text(", ".join(each)) for each in concepts), style="dim")
     if table.row_count:
         yield table
     if unframed := summaries.unframed(entry, schema):
@@ -150,8 +249,7 @@ def _parts(
     for slot in summaries.untyped_with_fillers(schema):
         yield _text(f"{slot}: {summaries.fillers(schema, slot, everything)}", "italic")
     for example in schema.examples[: None if everything else 1]:
-        cited = _text(f"  {citations.of_example(example, documents)}", "dim")
-        yield _text("» ", "dim") + _highlighted(example.text, example.spans) + cited
+        yield _cited(example, documents)
 
 
 def _highlighted(sentence: str, spans: Iterable[Span]) -> Text:

@@ -41,28 +41,32 @@ def show(
         list[str], Argument(metavar="VERB", help="A lemma, perhaps with się; or an idiom.")
     ],
     lang: options.AnyLang = None,
-    everything: Annotated[
-        bool, Option("--all", help="Also the rare schemata, frames and categories.")
+    everything: Annotated[bool, Option("--all", help="Also all that is rare.")] = False,
+    frames: Annotated[
+        bool, Option("--frames", help="The analysis: schemata, compound frames and evidence.")
     ] = False,
     explain: Annotated[
         bool, Option("--explain", help="Why each schema was kept or dropped.")
     ] = False,
     **grouping: Any,
 ) -> None:
-    """Print a verb's entry, or what another method, rho or percentile would make of it."""
-    from valgraph.cli.display import print_entry, print_partners, print_verdicts
+    """Print a verb's entry, or what another method, rho or percentile would make of its frames."""
+    from valgraph.cli.display import print_entry, print_frames, print_partners, print_verdicts
 
     with open_lexicon() as lexicon:
         if all(value is None for value in grouping.values()):
             entry = lexicon.entry(" ".join(verb), lang)
         else:
             entry = lexicon.preview(" ".join(verb), lang, **grouping)
+            frames = True
         documents, partners = lexicon.cited(entry), lexicon.partners(entry)
     if explain:
         print_verdicts(entry)
+    elif frames:
+        print_frames(entry, everything, documents)
+        print_partners([entry, *partners])
     else:
         print_entry(entry, everything, documents)
-        print_partners([entry, *partners])
 
 
 @app.command()
@@ -199,6 +203,9 @@ def export(
         list[str] | None,
         Option(metavar="SOURCE", help="Leave out this source's sentences. May be repeated."),
     ] = None,
+    title: Annotated[str, Option(help="For html and tei: the dictionary's title.")] = "",
+    credits: Annotated[str, Option(help="For html and tei: who made it and its corpora.")] = "",
+    licence: Annotated[str, Option(help="For html and tei: the terms of its use.")] = "",
     json_schema: Annotated[
         bool, Option("--json-schema", help="Print the JSON Schema of a line of jsonl instead.")
     ] = False,
@@ -218,6 +225,9 @@ def export(
             accepted=accepted,
             without_sentences=without_sentences or (),
             force=force,
+            title=title,
+            credits=credits,
+            licence=licence,
         )
 
 

@@ -17,7 +17,8 @@ from valgraph.support.output.destinations import output
 from valgraph.support.paths import PathLike
 from valgraph.views.formats import SUFFIXES, Format
 
-_MODULES = {"tsv": "csv_tsv", "csv": "csv_tsv", "html": "website"}
+_MODULES = {"tsv": "csv_tsv", "csv": "csv_tsv", "html": "site.website"}
+_MODULES |= {"tei": "dictionaries.tei", "walenty": "dictionaries.walenty"}
 _BINARY = ("parquet", "html")
 _ADVICE = f"an export is written as {', '.join(SUFFIXES.values())}, or as --format says"
 

@@ -43,8 +43,15 @@ def rows(entries: Iterable[Entry]) -> Iterator[Row]:
     """Every row, in the order of the entries."""
     for entry in entries:
         labels = {member: each.label for each in entry.meanings for member in each.members}
+        sole = {
+            (key, share.count): each.label
+            for each in entry.meanings
+            for key, share in each.shares.items()
+        }
         for schema in entry.schemata:
-            yield from _rows_of(entry, schema, labels)
+            meaning = sole.get((schema.key, schema.count))
+            for row in _rows_of(entry, schema, labels):
+                yield row._replace(meaning=meaning) if row.compound is None else row
         of_idioms = {key: each.label for key, each in entry.idiom_meanings.items()}
         for idiom in entry.idioms:
             meaning = of_idioms.get(idiom.key)

@@ -11,6 +11,7 @@ from valgraph.model.entry import Entry, Schema
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning
 from valgraph.support.paths import PathLike
+from valgraph.views.articles.article import patterns
 
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
@@ -48,6 +49,13 @@ def _entry(entry: Entry) -> dict[str, Any]:
                 "count": each.count,
                 "members": [{"schema": key, "compound_frame": at} for key, at in each.members],
                 "idiom": each.idiom,
+                "id": each.id,
+                "name": each.name,
+                "definition": each.definition,
+                "patterns": list(dict.fromkeys(own.text for own in patterns(entry, each))),
+                "schemata": {key: share.count for key, share in each.shares.items()},
+                "roles": each.roles,
+                "links": each.links,
             }
             for each in entry.meanings
         ],
@@ -57,6 +65,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "partners": entry.partners,
         "comments": entry.comments,
         "documents": entry.documents,
+        "reviewed": entry.reviewed,
     }
 
 

@@ -1,5 +1,7 @@
 """What of the lexicon goes into an export."""
 
+import hashlib
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -11,11 +13,29 @@ from valgraph.model.decisions import BAD
 from valgraph.model.entry import Entry, Schema
 from valgraph.model.errors import NotFoundError
 from valgraph.model.search.lines import Metadata
-from valgraph.model.slots import parse_headword
+from valgraph.model.slots import parse_headword, without_accents
 from valgraph.model.stored import Source
 
 # A language and a lemma.
 VerbKey = tuple[str, str]
+
+_NAME_LENGTH = 40
+_METHOD = (
+    "Drafted from a parsed corpus by valgraph, by the methods of Elżbieta Hajnicz and Adam "
+    "Przepiórkowski. Nouns are sorted into the categories of Princeton's WordNet; for Polish, "
+    "valgraph does so with plWordNet and Wiktionary, and takes verbs' forms from the SGJP."
+)
+
+
+def lasting_name(lang: str, lemma: str) -> str:
+    """A name that any file system, address and XML id can hold, the same in every export.
+
+    >>> lasting_name("pl", "bać")[:7], lasting_name("pl", "bać") == lasting_name("pl", "bac")
+    ('pl-bac-', False)
+    """
+    words = re.findall("[a-z0-9]+", without_accents(f"{lang} {lemma}"))
+    digest = hashlib.sha256(f"{lang}:{lemma}".encode()).hexdigest()[:10]
+    return f"{'-'.join(words)[:_NAME_LENGTH]}-{digest}"
 
 
 def vouched_for(entry: Entry) -> set[str]:
@@ -62,10 +82,28 @@ class Selection(NamedTuple):
         return replace(schema, examples=tuple(free))
 
 
+class Imprint(NamedTuple):
+    """What a published dictionary says of itself."""
+
+    title: str = "Valence dictionary"
+    credits: str = ""
+    licence: str = ""
+
+    @property
+    def all_credits(self) -> list[str]:
+        """The makers' own, and those for the method and its data."""
+        return list(filter(None, (self.credits, _METHOD)))
+
+    @property
+    def terms(self) -> str:
+        """The licence, or that there is none."""
+        return self.licence or "No licence is stated."
+
+
 class Export(NamedTuple):
     """What a format is given. `whole_entries` are those of `verbs`, and can be read once.
 
-    `documents` gives the metadata of a language's documents.
+    `documents` gives the metadata of a language's documents, and `rules` has the user's own.
     """
 
     verbs: Sequence[VerbKey]
@@ -74,6 +112,8 @@ class Export(NamedTuple):
     sources: Sequence[Source] = ()
     category_graphs: Mapping[str, Sequence[CategoryLink]] = {}
     documents: Callable[[str], Metadata] = lambda lang: {}
+    rules: Mapping[str, str | None] = {}
+    imprint: Imprint = Imprint()
 
     @property
     def langs(self) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from valgraph.analytics import pipeline, placing
+from valgraph.analytics import pipeline, placing, plain_words
 from valgraph.analytics.curate import corrections, effects
 from valgraph.analytics.curate.edits import edited
 from valgraph.cypher.store import Store
@@ -91,7 +91,9 @@ def _recounted(
         stored = uses_of(store, knowledge.lang, stored_under(set(some) - merged.keys(), decisions))
         drafts = _drafts(pipeline.count(stored, fit, knowledge).of_verbs(some), fit, knowledge)
         found = {draft.entry.lemma: draft for draft in drafts}
-        yield [found.get(verb) or Draft(effects.blank(knowledge.lang, verb)) for verb in some]
+        blanks = [effects.blank(knowledge.lang, verb) for verb in some if verb not in found]
+        found |= {each.lemma: Draft(each) for each in plain_words.with_words(blanks, knowledge)}
+        yield [found[verb] for verb in some]
 
 
 def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:

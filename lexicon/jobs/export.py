@@ -43,7 +43,8 @@ def chosen(
 
         return cite.metadata(store, lang)
 
-    return Export(keys, store.entries(keys), wanted, sources, graphs, documents)
+    rules = {name: each.rules for name, each in languages.items()}
+    return Export(keys, store.entries(keys), wanted, sources, graphs, documents, rules)
 
 
 def _bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Format = Literal["jsonl", "tsv", "csv", "parquet", "text", "walenty", "graphml", "html"]
+Format = Literal["jsonl", "tsv", "csv", "parquet", "text", "walenty", "tei", "graphml", "html"]
 
 # How a download is named. HTML is a folder of pages.
 SUFFIXES: dict[Format, str] = {
@@ -12,6 +12,7 @@ SUFFIXES: dict[Format, str] = {
     "parquet": ".parquet",
     "text": ".txt",
     "walenty": ".walenty.txt",
+    "tei": ".tei.xml",
     "graphml": ".graphml",
     "html": ".zip",
 }

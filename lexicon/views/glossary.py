@@ -39,12 +39,19 @@ SAMPLES = (
     *("sentp:wh", "sentp:o:loc:że", "infp", "or", "adjp:inst", "advp", "xp:locat", "xp:abl"),
     *("xp:adl", "xp:perl", "xp:dur", "sie", "prt:up"),
 )
-TERMS = {
-    "schema": "The slots that a verb takes together. A sentence may leave some of them out.",
+FOR_READERS = {
+    "meaning": "A set of the verb's uses. A program's draft is named by what sets it apart.",
+    "pattern": "The verb with its complements. One in brackets is often left out.",
+    "subject": "It is named only where it is not simply a person.",
     "category": "A kind of noun, such as person or food: one of WordNet's 26, or unknown.",
+    "typical words": "After a complement's categories, the words that are most its own.",
+    "figures": "Each is a number of uses in the sources. A share is of the headword's uses.",
+    "not reviewed": "The entry is as a program drafted it, and may have mistakes.",
+}
+TERMS = FOR_READERS | {
+    "schema": "The slots that a verb takes together. A sentence may leave some of them out.",
     "frame": "A schema with one category in each of its noun slots.",
     "compound frame": "Similar frames together, so that a slot has several categories.",
-    "meaning": "Compound frames that belong together, across schemata.",
     "idiom": "The verb with fixed words, written as np:acc=word. It has schemata of its own.",
     "alternation": "Two schemata between whose slots the same nouns move.",
     "strength": "How choosy a slot is, in bits; near 0 it takes whatever other verbs take.",

@@ -1,4 +1,4 @@
-"""Entries as HTML, for the dashboard, notebooks and the published dictionary.
+"""The pieces of our HTML, and an entry's analysis: its schemata, frames and evidence.
 
 Everything that came from a user is escaped here. The colours are translucent, so that they suit a
 light page and a dark one.
@@ -163,7 +163,8 @@ def marked(pieces: Iterable[citations.Piece]) -> str:
     return "".join(shown(escape(text), label) for text, label in pieces)
 
 
-def _sentences(examples: Iterable[Example], corpus: Corpus) -> str:
+def sentences(examples: Iterable[Example], corpus: Corpus) -> str:
+    """Examples, each marked and cited."""
     return "".join(
         f'<div class="vg-sentence">{marked(citations.pieces(each))} {PINNED * each.pinned}'
         f"{quiet(citations.of_example(each, corpus.documents))}</div>"
@@ -171,14 +172,20 @@ def _sentences(examples: Iterable[Example], corpus: Corpus) -> str:
     )
 
 
-def _more(summary: str, content: str) -> str:
+def more(summary: str, content: str) -> str:
+    """Markup that is folded away."""
     return f'<details class="vg-more"><summary>{escape(summary)}</summary>{content}</details>'
 
 
 def frames_table(
-    entry: Entry, schema: Schema, places: range, with_fillers: bool, corpus: Corpus = _NO_CORPUS
+    entry: Entry,
+    schema: Schema,
+    places: range,
+    with_fillers: bool = False,
+    corpus: Corpus = _NO_CORPUS,
+    with_examples: bool = True,
 ) -> str:
-    """A row for each of these compound frames, which opens its examples."""
+    """A row for each of these compound frames, which may open its examples."""
     slots, rows, corpus = schema.typed_slots, [], corpus.of(schema=schema.key)
     numbers = {m: n for n, meaning in enumerate(entry.meanings, 1) for m in meaning.members}
     for place in places:
@@ -191,13 +198,13 @@ def frames_table(
         if len(entry.meanings) > 1 and (number := numbers.get((schema.key, place))):
             label = escape(entry.meanings[number - 1].label)
             cells[1] = f'<span class="vg-badge" title="{label}">{number}.</span> {cells[1]}'
-        cells[1] += _examples_of(schema, compound, corpus)
+        cells[1] += _examples_of(schema, compound, corpus) if with_examples else ""
         rows.append(cells)
     if with_fillers and schema.fillers:
         words = [_fillers(schema, slot, corpus) for slot in slots]
         profiles = (quiet(summaries.profile(schema, slot)) for slot in slots)
         pairs = zip(words, profiles, strict=True)
-        cells = [f"<i>{each}</i><div>{more}</div>" for each, more in pairs]
+        cells = [f"<i>{each}</i><div>{about}</div>" for each, about in pairs]
         rows.append([quiet("e.g." * any(words)), *cells])
     head = "".join(f"<th>{name}</th>" for name in ("uses", *map(key, slots)))
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
@@ -212,21 +219,20 @@ def _fillers(schema: Schema, slot: str, corpus: Corpus) -> str:
 
 def _examples_of(schema: Schema, compound: CompoundFrame, corpus: Corpus) -> str:
     own = [each for each in schema.examples if each.frame in compound.frames]
-    return _more("in a sentence", _sentences(own, corpus)) if own else ""
+    return more("in a sentence", sentences(own, corpus)) if own else ""
 
 
 def _categories(counts: Mapping[str, Count], corpus: Corpus) -> str:
     return "".join(
-        f'<span class="vg-category" style="background: {_colour(name)}">'
-        f"{escape(name)} {quiet(corpus.link(figure(count), category=name))}</span>"
+        category(name, f"{escape(name)} {quiet(corpus.link(figure(count), category=name))}")
         for name, count in counts.items()
     )
 
 
-def _colour(category: str) -> str:
-    if category == UNKNOWN:
-        return "#8882"
-    return f"hsl({hue(CATEGORIES.index(category)):.0f} 70% 55% / .28)"
+def category(name: str, content: str) -> str:
+    """Markup on a category's colour."""
+    colour = "#8882" if name == UNKNOWN else f"hsl({hue(CATEGORIES.index(name)):.0f} 70% 55% / .28)"
+    return f'<span class="vg-category" style="background: {colour}">{content}</span>'
 
 
 def schema_head(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> str:
@@ -252,14 +258,14 @@ def schema_body(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> st
         parts.append(frames_table(entry, schema, range(main), True, corpus))
     if every > main:
         rest = frames_table(entry, schema, range(main, every), False, corpus)
-        parts.append(_more(f"Rarer compound frames ({every - main})", rest))
+        parts.append(more(f"Rarer compound frames ({every - main})", rest))
     if unframed := summaries.unframed(entry, schema):
         parts.append(f"<div>{quiet(unframed)}</div>")
     for slot in summaries.untyped_with_fillers(schema):
         parts.append(f"<div>{key(slot)}: <i>{_fillers(schema, slot, own)}</i></div>")
-    parts.append(_sentences(schema.examples[:1], corpus))
+    parts.append(sentences(schema.examples[:1], corpus))
     if others := schema.examples[1:]:
-        parts.append(_more(f"More examples ({len(others)})", _sentences(others, corpus)))
+        parts.append(more(f"More examples ({len(others)})", sentences(others, corpus)))
     if len(schema.sources) > 1:
         sources = (
             own.link(f"{name} {figure(n)}", source=name) for name, n in schema.sources.items()
@@ -282,7 +288,7 @@ def idiom_head(entry: Entry, idiom: Idiom, corpus: Corpus = _NO_CORPUS) -> str:
 
 
 def overview(entry: Entry, link: Link, corpus: Corpus = _NO_CORPUS) -> str:
-    """Comments, meanings, alternations and similar verbs."""
+    """Meanings with their schemata, alternations and similar verbs."""
     meanings = [
         f"<b>{escape(each.label)}</b> "
         + quiet(corpus.link(counted(each.count, "use"), meaning=number))
@@ -303,8 +309,7 @@ def overview(entry: Entry, link: Link, corpus: Corpus = _NO_CORPUS) -> str:
         right += f"{heading(3, 'Partners')}<p>{', '.join(named)}</p>"
     if similar:
         right += f"{heading(3, 'Similar verbs')}<p>{similar}</p>"
-    comments = "".join(map(note, entry.comments))
-    return f'{comments}<div class="vg-overview"><div>{left}</div><div>{right}</div></div>'
+    return f'<div class="vg-overview"><div>{left}</div><div>{right}</div></div>'
 
 
 def _listed(title: str, tag: str, items: Sequence[str]) -> str:
@@ -320,22 +325,11 @@ def sections(entry: Entry, corpus: Corpus = _NO_CORPUS) -> Iterator[tuple[str, l
         yield heading(2, headword, corpus.link(uses, headword=which)), schemata
 
 
-def title(entry: Entry, corpus: Corpus = _NO_CORPUS) -> str:
-    """The heading of an entry."""
-    uses = corpus.link(counted(entry.count, "use")) + summaries.spread(entry)
-    return heading(1, entry.lemma, Html(f"{escape(entry.lang)}, {uses}{summaries.aspect(entry)}"))
-
-
-def whole(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = _NO_CORPUS) -> str:
-    """An entry that needs nothing but STYLE."""
-    parts = [title(entry), overview(entry, link)]
+def analysis(entry: Entry) -> str:
+    """All of an entry's analysis, which needs nothing but STYLE."""
+    parts = [overview(entry, lambda lemma: None)]
     for head, schemata in sections(entry):
-        parts += [head, *(card(entry, schema, corpus) for schema in schemata)]
+        parts += [head, *(card(entry, schema) for schema in schemata)]
     for idiom in entry.idioms:
-        parts += [idiom_head(entry, idiom), *(card(entry, each, corpus) for each in idiom.schemata)]
+        parts += [idiom_head(entry, idiom), *(card(entry, each) for each in idiom.schemata)]
     return "".join(parts)
-
-
-def show_entries_in_notebooks() -> None:
-    """Give Entry the method that Jupyter looks for. The model itself knows nothing of display."""
-    Entry._repr_html_ = lambda entry: f"<style>{STYLE}</style>{whole(entry)}"  # type: ignore[attr-defined]

@@ -1,7 +1,9 @@
 """What of an entry to show first, and in what words. The terminal and the dashboard share it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from valgraph.model.categories import CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.entry import (
     Alternation,
@@ -27,7 +29,17 @@ _IDIOMS = 10
 _RELATIONS = 3
 _RARE_SHARE = 0.05
 _LEAST_SHOWN = 0.01  # counts are shown to two places
-ASPECTS = {"imp": "imperfective", "perf": "perfective", "both": "both aspects"}
+ASPECTS: Mapping[str, str] = {"imp": "imperfective", "perf": "perfective", "both": "both aspects"}
+_OTHER_ASPECT = {"imp": "perfective:", "perf": "imperfective:"}
+# A concept says nothing if it is a category, or one of the wordnet's own terms of art.
+_EMPTY_CONCEPTS = {
+    *CATEGORIES,
+    *("abstraction", "activity", "adult", "body part", "causal agent", "condition", "content"),
+    *("creation", "entity", "external body part", "female", "fundamental quantity", "happening"),
+    *("instrumentality", "living thing", "male", "matter", "measure", "natural object", "organism"),
+    *("part", "physical entity", "placental", "property", "psychological feature", "quality"),
+    *("social group", "thing", "time period", "vascular plant", "vertebrate", "whole"),
+}
 _AGREEMENT = {
     None: "",
     "listed": "in the dictionary",
@@ -117,9 +129,11 @@ def untyped_with_fillers(schema: Schema) -> list[str]:
     return sorted(slot for slot in untyped if schema.typical_fillers(slot))
 
 
-def concepts(schema: Schema, slot: str) -> str:
-    """The wordnet concepts that cover a slot's fillers."""
-    return ", ".join(schema.profiles[slot].concepts) if slot in schema.profiles else ""
+def concepts(schema: Schema, slot: str) -> list[str]:
+    """The words of the wordnet concepts that cover a slot's fillers, where they say something."""
+    names = schema.profiles[slot].concepts if slot in schema.profiles else ()
+    words = (re.sub(r"\.[0-9]+$", "", name) for name in names)
+    return list(dict.fromkeys(word for word in words if word not in _EMPTY_CONCEPTS))
 
 
 def profile(schema: Schema, slot: str) -> str:
@@ -134,7 +148,8 @@ def profile(schema: Schema, slot: str) -> str:
     shares = ", ".join(
         f"{name} {percent(count, schema.count)}" for name, count in counts.items() if count > 0
     )
-    return "; ".join(filter(None, (concepts(schema, slot), f"strength {found.strength:g}", shares)))
+    covering = ", ".join(concepts(schema, slot))
+    return "; ".join(filter(None, (covering, f"strength {found.strength:g}", shares)))
 
 
 def schemata_of(entry: Entry, meaning: Meaning) -> str:
@@ -149,12 +164,30 @@ def move(alternation: Alternation) -> str:
     return ", ".join([alternation.kind, *alternation.fillers[:3]])
 
 
+def headword(entry: Entry, reflexive: bool) -> str:
+    """The lemma, perhaps with the reflexive marker."""
+    return f"{entry.lemma} {entry.citing.reflexive or '(reflexive)'}" if reflexive else entry.lemma
+
+
+def partners(entry: Entry) -> dict[str, list[str]]:
+    """The verb's partners, under the words that introduce them."""
+    found: dict[str, list[str]] = {}
+    for lemma, kind in entry.partners.items():
+        words = _OTHER_ASPECT.get(entry.aspect or "", "partner:") if kind == "aspect" else "also:"
+        found.setdefault(words, []).append(lemma)
+    return found
+
+
+def extent(entry: Entry, title: str) -> str:
+    """What follows the verb's count under a title, which may be only one of its headwords."""
+    return f" of {entry.lemma}" * (title != entry.lemma) + spread(entry)
+
+
 def by_headword(entry: Entry) -> dict[str, list[Schema]]:
     """The schemata under their headwords, such as `bać` and `bać się`."""
     groups: dict[str, list[Schema]] = {}
     for schema in entry.schemata:
-        marker = " się" if "sie" in schema.slots else " (reflexive)" * schema.reflexive
-        groups.setdefault(entry.lemma + marker, []).append(schema)
+        groups.setdefault(headword(entry, schema.reflexive), []).append(schema)
     return groups
 
 

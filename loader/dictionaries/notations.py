@@ -57,8 +57,12 @@ def swigra(text: str) -> Line:
     """`slowczas(bać,[[[sie],subj([np(mian)]),[np(dop),sentp(że)]]]).`"""
     if not (found := SWIGRA.fullmatch(text)):
         raise InputError("a line of Świgra's looks like slowczas(lemma,[schema,...]).")
-    schemata = [[_swigra_position(each) for each in _items(one)] for one in _items(found[2])]
-    return _expanded(found[1], schemata)
+    return _expanded(found[1], swigra_positions(found[2]))
+
+
+def swigra_positions(schemata: str) -> list[list[Position]]:
+    """The positions of each schema in a list of Świgra's."""
+    return [[_swigra_position(each) for each in _items(one)] for one in _items(schemata)]
 
 
 def _swigra_position(text: str) -> Position:
@@ -80,8 +84,13 @@ def walenty(text: str) -> Line:
         )
     if found[2] == BAD:
         return Line([])
-    line = _expanded(found[1], [[_walenty_position(each) for each in split(found[3], "+")]])
+    line = _expanded(found[1], [walenty_positions(found[3])])
     return line._replace(has_idioms="lex(" in found[3])
+
+
+def walenty_positions(schema: str) -> list[Position]:
+    """The positions of a schema of Walenty's."""
+    return [_walenty_position(each) for each in split(schema, "+")]
 
 
 def _walenty_position(text: str) -> Position:

@@ -41,6 +41,8 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     page.goto(site)
     enter(page, "Verb", "proponowac")
     expect(page).to_have_url(re.compile("verb=proponowac"))
+    sees(page, "proponować coś")
+    page.get_by_role("tab", name="Analysis").click()
     card(page, KEY).get_by_text("More examples").click()
     sees(page, "Ojciec proponował chleb.")
     sees(page, "Ojciec proponował spacer.")
@@ -65,7 +67,7 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     sees(page, "more: 9 uses of 1 verb")
     expect(page.get_by_role("cell", name="more", exact=True)).to_be_visible()
 
-    page.goto(f"{site}?lang=pl&verb=proponować")
+    page.goto(f"{site}?lang=pl&verb=proponować&view=Analysis")
     expect(card(page, KEY).get_by_role("cell", name=re.compile("act.*food"))).to_be_visible()
     page.get_by_role("tab", name="Dropped").click()
     expect(page.get_by_role("row", name=re.compile("rejected 6.*np:nom"))).to_be_visible()
@@ -161,6 +163,8 @@ def test_users_text_stays_text(lexicon, site, page, write):
     for path, parameters, expected in [
         ("", {"verb": "kupić"}, f"Jan kupił {odd}."),
         ("", {"verb": "kupić"}, f"{odd}: {odd}"),
+        ("", {"verb": "kupić"}, f"1. {odd}"),
+        ("", {"verb": "kupić", "view": "Analysis"}, f"Jan kupił {odd}."),
         ("", {"verb": "kupić", "view": "Graph"}, f"1. {odd}"),
         ("", {"verb": verb, "view": "Graph"}, verb),
         ("", {"verb": "<u>**none**"}, "<u>**none**"),

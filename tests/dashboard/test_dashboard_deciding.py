@@ -34,7 +34,7 @@ def buying(lexicon, write):
     return lexicon
 
 
-def opens(page, site, who, path="?lang=pl&verb=kupić"):
+def opens(page, site, who, path="?lang=pl&verb=kupić&view=Analysis"):
     """Come back as somebody who has given a name before."""
     page.context.add_cookies([{"name": "valgraph_name", "value": who, "url": site}])
     page.goto(site + path)
@@ -116,7 +116,7 @@ def test_double_clicks_decide_once_and_undo_is_in_view(buying, site, page):
 
 
 def test_the_name_is_asked_for_and_what_is_typed_arrives_with_the_click(buying, site, page):
-    page.goto(f"{site}?verb=kupić")
+    page.goto(f"{site}?verb=kupić&view=Analysis")
     button(page, KEY, "Accept").click()
     page.get_by_role("textbox", name="Your name").press_sequentially("Żaneta")
     assert made(buying) == []

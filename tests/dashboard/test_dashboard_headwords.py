@@ -24,6 +24,6 @@ def test_a_doubtful_lemma_is_admitted_or_merged_and_partners_stand_side_by_side(
     sees(page, "merge-lemma cać kupić")
     assert [lexicon.entry(verb).count for verb in ("zguglować", "kupić")] == [1, 2]
 
-    page.goto(site + "?lang=pl&verb=zająć")
+    page.goto(site + "?lang=pl&verb=zająć&view=Analysis")
     page.get_by_text("Side by side with its partners").click()
     sees(page, "zajmować (imperfective)")

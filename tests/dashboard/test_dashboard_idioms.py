@@ -12,10 +12,10 @@ def test_an_idiom_is_found_rejected_accepted_and_added_from_a_line(lexicon, writ
     enter(page, "Verb", "udzial")
     page.get_by_role("link", name="brać udział").click()
     sees(page, "An idiom of")
-    page.get_by_role("heading", name="brać udział w czymś").get_by_role("link").click()
+    page.locator("summary", has_text="brać udział w czymś").get_by_role("link").click()
     expect(page.locator(".vg-line")).to_have_count(12)
 
-    page.goto(f"{site}?verb=brać")
+    page.goto(f"{site}?verb=brać&view=Analysis")
     press(page, "Reject idiom")
     sees(page, "Candidates for idioms")
     assert lexicon.entry("brać").idioms == ()

@@ -32,10 +32,8 @@ def shows(page, lines):
     expect(page.locator(".vg-line .vg-note")).to_have_text(ids)
 
 
-def test_every_count_of_an_entry_opens_its_lines(lexicon, site, page):
-    page.goto(f"{site}?verb={VERB}")
-    sees(page, "The queries behind this page")
-    expect(card(page, KEY).get_by_role("link", name="negated")).to_be_visible()
+def kinds_of_links(lexicon, page):
+    """What the page's links choose lines by. Each has some, and as many as it says."""
     links = page.locator("[data-testid=stHtml] a[href^='./concordance']").evaluate_all(
         "links => links.map(link => [link.textContent, link.href])"
     )
@@ -47,6 +45,18 @@ def test_every_count_of_an_entry_opens_its_lines(lexicon, site, page):
         assert lines, choice
         if count := re.search(r"(\d+)( uses?)?$", text):
             assert len(lines) == int(count[1]), choice
+    return kinds
+
+
+def test_every_count_of_an_entry_opens_its_lines(lexicon, site, page):
+    page.goto(f"{site}?verb={VERB}")
+    sees(page, "The queries behind this page")
+    expect(page.locator(".vg-pattern").first).to_be_visible()
+    assert kinds_of_links(lexicon, page) >= {"meaning", "schema", "category", "filler"}
+
+    page.get_by_role("tab", name="Analysis").click()
+    expect(card(page, KEY).get_by_role("link", name="negated")).to_be_visible()
+    kinds = kinds_of_links(lexicon, page)
     assert kinds >= {"meaning", "compound", "category", "filler", "evidence", "source", "headword"}
 
     card(page, KEY).get_by_role("link", name="negated").click()

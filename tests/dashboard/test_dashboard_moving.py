@@ -69,7 +69,7 @@ def test_categories_stay_in_their_columns_on_a_phone(lexicon, site, page, write)
     frame = "communication|communication|communication"
     lexicon.load(write("a.tsv", counts(("dać", "np:acc np:dat np:nom", frame, 1234))), "pl")
     page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"{site}?verb=dać")
+    page.goto(f"{site}?verb=dać&view=Analysis")
     chips = page.locator("td .vg-category").filter(visible=True)
     expect(chips).to_have_count(3)
     spill = """chips => chips.map(chip =>

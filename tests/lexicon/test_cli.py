@@ -10,6 +10,9 @@ def test_load_show_and_export(valgraph, write):
     loaded = valgraph("load", write("a.conllu", SHOPPING), "--lang", "pl").stdout
     assert "4 sentences, 16 words, 4 uses of 2 verbs, 0 sentences skipped" in loaded
     shown = valgraph("show", "sprzedać").stdout
+    assert all(part in shown for part in ("sprzedać coś", "Ojciec sprzedał samochód."))
+    assert "np:" not in shown
+    shown = valgraph("show", "sprzedać", "--frames").stdout
     assert all(part in shown for part in ("np:acc np:nom", "artifact", "Ojciec sprzedał samochód."))
     bought, sold = map(json.loads, valgraph("export", "--format", "jsonl").stdout.splitlines())
     assert (bought["lang"], bought["lemma"], bought["count"]) == ("pl", "kupić", 3)

@@ -74,7 +74,8 @@ def test_a_corpus_without_its_sentences_has_the_same_doubtful_lemmas(lexicon, wr
 
 
 def test_partners_are_shown_linked_and_exported_and_follow_a_merge(loaded, valgraph, tmp_path):
-    shown = valgraph("show", "zająć").stdout
+    assert "imperfective: zajmować" in valgraph("show", "zająć").stdout
+    shown = valgraph("show", "zająć", "--frames").stdout
     assert "partners: zajmować (aspect)" in shown
     assert shown.splitlines()[-2].split()[1::2] == ["zająć", "zajmować"]
     assert shown.splitlines()[-1].split()[2:] == ["4", "(100%)", "3", "(100%)"]

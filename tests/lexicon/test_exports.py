@@ -24,7 +24,7 @@ from playwright.sync_api import expect
 from valgraph import Lexicon, exports
 from valgraph.exports import graphml, parquet
 from valgraph.exports.selection import Export, Selection
-from valgraph.exports.website import page_name
+from valgraph.exports.site.website import page_name
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.files import folders, inputs
 from valgraph.model.entry import (
@@ -39,7 +39,7 @@ from valgraph.model.entry import (
     Span,
 )
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.slots import schema_key
+from valgraph.model.slots import Citing, schema_key
 from valgraph.views.formats import SUFFIXES
 
 NASTY = "=1+1 <script>alert(\"x\")</script> ]]> &amp; 'a',;\t\n\r\x00\x1b\x85\u2028\uffff 🐕"
@@ -69,7 +69,7 @@ def rich(lemma, text=NASTY):
         compound_frames=(CompoundFrame(categories, 4.5, (0, 1)),),
         fillers={"np:acc": {text: 2}},
         log_dice={"np:acc": (9.5,)},
-        examples=(Example(text, "=corpus", text, (Span("verb", 0, 1),), 0),),
+        examples=(Example(text, "=corpus", text, (Span("verb", 0, 1),), 0, meaning="m1"),),
     )
     return entry(
         lemma,
@@ -77,7 +77,15 @@ def rich(lemma, text=NASTY):
         schema("infp np:nom", 0, "added"),
         meanings=(
             Meaning(
-                id="m1", label=text, count=6, shares={main.key: Share(6)}, members=((main.key, 0),)
+                id="m1",
+                label=text,
+                count=6,
+                shares={main.key: Share(6)},
+                members=((main.key, 0),),
+                name=text,
+                definition=text,
+                roles={"np:acc": text},
+                links=(text,),
             ),
         ),
         alternations=(Alternation(main.key, "infp np:nom", "np:acc", "np:nom", "k", 1, (text,)),),
@@ -149,6 +157,10 @@ def test_json_lines_keep_any_text_and_follow_their_schema(tmp_path):
     line, main = lines[0], lines[0]["schemata"][0]
     assert line["comments"] == [main["examples"][0]["text"]] == [NASTY]
     assert line["meanings"][0]["members"] == [{"schema": "np:acc np:nom", "compound_frame": 0}]
+    meaning = line["meanings"][0]
+    assert [meaning[name] for name in ("id", "name", "definition")] == ["m1", NASTY, NASTY]
+    assert (meaning["roles"], meaning["links"]) == ({"np:acc": NASTY}, [NASTY])
+    assert meaning["patterns"] == [f"{LEMMAS[0]} + np:acc"]
     assert main["log_dice"] == {"np:acc": {NASTY: 9.5}}
     assert main["compound_frames"][0]["categories"]["np:acc"] == ["act", "food"]
     assert not VALIDATOR.is_valid(line | {"count": "6"})
@@ -299,6 +311,7 @@ SLOTS = st.sampled_from(
         "np:gen",
         "np:dat",
         "prepnp:na:acc",
+        "prepnp:o:loc",
         "prepnp:ze_względu_na:acc",
         "prepnp:co_do:gen",
         "sentp:wh",
@@ -323,6 +336,9 @@ def test_any_text_and_any_polish_schemata_come_back(tmp_path_factory, text, sche
     for kind in ("jsonl", "tsv", "csv", "parquet", "walenty"):
         assert gold(paths[kind]).schemata.rows() == pairs(entries)
     assert json_lines(paths["jsonl"])[1]["comments"] == [text]
+    (quote,) = ElementTree.parse(paths["tei"]).iterfind(".//{*}quote")
+    quoted = "".join(quote.itertext())
+    assert all(char in (was, "\ufffd") for was, char in zip(text, quoted, strict=True))
     assert table(paths["parquet"])[len(schemata)]["example"] == text
     (read,) = nx.get_node_attributes(nx.read_graphml(paths["graphml"]), "text").values()
     assert all(char in (was, "\ufffd") for was, char in zip(text, read, strict=True))
@@ -333,8 +349,8 @@ def test_the_site_escapes_text_and_links_only_to_its_own_files(tmp_path):
     pages = list(site.glob("verbs/*"))
     assert len(pages) == len(LEMMAS)
     assert all(re.fullmatch(r"pl-[a-z0-9-]{10,50}\.html", page.name) for page in pages)
-    for path in (*pages, site / "index.html"):
-        addresses = set(Page(path).addresses) - {"data:,"}
+    for path in (*pages, *site.glob("*.html")):
+        addresses = {each.partition("#")[0] for each in Page(path).addresses} - {"data:,"}
         assert all((path.parent / address).is_file() for address in addresses)
     for lemma in LEMMAS:
         page = Page(site / "verbs" / page_name("pl", lemma))
@@ -346,7 +362,7 @@ def test_the_site_escapes_text_and_links_only_to_its_own_files(tmp_path):
 
 
 def test_the_site_is_searched_from_disk_in_a_browser(tmp_path, browser):
-    entries = [*map(rich, LEMMAS), entry("dbać", schema("np:nom sie"))]
+    entries = [*map(rich, LEMMAS), entry("dbać", schema("np:nom sie"), citing=Citing("się"))]
     site = written(tmp_path / "site", "html", entries)
     with browser.new_context() as context:
         page, requests = context.new_page(), []
@@ -411,7 +427,7 @@ def test_a_failed_export_leaves_what_was_there(tmp_path, kind):
 @pytest.mark.parametrize("kind", SUFFIXES)
 def test_withheld_sentences_are_nowhere(tmp_path, kind):
     plain = rich("jeść", "free")
-    secret = Example("Xsecret", "closed", "secret-id", (), 0, pinned=True)
+    secret = Example("Xsecret", "closed", "secret-id", (), 0, pinned=True, meaning="m1")
     main = replace(plain.schemata[0], examples=(secret, *plain.schemata[0].examples))
     draft = replace(plain, schemata=(main, plain.schemata[1]))
     entries, path = [replace(draft, draft=draft)], tmp_path / f"a{SUFFIXES[kind]}"

@@ -70,10 +70,10 @@ def test_a_language_without_words_for_open_slots_cites_them_in_the_notation():
 
 
 def test_it_is_looked_up_found_annotated_and_scored(taken, valgraph, write):
-    shown = valgraph("show", "brac udzial").stdout
+    shown = valgraph("show", "brac udzial", "--frames").stdout
     assert KEY in shown
     assert "chleb" not in shown
-    assert "brać udział w czymś  12 (52%)" in valgraph("show", "brać").stdout
+    assert "brać udział w czymś  12 uses" in valgraph("show", "brać").stdout
     with pytest.raises(NotFoundError, match="did you mean brać udział"):
         taken.entry("brać udziały")
     assert [each.label for each in taken.search_idioms("udzial")] == ["brać udział", "wziąć udział"]

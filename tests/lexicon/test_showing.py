@@ -14,10 +14,10 @@ GOING = counts(
 
 def test_fillers_are_announced_only_if_there_are_some_to_show(lexicon, write, valgraph):
     lexicon.load(write("a.tsv", GOING), "pl", filter="none")
-    once, often = (valgraph("show", verb).stdout for verb in ("iść", "biec"))
-    assert "e.g." not in once + markup.whole(lexicon.entry("iść"))
+    once, often = (valgraph("show", verb, "--frames").stdout for verb in ("iść", "biec"))
+    assert "e.g." not in once + markup.analysis(lexicon.entry("iść"))
     assert "xp:adl:" not in once
-    assert "xp:adl</abbr></span>:" not in markup.whole(lexicon.entry("iść"))
+    assert "xp:adl</abbr></span>:" not in markup.analysis(lexicon.entry("iść"))
     assert "e.g.  ojciec" in often
     assert "xp:adl: dom" in often
     assert "Uses in no row: 4 with no nouns given" in often

@@ -1,12 +1,14 @@
 """Walenty's text notation: `lemma: opinion: negativity: predicativity: aspect: positions`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from valgraph.exports.dictionaries.positions import Joined, control, joined
 from valgraph.exports.selection import Export, vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
-from valgraph.model.entry import Schema
+from valgraph.loader.profile import load_profile
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning
@@ -27,21 +29,17 @@ _SLOT = re.compile(r"[\w:-]+")
 
 
 def write_walenty(export: Export, path: PathLike | None) -> None:
-    """Write a line for each schema."""
+    """Write a line for each schema, or for several that differ in one position."""
     if others := [lang for lang in export.langs if lang != "pl"]:
         raise InputError(
             f"Walenty's notation is for Polish, and cannot express {', '.join(others)}; "
             "give --lang pl, or another --format"
         )
+    keeping_subject = load_profile("pl", export.rules.get("pl")).verbs.subject_control
     with output(path) as file:
         file.write(_HEADER.encode())
         for entry in export.entries():
-            aspect = _ASPECTS.get(entry.aspect or "", _ANY)
-            vouched = vouched_for(entry)
-            lines = (
-                _line(entry.lemma, aspect, each, each.key in vouched) for each in entry.all_schemata
-            )
-            file.write("".join(f"{line}\n" for line in lines).encode())
+            file.write("".join(f"{line}\n" for line in _lines(entry, keeping_subject)).encode())
 
 
 def is_walenty(file: Path) -> bool:
@@ -49,30 +47,46 @@ def is_walenty(file: Path) -> bool:
     return beginning(file).startswith(_HEADER)
 
 
-def _line(lemma: str, aspect: str, schema: Schema, is_vouched_for: bool) -> str:
-    positions = list(_positions(schema.slots, schema.fixed))
-    if not (_LEMMA.fullmatch(lemma) and all(positions)):
-        return one_line(f"% not expressible: {lemma} {schema.key}")
-    headword = f"{lemma} się" if "sie" in schema.slots else lemma
-    opinion = schema.opinion or ("pewny" if is_vouched_for else "wątpliwy")
-    return f"{headword}: {opinion}: {_ANY}: : {aspect}: {' + '.join(positions)}".rstrip()
+def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
+    lemma, aspect, vouched = entry.lemma, _ASPECTS.get(entry.aspect or "", _ANY), vouched_for(entry)
+    opinions = {
+        each.key: each.opinion or ("pewny" if each.key in vouched else "wątpliwy")
+        for each in entry.all_schemata
+    }
+    for each in joined(entry, list(opinions.values())):
+        key = each.schema.key
+        headword = f"{lemma} się" if "sie" in each.schema.slots else lemma
+        keeps_subject = lemma in keeping_subject or headword in keeping_subject
+        positions = list(_positions(each, control(entry, each.schema, keeps_subject)))
+        if _LEMMA.fullmatch(lemma) and all(positions):
+            fields = headword, opinions[key], _ANY, "", aspect, " + ".join(positions)
+            yield ": ".join(fields).rstrip()
+        else:
+            others = "".join(f"; {a} for {b}" for b, own in each.alternatives.items() for a in own)
+            yield one_line(f"% not expressible: {lemma} {key}{others}")
 
 
-def _positions(slots: tuple[str, ...], fixed: Mapping[str, str]) -> Iterator[str]:
-    """The subject, the object, then the rest. A slot that Walenty cannot write gives ""."""
+def _positions(line: Joined, controlled: tuple[str, str] | None) -> Iterator[str]:
+    """The subject, the object, then the rest. One that Walenty cannot write gives ""."""
+    slots, fixed = line.schema.slots, line.schema.fixed
     subject = next((slot for slot in slots if slot.startswith(("np:nom", "sentp:nom:"))), None)
     # Walenty's object is what a passive makes the subject.
     has_object = subject and "np:acc" in slots and "sie" not in slots
     roles = ({subject: "subj"} if subject else {}) | ({"np:acc": "obj"} if has_object else {})
+    controlling = dict(zip(controlled or (), ("controller", "controllee"), strict=False))
     for slot in (*roles, *(slot for slot in slots if slot not in roles and slot != "sie")):
         name, repeated, _ = slot.partition("#")
         structural = "nom" if slot == subject else None if repeated else "acc"
-        phrase = _phrase(name, structural) if _SLOT.fullmatch(name) else None
-        if phrase and slot in fixed:
+        phrases = [
+            (_SLOT.fullmatch(each) and _phrase(each, structural)) or ""
+            for each in (name, *line.alternatives.get(slot, ()))
+        ]
+        if phrases[0] and slot in fixed:
             # Any number, and any modifier: an entry does not say that these are fixed too.
             word = fixed[slot].replace("_", " ")
-            phrase = f"lex({phrase},_,'{word}',atr)" if _WORD.fullmatch(word) else None
-        yield f"{roles.get(slot, '')}{{{phrase}}}" if phrase else ""
+            phrases = [f"lex({phrases[0]},_,'{word}',atr)" if _WORD.fullmatch(word) else ""]
+        functions = ",".join(filter(None, (roles.get(slot), controlling.get(slot))))
+        yield f"{functions}{{{';'.join(phrases)}}}" if all(phrases) else ""
 
 
 def _phrase(slot: str, structural: str | None) -> str | None:

@@ -1,4 +1,4 @@
-// Narrows the list of verbs as one types, case and accents aside. Without scripts it stays whole.
+// Narrows a list as one types, case and accents aside. Without scripts it stays whole.
 "use strict";
 
 // Unicode does not take these apart.
@@ -11,27 +11,28 @@ function plain(text) {
 
 const form = document.querySelector("form");
 const input = form.querySelector("input");
-const list = document.getElementById("verbs");
-const verbs = Array.from(list.children, (item) => {
-  const name = item.firstChild.textContent;
-  const idioms = plain(item.querySelector("i")?.textContent ?? "");
-  return { item, names: name.split(", "), text: plain(name), idioms };
+const list = document.querySelector(".index");
+const entries = Array.from(list.children, (item) => {
+  const name = item.querySelector("a, b").textContent;
+  // An extra item, such as an idiom among verbs, shows only in answer to a search.
+  const extra = item.hidden;
+  item.hidden = false;
+  return { item, name, text: plain(name), extra };
 });
 
-// The verb as typed comes first, then those that begin so, then those that hold the text, and
-// last those with an idiom that does.
-function rank(verb, typed, text) {
-  if (!text || verb.names.includes(typed)) return 0;
-  return verb.text.startsWith(text) ? 1 : verb.text.includes(text) ? 2 : 3;
+// What was typed comes first, then what begins so, then what holds the text, and last the extras.
+function rank(entry, typed, text) {
+  if (!text || entry.name === typed) return 0;
+  return entry.extra ? 3 : entry.text.startsWith(text) ? 1 : 2;
 }
 
 function search() {
   const typed = input.value.trim().toLowerCase();
   const text = plain(typed);
-  const found = verbs.filter((verb) => verb.text.includes(text) || verb.idioms.includes(text));
+  const found = entries.filter((entry) => (text ? entry.text.includes(text) : !entry.extra));
   found.sort((one, other) => rank(one, typed, text) - rank(other, typed, text));
   const items = document.createDocumentFragment();
-  for (const verb of found) items.append(verb.item);
+  for (const entry of found) items.append(entry.item);
   list.replaceChildren(items);
   document.querySelector("[role=status]").textContent = found.length.toLocaleString("en");
 }
@@ -39,9 +40,10 @@ function search() {
 input.addEventListener("input", search);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  list.querySelector("a")?.click();
+  list.querySelector("a, summary")?.click();
 });
 // A browser that goes back to this page puts the text back without an input event.
 window.addEventListener("pageshow", () => input.value && search());
 form.hidden = false;
+search();
 input.focus();

@@ -1,0 +1,1 @@
+"""The formats of other dictionaries: TEI Lex-0 and Walenty."""

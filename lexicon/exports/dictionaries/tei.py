@@ -1,0 +1,206 @@
+"""TEI Lex-0: an entry for each headword, with a sense for each meaning and for each pattern."""
+
+from collections.abc import Collection, Iterator
+from html import escape
+from pathlib import Path
+
+from valgraph.exports.selection import Export, VerbKey, lasting_name
+from valgraph.model.entry import Count, Entry, Example
+from valgraph.model.search.lines import Metadata
+from valgraph.support.output.destinations import output
+from valgraph.support.output.overwriting import beginning
+from valgraph.support.paths import PathLike
+from valgraph.support.text.characters import legible
+from valgraph.views import citations, summaries
+from valgraph.views.articles import article
+from valgraph.views.articles.article import Complement, Headword, Pattern, Sense
+from valgraph.views.markup import Html as Xml
+
+_START = """<?xml version="1.0" encoding="UTF-8"?>
+<!-- Written by valgraph. -->
+<TEI xmlns="http://www.tei-c.org/ns/1.0" type="lex-0">
+"""
+_ATTRIBUTES = {"id": "xml:id", "lang": "xml:lang"}
+_LONGEST_SUBTAG = 8  # of a language tag
+
+
+def write_tei(export: Export, path: PathLike | None) -> None:
+    """Write the entries as they are read, never holding all of them."""
+    exported = set(export.verbs)
+    with output(path) as file:
+        file.write(f"{_START}{_header(export)}\n<text><body>\n".encode())
+        for entry in map(article.numbered_in_turn, export.entries()):
+            parts = _entries(entry, exported, export.documents(entry.lang))
+            file.write("".join(f"{part}\n" for part in parts).encode())
+        file.write(b"</body></text>\n</TEI>\n")
+
+
+def is_tei(file: Path) -> bool:
+    """Whether it begins as we write it."""
+    return beginning(file).startswith(_START)
+
+
+def _inline(name: str, *content: object, **attributes: str | None) -> Xml:
+    """An element. All of its content and attributes is escaped, but for other elements."""
+    given = "".join(
+        f' {_ATTRIBUTES.get(key, key)}="{escape(legible(value))}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    inner = "".join(
+        each if isinstance(each, Xml) else escape(legible(str(each)), quote=False)
+        for each in content
+    )
+    return Xml(f"<{name}{given}>{inner}</{name}>")
+
+
+def _block(name: str, *children: str | None, **attributes: str | None) -> Xml:
+    """An element that holds only elements, a line each. Those that are None are left out."""
+    lines = [part for child in children if child for part in ("\n", child)]
+    return _inline(name, *lines, "\n", **attributes)
+
+
+def _language(lang: str) -> str:
+    """A tag that XML allows. A user's name for a variant may be too long for one subtag.
+
+    >>> _language("pl"), _language("pl-old"), _language("pl-staropolski")
+    ('pl', 'pl-old', 'pl-x-staropol-ski')
+    """
+    language, _, variant = lang.partition("-")
+    if len(variant) <= _LONGEST_SUBTAG:
+        return lang
+    return f"{language}-x-{variant[:_LONGEST_SUBTAG]}-{variant[_LONGEST_SUBTAG:]}"
+
+
+def _header(export: Export) -> Xml:
+    imprint = export.imprint
+    sources = [
+        _inline("bibl", _inline("title", each.name), _inline("extent", f"{each.words} words"))
+        for each in export.sources
+        if each.lang in export.langs
+    ]
+    terms = _inline("licence" if imprint.licence else "p", imprint.terms)
+    languages = (
+        _inline("language", ident=_language(lang), role="objectLanguage") for lang in export.langs
+    )
+    description = _block(
+        "fileDesc",
+        _block("titleStmt", _inline("title", imprint.title)),
+        _block(
+            "publicationStmt", _inline("authority", imprint.credits), _block("availability", terms)
+        ),
+        _block("notesStmt", *(_inline("note", each) for each in imprint.all_credits)),
+        _block("sourceDesc", _block("listBibl", *sources, type="corpora")) if sources else None,
+    )
+    working = _inline("language", ident="en", role="workingLanguage")
+    return _block(
+        "teiHeader", description, _block("profileDesc", _block("langUsage", *languages, working))
+    )
+
+
+def _entries(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -> Iterator[Xml]:
+    """The first has the verb's own id, so that other entries can refer to it."""
+    verb, lang = lasting_name(entry.lang, entry.lemma), _language(entry.lang)
+    words = sorted(article.headwords(entry), key=lambda each: each.reflexive)
+    aspect = entry.aspect and _inline("gram", summaries.ASPECTS[entry.aspect], type="aspect")
+    related = [
+        _reference(kind, lemma, (entry.lang, lemma) in exported and lasting_name(entry.lang, lemma))
+        for lemma, kind in (*entry.partners.items(), *((each, "similar") for each in entry.similar))
+    ]
+    for place, word in enumerate(words or [Headword(entry.lemma, False, entry.count, [], [])]):
+        own = f"{verb}.refl" if place else verb
+        senses = [
+            (each, f"{verb}.{each.meaning.id}" if each.meaning else f"{own}.other{number}")
+            for number, each in enumerate((*word.senses, *word.idioms), 1)
+        ]
+        yield _block(
+            "entry",
+            _inline("form", _inline("orth", word.text), type="lemma"),
+            _block("gramGrp", _inline("gram", "verb", type="pos", norm="VERB"), aspect),
+            _frequency(sum(each.uses for each, _ in senses) if senses else word.uses),
+            None if entry.reviewed else _inline("note", "not reviewed", type="status"),
+            *(_sense(each, id, documents) for each, id in senses[: len(word.senses)]),
+            *(_idiom(each, id, entry, documents) for each, id in senses[len(word.senses) :]),
+            *related,
+            id=own,
+            lang=lang,
+            type="mainEntry",
+        )
+
+
+def _reference(kind: str, lemma: str, target: str | bool) -> Xml:
+    reference = _inline("ref", lemma, type="entry", target=f"#{target}" if target else None)
+    return _inline("xr", reference, type="related", subtype=kind)
+
+
+def _frequency(uses: Count) -> Xml:
+    return _inline("usg", round(uses, 6), type="frequency")
+
+
+def _idiom(sense: Sense, id: str, entry: Entry, documents: Metadata) -> Xml:
+    labels = entry.idiom_labels
+    words = next((labels[p.schema.key] for p in sense.patterns if p.schema.idiom), sense.title)
+    return _block(
+        "entry",
+        _inline("form", _inline("orth", words), type="phrase"),
+        _sense(sense._replace(number=None), id, documents),
+        id=f"{id}.idiom",
+        lang=_language(entry.lang),
+        type="relatedEntry",
+    )
+
+
+def _sense(sense: Sense, id: str, documents: Metadata) -> Xml:
+    meaning = sense.meaning
+    links = (_inline("ref", each, type="sense") for each in (meaning.links if meaning else ()))
+    return _block(
+        "sense",
+        _inline("gloss" if meaning and meaning.name else "lbl", sense.title),
+        sense.definition and _inline("def", sense.definition),
+        _frequency(sense.uses),
+        *(_inline("xr", link, type="related", subtype="link") for link in links),
+        *(_pattern(each, f"{id}.{n}", documents) for n, each in enumerate(sense.patterns, 1)),
+        id=id,
+        n=str(sense.number) if sense.number else None,
+    )
+
+
+def _pattern(pattern: Pattern, id: str, documents: Metadata) -> Xml:
+    valency = _inline("gram", pattern.text, type="valency", norm=pattern.schema.key)
+    return _block(
+        "sense",
+        _block("gramGrp", valency, *map(_complement, pattern.complements)),
+        _frequency(pattern.uses),
+        pattern.opinion and _inline("usg", pattern.opinion, type="hint"),
+        *(_example(each, documents) for each in pattern.examples),
+        id=id,
+    )
+
+
+def _complement(complement: Complement) -> Xml:
+    said = {
+        "role": filter(None, [complement.role]),
+        "category": complement.categories,
+        "concept": complement.concepts,
+    }
+    return _block(
+        "gramGrp",
+        _inline("gram", complement.words, type="government", norm=complement.slot),
+        *(_inline("lbl", each, type=kind) for kind, names in said.items() for each in names),
+        *(_inline("gram", word, type="collocate") for word in complement.fillers),
+        type="slot",
+    )
+
+
+def _example(example: Example, documents: Metadata) -> Xml:
+    pieces = (
+        _inline("seg", text, function=label) if label else text
+        for text, label in citations.pieces(example)
+    )
+    return _inline(
+        "cit",
+        _inline("quote", *pieces),
+        _inline("bibl", citations.of_example(example, documents)),
+        type="example",
+        subtype="pinned" if example.pinned else None,
+    )

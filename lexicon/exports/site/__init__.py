@@ -1,0 +1,1 @@
+"""The dictionary as a static site."""

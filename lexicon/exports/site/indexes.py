@@ -1,0 +1,109 @@
+"""The site's lists of verbs, of idioms and of patterns. search.js narrows each as one types."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from msgspec.structs import replace
+
+from valgraph.analytics import plain_words
+from valgraph.model.entry import Count, Entry, figure
+from valgraph.model.slots import without_accents
+from valgraph.views import markup
+from valgraph.views.articles.article import Headword, Pattern, Sense
+from valgraph.views.articles.article_markup import place_of
+from valgraph.views.plurals import counted
+
+_ANY_VERB = "~"
+_UNREVIEWED = '<abbr title="not reviewed">°</abbr>'
+
+
+class Indexes:
+    """Gathers what the lists need of each entry, so that no entry has to be kept."""
+
+    def __init__(self, with_lang: bool) -> None:
+        self._with_lang = with_lang
+        self._verbs: list[tuple[str, str]] = []
+        self._idioms: list[tuple[str, str]] = []
+        # For each pattern of any verb, the uses and the link of each verb that has it.
+        self._patterns: defaultdict[str, dict[str, tuple[Count, str]]] = defaultdict(dict)
+
+    def add(self, entry: Entry, words: Sequence[Headword], address: str) -> None:
+        """List an entry whose page has this address."""
+        lang, mark = f"{entry.lang}, " * self._with_lang, _UNREVIEWED * (not entry.reviewed)
+
+        def link(text: str, part: Headword | Sense | None) -> str:
+            place = f"#{place_of(part)}" if part and place_of(part) else ""
+            return markup.anchor(text, address + place) + mark
+
+        def item(text: str, part: Headword | Sense | None, uses: Count) -> tuple[str, str]:
+            return _alphabetical(text), f"{link(text, part)} {markup.quiet(lang + figure(uses))}"
+
+        if not words:
+            self._verbs.append(item(entry.lemma, None, entry.count))
+        labels = entry.idiom_labels
+        for word in words:
+            uses = sum(each.uses for each in (*word.senses, *word.idioms))
+            self._verbs.append(item(word.text, None if word is words[0] else word, uses))
+            for sense in (*word.senses, *word.idioms):
+                idioms: defaultdict[str, float] = defaultdict(float)
+                for pattern in sense.patterns:
+                    if label := labels.get(pattern.schema.key):
+                        idioms[label] += pattern.uses
+                    else:
+                        verbs = self._patterns[lang + _of_any_verb(entry, pattern)]
+                        before, first = verbs.get(address, (0, link(word.text, sense)))
+                        verbs[address] = before + pattern.uses, first
+                self._idioms += (item(label, sense, n) for label, n in idioms.items())
+
+    def verbs(self) -> str:
+        """The headwords. Idioms show only in answer to a search."""
+        items = [f"<li>{text}</li>" for _, text in sorted(self._verbs)]
+        items += (f'<li class="extra" hidden>{text}</li>' for _, text in sorted(self._idioms))
+        return _searched("verbs", "a verb or an idiom", len(self._verbs), items)
+
+    def idioms(self) -> str:
+        """The idioms."""
+        items = [f"<li>{text}</li>" for _, text in sorted(self._idioms)]
+        return _searched("idioms", "an idiom", len(items), items)
+
+    def patterns(self) -> str:
+        """Each pattern with the verbs that have it. Both come commonest first."""
+        ordered = sorted(self._patterns.items(), key=lambda each: (-len(each[1]), each[0]))
+        items = [
+            f"<li><details><summary><b>{escape(text)}</b> {markup.quiet(counted(len(own), 'verb'))}"
+            f"</summary><p>{_by_uses(own.values())}</p></details></li>"
+            for text, own in ordered
+        ]
+        return _searched("patterns", f"a pattern; {_ANY_VERB} is the verb", len(items), items)
+
+
+def _of_any_verb(entry: Entry, pattern: Pattern) -> str:
+    citing = replace(entry.citing, third="", third_reflexive="")
+    return plain_words.pattern(citing, _ANY_VERB, pattern.key)
+
+
+def _by_uses(verbs: Iterable[tuple[Count, str]]) -> str:
+    ordered = sorted(verbs, key=lambda each: -each[0])
+    return ", ".join(f"{link} <small>{figure(uses)}</small>" for uses, link in ordered)
+
+
+def _searched(name: str, what: str, size: int, items: Iterable[str]) -> str:
+    lines = "\n".join(items)
+    return f"""
+<form role="search" hidden><input type="search" aria-label="Find {what}" placeholder="Find {what}"
+ autocomplete="off" autocapitalize="none" spellcheck="false"></form>
+<p class="vg-quiet">Listed: <span role="status">{figure(size)}</span>. A figure is a number of uses,
+and ° marks what nobody has reviewed.</p>
+<ul id="{name}" class="index">
+{lines}</ul>
+<script src="search.js"></script>"""
+
+
+def _alphabetical(text: str) -> str:
+    """An accented letter comes straight after its plain one, as in Polish.
+
+    >>> sorted(["żądać", "łapać", "zwać", "lubić", "mieć"], key=_alphabetical)
+    ['lubić', 'łapać', 'mieć', 'zwać', 'żądać']
+    """
+    return "".join(without_accents(letter) + letter for letter in text)

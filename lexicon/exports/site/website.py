@@ -1,0 +1,138 @@
+"""A static dictionary: its indexes, and a page for each verb. It needs no server."""
+
+import os
+import zipfile
+from collections.abc import Collection, Iterator
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+
+from valgraph.exports.selection import Export, Imprint, VerbKey, lasting_name
+from valgraph.exports.site.indexes import Indexes
+from valgraph.model.entry import Entry, figure
+from valgraph.model.errors import InputError
+from valgraph.model.search.lines import Metadata
+from valgraph.support.output.destinations import output, write_folder
+from valgraph.support.paths import PathLike
+from valgraph.support.text.characters import legible
+from valgraph.views import glossary, markup
+from valgraph.views.articles import article, article_markup
+from valgraph.views.formats import SUFFIXES
+
+_PAGES = {"index.html": "Verbs", "idioms.html": "Idioms", "patterns.html": "Patterns"}
+_PAGES |= {"about.html": "About"}
+_ALWAYS = {"index.html", "search.js", "style.css"}
+
+
+def write_html(export: Export, path: PathLike | None, force: bool = False) -> None:
+    """Write a folder, or a zip archive of one."""
+    if not path or path == "-":
+        raise InputError("the HTML dictionary is a folder of pages; name it with -o")
+    if not os.fspath(path).lower().endswith(SUFFIXES["html"]):
+        write_folder(path, _files(export), force)
+        return
+    with output(path) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, content in _files(export):
+            # Without a date, the same lexicon gives the same bytes.
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+
+
+def is_html(file: Path) -> bool:
+    """Whether it is an archive of our pages, and of nothing else."""
+    with zipfile.ZipFile(file) as archive:
+        rest = {name for name in archive.namelist() if not name.startswith("verbs/")}
+    return _ALWAYS <= rest <= {*_ALWAYS, *_PAGES}
+
+
+def page_name(lang: str, lemma: str) -> str:
+    """The name of a verb's page."""
+    return f"{lasting_name(lang, lemma)}.html"
+
+
+def _files(export: Export) -> Iterator[tuple[str, bytes]]:
+    assets, imprint = files("valgraph.exports.site"), export.imprint
+    style = markup.STYLE + article_markup.STYLE
+    yield "style.css", style.encode() + assets.joinpath("style.css").read_bytes()
+    yield "search.js", assets.joinpath("search.js").read_bytes()
+    exported, indexes = set(export.verbs), Indexes(with_lang=len(export.langs) > 1)
+    for entry in map(article.numbered_in_turn, export.entries()):
+        address, words = f"verbs/{page_name(entry.lang, entry.lemma)}", article.headwords(entry)
+        body = _verb(entry, exported, export.documents(entry.lang))
+        yield address, _page(imprint, article.title(entry, words), "../", body)
+        indexes.add(entry, words, address)
+    bodies = indexes.verbs(), indexes.idioms(), indexes.patterns(), _about(export)
+    for (name, title), body in zip(_PAGES.items(), bodies, strict=True):
+        is_home = name == "index.html"
+        head = markup.heading(1, imprint.title if is_home else title)
+        yield name, _page(imprint, "" if is_home else title, "", head + body)
+
+
+def _verb(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -> str:
+    def link(lemma: str) -> str | None:
+        return page_name(entry.lang, lemma) if (entry.lang, lemma) in exported else None
+
+    corpus = markup.Corpus(documents=documents)
+    return (
+        article_markup.title(entry, link)
+        + article_markup.body(entry, link, corpus)
+        + _frames(entry)
+    )
+
+
+def _frames(entry: Entry) -> str:
+    """The compound frames, for linguists. They stay off paper."""
+    tables = "".join(
+        markup.heading(3, markup.key(schema.key), figure(schema.count))
+        + markup.frames_table(
+            entry, schema, range(len(schema.compound_frames)), with_examples=False
+        )
+        for schema in entry.schemata
+        if schema.compound_frames
+    )
+    return tables and f"<aside>{markup.more('Schemata and their compound frames', tables)}</aside>"
+
+
+def _about(export: Export) -> str:
+    imprint = export.imprint
+    sources = [
+        {"Source": each.name, "Language": each.lang, "Words": each.words, "Verbs": each.verb_uses}
+        for each in export.sources
+        if each.lang in export.langs
+    ]
+    terms = [{"Term": term, "Means": text} for term, text in glossary.FOR_READERS.items()]
+    sections = {
+        "Credits": _paragraphs(*imprint.all_credits),
+        "Licence": _paragraphs(imprint.terms),
+        "Sources": markup.table(sources),
+        "How to read an entry": markup.table(terms),
+    }
+    return "".join(markup.heading(2, name) + text for name, text in sections.items())
+
+
+def _paragraphs(*texts: str) -> str:
+    return "".join(f'<p class="vg-definition">{escape(text)}</p>' for text in texts)
+
+
+def _page(imprint: Imprint, name: str, root: str, body: str) -> bytes:
+    links = " ".join(markup.anchor(title, root + address) for address, title in _PAGES.items())
+    foot = " · ".join(filter(None, (imprint.title, imprint.credits, imprint.licence)))
+    return legible(f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(" · ".join(filter(None, (name, imprint.title))))}</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="{root}style.css">
+</head>
+<body>
+<nav><b>{escape(imprint.title)}</b> {links}</nav>
+<main>
+{body}
+</main>
+<footer>{markup.quiet(foot)}</footer>
+</body>
+</html>
+""").encode()

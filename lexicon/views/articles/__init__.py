@@ -1,0 +1,1 @@
+"""An entry as a dictionary prints it, for the terminal, pages, notebooks and exports."""

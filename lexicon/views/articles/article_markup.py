@@ -1,0 +1,171 @@
+"""An article as HTML. What is rare is folded away, and everything from a user is escaped."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from valgraph.model.entry import Entry, figure
+from valgraph.views import markup, summaries
+from valgraph.views.articles import article
+from valgraph.views.articles.article import Complement, Headword, Pattern, Sense
+from valgraph.views.markup import Corpus, Html, Link, heading, more, quiet
+from valgraph.views.plurals import counted
+
+UNREVIEWED = (
+    '<span class="vg-badge vg-draft" title="Made from the corpus by a program">not reviewed</span>'
+)
+STYLE = """
+.vg-article { max-width: 58rem; overflow-wrap: anywhere }
+.vg-article section + section { margin-top: 1.5rem; padding-top: .6rem;
+  border-top: 2px solid #8884 }
+.vg-draft { background: #e2a33626 }
+.vg-sense { margin: 1rem 0 }
+.vg-sense > h3.vg-heading { font-size: 1.1rem }
+.vg-definition { margin: .1rem 0; white-space: pre-line }
+.vg-pattern { margin: .5rem 0 .5rem .4rem; padding-left: .8rem; border-left: 3px solid #4a90d955 }
+.vg-pattern > b { font-weight: 600 }
+.vg-slots { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 0 .8rem;
+  margin: .1rem 0; font-size: .925rem }
+.vg-slots dt { opacity: .75; font-weight: normal } .vg-slots dd { margin: 0 }
+.vg-slots .vg-category { margin: 0 .2rem 0 0; font-size: .8rem }
+.vg-slots .vg-category a { color: inherit }
+.vg-sense > .vg-more { margin-left: .4rem }
+.vg-idiom > summary { cursor: pointer; padding: .1rem 0 }
+.vg-idiom > div { margin-left: 1rem; scroll-margin-top: 3rem }
+"""
+
+
+def title(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus()) -> str:  # noqa: B008
+    """The heading of an entry: its aspect and partners, its frequency and its spread."""
+    name = article.title(entry, article.headwords(entry))
+    uses = corpus.link(counted(entry.count, "use"))
+    facts = [escape(entry.lang), summaries.ASPECTS.get(entry.aspect or "", "")]
+    facts += (
+        f"{kind} {', '.join(markup.anchor(each, link(each)) for each in lemmas)}"
+        for kind, lemmas in summaries.partners(entry).items()
+    )
+    facts.append(uses + escape(summaries.extent(entry, name)))
+    mark = "" if entry.reviewed else f" {UNREVIEWED}"
+    return heading(1, name, Html(" · ".join(filter(None, facts)) + mark))
+
+
+def body(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus()) -> str:  # noqa: B008
+    """The headwords with their senses and idioms, and then the similar verbs."""
+    words = article.headwords(entry)
+    parts = [_headword(each, len(words) > 1, corpus, entry.lang) for each in words]
+    if not words:
+        parts.append(f"<p>{quiet('No pattern is listed for this verb.')}</p>")
+    if entry.similar:
+        similar = ", ".join(markup.anchor(lemma, link(lemma)) for lemma in entry.similar)
+        parts.append(f"<p>{quiet('Similar verbs:')} {similar}</p>")
+    return f'<div class="vg-article">{"".join(parts)}</div>'
+
+
+def place_of(part: Headword | Sense) -> str:
+    """The id of a headword's or a sense's element, by which an address can name it."""
+    if isinstance(part, Headword):
+        return "reflexive" if part.reflexive else "plain"
+    return part.meaning.id if part.meaning else ""
+
+
+def _identified(part: Headword | Sense) -> str:
+    return f' id="{escape(place_of(part))}"' if place_of(part) else ""
+
+
+def _headword(word: Headword, is_headed: bool, corpus: Corpus, lang: str) -> str:
+    def senses(some: Iterable[Sense]) -> str:
+        return "".join(_sense(each, word.share(each), corpus, lang) for each in some)
+
+    def idioms(some: Iterable[Sense]) -> str:
+        return "".join(_idiom(each, word.is_only_idioms, corpus, lang) for each in some)
+
+    uses = corpus.link(counted(word.uses, "use"), headword=place_of(word)) if word.uses else ""
+    main, rarer = word.main_senses()
+    parts = [heading(2, word.text, uses) * is_headed, senses(main)]
+    parts.append(_folded("Rarer meanings", rarer, senses(rarer)))
+    if word.idioms:
+        main, rarer = word.main_idioms()
+        parts += [heading(3, "Idioms"), idioms(main), _folded("More idioms", rarer, idioms(rarer))]
+    return f"<section{_identified(word)}>{''.join(parts)}</section>"
+
+
+def _folded(name: str, items: Sequence[object], content: str) -> str:
+    return more(f"{name} ({len(items)})", content) if items else ""
+
+
+def _uses(sense: Sense, corpus: Corpus) -> Html:
+    text = counted(sense.uses, "use")
+    return corpus.link(text, meaning=sense.meaning.id) if sense.meaning else Html(text)
+
+
+def _sense(sense: Sense, share: str, corpus: Corpus, lang: str) -> str:
+    name = f"{sense.number}. {sense.title}" if sense.number else sense.title
+    head = heading(3, name, Html(f"{escape(share)}, {_uses(sense, corpus)}"))
+    return f'<div class="vg-sense"{_identified(sense)}>{head}{_content(sense, corpus, lang)}</div>'
+
+
+def _idiom(sense: Sense, is_open: bool, corpus: Corpus, lang: str) -> str:
+    name = f'<b lang="{escape(lang)}">{escape(sense.title)}</b> {quiet(_uses(sense, corpus))}'
+    # A browser unfolds what holds the element that an address names.
+    return (
+        f'<details class="vg-idiom"{" open" * is_open}><summary>{name}</summary>'
+        f"<div{_identified(sense)}>{_content(sense, corpus, lang)}</div></details>"
+    )
+
+
+def _content(sense: Sense, corpus: Corpus, lang: str) -> str:
+    def patterns(some: Iterable[Pattern]) -> str:
+        return "".join(_pattern(each, not sense.is_its_pattern, corpus, lang) for each in some)
+
+    parts = [f'<p class="vg-definition">{escape(sense.definition)}</p>'] if sense.definition else []
+    if sense.meaning:
+        corpus = corpus.of(meaning=sense.meaning.id)
+        if sense.meaning.links:
+            parts.append(f"<div>{quiet('See ' + ', '.join(sense.meaning.links))}</div>")
+    main, rarer = sense.main_patterns()
+    return "".join([*parts, patterns(main), _folded("Rarer patterns", rarer, patterns(rarer))])
+
+
+def _pattern(pattern: Pattern, is_headed: bool, corpus: Corpus, lang: str) -> str:
+    own, language = corpus.of(schema=pattern.schema.key), f'lang="{escape(lang)}"'
+    opinion = f'<span class="vg-badge">{pattern.opinion}</span> ' if pattern.opinion else ""
+    head = (
+        f'<b {language} title="{escape(pattern.schema.key)}">{escape(pattern.text)}</b> '
+        + opinion
+        + quiet(own.link(figure(pattern.uses)))
+    )
+    slots = "".join(_complement(each, own.of(slot=each.slot)) for each in pattern.complements)
+    main = pattern.main_examples
+    others = pattern.examples[len(main) :]
+    parts = [
+        head * is_headed,
+        f'<dl class="vg-slots">{slots}</dl>' * bool(slots),
+        f"<div {language}>{markup.sentences(main, corpus)}</div>",
+        _folded(
+            "More examples", others, f"<div {language}>{markup.sentences(others, corpus)}</div>"
+        ),
+    ]
+    return f'<div class="vg-pattern">{"".join(parts)}</div>'
+
+
+def _complement(complement: Complement, corpus: Corpus) -> str:
+    role = f' <span class="vg-badge">{escape(complement.role)}</span>' if complement.role else ""
+    categories = "".join(
+        markup.category(name, corpus.link(name, category=name)) for name in complement.categories
+    )
+    concepts = quiet(f"({', '.join(complement.concepts)}) ") if complement.concepts else ""
+    fillers = ", ".join(corpus.link(word, filler=word) for word in complement.fillers)
+    return (
+        f"<dt>{escape(complement.words)}{role}</dt><dd>{categories}{concepts}<i>{fillers}</i></dd>"
+    )
+
+
+def in_notebook(entry: Entry) -> str:
+    """The article with its style and comments, and the analysis folded away."""
+    comments = "".join(map(markup.note, entry.comments))
+    analysis = more("Analysis: schemata, compound frames and evidence", markup.analysis(entry))
+    return f"<style>{markup.STYLE}{STYLE}</style>{title(entry)}{comments}{body(entry)}{analysis}"
+
+
+def show_entries_in_notebooks() -> None:
+    """Give Entry the method that Jupyter looks for. The model itself knows nothing of display."""
+    Entry._repr_html_ = in_notebook  # type: ignore[attr-defined]
