@@ -9,28 +9,49 @@ words are one too. A subject, a recipient or an adverbial can be added to nearly
 none.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 import polars as pl
 
 from valgraph.analytics.meanings.cues import LEXEME
 from valgraph.analytics.meanings.noun_classes import summed, with_cosine
 from valgraph.analytics.meanings.thresholds import Thresholds
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.categories import BEINGS
+from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Likeness
 from valgraph.model.tables.observations import total
 
 OBJECT, PREDICATE = "object", "predicate"
 OF_LEXEME = [*LEXEME, "complement"]
 
-_FREE = (*SUBJECT_SLOTS, "np:dat", "np:iobj", "np:obl", "np:voc", "xp:", "advp", "+")
+_FREE = (*SUBJECT_SLOTS, "np:erg", "np:dat", "np:iobj", "np:obl", "np:voc", "xp:", "advp", "+")
+_OBJECTS = (*OBJECT_SLOTS, "np:gen", "np:par", "np:abs", "sentp", "or")
+_INSTRUMENTAL = "np:inst"
+_ADJECTIVES_PER_INSTRUMENTAL = 0.1
 _LEAST_OWN_USES = 4  # of a complement that has the rest from the aspect partner
-_PREDICATE_SHARE = 0.4
+_PROPOSITIONS = 0.5  # of the commonest complement's uses, if the verb is to be one that takes them
+_OTHER_SUBJECTS = 0.35  # by how much two shares of beings among the subjects must differ
+# Uses with no complement are taken to have left one out (*pić*, *pić herbatę*), unless they are
+# this many times more common (*grać*, *grać w karty*).
+_OMISSIONS_PER_USE = 3
+_OMISSIONS_PER_ADJECTIVE = 1  # which a parser may miss, but a speaker cannot leave out
 
-count = pl.col("count")
+count, slot = pl.col("count"), pl.col("slot")
 Pairs = Mapping[tuple[str, str, str, str], float]  # by lexeme and two of its complements
+
+
+class _Complement(NamedTuple):
+    """A lexeme's uses with one complement or, under the empty name, with none."""
+
+    verb: str
+    markers: str
+    name: str
+    size: float
+    beings: float  # the share that has one for a subject
+    propositions: float  # the share in which it is a clause or a predicate
 
 
 @cache
@@ -49,76 +70,115 @@ def complement_of(slot: str) -> str | None:
         return PREDICATE
     if kind == "sentp" and len(words) > 1:
         return ":".join(["prepnp", *words[:-1]])
-    return name if kind == "prepnp" else OBJECT
+    return OBJECT if name.startswith(_OBJECTS) else name
 
 
-def with_complement(phrases: pl.DataFrame) -> pl.DataFrame:
-    """The phrases that are a `complement`."""
-    named = {slot: complement_of(slot) for slot in phrases["slot"].unique()}
-    complement = pl.col("slot").replace_strict(named, return_dtype=pl.String)
-    return phrases.with_columns(complement=complement).drop_nulls("complement")
+def of_slots(phrases: pl.DataFrame) -> pl.DataFrame:
+    """verb, markers, slot, complement, count: the slots that are one, and their arguments.
+
+    An instrumental is a predicate where an adjective may stand for it (*wydać się dzieckiem*,
+    *wydać się młody*), and otherwise a means or a manner.
+    """
+    named = {name: complement_of(name) for name in phrases["slot"].unique()}
+    slots = (
+        phrases.filter(slot.is_in([name for name in named if named[name]]))
+        .group_by(*LEXEME, "slot")
+        .agg(count=total(count * pl.col("is_argument")))
+    )
+    adjectives = total(count * slot.str.starts_with("adjp")).over(LEXEME)
+    complement = (
+        pl.when(slot != _INSTRUMENTAL)
+        .then(slot.replace_strict(named, return_dtype=pl.String))
+        .when(adjectives > _ADJECTIVES_PER_INSTRUMENTAL * count)
+        .then(pl.lit(PREDICATE))
+    )
+    return slots.with_columns(complement=complement).drop_nulls("complement")
 
 
-def governed(phrases: pl.DataFrame) -> pl.DataFrame:
+def governed(slots: pl.DataFrame) -> pl.DataFrame:
     """verb, markers, complement, count: how often the filter took each for an argument."""
-    return phrases.filter("is_argument").group_by(OF_LEXEME).agg(total())
+    return slots.group_by(OF_LEXEME).agg(total()).filter(count >= _LEAST_OWN_USES)
 
 
 def rivals(
-    phrases: pl.DataFrame, lexemes: pl.DataFrame, likeness: Likeness, thresholds: Thresholds
+    uses: pl.DataFrame,
+    phrases: pl.DataFrame,
+    slots: pl.DataFrame,
+    likeness: Likeness,
+    thresholds: Thresholds,
 ) -> pl.DataFrame:
-    """verb, markers, complement, leader, count: the complements that have enough uses.
+    """verb, markers, complement, count, leader: the complements that have enough uses.
 
-    The `leader` is the commonest complement of its meaning. `lexemes` has the `uses` of each.
+    The `leader` is the commonest complement of its meaning. The uses that have none of them are
+    there too, as the complement "".
     """
     theirs = likeness.partners.rename({"count": "theirs"})
     frequent = (
-        governed(phrases)
-        .join(lexemes, on=LEXEME)
+        governed(slots)
+        .join(uses.group_by(LEXEME).agg(uses=total()), on=LEXEME)
         .join(theirs, on=OF_LEXEME, how="left")
         .filter(
-            count >= pl.max_horizontal(_LEAST_OWN_USES, thresholds.least_share * pl.col("uses")),
+            count >= thresholds.least_share * pl.col("uses"),
             count + pl.col("theirs").fill_null(0) >= thresholds.least_uses,
         )
     )
-    phrases = phrases.join(frequent.select(OF_LEXEME), on=OF_LEXEME, how="semi")
-    having = phrases.select("row", *OF_LEXEME, "count").unique(["row", "complement"])
-    sizes = having.group_by(OF_LEXEME).agg(total()).join(lexemes, on=LEXEME)
-    sizes = sizes.sort(*LEXEME, -count, "complement")
-    several = sizes.filter(pl.len().over(LEXEME) > 1).select(OF_LEXEME)
-    together = _together(having.join(several, on=OF_LEXEME, how="semi"))
-    alike = _alike(phrases.join(several, on=OF_LEXEME, how="semi"), likeness)
+    is_being = slot.is_in(SUBJECT_SLOTS) & pl.col("category").is_in(BEINGS)
+    of_beings = pl.col("row").is_in(phrases.filter(is_being)["row"].implode())
+    slots = slots.drop("count").join(frequent, on=OF_LEXEME, how="semi")
+    phrases = phrases.join(slots, on=[*LEXEME, "slot"])
+    is_clause = slot.str.contains("^(sentp|or|infp|gerp)")
+    having = phrases.group_by("row", "complement").agg(
+        pl.first(*LEXEME, "count"), is_clause=is_clause.any()
+    )
+    without = uses.join(having, on="row", how="anti").join(frequent, on=LEXEME, how="semi")
+    without = without.with_columns(complement=pl.lit(""), is_clause=False).select(having.columns)
+    sizes = pl.concat([having, without]).with_columns(is_being=of_beings).group_by(OF_LEXEME)
+    sizes = sizes.agg(
+        total(),
+        beings=total(count * pl.col("is_being")) / total(),
+        propositions=total(count * pl.col("is_clause")) / total(),
+    ).sort(*LEXEME, pl.col("complement") == "", -count, "complement")
+    several = frequent.filter(pl.len().over(LEXEME) > 1)
+    together = _together(having.join(several, on=LEXEME, how="semi"))
+    alike = _alike(phrases.join(several, on=LEXEME, how="semi"), likeness)
     leaders = [
         leader
-        for _, own in groupby(sizes.iter_rows(), lambda line: line[:2])
-        for leader in _leaders(own, together, alike, thresholds)
+        for _, own in groupby(map(_Complement._make, sizes.iter_rows()), lambda each: each[:2])
+        for leader in _leaders(list(own), together, alike, thresholds)
     ]
     return sizes.select(*OF_LEXEME, "count", leader=pl.Series(leaders, dtype=pl.String))
 
 
 def _leaders(
-    lines: Iterable[tuple[str, str, str, float, float]],
-    together: Pairs,
-    alike: Pairs,
-    thresholds: Thresholds,
+    own: Sequence[_Complement], together: Pairs, alike: Pairs, thresholds: Thresholds
 ) -> list[str]:
-    """Each complement joins the first commoner one that it comes with, or whose nouns it has."""
-    leaders: dict[str, str] = {}
-    takes_all = False
-    for verb, markers, complement, size, uses in lines:
-        joined = (
-            leader
-            for other, leader in leaders.items()
-            if takes_all
-            or together.get(pair := (verb, markers, complement, other), 0)
-            > thresholds.companion_share * size
+    """Each of a lexeme's complements joins the first one before it that it belongs with."""
+    leaders: dict[_Complement, str] = {}
+
+    def belongs(one: _Complement, other: _Complement) -> bool:
+        has_its_subjects = abs(one.beings - other.beings) < _OTHER_SUBJECTS
+        if not one.name:
+            is_adjective = other.name == PREDICATE and other.propositions <= _PROPOSITIONS
+            most = _OMISSIONS_PER_ADJECTIVE if is_adjective else _OMISSIONS_PER_USE
+            size = sum(each.size for each in leaders if leaders[each] == leaders[other])
+            is_omission = has_its_subjects and one.size <= most * size
+            return is_omission or one.size < thresholds.least_uses
+        pair = one.verb, one.markers, one.name, other.name
+        # What else a verb of clauses takes stands for one: *think that…*, *think about it*.
+        is_stand_in = other is own[0] and other.propositions > _PROPOSITIONS and has_its_subjects
+        # *It seems that he is young*, *he seems young*.
+        is_raised = {one.name, other.name} == {OBJECT, PREDICATE} and any(
+            each.name == OBJECT and each.propositions > _PROPOSITIONS for each in (one, other)
+        )
+        return (
+            is_stand_in
+            or is_raised
+            or together.get(pair, 0) > thresholds.companion_share * one.size
             or alike.get(pair, 0) > thresholds.same_nouns
         )
-        leaders[complement] = next(joined, complement)
-        # What else such a verb takes stands for its predicate: *begin to work*, *begin the job*.
-        takes_all |= (
-            len(leaders) == 1 and complement == PREDICATE and size > _PREDICATE_SHARE * uses
-        )
+
+    for one in own:
+        leaders[one] = next((leaders[each] for each in leaders if belongs(one, each)), one.name)
     return list(leaders.values())
 
 

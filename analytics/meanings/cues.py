@@ -14,6 +14,7 @@ form must never change.
 
 import polars as pl
 
+from valgraph.analytics.fillers import IS_COMMON_WORD
 from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.slots import REFLEXIVE_SLOTS
@@ -22,6 +23,9 @@ from valgraph.model.tables.stages import Counted, Cues
 LEXEME = ["verb", "markers"]
 
 _markers, _slot = pl.col("markers"), pl.col("slot")
+HEAD = pl.when(IS_COMMON_WORD).then(pl.col("head").str.to_lowercase())
+IS_MARKER = _slot.is_in(REFLEXIVE_SLOTS) | _slot.str.starts_with("prt:")
+
 BARE = pl.format("{}|", _markers)
 OF_SLOT = pl.format("{}|{}", _markers, _slot)
 OF_HEAD = pl.format("{}|{}={}", _markers, _slot, "head")
@@ -47,8 +51,7 @@ def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
     An adverbial is there twice: as `xp:adl`, and as the phrase that it was. Only a common word is
     a `head`.
     """
-    head = pl.when(pl.col("kind").fill_null("noun") == "noun").then(pl.col("head"))
-    filled = head.str.to_lowercase(), pl.col("category").replace(UNKNOWN, None)
+    filled = HEAD, pl.col("category").replace(UNKNOWN, None)
     arguments = counted.arguments.lazy()
     adverbials = arguments.filter(_slot.str.starts_with("xp:"), _slot != pl.col("offer"))
     phrases = pl.concat(
@@ -59,10 +62,9 @@ def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
         ]
     )
     own = uses.lazy().select("row", *LEXEME, "count")
-    is_marker = _slot.is_in(REFLEXIVE_SLOTS) | _slot.str.starts_with("prt:")
     is_loose = ~pl.col("is_argument") & _slot.str.starts_with("np:")
     name = pl.when(is_loose).then("+" + _slot).otherwise(_slot)
-    return phrases.filter(~is_marker).join(own, on="row").with_columns(slot=name).collect()
+    return phrases.filter(~IS_MARKER).join(own, on="row").with_columns(slot=name).collect()
 
 
 def shown(counted: Counted) -> pl.DataFrame:

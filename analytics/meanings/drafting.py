@@ -15,9 +15,9 @@ from enum import IntEnum, auto
 import polars as pl
 
 from valgraph.analytics.meanings import complements, cues, noun_classes
-from valgraph.analytics.meanings.complements import OBJECT, OF_LEXEME
+from valgraph.analytics.meanings.complements import OBJECT, OF_LEXEME, PREDICATE
 from valgraph.analytics.meanings.cues import LEXEME
-from valgraph.analytics.meanings.noun_classes import CLASS
+from valgraph.analytics.meanings.noun_classes import ALIKE, CLASS
 from valgraph.analytics.meanings.thresholds import THRESHOLDS, Thresholds
 from valgraph.model.categories import BEINGS
 from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
@@ -25,10 +25,6 @@ from valgraph.model.tables.fit import Fit, Knowledge, Likeness
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import CUES, Counted, Cues
 
-# Uses with no complement are taken to have left the commonest one out (*pić*, *pić herbatę*),
-# unless they are this many times more common (*grać*, *grać w karty*).
-_OMISSIONS_PER_USE = 3
-_ALTERNATING = 0.5  # the cosine of subjects with objects from which they are the same things
 _THINGS = "(things)"
 
 count, draft, slot = pl.col("count"), pl.col("draft"), pl.col("slot")
@@ -54,16 +50,15 @@ def drafted(
     uses = cues.uses_of(counted)
     idioms = uses.select(*LEXEME, "idiom").drop_nulls().unique()
     plain = cues.plain(uses)
-    lexemes = plain.group_by(LEXEME).agg(uses=total())
     phrases = cues.phrases_of(counted, plain)
-    listed, rest = _by_complements(phrases, lexemes, fit.likeness, thresholds)
+    listed, rest = _by_complements(plain, phrases, fit.likeness, thresholds)
     least = pl.max_horizontal(thresholds.least_uses, thresholds.least_share * pl.col("uses"))
     divisible = rest.with_columns(least=least).filter(pl.col("uses") >= 2 * pl.col("least"))
     members = _members(plain, phrases, listed, divisible)
     lines = [
         _lines(idioms, cues.OF_IDIOM, _Step.IDIOM, _led_by(cues.OF_IDIOM)),
-        listed.drop("markers", "slot"),
-        *_by_nouns(members, phrases, fit.likeness, thresholds),
+        listed.drop("markers", "slot", "is_copular"),
+        *_by_nouns(members, phrases, listed.filter("is_copular"), fit.likeness, thresholds),
         _lines(rest, cues.BARE, _Step.REST, draft),
     ]
     return _in_order(pl.concat(lines, how="diagonal_relaxed"))
@@ -79,43 +74,48 @@ def _lines(table: pl.DataFrame, cue: pl.Expr, step: int | pl.Expr, to: pl.Expr) 
 
 
 def _by_complements(
-    phrases: pl.DataFrame, lexemes: pl.DataFrame, likeness: Likeness, thresholds: Thresholds
+    uses: pl.DataFrame, phrases: pl.DataFrame, likeness: Likeness, thresholds: Thresholds
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The lines of the slots, and the lexemes with the `draft` of the uses that have none."""
-    phrases = complements.with_complement(phrases)
-    rivals = complements.rivals(phrases, lexemes, likeness, thresholds)
-    having = phrases.join(rivals.select(OF_LEXEME), on=OF_LEXEME, how="semi").unique("row")
-    rivals = rivals.join(having.group_by(LEXEME).agg(having=total()), on=LEXEME)
+    slots = complements.of_slots(phrases)
+    rivals = complements.rivals(uses, phrases, slots, likeness, thresholds)
     leader, complement = pl.col("leader"), pl.col("complement")
-    omissions = pl.col("uses") - pl.col("having")
-    commonest = leader.sort_by(-count, complement).first().over(LEXEME)
-    usual = pl.when(omissions <= _OMISSIONS_PER_USE * count.max().over(LEXEME)).then(commonest)
-    rivals = rivals.join(lexemes, on=LEXEME).with_columns(usual=usual)
-    # The object's meaning has the lexeme's own id, so that no id moves when a rival outgrows it.
-    first = pl.coalesce(leader.filter(complement == OBJECT).first().over(LEXEME), "usual")
-    is_first = pl.col("usual").is_not_null() & (leader == first)
-    leading = pl.when(is_first).then(cues.BARE).otherwise(pl.concat_str(cues.BARE, leader))
-    rivals = rivals.with_columns(
-        draft=_led_by(leading), is_usual=leader.eq_missing(pl.col("usual"))
-    )
-    rest = lexemes.join(
-        rivals.filter("is_usual").select(*LEXEME, "draft").unique(), on=LEXEME, how="left"
-    ).with_columns(draft.fill_null(_led_by(cues.BARE)))
 
-    slots = phrases.select(*OF_LEXEME, "slot").unique().join(rivals, on=OF_LEXEME, how="left")
-    slots = slots.filter(leader.is_not_null() | (complement == OBJECT)).join(rest, on=LEXEME)
+    def leader_of(name: str) -> pl.Expr:
+        return pl.when(complement == name).then(leader).max().over(LEXEME)
+
+    usual = pl.coalesce(leader_of(""), leader.first().over(LEXEME))
+    # The object's meaning has the lexeme's own id, so that no id moves when a rival outgrows it.
+    first = pl.when(usual != "").then(pl.coalesce(leader_of(OBJECT), usual))
+    leading = pl.concat_str(cues.BARE, pl.when(leader.ne_missing(first)).then(leader).fill_null(""))
+    rivals = rivals.with_columns(draft=_led_by(leading), is_usual=leader == usual)
+    rest = (
+        uses.group_by(LEXEME)
+        .agg(uses=total())
+        .join(rivals.filter("is_usual").select(*LEXEME, "draft").unique(), on=LEXEME, how="left")
+        .with_columns(draft.fill_null(_led_by(cues.BARE)))
+    )
+    is_object = complement.is_in([OBJECT, PREDICATE])
     step = (
         pl.when(~pl.col("is_usual") & (leader == complement))
         .then(_Step.RIVAL.value)
-        .when(complement == OBJECT)
+        .when(is_object)
         .then(_Step.OBJECT.value)
         .when("is_usual")
         .then(_Step.USUAL.value)
         .otherwise(_Step.COMPANION.value)
     )
+    slots = slots.drop("count").join(rivals, on=OF_LEXEME, how="left")
+    slots = slots.filter(leader.is_not_null() | is_object).join(rest, on=LEXEME)
     to = pl.coalesce(draft, "draft_right")
     return slots.select(
-        *LEXEME, "slot", cue=cues.OF_SLOT, step=step, place=count.fill_null(0), draft=to
+        *LEXEME,
+        "slot",
+        is_copular=leader.eq_missing(PREDICATE),
+        cue=cues.OF_SLOT,
+        step=step,
+        place=count.fill_null(0),
+        draft=to,
     ), rest
 
 
@@ -134,13 +134,19 @@ def _members(
 
 
 def _by_nouns(
-    members: pl.DataFrame, phrases: pl.DataFrame, likeness: Likeness, thresholds: Thresholds
+    members: pl.DataFrame,
+    phrases: pl.DataFrame,
+    copular: pl.DataFrame,
+    likeness: Likeness,
+    thresholds: Thresholds,
 ) -> list[pl.DataFrame]:
     """The lines that divide drafts by their subjects and objects."""
     phrases = phrases.join(members.drop("count"), on="row")
     objects = phrases.filter(slot.is_in(OBJECT_SLOTS))
     is_subject = slot.is_in(SUBJECT_SLOTS)
     things = phrases.filter(is_subject, pl.col("step").is_null(), ~pl.col("category").is_in(BEINGS))
+    # It is the predicate that chooses a subject, and anything can seem or begin.
+    things = things.join(copular, on="draft", how="anti")
     slots = phrases.select("row", "slot").filter(~is_subject)
 
     def of_subjects(parts: pl.DataFrame) -> pl.DataFrame:
@@ -149,7 +155,7 @@ def _by_nouns(
         parts = parts.join(found, on=CLASS, how="semi")
         own = noun_classes.summed(parts, [*LEXEME, *CLASS], likeness.nouns)
         pairs = own.join(noun_classes.summed(objects, LEXEME, likeness.nouns), on=LEXEME)
-        alternating = noun_classes.with_cosine(pairs).filter(pl.col("cosine") > _ALTERNATING)
+        alternating = noun_classes.with_cosine(pairs).filter(pl.col("cosine") > ALIKE)
         return parts.join(alternating, on=CLASS, how="anti")
 
     def classes(fillers: pl.DataFrame) -> pl.DataFrame:

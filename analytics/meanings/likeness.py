@@ -38,7 +38,7 @@ def tally(counted: Counted) -> Tally:
     nouns = counted.arguments.filter(kind="noun").drop_nulls("head")
     nouns = nouns.group_by("verb", "slot", pl.col("head").str.to_lowercase(), "category")
     phrases = cues.phrases_of(counted, cues.plain(cues.uses_of(counted)))
-    return Tally(nouns.agg(total()), complements.governed(complements.with_complement(phrases)))
+    return Tally(nouns.agg(total()), complements.governed(complements.of_slots(phrases)))
 
 
 def fit(tallied: Tally, headwords: Headwords) -> Likeness:

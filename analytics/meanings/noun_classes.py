@@ -17,20 +17,25 @@ from valgraph.model.tables.stages import NounVectors
 from valgraph.support.arrays import unit_rows
 from valgraph.support.matrices import sparse
 
-_MOST_NOUNS = 300  # the commonest of a slot, since the work grows with their square
+_MOST_NOUNS = 150  # the commonest of a slot, since the work grows with their square
 _LEAST_NOUNS = 5  # uses, before they are compared with others
+ALIKE = 0.5  # the cosine from which two sets of nouns may be of one kind
+_LEAST_IN_CLASS = 30  # uses: a small class is easily found by chance
 CLASS = ["draft", "class"]
 
 count = pl.col("count")
 
 
 def classes(fillers: pl.DataFrame, nouns: NounVectors, width: float) -> pl.DataFrame:
-    """The fillers (draft, head, count, least) with their `class`, named by its commonest noun."""
+    """The fillers (draft, head, count, least) that are in a `class`, named by its commonest noun.
+
+    A class has several nouns and enough uses, and the other nouns of its draft are unlike it.
+    """
     heads = (
         fillers.group_by("draft", "head")
-        .agg(total(), pl.first("least"))
+        .agg(total(), pl.first("least").clip(_LEAST_IN_CLASS))
         .join(nouns, on="head")
-        .filter(total().over("draft") >= pl.col("least"), pl.len().over("draft") > 1)
+        .filter(total().over("draft") >= 1.5 * pl.col("least"), pl.len().over("draft") > 1)
         .sort("draft", -count, "head")
         .filter(pl.int_range(pl.len()).over("draft") < _MOST_NOUNS)
     )
@@ -41,8 +46,13 @@ def classes(fillers: pl.DataFrame, nouns: NounVectors, width: float) -> pl.DataF
         for own in np.split(vectors, starts)[1:]
     ]
     heads = heads.with_columns(number=np.concatenate([np.zeros(0, np.int32), *numbers]))
-    named = heads.select("draft", "head", pl.first("head").over("draft", "number").alias("class"))
-    return fillers.join(named, on=["draft", "head"])
+    heads = heads.with_columns(pl.first("head").over("draft", "number").alias("class"))
+    large = heads.filter(pl.len().over(CLASS) > 1, total().over(CLASS) >= pl.col("least"))
+    others = large.select(CLASS).unique().join(heads, on="draft")
+    others = others.filter(pl.col("class") != pl.col("class_right"))
+    pairs = summed(large, CLASS, nouns).join(summed(others, CLASS, nouns), on=CLASS)
+    large = large.join(with_cosine(pairs).filter(pl.col("cosine") > ALIKE), on=CLASS, how="anti")
+    return fillers.join(large.select(*CLASS, "head"), on=["draft", "head"])
 
 
 def contrasting(
