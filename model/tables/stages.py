@@ -142,6 +142,7 @@ Cues = Annotated[Table, CUES]
 NOUN_DIMENSIONS = 48
 NOUN_VECTORS = columns("head", vector=pl.Array(pl.Int8, NOUN_DIMENSIONS))
 NounVectors = Annotated[Table, NOUN_VECTORS]
+UseVectors = Table  # `row`, and the `vector` that an encoder gives the use
 ComplementCounts = Annotated[Table, columns("verb markers complement", "count")]
 
 # What is usual in a language, and what is found by comparing its verbs
