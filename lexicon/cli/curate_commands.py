@@ -19,7 +19,9 @@ app.add_typer(meaning_commands.app)
 Slots = Annotated[str, Argument(metavar="SCHEMA", help="Its slots, such as 'np:acc np:nom'.")]
 Frames = Annotated[
     list[str],
-    Argument(metavar="FRAME...", help="Categories such as 'food|person', or a row of `show`."),
+    Argument(
+        metavar="FRAME...", help="Categories such as 'food|person', or a row of `show --frames`."
+    ),
 ]
 
 
