@@ -66,7 +66,7 @@ def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
 
 def with_meanings(counted: Counted, cues: Cues, fit: Fit, knowledge: Knowledge) -> Counted:
     """Each use in the meaning that these cues draft for it, or that people gave it."""
-    spread = partial(spreading.spread, fit=fit)
+    spread = partial(spreading.spread_with_encoder, fit=fit, knowledge=knowledge)
     return assigning.apply(counted, cues, knowledge.corrections, spread)
 
 

@@ -13,6 +13,7 @@ FilterName = Literal[
     "arguments", "dictionary", "binomial", "t", "llr", "backoff", "matrix", "cutoff", "none"
 ]
 NEED_A_DICTIONARY = ("dictionary", "matrix")
+NO_ENCODER = "none"
 MethodName = Literal["aggl", "mst", "average", "complete"]
 
 
@@ -27,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rho: Annotated[float, Meta(ge=0, le=1e6)] = 2
     distances: Literal["graph", "learned"] = "graph"
     percentile: Annotated[float, Meta(ge=0, le=100)] = 80
+    encoder: str = NO_ENCODER
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """These settings with some replaced; None replaces nothing."""

@@ -58,6 +58,7 @@ class Knowledge(NamedTuple):
     own_idioms: stages.IdiomList = pl.DataFrame(schema=stages.IDIOM_LIST)
     third_person: Mapping[str, str] = {}
     verb_slots: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
+    encoder: Callable[[stages.CountedUses], stages.UseVectors] | None = None
 
 
 class Headwords(NamedTuple):
