@@ -1,203 +1,233 @@
-"""Score meanings against people's sense labels, by B-cubed F, beside their baselines.
+"""Score the drafted meanings and `spread` against sense labels, beside their baselines.
 
-Usage: uv run benchmarks/meanings.py DATA
+Usage: uv run benchmarks/meanings.py DATA [ENCODER]
 
-EWT has PropBank rolesets and SemCor has WordNet senses. Each corpus makes a lexicon of its own,
-which never sees the labels. Thresholds are tuned on one corpus and scored on the other. Those
-that ship were chosen with both in sight, so their rows are not held out.
+The novels have model-labelled senses, EWT has PropBank rolesets and SemCor has WordNet senses. Each
+corpus makes a lexicon of its own. A verb is scored with the thresholds that suit the other folds of
+verbs best and, in Polish, with the idioms of trees that were fitted without it.
 """
 
 import itertools
 import sys
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+import tempfile
+import zlib
+from collections.abc import Iterable
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 import polars as pl
+from idioms import FOLDS, Data, cross_validated, with_idioms
 
 from valgraph.analytics import pipeline
-from valgraph.analytics.aggregate import metric
+from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.drafts import gather
-from valgraph.analytics.meanings.signs import (
-    DEFAULT_THRESHOLDS,
-    Thresholds,
-    meaning_of,
-    with_meanings,
-)
-from valgraph.analytics.meanings.usages import markers_of
+from valgraph.analytics.idioms.fixed_words import markers_in
+from valgraph.analytics.meanings import cues, drafting, likeness, spreading
+from valgraph.analytics.meanings.thresholds import THRESHOLDS, Thresholds
 from valgraph.loader.corpus.trees import Words
 from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
+from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
-from valgraph.model.entry import Entry
 from valgraph.model.report import Reading
 from valgraph.model.settings import Settings
+from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.observations import SEPARATOR
+from valgraph.model.tables.stages import Counted
 from valgraph.support.parts import Parts
+from valgraph.support.progress import silent
 from valgraph.views.verdicts import worded
 
-LEAST_TOKENS = 20
-BALANCED = 0.8
+LEAST_TOKENS, BALANCED = 20, 0.8
+SEEDS, DRAWS, MOST_TOKENS = 3, 5, 150
 GRID = [
-    Thresholds(least_uses=uses, least_predications=predications, proposition_share=share)
-    for uses, predications, share in itertools.product(
-        (10, 30, 60, 120), (3, 5, 10, 20), (0.25, 0.4, 0.5)
-    )
+    Thresholds(least_uses=uses, companion_share=companions, contrast=contrast)
+    for uses, companions, contrast in itertools.product((15, 30), (0.15, 0.25), (0.2, 0.4, 0.6))
 ]
 METHODS = {
-    "aggl": Settings(method="aggl"),
-    "mst": Settings(method="mst"),
-    "average": Settings(method="average"),
-    "complete": Settings(method="complete"),
-    "average, ρ = 4": Settings(method="average", rho=4),
-    "complete, ρ = 4": Settings(method="complete", rho=4),
+    **{method: Settings(method=method) for method in ("aggl", "mst", "average", "complete")},
     "aggl, learned": Settings(method="aggl", distances="learned"),
     "average, learned": Settings(method="average", distances="learned"),
 }
 
 
-class Token(NamedTuple):
-    observed: str
-    schema: str | None
-    frame: int | None
-    sense: str
-
-
 class Corpus(NamedTuple):
-    """Every entry, and the labelled tokens of the verbs that are scored."""
+    """The uses of the scored verbs, and the `row`, `verb` and `sense` of those with a label."""
 
-    entries: list[Entry]
-    tokens: dict[str, Counter[Token]]
-    frames: pl.DataFrame
-
-
-Grouping = Callable[[Entry, Token], Hashable]
+    lang: str
+    fit: Fit
+    counted: Counted
+    labels: pl.DataFrame
 
 
-def read(paths: Iterable[Path]) -> Corpus:
+def polish(data: Data) -> Corpus:
+    fit, counted = with_idioms(data.novels, cross_validated(data))
+    fit = fit._replace(likeness=likeness.fit(likeness.tally(counted), fit.headwords))
+    table = pl.read_csv(data.folder / "pl/senses/novels.tsv", separator="\t", quote_char=None)
+    labels = table.select("word", "sense", sentence_id="sent_id", verb="lemma")
+    labels = labels.join(counted.uses, on=["sentence_id", "word", "verb"], how="left")
+    return Corpus("pl", fit, counted.of_verbs(labels["verb"]), labels["row", "verb", "sense"])
+
+
+def english(paths: Iterable[Path]) -> Corpus:
     def with_senses(analysis: Analysis) -> pl.DataFrame:
         misc = Words(analysis.trees, analysis.uses.verbs["word"].to_numpy()).column("misc")
         sense = misc.str.extract(r"(?:^|\|)(?:Roleset|Sense)=([^|]*)")
-        return observe(analysis, with_sentences=False).with_columns(sense=sense)
+        return observe(analysis).with_columns(sense=sense)
 
     reader = CorpusReader(load_profile("en"), Reading())
     rows = pl.concat(reader.map(with_senses, map(InputFile.at, sorted(paths))))
     rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
-    knowledge = knowledge_from("en")
-    fit, (counted,) = pipeline.learn(Parts([rows.drop("sense")]), knowledge)
-    entries = gather(counted, fit.surroundings, knowledge, worded)
-    positions = {
-        (entry.lemma, schema.key, SEPARATOR.join(frame.categories.values())): position
-        for entry in entries
-        for schema in entry.schemata
-        for position, frame in enumerate(schema.frames)
+    fit, (counted,) = pipeline.learn(Parts([rows.drop("sense")]), knowledge_from("en"))
+    labels = rows.select("row", "verb", "sense").drop_nulls()
+    labels = labels.filter(
+        pl.len().over("verb") >= LEAST_TOKENS, pl.col("sense").n_unique().over("verb") > 1
+    )
+    return Corpus("en", fit, counted, labels)
+
+
+def by_verb(corpus: Corpus, placed: pl.DataFrame) -> pl.DataFrame:
+    """B-cubed F, and the senses with three uses that lead some group. No meaning is one group."""
+    tokens = corpus.labels.join(placed.select("row", "meaning"), on="row", how="left")
+    both, group, sense = (
+        pl.len().over("verb", *key) for key in (["meaning", "sense"], ["meaning"], ["sense"])
+    )
+    tokens = tokens.with_columns(
+        precision=both / group,
+        recall=both / sense,
+        size=sense,
+        leads=(group > 1) & (2 * both > group),
+    )
+    precision, recall, is_large = pl.mean("precision"), pl.mean("recall"), pl.col("size") >= 3
+    return tokens.group_by("verb").agg(
+        f=2 * precision * recall / (precision + recall),
+        is_balanced=pl.max("size") <= BALANCED * pl.len(),
+        senses=pl.col("sense").filter(is_large).n_unique(),
+        found=pl.col("sense").filter(is_large & pl.col("leads")).n_unique(),
+        groups=pl.col("meaning").n_unique(),
+    )
+
+
+def drafted(corpus: Corpus, thresholds: Thresholds) -> pl.DataFrame:
+    counted = corpus.counted.of_verbs(corpus.labels["verb"])
+    listed = drafting.drafted(counted, corpus.fit, knowledge_from(corpus.lang), thresholds)
+    return by_verb(corpus, cues.placed(counted, listed))
+
+
+def held_out(corpora: list[Corpus]) -> list[pl.DataFrame]:
+    """Each fold of verbs under the thresholds that are best for the rest of all the corpora."""
+    fold = pl.col("verb").map_elements(lambda verb: zlib.crc32(verb.encode()) % FOLDS, pl.Int64)
+    scores = pl.concat(
+        drafted(corpus, thresholds).with_columns(corpus=number, choice=choice, fold=fold)
+        for (number, corpus), (choice, thresholds) in itertools.product(
+            enumerate(corpora), enumerate(GRID)
+        )
+    )
+    chosen = []
+    for own in range(FOLDS):
+        others = scores.filter(pl.col("fold") != own).group_by("choice", "corpus").agg(pl.mean("f"))
+        best = others.group_by("choice").agg(pl.mean("f")).sort("f", "choice")["choice"][-1]
+        chosen.append(scores.filter(fold=own, choice=best))
+    return [pl.concat(chosen).filter(corpus=number) for number in range(len(corpora))]
+
+
+def baseline(corpus: Corpus, group: pl.Expr) -> pl.DataFrame:
+    uses = corpus.counted.uses
+    return by_verb(
+        corpus, uses.with_columns(markers_in(uses["observed"])).with_columns(meaning=group)
+    )
+
+
+def report_drafts(corpora: list[Corpus]) -> None:
+    baselines = {
+        "verb and markers": pl.col("markers"),
+        "schema": pl.col("schema"),
+        "verb, markers and idioms": pl.coalesce("idiom", "markers"),
     }
-    labelled = (
-        rows.select("row", "verb", "sense", observed="schema")
-        .drop_nulls("sense")
-        .filter(pl.len().over("verb") >= LEAST_TOKENS, pl.col("sense").n_unique().over("verb") > 1)
-        .join(counted.uses.select("row", "schema", "frame"), on="row", how="left")
+    rows = {name: [baseline(each, group) for each in corpora] for name, group in baselines.items()}
+    rows["drafts, held out"] = held_out(corpora)
+    rows["drafts, as shipped"] = [drafted(each, THRESHOLDS) for each in corpora]
+    print("F, F of the balanced verbs, senses found and groups a verb: Polish | EWT | SemCor")
+    for name, tables in rows.items():
+        cells = (
+            f"{each['f'].mean():.3f} {each.filter('is_balanced')['f'].mean():.3f} "
+            f"{each['found'].sum() / each['senses'].sum():.2f} {each['groups'].mean():.1f}"
+            for each in tables
+        )
+        print(f"{name:26}", " | ".join(cells), flush=True)
+
+
+def spread_trials(corpus: Corpus, encoder: Encoder | None) -> pl.DataFrame:
+    """The other uses of the senses that have six, each with the meaning that it follows."""
+    labels = corpus.labels.filter(pl.len().over("verb") <= MOST_TOKENS).drop_nulls("row")
+    labels = labels.filter(pl.len().over("verb", "sense") >= 2 * SEEDS)
+    labels = labels.filter(pl.col("sense").n_unique().over("verb") > 1).sort("verb", "row")
+    trials = []
+    for (verb,), own in labels.group_by("verb", maintain_order=True):
+        counted = corpus.counted.of_verbs([verb])
+        labelled = counted.uses.join(corpus.labels, on="row", how="semi").drop_nulls("text")
+        vectors = encoder and encoder(labelled)
+        for draw in range(DRAWS):
+            seeds = own.sample(fraction=1, shuffle=True, seed=draw).group_by("sense").head(SEEDS)
+            followers = spreading.spread(
+                counted, seeds.select("row", meaning="sense"), corpus.fit, vectors
+            )
+            others = own.join(seeds, on="row", how="anti").join(followers, on="row", how="left")
+            commonest = others["sense"].mode().min()
+            trials.append(others.with_columns(commonest=pl.lit(commonest)))
+    return pl.concat(trials)
+
+
+def report_spread(title: str, corpus: Corpus, encoder: Encoder | None) -> None:
+    trials = spread_trials(corpus, encoder)
+    is_right, confidence = pl.col("meaning").eq_missing(pl.col("sense")), pl.col("confidence")
+    figures = trials.select(
+        commonest=(pl.col("commonest") == pl.col("sense")).mean(),
+        right=is_right.mean(),
+        left_out=confidence.is_null().mean(),
+        surer_half=is_right.filter(confidence > confidence.median()).mean(),
+        other_half=is_right.filter(confidence <= confidence.median()).mean(),
     )
-    tokens: dict[str, Counter[Token]] = {}
-    for _, verb, sense, observed, schema, frame in labelled.iter_rows():
-        token = Token(observed, schema, positions.get((verb, schema, frame)), sense)
-        tokens.setdefault(verb, Counter())[token] += 1
-    return Corpus(entries, tokens, metric.tally(counted, knowledge))
+    shown = ", ".join(f"{name} {value:.3f}" for name, value in figures.row(0, named=True).items())
+    print(f"Spread, {title}, {trials['verb'].n_unique()} verbs: {shown}", flush=True)
 
 
-def aggregated(corpus: Corpus, settings: Settings) -> Corpus:
-    measure = metric.fit(corpus.frames, knowledge_from("en", settings))
-    entries = pipeline.grouped(corpus.entries, measure, settings)
-    return corpus._replace(entries=[entry for entry in entries if entry.lemma in corpus.tokens])
-
-
-def b_cubed(cells: Counter[tuple[Hashable, str]]) -> float:
-    """F of the mean precision and recall of tokens, from their counts by group and sense."""
-    groups, senses = Counter(), Counter()
-    for (group, sense), count in cells.items():
-        groups[group] += count
-        senses[sense] += count
-    precision = sum(n * n / groups[group] for (group, _), n in cells.items()) / cells.total()
-    recall = sum(n * n / senses[sense] for (_, sense), n in cells.items()) / cells.total()
-    return 2 * precision * recall / (precision + recall)
-
-
-def score(corpus: Corpus, grouping: Grouping) -> tuple[float, float]:
-    """The mean over all verbs, and over the balanced ones. Tokens with no group make one."""
-    every, balanced = [], []
-    for entry in corpus.entries:
-        cells, senses = Counter(), Counter()
-        for token, count in corpus.tokens[entry.lemma].items():
-            cells[grouping(entry, token), token.sense] += count
-            senses[token.sense] += count
-        every.append(b_cubed(cells))
-        if max(senses.values()) <= BALANCED * senses.total():
-            balanced.append(every[-1])
-    return fmean(every), fmean(balanced)
-
-
-def score_meanings(corpus: Corpus, thresholds: Thresholds) -> tuple[float, float]:
-    entries = [with_meanings(entry, thresholds) for entry in corpus.entries]
-    return score(
-        corpus._replace(entries=entries),
-        lambda entry, token: token.schema and meaning_of(entry, token.schema, token.frame),
+def compound_frames(corpus: Corpus, settings: Settings) -> float:
+    """B-cubed F of the compound frames. A use in none goes with its schema's commonest."""
+    knowledge = knowledge_from(corpus.lang, settings)
+    measure = metric.fit(metric.tally(corpus.counted, knowledge), knowledge)
+    counted = corpus.counted.of_verbs(corpus.labels["verb"])
+    entries = gather(counted, corpus.fit.surroundings, knowledge, worded)
+    places = pl.DataFrame(
+        [
+            (entry.lemma, schema.key, SEPARATOR.join(schema.frames[at].categories.values()), place)
+            for entry in compounds.apply(entries, measure, settings)
+            for schema in entry.schemata
+            for place, compound in enumerate(schema.compound_frames)
+            for at in compound.frames
+        ],
+        ["verb", "schema", "frame", "compound"],
+        orient="row",
     )
+    uses = counted.uses.join(places, on=["verb", "schema", "frame"], how="left")
+    group = pl.concat_str("schema", pl.col("compound").fill_null(0), separator=" ")
+    return by_verb(corpus, uses.with_columns(meaning=group))["f"].mean()
 
 
-def particles(key: str) -> tuple[str, ...]:
-    return tuple(marker for marker in markers_of(key) if marker.startswith("prt:"))
-
-
-def compound_frame(entry: Entry, token: Token) -> Hashable:
-    """A token with no frame goes with its schema's commonest compound frame."""
-    compounds = next((s.compound_frames for s in entry.schemata if s.key == token.schema), ())
-    places = (place for place, compound in enumerate(compounds) if token.frame in compound.frames)
-    return token.schema, next(places, 0)
-
-
-def ceiling(corpus: Corpus, unit: Grouping) -> tuple[float, float]:
-    """The score when each unit is given its commonest sense, which takes the labels."""
-    senses: dict[Hashable, Counter[str]] = {}
-    for entry in corpus.entries:
-        for token, count in corpus.tokens[entry.lemma].items():
-            senses.setdefault((entry.lemma, unit(entry, token)), Counter())[token.sense] += count
-    best = {key: max(sorted(counts), key=counts.get) for key, counts in senses.items()}
-    return score(
-        corpus, lambda entry, token: token.schema and best[entry.lemma, unit(entry, token)]
-    )
-
-
-def report(ewt: Corpus, semcor: Corpus) -> None:
-    def row(name: str, on_ewt: tuple[float, float] | None, on_semcor: tuple[float, float] | None):
-        figures = (*(on_ewt or (None, None)), on_semcor and on_semcor[0])
-        print("|", " | ".join([name, *(f"{f:.3f}" if f else "tuned on" for f in figures)]), "|")
-
-    print(f"| Grouping | EWT, {len(ewt.tokens)} verbs | EWT, balanced", end=" ")
-    print(f"| SemCor, {len(semcor.tokens)} verbs |\n" + "| --- " * 4 + "|")
-    both = [aggregated(corpus, Settings()) for corpus in (ewt, semcor)]
-    baselines: dict[str, Grouping] = {
-        "one group per verb": lambda entry, token: 0,
-        "per verb and particle": lambda entry, token: particles(token.observed),
-        "per schema": lambda entry, token: token.schema,
-    }
-    for name, grouping in baselines.items():
-        row(name, *(score(corpus, grouping) for corpus in both))
-    tuned = [max(GRID, key=lambda each: fmean(score_meanings(corpus, each))) for corpus in both]
-    row("meanings, tuned on EWT", None, score_meanings(both[1], tuned[0]))
-    row("meanings, tuned on SemCor", score_meanings(both[0], tuned[1]), None)
-    row("meanings, as shipped", *(score_meanings(corpus, DEFAULT_THRESHOLDS) for corpus in both))
-    row("oracle over schemata", *(ceiling(c, lambda entry, token: token.schema) for c in both))
-    row("oracle over compound frames", *(ceiling(corpus, compound_frame) for corpus in both))
+def report(novels: Corpus, ewt: Corpus, semcor: Corpus, model: str | None) -> None:
+    report_drafts([novels, ewt, semcor])
     for name, settings in METHODS.items():
-        both = [aggregated(corpus, settings) for corpus in (ewt, semcor)]
-        row(f"{name}: compound frames", *(score(corpus, compound_frame) for corpus in both))
-        row(f"{name}: meanings", *(score_meanings(corpus, DEFAULT_THRESHOLDS) for corpus in both))
-    print(f"\nEWT chose {tuned[0]}\nSemCor chose {tuned[1]}\nShipped: {DEFAULT_THRESHOLDS}")
+        figures = (f"{compound_frames(each, settings):.3f}" for each in (ewt, semcor))
+        print(f"Compound frames, {name}:", ", ".join(figures), flush=True)
+    for title, corpus in (("Polish", novels), ("EWT", ewt)):
+        report_spread(title, corpus, None)
+        if model:
+            with tempfile.TemporaryDirectory() as folder:
+                report_spread(f"{title}, encoded", corpus, Encoder(model, Path(folder), silent))
 
 
 if __name__ == "__main__":
-    english = Path(sys.argv[1], "en")
-    report(read(english.glob("en_ewt*")), read(english.glob("en_semcor*")))
+    given = Path(sys.argv[1])
+    both = (english(given.glob(f"en/en_{name}*")) for name in ("ewt", "semcor"))
+    report(polish(Data(given)), *both, model=sys.argv[2] if sys.argv[2:] else None)

@@ -20,6 +20,7 @@ from filelock import FileLock
 from valgraph.model.errors import DatabaseError
 from valgraph.server import processes
 from valgraph.support.address import Address
+from valgraph.support.paths import home_folder
 from valgraph.support.progress import Progress, silent
 
 _LOOPBACK = "127.0.0.1"
@@ -38,8 +39,7 @@ class LocalServer:
     """The server whose files are in `home`: by default VALGRAPH_HOME, or the user's data folder."""
 
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        home = home or os.environ.get("VALGRAPH_HOME") or platformdirs.user_data_dir("valgraph")
-        self.folder = Path(home).expanduser().resolve() / "neo4j"
+        self.folder = home_folder(home) / "neo4j"
         self.password_file = self.folder / "password"
         self.log_file = self.folder / "console.log"
         self._port_file = self.folder / "port"

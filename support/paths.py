@@ -1,7 +1,10 @@
-"""The types of the paths that users give."""
+"""The paths that users give, and valgraph's own."""
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
 
 PathLike = str | os.PathLike[str]
 
@@ -15,3 +18,9 @@ class Upload:
 
     def __fspath__(self) -> str:
         return os.fspath(self.path)
+
+
+def home_folder(given: PathLike | None = None) -> Path:
+    """Where valgraph keeps its files: by default VALGRAPH_HOME, or the user's data folder."""
+    home = given or os.environ.get("VALGRAPH_HOME") or platformdirs.user_data_dir("valgraph")
+    return Path(home).expanduser().resolve()

@@ -129,7 +129,7 @@ def _sentences(uses: pl.DataFrame, vectors: UseVectors) -> csr_array:
 
 
 def _cosines(rows: csr_array, uses: pl.DataFrame, seeded: Mask, is_open: Mask) -> Floats:
-    """Of each use with each meaning's centre. The mean is never subtracted, to keep `rows` sparse."""
+    """Of each use with each centre. The mean is never taken from `rows`, to keep them sparse."""
     weights = uses["weight"].to_numpy()
     mean = ratio(weights @ rows, weights.sum())
     squares = rows.multiply(rows).sum(axis=1) - 2 * (rows @ mean) + mean @ mean

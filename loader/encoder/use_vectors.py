@@ -1,0 +1,109 @@
+"""The vectors of a verb's uses, encoded when they are first wanted and then kept on disk."""
+
+import hashlib
+import io
+from collections.abc import Collection
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+import numpy as np
+import polars as pl
+
+from valgraph.loader.encoder.transformer import Transformer
+from valgraph.model.errors import InputError
+from valgraph.model.settings import NO_ENCODER
+from valgraph.model.tables.observations import USE_ID
+from valgraph.model.tables.stages import CountedUses, UseVectors
+from valgraph.support.output.destinations import output
+from valgraph.support.progress import Progress
+
+_WORDS = 8  # on each side of the verb
+_LOCK = Lock()
+
+_transformer = lru_cache(maxsize=1)(Transformer)
+
+
+def checked(model: str) -> str:
+    """The setting for a model that has been seen to work. A folder is given its full path."""
+    if model == NO_ENCODER:
+        return model
+    if not model.strip():
+        raise InputError(f"--encoder needs a model's name or folder, or `{NO_ENCODER}`")
+    if (folder := Path(model).expanduser()).is_dir():
+        model = str(folder.resolve())
+    _transformer.cache_clear()
+    _transformer(model).vector("", "test", "")
+    return model
+
+
+class Encoder:
+    """Gives uses their vectors. `folder` has a file for each verb, which may be deleted at will."""
+
+    def __init__(self, model: str, folder: Path, progress: Progress) -> None:
+        self._model, self._folder, self._progress = model, folder, progress
+
+    def __call__(self, uses: CountedUses) -> UseVectors:
+        """The vectors of some uses of one verb, all of which have their text.
+
+        The verb's file is left with just those of them that are stored, so that nothing remains of
+        a sentence that was withdrawn.
+        """
+        uses = uses.with_columns(USE_ID)
+        file = self._folder / _file_name(uses["verb"][0])
+        with _LOCK:
+            version = f"{_transformer(self._model).version} {_WORDS}"
+            kept = _read(file, version)
+            new = uses.unique("id", keep="first").filter(~pl.col("id").is_in(list(kept)))
+            known = kept | self._encoded(new)
+            stored = sorted(set(uses.drop_nulls("source")["id"]))
+            if stored != list(kept):
+                _write(file, version, {name: known[name] for name in stored})
+        vectors = np.array([np.frombuffer(known[name], np.float16) for name in uses["id"]])
+        return uses.select("row", vector=vectors.astype(np.float32))
+
+    def _encoded(self, uses: pl.DataFrame) -> dict[str, bytes]:
+        """The verb is given as its lemma, lest uses be alike for their tense and person."""
+        if uses.is_empty():
+            return {}
+        vectors = {}
+        spans = uses.select("id", "verb", "text", "place", pl.col("ends").list.first())
+        with self._progress(f"Encoding {uses['verb'][0]}", len(uses)) as advance:
+            for name, verb, text, start, end in spans.iter_rows():
+                before, after = (
+                    text[:start].split()[-_WORDS:],
+                    text[end or start :].split()[:_WORDS],
+                )
+                vector = _transformer(self._model).vector(" ".join(before), verb, " ".join(after))
+                vectors[name] = vector.astype(np.float16).tobytes()
+                advance(1)
+        return vectors
+
+
+def forget_all_but(folder: Path, verbs: Collection[str]) -> None:
+    """Delete the vectors of all other verbs."""
+    wanted = set(map(_file_name, verbs))
+    for file in folder.glob("*.parquet"):
+        if file.name not in wanted:
+            file.unlink(missing_ok=True)
+
+
+def _file_name(verb: str) -> str:
+    return hashlib.blake2b(verb.encode(), digest_size=12).hexdigest() + ".parquet"
+
+
+def _read(file: Path, version: str) -> dict[str, bytes]:
+    with suppress(FileNotFoundError, pl.exceptions.PolarsError):
+        table = pl.read_parquet(file.read_bytes())
+        return dict(table.filter(version=version).select("id", "vector").iter_rows())
+    return {}
+
+
+def _write(file: Path, version: str, vectors: dict[str, bytes]) -> None:
+    table = pl.DataFrame({"id": vectors.keys(), "vector": vectors.values()})
+    packed = io.BytesIO()
+    table.with_columns(version=pl.lit(version)).write_parquet(packed)
+    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with output(file) as written:
+        written.write(packed.getvalue())
