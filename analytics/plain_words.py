@@ -75,6 +75,10 @@ def pattern(
         if is_marker(slot):
             return marker(citing, slot)
         words = in_words(citing, slot, categories.get(slot, {}), is_negated)
+        if slot == "np:obj" and "np:iobj" in slots:  # the person is the other object
+            words = in_words(citing, slot, {"artifact": 1})
+        if slot == "adjp:acc" and "np:acc" not in slots:  # with no object, a misread instrumental
+            words = citing.slots.get("adjp", (words,))[0]
         if subject and slot.startswith("adjp:nom"):  # it agrees with the subject
             words = citing.slots.get("adjp:nom", (words,))[-1]
         return f"({words.lstrip(',: ')})" if slot in optional else words
@@ -172,7 +176,8 @@ def _subject_and_verb(
     subject = next((slot for slot in slots if slot in SUBJECT_SLOTS), None)
     if not finite or subject in fixed:
         return "", lemma
-    if subject is None:
+    # With an accusative, the marker is the impersonal one: "ma się coś".
+    if subject is None or (is_reflexive and "np:acc" in slots and "np:acc" not in fixed):
         return citing.slots.get("no subject", ("",))[0], finite
     own = categories.get(subject, {})
     beings = _share_of_beings(own)

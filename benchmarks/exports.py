@@ -3,7 +3,7 @@
     python benchmarks/exports.py DATA [--patterns SEED]
 
 The rules that join positions were set on verbs with an even checksum, so only the others count.
-With --patterns it prints random patterns of the novels and of EWT instead, for a reader to judge.
+With --patterns it also prints random patterns of the novels and of EWT, for a reader to judge.
 """
 
 import argparse
@@ -124,15 +124,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--patterns", type=int, metavar="SEED")
     given = parser.parse_args()
-    if given.patterns is not None:
-        for lang, (_, size) in SAMPLES.items():
-            print_patterns(built(given.data, lang), size, given.patterns)
-        return
     entries = built(given.data, "pl")
     with TemporaryDirectory() as scratch:
         check_tei(written(entries, Path(scratch, "a.tei.xml")), given.data)
         walenty = written(entries, Path(scratch, "a.walenty.txt"))
         score_positions(of_export(walenty), of_walenty(given.data))
+    if given.patterns is not None:
+        print_patterns(entries, SAMPLES["pl"][1], given.patterns)
+        print_patterns(built(given.data, "en"), SAMPLES["en"][1], given.patterns)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from valgraph.views.plurals import counted
 
 _DROPPED_SHOWN = 200
 _CANDIDATES_SHOWN = 30
+_IDIOMS_SHOWN = 15  # each has buttons, and hundreds of those are slow to draw
 
 
 def page() -> None:
@@ -66,12 +67,16 @@ def _analysis(entry: Entry) -> None:
         st.html(heading)
         for schema in schemata:
             _card(entry, revision, schema, corpus)
-    for idiom in entry.idioms:
+    for idiom in entry.idioms[:_IDIOMS_SHOWN]:
         with st.container(horizontal=True, vertical_alignment="center", key=f"idiom {idiom.key}"):
             st.html(markup.idiom_head(entry, idiom, corpus))
             decision_buttons.idiom_buttons(entry, revision, idiom)
         for schema in idiom.schemata:
             _card(entry, revision, schema, corpus)
+    if rarer := entry.idioms[_IDIOMS_SHOWN:]:
+        analysis = partial(common.address, "", lang=entry.lang, view="Analysis")
+        links = (markup.anchor(each.label, analysis(verb=each.label)) for each in rarer)
+        st.html(f"{markup.heading(2, 'Rarer idioms')}<p>{', '.join(links)}</p>")
     _candidates(entry, revision)
 
 

@@ -56,7 +56,7 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
     for comment in entry.comments:
         console.print(_text(f"comment by {comment}"))
     for word in words:
-        if len(words) > 1:
+        if article.needs_heading(word, entry, words):
             console.print()
             uses = f"  {counted(word.uses, 'use')}" * bool(word.uses)
             console.print(_text(word.text, "bold underline") + _text(uses, "dim"))

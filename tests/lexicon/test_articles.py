@@ -124,6 +124,17 @@ def test_a_pattern_is_of_the_meanings_own_uses(drafts):
     ]
 
 
+def test_a_stray_schema_of_a_common_verb_is_no_pattern_until_somebody_accepts_it(drafts):
+    def patterns(uses, status):
+        usual, stray = kept("np:nom", uses), replace(kept("np:dat np:nom", 2), status=status)
+        own = meaning("m", "m", usual, stray)
+        entry = replace(drafts["mówić"], count=own.count, schemata=(usual, stray), meanings=(own,))
+        return [each.text for each in article.patterns(entry, own)]
+
+    assert patterns(50, "kept") == ["mówić"]
+    assert patterns(50, "accepted") == patterns(5, "kept") == ["mówić", "mówić komuś"]
+
+
 def test_the_terminal_has_what_a_lexicographer_wrote_and_no_notation(counting, drafts, capsys):
     print_entry(counting)
     shown = capsys.readouterr().out

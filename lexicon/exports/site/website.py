@@ -97,7 +97,12 @@ def _frames(entry: Entry) -> str:
 def _about(export: Export) -> str:
     imprint = export.imprint
     sources = [
-        {"Source": each.name, "Language": each.lang, "Words": each.words, "Verbs": each.verb_uses}
+        {
+            "Source": each.name,
+            "Language": each.lang,
+            "Words": each.words,
+            "Uses of verbs": each.verb_uses,
+        }
         for each in export.sources
         if each.lang in export.langs
     ]

@@ -1,6 +1,6 @@
 """What a reader sees of an entry: headwords, their senses, and each sense's patterns in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
@@ -13,10 +13,12 @@ from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key
 from valgraph.views import summaries
 
 _SENSES, _PATTERNS, _IDIOMS = 6, 3, 8  # that are shown at first
-_RARE_SENSE, _RARE_PATTERN = 0.02, 0.08  # shares of a headword's uses, and of a sense's
-_CATEGORIES, _LEAST_CATEGORY_SHARE, _FILLERS = 3, 0.15, 6
+_RARE_SENSE, _RARE_PATTERN = 0.02, 0.04  # shares of a headword's uses, and of a sense's
+_CATEGORIES, _LEAST_CATEGORY_SHARE, _FILLERS = 3, 0.08, 6
+_EXAMPLES = 5  # of a pattern, unless more are pinned
 # A slot is in brackets if this share of the uses lack it. Ellipsis and a parser lose fewer.
 _LACKING_SHARE = 1 / 3
+_LEAST_USES, _MANY_USES = 4, 20
 _NO_KIND = (UNKNOWN, "Tops")
 _OPINIONS = {
     "wątpliwy": "doubtful",
@@ -87,8 +89,7 @@ class Sense(NamedTuple):
             [
                 place == 0
                 or (place < _PATTERNS and each.uses >= max(2, _RARE_PATTERN * self.uses))
-                or each.schema.status != "kept"
-                or any(example.pinned for example in each.examples)
+                or _is_chosen(each.schema, each.examples)
                 for place, each in enumerate(self.patterns)
             ],
         )
@@ -155,6 +156,11 @@ def title(entry: Entry, words: Sequence[Headword]) -> str:
     return words[0].text if len(words) == 1 else entry.lemma
 
 
+def needs_heading(word: Headword, entry: Entry, words: Sequence[Headword]) -> bool:
+    """The title serves for the first headword, if it has the same words."""
+    return word is not words[0] or word.text != title(entry, words)
+
+
 def numbered_in_turn(entry: Entry) -> Entry:
     """The entry with its meanings as they are read, so that a headword's numbers have no gaps."""
     words = headwords(entry)
@@ -163,8 +169,20 @@ def numbered_in_turn(entry: Entry) -> Entry:
 
 
 def patterns(entry: Entry, meaning: Meaning) -> list[Pattern]:
-    """A meaning's patterns, the commonest first."""
-    return [_pattern(entry, usage, meaning) for usage in entry.usages(meaning)]
+    """A meaning's patterns, the commonest first. The analysis has those that may be accidents."""
+    usages = entry.usages(meaning)
+    believed = usages[:1] + [each for each in usages[1:] if not _is_accident(each, entry)]
+    return [_pattern(entry, usage, meaning) for usage in believed]
+
+
+def _is_accident(usage: Usage, entry: Entry) -> bool:
+    """Whether it has a few of a verb's many uses, as a parser's mistakes do, and nobody's word."""
+    is_rare = usage.count < _LEAST_USES and entry.count >= _MANY_USES
+    return is_rare and not _is_chosen(usage.schema, usage.examples)
+
+
+def _is_chosen(schema: Schema, examples: Iterable[Example]) -> bool:
+    return bool(schema.status != "kept" or schema.opinion or any(each.pinned for each in examples))
 
 
 def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
@@ -208,6 +226,7 @@ def _pattern(entry: Entry, usage: Usage, meaning: Meaning | None = None) -> Patt
     optional = [slot for slot in open_slots if counts[slot] <= most < usage.count]
     idiom = next((each.label for each in entry.idioms if each.key == schema.idiom), None)
     text = plain_words.pattern(entry.citing, entry.lemma, key, optional, usage.categories, idiom)
+    examples = sorted(usage.examples, key=lambda each: not each.pinned)
     roles = meaning.roles if meaning else {}
     complements = (
         _complement(entry, usage, slot, roles.get(slot))
@@ -220,7 +239,7 @@ def _pattern(entry: Entry, usage: Usage, meaning: Meaning | None = None) -> Patt
         usage.count,
         _OPINIONS.get(schema.opinion or ""),
         list(filter(_says_something, complements)),
-        sorted(usage.examples, key=lambda each: not each.pinned),
+        [each for n, each in enumerate(examples) if n < _EXAMPLES or each.pinned],
     )
 
 

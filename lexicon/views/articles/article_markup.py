@@ -51,7 +51,10 @@ def title(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus
 def body(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus()) -> str:  # noqa: B008
     """The headwords with their senses and idioms, and then the similar verbs."""
     words = article.headwords(entry)
-    parts = [_headword(each, len(words) > 1, corpus, entry.lang) for each in words]
+    parts = [
+        _headword(each, article.needs_heading(each, entry, words), corpus, entry.lang)
+        for each in words
+    ]
     if not words:
         parts.append(f"<p>{quiet('No pattern is listed for this verb.')}</p>")
     if entry.similar:
