@@ -40,6 +40,7 @@ _BEINGS = ("person", "group", "animal")
 # Categories are often guessed, so a smaller share of beings or of things may be mere error.
 _LEAST_SHARE = 0.25
 _LEAST_LIFELESS_RECIPIENTS = 0.45
+_LEAST_LIVING_OBJECTS = 0.35  # a parser takes many a subject for an accusative
 _LEAST_KNOWN = 0.25  # of a slot's uses need a category, before the rest are taken to be alike
 _LEAST_THINGS = 3  # as subjects, before the verb is said to take no other
 _RECIPIENTS = ("np:dat", "np:iobj")
@@ -122,8 +123,9 @@ def in_words(citing: Citing, slot: str, categories: Categories, is_negated: bool
     beings = _share_of_beings(categories)
     if beings is None:
         beings = 1 if slot.startswith((*_RECIPIENTS, *SUBJECT_SLOTS)) else 0.5
-    least = _LEAST_LIFELESS_RECIPIENTS if slot.startswith(_RECIPIENTS) else _LEAST_SHARE
-    words = [found[0]] * (beings >= _LEAST_SHARE) + [found[-1]] * (1 - beings >= least)
+    living = _LEAST_LIVING_OBJECTS if slot == "np:acc" else _LEAST_SHARE
+    lifeless = _LEAST_LIFELESS_RECIPIENTS if slot.startswith(_RECIPIENTS) else _LEAST_SHARE
+    words = [found[0]] * (beings >= living) + [found[-1]] * (1 - beings >= lifeless)
     preposition = _spaced(parts.word or "") if parts.kind == "prepnp" else ""
     return f"{preposition} {'/'.join(dict.fromkeys(words))}".strip()
 

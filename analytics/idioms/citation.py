@@ -31,6 +31,8 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
     uses = uses.drop("idiom", strict=False).join(phrases.select("row", "idiom").unique(), on="row")
     negated = pl.col("negated").fill_null(False)
     is_negative = (total(count * negated) >= _NEARLY_ALWAYS * total()) & (total() >= _LEAST_USES)
+    # An object that was only ever negated has a form that needs the negation: "nie odbywać kursu".
+    is_negative |= negated.all() & pl.col("idiom").first().str.contains("np:acc=", literal=True)
     negative = uses.group_by(IDIOM).agg(is_negative=is_negative & bool(knowledge.citing.negation))
     is_plain = (negated == pl.col("is_negative")) & pl.col("voice").ne_missing("passive")
     uses = uses.join(negative, on=IDIOM).with_columns(is_plain=is_plain)

@@ -33,6 +33,7 @@ CLAUSES = {
     "miał/mieć VERB 0 root He; nadzieję/nadzieja NOUN 1 obj Acc; że SCONJ 4 mark;"
     "śpi/spać VERB 2 ccomp Does": 4,
     "nie PART 2 advmod:neg; miał/mieć VERB 0 root He; pojęcia/pojęcie NOUN 2 obj Gen": 4,
+    "nie PART 2 advmod:neg; miał/mieć VERB 0 root He; racji/racja NOUN 2 obj Gen": 1,
 }
 SCORED = pl.DataFrame(
     [
@@ -41,6 +42,7 @@ SCORED = pl.DataFrame(
         ("brać", "np:acc=chleb", discovery.NEAR_MISS),
         ("zdawać", "np:acc=sprawa", 0.9),
         ("mieć", HOPE, 0.9),
+        ("mieć", "np:acc=racja", 0.9),
         ("mieć", "np:acc=pojęcie", 0.9),
     ],
     ["verb", "idiom", "score"],
@@ -85,6 +87,7 @@ def test_an_idiom_is_cited_as_it_is_usually_written(small):
         "zdawać sobie sprawę": True,
         "mieć nadzieję": True,
         "nie mieć pojęcia": True,
+        "nie mieć racji": True,
     }
 
 
