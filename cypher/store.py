@@ -188,6 +188,11 @@ class Store:
             for lemma, schemata in rows
         }
 
+    def size(self, lang: str) -> tuple[int, int, int, int]:
+        """How many entries, schemata, frames and compound frames a language has."""
+        verbs, schemata, frames, compounds = self.connection.read("read_size", lang=lang)[0]
+        return verbs, schemata, frames, compounds
+
     def verified_entries(self, lang: str) -> Iterator[tuple[str, Entry | None]]:
         """Each lemma with its entry, or with None if that is unreadable or its graph differs."""
         return verified(self.connection, [(lang, verb.lemma) for verb in self.verbs(lang)])
@@ -210,8 +215,9 @@ class Store:
                 stale,
                 dict(tables),
                 dict(model),
+                built_by,
             )
-            for lang, settings, rules, stale, tables, model in self.connection.read(
+            for lang, settings, rules, stale, tables, model, built_by in self.connection.read(
                 "read_languages"
             )
         }
@@ -277,9 +283,11 @@ class Store:
             steps += _set_language(language, category_graph)
         self.connection.write([*steps, ("record_job", self._job | {"lang": None})])
 
-    def finish_build(self, lang: str, model: Mapping[str, str]) -> None:
+    def finish_build(self, lang: str, model: Mapping[str, str], program: str) -> None:
         """Mark a language's entries as up to date, and keep the tables that the build fitted."""
-        self.connection.write([_keep(lang, model, fitted=True), ("finish_build", {"lang": lang})])
+        self.connection.write(
+            [_keep(lang, model, fitted=True), ("finish_build", {"lang": lang, "program": program})]
+        )
 
     def put_table(self, table: "pl.DataFrame") -> str:
         """Store a table and give its key. It lasts only if a source or a language keeps it."""

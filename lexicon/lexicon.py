@@ -144,10 +144,11 @@ class Lexicon:
         Without `with_sentences` no text is stored. `metadata` are tables that describe documents.
         """
         from valgraph.loader.files import inputs
+        from valgraph.support.cluster import connected
 
         lang = usual_code(lang) if dry_run else self._code(lang)
         changes = jobs.configure.Changes(**settings)
-        with inputs.opened(paths) as given:
+        with inputs.opened(paths) as given, connected(scheduler) as cluster:
             job = jobs.load.Load(
                 lang,
                 given,
@@ -158,7 +159,7 @@ class Lexicon:
                 rules,
                 parser,
                 strict,
-                scheduler,
+                cluster,
                 with_sentences,
                 inputs.listed(metadata),
             )
@@ -175,17 +176,26 @@ class Lexicon:
         return jobs.load.load_demo(self._store, self._progress)
 
     def build(
-        self, lang: str | None = None, *, force: bool = False, **settings: Any
+        self,
+        lang: str | None = None,
+        *,
+        force: bool = False,
+        scheduler: str | None = None,
+        **settings: Any,
     ) -> list[BuildReport]:
         """Change the settings of a language, or of all, and make the entries follow.
 
         `settings` are the fields of Settings, and the files `categories`, `category_graph`,
-        `dictionary` and `idioms`. `force` writes every entry, changed or not.
+        `dictionary` and `idioms`. `force` writes every entry, changed or not. `scheduler` is the
+        address of a Dask cluster.
         """
+        from valgraph.support.cluster import connected
+
         changes = jobs.configure.Changes(**settings)
-        return jobs.configure.rebuild(
-            self._store, self._language(lang), changes, force, self._progress
-        )
+        with connected(scheduler) as cluster:
+            return jobs.configure.rebuild(
+                self._store, self._language(lang), changes, force, self._progress, cluster
+            )
 
     def remove(self, source: str) -> BuildReport:
         """Withdraw a source, which leaves the lexicon as if it had never been loaded."""

@@ -1,7 +1,7 @@
 """What a build knows of a language before it has seen a corpus."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, cached_property
 from pathlib import Path
 
 import polars as pl
@@ -32,6 +32,20 @@ TREES = DATA / "filter"
 IDIOM_TREES = DATA / "idioms"
 
 
+class _Taxonomy:
+    """Made when it is first asked for. Unlike a cached function, it can be sent to a cluster."""
+
+    def __init__(self, lang: str, own: pl.DataFrame | None) -> None:
+        self._lang, self._own = lang, own
+
+    @cached_property
+    def _table(self) -> pl.DataFrame:
+        return taxonomy(self._lang, self._own)
+
+    def __call__(self) -> pl.DataFrame:
+        return self._table
+
+
 def knowledge_from(
     lang: str,
     settings: Settings = Settings(),  # noqa: B008
@@ -47,7 +61,7 @@ def knowledge_from(
         lang,
         settings,
         category_table(lang, categories),
-        cache(partial(taxonomy, lang, categories)),
+        _Taxonomy(lang, categories),
         category_graph or read_category_graph(),
         profile.pronoun_categories,
         {str(kind): fillers for kind, fillers in profile.adverbials.items()},

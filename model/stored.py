@@ -17,7 +17,8 @@ class Language(Struct, frozen=True):
 
     `tables` has the keys of the user's own tables, and `model` those that the last build fitted.
 
-    It is `stale` from a change of its sources or settings until a build has finished.
+    It is `stale` from a change of its sources or settings until a build has finished. `built_by`
+    is a hash of the program that ran the last one.
     """
 
     lang: str
@@ -26,6 +27,7 @@ class Language(Struct, frozen=True):
     stale: bool = True
     tables: dict[str, str] = {}
     model: dict[str, str] = {}
+    built_by: str | None = None
 
 
 class Kept(StrEnum):

@@ -8,7 +8,7 @@
 import io
 import pickle
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from tempfile import TemporaryFile
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
@@ -24,6 +24,12 @@ class _Pickler(pickle.Pickler):
         if not isinstance(value, pl.DataFrame):
             return NotImplemented
         return pl.read_ipc, (value.write_ipc(None, compression="lz4").getvalue(),)
+
+
+def pickled(value: object) -> bytes:
+    """Anything that has tables in it, with those compressed."""
+    _Pickler(stream := io.BytesIO()).dump(value)
+    return stream.getvalue()
 
 
 class Parts(Generic[Part]):
@@ -63,7 +69,7 @@ class Parts(Generic[Part]):
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Made:
         """Run `step` on each part, and concatenate its tables (or named tuples of tables)."""
-        made: list[Any] = [step(part, *a, **k) for part in self]
+        made: list[Any] = self._each(step, a, k)
         if isinstance(made[0], pl.DataFrame):
             return cast(Made, pl.concat(made))
         return cast(Made, made[0]._make(map(pl.concat, zip(*made, strict=True))))
@@ -72,4 +78,19 @@ class Parts(Generic[Part]):
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> "Parts[Made]":
         """Run `step` on each part to make new parts. The old ones are freed on the way."""
-        return Parts((step(part, *a, **k) for part in self.drained()), bool(self._file))
+        return Parts(self.streamed(step, *a, **k), bool(self._file))
+
+    def streamed(
+        self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
+    ) -> Iterator[Made]:
+        """The same, with each result made only when it is asked for."""
+        return (step(part, *a, **k) for part in self.drained())
+
+    def joined(
+        self, groups: Iterable[Sequence[int]], join: Callable[[list[Part]], Made]
+    ) -> "Parts[Made]":
+        """A new part for each group of these, which are given by their numbers."""
+        return Parts((join([self[number] for number in own]) for own in groups), bool(self._file))
+
+    def _each(self, step: Callable[..., Made], a: Any, k: Any) -> list[Made]:
+        return [step(part, *a, **k) for part in self]

@@ -54,3 +54,9 @@ def random_counts(seed, size=150):
 def exported(lexicon):
     """All that the lexicon says."""
     return list(lexicon.entries())
+
+
+def rebuilt(lexicon):
+    """The reports of a whole build, which `build` would leave out if nothing has changed."""
+    lexicon.query("MATCH (language:Language) SET language.built_by = 'another'", write=True)
+    return lexicon.build()

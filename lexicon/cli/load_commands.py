@@ -86,7 +86,7 @@ def load(
 
 
 @app.command()
-@options.shared(options.SETTINGS)
+@options.shared(options.SETTINGS | options.CLUSTER)
 def build(
     lang: options.AnyLang = None,
     force: Annotated[bool, Option("--force", help="Write every entry, changed or not.")] = False,

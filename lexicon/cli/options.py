@@ -44,10 +44,13 @@ PARSING = {
         bool, Option("--strict", help="Stop at a broken sentence instead of skipping it.")
     ],
 }
-READING = {
+CLUSTER = {
     "scheduler": Annotated[
-        str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
+        str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
     ],
+}
+READING = {
+    **CLUSTER,
     "rules": Annotated[
         str | None, Option(metavar="FILE", help="A profile of your own, on top of the language's.")
     ],

@@ -1,21 +1,27 @@
 """The build: from a language's stored uses, settings and decisions to its entries."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 from valgraph.analytics import pipeline, placing, plain_words
 from valgraph.analytics.curate import corrections, effects
 from valgraph.analytics.curate.edits import edited
 from valgraph.cypher.store import Store
+from valgraph.jobs.ask import doubt
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import dealt, uses_of
 from valgraph.model.decisions import Decision, stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.report import BuildReport
+from valgraph.model.stored import Language
 from valgraph.model.tables.fit import Fit, Knowledge, Metric
 from valgraph.model.tables.stages import Counted
+from valgraph.support.cluster import Cluster
 from valgraph.support.garbage import seldom_collecting
 from valgraph.support.progress import Progress
 from valgraph.views.verdicts import worded
@@ -30,14 +36,16 @@ class Draft(NamedTuple):
     placing: bytes = b""
 
 
-def build(store: Store, lang: str, progress: Progress, force: bool = False) -> BuildReport:
+def build(
+    store: Store, lang: str, progress: Progress, force: bool = False, cluster: Cluster | None = None
+) -> BuildReport:
     """Fit a language anew, and write what has changed. `force` also mends any damage."""
     decisions, size = store.decisions(lang), Counter[str]()
     decided = effects.by_verb(decisions)
     with seldom_collecting():
         with progress("Filtering and categorising"):
             knowledge = learnt.knowledge_of(store, store.languages()[lang])
-            fit, parts = pipeline.learn(dealt(store, lang), knowledge)
+            fit, parts = pipeline.learn(dealt(store, lang, cluster), knowledge)
             keys = learnt.put(store, fit)
         knowledge = knowledge._replace(corrections=corrections.of(decisions))
         # These verbs are counted anew, as they were when the decisions about them were made.
@@ -45,9 +53,7 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
         apart |= decided.keys() - set(fit.headwords.verbs["verb"])
         doubtful = set(corrections.withheld(fit.headwords, decisions)["verb"])
         apart -= doubtful
-        others = (
-            _drafts(_without(part, apart | doubtful), fit, knowledge) for part in parts.drained()
-        )
+        others = parts.streamed(_drafts_except, apart | doubtful, fit, knowledge)
         with (
             progress("Writing entries", len(fit.headwords.verbs) - len(doubtful)) as advance,
             store.entry_writer(lang, force=force, advance=advance) as writer,
@@ -60,10 +66,30 @@ def build(store: Store, lang: str, progress: Progress, force: bool = False) -> B
                 writer.put(pairs)
                 size += _size([entry for entry, _ in pairs])
             writer.remove_others()
-    store.finish_build(lang, keys)
+    store.finish_build(lang, keys, _program())
     sizes = size["verbs"], size["schemata"], size["frames"], size["compound_frames"]
     nodes = writer.nodes["created"], writer.nodes["deleted"]
     return BuildReport(lang, *sizes, writer.written, writer.removed, *nodes, doubtful=len(doubtful))
+
+
+def is_current(language: Language) -> bool:
+    """Whether a build would only make again what this very program has made."""
+    return not language.stale and language.built_by == _program()
+
+
+def idle_report(store: Store, lang: str) -> BuildReport:
+    """The report of a build that has nothing to do."""
+    return BuildReport(lang, *store.size(lang), 0, 0, doubtful=len(doubt.counts(store, lang)))
+
+
+@cache
+def _program() -> str:
+    """A hash of the installed files, since methods and shipped tables change between releases."""
+    root, found = Path(__file__).parents[1], hashlib.sha256()
+    for path in sorted(root.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            found.update(path.read_bytes())
+    return found.hexdigest()[:24]
 
 
 def redraft(
@@ -102,8 +128,11 @@ def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
     return [Draft(entry, placings[entry.lemma]) for entry in entries]
 
 
-def _without(counted: Counted, verbs: Collection[str]) -> Counted:
-    return Counted._make(table.filter(~table["verb"].is_in(list(verbs))) for table in counted)
+def _drafts_except(
+    counted: Counted, verbs: Collection[str], fit: Fit, knowledge: Knowledge
+) -> list[Draft]:
+    others = set(counted.uses["verb"].unique()).difference(verbs)
+    return _drafts(counted.of_verbs(others), fit, knowledge)
 
 
 def _size(entries: list[Entry]) -> Counter[str]:
@@ -116,10 +145,12 @@ def _size(entries: list[Entry]) -> Counter[str]:
     )
 
 
-def finish_stale(store: Store, progress: Progress) -> dict[str, BuildReport]:
+def finish_stale(
+    store: Store, progress: Progress, cluster: Cluster | None = None
+) -> dict[str, BuildReport]:
     """Build every language whose sources or settings have changed since its last finished build."""
     stale = [lang for lang, language in store.languages().items() if language.stale]
-    return {lang: build(store, lang, progress) for lang in stale}
+    return {lang: build(store, lang, progress, cluster=cluster) for lang in stale}
 
 
 def preview(store: Store, entry: Entry, changes: Mapping[str, object]) -> Entry:

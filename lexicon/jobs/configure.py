@@ -19,6 +19,7 @@ from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import BuildReport, CategoriesChange
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
 from valgraph.model.stored import Language, Source
+from valgraph.support.cluster import Cluster
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
@@ -118,9 +119,14 @@ def read_by_other_rules(profile: Profile, sources: Sequence[Source]) -> list[str
 
 
 def rebuild(
-    store: Store, lang: str | None, changes: Changes, force: bool, progress: Progress
+    store: Store,
+    lang: str | None,
+    changes: Changes,
+    force: bool,
+    progress: Progress,
+    cluster: Cluster | None = None,
 ) -> list[BuildReport]:
-    """Apply the changes to one language or to all, and build."""
+    """Apply the changes to one language or to all, and build those that may be out of date."""
     with store.writing(f"build {lang or ''}".strip(), progress):
         languages = list(store.languages().values())
         if lang or changes.tables or not languages:
@@ -129,11 +135,14 @@ def rebuild(
             changes.check(language)
         reports = []
         for language in languages:
+            if not (force or changes.alter(language)) and build.is_current(language):
+                reports.append(build.idle_report(store, language.lang))
+                continue
             categories = changes.add_to_stored(store, language)
             changes.apply(store, language)
-            report = build.build(store, language.lang, progress, force)
+            report = build.build(store, language.lang, progress, force, cluster)
             reports.append(replace(report, categories=categories))
-        return [*reports, *build.finish_stale(store, progress).values()]
+        return [*reports, *build.finish_stale(store, progress, cluster).values()]
 
 
 def remove(store: Store, name: str, progress: Progress) -> BuildReport:

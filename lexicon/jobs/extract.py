@@ -17,6 +17,7 @@ from valgraph.model.languages import usual_code
 from valgraph.model.report import Reading
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import Contents
+from valgraph.support.cluster import Cluster, connected
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress, silent
 
@@ -41,25 +42,29 @@ def extract(
 ) -> Extraction:
     """What each verb was seen with in some files or folders."""
     profile = profile_with(usual_code(lang), rules)[0]
-    with inputs.opened(paths) as given:
+    with inputs.opened(paths) as given, connected(scheduler) as cluster:
         with progress("Checking files"):
             files = [file for each in given for file in each.files]
             batch = inputs.distinct(files, [file for each in given for file in each.unread])
         options, reading = ReadOptions(profile, strict, parser, with_sentences), Reading()
-        table = merged(read(batch, options, reading, progress, scheduler))
+        table = merged(read(batch, options, reading, progress, cluster))
     return Extraction(observations.in_order(table), reading)
 
 
 def read(
-    batch: Batch, options: ReadOptions, reading: Reading, progress: Progress, scheduler: str | None
+    batch: Batch,
+    options: ReadOptions,
+    reading: Reading,
+    progress: Progress,
+    cluster: Cluster | None,
 ) -> Iterator[Contents]:
     """The observations of some files, a run at a time. At the end `reading` has their figures."""
     reading.repeated_files = batch.repeated
     reading.passed_over = [each.reported() for each in batch.unread]
     totals = []
     with progress("Reading", batch.size) as advance:
-        if scheduler and batch.files:
-            tables = read_on_cluster(scheduler, batch, options, reading, advance)
+        if cluster and batch.files:
+            tables = read_on_cluster(cluster, batch, options, reading, advance)
         else:
             tables = read_observations(batch.files, options, reading, advance)
         for run in in_runs(tables):

@@ -27,6 +27,7 @@ from valgraph.model.report import LoadReport, Reading
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
 from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS
 from valgraph.model.tables.source_tables import as_ranges, joined, outside
+from valgraph.support.cluster import Cluster
 from valgraph.support.parts import Parts
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
@@ -51,7 +52,7 @@ class Load:
     rules: PathLike | None = None
     parser: str | None = None
     strict: bool = False
-    scheduler: str | None = None
+    cluster: Cluster | None = None
     with_sentences: bool = True
     metadata: Sequence[PathLike] = ()
 
@@ -185,7 +186,7 @@ def _load(
         removed = [name for name in present if name not in sources]
         job.changes.apply(store, msgspec.structs.replace(language, rules=rules), changed, removed)
     found.clear()  # the build needs the memory
-    built = build.finish_stale(store, progress).get(job.lang)
+    built = build.finish_stale(store, progress, job.cluster).get(job.lang)
     return LoadReport(job.lang, readings, notes, built and replace(built, categories=categories))
 
 
@@ -261,7 +262,7 @@ def _read(
     runs: Parts[pl.DataFrame] = Parts(on_disk=batch.size > _INPUT_BYTES_IN_MEMORY)
     options = ReadOptions(profile, job.strict, job.parser)
     withheld = () if arrived.keeps_sentences else ("text", "starts", "ends", "rank")
-    for run in read(batch, options, reading, progress, job.scheduler):
+    for run in read(batch, options, reading, progress, job.cluster):
         runs.append(
             run.uses.with_columns(pl.lit(None, COLUMNS[each]).alias(each) for each in withheld)
         )

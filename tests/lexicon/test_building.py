@@ -4,7 +4,16 @@ import random
 
 import paper
 import pytest
-from corpora import ENGLISH, READING, SHOPPING, counts, exported, random_counts, random_rows
+from corpora import (
+    ENGLISH,
+    READING,
+    SHOPPING,
+    counts,
+    exported,
+    random_counts,
+    random_rows,
+    rebuilt,
+)
 from sentences import conllu, transitive
 
 from valgraph.loader.shipped import DEMO
@@ -158,7 +167,7 @@ def test_regrouping_the_stored_frames_gives_what_a_full_build_does(lexicon, writ
     before = exported(lexicon)
     assert lexicon.build(method="mst", percentile=90)[0].written > 0
     assert exported(lexicon) != before
-    assert lexicon.build()[0].written == 0
+    assert rebuilt(lexicon)[0].written == 0
     assert lexicon.settings()["pl"].percentile == 90
 
 
@@ -258,7 +267,7 @@ def test_a_build_in_many_parts_on_disk_gives_what_one_part_does(
     lexicon.load(paths, "pl", **settings)
     monkeypatch.setattr("valgraph.jobs.stored.language_parts.PART_ROWS", 90)
     monkeypatch.setattr("valgraph.analytics.categorise.nouns._NOUNS_AT_ONCE", 20)
-    (report,) = lexicon.build()
+    (report,) = rebuilt(lexicon)
     assert (report.written, report.removed) == (0, 0)
 
 
@@ -270,3 +279,13 @@ def test_a_source_that_is_read_in_runs_gives_the_same_entries(lexicon, wipe, wri
     monkeypatch.setattr("valgraph.loader.reading._RUN_ROWS", 10)
     lexicon.load(paths[0].parent, "pl")
     assert exported(lexicon) == whole
+
+
+def test_a_build_with_nothing_to_do_reports_the_same_and_is_no_job(lexicon, write):
+    lexicon.load(write("a.tsv", random_counts(0, 40)), "pl")
+    lexicon.decide("add", "nowić", schema="np:nom")
+    whole, jobs = rebuilt(lexicon), lexicon.jobs()
+    assert (lexicon.build(), lexicon.build(rho=2), lexicon.jobs()) == (whole, whole, jobs)
+    assert whole[0].frames > 0
+    lexicon.build(rho=3)
+    assert len(lexicon.jobs()) == len(jobs) + 1

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from corpora import SHOPPING, counts, exported
+from corpora import SHOPPING, counts, exported, rebuilt
 from sentences import conllu
 
 from valgraph import Lexicon
@@ -143,12 +143,12 @@ def test_each_kind_of_decision_shows_at_once_what_a_full_build_gives(loaded):
     assert (pinned.examples[0].text, pinned.examples[0].pinned) == (line.text, True)
     assert line.text not in repr(loaded.decisions())
     assert_every_count_opens_its_lines(loaded, "kupić")
-    (report,) = loaded.build()
+    (report,) = rebuilt(loaded)
     assert (report.written, report.removed, loaded.check()) == (0, 0, [])
     for decision in made:
         loaded.decide("undo", value=decision.number)
     assert exported(loaded) == before
-    assert loaded.build()[0].written == 0
+    assert rebuilt(loaded)[0].written == 0
 
 
 def test_counts_without_sentences_count_but_have_no_lines(lexicon, write):

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from corpora import READING, SHOPPING, counts, exported, random_counts
+from corpora import READING, SHOPPING, counts, exported, random_counts, rebuilt
 from msgspec.structs import replace
 
 from valgraph.model.decisions import Change
@@ -161,7 +161,7 @@ def test_random_decisions_show_at_once_what_a_build_would_make(lexicon, write, s
             continue
     assert len(lexicon.decisions()) > 5
     decided = exported(lexicon)
-    assert lexicon.build()[0].written == 0
+    assert rebuilt(lexicon)[0].written == 0
     lexicon.load(write("b.tsv", random_counts(seed + 9)), "pl", rho=3)
     lexicon.remove("b")
     lexicon.build(rho=1)
@@ -336,7 +336,7 @@ def test_two_names_of_format_1_that_now_share_a_meaning_go_on_the_worklist(lexic
         made = lexicon.decide("comment", "grać", schema=KEY, value=name)
         old = "SET d.action = 'name-meaning', d.frames = [$frame]"
         cypher(f"MATCH (d:Decision {{number: $n}}) {old}", n=made.number, frame=frame)
-    lexicon.build()
+    rebuilt(lexicon)
     assert [each.label for each in lexicon.entry("grać").meanings] == ["compete"]
     (line,) = lexicon.worklist(verb="grać")
     assert (line.kind, line.decision.value) == (Change.NAME_HIDDEN, "perform")

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from corpora import rebuilt
 from sentences import conllu, transitive
 
 from valgraph.model.errors import InputError, NotFoundError
@@ -36,7 +37,7 @@ def loaded(lexicon, write):
 def state(lexicon):
     """The verbs and the doubtful lemmas, which a full build must leave as they are."""
     assert lexicon.check() == []
-    (report,) = lexicon.build()
+    (report,) = rebuilt(lexicon)
     assert (report.written, report.removed) == (0, 0)
     return {verb.lemma for verb in lexicon.verbs()}, [each.lemma for each in lexicon.doubtful()]
 

@@ -5,7 +5,7 @@ import json
 
 import jsonschema
 import pytest
-from corpora import exported
+from corpora import exported, rebuilt
 from phraseology import HEED, OWN_LIST, PART, TAKING, THINGS, heeding, taking, taking_part
 from sentences import conllu
 
@@ -38,7 +38,7 @@ def assert_counts_are_lines(lexicon, verb):
 
 def assert_as_built(lexicon):
     decided = exported(lexicon)
-    assert [report.written for report in lexicon.build()] == [0]
+    assert [report.written for report in rebuilt(lexicon)] == [0]
     assert exported(lexicon) == decided
     assert lexicon.check() == []
     assert_counts_are_lines(lexicon, "brać")

@@ -5,6 +5,7 @@ import re
 
 import pytest
 import spacy
+from corpora import rebuilt
 from senses import PUBLISHED, SPENT, dared, laughed, meanings_by_object, with_object, wydal
 from sentences import conllu, transitive
 from spacy.tokens import Doc
@@ -37,7 +38,7 @@ def assert_whole(lexicon):
             assert lexicon.concordance(entry.lemma, meaning=each.id).uses == each.count
         for each in entry.all_schemata:
             assert lexicon.concordance(entry.lemma, schema=each.key).uses == each.count
-    assert [report.written for report in lexicon.build()] == [0]
+    assert [report.written for report in rebuilt(lexicon)] == [0]
     assert lexicon.check() == []
 
 
@@ -98,7 +99,7 @@ def test_meanings_by_rule_last_through_a_load_a_backup_and_a_table(
     drafted.restore(backup, replace=True)
     assert drafted.entry("wydać") == entry
     cypher("MATCH (decision:Decision) DELETE decision")
-    drafted.build()
+    rebuilt(drafted)
     drafted.decide_from(listed)
     assert drafted.entry("wydać") == entry
 

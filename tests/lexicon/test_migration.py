@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from corpora import exported
+from corpora import exported, rebuilt
 from processes import obstacle, started, until
 
 from valgraph import Lexicon
@@ -114,7 +114,7 @@ def test_every_source_setting_and_decision_is_kept(recreate, address, cypher):
         assert lexicon.entry("bać").schemata[0].key == "np:gen np:nom refl"
         assert lexicon.entry("śnić").schemata[0].status == "added"
         assert {row["distance"] for row in lexicon.query("category-graph", {"lang": "pl"})} == {1}
-        assert [report.written for report in lexicon.build()] == [0, 0]
+        assert [report.written for report in rebuilt(lexicon)] == [0, 0]
     assert cypher("MATCH (l:Language {lang: 'pl'}) RETURN l.rules AS rules") == [
         {"rules": 'reflexive_slot = "refl"'}
     ]

@@ -1,11 +1,11 @@
-"""Reading on a Dask cluster, and counts that were made elsewhere."""
+"""Reading and building on a Dask cluster, and counts that were made elsewhere."""
 
 import gzip
 import logging
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import distributed
 import pytest
@@ -13,13 +13,14 @@ from corpora import READING, SHOPPING, exported, random_counts
 from processes import started, until
 
 import valgraph
+from valgraph import Lexicon
 from valgraph.exports.counts_file import write_observations
 from valgraph.model.errors import InputError, ValgraphError
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    """A scheduler on loopback, with two worker processes."""
+    """A scheduler on loopback, with three worker processes."""
     local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
     with distributed.LocalCluster(n_workers=0, **local) as cluster, ExitStack() as stack:
         options = ("--host=127.0.0.1", "--nthreads=1", "--no-nanny", "--no-dashboard")
@@ -32,9 +33,9 @@ def cluster():
                     module="distributed.cli.dask_worker",
                 )
             )
-            for _ in range(2)
+            for _ in range(3)
         ]
-        until(lambda: len(cluster.scheduler.workers) == 2)
+        until(lambda: len(cluster.scheduler.workers) == 3)
         yield cluster, workers
 
 
@@ -80,7 +81,7 @@ def test_a_bad_address_is_one_message(corpus):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs signals")
-def test_a_killed_workers_files_are_read_by_the_other(cluster, corpus):
+def test_a_killed_workers_share_is_done_by_the_others(cluster, corpus, lexicon, address, wipe):
     cluster, workers = cluster
     for worker in workers:
         worker.send_signal(signal.SIGSTOP)
@@ -90,8 +91,27 @@ def test_a_killed_workers_files_are_read_by_the_other(cluster, corpus):
             until(lambda: all(each.processing for each in cluster.scheduler.workers.values()))
         finally:
             workers[0].kill()
-            workers[1].send_signal(signal.SIGCONT)
+            for worker in workers[1:]:
+                worker.send_signal(signal.SIGCONT)
         assert job.result().observations.equals(valgraph.extract(corpus, "pl").observations)
+
+    lexicon.load(corpus, "pl")
+    expected = exported(lexicon)
+    wipe()
+    holding = []
+
+    @contextmanager
+    def killing(label, total=None):
+        """By this stage every part has been through the fit, and lies on a worker."""
+        if label == "Writing entries":
+            holding.extend(len(each.has_what) for each in cluster.scheduler.workers.values())
+            workers[1].kill()
+        yield lambda steps: None
+
+    with Lexicon(address, progress=killing) as on_cluster:
+        on_cluster.load(corpus, "pl", scheduler=cluster.scheduler_address)
+    assert [count > 0 for count in holding] == [True, True]
+    assert exported(lexicon) == expected
 
 
 def test_counts_extracted_elsewhere_load_with_nothing_lost(corpus, lexicon, wipe, tmp_path):

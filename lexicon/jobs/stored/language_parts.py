@@ -1,6 +1,8 @@
 """A language's stored uses: those of some verbs, or all of them dealt out to parts."""
 
+import itertools
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 import polars as pl
@@ -11,6 +13,7 @@ from valgraph.model.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import outside
 from valgraph.model.tables.stages import Observations
+from valgraph.support.cluster import Cluster, PartsOnCluster
 from valgraph.support.parts import Parts
 
 PART_ROWS = 200_000
@@ -26,24 +29,25 @@ def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
     return pl.concat([_nothing(), *tables], rechunk=True).with_row_index("row")
 
 
-def dealt(store: Store, lang: str) -> Parts[Observations]:
-    """All the uses that count, in parts that wait on disk if they are many."""
+def dealt(store: Store, lang: str, cluster: Cluster | None = None) -> Parts[Observations]:
+    """All the uses that count, in parts that lie on a cluster, or wait on disk if they are many."""
     sources = _sources(store, lang)
     count = math.ceil(sum(store.height(each.table) for each in sources) / PART_ROWS) or 1
-    on_disk = count > PARTS_IN_MEMORY
-    pieces: Parts[Observations] = Parts(on_disk=on_disk)
-    owners = []
+    pieces: Parts[Observations] = Parts(on_disk=count > PARTS_IN_MEMORY)
+    if cluster:
+        pieces, count = PartsOnCluster(cluster), max(count, cluster.threads)
+    owned: defaultdict[object, list[int]] = defaultdict(list)
+    numbers = itertools.count()
     for rows in _all_uses(store, sources):
         shares = rows.with_columns(part=pl.col("verb").hash() % count)
-        for (owner,), piece in shares.partition_by("part", as_dict=True, include_key=False).items():
+        for owner, piece in shares.partition_by("part", as_dict=True, include_key=False).items():
             pieces.append(piece)
-            owners.append(owner)
+            owned[owner].append(next(numbers))
+    return pieces.joined(list(owned.values()) or [[]], _as_one)
 
-    def part(number: int) -> pl.DataFrame:
-        own = (pieces[place] for place, owner in enumerate(owners) if owner == number)
-        return pl.concat([_nothing().with_row_index("row"), *own], rechunk=True)
 
-    return Parts(map(part, sorted(set(owners)) or [0]), on_disk)
+def _as_one(pieces: list[Observations]) -> Observations:
+    return pl.concat([_nothing().with_row_index("row"), *pieces], rechunk=True)
 
 
 def _all_uses(store: Store, sources: list[Source]) -> Iterator[Observations]:

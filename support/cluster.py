@@ -1,0 +1,144 @@
+"""A Dask cluster, and parts that lie on its workers.
+
+Nothing is scattered: every input is in a task, which the scheduler keeps. So what a lost worker
+held is worked out again by the others.
+"""
+
+import logging
+import pickle
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Concatenate
+
+from valgraph.model.errors import InputError, ValgraphError
+from valgraph.support.garbage import seldom_collecting
+from valgraph.support.parts import Given, Made, Part, Parts, pickled
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+_SECONDS_TO_CONNECT = 10
+_SECONDS_FOR_A_WORKER = 60
+
+
+class Cluster:
+    """Runs functions on the workers, and turns whatever goes wrong there into one message."""
+
+    def __init__(self, client: "Client", address: str) -> None:
+        self._client, self._address = client, address
+        self._shared: dict[int, tuple[object, Future[Any]]] = {}
+
+    @property
+    def threads(self) -> int:
+        """How many tasks it runs at once."""
+        return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
+
+    def submit(self, function: Callable[..., Made], *arguments: object) -> "Future[Made]":
+        """Start a task. An argument that is a future stands for its result."""
+        with _failures_told(self._address):
+            future: Future[Made] = self._client.submit(function, *arguments, pure=False)
+        return future
+
+    def put(self, value: Made) -> "Future[Made]":
+        """A value as a task."""
+        return self.submit(pickle.loads, pickled(value))
+
+    def shared(self, value: object) -> "Future[Any]":
+        """The same for a value that many tasks need, and that is sent only once."""
+        if id(value) not in self._shared:
+            self._shared[id(value)] = value, self.put(value)
+        return self._shared[id(value)][1]
+
+    def result(self, future: "Future[Made]") -> Made:
+        """Wait for a task."""
+        with _failures_told(self._address):
+            return future.result()
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[Cluster | None]:
+    """The cluster of the scheduler at this address, if one is given, once it has a worker."""
+    if not address:
+        yield None
+        return
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--scheduler needs valgraph's `dask` extra") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    with _failures_told(address):
+        client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")  # as we mean to
+        with _failures_told(address):
+            client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
+        yield Cluster(client, address)
+
+
+@contextmanager
+def _failures_told(address: str) -> Iterator[None]:
+    try:
+        yield
+    except ValgraphError:
+        raise
+    except Exception as error:  # a worker may raise anything, such as the lack of valgraph
+        cause = str(error).partition("\n")[0] or type(error).__name__
+        raise ValgraphError(f"the Dask cluster at {address} failed: {cause}") from error
+
+
+class PartsOnCluster(Parts[Part]):
+    """Parts whose steps run on the workers. Only tallies and streamed results come back."""
+
+    def __init__(self, cluster: Cluster, futures: Iterable["Future[Part]"] = ()) -> None:
+        super().__init__()
+        self._cluster, self._held = cluster, list(futures)
+
+    def append(self, part: Part) -> None:
+        """Send a part to the workers."""
+        self._held.append(self._cluster.put(part))
+
+    def __getitem__(self, number: int) -> Part:
+        part: Part = self._cluster.result(self._held[number])
+        return part
+
+    def joined(
+        self, groups: Iterable[Sequence[int]], join: Callable[[list[Part]], Made]
+    ) -> Parts[Made]:
+        """As for any parts."""
+        chosen = ([self._held[number] for number in group] for group in groups)
+        return PartsOnCluster(self._cluster, (self._cluster.submit(join, own) for own in chosen))
+
+    def apply(
+        self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
+    ) -> Parts[Made]:
+        """As for any parts. It does not wait for them."""
+        made = PartsOnCluster(self._cluster, self._started(step, a, k))
+        self._held = []
+        return made
+
+    def streamed(
+        self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
+    ) -> Iterator[Made]:
+        """As for any parts. The workers keep only a little ahead of whoever takes the results."""
+        ahead, running = 2 * self._cluster.threads, deque["Future[Made]"]()
+        for future in self._started(step, a, k):
+            running.append(future)
+            if len(running) > ahead:
+                yield self._cluster.result(running.popleft())
+        self._held = []
+        while running:
+            yield self._cluster.result(running.popleft())
+
+    def _each(self, step: Callable[..., Made], a: Any, k: Any) -> list[Made]:
+        return list(map(self._cluster.result, list(self._started(step, a, k))))
+
+    def _started(self, step: Callable[..., Made], a: Any, k: Any) -> Iterator["Future[Made]"]:
+        arguments, options = list(map(self._cluster.shared, a)), self._cluster.put(k)
+        return (self._cluster.submit(_run, step, options, each, *arguments) for each in self._held)
+
+
+def _run(step: Callable[..., Made], options: dict[str, Any], *arguments: Any) -> Made:
+    with seldom_collecting():
+        return step(*arguments, **options)
