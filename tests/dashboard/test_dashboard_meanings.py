@@ -1,5 +1,7 @@
 """From a verb's draft to meanings of one's own, in the browser."""
 
+import re
+
 from browsing import choose, enter, press, sees
 from playwright.sync_api import expect
 from senses import PUBLISHED, SPENT, meanings_by_object, wydal
@@ -28,7 +30,7 @@ def describe(page, label, definition):
 
 def test_a_draft_becomes_meanings_that_outlast_a_load(lexicon, write, site, page, other_page):
     lexicon.load(write("first.conllu", wydal(SPENT + PUBLISHED, 3)), "pl")
-    page.goto(f"{site}/?verb=wydać")
+    page.goto(f"{site}?verb=wydać")
     sees(page, "Edit meanings")
     page.get_by_role("link", name="Edit meanings").click()
     add(page, "spend", "to pay out money")
@@ -49,14 +51,14 @@ def test_a_draft_becomes_meanings_that_outlast_a_load(lexicon, write, site, page
     expect(line(page, "brat1 wydał grosz")).to_contain_text("pinned")
 
     # The second to save a definition is told, and keeps what they typed.
-    other_page.goto(f"{site}/meanings?verb=wydać")
+    other_page.goto(f"{site}meanings?verb=wydać")
     row(other_page, ODD).get_by_role("button", name="Edit").click()
     enter(other_page, "Your name", "Ola")
     other_page.get_by_role("dialog").get_by_role("textbox", name="Definition").fill(
         "to put on sale"
     )
     describe(page, ODD, "to bring out a text")
-    page.get_by_role("textbox", name="Role of np:acc").fill("Work")
+    page.get_by_role("textbox", name=re.compile("Role of np.*acc")).fill("Work")
     press(page, "Save the meaning")
     expect(row(page, ODD)).to_contain_text("to bring out a text · np:acc: Work")
     press(other_page, "Save the meaning")
