@@ -12,6 +12,7 @@ from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables.fit import Knowledge, Statistics
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import ListedSchemata, Schemata
+from valgraph.support.lists import is_subset
 
 # With calibrated chances, F is highest when all that is likelier than about F/2 is listed.
 THRESHOLD = 0.24
@@ -241,7 +242,5 @@ def _uncovered(wanted: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
     pairs = wanted.select(
         *_KEY, own=_SLOTS, aliased=pl.col("aliased").str.extract_all(r"\S+")
     ).join(chosen.select("lexeme", theirs=_SLOTS), on="lexeme")
-    fits = (
-        pl.col(each).list.set_difference("theirs").list.len() == 0 for each in ("own", "aliased")
-    )
+    fits = (is_subset(pl.col(each), pl.col("theirs")) for each in ("own", "aliased"))
     return wanted.join(pairs.filter(pl.any_horizontal(fits)), on=_KEY, how="anti")

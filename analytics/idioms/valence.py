@@ -12,6 +12,7 @@ from valgraph.analytics.idioms.fixed_words import IDIOM, key_of
 from valgraph.model.slots import MAX_SLOTS, OBJECT_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import IdiomSchemata
+from valgraph.support.lists import is_subset
 
 # The share of an idiom's uses that a slot must surely have. Clauses and objects seldom come by
 # chance, and any noun may have an owner.
@@ -104,7 +105,7 @@ def schemata_of(phrases: pl.DataFrame) -> IdiomSchemata:
     sets = sets.group_by(*IDIOM, "slots").agg(pl.max("support"))
     slots, other = pl.col("slots"), pl.col("slots_right")
     contained = sets.join(sets, on=IDIOM).filter(
-        slots.list.len() < other.list.len(), slots.list.set_difference(other).list.len() == 0
+        slots.list.len() < other.list.len(), is_subset(slots, other)
     )
     largest = sets.join(contained, on=[*IDIOM, "slots"], how="anti")
     return (

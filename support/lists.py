@@ -1,0 +1,15 @@
+"""Columns of lists."""
+
+import polars as pl
+
+
+def is_subset(some: pl.Expr, others: pl.Expr) -> pl.Expr:
+    """Whether each list holds nothing that the other in its row lacks.
+
+    Polars' own set operations panic on some tables that are in several chunks.
+
+    >>> table = pl.DataFrame({"a": [[1], [1, 3], []], "b": [[2, 1], [1, 2], [1]]})
+    >>> table.select(is_subset(pl.col("a"), pl.col("b"))).to_series().to_list()
+    [True, False, True]
+    """
+    return others.list.concat(some).list.n_unique() == others.list.n_unique()
