@@ -297,13 +297,26 @@ class Store:
         """Like put_table, for a table that comes as one or more runs of rows."""
         from valgraph.cypher import tables
 
-        return tables.write(self.connection, runs)
+        return tables.write(self.connection, [runs])[0]
+
+    def put_tables(self, named: "Mapping[str, pl.DataFrame]") -> dict[str, str]:
+        """Like put_table, for several tables in few transactions."""
+        from valgraph.cypher import tables
+
+        keys = tables.write(self.connection, [[table] for table in named.values()])
+        return dict(zip(named, keys, strict=True))
 
     def table(self, key: str, verbs: Collection[str] | None = None) -> "pl.DataFrame":
         """A stored table. If it has a column `verb`, then `verbs` may choose among its rows."""
+        return self.tables([key], verbs)[0]
+
+    def tables(
+        self, keys: Sequence[str], verbs: Collection[str] | None = None
+    ) -> "list[pl.DataFrame]":
+        """Like table, for several."""
         from valgraph.cypher import tables
 
-        return tables.read(self.connection, key, verbs)
+        return tables.read(self.connection, keys, verbs)
 
     def pieces(self, key: str) -> "Iterator[pl.DataFrame]":
         """A stored table, so many rows at a time as fit in memory."""

@@ -7,8 +7,8 @@ last verb. So a few verbs' rows are fetched without the rest.
 import hashlib
 import uuid
 import zlib
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
@@ -24,32 +24,46 @@ _CHUNKS_A_TRANSACTION = 32
 _CHUNKS_A_READING = 256
 
 
-def write(connection: Connection, runs: Iterable[pl.DataFrame]) -> str:
-    """Store one or more runs of rows as a table, and give its key."""
-    key, chunks, written, rows = f"table:{uuid.uuid4().hex}", _chunks(runs), 0, 0
+def write(connection: Connection, tables: Sequence[Iterable[pl.DataFrame]]) -> list[str]:
+    """Store tables, each of which comes as one or more runs of rows, and give their keys."""
+    keys = [f"table:{uuid.uuid4().hex}" for _ in tables]
+    chunks = chain.from_iterable(map(_additions, keys, tables))
     while some := list(islice(chunks, _CHUNKS_A_TRANSACTION)):
-        numbered = [_stored(chunk, written + place) for place, chunk in enumerate(some)]
-        written, rows = written + len(some), rows + sum(map(len, some))
-        values = {"table": key, "chunks": numbered, "size": written, "rows": rows}
-        connection.write([("write_chunks", values)])
-    return key
+        connection.write([("write_chunks", {"additions": some})])
+    return keys
 
 
-def read(connection: Connection, key: str, verbs: Collection[str] | None = None) -> pl.DataFrame:
-    """A table. If it has a column `verb`, then `verbs` may choose among its rows."""
+def read(
+    connection: Connection, keys: Sequence[str], verbs: Collection[str] | None = None
+) -> list[pl.DataFrame]:
+    """Some tables. Of those that have a column `verb`, `verbs` may choose among the rows."""
     if verbs is None:
-        return pl.concat(pieces(connection, key), rechunk=True)
-    table = unpacked(*_contents(connection, key, verbs=[_bound(verb) for verb in verbs])[0])
-    return table.filter(pl.col("verb").is_in(list(verbs))) if "verb" in table.columns else table
+        return [pl.concat(pieces(connection, key), rechunk=True) for key in keys]
+    bounds = [_bound(verb) for verb in verbs]
+    rows = connection.read("read_chunks", tables=keys, verbs=bounds, span=None)
+    tables = (unpacked(*_contents(key, rows)[0]) for key in keys)
+    is_chosen = pl.col("verb").is_in(list(verbs))
+    return [table.filter(is_chosen) if "verb" in table.columns else table for table in tables]
 
 
 def pieces(connection: Connection, key: str) -> Iterator[pl.DataFrame]:
     """A table's rows, so many at a time as fit in memory."""
     start, size = 0, 1
     while start < size:
-        contents, size = _contents(connection, key, span=[start, start + _CHUNKS_A_READING])
+        span = [start, start + _CHUNKS_A_READING]
+        contents, size = _contents(
+            key, connection.read("read_chunks", tables=[key], verbs=None, span=span)
+        )
         start += _CHUNKS_A_READING
         yield unpacked(*contents)
+
+
+def _additions(key: str, runs: Iterable[pl.DataFrame]) -> Iterator[dict[str, Any]]:
+    """Each chunk, with the size that the table has once it is added."""
+    rows = 0
+    for position, chunk in enumerate(_chunks(runs)):
+        rows += len(chunk)
+        yield {"key": key, "chunk": _stored(chunk, position), "size": position + 1, "rows": rows}
 
 
 def _chunks(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -76,11 +90,9 @@ def _bound(verb: str | None) -> str:
     return (verb or "").encode(errors="replace").hex()
 
 
-def _contents(
-    connection: Connection, key: str, verbs: list[str] | None = None, span: list[int] | None = None
-) -> tuple[list[bytes], int]:
-    """The chosen chunks, checked, and how many the table has."""
-    rows = connection.read("read_chunks", table=key, verbs=verbs, span=span)
+def _contents(key: str, found: list[Any]) -> tuple[list[bytes], int]:
+    """A table's chunks among those that were read, checked, and how many the table has."""
+    rows = [row for row in found if row["key"] == key]
     # A transaction that was tried again may have written its chunks twice.
     chunks = {row["position"]: row for row in sorted(rows, key=lambda row: row["position"])}
     contents = [row["bytes"] for row in chunks.values()]

@@ -93,6 +93,7 @@ def read_word_list(lang: str) -> WordList:
     return pl.read_parquet(path, glob=False) if path else pl.DataFrame(schema=WORD_LIST)
 
 
+@cache
 def read_priors(lang: str) -> Priors:
     """How many of a lexeme's phrases in a slot another corpus labels, and as arguments."""
     path = for_language("filter", lang, ".tsv")
@@ -108,6 +109,7 @@ def read_idiom_trees() -> IdiomTrees:
     return IdiomTrees._make(read_trees(name, IDIOM_TREES) for name in IdiomTrees._fields)
 
 
+@cache
 def read_trees(name: str, folder: Path = TREES) -> TreeNodes:
     """The trees for `phrases` or for `schemata`, which scripts/fit_filter.py made."""
     return pl.read_csv(folder / f"{name}.tsv", separator="\t", schema=TREE_NODES, glob=False)

@@ -6,7 +6,7 @@ import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -189,6 +189,7 @@ def shipped_profiles() -> list[Profile]:
     return [load_profile(name) for name in names if name != "general"]
 
 
+@lru_cache(maxsize=16)
 def load_profile(lang: str, own_rules: str | None = None, file: str = "the rules") -> Profile:
     """The profile of a language, with the TOML text of the user's own rules on top."""
     rules = tomllib.loads((DATA / "profiles" / "general.toml").read_text("utf-8"))

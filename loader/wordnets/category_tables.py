@@ -10,6 +10,8 @@ A category table has a row for each category that a lemma may have:
 One read from a wordnet also has `concepts`: in each lemma's first row, its part of the taxonomy.
 """
 
+from functools import cache
+
 import polars as pl
 
 from valgraph.loader.input_file import InputFile, refuse_unsupported
@@ -27,7 +29,7 @@ COLUMNS = pl.Schema(
 
 def category_table(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
     """The table that ships for a language, with the user's own in place of it for their lemmas."""
-    table = category_weights(_shipped_senses(lang), princeton("category"))
+    table = _shipped_categories(lang)
     if own is None:
         return table
     return overlaid(table, own.select(COLUMNS.names()))
@@ -49,13 +51,21 @@ def taxonomy(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
 
     A user's wordnet replaces the shipped one for its lemmas. A plain table has no concepts.
     """
-    table = concept_shares(
-        _shipped_senses(lang), princeton("category", "concept", "depth", "above")
-    )
+    table = _shipped_concepts(lang)
     if own is None or "concepts" not in own.columns:
         return table
     theirs = own.select("lemma", "concepts").drop_nulls().explode("concepts").unnest("concepts")
     return overlaid(table, theirs)
+
+
+@cache
+def _shipped_categories(lang: str) -> pl.DataFrame:
+    return category_weights(_shipped_senses(lang), princeton("category"))
+
+
+@cache
+def _shipped_concepts(lang: str) -> pl.DataFrame:
+    return concept_shares(_shipped_senses(lang), princeton("category", "concept", "depth", "above"))
 
 
 def _shipped_senses(lang: str) -> pl.DataFrame:

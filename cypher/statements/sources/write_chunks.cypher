@@ -1,7 +1,7 @@
-// Add some chunks to a table, which then has $size of them. Each is a whole Parquet file.
-MERGE (table:Valgraph {uid: $table})
-SET table:Table, table.size = $size, table.rows = $rows
-FOREACH (chunk IN $chunks |
-  CREATE (table)-[:HAS_CHUNK {first: chunk.first, last: chunk.last}]->
-         (:Valgraph:Chunk {position: chunk.position, crc: chunk.crc, bytes: chunk.bytes})
-)
+// Add some chunks to tables. Each is a whole Parquet file, after which its table has that `size`.
+UNWIND $additions AS added
+WITH added, added.chunk AS chunk
+MERGE (table:Valgraph {uid: added.key})
+SET table:Table, table.size = added.size, table.rows = added.rows
+CREATE (table)-[:HAS_CHUNK {first: chunk.first, last: chunk.last}]->
+       (:Valgraph:Chunk {position: chunk.position, crc: chunk.crc, bytes: chunk.bytes})

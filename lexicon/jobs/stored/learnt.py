@@ -1,6 +1,6 @@
 """What a language's builds start from and what they learn, on its way to and from the store."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_type_hints
 
@@ -35,7 +35,7 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
 
 def put(store: Store, fit: Fit) -> dict[str, str]:
     """Store each table of a fit, and give their keys under names such as `Metric.edges`."""
-    return {name: store.put_table(table) for name, table in _tables(fit)}
+    return store.put_tables(dict(_tables(fit)))
 
 
 def last(
@@ -61,12 +61,20 @@ def _tables(value: Any) -> Iterator[tuple[str, pl.DataFrame]]:
 
 
 def _read(store: Store, keys: Mapping[str, str], kind: Any, verbs: Collection[str] | None) -> Any:
+    wanted: list[str] = []
+    _assembled(kind, keys, wanted.append)
+    tables = dict(zip(wanted, store.tables(wanted, verbs), strict=True))
+    return _assembled(kind, keys, tables.get)
+
+
+def _assembled(kind: Any, keys: Mapping[str, str], table: Callable[[str], object]) -> Any:
+    """A value of this type, with what `table` gives for the key of each of its tables."""
     if isinstance(kind, UnionType):
         stored = {name.partition(".")[0] for name in keys}
         kind = next(each for each in get_args(kind) if each.__name__ in stored)
     return kind._make(
-        store.table(keys[f"{kind.__name__}.{name}"], verbs)
+        table(keys[f"{kind.__name__}.{name}"])
         if inner is pl.DataFrame
-        else _read(store, keys, inner, verbs)
+        else _assembled(inner, keys, table)
         for name, inner in get_type_hints(kind).items()
     )
