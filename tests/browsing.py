@@ -62,6 +62,12 @@ def other_page(browser):
         yield opened
 
 
+def drawn(page):
+    """Wait until the server has answered the last change, which the browser shows before that."""
+    page.wait_for_timeout(500)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 def visit(page, title):
     """Change page by the menu."""
     page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()

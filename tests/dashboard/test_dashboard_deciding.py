@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from browsing import card, choose, enter, press, sees, visit
+from browsing import card, choose, drawn, enter, press, sees, visit
 from corpora import counts
 from playwright.sync_api import expect
 
@@ -44,7 +44,7 @@ def opens(page, site, who, path="?lang=pl&verb=kupić&view=Analysis"):
 
 def settles(page):
     sees(page, "The queries behind this page")
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    drawn(page)
 
 
 def button(page, key, name):

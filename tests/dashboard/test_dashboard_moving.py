@@ -2,17 +2,11 @@
 
 import re
 
-from browsing import choose, enter, sees, visit
+from browsing import choose, drawn, enter, sees, visit
 from corpora import SHOPPING, counts
 from playwright.sync_api import expect
 
 ENGLISH = counts(("buy", "np:nom np:obj", "person|food", 30))
-
-
-def drawn(page):
-    """Wait until the server has answered the last change, which the browser shows before that."""
-    page.wait_for_timeout(500)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def test_back_returns_to_the_previous_verb_search_and_page(lexicon, site, page, write):
