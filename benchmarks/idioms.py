@@ -23,7 +23,7 @@ from valgraph.analytics.idioms import discovery, recounting, scoring
 from valgraph.analytics.idioms.fixed_words import IDIOM
 from valgraph.loader.dictionaries.expressions import marked_verbs
 from valgraph.loader.input_file import InputFile
-from valgraph.loader.knowledge import knowledge_from
+from valgraph.loader.knowledge import knowledge_from, read_word_list
 from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.stages import Counted
 from valgraph.support.parts import Parts
@@ -59,7 +59,9 @@ def cross_validated(data: Data) -> pl.DataFrame:
     scored = []
     for fold in range(FOLDS):
         own = [verb for verb in verbs if zlib.crc32(verb.encode()) % FOLDS == fold]
-        every = scoring.scores(novels.signs, novels.partners, fit_trees(data, own))
+        every = scoring.scores(
+            novels.signs, novels.partners, fit_trees(data, own), read_word_list("pl")
+        )
         scored.append(every.filter(pl.col("verb").is_in(own)))
     return pl.concat(scored)
 

@@ -31,8 +31,8 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
     uses = uses.drop("idiom", strict=False).join(phrases.select("row", "idiom").unique(), on="row")
     negated = pl.col("negated").fill_null(False)
     is_negative = (total(count * negated) >= _NEARLY_ALWAYS * total()) & (total() >= _LEAST_USES)
-    # An object that was only ever negated has a form that needs the negation: "nie odbywać kursu".
-    is_negative |= negated.all() & pl.col("idiom").first().str.contains("np:acc=", literal=True)
+    # A noun that is seen only in the genitive of negation cannot be cited without the negation.
+    is_negative |= negated.any() & pl.col("row").is_in(_recased(phrases).implode()).all()
     negative = uses.group_by(IDIOM).agg(is_negative=is_negative & bool(knowledge.citing.negation))
     is_plain = (negated == pl.col("is_negative")) & pl.col("voice").ne_missing("passive")
     uses = uses.join(negative, on=IDIOM).with_columns(is_plain=is_plain)
@@ -52,6 +52,12 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
     return negative.select(*IDIOM, label=made)
 
 
+def _recased(phrases: pl.DataFrame) -> pl.Series:
+    """The rows in which a fixed word has another case than its slot's."""
+    differs = pl.col("case").is_not_null() | (pl.col("name") != NAME)
+    return phrases.filter("is_fixed", differs)["row"]
+
+
 def _place(slot: str) -> int:
     """A dative comes first, and a prepositional phrase last."""
     return 1 if slot.startswith(("np:dat", "np:iobj")) else 2 if slot.startswith("np:") else 3
@@ -69,9 +75,13 @@ def _wordings(fixed: pl.DataFrame) -> pl.DataFrame:
     key = [*IDIOM, "word"]
     is_plain = pl.col("is_plain") & (pl.col("case").is_null() | pl.col("negated"))
     is_plain &= pl.col("name") == NAME
-    seen = fixed.drop_nulls("head_shape").select(
-        *IDIOM, "count", "name", WORD, WORDING, MARKS, is_plain=is_plain.fill_null(False)
-    )
+    # A table of counts has at most the forms of subjects and objects, or of their `który`.
+    is_own = pl.col("head_form").str.head(2) == pl.col("head").str.head(2)
+    seen = fixed.select(
+        *(*IDIOM, "count", "name", WORD, MARKS.fill_null("")),
+        wording=pl.coalesce(WORDING, pl.when(is_own).then("head_form")),
+        is_plain=is_plain.fill_null(False),
+    ).drop_nulls("wording")
     seen = seen.filter(pl.col("is_plain") == pl.col("is_plain").max().over(key))
     # Only a part of a complex preposition hangs on the noun.
     complex_one = pl.col("name").str.extract("^prepnp:([^:]+_[^:]+)").str.replace_all("_", " ")

@@ -5,14 +5,21 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.idioms import citation, idiomaticity, pairs, scoring, valence
-from valgraph.analytics.idioms.fixed_words import IDIOM, WORD, as_object, key_of, matched
+from valgraph.analytics.idioms.fixed_words import HEAD, IDIOM, WORD, as_object, key_of, matched
 from valgraph.analytics.idioms.recounting import by_precedence
 from valgraph.model.reasons import IdiomReason
 from valgraph.model.shapes import Mark
 from valgraph.model.slots import MAX_SLOTS
 from valgraph.model.tables.fit import Headwords, Knowledge
 from valgraph.model.tables.observations import MARKS, total
-from valgraph.model.tables.stages import IDIOMS, Counted, Idioms, IdiomSchemata, Partners
+from valgraph.model.tables.stages import (
+    IDIOM_SCHEMATA,
+    IDIOMS,
+    Counted,
+    Idioms,
+    IdiomSchemata,
+    Partners,
+)
 from valgraph.support.parts import Parts
 
 LISTED, NEAR_MISS = 0.3, 0.2
@@ -22,6 +29,7 @@ _LEAST_PAIRS = 300
 _LEAST_WITH_SECOND, _NOUN_SHARE, _REFLEXIVE_SHARE = 3, 0.6, 0.3
 # With fewer of its uses left than this, the pair is no idiom without the second word.
 _SHARE_ALONE = 0.1
+_NO_PAIRS = pl.DataFrame(schema=IDIOMS).select(*IDIOM, "count", "score", "reason")
 
 count, score = pl.col("count"), pl.col("score")
 
@@ -36,9 +44,10 @@ def fit(
 ) -> tuple[Idioms, IdiomSchemata]:
     """The idioms and near misses of a language, and the schemata of each."""
     tallied = parts.tally(pairs.tally)
-    tallied = tallied if len(tallied) >= _LEAST_PAIRS else tallied.clear()
+    if len(tallied) < _LEAST_PAIRS:
+        return described(parts, _NO_PAIRS, headwords, knowledge)
     signs = idiomaticity.signs(tallied, headwords, knowledge.categories)
-    scored = scoring.scores(signs, headwords.partners, knowledge.idiom_trees())
+    scored = scoring.scores(signs, headwords.partners, knowledge.idiom_trees(), knowledge.word_list)
     return described(parts, scored, headwords, knowledge)
 
 
@@ -46,8 +55,14 @@ def described(
     parts: Parts[Counted], scored: pl.DataFrame, headwords: Headwords, knowledge: Knowledge
 ) -> tuple[Idioms, IdiomSchemata]:
     """The same, given each pair's `count`, `score` and `reason`."""
+    if scored.is_empty() and knowledge.own_idioms.is_empty():
+        return pl.DataFrame(schema=IDIOMS), pl.DataFrame(schema=IDIOM_SCHEMATA)
     is_single = count < pairs.LEAST_USES
     likely = scored.filter(score >= pl.when(is_single).then(LISTED).otherwise(NEAR_MISS))
+    likely = likely.filter(~HEAD.is_in(list(knowledge.pronouns)))  # wrongly tagged as nouns
+    # A parser takes objects for subjects and the reverse, so "znak dał" shadows "dać znak".
+    either = pl.col("idiom").str.replace("np:(nom|gen)=", "np:acc=")
+    likely = by_precedence(likely).filter(pl.struct("verb", either).is_first_distinct())
     idioms, schemata = parts.tally(_described, likely.drop("count"), knowledge)
     idioms = idioms.join(_partners(idioms, headwords.partners), on=IDIOM, how="left")
     return idioms.select(IDIOMS.names()).sort(IDIOM), schemata.sort(*IDIOM, "schema")
@@ -63,8 +78,12 @@ def _described(counted: Counted, found: pl.DataFrame, knowledge: Knowledge) -> _
     found = by_precedence(found).with_columns(listed=score >= LISTED)
     phrases = matched(counted, found.sort(~pl.col("listed"), maintain_order=True))
     idioms = found.join(phrases.unique("row").group_by(IDIOM).agg(total()), on=IDIOM)
-    labels = citation.cited(phrases, counted.uses, knowledge)
-    return _Described(idioms.join(labels, on=IDIOM), valence.schemata_of(phrases))
+    idioms = idioms.join(citation.cited(phrases, counted.uses, knowledge), on=IDIOM)
+    # The same words twice differ only in a case that the parser had to guess.
+    is_first = pl.struct("verb", "label").is_first_distinct()
+    is_own = pl.col("reason") == IdiomReason.OWN_LIST.value
+    idioms = idioms.sort(~is_own, ~pl.col("listed"), -count, "idiom").filter(is_first | is_own)
+    return _Described(idioms, valence.schemata_of(phrases).join(idioms, on=IDIOM, how="semi"))
 
 
 def _with_second_words(phrases: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:

@@ -18,6 +18,7 @@ _MARKERS = rf"(?:^| )(?:prt:[^ ]+|(?:{'|'.join(REFLEXIVE_SLOTS)})\b)"
 # The slot as it was observed, without the number of a repeated one.
 NAME = pl.col("offer").str.split_exact("#", 1).struct[0].alias("name")
 WORD = pl.concat_str("name", pl.col("head").str.to_lowercase(), separator="=").alias("word")
+HEAD = pl.col("idiom").str.extract("=([^ ]+)")  # the first fixed word of a key
 
 
 def as_object(slot: pl.Expr) -> pl.Expr:

@@ -9,29 +9,37 @@ import polars as pl
 from scipy.special import expit
 
 from valgraph.analytics.filter.boosting import BoostedTrees
-from valgraph.analytics.idioms.fixed_words import IDIOM
+from valgraph.analytics.idioms.fixed_words import HEAD, IDIOM
 from valgraph.analytics.idioms.idiomaticity import MISSING
 from valgraph.model.reasons import IdiomReason
 from valgraph.model.tables.fit import IdiomTrees
 from valgraph.model.tables.observations import total
-from valgraph.model.tables.stages import Partners, TreeNodes
+from valgraph.model.tables.stages import Partners, TreeNodes, WordList
 
 # A pair that the first round gives less is never an idiom, and is not judged again.
 _HOPELESS = 0.04
-# A pair with a use or two, or with no wordings, shows little. Each lack raises its chance to a
-# higher power, so that it must be likelier to be listed.
-_FEW_USES, _IF_RARE, _IF_UNWORDED = 3, 0.5, 2
+# A listed idiom costs its reader the same however few uses it explains, so a rare pair must be
+# likelier. So must one with no wordings, or whose noun may be a parser's invention. In log-odds:
+_ENOUGH_USES, _FOR_EACH_HALVING, _IF_UNWORDED, _IF_NO_WORD = 8, 0.55, 1.2, 1.2
 _USUAL_CHANCE = 0.1  # which stands in for relatives that there are not
 
 count, chance = pl.col("count"), pl.col("chance")
 
 
-def scores(signs: pl.DataFrame, partners: Partners, trees: IdiomTrees) -> pl.DataFrame:
+def scores(
+    signs: pl.DataFrame, partners: Partners, trees: IdiomTrees, words: WordList
+) -> pl.DataFrame:
     """`verb`, `idiom`, `count`, `score` and `reason` of the pairs that have any chance."""
     hopeful = with_relatives(signs, chances(signs, trees.alone), partners)
-    is_unworded = pl.col("same_words") == MISSING
-    power = 1 + _IF_RARE * (count < _FEW_USES) + _IF_UNWORDED * is_unworded
-    score = (pl.lit(chances(hopeful, trees.with_relatives)) ** power).round(3)
+    heads = hopeful.select(HEAD).to_series()
+    nouns = words.filter(pl.col("word").is_in(heads.implode()), "is_noun")
+    doubt = (
+        _FOR_EACH_HALVING * (_ENOUGH_USES / count).log(2).clip(0)
+        + _IF_UNWORDED * (pl.col("same_words") == MISSING)
+        + _IF_NO_WORD * (~HEAD.is_in(nouns["word"].implode()) & (len(words) > 0))
+    )
+    odds = (pl.lit(BoostedTrees(trees.with_relatives).log_odds(hopeful)) - doubt).exp()
+    score = (odds / (1 + odds)).round(3)
     return hopeful.select(*IDIOM, "count", score=score, reason=_reason())
 
 
@@ -48,7 +56,7 @@ def with_relatives(signs: pl.DataFrame, first: pl.Series, partners: Partners) ->
         weight=weight,
         weighed=weight * first,
         chance=first,
-        head=pl.col("idiom").str.extract("=([^ ]+)"),
+        head=HEAD,
         slot=pl.col("idiom").str.replace("=[^ ]+", ""),
     )
 

@@ -131,10 +131,11 @@ EdgeLengths = Annotated[Table, columns(numbers="distance", slots=pl.Int64(), edg
 IDIOM_LIST = columns("verb idiom")
 IDIOM_DECISIONS = columns("verb idiom", flags="wanted")
 IDIOMS = columns("verb idiom label reason partner", "score count", "listed")
+IDIOM_SCHEMATA = columns("verb idiom schema", "support")
 IdiomList = Annotated[Table, IDIOM_LIST]
 IdiomDecisions = Annotated[Table, IDIOM_DECISIONS]
 Idioms = Annotated[Table, IDIOMS]
-IdiomSchemata = Annotated[Table, columns("verb idiom schema", "support")]
+IdiomSchemata = Annotated[Table, IDIOM_SCHEMATA]
 
 # Meanings. A use has that of the first cue in its verb's list that it shows.
 CUES = columns("verb cue meaning", rank=pl.UInt32())
