@@ -4,7 +4,7 @@ Usage: python scripts/fit_idioms.py DATA
 
 The examples are the pairs of idiom-labels.tsv, which a model labelled, and those of the labelled
 senses in DATA. PARSEME's labels are never read, and nor are the sentences of its Polish dev set.
-The trees see a large corpus and small ones, with and without noun categories and shapes.
+The trees see a large corpus, slices of it and small ones, with and without categories and shapes.
 """
 
 import sys
@@ -96,6 +96,13 @@ def as_counts(corpus: Corpus) -> Corpus:
     return corpus._replace(counted=counted)
 
 
+def some_verbs(corpus: Corpus, which: int) -> Corpus:
+    """An eighth of the verbs, as in a table that was made for a study of those."""
+    verbs = corpus.fit.headwords.verbs["verb"].sort().gather_every(8, which).implode()
+    own = (table.filter(pl.col("verb").is_in(verbs)) for table in corpus.counted)
+    return corpus._replace(counted=Counted._make(own))
+
+
 class Data:
     """The corpora and the labels."""
 
@@ -124,7 +131,8 @@ class Data:
         modern = labelled(paths, "pl", texts_of(self.parseme)).drop("relations", "roles")
         return [
             *sampled(self.novels, 1),
-            *sampled(as_counts(self.novels), 3),
+            *sampled(as_counts(self.novels), 5),
+            *(sampled(as_counts(some_verbs(self.novels, each)), 1)[0] for each in range(3)),
             *sampled(without_idioms("pl", modern), 1, 2),
             *sampled(without_idioms("en", self.english_rows), 1, 2),
         ]

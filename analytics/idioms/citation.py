@@ -53,9 +53,9 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
 
 
 def _recased(phrases: pl.DataFrame) -> pl.Series:
-    """The rows in which a fixed word has another case than its slot's."""
+    """The rows in which a fixed word is written in another case than its slot's."""
     differs = pl.col("case").is_not_null() | (pl.col("name") != NAME)
-    return phrases.filter("is_fixed", differs)["row"]
+    return phrases.filter("is_fixed", differs, pl.col("head_shape").is_not_null())["row"]
 
 
 def _place(slot: str) -> int:

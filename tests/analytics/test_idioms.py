@@ -151,3 +151,35 @@ def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out()
     listed = set(whole.idioms.filter("listed").select("verb", "idiom").rows())
     assert {("dać", "np:acc=rada"), ("dać", "np:acc=spokój")} <= listed
     assert not {("czytać", "np:acc=książka"), ("czytać", "np:acc=list")} & listed
+
+
+def labels_of(path, clauses, *scored):
+    """The labels that these pairs, each with its score, get in a corpus of these clauses."""
+    sentences = (f"{clause}; {number} PUNCT 1 punct" for number, clause in enumerate(clauses))
+    path.write_text(conllu(*sentences), "utf-8")
+    rows = extract(path, "pl", with_sentences=path.stem != "counts").observations
+    fit, parts = pipeline.learn(Parts([numbered(rows)]), POLISH)
+    pairs = pl.DataFrame(scored, ["verb", "idiom", "score"], orient="row")
+    pairs = pairs.with_columns(count=5.0, reason=pl.lit("association"))
+    return sorted(discovery.described(parts, pairs, fit.headwords, POLISH)[0]["label"])
+
+
+def test_a_parser_s_mistakes_make_no_idioms_of_their_own(tmp_path):
+    captive = TOOK + "w ADP 3 case; jasyr NOUN 1 obl "
+    clauses = [TOOK + "ślub NOUN 1 obj Acc", TOOK + "ślub NOUN 1 nsubj Nom"]
+    clauses += [captive + "Acc", captive + "Loc", TOOK + "cóż NOUN 1 obj Acc"]
+    keys = "np:acc=cóż np:acc=ślub np:nom=ślub prepnp:w:acc=jasyr prepnp:w:loc=jasyr".split()
+    scored = (("brać", key, 0.9 - place / 10) for place, key in enumerate(keys))
+    assert labels_of(tmp_path / "a.conllu", clauses, *scored) == ["brać w jasyr", "brać ślub"]
+
+
+@pytest.mark.parametrize("name", ["sentences", "counts"])
+def test_a_noun_is_cited_in_a_case_that_fits(tmp_path, name):
+    clauses = [TOOK + "nie PART 1 advmod:neg; udziału/udział NOUN 1 obj Gen"]
+    clauses += [TOOK + "górę/góra NOUN 1 obj Acc"]
+    clauses += [
+        "góra NOUN 0 root Nom; którą/który DET 3 obj Acc Rel; brał/brać VERB 1 acl:relcl He"
+    ] * 2
+    scored = ("brać", PART, 0.9), ("brać", "np:acc=góra", 0.9)
+    cited = "nie brać udziału" if name == "sentences" else "brać udział"  # which has no form
+    assert labels_of(tmp_path / f"{name}.conllu", clauses, *scored) == ["brać górę", cited]
