@@ -168,7 +168,7 @@ def test_a_parser_s_mistakes_make_no_idioms_of_their_own(tmp_path):
     captive = TOOK + "w ADP 3 case; jasyr NOUN 1 obl "
     clauses = [TOOK + "ślub NOUN 1 obj Acc", TOOK + "ślub NOUN 1 nsubj Nom"]
     clauses += [captive + "Acc", captive + "Loc", TOOK + "cóż NOUN 1 obj Acc"]
-    keys = "np:acc=cóż np:acc=ślub np:nom=ślub prepnp:w:acc=jasyr prepnp:w:loc=jasyr".split()
+    keys = ["np:acc=cóż", "np:acc=ślub", "np:nom=ślub", "prepnp:w:acc=jasyr", "prepnp:w:loc=jasyr"]
     scored = (("brać", key, 0.9 - place / 10) for place, key in enumerate(keys))
     assert labels_of(tmp_path / "a.conllu", clauses, *scored) == ["brać w jasyr", "brać ślub"]
 
