@@ -13,7 +13,7 @@ from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import corrections, moves
 from valgraph.analytics.evidence import genitives, headwords, reflexives, rivals, syncretism
 from valgraph.analytics.filter import arguments
-from valgraph.analytics.idioms import discovery, recounting
+from valgraph.analytics.idioms import discovery, recounting, remainders
 from valgraph.analytics.idioms.gathering import with_idioms
 from valgraph.analytics.meanings import assigning, drafting, likeness, members, spreading
 from valgraph.model.entry import Entry
@@ -33,10 +33,12 @@ def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Par
     counted = counted.apply(nouns.apply, categories, knowledge)
     idioms = discovery.fit(counted, verbs, knowledge)
     counted = counted.apply(recounting.apply, *idioms, categories, knowledge)
+    rare = counted.tally(remainders.tally, knowledge)
+    counted = counted.apply(remainders.apply, rare, categories, knowledge)
     around = surroundings.fit(counted.tally(surroundings.tally, knowledge), verbs, knowledge)
     measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
     alike = likeness.fit(counted.tally(likeness.tally), verbs)
-    fit = Fit(verbs, winners, repairs, choice, categories, *idioms, around, measure, alike)
+    fit = Fit(verbs, winners, repairs, choice, categories, *idioms, rare, around, measure, alike)
     return fit, counted
 
 
@@ -61,6 +63,7 @@ def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
     counted = nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
     counted = corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)
     counted = recounting.apply(counted, fit.idioms, fit.idiom_schemata, fit.nouns, knowledge)
+    counted = remainders.apply(counted, fit.rare_slots, fit.nouns, knowledge)
     return moves.apply(counted, evidence.slots, fit.nouns, knowledge)
 
 

@@ -19,7 +19,7 @@ from filters import LEAST_USES, f_score
 from fit_idioms import Corpus, Data, fit_trees, observed, without_idioms
 
 from valgraph.analytics import pipeline
-from valgraph.analytics.idioms import discovery, recounting, scoring
+from valgraph.analytics.idioms import discovery, recounting, remainders, scoring
 from valgraph.analytics.idioms.fixed_words import IDIOM
 from valgraph.loader.dictionaries.expressions import marked_verbs
 from valgraph.loader.input_file import InputFile
@@ -50,6 +50,7 @@ def with_idioms(corpus: Corpus, scored: pl.DataFrame | None = None) -> tuple[Fit
         else discovery.described(parts, scored, fit.headwords, knowledge)
     )
     counted = recounting.apply(corpus.counted, idioms, schemata, fit.nouns, knowledge)
+    counted = remainders.apply(counted, remainders.tally(counted, knowledge), fit.nouns, knowledge)
     return fit._replace(idioms=idioms, idiom_schemata=schemata), counted
 
 

@@ -66,8 +66,12 @@ def _without_rare_slots(shown: pl.DataFrame) -> pl.DataFrame:
         .with_columns(has=has)
     )
     uses, having = (total(each).over(*_KEY, "slot") for each in (count, count * pl.col("has")))
-    is_rare = having <= (uses >= _MANY_USES) * _LEAST_SHARE * uses + 1e-6
-    return _commonest(lines.filter(is_rare & ~pl.col("has")), _KEY)
+    return _commonest(lines.filter(is_rare(having, uses) & ~pl.col("has")), _KEY)
+
+
+def is_rare(having: pl.Expr, uses: pl.Expr) -> pl.Expr:
+    """Whether too few of a schema's uses have a slot."""
+    return having <= (uses >= _MANY_USES) * _LEAST_SHARE * uses + 1e-6
 
 
 def _mostly_bare(shown: pl.DataFrame) -> pl.DataFrame:

@@ -103,6 +103,11 @@ def _verdicts(
     """Idioms' schemata are kept, and a plain one that has lost all its uses to them is not."""
     own = uses.drop_nulls("idiom").select(*_KEY, "idiom").unique().join(idioms, on=IDIOM)
     own = own.with_columns(target="schema", reason=pl.lit(Reason.IDIOM.value), kept=True)
+    return pl.concat([retargeted(verdicts, moved, uses), own.select(verdicts.columns)])
+
+
+def retargeted(verdicts: Verdicts, moved: CountedUses, uses: CountedUses) -> Verdicts:
+    """The verdicts once some uses, which are given as they were, count for other schemata."""
     emptied = moved.select(_KEY).unique().join(uses, on=_KEY, how="anti")
     seen = moved.select("verb", schema="observed").unique()
     stale = pl.concat([emptied, seen.join(verdicts.filter("kept"), on=_KEY, how="anti")])
@@ -120,4 +125,4 @@ def _verdicts(
         kept=False, reason=reason.otherwise(pl.lit(Reason.COUNTS_FOR_ANOTHER.value))
     )
     others = verdicts.join(stale, on=_KEY, how="anti")
-    return pl.concat(table.select(verdicts.columns) for table in (others, dropped, own))
+    return pl.concat(table.select(verdicts.columns) for table in (others, dropped))

@@ -148,6 +148,7 @@ class Fit(NamedTuple):
     nouns: Nouns
     idioms: stages.Idioms
     idiom_schemata: stages.IdiomSchemata
+    rare_slots: stages.RareSlots
     surroundings: Surroundings
     metric: Metric
     likeness: Likeness

@@ -136,6 +136,8 @@ IdiomList = Annotated[Table, IDIOM_LIST]
 IdiomDecisions = Annotated[Table, IDIOM_DECISIONS]
 Idioms = Annotated[Table, IDIOMS]
 IdiomSchemata = Annotated[Table, IDIOM_SCHEMATA]
+RARE_SLOTS = columns("verb schema slot shorter")  # of plain schemata, once idioms have left them
+RareSlots = Annotated[Table, RARE_SLOTS]
 
 # Meanings. A use has that of the first cue in its verb's list that it shows.
 CUES = columns("verb cue meaning", rank=pl.UInt32())

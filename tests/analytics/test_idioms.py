@@ -181,5 +181,19 @@ def test_a_noun_is_cited_in_a_case_that_fits(tmp_path, name):
         "góra NOUN 0 root Nom; którą/który DET 3 obj Acc Rel; brał/brać VERB 1 acl:relcl He"
     ] * 2
     scored = ("brać", PART, 0.9), ("brać", "np:acc=góra", 0.9)
-    cited = "nie brać udziału" if name == "sentences" else "brać udział"  # which has no form
+    cited = "nie brać udziału"
     assert labels_of(tmp_path / f"{name}.conllu", clauses, *scored) == ["brać górę", cited]
+
+
+def test_a_slot_that_only_an_idiom_s_uses_had_leaves_the_plain_schema(tmp_path):
+    clauses = [TOOK + "udział NOUN 1 obj Acc"] * 30 + [TOOK + "dziś ADV 1 advmod"] * 2
+    sentences = (f"{clause}; {number} PUNCT 1 punct" for number, clause in enumerate(clauses))
+    (tmp_path / "a.conllu").write_text(conllu(*sentences), "utf-8")
+    rows = numbered(extract(tmp_path / "a.conllu", "pl").observations)
+    _, (plain,) = pipeline.learn(Parts([rows]), POLISH)
+    assert sizes(plain.uses, "schema") == {"np:acc np:nom": 32}
+    knowledge = POLISH._replace(own_idioms=pl.DataFrame({"verb": ["brać"], "idiom": [PART]}))
+    fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
+    assert sizes(counted.uses, "schema") == {f"{PART} np:nom": 30, "np:nom": 2}
+    assert set(counted.verdicts.filter("kept")["schema"]) == {f"{PART} np:nom", "np:nom"}
+    assert pipeline.count(rows.tail(1), fit, knowledge).uses["schema"].item() == "np:nom"

@@ -1,0 +1,88 @@
+"""Shorter schemata for the plain uses that idioms leave behind.
+
+`odwrócić` may have an object only in *odwrócić głowę*. Once those uses have gone to the idiom, the
+others back no such slot, so they count for the schema without it, as in `filter/backing.py`.
+"""
+
+import polars as pl
+
+from valgraph.analytics.filter.backing import is_rare
+from valgraph.analytics.idioms.fixed_words import phrases_of
+from valgraph.analytics.idioms.recounting import retargeted, with_phrases
+from valgraph.model.reasons import Reason
+from valgraph.model.slots import NO_SLOTS, is_marker, schema_key, slots_of
+from valgraph.model.tables.fit import Knowledge, Nouns
+from valgraph.model.tables.observations import total
+from valgraph.model.tables.stages import RARE_SLOTS, Counted, CountedUses, RareSlots
+
+_KEY = ["verb", "schema"]
+_HAS_SLOT = pl.col("filled").list.contains(pl.col("slot"))
+
+
+def tally(counted: Counted, knowledge: Knowledge) -> RareSlots:
+    """The slots that too few uses back, in the plain schemata of the verbs that have idioms."""
+    rare, verbs = pl.DataFrame(schema=RARE_SLOTS), counted.uses.drop_nulls("idiom")["verb"]
+    # The other filters keep schemata as they were seen, or as a dictionary has them.
+    if knowledge.settings.filter != "arguments" or verbs.is_empty():
+        return rare
+    plain = counted.uses.select("row", *_KEY, "count", "idiom").filter(
+        pl.col("verb").is_in(verbs.implode()),
+        pl.col("idiom").is_null(),
+        pl.col("schema") != NO_SLOTS,
+    )
+    kinds = (
+        _with_filled(plain, counted).group_by(*_KEY, "filled").agg(total()).with_row_index("row")
+    )
+    # Uses that move change what is rare, both where they were and where they go.
+    while len(more := _rare(_shortened(kinds, rare))):
+        rare = pl.concat([rare, more])
+    return rare.sort(*_KEY, "slot")
+
+
+def apply(counted: Counted, rare: RareSlots, nouns: Nouns, knowledge: Knowledge) -> Counted:
+    """The uses that lack a rare slot, moved to the schema without it."""
+    before = counted.uses.join(rare, on=_KEY, how="semi")
+    if before.is_empty():
+        return counted
+    moved = _shortened(_with_filled(before, counted), rare).select("row", *_KEY)
+    moved = moved.join(before, on=["row", "schema"], how="anti")
+    is_moved = pl.col("row").is_in(moved["row"].implode())
+    phrases = phrases_of(counted, is_moved).update(moved, on="row")
+    result = with_phrases(counted, moved, phrases, nouns, knowledge)
+    new = moved.select(_KEY).unique().join(counted.verdicts.filter("kept"), on=_KEY, how="anti")
+    new = new.with_columns(
+        target="schema", reason=pl.lit(Reason.AS_USED.value), score=0.0, kept=True
+    )
+    others = counted.verdicts.join(new, on=_KEY, how="anti")
+    verdicts = pl.concat([others, new.select(others.columns)])
+    return result._replace(verdicts=retargeted(verdicts, before.filter(is_moved), result.uses))
+
+
+def _with_filled(uses: CountedUses, counted: Counted) -> pl.DataFrame:
+    """These uses with the slots that each has `filled`."""
+    own = counted.arguments.select("row", "slot").join(uses, on="row", how="semi")
+    filled = own.group_by("row").agg(filled="slot")
+    known = uses.select("row", *_KEY, "count").join(filled, on="row", how="left")
+    return known.with_columns(pl.col("filled").fill_null([]))
+
+
+def _rare(kinds: pl.DataFrame) -> RareSlots:
+    lines = kinds.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
+    sums = lines.group_by(*_KEY, "slot").agg(
+        uses=total(), having=total(pl.col("count") * _HAS_SLOT)
+    )
+    rare = sums.filter(is_rare(pl.col("having"), pl.col("uses")), pl.col("having") < pl.col("uses"))
+    rows = [
+        (verb, schema, slot, schema_key(each for each in slots_of(schema) if each != slot))
+        for verb, schema, slot in rare.select(*_KEY, "slot").iter_rows()
+        if slot != NO_SLOTS and not is_marker(slot)
+    ]
+    return pl.DataFrame(rows, RARE_SLOTS, orient="row")
+
+
+def _shortened(uses: pl.DataFrame, rare: RareSlots) -> pl.DataFrame:
+    """Each use's schema loses the rare slots that the use lacks, one at a time."""
+    while len(lacking := uses.join(rare, on=_KEY).filter(~_HAS_SLOT)):
+        first = lacking.sort("slot").unique("row", keep="first")
+        uses = uses.update(first.select("row", schema="shorter"), on="row")
+    return uses
