@@ -20,7 +20,7 @@ from valgraph.model.tables.stages import Partners, TreeNodes, WordList
 _HOPELESS = 0.04
 # A listed idiom costs its reader the same however few uses it explains, so a rare pair must be
 # likelier. So must one with no wordings, or whose noun may be a parser's invention. In log-odds:
-_ENOUGH_USES, _FOR_EACH_HALVING, _IF_UNWORDED, _IF_NO_WORD = 8, 0.55, 1.6, 1.2
+_ENOUGH_USES, _FOR_EACH_HALVING, _IF_UNWORDED, _IF_NO_WORD = 4, 0.55, 1.6, 1.2
 _USUAL_CHANCE = 0.1  # which stands in for relatives that there are not
 
 count, chance = pl.col("count"), pl.col("chance")
