@@ -26,7 +26,7 @@ def words_of(lemma: str, morfeusz: morfeusz2.Morfeusz) -> Iterator[tuple[str, bo
     kinds = {
         tag.partition(":")[0]
         for _, _, (_, base, tag, _, _) in morfeusz.analyse(word)
-        if base == lemma
+        if base.partition(":")[0] == word  # homonyms are told apart after a colon: `rok:Sm3~lata`
     }
     if "subst" in kinds:
         yield word, True
