@@ -18,6 +18,7 @@ from valgraph.model.errors import FormatError, InputError, NotFoundError
 from valgraph.model.settings import Settings
 from valgraph.model.slots import SUBJECT_SLOTS, without_accents
 from valgraph.model.stored import Job, Language, Source
+from valgraph.support.paths import PathLike
 from valgraph.support.progress import Advance, Progress
 
 if TYPE_CHECKING:
@@ -37,10 +38,13 @@ def unknown_format(what: str, version: object) -> FormatError:
 
 
 class Store:
-    """The lexicon's truth in a Neo4j database. Whatever writes must be inside `writing`."""
+    """The lexicon's truth in a Neo4j database. Whatever writes must be inside `writing`.
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    `home` is the folder for what can be worked out again from it, if that is not the usual one.
+    """
+
+    def __init__(self, connection: Connection, home: PathLike | None = None) -> None:
+        self.connection, self.home = connection, home
         self._job: dict[str, str] = {}
 
     def _format(self) -> int | None:

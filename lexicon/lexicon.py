@@ -80,7 +80,7 @@ class Lexicon:
             return self._opened(server.start(self._progress))
 
     def _opened(self, address: Address) -> Store:
-        store = Store(Connection(address))
+        store = Store(Connection(address), self._home)
         try:
             if store.is_outdated():
                 jobs.migrate.migrate(store, self._progress)

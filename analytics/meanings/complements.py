@@ -17,7 +17,7 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.meanings.cues import LEXEME
-from valgraph.analytics.meanings.noun_classes import summed, with_cosine
+from valgraph.analytics.meanings.noun_classes import ALIKE, summed, with_cosine
 from valgraph.analytics.meanings.thresholds import Thresholds
 from valgraph.model.categories import BEINGS
 from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
@@ -122,8 +122,9 @@ def rivals(
             count + pl.col("theirs").fill_null(0) >= thresholds.least_uses,
         )
     )
-    is_being = slot.is_in(SUBJECT_SLOTS) & pl.col("category").is_in(BEINGS)
-    of_beings = pl.col("row").is_in(phrases.filter(is_being)["row"].implode())
+    is_subject, is_being = slot.is_in(SUBJECT_SLOTS), pl.col("category").is_in(BEINGS)
+    of_beings = pl.col("row").is_in(phrases.filter(is_subject, is_being)["row"].implode())
+    things = phrases.filter(is_subject, ~is_being)
     slots = slots.drop("count").join(frequent, on=OF_LEXEME, how="semi")
     phrases = phrases.join(slots, on=[*LEXEME, "slot"])
     is_clause = slot.str.contains("^(sentp|or|infp|gerp)")
@@ -140,7 +141,8 @@ def rivals(
     ).sort(*LEXEME, pl.col("complement") == "", -count, "complement")
     several = frequent.filter(pl.len().over(LEXEME) > 1)
     together = _together(having.join(several, on=LEXEME, how="semi"))
-    alike = _alike(phrases.join(several, on=LEXEME, how="semi"), likeness)
+    subjects = things.join(without.select("row", "complement"), on="row")
+    alike = _alike(pl.concat([phrases, subjects], how="diagonal"), likeness)
     leaders = [
         leader
         for _, own in groupby(map(_Complement._make, sizes.iter_rows()), lambda each: each[:2])
@@ -157,13 +159,19 @@ def _leaders(
 
     def belongs(one: _Complement, other: _Complement) -> bool:
         has_its_subjects = abs(one.beings - other.beings) < _OTHER_SUBJECTS
+        pair = one.verb, one.markers, one.name, other.name
         if not one.name:
             is_adjective = other.name == PREDICATE and other.propositions <= _PROPOSITIONS
             most = _OMISSIONS_PER_ADJECTIVE if is_adjective else _OMISSIONS_PER_USE
             size = sum(each.size for each in leaders if leaders[each] == leaders[other])
             is_omission = has_its_subjects and one.size <= most * size
-            return is_omission or one.size < thresholds.least_uses
-        pair = one.verb, one.markers, one.name, other.name
+            # *The glass breaks*, *he breaks the glass*.
+            alternates = other.name == OBJECT and alike.get(pair, 0) > ALIKE
+            return (
+                is_omission
+                or (alternates and not has_its_subjects)
+                or one.size < thresholds.least_uses
+            )
         # What else a verb of clauses takes stands for one: *think that…*, *think about it*.
         is_stand_in = other is own[0] and other.propositions > _PROPOSITIONS and has_its_subjects
         # *It seems that he is young*, *he seems young*.

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, hstack
 
 from valgraph.analytics.meanings import cues
 from valgraph.model.categories import BEINGS
+from valgraph.model.settings import NO_ENCODER
 from valgraph.model.slots import SUBJECT_SLOTS
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import USE_ID
@@ -34,7 +35,7 @@ def spread_with_encoder(
     counted: Counted, seeds: pl.DataFrame, fit: Fit, knowledge: Knowledge
 ) -> pl.DataFrame:
     """As `spread`, with the vectors of the language's encoder, if it has one."""
-    if knowledge.encoder is None:
+    if knowledge.encoder is None or knowledge.settings.encoder == NO_ENCODER:
         return spread(counted, seeds, fit)
     uses = counted.uses.drop_nulls(["schema", "text"]).sort("sentence", "place")
     # Sentences are in the order of their hashes, so the first ones are a random sample.

@@ -98,6 +98,10 @@ SETTINGS = {
         Literal["graph", "learned"] | None,
         Option(help="Where the distances between categories come from."),
     ],
+    "encoder": Annotated[
+        str | None,
+        Option(metavar="MODEL", help="A sentence encoder for `curate spread`, or `none`."),
+    ],
 }
 
 

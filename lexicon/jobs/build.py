@@ -51,9 +51,13 @@ def build(
         # These verbs are counted anew, as they were when the decisions about them were made.
         apart = corrections.touched(knowledge.corrections, fit)
         apart |= decided.keys() - set(fit.headwords.verbs["verb"])
+        # The encoder's vectors are kept on this machine, so it never goes to a cluster.
+        apart |= {decision.lemma for decision in decisions if decision.action == "spread"}
+        encoder = learnt.encoder_of(store, knowledge, progress)
         doubtful = set(corrections.withheld(fit.headwords, decisions)["verb"])
         apart -= doubtful
         others = parts.streamed(_drafts_except, apart | doubtful, fit, knowledge)
+        knowledge = knowledge._replace(encoder=encoder)
         with (
             progress("Writing entries", len(fit.headwords.verbs) - len(doubtful)) as advance,
             store.entry_writer(lang, force=force, advance=advance) as writer,
@@ -66,6 +70,7 @@ def build(
                 writer.put(pairs)
                 size += _size([entry for entry, _ in pairs])
             writer.remove_others()
+    encoder.forget_others()
     store.finish_build(lang, keys, _program())
     sizes = size["verbs"], size["schemata"], size["frames"], size["compound_frames"]
     nodes = writer.nodes["created"], writer.nodes["deleted"]
@@ -93,12 +98,17 @@ def _program() -> str:
 
 
 def redraft(
-    store: Store, lang: str, verbs: Collection[str], decisions: Sequence[Decision]
+    store: Store,
+    lang: str,
+    verbs: Collection[str],
+    decisions: Sequence[Decision],
+    progress: Progress,
 ) -> Iterator[Draft]:
     """The drafts of some verbs under these decisions, by the stored fit. Nothing is written."""
     corrected = corrections.of(decisions)
     language, fit = learnt.last(store, lang, Fit, stored_under(verbs, decisions))
     knowledge = learnt.knowledge_of(store, language)._replace(corrections=corrected)
+    knowledge = knowledge._replace(encoder=learnt.encoder_of(store, knowledge, progress))
     with seldom_collecting():
         yield from chain.from_iterable(_recounted(store, sorted(verbs), fit, knowledge, decisions))
 

@@ -1,5 +1,6 @@
 """Changes to a language's settings: read and checked first, and only then stored."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,7 @@ from valgraph.cypher.store import Store
 from valgraph.jobs import build
 from valgraph.jobs.stored import holdings, learnt
 from valgraph.loader.dictionaries.gold import read_dictionary
+from valgraph.loader.encoder import use_vectors
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import Profile
 from valgraph.loader.tables.idiom_list import read_idioms
@@ -37,6 +39,8 @@ class Changes:
         idioms: PathLike | None = None,
         **settings: Any,
     ) -> None:
+        if isinstance(model := settings.get("encoder"), str | os.PathLike):
+            settings["encoder"] = use_vectors.checked(os.fspath(model))
         Settings().changed(settings)
         self._settings = settings
         self._graph = None if category_graph is None else read_category_graph(_file(category_graph))

@@ -77,7 +77,7 @@ def decide_all(store: Store, table: Sequence[Proposal], progress: Progress) -> l
 def _sit(store: Store, proposed: Sequence[Proposal], progress: Progress) -> "_Sitting":
     with store.writing("curate", progress):
         build.finish_stale(store, progress)  # after a job that died
-        sitting = _Sitting(store, proposed)
+        sitting = _Sitting(store, proposed, progress)
         for proposal in proposed:
             try:
                 sitting.outcomes.append(sitting.take(proposal))
@@ -92,8 +92,8 @@ def _sit(store: Store, proposed: Sequence[Proposal], progress: Progress) -> "_Si
 class _Sitting:
     """Decisions that are not yet stored. Each is checked against what the earlier ones left."""
 
-    def __init__(self, store: Store, proposed: Iterable[Proposal]) -> None:
-        self._store = store
+    def __init__(self, store: Store, proposed: Iterable[Proposal], progress: Progress) -> None:
+        self._store, self._progress = store, progress
         self._languages = store.languages()
         self._before = cache(store.decisions)
         self._last = store.last_decision()
@@ -216,7 +216,8 @@ class _Sitting:
     def _recount(self, words: set[Word]) -> None:
         for lang in {lang for lang, _ in words}:
             verbs = [verb for own, verb in words if own == lang]
-            for draft in build.redraft(self._store, lang, verbs, self._all_decisions(lang)):
+            decisions = self._all_decisions(lang)
+            for draft in build.redraft(self._store, lang, verbs, decisions, self._progress):
                 self._drafts[lang, draft.entry.lemma] = draft
         self._outdated -= words
         self._to_place -= words

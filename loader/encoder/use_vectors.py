@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -43,6 +42,7 @@ class Encoder:
 
     def __init__(self, model: str, folder: Path, progress: Progress) -> None:
         self._model, self._folder, self._progress = model, folder, progress
+        self._asked: set[Path] = set()
 
     def __call__(self, uses: CountedUses) -> UseVectors:
         """The vectors of some uses of one verb, all of which have their text.
@@ -53,6 +53,7 @@ class Encoder:
         uses = uses.with_columns(USE_ID)
         file = self._folder / _file_name(uses["verb"][0])
         with _LOCK:
+            self._asked.add(file)
             version = f"{_transformer(self._model).version} {_WORDS}"
             kept = _read(file, version)
             new = uses.unique("id", keep="first").filter(~pl.col("id").is_in(list(kept)))
@@ -80,12 +81,9 @@ class Encoder:
                 advance(1)
         return vectors
 
-
-def forget_all_but(folder: Path, verbs: Collection[str]) -> None:
-    """Delete the vectors of all other verbs."""
-    wanted = set(map(_file_name, verbs))
-    for file in folder.glob("*.parquet"):
-        if file.name not in wanted:
+    def forget_others(self) -> None:
+        """Delete the vectors of the verbs that this encoder has not been asked about."""
+        for file in set(self._folder.glob("*.parquet")) - self._asked:
             file.unlink(missing_ok=True)
 
 

@@ -7,10 +7,13 @@ from typing import Any, TypeVar, get_args, get_type_hints
 import polars as pl
 
 from valgraph.cypher.store import Store
+from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.stored import Language
 from valgraph.model.tables.fit import Fit, Knowledge
+from valgraph.support.paths import home_folder
+from valgraph.support.progress import Progress, silent
 
 Learnt = TypeVar("Learnt")
 
@@ -31,6 +34,12 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
         own_table(store, language, "dictionary"),
         own_table(store, language, "idioms"),
     )
+
+
+def encoder_of(store: Store, knowledge: Knowledge, progress: Progress = silent) -> Encoder:
+    """The language's encoder. Nothing is loaded until it is asked for vectors."""
+    folder = home_folder(store.home) / "vectors" / knowledge.lang
+    return Encoder(knowledge.settings.encoder, folder, progress)
 
 
 def put(store: Store, fit: Fit) -> dict[str, str]:

@@ -30,7 +30,8 @@ class UseCounter:
         self._store, self._decisions = store, store.decisions(lang)
         language, self._fit = learnt.last(store, lang, Fit)
         corrected = corrections.of(self._decisions)
-        self._knowledge = learnt.knowledge_of(store, language)._replace(corrections=corrected)
+        known = learnt.knowledge_of(store, language)._replace(corrections=corrected)
+        self._knowledge = known._replace(encoder=learnt.encoder_of(store, known))
         self.profile = load_profile(lang, language.rules)
         self._lock = Lock()
         self._entries: dict[str, _Listed] = {}
