@@ -38,27 +38,42 @@ def site(environment, wipe):
         yield address
 
 
+@pytest.fixture(scope="session")
+def profiles(browser):
+    """Two people's browsers. Their caches last, as Streamlit's scripts are slow to compile."""
+    return [browser.new_context(viewport={"width": 1400, "height": 1600}) for _ in range(2)]
+
+
 @contextmanager
-def visitor(browser):
-    """A page with cookies of its own, which may ask nothing of any other host."""
+def visitor(context):
+    """A page with no cookies, which may ask nothing of any other host."""
     hosts = set()
-    with browser.new_context(viewport={"width": 1400, "height": 1600}) as context:
-        context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+
+    def note(request):
+        hosts.add(urlsplit(request.url).hostname)
+
+    context.on("request", note)
+    try:
         yield (opened := context.new_page())
         expect(opened.get_by_test_id("stException")).to_have_count(0)
+    finally:
+        for tab in context.pages:
+            tab.close()
+        context.clear_cookies()
+        context.remove_listener("request", note)
     assert hosts <= {"127.0.0.1", None}
 
 
 @pytest.fixture
-def page(browser):
-    with visitor(browser) as opened:
+def page(profiles):
+    with visitor(profiles[0]) as opened:
         yield opened
 
 
 @pytest.fixture
-def other_page(browser):
+def other_page(profiles):
     """A second person's browser."""
-    with visitor(browser) as opened:
+    with visitor(profiles[1]) as opened:
         yield opened
 
 

@@ -9,7 +9,7 @@ import sys
 import docker
 import neo4j
 import pytest
-from browsing import other_page, page, site  # noqa: F401
+from browsing import other_page, page, profiles, site  # noqa: F401
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -27,6 +27,11 @@ def pytest_configure():
     os.environ.setdefault("POLARS_MAX_THREADS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
+
+def pytest_collection_modifyitems(items):
+    """Quick files come last, so that no worker starts a slow one when the other is nearly done."""
+    items.sort(key=lambda item: item.path.parent.name in ("analytics", "loader", "support"))
 
 
 @pytest.fixture(scope="session", autouse=True)

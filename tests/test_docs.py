@@ -76,6 +76,19 @@ def test_no_query_about_one_verb_goes_through_all_frames(demo, address):
                 assert most_rows(query.text, query.example) < frames["n"] / 5, name
 
 
+def test_the_demos_idioms_add_up_and_a_near_miss_can_be_accepted(demo):
+    entry = demo.entry("mieć")
+    assert len(entry.idioms) > 1
+    for idiom in entry.idioms:
+        assert demo.concordance("mieć", idiom=idiom.key).uses == idiom.count
+    missed = entry.idiom_candidates[0]
+    assert missed.score <= min(each.score for each in entry.idioms)
+    demo.decide("accept-idiom", "mieć", value=missed.key)
+    accepted = demo.entry("mieć").idiom_named(missed.key)
+    assert (accepted.status, accepted.score) == ("accepted", missed.score)
+    assert accepted.count >= missed.count
+
+
 def commands(group, path="valgraph"):
     for name, command in group.commands.items():
         if hasattr(command, "commands"):

@@ -240,17 +240,3 @@ def test_a_wrong_idiom_is_refused_with_the_cause(taken, write):
     assert taken.entry("brać pod uwagę").idioms[0].count == 1
     taken.build(idioms="default")
     assert HEED not in [each.key for each in taken.entry("brać").idioms]
-
-
-def test_the_demos_idioms_add_up_and_a_near_miss_can_be_accepted(lexicon):
-    lexicon.load_demo()
-    entry = lexicon.entry("mieć")
-    assert len(entry.idioms) > 1
-    for idiom in entry.idioms:
-        assert lexicon.concordance("mieć", idiom=idiom.key).uses == idiom.count
-    missed = entry.idiom_candidates[0]
-    assert missed.score <= min(each.score for each in entry.idioms)
-    lexicon.decide("accept-idiom", "mieć", value=missed.key)
-    accepted = lexicon.entry("mieć").idiom_named(missed.key)
-    assert (accepted.status, accepted.score) == ("accepted", missed.score)
-    assert accepted.count >= missed.count
