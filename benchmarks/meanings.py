@@ -19,8 +19,6 @@ import polars as pl
 from idioms import FOLDS, Data, cross_validated, with_idioms
 
 from valgraph.analytics import pipeline
-from valgraph.analytics.aggregate import compounds, metric
-from valgraph.analytics.drafts import gather
 from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.analytics.meanings import cues, drafting, likeness, spreading
 from valgraph.analytics.meanings.thresholds import THRESHOLDS, Thresholds
@@ -31,13 +29,10 @@ from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
 from valgraph.model.report import Reading
-from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit
-from valgraph.model.tables.observations import SEPARATOR
 from valgraph.model.tables.stages import Counted
 from valgraph.support.parts import Parts
 from valgraph.support.progress import silent
-from valgraph.views.verdicts import worded
 
 LEAST_TOKENS, BALANCED = 20, 0.8
 SEEDS, DRAWS, MOST_TOKENS = 3, 5, 150
@@ -45,11 +40,6 @@ GRID = [
     Thresholds(least_uses=uses, companion_share=companions, contrast=contrast)
     for uses, companions, contrast in itertools.product((15, 30), (0.15, 0.25), (0.2, 0.4, 0.6))
 ]
-METHODS = {
-    **{method: Settings(method=method) for method in ("aggl", "mst", "average", "complete")},
-    "aggl, learned": Settings(method="aggl", distances="learned"),
-    "average, learned": Settings(method="average", distances="learned"),
-}
 
 
 class Corpus(NamedTuple):
@@ -193,33 +183,8 @@ def report_spread(title: str, corpus: Corpus, encoder: Encoder | None) -> None:
     print(f"Spread, {title}, {trials['verb'].n_unique()} verbs: {shown}", flush=True)
 
 
-def compound_frames(corpus: Corpus, settings: Settings) -> float:
-    """B-cubed F of the compound frames. A use in none goes with its schema's commonest."""
-    knowledge = knowledge_from(corpus.lang, settings)
-    measure = metric.fit(metric.tally(corpus.counted, knowledge), knowledge)
-    counted = corpus.counted.of_verbs(corpus.labels["verb"])
-    entries = gather(counted, corpus.fit.surroundings, knowledge, worded)
-    places = pl.DataFrame(
-        [
-            (entry.lemma, schema.key, SEPARATOR.join(schema.frames[at].categories.values()), place)
-            for entry in compounds.apply(entries, measure, settings)
-            for schema in entry.schemata
-            for place, compound in enumerate(schema.compound_frames)
-            for at in compound.frames
-        ],
-        ["verb", "schema", "frame", "compound"],
-        orient="row",
-    )
-    uses = counted.uses.join(places, on=["verb", "schema", "frame"], how="left")
-    group = pl.concat_str("schema", pl.col("compound").fill_null(0), separator=" ")
-    return by_verb(corpus, uses.with_columns(meaning=group))["f"].mean()
-
-
 def report(novels: Corpus, ewt: Corpus, semcor: Corpus, model: str | None) -> None:
     report_drafts([novels, ewt, semcor])
-    for name, settings in METHODS.items():
-        figures = (f"{compound_frames(each, settings):.3f}" for each in (ewt, semcor))
-        print(f"Compound frames, {name}:", ", ".join(figures), flush=True)
     for title, corpus in (("Polish", novels), ("EWT", ewt)):
         report_spread(title, corpus, None)
         if model:

@@ -3,7 +3,9 @@
 A use is described by its markers, its slots, what fills them and, given an encoder, its sentence.
 What the verb's uses share is taken away, and each use follows the meaning whose centre it then has
 the greatest cosine with. The centres are those of the assigned uses, moved a little towards the
-uses that follow them. A use that is not stored, as in a text being annotated, moves nothing.
+uses that follow them. Each meaning's nearest assigned use has a say too, so a use is unsure if
+its likes were assigned differently. A use that is not stored, as in a text being annotated, moves
+nothing.
 """
 
 import numpy as np
@@ -26,6 +28,7 @@ _FOLLOWERS = columns("meaning", "confidence", row=pl.UInt32())
 _NOUNS, _SENTENCE = 3, 5  # what their vectors weigh, where an argument's slot weighs 1
 _SHARPNESS = 7  # turns cosines into odds
 _ROUNDS, _DOUBT = 2, 3  # so many followers move a centre half as far as any number would
+_NEAREST_SHARE, _MOST_NEAREST = 1 / 3, 50  # the say of the nearest seed, among so many a meaning
 _SURE_IDIOM = 0.7  # the score from which an idiom is no form of another meaning
 
 meaning, slot, is_stored = pl.col("meaning"), pl.col("slot"), pl.col("source").is_not_null()
@@ -69,8 +72,9 @@ def spread(
     parts = [_cues(counted, uses, fit.likeness.nouns)]
     if vectors is not None:
         parts.append(_sentences(uses, vectors))
-    cosines = _cosines(csr_array(hstack(parts)), uses, seeded, is_open)
+    cosines, nearest = _cosines(csr_array(hstack(parts)), uses, seeded, is_open)
     chances = _chances(cosines, is_open)
+    chances += _NEAREST_SHARE * (_chances(nearest, is_open) - chances)
     fits = is_bound | (is_open.sum(axis=1) > 1) | (is_open & (cosines >= 0)).any(axis=1)
     followers = uses.select(
         "row",
@@ -129,8 +133,13 @@ def _sentences(uses: pl.DataFrame, vectors: UseVectors) -> csr_array:
     return csr_array(rows * _SENTENCE**0.5)
 
 
-def _cosines(rows: csr_array, uses: pl.DataFrame, seeded: Mask, is_open: Mask) -> Floats:
-    """Of each use with each centre. The mean is never taken from `rows`, to keep them sparse."""
+def _cosines(
+    rows: csr_array, uses: pl.DataFrame, seeded: Mask, is_open: Mask
+) -> tuple[Floats, Floats]:
+    """Of each use with each meaning's centre, and with its nearest seed.
+
+    The mean is never taken from `rows` themselves, to keep them sparse.
+    """
     weights = uses["weight"].to_numpy()
     mean = ratio(weights @ rows, weights.sum())
     squares = rows.multiply(rows).sum(axis=1) - 2 * (rows @ mean) + mean @ mean
@@ -147,7 +156,14 @@ def _cosines(rows: csr_array, uses: pl.DataFrame, seeded: Mask, is_open: Mask) -
     for _ in range(_ROUNDS):
         following = _chances(cosines, is_open).T ** 2 * teaching
         cosines = with_centres(assigned + following / (following.sum(axis=1)[:, None] + _DOUBT))
-    return cosines
+
+    def with_nearest(own: Mask) -> Floats:
+        lines = np.flatnonzero(own)[:_MOST_NEAREST]
+        return np.asarray(
+            with_centres(np.equal.outer(lines, np.arange(len(own))) * 1.0).max(axis=1)
+        )
+
+    return cosines, np.array([with_nearest(own) for own in seeded]).T
 
 
 def _chances(cosines: Floats, is_open: Mask) -> Floats:
