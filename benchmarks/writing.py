@@ -28,8 +28,9 @@ from valgraph.support.progress import silent
 
 BATCH = 10_000
 IN_ENTRIES = "|".join(["Verb", *PARTS])
-NODES = f"""MATCH (n:{IN_ENTRIES}|Category)
-RETURN [l IN labels(n) WHERE l <> 'Valgraph'][0], elementId(n), properties(n)"""
+NODES = f"""MATCH (n:{IN_ENTRIES}|Category|Word|Source)
+RETURN [l IN labels(n) WHERE l <> 'Valgraph'][0], elementId(n),
+CASE WHEN n:Source THEN n {{.uid}} ELSE properties(n) END"""
 EDGES = f"MATCH (a:{IN_ENTRIES})-[r]->(b) RETURN type(r), elementId(a), elementId(b), properties(r)"
 SIZE = f"""MATCH (n:{IN_ENTRIES}) RETURN count(n), sum(size([k IN keys(n) WHERE k <> 'k'])),
 sum(COUNT {{ (n)-->() }})"""

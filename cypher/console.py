@@ -15,6 +15,7 @@ from neo4j.graph import Node, Path, Relationship
 from rich.cells import cell_len
 
 from valgraph.cypher.connection import Connection
+from valgraph.cypher.texts import named_queries
 from valgraph.model.errors import QueryError
 from valgraph.support import tracing
 from valgraph.support.text.rows import Edge, Vertex
@@ -42,11 +43,13 @@ def run(
     write: bool = False,
 ) -> list[dict[str, Any]]:
     """The rows of a query, as plain values. One that may `write` and is over a limit is undone."""
-    plugged_in = [] if write else [row["name"] for row in connection.read("read_functions")]
+    # The named queries only read, and checking takes longer than most of them do.
+    is_checked = not write and all(cypher != each.text for each in named_queries().values())
+    plugged_in = [row["name"] for row in connection.read("read_functions")] if is_checked else []
     tracing.note(cypher, parameters)
     with connection.session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
         try:
-            if not write:
+            if is_checked:
                 explained = neo4j.Query(_EXPLAIN + cypher, timeout=seconds)
                 _check(session.run(explained, dict(parameters)).consume(), plugged_in)
             # The session undoes it on any error. Its own block would outwait a Ctrl-C.
@@ -58,7 +61,7 @@ def run(
                 )
             transaction.commit()
         except (ClientError, TransientError) as error:
-            raise _failure(error, cypher, seconds, 0 if write else len(_EXPLAIN)) from error
+            raise _failure(error, cypher, seconds, len(_EXPLAIN) if is_checked else 0) from error
         except (OverflowError, TypeError, ValueError) as error:
             raise QueryError(f"a parameter or a result cannot be passed: {error}") from error
     return [{name: _plain(value) for name, value in dict(row).items()} for row in rows]

@@ -26,6 +26,11 @@ _NODES_A_TRANSACTION = 8_000
 _VERBS_A_BATCH = 200
 _BATCHES_AHEAD = 12
 _READINGS = 5
+_TIDYING: list[Step] = [
+    ("delete_empty_verbs", {}),
+    ("delete_loose_words", {}),
+    ("delete_withdrawn_sources", {}),
+]
 _DECODER = msgspec.json.Decoder(Entry)
 
 
@@ -78,18 +83,23 @@ def verified(
 ) -> Iterator[tuple[str, Entry | None]]:
     """Each lemma with its entry, or with None if that is unreadable or its graph differs."""
     for uids in _batches_of_uids(verbs):
-        placings = dict(map(tuple, connection.read("read_placings", uids=uids)))
-        entries, graphs = {}, []
-        for uid, packed in connection.read("read_entries", uids=uids):
-            with suppress(TypeError, KeyError, zlib.error, msgspec.DecodeError):
-                text = zlib.decompress(packed)
-                stored = _Stored.of(_DECODER.decode(text), placings[uid], text)
-                if (graph := stored.graph(packed)).address == uid and uid not in entries:
-                    entries[uid] = stored.entry
-                    graphs.append(graph)
-        differing = Difference(graphs).compare(connection, thorough=True)
+        stored = _stored(connection, uids)
+        differing = Difference([graph for _, graph in stored.values()]).compare(connection, {})
         for uid in uids:
-            yield uid.split(":", 2)[2], None if uid in differing else entries.get(uid)
+            is_sound = uid in stored and uid not in differing
+            yield uid.split(":", 2)[2], stored[uid][0] if is_sound else None
+
+
+def _stored(connection: Connection, uids: list[str]) -> dict[str, tuple[Entry, Node]]:
+    """Those of these verbs' entries that can be read, each with the graph that it should have."""
+    found = {}
+    for uid, packed, placing in connection.read("read_packed", uids=uids):
+        with suppress(TypeError, KeyError, zlib.error, msgspec.DecodeError):
+            text = zlib.decompress(packed)
+            stored = _Stored.of(_DECODER.decode(text), placing, text)
+            if (graph := stored.graph(packed)).address == uid:
+                found[uid] = stored.entry, graph
+    return found
 
 
 def _batches_of_uids(verbs: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
@@ -99,12 +109,14 @@ def _batches_of_uids(verbs: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
 
 def steps_of(connection: Connection, entries: Iterable[Placed]) -> list[Step]:
     """The statements that make these the stored entries. A blank one is removed."""
-    return _steps(connection, [_Stored.of(*each).graph() for each in entries], thorough=False)
+    verbs = [_Stored.of(*each).graph() for each in entries]
+    return [*_steps(connection, verbs, thorough=False), ("delete_loose_words", {})]
 
 
 def _steps(connection: Connection, verbs: Sequence[Node], thorough: bool) -> list[Step]:
+    stored = {} if thorough else _stored(connection, [verb.address for verb in verbs])
     difference = Difference(verbs)
-    difference.compare(connection, thorough)
+    difference.compare(connection, {uid: graph for uid, (_, graph) in stored.items()})
     return difference.steps()
 
 
@@ -137,7 +149,7 @@ class EntryWriter:
         try:
             if not error:
                 self._send(ahead=0)
-                self.nodes += self._connection.write([("delete_empty_verbs", {})])
+                self.nodes += self._connection.write(_TIDYING)
         finally:
             self._pool.shutdown(cancel_futures=True)
 
@@ -166,8 +178,11 @@ class EntryWriter:
         had_entry = self._others.pop(entry.lemma, None) is not None
         self.written += not entry.is_blank
         self.removed += entry.is_blank and had_entry
-        self._batch.append(verb := stored.graph())
-        self._size += sum(1 + len(part.parts) for part in verb.parts.values())
+        self._batch.append(stored.graph())
+        for schema in entry.all_schemata:
+            self._size += 1 + sum(
+                map(len, (schema.frames, schema.compound_frames, schema.examples))
+            )
         if self._size >= _NODES_A_TRANSACTION or len(self._batch) >= _VERBS_A_BATCH:
             self._send(_BATCHES_AHEAD)
 

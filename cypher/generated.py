@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from valgraph.cypher.graph import KINDS, PARTS
+from valgraph.cypher.graph import KINDS, OWNED, PARTS, Link
 
 # Users may link our verbs too, so the links that start at a verb say whose they are.
 _OURS = {"Verb": ["by: 'valgraph'"]}
@@ -13,24 +13,35 @@ def _inline(names: Iterable[str], first: int, more: Iterable[str] = ()) -> str:
     return "{" + ", ".join([*pairs, *more]) + "}"
 
 
-def _read(label: str) -> str:
-    """Each node's owner (or uid), id and properties, and a list of links for each declared type."""
-    kind = KINDS[label]
-    found = "(node:Valgraph {uid: key})"
-    if kind.owner:
-        found = (
-            "(owner) WHERE elementId(owner) = key\n"
-            f"MATCH (owner)-[:{kind.owned_by}]->(node:Valgraph:{label})"
-        )
-    links = ",\n".join(
-        f"[(node)-[link:{name} {_inline((), 0, _OURS.get(label, ()))}]->"
-        f"(other:Valgraph:{link.target}) | "
-        f"[elementId(link), {'elementId(other)' if link.target in PARTS else 'other.uid'}"
-        f"{''.join(f', link.{each}' for each in link.properties)}]]"
-        for name, link in kind.links.items()
+def _find_parts(owner: str) -> str:
+    """Each node's id, and for each label of its parts their keys and ids."""
+    parts = ",\n".join(
+        f"[(owner)-[:{PARTS[label].owned_by}]->(part:Valgraph:{label}) | "
+        f"[part.part, elementId(part)]] AS {label}"
+        for label in OWNED[owner]
     )
-    columns = f"key, elementId(node), properties(node), [{links}] AS links"
-    return f"UNWIND $keys AS key MATCH {found}\nRETURN {columns}"
+    return f"UNWIND $ids AS id MATCH (owner) WHERE elementId(owner) = id\nRETURN id, {parts}"
+
+
+def _read(label: str) -> str:
+    """In one list: each node's id and properties, and its links of each declared type."""
+    links = ",\n".join(_links(label, name, link) for name, link in KINDS[label].links.items())
+    return (
+        "UNWIND $ids AS id MATCH (node) WHERE elementId(node) = id\n"
+        f"WITH [id, properties(node), [{links}]] AS row RETURN collect(row)"
+    )
+
+
+def _links(label: str, name: str, link: Link) -> str:
+    # A uid tells the kind even of a withdrawn source, which has lost its label.
+    test, address = f"other.uid STARTS WITH '{link.target.lower()}:'", "other.uid"
+    if link.target in PARTS:
+        test, address = f"other:{link.target}", "elementId(other)"
+    values = "".join(f", link.{each}" for each in link.properties)
+    return (
+        f"[(node)-[link:{name} {_inline((), 0, _OURS.get(label, ()))}]->(other:Valgraph) "
+        f"WHERE {test} | [elementId(link), {address}{values}]]"
+    )
 
 
 def _create() -> str:
@@ -78,14 +89,15 @@ def _strays(label: str) -> str:
     )
 
 
-_OWNED = "|".join(kind.owned_by for kind in PARTS.values())
+_OWNING = "|".join(kind.owned_by for kind in PARTS.values())
 STATEMENTS = {
     "create_parts": _create(),
     "delete_parts": (
         "UNWIND $ids AS id MATCH (node) WHERE elementId(node) = id\n"
-        f"MATCH (node)-[:{_OWNED}*0..]->(part:Valgraph&({'|'.join(PARTS)}))\n"
+        f"MATCH (node)-[:{_OWNING}*0..]->(part:Valgraph&({'|'.join(PARTS)}))\n"
         "WITH DISTINCT part DETACH DELETE part"
     ),
+    **{f"find_parts_{label}": _find_parts(label) for label in OWNED},
     **{f"read_{label}": _read(label) for label in ("Verb", *PARTS)},
     **{f"count_stray_{label}": f"{_strays(label)} RETURN count(node)" for label in PARTS},
     **{f"delete_stray_{label}": f"{_strays(label)} DETACH DELETE node" for label in PARTS},

@@ -8,14 +8,27 @@ A property cannot hold a map, so a map is stored as lists that run in parallel.
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
 
-from valgraph.model.entry import Count, Entry, Idiom, Meaning, Schema, tidy
+from valgraph.model.entry import (
+    CompoundFrame,
+    Count,
+    Entry,
+    Example,
+    Frame,
+    FrameLink,
+    Idiom,
+    Meaning,
+    Schema,
+    tidy,
+)
 from valgraph.model.slots import fixed_words, without_accents
 
 _LEAST_FOR_A_NODE = 5
+_LEAST_FOR_A_LINK = 2  # uses of a word in a slot
 
 
 class Link(NamedTuple):
@@ -67,10 +80,11 @@ KINDS = {
     "Source": Kind(
         _typed(str, "name lang") | _typed(int, "sentences words") | {"verb_uses": float}
     ),
+    "Word": Kind(_typed(str, "lang lemma")),
     "Verb": Kind(
         _typed(str, "lang lemma aspect") | {"count": float, "comments": list, "reviewed": bool},
         unexported=("plain", "listed", "known", "guessed"),
-        bookkeeping=("digest",),
+        bookkeeping=("digest", "schemata", "meanings"),  # numbers, which are slow to count
         links={
             "SIMILAR_TO": Link("Verb", {"similarity": float}),
             "PARTNER_OF": Link("Verb", {"kind": str}),
@@ -106,10 +120,13 @@ KINDS = {
         | _typed(list, "category_slots categories category_counts")
         | _typed(list, "profile_slots strengths concepts"),
         unexported=("known", "guessed"),
-        bookkeeping=("digest",),  # of its parts, which are not even read while it stays the same
         owner="Verb",
         owned_by="HAS_SCHEMA",
-        links={"ALTERNATES_WITH": Link("Schema", _ALTERNATION | {"position": int})},
+        links={
+            "ALTERNATES_WITH": Link("Schema", _ALTERNATION | {"position": int}),
+            "FILLED_BY": Link("Word", {"slot": str, "count": float}),
+            "SEEN_IN": Link("Source", {"count": float}),
+        },
     ),
     "CompoundFrame": Kind(
         _COUNTED,
@@ -135,13 +152,27 @@ KINDS = {
         _typed(str, "text source sentence_id id document")
         | {"position": int, "pinned": bool}
         | _typed(list, "spans starts ends"),
-        bookkeeping=("frame",),
         owner="Schema",
         owned_by="HAS_EXAMPLE",
         links={"ILLUSTRATES": Link("CompoundFrame")},
     ),
 }
 PARTS = {label: kind for label, kind in KINDS.items() if kind.owner}
+# The labels that have parts, each with the labels of those.
+OWNED = {
+    kind.owner: [label for label, part in PARTS.items() if part.owner == kind.owner]
+    for kind in PARTS.values()
+}
+
+
+class Contents(NamedTuple):
+    """All that a schema's parts are made from. `meanings` has an address for each compound."""
+
+    frames: tuple[Frame, ...]
+    tree: tuple[FrameLink, ...]
+    compound_frames: tuple[CompoundFrame, ...]
+    examples: tuple[Example, ...]
+    meanings: list[str | None]
 
 
 class Node(msgspec.Struct, gc=False):
@@ -149,21 +180,30 @@ class Node(msgspec.Struct, gc=False):
 
     Its `address` lasts from build to build: a uid, or its owner's address with its label and key.
     Each of its `links` is a type, an address, and the values of the type's declared properties.
+    They are lists, which the driver sends several times faster than tuples.
     """
 
     label: str
     address: str
     caption: str
     properties: dict[str, Any]
-    links: list[tuple[Any, ...]] = []
-    parts: dict[str, "Node"] = {}
+    links: list[list[Any]] = []
+    contents: Contents | None = None
+    _parts: dict[str, "Node"] = {}
+
+    @property
+    def parts(self) -> dict[str, "Node"]:
+        """By address. Those of its `contents` are made only now, as most are never asked for."""
+        if self.contents and not self._parts:
+            _add_parts(self, self.contents)
+        return self._parts
 
     def add(self, label: str, key: str, caption: str, properties: dict[str, Any]) -> "Node":
         """Give the node a part. Siblings with the same key are told apart by their order."""
-        while (address := f"{self.address}\n{label} {key}") in self.parts:
+        while (address := f"{self.address}\n{label} {key}") in self._parts:
             key += "'"
         properties["part"] = key
-        part = self.parts[address] = Node(label, address, caption, properties)
+        part = self._parts[address] = Node(label, address, caption, properties)
         return part
 
     def part(self, label: str, key: str | None) -> "Node | None":
@@ -176,9 +216,20 @@ def verb_uid(lang: str, lemma: str) -> str:
     return f"verb:{lang}:{lemma}"
 
 
+@cache
 def category_uid(name: str) -> str:
     """The lasting key of a category's node."""
     return f"category:{name}"
+
+
+def word_uid(lang: str, lemma: str) -> str:
+    """The lasting key of a filler's node."""
+    return f"word:{lang}:{lemma}"
+
+
+def source_uid(name: str) -> str:
+    """The lasting key of a source's node."""
+    return f"source:{name}"
 
 
 def digest(*contents: bytes) -> str:
@@ -197,15 +248,17 @@ def projection(entry: Entry) -> Node:
         "listed": tidy(sum(schema.count for schema in entry.all_schemata)),
         "known": tidy(sum(each.known for each in profiles)),
         "guessed": tidy(sum(each.guessed for each in profiles)),
+        "schemata": len(entry.all_schemata),
+        "meanings": len(entry.meanings),
         "plain": without_accents(entry.lemma),
         "comments": list(entry.comments) or None,
         "aspect": entry.aspect,
         "reviewed": entry.reviewed or None,
     }
     for lemma, kind in entry.partners.items():
-        verb.links.append(("PARTNER_OF", verb_uid(entry.lang, lemma), kind))
+        verb.links.append(["PARTNER_OF", verb_uid(entry.lang, lemma), kind])
     for lemma, similarity in entry.similar.items():
-        verb.links.append(("SIMILAR_TO", verb_uid(entry.lang, lemma), similarity))
+        verb.links.append(["SIMILAR_TO", verb_uid(entry.lang, lemma), similarity])
     meanings: dict[tuple[str, int], str] = {}
     by_id = {}
     for place, meaning in enumerate(entry.meanings):
@@ -218,30 +271,44 @@ def projection(entry: Entry) -> Node:
             verb.add("DroppedSchema", schema.key, schema.key, _verdict(schema))
     schemata, labels = {}, entry.idiom_labels
     for place, schema in enumerate(entry.all_schemata):
-        own = _verdict(schema) | _contents(schema)
+        own = _verdict(schema) | _summary(schema)
         own |= {"position": place, "idiom": labels.get(schema.key)}
         node = schemata[schema.key] = verb.add("Schema", schema.key, schema.key, own)
-        _add_parts(node, schema, meanings)
-        node.properties["digest"] = digest(msgspec.msgpack.encode(node.parts))
+        node.links = _attested(schema, entry.lang)
+        expressed = [meanings.get((schema.key, at)) for at in range(len(schema.compound_frames))]
+        node.contents = Contents(
+            schema.frames, schema.tree, schema.compound_frames, schema.examples, expressed
+        )
     for meaning in entry.meanings:
         for key, share in meaning.shares.items():
-            by_id[meaning.id].links.append(("USES_SCHEMA", schemata[key].address, share.count))
+            by_id[meaning.id].links.append(["USES_SCHEMA", schemata[key].address, share.count])
     of_idioms = entry.idiom_meanings
     for place, idiom in enumerate(entry.idioms):
         node = verb.add("Idiom", idiom.key, idiom.label, _idiom(idiom) | {"position": place})
         for schema in idiom.schemata:
-            node.links.append(("USES_SCHEMA", schemata[schema.key].address, schema.count))
+            node.links.append(["USES_SCHEMA", schemata[schema.key].address, schema.count])
         if idiom.key in of_idioms:
-            node.links.append(("EXPRESSES", by_id[of_idioms[idiom.key].id].address))
+            node.links.append(["EXPRESSES", by_id[of_idioms[idiom.key].id].address])
     for place, each in enumerate(entry.alternations):
         values = each.first_slot, each.second_slot, each.kind, each.score, list(each.fillers), place
         schemata[each.first].links.append(
-            ("ALTERNATES_WITH", schemata[each.second].address, *values)
+            ["ALTERNATES_WITH", schemata[each.second].address, *values]
         )
     return verb
 
 
-def _add_parts(owner: Node, schema: Schema, meanings: Mapping[tuple[str, int], str]) -> None:
+def _attested(schema: Schema, lang: str) -> list[list[Any]]:
+    """A schema's links to its sources and its words."""
+    links = [["SEEN_IN", source_uid(name), count] for name, count in schema.sources.items()]
+    return links + [
+        ["FILLED_BY", word_uid(lang, word), slot, count]
+        for slot, words in schema.fillers.items()
+        for word, count in words.items()
+        if count >= _LEAST_FOR_A_LINK
+    ]
+
+
+def _add_parts(owner: Node, schema: Contents) -> None:
     own: dict[str, Any]
     keys = [frame.key for frame in schema.frames]
     compounds: dict[int, str] = {}
@@ -255,21 +322,22 @@ def _add_parts(owner: Node, schema: Schema, meanings: Mapping[tuple[str, int], s
         compounds |= dict.fromkeys(compound.frames, node.address)
         for slot, counts in compound.categories.items():
             for name, count in counts.items():
-                node.links.append(("SELECTS", category_uid(name), slot, count))
-        if meaning := meanings.get((schema.key, place)):
-            node.links.append(("EXPRESSES", meaning))
+                node.links.append(["SELECTS", category_uid(name), slot, count])
+        if meaning := schema.meanings[place]:
+            node.links.append(["EXPRESSES", meaning])
     frames = []
     for place, (key, frame) in enumerate(zip(keys, schema.frames, strict=True)):
         own = {"position": place, "count": frame.count, "categories": [*frame.categories.values()]}
         if frame.heads:
             own["head_slots"], own["heads"], own["head_counts"] = _columns(frame.heads)
         frames.append(node := owner.add("Frame", key, key, own))
-        node.links.append(("PART_OF", compounds[place]))
+        node.links.append(["PART_OF", compounds[place]])
         for slot, name in frame.categories.items():
-            node.links.append(("SELECTS", category_uid(name), slot))
+            node.links.append(["SELECTS", category_uid(name), slot])
     for first, second, distance in schema.tree:
-        frames[first].links.append(("SIMILAR_TO", frames[second].address, distance))
+        frames[first].links.append(["SIMILAR_TO", frames[second].address, distance])
     for place, example in enumerate(schema.examples):
+        spans, starts, ends = zip(*example.spans, strict=True) if example.spans else ((), (), ())
         own = {
             "text": example.text,
             "source": example.source,
@@ -277,16 +345,15 @@ def _add_parts(owner: Node, schema: Schema, meanings: Mapping[tuple[str, int], s
             "id": example.id,
             "document": example.document,
             "position": place,
-            "frame": example.frame,
             "pinned": example.pinned or None,
-            "spans": [span.label for span in example.spans],
-            "starts": [span.start for span in example.spans],
-            "ends": [span.end for span in example.spans],
+            "spans": list(spans),
+            "starts": list(starts),
+            "ends": list(ends),
         }
-        key = digest(msgspec.json.encode((example.text, example.spans)))[:12]
+        key = example.id or digest(msgspec.json.encode((example.text, example.spans)))[:12]
         node = owner.add("Example", key, example.text, own)
         if example.frame is not None:
-            node.links.append(("ILLUSTRATES", compounds[example.frame]))
+            node.links.append(["ILLUSTRATES", compounds[example.frame]])
 
 
 def _idiom(idiom: Idiom) -> dict[str, Any]:
@@ -328,7 +395,7 @@ def _verdict(schema: Schema) -> dict[str, Any]:
     }
 
 
-def _contents(schema: Schema) -> dict[str, Any]:
+def _summary(schema: Schema) -> dict[str, Any]:
     slots, lemmas, counts = _columns(schema.fillers)
     category_slots, categories, category_counts = _columns(schema.categories())
     profiles = schema.profiles.values()

@@ -72,12 +72,13 @@ class Store:
     @contextmanager
     def writing(self, what: str, progress: Progress) -> Iterator[None]:
         """Be the only job that writes. The lock is an open transaction, so it dies with the job."""
-        if self._format() is None:
+        if self._format() != FORMAT_VERSION:
             self.connection.write(
                 [
                     ("create_uid_constraint", {}),
                     ("create_lemma_index", {}),
                     ("create_key_index", {}),
+                    ("create_word_index", {}),
                 ]
             )
             self.connection.write([_LEXICON])
@@ -122,6 +123,10 @@ class Store:
         """The verbs that have an entry, by language and lemma."""
         rows = self.connection.read("read_verbs", lang=lang)
         return [Verb(*row) for row in sorted(map(tuple, rows))]
+
+    def has_entry(self, lemma: str, lang: str | None) -> bool:
+        """Whether a verb with just this lemma has an entry, in that language or in any."""
+        return bool(self.connection.read("find_lemma", lemma=lemma, lang=lang))
 
     def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
         """The verbs whose lemma holds the text, accents aside, the best first."""
@@ -279,7 +284,8 @@ class Store:
     ) -> None:
         """In one transaction: put these in place of every source and decision there is."""
         steps: list[Step] = [
-            ("forget_truth", {}),
+            ("remove_source", {"name": None}),
+            ("forget_decisions", {}),
             *_set_sources(sources, ()),
             _add_decisions(decisions),
         ]

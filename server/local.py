@@ -29,6 +29,20 @@ _BYTES_TO_START = 16 * 2**20
 _JVM_OPTIONS = (
     "-Xmx2g",
     "-XX:+UseParallelGC",
+    # Room for a build's transaction to die young, and for Neo4j's classes without full collections.
+    "-Xms800m",
+    "-Xmn500m",
+    "-XX:MetaspaceSize=200m",
+    # By default a new server spends a third of a load in compiling itself. It is just as fast if
+    # only the hottest code is optimised, with less inlining.
+    "-XX:MaxInlineLevel=3",
+    "-XX:FreqInlineSize=35",
+    "-XX:InlineSmallCode=400",
+    "-XX:Tier4InvocationThreshold=30000",
+    "-XX:Tier4MinInvocationThreshold=4000",
+    "-XX:Tier4CompileThreshold=60000",
+    "-XX:Tier4BackEdgeThreshold=200000",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",

@@ -5,7 +5,7 @@ GraphML has no lists, so those are JSON. `labels` is a node's kind and `label` a
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from valgraph.cypher.graph import KINDS, Node, category_uid, projection
+from valgraph.cypher.graph import KINDS, Node, category_uid, projection, source_uid
 from valgraph.exports.selection import Export
 from valgraph.model.categories import CATEGORIES
 from valgraph.support.output.destinations import output
@@ -120,6 +120,7 @@ def _elements(export: Export) -> Iterator[_Element]:
         for first, second, distance in export.category_graphs.get(lang, ()):
             yield _edge("Category", first, second, ("SIMILAR_TO", second, lang, distance))
     for number, source in enumerate(each for each in export.sources if each.lang in langs):
+        lasting[source_uid(source.name)] = f"source{number}"
         yield _node(f"source{number}", "Source", source.name, msgspec.structs.asdict(source))
     to_later_verbs = []
     for number, entry in enumerate(export.entries()):
@@ -134,6 +135,10 @@ def _elements(export: Export) -> Iterator[_Element]:
                 owned_by = KINDS[part.label].owned_by
                 yield _Element("edge", (id, ids[part.address]), {"label": owned_by})
             for link in node.links:
+                if link[0] == "FILLED_BY" and link[1] not in lasting:
+                    lasting[link[1]] = f"w{len(lasting)}"
+                    _, lang, lemma = link[1].split(":", 2)
+                    yield _node(lasting[link[1]], "Word", lemma, {"lang": lang, "lemma": lemma})
                 if target := ids.get(link[1]) or lasting.get(link[1]):
                     yield _edge(node.label, id, target, link)
                 else:
@@ -158,6 +163,6 @@ def _node(id: str, label: str, caption: str, properties: Mapping[str, Any]) -> _
     return _Element("node", (id,), {"labels": f":{label}", "label": caption} | exported)
 
 
-def _edge(label: str, source: str, target: str, link: tuple[Any, ...]) -> _Element:
+def _edge(label: str, source: str, target: str, link: Sequence[Any]) -> _Element:
     properties = dict(zip(KINDS[label].links[link[0]].properties, link[2:], strict=True))
     return _Element("edge", (source, target), {"label": link[0]} | properties)

@@ -77,7 +77,8 @@ def test_any_series_of_differences_gives_the_graph_of_a_first_writing(
 def test_only_nodes_whose_keys_come_or_go_are_created_or_deleted(store, lexicon, cypher, write):
     def keys(entries):
         parts = [part for entry in entries for part in projection(entry).parts.values()]
-        return {address for part in parts for address in (part.address, *part.parts)}
+        words = {link[1] for part in parts for link in part.links if link[0] == "FILLED_BY"}
+        return words | {address for part in parts for address in (part.address, *part.parts)}
 
     before = exported(lexicon)
     lexicon.load(write("c.conllu", SHOPPING.replace("samochód", "psa/pies")), "pl")
@@ -87,9 +88,25 @@ def test_only_nodes_whose_keys_come_or_go_are_created_or_deleted(store, lexicon,
     assert written > len(before) / 2  # scores have moved in verbs without a new use
     assert (created, deleted) == (len(keys(before) - keys(after)), len(keys(after) - keys(before)))
     assert 0 < created + deleted < len(keys(before)) / 10
-    assert cypher(f"MATCH (n:{IN_ENTRIES}) WHERE n.marked IS NULL RETURN count(n) AS n") == [
+    assert cypher(f"MATCH (n:{IN_ENTRIES}|Word) WHERE n.marked IS NULL RETURN count(n) AS n") == [
         {"n": created}
     ]
+
+
+def test_a_graph_is_read_whole_where_its_packed_entry_cannot_be_trusted(
+    store, lexicon, cypher, write
+):
+    before = exported(lexicon)
+    packed = cypher("MATCH (v:Verb)-[:HAS_PACKED]->(p) RETURN v.uid AS uid, p.entry AS entry")
+    lexicon.load(write("c.tsv", random_counts(2)), "pl")
+    # Each verb now claims to hold the very entry that is about to be written.
+    cypher(
+        "UNWIND $rows AS row MATCH (:Valgraph {uid: row.uid})-[:HAS_PACKED]->(p)"
+        " SET p.entry = row.entry",
+        rows=packed,
+    )
+    put(store, [(entry, b"") for entry in before])
+    assert [entry for _, entry in store.verified_entries("pl")] == before
 
 
 def test_only_declared_properties_are_stored(store, cypher):

@@ -46,6 +46,12 @@ def test_reading_works_whatever_words_it_holds(shopping):
     assert row["v"]["count"] == 3
 
 
+def test_the_named_queries_would_pass_the_check_that_they_are_spared(shopping):
+    for query in shopping.named_queries().values():
+        given = query.example | {"lang": None}
+        assert shopping.query(f"{query.text}// mine", given) == shopping.query(query.text, given)
+
+
 def test_a_query_has_limits_of_rows_and_time(lexicon):
     with pytest.raises(QueryError, match="over 10 rows"):
         lexicon.query("UNWIND range(1, 1000000000) AS n RETURN n", max_rows=10)

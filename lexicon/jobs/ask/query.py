@@ -57,6 +57,6 @@ def _key(text: str) -> str:
 def _headword(store: Store, verb: str, lang: str | None) -> str:
     """The stored lemma. The queries take `się` after it for any language's reflexive marker."""
     lemma, reflexive = parse_headword(verb)
-    if lemma not in (each.lemma for each in store.search(lemma, lang, 1)):
+    if not store.has_entry(lemma, lang):
         lemma = look_up.entry(store, lemma, lang).lemma
     return lemma + " się" * reflexive

@@ -1,0 +1,3 @@
+// Withdraw every decision before a restore.
+MATCH (decision:Valgraph:Decision)
+DETACH DELETE decision

@@ -1,3 +1,0 @@
-// Withdraw every source and decision before a restore.
-MATCH (node:Valgraph&(Source|Decision))
-DETACH DELETE node
