@@ -513,7 +513,7 @@ def test_graphml_has_the_graph_that_neo4j_has(curated, cypher, tmp_path):
         RETURN ':' + a AS a, type, ':' + b AS b, count(*) AS count""",
         kinds=sorted(set(kinds.values())),
     )
-    assert len(set(kinds.values()) | {":Idiom"}) == 10
+    assert len(set(kinds.values()) | {":Idiom", ":Word"}) == 11
     assert edges == {(row["a"], row["type"], row["b"]): row["count"] for row in stored}
 
 
