@@ -198,4 +198,4 @@ def _in_order(lines: pl.DataFrame) -> Cues:
 
 def _id_of(name: str) -> str:
     """Decisions store a meaning's id, so this must never change."""
-    return "m" + hashlib.blake2b(name.encode(), digest_size=3).hexdigest()
+    return "m" + hashlib.blake2b(name.encode(), digest_size=4).hexdigest()
