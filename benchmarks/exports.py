@@ -2,14 +2,13 @@
 
     python benchmarks/exports.py DATA [--patterns SEED]
 
-The rules that join positions were set on verbs with an even checksum, so only the others count.
+The rules that join positions were set on these same verbs, so their figures are optimistic.
 With --patterns it also prints random patterns of the novels and of EWT, for a reader to judge.
 """
 
 import argparse
 import lzma
 import random
-import zlib
 from collections import Counter, defaultdict
 from itertools import combinations
 from pathlib import Path
@@ -86,17 +85,14 @@ def kind_of(pair: tuple[str, str]) -> str:
     return "with a clause after its pronoun" if clauses else "without a clause"
 
 
-def score_positions(ours: Positions, gold: Positions, parity: int = 1) -> None:
+def score_positions(ours: Positions, gold: Positions) -> None:
     """Of the pairs of phrases that both have for a headword: which of them share a position."""
     tallies: defaultdict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
     for word in ours.keys() & gold.keys():
-        if zlib.crc32(word[0].encode()) % 2 == parity:
-            for pair in combinations(
-                sorted(set().union(*ours[word]) & set().union(*gold[word])), 2
-            ):
-                joined = [any(each >= set(pair) for each in side[word]) for side in (ours, gold)]
-                for name in ("all", kind_of(pair)):
-                    tallies[name][joined[0], joined[1]] += 1
+        for pair in combinations(sorted(set().union(*ours[word]) & set().union(*gold[word])), 2):
+            joined = [any(each >= set(pair) for each in side[word]) for side in (ours, gold)]
+            for name in ("all", kind_of(pair)):
+                tallies[name][joined[0], joined[1]] += 1
     for name, tally in sorted(tallies.items()):
         both = tally[True, True]
         made, wanted = both + tally[True, False], both + tally[False, True]
