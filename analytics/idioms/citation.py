@@ -79,7 +79,9 @@ def _wordings(fixed: pl.DataFrame) -> pl.DataFrame:
     # A table of counts has at most the forms of subjects and objects, or of their `który`.
     is_own = pl.col("head_form").str.head(2) == pl.col("head").str.head(2)
     seen = fixed.select(
-        *(*IDIOM, "count", "name", WORD, MARKS.fill_null("")),
+        *(*IDIOM, "count", "name"),
+        WORD,
+        MARKS.fill_null(""),
         wording=pl.coalesce(WORDING, pl.when(is_own).then("head_form")),
         is_plain=is_plain.fill_null(False),
     ).drop_nulls("wording")
