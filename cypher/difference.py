@@ -63,7 +63,10 @@ class Difference:
             for id, *found in connection.read(f"find_parts_{label}", ids=ids) if ids else ():
                 self._match_parts(owners[label][id], found, owners, to_read)
         for label, matches in to_read.items():
-            for id, properties, links in connection.read(f"read_{label}", ids=list(matches))[0][0]:
+            ids = list(matches)
+            if label == "Schema":  # no other node that is read has long lists of numbers
+                ids.sort(key=lambda id: _longest(matches[id].wanted.properties))
+            for id, properties, links in connection.read(f"read_{label}", ids=ids)[0][0]:
                 self._update(id, matches[id], properties)
                 if self._relink(matches[id].wanted, links):
                     self._differing.add(matches[id].verb)
@@ -144,7 +147,7 @@ class Difference:
             ("set_verbs", {"verbs": verbs}),
             ("delete_links", {"ids": self._old_links}),
             ("delete_parts", {"ids": self._old_nodes}),
-            ("set_parts", {"rows": sorted(self._changed_nodes, key=_longest_value)}),
+            ("set_parts", {"rows": sorted(self._changed_nodes, key=lambda row: _longest(row[1]))}),
             ("set_links", {"rows": self._changed_links}),
             ("create_parts", creations),
         ]
@@ -175,9 +178,11 @@ class Difference:
         return {"nodes": nodes, "links": links}
 
 
-def _longest_value(row: _Row) -> int:
-    """Neo4j reads each old list of numbers as slowly as the longest value that came before it."""
-    return max((len(each) for each in row[1].values() if isinstance(each, list | bytes)), default=0)
+def _longest(properties: Mapping[str, Any]) -> int:
+    """Neo4j reads each list of numbers as slowly as the longest value that came before it."""
+    return max(
+        (len(each) for each in properties.values() if type(each) in (list, bytes)), default=0
+    )
 
 
 def _is_of(verb: Node, digest: str | None) -> bool:

@@ -78,6 +78,7 @@ class Store:
                     ("create_uid_constraint", {}),
                     ("create_lemma_index", {}),
                     ("create_key_index", {}),
+                    ("create_count_index", {}),
                     ("create_word_index", {}),
                 ]
             )

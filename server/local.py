@@ -33,11 +33,10 @@ _JVM_OPTIONS = (
     "-Xms800m",
     "-Xmn500m",
     "-XX:MetaspaceSize=200m",
-    # By default a new server spends a third of a load in compiling itself. It is just as fast if
-    # only the hottest code is optimised, with less inlining.
-    "-XX:MaxInlineLevel=3",
-    "-XX:FreqInlineSize=35",
-    "-XX:InlineSmallCode=400",
+    # By default a new server spends a third of a load in compiling itself. So only the hottest
+    # code is optimised, with less inlining. Still less would make queries slower.
+    "-XX:MaxInlineLevel=9",
+    "-XX:InlineSmallCode=1000",
     "-XX:Tier4InvocationThreshold=30000",
     "-XX:Tier4MinInvocationThreshold=4000",
     "-XX:Tier4CompileThreshold=60000",
