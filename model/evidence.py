@@ -1,5 +1,6 @@
 """What a schema's uses may show, and the keys under which `Schema.evidence` counts them."""
 
+import re
 from typing import Literal, NamedTuple
 
 Kind = Literal["aspect", "voice", "negated", "form", "without", "adjunct"]
@@ -22,6 +23,7 @@ class Sign(NamedTuple):
         return _KEYS[self.kind].format(slot=self.slot, value=self.value)
 
 
+_VOICES = ("passive", "impersonal")
 _KEYS: dict[Kind, str] = {
     "aspect": "aspect {value}",
     "voice": "{value}",
@@ -35,3 +37,13 @@ _KEYS: dict[Kind, str] = {
 def is_of(key: str, kind: Literal["without", "adjunct"]) -> bool:
     """Whether a stored key is that of a sign of this kind, for whichever slot."""
     return key.startswith(Sign(kind, "").key)
+
+
+def is_sign(key: str) -> bool:
+    """Whether any use could show it.
+
+    >>> is_sign("np:acc as gen"), is_sign("passive"), is_sign("negatd")
+    (True, True, False)
+    """
+    forms = (re.sub("{.*?}", r"\\S+", form) for kind, form in _KEYS.items() if kind != "voice")
+    return key in _VOICES or any(re.fullmatch(form, key) for form in forms)

@@ -33,7 +33,7 @@ class Cluster:
     @property
     def threads(self) -> int:
         """How many tasks it runs at once."""
-        return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
+        return sum(self._client.nthreads().values())
 
     def submit(self, function: Callable[..., Made], *arguments: object) -> "Future[Made]":
         """Start a task. An argument that is a future stands for its result."""

@@ -108,6 +108,7 @@ def test_lines_are_sorted_sampled_and_paged(loaded):
         ({"schema": "infp"}, NotFoundError),
         ({"source": "nowhere"}, NotFoundError),
         ({"meaning": 99}, NotFoundError),
+        ({"evidence": "negatd"}, InputError),
         ({"compound": 1}, InputError),
         ({"order": "longest"}, InputError),
     ],

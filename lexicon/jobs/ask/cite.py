@@ -16,6 +16,7 @@ from valgraph.model.categories import parse_category
 from valgraph.model.decisions import stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.evidence import is_sign
 from valgraph.model.search.lines import Choice, Metadata
 from valgraph.model.slots import (
     REFLEXIVE_SLOTS,
@@ -80,6 +81,11 @@ def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choi
         choice = msgspec.convert(given, Choice, strict=False)  # an address has numbers as text
     except msgspec.ValidationError as error:
         raise InputError(f"bad choice of lines: {error}".replace("`", "")) from None
+    if choice.evidence and not is_sign(choice.evidence):
+        raise InputError(
+            f"{choice.evidence[:60]!r} is no sign; they look like negated, passive, "
+            "aspect perf, np:acc as gen and without np:dat"
+        )
     if choice.slot and len(parse_slots(choice.slot)) != 1:
         raise InputError(f"{choice.slot[:60]!r} is not one slot")
     return msgspec.structs.replace(
