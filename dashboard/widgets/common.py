@@ -16,11 +16,13 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import control_names
 from valgraph.lexicon import Lexicon
+from valgraph.loader.shipped import DEMO_VERBS
 from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError, NotFoundError, ValgraphError
 from valgraph.model.slots import parse_headword
+from valgraph.model.stored import DEMO_SOURCE
 from valgraph.support.text import rows
-from valgraph.views import markup
+from valgraph.views import demo_note, markup
 
 MAY_CHANGE = "--changes" in sys.argv
 _EMPTY = (
@@ -184,6 +186,12 @@ def pick_entry(page: str, on_change: Callable[[], None] | None = None) -> Entry 
         if not (lang := pick_language()):
             return None
         typed = type_verb(on_change=on_change)
+    if not page and any(
+        (each.name, each.lang) == (DEMO_SOURCE, lang) for each in lexicon().sources()
+    ):
+        verbs = ", ".join(verb_link(lang, verb) for verb in DEMO_VERBS)
+        about = f"{demo_note.SAMPLE} {demo_note.WITH_SENTENCES} {verbs}. {demo_note.REAL_CORPUS}"
+        st.html(f'<div class="vg-note">{about}</div>')
     if typed:
         return lexicon().entry(best_match(typed, lang), lang)
     links = (

@@ -11,14 +11,15 @@ from valgraph.cli import options
 from valgraph.cli.lookup_commands import NoBrowser, Port, serve
 from valgraph.cli.options import open_lexicon
 from valgraph.cli.terminal import print_result, print_rows, progress, say
+from valgraph.loader.shipped import DEMO_VERBS
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.views import reports
+from valgraph.model.stored import DEMO_SOURCE
+from valgraph.views import demo_note, reports
 
 app = typer.Typer()
 
 _CHECK_FAILED = 8
 _JOBS_SHOWN = 20
-_DEMO_VERB = "proponować"
 
 
 @app.command()
@@ -29,7 +30,7 @@ def demo(
     port: Port = None,
     no_browser: NoBrowser = False,
 ) -> None:
-    """Build a Polish lexicon from the counts that ship with valgraph, and show it."""
+    """Build a Polish lexicon from the sample that ships with valgraph, and show it."""
     from valgraph.cli.display import print_entry
 
     with open_lexicon() as lexicon:
@@ -39,9 +40,13 @@ def demo(
         if report.build:
             print(reports.build_line(report.build), end="\n\n")
         with suppress(NotFoundError):  # a lexicon of the user's own may lack it
-            print_entry(lexicon.entry(_DEMO_VERB, "pl"))
+            print_entry(lexicon.entry(DEMO_VERBS[0], "pl"))
+        if DEMO_SOURCE in report.sources:
+            say(f"\n{demo_note.SAMPLE}")
+            say(f"{demo_note.WITH_SENTENCES} {', '.join(DEMO_VERBS)}.")
+            say(demo_note.REAL_CORPUS)
     if not no_dashboard:
-        serve(port=port, browser=not no_browser, page={"lang": "pl", "verb": _DEMO_VERB})
+        serve(port=port, browser=not no_browser, page={"lang": "pl", "verb": DEMO_VERBS[0]})
 
 
 @app.command()

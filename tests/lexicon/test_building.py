@@ -190,8 +190,9 @@ def test_a_small_load_creates_and_deletes_few_of_the_nodes(lexicon, cypher, writ
 
     lexicon.load(DEMO / "counts.parquet", "pl")
     before = nodes()
-    report = lexicon.load(DEMO / "sentences.conllu", "pl").build
-    assert report.verbs > 700
+    sentences = (DEMO / "sentences.conllu").read_text("utf-8").split("\n\n")[::10]
+    report = lexicon.load(write("few.conllu", "\n\n".join(sentences) + "\n\n"), "pl").build
+    assert report.verbs > 150
     # The report counts the nodes of entries; those that hold the stored tables change too.
     assert 0 < report.nodes_created + report.nodes_deleted < 0.05 * len(before)
     assert 0 < len(before ^ nodes()) < 0.05 * len(before)

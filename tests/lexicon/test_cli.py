@@ -62,14 +62,19 @@ def test_users_text_cannot_style_or_steer_the_terminal(valgraph, lexicon, write)
 
 
 def test_the_demo_loads_once_and_gives_way_to_a_real_corpus(valgraph, lexicon, write):
-    shown = valgraph("demo", "--no-dashboard").stdout
-    assert "np:acc np:dat np:nom" in shown
-    assert "»" in shown
+    for _ in range(2):
+        done = valgraph("demo", "--no-dashboard")
+        assert "liczyć na kogoś/coś" in done.stdout
+        assert "»" in done.stdout
+        assert "a small sample" in done.stderr
+        assert "valgraph load" in done.stderr
     assert lexicon.load_demo().build is None
     assert (
         "demo was withdrawn" in valgraph("load", write("a.conllu", SHOPPING), "--lang", "pl").stderr
     )
-    assert "was not added" in lexicon.load_demo().notes[0]
+    said = valgraph("demo", "--no-dashboard").stderr
+    assert "was not added" in said
+    assert "a small sample" not in said
     assert [verb.lemma for verb in lexicon.verbs()] == ["kupić", "sprzedać"]
 
 
