@@ -17,9 +17,10 @@ from valgraph.model.tables.observations import SENTENCE
 
 COUNTS = Path(__file__).parents[2] / "loader" / "data" / "demo" / "counts.parquet"
 COMMONEST = 120
+SHOWN = (*DEMO_VERBS, "czytać")  # the manual's examples need it too
 ALSO = (
     *("wydawać", "policzyć", "zagrać", "wypić", "kupować", "zaproponować", "zainteresować"),
-    *("czytać", "przeczytać", "pisać", "napisać", "jeść", "sprzedać", "spędzić", "gasnąć", "ginąć"),
+    *("przeczytać", "pisać", "napisać", "jeść", "sprzedać", "spędzić", "gasnąć", "ginąć"),
     *("lękać", "uczyć", "zająć", "trzymać", "zwrócić", "zwracać", "dziwić", "lecieć", "przynieść"),
 )
 # Times the square root of a verb's uses.
@@ -31,8 +32,8 @@ def sampled(uses: pl.DataFrame) -> pl.DataFrame:
     commonest = uses["verb"].value_counts().sort("count", "verb").tail(COMMONEST)["verb"]
     written = valgraph.extract(DEMO / "sentences.conllu", "pl").observations["verb"]
     verb = pl.col("verb")
-    factor = pl.when(verb.is_in(DEMO_VERBS)).then(SAMPLED_IF_SHOWN).otherwise(SAMPLED)
-    return uses.filter(verb.is_in([*commonest, *written, *ALSO])).filter(
+    factor = pl.when(verb.is_in(SHOWN)).then(SAMPLED_IF_SHOWN).otherwise(SAMPLED)
+    return uses.filter(verb.is_in([*commonest, *written, *SHOWN, *ALSO])).filter(
         pl.col("sentence").rank("ordinal").over(verb) <= factor * pl.len().over(verb) ** 0.5
     )
 

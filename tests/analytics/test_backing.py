@@ -17,6 +17,7 @@ from valgraph.views import summaries
 from valgraph.views.verdicts import worded
 
 POLISH = knowledge_from("pl")
+PLACES = ["pole", "łąka", "ulica", "droga", "ogród", "dolina", "plac", "brzeg", "ścieżka", "bagno"]
 OBLIQUES = ("np:acc", "np:dat", "np:inst", "prepnp:z:gen", "prepnp:do:gen", "prepnp:o:loc", "infp")
 
 
@@ -80,7 +81,8 @@ def test_an_adverbial_has_no_twin_with_one_of_its_forms(entries):
 def test_a_path_in_several_forms_is_one_slot_and_in_one_form_keeps_its_preposition(write):
     rows = [
         ("brnąć", "np:nom prepnp:przez:acc", "chłopiec|las", 30),
-        ("brnąć", "np:nom prepnp:po:loc", "chłopiec|pole", 30),
+        # Thirty uses with one noun would be an idiom.
+        *(("brnąć", "np:nom prepnp:po:loc", f"on|{place}", 3) for place in PLACES),
         ("brnąć", "np:nom prepnp:wzdłuż:gen", "chłopiec|rzeka", 20),
         ("brnąć", "np:nom", "chłopiec", 20),
         ("dreptać", "np:nom prepnp:po:loc", "chłopiec|pokój", 20),
