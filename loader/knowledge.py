@@ -81,6 +81,7 @@ def knowledge_from(
         own_idioms=pl.DataFrame(schema=IDIOM_LIST)
         if idioms is None
         else usual_idioms(idioms, profile),
+        before_vowel=profile.before_vowel,
         third_person=profile.third_person,
         verb_slots=profile.verb_slots,
     )

@@ -28,6 +28,7 @@ ANY = "*"
 _NOT_FOR_READING = (
     "adverbials",
     "aspects",
+    "before_vowel",
     "needs",
     "open_slots",
     "similar_languages",
@@ -120,6 +121,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     alternations: dict[Literal["recipients", "means"], tuple[str, ...]] = {}
     open_slots: dict[str, tuple[str, ...]] = {}
     verb_slots: dict[str, dict[str, tuple[str, ...]]] = {}
+    before_vowel: dict[str, str] = {}
     third_person: dict[str, str] = {}
 
     @property

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from valgraph.model.decisions import Decision
 from valgraph.model.entry import Entry, Meaning
+from valgraph.model.slots import NO_SLOTS, REFLEXIVE_SLOTS, slots_of
 
 _MAKING = ("add-meaning", "split-meaning")
 
@@ -129,8 +130,17 @@ def planned(entry: Entry, decisions: Sequence[Decision]) -> Entry:
 
 
 def in_order(meanings: Iterable[Meaning]) -> list[Meaning]:
-    """The commonest first, and idioms after the others."""
-    return sorted(meanings, key=lambda each: (each.idiom is not None, -each.count))
+    """The commonest first, but those of its headword before the other's, and idioms last."""
+    by_size = sorted(meanings, key=lambda each: (each.idiom is not None, -each.count))
+
+    def is_reflexive(meaning: Meaning) -> bool:
+        keys = meaning.shares or by_size[0].shares  # without uses, it goes with the commonest
+        return any(slot in REFLEXIVE_SLOTS for slot in slots_of(next(iter(keys), NO_SLOTS)))
+
+    return sorted(
+        by_size,
+        key=lambda each: (each.idiom is not None, is_reflexive(each) != is_reflexive(by_size[0])),
+    )
 
 
 def names_frames(decision: Decision) -> bool:

@@ -1,6 +1,7 @@
 """An idiom's citation form: its fixed words as they are usually written."""
 
 import re
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -37,7 +38,10 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
     is_plain = (negated == pl.col("is_negative")) & pl.col("voice").ne_missing("passive")
     uses = uses.join(negative, on=IDIOM).with_columns(is_plain=is_plain)
     fixed = phrases.filter("is_fixed").join(uses.select("row", "is_plain", "negated"), on="row")
-    words = {(verb, idiom, word): text for verb, idiom, word, text in _wordings(fixed).iter_rows()}
+    words = {
+        (verb, idiom, word): text
+        for verb, idiom, word, text in _wordings(fixed, knowledge.before_vowel).iter_rows()
+    }
     forms = {(verb, idiom): form for verb, idiom, form in _verb_forms(uses).iter_rows()}
 
     def label(verb: str, idiom: str, is_negative: bool) -> str:
@@ -71,7 +75,7 @@ def _unseen(slot: str, knowledge: Knowledge) -> str:
     return " ".join(re.findall(r"(?:^prt:|^prepnp:|=)([^:=]+)", slot)).replace("_", " ")
 
 
-def _wordings(fixed: pl.DataFrame) -> pl.DataFrame:
+def _wordings(fixed: pl.DataFrame, before_vowel: Mapping[str, str]) -> pl.DataFrame:
     """The commonest `wording` of each fixed `word`, where the verb alone has chosen its case."""
     key = [*IDIOM, "word"]
     is_plain = pl.col("is_plain") & (pl.col("case").is_null() | pl.col("negated"))
@@ -92,6 +96,11 @@ def _wordings(fixed: pl.DataFrame) -> pl.DataFrame:
     times = total().over(*key, "wording")
     is_usual = (times >= _USUALLY * total().over(key)) & (times >= _LEAST_USES)
     alone = wording.str.replace(rf"\{MODIFIER}[^ ]* ?", "").str.strip_chars()
+    is_whole, bare = ~wording.str.contains(MODIFIER, literal=True), alone
+    for plain, other in before_vowel.items():  # it was the modifier that chose the article's form
+        bare = bare.str.replace(rf"\b{re.escape(other)} ", f"{plain} ")
+        bare = bare.str.replace(rf"\b{re.escape(plain)} ([aeiou])", f"{other} $1")
+    alone = pl.when(is_whole).then(alone).otherwise(bare)
     is_modified = pl.col("marks").str.contains(f"[{Mark.ADJECTIVE}{Mark.DETERMINER}]")
     written = (
         pl.when(is_usual).then(wording.str.replace(MODIFIER, "", literal=True)).otherwise(alone)

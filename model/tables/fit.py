@@ -56,6 +56,7 @@ class Knowledge(NamedTuple):
     aspect_rules: AspectRules = AspectRules()
     citing: Citing = Citing()
     own_idioms: stages.IdiomList = pl.DataFrame(schema=stages.IDIOM_LIST)
+    before_vowel: Mapping[str, str] = {}
     third_person: Mapping[str, str] = {}
     verb_slots: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
     encoder: Callable[[stages.CountedUses], stages.UseVectors] | None = None

@@ -197,3 +197,13 @@ def test_a_slot_that_only_an_idiom_s_uses_had_leaves_the_plain_schema(tmp_path):
     assert sizes(counted.uses, "schema") == {f"{PART} np:nom": 30, "np:nom": 2}
     assert set(counted.verdicts.filter("kept")["schema"]) == {f"{PART} np:nom", "np:nom"}
     assert pipeline.count(rows.tail(1), fit, knowledge).uses["schema"].item() == "np:nom"
+
+
+def test_an_article_fits_the_noun_when_its_modifier_is_left_out(tmp_path):
+    clause = "made/make VERB 0 root Fin; {} DET 4 det PronType=Art; {} ADJ 4 amod; {} NOUN 1 obj"
+    phrases = ("an/a", "early", "start"), ("a", "great", "effort")
+    (tmp_path / "a.conllu").write_text(conllu(*(clause.format(*each) for each in phrases)), "utf-8")
+    rows = numbered(extract(tmp_path / "a.conllu", "en").observations)
+    own = pl.DataFrame({"verb": "make", "idiom": ["np:obj=start", "np:obj=effort"]})
+    fit, _ = pipeline.learn(Parts([rows]), knowledge_from("en")._replace(own_idioms=own))
+    assert sorted(fit.idioms["label"]) == ["make a start", "make an effort"]
