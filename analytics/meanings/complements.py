@@ -133,8 +133,8 @@ def rivals(
     )
     without = uses.join(having, on="row", how="anti").join(frequent, on=LEXEME, how="semi")
     without = without.with_columns(complement=pl.lit(""), is_clause=False).select(having.columns)
-    sizes = pl.concat([having, without]).with_columns(is_being=of_beings).group_by(OF_LEXEME)
-    sizes = sizes.agg(
+    groups = pl.concat([having, without]).with_columns(is_being=of_beings).group_by(OF_LEXEME)
+    sizes = groups.agg(
         total(),
         beings=total(count * pl.col("is_being")) / total(),
         propositions=total(count * pl.col("is_clause")) / total(),

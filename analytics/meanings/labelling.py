@@ -111,6 +111,8 @@ def _nouns(phrases: pl.DataFrame, counted: Counted, knowledge: Knowledge) -> pl.
     idioms = counted.uses.select("verb", "idiom").drop_nulls().unique()
     fixed = idioms.select("verb", head=pl.col("idiom").str.extract_all("=[^ ]+")).explode("head")
     fixed = fixed.with_columns(pl.col("head").str.slice(1))
+    # A pronoun that the parser took for a noun has no category.
+    is_known = pl.col("is_being").is_not_null() | knowledge.categories.is_empty()
     words = knowledge.word_list.filter("is_noun")["word"]
     is_word = (
         pl.col("head").is_in(words.implode())
@@ -118,7 +120,7 @@ def _nouns(phrases: pl.DataFrame, counted: Counted, knowledge: Knowledge) -> pl.
         else pl.col("head").str.contains(r"\p{L}")
     )
     return (
-        phrases.filter(IS_TYPED)
+        phrases.filter(IS_TYPED, is_known)
         .group_by(*_SLOT, "markers", "head")
         .agg(total())
         .filter(size >= _LEAST_TIMES, is_word)

@@ -12,6 +12,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from valgraph.analytics.fillers import HAS_CATEGORY
+from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.analytics.meanings import complements, cues
 from valgraph.model.tables.fit import Headwords, Likeness
 from valgraph.model.tables.observations import total
@@ -36,9 +37,13 @@ class Tally(NamedTuple):
 def tally(counted: Counted) -> Tally:
     """What some verbs take."""
     nouns = counted.arguments.filter(kind="noun").drop_nulls("head")
-    nouns = nouns.group_by("verb", "slot", pl.col("head").str.to_lowercase(), "category")
-    phrases = cues.phrases_of(counted, cues.plain(cues.uses_of(counted)))
-    return Tally(nouns.agg(total()), complements.governed(complements.of_slots(phrases)))
+    groups = nouns.group_by("verb", "slot", pl.col("head").str.to_lowercase(), "category")
+    slots = counted.arguments.group_by("verb", "schema", "slot").agg(total())
+    slots = slots.filter(~pl.col("schema").str.contains("=", literal=True))  # an idiom's
+    slots = slots.with_columns(markers_in(slots["schema"]), is_argument=True).filter(
+        ~cues.IS_MARKER
+    )
+    return Tally(groups.agg(total()), complements.governed(complements.of_slots(slots)))
 
 
 def fit(tallied: Tally, headwords: Headwords) -> Likeness:
@@ -74,7 +79,7 @@ def _noun_vectors(nouns: pl.DataFrame) -> NounVectors:
     stored = np.zeros((len(vectors), NOUN_DIMENSIONS), np.int8)
     stored[:, : vectors.shape[1]] = np.round(vectors * np.iinfo(np.int8).max)
     table = pl.DataFrame({"head": profiles["head"].unique().sort(), "vector": stored})
-    return table.filter(stored.any(axis=1)).cast(NOUN_VECTORS)
+    return table.filter(pl.Series(stored.any(axis=1))).cast(NOUN_VECTORS)
 
 
 def _scaled(features: pl.DataFrame, length: float) -> pl.DataFrame:

@@ -160,7 +160,7 @@ def test_ids_last_when_a_rival_outgrows_the_object():
 
     assert ids(100, 40) == ids(40, 100) == ids(20, 20)
     assert ids(100, 40)[0] == ids(3, 3)[0]
-    assert re.fullmatch("m[0-9a-f]{6}", ids(3, 3)[0])
+    assert re.fullmatch("m[0-9a-f]{8}", ids(3, 3)[0])
 
 
 def test_a_label_has_no_word_that_was_seen_once_or_is_no_word():
