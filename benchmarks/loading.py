@@ -16,8 +16,6 @@ from tempfile import TemporaryDirectory
 
 from measuring import Run, plain_copy, python
 
-ADDED = "25.conllu"
-
 
 @contextmanager
 def commands(executable: str) -> Iterator[Callable[..., Run]]:
@@ -42,11 +40,13 @@ def first_load(executable: str, corpus: Path) -> dict[str, Run]:
 
 
 def addition(executable: str, corpus: Path) -> dict[str, Run]:
-    novel = (corpus / ADDED).rename(corpus.with_name(ADDED))
+    files = sorted(corpus.iterdir())
+    middle = files[len(files) // 2]
+    novel = middle.rename(corpus.with_name(middle.name))
     with commands(executable) as valgraph:
         valgraph("load", corpus, "--lang", "pl")
         run = valgraph("load", novel, "--lang", "pl")
-    novel.rename(corpus / ADDED)
+    novel.rename(middle)
     return {"adding a novel to the other 49": run}
 
 

@@ -1,6 +1,6 @@
 // Which schemata do the most verbs have, of those with 20 uses?
 MATCH (verb:Valgraph:Verb)-[:HAS_SCHEMA]->(schema:Valgraph:Schema)
-USING INDEX schema:Schema(key, count) USING JOIN ON schema
+USING JOIN ON schema
 WHERE verb.count >= 20 AND ($lang IS NULL OR verb.lang = $lang)
   AND schema.key IS NOT NULL AND schema.count IS NOT NULL
 RETURN schema.key AS schema, count(*) AS verbs, sum(schema.count) AS uses
