@@ -64,7 +64,8 @@ def run(
             raise _failure(error, cypher, seconds, len(_EXPLAIN) if is_checked else 0) from error
         except (OverflowError, TypeError, ValueError) as error:
             raise QueryError(f"a parameter or a result cannot be passed: {error}") from error
-    return [{name: _plain(value) for name, value in dict(row).items()} for row in rows]
+    names = rows[0].keys() if rows else []
+    return [dict(zip(names, map(_plain, row), strict=True)) for row in rows]
 
 
 def _check(summary: neo4j.ResultSummary, plugged_in: list[str]) -> None:
