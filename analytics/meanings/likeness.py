@@ -79,7 +79,7 @@ def _noun_vectors(nouns: pl.DataFrame) -> NounVectors:
     stored = np.zeros((len(vectors), NOUN_DIMENSIONS), np.int8)
     stored[:, : vectors.shape[1]] = np.round(vectors * np.iinfo(np.int8).max)
     table = pl.DataFrame({"head": profiles["head"].unique().sort(), "vector": stored})
-    return table.filter(pl.Series(stored.any(axis=1))).cast(NOUN_VECTORS)
+    return table.filter(np.count_nonzero(stored, axis=1) > 0).cast(NOUN_VECTORS)
 
 
 def _scaled(features: pl.DataFrame, length: float) -> pl.DataFrame:
