@@ -4,11 +4,6 @@ from pathlib import Path
 
 DATA = Path(__file__).with_name("data")
 DEMO = DATA / "demo"
-# The demo's verbs that have many sentences. It opens on the first.
-DEMO_VERBS = (
-    *("liczyć", "wydać", "brać", "dać", "mieć", "iść", "grać", "prowadzić", "pić", "bać"),
-    *("proponować", "interesować"),
-)
 CATEGORY_GRAPH = DATA / "category-graph.tsv"
 
 

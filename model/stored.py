@@ -10,6 +10,11 @@ from valgraph.model.entry import Count
 from valgraph.model.settings import Settings
 
 DEMO_SOURCE = "demo"
+# The demo's verbs that have many sentences. It opens on the first.
+DEMO_VERBS = (
+    *("liczyć", "wydać", "brać", "dać", "mieć", "iść", "grać", "prowadzić", "pić", "bać"),
+    *("proponować", "interesować"),
+)
 
 
 class Language(Struct, frozen=True):

@@ -122,7 +122,8 @@ def _placed(
     """Uses, arguments and adjuncts, given each row's schema and each offered slot's name in it."""
     none = pl.lit(None, pl.String)
     uses = evidence.uses.rename({"schema": "observed"})
-    uses = uses.join(schemata, on="row", how="left", maintain_order="left").with_columns(frame=none)
+    uses = uses.join(schemata, on="row", how="left", maintain_order="left")
+    uses = uses.with_columns(frame=none, idiom=none, placed_by=none)
     named = (
         evidence.slots.rename({"slot": "offer"})
         .join(names, on=["row", "offer"], how="left")

@@ -29,7 +29,7 @@ def labels(counted: Counted, knowledge: Knowledge) -> pl.DataFrame:
 
 def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.DataFrame:
     """The same, given what `fixed_words.matched` finds."""
-    uses = uses.drop("idiom", strict=False).join(phrases.select("row", "idiom").unique(), on="row")
+    uses = uses.drop("idiom").join(phrases.select("row", "idiom").unique(), on="row")
     negated = pl.col("negated").fill_null(False)
     is_negative = (total(count * negated) >= _NEARLY_ALWAYS * total()) & (total() >= _LEAST_USES)
     # A noun that is seen only in the genitive of negation cannot be cited without the negation.

@@ -27,18 +27,16 @@ def apply(
 ) -> Counted:
     """The uses with their `idiom` or null. Merged lemmas must have their right spelling by now."""
     spelt = pl.col("verb").replace(dict(knowledge.corrections.lemmas))
-    none = pl.lit(None, pl.String)
-    plain = counted._replace(uses=counted.uses.with_columns(idiom=none, placed_by=none))
     wanted = in_force(idioms, knowledge)
     if wanted.is_empty():
-        return plain
+        return counted
     phrases = matched(counted, wanted)
     fitted = schemata.group_by(spelt, "idiom", "schema").agg(total("support"))
     added = valence.schemata_of(phrases.join(fitted, on=IDIOM, how="anti"))
     phrases = valence.placed(phrases, pl.concat([fitted, added]))
 
     moved = phrases.select("row", "idiom", "schema").unique()
-    result = with_phrases(plain, moved, phrases, nouns, knowledge)
+    result = with_phrases(counted, moved, phrases, nouns, knowledge)
     before = counted.uses.join(moved, on="row", how="semi")
     return result._replace(verdicts=_verdicts(counted.verdicts, before, result.uses, wanted))
 

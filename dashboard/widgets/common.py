@@ -16,11 +16,10 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import control_names
 from valgraph.lexicon import Lexicon
-from valgraph.loader.shipped import DEMO_VERBS
 from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError, NotFoundError, ValgraphError
 from valgraph.model.slots import parse_headword
-from valgraph.model.stored import DEMO_SOURCE
+from valgraph.model.stored import DEMO_SOURCE, DEMO_VERBS
 from valgraph.support.text import rows
 from valgraph.views import demo_note, markup
 

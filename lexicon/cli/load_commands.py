@@ -11,9 +11,8 @@ from valgraph.cli import options
 from valgraph.cli.lookup_commands import NoBrowser, Port, serve
 from valgraph.cli.options import open_lexicon
 from valgraph.cli.terminal import print_result, print_rows, progress, say
-from valgraph.loader.shipped import DEMO_VERBS
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.stored import DEMO_SOURCE
+from valgraph.model.stored import DEMO_SOURCE, DEMO_VERBS
 from valgraph.views import demo_note, reports
 
 app = typer.Typer()

@@ -12,7 +12,8 @@ from pathlib import Path
 import polars as pl
 
 import valgraph
-from valgraph.loader.shipped import DEMO, DEMO_VERBS
+from valgraph.loader.shipped import DEMO
+from valgraph.model.stored import DEMO_VERBS
 from valgraph.model.tables.observations import SENTENCE
 
 COUNTS = Path(__file__).parents[2] / "loader" / "data" / "demo" / "counts.parquet"
