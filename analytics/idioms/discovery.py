@@ -48,6 +48,7 @@ def fit(
         return described(parts, _NO_PAIRS, headwords, knowledge)
     signs = idiomaticity.signs(tallied, headwords, knowledge.categories)
     scored = scoring.scores(signs, headwords.partners, knowledge.idiom_trees(), knowledge.word_list)
+    scored = scoring.among_few_verbs(scored, len(headwords.verbs))
     return described(parts, scored, headwords, knowledge)
 
 

@@ -21,9 +21,10 @@ _HOPELESS = 0.04
 # A listed idiom costs its reader the same however few uses it explains, so a rare pair must be
 # likelier. So must one with no wordings, or whose noun may be a parser's invention. In log-odds:
 _ENOUGH_USES, _FOR_EACH_HALVING, _IF_UNWORDED, _IF_NO_WORD = 4, 0.55, 1.6, 1.2
+_ENOUGH_VERBS, _FOR_FEW_VERBS = 800, 0.7  # a tenth as many verbs leave a fifth of the odds
 _USUAL_CHANCE = 0.1  # which stands in for relatives that there are not
 
-count, chance = pl.col("count"), pl.col("chance")
+count, chance, score = pl.col("count"), pl.col("chance"), pl.col("score")
 
 
 def scores(
@@ -39,8 +40,15 @@ def scores(
         + _IF_NO_WORD * (~HEAD.is_in(nouns["word"].implode()) & (len(words) > 0))
     )
     odds = (pl.lit(BoostedTrees(trees.with_relatives).log_odds(hopeful)) - doubt).exp()
-    score = (odds / (1 + odds)).round(3)
-    return hopeful.select(*IDIOM, "count", score=score, reason=_reason())
+    return hopeful.select(*IDIOM, "count", score=(odds / (1 + odds)).round(3), reason=_reason())
+
+
+def among_few_verbs(scored: pl.DataFrame, verbs: int) -> pl.DataFrame:
+    """The scores in a corpus of so many verbs. With few, any noun seems to keep to one of them."""
+    if verbs >= _ENOUGH_VERBS:
+        return scored
+    odds = score * (verbs / _ENOUGH_VERBS) ** _FOR_FEW_VERBS
+    return scored.with_columns(score=(odds / (odds + 1 - score)).round(3))
 
 
 def chances(signs: pl.DataFrame, trees: TreeNodes) -> pl.Series:

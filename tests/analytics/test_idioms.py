@@ -139,8 +139,8 @@ def test_a_verb_is_counted_alike_alone_and_in_any_order(small):
 
 
 def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out():
-    rows = numbered(extract(DEMO / "counts.parquet", "pl").observations)
-    rows = rows.filter(pl.col("verb").str.contains("^[cdk]"))
+    every = numbered(extract(DEMO / "counts.parquet", "pl").observations)
+    rows = every.filter(pl.col("verb").str.contains("^[cdk]"))
     is_early = pl.col("verb") < "do"
     whole, dealt = (
         pipeline.learn(Parts(parts), POLISH)[0]
@@ -151,6 +151,9 @@ def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out()
     listed = set(whole.idioms.filter("listed").select("verb", "idiom").rows())
     assert {("dać", "np:acc=rada"), ("dać", "np:acc=spokój")} <= listed
     assert not {("czytać", "np:acc=książka"), ("czytać", "np:acc=list")} & listed
+    drunk = pipeline.learn(Parts([every]), POLISH)[0].idioms.filter("listed", verb="pić")["label"]
+    assert "pić za zdrowie" in drunk
+    assert not {"pić herbatę", "pić wino", "pić mleko"} & set(drunk)
 
 
 def labels_of(path, clauses, *scored):
