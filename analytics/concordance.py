@@ -8,7 +8,9 @@ import polars as pl
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.fillers import filler_lines
 from valgraph.analytics.illustrations import spans_of
-from valgraph.model.entry import Count, Entry, Idiom, Schema, tidy
+from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice, Line, Metadata
 from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS

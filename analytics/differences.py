@@ -17,7 +17,7 @@ import polars as pl
 from scipy.special import stdtrit
 
 from valgraph.model.comparison import Difference
-from valgraph.model.entry import Count, tidy
+from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.tables.observations import total
 from valgraph.support.limits import MIN_DOCUMENTS
 

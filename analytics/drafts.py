@@ -12,15 +12,9 @@ from valgraph.analytics.alternations import Marking, alternations
 from valgraph.analytics.evaluate.schema_scores import agreement_with
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.illustrations import examples_of
-from valgraph.model.entry import (
-    Alternation,
-    Count,
-    Entry,
-    Frame,
-    Schema,
-    SlotProfile,
-    tidy,
-)
+from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.schemata import Frame, Schema, SlotProfile
+from valgraph.model.entry import Alternation, Entry
 from valgraph.model.reasons import IdiomReason, Reason
 from valgraph.model.settings import Settings
 from valgraph.model.slots import slots_of, typed

@@ -14,7 +14,7 @@ from typing import Any
 
 import polars as pl
 
-from valgraph.model.entry import Example, Span
+from valgraph.model.contents.schemata import Example, Span
 from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables.observations import USE_ID, row_hash
 from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary

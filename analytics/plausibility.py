@@ -18,7 +18,8 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry
 from valgraph.model.evidence import Sign
 from valgraph.model.tables.observations import total
 

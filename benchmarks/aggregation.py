@@ -39,7 +39,7 @@ from valgraph.analytics.drafts import gather
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import KNOWN_CATEGORIES
-from valgraph.model.entry import Frame, Schema
+from valgraph.model.contents.schemata import Frame, Schema
 from valgraph.model.settings import Settings
 from valgraph.support.parts import Parts
 from valgraph.views.verdicts import worded

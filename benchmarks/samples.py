@@ -18,7 +18,7 @@ from valgraph.analytics.aggregate.protodictionary import believed, protodictiona
 from valgraph.analytics.fillers import SLOT, fillers
 from valgraph.analytics.illustrations import examples_of
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.entry import Example
+from valgraph.model.contents.schemata import Example
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.stages import Counted
 from valgraph.support.parts import Parts

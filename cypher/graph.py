@@ -13,18 +13,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from valgraph.model.entry import (
-    CompoundFrame,
-    Count,
-    Entry,
-    Example,
-    Frame,
-    FrameLink,
-    Idiom,
-    Meaning,
-    Schema,
-    tidy,
-)
+from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.meanings import Meaning
+from valgraph.model.contents.schemata import CompoundFrame, Example, Frame, FrameLink, Schema
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.slots import fixed_words, without_accents
 
 _LEAST_FOR_A_NODE = 5

@@ -12,8 +12,9 @@ from valgraph.cypher.entries import EntryWriter, Placed, read_entries, steps_of,
 from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
+from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.decisions import Decision
-from valgraph.model.entry import Count, Entry, IdiomMatch, Verb, tidy
+from valgraph.model.entry import Entry, IdiomMatch, Verb
 from valgraph.model.errors import FormatError, InputError, NotFoundError
 from valgraph.model.settings import Settings
 from valgraph.model.slots import SUBJECT_SLOTS, without_accents

@@ -14,8 +14,9 @@ from valgraph.exports.selection import Imprint
 from valgraph.jobs.ask import find, look_up, query
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
+from valgraph.model.contents.schemata import Hit
 from valgraph.model.decisions import Decision, Doubtful, Proposal, Revisit, about, in_force
-from valgraph.model.entry import Entry, Hit, IdiomMatch, Verb
+from valgraph.model.entry import Entry, IdiomMatch, Verb
 from valgraph.model.errors import HaltedError, InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.report import BuildReport, LoadReport, Reading

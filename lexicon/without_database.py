@@ -14,7 +14,8 @@ from valgraph.jobs.extract import extract
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import parse_category
-from valgraph.model.entry import Entry, Frame, Schema
+from valgraph.model.contents.schemata import Frame, Schema
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings

@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from valgraph.model.entry import Count, Entry, tidy
+from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.entry import Entry
 from valgraph.model.slots import parse_headword
 
 

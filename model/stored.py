@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 from msgspec import Struct
 
-from valgraph.model.entry import Count
+from valgraph.model.contents.counts import Count
 from valgraph.model.settings import Settings
 
 DEMO_SOURCE = "demo"

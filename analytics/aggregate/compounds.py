@@ -27,15 +27,9 @@ from valgraph.analytics.aggregate.distances import CODES, UNKNOWN_CODE, coded
 from valgraph.analytics.aggregate.linkage import check_size, first_of_cluster
 from valgraph.analytics.aggregate.spanning_trees import NO_PARENT, Forest, spanning_forest
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.entry import (
-    CompoundFrame,
-    Entry,
-    Frame,
-    FrameLink,
-    Schema,
-    commonest_first,
-    tidy,
-)
+from valgraph.model.contents.counts import commonest_first, tidy
+from valgraph.model.contents.schemata import CompoundFrame, Frame, FrameLink, Schema
+from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Metric
 from valgraph.model.tables.stages import EdgeLengths, Protodictionary

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.compounds import compound_frames
 from valgraph.analytics.curate.meaning_plan import planned
+from valgraph.model.contents.schemata import FrameLink, Schema
 from valgraph.model.decisions import IDIOM_ACTIONS, Decision
-from valgraph.model.entry import Entry, FrameLink, Idiom, Schema
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.search.inventory import Parts
 from valgraph.model.slots import fixed_words
 

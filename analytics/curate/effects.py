@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from valgraph.analytics.curate.edits import edited, idiom_statuses, statuses
 from valgraph.analytics.curate.meaning_plan import named_by_frames, names_frames, plan_of
+from valgraph.model.contents.counts import tidy
 from valgraph.model.decisions import (
     IDIOM_ACTIONS,
     MOVING_ACTIONS,
@@ -17,7 +18,7 @@ from valgraph.model.decisions import (
     in_force,
     merged_lemmas,
 )
-from valgraph.model.entry import Entry, tidy
+from valgraph.model.entry import Entry
 
 
 def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:

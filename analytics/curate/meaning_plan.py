@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from valgraph.model.contents.meanings import Meaning
 from valgraph.model.decisions import Decision
-from valgraph.model.entry import Entry, Meaning
+from valgraph.model.entry import Entry
 from valgraph.model.slots import NO_SLOTS, REFLEXIVE_SLOTS, slots_of
 
 _MAKING = ("add-meaning", "split-meaning")

@@ -6,8 +6,9 @@ from collections.abc import Callable, Container, Sequence
 from typing import Any, NamedTuple
 
 from valgraph.analytics.curate.wording import lemma_of, listed, slots_in, text_of
+from valgraph.model.contents.meanings import Meaning
 from valgraph.model.decisions import Action, Decision, Proposal, in_force
-from valgraph.model.entry import Entry, Meaning
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.search.inventory import Inventory
 from valgraph.model.search.patterns import Term, parse_pattern, write_pattern

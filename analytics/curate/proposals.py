@@ -11,8 +11,9 @@ from valgraph.analytics.curate.meaning_plan import named_by_frames
 from valgraph.analytics.curate.meaning_proposals import Setting, about_meanings, about_uses
 from valgraph.analytics.curate.wording import action_of, lemma_of, listed, slots_in, text_of
 from valgraph.model.categories import UNKNOWN, parse_category
+from valgraph.model.contents.schemata import Schema
 from valgraph.model.decisions import MEANING_ACTIONS, MOVING_ACTIONS, OPINIONS, Proposal
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.search.lines import Choice, Line
 from valgraph.model.slots import (

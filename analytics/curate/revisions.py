@@ -5,8 +5,9 @@ from itertools import chain
 
 from valgraph.analytics.curate.edits import edited
 from valgraph.analytics.curate.effects import by_verb
+from valgraph.model.contents.counts import figure
 from valgraph.model.decisions import Decision
-from valgraph.model.entry import Entry, figure, uses_at
+from valgraph.model.entry import Entry, uses_at
 from valgraph.model.errors import ConflictError, InputError
 
 _DECISIONS_TRACED = 20

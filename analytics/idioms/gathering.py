@@ -9,7 +9,9 @@ from valgraph.analytics.drafts import Wording
 from valgraph.analytics.idioms.citation import labels
 from valgraph.analytics.idioms.fixed_words import IDIOM
 from valgraph.analytics.plain_words import pattern
-from valgraph.model.entry import Entry, Idiom, Schema, tidy
+from valgraph.model.contents.counts import tidy
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.reasons import IdiomReason
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key
 from valgraph.model.tables.fit import Knowledge

@@ -12,7 +12,9 @@ from valgraph.analytics.aggregate.protodictionary import believed
 from valgraph.analytics.curate.meaning_plan import in_order
 from valgraph.analytics.meanings.assigning import IS_ASSIGNED
 from valgraph.analytics.meanings.labelling import labelled
-from valgraph.model.entry import Entry, Meaning, Share, tidy
+from valgraph.model.contents.counts import tidy
+from valgraph.model.contents.meanings import Meaning, Share
+from valgraph.model.entry import Entry
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Cues, WordTotals

@@ -12,7 +12,8 @@ from typing import Any
 import streamlit as st
 
 from valgraph.dashboard.widgets import choosing, common, desk
-from valgraph.model.entry import Entry, Meaning
+from valgraph.model.contents.meanings import Meaning
+from valgraph.model.entry import Entry
 from valgraph.model.search.lines import Line
 from valgraph.views import citations, markup
 from valgraph.views.plurals import counted

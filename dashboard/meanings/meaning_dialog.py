@@ -7,7 +7,9 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import common, desk
 from valgraph.dashboard.widgets.decision_buttons import form
-from valgraph.model.entry import Entry, Meaning, figure
+from valgraph.model.contents.counts import figure
+from valgraph.model.contents.meanings import Meaning
+from valgraph.model.entry import Entry
 from valgraph.model.errors import ConflictError
 from valgraph.model.slots import is_marker
 from valgraph.views import markup

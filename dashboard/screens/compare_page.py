@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from valgraph.dashboard.widgets import common
 from valgraph.model.comparison import Difference, as_compared
-from valgraph.model.entry import figure
+from valgraph.model.contents.counts import figure
 from valgraph.support.limits import MIN_USES
 from valgraph.views import markup, summaries
 from valgraph.views.plurals import counted

@@ -7,7 +7,9 @@ import streamlit as st
 from valgraph.dashboard.meanings import labelling, meaning_dialog
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, desk
-from valgraph.model.entry import Entry, Meaning, figure
+from valgraph.model.contents.counts import figure
+from valgraph.model.contents.meanings import Meaning
+from valgraph.model.entry import Entry
 from valgraph.views import markup
 from valgraph.views.plurals import counted
 

@@ -12,8 +12,10 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import common, desk
 from valgraph.model.categories import CATEGORIES
+from valgraph.model.contents.counts import figure
+from valgraph.model.contents.schemata import Schema
 from valgraph.model.decisions import OPINIONS
-from valgraph.model.entry import Entry, Idiom, Schema, figure
+from valgraph.model.entry import Entry, Idiom
 from valgraph.views import markup, summaries
 
 

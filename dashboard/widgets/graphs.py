@@ -5,7 +5,9 @@ from itertools import islice
 from typing import Any
 
 from valgraph.model.categories import CATEGORIES
-from valgraph.model.entry import Entry, Schema, figure
+from valgraph.model.contents.counts import figure
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry
 from valgraph.support.text.rows import Edge, Vertex
 from valgraph.views import markup, summaries
 

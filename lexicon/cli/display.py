@@ -12,7 +12,9 @@ from rich.text import Text
 
 from valgraph.cli.terminal import print_rows
 from valgraph.model.comparison import Difference
-from valgraph.model.entry import Count, Entry, Example, Hit, Schema, Span, figure
+from valgraph.model.contents.counts import Count, figure
+from valgraph.model.contents.schemata import Example, Hit, Schema, Span
+from valgraph.model.entry import Entry
 from valgraph.model.search.lines import Line, Metadata
 from valgraph.support.text.characters import legible, one_line
 from valgraph.views import citations, summaries

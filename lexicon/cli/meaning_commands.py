@@ -9,7 +9,7 @@ from typer import Argument, Option
 from valgraph.cli import options
 from valgraph.cli.options import AnyLang, open_lexicon
 from valgraph.cli.terminal import say
-from valgraph.model.entry import figure
+from valgraph.model.contents.counts import figure
 from valgraph.support.text.characters import legible
 from valgraph.views.plurals import counted
 

@@ -7,7 +7,9 @@ and `count` can be summed over any grouping. No total is repeated from row to ro
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from valgraph.model.entry import Count, Entry, Schema, tidy
+from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry
 from valgraph.model.slots import SUBJECT_SLOTS
 
 _ROLES = (SUBJECT_SLOTS, ("np:acc", "np:obj"), ("np:dat", "np:iobj"))

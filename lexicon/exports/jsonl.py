@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from valgraph.exports.selection import Export
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning
 from valgraph.support.paths import PathLike

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from valgraph.model.categories import CategoryLink
+from valgraph.model.contents.schemata import Schema
 from valgraph.model.decisions import BAD
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.entry import Entry
 from valgraph.model.errors import NotFoundError
 from valgraph.model.search.lines import Metadata
 from valgraph.model.slots import parse_headword, without_accents

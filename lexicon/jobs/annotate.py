@@ -18,8 +18,8 @@ from valgraph.loader.files import inputs
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
+from valgraph.model.contents.schemata import Hit
 from valgraph.model.decisions import merged_lemmas
-from valgraph.model.entry import Hit
 from valgraph.model.errors import InputError
 from valgraph.model.report import Reading
 from valgraph.model.slots import slots_of

@@ -12,7 +12,7 @@ from valgraph.loader.input_file import InputFile
 from valgraph.loader.on_dask import read_on_cluster
 from valgraph.loader.profile import Profile, load_profile
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
-from valgraph.model.entry import tidy
+from valgraph.model.contents.counts import tidy
 from valgraph.model.languages import usual_code
 from valgraph.model.report import Reading
 from valgraph.model.tables import observations

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
 from valgraph.jobs.stored import format_1
+from valgraph.model.contents.schemata import Example
 from valgraph.model.decisions import Decision
-from valgraph.model.entry import Example
 from valgraph.model.tables import observations
 from valgraph.support.progress import Progress
 

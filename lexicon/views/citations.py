@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from msgspec.structs import asdict
 
-from valgraph.model.entry import Count, Example
+from valgraph.model.contents.counts import Count
+from valgraph.model.contents.schemata import Example
 from valgraph.model.search.lines import Line, Metadata
 from valgraph.model.stored import Kept, Source
 from valgraph.views import reports

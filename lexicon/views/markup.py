@@ -10,7 +10,9 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from valgraph.model.categories import CATEGORIES, UNKNOWN
-from valgraph.model.entry import CompoundFrame, Count, Entry, Example, Idiom, Schema, figure
+from valgraph.model.contents.counts import Count, figure
+from valgraph.model.contents.schemata import CompoundFrame, Example, Schema
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.search.lines import Metadata
 from valgraph.views import citations, summaries
 from valgraph.views.glossary import explained

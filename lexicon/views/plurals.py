@@ -1,6 +1,6 @@
 """Numbers with their nouns."""
 
-from valgraph.model.entry import figure
+from valgraph.model.contents.counts import figure
 
 _IRREGULAR = {"schema": "schemata", "entry": "entries"}
 

@@ -5,17 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.comparison import Difference
-from valgraph.model.entry import (
-    Alternation,
-    CompoundFrame,
-    Count,
-    Entry,
-    Idiom,
-    Meaning,
-    Schema,
-    figure,
-    tidy,
-)
+from valgraph.model.contents.counts import Count, figure, tidy
+from valgraph.model.contents.meanings import Meaning
+from valgraph.model.contents.schemata import CompoundFrame, Schema
+from valgraph.model.entry import Alternation, Entry, Idiom
 from valgraph.model.evidence import is_of
 from valgraph.support.limits import MIN_DOCUMENTS
 from valgraph.views.plurals import counted

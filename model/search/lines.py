@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from valgraph.model.entry import Span
+from valgraph.model.contents.schemata import Span
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key, slots_of, typed
 
 Order = Literal["best", "filler", "document", "random", "unsure"]

@@ -20,7 +20,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from valgraph.model.categories import CATEGORIES, parse_category
-from valgraph.model.entry import Count
+from valgraph.model.contents.counts import Count
 from valgraph.model.errors import InputError
 from valgraph.model.slots import MAX_SCHEMA_LENGTH, MAX_SLOTS, parse_slots
 

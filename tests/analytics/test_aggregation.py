@@ -14,7 +14,7 @@ from valgraph.analytics.aggregate.distances import CODES, category_distances, le
 from valgraph.analytics.aggregate.linkage import MAX_FRAMES
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import KNOWN_CATEGORIES
-from valgraph.model.entry import Frame, Schema
+from valgraph.model.contents.schemata import Frame, Schema
 from valgraph.model.errors import InputError
 from valgraph.model.settings import Settings
 from valgraph.model.tables.stages import columns

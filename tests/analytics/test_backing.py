@@ -10,7 +10,7 @@ from valgraph.analytics import pipeline
 from valgraph.jobs.extract import extract
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
-from valgraph.model.entry import CompoundFrame, Schema
+from valgraph.model.contents.schemata import CompoundFrame, Schema
 from valgraph.model.slots import schema_key, slots_of
 from valgraph.support.parts import Parts
 from valgraph.views import summaries

@@ -16,7 +16,8 @@ from sklearn import metrics
 from valgraph.analytics.evaluate import compound_scores, schema_scores
 from valgraph.jobs.evaluate import evaluate
 from valgraph.model.categories import CategoryLink
-from valgraph.model.entry import Entry, Example, Frame, Schema
+from valgraph.model.contents.schemata import Example, Frame, Schema
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 
 

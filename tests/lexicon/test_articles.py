@@ -11,7 +11,9 @@ from valgraph import analyse, exports
 from valgraph.cli.display import print_entry
 from valgraph.exports.selection import Export, Imprint
 from valgraph.exports.site.website import page_name
-from valgraph.model.entry import Example, Idiom, Meaning, Schema, Share, SlotProfile, Span
+from valgraph.model.contents.meanings import Meaning, Share
+from valgraph.model.contents.schemata import Example, Schema, SlotProfile, Span
+from valgraph.model.entry import Idiom
 from valgraph.views.articles import article
 
 ROWS = [

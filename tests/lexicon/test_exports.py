@@ -27,17 +27,9 @@ from valgraph.exports.selection import Export, Selection
 from valgraph.exports.site.website import page_name
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.files import folders, inputs
-from valgraph.model.entry import (
-    Alternation,
-    CompoundFrame,
-    Entry,
-    Example,
-    Frame,
-    Meaning,
-    Schema,
-    Share,
-    Span,
-)
+from valgraph.model.contents.meanings import Meaning, Share
+from valgraph.model.contents.schemata import CompoundFrame, Example, Frame, Schema, Span
+from valgraph.model.entry import Alternation, Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.slots import Citing, schema_key
 from valgraph.views.formats import SUFFIXES

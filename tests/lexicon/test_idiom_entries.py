@@ -10,7 +10,8 @@ from phraseology import HEED, OWN_LIST, PART, TAKING, THINGS, heeding, taking, t
 from sentences import conllu
 
 from valgraph.analytics.idioms.gathering import cited
-from valgraph.model.entry import Entry, Idiom, Schema
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
 
 KEY = f"{PART} np:nom prepnp:w:loc"

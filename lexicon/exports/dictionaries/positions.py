@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.entry import Entry, Schema
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.entry import Entry
 from valgraph.model.slots import typed
 
 # What a clause can say too.

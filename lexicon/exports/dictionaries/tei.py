@@ -5,7 +5,9 @@ from html import escape
 from pathlib import Path
 
 from valgraph.exports.selection import Export, VerbKey, lasting_name
-from valgraph.model.entry import Count, Entry, Example
+from valgraph.model.contents.counts import Count
+from valgraph.model.contents.schemata import Example
+from valgraph.model.entry import Entry
 from valgraph.model.search.lines import Metadata
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning

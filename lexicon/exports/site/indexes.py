@@ -7,7 +7,8 @@ from html import escape
 from msgspec.structs import replace
 
 from valgraph.analytics import plain_words
-from valgraph.model.entry import Count, Entry, figure
+from valgraph.model.contents.counts import Count, figure
+from valgraph.model.entry import Entry
 from valgraph.model.slots import without_accents
 from valgraph.views import markup
 from valgraph.views.articles.article import Headword, Pattern, Sense

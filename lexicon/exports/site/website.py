@@ -9,7 +9,8 @@ from pathlib import Path
 
 from valgraph.exports.selection import Export, Imprint, VerbKey, lasting_name
 from valgraph.exports.site.indexes import Indexes
-from valgraph.model.entry import Entry, figure
+from valgraph.model.contents.counts import figure
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.search.lines import Metadata
 from valgraph.support.output.destinations import output, write_folder

@@ -6,7 +6,7 @@ from os.path import commonprefix
 
 from valgraph.cypher.store import Store
 from valgraph.model.categories import CATEGORIES
-from valgraph.model.entry import tidy
+from valgraph.model.contents.counts import tidy
 from valgraph.model.evidence import Sign
 from valgraph.model.search.inventory import EVERYDAY_CATEGORIES, Inventory, Parts, unknown_slot
 from valgraph.model.search.patterns import (

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from valgraph.cypher.store import Store
 from valgraph.loader.copies import copies
-from valgraph.model.entry import tidy
+from valgraph.model.contents.counts import tidy
 from valgraph.model.stored import Source
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.source_tables import REPEATS, as_ranges

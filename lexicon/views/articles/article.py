@@ -8,7 +8,10 @@ from msgspec.structs import replace
 
 from valgraph.analytics import plain_words
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.entry import Count, Entry, Example, Meaning, Schema, Usage, tidy
+from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.meanings import Meaning, Usage
+from valgraph.model.contents.schemata import Example, Schema
+from valgraph.model.entry import Entry
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key
 from valgraph.views import summaries
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from valgraph.model.entry import Entry, figure
+from valgraph.model.contents.counts import figure
+from valgraph.model.entry import Entry
 from valgraph.views import markup, summaries
 from valgraph.views.articles import article
 from valgraph.views.articles.article import Complement, Headword, Pattern, Sense

@@ -1,0 +1,88 @@
+"""A meaning: a set of a verb's uses, and what it has of each schema."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from valgraph.model.contents.counts import Count
+from valgraph.model.contents.schemata import Example, Schema
+
+
+class Share(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How many uses of one schema have a meaning.
+
+    Where that is not all of them, it also says how many are in each frame (by its key) and fill
+    each slot, and which `fillers` are typical of them.
+    """
+
+    count: Count
+    frames: dict[str, Count] = {}
+    slots: dict[str, Count] = {}
+    fillers: dict[str, tuple[str, ...]] = {}
+
+
+class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A set of a verb's uses. Its `label` is its `name`, if somebody gave it one.
+
+    `shares` are by schema, the greatest first. `count` also has the `loose` uses, which a person
+    assigned although they count for no schema. `members` are the compound frames in which it has
+    more uses than any other, each as its schema's key and its position there. `idiom` is the key
+    of the idiom for which it was drafted.
+
+    A meaning is `curated` once a decision names it. `assigned` of its uses were then put there by
+    a person, and `followed` those, of which the `unsure` are likelier wrong than right. `roles`
+    are by slot, and `links` are ids in other resources.
+    """
+
+    id: str
+    label: str
+    count: Count
+    shares: dict[str, Share] = {}
+    members: tuple[tuple[str, int], ...] = ()
+    idiom: str | None = None
+    curated: bool = False
+    name: str | None = None
+    definition: str | None = None
+    roles: dict[str, str] = {}
+    links: tuple[str, ...] = ()
+    assigned: Count = 0
+    followed: Count = 0
+    unsure: Count = 0
+    loose: Count = 0
+
+
+class Usage(NamedTuple):
+    """A meaning's uses in one schema, and what they show. Pinned examples come first."""
+
+    schema: Schema
+    count: Count  # type: ignore[assignment]  # hides tuple.count
+    slot_counts: dict[str, Count]
+    categories: dict[str, dict[str, Count]]
+    fillers: dict[str, list[str]]
+    examples: tuple[Example, ...]
+
+    @classmethod
+    def of(cls, meaning: Meaning, schema: Schema) -> "Usage":
+        """What a meaning has of one of its schemata."""
+        share = meaning.shares[schema.key]
+        examples = tuple(each for each in schema.examples if each.meaning == meaning.id)
+        if share.count == schema.count:
+            typical = {slot: schema.typical_fillers(slot) for slot in schema.typical}
+            slots, categories = schema.slot_counts, schema.categories()
+        else:
+            typical = {slot: list(words) for slot, words in share.fillers.items()}
+            slots = {slot: share.slots.get(slot, 0) for slot in schema.slots}
+            categories = schema.categories(share.frames)
+        return cls(schema, share.count, slots, categories, typical, examples)
+
+
+def expressed(schema: Schema, shares: list[tuple[str, Share]]) -> list[str | None]:
+    """For each compound frame, the id of the meaning that most of its uses have, if any has one."""
+    if shares[0][1].count == schema.count:
+        return [shares[0][0]] * len(schema.compound_frames)
+    result = []
+    for compound in schema.compound_frames:
+        keys = [schema.frames[place].key for place in compound.frames]
+        count, owner = max((sum(each.frames.get(key, 0) for key in keys), n) for n, each in shares)
+        result.append(owner if count else None)
+    return result
