@@ -1,86 +1,120 @@
-"""The commands of each how-to page run as they are printed, and do what the page says."""
+"""The commands of each how-to page run as they are printed, and print what the page shows.
 
-import json
+A `console` block has commands after `$ `, each with its output. To write today's into the pages:
+
+    REFRESH_HOW_TO=1 uv run pytest tests/test_how_to.py
+"""
+
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 from corpora import READING, SHOPPING
-from sentences import conllu, transitive
+from lxml import etree
+from sentences import conllu
 
-from valgraph.loader.shipped import DEMO
+from valgraph.loader.shipped import DEMO, DEMO_VERBS
 
 PAGES = Path(__file__).parents[1] / "docs" / "how-to"
+BLOCK = re.compile(r"^```(sh|py|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+TIMES = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?|\b[\d.]+ (s|[kM]B)\b")
 
 
 @pytest.fixture
 def follow(environment, tmp_path):
-    def run(page):
-        printed = []
-        text = (PAGES / f"{page}.md").read_text("utf-8")
-        path = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
-        for kind, block in re.findall(r"^```(sh|py)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
-            done = subprocess.run(
-                ["bash", "-ec", block] if kind == "sh" else [sys.executable, "-c", block],
-                cwd=tmp_path,
-                env=environment | {"PATH": path},
-                capture_output=True,
-                encoding="utf-8",
-            )
-            assert done.returncode == 0, done.stderr
-            printed.append(done.stdout)
-        return printed
+    path = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
+    fixed = {"PATH": path, "COLUMNS": "100", "PYTHONUNBUFFERED": "1", "VALGRAPH_USER": "anna"}
+
+    def printed(*command):
+        done = subprocess.run(
+            command,
+            cwd=tmp_path,
+            env=environment | fixed,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        assert done.returncode == 0, done.stdout
+        return "".join(f"{line.rstrip()}\n" for line in done.stdout.rstrip().splitlines())
+
+    def as_run(block):
+        kind, text = block.groups()
+        if kind == "console":
+            commands = re.findall(r"^\$ (.*)", text, re.MULTILINE)
+            text = "".join(f"$ {each}\n{printed('bash', '-ec', each)}" for each in commands)
+        else:
+            printed(*(("bash", "-ec") if kind == "sh" else (sys.executable, "-c")), text)
+        return f"```{kind}\n{text}```"
+
+    def run(name):
+        page = PAGES / f"{name}.md"
+        shown = page.read_text("utf-8")
+        real = BLOCK.sub(as_run, shown)
+        if os.environ.get("REFRESH_HOW_TO"):
+            page.write_text(real, "utf-8")
+        else:
+            assert TIMES.sub("", real) == TIMES.sub("", shown), __doc__
+        return real
 
     return run
 
 
-def test_listing_alternations_and_correcting_an_entry(lexicon, follow, tmp_path):
-    (listed,) = follow("alternations")
-    assert listed.count("np:nom → np:inst sie") > 3
-    *_, exported = follow("entry")
-    assert re.search(r"proponować: pewny: .*subj\{np\(str\)\}.*np\(dat\)", exported)
-    entry = json.loads((tmp_path / "proponować.jsonl").read_text("utf-8"))
-    assert entry["meanings"][0]["label"] == "offer"
-
-
-def test_auditing_walenty(lexicon, follow, write, tmp_path):
-    write("corpus.conllu", (DEMO / "sentences.conllu").read_bytes())
-    write(
-        "walenty.txt",
-        "proponować: pewny: _: : imperf: subj{np(str)} + obj{np(str)} + {np(dat)}\n"
-        "proponować: pewny: _: : imperf: subj{np(str)} + {prepnp(o,loc)}\n",
+def test_listing_alternations_and_writing_an_entry(lexicon, follow, tmp_path):
+    assert follow("alternations").count("np:nom → np:inst sie") > 3
+    follow("entry")
+    meanings = {each.label: each for each in lexicon.entry("liczyć").meanings}
+    assert all(meanings[name].followed for name in ("count", "amount to"))
+    (line,) = lexicon.concordance("liczyć", text="Powieść liczy")
+    assert line.meaning == meanings["amount to"].id
+    published = (
+        "".join(etree.parse(tmp_path / "liczyć.xml").getroot().itertext()),
+        next(tmp_path.glob("site/verbs/*.html")).read_text("utf-8"),
     )
-    follow("audit")
-    assert "too rare to tell" in (tmp_path / "worklist.csv").read_text("utf-8")
+    for text in published:
+        assert "to expect help or good from" in text
+        assert "na palcach" in text
+        assert "deszcz" in text
+
+
+def test_auditing_walenty(lexicon, follow, write):
+    write("corpus.conllu", (DEMO / "sentences.conllu").read_bytes())
+    assert "too rare to tell" in follow("audit")
     (schema,) = lexicon.entry("proponować").schemata
     assert (schema.in_dictionary, bool(schema.frames)) == ("listed", True)
 
 
-def test_comparing_corpora(lexicon, follow, write, tmp_path):
-    bare = "Jan PROPN 2 nsubj Nom; proponował/proponować VERB 0 root Fin"
-    clause = f"{bare}; iść VERB 2 xcomp Inf"
-    full = transitive("Jan", "proponował/proponować", "chleb")
-    write("old.conllu", conllu(*[full] * 30, *[clause] * 3))
-    write("new.conllu", conllu(*[full] * 3, *[clause] * 30))
-    assert re.search(r"proponować .* yes", follow("compare")[0])
-    assert "proponowa" in (tmp_path / "plot.html").read_text("utf-8")
+def test_comparing_corpora(lexicon, follow, tmp_path):
+    uses = pl.read_parquet(DEMO / "counts.parquet").filter(pl.col("verb").is_in(DEMO_VERBS))
+    for author, title in (("sienkiewicz", "ogniem-i-mieczem"), ("reymont", "ziemia-obiecana")):
+        novel = uses.filter(pl.col("document").str.ends_with(title))
+        novel.write_parquet(tmp_path / f"{author}.parquet")
+    follow("compare")
+    assert "np:nom" in (tmp_path / "plot.html").read_text("utf-8")
 
 
 def test_a_monthly_job(lexicon, follow, write):
     write("news/2030-01/a.conllu", SHOPPING)
     write("news/2030-02/a.conllu", READING)
-    assert "All is well." in follow("monthly")[1]
+    assert "All is well." in follow("monthly")
     assert [verb.lemma for verb in lexicon.verbs()] == ["bać", "kupić", "przeczytać"]
 
 
 def test_adding_czech(lexicon, follow, write):
-    write(
-        "czech.conllu",
-        conllu("Kdo/kdo PRON 2 nsubj Nom; má/mít VERB 0 root Fin; psa/pes NOUN 2 obj Acc"),
+    owners = ("Kdo/kdo PRON", "Kdosi/kdosi PRON", "Soused/soused NOUN", "Sedlák/sedlák NOUN")
+    animals = ("psa/pes", "psa/pes", "kočku/kočka", "koně/kůň")
+    sentences = (
+        f"{owner} 2 nsubj Nom; má/mít VERB 0 root Fin; {animal} NOUN 2 obj Acc"
+        for owner, animal in zip(owners, animals, strict=True)
     )
-    write("czech-wordnet.tab", "# Czech\tces\turl\tlicence\n02084071-n\tces:lemma\tpes\n")
+    write("czech.conllu", conllu(*sentences))
+    synsets = {"02084071": "pes", "02121620": "kočka", "02374451": "kůň"}
+    synsets |= {"10352299": "soused", "09779790": "sedlák"}
+    lines = (f"{offset}-n\tces:lemma\t{lemma}\n" for offset, lemma in synsets.items())
+    write("czech-wordnet.tab", "# Czech\tces\turl\tlicence\n" + "".join(lines))
     follow("czech")
-    assert lexicon.entry("mít").schemata[0].frames[0].key == "animal|person"
+    (frame,) = lexicon.entry("mít").schemata[0].frames
+    assert (frame.key, frame.count) == ("animal|person", 4)
