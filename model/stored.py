@@ -12,7 +12,7 @@ from valgraph.model.settings import Settings
 DEMO_SOURCE = "demo"
 # The demo's verbs that have many sentences. It opens on the first.
 DEMO_VERBS = (
-    *("liczyć", "wydać", "brać", "dać", "mieć", "iść", "grać", "prowadzić", "pić", "bać"),
+    *("prowadzić", "liczyć", "wydać", "brać", "dać", "mieć", "iść", "grać", "pić", "bać"),
     *("proponować", "interesować"),
 )
 

@@ -17,7 +17,8 @@ from corpora import READING, SHOPPING
 from lxml import etree
 from sentences import conllu
 
-from valgraph.loader.shipped import DEMO, DEMO_VERBS
+from valgraph.loader.shipped import DEMO
+from valgraph.model.stored import DEMO_VERBS
 
 PAGES = Path(__file__).parents[1] / "docs" / "how-to"
 BLOCK = re.compile(r"^```(sh|py|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -76,8 +77,8 @@ def test_listing_alternations_and_writing_an_entry(lexicon, follow, tmp_path):
     )
     for text in published:
         assert "to expect help or good from" in text
-        assert "na palcach" in text
-        assert "deszcz" in text
+        assert "liczyć się ze słowami" in text
+        assert "bramkarza" in text
 
 
 def test_auditing_walenty(lexicon, follow, write):
