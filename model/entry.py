@@ -162,6 +162,11 @@ class Entry(Struct, frozen=True):
         numbered = list(enumerate(self.meanings, 1))
         return next((each for fits in ways for n, each in numbered if fits(n, each)), None)
 
+    def is_reflexive(self, meaning: Meaning) -> bool:
+        """Which headword a meaning goes under. One without uses goes with the commonest schema."""
+        usual = any(each.reflexive for each in self.all_schemata[:1])
+        return usual if meaning.reflexive is None else meaning.reflexive
+
     def usages(self, meaning: Meaning) -> list[Usage]:
         """A meaning's uses by schema, the commonest first."""
         schemata = {each.key: each for each in self.all_schemata if each.key in meaning.shares}

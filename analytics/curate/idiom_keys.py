@@ -8,12 +8,15 @@ from collections.abc import Callable, Sequence
 from valgraph.model.decisions import Proposal
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
+from valgraph.model.search.inventory import Parts
 from valgraph.model.search.lines import Choice, Line
 from valgraph.model.slots import (
+    REFLEXIVE_SLOTS,
     SUBJECT_SLOTS,
     fixed_words,
     idiom_key,
     parse_headword,
+    slots_of,
 )
 
 Lines = Callable[[Choice], Sequence[Line]]
@@ -33,6 +36,8 @@ def meant(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) ->
         key = idiom_key(text, parse_headword(proposal.lemma or "")[1], entry.lang)
     elif _USE_ID.fullmatch(text):
         key = _of_use(text, entry, lines)
+    elif " " in text:
+        key = _of_words(text, entry, lines)
     else:
         key = _of_filler(text, schema, entry, lines)
     if not proposal.action.lower().lstrip().startswith("add") and not entry.idiom_named(key, True):
@@ -54,6 +59,33 @@ def _of_use(use: str, entry: Entry, lines: Lines) -> str:
     return keys[0]
 
 
+def _of_words(text: str, entry: Entry, lines: Lines) -> str:
+    """What the sentences that have its last word, as it is inflected there, have in common."""
+    *before, word = text.lower().split(" ")
+    is_reflexive = parse_headword(" ".join(before[:2]))[1]
+
+    def fits(key: str) -> bool:
+        ((slot, lemma),) = fixed_words(key).items()
+        preposition = Parts.of(slot).word or ""
+        return (
+            lemma[:2] == word[:2]
+            and is_reflexive == any(each in REFLEXIVE_SLOTS for each in slots_of(key))
+            and (not preposition or any(each.startswith(preposition) for each in before[1:]))
+        )
+
+    found = lines(Choice(text=word))[:_LINES_SEARCHED]
+    seen = Counter(key for line in found for key in line.possible_idioms if fits(key))
+    return _commonest(seen, f"no sentence of {entry.lemma} has {text[:60]!r}")
+
+
+def _commonest(keys: Counter[str], lack: str) -> str:
+    if not keys:
+        raise InputError(
+            f"{lack}; give the idiom as a slot and a lemma, as in prepnp:pod:acc=uwaga"
+        )
+    return max(sorted(keys), key=keys.__getitem__)
+
+
 def _of_filler(word: str, schema: str | None, entry: Entry, lines: Lines) -> str:
     """The only idiom with this word, or else the one that most uses with it would have."""
     lower = word.lower()
@@ -69,9 +101,4 @@ def _of_filler(word: str, schema: str | None, entry: Entry, lines: Lines) -> str
         for key in line.possible_idioms
         if lower in fixed_words(key).values()
     )
-    if not seen:
-        raise InputError(
-            f"no sentence of {entry.lemma} has the lemma {word[:60]!r}; "
-            "give the idiom as a slot and a lemma, as in prepnp:pod:acc=uwaga"
-        )
-    return max(sorted(seen), key=seen.__getitem__)
+    return _commonest(seen, f"no sentence of {entry.lemma} has the lemma {word[:60]!r}")

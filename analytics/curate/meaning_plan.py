@@ -2,7 +2,9 @@
 they are ordered. `meanings/assigning.py` gives them their uses.
 """
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +12,6 @@ from msgspec.structs import replace
 from valgraph.model.contents.meanings import Meaning
 from valgraph.model.decisions import Decision
 from valgraph.model.entry import Entry
-from valgraph.model.slots import NO_SLOTS, REFLEXIVE_SLOTS, slots_of
 
 _MAKING = ("add-meaning", "split-meaning")
 
@@ -124,24 +125,20 @@ def planned(entry: Entry, decisions: Sequence[Decision]) -> Entry:
         if named and named.id in found and not plan.curated.get(named.id, named).name:
             found[named.id] = replace(found[named.id], name=decision.value, label=decision.value)
     places = {plan.merged.get(each, each): n for n, each in reversed(list(enumerate(plan.order)))}
-    meanings = sorted(
-        in_order(found.values()), key=lambda each: places.get(each.id, len(plan.order))
-    )
-    return replace(entry, meanings=tuple(meanings))
+    return replace(entry, meanings=in_order(entry, found.values(), places))
 
 
-def in_order(meanings: Iterable[Meaning]) -> list[Meaning]:
-    """The commonest first, but those of its headword before the other's, and idioms last."""
-    by_size = sorted(meanings, key=lambda each: (each.idiom is not None, -each.count))
+def in_order(
+    entry: Entry, meanings: Iterable[Meaning], places: Mapping[str, int] = MappingProxyType({})
+) -> tuple[Meaning, ...]:
+    """Those with `places` first, then the commonest, and idioms last; each headword's together."""
 
-    def is_reflexive(meaning: Meaning) -> bool:
-        keys = meaning.shares or by_size[0].shares  # without uses, it goes with the commonest
-        return any(slot in REFLEXIVE_SLOTS for slot in slots_of(next(iter(keys), NO_SLOTS)))
+    def is_last(meaning: Meaning) -> bool:
+        return meaning.idiom is not None and meaning.id not in places
 
-    return sorted(
-        by_size,
-        key=lambda each: (each.idiom is not None, is_reflexive(each) != is_reflexive(by_size[0])),
-    )
+    ranked = sorted(meanings, key=lambda m: (places.get(m.id, math.inf), is_last(m), -m.count))
+    first = bool(ranked) and entry.is_reflexive(ranked[0])
+    return tuple(sorted(ranked, key=lambda m: (is_last(m), entry.is_reflexive(m) != first)))
 
 
 def names_frames(decision: Decision) -> bool:

@@ -172,7 +172,9 @@ def _line(text: str | None, what: str) -> str:
 
 def _name(text: str | None, entry: Entry, renamed: Meaning | None) -> str:
     name = _line(text, "the name")
-    if any(each != renamed and each.name == name for each in entry.meanings):
+    if any(
+        each != renamed and (each.name or "").lower() == name.lower() for each in entry.meanings
+    ):
         raise InputError(f"{entry.lemma} has a meaning “{name}” already")
     return name
 

@@ -12,6 +12,7 @@ import polars as pl
 
 from valgraph.analytics.curate.meaning_plan import Plan, plan_of
 from valgraph.analytics.curate.selections import picked
+from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.analytics.meanings import cues as by_cues
 from valgraph.model.decisions import Decision
 from valgraph.model.tables.fit import Corrections
@@ -23,6 +24,7 @@ Spreader = Callable[[Counted, pl.DataFrame], pl.DataFrame]
 
 # A drafted meaning that has fewer assigned uses than this is stood for by some of its others.
 _ENOUGH_ASSIGNED, _STAND_INS = 3, 30
+_STRAY = 0.2
 _PLACED = "row", "meaning", "placed_by", "confidence"
 
 meaning, placed_by = pl.col("meaning"), pl.col("placed_by")
@@ -109,6 +111,11 @@ def _put(uses: pl.DataFrame, which: pl.Expr, where: pl.Expr, by: str) -> pl.Data
 def _spread(uses: pl.DataFrame, counted: Counted, plan: Plan, spread: Spreader) -> pl.DataFrame:
     # A use that is not stored, as in a text that is being annotated, teaches nothing.
     stored = uses.filter(pl.col("schema").is_not_null(), pl.col("source").is_not_null())
+    # A few uses with other markers fit a rule by accident, and must not draw their like after them.
+    markers = markers_in(stored["schema"])
+    by_rule = (placed_by == "rule").cast(pl.Float64) * pl.col("count")
+    is_stray = by_rule.sum().over("meaning", "markers") < _STRAY * by_rule.sum().over("meaning")
+    stored = stored.with_columns(markers).filter(~(is_stray & (placed_by == "rule")))
     stand_ins = (
         stored.filter(IS_ASSIGNED.sum().over("meaning") < _ENOUGH_ASSIGNED)
         .filter(~IS_ASSIGNED, meaning.is_in(list(plan.curated)), pl.col("idiom").is_null())

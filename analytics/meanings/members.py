@@ -65,9 +65,7 @@ def with_meanings(
     for verb, cue, name in cues.sort("rank").select("verb", "cue", "meaning").iter_rows():
         listed[verb].append((cue, name))
     return [
-        replace(
-            each, meanings=tuple(in_order(meanings[each.lemma])), cues=tuple(listed[each.lemma])
-        )
+        replace(each, meanings=in_order(each, meanings[each.lemma]), cues=tuple(listed[each.lemma]))
         for each in entries
     ]
 

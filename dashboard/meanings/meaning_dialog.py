@@ -90,7 +90,7 @@ def _describe(entry: Entry, seen: Meaning, changes: list[Fields], who: str) -> o
         if (theirs := getattr(now, field)) != getattr(seen, field):
             raise ConflictError(
                 f"somebody has changed the {field} since you opened this, so nothing was saved. "
-                f"Copy your text and open the meaning again. It now has: {theirs or 'none'}"
+                f"It now has: {theirs or 'none'}"
             )
     return desk.deciding_all(changes)(who)
 

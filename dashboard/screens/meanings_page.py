@@ -71,6 +71,10 @@ def _row(entry: Entry, meaning: Meaning, listed: list[Meaning]) -> None:
 def _buttons(entry: Entry, meaning: Meaning, order: list[str]) -> None:
     place = order.index(meaning.id)
     raised = [*order[: max(0, place - 1)], meaning.id, *order[max(0, place - 1) : place]]
+    if place and entry.is_reflexive(
+        entry.meaning_named(order[place - 1]) or meaning
+    ) != entry.is_reflexive(meaning):
+        raised = [meaning.id]  # a headword's meanings stay together, so they all go first
     raising = desk.deciding("order-meanings", entry.lemma, meaning=raised, lang=entry.lang)
     key = f"{entry.lemma} {meaning.id}"
     desk.button("Move up", f"up {key} {place}", raising, disabled=not place, kind="tertiary")

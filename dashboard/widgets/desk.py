@@ -15,7 +15,7 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import common, control_names
 from valgraph.model.decisions import Decision
-from valgraph.model.errors import ValgraphError
+from valgraph.model.errors import ConflictError, ValgraphError
 from valgraph.views import markup
 
 # Does something in a person's name.
@@ -25,6 +25,7 @@ Outcome = list[Decision] | ValgraphError | str
 _COOKIE = "valgraph_name"
 _LONGEST_NAME = 100
 _WAITING = "A load or a build is running. Your decision waits for it to end."
+_AGAIN = "To go on, copy what you typed, close this dialog and open it again."
 _STYLE = """
 .st-key-outcome, .st-key-waiting { position: fixed; z-index: 100; bottom: 1rem; left: 0; right: 0;
   margin: auto; width: min(46rem, 100vw - 1.5rem) !important; padding: .3rem .8rem;
@@ -148,7 +149,8 @@ def submit(wanted: Request) -> None:
         desk.outcome = None if isinstance(outcome, ValgraphError) else outcome
     if not isinstance(outcome, ValgraphError):
         st.rerun()
-    place.html(_refusal(outcome))
+    again = markup.note(_AGAIN) if isinstance(outcome, ConflictError) else ""
+    place.html(_refusal(outcome) + again)
 
 
 def _outcome_of(wanted: Request, who: str) -> Outcome | None:

@@ -106,6 +106,8 @@ def _headword_lines(word: Headword, everything: bool, documents: Metadata) -> It
 def _sense_lines(sense: Sense, everything: bool, documents: Metadata) -> Iterator[Indented]:
     if sense.definition:
         yield 3, _text(sense.definition)
+    if sense.partner:
+        yield 3, _text(f"Aspect partner: {sense.partner}", "dim")
     if sense.meaning and sense.meaning.links:
         yield 3, _text(f"See {', '.join(sense.meaning.links)}", "dim")
     main, rarer = (sense.patterns, []) if everything else sense.main_patterns()

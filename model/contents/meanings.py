@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from valgraph.model.contents.counts import Count
 from valgraph.model.contents.schemata import Example, Schema
+from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of
 
 
 class Share(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -49,6 +50,15 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
     followed: Count = 0
     unsure: Count = 0
     loose: Count = 0
+
+    @property
+    def reflexive(self) -> bool | None:
+        """Whether most of its uses have the reflexive marker, if it has any uses."""
+        marked = (
+            share.count * (-1 if set(slots_of(key)).isdisjoint(REFLEXIVE_SLOTS) else 1)
+            for key, share in self.shares.items()
+        )
+        return sum(marked) > 0 if self.shares else None
 
 
 class Usage(NamedTuple):

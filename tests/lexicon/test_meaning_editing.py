@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 
 from valgraph.model.decisions import Change
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.views.articles import article
 
 PLAIN = "np:acc np:nom"
 
@@ -248,3 +249,38 @@ def test_uses_move_to_another_verb_or_schema_or_are_misparsed(lexicon, write, va
     lexicon.remove("b")
     lexicon.decide_all({"action": "undo", "value": each.number} for each in lexicon.decisions())
     assert list(lexicon.entries()) == before
+
+
+def test_an_edited_entry_keeps_its_headwords_and_idioms(lexicon, write):
+    seemed = conllu(
+        *(
+            f"dom{n}/dom NOUN 2 nsubj Nom; wydał/wydać VERB 0 root He; się PRON 2 expl:pv Reflex"
+            + "; grosz NOUN 2 obj Acc" * (n == 0)
+            for n in range(8)
+        )
+    )
+    lexicon.load(write("a.conllu", wydal(SPENT + PUBLISHED) + seemed), "pl", filter="none")
+    made = lexicon.decide_all(
+        {"lemma": "wydać"} | each
+        for each in (
+            {"action": "add-idiom", "value": "wydać grosz"},
+            {"action": "add-meaning", "value": "spend"},
+            {"action": "assign", "meaning": "spend", "pattern": "np:acc=possession"},
+            {"action": "add-meaning", "value": "publish"},
+            {"action": "assign", "meaning": "publish", "pattern": "np:acc=książka"},
+            {"action": "spread"},
+            {"action": "order-meanings", "meaning": ["publish", "spend"]},
+        )
+    )
+    assert made[0].value == "np:acc=grosz"
+    plain, reflexive = article.headwords(lexicon.entry("wydać"))
+    assert [(each.number, each.title) for each in plain.senses] == [(1, "publish"), (2, "spend")]
+    assert [(each.number, each.uses, each.meaning.curated) for each in reflexive.senses] == [
+        (3, 7, False)
+    ]
+    assert (plain.uses, reflexive.uses) == (25, 7)
+    assert [(each.title, each.uses, each.belongs) for each in plain.idioms] == [
+        ("wydać grosz", 4, True)
+    ]
+    with pytest.raises(InputError, match="already"):
+        lexicon.decide("add-meaning", "wydać", value="Spend")

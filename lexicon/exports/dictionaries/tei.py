@@ -31,7 +31,7 @@ def write_tei(export: Export, path: PathLike | None) -> None:
     exported = set(export.verbs)
     with output(path) as file:
         file.write(f"{_START}{_header(export)}\n<text><body>\n".encode())
-        for entry in map(article.numbered_in_turn, export.entries()):
+        for entry in export.entries():
             parts = _entries(entry, exported, export.documents(entry.lang))
             file.write("".join(f"{part}\n" for part in parts).encode())
         file.write(b"</body></text>\n</TEI>\n")
@@ -119,7 +119,9 @@ def _entries(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -
             "entry",
             _inline("form", _inline("orth", word.text), type="lemma"),
             _block("gramGrp", _inline("gram", "verb", type="pos", norm="VERB"), aspect),
-            _frequency(sum(each.uses for each, _ in senses) if senses else word.uses),
+            _frequency(
+                sum(each.uses for each, _ in senses if not each.belongs) if senses else word.uses
+            ),
             None if entry.reviewed else _inline("note", "not reviewed", type="status"),
             *(_sense(each, id, documents) for each, id in senses[: len(word.senses)]),
             *(_idiom(each, id, entry, documents) for each, id in senses[len(word.senses) :]),

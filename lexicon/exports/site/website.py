@@ -58,7 +58,7 @@ def _files(export: Export) -> Iterator[tuple[str, bytes]]:
     yield "style.css", style.encode() + assets.joinpath("style.css").read_bytes()
     yield "search.js", assets.joinpath("search.js").read_bytes()
     exported, indexes = set(export.verbs), Indexes(with_lang=len(export.langs) > 1)
-    for entry in map(article.numbered_in_turn, export.entries()):
+    for entry in export.entries():
         address, words = f"verbs/{page_name(entry.lang, entry.lemma)}", article.headwords(entry)
         body = _verb(entry, exported, export.documents(entry.lang))
         yield address, _page(imprint, article.title(entry, words), "../", body)

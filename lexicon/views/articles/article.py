@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from msgspec.structs import replace
-
 from valgraph.analytics import plain_words
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.contents.counts import Count, tidy
@@ -67,13 +65,18 @@ class Pattern(NamedTuple):
 
 
 class Sense(NamedTuple):
-    """A meaning, with its `number` in the entry. Schemata that have no meaning have neither."""
+    """A meaning, with its `number` in the entry. Schemata that have no meaning have neither.
+
+    Nor has an idiom that `belongs` to other meanings. An idiom may have a `partner`.
+    """
 
     title: str
     uses: Count
     patterns: list[Pattern]
     meaning: Meaning | None = None
     number: int | None = None
+    belongs: bool = False
+    partner: str | None = None
 
     @property
     def definition(self) -> str | None:
@@ -99,7 +102,7 @@ class Sense(NamedTuple):
 
 
 class Headword(NamedTuple):
-    """The verb without its reflexive marker, or with it. `uses` leaves out those of its idioms."""
+    """The verb without its reflexive marker, or with it. `uses` are those of its senses."""
 
     text: str
     reflexive: bool
@@ -146,12 +149,9 @@ def headwords(entry: Entry) -> list[Headword]:
     for sense, is_idiom in _senses(entry):
         reflexive = _is_reflexive(sense, entry)
         if reflexive not in found:
-            uses = tidy(sum(each.count for each in entry.schemata if each.reflexive == reflexive))
-            found[reflexive] = Headword(
-                summaries.headword(entry, reflexive), reflexive, uses, [], []
-            )
+            found[reflexive] = Headword(summaries.headword(entry, reflexive), reflexive, 0, [], [])
         (found[reflexive].idioms if is_idiom else found[reflexive].senses).append(sense)
-    return list(found.values())
+    return [each._replace(uses=tidy(sum(s.uses for s in each.senses))) for each in found.values()]
 
 
 def title(entry: Entry, words: Sequence[Headword]) -> str:
@@ -162,13 +162,6 @@ def title(entry: Entry, words: Sequence[Headword]) -> str:
 def needs_heading(word: Headword, entry: Entry, words: Sequence[Headword]) -> bool:
     """The title serves for the first headword, if it has the same words."""
     return word is not words[0] or word.text != title(entry, words)
-
-
-def numbered_in_turn(entry: Entry) -> Entry:
-    """The entry with its meanings as they are read, so that a headword's numbers have no gaps."""
-    words = headwords(entry)
-    senses = [s for each in words for s in each.senses] + [s for each in words for s in each.idioms]
-    return replace(entry, meanings=tuple(each.meaning for each in senses if each.meaning))
 
 
 def patterns(entry: Entry, meaning: Meaning) -> list[Pattern]:
@@ -191,24 +184,33 @@ def _is_chosen(schema: Schema, examples: Iterable[Example]) -> bool:
 def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
     """Each sense, and whether it is listed as an idiom. One that a person has moved up is not."""
     last = sum(1 for _ in takewhile(lambda each: each.idiom, reversed(entry.meanings)))
+    partners: dict[str | None, str | None] = {each.key: each.partner for each in entry.idioms}
     for number, meaning in enumerate(entry.meanings, 1):
         sense = Sense(meaning.label, meaning.count, patterns(entry, meaning), meaning, number)
-        yield sense, number > len(entry.meanings) - last
+        is_idiom = number > len(entry.meanings) - last
+        yield sense._replace(partner=partners.pop(meaning.idiom, None)), is_idiom
+    in_meanings = entry.idiom_meanings.keys() & partners.keys()
+    for idiom in (each for each in entry.idioms if each.key in in_meanings):
+        shown = [_pattern(entry, _whole(each)) for each in idiom.schemata]
+        yield Sense(idiom.citation, idiom.count, shown, belongs=True, partner=idiom.partner), True
     meant = {key for meaning in entry.meanings for key in meaning.shares}
     groups = [
         ("Other patterns" if meant else "Patterns", False, own)
         for reflexive in (False, True)
         for own in [[each for each in entry.schemata if each.reflexive == reflexive]]
-    ] + [(each.citation, True, list(each.schemata)) for each in entry.idioms]
+    ]
+    groups += [
+        (i.citation, True, list(i.schemata)) for i in entry.idioms if i.key not in in_meanings
+    ]
     for name, is_idiom, schemata in groups:
         if rest := [_pattern(entry, _whole(each)) for each in schemata if each.key not in meant]:
             yield Sense(name, tidy(sum(each.uses for each in rest)), rest), is_idiom
 
 
 def _is_reflexive(sense: Sense, entry: Entry) -> bool:
-    """A meaning that has no uses yet goes with the commonest schema."""
-    schemata = [each.schema for each in sense.patterns[:1]] or entry.all_schemata[:1]
-    return any(each.reflexive for each in schemata)
+    return (
+        entry.is_reflexive(sense.meaning) if sense.meaning else sense.patterns[0].schema.reflexive
+    )
 
 
 def _whole(schema: Schema) -> Usage:

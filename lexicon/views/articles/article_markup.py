@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from valgraph.model.contents.counts import figure
+from valgraph.model.contents.counts import figure, tidy
 from valgraph.model.entry import Entry
 from valgraph.views import markup, summaries
 from valgraph.views.articles import article
@@ -53,8 +53,7 @@ def body(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus(
     """The headwords with their senses and idioms, and then the similar verbs."""
     words = article.headwords(entry)
     parts = [
-        _headword(each, article.needs_heading(each, entry, words), corpus, entry.lang)
-        for each in words
+        _headword(each, article.needs_heading(each, entry, words), corpus, entry) for each in words
     ]
     if not words:
         parts.append(f"<p>{quiet('No pattern is listed for this verb.')}</p>")
@@ -75,14 +74,21 @@ def _identified(part: Headword | Sense) -> str:
     return f' id="{escape(place_of(part))}"' if place_of(part) else ""
 
 
-def _headword(word: Headword, is_headed: bool, corpus: Corpus, lang: str) -> str:
+def _headword(word: Headword, is_headed: bool, corpus: Corpus, entry: Entry) -> str:
+    lang = entry.lang
+
     def senses(some: Iterable[Sense]) -> str:
         return "".join(_sense(each, word.share(each), corpus, lang) for each in some)
 
     def idioms(some: Iterable[Sense]) -> str:
         return "".join(_idiom(each, word.is_only_idioms, corpus, lang) for each in some)
 
-    uses = corpus.link(counted(word.uses, "use"), headword=place_of(word)) if word.uses else ""
+    uses = counted(word.uses, "use") * bool(word.uses)
+    # A person's meanings may hold idioms or the other headword's uses, which the link would lack.
+    if uses and word.uses == tidy(
+        sum(s.count for s in entry.schemata if s.reflexive == word.reflexive)
+    ):
+        uses = corpus.link(uses, headword=place_of(word))
     main, rarer = word.main_senses()
     parts = [heading(2, word.text, uses) * is_headed, senses(main)]
     parts.append(_folded("Rarer meanings", rarer, senses(rarer)))
@@ -121,6 +127,8 @@ def _content(sense: Sense, corpus: Corpus, lang: str) -> str:
         return "".join(_pattern(each, not sense.is_its_pattern, corpus, lang) for each in some)
 
     parts = [f'<p class="vg-definition">{escape(sense.definition)}</p>'] if sense.definition else []
+    if sense.partner:
+        parts.append(f"<div>{quiet('Aspect partner: ' + sense.partner)}</div>")
     if sense.meaning:
         corpus = corpus.of(meaning=sense.meaning.id)
         if sense.meaning.links:
