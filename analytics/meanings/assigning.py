@@ -7,17 +7,18 @@ draft   the draft as it stood when its meaning was first decided on, or else as 
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import polars as pl
 
 from valgraph.analytics.curate.meaning_plan import Plan, plan_of
 from valgraph.analytics.curate.selections import picked
-from valgraph.analytics.idioms.fixed_words import markers_in
+from valgraph.analytics.idioms.fixed_words import IDIOM, markers_in
 from valgraph.analytics.meanings import cues as by_cues
 from valgraph.model.decisions import Decision
 from valgraph.model.tables.fit import Corrections
 from valgraph.model.tables.observations import USE_ID
-from valgraph.model.tables.stages import Counted, Cues
+from valgraph.model.tables.stages import Counted, Cues, IdiomDecisions
 
 # From a verb's uses and the `row` and `meaning` of some, to those of others, with a `confidence`.
 Spreader = Callable[[Counted, pl.DataFrame], pl.DataFrame]
@@ -40,6 +41,7 @@ def apply(counted: Counted, cues: Cues, corrections: Corrections, spread: Spread
         confidence=pl.lit(None, pl.Float64),
     )
     counted = counted._replace(uses=uses)
+    spread = partial(_sparing, spread, corrections.idioms.filter("wanted"))
     decided = [
         _decided(counted.of_verbs([verb]), cues.filter(verb=verb), decisions, spread)
         for verb in sorted(corrections.meanings.keys() & set(uses["verb"].unique()))
@@ -48,6 +50,15 @@ def apply(counted: Counted, cues: Cues, corrections: Corrections, spread: Spread
     if decided:
         uses = uses.update(pl.concat(decided), on="row", include_nulls=True)
     return counted._replace(uses=uses)
+
+
+def _sparing(
+    spread: Spreader, idioms: IdiomDecisions, counted: Counted, seeds: pl.DataFrame
+) -> pl.DataFrame:
+    """An idiom that a person wants stays a meaning, unless they assign some of its uses."""
+    seeded = counted.uses.join(seeds, on="row", how="semi")
+    spared = counted.uses.join(idioms.join(seeded, on=IDIOM, how="anti"), on=IDIOM)
+    return spread(counted, seeds).join(spared, on="row", how="anti")
 
 
 def _decided(

@@ -57,7 +57,7 @@ def test_pickers_write_the_pattern_and_back_returns_to_the_last_search(bilingual
     pick(page, "Case 2", "dative", "np:acc=chleb np:dat")
     finds(page, "dać")
     page.get_by_role("link", name="dać").click()
-    sees(page, "pl, 30 uses")
+    sees(page, re.compile("pl · .*30 uses"))
     page.go_back()
     expect(field(page, "Pattern")).to_have_value("np:acc=chleb np:dat")
     expect(field(page, "Word")).to_have_value("chleb")
