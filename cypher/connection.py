@@ -20,7 +20,8 @@ from valgraph.support.address import Address
 Step = tuple[LiteralString, dict[str, Any]]
 _T = TypeVar("_T")
 _SECONDS_TO_CONNECT = 10
-_SECONDS_TO_RETRY = 30
+# The driver doubles its pauses, so its last try comes after 30 seconds. At 30 it could be 60.
+_SECONDS_TO_RETRY = 22
 _SECONDS_BETWEEN_TRIES = 1
 _READINGS = 5
 # The write that halts a database gets one of the first two, and all that follows gets the last.

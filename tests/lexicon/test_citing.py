@@ -60,7 +60,7 @@ def test_rows_are_chosen_paged_and_safe_and_an_id_pins(valgraph, lexicon):
     valgraph("curate", "pin", VERB, rows[0]["id"])
     shown = " ".join(valgraph("show", VERB).stdout.split())
     assert f"» {rows[0]['text']} {rows[0]['citation']}" in shown
-    assert "in 17 documents" in shown
+    assert "in 17 documents" in " ".join(valgraph("show", VERB, "--frames").stdout.split())
     query = "MATCH (schema:Schema {key: $key})--(:Verb {lemma: $verb}) RETURN schema.documents AS n"
     assert lexicon.query(query, {"key": KEY, "verb": VERB}) == [{"n": 17}]
 

@@ -58,7 +58,9 @@ def test_bad_input_gets_one_message_and_changes_nothing(valgraph, lexicon, write
 def test_users_text_cannot_style_or_steer_the_terminal(valgraph, lexicon, write):
     row = ("pić", "np:acc", "[bold]x\x1b[2J", 1)
     lexicon.load(write("a.tsv", counts(row, columns="verb schema heads count")), "pl")
-    assert "[bold]x\ufffd[2J" in valgraph("show", "pić").stdout
+    lexicon.decide("name-meaning", "pić", meaning=1, value=row[2])
+    for options in ((), ("--frames",)):
+        assert "[bold]x\ufffd[2J" in valgraph("show", "pić", *options).stdout
 
 
 def test_the_demo_loads_once_and_gives_way_to_a_real_corpus(valgraph, lexicon, write):

@@ -139,7 +139,7 @@ def test_each_kind_of_decision_shows_at_once_what_a_full_build_gives(loaded):
         for each in loaded.concordance("dać", schema=schema.key, frame=frame.key)
     ]
     assert len(moved) > 5
-    assert all("zamek" in text for text in moved)
+    assert all("zamek" in text.lower() for text in moved)
     pinned = next(each for each in loaded.entry("kupić").schemata if each.key == line.schema)
     assert (pinned.examples[0].text, pinned.examples[0].pinned) == (line.text, True)
     assert line.text not in repr(loaded.decisions())

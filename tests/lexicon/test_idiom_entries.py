@@ -125,7 +125,9 @@ def test_every_export_has_it_and_reads_back_as_gold(taken, valgraph, tmp_path):
     assert f"brać {KEY}\t12\n" in export("a.txt")
     assert "obj{lex(np(str),_,'udział',atr)} + {prepnp(w,loc)}" in export("a.walenty.txt")
     kinds = [edge["label"] for *_, edge in taken.to_networkx().edges(data=True)]
-    assert kinds.count("HAS_IDIOM") == kinds.count("USES_SCHEMA") == 2
+    meanings = [each for entry in taken.entries() for each in entry.meanings]
+    assert kinds.count("HAS_IDIOM") == 2
+    assert kinds.count("USES_SCHEMA") == 2 + sum(len(each.shares) for each in meanings)
     taken.export(tmp_path / "site", "html")
     assert "brać udział" in (tmp_path / "site/index.html").read_text("utf-8")
     assert "brać udział w czymś" in next(tmp_path.glob("site/verbs/pl-brac*")).read_text("utf-8")

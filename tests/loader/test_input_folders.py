@@ -161,7 +161,7 @@ def test_exports_and_a_backup_in_the_folder_are_not_read(lexicon, folder):
     uses, unread = read(path)
     assert uses == ALL
     results = {name.removeprefix("lexicon") for name in unread if unread[name] == "result"}
-    assert results == {*SUFFIXES.values(), "backup.zip"} - {".graphml", ".zip"}
+    assert results == {*SUFFIXES.values(), "backup.zip"} - {".graphml", ".tei.xml", ".zip"}
     (again,) = lexicon.load(path, "pl").sources.values()
     assert again.files == 0
     assert {PurePath(each.file).name for each in again.passed_over} == set(unread)

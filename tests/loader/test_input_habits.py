@@ -45,7 +45,7 @@ def test_a_dictionary_s_categories_follow_its_renamed_slots(write):
         "rzec,sentp:iż,\nrzec,sentp:że,\n"
     )
     written = read_dictionary(InputFile.at(write("gold.csv", text)))
-    schemata, frames, _ = usual_dictionary(written, load_profile("pl"))
+    schemata, frames, *_ = usual_dictionary(written, load_profile("pl"))
     assert schemata["schema"].to_list() == ["sentp:że", "prepnp:z:gen prepnp:za:acc"]
     assert frames["frame"].to_list() == ["location|person"]
 
