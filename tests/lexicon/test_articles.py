@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from valgraph import analyse, exports
+from valgraph.analytics.curate.meaning_plan import in_order
 from valgraph.cli.display import print_entry
 from valgraph.exports.selection import Export, Imprint
 from valgraph.exports.site.website import page_name
@@ -85,7 +86,8 @@ def counting(drafts):
         meaning("c4", "number", curated=True),
     )
     schemata = things, marked, relying, replace(kept("np:nom sentp:że", 0), status="added")
-    entry = replace(entry, schemata=schemata, meanings=meanings, reviewed=True)
+    entry = replace(entry, schemata=schemata, reviewed=True)
+    entry = replace(entry, meanings=in_order(entry, meanings, {"c1": 0}))
     return with_idioms(replace(entry, comments=("Ala: private remark",)), ["barany"])
 
 
@@ -103,8 +105,8 @@ def test_a_verb_with_sie_is_a_headword_of_its_own_and_no_schema_is_lost(counting
     ]
     assert [(s.number, s.title, [p.text for p in s.patterns]) for s in plain.senses] == [
         (1, "rely", ["liczyć na kogoś/coś"]),
-        (3, "count", ["liczyć coś"]),
-        (4, "number", []),
+        (2, "count", ["liczyć coś"]),
+        (3, "number", []),
         (None, "Other patterns", ["liczyć, że…"]),
     ]
     assert [each.title for each in plain.idioms] == ["liczyć barany"]
