@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from valgraph.model.categories import UNKNOWN
+from valgraph.model.categories import BEINGS, UNKNOWN
 from valgraph.model.entry import Entry
 from valgraph.model.search.inventory import Parts
 from valgraph.model.slots import (
@@ -36,7 +36,6 @@ if TYPE_CHECKING:  # it brings polars, which showing an entry does not need
 
 Categories = Mapping[str, float]  # how many uses of a slot have each
 
-_BEINGS = ("person", "group", "animal")
 # Categories are often guessed, so a smaller share of beings or of things may be mere error.
 _LEAST_SHARE = 0.25
 _LEAST_LIFELESS_RECIPIENTS = 0.45
@@ -155,7 +154,7 @@ def _share_of_beings(categories: Categories) -> float | None:
     known = sum(count for name, count in categories.items() if name != UNKNOWN)
     if not known or known < _LEAST_KNOWN * sum(categories.values()):
         return None
-    return sum(categories.get(name, 0) for name in _BEINGS) / known
+    return sum(categories.get(name, 0) for name in BEINGS) / known
 
 
 def _clitics(slots: Collection[str]) -> list[str]:
@@ -183,7 +182,7 @@ def _subject_and_verb(
         return citing.slots.get("no subject", ("",))[0], finite
     own = categories.get(subject, {})
     beings = _share_of_beings(own)
-    things = sum(count for name, count in own.items() if name not in (*_BEINGS, UNKNOWN))
+    things = sum(count for name, count in own.items() if name not in (*BEINGS, UNKNOWN))
     if beings is None or beings >= _LEAST_SHARE or things < _LEAST_THINGS:
         return "", lemma
     word = in_words(citing, subject, own)

@@ -9,7 +9,7 @@ from valgraph.analytics.idioms.fixed_words import IDIOM, matched
 from valgraph.model.reasons import Reason
 from valgraph.model.slots import MAX_SLOTS
 from valgraph.model.tables.fit import Knowledge, Nouns
-from valgraph.model.tables.observations import IS_TYPED, total
+from valgraph.model.tables.observations import IS_TYPED, WITHOUT_FIXED_WORDS, total
 from valgraph.model.tables.stages import (
     Counted,
     CountedUses,
@@ -49,8 +49,7 @@ def with_phrases(
     arguments = _categorised(phrases.drop_nulls("slot"), nouns, knowledge)
     adjuncts = phrases.filter(pl.col("slot").is_null(), pl.col("position") < MAX_SLOTS)
     adjuncts = adjuncts.with_columns(slot="offer", category=pl.when("is_given").then("category"))
-    open_form = pl.col("schema").str.replace_all("=[^ ]*", "")
-    frames = frames_of_uses(arguments.filter(IS_TYPED).with_columns(open_form))
+    frames = frames_of_uses(arguments.filter(IS_TYPED).with_columns(WITHOUT_FIXED_WORDS))
     uses = counted.uses.update(moved.join(frames, on="row", how="left"), "row", include_nulls=True)
 
     def replaced(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
