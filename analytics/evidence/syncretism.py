@@ -52,7 +52,8 @@ def fit_forms(tallied: pl.DataFrame) -> FormCases:
     That is the square root of how much more often than other forms it is tagged so. The root
     tempers the tagger's habit of guessing the commoner case.
     """
-    counts = tallied.with_columns(
+    summed = tallied.group_by("head", "head_form", "tagged").agg(total())
+    counts = summed.with_columns(
         (pl.col("count") * (pl.col("tagged") == case)).alias(case) for case in _CASES
     ).with_columns(ending=_ENDING)
     sums, count = [total(name).alias(name) for name in ("count", *_CASES)], pl.col("count")

@@ -5,6 +5,7 @@ import pytest
 
 from valgraph import extract
 from valgraph.analytics import pipeline
+from valgraph.analytics.evidence.syncretism import fit_forms
 from valgraph.model.tables.observations import PER_SLOT, complete, split_slots
 from valgraph.model.tables.stages import Evidence
 from valgraph.support.parts import Parts
@@ -100,6 +101,17 @@ def test_the_result_is_the_same_in_parts_and_in_any_order():
     rows = table(CASES + MARKERS).sample(fraction=1, shuffle=True, seed=1)
     parts = pipeline.repair(Parts(map(evidence_of, rows.partition_by("verb"))))[1]
     assert parts.tally(lambda part: part.uses).sort("row").equals(repaired(*CASES, *MARKERS).uses)
+
+
+def test_a_form_of_two_lemmas_is_judged_the_same_however_its_uses_are_dealt_out():
+    seen = [
+        ("damy", "dam", "acc", 3),
+        *[("damy", "dama", "gen", 2)] * 2,
+        ("kury", "kura", "gen", 9),
+    ]
+    in_parts = pl.DataFrame(seen, ["head_form", "head", "tagged", "count"], orient="row")
+    whole = in_parts.group_by("head_form", "head", "tagged").sum()
+    assert fit_forms(in_parts).equals(fit_forms(whole))
 
 
 def test_extraction_keeps_the_forms_of_bare_subjects_and_objects(tmp_path):
