@@ -23,7 +23,7 @@ class Sign(NamedTuple):
         return _KEYS[self.kind].format(slot=self.slot, value=self.value)
 
 
-_VOICES = ("passive", "impersonal")
+MARKED_VOICES = ("passive", "impersonal")
 _KEYS: dict[Kind, str] = {
     "aspect": "aspect {value}",
     "voice": "{value}",
@@ -46,4 +46,4 @@ def is_sign(key: str) -> bool:
     (True, True, False)
     """
     forms = (re.sub("{.*?}", r"\\S+", form) for kind, form in _KEYS.items() if kind != "voice")
-    return key in _VOICES or any(re.fullmatch(form, key) for form in forms)
+    return key in MARKED_VOICES or any(re.fullmatch(form, key) for form in forms)

@@ -16,6 +16,7 @@ from valgraph.analytics.curate.selections import picked
 from valgraph.analytics.idioms.fixed_words import IDIOM, markers_in
 from valgraph.analytics.meanings import cues as by_cues
 from valgraph.model.decisions import Decision
+from valgraph.model.search.lines import ASSIGNING
 from valgraph.model.tables.fit import Corrections
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import Counted, Cues, IdiomDecisions
@@ -29,7 +30,7 @@ _STRAY = 0.2
 _PLACED = "row", "meaning", "placed_by", "confidence"
 
 meaning, placed_by = pl.col("meaning"), pl.col("placed_by")
-IS_ASSIGNED = placed_by.is_in(["line", "rule"]).fill_null(False)
+IS_ASSIGNED = placed_by.is_in(ASSIGNING).fill_null(False)
 
 
 def apply(counted: Counted, cues: Cues, corrections: Corrections, spread: Spreader) -> Counted:

@@ -14,7 +14,7 @@ import streamlit as st
 from valgraph.dashboard.widgets import choosing, common, desk
 from valgraph.model.contents.meanings import Meaning
 from valgraph.model.entry import Entry
-from valgraph.model.search.lines import Line
+from valgraph.model.search.lines import BY_A_PERSON, Line
 from valgraph.views import citations, markup
 from valgraph.views.plurals import counted
 
@@ -94,7 +94,7 @@ def _line(entry: Entry, line: Line, offered: Sequence[Meaning], key: str) -> Non
     how = _TOLD.get(line.placed_by or "", "no meaning")
     if line.confidence is not None:
         how = f"followed, {line.confidence:.0%} sure"
-    kind = "vg-badge" + " vg-by-person" * (line.placed_by in ("line", "rule", "misparse"))
+    kind = "vg-badge" + " vg-by-person" * (line.placed_by in BY_A_PERSON)
     told = f"{how}: {meaning.label}" if meaning else how
     labels = {each.id: each.label for each in offered}
     with st.container(key=f"line {line.id}", gap="xxsmall"):

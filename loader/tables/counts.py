@@ -11,6 +11,7 @@ from valgraph.loader.tables.table import LINE, Table
 from valgraph.loader.tables.variants import usual_slots
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError
+from valgraph.model.evidence import MARKED_VOICES
 from valgraph.model.slots import (
     CASES,
     MAX_WORD_LENGTH,
@@ -31,7 +32,7 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 _RIVAL_VERBS = 2
 # A group as it is stored and as `extract` writes it: behind its file's digest.
 _OWN_GROUP = "^[0-9a-f]{12}:"
-_VOICES = ("active", "passive", "impersonal")
+_VOICES = ("active", *MARKED_VOICES)
 
 
 def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:

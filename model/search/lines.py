@@ -11,6 +11,8 @@ from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key, slots_of,
 Order = Literal["best", "filler", "document", "random", "unsure"]
 # What put a use where it is. A person did it by line or by rule, or marked it as a misparse.
 Placer = Literal["line", "rule", "spread", "draft", "misparse"]
+ASSIGNING: tuple[Placer, ...] = ("line", "rule")
+BY_A_PERSON: tuple[Placer, ...] = (*ASSIGNING, "misparse")
 Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
 
 
