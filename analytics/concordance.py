@@ -7,12 +7,12 @@ import polars as pl
 
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.fillers import filler_lines
-from valgraph.analytics.illustrations import spans_of
+from valgraph.analytics.illustrations import spans_by_row
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.search.lines import Choice, Line, Metadata
+from valgraph.model.search.lines import ASSIGNING, BY_A_PERSON, Choice, Line, Metadata
 from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import USE_ID, total
 from valgraph.model.tables.stages import Counted
@@ -22,7 +22,7 @@ _IN_TEXT_ORDER = ("source", "document", "file", "line", "place")
 # An adverbial slot is named by the phrase that filled it.
 _PHRASE = pl.when(pl.col("slot").str.starts_with("xp:")).then("offer").otherwise("slot")
 _MEANT = "meaning", "placed_by", "confidence"
-_PLACERS = {"person": ["line", "rule"]}
+_PLACERS = {"person": list(ASSIGNING)}
 _NO_DOCUMENTS = pl.DataFrame(schema=dict.fromkeys(("source", "document", "field", "value"), str))
 
 
@@ -65,20 +65,15 @@ class Concordance(Sequence[Line]):
         pinned = {each.id for schema in schemata for each in schema.examples if each.pinned}
         metadata = described(self._documents.join(rows, on=["source", "document"], how="semi"))
         own = self._arguments.join(rows, on="row", how="semi")
-        named = own.group_by("row").agg("slot", "position")
+        spans = spans_by_row(rows, own)
         heads = _heads(own, self._adjuncts.join(rows, on="row", how="semi"))
-        rows = rows.join(named, on="row", how="left", maintain_order="left").with_columns(id=USE_ID)
+        rows = rows.with_columns(id=USE_ID)
         return [
             Line(
                 id=row["id"],
                 verb=row["verb"],
                 text=row["text"],
-                spans=tuple(
-                    sorted(
-                        spans_of(row["starts"], row["ends"], row["slot"], row["position"]),
-                        key=lambda span: (span.start, span.end, span.label),
-                    )
-                ),
+                spans=spans.get(row["row"], ()),
                 sentence_id=row["sentence_id"],
                 document=row["document"],
                 source=row["source"],
@@ -226,7 +221,7 @@ def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice) -> pl.DataFra
     uses = uses.sort(_IN_TEXT_ORDER)
     if choice.order == "unsure":
         # A draft or a person gives no confidence. What a person placed needs a look least of all.
-        by_person = pl.col("placed_by").is_in(["line", "rule", "misparse"]).fill_null(False)
+        by_person = pl.col("placed_by").is_in(BY_A_PERSON).fill_null(False)
         return uses.sort(by_person, "confidence", "rank", nulls_last=True, maintain_order=True)
     if choice.order == "random":
         return uses.sample(fraction=1, shuffle=True, seed=choice.seed)

@@ -8,9 +8,8 @@ and one for each frame.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from operator import itemgetter
-from typing import Any
+from collections.abc import Collection
+from itertools import islice
 
 import polars as pl
 
@@ -77,15 +76,13 @@ def examples_of(
         extra = extra.join(positions, on=[*_KEY, "frame"], how="left", maintain_order="left")
         extra = extra.unique([*_KEY, "id"], keep="first", maintain_order=True)
         chosen = pl.concat([chosen, extra], how="diagonal")
-    labels = arguments.select("row", "slot", "position").join(chosen, on="row", how="semi")
-    labels = labels.group_by("row").agg("slot", places="position")
-    chosen = chosen.join(labels, on="row", how="left", maintain_order="left")
-    cited = "text", "source", "sentence_id", "position", "id", "document", "meaning"
+    spans = spans_by_row(chosen, arguments)
+    cited = "row", "text", "source", "sentence_id", "position", "id", "document", "meaning"
     result: defaultdict[Key, list[Example]] = defaultdict(list)
-    rows = chosen.select(*_KEY, *cited, "starts", "ends", "slot", "places").iter_rows()
-    for verb, schema, text, source, sentence_id, frame, use, document, meaning, *offsets in rows:
-        spans = tuple(sorted(spans_of(*offsets), key=itemgetter(2, 1, 0)))
-        example = Example(text, source, sentence_id, spans, frame, False, use, document, meaning)
+    rows = chosen.select(*_KEY, *cited).iter_rows()
+    for verb, schema, row, text, source, sentence_id, frame, use, document, meaning in rows:
+        own = spans.get(row, ())
+        example = Example(text, source, sentence_id, own, frame, False, use, document, meaning)
         result[verb, schema].append(example)
     return result
 
@@ -193,14 +190,21 @@ def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def spans_of(starts: Any, ends: Any, slots: Any, positions: Any) -> Iterator[Span]:
-    """An observation's offsets, under the names that its slots have in the dictionary."""
-    places = [0, *(position + 1 for position in positions or ())]
-    for label, place in zip(["verb", *(slots or ())], places, strict=True):
-        if (
-            starts
-            and ends
-            and place < min(len(starts), len(ends))
-            and None not in (starts[place], ends[place])
-        ):
-            yield Span(label, starts[place], ends[place])
+def spans_by_row(uses: pl.DataFrame, arguments: pl.DataFrame) -> dict[int, tuple[Span, ...]]:
+    """Where each use has its verb and its arguments, from left to right."""
+    place = pl.col("position").cast(pl.Int64) + 1
+    labels = pl.concat(
+        [
+            uses.select("row", label=pl.lit("verb"), place=pl.lit(0, pl.Int64)),
+            arguments.select("row", label="slot", place=place),
+        ]
+    )
+    start, end = (pl.col(each).list.get("place", null_on_oob=True) for each in ("starts", "ends"))
+    rows, *fields = (
+        labels.join(uses.select("row", "starts", "ends"), on="row")
+        .select("row", "label", start=start, end=end)
+        .drop_nulls()
+        .sort("row", "start", "end", "label")
+    )
+    spans = map(Span._make, zip(*(each.to_list() for each in fields), strict=True))
+    return {row: tuple(islice(spans, size)) for size, row in rows.rle().struct.unnest().iter_rows()}

@@ -5,9 +5,11 @@ up to three functions. `tally` sums over one part, `fit` learns from the tallies
 and `apply` uses what was learnt on one part. How verbs are dealt out never changes a result.
 """
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from valgraph.analytics import drafts, plain_words, surroundings
+from valgraph.analytics import drafts, plain_words, sentences, surroundings
 from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import corrections, moves
@@ -19,27 +21,46 @@ from valgraph.analytics.meanings import assigning, drafting, likeness, members, 
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge, Metric, Repairs
-from valgraph.model.tables.stages import Counted, Cues, Evidence, Observations
+from valgraph.model.tables.stages import Counted, Cues, Evidence, Observations, Protodictionary
 from valgraph.support.parts import Parts
 
 
-def learn(observed: Parts[Observations], knowledge: Knowledge) -> tuple[Fit, Parts[Counted]]:
-    """Fit every stage to a whole language, and give its uses with what they count for."""
-    verbs = headwords.fit(observed.tally(headwords.tally), knowledge)
-    winners = rivals.fit(observed.tally(rivals.tally))
-    repairs, evidence = repair(observed.apply(rivals.apply, winners))
+def learn(
+    observed: Parts[Observations],
+    knowledge: Knowledge,
+    put_away: Callable[[Any], Any] = lambda learnt: learnt,
+) -> tuple[Fit, Parts[Counted]]:
+    """Fit every stage to a whole language, and give its uses with what they count for.
+
+    The filter and the nouns' categories are most of a fit, and `entries` needs neither. Each goes
+    to `put_away` once it has served, and the fit has what that gives back.
+    """
+    lemmas, analyses = observed.tally(lambda part: (headwords.tally(part), rivals.tally(part)))
+    verbs, winners = headwords.fit(lemmas, knowledge), rivals.fit(analyses)
+    cited = observed.derived(sentences.of)
+    repairs, evidence = repair(observed.apply(sentences.without).apply(rivals.apply, winners))
     choice, counted = arguments.fit(evidence, verbs.partners, knowledge)
+    choice = put_away(choice)
     categories = nouns.fit(counted.tally(nouns.tally), knowledge.categories)
     counted = counted.apply(nouns.apply, categories, knowledge)
     idioms = discovery.fit(counted, verbs, knowledge)
     counted = counted.apply(recounting.apply, *idioms, categories, knowledge)
     rare = counted.tally(remainders.tally, knowledge)
     counted = counted.apply(remainders.apply, rare, categories, knowledge)
-    around = surroundings.fit(counted.tally(surroundings.tally, knowledge), verbs, knowledge)
-    measure = metric.fit(counted.tally(metric.tally, knowledge), knowledge)
-    alike = likeness.fit(counted.tally(likeness.tally), verbs)
+    fillers, frames, nouns_alike = counted.tally(_tally_of_fillers, knowledge)
+    categories = put_away(categories)
+    around = surroundings.fit(fillers, verbs, knowledge)
+    del fillers
+    measure, alike = metric.fit(frames, knowledge), likeness.fit(nouns_alike, verbs)
     fit = Fit(verbs, winners, repairs, choice, categories, *idioms, rare, around, measure, alike)
-    return fit, counted
+    return fit, counted.apply_beside(cited, sentences.restored)
+
+
+def _tally_of_fillers(
+    counted: Counted, knowledge: Knowledge
+) -> tuple[surroundings.Tally, Protodictionary, likeness.Tally]:
+    around = surroundings.tally(counted, knowledge)
+    return around, metric.tally(counted, knowledge), likeness.tally(counted)
 
 
 def repair(evidence: Parts[Evidence]) -> tuple[Repairs, Parts[Evidence]]:
@@ -57,13 +78,14 @@ def repair(evidence: Parts[Evidence]) -> tuple[Repairs, Parts[Evidence]]:
 def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
     """Take some observations through the same stages as fitted, and through the corrections."""
     markers, forms, cases, genitive_verbs = fit.repairs
-    evidence = reflexives.apply(rivals.apply(observed, fit.winners), markers)
+    evidence = reflexives.apply(rivals.apply(sentences.without(observed), fit.winners), markers)
     evidence = genitives.apply(syncretism.apply(evidence, forms, cases), genitive_verbs)
     evidence = corrections.with_stand_ins(evidence, fit, knowledge.corrections.lemmas)
     counted = nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
     counted = corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)
     counted = recounting.apply(counted, fit.idioms, fit.idiom_schemata, fit.nouns, knowledge)
     counted = remainders.apply(counted, fit.rare_slots, fit.nouns, knowledge)
+    counted = sentences.restored(counted, sentences.of(observed))
     return moves.apply(counted, evidence.slots, fit.nouns, knowledge)
 
 

@@ -15,6 +15,7 @@ from valgraph.analytics.evidence.shown import FORM
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots
 from valgraph.model.tables.stages import Counted, Observations
+from valgraph.support.lists import joined_by
 
 _USE = ("source", "file", "line", "place")  # which tell a language's stored uses apart
 _MEANT = ("meaning", "placed_by", "confidence")
@@ -31,15 +32,13 @@ def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
             counted.adjuncts.select("row", slots=pl.concat_str("position", "slot", separator=",,")),
         ]
     )
-    slots = written.group_by("row").agg("slots")
-    slots = slots.with_columns(pl.col("slots").list.sort().list.join(" "))
+    slots = joined_by(written, "row", "slots")
     frames = believed(counted, knowledge.settings).select("row", "frame")
     uses = counted.uses.select("row", "verb", *_USE, "observed", "schema", "aspect", *_MEANT)
     uses = uses.join(frames, on="row", how="left").join(slots, on="row", how="left")
     line = pl.concat_str(pl.col(*_USE, *_PLACED).cast(pl.String).fill_null(""), separator="\t")
-    lines = uses.select("verb", line=line).group_by("verb").agg("line")
-    texts = lines.with_columns(pl.col("line").list.sort().list.join("\n").cast(pl.Binary))
-    return {verb: zlib.compress(text, 1) for verb, text in texts.iter_rows()}
+    texts = joined_by(uses.select("verb", line=line), "verb", "line", "\n")
+    return {verb: zlib.compress(text.encode(), 1) for verb, text in texts.iter_rows()}
 
 
 def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:

@@ -61,7 +61,7 @@ def cross_validated(data: Data) -> pl.DataFrame:
     for fold in range(FOLDS):
         own = [verb for verb in verbs if zlib.crc32(verb.encode()) % FOLDS == fold]
         every = scoring.scores(
-            novels.signs, novels.partners, fit_trees(data, own), read_word_list("pl")
+            Parts([novels.signs]), novels.partners, fit_trees(data, own), read_word_list("pl")
         )
         scored.append(every.filter(pl.col("verb").is_in(own)))
     return pl.concat(scored)

@@ -1,4 +1,4 @@
-"""Load the novels, and then ten times as much, and time entries in both lexicons.
+"""Load the novels, and then ten times as much, and time entries, lines and decisions in both.
 
 Usage: uv run benchmarks/scale.py DATA
 
@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import polars as pl
+import uses
 from measuring import new_server, p95, plain_copy, valgraph
 
 from valgraph import Lexicon
@@ -37,6 +38,8 @@ def measure(corpus: Path) -> float:
             print(
                 f"an entry, for verbs drawn by frequency: p95 {p95(calls[600:]):.0f} ms", flush=True
             )
+            uses.lines(lexicon)
+            uses.decisions(lexicon, "kupić", "kupować", "zamek")
     return run.seconds
 
 

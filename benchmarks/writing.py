@@ -20,11 +20,13 @@ from measuring import CORPORA, new_server
 from py2neo.bulk import merge_nodes, merge_relationships
 
 from valgraph import Lexicon
+from valgraph.cypher import entry_writer
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.graph import PARTS
 from valgraph.cypher.store import Store
 from valgraph.support.address import Address
 from valgraph.support.progress import silent
+from valgraph.support.threads import in_threads
 
 BATCH = 10_000
 IN_ENTRIES = "|".join(["Verb", *PARTS])
@@ -65,8 +67,12 @@ def race(data: Path, lang: str) -> None:
 
     def by_valgraph(address: Address) -> None:
         store = Store(Connection(address))
-        with store.writing("benchmark", silent), store.entry_writer(lang) as writer:
-            writer.put((entry, b"") for entry in entries)
+        with store.writing("benchmark", silent):
+            writer = store.entry_writer(lang)
+            ready = entry_writer.batches(((entry, b"") for entry in entries), writer.digests)
+            for _ in in_threads(lambda batch: writer.write([batch]), ready, threads=1):
+                pass
+            writer.finish()
         store.connection.close()
 
     def by_unwind(address: Address) -> None:

@@ -3,7 +3,7 @@
 import logging
 import time
 from asyncio import CancelledError
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, LiteralString, TypeVar
@@ -42,6 +42,23 @@ _DELETED_UNDER_A_READER = (
 
 # The driver logs each retry; the error that ends them is what users need.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class _List(list[Any]):
+    __repr__ = object.__repr__
+
+
+class _Map(dict[str, Any]):
+    __repr__ = object.__repr__
+
+
+def _unprinted(parameters: dict[str, Any]) -> dict[str, Any]:
+    """The driver prints parameters even with its log off, which outweighs sending them."""
+    kinds: dict[type, type] = {list: _List, dict: _Map, defaultdict: _Map}
+    return {
+        name: kinds[type(value)](value) if type(value) in kinds else value
+        for name, value in parameters.items()
+    }
 
 
 class Connection:
@@ -129,7 +146,7 @@ class Connection:
             check_job(transaction)
             nodes: Counter[str] = Counter()
             for name, parameters in steps:
-                done = transaction.run(statement(name), parameters).consume().counters
+                done = transaction.run(statement(name), _unprinted(parameters)).consume().counters
                 nodes.update(created=done.nodes_created, deleted=done.nodes_deleted)
             return nodes
 

@@ -21,6 +21,8 @@ from valgraph.model.slots import fixed_words, without_accents
 
 _LEAST_FOR_A_NODE = 5
 _LEAST_FOR_A_LINK = 2  # uses of a word in a slot
+# An example is the dearest node to write, so only the best have one, and those that are pinned.
+_COMMON_SCHEMA, _EXAMPLES_OF_COMMON = 20, 3
 
 
 class Link(NamedTuple):
@@ -76,7 +78,8 @@ KINDS = {
     "Verb": Kind(
         _typed(str, "lang lemma aspect") | {"count": float, "comments": list, "reviewed": bool},
         unexported=("plain", "listed", "known", "guessed"),
-        bookkeeping=("digest", "schemata", "meanings"),  # numbers, which are slow to count
+        # All but the first are numbers, which are slow to count.
+        bookkeeping=("digest", "schemata", "meanings", "frames", "compound_frames"),
         links={
             "SIMILAR_TO": Link("Verb", {"similarity": float}),
             "PARTNER_OF": Link("Verb", {"kind": str}),
@@ -163,7 +166,7 @@ class Contents(NamedTuple):
     frames: tuple[Frame, ...]
     tree: tuple[FrameLink, ...]
     compound_frames: tuple[CompoundFrame, ...]
-    examples: tuple[Example, ...]
+    examples: dict[int, Example]  # by position
     meanings: list[str | None]
 
 
@@ -242,6 +245,8 @@ def projection(entry: Entry) -> Node:
         "guessed": tidy(sum(each.guessed for each in profiles)),
         "schemata": len(entry.all_schemata),
         "meanings": len(entry.meanings),
+        "frames": sum(len(schema.frames) for schema in entry.all_schemata),
+        "compound_frames": sum(len(schema.compound_frames) for schema in entry.all_schemata),
         "plain": without_accents(entry.lemma),
         "comments": list(entry.comments) or None,
         "aspect": entry.aspect,
@@ -269,7 +274,7 @@ def projection(entry: Entry) -> Node:
         node.links = _attested(schema, entry.lang)
         expressed = [meanings.get((schema.key, at)) for at in range(len(schema.compound_frames))]
         node.contents = Contents(
-            schema.frames, schema.tree, schema.compound_frames, schema.examples, expressed
+            schema.frames, schema.tree, schema.compound_frames, _best_examples(schema), expressed
         )
     for meaning in entry.meanings:
         for key, share in meaning.shares.items():
@@ -287,6 +292,11 @@ def projection(entry: Entry) -> Node:
             ["ALTERNATES_WITH", schemata[each.second].address, *values]
         )
     return verb
+
+
+def _best_examples(schema: Schema) -> dict[int, Example]:
+    number = _EXAMPLES_OF_COMMON if schema.count >= _COMMON_SCHEMA else 1
+    return {at: each for at, each in enumerate(schema.examples) if at < number or each.pinned}
 
 
 def _attested(schema: Schema, lang: str) -> list[list[Any]]:
@@ -328,7 +338,7 @@ def _add_parts(owner: Node, schema: Contents) -> None:
             node.links.append(["SELECTS", category_uid(name), slot])
     for first, second, distance in schema.tree:
         frames[first].links.append(["SIMILAR_TO", frames[second].address, distance])
-    for place, example in enumerate(schema.examples):
+    for place, example in schema.examples.items():
         spans, starts, ends = zip(*example.spans, strict=True) if example.spans else ((), (), ())
         own = {
             "text": example.text,

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from valgraph.cypher.connection import Connection, Step
-from valgraph.cypher.entries import EntryWriter, Placed, read_entries, steps_of, verified
+from valgraph.cypher.entries import Placed, read_entries, steps_of, verified
+from valgraph.cypher.entry_writer import EntryWriter
 from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
@@ -20,7 +21,7 @@ from valgraph.model.settings import Settings
 from valgraph.model.slots import SUBJECT_SLOTS, without_accents
 from valgraph.model.stored import Job, Language, Source
 from valgraph.support.paths import PathLike
-from valgraph.support.progress import Advance, Progress
+from valgraph.support.progress import Progress
 
 if TYPE_CHECKING:
     import polars as pl
@@ -112,14 +113,12 @@ class Store:
         """In one transaction: store decisions, and replace entries. A blank one is removed."""
         self.connection.write([_add_decisions(decisions), *steps_of(self.connection, entries)])
 
-    def entry_writer(
-        self, lang: str, *, force: bool = False, advance: Advance = lambda steps: None
-    ) -> EntryWriter:
-        """A `with` block for writing entries. `force` trusts no hash, and so mends any damage."""
+    def entry_writer(self, lang: str, *, force: bool = False) -> EntryWriter:
+        """What writes a language's entries. `force` trusts no hash, and so mends any damage."""
         if force:
             strays: list[Step] = [(f"delete_stray_{label}", {}) for label in PARTS]
             self.connection.write([_LEXICON, *strays])
-        return EntryWriter(self.connection, lang, force, advance)
+        return EntryWriter(self.connection, lang, force)
 
     def verbs(self, lang: str | None = None) -> list[Verb]:
         """The verbs that have an entry, by language and lemma."""

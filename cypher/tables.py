@@ -16,18 +16,20 @@ import polars as pl
 from valgraph.cypher.connection import Connection
 from valgraph.model.errors import DatabaseError
 from valgraph.support.packing import packed, unpacked
+from valgraph.support.threads import in_threads
 
 # Sizes before compression. A chunk that is found by its verbs is read for a single entry.
 _VERB_CHUNK_BYTES = 1_000_000
 _OTHER_CHUNK_BYTES = 4_000_000
 _CHUNKS_A_TRANSACTION = 32
-_CHUNKS_A_READING = 256
+_THREADS = 2
+_CHUNKS_A_READING = 64
 
 
 def write(connection: Connection, tables: Sequence[Iterable[pl.DataFrame]]) -> list[str]:
     """Store tables, each of which comes as one or more runs of rows, and give their keys."""
     keys = [f"table:{uuid.uuid4().hex}" for _ in tables]
-    chunks = chain.from_iterable(map(_additions, keys, tables))
+    chunks = in_threads(_packed, chain.from_iterable(map(_additions, keys, tables)), _THREADS)
     while some := list(islice(chunks, _CHUNKS_A_TRANSACTION)):
         connection.write([("write_chunks", {"additions": some})])
     return keys
@@ -63,7 +65,7 @@ def _additions(key: str, runs: Iterable[pl.DataFrame]) -> Iterator[dict[str, Any
     rows = 0
     for position, chunk in enumerate(_chunks(runs)):
         rows += len(chunk)
-        yield {"key": key, "chunk": _stored(chunk, position), "size": position + 1, "rows": rows}
+        yield {"key": key, "chunk": chunk, "size": position + 1, "rows": rows}
 
 
 def _chunks(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -73,8 +75,15 @@ def _chunks(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             yield run.clear()  # every reading fetches this one, and so learns the columns
         size = _VERB_CHUNK_BYTES if by_verb else _OTHER_CHUNK_BYTES
         rows = max(1, len(run) * size // max(1, int(run.estimated_size())))
-        ordered = run.sort(pl.col("verb").cast(pl.String), maintain_order=True) if by_verb else run
-        yield from ordered.iter_slices(rows)
+        if by_verb:  # a sorted copy of the whole run would double the memory
+            order = run.select(pl.arg_sort_by(pl.col("verb").cast(pl.String), maintain_order=True))
+            yield from (run[some.to_series()] for some in order.iter_slices(rows))
+        else:
+            yield from run.iter_slices(rows)
+
+
+def _packed(addition: dict[str, Any]) -> dict[str, Any]:
+    return addition | {"chunk": _stored(addition["chunk"], addition["size"] - 1)}
 
 
 def _stored(chunk: pl.DataFrame, position: int) -> dict[str, Any]:

@@ -1,9 +1,8 @@
 """From CoNLL-U files to observations, a block at a time."""
 
 import os
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -25,6 +24,7 @@ from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import Contents, as_index
 from valgraph.support.progress import Advance
+from valgraph.support.threads import in_threads
 
 Result = TypeVar("Result")
 _NOT_FINITE = 5  # what it adds to the flaws of an example
@@ -81,9 +81,9 @@ class CorpusReader:
             size = sum(len(piece.content) for piece in block)
             return work(Analysis(block, trees, uses)), parts, uses, size
 
-        judged = folders or Folders()
+        judged, every = folders or Folders(), blocks(files, self._block_bytes)
         current: _Part | None = None
-        for result, parts, uses, size in _in_threads(analyse, blocks(files, self._block_bytes)):
+        for result, parts, uses, size in in_threads(analyse, every, _THREADS):
             for part in parts:
                 if self._strict and part.figures.faults:
                     raise part.figures.faults[0]
@@ -136,18 +136,6 @@ def _counted(values: pl.Series) -> Counter[str]:
     return Counter(
         dict(values.str.head(40).sort().rle().struct.unnest()["value", "len"].iter_rows())
     )
-
-
-def _in_threads(work: Callable[[Block], Result], items: Iterable[Block]) -> Iterator[Result]:
-    """Like Executor.map, which would read all of its input at once."""
-    pending: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > _THREADS:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
 
 
 def contents(analysis: Analysis, with_sentences: bool = True) -> Contents:

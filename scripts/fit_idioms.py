@@ -81,9 +81,11 @@ def sampled(corpus: Corpus, *nths: int) -> list[Sample]:
     """With its noun categories and, given a second number, as in a language that has none."""
     tallied, headwords = pairs.tally(corpus.counted), corpus.fit.headwords
     categories = knowledge_from(corpus.lang).categories
+    tables = categories, categories.clear()
+    signs = (idiomaticity.signs(Parts([tallied]), headwords, table)[0] for table in tables)
     return [
-        Sample(corpus.lang, idiomaticity.signs(tallied, headwords, table), headwords.partners, each)
-        for each, table in zip(nths, (categories, categories.clear()), strict=False)
+        Sample(corpus.lang, own, headwords.partners, nth)
+        for nth, own in zip(nths, signs, strict=False)
     ]
 
 

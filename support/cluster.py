@@ -14,13 +14,15 @@ from typing import TYPE_CHECKING, Any, Concatenate
 
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.support.garbage import seldom_collecting
-from valgraph.support.parts import Given, Made, Part, Parts, pickled
+from valgraph.support.packing import pickled
+from valgraph.support.parts import Given, Made, Other, Part, Parts
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60
+_VALUES_SHARED = 6
 
 
 class Cluster:
@@ -46,10 +48,10 @@ class Cluster:
         return self.submit(pickle.loads, pickled(value))
 
     def shared(self, value: object) -> "Future[Any]":
-        """The same for a value that many tasks need, and that is sent only once."""
-        if id(value) not in self._shared:
-            self._shared[id(value)] = value, self.put(value)
-        return self._shared[id(value)][1]
+        """The same for a value that many tasks need. The latest few are not sent again."""
+        known = self._shared.pop(id(value), None) or (value, self.put(value))
+        self._shared = dict([*self._shared.items(), (id(value), known)][-_VALUES_SHARED:])
+        return known[1]
 
     def result(self, future: "Future[Made]") -> Made:
         """Wait for a task."""
@@ -118,6 +120,17 @@ class PartsOnCluster(Parts[Part]):
         self._held = []
         return made
 
+    def apply_beside(
+        self, others: Parts[Other], step: Callable[[Part, Other], Made]
+    ) -> Parts[Made]:
+        """As for any parts."""
+        pairs = zip(self._drained(), others._drained(), strict=True)
+        return PartsOnCluster(self._cluster, (self._cluster.submit(step, *pair) for pair in pairs))
+
+    def derived(self, step: Callable[[Part], Made]) -> Parts[Made]:
+        """As for any parts, but it is the workers that choose what to keep on disk."""
+        return PartsOnCluster(self._cluster, self._started(step, (), {}))
+
     def streamed(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Iterator[Made]:
@@ -131,7 +144,7 @@ class PartsOnCluster(Parts[Part]):
         while running:
             yield self._cluster.result(running.popleft())
 
-    def _each(self, step: Callable[..., Made], a: Any, k: Any) -> list[Made]:
+    def _each(self, step: Callable[..., Made], *a: Any, **k: Any) -> list[Made]:
         return list(map(self._cluster.result, list(self._started(step, a, k))))
 
     def _started(self, step: Callable[..., Made], a: Any, k: Any) -> Iterator["Future[Made]"]:

@@ -1,6 +1,8 @@
-"""Python's garbage collector, during work that makes many entries."""
+"""Memory that is no longer needed, during and after large work."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,8 +11,14 @@ from contextlib import contextmanager
 def seldom_collecting() -> Iterator[None]:
     """Collect garbage rarely: entries are millions of objects, and scanning them is slow."""
     usual = gc.get_threshold()
-    gc.set_threshold(500_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     try:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def release_freed() -> None:
+    """Give the system what threads have freed in C's heap. glibc would keep it for them."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -13,3 +13,13 @@ def is_subset(some: pl.Expr, others: pl.Expr) -> pl.Expr:
     [True, False, True]
     """
     return others.list.concat(some).list.n_unique() == others.list.n_unique()
+
+
+def joined_by(table: pl.DataFrame, key: str, text: str, separator: str = " ") -> pl.DataFrame:
+    """Each key with its texts, sorted and joined. Sorting within lists would be far slower.
+
+    >>> joined_by(pl.DataFrame({"row": 0, "slot": ["or", "advp"]}), "row", "slot").rows()
+    [(0, 'advp or')]
+    """
+    lists = table.select(key, text).sort(key, text).group_by(key).agg(text)
+    return lists.with_columns(pl.col(text).list.join(separator))

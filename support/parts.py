@@ -5,92 +5,125 @@
 [1, 3]
 """
 
-import io
-import pickle
-import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from tempfile import TemporaryFile
+from functools import partial
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import polars as pl
 
+from valgraph.support.garbage import release_freed
+from valgraph.support.shelf import Shelf
+from valgraph.support.threads import in_threads
+
 Part = TypeVar("Part")
+Other = TypeVar("Other")
 Made = TypeVar("Made")
 Given = ParamSpec("Given")
-
-
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        if not isinstance(value, pl.DataFrame):
-            return NotImplemented
-        return pl.read_ipc, (value.write_ipc(None, compression="lz4").getvalue(),)
-
-
-def pickled(value: object) -> bytes:
-    """Anything that has tables in it, with those compressed."""
-    _Pickler(stream := io.BytesIO()).dump(value)
-    return stream.getvalue()
+# polars spreads each large operation itself. A second part fills the gaps between them.
+THREADS = 2
 
 
 class Parts(Generic[Part]):
-    """Parts in memory or, `on_disk`, in a nameless temporary file that goes with them."""
+    """Parts in memory or `on_disk`.
+
+    A step that is applied waits for the next tally, so that one visit to each part serves both.
+    """
 
     def __init__(self, parts: Iterable[Part] = (), on_disk: bool = False) -> None:
-        self._file = TemporaryFile() if on_disk else None  # noqa: SIM115
-        self._held: list[Any] = []  # each part, or where it starts in the file
-        if self._file:
-            weakref.finalize(self, self._file.close)
+        self._shelf = Shelf() if on_disk else None
+        self._held: list[Any] = []  # for each part, what gives it
+        self._has_waiting_steps = False
         for part in parts:
             self.append(part)
 
     def append(self, part: Part) -> None:
         """Put a part after the others."""
-        self._held.append(self._file.seek(0, io.SEEK_END) if self._file else part)
-        if self._file:
-            _Pickler(self._file).dump(part)
+        self._held.append(self._put(part))
+
+    def __len__(self) -> int:
+        return len(self._held)
 
     def __getitem__(self, number: int) -> Part:
-        part: Part = self._held[number]
-        if self._file:
-            self._file.seek(self._held[number])
-            part = pickle.load(self._file)
-        return part
+        if self._has_waiting_steps:
+            self._each(lambda _: None)
+        return cast(Part, self._held[number]())
 
     def __iter__(self) -> Iterator[Part]:
-        return map(self.__getitem__, range(len(self._held)))
-
-    def drained(self) -> Iterator[Part]:
-        """The parts in turn, each of which is then let go."""
-        while self._held:
-            yield self[0]
-            del self._held[0]
+        return map(self.__getitem__, range(len(self)))
 
     def tally(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Made:
-        """Run `step` on each part, and concatenate its tables (or named tuples of tables)."""
-        made: list[Any] = self._each(step, a, k)
-        if isinstance(made[0], pl.DataFrame):
-            return cast(Made, pl.concat(made))
-        return cast(Made, made[0]._make(map(pl.concat, zip(*made, strict=True))))
+        """Run `step` on each part, and concatenate its tables (or tuples of tables)."""
+        return cast(Made, _concatenated(self._each(step, *a, **k)))
 
     def apply(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> "Parts[Made]":
-        """Run `step` on each part to make new parts. The old ones are freed on the way."""
-        return Parts(self.streamed(step, *a, **k), bool(self._file))
+        """Parts that `step` makes of these, which are freed on the way."""
+        return self._then(partial(_run, step, [each], a, k) for each in self._drained())
+
+    def apply_beside(
+        self, others: "Parts[Other]", step: Callable[[Part, Other], Made]
+    ) -> "Parts[Made]":
+        """The same for a step that also takes the part with the same number among the `others`."""
+        pairs = zip(self._drained(), others._drained(), strict=True)
+        return self._then(partial(_run, step, pair, (), {}) for pair in pairs)
+
+    def derived(self, step: Callable[[Part], Made]) -> "Parts[Made]":
+        """Parts that `step` makes of these, which stay. If there are several, they go on disk."""
+        made: Parts[Made] = Parts(on_disk=len(self) > 1)
+        made._held = self._each(lambda part: made._put(step(part)))
+        return made
 
     def streamed(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Iterator[Made]:
-        """The same, with each result made only when it is asked for."""
-        return (step(part, *a, **k) for part in self.drained())
+        """Like `apply`, with each result made while the one before it is being used."""
+        return in_threads(lambda each: step(each(), *a, **k), self._drained(), threads=1)
 
     def joined(
         self, groups: Iterable[Sequence[int]], join: Callable[[list[Part]], Made]
     ) -> "Parts[Made]":
         """A new part for each group of these, which are given by their numbers."""
-        return Parts((join([self[number] for number in own]) for own in groups), bool(self._file))
+        pieces = list(self._drained())
+        owned = ([pieces[number] for number in group] for group in groups)
+        return self._then(partial(_join, join, own) for own in owned)
 
-    def _each(self, step: Callable[..., Made], a: Any, k: Any) -> list[Made]:
-        return [step(part, *a, **k) for part in self]
+    def _put(self, part: Part) -> Callable[[], Part]:
+        return self._shelf.put(part) if self._shelf else lambda: part
+
+    def _then(self, makers: Iterable[Callable[[], Made]]) -> "Parts[Made]":
+        made: Parts[Made] = Parts(on_disk=bool(self._shelf))
+        made._held, made._has_waiting_steps = list(makers), True
+        return made
+
+    def _drained(self) -> Iterator[Any]:
+        while self._held:
+            yield self._held.pop(0)
+
+    def _each(self, step: Callable[..., Made], *a: Any, **k: Any) -> list[Made]:
+        def visit(number: int) -> Made:
+            part = self._held[number]()
+            if self._has_waiting_steps:
+                self._held[number] = self._put(part)
+            return step(part, *a, **k)
+
+        made = list(in_threads(visit, range(len(self)), THREADS))
+        self._has_waiting_steps = False
+        release_freed()
+        return made
+
+
+def _run(step: Callable[..., Made], parts: Iterable[Callable[[], Any]], a: Any, k: Any) -> Made:
+    return step(*(each() for each in parts), *a, **k)
+
+
+def _join(join: Callable[[list[Part]], Made], parts: Iterable[Callable[[], Part]]) -> Made:
+    return join([each() for each in parts])
+
+
+def _concatenated(made: Sequence[Any]) -> Any:
+    if isinstance(made[0], pl.DataFrame):
+        return pl.concat(made)
+    return getattr(made[0], "_make", tuple)(map(_concatenated, zip(*made, strict=True)))

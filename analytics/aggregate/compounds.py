@@ -26,9 +26,9 @@ from scipy.sparse.csgraph import connected_components
 from valgraph.analytics.aggregate.distances import CODES, UNKNOWN_CODE, coded
 from valgraph.analytics.aggregate.linkage import check_size, first_of_cluster
 from valgraph.analytics.aggregate.spanning_trees import NO_PARENT, Forest, spanning_forest
+from valgraph.analytics.aggregate.summing import compound_frames
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.contents.counts import commonest_first, tidy
-from valgraph.model.contents.schemata import CompoundFrame, Frame, FrameLink, Schema
+from valgraph.model.contents.schemata import FrameLink, Schema
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Metric
@@ -193,32 +193,3 @@ def _unchained(
         first = members[first_of_cluster(distances, frames[:, members], settings.method, rho)]
         parent[members] = np.where(first == members, NO_PARENT, first)
     return parent
-
-
-def compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:
-    """One compound frame for the frames of each label, the commonest first."""
-    if len(frames) == 1:
-        return (_compound_frame(frames, [0]),)
-    members: defaultdict[int, list[int]] = defaultdict(list)
-    for position, label in enumerate(labels):
-        members[label].append(position)
-    compounds = (_compound_frame(frames, positions) for positions in members.values())
-    return tuple(sorted(compounds, key=lambda compound: -compound.count))
-
-
-def _compound_frame(frames: Sequence[Frame], positions: list[int]) -> CompoundFrame:
-    members = [frames[position] for position in positions]
-    if len(members) == 1:
-        # Most are, and they need no adding up or sorting.
-        (only,) = members
-        alone = {slot: {name: only.count} for slot, name in only.categories.items()}
-        return CompoundFrame(alone, only.count, tuple(positions))
-    categories = {}
-    for slot in members[0].categories:
-        counts: defaultdict[str, float] = defaultdict(int)
-        for frame in members:
-            counts[frame.categories[slot]] += frame.count
-        if len(counts) > 1:
-            counts.pop(UNKNOWN, None)
-        categories[slot] = commonest_first({name: tidy(count) for name, count in counts.items()})
-    return CompoundFrame(categories, tidy(sum(frame.count for frame in members)), tuple(positions))

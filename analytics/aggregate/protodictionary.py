@@ -4,7 +4,7 @@ import polars as pl
 
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.settings import Settings
-from valgraph.model.tables.observations import IS_TYPED, SEPARATOR, total
+from valgraph.model.tables.observations import IS_TYPED, SEPARATOR, row_hash, total
 from valgraph.model.tables.stages import Arguments, Counted, CountedUses, Protodictionary
 
 _USES_FOR_SINGLES = 40
@@ -45,21 +45,24 @@ def protodictionary(uses: CountedUses) -> Protodictionary:
     )
 
 
-def believed(counted: Counted, settings: Settings) -> CountedUses:
-    """The uses that count for a schema, with `frame` set to null where that frame is too rare.
+def believed(counted: Counted, settings: Settings) -> pl.DataFrame:
+    """row, verb, schema, frame, count of the uses of schemata. A frame that is too rare is null.
 
     Such a frame is mostly a parser's mistake or a noun's wrong category, and it would link compound
     frames that have nothing in common. Frames whose categories were given are believed.
     """
-    uses = counted.uses.drop_nulls("schema")
+    uses = counted.uses.select("row", "verb", "schema", "frame", "count").drop_nulls("schema")
     if settings.filter == "none":
         return uses
-    framed = total(pl.col("count") * pl.col("frame").is_not_null()).over("verb", "schema")
-    count = total().over("verb", "schema", "frame")
+    sums = uses.with_columns(key=row_hash(["verb", "schema"])).select(
+        framed=total(pl.col("count") * pl.col("frame").is_not_null()).over("key"),
+        count=total().over(pl.col("key") ^ pl.col("frame").hash(2)),
+    )
+    framed, count = sums["framed"], sums["count"]
     is_noise = ((count <= 1) & (framed >= _USES_FOR_SINGLES)) | (
         count < (framed * _LEAST_SHARE).clip(upper_bound=_BELIEVED)
     )
-    given = counted.arguments.filter("is_given")["row"]
+    given = counted.arguments["row"].filter(counted.arguments["is_given"])
     return uses.with_columns(
-        frame=pl.when(~is_noise | pl.col("row").is_in(given.implode())).then("frame")
+        frame=pl.when(pl.lit(~is_noise) | pl.col("row").is_in(given.implode())).then("frame")
     )

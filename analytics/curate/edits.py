@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from valgraph.analytics.aggregate.compounds import compound_frames
+from valgraph.analytics.aggregate.summing import compound_frames
 from valgraph.analytics.curate.meaning_plan import planned
 from valgraph.model.contents.schemata import FrameLink, Schema
 from valgraph.model.decisions import IDIOM_ACTIONS, Decision

@@ -18,6 +18,7 @@ from valgraph.model.tables.stages import (
     Partners,
     Verdicts,
 )
+from valgraph.support.lists import joined_by
 from valgraph.support.parts import Parts
 
 _KEY = ["verb", "schema"]
@@ -43,20 +44,22 @@ def fit(
     statistics = phrases.fit(clauses.tally(phrases.tally), knowledge.priors, partners)
     clauses = clauses.apply(phrases.apply, statistics, knowledge)
     if knowledge.settings.filter == "dictionary":
-        listed = clauses.tally(_listed_by_user, statistics, knowledge)
+        matched = clauses.apply(_by_user, statistics, knowledge)
     else:
         subsets = clauses.apply(candidates.subsets_of, statistics)
         usual = candidates.fit(subsets.tally(candidates.tally), partners)
-        listed = subsets.tally(_listed_by_trees, usual, knowledge)
-        clauses = subsets.apply(lambda each: each.clauses)
-    choice = Listing(*listed, statistics._replace(slots=statistics.slots.filter("oblique")))
-    return choice, clauses.apply(_matched, choice, knowledge)
+        matched = subsets.apply(_by_trees, usual, knowledge)
+    statistics = statistics._replace(slots=statistics.slots.filter("oblique"))
+    listed = matched.tally(lambda each: each[0])
+    return Listing(*listed, statistics), matched.apply(lambda each: each[1])
 
 
 def apply(evidence: Evidence, choice: Listing | Judgement, knowledge: Knowledge) -> Counted:
     """What each of these uses counts for."""
     if isinstance(choice, Listing):
-        return _matched(_clauses(evidence, choice.statistics, knowledge), choice, knowledge)
+        clauses = _clauses(evidence, choice.statistics, knowledge)
+        kinds = matching.kinds_of(clauses, choice.bars, knowledge.settings.filter == "dictionary")
+        return _matched(clauses, kinds, choice.schemata, choice.scores, knowledge)
     verdicts = choice.verdicts.join(evidence.uses, on="verb", how="semi")
     accepted = verdicts.filter(~pl.col("kept")).join(
         knowledge.corrections.accepted, on=_KEY, how="semi"
@@ -73,32 +76,44 @@ def _clauses(evidence: Evidence, statistics: Statistics, knowledge: Knowledge) -
     return phrases.apply(phrases.clauses_of(evidence, knowledge), statistics, knowledge)
 
 
-def _listed_by_user(clauses: Clauses, statistics: Statistics, knowledge: Knowledge) -> _Listed:
+def _by_user(
+    clauses: Clauses, statistics: Statistics, knowledge: Knowledge
+) -> tuple[_Listed, Counted]:
     assert knowledge.dictionary is not None
     schemata = listing.from_dictionary(clauses, knowledge.dictionary, Reason.IN_DICTIONARY)
     scores = schemata.select("verb", "lexeme", complements="schema", score="score").clear()
-    return _Listed(schemata, scores, matching.bars_of(clauses.phrases, statistics.slots))
+    bars = matching.bars_of(clauses.phrases, statistics.slots)
+    kinds = matching.kinds_of(clauses, bars, any_place=True)
+    return _Listed(schemata, scores, bars), _matched(clauses, kinds, schemata, scores, knowledge)
 
 
-def _listed_by_trees(
+def _by_trees(
     subsets: candidates.Subsets, usual: candidates.Usual, knowledge: Knowledge
-) -> _Listed:
-    scored = listing.scored(candidates.apply(subsets, usual), subsets.clauses, knowledge)
+) -> tuple[_Listed, Counted]:
+    clauses = subsets.clauses
+    scored = listing.scored(candidates.apply(subsets, usual), clauses, knowledge)
     scores = scored.select("verb", "lexeme", "complements", "score")
-    bars = matching.bars_of(subsets.clauses.phrases, subsets.slots)
-    listed = listing.listed_schemata(scored, subsets.slots)
-    return _Listed(backing.backed(listed, scores, subsets.clauses, bars), scores, bars)
+    bars = matching.bars_of(clauses.phrases, subsets.slots)
+    kinds = matching.kinds_of(clauses, bars)
+    listed = backing.backed(listing.listed_schemata(scored, subsets.slots), scores, clauses, kinds)
+    return _Listed(listed, scores, bars), _matched(clauses, kinds, listed, scores, knowledge)
 
 
-def _matched(clauses: Clauses, choice: Listing, knowledge: Knowledge) -> Counted:
+def _matched(
+    clauses: Clauses,
+    kinds: matching.Kinds,
+    listed: ListedSchemata,
+    scores: CandidateScores,
+    knowledge: Knowledge,
+) -> Counted:
     evidence, by_user = clauses.evidence, knowledge.settings.filter == "dictionary"
-    listed = choice.schemata.join(clauses.uses, on="verb", how="semi")
-    schemata, names = matching.match(clauses, listed, choice.bars, must_fit=by_user)
+    listed = listed.join(clauses.uses, on="verb", how="semi")
+    schemata, names = matching.match(clauses, kinds, listed, must_fit=by_user)
     used = schemata.join(clauses.uses.select("row", "verb"), on="row")
     unlisted = knowledge.corrections.accepted.join(used, on=_KEY, how="anti")
     if len(accepted := listing.from_dictionary(clauses, unlisted, Reason.ACCEPTED)):
         listed = pl.concat([listed.join(accepted, on=_KEY, how="anti"), accepted])
-        schemata, names = matching.match(clauses, listed, choice.bars, must_fit=by_user)
+        schemata, names = matching.match(clauses, kinds, listed, must_fit=by_user)
     markers = evidence.slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")
     names = pl.concat([names, markers])
     # Whatever its phrases' chances, a use that shows an accepted schema counts for it.
@@ -107,7 +122,7 @@ def _matched(clauses: Clauses, choice: Listing, knowledge: Knowledge) -> Counted
         schemata = pl.concat([schemata.join(exact, on="row", how="anti"), exact])
         names = pl.concat([names.join(exact, on="row", how="anti"), _as_they_are(exact)])
     uses, arguments, adjuncts = _placed(evidence, schemata, names)
-    verdicts = _verdicts(uses, clauses, listed, choice.scores, by_user)
+    verdicts = _verdicts(uses, clauses, listed, scores, by_user)
     return Counted(uses, arguments, adjuncts, verdicts)
 
 
@@ -124,14 +139,22 @@ def _placed(
     uses = evidence.uses.rename({"schema": "observed"})
     uses = uses.join(schemata, on="row", how="left", maintain_order="left")
     uses = uses.with_columns(frame=none, idiom=none, placed_by=none)
+    # Only the few columns that tell a slot's fate are joined, as the others are many.
+    slots = evidence.slots.rename({"slot": "offer"})
     named = (
-        evidence.slots.rename({"slot": "offer"})
+        slots.select("row", "offer")
+        .with_row_index()
         .join(names, on=["row", "offer"], how="left")
         .join(uses.select("row", *_KEY, "count").drop_nulls(), on="row")
+        .drop("row", "offer")
     )
-    adjuncts = named.filter(pl.col("slot").is_null()).with_columns(slot="offer").drop("offer")
+    arguments, adjuncts = (
+        slots[own["index"]].hstack(own.drop("index"))
+        for own in (named.drop_nulls("slot"), named.filter(pl.col("slot").is_null()))
+    )
+    adjuncts = adjuncts.with_columns(slot="offer").drop("offer")
     is_given = pl.col("category").is_not_null()
-    return uses, named.drop_nulls("slot").with_columns(is_given=is_given, certainty=none), adjuncts
+    return uses, arguments.with_columns(is_given=is_given, certainty=none), adjuncts
 
 
 def _verdicts(
@@ -154,9 +177,9 @@ def _verdicts(
         .unique(_KEY, keep="first")
     )
     complements = (
-        clauses.phrases.join(others, on="row", how="semi")
-        .group_by("row")
-        .agg(complements=pl.col("slot").sort().str.join(" "))
+        clauses.phrases.select("row", complements="slot")
+        .join(others, on="row", how="semi")
+        .pipe(joined_by, "row", "complements")
     )
     lost = Reason.MISFIT if by_user else Reason.RARE_MARKERS
     dropped = (

@@ -13,7 +13,7 @@ from valgraph.analytics.filter.phrases import IS_MARKER, Clauses
 from valgraph.model.reasons import Reason
 from valgraph.model.slots import NO_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import total
-from valgraph.model.tables.stages import Bars, CandidateScores, ListedSchemata
+from valgraph.model.tables.stages import CandidateScores, ListedSchemata
 
 # A slot needs more than a fifth of its schema's uses. With few uses, one that has it is enough.
 _LEAST_SHARE, _MANY_USES = 0.2, 20
@@ -24,10 +24,10 @@ count, slot = pl.col("count"), pl.col("slot")
 
 
 def backed(
-    listed: ListedSchemata, scores: CandidateScores, clauses: Clauses, bars: Bars
+    listed: ListedSchemata, scores: CandidateScores, clauses: Clauses, sorts: matching.Kinds
 ) -> ListedSchemata:
     """The listed schemata, and as many shorter ones as it takes for uses to back every slot."""
-    _, kinds, offers = matching.kinds_of(clauses, bars)
+    _, kinds, offers = sorts
     lexemes = clauses.uses.select("verb", "lexeme", "markers").unique()
     # An added schema takes uses from others, so its lexeme is looked at again.
     while len(kinds):

@@ -18,6 +18,7 @@ from valgraph.model.slots import numbered
 from valgraph.model.tables.fit import Statistics
 from valgraph.model.tables.observations import row_hash, total
 from valgraph.model.tables.stages import Partners
+from valgraph.support.lists import joined_by
 
 MAX_COMPLEMENTS = 4
 # A phrase is written as its slot, then its alias, then whether it is a likely argument.
@@ -39,6 +40,7 @@ _OF_SLOTS = (
     *("echoes_verb", "is_solo", "is_name", "head_range", "head_spread", "best_argument"),
     *("heads", "variety"),
 )
+_OF_ANY_SLOT = ("rate", "lift", "z", "heads", "plausible")
 _KINDS = (
     *("is_prepositional", "is_object", "is_dative", "is_clause", "is_correlate", "is_infinitive"),
     *("is_speech", "is_adverbial", "is_adverb", "oblique"),
@@ -109,7 +111,7 @@ def subsets_of(clauses: Clauses, statistics: Statistics) -> Subsets:
     counted = _counted(
         shaped.join(_subset_table(shaped["shape"].unique()), on="shape"), clauses.uses
     )
-    return Subsets(clauses, *counted, judged_slots(clauses, statistics))
+    return Subsets(clauses, *counted, judged_slots(clauses, statistics.of(clauses.phrases)))
 
 
 def tally(subsets: Subsets) -> Tally:
@@ -148,13 +150,7 @@ def _shaped(clauses: Clauses) -> pl.DataFrame:
         pl.when(pl.col("argument") > 0.5).then(pl.lit(_LIKELY)),
         ignore_nulls=True,
     )
-    shapes = (
-        phrases.select("row", shape=written)
-        .sort("shape")
-        .group_by("row")
-        .agg("shape")
-        .with_columns(pl.col("shape").list.join(" "))
-    )
+    shapes = joined_by(phrases.select("row", shape=written), "row", "shape")
     return (
         uses.join(shapes, on="row", how="left")
         .group_by(
@@ -245,34 +241,38 @@ def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     slots = slots.with_columns(
         echoes_verb=pl.col("lexeme").str.starts_with(preposition).fill_null(False)
     )
+    # Tables are joined and grouped by the numbers of their rows. The weakest slot comes first.
+    slots = slots.sort("argument", "rate", "name")
+    numbered_slots = slots.select("lexeme", "name", "argument", "seen", *_OF_ANY_SLOT, *_KINDS)
+    rests = table.select("lexeme", rest="complements", rest_within="within")
     lines = (
         table.select(*key, "within")
+        .with_row_index("own")
         .join(members, on="complements")
-        .join(slots, on=["lexeme", "name"])
-        .join(
-            table.select("lexeme", rest="complements", rest_within="within"), on=["lexeme", "rest"]
-        )
+        .join(rests.with_row_index("smaller"), on=["lexeme", "rest"])
+        .drop("complements", "rest")
+        .join(numbered_slots.with_row_index("weakest"), on=["lexeme", "name"])
         .with_columns(
             given_rest=pl.col("within") / pl.col("rest_within"),
             given_slot=pl.col("within") / pl.col("seen"),
         )
-        .sort("argument", "rate", "name")
     )
-    own = lines.group_by(key).agg(
-        pl.col(_OF_SLOTS).first().name.prefix("weakest_"),
-        pl.col(_KINDS).first().name.prefix("weakest_"),
+    own = lines.group_by("own").agg(
         pl.col(_KINDS).sum().name.prefix("number_"),
         pl.col("given_rest", "given_slot", "rate", "lift", "z", "heads")
         .min()
         .name.prefix("least_"),
         pl.col("given_rest", "given_slot", "argument", "lift").max().name.prefix("most_"),
-        pl.col("transitivity", "goal_rate").first(),
-        plausible=pl.col("plausible").all(),
+        pl.min("weakest"),
+        pl.all("plausible"),
         size=pl.len(),
-        repeats=pl.len() - pl.col("name").n_unique(),
+        repeats=pl.len() - pl.n_unique("weakest"),
+    )
+    weakest = slots.select(
+        pl.col(*_OF_SLOTS, *_KINDS).name.prefix("weakest_"), "transitivity", "goal_rate"
     )
     pull = pl.col("given_rest") * pl.col("argument")
-    larger = lines.group_by("lexeme", complements="rest").agg(
+    larger = lines.group_by("smaller").agg(
         pull=pull.max(),
         object_pull=(pull * pl.col("is_object")).max(),
         dative_pull=(pl.col("given_rest") * pl.col("is_dative")).max(),
@@ -291,9 +291,15 @@ def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
         larger_lift=(pl.col("lift") * (pl.col("within") > 1)).max(),
         larger_within=(pl.col("within") * pl.col("argument")).max(),
     )
-    table = table.join(own, on=key, how="left").join(larger, on=key, how="left")
-    features = [name for name in (*own.columns, *larger.columns) if name not in (*key, "plausible")]
-    return table.with_columns(pl.col(features).cast(pl.Float64).fill_null(0)).with_columns(
-        plausible=pl.col("plausible").fill_null(True),
+    numbers = table.select(own=pl.int_range(pl.len(), dtype=pl.UInt32))
+    features = numbers.join(own, on="own", how="left", maintain_order="left").join(
+        larger, left_on="own", right_on="smaller", how="left", maintain_order="left"
+    )
+    features = features.drop("own", "weakest").hstack(
+        weakest.select(pl.all().gather(features["weakest"]))
+    )
+    return table.with_columns(
+        *features.select(pl.exclude("plausible").cast(pl.Float32).fill_null(0)),
+        features["plausible"].fill_null(True),
         place_by_count=pl.col("sufficient").rank("min", descending=True).over("lexeme"),
     )

@@ -58,13 +58,13 @@ def bars_of(phrases: Phrases, slots: SlotStatistics) -> Bars:
 
 
 def match(
-    clauses: Clauses, listed: ListedSchemata, bars: Bars, must_fit: bool
+    clauses: Clauses, sorts: Kinds, listed: ListedSchemata, must_fit: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """`row` with `schema` for each use that has one, and `row`, `offer`, `slot` for its arguments.
 
     With `must_fit`, a use counts for nothing if that would leave out a likely argument.
     """
-    uses, kinds, offers = kinds_of(clauses, bars, any_place=must_fit)
+    uses, kinds, offers = sorts
     best, filled = best_schemata(kinds, offers, listed)
     schemata = uses.join(best, on="kind").select("row", "schema")
     arguments = uses.join(filled, on="kind").select("row", "offer", "slot")
@@ -78,7 +78,8 @@ def match(
 def kinds_of(clauses: Clauses, bars: Bars, any_place: bool = False) -> Kinds:
     """With `any_place`, a place of any kind may also fill `advp`."""
     _, uses, phrases = clauses
-    phrases = phrases.join(bars, on=["verb", "lexeme", "name"], how="left")
+    phrases = phrases.select("row", "lexeme", "slot", "name", "alias", "argument")
+    phrases = phrases.join(bars.drop("verb"), on=["lexeme", "name"], how="left")
     offered = _offers(phrases, uses, any_place)
     signatures = (
         offered.select("row", part=row_hash(["offer", "option", "gain"]))
@@ -96,10 +97,10 @@ def best_schemata(
     kinds: pl.DataFrame, offers: pl.DataFrame, listed: ListedSchemata
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each `kind` with its `schema`, and with each `offer` that fills a `slot` of that."""
-    listed = listed.with_row_index("choice").with_columns(
-        slots=pl.col("schema").replace(NO_SLOTS, None).str.split(" ")
-    )
-    members = listed.select("lexeme", "choice", option="slots").explode("option")
+    # Of two that gain the same, the earlier `choice` wins.
+    listed = listed.sort("support", "schema", descending=[True, False]).with_row_index("choice")
+    slots = pl.col("schema").replace(NO_SLOTS, None).str.split(" ")
+    members = listed.select("lexeme", "choice", option=slots).explode("option")
     taken = (
         offers.join(members, on=["lexeme", "option"])
         .sort("gain", "offer", "option", descending=[True, False, False])
@@ -108,18 +109,18 @@ def best_schemata(
     )
     gains = taken.group_by("kind", "choice").agg(gain=(pl.col("gain") + _LEFT_OUT).sum())
     best = (
-        kinds.join(listed, on="lexeme")
+        kinds.select("lexeme", "kind")
+        .join(listed.select("lexeme", "choice", size=slots.list.len().fill_null(0)), on="lexeme")
+        .drop("lexeme")
         .join(gains, on=["kind", "choice"], how="left")
-        .with_columns(
-            gain=(
-                pl.col("gain").fill_null(0) - _LEFT_OUT * pl.col("slots").list.len().fill_null(0)
-            ).round(6)
-        )
-        .sort("gain", "support", "schema", descending=[True, True, False])
-        .unique("kind", keep="first")
+        .with_columns(gain=(pl.col("gain").fill_null(0) - _LEFT_OUT * pl.col("size")).round(6))
+        .filter(pl.col("gain") == pl.col("gain").max().over("kind"))
+        .group_by("kind")
+        .agg(pl.min("choice"))
     )
     filled = taken.join(best, on=["kind", "choice"], how="semi")
-    return best.select("kind", "schema"), filled.select("kind", "offer", slot="option")
+    schemata = best.select("kind", listed["schema"].gather(best["choice"]))
+    return schemata, filled.select("kind", "offer", slot="option")
 
 
 def _offers(phrases: pl.DataFrame, uses: LexemeUses, any_place: bool) -> pl.DataFrame:

@@ -24,6 +24,7 @@ from valgraph.model.tables.stages import (
     Priors,
     SlotStatistics,
 )
+from valgraph.support.lists import joined_by
 
 SORTS = {
     "time": ("time",),
@@ -53,26 +54,23 @@ class Clauses(NamedTuple):
 def clauses_of(evidence: Evidence, knowledge: Knowledge) -> Clauses:
     """The evidence as lexemes' uses and phrases, whose chance of being an `argument` is null."""
     rows, slots = evidence
-    markers = (
-        slots.filter(IS_MARKER)
-        .group_by("row")
-        .agg(markers=slot.sort())
-        .with_columns(pl.col("markers").list.join(" "))
-    )
+    markers = joined_by(slots.filter(IS_MARKER).rename({"slot": "markers"}), "row", "markers")
     uses = (
         rows.select("row", "verb", "count")
         .join(markers, on="row", how="left")
         .join(
-            slots.filter(slot.is_in(SUBJECT_SLOTS))
-            .unique("row", keep="first")
-            .select("row", subject=slot),
+            slots.select("row", subject=slot)
+            .filter(pl.col("subject").is_in(SUBJECT_SLOTS))
+            .unique("row", keep="first"),
             on="row",
             how="left",
         )
         .with_columns(lexeme=pl.concat_str("verb", "markers", separator=" ", ignore_nulls=True))
     )
-    others = slots.filter(~IS_MARKER, ~slot.is_in(SUBJECT_SLOTS)).join(
-        uses.select("row", "lexeme", "verb", "count"), on="row"
+    others = (
+        slots.drop("case", "conjuncts", *NOUN_PHRASES.values())
+        .filter(~IS_MARKER, ~slot.is_in(SUBJECT_SLOTS))
+        .join(uses.select("row", "lexeme", "verb", "count"), on="row")
     )
     names = others.select(slot.unique()).with_columns(name=slot.str.replace("#.*", ""))
     phrases = _with_sorts(others.join(names, on="slot"), knowledge.categories)
@@ -84,13 +82,14 @@ def clauses_of(evidence: Evidence, knowledge: Knowledge) -> Clauses:
 def _with_sorts(phrases: pl.DataFrame, candidates: CategoryTable) -> pl.DataFrame:
     """How likely the head is to be a time, a place and so on, before any context is looked at."""
     weight, category = pl.col("weight"), pl.col("category")
-    known = candidates.group_by("lemma", is_name="name").agg(
-        ((weight * category.is_in(names)).sum() / weight.sum()).round(4).alias(sort)
-        for sort, names in SORTS.items()
-    )
     is_noun = pl.col("kind").is_in(["noun", "name"])
     phrases = phrases.with_columns(
         head=pl.col("head").str.to_lowercase(), is_name=pl.col("kind") == "name"
+    )
+    candidates = candidates.filter(pl.col("lemma").is_in(phrases["head"].unique().implode()))
+    known = candidates.group_by("lemma", is_name="name").agg(
+        ((weight * category.is_in(names)).sum() / weight.sum()).round(4).alias(sort)
+        for sort, names in SORTS.items()
     )
     is_human = pl.col("trait").is_in(["speaker", "human"]) & (pl.col("kind") != "noun")
     return (
@@ -107,7 +106,7 @@ def _with_sorts(phrases: pl.DataFrame, candidates: CategoryTable) -> pl.DataFram
         .with_columns(
             pronoun=pl.col("kind").eq_missing("pronoun"), is_name=pl.col("is_name").fill_null(False)
         )
-        .drop("lemma", "kind", "trait", "case", "conjuncts", "category", *NOUN_PHRASES.values())
+        .drop("lemma", "kind", "trait", "category")
     )
 
 
@@ -189,7 +188,7 @@ def apply(clauses: Clauses, statistics: Statistics, knowledge: Knowledge) -> Cla
 
     It is 1 for a phrase that cannot be an adjunct, and 0 for one never seen with the lexeme.
     """
-    features = phrase_features(clauses.phrases, statistics)
+    features = phrase_features(clauses.phrases, statistics.of(clauses.phrases))
     chance = expit(BoostedTrees(knowledge.phrase_trees).log_odds(features))
     chances = features.select("row", "position", argument=chance)
     phrases = clauses.phrases.drop("argument").join(chances, on=["row", "position"], how="left")

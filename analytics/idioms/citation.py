@@ -114,11 +114,8 @@ def _wordings(fixed: pl.DataFrame, before_vowel: Mapping[str, str]) -> pl.DataFr
 
 def _verb_forms(uses: pl.DataFrame) -> pl.DataFrame:
     """A fixed subject is cited with the verb's commonest `form`: "strach bierze"."""
-    start, end = (pl.col(name).list.first() for name in ("starts", "ends"))
     has_subject = pl.col("idiom").str.contains_any([f"{slot}=" for slot in SUBJECT_SLOTS])
-    forms = uses.filter(has_subject, "is_plain").with_columns(
-        form=pl.col("text").str.slice(start, end - start).str.to_lowercase()
-    )
+    forms = uses.filter(has_subject, "is_plain").rename({"verb_form": "form"})
     return _commonest(forms.drop_nulls("form"), IDIOM, "form")
 
 

@@ -43,8 +43,8 @@ def fit(
     parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge
 ) -> tuple[Idioms, IdiomSchemata]:
     """The idioms and near misses of a language, and the schemata of each."""
-    tallied = parts.tally(pairs.tally)
-    if len(tallied) < _LEAST_PAIRS:
+    tallied = parts.derived(pairs.tally)
+    if tallied.tally(lambda each: each.select(pl.len()))["len"].sum() < _LEAST_PAIRS:
         return described(parts, _NO_PAIRS, headwords, knowledge)
     signs = idiomaticity.signs(tallied, headwords, knowledge.categories)
     scored = scoring.scores(signs, headwords.partners, knowledge.idiom_trees(), knowledge.word_list)

@@ -4,14 +4,17 @@ No sign names a word, so what was learnt of them in one language holds in anothe
 the pair with the same noun under other verbs, and with the other nouns in the same slot.
 """
 
+from typing import NamedTuple
+
 import polars as pl
 
 from valgraph.analytics.idioms.fixed_words import WORD, key_of
 from valgraph.analytics.idioms.pairs import HUNG, LEAST_USES, SHAPES, SLOT
 from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Headwords
-from valgraph.model.tables.observations import total
-from valgraph.model.tables.stages import CategoryTable
+from valgraph.model.tables.observations import row_hash, total
+from valgraph.model.tables.stages import CategoryTable, JudgedVerbs
+from valgraph.support.parts import Parts
 
 MISSING = -9.0  # a sign that the sources cannot show
 SORTS = {
@@ -29,6 +32,7 @@ _FILLERS_FOR_SINGLES = 4
 _STEM = 5  # the letters that a noun shares with a verb, if it looks derived from it
 
 count, name = pl.col("count"), pl.col("name")
+_IN_SLOT = row_hash(["name", "head"])
 _ABSTRACT = pl.col("doing") + pl.col("mental") + pl.col("saying")
 
 
@@ -38,31 +42,78 @@ def _mean(value: str | pl.Expr, weight: pl.Expr) -> pl.Expr:
     return (total(value * weight) / total(value.is_not_null() * weight)).fill_nan(None)
 
 
-def signs(pairs: pl.DataFrame, headwords: Headwords, categories: CategoryTable) -> pl.DataFrame:
+class _Usual(NamedTuple):
+    """What all pairs show together: of each noun, of each noun in a slot, and of each slot."""
+
+    nouns: pl.DataFrame
+    in_slots: pl.DataFrame
+    slots: pl.DataFrame
+
+
+def signs(
+    pairs: Parts[pl.DataFrame], headwords: Headwords, categories: CategoryTable
+) -> Parts[pl.DataFrame]:
     """`verb`, `idiom` and the signs of each pair that is common enough to be judged."""
-    size = pairs.select(total()).item()
-    pairs = pairs.join(_nouns(pairs, headwords, categories), on="head")
-    pairs = pairs.join(_slots(pairs), on=SLOT)
-    pairs = pairs.join(_company(pairs), on="head")
-    in_slot = pairs.group_by("name", "head").agg(in_slot=total(), slot_verbs=pl.len())
+    usual = _fit(*pairs.tally(_tally), headwords, categories)
+    pairs = pairs.apply(_among_others, usual.nouns)
+    sums = pairs.tally(_tally_company).group_by("head").agg(total("others"), total("weight"))
+    company = sums.select("head", company=(pl.col("others") / pl.col("weight")).fill_nan(None))
+    made = pairs.apply(_signs, usual, company, headwords.verbs.filter("doubtful"))
+    partners = _partners(made.tally(lambda each: each["verb", "idiom", "log_dice"]), headwords)
+    return made.apply(_finished, partners)
+
+
+def _tally(pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    nouns = pairs.group_by("head").agg(
+        *(total(form).alias(f"noun_{form}") for form in (*_FORMS, "shaped", "verbal")),
+        noun_uses=total(),
+        noun_subject=total(count * name.is_in(SUBJECT_SLOTS)),
+        noun_object=total(count * name.is_in(OBJECT_SLOTS)),
+    )
+    return nouns, pairs.group_by(in_slot_key=_IN_SLOT).agg(pl.first("name"), total(), pl.len())
+
+
+def _fit(
+    nouns: pl.DataFrame, in_slots: pl.DataFrame, headwords: Headwords, categories: CategoryTable
+) -> _Usual:
+    return _Usual(
+        _nouns(nouns, headwords, categories),
+        in_slots.group_by("in_slot_key").agg(in_slot=total(), slot_verbs=pl.sum("len")),
+        in_slots.group_by("name").agg(name_uses=total()),
+    )
+
+
+def _among_others(pairs: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
+    pairs = pairs.join(nouns, on="head")
+    return pairs.join(_slots(pairs), on=SLOT)
+
+
+def _signs(
+    pairs: pl.DataFrame, usual: _Usual, company: pl.DataFrame, doubtful: JudgedVerbs
+) -> pl.DataFrame:
     found = (
         pairs.filter((count >= LEAST_USES) | _may_be_light())
-        .join(headwords.verbs.filter("doubtful"), on="verb", how="anti")
-        .join(in_slot, on=["name", "head"])
-        .join(pairs.group_by("name").agg(name_uses=total()), on="name")
-        .with_columns(WORD)
-        .with_columns(idiom=key_of("markers", "word"))
+        .with_columns(WORD, in_slot_key=_IN_SLOT)
+        .lazy()
+        .join(doubtful.lazy(), on="verb", how="anti")
+        .join(company.lazy(), on="head")
+        .join(usual.in_slots.lazy(), on="in_slot_key")
+        .join(usual.slots.lazy(), on="name")
+        .collect()
     )
-    made = found.select(
+    return found.select(
         "verb",
-        "idiom",
+        key_of("markers", "word").alias("idiom"),
         "count",
-        **_association(size),
+        **_association(usual.slots.select(total("name_uses")).item()),
         **_fixedness(),
         **_meaning(),
         **_grammar(),
     )
-    made = made.join(_partners(made, headwords), on=["verb", "idiom"], how="left")
+
+
+def _finished(made: pl.DataFrame, partners: pl.DataFrame) -> pl.DataFrame:
+    made = made.join(partners, on=["verb", "idiom"], how="left")
     numbers = pl.exclude("verb", "idiom").cast(pl.Float64)
     return made.with_columns(numbers.fill_nan(None).round(4).fill_null(MISSING))
 
@@ -75,7 +126,7 @@ def _may_be_light() -> pl.Expr:
     return (count >= 1) & is_abstract & is_object & (pl.col("fillers") >= _FILLERS_FOR_SINGLES)
 
 
-def _nouns(pairs: pl.DataFrame, headwords: Headwords, categories: CategoryTable) -> pl.DataFrame:
+def _nouns(tallied: pl.DataFrame, headwords: Headwords, categories: CategoryTable) -> pl.DataFrame:
     """What each noun is, and how it behaves with all verbs."""
     weight, head = pl.col("weight"), pl.col("head")
     sorts = (
@@ -90,13 +141,9 @@ def _nouns(pairs: pl.DataFrame, headwords: Headwords, categories: CategoryTable)
         stem=pl.col("verb").str.head(_STEM)
     )
     return (
-        pairs.group_by("head")
-        .agg(
-            *(total(form).alias(f"noun_{form}") for form in (*_FORMS, "shaped", "verbal")),
-            noun_uses=total(),
-            noun_subject=total(count * name.is_in(SUBJECT_SLOTS)) / total(),
-            noun_object=total(count * name.is_in(OBJECT_SLOTS)) / total(),
-        )
+        tallied.group_by("head")
+        .agg(total(each) for each in tallied.columns if each != "head")
+        .with_columns(pl.col("noun_subject", "noun_object") / pl.col("noun_uses"))
         .join(sorts, on="head", how="left")
         .with_columns(stem=head.str.head(_STEM))
         .join(stems.agg(kin_uses=total()), on="stem", how="left")
@@ -120,12 +167,13 @@ def _slots(pairs: pl.DataFrame) -> pl.DataFrame:
     return sums.rename({"count": "slot_uses"})
 
 
-def _company(pairs: pl.DataFrame) -> pl.DataFrame:
-    """How abstract the other nouns are in the slots that each noun fills."""
+def _tally_company(pairs: pl.DataFrame) -> pl.DataFrame:
+    """How abstract the other nouns are in the slots that each noun fills, as a weighted sum."""
+    others, weight = pl.col("others"), count.sqrt()
     return (
         pairs.select("head", "count", others=_others("doing", "mental", "saying"))
         .group_by("head")
-        .agg(company=_mean("others", count.sqrt()))
+        .agg(total(others * weight), weight=total(others.is_not_null() * weight))
     )
 
 

@@ -15,6 +15,7 @@ from valgraph.model.reasons import IdiomReason
 from valgraph.model.tables.fit import IdiomTrees
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Partners, TreeNodes, WordList
+from valgraph.support.parts import Parts
 
 # A pair that the first round gives less is never an idiom, and is not judged again.
 _HOPELESS = 0.04
@@ -28,10 +29,18 @@ count, chance, score = pl.col("count"), pl.col("chance"), pl.col("score")
 
 
 def scores(
-    signs: pl.DataFrame, partners: Partners, trees: IdiomTrees, words: WordList
+    signs: Parts[pl.DataFrame], partners: Partners, trees: IdiomTrees, words: WordList
 ) -> pl.DataFrame:
     """`verb`, `idiom`, `count`, `score` and `reason` of the pairs that have any chance."""
-    hopeful = with_relatives(signs, chances(signs, trees.alone), partners)
+    every = signs.tally(lambda own: own.select(*IDIOM, "count", chances(own, trees.alone)))
+    relatives = with_relatives(every.drop("chance"), every["chance"], partners).drop("count")
+    return signs.tally(_second_round, relatives, trees.with_relatives, words)
+
+
+def _second_round(
+    signs: pl.DataFrame, relatives: pl.DataFrame, trees: TreeNodes, words: WordList
+) -> pl.DataFrame:
+    hopeful = signs.join(relatives, on=IDIOM)
     heads = hopeful.select(HEAD).to_series()
     nouns = words.filter(pl.col("word").is_in(heads.implode()), "is_noun")
     doubt = (
@@ -39,7 +48,7 @@ def scores(
         + _IF_UNWORDED * (pl.col("same_words") == MISSING)
         + _IF_NO_WORD * (~HEAD.is_in(nouns["word"].implode()) & (len(words) > 0))
     )
-    odds = (pl.lit(BoostedTrees(trees.with_relatives).log_odds(hopeful)) - doubt).exp()
+    odds = (pl.lit(BoostedTrees(trees).log_odds(hopeful)) - doubt).exp()
     return hopeful.select(*IDIOM, "count", score=(odds / (1 + odds)).round(3), reason=_reason())
 
 

@@ -73,7 +73,7 @@ def with_meanings(
 def _shares(
     counted: Counted, words: WordTotals, knowledge: Knowledge
 ) -> dict[tuple[str, str], dict[str, Share]]:
-    uses = believed(counted, knowledge.settings).select("row", *_OF_SHARE, "frame", "count")
+    uses = believed(counted, knowledge.settings).join(counted.uses["row", "meaning"], on="row")
     is_divided = pl.col("meaning").n_unique().over("verb", "schema") > 1
     divided = uses.filter(is_divided).drop_nulls("meaning")
     arguments = counted.arguments.join(divided.select("row", "meaning"), on="row")

@@ -30,6 +30,14 @@ def demo(
     no_browser: NoBrowser = False,
 ) -> None:
     """Build a Polish lexicon from the sample that ships with valgraph, and show it."""
+    if no_dashboard:
+        _load_demo()
+    else:
+        page = {"lang": "pl", "verb": DEMO_VERBS[0]}
+        serve(port=port, browser=not no_browser, page=page, meanwhile=_load_demo)
+
+
+def _load_demo() -> None:
     from valgraph.cli.display import print_entry
 
     with open_lexicon() as lexicon:
@@ -44,8 +52,6 @@ def demo(
             say(f"\n{demo_note.SAMPLE}")
             say(f"{demo_note.WITH_SENTENCES} {', '.join(DEMO_VERBS)}.")
             say(demo_note.REAL_CORPUS)
-    if not no_dashboard:
-        serve(port=port, browser=not no_browser, page={"lang": "pl", "verb": DEMO_VERBS[0]})
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import shlex
 import sys
 import webbrowser
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -267,11 +267,12 @@ def serve(
     browser: bool = True,
     page: Mapping[str, str] | None = None,
     changes: bool | None = None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> None:
     """Run the dashboard until Ctrl-C."""
     with (
+        jobs.serve.dashboard(host, port, changes, meanwhile) as (address, process),
         suppress(KeyboardInterrupt),
-        jobs.serve.dashboard(host, port, changes) as (address, process),
     ):
         url = f"{address}?{urlencode(page)}" if page else address
         say(f"The dashboard is at {url} (Ctrl-C stops it)")

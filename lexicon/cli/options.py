@@ -1,8 +1,9 @@
 """The arguments and options that several commands share, and the lexicon that they open."""
 
+import sys
 from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature, signature
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from typer import Argument, Option
 
@@ -121,6 +122,18 @@ def shared(options: Mapping[str, Any]) -> Callable[[Command], Command]:
 
 def open_lexicon() -> "Lexicon":
     """The lexicon that the environment names, showing its progress."""
+    _import_the_driver()
     from valgraph.lexicon import Lexicon
 
     return Lexicon(progress=progress)
+
+
+def _import_the_driver() -> None:
+    """Without the slow libraries whose values it can convert, since no command sends it any."""
+    unwanted = {"numpy", "pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(unwanted, cast(Any, None)))
+    try:
+        import neo4j  # noqa: F401
+    finally:
+        for name in unwanted:
+            del sys.modules[name]

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from valgraph.analytics.illustrations import spans_of
+from valgraph.analytics.illustrations import spans_by_row
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored.new_uses import UseCounter
 from valgraph.loader.annotation import with_marks
@@ -22,9 +22,8 @@ from valgraph.model.contents.schemata import Hit
 from valgraph.model.decisions import merged_lemmas
 from valgraph.model.errors import InputError
 from valgraph.model.report import Reading
-from valgraph.model.slots import slots_of
 from valgraph.model.stored import Language
-from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, WITHOUT_FIXED_WORDS
+from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, WITHOUT_FIXED_WORDS, split_slots
 from valgraph.support.paths import PathLike
 
 Result = TypeVar("Result")
@@ -166,12 +165,9 @@ def concordance(
         )
         if wanted.schema:
             rows = rows.filter(pl.col("schema") == wanted.schema)
+        rows = rows.with_row_index("row")
+        spans = spans_by_row(rows, split_slots(rows, "heads"))
         for row in rows.iter_rows(named=True):
-            names = slots_of(row["schema"])
-            spans = sorted(
-                spans_of(row["starts"], row["ends"], names, range(len(names))),
-                key=lambda span: span.start,
-            )
             file = analysis.block[row["piece"]].file.name
             yield Hit(
                 file,
@@ -180,7 +176,7 @@ def concordance(
                 row["verb"],
                 row["schema"],
                 row["text"],
-                tuple(spans),
+                spans.get(row["row"], ()),
             )
 
     return _over_blocks(hits, paths, options, reading)

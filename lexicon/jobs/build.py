@@ -1,24 +1,20 @@
 """The build: from a language's stored uses, settings and decisions to its entries."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from valgraph.analytics import pipeline, placing, plain_words
 from valgraph.analytics.curate import corrections, effects
 from valgraph.analytics.curate.edits import edited
+from valgraph.cypher.entry_writer import Batch, Digests, batches
 from valgraph.cypher.store import Store
-from valgraph.jobs.ask import doubt
+from valgraph.jobs.ask import last_build
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import dealt, uses_of
 from valgraph.model.decisions import Decision, stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.report import BuildReport
-from valgraph.model.stored import Language
 from valgraph.model.tables.fit import Fit, Knowledge, Metric
 from valgraph.model.tables.stages import Counted
 from valgraph.support.cluster import Cluster
@@ -27,6 +23,7 @@ from valgraph.support.progress import Progress
 from valgraph.views.verdicts import worded
 
 _VERBS_AT_ONCE = 300
+_Decided = Mapping[str, Sequence[Decision]]
 
 
 class Draft(NamedTuple):
@@ -40,61 +37,43 @@ def build(
     store: Store, lang: str, progress: Progress, force: bool = False, cluster: Cluster | None = None
 ) -> BuildReport:
     """Fit a language anew, and write what has changed. `force` also mends any damage."""
-    decisions, size = store.decisions(lang), Counter[str]()
+    decisions, keeper = store.decisions(lang), learnt.Keeper(store)
     decided = effects.by_verb(decisions)
     with seldom_collecting():
         with progress("Filtering and categorising"):
             knowledge = learnt.knowledge_of(store, store.languages()[lang])
-            fit, parts = pipeline.learn(dealt(store, lang, cluster), knowledge)
-            keys = learnt.put(store, fit)
+            fit, parts = pipeline.learn(dealt(store, lang, cluster), knowledge, keeper.put_away)
+            keeper.put(fit)
         knowledge = knowledge._replace(corrections=corrections.of(decisions))
         # These verbs are counted anew, as they were when the decisions about them were made.
-        apart = corrections.touched(knowledge.corrections, fit)
+        nouns = keeper.fetched(fit.nouns) if knowledge.corrections.categories else fit.nouns
+        apart = corrections.touched(knowledge.corrections, fit._replace(nouns=nouns))
         apart |= decided.keys() - set(fit.headwords.verbs["verb"])
         # The encoder's vectors are kept on this machine, so it never goes to a cluster.
         apart |= {decision.lemma for decision in decisions if decision.action == "spread"}
         encoder = learnt.encoder_of(store, knowledge, progress)
         doubtful = set(corrections.withheld(fit.headwords, decisions)["verb"])
         apart -= doubtful
-        others = parts.streamed(_drafts_except, apart | doubtful, fit, knowledge)
+        writer = store.entry_writer(lang, force=force)
+        others = parts.streamed(
+            _ready_except, apart | doubtful, fit, knowledge, decided, writer.digests
+        )
         knowledge = knowledge._replace(encoder=encoder)
-        with (
-            progress("Writing entries", len(fit.headwords.verbs) - len(doubtful)) as advance,
-            store.entry_writer(lang, force=force, advance=advance) as writer,
-        ):
-            for drafts in chain(
-                others, _recounted(store, sorted(apart), fit, knowledge, decisions)
-            ):
-                pairs = [(edited(draft, decided.get(draft.lemma, ())), at) for draft, at in drafts]
-                pairs = [pair for pair in pairs if not pair[0].is_blank]
-                writer.put(pairs)
-                size += _size([entry for entry, _ in pairs])
-            writer.remove_others()
+        if apart:
+            lemmas = stored_under(apart, decisions)
+            fit = fit._replace(
+                filter=keeper.fetched(fit.filter, lemmas), nouns=keeper.fetched(fit.nouns, lemmas)
+            )
+        recounted = _recounted(store, sorted(apart), fit, knowledge, decisions)
+        with progress("Writing entries", len(fit.headwords.verbs) - len(doubtful)) as advance:
+            writer.write(chain.from_iterable(others), advance)
+            for drafts in recounted:
+                writer.write(_ready(drafts, decided, writer.digests), advance)
+            writer.finish()
     encoder.forget_others()
-    store.finish_build(lang, keys, _program())
-    sizes = size["verbs"], size["schemata"], size["frames"], size["compound_frames"]
-    nodes = writer.nodes["created"], writer.nodes["deleted"]
-    return BuildReport(lang, *sizes, writer.written, writer.removed, *nodes, doubtful=len(doubtful))
-
-
-def is_current(language: Language) -> bool:
-    """Whether a build would only make again what this very program has made."""
-    return not language.stale and language.built_by == _program()
-
-
-def idle_report(store: Store, lang: str) -> BuildReport:
-    """The report of a build that has nothing to do."""
-    return BuildReport(lang, *store.size(lang), 0, 0, doubtful=len(doubt.counts(store, lang)))
-
-
-@cache
-def _program() -> str:
-    """A hash of the installed files, since methods and shipped tables change between releases."""
-    root, found = Path(__file__).parents[1], hashlib.sha256()
-    for path in sorted(root.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            found.update(path.read_bytes())
-    return found.hexdigest()[:24]
+    store.finish_build(lang, keeper.keys, last_build.program())
+    changes = writer.written, writer.removed, writer.nodes["created"], writer.nodes["deleted"]
+    return BuildReport(lang, *store.size(lang), *changes, doubtful=len(doubtful))
 
 
 def redraft(
@@ -138,21 +117,22 @@ def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
     return [Draft(entry, placings[entry.lemma]) for entry in entries]
 
 
-def _drafts_except(
-    counted: Counted, verbs: Collection[str], fit: Fit, knowledge: Knowledge
-) -> list[Draft]:
+def _ready(drafts: list[Draft], decided: _Decided, digests: Digests) -> list[Batch]:
+    """The drafts as decisions leave them, ready to be written."""
+    pairs = [(edited(draft, decided.get(draft.lemma, ())), at) for draft, at in drafts]
+    return list(batches((pair for pair in pairs if not pair[0].is_blank), digests))
+
+
+def _ready_except(
+    counted: Counted,
+    verbs: Collection[str],
+    fit: Fit,
+    knowledge: Knowledge,
+    decided: _Decided,
+    digests: Digests,
+) -> list[Batch]:
     others = set(counted.uses["verb"].unique()).difference(verbs)
-    return _drafts(counted.of_verbs(others), fit, knowledge)
-
-
-def _size(entries: list[Entry]) -> Counter[str]:
-    schemata = [schema for entry in entries for schema in entry.all_schemata]
-    return Counter(
-        verbs=len(entries),
-        schemata=len(schemata),
-        frames=sum(len(each.frames) for each in schemata),
-        compound_frames=sum(len(each.compound_frames) for each in schemata),
-    )
+    return _ready(_drafts(counted.of_verbs(others), fit, knowledge), decided, digests)
 
 
 def finish_stale(

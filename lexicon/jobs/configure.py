@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from valgraph import jobs
 from valgraph.cypher.store import Store
-from valgraph.jobs import build
+from valgraph.jobs.ask import last_build
 from valgraph.jobs.stored import holdings, learnt
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.encoder import use_vectors
@@ -139,14 +140,16 @@ def rebuild(
             changes.check(language)
         reports = []
         for language in languages:
-            if not (force or changes.alter(language)) and build.is_current(language):
-                reports.append(build.idle_report(store, language.lang))
+            if not (force or changes.alter(language)) and last_build.is_current(language):
+                reports.append(last_build.idle_report(store, language.lang))
                 continue
             categories = changes.add_to_stored(store, language)
             changes.apply(store, language)
-            report = build.build(store, language.lang, progress, force, cluster)
+            report = jobs.build.build(store, language.lang, progress, force, cluster)
             reports.append(replace(report, categories=categories))
-        return [*reports, *build.finish_stale(store, progress, cluster).values()]
+        if any(each.stale for each in store.languages().values()):
+            reports += jobs.build.finish_stale(store, progress, cluster).values()
+        return reports
 
 
 def remove(store: Store, name: str, progress: Progress) -> BuildReport:
@@ -160,7 +163,7 @@ def remove(store: Store, name: str, progress: Progress) -> BuildReport:
             staying = [each for each in sources.values() if each.lang == lang and each.name != name]
             changed = [each for each in holdings.settled(store, staying) if each not in staying]
             store.change(store.languages()[lang], added=changed, removed=[name])
-        reports = build.finish_stale(store, progress)
+        reports = jobs.build.finish_stale(store, progress)
     if name in sources:
         return reports[sources[name].lang]
     if died and reports:

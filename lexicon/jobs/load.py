@@ -28,6 +28,7 @@ from valgraph.model.stored import DEMO_SOURCE, Language, Source
 from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS
 from valgraph.model.tables.source_tables import as_ranges, joined, outside
 from valgraph.support.cluster import Cluster
+from valgraph.support.garbage import release_freed
 from valgraph.support.parts import Parts
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
@@ -268,6 +269,7 @@ def _read(
         )
         beside.append(run._replace(uses=pl.DataFrame(schema=COLUMNS)))
         nouns.append(noun_heads(run.uses))
+    release_freed()
     if reading.verbs:
         reading.category_coverage = coverage(pl.concat(nouns), candidates)
     _, index, comments = joined(beside)

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,14 +19,21 @@ _SECONDS_TO_START = 60
 
 @contextmanager
 def dashboard(
-    host: str = LOOPBACK, port: int | None = None, changes: bool | None = None
+    host: str = LOOPBACK,
+    port: int | None = None,
+    changes: bool | None = None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
-    """The address and the process of a dashboard that answers. It ends with the block."""
+    """The address and the process of a dashboard that answers. It ends with the block.
+
+    `meanwhile` is called while it starts.
+    """
     port = _free_port(host, port)
     command, reached_at = command_line(host, port, changes), _reached_at(host)
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
+            meanwhile()
             _wait_for(process, reached_at, port)
             yield f"http://{reached_at}:{port}/", process
         finally:

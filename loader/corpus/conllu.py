@@ -17,7 +17,7 @@ import polars as pl
 from valgraph.loader.input_file import InputFile, not_utf8
 from valgraph.model.errors import InputError
 
-BLOCK_BYTES = 32_000_000
+BLOCK_BYTES = 26_000_000
 MAX_SENTENCE_BYTES = 4_000_000
 STANDARD_COLUMNS = (
     "id",

@@ -11,6 +11,7 @@ from valgraph.loader.corpus.origins import origins
 from valgraph.loader.corpus.sentences import MAX_SENTENCE_WORDS
 from valgraph.loader.corpus.trees import Trees
 from valgraph.model.tables.observations import sentence_hashes
+from valgraph.support.text.composing import composed
 
 MAX_EXAMPLE_LENGTH = 300
 _BEST_LENGTHS = (25, 80)
@@ -131,8 +132,8 @@ def _with_surface(trees: Trees) -> pl.DataFrame:
             at=pl.when(covered).then("token").otherwise("at"),
             inside=(covered & (pl.col("number") > pl.col("first"))).fill_null(False),
         )
-    form = pl.lit(lines.table["form"]).gather("at").str.normalize("NFC").fill_null("")
-    return words.with_columns(form=form).with_columns(
+    words = words.with_columns(lines.table["form"].gather(words["at"]))
+    return words.with_columns(composed(pl.col("form")).fill_null("")).with_columns(
         size=pl.when("inside").then(0).otherwise(_letters(pl.col("form")))
     )
 
@@ -141,9 +142,10 @@ def _sentences(trees: Trees, words: pl.DataFrame) -> pl.DataFrame:
     comments = trees.sentences.comments
 
     def comment(key: str, name: str) -> pl.DataFrame:
-        value = pl.col("text").str.splitn("=", 2).struct[1].str.strip_chars().str.normalize("NFC")
+        value = pl.col("text").str.splitn("=", 2).struct[1].str.strip_chars()
         said = comments.filter(pl.col("text").str.contains(rf"^\s*#\s*({key})\s*="))
-        return said.unique("sentence", keep="last").select("sentence", value.alias(name))
+        said = said.unique("sentence", keep="last").select("sentence", value.alias(name))
+        return said.with_columns(composed(pl.col(name)))
 
     sentences = (
         words.group_by("sentence", maintain_order=True)

@@ -22,6 +22,7 @@ from valgraph.loader.corpus.coding import ABSENT, Coded, Indices, Mask, Names, f
 from valgraph.loader.corpus.sentences import Sentences
 from valgraph.loader.profile import Profile, parse_pattern
 from valgraph.model.slots import CASES, MAX_WORD_LENGTH
+from valgraph.support.text.composing import composed
 
 RELATIONS = (
     *("acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound"),
@@ -69,11 +70,7 @@ def base_relation(deprel: pl.Expr) -> pl.Expr:
 
 def _tidied(word: pl.Expr, homonym_mark: str) -> pl.Expr:
     """Without the soft hyphens that e-books leave inside words, or a tagger's homonym mark."""
-    tidy = (
-        word.str.strip_chars()
-        .str.replace_all("\N{SOFT HYPHEN}", "", literal=True)
-        .str.normalize("NFC")
-    )
+    tidy = composed(word.str.strip_chars().str.replace_all("\N{SOFT HYPHEN}", "", literal=True))
     return tidy.str.replace(rf"(\p{{L}})(?:{homonym_mark})$", "${1}") if homonym_mark else tidy
 
 
@@ -302,7 +299,7 @@ class Words:
     def forms(self) -> pl.Series:
         """As they stand in the text, in lower case. One that is too long for a slot is cut."""
         forms = self.column("form").str.head(_MAX_FORM_LENGTH)
-        return forms.str.normalize("NFC").str.to_lowercase()
+        return pl.select(composed(pl.lit(forms)).str.to_lowercase()).to_series()
 
     def codes(self, coded: Coded) -> Indices:
         """The rows of the words' values among a column's distinct ones."""

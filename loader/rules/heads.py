@@ -63,14 +63,15 @@ def _citation_forms(words: Words) -> pl.Series:
     form, lemma = pl.col("form"), pl.col("lemma")
     is_verb = lemma.str.to_lowercase().str.contains(profile.verb_lemma)
     cited = (
-        pl.when(is_verb, form.str.contains(r"^\p{L}+$"), form.str.ends_with(ending)).then(
+        pl.when(form.str.ends_with(ending)).then(
             form.str.strip_suffix(ending).str.head(MAX_WORD_LENGTH - len(usual)) + usual
         )
         for usual, endings in profile.verbal_nouns.items()
         for ending in endings
     )
     found = pl.DataFrame({"form": words[rows].forms(), "lemma": lemmas.gather(rows)})
-    return lemmas.scatter(rows, found.select(pl.coalesce(*cited, lemma)).to_series())
+    found = found.with_columns(row=rows).filter(is_verb, form.str.contains(r"^\p{L}+$"))
+    return lemmas.scatter(found["row"], found.select(pl.coalesce(*cited, lemma)).to_series())
 
 
 def _forms(slots: Slots) -> pl.Series:

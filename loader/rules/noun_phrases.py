@@ -13,6 +13,7 @@ from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
 from valgraph.model.shapes import MODIFIER, Mark
 from valgraph.model.slots import MAX_WORD_LENGTH
 from valgraph.model.tables.observations import NONE, SEPARATOR
+from valgraph.support.text.composing import composed
 
 _ALL_MARKS = pl.Series(
     "".join(compress(Mark, has)) or NONE for has in product((False, True), repeat=len(Mark))
@@ -70,7 +71,7 @@ def _shapes(nouns: Words, verbs: Indices) -> pl.Series:
         if (at != ABSENT).any()
     )
     shape = pl.concat_str(_ALL_MARKS.gather(code), *words, separator=" ", ignore_nulls=True)
-    tidy = shape.str.normalize("NFC").str.to_lowercase()
+    tidy = composed(pl.lit(pl.select(shape).to_series())).str.to_lowercase()
     return pl.select(tidy.str.replace_many([SEPARATOR, "\N{SOFT HYPHEN}"], ["¦", ""])).to_series()
 
 

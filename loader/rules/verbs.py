@@ -98,7 +98,8 @@ def _headwords(lemmas: pl.Series, profile: Profile) -> pl.Series:
     """Null for a lemma that is neither listed nor has the shape of a verb."""
     listed = listed_verbs(profile.language)
     is_listed = pl.Series([each in listed for each in lemmas.to_list()], dtype=pl.Boolean)
-    return lemmas.zip_with(is_listed, lemmas.str.extract(profile.verb_lemma))
+    shaped = pl.when(~is_listed).then(lemmas).str.extract(profile.verb_lemma)
+    return lemmas.zip_with(is_listed, pl.select(shaped).to_series())
 
 
 def relative_clauses(verbs: Words) -> Words:

@@ -84,6 +84,13 @@ class Statistics(NamedTuple):
     slots: stages.SlotStatistics
     heads: stages.HeadStatistics
 
+    def of(self, phrases: stages.Phrases) -> "Statistics":
+        """Only what these phrases can need, so that joins do not grow with the corpus."""
+        return Statistics._make(
+            table.filter(pl.col(key).is_in(phrases[key].unique().implode()))
+            for table, key in zip(self, ("verb", "head"), strict=True)
+        )
+
 
 class Listing(NamedTuple):
     """A filter that matches each use to one of its lexeme's listed schemata."""

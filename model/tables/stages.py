@@ -12,7 +12,7 @@ import polars as pl
 
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.tables.dictionary import SCHEMATA
-from valgraph.model.tables.observations import COLUMNS, IDENTITY, PER_SLOT
+from valgraph.model.tables.observations import COLUMNS, IDENTITY, ORIGIN, PER_SLOT, SENTENCE
 
 CATEGORY = pl.Enum(CATEGORIES)
 Table = pl.DataFrame
@@ -40,7 +40,12 @@ _SLOT, _FILLER = "verb schema slot", " ".join(PER_SLOT.values())
 _SORTS = "time place human abstract"
 _SHARES = " ".join(f"{of}{s}_share" for of in ("", "slot_") for s in f"{_SORTS} pronoun".split())
 _OBSERVATIONS = _with(COLUMNS, columns("source", row=_ROW))
-_USES = Columns({name: kind for name, kind in _OBSERVATIONS.items() if name not in PER_SLOT})
+_CITING = [name for name in (*SENTENCE, *ORIGIN) if name != "document"]
+SENTENCES = Columns({name: _OBSERVATIONS[name] for name in ("row", *_CITING)})
+_USES = _with(
+    Columns({name: of for name, of in _OBSERVATIONS.items() if name not in (*PER_SLOT, *_CITING)}),
+    columns("verb_form"),
+)
 
 # Headwords. `variants` are joined by spaces, and a pair of partners has a row each way.
 VERB_LIST = columns("verb aspect variants third")
@@ -50,6 +55,7 @@ Partners = Annotated[Table, columns("verb partner kind")]
 
 # Evidence. A part of a language has all the observations of some verbs.
 Observations = Annotated[Table, _OBSERVATIONS]
+Sentences = Annotated[Table, SENTENCES]
 Winners = Annotated[Table, _with(IDENTITY, columns(numbers="count"))]  # of each group of rivals
 Uses = Annotated[Table, _USES]
 ObservedSlots = Annotated[Table, columns(f"slot {_FILLER}", row=_ROW, position=_POSITION)]
@@ -104,6 +110,7 @@ Verdicts = Annotated[Table, columns("verb schema target reason", "score", "kept"
 
 # After the filter. A use has its `observed` schema, and the `schema` that it counts for or null.
 # An argument is a slot of that schema, which was observed as `offer`.
+# Once it is counted, it gets back its columns of Sentences.
 # Once it is sorted into a `meaning`, it also has the one that was `drafted`, and a `confidence`.
 CountedUses = Annotated[Table, _with(_USES, columns("observed frame idiom placed_by"))]
 Arguments = Annotated[

@@ -10,6 +10,7 @@ from valgraph.analytics import pipeline
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
 from valgraph.model.settings import Settings
+from valgraph.model.tables.stages import SENTENCES
 from valgraph.support.parts import Parts
 
 
@@ -35,6 +36,8 @@ def test_every_table_between_stages_has_its_declared_columns(monkeypatch, name):
     rows = extract(DEMO / "sentences.conllu", "pl").observations
     rows = rows.with_columns(source=pl.lit("demo")).with_row_index("row")
     fit, (counted,) = pipeline.learn(Parts([rows]), knowledge_from("pl", Settings(filter=name)))
+    assert dict(counted.uses.select(SENTENCES.names()).schema) == dict(SENTENCES)
+    counted = counted._replace(uses=counted.uses.drop(SENTENCES.names()[1:]))
     tables = [each for value in (*passed, fit, counted) for each in declared_tables(value, None)]
     assert len({tuple(columns) for _, columns in tables}) > 20
     for table, columns in tables:

@@ -9,6 +9,7 @@ from corpora import READING, SHOPPING, exported, random_counts
 from msgspec.structs import replace
 
 from valgraph.cypher.connection import Connection
+from valgraph.cypher.entry_writer import batches
 from valgraph.cypher.graph import KINDS, PARTS, digest, projection
 from valgraph.cypher.store import Store
 from valgraph.model.entry import Entry
@@ -26,9 +27,10 @@ def store(lexicon, address, write):
 
 
 def put(store, pairs, force=False):
-    with store.writing("test", silent), store.entry_writer("pl", force=force) as writer:
-        writer.put(pairs)
-        writer.remove_others()
+    with store.writing("test", silent):
+        writer = store.entry_writer("pl", force=force)
+        writer.write(batches(pairs, writer.digests))
+        writer.finish()
     return writer.written, writer.removed, writer.nodes["created"], writer.nodes["deleted"]
 
 
@@ -149,3 +151,26 @@ def test_an_entry_stored_with_other_fields_than_todays_is_not_damaged(store, lex
         digest=digest(text, row["placing"]),
     )
     assert (lexicon.entry("sprzedać"), lexicon.check()) == (before, [])
+
+
+def test_only_the_best_examples_and_the_pinned_ones_are_nodes(store, lexicon):
+    entry = lexicon.entry("kupić")
+    schema = entry.schemata[0]
+    many = tuple(replace(schema.examples[0], id=str(n), pinned=n == 4) for n in range(6))
+
+    def positions(count):
+        own = entry.with_schemata([replace(schema, count=count, examples=many)])
+        verb = projection(replace(own, meanings=(), alternations=()))
+        parts = verb.part("Schema", schema.key).parts.values()
+        return [each.properties["position"] for each in parts if each.label == "Example"]
+
+    assert (positions(19), positions(20)) == ([0, 4], [0, 1, 2, 4])
+
+
+def test_the_driver_does_not_print_what_it_writes(store):
+    class Unprintable(str):
+        def __repr__(self):
+            raise AssertionError
+
+    word = [Unprintable("word:pl:nowość"), "pl", "nowość"]
+    assert store.connection.write([("create_words", {"words": [word]})])["created"] == 1

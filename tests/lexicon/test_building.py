@@ -290,3 +290,10 @@ def test_a_build_with_nothing_to_do_reports_the_same_and_is_no_job(lexicon, writ
     assert whole[0].frames > 0
     lexicon.build(rho=3)
     assert len(lexicon.jobs()) == len(jobs) + 1
+
+
+def test_a_build_with_nothing_to_do_imports_no_stage_and_no_pandas(lexicon, valgraph, write):
+    lexicon.load(write("a.tsv", random_counts(0, 40)), "pl")
+    listing = valgraph("build", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imported = {line.rpartition("|")[2].strip() for line in listing.splitlines()}
+    assert {"neo4j", "scipy", "pandas.core"} & imported == {"neo4j"}

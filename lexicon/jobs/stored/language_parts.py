@@ -14,10 +14,10 @@ from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import outside
 from valgraph.model.tables.stages import Observations
 from valgraph.support.cluster import Cluster, PartsOnCluster
-from valgraph.support.parts import Parts
+from valgraph.support.parts import THREADS, Parts
 
-PART_ROWS = 200_000
-PARTS_IN_MEMORY = 4
+PART_ROWS = 100_000
+_PARTS_IN_MEMORY = 8
 
 
 def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
@@ -33,7 +33,9 @@ def dealt(store: Store, lang: str, cluster: Cluster | None = None) -> Parts[Obse
     """All the uses that count, in parts that lie on a cluster, or wait on disk if they are many."""
     sources = _sources(store, lang)
     count = math.ceil(sum(store.height(each.table) for each in sources) / PART_ROWS) or 1
-    pieces: Parts[Observations] = Parts(on_disk=count > PARTS_IN_MEMORY)
+    if count > 1:
+        count += -count % THREADS
+    pieces: Parts[Observations] = Parts(on_disk=count > _PARTS_IN_MEMORY)
     if cluster:
         pieces, count = PartsOnCluster(cluster), max(count, cluster.threads)
     owned: defaultdict[object, list[int]] = defaultdict(list)

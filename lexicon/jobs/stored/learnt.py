@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import polars as pl
 
@@ -11,7 +11,7 @@ from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.stored import Language
-from valgraph.model.tables.fit import Fit, Knowledge
+from valgraph.model.tables.fit import Knowledge
 from valgraph.support.paths import home_folder
 from valgraph.support.progress import Progress, silent
 
@@ -42,9 +42,27 @@ def encoder_of(store: Store, knowledge: Knowledge, progress: Progress = silent) 
     return Encoder(knowledge.settings.encoder, folder, progress)
 
 
-def put(store: Store, fit: Fit) -> dict[str, str]:
-    """Store each table of a fit, and give their keys under names such as `Metric.edges`."""
-    return store.put_tables(dict(_tables(fit)))
+class Keeper:
+    """Stores what a build learns. `keys` has its tables' keys, under names like `Metric.edges`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.keys: dict[str, str] = {}
+
+    def put(self, learnt: Any) -> None:
+        """Store those tables of a Fit, or of a part of one, that are not stored yet."""
+        new = {name: table for name, table in _tables(learnt) if name not in self.keys}
+        self.keys |= self._store.put_tables(new)
+
+    def put_away(self, learnt: Learnt) -> Learnt:
+        """Store it, and give it back with empty tables."""
+        self.put(learnt)
+        empty = {self.keys[name]: table.clear() for name, table in _tables(learnt)}
+        return cast(Learnt, _assembled(type(learnt), self.keys, empty.get))
+
+    def fetched(self, learnt: Learnt, verbs: Collection[str] | None = None) -> Learnt:
+        """What was put away. With `verbs`, the tables that are by verb have only their rows."""
+        return cast(Learnt, _read(self._store, self.keys, type(learnt), verbs))
 
 
 def last(

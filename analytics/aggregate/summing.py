@@ -1,0 +1,37 @@
+"""Groups of frames, added up into compound frames."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from valgraph.model.categories import UNKNOWN
+from valgraph.model.contents.counts import commonest_first, tidy
+from valgraph.model.contents.schemata import CompoundFrame, Frame
+
+
+def compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:
+    """One compound frame for the frames of each label, the commonest first."""
+    if len(frames) == 1:
+        return (_compound_frame(frames, [0]),)
+    members: defaultdict[int, list[int]] = defaultdict(list)
+    for position, label in enumerate(labels):
+        members[label].append(position)
+    compounds = (_compound_frame(frames, positions) for positions in members.values())
+    return tuple(sorted(compounds, key=lambda compound: -compound.count))
+
+
+def _compound_frame(frames: Sequence[Frame], positions: list[int]) -> CompoundFrame:
+    members = [frames[position] for position in positions]
+    if len(members) == 1:
+        # Most are, and they need no adding up or sorting.
+        (only,) = members
+        alone = {slot: {name: only.count} for slot, name in only.categories.items()}
+        return CompoundFrame(alone, only.count, tuple(positions))
+    categories = {}
+    for slot in members[0].categories:
+        counts: defaultdict[str, float] = defaultdict(int)
+        for frame in members:
+            counts[frame.categories[slot]] += frame.count
+        if len(counts) > 1:
+            counts.pop(UNKNOWN, None)
+        categories[slot] = commonest_first({name: tidy(count) for name, count in counts.items()})
+    return CompoundFrame(categories, tidy(sum(frame.count for frame in members)), tuple(positions))

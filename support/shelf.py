@@ -1,0 +1,40 @@
+"""Values that wait on disk."""
+
+import io
+import pickle
+import weakref
+from collections.abc import Callable
+from functools import partial
+from tempfile import TemporaryFile
+from threading import Lock
+from typing import Any, TypeVar
+
+from valgraph.support.packing import pickled
+
+Value = TypeVar("Value")
+
+
+class Shelf:
+    """A nameless temporary file that threads share. It lasts while a value on it can be fetched.
+
+    >>> Shelf().put({"a": 1})()
+    {'a': 1}
+    """
+
+    def __init__(self) -> None:
+        self._file, self._lock = TemporaryFile(), Lock()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def put(self, value: Value) -> Callable[[], Value]:
+        """Store a value, and give what fetches it."""
+        content = pickled(value)
+        with self._lock:
+            start = self._file.seek(0, io.SEEK_END)
+            self._file.write(content)
+        return partial(self._fetch, start, len(content))
+
+    def _fetch(self, start: int, size: int) -> Any:
+        with self._lock:
+            self._file.seek(start)
+            content = self._file.read(size)
+        return pickle.loads(content)
