@@ -1,4 +1,4 @@
-"""Time `valgraph extract` and `load` beside three readers that merely count verb–dependent pairs.
+"""Time `valgraph extract` beside three readers that merely count verb–dependent pairs.
 
 Usage: uv run --with conllu benchmarks/extraction.py DATA PEERS_PYTHON
 
@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import polars as pl
-from measuring import CORPORA, median_of, new_server, plain_copy, python, valgraph
+from measuring import CORPORA, median_of, plain_copy, python, valgraph
 
 EMPTY_NODE, DEPS = r"(?m)^[0-9]+\.[0-9]+\t.*\n", r"(?m)^([0-9]+\t(?:[^\t\n]*\t){7})[^\t\n]*"
 OPENING = """
@@ -76,9 +76,6 @@ def main(data: Path, peers_python: str) -> None:
             runs["conllu only reading, on valgraph's own Python"] = reading
             for name, run in runs.items():
                 print(f"  {name}: {run}, {run.seconds / ours.seconds:.1f}×", flush=True)
-            with new_server():
-                load = valgraph("load", corpus, "--lang", lang)
-            print(f"  load: {load}; conllu only reading, {reading.seconds / load.seconds:.2f}×")
 
 
 if __name__ == "__main__":

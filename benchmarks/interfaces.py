@@ -8,6 +8,7 @@ Chromium from a click in an open session until the page has been drawn.
 
 import random
 import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -46,7 +47,14 @@ def queries(lexicon: Lexicon, lang: str) -> None:
     ):
         print(f"  {name}: p95 {taken:.0f} ms")
     given = [
-        {"lang": lang, "verb": verb, "slot": slot, "category": "food", "schema": slot}
+        {
+            "lang": lang,
+            "verb": verb,
+            "slot": slot,
+            "category": "food",
+            "schema": slot,
+            "word": WORDS[lang],
+        }
         for verb, slot in zip(drawn, slots, strict=False)
     ]
     named = sorted(
@@ -102,6 +110,11 @@ def pages(lang: str, verbs: list[str]) -> None:
             drawing(page, partial(page.goto, f"{site}{path}?{urlencode(parameters)}"))
             for text in texts * 4:
                 times.setdefault(f"{path or 'verb'} {text}", []).append(enter(label, text))
+        for path in ("concordance", "meanings") * 4:
+            address = f"{site}{path}?{urlencode({'verb': verbs[1]})}"
+            times.setdefault(f"opening {path}", []).append(
+                drawing(page, partial(page.goto, address))
+            )
         for name in ("Curation", "Overview") * 4:
             times.setdefault(name, []).append(click("link", name))
         drawing(page, partial(page.goto, f"{site}?{urlencode({'verb': verbs[0]})}"))
@@ -119,11 +132,12 @@ def commands(data: Path, lang: str, verb: str, scratch: Path) -> None:
     gold = data / "pl/valence/swidzinski.txt" if lang == "pl" else export
     for name, arguments in {
         "export": ("export", "-o", export),
+        "export as TEI": ("export", "-o", scratch / "a.tei.xml"),
+        "export as a site": ("export", "-o", scratch / "site.zip", "--format", "html"),
+        "concordance": ("concordance", verb, "--limit", 50),
         "evaluate": ("evaluate", gold),
         f"annotate {sample.name}": ("annotate", sample, "--lang", lang),
         "check": ("check",),
-        "build, with nothing to write": ("build",),
-        "build --rho 3": ("build", "--rho", 3),
         "backup": ("db", "backup", backup),
         "remove": ("remove", Lexicon().sources()[0].name),
         "restore": ("db", "restore", backup),
@@ -131,15 +145,22 @@ def commands(data: Path, lang: str, verb: str, scratch: Path) -> None:
         print(f"  {name}: {valgraph(*arguments)}", flush=True)
 
 
+def to_the_dashboard() -> float:
+    command = sys.executable, "-m", "valgraph", "demo", "--no-browser", "--port", "0"
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as demo:
+        next(line for line in demo.stderr if b"The dashboard is at" in line)
+        demo.terminate()
+        return time.perf_counter() - start
+
+
 def main(data: Path, which: str) -> None:
     lang = "pl" if which == "demo" else which
     with new_server() as server:
         if which == "demo":
             server.stop()
-            start = time.perf_counter()
-            run = valgraph("demo", "--no-dashboard")
-            with serve.dashboard(port=0):
-                print(f"demo: {run}; {time.perf_counter() - start:.1f} s to the dashboard")
+            shutil.rmtree(server.folder)
+            print(f"demo: {to_the_dashboard():.1f} s to the dashboard")
         else:
             with plain_copy(data, lang) as corpus:
                 print(f"{lang}\n  load: {valgraph('load', corpus, '--lang', lang)}", flush=True)

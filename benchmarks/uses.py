@@ -1,8 +1,6 @@
 """The stored uses of the novels: the concordance, decisions, a small load, and a backup.
 
-Usage: uv run benchmarks/uses.py DATA [RELEASED_PYTHON]
-
-With the Python of an earlier release, its first load is timed too.
+Usage: uv run benchmarks/uses.py DATA
 """
 
 import random
@@ -11,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measuring import new_server, p95, plain_copy, python, valgraph
+from measuring import new_server, p95, plain_copy, valgraph
 
 from valgraph import Entry, Lexicon
 
@@ -95,23 +93,19 @@ def small_load(lexicon: Lexicon, data: Path, scratch: Path) -> None:
     )
 
 
-def main(data: Path, released: str | None = None) -> None:
-    with plain_copy(data, "pl") as corpus:
-        if released:
-            with new_server():
-                run = python("-m", "valgraph", "load", corpus, "--lang", "pl", executable=released)
-            print(f"the earlier release's load: {run}", flush=True)
-        with new_server(), Lexicon() as lexicon:
-            print(f"load: {valgraph('load', corpus, '--lang', 'pl')}", flush=True)
-            lexicon.backup(backup := corpus.with_name("backup.zip"))
-            print(f"backup: {backup.stat().st_size / 1e6:.0f} MB")
-            lines(lexicon)
-            counts(lexicon)
-            small_load(lexicon, data, corpus.with_name("more.conllu"))
-            decisions(lexicon, "kupić", "kupować", "zamek")
-            decisions(lexicon, COMMONEST, "miewać", "kapelusz")
-            print(f"a full build then writes {lexicon.build()[0].written} entries")
+def main(data: Path) -> None:
+    with plain_copy(data, "pl") as corpus, new_server(), Lexicon() as lexicon:
+        print(f"load: {valgraph('load', corpus, '--lang', 'pl')}", flush=True)
+        lexicon.backup(backup := corpus.with_name("backup.zip"))
+        print(f"backup: {backup.stat().st_size / 1e6:.0f} MB")
+        lines(lexicon)
+        counts(lexicon)
+        small_load(lexicon, data, corpus.with_name("more.conllu"))
+        decisions(lexicon, "kupić", "kupować", "zamek")
+        decisions(lexicon, COMMONEST, "miewać", "kapelusz")
+        lexicon.query("MATCH (language:Language) SET language.stale = true", write=True)
+        print(f"a full build then writes {lexicon.build()[0].written} entries")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    main(Path(sys.argv[1]))
