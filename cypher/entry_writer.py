@@ -30,7 +30,7 @@ class Batch(NamedTuple):
     """The entries of some `lemmas`, of which so many have changed and are `written`.
 
     If none of their verbs is stored, `steps` make them. Otherwise they come `packed`. Both are
-    bytes, which take a tenth of the memory while they wait.
+    bytes, which take little memory while they wait.
     """
 
     lemmas: list[str]

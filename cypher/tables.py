@@ -22,8 +22,8 @@ from valgraph.support.threads import in_threads
 _VERB_CHUNK_BYTES = 1_000_000
 _OTHER_CHUNK_BYTES = 4_000_000
 _CHUNKS_A_TRANSACTION = 32
-_THREADS = 2
 _CHUNKS_A_READING = 64
+_THREADS = 2
 
 
 def write(connection: Connection, tables: Sequence[Iterable[pl.DataFrame]]) -> list[str]:
