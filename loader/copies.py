@@ -114,10 +114,22 @@ def _shared(held: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
     """Each pair of documents that are one text, the smaller first, with each sentence of both."""
     described = held.join(texts, on="text").sort("owner", "file", "document")
     # Only a document that shares over half of its sentences can be the smaller of a pair.
-    rare = described.with_columns(may=2 * pl.len().over("text") > pl.col("size")).filter(
-        pl.len().over("sentence") <= COMMON
+    described = described.with_columns(
+        may=2 * pl.len().over("text") > pl.col("size"), is_rare=pl.len().over("sentence") <= COMMON
     )
-    alike = rare.filter("may").join(rare, on="sentence", suffix="_2").select("text", "text_2")
+    rare = described.with_columns(formulas=(~pl.col("is_rare")).sum().over("text")).filter(
+        "is_rare"
+    )
+    # Most pairs share a stray sentence or two, and must not be compared sentence by sentence.
+    alike = (
+        rare.filter("may")
+        .select("text", "sentence", needed=pl.col("size") / 2 - pl.col("formulas"))
+        .join(rare.select("sentence", text_2="text"), on="sentence")
+        .group_by("text", "text_2")
+        .agg(may=pl.len() > pl.first("needed"))
+        .filter("may")
+        .drop("may")
+    )
     namesakes = described.select("text", text_2=pl.first("text").over("document", "sentence"))
     pairs = (
         pl.concat([alike, namesakes, namesakes.select(text="text_2", text_2="text")])
