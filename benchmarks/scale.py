@@ -18,9 +18,21 @@ from measuring import new_server, p95, plain_copy, valgraph
 from valgraph import Lexicon
 
 PREFIXES = ("ba", "ce", "fi", "gu", "he", "ju", "ki", "lo", "mu")
-UP_TO_LEMMA = (
-    r"(?m)^([0-9]+\t[^\t]*\t)([^\t]*\t(?:VERB|NOUN|PROPN|[^\t]*\t[^\t]*\t[^\t]*VerbForm=Part))"
-)
+TAGS = r"(?:VERB|NOUN|PROPN|[^\t]*\t[^\t]*\t[^\t]*VerbForm=Part)"
+
+
+def renamed(corpus: pl.Series, prefix: str) -> str:
+    """With the prefix before those lemmas, and for the first two letters of their forms and texts.
+
+    Otherwise the forms would tell the real verbs, and the texts would be left out as repeats.
+    """
+    for pattern in (
+        rf"(?m)^([0-9]+\t[^\t]*\t)([^\t]*\t{TAGS})",
+        rf"(?m)^([0-9]+\t)\p{{L}}{{2}}([^\t]*\t[^\t]*\t{TAGS})",
+        r"(?m)^(# text = [^\p{L}\n]*)\p{L}{2}()",
+    ):
+        corpus = corpus.str.replace_all(pattern, "${1}" + prefix + "${2}")
+    return corpus.item()
 
 
 def measure(corpus: Path) -> float:
@@ -49,8 +61,7 @@ def main(data: Path) -> None:
         for path in sorted(corpus.iterdir()):
             text = pl.Series([path.read_text("utf-8")])
             for prefix in PREFIXES:
-                renamed = text.str.replace_all(UP_TO_LEMMA, "${1}" + prefix + "${2}").item()
-                path.with_stem(prefix + path.stem).write_text(renamed, "utf-8")
+                path.with_stem(prefix + path.stem).write_text(renamed(text, prefix), "utf-8")
         print(f"Ten times the corpus took {measure(corpus) / small:.1f} times as long")
 
 

@@ -4,7 +4,6 @@ It imports almost nothing at first, so that Ctrl-C is handled from the start.
 """
 
 import mmap
-import os
 import signal
 import sys
 
@@ -15,8 +14,6 @@ _OUT_OF_MEMORY = "Error: out of memory. Free some, or give less at once, and run
 
 def main() -> None:
     """Run the command line. Ctrl-C and a lack of memory end it without a traceback."""
-    # With one arena in polars' allocator, what any thread frees serves all the others.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1")
     interrupted = False
 
     def interrupt(*_: object) -> None:
