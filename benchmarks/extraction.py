@@ -1,6 +1,6 @@
 """Time `valgraph extract` beside three readers that merely count verb–dependent pairs.
 
-Usage: uv run --with conllu benchmarks/extraction.py DATA PEERS_PYTHON
+Usage: uv run --with conllu benchmarks/extraction.py DATA PEERS_PYTHON [PEER]...
 
 PEERS_PYTHON is Python 3.12 or later with treesearch-ud, udapi and conllu installed. All read the
 same plain files. The peers must agree on the pairs, and valgraph with them on the words.
@@ -54,7 +54,7 @@ for path in paths:
 }
 
 
-def main(data: Path, peers_python: str) -> None:
+def main(data: Path, peers_python: str, *chosen: str) -> None:
     for lang in CORPORA:
         with plain_copy(data, lang) as corpus:
             for path in corpus.iterdir():
@@ -69,6 +69,7 @@ def main(data: Path, peers_python: str) -> None:
             runs = {
                 name: peer("-c", f"{OPENING}{program}print(pairs.total())", corpus)
                 for name, program in PEERS.items()
+                if name in (chosen or PEERS)
             }
             assert len({run.output.split()[-1] for run in runs.values()}) == 1, runs
             reading = python("-c", OPENING + CONLLU_READING, corpus)
@@ -79,4 +80,4 @@ def main(data: Path, peers_python: str) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -4,6 +4,7 @@ It imports almost nothing at first, so that Ctrl-C is handled from the start.
 """
 
 import mmap
+import os
 import signal
 import sys
 
@@ -14,6 +15,8 @@ _OUT_OF_MEMORY = "Error: out of memory. Free some, or give less at once, and run
 
 def main() -> None:
     """Run the command line. Ctrl-C and a lack of memory end it without a traceback."""
+    # polars' allocator would otherwise hold freed memory for another second.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")
     interrupted = False
 
     def interrupt(*_: object) -> None:
