@@ -19,6 +19,8 @@ from valgraph.model.contents.schemata import CompoundFrame, Example, Frame, Fram
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.slots import fixed_words, without_accents
 
+# Raise it with any change to `projection`, so that the next build rewrites every verb's graph.
+_VERSION = 1
 _LEAST_FOR_A_NODE = 5
 _LEAST_FOR_A_LINK = 2  # uses of a word in a slot
 # An example is the dearest node to write, so only the best have one, and those that are pinned.
@@ -228,8 +230,8 @@ def source_uid(name: str) -> str:
 
 
 def digest(*contents: bytes) -> str:
-    """A hash of stored forms."""
-    return hashlib.sha256(msgspec.msgpack.encode(contents)).hexdigest()[:24]
+    """A hash of stored forms, and of the way that they are projected."""
+    return hashlib.sha256(msgspec.msgpack.encode((_VERSION, contents))).hexdigest()[:24]
 
 
 def projection(entry: Entry) -> Node:

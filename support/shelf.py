@@ -5,7 +5,7 @@ import pickle
 import weakref
 from collections.abc import Callable
 from functools import partial
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -28,9 +28,14 @@ class Shelf:
     def put(self, value: Value) -> Callable[[], Value]:
         """Store a value, and give what fetches it."""
         content = pickled(value)
-        with self._lock:
-            start = self._file.seek(0, io.SEEK_END)
-            self._file.write(content)
+        try:
+            with self._lock:
+                start = self._file.seek(0, io.SEEK_END)
+                self._file.write(content)
+                self._file.flush()
+        except OSError as error:
+            cause = f"cannot write to {gettempdir()}: {error.strerror}"
+            raise OSError(f"{cause}; TMPDIR chooses another temporary folder") from error
         return partial(self._fetch, start, len(content))
 
     def _fetch(self, start: int, size: int) -> Any:

@@ -30,7 +30,7 @@ def dashboard(
     """
     port = _free_port(host, port)
     command, reached_at = command_line(host, port, changes), _reached_at(host)
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+    with _started(command) as process:
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             meanwhile()
@@ -39,6 +39,15 @@ def dashboard(
         finally:
             process.terminate()
             signal.signal(signal.SIGTERM, previous)
+
+
+def _started(command: list[str]) -> "subprocess.Popen[bytes]":
+    """It inherits deafness to Ctrl-C, which would give a traceback while it imports."""
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def command_line(host: str, port: int, changes: bool | None) -> list[str]:

@@ -5,7 +5,7 @@ import random
 import zlib
 
 import pytest
-from corpora import READING, SHOPPING, exported, random_counts
+from corpora import READING, SHOPPING, exported, random_counts, rebuilt
 from msgspec.structs import replace
 
 from valgraph.cypher.connection import Connection
@@ -174,3 +174,13 @@ def test_the_driver_does_not_print_what_it_writes(store):
 
     word = [Unprintable("word:pl:nowość"), "pl", "nowość"]
     assert store.connection.write([("create_words", {"words": [word]})])["created"] == 1
+
+
+def test_a_build_rewrites_a_graph_that_another_projection_made(store, lexicon, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("valgraph.cypher.graph._VERSION", 0)
+        patch.setattr("valgraph.cypher.graph._LEAST_FOR_A_LINK", 1)
+        lexicon.build(force=True)
+    assert lexicon.check()
+    rebuilt(lexicon)
+    assert lexicon.check() == []

@@ -1,10 +1,13 @@
 """Parts in memory and on disk."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 
 from valgraph.support.parts import Parts
 
+FULL = Path("/dev/full")
 EITHER = pytest.mark.parametrize("on_disk", [False, True])
 
 
@@ -38,3 +41,10 @@ def test_what_was_derived_meets_its_own_part_again(on_disk):
 def test_a_steps_error_reaches_the_caller():
     with pytest.raises(pl.exceptions.ColumnNotFoundError):
         numbers(False).apply(pl.DataFrame.select, "absent").tally(pl.DataFrame.sum)
+
+
+@pytest.mark.skipif(not FULL.exists(), reason="it needs a device that is always full")
+def test_a_full_temporary_folder_is_named(monkeypatch):
+    monkeypatch.setattr("valgraph.support.shelf.TemporaryFile", lambda: FULL.open("wb", 0))
+    with pytest.raises(OSError, match=r"^cannot write to \S+: .+; TMPDIR chooses"):
+        numbers(on_disk=True)
