@@ -72,9 +72,10 @@ def main(data: Path, peers_python: str, *chosen: str) -> None:
                 if name in (chosen or PEERS)
             }
             assert len({run.output.split()[-1] for run in runs.values()}) == 1, runs
-            reading = python("-c", OPENING + CONLLU_READING, corpus)
-            assert reading.output.strip() == words.replace(",", "")
-            runs["conllu only reading, on valgraph's own Python"] = reading
+            if "conllu" in runs:
+                reading = python("-c", OPENING + CONLLU_READING, corpus)
+                assert reading.output.strip() == words.replace(",", "")
+                runs["conllu only reading, on valgraph's own Python"] = reading
             for name, run in runs.items():
                 print(f"  {name}: {run}, {run.seconds / ours.seconds:.1f}×", flush=True)
 

@@ -117,10 +117,14 @@ def pages(lang: str, verbs: list[str]) -> None:
             )
         for name in ("Curation", "Overview") * 4:
             times.setdefault(name, []).append(click("link", name))
-        drawing(page, partial(page.goto, f"{site}?{urlencode({'verb': verbs[0]})}"))
-        for name in ("Reject", "Undo") * 4:
-            times.setdefault(f"{name} in {verbs[0]}", []).append(click("button", name))
         print("  pages, in s:", ", ".join(f"{k} {median(v[1:]):.2f}" for k, v in times.items()))
+        times.clear()
+        drawing(page, partial(page.goto, f"{site}?{urlencode({'verb': verbs[0]})}&view=Analysis"))
+        click("button", "Reject")
+        enter("Your name", "benchmark")
+        for name in ("Undo", "Reject") * 4:
+            times.setdefault(f"{name} in {verbs[0]}", []).append(click("button", name))
+        print("  buttons, in s:", ", ".join(f"{k} {median(v[1:]):.2f}" for k, v in times.items()))
 
 
 def commands(data: Path, lang: str, verb: str, scratch: Path) -> None:
@@ -167,8 +171,8 @@ def main(data: Path, which: str) -> None:
         with Lexicon() as lexicon:
             queries(lexicon, lang)
         verbs = ["mieć", "mówić"] if lang == "pl" else ["have", "say"]
-        pages(lang, verbs)
         commands(data, lang, verbs[1], server.folder.parent)
+        pages(lang, verbs)
 
 
 if __name__ == "__main__":
