@@ -23,9 +23,10 @@ def write_observations(table: pl.DataFrame, path: PathLike | None, *, force: boo
             table.write_parquet(file)
         else:
             # With all six decimals, 1.125 cannot be taken for a thousand and more.
-            _as_text(table).write_csv(
-                file, separator=_separator(path), float_scientific=False, float_precision=6
+            text = _as_text(table).write_csv(
+                separator=_separator(path), float_scientific=False, float_precision=6
             )
+            file.write(text.encode())
 
 
 def keeps_sentences(path: PathLike | None) -> bool:

@@ -1,5 +1,7 @@
 import json
 import socket
+import subprocess
+import sys
 
 import pytest
 from corpora import ENGLISH, READING, SHOPPING, counts, exported
@@ -141,3 +143,13 @@ def test_a_withdrawn_language_needs_no_option_and_bad_bytes_are_a_message(valgra
     lexicon.remove("b")
     assert "person" in valgraph("distances").stdout
     assert "not UTF-8" in valgraph("show", "kupi\udce6", fails=True).stderr
+
+
+def test_extract_is_quiet_when_its_reader_stops_early(write):
+    rows = "".join(f"v{number}ać\tnp:nom\t1\n" for number in range(20_000))
+    path = write("many.tsv", "verb\tschema\tcount\n" + rows)
+    command = [sys.executable, "-m", "valgraph", "extract", path, "--lang", "pl"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"verb\t")
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
