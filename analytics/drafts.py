@@ -10,6 +10,7 @@ from valgraph.analytics import fillers as lexical
 from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
 from valgraph.analytics.alternations import Marking, alternations
 from valgraph.analytics.evaluate.schema_scores import agreement_with
+from valgraph.analytics.evidence.replacing import among
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.illustrations import examples_of
 from valgraph.model.contents.counts import Count, tidy
@@ -95,7 +96,7 @@ def gather(
         )
     marking = Marking(knowledge.recipient_phrases, knowledge.means)
     plain = counting.select("row", *_KEY, "count", "idiom").filter(is_plain)
-    of_plain = arguments.filter(pl.col("row").is_in(plain["row"].implode()))
+    of_plain = arguments.filter(among(plain))
     alternating = _alternations(alternations(plain, of_plain, marking, around.background))
     similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
     nearest = around.nearest.join(rows, on="verb", how="semi")

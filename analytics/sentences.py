@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from valgraph.model.tables.observations import VERB_FORM
 from valgraph.model.tables.stages import SENTENCES, Counted, Observations, Sentences
 
 
@@ -12,8 +13,7 @@ def of(observed: Observations) -> Sentences:
 
 def without(observed: Observations) -> pl.DataFrame:
     """The other columns, and the `verb_form` that each sentence has."""
-    start, end = (pl.col(name).list.first() for name in ("starts", "ends"))
-    form = pl.col("text").str.slice(start, end - start).str.to_lowercase()
+    form = VERB_FORM.str.to_lowercase()
     return observed.select("row", pl.exclude(SENTENCES.names()), verb_form=form)
 
 

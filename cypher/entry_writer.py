@@ -85,7 +85,7 @@ class EntryWriter:
             if twice := self._given.intersection(lemmas):
                 raise ValueError(f"{min(twice)} was given twice")
             self._given.update(lemmas)
-            if packed:
+            if packed:  # compared between writes, since a traversal can straddle a commit
                 graphs = [Stored.unpacked(*each).graph() for each in packed]
                 self.nodes += self._connection.write(changes(self._connection, graphs, self._force))
             elif steps:

@@ -10,6 +10,7 @@ from valgraph.model.tables.stages import Arguments, Counted, CountedUses, Protod
 _USES_FOR_SINGLES = 40
 _LEAST_SHARE = 0.005
 _BELIEVED = 20
+_SCHEMA = ["verb", "schema"]
 
 
 def frames_of_uses(arguments: Arguments) -> pl.DataFrame:
@@ -54,11 +55,10 @@ def believed(counted: Counted, settings: Settings) -> pl.DataFrame:
     uses = counted.uses.select("row", "verb", "schema", "frame", "count").drop_nulls("schema")
     if settings.filter == "none":
         return uses
-    sums = uses.with_columns(key=row_hash(["verb", "schema"])).select(
-        framed=total(pl.col("count") * pl.col("frame").is_not_null()).over("key"),
-        count=total().over(pl.col("key") ^ pl.col("frame").hash(2)),
+    framed, count = uses.select(
+        framed=total(pl.col("count") * pl.col("frame").is_not_null()).over(row_hash(_SCHEMA)),
+        count=total().over(row_hash([*_SCHEMA, "frame"])),
     )
-    framed, count = sums["framed"], sums["count"]
     is_noise = ((count <= 1) & (framed >= _USES_FOR_SINGLES)) | (
         count < (framed * _LEAST_SHARE).clip(upper_bound=_BELIEVED)
     )

@@ -70,6 +70,8 @@ FILE_DIGITS = 12
 FORMAT_1_FILE = "format-1"
 
 USE_ID = pl.concat_str("sentence", "place", separator="-").alias("id")
+_VERB_START, _VERB_END = (pl.col(name).list.first() for name in ("starts", "ends"))
+VERB_FORM = pl.col("text").str.slice(_VERB_START, _VERB_END - _VERB_START)
 WITHOUT_FIXED_WORDS = pl.col("schema").str.replace_all("=[^ ]*", "")
 
 _BLANKS = pl.Series([SEPARATOR.join(NONE * size) for size in range(1, MAX_SLOTS + 2)])

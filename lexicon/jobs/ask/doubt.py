@@ -11,6 +11,7 @@ from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.decisions import Doubtful
 from valgraph.model.tables.fit import Headwords
+from valgraph.model.tables.observations import VERB_FORM
 
 
 def counts(store: Store, lang: str, among: Collection[str] | None = None) -> dict[str, Count]:
@@ -28,10 +29,7 @@ def doubtful(store: Store, langs: Sequence[str], limit: int | None) -> list[Doub
     for lang in langs:
         lemmas = dict(list(counts(store, lang).items())[:limit])
         uses = uses_of(store, lang, lemmas).drop_nulls("text").sort("rank", "text")
-        start, end = pl.col("starts").list.first(), pl.col("ends").list.first()
-        best = uses.unique("verb", keep="first").select(
-            "verb", pl.col("text").str.slice(start, end - start).alias("form"), "text"
-        )
+        best = uses.unique("verb", keep="first").select("verb", VERB_FORM.alias("form"), "text")
         shown = {verb: (form, text) for verb, form, text in best.iter_rows()}
         found += [
             Doubtful(lang, lemma, count, *shown.get(lemma, (None, None)))
