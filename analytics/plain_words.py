@@ -14,6 +14,7 @@ A slot for which the language has no words is left in the notation:
 """
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -141,6 +142,7 @@ def in_order(slots: Collection[str]) -> list[str]:
     return sorted(slots, key=lambda slot: (slot not in SUBJECT_SLOTS, _place(slot), slot))
 
 
+@cache
 def _place(slot: str) -> int:
     return next(place for place, start in enumerate((*_ORDER, "")) if slot.startswith(start))
 

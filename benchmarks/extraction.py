@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import polars as pl
-from measuring import CORPORA, median_of, plain_copy, python, valgraph
+from measuring import median_of, plain_copy, python, valgraph
 
 EMPTY_NODE, DEPS = r"(?m)^[0-9]+\.[0-9]+\t.*\n", r"(?m)^([0-9]+\t(?:[^\t\n]*\t){7})[^\t\n]*"
 OPENING = """
@@ -55,7 +55,7 @@ for path in paths:
 
 
 def main(data: Path, peers_python: str, *chosen: str) -> None:
-    for lang in CORPORA:
+    for lang in ("pl", "en"):
         with plain_copy(data, lang) as corpus:
             for path in corpus.iterdir():
                 basic = pl.Series([path.read_text("utf-8")]).str.replace_all(EMPTY_NODE, "")

@@ -1,6 +1,6 @@
 """Time a load, and then everything that people do with the lexicon, through each interface.
 
-Usage: uv run benchmarks/interfaces.py DATA [demo|pl|en]...
+Usage: uv run benchmarks/interfaces.py DATA [demo|pl|en|fr]...
 
 Python and Cypher are timed warm, commands as whole processes with the server up, and pages in
 Chromium from a click in an open session until the page has been drawn.
@@ -26,8 +26,10 @@ from valgraph.jobs import serve
 SLOTS = {
     "pl": ("np:acc", "np:dat", "np:inst", "prepnp:na:acc", "prepnp:o:loc"),
     "en": ("np:obj", "np:iobj", "prepnp:to", "prepnp:on", "prepnp:with"),
+    "fr": ("np:obj", "np:iobj", "prepnp:à", "prepnp:de", "prepnp:sur"),
 }
-WORDS = {"pl": "wino", "en": "money"}
+WORDS = {"pl": "wino", "en": "money", "fr": "dose"}
+COMMON_VERBS = {"pl": ["mieć", "mówić"], "en": ["have", "say"], "fr": ["avoir", "dire"]}
 CALLS = 60
 
 
@@ -170,7 +172,7 @@ def main(data: Path, which: str) -> None:
                 print(f"{lang}\n  load: {valgraph('load', corpus, '--lang', lang)}", flush=True)
         with Lexicon() as lexicon:
             queries(lexicon, lang)
-        verbs = ["mieć", "mówić"] if lang == "pl" else ["have", "say"]
+        verbs = COMMON_VERBS[lang]
         commands(data, lang, verbs[1], server.folder.parent)
         pages(lang, verbs)
 

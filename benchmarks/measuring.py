@@ -15,7 +15,7 @@ from typing import NamedTuple
 from valgraph.loader.input_file import InputFile
 from valgraph.server.local import LocalServer
 
-CORPORA = {"pl": "pl/novels/*", "en": "en/en_*"}
+CORPORA = {"pl": "pl/novels/*", "en": "en/en_*", "fr": "fr/fr_*"}
 
 
 class Run(NamedTuple):

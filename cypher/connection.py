@@ -131,6 +131,10 @@ class Connection:
                         raise
             return session.execute_read(rows)
 
+    def collected(self, name: LiteralString, /, **parameters: Any) -> list[Any]:
+        """The one list that a statement returns. The driver reads it far faster than many rows."""
+        return list(self.read(name, **parameters)[0][0])
+
     def write(self, steps: Sequence[Step]) -> Counter[str]:
         """Run statements in one transaction, and count the nodes `created` and `deleted`."""
         job = self.job

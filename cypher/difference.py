@@ -50,7 +50,7 @@ class Difference:
         missing = {verb.address: verb for verb in self._verbs}
         owners: _Matches = defaultdict(dict)
         to_read: _Matches = defaultdict(dict)
-        for uid, id, digest in connection.read("find_verbs", uids=list(missing)):
+        for uid, id, digest in connection.collected("find_verbs", uids=list(missing)):
             was = known.get(uid)
             match = _Match(missing.pop(uid), was if was and _is_of(was, digest) else None, uid)
             owners["Verb"][id] = to_read["Verb"][id] = match
@@ -60,13 +60,13 @@ class Difference:
             self._new_nodes += [(verb, part) for part in verb.parts.values()]
         for label in OWNED:
             ids = list(owners[label])
-            for id, *found in connection.read(f"find_parts_{label}", ids=ids) if ids else ():
+            for id, *found in connection.collected(f"find_parts_{label}", ids=ids) if ids else ():
                 self._match_parts(owners[label][id], found, owners, to_read)
         for label, matches in to_read.items():
             ids = list(matches)
             if label == "Schema":  # no other node that is read has long lists of numbers
                 ids.sort(key=lambda id: _longest(matches[id].wanted.properties))
-            for id, properties, links in connection.read(f"read_{label}", ids=ids)[0][0]:
+            for id, properties, links in connection.collected(f"read_{label}", ids=ids):
                 self._update(id, matches[id], properties)
                 if self._relink(matches[id].wanted, links):
                     self._differing.add(matches[id].verb)

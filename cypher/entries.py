@@ -8,20 +8,23 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Self
+from itertools import chain
+from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 
 from valgraph.cypher.connection import Connection, Step
 from valgraph.cypher.difference import Difference
 from valgraph.cypher.graph import Node, digest, projection, verb_uid
+from valgraph.model.contents.outline import Outline
 from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError
+from valgraph.support.threads import in_threads
 
 Placed = tuple[Entry, bytes]
 VERBS_A_BATCH = 200
 _READINGS = 5
-_DECODER = msgspec.json.Decoder(Entry)
+Read = TypeVar("Read", Entry, Outline)
 
 
 class Packed(NamedTuple):
@@ -50,7 +53,9 @@ class Stored(NamedTuple):
     def unpacked(cls, compressed: bytes, placing: bytes) -> Self:
         """The reverse of `packed`."""
         text = zlib.decompress(compressed)
-        return cls(_DECODER.decode(text), text, placing, digest(text, placing), compressed)
+        return cls(
+            msgspec.json.decode(text, type=Entry), text, placing, digest(text, placing), compressed
+        )
 
     def packed(self) -> Packed:
         """What its `Packed` node holds."""
@@ -65,18 +70,20 @@ class Stored(NamedTuple):
         return verb
 
 
-def read_entries(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Iterator[Entry]:
+def read_entries(
+    connection: Connection, verbs: Sequence[tuple[str, str]], kind: type[Read]
+) -> Iterator[Read]:
     """The entries of those of these (language, lemma) pairs that have one, in the same order."""
     for uids in _batches_of_uids(verbs):
-        found: dict[str, Entry] = {}
+        found: dict[str, Read] = {}
         wanted = uids
         # Neo4j may show a long value half replaced. Its checksum then fails, and it is read again.
         for attempt in range(_READINGS):
             time.sleep(0.05 * attempt)
-            rows = connection.read("read_entries", uids=wanted)
+            rows = connection.collected("read_entries", uids=wanted)
             for uid, packed in rows:
                 with suppress(TypeError, zlib.error, msgspec.DecodeError):
-                    found[uid] = _DECODER.decode(zlib.decompress(packed))
+                    found[uid] = msgspec.json.decode(zlib.decompress(packed), type=kind)
             if not (wanted := [uid for uid, _ in rows if uid not in found]):
                 break
         else:
@@ -91,18 +98,21 @@ def verified(
     connection: Connection, verbs: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[str, Entry | None]]:
     """Each lemma with its entry, or with None if that is unreadable or its graph differs."""
-    for uids in _batches_of_uids(verbs):
+
+    def of_batch(uids: list[str]) -> list[tuple[str, Entry | None]]:
         stored = _stored(connection, uids)
         differing = Difference([graph for _, graph in stored.values()]).compare(connection, {})
-        for uid in uids:
-            is_sound = uid in stored and uid not in differing
-            yield uid.split(":", 2)[2], stored[uid][0] if is_sound else None
+        sound = {uid: entry for uid, (entry, _) in stored.items() if uid not in differing}
+        return [(uid.split(":", 2)[2], sound.get(uid)) for uid in uids]
+
+    # One batch is compared while the server reads the next.
+    return chain.from_iterable(in_threads(of_batch, _batches_of_uids(verbs), 2))
 
 
 def _stored(connection: Connection, uids: list[str]) -> dict[str, tuple[Entry, Node]]:
     """Those of these verbs' entries that can be read, each with the graph that it should have."""
     found = {}
-    for uid, packed, placing in connection.read("read_packed", uids=uids):
+    for uid, packed, placing in connection.collected("read_packed", uids=uids):
         with suppress(TypeError, KeyError, zlib.error, msgspec.DecodeError):
             stored = Stored.unpacked(packed, placing)
             if (graph := stored.graph()).address == uid:
@@ -123,7 +133,8 @@ def steps_of(connection: Connection, entries: Iterable[Placed]) -> list[Step]:
 
 def changes(connection: Connection, verbs: Sequence[Node], thorough: bool) -> list[Step]:
     """The statements that give verbs these graphs. `thorough` does not trust the packed entries."""
-    stored = {} if thorough else _stored(connection, [verb.address for verb in verbs])
+    # All parts of a bare verb go, whatever they hold.
+    stored = {} if thorough else _stored(connection, [verb.address for verb in verbs if verb.parts])
     difference = Difference(verbs)
     difference.compare(connection, {uid: graph for uid, (_, graph) in stored.items()})
     return difference.steps()

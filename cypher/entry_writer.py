@@ -73,7 +73,7 @@ class EntryWriter:
         self._connection, self._lang, self._force = connection, lang, force
         self.digests: Digests = {
             lemma: _UNTRUSTED if force and digest else digest
-            for lemma, digest in connection.read("read_digests", lang=lang)
+            for lemma, digest in connection.collected("read_digests", lang=lang)
         }
         self._given: set[str] = set()
         self.written = self.removed = 0

@@ -14,13 +14,16 @@ def _inline(names: Iterable[str], first: int, more: Iterable[str] = ()) -> str:
 
 
 def _find_parts(owner: str) -> str:
-    """Each node's id, and for each label of its parts their keys and ids."""
+    """In one list: each node's id, and for each label of its parts their keys and ids."""
     parts = ",\n".join(
         f"[(owner)-[:{PARTS[label].owned_by}]->(part:Valgraph:{label}) | "
-        f"[part.part, elementId(part)]] AS {label}"
+        f"[part.part, elementId(part)]]"
         for label in OWNED[owner]
     )
-    return f"UNWIND $ids AS id MATCH (owner) WHERE elementId(owner) = id\nRETURN id, {parts}"
+    return (
+        "UNWIND $ids AS id MATCH (owner) WHERE elementId(owner) = id\n"
+        f"WITH [id, {parts}] AS row RETURN collect(row)"
+    )
 
 
 def _read(label: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, LiteralString
 
 import msgspec
 
@@ -14,6 +14,7 @@ from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.outline import Outline
 from valgraph.model.decisions import Decision
 from valgraph.model.entry import Entry, IdiomMatch, Verb
 from valgraph.model.errors import FormatError, InputError, NotFoundError
@@ -48,6 +49,7 @@ class Store:
     def __init__(self, connection: Connection, home: PathLike | None = None) -> None:
         self.connection, self.home = connection, home
         self._job: dict[str, str] = {}
+        self._surveys: dict[tuple[str, str | None], tuple[list[str], list[Any]]] = {}
 
     def _format(self) -> int | None:
         """The format that is stored, or that an unfinished migration started from."""
@@ -122,8 +124,7 @@ class Store:
 
     def verbs(self, lang: str | None = None) -> list[Verb]:
         """The verbs that have an entry, by language and lemma."""
-        rows = self.connection.read("read_verbs", lang=lang)
-        return [Verb(*row) for row in sorted(map(tuple, rows))]
+        return [Verb(*row) for row in sorted(self.connection.collected("read_verbs", lang=lang))]
 
     def has_entry(self, lemma: str, lang: str | None) -> bool:
         """Whether a verb with just this lemma has an entry, in that language or in any."""
@@ -138,7 +139,11 @@ class Store:
 
     def entries(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Entry]:
         """The entries of those of these (language, lemma) pairs that have one, in that order."""
-        return read_entries(self.connection, verbs)
+        return read_entries(self.connection, verbs, Entry)
+
+    def outlines(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Outline]:
+        """Like `entries`, for what needs only the names in them."""
+        return read_entries(self.connection, verbs, Outline)
 
     def search_idioms(self, text: str, lang: str | None, limit: int) -> list[IdiomMatch]:
         """The idioms whose words hold a text, case and accents aside, the commonest first."""
@@ -167,15 +172,24 @@ class Store:
 
     def slots(self, lang: str | None) -> list[Any]:
         """The slots that schemata have, as the rows of read_slots.cypher."""
-        return self.connection.read("read_slots", lang=lang)
+        return self._survey("read_slots", lang)
 
     def samples(self, lang: str | None) -> list[Any]:
         """What to make example patterns of, as the rows of read_samples.cypher."""
-        return self.connection.read("read_samples", lang=lang, subjects=SUBJECT_SLOTS)
+        return self._survey("read_samples", lang, subjects=SUBJECT_SLOTS)
 
     def words(self, lang: str | None) -> list[str]:
         """The words that entries list as fillers."""
-        return list(self.connection.read("read_words", lang=lang)[0]["words"])
+        return list(self._survey("read_words", lang)[0]["words"])
+
+    def _survey(self, name: LiteralString, lang: str | None, **constants: object) -> list[Any]:
+        """The rows of a statement that visits many entries. They are kept until one is written."""
+        revisions = self.connection.collected("read_revisions")
+        read_at, rows = self._surveys.get((name, lang), (None, []))
+        if read_at != revisions:
+            rows = self.connection.read(name, lang=lang, **constants)
+            self._surveys[name, lang] = revisions, rows
+        return rows
 
     def source_counts(
         self, lang: str, first: str, second: str, only: Entry | None, least: float

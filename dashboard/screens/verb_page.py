@@ -10,7 +10,7 @@ from valgraph.model.contents.counts import figure
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry
 from valgraph.views import markup, summaries
-from valgraph.views.articles import article_markup
+from valgraph.views.articles import article, article_markup
 from valgraph.views.partner_table import side_by_side
 from valgraph.views.plurals import counted
 
@@ -27,7 +27,8 @@ def page() -> None:
     st.html(f"<style>{article_markup.STYLE}</style>")
     with st.container(horizontal=True, vertical_alignment="center"):
         lines = markup.Corpus(common.lines_of(entry.lang, entry.lemma))
-        st.html(article_markup.title(entry, partial(_address, entry), lines))
+        words = article.headwords(entry)
+        st.html(article_markup.title(entry, words, partial(_address, entry), lines))
         desk.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
     decision_buttons.offer_build(entry.lang)
@@ -53,7 +54,8 @@ def _address(entry: Entry, verb: str) -> str:
 def _entry(entry: Entry) -> None:
     corpus = common.corpus(entry, common.headword(entry))
     comments = "".join(map(markup.note, entry.comments))
-    st.html(comments + article_markup.body(entry, partial(_address, entry), corpus))
+    words = article.headwords(entry)
+    st.html(comments + article_markup.body(entry, words, partial(_address, entry), corpus))
 
 
 def _analysis(entry: Entry) -> None:

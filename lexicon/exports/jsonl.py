@@ -12,7 +12,7 @@ from valgraph.model.entry import Entry
 from valgraph.support.output.destinations import output
 from valgraph.support.output.overwriting import beginning
 from valgraph.support.paths import PathLike
-from valgraph.views.articles.article import patterns
+from valgraph.views.articles.article import pattern_texts
 
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
@@ -53,7 +53,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
                 "id": each.id,
                 "name": each.name,
                 "definition": each.definition,
-                "patterns": list(dict.fromkeys(own.text for own in patterns(entry, each))),
+                "patterns": pattern_texts(entry, each),
                 "schemata": {key: share.count for key, share in each.shares.items()},
                 "roles": each.roles,
                 "links": each.links,

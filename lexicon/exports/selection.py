@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ _METHOD = (
 )
 
 
+@lru_cache(16_384)
 def lasting_name(lang: str, lemma: str) -> str:
     """A name that any file system, address and XML id can hold, the same in every export.
 

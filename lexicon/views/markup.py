@@ -5,6 +5,7 @@ light page and a dark one.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from html import escape
 from types import MappingProxyType
 from typing import NamedTuple
@@ -83,7 +84,7 @@ class Corpus(NamedTuple):
         return self._replace(lines=lambda **choice: self.lines(**wider, **choice))
 
 
-_NO_CORPUS = Corpus()
+NO_CORPUS = Corpus()
 
 
 def quiet(text: str) -> str:
@@ -141,6 +142,7 @@ def _cell(value: object) -> str:
     return "" if value is None else escape(str(value))
 
 
+@lru_cache(4096)
 def key(schema: str) -> Html:
     """A schema whose slots explain themselves under the pointer."""
     slots = (
@@ -184,7 +186,7 @@ def frames_table(
     schema: Schema,
     places: range,
     with_fillers: bool = False,
-    corpus: Corpus = _NO_CORPUS,
+    corpus: Corpus = NO_CORPUS,
     with_examples: bool = True,
 ) -> str:
     """A row for each of these compound frames, which may open its examples."""
@@ -237,7 +239,7 @@ def category(name: str, content: str) -> str:
     return f'<span class="vg-category" style="background: {colour}">{content}</span>'
 
 
-def schema_head(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> str:
+def schema_head(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str:
     """Its slots, decisions, count and share."""
     corpus, optional = corpus.of(schema=schema.key), summaries.optional(schema)
     remarks = (
@@ -250,7 +252,7 @@ def schema_head(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> st
     return heading(3, Html(key(schema.key) + badges), Html(share))
 
 
-def schema_body(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> str:
+def schema_body(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str:
     """Its evidence, compound frames, fillers, examples and sources."""
     own = corpus.of(schema=schema.key)
     signs = (own.link(text, evidence=sign) for sign, text in summaries.signs(schema).items())
@@ -276,20 +278,20 @@ def schema_body(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> st
     return "".join(parts)
 
 
-def card(entry: Entry, schema: Schema, corpus: Corpus = _NO_CORPUS) -> str:
+def card(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str:
     """A schema in a box."""
     head, body = schema_head(entry, schema, corpus), schema_body(entry, schema, corpus)
     return f'<div class="vg-card">{head}{body}</div>'
 
 
-def idiom_head(entry: Entry, idiom: Idiom, corpus: Corpus = _NO_CORPUS) -> str:
+def idiom_head(entry: Entry, idiom: Idiom, corpus: Corpus = NO_CORPUS) -> str:
     """Its citation form, count and share, and why it is one."""
     uses = corpus.link(counted(idiom.count, "use"), idiom=idiom.key)
     share = f"{uses}, {escape(summaries.percent(idiom.count, entry.count))}"
     return heading(2, idiom.citation, Html(share)) + quiet(summaries.about_idiom(idiom))
 
 
-def overview(entry: Entry, link: Link, corpus: Corpus = _NO_CORPUS) -> str:
+def overview(entry: Entry, link: Link, corpus: Corpus = NO_CORPUS) -> str:
     """Meanings with their schemata, alternations and similar verbs."""
     meanings = [
         f"<b>{escape(each.label)}</b> "
@@ -319,7 +321,7 @@ def _listed(title: str, tag: str, items: Sequence[str]) -> str:
     return f"{heading(3, title)}<{tag}>{lines}</{tag}>" if items else ""
 
 
-def sections(entry: Entry, corpus: Corpus = _NO_CORPUS) -> Iterator[tuple[str, list[Schema]]]:
+def sections(entry: Entry, corpus: Corpus = NO_CORPUS) -> Iterator[tuple[str, list[Schema]]]:
     """The schemata without the reflexive marker and those with it, each under its heading."""
     for headword, schemata in summaries.by_headword(entry).items():
         uses = counted(sum(each.count for each in schemata), "use")

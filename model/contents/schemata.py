@@ -1,6 +1,7 @@
 """A schema with its frames, compound frames and examples."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -16,6 +17,11 @@ from valgraph.model.slots import (
 )
 
 _OPTIONAL_SHARE = 0.1
+
+
+@cache
+def _without(slot: str) -> str:
+    return Sign("without", slot).key
 
 
 class Span(NamedTuple):
@@ -163,8 +169,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def slot_counts(self) -> dict[str, Count]:
         """How many of its uses have each slot."""
         return {
-            slot: tidy(self.count - self.evidence.get(Sign("without", slot).key, 0))
-            for slot in self.slots
+            slot: tidy(self.count - self.evidence.get(_without(slot), 0)) for slot in self.slots
         }
 
     @property

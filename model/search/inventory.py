@@ -10,6 +10,7 @@
 import difflib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -59,8 +60,9 @@ class Parts(NamedTuple):
     word: str | None = None
     case: str | None = None
 
-    @classmethod
-    def of(cls, slot: str) -> "Parts":
+    @staticmethod
+    @lru_cache(4096)
+    def of(slot: str) -> "Parts":
         """Take a slot apart."""
         kind, _, rest = slot.partition("#")[0].partition(":")
         word, case = rest, ""
@@ -68,7 +70,7 @@ class Parts(NamedTuple):
             word, case = "", rest
         elif kind == "prepnp":
             word, _, case = rest.partition(":")
-        return cls(kind, *(None if part in ("", ANY) else part for part in (word, case)))
+        return Parts(kind, *(None if part in ("", ANY) else part for part in (word, case)))
 
     @property
     def slot(self) -> str:

@@ -1,3 +1,3 @@
 // Which verbs of a language have a node, and what is the hash of each one's entry, if it has one?
 MATCH (verb:Valgraph:Verb {lang: $lang})
-RETURN verb.lemma AS lemma, verb.digest AS digest
+RETURN collect([verb.lemma, verb.digest]) AS digests

@@ -3,4 +3,4 @@ UNWIND $uids AS uid
 MATCH (verb:Valgraph {uid: uid})
 WHERE verb.digest IS NOT NULL
 OPTIONAL MATCH (verb)-[:HAS_PACKED]->(packed:Valgraph:Packed)
-RETURN uid, packed.entry AS entry
+RETURN collect([uid, packed.entry]) AS entries

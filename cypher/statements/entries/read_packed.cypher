@@ -1,4 +1,4 @@
 // What are the packed entries of these verbs, and their placings?
 UNWIND $uids AS uid
 MATCH (:Valgraph {uid: uid})-[:HAS_PACKED]->(packed:Valgraph:Packed)
-RETURN uid, packed.entry AS entry, packed.placing AS placing
+RETURN collect([uid, packed.entry, packed.placing]) AS entries

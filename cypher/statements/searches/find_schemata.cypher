@@ -10,14 +10,21 @@ WHERE schema.key CONTAINS $hint AND all(term IN $terms WHERE
 MATCH (verb:Valgraph)-[:HAS_SCHEMA]->(schema)
 WHERE $lang IS NULL OR verb.lang = $lang
 
+// Inside a loop, Neo4j would read a list anew for each of its items.
+WITH verb, schema,
+  CASE WHEN any(term IN $terms WHERE term.word IS NOT NULL)
+    THEN schema {.fillers, .filler_slots, .filler_counts} END AS words,
+  CASE WHEN any(term IN $terms WHERE term.category IS NOT NULL)
+    THEN schema {.categories, .category_slots, .category_counts} END AS kinds
+
 // For each term, the slots that fit it, with their uses.
 WITH verb, schema, [term IN $terms | CASE
-  WHEN term.word IS NOT NULL THEN [at IN range(0, size(schema.fillers) - 1)
-    WHERE schema.fillers[at] = term.word AND coalesce(schema.filler_slots[at] IN term.slots, true)
-    | {slot: schema.filler_slots[at], uses: schema.filler_counts[at]}]
-  WHEN term.category IS NOT NULL THEN [at IN range(0, size(schema.categories) - 1)
-    WHERE schema.categories[at] = term.category AND coalesce(schema.category_slots[at] IN term.slots, true)
-    | {slot: schema.category_slots[at], uses: schema.category_counts[at], category: true}]
+  WHEN term.word IS NOT NULL THEN [at IN range(0, size(words.fillers) - 1)
+    WHERE words.fillers[at] = term.word AND coalesce(words.filler_slots[at] IN term.slots, true)
+    | {slot: words.filler_slots[at], uses: words.filler_counts[at]}]
+  WHEN term.category IS NOT NULL THEN [at IN range(0, size(kinds.categories) - 1)
+    WHERE kinds.categories[at] = term.category AND coalesce(kinds.category_slots[at] IN term.slots, true)
+    | {slot: kinds.category_slots[at], uses: kinds.category_counts[at], category: true}]
   WHEN any(slot IN schema.slots WHERE slot IN term.slots)
     THEN [slot IN schema.slots WHERE slot IN term.slots | {slot: slot, uses: schema.count, whole: true}]
   ELSE [at IN range(0, size(schema.evidence) - 1) WHERE schema.evidence[at] IN term.forms

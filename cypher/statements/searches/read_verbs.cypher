@@ -1,4 +1,4 @@
 // Which verbs have an entry, in one language or, if $lang is null, in all?
 MATCH (verb:Valgraph:Verb)
 WHERE verb.digest IS NOT NULL AND ($lang IS NULL OR verb.lang = $lang)
-RETURN verb.lang AS lang, verb.lemma AS lemma, verb.count AS count
+RETURN collect([verb.lang, verb.lemma, verb.count]) AS verbs

@@ -1,8 +1,10 @@
 """TEI Lex-0: an entry for each headword, with a sense for each meaning and for each pattern."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from html import escape
 from pathlib import Path
+from typing import Literal
 
 from valgraph.exports.selection import Export, VerbKey, lasting_name
 from valgraph.model.contents.counts import Count
@@ -30,10 +32,10 @@ def write_tei(export: Export, path: PathLike | None) -> None:
     """Write the entries as they are read, never holding all of them."""
     exported = set(export.verbs)
     with output(path) as file:
-        file.write(f"{_START}{_header(export)}\n<text><body>\n".encode())
+        file.write(legible(f"{_START}{_header(export)}\n<text><body>\n").encode())
         for entry in export.entries():
             parts = _entries(entry, exported, export.documents(entry.lang))
-            file.write("".join(f"{part}\n" for part in parts).encode())
+            file.write(legible("".join(f"{part}\n" for part in parts)).encode())
         file.write(b"</body></text>\n</TEI>\n")
 
 
@@ -44,22 +46,19 @@ def is_tei(file: Path) -> bool:
 
 def _inline(name: str, *content: object, **attributes: str | None) -> Xml:
     """An element. All of its content and attributes is escaped, but for other elements."""
-    given = "".join(
-        f' {_ATTRIBUTES.get(key, key)}="{escape(legible(value))}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
-    inner = "".join(
-        each if isinstance(each, Xml) else escape(legible(str(each)), quote=False)
-        for each in content
-    )
-    return Xml(f"<{name}{given}>{inner}</{name}>")
+    inner = [each if type(each) is Xml else escape(str(each), quote=False) for each in content]
+    return Xml(f"<{name}{_attributes(**attributes)}>{''.join(inner)}</{name}>")
 
 
-def _block(name: str, *children: str | None, **attributes: str | None) -> Xml:
+def _block(name: str, *children: Xml | Literal[""] | None, **attributes: str | None) -> Xml:
     """An element that holds only elements, a line each. Those that are None are left out."""
-    lines = [part for child in children if child for part in ("\n", child)]
-    return _inline(name, *lines, "\n", **attributes)
+    return _inline(name, Xml("\n".join(["", *filter(None, children), ""])), **attributes)
+
+
+@lru_cache(4096)
+def _attributes(**attributes: str | None) -> str:
+    given = (each for each in attributes.items() if each[1] is not None)
+    return "".join(f' {_ATTRIBUTES.get(key, key)}="{escape(str(value))}"' for key, value in given)
 
 
 def _language(lang: str) -> str:

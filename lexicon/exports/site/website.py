@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -18,6 +18,7 @@ from valgraph.support.paths import PathLike
 from valgraph.support.text.characters import legible
 from valgraph.views import glossary, markup
 from valgraph.views.articles import article, article_markup
+from valgraph.views.articles.article import Headword
 from valgraph.views.formats import SUFFIXES
 
 _PAGES = {"index.html": "Verbs", "idioms.html": "Idioms", "patterns.html": "Patterns"}
@@ -60,7 +61,7 @@ def _files(export: Export) -> Iterator[tuple[str, bytes]]:
     exported, indexes = set(export.verbs), Indexes(with_lang=len(export.langs) > 1)
     for entry in export.entries():
         address, words = f"verbs/{page_name(entry.lang, entry.lemma)}", article.headwords(entry)
-        body = _verb(entry, exported, export.documents(entry.lang))
+        body = _verb(entry, words, exported, export.documents(entry.lang))
         yield address, _page(imprint, article.title(entry, words), "../", body)
         indexes.add(entry, words, address)
     bodies = indexes.verbs(), indexes.idioms(), indexes.patterns(), _about(export)
@@ -70,14 +71,16 @@ def _files(export: Export) -> Iterator[tuple[str, bytes]]:
         yield name, _page(imprint, "" if is_home else title, "", head + body)
 
 
-def _verb(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -> str:
+def _verb(
+    entry: Entry, words: Sequence[Headword], exported: Collection[VerbKey], documents: Metadata
+) -> str:
     def link(lemma: str) -> str | None:
         return page_name(entry.lang, lemma) if (entry.lang, lemma) in exported else None
 
     corpus = markup.Corpus(documents=documents)
     return (
-        article_markup.title(entry, link)
-        + article_markup.body(entry, link, corpus)
+        article_markup.title(entry, words, link)
+        + article_markup.body(entry, words, link, corpus)
         + _frames(entry)
     )
 

@@ -14,8 +14,8 @@ from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.loader.corpus_reader import Analysis, observe
 from valgraph.loader.profile import load_profile
+from valgraph.model.contents.outline import Outline
 from valgraph.model.decisions import stored_under
-from valgraph.model.entry import Entry
 from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import CUES, Counted, columns
@@ -71,7 +71,7 @@ class UseCounter:
         """The entries, and the stored uses of the verbs whose new uses follow assigned ones."""
         lang = self._knowledge.lang
         self._entries |= dict.fromkeys(verbs, _Listed([], [], []))
-        for entry in self._store.entries([(lang, verb) for verb in verbs]):
+        for entry in self._store.outlines([(lang, verb) for verb in verbs]):
             self._entries[entry.lemma] = _Listed.of(entry)
         decided = self._knowledge.corrections.meanings
         if spread := [v for v in verbs if any(d.action == "spread" for d in decided.get(v, ()))]:
@@ -88,11 +88,12 @@ class _Listed(NamedTuple):
     numbers: list[tuple[str, str, int]]
 
     @classmethod
-    def of(cls, entry: Entry) -> "_Listed":
-        verb, labels = entry.lemma, entry.idiom_labels
+    def of(cls, entry: Outline) -> "_Listed":
+        verb, plain = entry.lemma, [(each.key, None) for each in entry.schemata]
+        of_idioms = [(each.key, idiom.label) for idiom in entry.idioms for each in idiom.schemata]
         return cls(
             [(verb, cue, meaning, rank) for rank, (cue, meaning) in enumerate(entry.cues)],
-            [(verb, each.key, labels.get(each.key)) for each in entry.all_schemata],
+            [(verb, key, label) for key, label in (*plain, *of_idioms)],
             [(verb, each.id, number) for number, each in enumerate(entry.meanings, 1)],
         )
 

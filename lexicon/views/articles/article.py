@@ -166,9 +166,17 @@ def needs_heading(word: Headword, entry: Entry, words: Sequence[Headword]) -> bo
 
 def patterns(entry: Entry, meaning: Meaning) -> list[Pattern]:
     """A meaning's patterns, the commonest first. The analysis has those that may be accidents."""
+    return [_pattern(entry, usage, meaning) for usage in _believed(entry, meaning)]
+
+
+def pattern_texts(entry: Entry, meaning: Meaning) -> list[str]:
+    """Only the texts of those patterns, each once."""
+    return list(dict.fromkeys(_worded(entry, usage)[0] for usage in _believed(entry, meaning)))
+
+
+def _believed(entry: Entry, meaning: Meaning) -> list[Usage]:
     usages = entry.usages(meaning)
-    believed = usages[:1] + [each for each in usages[1:] if not _is_accident(each, entry)]
-    return [_pattern(entry, usage, meaning) for usage in believed]
+    return usages[:1] + [each for each in usages[1:] if not _is_accident(each, entry)]
 
 
 def _is_accident(usage: Usage, entry: Entry) -> bool:
@@ -220,7 +228,8 @@ def _whole(schema: Schema) -> Usage:
     )
 
 
-def _pattern(entry: Entry, usage: Usage, meaning: Meaning | None = None) -> Pattern:
+def _worded(entry: Entry, usage: Usage) -> tuple[str, str, set[str]]:
+    """A pattern's text, its key and its open slots."""
     schema, counts = usage.schema, usage.slot_counts
     fixed = schema.fixed
     open_slots = [slot for slot in schema.slots if slot not in fixed and not is_marker(slot)]
@@ -231,11 +240,16 @@ def _pattern(entry: Entry, usage: Usage, meaning: Meaning | None = None) -> Patt
     optional = [slot for slot in open_slots if counts[slot] <= most < usage.count]
     idiom = next((each.label for each in entry.idioms if each.key == schema.idiom), None)
     text = plain_words.pattern(entry.citing, entry.lemma, key, optional, usage.categories, idiom)
+    return text, key, set(open_slots) - unused
+
+
+def _pattern(entry: Entry, usage: Usage, meaning: Meaning | None = None) -> Pattern:
+    schema, (text, key, open_slots) = usage.schema, _worded(entry, usage)
     examples = sorted(usage.examples, key=lambda each: not each.pinned)
     roles = meaning.roles if meaning else {}
     complements = (
         _complement(entry, usage, slot, roles.get(slot))
-        for slot in plain_words.in_order(set(open_slots) - unused)
+        for slot in plain_words.in_order(open_slots)
     )
     return Pattern(
         text,

@@ -8,7 +8,7 @@ from valgraph.model.entry import Entry
 from valgraph.views import markup, summaries
 from valgraph.views.articles import article
 from valgraph.views.articles.article import Complement, Headword, Pattern, Sense
-from valgraph.views.markup import Corpus, Html, Link, heading, more, quiet
+from valgraph.views.markup import NO_CORPUS, Corpus, Html, Link, heading, more, quiet
 from valgraph.views.plurals import counted
 
 UNREVIEWED = (
@@ -35,9 +35,14 @@ STYLE = """
 """
 
 
-def title(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus()) -> str:  # noqa: B008
+def title(
+    entry: Entry,
+    words: Sequence[Headword],
+    link: Link = lambda lemma: None,
+    corpus: Corpus = NO_CORPUS,
+) -> str:
     """The heading of an entry: its aspect and partners, its frequency and its spread."""
-    name = article.title(entry, article.headwords(entry))
+    name = article.title(entry, words)
     uses = corpus.link(counted(entry.count, "use"))
     facts = [escape(entry.lang), summaries.ASPECTS.get(entry.aspect or "", "")]
     facts += (
@@ -49,9 +54,13 @@ def title(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus
     return heading(1, name, Html(" · ".join(filter(None, facts)) + mark))
 
 
-def body(entry: Entry, link: Link = lambda lemma: None, corpus: Corpus = Corpus()) -> str:  # noqa: B008
+def body(
+    entry: Entry,
+    words: Sequence[Headword],
+    link: Link = lambda lemma: None,
+    corpus: Corpus = NO_CORPUS,
+) -> str:
     """The headwords with their senses and idioms, and then the similar verbs."""
-    words = article.headwords(entry)
     parts = [
         _headword(each, article.needs_heading(each, entry, words), corpus, entry) for each in words
     ]
@@ -175,7 +184,8 @@ def in_notebook(entry: Entry) -> str:
     """The article with its style and comments, and the analysis folded away."""
     comments = "".join(map(markup.note, entry.comments))
     analysis = more("Analysis: schemata, compound frames and evidence", markup.analysis(entry))
-    return f"<style>{markup.STYLE}{STYLE}</style>{title(entry)}{comments}{body(entry)}{analysis}"
+    words, style = article.headwords(entry), f"<style>{markup.STYLE}{STYLE}</style>"
+    return style + title(entry, words) + comments + body(entry, words) + analysis
 
 
 def show_entries_in_notebooks() -> None:
