@@ -29,6 +29,7 @@ from valgraph.model.tables.stages import (
     Evidence,
     JudgedVerbs,
     NearestVerbs,
+    Partners,
 )
 
 _MINOR_SHARE = 0.1
@@ -77,7 +78,7 @@ def touched(corrections: Corrections, fit: Fit) -> set[str]:
     """The verbs whose uses the corrections may count otherwise than the fit alone does."""
     merged = corrections.lemmas
     verbs = filled_by(corrections.categories, fit.nouns) | near(merged, fit.surroundings.nearest)
-    verbs |= partnered(merged, fit.headwords)
+    verbs |= partnered(merged, fit.headwords.partners)
     verbs |= {*corrections.accepted["verb"], *corrections.idioms["verb"]}
     verbs |= {verb for each in corrections.moves for verb in (each.lemma, each.value) if verb}
     return set(spellings({merged.get(verb, verb) for verb in verbs | merged.keys()}, merged))
@@ -96,9 +97,9 @@ def near(lemmas: Collection[str], nearest: NearestVerbs) -> set[str]:
     return set(nearest.filter(pl.col("other").is_in(list(lemmas)))["verb"])
 
 
-def partnered(lemmas: Collection[str], headwords: Headwords) -> set[str]:
+def partnered(lemmas: Collection[str], partners: Partners) -> set[str]:
     """The verbs that have one of these as a partner."""
-    return set(headwords.partners.filter(pl.col("partner").is_in(list(lemmas)))["verb"])
+    return set(partners.filter(pl.col("partner").is_in(list(lemmas)))["verb"])
 
 
 def withheld(headwords: Headwords, decisions: Sequence[Decision]) -> JudgedVerbs:

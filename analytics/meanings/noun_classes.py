@@ -90,6 +90,7 @@ def contrasting(
 def summed(fillers: pl.DataFrame, key: list[str], nouns: NounVectors) -> pl.DataFrame:
     """For each key that has enough known nouns, the direction of their sum, as its `vector`."""
     known = fillers.group_by(*key, "head").agg(total())
+    nouns = nouns.filter(pl.col("head").is_in(known["head"].unique().implode()))
     known = known.join(nouns.select("head").with_row_index("column"), on="head")
     known = known.filter(total().over(key) >= _LEAST_NOUNS).sort(key)
     known = known.with_columns(line=pl.struct(key).rle_id())

@@ -38,7 +38,7 @@ from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice
 from valgraph.model.settings import parse_language
-from valgraph.model.tables.fit import Corrections, Headwords, Nouns, Surroundings
+from valgraph.model.tables.fit import Corrections, Headwords, Nouns
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import Counted
 from valgraph.support.paths import PathLike
@@ -105,7 +105,7 @@ class _Sitting:
         self._to_place: set[Word] = set()
         self._ids: dict[Word, set[str]] = {}
         self._nouns: dict[str, Nouns] = {}
-        self._headwords = cache(lambda lang: learnt.last(store, lang, Headwords)[1])
+        self._fitted = cache(lambda lang, name: store.table(self._languages[lang].model[name]))
         self._stored: dict[Word, list[Decision]] = {}
         self._new: defaultdict[Word, list[Decision]] = defaultdict(list)
         self.made: list[Decision] = []
@@ -162,7 +162,7 @@ class _Sitting:
                     last, self._draft(word), earlier
                 )
         words = sorted(self._drafts.keys() | self._new.keys())
-        withheld = {word for lang in dict(words) for word in self._withheld(lang)}
+        withheld = self._withheld(words)
         entries = [
             (effects.blank(*word), b"")
             if word in withheld
@@ -171,10 +171,15 @@ class _Sitting:
         ]
         self._store.decide(self.made, entries)
 
-    def _withheld(self, lang: str) -> set[Word]:
-        """The doubtful lemmas that no decision so far has admitted."""
-        verbs = corrections.withheld(self._headwords(lang), self._all_decisions(lang))
-        return {(lang, verb) for verb in verbs["verb"]}
+    def _withheld(self, words: Sequence[Word]) -> set[Word]:
+        """Those of these lemmas that are doubtful, and that no decision so far has admitted."""
+        found: set[Word] = set()
+        for lang in dict(words):
+            own = [verb for of, verb in words if of == lang]
+            headwords = learnt.last(self._store, lang, Headwords, own)[1]
+            verbs = corrections.withheld(headwords, self._all_decisions(lang))["verb"]
+            found.update((lang, verb) for verb in verbs)
+        return found
 
     def _recounted_by(self, decision: Decision, earlier: list[Decision], draft: Entry) -> set[str]:
         """The verbs whose uses must be counted again after this decision."""
@@ -186,9 +191,8 @@ class _Sitting:
         if before.lemmas != after.lemmas:
             then = merged_lemmas(every[:-1])
             moved = {each for each in {*then, *merged} if then.get(each) != merged.get(each)}
-            nearest = learnt.last(self._store, lang, Surroundings)[1].nearest
-            verbs |= moved | corrections.near(moved, nearest)
-            verbs |= corrections.partnered(moved, self._headwords(lang))
+            verbs |= moved | corrections.near(moved, self._fitted(lang, "Surroundings.nearest"))
+            verbs |= corrections.partnered(moved, self._fitted(lang, "Headwords.partners"))
             verbs |= {each.get(wrong, wrong) for wrong in moved for each in (then, merged)}
         if before.categories != after.categories:
             for each in (before, after):
@@ -298,7 +302,7 @@ class _Sitting:
     def _receiver(self, lang: str, verb: str) -> Entry:
         """The entry of a verb that is to get another's uses."""
         self._check_unmerged((lang, verb))
-        if (lang, verb) in self._withheld(lang):
+        if self._withheld([(lang, verb)]):
             raise InputError(f"{verb} may be no verb; admit it before giving it uses")
         if (entry := self._entry((lang, verb))).is_blank:
             raise NotFoundError(
@@ -349,7 +353,7 @@ class _Sitting:
 
     def _draft(self, word: Word) -> Entry:
         if word not in self._drafts and self._stored_entry(word).is_blank:
-            doubtful = self._headwords(word[0]).verbs.filter("doubtful", verb=word[1])
+            doubtful = self._fitted(word[0], "Headwords.verbs").filter("doubtful", verb=word[1])
             self._outdated |= {word} if len(doubtful) else set()
         self._recount(self._outdated & {word})
         if word in self._drafts:
