@@ -1,5 +1,7 @@
 """The file of observations that `extract` writes."""
 
+import io
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +12,9 @@ from valgraph.support.output import overwriting
 from valgraph.support.output.destinations import output
 from valgraph.support.paths import PathLike
 from valgraph.support.text.spreadsheet import guarded
+from valgraph.support.threads import in_threads
 
+_ROWS_AT_ONCE = 50_000
 _LATER = sorted(observations.LATER_COLUMNS)
 _FIRST = [*REQUIRED, *(name for name in observations.IDENTITY if name not in (*REQUIRED, *_LATER))]
 
@@ -22,11 +26,23 @@ def write_observations(table: pl.DataFrame, path: PathLike | None, *, force: boo
         if keeps_sentences(path):
             table.write_parquet(file)
         else:
-            # With all six decimals, 1.125 cannot be taken for a thousand and more.
-            text = _as_text(table).write_csv(
-                separator=_separator(path), float_scientific=False, float_precision=6
-            )
-            file.write(text.encode())
+            rows, separator = _as_text(table), _separator(path)
+            file.write(f"{separator.join(rows.columns)}\n".encode())
+            slices = rows.iter_slices(_ROWS_AT_ONCE)
+            file.writelines(in_threads(partial(_lines, separator=separator), slices, 2))
+
+
+def _lines(rows: pl.DataFrame, separator: str) -> bytes:
+    texts = pl.col("verb", "heads", "conjuncts", "head_forms", "aspect", "group")
+    # With all six decimals, 1.125 cannot be taken for a thousand and more.
+    rows.with_columns(guarded(texts)).write_csv(
+        lines := io.BytesIO(),
+        include_header=False,
+        separator=separator,
+        float_scientific=False,
+        float_precision=6,
+    )
+    return lines.getvalue()
 
 
 def keeps_sentences(path: PathLike | None) -> bool:
@@ -58,6 +74,4 @@ def _as_text(table: pl.DataFrame) -> pl.DataFrame:
         table = observations.in_order(observations.complete(observations.without_sentences(table)))
     if (whole := table["count"].cast(pl.Int64, strict=False)).eq_missing(table["count"]).all():
         table = table.with_columns(whole)
-    return table.select(*_FIRST, *_LATER).with_columns(
-        guarded(pl.col("verb", "heads", "conjuncts", "head_forms", "aspect", "group"))
-    )
+    return table.select(*_FIRST, *_LATER)

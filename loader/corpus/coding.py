@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 import numpy.typing as npt
@@ -14,6 +14,7 @@ from valgraph.model.tables.observations import row_hash
 
 Indices = npt.NDArray[np.intp]
 Mask = npt.NDArray[np.bool]
+_Hashes = npt.NDArray[np.uint64]
 
 # No word, no name, no case. An array that may be indexed by it ends with an item that says so.
 ABSENT = -1
@@ -72,7 +73,11 @@ class Coded:
         attribute, wanted, negated = condition
         passes = np.zeros(len(self.values) + 1, np.bool)
         if attribute == "lemma":
-            passes[:-1] = self.values["lemma"].is_in(wanted).fill_null(False).to_numpy()
+            order, hashes = self._by_hash
+            starts = hashes.searchsorted(_hashes(wanted), "left")
+            ends = hashes.searchsorted(_hashes(wanted), "right")
+            for start, end in zip(starts[starts < ends], ends[starts < ends], strict=True):
+                passes[order[start:end]] = True
         else:
             rows = self._rows_by_value(attribute)
             for value in rows if wanted == (ANY,) else wanted:
@@ -80,6 +85,13 @@ class Coded:
         passes[:-1] ^= negated
         self._passing[condition] = passes
         return passes
+
+    @cached_property
+    def _by_hash(self) -> tuple[Indices, _Hashes]:
+        """The rows in the order of their lemmas' hashes, and those. Lemmas are never appended."""
+        hashes = self.values["lemma"].hash().to_numpy()
+        order = np.argsort(hashes)
+        return order, hashes[order]
 
     def _rows_by_value(self, attribute: str) -> dict[str, list[int]]:
         """The rows that have each value of a column or, failing that, of a feature."""
@@ -90,6 +102,11 @@ class Coded:
                 for name, value in _features(text) if column == "feats" else [(column, text)]:
                     self._rows[name][value].append(row)
         return self._rows[attribute]
+
+
+@lru_cache(maxsize=1_000)
+def _hashes(lemmas: tuple[str, ...]) -> _Hashes:
+    return pl.Series(lemmas, dtype=pl.String).hash().to_numpy()
 
 
 @lru_cache(maxsize=50_000)
