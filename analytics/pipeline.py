@@ -7,7 +7,8 @@ and `apply` uses what was learnt on one part. How verbs are dealt out never chan
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from valgraph.analytics import drafts, plain_words, sentences, surroundings
 from valgraph.analytics.aggregate import compounds, metric
@@ -47,20 +48,26 @@ def learn(
     counted = counted.apply(recounting.apply, *idioms, categories, knowledge)
     rare = counted.tally(remainders.tally, knowledge)
     counted = counted.apply(remainders.apply, rare, categories, knowledge)
-    fillers, frames, nouns_alike = counted.tally(_tally_of_fillers, knowledge)
+    # The last tallies are the largest. They wait on disk with the parts, and come one at a time.
+    counted.shelve()
+    tallies = counted.derived(partial(_last_tallies, knowledge=knowledge))
     categories = put_away(categories)
-    around = surroundings.fit(fillers, verbs, knowledge)
-    del fillers
-    measure, alike = metric.fit(frames, knowledge), likeness.fit(nouns_alike, verbs)
+    around = surroundings.fit(tallies.derived(attrgetter("fillers")), verbs, knowledge)
+    measure = metric.fit(tallies.tally(attrgetter("frames")), knowledge)
+    alike = likeness.fit(tallies.tally(attrgetter("nouns")), verbs)
     fit = Fit(verbs, winners, repairs, choice, categories, *idioms, rare, around, measure, alike)
     return fit, counted.apply_beside(cited, sentences.restored)
 
 
-def _tally_of_fillers(
-    counted: Counted, knowledge: Knowledge
-) -> tuple[surroundings.Tally, Protodictionary, likeness.Tally]:
+class _LastTallies(NamedTuple):
+    fillers: surroundings.Tally
+    frames: Protodictionary
+    nouns: likeness.Tally
+
+
+def _last_tallies(counted: Counted, knowledge: Knowledge) -> _LastTallies:
     around = surroundings.tally(counted, knowledge)
-    return around, metric.tally(counted, knowledge), likeness.tally(counted)
+    return _LastTallies(around, metric.tally(counted, knowledge), likeness.tally(counted))
 
 
 def repair(evidence: Parts[Evidence]) -> tuple[Repairs, Parts[Evidence]]:

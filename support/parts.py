@@ -40,6 +40,11 @@ class Parts(Generic[Part]):
         """Put a part after the others."""
         self._held.append(self._put(part))
 
+    def shelve(self) -> None:
+        """If there are several parts, let them go on disk when the steps that wait have run."""
+        if len(self) > 1:
+            self._shelf = self._shelf or Shelf()
+
     def __len__(self) -> int:
         return len(self._held)
 
