@@ -3,7 +3,7 @@
 Usage: uv run --with conllu benchmarks/extraction.py DATA PEERS_PYTHON [PEER]...
 
 PEERS_PYTHON is Python 3.12 or later with treesearch-ud, udapi and conllu installed. All read the
-same plain files. The peers must agree on the pairs, and valgraph with them on the words.
+same plain files. Several peers must agree on the pairs, and conllu with valgraph on the words.
 treesearch refuses enhanced dependencies, so they are first taken out, for all.
 """
 
@@ -67,7 +67,7 @@ def main(data: Path, peers_python: str, *chosen: str) -> None:
             print(f"{lang}, {words} words\n  valgraph: {ours}; with examples, as Parquet: {whole}")
             peer = partial(python, executable=peers_python)
             runs = {
-                name: peer("-c", f"{OPENING}{program}print(pairs.total())", corpus)
+                name: median_of(3 if name == "treesearch" else 1, partial(peer, "-c", f"{OPENING}{program}print(pairs.total())", corpus))
                 for name, program in PEERS.items()
                 if name in (chosen or PEERS)
             }

@@ -6,6 +6,8 @@ Python and Cypher are timed warm, commands as whole processes with the server up
 Chromium from a click in an open session until the page has been drawn.
 """
 
+from valgraph.views.formats import SUFFIXES
+from itertools import pairwise
 import random
 import shutil
 import subprocess
@@ -43,11 +45,23 @@ def queries(lexicon: Lexicon, lang: str) -> None:
     drawn = [each.lemma for each in draw.choices(verbs, [v.count for v in verbs], k=5 * CALLS)]
     slots = draw.choices(SLOTS[lang], k=CALLS)
     patterns = [slot + draw.choice(("", "=person", "=food", f"={WORDS[lang]}")) for slot in slots]
-    for taken, name in (
-        warm("entry", [partial(lexicon.entry, verb, lang) for verb in drawn]),
-        warm("find", [partial(lexicon.find, pattern, lang) for pattern in patterns]),
-    ):
-        print(f"  {name}: p95 {taken:.0f} ms")
+    some, scorer, uses = drawn[:CALLS], lexicon.scorer(lang), {SLOTS[lang][0]: WORDS[lang]}
+    calls = {
+        "entry": [partial(lexicon.entry, verb, lang) for verb in drawn],
+        "find": [partial(lexicon.find, pattern, lang) for pattern in patterns],
+        "search": [partial(lexicon.search, verb[:3], lang) for verb in some],
+        "search_idioms": [partial(lexicon.search_idioms, verb[:3], lang) for verb in some],
+        "concordance": [lambda verb=verb: lexicon.concordance(verb)[:50] for verb in some[:20]],
+        "preview": [partial(lexicon.preview, verb, rho=3) for verb in some[:20]],
+        "compare_verbs": [partial(lexicon.compare_verbs, *pair) for pair in pairwise(some[:20])],
+        "a scorer": [partial(scorer, verb, uses) for verb in some],
+        **{
+            name: [getattr(lexicon, name)] * 3
+            for name in ("verbs", "sources", "fields", "distances", "doubtful", "worklist")
+        },
+    }
+    timed = (warm(name, own) for name, own in calls.items())
+    print("  calls, p95 in ms:", ", ".join(f"{name} {taken:.0f}" for taken, name in timed))
     given = [
         {
             "lang": lang,
@@ -112,12 +126,12 @@ def pages(lang: str, verbs: list[str]) -> None:
             drawing(page, partial(page.goto, f"{site}{path}?{urlencode(parameters)}"))
             for text in texts * 4:
                 times.setdefault(f"{path or 'verb'} {text}", []).append(enter(label, text))
-        for path in ("concordance", "meanings") * 4:
+        for path in ("concordance", "meanings", "overview") * 3:
             address = f"{site}{path}?{urlencode({'verb': verbs[1]})}"
             times.setdefault(f"opening {path}", []).append(
                 drawing(page, partial(page.goto, address))
             )
-        for name in ("Curation", "Overview") * 4:
+        for name in ("Curation", "Sources", "Evaluate", "Export") * 4:
             times.setdefault(name, []).append(click("link", name))
         print("  pages, in s:", ", ".join(f"{k} {median(v[1:]):.2f}" for k, v in times.items()))
         times.clear()
@@ -130,20 +144,31 @@ def pages(lang: str, verbs: list[str]) -> None:
 
 
 def commands(data: Path, lang: str, verb: str, scratch: Path) -> None:
-    driver = median_of(7, partial(python, "-c", "import neo4j"))
-    show = median_of(7, partial(valgraph, "show", verb))
+    driver = median_of(3, partial(python, "-c", "import neo4j"))
+    show = median_of(3, partial(valgraph, "show", verb))
     print(f"  show: {show}, {show.seconds / driver.seconds:.2f} times importing the driver")
-    print(f"  --help: {median_of(7, partial(valgraph, '--help'))}")
-    sample, export, backup = max(data.glob(CORPORA[lang])), scratch / "a.jsonl", scratch / "a.zip"
+    print(f"  --help: {median_of(3, partial(valgraph, '--help'))}")
+    sample, export, backup = max(data.glob(CORPORA[lang])), scratch / "a.jsonl", scratch / "b.zip"
     gold = data / "pl/valence/swidzinski.txt" if lang == "pl" else export
     for name, arguments in {
-        "export": ("export", "-o", export),
-        "export as TEI": ("export", "-o", scratch / "a.tei.xml"),
-        "export as a site": ("export", "-o", scratch / "site.zip", "--format", "html"),
+        **{
+            f"export as {kind}": ("export", "--format", kind, "-o", scratch / f"a{suffix}")
+            for kind, suffix in SUFFIXES.items()
+        },
+        "sources": ("sources",),
+        "find": ("find", SLOTS[lang][0]),
+        "compare": ("compare", *COMMON_VERBS[lang]),
+        "distances": ("distances",),
+        "query": ("query", "frequencies"),
         "concordance": ("concordance", verb, "--limit", 50),
+        "curate comment": ("curate", "comment", verb, "a comment"),
+        "curate undo": ("curate", "undo"),
+        "curate doubtful": ("curate", "doubtful"),
         "evaluate": ("evaluate", gold),
         f"annotate {sample.name}": ("annotate", sample, "--lang", lang),
         "check": ("check",),
+        "build": ("build",),
+        "build --rho 3": ("build", "--rho", 3),
         "backup": ("db", "backup", backup),
         "remove": ("remove", Lexicon().sources()[0].name),
         "restore": ("db", "restore", backup),
@@ -173,8 +198,8 @@ def main(data: Path, which: str) -> None:
         with Lexicon() as lexicon:
             queries(lexicon, lang)
         verbs = COMMON_VERBS[lang]
-        commands(data, lang, verbs[1], server.folder.parent)
         pages(lang, verbs)
+        commands(data, lang, verbs[1], server.folder.parent)
 
 
 if __name__ == "__main__":

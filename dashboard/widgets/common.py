@@ -32,7 +32,7 @@ _EMPTY = (
 
 @st.cache_resource
 def lexicon() -> Lexicon:
-    """One connection for every visitor. Nothing is cached, so a load shows at once."""
+    """One connection for every visitor. No page is cached, so a load shows at once."""
     return Lexicon()
 
 

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
 
+from valgraph import Lexicon
 from valgraph.analytics.differences import differences, wilson
 from valgraph.model.errors import InputError, NotFoundError
 
@@ -200,6 +201,23 @@ def test_loose_patterns_are_read_as_what_was_meant(small, write):
     for typed, meant in [("winno", r"\*=wino"), ("np:datt", "np:dat")]:
         with pytest.raises(InputError, match=f"did you mean {meant}"):
             small.find(typed)
+
+
+def test_the_slots_and_words_follow_what_somebody_else_changes(small, write):
+    def found():
+        return "np:inst" in small.slots("pl").slots, small.finding("*=noz").pattern
+
+    assert found() == (False, "*=noz")
+    with Lexicon(small.address) as other:
+        added = other.decide("add", "pić", schema="np:inst np:nom")
+        assert found() == (True, "*=noz")
+        other.decide("undo", value=added.number)
+        assert found() == (False, "*=noz")
+        row = "ciąć", "np:inst", "nóż", 3
+        other.load(write("b.tsv", counts(row, columns="verb schema heads count")), "pl")
+        assert found() == (True, "*=nóż")
+        other.remove("b")
+        assert found() == (False, "*=noz")
 
 
 def test_the_total_is_of_all_rows_and_a_bound_is_marked(small):

@@ -1,5 +1,6 @@
 """Parts in memory and on disk."""
 
+import weakref
 from pathlib import Path
 
 import polars as pl
@@ -36,6 +37,20 @@ def test_what_was_derived_meets_its_own_part_again(on_disk):
     greatest = parts.derived(lambda part: part.select(most=pl.max("n")))
     both = parts.apply(pl.DataFrame.min).apply_beside(greatest, pl.DataFrame.hstack)
     assert list(both.streamed(pl.DataFrame.row, 0)) == [(0, 9), (2, 3), (4, 7)]
+
+
+def test_shelved_parts_leave_memory_and_come_back_whole():
+    made = []
+
+    def doubled(part):
+        made.append(weakref.ref(twice := part * 2))
+        return twice
+
+    parts = numbers(on_disk=False).apply(doubled)
+    parts.shelve()
+    assert parts.tally(pl.DataFrame.sum)["n"].sum() == 90
+    assert [each() is None for each in made] == [True] * 5
+    assert pl.concat(parts)["n"].to_list() == list(range(0, 20, 2))
 
 
 def test_a_steps_error_reaches_the_caller():
