@@ -186,7 +186,8 @@ def well_filled(fillers: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     nouns = fillers.filter(~pl.col("slot").str.contains("^ad[jv]p")).with_columns(
         lemma=pl.col("head").str.to_lowercase()
     )
-    known = nouns.join(taxonomy.select("lemma").unique(), on="lemma", how="semi")
+    listed = taxonomy["lemma"].filter(taxonomy["lemma"].is_in(nouns["lemma"].unique().implode()))
+    known = nouns.filter(pl.col("lemma").is_in(listed.implode()))
     return known.filter(total().over(SLOT) >= _LEAST_FILLERS, pl.len().over(SLOT) >= _LEAST_LEMMAS)
 
 

@@ -67,7 +67,10 @@ def main(data: Path, peers_python: str, *chosen: str) -> None:
             print(f"{lang}, {words} words\n  valgraph: {ours}; with examples, as Parquet: {whole}")
             peer = partial(python, executable=peers_python)
             runs = {
-                name: median_of(3 if name == "treesearch" else 1, partial(peer, "-c", f"{OPENING}{program}print(pairs.total())", corpus))
+                name: median_of(
+                    3 if name == "treesearch" else 1,
+                    partial(peer, "-c", f"{OPENING}{program}print(pairs.total())", corpus),
+                )
                 for name, program in PEERS.items()
                 if name in (chosen or PEERS)
             }

@@ -6,8 +6,6 @@ Python and Cypher are timed warm, commands as whole processes with the server up
 Chromium from a click in an open session until the page has been drawn.
 """
 
-from valgraph.views.formats import SUFFIXES
-from itertools import pairwise
 import random
 import shutil
 import subprocess
@@ -15,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
@@ -24,6 +23,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from valgraph import Lexicon
 from valgraph.jobs import serve
+from valgraph.views.formats import SUFFIXES
 
 SLOTS = {
     "pl": ("np:acc", "np:dat", "np:inst", "prepnp:na:acc", "prepnp:o:loc"),

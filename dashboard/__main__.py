@@ -3,6 +3,8 @@
 from streamlit import net_util
 from streamlit.web.cli import main
 
+from valgraph.support.garbage import collect_less
+
 
 def forbid_look_ups() -> None:
     """To judge a request from another origin, Streamlit asks an outside service for our address.
@@ -20,4 +22,5 @@ def forbid_look_ups() -> None:
 
 if __name__ == "__main__":
     forbid_look_ups()
+    collect_less()
     main(prog_name="streamlit")

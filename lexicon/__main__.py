@@ -29,6 +29,9 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, interrupt)
     try:
+        from valgraph.support.garbage import collect_less
+
+        collect_less()
         from valgraph import cli
 
         cli.main()

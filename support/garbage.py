@@ -1,10 +1,17 @@
 """Memory that is no longer needed, during and after large work."""
 
+import atexit
 import ctypes
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def collect_less() -> None:
+    """For a process of our own, which would spend a fifth of a short task looking for garbage."""
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 from valgraph import Address, Lexicon
 from valgraph.server.local import LocalServer
+from valgraph.server.processes import MAIN_CLASS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
@@ -52,10 +53,18 @@ def _docker_answers():
         return False
 
 
+class _SeldomPlanning(LocalServer):
+    """Every test empties the graph, after which Neo4j would plan each statement anew."""
+
+    def _java(self, jars, *arguments):
+        setting = ("-c", "dbms.cypher.min_replan_interval=1h") * (MAIN_CLASS in arguments)
+        return super()._java(jars, *arguments, *setting)
+
+
 @pytest.fixture(scope="session")
 def address(_own_home):
     if not _docker_answers():
-        yield LocalServer().start()
+        yield _SeldomPlanning().start()
         return
     from testcontainers.community.neo4j import Neo4jContainer
 

@@ -7,7 +7,6 @@ of the mean distance, and complete linkage of every pair. Both need a schema's d
 from typing import Literal
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from valgraph.analytics.aggregate.distances import frame_distances
 from valgraph.model.errors import InputError
@@ -36,9 +35,19 @@ def first_of_cluster(distances: Floats, frames: Integers, method: Linkage, rho: 
     >>> first_of_cluster(d, np.array([[0, 1, 2]]), "complete", rho=2)
     array([0, 0, 2])
     """
-    labels = fcluster(linkage(_condensed(distances, frames), method), rho, "distance")
+    labels = clusters(_condensed(distances, frames), method, rho)
     _, first, cluster = np.unique(labels, return_index=True, return_inverse=True)
     return first[cluster]
+
+
+def clusters(points: Floats, method: Linkage, cut: float) -> Integers:
+    """A label for each of some vectors, by their cosine; or of points with these distances."""
+    from scipy.cluster.hierarchy import (  # slow to import, and rare verbs need none
+        fcluster,
+        linkage,
+    )
+
+    return np.asarray(fcluster(linkage(points, method, "cosine"), cut, "distance"))
 
 
 def _condensed(distances: Floats, frames: Integers) -> Floats:

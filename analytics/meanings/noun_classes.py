@@ -9,8 +9,8 @@ The functions here take the uses of *drafts*: meanings that may yet be divided. 
 
 import numpy as np
 import polars as pl
-from scipy.cluster.hierarchy import fcluster, linkage
 
+from valgraph.analytics.aggregate.linkage import clusters
 from valgraph.analytics.meanings.thresholds import Thresholds
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import NounVectors
@@ -41,10 +41,7 @@ def classes(fillers: pl.DataFrame, nouns: NounVectors, width: float) -> pl.DataF
     )
     vectors = unit_rows(heads["vector"].to_numpy().astype(np.float64))
     starts = heads["draft"].is_first_distinct().arg_true().to_numpy()
-    numbers = [
-        fcluster(linkage(own, "average", "cosine"), width, "distance")
-        for own in np.split(vectors, starts)[1:]
-    ]
+    numbers = [clusters(own, "average", width) for own in np.split(vectors, starts)[1:]]
     heads = heads.with_columns(number=np.concatenate([np.zeros(0, np.int32), *numbers]))
     heads = heads.with_columns(pl.first("head").over("draft", "number").alias("class"))
     large = heads.filter(pl.len().over(CLASS) > 1, total().over(CLASS) >= pl.col("least"))

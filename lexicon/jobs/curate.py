@@ -41,6 +41,7 @@ from valgraph.model.settings import parse_language
 from valgraph.model.tables.fit import Corrections, Headwords, Nouns
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import Counted
+from valgraph.support.garbage import seldom_collecting
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
@@ -75,7 +76,7 @@ def decide_all(store: Store, table: Sequence[Proposal], progress: Progress) -> l
 
 
 def _sit(store: Store, proposed: Sequence[Proposal], progress: Progress) -> "_Sitting":
-    with store.writing("curate", progress):
+    with store.writing("curate", progress), seldom_collecting():
         build.finish_stale(store, progress)  # after a job that died
         sitting = _Sitting(store, proposed, progress)
         for proposal in proposed:

@@ -58,6 +58,7 @@ def command_line(host: str, port: int, changes: bool | None) -> list[str]:
         "server.port": port,
         "server.headless": "true",
         "server.fileWatcherType": "none",
+        "runner.postScriptGC": "false",  # a full collection after each click delays the next
         "browser.serverAddress": _reached_at(host),
         "browser.gatherUsageStats": "false",
         "client.toolbarMode": "viewer",
