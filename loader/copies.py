@@ -41,12 +41,25 @@ def copies(index: pl.DataFrame, rows: Rows, old_files: Collection[str] = ()) -> 
     is_copy = index["opening"].is_in(list(old_files)).fill_null(False)
     if index["owner"].n_unique() < 2:
         return is_copy
-    lines = index.with_row_index("at").filter(pl.col("file") != FORMAT_1_FILE)
-    sentences = lines.drop_nulls("sentence").sort(_LINE)
+    lines = index.select(*_LINE, "document", "sentence").with_row_index("at")
+    lines = lines.filter(pl.col("file") != FORMAT_1_FILE)
+    sentences = lines.with_columns(_as_number(lines["file"]), _as_number(lines["document"]))
+    sentences = sentences.drop_nulls("sentence").sort(_LINE)
     found = [_in_the_same_file(lines), _in_runs(sentences), _in_documents(sentences)]
     if len(counts := lines.filter(pl.col("sentence").is_null())):
         found.append(_in_tables(counts, sentences["owner"].unique().to_list(), rows))
     return is_copy.scatter(pl.concat(found).unique().sort(), True)
+
+
+def _as_number(names: pl.Series) -> pl.Series:
+    """In the same order, and a quarter of the memory."""
+    return names.cast(pl.Enum(names.drop_nulls().unique().sort())).to_physical()
+
+
+def _recurs(hashes: pl.Series) -> pl.Series:
+    """Like `is_duplicated`, which would keep a list of rows for every value."""
+    ordered = hashes.sort()
+    return hashes.is_in(ordered.filter(ordered == ordered.shift()).implode())
 
 
 def _is_later(*same: str) -> pl.Expr:
@@ -54,6 +67,8 @@ def _is_later(*same: str) -> pl.Expr:
 
 
 def _in_the_same_file(lines: pl.DataFrame) -> pl.Series:
+    owned = lines.select("file", "owner").unique()["file"]
+    lines = lines.filter(pl.col("file").is_in(owned.filter(owned.is_duplicated()).implode()))
     return lines.filter(_is_later("file")).filter(
         pl.struct("file", "line").is_in(
             lines.filter(~_is_later("file")).select(pl.struct("file", "line")).to_series().implode()
@@ -71,8 +86,9 @@ def _in_runs(sentences: pl.DataFrame) -> pl.Series:
         .with_row_index("start")
         .filter("varies", pl.col("part") == pl.col("part").shift(1 - RUN))
         .select("owner", "start", run=row_hash(following))
-        .filter(pl.col("run").is_duplicated())
-        .with_columns(time=pl.int_range(pl.len()).over("owner", "run"))
+    )
+    runs = runs.filter(_recurs(runs["run"])).with_columns(
+        time=pl.int_range(pl.len()).over("owner", "run")
     )
     starts = runs.filter(_is_later("run", "time"))["start"]
     return sentences["at"].gather(pl.concat([starts + step for step in range(RUN)]))
@@ -88,7 +104,7 @@ def _in_documents(sentences: pl.DataFrame) -> pl.Series:
         .agg(pl.first("owner", "file", "document"), size=pl.n_unique("sentence"))
         .with_columns(is_file=pl.len().over("owner", "file") == 1)
     )
-    rows = rows.filter(pl.col("sentence").is_duplicated()).filter(
+    rows = rows.filter(_recurs(rows["sentence"])).filter(
         pl.col("owner").min().over("sentence") < pl.col("owner").max().over("sentence")
     )
     shared = _shared(rows.unique(["text", "sentence"]).select("text", "sentence"), texts)

@@ -56,7 +56,8 @@ def index_of_counts(rows: pl.DataFrame) -> pl.DataFrame:
 
 def as_ranges(index: pl.DataFrame, chosen: pl.Series) -> pl.DataFrame:
     """The chosen rows of an index as REPEATS."""
-    lines = index.select("file", "line", chosen=chosen).sort("file", "line")
+    is_concerned = pl.col("file").is_in(index["file"].filter(chosen).unique().implode())
+    lines = index.select("file", "line", chosen=chosen).filter(is_concerned).sort("file", "line")
     runs = lines.with_columns(run=pl.col("chosen").rle_id()).filter("chosen")
     ranges = runs.group_by("file", "run").agg(first=pl.min("line"), last=pl.max("line"))
     return ranges.drop("run").sort("file", "first")
