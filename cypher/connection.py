@@ -52,13 +52,17 @@ class _Map(dict[str, Any]):
     __repr__ = object.__repr__
 
 
-def _unprinted(parameters: dict[str, Any]) -> dict[str, Any]:
-    """The driver prints parameters even with its log off, which outweighs sending them."""
+@contextmanager
+def _lent(parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Parameters for the driver, which prints them with its log off, and keeps them in a cycle.
+
+    Printing outweighs sending, and a cycle would hold all that a load writes.
+    """
     kinds: dict[type, type] = {list: _List, dict: _Map, defaultdict: _Map}
-    return {
-        name: kinds[type(value)](value) if type(value) in kinds else value
-        for name, value in parameters.items()
-    }
+    copies = {name: kinds[type(v)](v) for name, v in parameters.items() if type(v) in kinds}
+    yield parameters | copies
+    for each in copies.values():
+        each.clear()
 
 
 class Connection:
@@ -150,7 +154,8 @@ class Connection:
             check_job(transaction)
             nodes: Counter[str] = Counter()
             for name, parameters in steps:
-                done = transaction.run(statement(name), _unprinted(parameters)).consume().counters
+                with _lent(parameters) as given:
+                    done = transaction.run(statement(name), given).consume().counters
                 nodes.update(created=done.nodes_created, deleted=done.nodes_deleted)
             return nodes
 

@@ -205,7 +205,7 @@ def _slot_statistics(tallies: Tallies, priors: Priors, partners: Partners) -> Sl
         for sort in _SHARES
     )
     seen, n = pl.col("seen"), pl.col("uses")
-    table = pairs.join(lexemes, on="lexeme").join(general, on="name")
+    table = _beside(_beside(pairs, lexemes, "lexeme"), general, "name")
     table = table.with_columns(
         seen=pl.min_horizontal(seen, n),
         elsewhere=(total("seen").over("name") - seen + _PRIOR_USES * _PRIOR_RATE)
@@ -240,14 +240,19 @@ def _slot_statistics(tallies: Tallies, priors: Priors, partners: Partners) -> Sl
     return _with_priors(_with_kin(_with_rival(table), lexemes, partners), priors)
 
 
+def _beside(table: pl.DataFrame, other: pl.DataFrame, *key: str) -> pl.DataFrame:
+    """A left join on a key that is unique in `other`. It does not copy the table's many columns."""
+    found = table.select(key).join(other, on=key, how="left", maintain_order="left")
+    return table.hstack(found.drop(key))
+
+
 def _with_priors(table: pl.DataFrame, priors: Priors) -> pl.DataFrame:
     """How often another corpus's trees call the slot an argument: with any verb, and this one."""
     labelled, marked = pl.col("labelled"), pl.col("arguments")
     general = priors.group_by("name").agg(slot_prior=marked.sum() / labelled.sum())
     prior = (marked.fill_null(0) + 2 * pl.col("slot_prior")) / (labelled.fill_null(0) + 2)
     return (
-        table.join(general, on="name", how="left")
-        .join(priors, on=["lexeme", "name"], how="left")
+        _beside(_beside(table, general, "name"), priors, "lexeme", "name")
         .with_columns(pl.col("slot_prior").fill_null(NO_SORT), prior=prior.fill_null(NO_SORT))
         .drop("labelled", "arguments")
     )
@@ -257,7 +262,7 @@ def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
     """For a preposition of place, how much of that kind of place it expresses with this lexeme."""
     whole = table.select("lexeme", alias=name, alias_phrases="phrases", alias_lift="lift")
     return (
-        table.join(whole, on=["lexeme", "alias"], how="left")
+        _beside(table, whole, "lexeme", "alias")
         .with_columns(
             pl.col("alias_lift").fill_null(-9),
             alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(NO_SORT),
@@ -313,8 +318,7 @@ def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame, partners: Partners) ->
     )
     kin_seen, kin_uses = pl.col("kin_seen").fill_null(0), pl.col("kin_uses").fill_null(0)
     return (
-        table.join(uses, on="lexeme", how="left")
-        .join(seen, on=["lexeme", "name"], how="left")
+        _beside(_beside(table, uses, "lexeme"), seen, "lexeme", "name")
         .with_columns(
             kin_lift=((kin_seen + 0.5) / (kin_uses * pl.col("elsewhere") + 0.5)).log(),
             family_rate=(kin_seen + pl.col("seen")) / (kin_uses + pl.col("uses")),

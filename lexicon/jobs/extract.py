@@ -70,6 +70,7 @@ def read(
         for run in in_runs(tables):
             totals.append(_totals(run.uses))
             yield run
+            del run  # or it would stay while the next is read
     if totals:
         # Of rival analyses only one counts.
         counted = select(pl.concat(totals).with_row_index("row"))

@@ -269,6 +269,7 @@ def _read(
         )
         beside.append(run._replace(uses=pl.DataFrame(schema=COLUMNS)))
         nouns.append(noun_heads(run.uses))
+        del run
     release_freed()
     if reading.verbs:
         reading.category_coverage = coverage(pl.concat(nouns), candidates)

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from threading import Thread
@@ -15,6 +16,7 @@ from processes import obstacle, started, until
 from valgraph import Address, Lexicon
 from valgraph.cypher.connection import Connection, explained
 from valgraph.model.errors import DatabaseError
+from valgraph.support.garbage import seldom_collecting
 
 COMMIT = b"\x00\x02\xb0\x12"  # Bolt's message, after its length
 
@@ -117,3 +119,17 @@ def test_an_export_that_cannot_finish_the_build_is_refused(lexicon, cypher, writ
         with pytest.raises(DatabaseError, match="entries of pl are out of date"):
             ask()
     assert path.read_bytes() == before
+
+
+def test_what_was_written_is_not_kept_until_garbage_is_collected(lexicon):
+    class Row(list):
+        pass
+
+    connection, row = Connection(lexicon.address), Row(["verb:pl:pić", "pl", "pić"])
+    kept = weakref.ref(row)
+    with seldom_collecting():
+        connection.write([("create_verbs", {"verbs": [row]})])
+        del row
+        assert kept() is None
+    connection.close()
+    assert lexicon.query("MATCH (verb:Verb) RETURN verb.lemma AS lemma") == [{"lemma": "pić"}]
