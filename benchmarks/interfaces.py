@@ -15,11 +15,12 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from statistics import median
 from urllib.parse import urlencode
 
 from measuring import CORPORA, median_of, new_server, p95, plain_copy, python, valgraph
+from numpy import nan, nanmedian
 from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from valgraph import Lexicon
 from valgraph.jobs import serve
@@ -32,6 +33,7 @@ SLOTS = {
 }
 WORDS = {"pl": "wino", "en": "money", "fr": "dose"}
 COMMON_VERBS = {"pl": ["mieć", "mówić"], "en": ["have", "say"], "fr": ["avoir", "dire"]}
+OPENED = ("concordance", "meanings", "overview", "curation", "sources", "evaluate", "export")
 CALLS = 60
 
 
@@ -87,9 +89,15 @@ def queries(lexicon: Lexicon, lang: str) -> None:
 
 
 def drawing(page: Page, act: Callable[[], object]) -> float:
+    """NaN if the page was never seen to run, as when it is done within one frame."""
     start = time.perf_counter()
     act()
-    page.wait_for_function("window.runs.shift()", polling=10)
+    try:
+        page.wait_for_function("window.runs.shift()", polling=10, timeout=8_000)
+    except PlaywrightTimeout:
+        if page.get_by_test_id("stApp").get_attribute("data-test-script-state") != "notRunning":
+            raise
+        return nan
     return time.perf_counter() - start
 
 
@@ -110,8 +118,8 @@ def pages(lang: str, verbs: list[str]) -> None:
             field.fill(text)
             return drawing(page, partial(field.press, "Enter"))
 
-        def click(role: str, name: str) -> float:
-            target = page.get_by_role(role, name=name, exact=True).first
+        def click(name: str) -> float:
+            target = page.get_by_role("button", name=name, exact=True).first
             target.hover()
             return drawing(page, partial(target.dispatch_event, "click"))
 
@@ -126,21 +134,21 @@ def pages(lang: str, verbs: list[str]) -> None:
             drawing(page, partial(page.goto, f"{site}{path}?{urlencode(parameters)}"))
             for text in texts * 4:
                 times.setdefault(f"{path or 'verb'} {text}", []).append(enter(label, text))
-        for path in ("concordance", "meanings", "overview") * 3:
+        for path in OPENED * 2:
             address = f"{site}{path}?{urlencode({'verb': verbs[1]})}"
             times.setdefault(f"opening {path}", []).append(
                 drawing(page, partial(page.goto, address))
             )
-        for name in ("Curation", "Sources", "Evaluate", "Export") * 4:
-            times.setdefault(name, []).append(click("link", name))
-        print("  pages, in s:", ", ".join(f"{k} {median(v[1:]):.2f}" for k, v in times.items()))
+        print("  pages, in s:", ", ".join(f"{k} {nanmedian(v[1:]):.2f}" for k, v in times.items()))
         times.clear()
         drawing(page, partial(page.goto, f"{site}?{urlencode({'verb': verbs[0]})}&view=Analysis"))
-        click("button", "Reject")
+        click("Reject")
         enter("Your name", "benchmark")
         for name in ("Undo", "Reject") * 4:
-            times.setdefault(f"{name} in {verbs[0]}", []).append(click("button", name))
-        print("  buttons, in s:", ", ".join(f"{k} {median(v[1:]):.2f}" for k, v in times.items()))
+            times.setdefault(f"{name} in {verbs[0]}", []).append(click(name))
+        print(
+            "  buttons, in s:", ", ".join(f"{k} {nanmedian(v[1:]):.2f}" for k, v in times.items())
+        )
 
 
 def commands(data: Path, lang: str, verb: str, scratch: Path) -> None:
@@ -154,6 +162,7 @@ def commands(data: Path, lang: str, verb: str, scratch: Path) -> None:
         **{
             f"export as {kind}": ("export", "--format", kind, "-o", scratch / f"a{suffix}")
             for kind, suffix in SUFFIXES.items()
+            if kind != "walenty" or lang == "pl"
         },
         "sources": ("sources",),
         "find": ("find", SLOTS[lang][0]),
