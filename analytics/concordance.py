@@ -10,6 +10,7 @@ from valgraph.analytics.fillers import filler_lines
 from valgraph.analytics.illustrations import spans_by_row
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.schemata import Schema
+from valgraph.model.documents import sentence_fields
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import ASSIGNING, BY_A_PERSON, Choice, Line, Metadata
@@ -85,7 +86,8 @@ class Concordance(Sequence[Line]):
                 idiom=idioms.get(row["schema"]),
                 heads=heads.get(row["row"], {}),
                 pinned=row["id"] in pinned,
-                metadata=metadata.get((row["source"], row["document"]), {}),
+                metadata=metadata.get((row["source"], row["document"]), {})
+                | sentence_fields(row["sentence_fields"]),
             )
             for row in rows.iter_rows(named=True)
         ]

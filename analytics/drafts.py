@@ -9,6 +9,7 @@ import polars as pl
 from valgraph.analytics import fillers as lexical
 from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
 from valgraph.analytics.alternations import Marking, alternations
+from valgraph.analytics.curate.selections import followed
 from valgraph.analytics.evaluate.schema_scores import agreement_with
 from valgraph.analytics.evidence.replacing import among
 from valgraph.analytics.evidence.shown import signs
@@ -50,7 +51,8 @@ def gather(
     heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
     (fillers, log_dice), typical = _fillers(heads), _typical_counts(heads)
     evidence = _evidence(counted)
-    examples = examples_of(counting, arguments, frames, heads, knowledge.corrections.pinned)
+    pinned = [use for pin in followed(knowledge.corrections.pins, rows) for use in pin.uses]
+    examples = examples_of(counting, arguments, frames, heads, pinned)
     is_plain = pl.col("idiom").is_null()
     idioms = counting.filter(~is_plain).group_by(_KEY).agg(pl.min("idiom"))
     idiom_of = {(verb, key): idiom for verb, key, idiom in idioms.iter_rows()}

@@ -14,6 +14,7 @@ from itertools import islice
 import polars as pl
 
 from valgraph.model.contents.schemata import Example, Span
+from valgraph.model.documents import sentence_fields
 from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables.observations import USE_ID, row_hash
 from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary
@@ -62,8 +63,8 @@ def examples_of(
     ranked = (
         _with_cost_of_text(shortlist, arguments)
         .join(positions, on=[*_KEY, "frame"], how="left")
-        .select("row", cost, "rank", "position", **_GROUPS, tie=row_hash(_ORIGIN))
-        .sort(cost, "rank", "tie")
+        .sort(cost, "rank", *_ORIGIN)
+        .select("row", cost, "position", **_GROUPS)
         .filter((pl.col("of_frame") ^ pl.col("of_text") * 3).is_first_distinct())
     )
     chosen = _varied(ranked).select("row", "position")
@@ -79,11 +80,12 @@ def examples_of(
     spans = spans_by_row(chosen, arguments)
     cited = "row", "text", "source", "sentence_id", "position", "id", "document", "meaning"
     result: defaultdict[Key, list[Example]] = defaultdict(list)
-    rows = chosen.select(*_KEY, *cited).iter_rows()
-    for verb, schema, row, text, source, sentence_id, frame, use, document, meaning in rows:
-        own = spans.get(row, ())
-        example = Example(text, source, sentence_id, own, frame, False, use, document, meaning)
-        result[verb, schema].append(example)
+    rows = chosen.select(*_KEY, *cited, "sentence_fields").iter_rows()
+    for verb, schema, row, text, source, sentence_id, frame, use, document, meaning, own in rows:
+        marked, fields = spans.get(row, ()), sentence_fields(own)
+        result[verb, schema].append(
+            Example(text, source, sentence_id, marked, frame, False, use, document, meaning, fields)
+        )
     return result
 
 

@@ -67,7 +67,7 @@ def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
 
 
 def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observations) -> pl.DataFrame:
-    """`verb`, `schema`, `source`, `document` and `count` of each use of a listed schema.
+    """Each use of a listed schema: its `verb`, `schema` and `count`, and where it is from.
 
     Each verb comes with the keys of its entry's schemata, and its placing.
     """
@@ -77,8 +77,9 @@ def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observation
         .select(*_USE, "schema", verb=pl.lit(verb))
         for verb, keys, placing in (("", [], b""), *placings)
     )
-    uses = stored.select(*_USE, "document", "count").join(placed, on=_USE, nulls_equal=True)
-    return uses.select("verb", "schema", "source", "document", "count")
+    kept = "document", "sentence_fields", "count"
+    uses = stored.select(*_USE, *kept).join(placed, on=_USE, nulls_equal=True)
+    return uses.select("verb", "schema", "source", *kept)
 
 
 def _read(placing: bytes, stored: Observations) -> pl.DataFrame:

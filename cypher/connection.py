@@ -6,6 +6,7 @@ from asyncio import CancelledError
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, LiteralString, TypeVar
 
 import neo4j
@@ -18,6 +19,8 @@ from valgraph.support import tracing
 from valgraph.support.address import Address
 
 Step = tuple[LiteralString, dict[str, Any]]
+# Runs the statement of some name in an open transaction, and gives the one list that it returns.
+Reader = Callable[..., list[Any]]
 _T = TypeVar("_T")
 _SECONDS_TO_CONNECT = 10
 # The driver doubles its pauses, so its last try comes after 30 seconds. At 30 it could be 60.
@@ -120,27 +123,34 @@ class Connection:
                 raise
 
     def read(self, name: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
-        """The rows of a statement that only reads. It is run again if a writer deletes under it."""
-
-        def rows(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
-            return list(transaction.run(statement(name), parameters))
-
+        """The rows of a statement that only reads."""
         tracing.note(statement(name), parameters)
+        return self._reading(lambda transaction: list(transaction.run(statement(name), parameters)))
+
+    def read_together(self, work: Callable[[Reader], _T]) -> _T:
+        """Do several readings in one transaction, which is as long as an element id must last."""
+        return self._reading(lambda transaction: work(partial(_collected, transaction)))
+
+    def _reading(self, work: Callable[[neo4j.ManagedTransaction], _T]) -> _T:
+        """The work is done again if a writer deletes what it is reading."""
         with self.session() as session:
             for _ in range(_READINGS):
                 try:
-                    return session.execute_read(rows)
+                    return session.execute_read(work)
                 except Neo4jError as error:
                     if error.code not in _DELETED_UNDER_A_READER:
                         raise
-            return session.execute_read(rows)
+            return session.execute_read(work)
 
     def collected(self, name: LiteralString, /, **parameters: Any) -> list[Any]:
         """The one list that a statement returns. The driver reads it far faster than many rows."""
         return list(self.read(name, **parameters)[0][0])
 
-    def write(self, steps: Sequence[Step]) -> Counter[str]:
-        """Run statements in one transaction, and count the nodes `created` and `deleted`."""
+    def write(self, steps: Sequence[Step] | Callable[[Reader], Sequence[Step]]) -> Counter[str]:
+        """Run statements in one transaction, and count the nodes `created` and `deleted`.
+
+        Statements that depend on what is stored are made by a function, in the same transaction.
+        """
         job = self.job
 
         def check_job(transaction: neo4j.ManagedTransaction) -> None:
@@ -153,7 +163,8 @@ class Connection:
         def run_all(transaction: neo4j.ManagedTransaction) -> Counter[str]:
             check_job(transaction)
             nodes: Counter[str] = Counter()
-            for name, parameters in steps:
+            planned = steps(partial(_collected, transaction)) if callable(steps) else steps
+            for name, parameters in planned:
                 with _lent(parameters) as given:
                     done = transaction.run(statement(name), given).consume().counters
                 nodes.update(created=done.nodes_created, deleted=done.nodes_deleted)
@@ -175,6 +186,12 @@ class Connection:
             raise InputError(f"{error.object[:60]!a} is not UTF-8 text") from None
         except (Neo4jError, DriverError) as error:
             raise explained(error, self.address) from error
+
+
+def _collected(
+    transaction: neo4j.ManagedTransaction, name: LiteralString, /, **parameters: Any
+) -> list[Any]:
+    return list(transaction.run(statement(name), parameters).single(strict=True)[0])
 
 
 def retried(action: Callable[[], _T]) -> _T:

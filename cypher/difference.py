@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from valgraph.cypher.connection import Connection, Step
+from valgraph.cypher.connection import Reader, Step
 from valgraph.cypher.graph import KINDS, OWNED, PARTS, Node
 
 _PROPERTIES = {label: kind.properties for label, kind in KINDS.items()}
@@ -40,17 +40,20 @@ class Difference:
         self._old_links: list[str] = []
         self._differing: set[str] = set()
 
-    def compare(self, connection: Connection, known: Mapping[str, Node]) -> set[str]:
+    def compare(self, read: Reader, known: Mapping[str, Node]) -> set[str]:
         """Leave out what is stored already, and give the uids of the verbs that differ.
 
         `known` has the projections of stored entries, by uid. They are trusted to tell what the
         graph holds, which is far quicker than reading it. Of any other verb all is read.
+
+        Neo4j promises an element id only within a transaction, so the `steps` must be run in the
+        one that `read` belongs to.
         """
         self._new_nodes, self._new_links = [], []
         missing = {verb.address: verb for verb in self._verbs}
         owners: _Matches = defaultdict(dict)
         to_read: _Matches = defaultdict(dict)
-        for uid, id, digest in connection.collected("find_verbs", uids=list(missing)):
+        for uid, id, digest in read("find_verbs", uids=list(missing)):
             was = known.get(uid)
             match = _Match(missing.pop(uid), was if was and _is_of(was, digest) else None, uid)
             owners["Verb"][id] = to_read["Verb"][id] = match
@@ -60,13 +63,13 @@ class Difference:
             self._new_nodes += [(verb, part) for part in verb.parts.values()]
         for label in OWNED:
             ids = list(owners[label])
-            for id, *found in connection.collected(f"find_parts_{label}", ids=ids) if ids else ():
+            for id, *found in read(f"find_parts_{label}", ids=ids) if ids else ():
                 self._match_parts(owners[label][id], found, owners, to_read)
         for label, matches in to_read.items():
             ids = list(matches)
             if label == "Schema":  # no other node that is read has long lists of numbers
                 ids.sort(key=lambda id: _longest(matches[id].wanted.properties))
-            for id, properties, links in connection.collected(f"read_{label}", ids=ids):
+            for id, properties, links in read(f"read_{label}", ids=ids):
                 self._update(id, matches[id], properties)
                 if self._relink(matches[id].wanted, links):
                     self._differing.add(matches[id].verb)

@@ -6,14 +6,15 @@ reads it; and projected onto the graph, for Cypher.
 
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 
-from valgraph.cypher.connection import Connection, Step
+from valgraph.cypher.connection import Connection, Reader, Step
 from valgraph.cypher.difference import Difference
 from valgraph.cypher.graph import Node, digest, projection, verb_uid
 from valgraph.model.contents.outline import Outline
@@ -99,20 +100,21 @@ def verified(
 ) -> Iterator[tuple[str, Entry | None]]:
     """Each lemma with its entry, or with None if that is unreadable or its graph differs."""
 
-    def of_batch(uids: list[str]) -> list[tuple[str, Entry | None]]:
-        stored = _stored(connection, uids)
-        differing = Difference([graph for _, graph in stored.values()]).compare(connection, {})
+    def of_batch(uids: list[str], read: Reader) -> list[tuple[str, Entry | None]]:
+        stored = _stored(read, uids)
+        differing = Difference([graph for _, graph in stored.values()]).compare(read, {})
         sound = {uid: entry for uid, (entry, _) in stored.items() if uid not in differing}
         return [(uid.split(":", 2)[2], sound.get(uid)) for uid in uids]
 
     # One batch is compared while the server reads the next.
-    return chain.from_iterable(in_threads(of_batch, _batches_of_uids(verbs), 2))
+    batches = (partial(of_batch, uids) for uids in _batches_of_uids(verbs))
+    return chain.from_iterable(in_threads(connection.read_together, batches, 2))
 
 
-def _stored(connection: Connection, uids: list[str]) -> dict[str, tuple[Entry, Node]]:
+def _stored(read: Reader, uids: list[str]) -> dict[str, tuple[Entry, Node]]:
     """Those of these verbs' entries that can be read, each with the graph that it should have."""
     found = {}
-    for uid, packed, placing in connection.collected("read_packed", uids=uids):
+    for uid, packed, placing in read("read_packed", uids=uids):
         with suppress(TypeError, KeyError, zlib.error, msgspec.DecodeError):
             stored = Stored.unpacked(packed, placing)
             if (graph := stored.graph()).address == uid:
@@ -125,16 +127,16 @@ def _batches_of_uids(verbs: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
         yield [verb_uid(*verb) for verb in verbs[start : start + VERBS_A_BATCH]]
 
 
-def steps_of(connection: Connection, entries: Iterable[Placed]) -> list[Step]:
+def steps_of(read: Reader, entries: Sequence[Placed]) -> list[Step]:
     """The statements that make these the stored entries. A blank one is removed."""
     verbs = [Stored.of(*each).graph() for each in entries]
-    return [*changes(connection, verbs, thorough=False), ("delete_loose_words", {})]
+    return [*changes(read, verbs, thorough=False), ("delete_loose_words", {})]
 
 
-def changes(connection: Connection, verbs: Sequence[Node], thorough: bool) -> list[Step]:
+def changes(read: Reader, verbs: Sequence[Node], thorough: bool) -> list[Step]:
     """The statements that give verbs these graphs. `thorough` does not trust the packed entries."""
     # All parts of a bare verb go, whatever they hold.
-    stored = {} if thorough else _stored(connection, [verb.address for verb in verbs if verb.parts])
+    stored = {} if thorough else _stored(read, [verb.address for verb in verbs if verb.parts])
     difference = Difference(verbs)
-    difference.compare(connection, {uid: graph for uid, (_, graph) in stored.items()})
+    difference.compare(read, {uid: graph for uid, (_, graph) in stored.items()})
     return difference.steps()

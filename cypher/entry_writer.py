@@ -5,6 +5,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -85,9 +86,11 @@ class EntryWriter:
             if twice := self._given.intersection(lemmas):
                 raise ValueError(f"{min(twice)} was given twice")
             self._given.update(lemmas)
-            if packed:  # compared between writes, since a traversal can straddle a commit
+            if packed:
                 graphs = [Stored.unpacked(*each).graph() for each in packed]
-                self.nodes += self._connection.write(changes(self._connection, graphs, self._force))
+                self.nodes += self._connection.write(
+                    partial(changes, verbs=graphs, thorough=self._force)
+                )
             elif steps:
                 self.nodes += self._connection.write(msgspec.msgpack.decode(steps))
             self.written += written

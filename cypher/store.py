@@ -27,8 +27,8 @@ from valgraph.support.progress import Progress
 if TYPE_CHECKING:
     import polars as pl
 
-FORMAT_VERSION = 2
-KNOWN_FORMATS = (1, 2)
+FORMAT_VERSION = 3
+KNOWN_FORMATS = (1, 2, 3)
 _LEXICON: Step = "create_lexicon", {"format": FORMAT_VERSION, "categories": CATEGORIES}
 
 
@@ -111,9 +111,9 @@ class Store:
         """The number of the latest decision, or 0."""
         return int(self.connection.read("read_last_decision")[0]["number"])
 
-    def decide(self, decisions: Sequence[Decision], entries: Iterable[Placed]) -> None:
+    def decide(self, decisions: Sequence[Decision], entries: Sequence[Placed]) -> None:
         """In one transaction: store decisions, and replace entries. A blank one is removed."""
-        self.connection.write([_add_decisions(decisions), *steps_of(self.connection, entries)])
+        self.connection.write(lambda read: [_add_decisions(decisions), *steps_of(read, entries)])
 
     def entry_writer(self, lang: str, *, force: bool = False) -> EntryWriter:
         """What writes a language's entries. `force` trusts no hash, and so mends any damage."""
@@ -287,10 +287,6 @@ class Store:
         steps = [*_set_language(language, category_graph), *_set_sources(added, removed)]
         self.connection.write([*steps, ("record_job", self._job | {"lang": language.lang})])
 
-    def rewrite_pins(self, pins: Sequence[Decision]) -> None:
-        """Store these pins in place of those with their numbers."""
-        self.connection.write([("set_pins", {"pins": msgspec.to_builtins(pins)})])
-
     def replace_all(
         self,
         languages: Sequence[tuple[Language, Sequence[CategoryLink] | None]],
@@ -353,9 +349,10 @@ class Store:
         """How many rows a stored table has."""
         return sum(row["rows"] or 0 for row in self.connection.read("read_height", table=key))
 
-    def replace_sources(self, sources: Sequence[Source]) -> None:
-        """Put sources in the place of their namesakes, which had the same uses."""
-        self.connection.write(_set_sources(sources, ()))
+    def replace_upgraded(self, sources: Sequence[Source], decisions: Sequence[Decision]) -> None:
+        """In one transaction: put sources in the place of their namesakes, and these decisions."""
+        steps = [*_set_sources(sources, ()), ("forget_decisions", {}), _add_decisions(decisions)]
+        self.connection.write(steps)
 
 
 def _set_language(language: Language, category_graph: Sequence[CategoryLink] | None) -> list[Step]:

@@ -133,7 +133,7 @@ class Lexicon:
         strict: bool = False,
         dry_run: bool = False,
         scheduler: str | None = None,
-        with_sentences: bool = True,
+        with_sentences: bool | None = None,
         metadata: PathLike | Iterable[PathLike] = (),
         **settings: Any,
     ) -> LoadReport:
@@ -142,7 +142,8 @@ class Lexicon:
         `source` stores all the paths under one name; `replace` or `append` says what to do if that
         name is taken. `rules` is a profile to lay over the language's, `scheduler` the address of
         a Dask cluster, and `dry_run` reports without storing. `settings` are as for `build`.
-        Without `with_sentences` no text is stored. `metadata` are tables that describe documents.
+        If `with_sentences` is false no text is stored, and a source stays so until it is true.
+        `metadata` are tables that describe documents.
         """
         from valgraph.loader.files import inputs
         from valgraph.support.cluster import connected

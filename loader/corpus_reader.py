@@ -139,18 +139,18 @@ def _counted(values: pl.Series) -> Counter[str]:
 
 
 def contents(analysis: Analysis, with_sentences: bool = True) -> Contents:
-    """A block's uses and, `with_sentences`, the index of its sentences and their metadata."""
+    """A block's uses and, `with_sentences`, the index of its sentences and their comments."""
     if not with_sentences:
         return Contents(_observed(analysis, None, to_add_up=True))
     block, trees, uses = analysis
     texts = examples.Texts(block, trees)
-    index = texts.sentences.with_columns(
+    index = texts.listed().with_columns(
         sentences=1,
         words=texts.per_sentence(np.arange(trees.size)),
         uses=texts.per_sentence(uses.verbs["word"].to_numpy()),
     )
-    metadata = origins.metadata(block, trees.sentences, texts.sentences)
-    return Contents(_observed(analysis, texts), as_index(index), metadata)
+    comments = origins.comments(block, trees.sentences, texts.sentences["text"])
+    return Contents(_observed(analysis, texts), as_index(index), comments)
 
 
 def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:

@@ -97,6 +97,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     `meanings` are ids. That of a new meaning is the last; a merge keeps the first. Only a
     `name-meaning` of format 1 has none, and names frames. The uses that are assigned or moved are
     those that have one of the ids in `uses`, and the `schema`, `idiom` and `pattern` if given.
+    `use_keys` has for each use that it names a second id, which is the same in another parser's
+    version of the sentence. An id can name several uses, and `identical` says how many more.
     A `move` has its new verb as `value`, and its new schema as `target`.
 
     `row` is the fingerprint of the table's row that made it. `seen_uses` and `seen_schemata` are
@@ -132,6 +134,13 @@ class Decision(Struct, frozen=True, kw_only=True):
     seen_cues: tuple[str, ...] = ()
     seen_meanings: tuple[str, ...] = ()
     seen_idioms: tuple[str, ...] = ()
+    use_keys: tuple[str, ...] = ()
+    identical: int = 0
+
+    @property
+    def named_uses(self) -> tuple[str, ...]:
+        """The ids of the uses that it pins, labels or moves."""
+        return (self.value,) if self.action == "pin" and self.value else self.uses
 
     @property
     def meaning(self) -> str | None:
@@ -153,7 +162,11 @@ class Decision(Struct, frozen=True, kw_only=True):
         chosen = self.schema, self.idiom, self.pattern, uses
         what = self.action, self.lemma, *meanings, *chosen, self.slot, self.value
         moved = f" to {self.target}" if self.target else ""
-        return f"Decision {self.number}: {' '.join(filter(None, what))}{moved}"
+        total = len(self.named_uses) + self.identical
+        also = f" (the same sentence recurs, so this concerns {total:,} uses)" * bool(
+            self.identical
+        )
+        return f"Decision {self.number}: {' '.join(filter(None, what))}{moved}{also}"
 
     def as_row(self) -> dict[str, object]:
         """The columns of a table of decisions."""

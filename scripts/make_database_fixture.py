@@ -1,8 +1,9 @@
 """Make a small lexicon that uses all that can be stored, and dump its database for the tests.
 
-Usage: PYTHON scripts/make_database_fixture.py tests/fixtures/format-1-database.json.xz
+Usage: PYTHON scripts/make_database_fixture.py 2
 
-PYTHON must have the release of valgraph that writes the format in question.
+PYTHON must have the release of valgraph that writes the format of that number. The dump goes to
+tests/fixtures, and from format 2 on a backup does too.
 """
 
 import base64
@@ -18,8 +19,10 @@ from valgraph import Lexicon
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.server.local import LocalServer
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from corpora import ENGLISH, READING, SHOPPING, counts, random_counts
+TESTS = Path(__file__).parent.parent / "tests"
+sys.path.append(str(TESTS))
+from corpora import ENGLISH, READING, SHOPPING, counts, random_counts  # noqa: E402
+from curated import decide_everything, load_corpora, what_is_shown  # noqa: E402
 
 KEY = "np:acc np:nom"
 DECISIONS = (
@@ -41,7 +44,7 @@ DECISIONS = (
 )
 
 
-def fill(lexicon: Lexicon, folder: Path) -> None:
+def fill_format_1(lexicon: Lexicon, folder: Path) -> None:
     def file(name: str, text: str) -> Path:
         (folder / name).write_text(text, "utf-8")
         return folder / name
@@ -95,10 +98,18 @@ def dump(lexicon: Lexicon) -> dict[str, list]:
 
 
 if __name__ == "__main__":
+    name = TESTS / "fixtures" / f"format-{sys.argv[1]}"
     with TemporaryDirectory() as home, Lexicon(home=home) as made:
         try:
-            fill(made, Path(home))
-            text = json.dumps(dump(made), default=tagged, ensure_ascii=False)
+            if sys.argv[1] == "1":
+                fill_format_1(made, Path(home))
+                shown = {}
+            else:
+                load_corpora(made, Path(home))
+                decide_everything(made)
+                made.backup(f"{name}.zip")
+                shown = {"shown": what_is_shown(made)}
+            text = json.dumps(dump(made) | shown, default=tagged, ensure_ascii=False)
         finally:
             LocalServer(home).stop()
-    Path(sys.argv[1]).write_bytes(lzma.compress(text.encode()))
+    Path(f"{name}-database.json.xz").write_bytes(lzma.compress(text.encode()))

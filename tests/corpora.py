@@ -1,7 +1,9 @@
 """Small corpora and counts tables for the tests that need a lexicon."""
 
 import random
+import zipfile
 
+import polars as pl
 from sentences import conllu, transitive
 
 SHOPPING = conllu(
@@ -60,3 +62,13 @@ def rebuilt(lexicon):
     """The reports of a whole build, which `build` would leave out if nothing has changed."""
     lexicon.query("MATCH (language:Language) SET language.built_by = 'another'", write=True)
     return lexicon.build()
+
+
+def stored_text(lexicon, cypher, path):
+    """All that the database and a backup hold."""
+    lexicon.backup(path)
+    with zipfile.ZipFile(path) as backup:
+        files = [backup.read(name) for name in backup.namelist()]
+    files += [row["bytes"] for row in cypher("MATCH (chunk:Chunk) RETURN chunk.bytes AS bytes")]
+    nodes = cypher("MATCH (node:!Chunk) RETURN node")
+    return str([nodes, files[0], *(pl.read_parquet(file).rows() for file in files[1:])])

@@ -53,6 +53,12 @@ def _sentence(number, text):
     return "\n".join([f"# sent_id = s{number}", f"# text = {written}", *lines, "", ""])
 
 
+def parsed_again(text):
+    """CoNLL-U as another parser gives it: with no comments or spacing, and with other marks."""
+    bare = re.sub(r"(?m)^#.*\n", "", text).replace("SpaceAfter=No", "_")
+    return bare.translate(str.maketrans({"–": "--", "„": "``", "”": "''"}))
+
+
 def transitive(subject, verb, thing):
     """A Polish sentence of three words, each given as `form/lemma`."""
     return (

@@ -67,7 +67,7 @@ def of(decisions: Sequence[Decision]) -> Corrections:
         merged,
         {each.lemma: each.value for each in standing if each.action == "category" and each.value},
         pl.DataFrame(sorted(accepted), SCHEMATA, orient="row"),
-        {each.value for each in standing if each.action == "pin" and each.value},
+        [each for each in standing if each.action == "pin"],
         pl.DataFrame(sorted([*idioms, *implied]), IDIOM_DECISIONS, orient="row"),
         [each for each in standing if each.action in MOVING_ACTIONS and each.lemma in decided],
         meanings,

@@ -7,6 +7,7 @@ that the draft no longer has is passed over, and applies again if that comes bac
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
+import polars as pl
 from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.summing import compound_frames
@@ -16,6 +17,7 @@ from valgraph.model.decisions import IDIOM_ACTIONS, Decision
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.search.inventory import Parts
 from valgraph.model.slots import fixed_words
+from valgraph.model.tables.observations import use_keys
 
 Status = Literal["accepted", "added", "rejected"]
 _STATUSES: dict[str, Status] = {"accept": "accepted", "add": "added", "reject": "rejected"}
@@ -54,7 +56,10 @@ def edited(draft: Entry, decisions: Sequence[Decision]) -> Entry:
     for key, schema in known.items():
         if schema.target in known and known[schema.target].status == "rejected":
             known[key] = replace(schema, target=None)
-    for each in sorted(decisions, key=lambda each: each.action != "pin"):  # pins outlast frames
+    for pin in (each for each in decisions if each.action == "pin"):  # first, to outlast frames
+        uses = pinned_by(pin, draft)
+        known = {key: _with_pin(schema, uses) for key, schema in known.items()}
+    for each in decisions:
         if each.schema in known:
             known[each.schema] = _with_decision(known[each.schema], each)
     ordered = sorted(known.values(), key=lambda schema: (-schema.count, schema.key))
@@ -116,8 +121,6 @@ def _with_decision(schema: Schema, decision: Decision) -> Schema:
     match decision.action:
         case "grade":
             return replace(schema, opinion=decision.value)
-        case "pin":
-            return _with_pin(schema, decision.value)
         case "reject-frame" if named:
             return _regrouped(schema, [group - named for group in groups])
         case "split" if named:
@@ -128,9 +131,22 @@ def _with_decision(schema: Schema, decision: Decision) -> Schema:
     return schema
 
 
-def _with_pin(schema: Schema, use: str | None) -> Schema:
-    """A draft has the pinned uses among its examples, as long as a source has them."""
-    pinned = [replace(each, pinned=True) for each in schema.examples if use and each.id == use][:1]
+def pinned_by(pin: Decision, draft: Entry) -> set[str | None]:
+    """The ids of the examples that a pin names, under whichever schema they are now.
+
+    A draft has the pinned uses among its examples, as long as they count for a schema.
+    """
+    examples = [each for schema in draft.all_schemata for each in schema.examples if each.id]
+    if any(each.id == pin.value for each in examples):
+        return {pin.value}
+    places = [int((each.id or "").partition("-")[2]) for each in examples]
+    texts = pl.Series([each.text for each in examples], dtype=pl.String)
+    keys = use_keys(pl.DataFrame({"text": texts, "place": pl.Series(places, dtype=pl.UInt32)}))
+    return {each.id for each, key in zip(examples, keys, strict=True) if key in pin.use_keys}
+
+
+def _with_pin(schema: Schema, uses: set[str | None]) -> Schema:
+    pinned = [replace(each, pinned=True) for each in schema.examples if each.id in uses][:1]
     others = (each for each in schema.examples if not pinned or each.text != pinned[0].text)
     return replace(schema, examples=(*pinned, *others))
 

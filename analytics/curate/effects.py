@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from valgraph.analytics.curate.edits import edited, idiom_statuses, statuses
+from valgraph.analytics.curate.edits import edited, idiom_statuses, pinned_by, statuses
 from valgraph.analytics.curate.meaning_plan import named_by_frames, names_frames, plan_of
 from valgraph.model.contents.counts import tidy
 from valgraph.model.decisions import (
@@ -98,11 +98,7 @@ def idle(draft: Entry, decisions: Sequence[Decision]) -> dict[Decision, Change]:
         if decision.action in MOVING_ACTIONS:  # it may well have emptied the schema that it names
             return None
         if decision.action == "pin":
-            return (
-                None
-                if schema and any(each.id == decision.value for each in schema.examples)
-                else Change.SENTENCE_GONE
-            )
+            return None if pinned_by(decision, entry) else Change.SENTENCE_GONE
         if named and frames.isdisjoint(named):
             return Change.FRAMES_GONE
         if decision.schema and not schema:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from valgraph.analytics.curate.selections import picked
+from valgraph.analytics.curate.selections import followed, picked
 from valgraph.analytics.idioms.recounting import with_phrases
 from valgraph.model.decisions import Decision
 from valgraph.model.reasons import Reason
@@ -24,7 +24,7 @@ _CERTAIN = 1.0
 
 def apply(counted: Counted, slots: ObservedSlots, nouns: Nouns, knowledge: Knowledge) -> Counted:
     """The uses after each move in turn. `slots` are all that were observed in them."""
-    for move in knowledge.corrections.moves:
+    for move in followed(knowledge.corrections.moves, counted.uses):
         is_moved = (pl.col("verb") == move.lemma) & picked(move, counted)
         if len(before := counted.uses.filter(is_moved)):
             moved = _moved(before, move, knowledge)

@@ -1,12 +1,47 @@
 """Which of a verb's uses a decision picks out: by their ids, a schema, an idiom or a pattern."""
 
+from collections.abc import Sequence
+
 import polars as pl
+from msgspec.structs import replace
 
 from valgraph.model.decisions import Decision
 from valgraph.model.search.inventory import Inventory
 from valgraph.model.search.patterns import Term, parse_pattern
-from valgraph.model.tables.observations import USE_ID
-from valgraph.model.tables.stages import Counted
+from valgraph.model.tables.observations import USE_ID, use_keys
+from valgraph.model.tables.stages import Counted, CountedUses
+
+
+def with_use_keys(decision: Decision, uses: pl.DataFrame) -> Decision:
+    """The decision, with the keys by which it can follow those of these uses that it names."""
+    named = uses.filter(USE_ID.is_in(decision.named_uses))
+    ids = named.select(USE_ID).to_series()
+    keys = {use: key for use, key in zip(ids, use_keys(named), strict=True) if key}
+    return replace(
+        decision,
+        use_keys=tuple(keys.get(use, "") for use in decision.named_uses),
+        identical=len(ids) - ids.n_unique(),
+    )
+
+
+def followed(decisions: Sequence[Decision], uses: CountedUses) -> list[Decision]:
+    """The decisions, each with the ids that its `uses` have now.
+
+    An id changes with the spacing and punctuation of its sentence, as when a source is parsed anew.
+    """
+    uses = uses.filter(pl.col("verb").is_in([each.lemma for each in decisions if each.use_keys]))
+    ids = uses.select(USE_ID).to_series()
+    present, by_key = set(ids), None
+    result = []
+    for each in decisions:
+        pairs = zip(each.named_uses, each.use_keys, strict=False)
+        found: list[str] = []
+        if present and (lost := [key for use, key in pairs if key and use not in present]):
+            if by_key is None:
+                by_key = pl.DataFrame({"id": ids, "key": use_keys(uses)})
+            found = by_key.filter(pl.col("key").is_in(lost))["id"].to_list()
+        result.append(replace(each, uses=(*each.named_uses, *found)))
+    return result
 
 
 def picked(decision: Decision, counted: Counted) -> pl.Expr:

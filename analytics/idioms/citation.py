@@ -59,7 +59,7 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
 def _recased(phrases: pl.DataFrame) -> pl.Series:
     """The rows in which a fixed word is written in another case than its slot's."""
     differs = pl.col("case").is_not_null() | (pl.col("name") != NAME)
-    is_written = pl.coalesce("head_shape", "head_form").is_not_null()
+    is_written = pl.coalesce(WORDING, "head_form").is_not_null()
     return phrases.filter("is_fixed", differs, is_written)["row"]
 
 

@@ -212,7 +212,7 @@ def _association(size: float) -> dict[str, pl.Expr]:
 
 def _fixedness() -> dict[str, pl.Expr]:
     shaped, elsewhere = pl.col("shaped"), pl.col("noun_shaped") - pl.col("shaped")
-    made = {"same_words": (pl.col("same_words").fill_null(1) - 1) / shaped}
+    made = {"same_words": (pl.col("same_words").fill_null(1) - 1) / pl.col("worded")}
     for form in _FORMS:
         usual = (pl.col(f"noun_{form}") - pl.col(form) + 0.2) / (elsewhere + 1)
         share = pl.when(shaped > 0).then((pl.col(form) + usual) / (shaped + 1))

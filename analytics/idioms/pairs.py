@@ -44,6 +44,7 @@ def tally(counted: Counted) -> pl.DataFrame:
         "negated": pl.col("negated"),
         "passive": pl.col("passive"),
         "verbal": pl.col("trait") == "verbal",
+        "worded": pl.col("wording").is_not_null(),
         "shaped": pl.col("marks").is_not_null(),
         **{sign: pl.col("marks").str.contains("|".join(marks)) for sign, marks in SHAPES.items()},
         **{sign: pl.col("head_complement").str.contains(slot) for sign, slot in HUNG.items()},

@@ -6,13 +6,13 @@ spread  it follows the assigned uses that it is most like
 draft   the draft as it stood when its meaning was first decided on, or else as it stands now
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import polars as pl
 
 from valgraph.analytics.curate.meaning_plan import Plan, plan_of
-from valgraph.analytics.curate.selections import picked
+from valgraph.analytics.curate.selections import followed, picked
 from valgraph.analytics.idioms.fixed_words import IDIOM, markers_in
 from valgraph.analytics.meanings import cues as by_cues
 from valgraph.model.decisions import Decision
@@ -63,9 +63,9 @@ def _sparing(
 
 
 def _decided(
-    counted: Counted, cues: Cues, decisions: Iterable[Decision], spread: Spreader
+    counted: Counted, cues: Cues, decisions: Sequence[Decision], spread: Spreader
 ) -> pl.DataFrame:
-    plan = plan_of(decisions, cues["meaning"])
+    plan = plan_of(followed(decisions, counted.uses), cues["meaning"])
     uses = _as_drafted(counted, cues, plan)
     for each in plan.decisions:
         if not any(map(plan.is_gone, each.meanings[-1:])):

@@ -68,9 +68,14 @@ def load(
         list[str] | None,
         Option(metavar="TABLE", help="A table that describes the documents, or a folder of them."),
     ] = None,
-    no_sentences: Annotated[
-        bool, Option("--no-sentences", help="Store no text: no examples and no concordance.")
-    ] = False,
+    sentences: Annotated[
+        bool | None,
+        Option(
+            "--sentences/--no-sentences",
+            help="Without sentences there are no examples and no concordance. A source stays so.",
+            show_default=False,
+        ),
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Report, and store nothing.")] = False,
     as_json: options.Json = False,
     **given: Any,
@@ -86,7 +91,7 @@ def load(
             replace=replace,
             append=append,
             metadata=metadata or (),
-            with_sentences=not no_sentences,
+            with_sentences=sentences,
             dry_run=dry_run,
             **given,
         )

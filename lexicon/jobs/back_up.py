@@ -10,8 +10,10 @@ import os
 import zipfile
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import IO
 
@@ -20,9 +22,7 @@ import polars as pl
 from msgspec import Struct
 
 from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
-from valgraph.jobs import build
-from valgraph.jobs.migrate import with_use_id
-from valgraph.jobs.stored import format_1
+from valgraph.jobs import build, migrate
 from valgraph.jobs.stored.documents import metadata_of
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import CategoryLink
@@ -78,21 +78,21 @@ class _Manifest(_Versioned):
     def has_own_sources(self) -> bool:
         return any(source.name != DEMO_SOURCE for source in self.sources)
 
-    def with_tables(self, renamed: dict[str, str]) -> "_Manifest":
+    def with_tables(self, renamed: Callable[[str], str]) -> "_Manifest":
         languages = [
             Language(
                 each.lang,
                 each.settings,
                 each.rules,
-                tables={role: renamed[table] for role, table in each.tables.items()},
+                tables={role: renamed(table) for role, table in each.tables.items()},
             )
             for each in self.languages
         ]
         sources = [
             msgspec.structs.replace(
                 each,
-                table=renamed[each.table],
-                tables={role: renamed[key] for role, key in each.tables.items()},
+                table=renamed(each.table),
+                tables={role: renamed(key) for role, key in each.tables.items()},
             )
             for each in self.sources
         ]
@@ -164,7 +164,9 @@ def back_up(store: Store, path: PathLike, progress: Progress, force: bool = Fals
         _check_not_emptier(manifest, path, force)
         names = {table: f"tables/{number}.parquet" for number, table in enumerate(manifest.tables)}
         archive.writestr(
-            _MANIFEST, msgspec.json.encode(manifest.with_tables(names)), zipfile.ZIP_DEFLATED
+            _MANIFEST,
+            msgspec.json.encode(manifest.with_tables(names.__getitem__)),
+            zipfile.ZIP_DEFLATED,
         )
         for table, name in names.items():
             archive.writestr(name, _as_one_file(store.pieces(table)))
@@ -195,24 +197,23 @@ def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> 
         present = _manifest_of(store)
         if not replace and (lost := next(_losses(store, present, manifest, contents), None)):
             raise InputError(f"the lexicon has {lost}; --replace gives up what the backup lacks")
-        old = {each.table for each in manifest.sources if not each.tables}
-        manifest = manifest.with_tables(
-            {
-                name: name if name in old else store.put_runs(_runs(content))
-                for name, content in contents.items()
-            }
-        )
-        sources = [
-            each if each.tables else format_1.converted(store, each, _runs(contents[each.table]))
-            for each in manifest.sources
-        ]
+        stored = cache(lambda name: store.put_runs(_runs(contents[name])))
+        if manifest.format == FORMAT_VERSION:
+            manifest = manifest.with_tables(stored)
+            sources, decisions = manifest.sources, manifest.decisions
+        else:
+            sources = migrate.upgraded_sources(
+                store, manifest.sources, lambda name: _runs(contents[name]), stored
+            )
+            decisions = migrate.upgraded_decisions(store, manifest.decisions, sources)
+            manifest = msgspec.structs.replace(manifest, sources=[]).with_tables(stored)
         languages: list[tuple[Language, list[CategoryLink]]] = [
             (Language(each.lang), read_category_graph())
             for each in present.languages
             if each.lang not in manifest.category_graphs
         ]
         languages += [(each, manifest.category_graphs[each.lang]) for each in manifest.languages]
-        store.replace_all(languages, sources, manifest.decisions)
+        store.replace_all(languages, sources, decisions)
         return list(build.finish_stale(store, progress).values())
 
 
@@ -236,7 +237,8 @@ def _losses(
             key = saved.tables.get("metadata")
             if not key or not set(values) <= set(_rows(unpacked(contents[key]))):
                 yield f"metadata of its own for {source.name!r}"
-    if not set(present.decisions) <= set(backup.decisions):
+    made = attrgetter("number", "content", "who", "when")
+    if not set(map(made, present.decisions)) <= set(map(made, backup.decisions)):
         yield "decisions of its own"
     theirs = {
         each.lang: (
@@ -266,7 +268,7 @@ def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
             if (version := msgspec.json.decode(text, type=_Versioned).format) not in KNOWN_FORMATS:
                 raise unknown_format(str(path), version)
             manifest = msgspec.json.decode(text, type=_Manifest)
-            manifest.decisions = list(map(with_use_id, manifest.decisions))
+            manifest.decisions = list(map(migrate.with_use_id, manifest.decisions))
             contents = {name: archive.read(name) for name in manifest.tables}
         for content in contents.values():
             deque(_runs(content), maxlen=0)

@@ -16,6 +16,7 @@ from valgraph.analytics.curate import corrections, effects, proposals, repeats, 
 from valgraph.analytics.curate.edits import edited
 from valgraph.analytics.curate.meaning_proposals import Setting
 from valgraph.analytics.curate.revisions import check_revision
+from valgraph.analytics.curate.selections import with_use_keys
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
 from valgraph.jobs.ask import look_up
@@ -104,7 +105,7 @@ class _Sitting:
         self._outdated: set[Word] = set()
         # Their uses have other meanings now, on which no check of a proposal depends.
         self._to_place: set[Word] = set()
-        self._ids: dict[Word, set[str]] = {}
+        self._uses: dict[Word, Counted] = {}
         self._nouns: dict[str, Nouns] = {}
         self._fitted = cache(lambda lang, name: store.table(self._languages[lang].model[name]))
         self._stored: dict[Word, list[Decision]] = {}
@@ -127,7 +128,7 @@ class _Sitting:
         if undone:
             particulars = {"value": str(undone.number)}
         else:
-            uses, receiver = partial(self._use_ids, word), partial(self._receiver, word[0])
+            uses, receiver = cache(partial(self._use_ids, word)), partial(self._receiver, word[0])
             setting = Setting(self._entry(word), uses, receiver, number, earlier)
             particulars = proposals.particulars(proposal, setting, partial(self._lines, word))
         if action == "merge-lemma":
@@ -142,6 +143,8 @@ class _Sitting:
             when=wording.time_of(proposal),
             **particulars,
         )
+        if decision.named_uses:
+            decision = with_use_keys(decision, self._counted(word).uses)
         decision = effects.witnessed(decision, draft, earlier)
         if not proposal.row and (same := repeats.said_again(decision, earlier)):
             return same
@@ -202,7 +205,7 @@ class _Sitting:
         changed = set(before.accepted["schema"]) ^ set(after.accepted["schema"])
         if lemma not in merged.values():  # to accept what the filter keeps changes no count
             changed -= {each.key for each in draft.all_schemata} - set(before.accepted["schema"])
-        if changed or before.pinned != after.pinned or not before.idioms.equals(after.idioms):
+        if changed or before.pins != after.pins or not before.idioms.equals(after.idioms):
             verbs.add(lemma)
         steps = moves_between(every) | moves_between(every[:-1])
         if before.moves != after.moves:
@@ -226,7 +229,7 @@ class _Sitting:
                 self._drafts[lang, draft.entry.lemma] = draft
         self._outdated -= words
         self._to_place -= words
-        self._ids.clear()
+        self._uses.clear()
 
     def _all_decisions(self, lang: str) -> list[Decision]:
         return [*self._before(lang), *(each for each in self.made if each.lang == lang)]
@@ -235,17 +238,18 @@ class _Sitting:
         return self._drafts[word].placing if word in self._drafts else self._store.placing(*word)
 
     def _counted(self, word: Word) -> Counted:
-        lemmas = stored_under([word[1]], self._all_decisions(word[0]))
-        return placing.unpacked(self._placing(word), word[1], uses_of(self._store, word[0], lemmas))
+        if word not in self._uses:
+            lemmas = stored_under([word[1]], self._all_decisions(word[0]))
+            stored = uses_of(self._store, word[0], lemmas)
+            self._uses[word] = placing.unpacked(self._placing(word), word[1], stored)
+        return self._uses[word]
 
     def _lines(self, word: Word, choice: Choice) -> Concordance:
         entry = self._entry(word)
         return Concordance(entry, chosen(entry, self._counted(word), choice))
 
     def _use_ids(self, word: Word) -> set[str]:
-        if word not in self._ids:
-            self._ids[word] = set(self._counted(word).uses.select(USE_ID).to_series())
-        return self._ids[word]
+        return set(self._counted(word).uses.select(USE_ID).to_series())
 
     def _applied(self, proposal: Proposal) -> Decision | None:
         """The decision that a table's row has made before, if that still holds."""

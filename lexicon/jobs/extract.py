@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.evidence.rivals import select
+from valgraph.loader import documents
 from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch
 from valgraph.loader.input_file import InputFile
@@ -16,7 +17,7 @@ from valgraph.model.contents.counts import tidy
 from valgraph.model.languages import usual_code
 from valgraph.model.report import Reading
 from valgraph.model.tables import observations
-from valgraph.model.tables.source_tables import Contents
+from valgraph.model.tables.source_tables import Contents, joined
 from valgraph.support.cluster import Cluster, connected
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress, silent
@@ -47,8 +48,16 @@ def extract(
             files = [file for each in given for file in each.files]
             batch = inputs.distinct(files, [file for each in given for file in each.unread])
         options, reading = ReadOptions(profile, strict, parser, with_sentences), Reading()
-        table = merged(read(batch, options, reading, progress, cluster))
+        runs = read(batch, options, reading, progress, cluster)
+        table = _in_documents(joined(runs)) if with_sentences else merged(runs)
     return Extraction(observations.in_order(table), reading)
+
+
+def _in_documents(found: Contents) -> pl.DataFrame:
+    named = documents.divided(found.listed, found.comments)
+    no_repeats = pl.repeat(False, len(named.lines), eager=True)
+    lines = documents.told_apart(named, pl.Series(dtype=pl.String), no_repeats).lines
+    return observations.merge([documents.in_documents(found.uses, lines)])
 
 
 def read(

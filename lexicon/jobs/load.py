@@ -15,6 +15,7 @@ from valgraph.jobs.extract import profile_with, read
 from valgraph.jobs.stored import arrivals, documents, format_1, holdings, learnt
 from valgraph.jobs.stored.arrivals import Arrival, Way
 from valgraph.jobs.stored.holdings import Holding
+from valgraph.loader.documents import divided
 from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch, Input
 from valgraph.loader.files.source_names import Planned, plan
@@ -25,7 +26,7 @@ from valgraph.loader.wordnets.category_tables import category_table
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import LoadReport, Reading
 from valgraph.model.stored import DEMO_SOURCE, Language, Source
-from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS
+from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS, without_wording
 from valgraph.model.tables.source_tables import as_ranges, joined, outside
 from valgraph.support.cluster import Cluster
 from valgraph.support.garbage import release_freed
@@ -54,7 +55,7 @@ class Load:
     parser: str | None = None
     strict: bool = False
     cluster: Cluster | None = None
-    with_sentences: bool = True
+    with_sentences: bool | None = None
     metadata: Sequence[PathLike] = ()
 
 
@@ -149,7 +150,7 @@ def _load(
     readings = {name: each.reading for name, each in found.items()}
     for name, reading in readings.items():
         reading.passed_over = [
-            each for each in reading.passed_over if each.file not in beside[name]
+            each for each in reading.passed_over if each.file not in {t.file for t in beside[name]}
         ]
         if reading.files and not reading.verbs:
             if job.replace and name in stored:
@@ -175,10 +176,15 @@ def _load(
         if tables and not arrived and job.source and job.source not in sources:
             raise NotFoundError(f"there is no source {job.source!r}; `valgraph sources` lists them")
         named = arrived or ([job.source] if job.source else sources)
-        sources |= documents.with_tables(
-            store, [sources[name] for name in named if name in sources], beside, tables
-        )
+        described = [sources[name] for name in named if name in sources]
+        if job.replace and arrived:
+            described = [documents.by_comments_alone(store, each) for each in described]
+        told, unused = documents.with_tables(store, described, beside, tables)
+        sources |= {each.name: each for each in described} | told
+        if job.replace:
+            notes += documents.lost(store, present, sources)
 
+    notes += unused
     notes += _notes(job, profile, present, sources, arrived, added)
     if added:
         notes += _advice(job.lang, rules is not None, candidates)
@@ -207,6 +213,10 @@ def _notes(
             "Load each again with --replace."
         )
     for name in added:
+        if job.with_sentences is None and not arrived[name].keeps_sentences:
+            yield f"The source {name!r} stays without sentences; --replace --sentences stores them."
+        if after[name].repeated_uses and not after[name].verb_uses:
+            yield f"The source {name!r} is stored as a copy, and counts if its original is removed."
         if arrived[name].is_upgrade:
             yield f"The source {name!r} was read again, and now has each of its uses."
         elif (job.replace or job.append) and name not in (*before, DEMO_SOURCE):
@@ -262,18 +272,15 @@ def _read(
     batch, reading, nouns, beside = arrived.batch, Reading(), [], []
     runs: Parts[pl.DataFrame] = Parts(on_disk=batch.size > _INPUT_BYTES_IN_MEMORY)
     options = ReadOptions(profile, job.strict, job.parser)
-    withheld = () if arrived.keeps_sentences else ("text", "starts", "ends", "rank")
     for run in read(batch, options, reading, progress, job.cluster):
-        runs.append(
-            run.uses.with_columns(pl.lit(None, COLUMNS[each]).alias(each) for each in withheld)
-        )
+        runs.append(run.uses if arrived.keeps_sentences else without_wording(run.uses))
         beside.append(run._replace(uses=pl.DataFrame(schema=COLUMNS)))
         nouns.append(noun_heads(run.uses))
         del run
     release_freed()
     if reading.verbs:
         reading.category_coverage = coverage(pl.concat(nouns), candidates)
-    _, index, comments = joined(beside)
+    index, comments = divided(*joined(beside)[1:])
     # The lines of raw text are not those of its parse.
     openings = {
         digest: old
@@ -302,13 +309,6 @@ def _new_sources(
     held |= {name: arrivals.remaining(held[name], arrived[name]) for name in found if name in held}
     repeats = _report_repeats([*held.values()], found, arrived)
     for name, (new, comments, _) in found.items():
-        if name not in held and not outside(new.lines, repeats[name])["uses"].sum():
-            if any(each.name == name for each in present):
-                raise InputError(
-                    f"all that would replace {name!r} is counted under another source; "
-                    "`valgraph remove` drops either"
-                )
-            continue
         for source in staying:
             if held[source.name].old_files and not arrived[name].is_upgrade:
                 _refuse_old_examples(store, source, arrived[name].batch, new, repeats[name])

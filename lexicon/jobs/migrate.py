@@ -1,20 +1,33 @@
-"""Bringing a database that an earlier release wrote to the present format.
+"""Bringing what an earlier release stored, in a database or a backup, to the present format.
 
-Sources get their tables in the present form. Entries are derived from them, so they are built
+Sources and decisions get their present form. Entries are derived from them, so they are built
 anew. A migration that is killed starts again at the next opening, and each of its steps must
 therefore be safe to repeat.
 """
 
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
 import msgspec
+import polars as pl
 from msgspec.structs import replace
 
+from valgraph.analytics.curate.selections import with_use_keys
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
-from valgraph.jobs.stored import format_1
+from valgraph.jobs.stored import format_1, holdings
+from valgraph.loader.tables.metadata import FILE_ENDINGS
 from valgraph.model.contents.schemata import Example
 from valgraph.model.decisions import Decision
+from valgraph.model.stored import Source
 from valgraph.model.tables import observations
+from valgraph.model.tables.source_tables import as_index, by_letters
 from valgraph.support.progress import Progress
+
+_LETTERS_A_WORD = 5
+# Gives the rows of the table with some key, a run at a time.
+Reader = Callable[[str], Iterator[pl.DataFrame]]
 
 
 def migrate(store: Store, progress: Progress) -> None:
@@ -24,13 +37,74 @@ def migrate(store: Store, progress: Progress) -> None:
             return
         with progress("Upgrading the stored lexicon, once"):
             store.begin_migration()
-            for source in store.sources():
-                if not source.tables:
-                    rows = store.pieces(source.table)
-                    store.replace_sources([format_1.converted(store, source, rows)])
-            store.rewrite_pins([with_use_id(each) for each in store.decisions() if each.example])
+            sources = upgraded_sources(store, store.sources(), store.pieces, lambda key: key)
+            store.replace_upgraded(sources, upgraded_decisions(store, store.decisions(), sources))
         build.finish_stale(store, progress)
         store.finish_migration()
+
+
+def upgraded_sources(
+    store: Store, sources: Sequence[Source], read: Reader, stored: Callable[[str], str]
+) -> list[Source]:
+    """Sources of any format, with their tables stored in the present one.
+
+    `read` gives their old tables, and `stored` the key under which the store has one unchanged.
+    """
+    result = []
+    for source in sources:
+        if not source.tables:
+            result.append(format_1.converted(store, source, read(source.table)))
+            continue
+        tables = {role: stored(key) for role, key in source.tables.items() if role != "index"}
+        tables["index"] = store.put_table(_with_letters(source, read))
+        if source.keeps_sentences:
+            table = stored(source.table)
+        else:  # format 2 kept the wording of its phrases
+            table = store.put_runs(map(observations.without_wording, read(source.table)))
+        result.append(replace(source, table=table, tables=tables))
+    by_language = groupby(sorted(result, key=attrgetter("lang")), attrgetter("lang"))
+    return [each for _, own in by_language for each in holdings.settled(store, list(own))]
+
+
+def _with_letters(source: Source, read: Reader) -> pl.DataFrame:
+    """The index, with the letters of each sentence whose text is stored."""
+    index = pl.concat(read(source.tables["index"]))
+    if "letters" in index:
+        return index
+    texts = (run.select("sentence", "text").unique("sentence") for run in read(source.table))
+    with_letters = (each.filter(pl.col("text").str.contains(r"\p{L}")) for each in texts)
+    known = pl.concat(
+        each.select("sentence").hstack(by_letters(each["text"])) for each in with_letters
+    )
+    document = pl.col("document")
+    return as_index(
+        index.join(
+            known.unique("sentence"), on="sentence", how="left", maintain_order="left"
+        ).with_columns(
+            pl.col("length").fill_null(pl.col("words") * _LETTERS_A_WORD),
+            file_name=pl.when(document.str.contains(FILE_ENDINGS)).then(document),
+        )
+    )
+
+
+def upgraded_decisions(
+    store: Store, decisions: Sequence[Decision], sources: Sequence[Source]
+) -> list[Decision]:
+    """The decisions, each with the ids and the keys of the uses of these sources that it names."""
+    decisions = list(map(with_use_id, decisions))
+    lacking = {each.number for each in decisions if each.named_uses and not each.use_keys}
+    if not lacking or not sources:
+        return decisions
+    ids = [use for each in decisions if each.number in lacking for use in each.named_uses]
+    named = pl.concat(
+        piece.select("sentence", "place", "text").filter(observations.USE_ID.is_in(ids))
+        for source in sources
+        for piece in store.pieces(source.table)
+    ).unique()
+    return [
+        replace(with_use_keys(each, named), identical=0) if each.number in lacking else each
+        for each in decisions
+    ]
 
 
 def with_use_id(decision: Decision) -> Decision:

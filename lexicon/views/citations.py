@@ -7,13 +7,12 @@ from msgspec.structs import asdict
 
 from valgraph.model.contents.counts import Count
 from valgraph.model.contents.schemata import Example
+from valgraph.model.documents import cited_as
 from valgraph.model.search.lines import Line, Metadata
 from valgraph.model.stored import Kept, Source
 from valgraph.views import reports
 from valgraph.views.plurals import counted
 
-# A citation's parts. Each is the first of these fields that the document has.
-_AUTHOR, _TITLE, _DATE = ("author", "speaker_name", "speaker"), ("title",), ("date", "year")
 _LONGEST_PART = 60
 
 # A stretch of a sentence, and the slot that it fills, or `verb`.
@@ -28,12 +27,10 @@ def citation(source: str, document: str | None, metadata: Mapping[str, str]) -> 
     >>> citation("news", "a.conllu", {}), citation("counts", None, {})
     ('a.conllu (news)', 'counts')
     """
-    author, title, date = (
-        next(filter(None, map(metadata.get, fields)), None) for fields in (_AUTHOR, _TITLE, _DATE)
-    )
+    cited = cited_as(metadata)
     parts = [
         part if len(part) <= _LONGEST_PART else f"{part[:_LONGEST_PART]}…"
-        for part in (author, title or document, date)
+        for part in (cited.get("author"), cited.get("title", document), cited.get("date"))
         if part
     ]
     return f"{', '.join(parts)} ({source})" if parts else source
@@ -41,7 +38,7 @@ def citation(source: str, document: str | None, metadata: Mapping[str, str]) -> 
 
 def of_example(example: Example, documents: Metadata) -> str:
     """An example's citation."""
-    metadata = documents.get((example.source, example.document), {})
+    metadata = documents.get((example.source, example.document), {}) | example.fields
     return citation(example.source, example.document, metadata)
 
 

@@ -35,17 +35,15 @@ STANDARD_COLUMNS = (
 _READ_COLUMNS = ("id", "form", "lemma", "upos", "feats", "head", "deprel", "deps", "misc")
 _NEEDED_COLUMNS = ("id", "lemma", "upos", "head", "deprel")
 _DECLARATION = re.compile(rb"^#\s*global\.columns\s*=(.*)$", re.MULTILINE)
-NEW_DOCUMENT = r"#[ \t]*newdoc(?:[ _]id)?[ \t]*(?:=[ \t]*([^\t\r\n]*)|\r?$)"
 
 
 class Piece(NamedTuple):
-    """Whole sentences of one file, the number of their first line, and the document open there."""
+    """Whole sentences of one file, and the number of their first line."""
 
     file: InputFile
     columns: tuple[str, ...]
     first_line: int
     content: bytes
-    document: str | None = None
 
 
 Block = list[Piece]
@@ -70,7 +68,7 @@ def _pieces(file: InputFile, size: int) -> Iterator[Piece]:
     with file.open() as stream:
         if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
             stream.seek(0)
-        line, columns, document = 1, None, None
+        line, columns = 1, None
         while content := _whole_sentences(stream, size):
             if columns is None:
                 _check_line_ends(file, content)
@@ -82,20 +80,8 @@ def _pieces(file: InputFile, size: int) -> Iterator[Piece]:
                     file.name,
                     line + content.count(b"\n", 0, size),
                 )
-            yield Piece(file, columns, line, content, document)
-            if len(content) >= size:
-                document = _last_document(content, document)
+            yield Piece(file, columns, line, content)
             line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
-
-
-def _last_document(content: bytes, otherwise: str | None) -> str | None:
-    end = len(content)
-    while (found := content.rfind(b"newdoc", 0, end)) >= 0:
-        end = content.rfind(b"\n", 0, found) + 1
-        line = content[end : found + MAX_SENTENCE_BYTES].partition(b"\n")[0]
-        if opened := re.match(NEW_DOCUMENT, line.decode("utf-8-sig", "replace").lstrip()):
-            return opened[1]
-    return otherwise
 
 
 def _whole_sentences(stream: io.BufferedIOBase, size: int) -> bytes:

@@ -11,6 +11,7 @@ from valgraph.loader.corpus.origins import origins
 from valgraph.loader.corpus.sentences import MAX_SENTENCE_WORDS
 from valgraph.loader.corpus.trees import Trees
 from valgraph.model.tables.observations import sentence_hashes
+from valgraph.model.tables.source_tables import by_letters
 from valgraph.support.text.composing import composed
 
 MAX_EXAMPLE_LENGTH = 300
@@ -30,8 +31,9 @@ class Texts:
         words = _with_surface(trees)
         sentences = _sentences(trees, words)
         self._sentence: Indices = words["sentence"].rle_id().to_numpy().astype(np.intp)
+        self._telling = _telling(trees, sentences)
         self.sentences = sentences.select("text", "sentence_id").with_columns(
-            sentence_hashes(_telling(trees, sentences)), *origins(block, trees.sentences)
+            sentence_hashes(self._telling), *origins(block, trees.sentences)
         )
 
         characters = np.frombuffer(
@@ -61,6 +63,10 @@ class Texts:
         return self.sentences[self._sentence[at]].with_columns(
             start=self._starts[at], end=self._ends[at], place=place
         )
+
+    def listed(self) -> pl.DataFrame:
+        """The sentences, with what an index has of their letters."""
+        return self.sentences.hstack(by_letters(self._telling))
 
     def per_sentence(self, words: Indices) -> Indices:
         """How many of these words each sentence has."""

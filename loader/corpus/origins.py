@@ -1,12 +1,14 @@
-"""Where each sentence of a block is from: its file, line and document, with metadata."""
+"""Where each sentence of a block is from, and the comments that say more of that."""
 
 import polars as pl
 
-from valgraph.loader.corpus.conllu import NEW_DOCUMENT, Block
+from valgraph.loader.corpus.conllu import Block
 from valgraph.loader.corpus.sentences import Sentences
 from valgraph.model.tables.observations import FILE_DIGITS
+from valgraph.model.tables.source_tables import COMMENTS
 
 MAX_ID_LENGTH = 300
+_NEW_DOCUMENT = r"^#[ \t]*newdoc(?:[ _]id)?[ \t]*(?:=[ \t]*([^\t\r\n]*)|\r?$)"
 _FIELD = r"^#\s*(?<prefix>meta::|newdoc\s+)?(?<field>[^=]{1,100}?)\s*=\s*(?<value>.*\S)"
 _OPENS_SENTENCE = r"^#\s*((source_)?sent_id|text)\s*="
 # What tells of a paragraph, a sentence or the format, and may be the sentence in other words.
@@ -14,59 +16,56 @@ _NOT_A_FIELD = (
     r"^(id$|newdoc|newpar|global\.|sent(ence)?(_|$)|translit|gloss)|(^|_)text($|_...?$|_orig|\[)"
 )
 
+text = pl.col("text")
+
 
 def origins(block: Block, sentences: Sentences) -> pl.DataFrame:
-    """`document`, `file` and `line` of each sentence, in order."""
+    """`file`, `file_name` and `line` of each sentence, in order. Its `document` is its file."""
     firsts = sentences.words.filter(pl.col("number") == 1)["at"]
-    return _located(block, sentences, firsts)
+    return _located(block, sentences, firsts).with_columns(document="file_name")
 
 
-def metadata(block: Block, sentences: Sentences, texts: pl.DataFrame) -> pl.DataFrame:
-    """The `key = value` comments at each document's start, before those of its first sentence.
-
-    `texts` has a row for each sentence, in order, with its `document` and `text`.
-    """
-    comments, firsts = sentences.comments, sentences.words.filter(pl.col("number") == 1)
-    piece = sentences.lines.places(firsts["at"])["piece"]
-    opens_file = pl.Series([each.first_line == 1 for each in block]).gather(piece)
-    opened = comments.filter(pl.col("text").str.contains(f"^{NEW_DOCUMENT}"))["sentence"]
-    starts = texts.select("document", own="text", sentence=firsts["sentence"]).filter(
-        pl.col("sentence").is_in(opened.implode()) | (opens_file & piece.is_first_distinct())
+def comments(block: Block, sentences: Sentences, texts: pl.Series) -> pl.DataFrame:
+    """The block's COMMENTS. `texts` has the text of each sentence, in order."""
+    firsts = sentences.words.filter(pl.col("number") == 1)
+    worded = firsts.select(
+        "sentence", own=texts, first_word=sentences.lines.places(firsts["at"])["line"]
     )
-    is_late = pl.col("text").str.contains(_OPENS_SENTENCE).cum_sum().over("sentence") > 0
+    every = sentences.comments.with_columns(is_id=text.str.contains(_OPENS_SENTENCE))
+    last_id = pl.when("is_id").then("sentence").forward_fill()
+    found = (
+        every.with_columns(is_late=last_id.eq_missing(pl.col("sentence")))
+        .filter(~pl.col("is_id"))
+        .with_columns(text.str.normalize("NFC"), is_new=text.str.contains(_NEW_DOCUMENT))
+        .with_columns(text.str.extract_groups(_FIELD).struct.unnest())
+        .join(worded, on="sentence", how="left", maintain_order="left")
+    )
+    found = found.hstack(_located(block, sentences, found["at"]))
+    field, document_id = pl.col("field").str.to_lowercase(), text.str.extract(_NEW_DOCUMENT)
+    is_field = ~field.str.contains(_NOT_A_FIELD) & pl.col("value").ne_missing(pl.col("own"))
+    opens = (pl.col("is_new") | (pl.col("line") == 1)).any().over("sentence")
     return (
-        comments.join(starts, on="sentence", maintain_order="left")
-        .with_columns(pl.col("text").str.normalize("NFC").str.extract_groups(_FIELD), late=is_late)
-        .unnest("text")
-        .with_columns(pl.col("field").str.to_lowercase())
-        .filter(
-            ~pl.col("late") | pl.col("prefix").is_not_null(),
-            ~pl.col("field").str.contains(_NOT_A_FIELD),
-            pl.col("value") != pl.col("own"),
+        found.with_columns(
+            is_opening=opens & ~pl.col("is_late"), is_declared=pl.col("prefix").is_not_null()
         )
-        .select("document", "field", "value")
+        .filter(pl.col("is_new") | is_field)
+        .with_columns(
+            field=pl.when("is_new").then(pl.lit("newdoc")).otherwise(field),
+            value=pl.when("is_new")
+            .then(document_id.str.strip_chars().str.head(MAX_ID_LENGTH).replace("", None))
+            .otherwise("value"),
+        )
+        .select(COMMENTS.names())
+        .cast(COMMENTS)
     )
 
 
 def _located(block: Block, sentences: Sentences, rows: pl.Series) -> pl.DataFrame:
-    """`document`, `file` and `line` of these rows of the block's lines, which are in order."""
-    pieces = pl.DataFrame(
-        [(piece.document, piece.file.document, piece.file.digest) for piece in block],
-        dict.fromkeys(("id", "name", "file"), pl.String),
+    """`file`, `file_name` and `line` of these rows of the block's lines."""
+    files = pl.DataFrame(
+        [(piece.file.digest, piece.file.document) for piece in block],
+        dict.fromkeys(("file", "file_name"), pl.String),
         orient="row",
-    ).with_columns(at=pl.Series(sentences.lines.starts, dtype=pl.UInt32))
-    opened = sentences.comments.filter(pl.col("text").str.contains(f"^{NEW_DOCUMENT}")).select(
-        "at", id=pl.col("text").str.extract(NEW_DOCUMENT)
-    )
-    given = pl.col("id").str.strip_chars().str.head(MAX_ID_LENGTH).replace("", None)
-    starts = (
-        pl.concat([pieces, opened], how="diagonal")
-        .sort("at", maintain_order=True)
-        .select(
-            "at",
-            document=pl.coalesce(given, pl.col("name").forward_fill()).str.normalize("NFC"),
-            file=pl.col("file").forward_fill().str.head(FILE_DIGITS),
-        )
-    )
-    found = starts.drop("at")[starts["at"].search_sorted(rows, side="right") - 1]
-    return found.with_columns(sentences.lines.places(rows)["line"].cast(pl.UInt32))
+    ).with_columns(pl.col("file").str.head(FILE_DIGITS), pl.col("file_name").str.normalize("NFC"))
+    places = sentences.lines.places(rows)
+    return files[places["piece"]].with_columns(places["line"].cast(pl.UInt32))

@@ -24,7 +24,8 @@ from valgraph.model.tables import observations
 from valgraph.model.tables.observations import IS_TYPED, KINDS, NONE, PER_SLOT, SEPARATOR, TRAITS
 
 REQUIRED = ("verb", "schema", "count")
-_OPTIONAL = (*PER_SLOT, "aspect", "voice", "negated", "group", "text", "sentence_id")
+_OF_SENTENCE = ("text", "sentence_id", "sentence_fields")
+_OPTIONAL = (*PER_SLOT, "aspect", "voice", "negated", "group", *_OF_SENTENCE)
 _TEXT_COLUMNS = ("verb", "schema", *_OPTIONAL)
 # How R, pandas and spreadsheets write that there is no value.
 _MISSING = ("NA", "<NA>", "#N/A")

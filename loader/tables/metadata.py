@@ -1,5 +1,7 @@
 """Tables that describe documents: a row for each, with its id and any other columns."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from valgraph.loader.input_file import InputFile, refuse_unsupported, source_name
@@ -7,32 +9,63 @@ from valgraph.loader.tables.table import LINE, Table, possible_headers
 from valgraph.model.errors import InputError
 from valgraph.model.tables.source_tables import METADATA
 
-# The first of these that a table has names the document. ParlaMint's has `id` and `text_id`.
+# The columns that may name a document, the best first. ParlaMint's table has `id` and `text_id`.
 ID_COLUMNS = ("document", "newdoc id", "newdoc_id", "doc_id", "id", "text_id", "file", "filename")
 PARLAMINT_ENDING = "-meta.tsv"
+FILE_ENDINGS = r"(?i)\.(conllup?|conll|cupt|txt)(\.(gz|bz2|xz))?$"
 _NO_VALUE = ("-", "NA", "<NA>", "#N/A")
+# A spreadsheet keeps a date as midnight of that day, and pandas may write a year as 1890.0.
+_DATE = r"^(\d{4}-\d\d-\d\d)[ T]00:00:00(?:\.0+)?$|^(\d{4})\.0$"
 
 
-def read_metadata(file: InputFile) -> pl.DataFrame:
-    """The table as METADATA. Fields are named in lower case."""
+class MetadataTable(NamedTuple):
+    """A table's rows as text, and the `keys`: those of its ID_COLUMNS that tell its rows apart."""
+
+    file: str
+    rows: pl.DataFrame
+    keys: list[str]
+
+    def about(self, names: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
+        """Its METADATA for the documents that have these `names`, and the lines that it is from.
+
+        The first of its keys that names any of the documents is taken to name them all.
+        """
+        known = names["name"].implode()
+        key = next((k for k in self.keys if self.rows[k].is_in(known).any()), self.keys[0])
+        named = names.join(self.rows.select(LINE, name=key), on="name").sort("closeness", LINE)
+        rows = named.select(LINE).join(self.rows, on=LINE, maintain_order="left")
+        fields = (
+            named.select("document", field=pl.lit(name), value=rows[name])
+            for name in self.rows.columns
+            if name not in (key, LINE)
+        )
+        metadata = pl.concat([pl.DataFrame(schema=METADATA), *fields])
+        value = pl.col("value")
+        tidy = metadata.filter(~value.is_in(_NO_VALUE)).with_columns(
+            value.str.replace(_DATE, "$1$2")
+        )
+        return tidy, rows[LINE]
+
+
+def read_metadata(file: InputFile) -> MetadataTable:
+    """Read a table. Its fields are named in lower case."""
     refuse_unsupported(file)
     named = (name for header in possible_headers(file) for name in ID_COLUMNS if name in header)
-    if (key := next(named, None)) is None:
+    if (first := next(named, None)) is None:
         raise InputError(f"no column names the documents: {', '.join(ID_COLUMNS)}", file.name, 1)
-    table = Table(file, [key])
+    table = Table(file, [first])
     for name, kind in table.rows.schema.items():
         if kind.is_nested() or kind == pl.Binary:
             raise InputError(f"the column {name} holds neither text nor numbers", file.name)
-    table.rows = table.rows.with_columns(pl.exclude(LINE).cast(pl.String))
-    is_another = pl.struct(pl.exclude(LINE)).is_first_distinct() & ~pl.col(key).is_first_distinct()
-    table.refuse(is_another, "has an earlier row with other values", key)
-    fields = (
-        table.rows.select(document=key, field=pl.lit(name), value=pl.col(name))
-        for name in table.rows.columns
-        if name not in (key, LINE)
-    )
-    rows = pl.concat([pl.DataFrame(schema=METADATA), *fields])
-    return rows.filter(~pl.col("value").is_in(_NO_VALUE))
+    table.rows = rows = table.rows.with_columns(pl.exclude(LINE).cast(pl.String))
+
+    def is_another(key: str) -> pl.Expr:
+        return pl.struct(pl.exclude(LINE)).is_first_distinct() & ~pl.col(key).is_first_distinct()
+
+    keys = [key for key in ID_COLUMNS if key in rows and rows.filter(is_another(key)).is_empty()]
+    if not keys:
+        table.refuse(is_another(first), "has an earlier row with other values", first)
+    return MetadataTable(file.name, rows, keys)
 
 
 def is_parlamint(file: InputFile) -> bool:
@@ -46,18 +79,20 @@ def beside(corpus: InputFile) -> InputFile | None:
     return InputFile.at(path) if not corpus.folder and path.is_file() else None
 
 
-def about(metadata: pl.DataFrame, documents: pl.Series) -> pl.DataFrame:
-    """The rows about these documents. One that is a file may be named without folder or endings."""
-    ids = documents.drop_nulls().unique().to_frame("id")
-    names = pl.col("id").str.replace("^.*/", "")
-    endings = r"(?i)\.(conllup?|conll|cupt|txt)(\.(gz|bz2|xz))?$"
-    files = ids.filter(pl.col("id").str.contains(endings))
-    called = pl.concat(
-        [
-            files.with_columns(document=names.str.replace(endings, "")),
-            files.with_columns(document=names),
-            ids.with_columns(document="id"),
-        ]
+def names_in(index: pl.DataFrame) -> pl.DataFrame:
+    """Each `name` by which a table may mean a `document` of an index.
+
+    It may give the document's file, with or without folder and endings, or its id, with or without
+    the file's name that tells it from a namesake. The greater its `closeness`, the surer a name is.
+    """
+    documents = index.select("document", "file_name").drop_nulls("document").unique()
+    path, document = pl.col("file_name"), pl.col("document")
+    file = path.str.replace("^.*/", "")
+    ways = (
+        *(each.str.replace(FILE_ENDINGS, "") for each in (file, path)),
+        *(file, path, document.str.strip_suffix(" (" + path + ")"), document),
     )
-    found = called.join(metadata, on="document", maintain_order="left_right")
-    return found.select("field", "value", document="id").select(METADATA.names())
+    return pl.concat(
+        documents.select("document", name=way, closeness=closeness).drop_nulls()
+        for closeness, way in enumerate(ways)
+    )

@@ -35,7 +35,8 @@ class Span(NamedTuple):
 class Example(Struct, frozen=True):
     """A corpus sentence. `frame` is a position among its schema's frames, and `id` is its use's.
 
-    `meaning` is the id of the meaning that its use has.
+    `meaning` is the id of the meaning that its use has. `fields` are what the corpus says of this
+    sentence alone, such as its speaker.
     """
 
     text: str
@@ -47,6 +48,7 @@ class Example(Struct, frozen=True):
     id: str | None = None
     document: str | None = None
     meaning: str | None = None
+    fields: dict[str, str] = {}
 
 
 class Hit(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """What a build knows beforehand, and what it learns from a language as a whole."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -20,7 +20,7 @@ class Corrections(NamedTuple):
     lemmas: Mapping[str, str] = {}  # the right one for each wrong one
     categories: Mapping[str, str] = {}  # by noun
     accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
-    pinned: Collection[str] = ()  # the ids of uses
+    pins: Sequence[Decision] = ()
     idioms: stages.IdiomDecisions = pl.DataFrame(schema=stages.IDIOM_DECISIONS)
     moves: Sequence[Decision] = ()
     meanings: Mapping[str, Sequence[Decision]] = {}  # by verb

@@ -64,7 +64,7 @@ ORIGIN = pl.Schema(
 )
 COLUMNS = pl.Schema(
     {**IDENTITY, "count": pl.Float64(), **SENTENCE, **ORIGIN}
-    | dict.fromkeys(NOUN_PHRASES, pl.String())
+    | dict.fromkeys((*NOUN_PHRASES, "sentence_fields"), pl.String())
 )
 FILE_DIGITS = 12
 FORMAT_1_FILE = "format-1"
@@ -103,6 +103,32 @@ def use_id(text: str, place: int) -> str:
     '10460201162917645138-4'
     """
     return f"{sentence_hash(text.encode())}-{place}"
+
+
+def letters(text: pl.Expr) -> pl.Expr:
+    """A text without spaces and punctuation, which is all that two parsers of it agree on."""
+    return text.str.replace_all(r"\W+", "")
+
+
+def use_keys(uses: pl.DataFrame) -> pl.Series:
+    """For each `text` and `place`, an id that is the same however the text is spaced or punctuated.
+
+    >>> uses = pl.DataFrame({"text": ["– Kot śpi.", "- Kot śpi ."], "place": [6, 6]})
+    >>> use_keys(uses).n_unique()
+    1
+    """
+    text = pl.col("text")
+    whole, before = uses.select(letters(text), before=letters(text.str.head(pl.col("place"))))
+    return sentence_hashes(whole).cast(pl.String) + "-" + before.str.len_chars().cast(pl.String)
+
+
+def without_wording(uses: pl.DataFrame) -> pl.DataFrame:
+    """The observations with no word as it was written: only lemmas, grammar and ids are left."""
+    worded = "text", "starts", "ends", "rank", "head_forms"
+    return uses.with_columns(
+        pl.col("head_shapes").str.replace_all(" [^|]*", ""),
+        *(pl.lit(None, COLUMNS[name]).alias(name) for name in worded),
+    )
 
 
 def numbered(rows: pl.DataFrame, file: str) -> pl.DataFrame:

@@ -6,29 +6,46 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from valgraph.model.tables.observations import COLUMNS, total
+from valgraph.model.tables.observations import COLUMNS, letters, sentence_hashes, total
 
 # A row for each sentence, with a verb or without, and for each line of a counts table.
 INDEX = pl.Schema(
     {
         **{name: COLUMNS[name] for name in ("file", "line", "document", "sentence")},
+        "file_name": pl.String(),  # with its path in a loaded folder
+        "letters": pl.UInt64(),  # a hash of the sentence's letters and digits
+        "length": pl.UInt32(),  # how many those are
         "sentences": pl.UInt32(),  # what the row adds to the source's figures
         "words": pl.UInt64(),
         "uses": pl.Float64(),
         "opening": pl.String(),  # the digest of a file of format 1 that ended after this line
     }
 )
+_FIGURES = ("sentences", "words", "uses")
 # The lines that do not count, because another source's copy does.
 REPEATS = pl.Schema({"file": pl.String(), "first": pl.UInt32(), "last": pl.UInt32()})
 METADATA = pl.Schema(dict.fromkeys(("document", "field", "value"), pl.String()))
 
 
+# The comments of a corpus that open a document, with the field `newdoc`, or may describe one.
+COMMENTS = pl.Schema(
+    {
+        **{name: COLUMNS[name] for name in ("file", "line")},
+        "first_word": pl.UInt32(),  # the line at which its sentence's words start, if it has any
+        "field": pl.String(),
+        "value": pl.String(),
+        "is_opening": pl.Boolean(),  # it stands at a document's start
+        "is_declared": pl.Boolean(),  # it says that it is about the document: `# newdoc author =`
+    }
+)
+
+
 class Contents(NamedTuple):
-    """What some files hold."""
+    """What some files hold. Until its comments are read, a corpus file is one document."""
 
     uses: pl.DataFrame
     listed: pl.DataFrame = pl.DataFrame(schema=INDEX)
-    metadata: pl.DataFrame = pl.DataFrame(schema=METADATA)
+    comments: pl.DataFrame = pl.DataFrame(schema=COMMENTS)
 
 
 def joined(parts: Iterable[Contents]) -> Contents:
@@ -40,18 +57,25 @@ def joined(parts: Iterable[Contents]) -> Contents:
 def as_index(rows: pl.DataFrame) -> pl.DataFrame:
     """The rows with the columns of INDEX. Figures that they lack are 0."""
     return rows.select(
-        (pl.col(name) if name in rows else pl.lit(None if kind == pl.String else 0))
+        (pl.col(name) if name in rows else pl.lit(0 if name in _FIGURES else None))
         .cast(kind)
         .alias(name)
         for name, kind in INDEX.items()
     )
 
 
+def by_letters(texts: pl.Series) -> pl.DataFrame:
+    """The columns `letters` and `length` of an index, for sentences with these texts."""
+    bare = pl.select(letters(pl.lit(texts))).to_series()
+    return pl.DataFrame({"letters": sentence_hashes(bare), "length": bare.str.len_chars()})
+
+
 def index_of_counts(rows: pl.DataFrame) -> pl.DataFrame:
     """The index of a table. Only the uses that `extract` wrote are known by their sentences."""
-    lines = rows.group_by("file", "line").agg(pl.first("document", "sentence"), uses=total())
-    known = pl.when(pl.col("document").is_not_null()).then("sentence")
-    return as_index(lines.with_columns(known).sort("file", "line"))
+    known = pl.when(pl.col("document").is_not_null()).then(pl.col("sentence", "text"))
+    lines = rows.with_columns(known).group_by("file", "line")
+    listed = lines.agg(pl.first("document", "sentence", "text"), uses=total()).sort("file", "line")
+    return as_index(listed.hstack(by_letters(listed["text"])))
 
 
 def as_ranges(index: pl.DataFrame, chosen: pl.Series) -> pl.DataFrame:

@@ -40,7 +40,7 @@ _SLOT, _FILLER = "verb schema slot", " ".join(PER_SLOT.values())
 _SORTS = "time place human abstract"
 _SHARES = " ".join(f"{of}{s}_share" for of in ("", "slot_") for s in f"{_SORTS} pronoun".split())
 _OBSERVATIONS = _with(COLUMNS, columns("source", row=_ROW))
-_CITING = [name for name in (*SENTENCE, *ORIGIN) if name != "document"]
+_CITING = [name for name in (*SENTENCE, *ORIGIN, "sentence_fields") if name != "document"]
 SENTENCES = Columns({name: _OBSERVATIONS[name] for name in ("row", *_CITING)})
 _USES = _with(
     Columns({name: of for name, of in _OBSERVATIONS.items() if name not in (*PER_SLOT, *_CITING)}),

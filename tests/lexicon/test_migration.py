@@ -1,4 +1,4 @@
-"""A real database of format 1, which scripts/make_database_fixture.py dumped, opens whole."""
+"""Real databases of earlier formats, which scripts/make_database_fixture.py dumped, open whole."""
 
 import base64
 import json
@@ -8,11 +8,14 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from corpora import exported, rebuilt
+from corpora import exported, rebuilt, stored_text
+from curated import GIVING, SECRET_WORDS, what_is_shown
 from processes import obstacle, started, until
+from sentences import parsed_again
 
 from valgraph import Lexicon
 from valgraph.cypher.connection import Connection
+from valgraph.cypher.store import FORMAT_VERSION
 from valgraph.model.tables.observations import use_id
 
 time_of = datetime.fromisoformat
@@ -24,11 +27,13 @@ def untagged(value):
     return time_of(value["time"]) if set(value) == {"time"} else value
 
 
-DUMP = json.loads(
-    lzma.decompress(
-        (Path(__file__).parents[1] / "fixtures/format-1-database.json.xz").read_bytes()
-    ),
-    object_hook=untagged,
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+DUMP, DUMP_2 = (
+    json.loads(
+        lzma.decompress((FIXTURES / f"format-{number}-database.json.xz").read_bytes()),
+        object_hook=untagged,
+    )
+    for number in (1, 2)
 )
 
 
@@ -36,31 +41,30 @@ def dumped(label):
     return [properties for labels, properties in DUMP["nodes"] if label in labels]
 
 
+def recreated(dump, cypher):
+    for statement in dump["indexes"]:
+        cypher(statement.replace(" FOR ", " IF NOT EXISTS FOR ", 1))
+    made = cypher(
+        "UNWIND range(0, size($nodes) - 1) AS at CREATE (n) SET n:$($nodes[at][0]),"
+        " n = $nodes[at][1] RETURN elementId(n) AS id ORDER BY at",
+        nodes=dump["nodes"],
+    )
+    cypher(
+        "UNWIND $links AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b)"
+        " WHERE elementId(b) = row[2] CREATE (a)-[link:$(row[1])]->(b) SET link = row[3]",
+        links=[(made[a]["id"], name, made[b]["id"], own) for a, name, b, own in dump["links"]],
+    )
+
+
 @pytest.fixture
 def recreate(cypher, wipe):
-    """Makes the database that of the dump, with a note of the user's own in it."""
-
-    def run():
-        wipe()
-        for statement in DUMP["indexes"]:
-            cypher(statement.replace(" FOR ", " IF NOT EXISTS FOR ", 1))
-        made = cypher(
-            "UNWIND range(0, size($nodes) - 1) AS at CREATE (n) SET n:$($nodes[at][0]),"
-            " n = $nodes[at][1] RETURN elementId(n) AS id ORDER BY at",
-            nodes=DUMP["nodes"],
-        )
-        cypher(
-            "UNWIND $links AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b)"
-            " WHERE elementId(b) = row[2] CREATE (a)-[link:$(row[1])]->(b) SET link = row[3]",
-            links=[(made[a]["id"], name, made[b]["id"], own) for a, name, b, own in DUMP["links"]],
-        )
-        cypher(
-            "MATCH (v:Verb {lemma: 'kupić'}), (c:Category {name: 'food'})"
-            " CREATE (v)<-[:ABOUT]-(:Note)-[:ABOUT]->(c) SET v.mine = 1"
-        )
-
-    run()
-    return run
+    """Makes the database that of format 1, with a note of the user's own in it."""
+    wipe()
+    recreated(DUMP, cypher)
+    cypher(
+        "MATCH (v:Verb {lemma: 'kupić'}), (c:Category {name: 'food'})"
+        " CREATE (v)<-[:ABOUT]-(:Note)-[:ABOUT]->(c) SET v.mine = 1"
+    )
 
 
 def value_of(decision):
@@ -90,7 +94,7 @@ def assert_whole(lexicon, cypher):
         "MATCH (:Note)-[:ABOUT]->(x) RETURN coalesce(x.lemma, x.name) AS to, x.mine AS mine"
         " ORDER BY to"
     ) == [{"to": "food", "mine": None}, {"to": "kupić", "mine": 1}]
-    assert stored_format(cypher) == (2, None)
+    assert stored_format(cypher) == (FORMAT_VERSION, None)
     assert (lexicon.stale(), lexicon.check()) == ([], [])
 
 
@@ -127,16 +131,18 @@ def test_a_migration_stopped_at_any_stage_is_finished_by_the_next_opening(
 
     def stopping(connection, steps):
         done = write(connection, steps)
-        if steps[-1][0] == last:
+        if ("set_verbs" if callable(steps) else steps[-1][0]) == last:
             raise KeyboardInterrupt
         return done
 
     with monkeypatch.context() as patch:
         patch.setattr(Connection, "write", stopping)
-        for last in ("set_format", "write_chunks", "create_parts", "finish_build"):
+        for last in ("set_format", "write_chunks", "add_decisions", "set_verbs", "finish_build"):
             with Lexicon(address) as dying, pytest.raises(KeyboardInterrupt):
                 dying.sources()
-            assert stored_format(cypher) == (2, 1), last  # which the release of format 1 refuses
+            assert stored_format(cypher) == (FORMAT_VERSION, 1), (
+                last
+            )  # which the release of format 1 refuses
     with Lexicon(address) as lexicon:
         assert_whole(lexicon, cypher)
 
@@ -150,9 +156,40 @@ def test_a_killed_migration_is_finished_once_by_those_who_open_it_next(
 
     with obstacle(address, "kupić"), started("sources", env=environment):
         until(lambda: cypher("SHOW TRANSACTIONS WHERE status STARTS WITH 'Blocked'"))
-    assert stored_format(cypher) == (2, 1)
+    assert stored_format(cypher) == (FORMAT_VERSION, 1)
     with ThreadPoolExecutor() as pool:
         first, second = pool.map(entries, range(2))
     with Lexicon(address) as lexicon:
         assert first == second == exported(lexicon)
         assert_whole(lexicon, cypher)
+
+
+@pytest.mark.parametrize("stored_as", ["database", "backup"])
+def test_format_2_opens_whole_and_without_the_wording_that_was_refused(
+    stored_as, address, cypher, wipe, write, tmp_path
+):
+    wipe()
+    if stored_as == "database":
+        recreated(DUMP_2, cypher)
+    with Lexicon(address) as lexicon:
+        if stored_as == "backup":
+            lexicon.restore(FIXTURES / "format-2.zip")
+        assert what_is_shown(lexicon) == DUMP_2["shown"]
+        assert [
+            (d.number, d.action, d.who, d.when) for d in lexicon.decisions(history=True)
+        ] == sorted(
+            (d["number"], d["action"], d["who"], time_of(d["when"]))
+            for labels, d in DUMP_2["nodes"]
+            if "Decision" in labels
+        )
+        assert (stored_format(cypher), lexicon.check()) == ((FORMAT_VERSION, None), [])
+        assert lexicon.entry("kupić").schemata[0].fillers["np:acc"] == {"działka": 1}
+        text = stored_text(lexicon, cypher, tmp_path / "new.zip")
+        assert [word for word in SECRET_WORDS if word in text] == []
+
+        # Its text is known in another parser's version, and its decisions follow their uses there.
+        before = [line[1:4] for line in DUMP_2["shown"]["wydać"]["lines"]]
+        lexicon.load(write("again.conllu", parsed_again(GIVING)), "pl")
+        assert lexicon.entry("wydać").count == len(before)
+        lexicon.remove("giving")
+        assert [line[1:4] for line in what_is_shown(lexicon)["wydać"]["lines"]] == before

@@ -1,11 +1,10 @@
 """What sources hold: each text once, with or without sentences, and with its documents."""
 
-import zipfile
 from pathlib import Path
 
-import polars as pl
 import pytest
-from corpora import READING, SHOPPING, exported
+from corpora import READING, SHOPPING, exported, stored_text
+from curated import SECRET, SECRET_WORDS
 from stories import document, story
 
 from valgraph import extract
@@ -33,16 +32,6 @@ def figures(lexicon):
     }
 
 
-def stored_text(lexicon, cypher, path):
-    """All that the database and a backup hold."""
-    lexicon.backup(path)
-    with zipfile.ZipFile(path) as backup:
-        files = [backup.read(name) for name in backup.namelist()]
-    files += [row["bytes"] for row in cypher("MATCH (chunk:Chunk) RETURN chunk.bytes AS bytes")]
-    nodes = cypher("MATCH (node:!Chunk) RETURN node")
-    return str([nodes, files[0], *(pl.read_parquet(file).rows() for file in files[1:])])
-
-
 def test_a_grown_file_adds_what_is_new_and_copies_add_nothing(lexicon, write, tmp_path):
     path = write("news.conllu", story(0, 3))
     lexicon.load(path, "pl")
@@ -57,10 +46,21 @@ def test_a_grown_file_adds_what_is_new_and_copies_add_nothing(lexicon, write, tm
         copies.append(tmp_path / name)
         write_observations(extract(path, "pl").observations, copies[-1])
     before = lexicon.sources()
-    for way in ({}, {"source": "news", "append": True}):
-        report = lexicon.load(copies, "pl", **way)
-        assert sum(len(each.repeated_files) for each in report.sources.values()) == 4
-        assert (report.build, lexicon.sources()) == (None, before)
+    report = lexicon.load(copies, "pl", source="news", append=True)
+    assert len(report.sources["news"].repeated_files) == 4
+    assert (report.build, lexicon.sources()) == (None, before)
+    report = lexicon.load(copies, "pl")
+    assert sum(len(each.repeated_files) for each in report.sources.values()) == 4
+    assert (len(uses(lexicon)), sum(each.verb_uses for each in lexicon.sources())) == (5, 5)
+
+
+def test_a_copy_is_a_source_and_counts_once_its_original_is_gone(lexicon, write):
+    lexicon.load(write("first/a.conllu", story(0, 3)).parent, "pl")
+    report = lexicon.load(write("second/a.conllu", story(0, 3)).parent, "pl")
+    assert "'second' is stored as a copy" in " ".join(report.notes)
+    assert figures(lexicon) == {"first": (3, 3, 0, "all"), "second": (0, 0, 3, "all")}
+    lexicon.remove("first")
+    assert (len(uses(lexicon)), figures(lexicon)) == (3, {"second": (3, 3, 0, "all")})
 
 
 def test_removal_keeps_what_another_source_gave_and_nothing_else(lexicon, write, cypher, tmp_path):
@@ -88,6 +88,26 @@ def test_a_source_without_sentences_has_ids_and_no_text(lexicon, write, cypher, 
     assert figures(lexicon) == {"a": (4, 4, 0, "counts")}
     assert ids < set(uses(lexicon).select(USE_ID)["id"])
     assert "kupił" not in stored_text(lexicon, cypher, tmp_path / "backup.zip")
+
+
+def test_no_wording_is_kept_until_sentences_are_asked_for(
+    valgraph, lexicon, write, cypher, tmp_path
+):
+    def kept_words():
+        text = stored_text(lexicon, cypher, tmp_path / "backup.zip")
+        return [word for word in SECRET_WORDS if word in text.lower()]
+
+    path = write("a.conllu", SECRET)
+    write_observations(extract(path, "pl").observations, tmp_path / "uses.parquet")
+    lexicon.load([path, tmp_path / "uses.parquet"], "pl", with_sentences=False)
+    assert kept_words() == []
+    report = lexicon.load(write("a.conllu", SECRET + story(0, 1)), "pl", replace=True)
+    assert "stays without sentences" in " ".join(report.notes)
+    assert kept_words() == []
+    with pytest.raises(InputError, match="--replace --sentences"):
+        lexicon.load(path, "pl", append=True, with_sentences=True)
+    valgraph("load", path, "--lang", "pl", "--replace", "--sentences")
+    assert kept_words() == list(SECRET_WORDS)
 
 
 def test_metadata_comes_from_comments_and_tables(lexicon, write, wipe, tmp_path):

@@ -2,16 +2,11 @@
 
 import pytest
 from corpora import counts, random_counts
-from sentences import conllu, transitive
+from sentences import conllu, parsed_again, transitive
 from stories import document, story, told
 
 from valgraph import Lexicon, extract
 from valgraph.exports.counts_file import write_observations
-from valgraph.loader.corpus_reader import CorpusReader, contents
-from valgraph.loader.input_file import InputFile
-from valgraph.loader.profile import load_profile
-from valgraph.model.report import Reading
-from valgraph.model.tables.source_tables import joined
 
 
 def repeated(*paths):
@@ -24,15 +19,54 @@ def blanked(*things):
     return conllu(*(transitive("_/Jan", "_/kupić", f"_/{thing}") for thing in things))
 
 
+def long(*numbers):
+    return conllu(*(transitive("Jan", "kupił/kupić", f"{'prze' * 9}dom{n}/dom") for n in numbers))
+
+
+def sitting(number, formulae, by_turns):
+    """Six sentences of its own, and the chair's formulae."""
+    own = range(100 + 10 * number, 106 + 10 * number)
+    if by_turns:
+        return [document(f"s{number}.u1", *own), document(f"s{number}.u2", *range(formulae))]
+    return [document(f"s{number}", *own[:3], *range(formulae), *own[3:])]
+
+
+def joined_up(*numbers):
+    """Sentences that a parser has taken for one."""
+    links = ["0 root", *["2 conj"] * len(numbers)]
+    clauses = (
+        f"Jan NOUN {3 * at + 2} nsubj Nom; kupił/kupić VERB {links[at]} He;"
+        f"dom{number}/dom NOUN {3 * at + 2} obj Acc"
+        for at, number in enumerate(numbers)
+    )
+    return conllu(";".join(clauses))
+
+
 SHORT = "".join(document(f"d{number}", number) for number in range(3))
+SPOKEN = conllu(
+    *(
+        f"– PUNCT 3 punct; Jan NOUN 3 nsubj Nom; kupił/kupić VERB 0 root He; „ PUNCT 5 punct;"
+        f"dom{number}/dom NOUN 3 obj Acc; ” PUNCT 5 punct; . PUNCT 3 punct"
+        for number in range(3)
+    )
+)
+POSTS = "".join(document(f"d{number}", number) for number in range(12))
 CASES = {
     "CRLF": ([story(0, 3), story(0, 3).replace("\n", "\r\n")], 3),
+    "another parser": ([f"# newdoc id = a\n{SPOKEN}", parsed_again(SPOKEN)], 3),
+    "other ids": ([POSTS, POSTS.replace("id = d", "id = post")], 12),
+    "other sentence ends": ([story(0, 8), story(0, 3) + joined_up(3, 4) + story(5, 8)], 8),
     "one sentence, a whole file": ([told(1), told(1, 2)], 1),
     "grown by a sentence that it had": ([told(1, 2), told(1, 2, 1)], 2),
     "grown twice": ([told(1, 2), told(1, 2, 1), told(1, 2, 1, 1)], 5),
     "edited": ([told(1, 2, 3, 4), told(1, 2, 9, 4, 8)], 3),
-    "a window that has moved": ([story(0, 20), story(15, 35)], 5),
-    "four in a row by chance": ([story(0, 20), story(16, 36)], 0),
+    "a window that has moved": ([long(*range(150)), long(*range(100, 250))], 50),
+    "samples of one corpus": (
+        [told(1) + long(*range(0, 600, 2)), long(*range(0, 600, 5)) + told(1)],
+        61,
+    ),
+    "too few long sentences": ([long(*range(150)), long(*range(101, 250))], 0),
+    "many short sentences": ([story(0, 150), story(90, 240)], 0),
     "half is not enough": ([told(1, 2, 3, 4, 5, 6), told(1, 7, 3, 8, 5, 9)], 0),
     "two of three": ([document("a", 1, 2, 3), document("b", 1, 2, 4)], 0),
     "two of three under one id": ([document("a", 1, 2, 3), document("a", 1, 2, 4)], 2),
@@ -40,6 +74,8 @@ CASES = {
     "a short speech in another sitting": ([SHORT, document("x", 0) + document("y", 7)], 0),
     "within a file": ([document("a", 1, 2, 3) + document("b", 1, 2, 3), told(9)], 0),
     "a formula": ([document(f"a{n}", 1, 2) + document(f"b{n}", 10 + n) for n in range(25)], 0),
+    "a long formula": ([document(f"a{n}", *range(12)) for n in range(25)], 0),
+    "many copies": ([story(0, 3) + "\n" * n for n in range(25)], 72),
     "forms withheld": ([blanked("dom", "kot"), blanked("las", "sad")], 0),
     "a grown table": ([random_counts(1, 3), random_counts(1, 3) + "dać\t_\t_\t4\n"], None),
     "tables that share a row": (
@@ -66,18 +102,11 @@ def test_an_extract_repeats_its_own_corpus_and_no_other(name, write, tmp_path):
     assert repeated(tmp_path / name, write("c.conllu", story(10, 20))) == 0
 
 
-@pytest.mark.parametrize("block_bytes", [50, 700, 100_000])
-def test_documents_and_their_comments_do_not_depend_on_blocks(block_bytes, write):
-    opening = "# newdoc id = d1\n# Author = Prus\n# text_en = He bought.\n# newpar id = p\n"
-    late = told(7).replace("\n1\t", "\n# meta::year = 1890\n# note = no field\n1\t")
-    text = f"# genre = prose\n{told(0)}{opening}{story(1, 6)}"
-    text += f"# newdoc id = d2\n{late}# newdoc\n{told(8)}"
-    reader = CorpusReader(load_profile("pl"), Reading(), block_bytes=block_bytes)
-    found = joined(reader.map(contents, [InputFile.at(write("a.conllu", text))]))
-    assert found.uses["document"].to_list() == ["a.conllu", *["d1"] * 5, "d2", "a.conllu"]
-    assert all(text.split("\n")[line - 1].startswith("1\tJan") for line in found.uses["line"])
-    assert found.metadata.rows() == [
-        ("a.conllu", "genre", "prose"),
-        ("d1", "author", "Prus"),
-        ("d2", "year", "1890"),
-    ]
+@pytest.mark.parametrize("formulae", [2, 5, 9])
+@pytest.mark.parametrize("by_turns", [False, True])
+def test_formulae_all_count_however_the_files_are_divided(formulae, by_turns, write, tmp_path):
+    sittings = [sitting(number, formulae, by_turns) for number in range(3)]
+    turns = [turn for each in sittings for turn in each]
+    for way, files in enumerate((turns, map("".join, sittings), ["".join(turns)])):
+        paths = [write(f"{way}/{number}.conllu", text) for number, text in enumerate(files)]
+        assert (repeated(*paths), repeated(tmp_path / str(way))) == (0, 0)

@@ -9,15 +9,17 @@ from valgraph.analytics import placing
 from valgraph.analytics.differences import differences, differences_by_document
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
-from valgraph.jobs.stored.documents import documents_of
+from valgraph.jobs.stored.documents import documents_of, sentence_fields_of
 from valgraph.jobs.stored.language_parts import PART_ROWS, uses_of
 from valgraph.model.comparison import Difference, as_compared
 from valgraph.model.decisions import stored_under
+from valgraph.model.documents import CITATION, usual_name
 from valgraph.model.entry import Verb
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.support.limits import MIN_DOCUMENTS
 
 _NAMED = 12
+_PART = ["source", "document", "sentence_fields"]  # the last is null for a whole document
 
 
 def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
@@ -50,7 +52,9 @@ def compare_sources(
 def fields(store: Store, lang: str) -> dict[str, dict[str, int]]:
     """Each field of the documents, with how many documents have each of its values."""
     found: dict[str, dict[str, int]] = {}
-    counts = _with_years(store, lang).group_by("field", "value").len()
+    counts = (
+        _described(store, lang).drop("sentence_fields").unique().group_by("field", "value").len()
+    )
     for field, value, count in counts.sort("field", "value").iter_rows():
         found.setdefault(field, {})[value] = count
     return found
@@ -60,8 +64,11 @@ def compare_documents(
     store: Store, lang: str, field: str, values: Sequence[str], verb: str | None, min_uses: float
 ) -> list[Difference]:
     """As for sources, between the documents that have one value of a field and another."""
-    sides = _sides(_with_years(store, lang), field, values)
-    enough = min(sides["side"].value_counts()["count"]) >= MIN_DOCUMENTS
+    sides = _sides(_described(store, lang), field, values)
+    enough = (
+        min(sides.unique(["source", "document", "side"])["side"].value_counts()["count"])
+        >= MIN_DOCUMENTS
+    )
     if verb:
         entry = look_up.entry(store, verb, lang)
         counts = _counts(store, lang, [entry.lemma], sides)
@@ -72,19 +79,36 @@ def compare_documents(
     return _surest_of_each(differences_by_document(counts, min_uses, enough))
 
 
-def _with_years(store: Store, lang: str) -> pl.DataFrame:
-    """The documents' fields. One that has a `date` but no `year` gets its date's."""
-    documents = documents_of(store, lang)
-    years = (
-        documents.filter(field="date")
-        .join(documents.filter(field="year"), on=["source", "document"], how="anti")
-        .with_columns(pl.col("value").str.extract(r"(\d{4})"), field=pl.lit("year"))
+def _described(store: Store, lang: str) -> pl.DataFrame:
+    """The fields of documents, and of those of their sentences that have `sentence_fields`.
+
+    What has no `author`, `title` or `year` gets the one that its citation shows.
+    """
+    pair = pl.col("sentence_fields").str.split("\t")
+    of_sentences = (
+        sentence_fields_of(store, lang)
+        .with_columns(pair=pair)
+        .explode("pair")
+        .with_columns(pl.col("pair").str.splitn("=", 2).struct.rename_fields(["field", "value"]))
+        .unnest("pair")
     )
-    return pl.concat([documents, years.drop_nulls("value")])
+    known = pl.concat([documents_of(store, lang), of_sentences], how="diagonal")
+    names = known["field"].unique().sort()
+    derived = [
+        known.filter(field=name).with_columns(
+            value=pl.col("value").str.extract(r"(\d{4})" if part == "date" else "(.+)"),
+            field=pl.lit("year" if part == "date" else part),
+        )
+        for part, usual in CITATION.items()
+        for each in usual
+        for name in names
+        if usual_name(name) == each
+    ]
+    return pl.concat([known, *derived]).drop_nulls("value").unique([*_PART, "field"], keep="first")
 
 
 def _sides(documents: pl.DataFrame, field: str, values: Sequence[str]) -> pl.DataFrame:
-    """`source`, `document` and `side` of the documents that have either value."""
+    """The documents, or parts of them, that have either value, each with its `side`."""
 
     def having(table: pl.DataFrame, column: str, typed: str, what: str) -> pl.DataFrame:
         wanted = unicodedata.normalize("NFC", typed).strip()
@@ -99,10 +123,10 @@ def _sides(documents: pl.DataFrame, field: str, values: Sequence[str]) -> pl.Dat
 
     own = having(documents, "field", field, "field")
     sides = pl.concat(
-        having(own, "value", value, field).select("source", "document", side=side)
+        having(own, "value", value, field).select(*_PART, side=side)
         for side, value in enumerate(values)
     )
-    if sides.select("source", "document").is_duplicated().any():
+    if sides.select(_PART).is_duplicated().any():
         raise InputError(f"name two different values of {field}")
     return sides
 
@@ -123,8 +147,12 @@ def _counts(store: Store, lang: str, lemmas: list[str], sides: pl.DataFrame) -> 
     """How often each document of either side has each schema that these verbs' entries list."""
     stored = uses_of(store, lang, stored_under(lemmas, store.decisions(lang)))
     uses = placing.listed(store.schema_placings(lang, lemmas), stored)
+    sides = sides.with_columns(number=pl.struct("source", "document", "side").rank("dense"))
+    by_sentence = uses.join(sides, on=_PART)
+    whole = sides.filter(pl.col("sentence_fields").is_null()).drop("sentence_fields")
+    by_document = uses.join(sides, on=_PART, how="anti").join(whole, on=["source", "document"])
     return (
-        uses.join(sides.with_row_index("number"), on=["source", "document"])
+        pl.concat([by_sentence, by_document])
         .group_by("verb", "schema", "side", document="number")
         .agg(pl.col("count").sum())
     )

@@ -11,12 +11,13 @@ from valgraph.cypher.store import Store
 from valgraph.jobs.stored import format_1
 from valgraph.jobs.stored.documents import described, metadata_of
 from valgraph.jobs.stored.holdings import Holding, between_files
+from valgraph.loader import documents
 from valgraph.loader.files.inputs import Batch
 from valgraph.loader.reading import in_runs
 from valgraph.model.errors import InputError
 from valgraph.model.stored import Source
-from valgraph.model.tables.observations import FILE_DIGITS, FORMAT_1_FILE
-from valgraph.model.tables.source_tables import Contents, as_ranges, outside
+from valgraph.model.tables.observations import FILE_DIGITS, FORMAT_1_FILE, complete
+from valgraph.model.tables.source_tables import Contents, as_index, as_ranges, outside
 
 
 class Way(NamedTuple):
@@ -25,7 +26,7 @@ class Way(NamedTuple):
     lang: str
     replace: bool
     append: bool
-    keeps_sentences: bool
+    keeps_sentences: bool | None  # None leaves a source as it is, and a new one keeps them
     rules_version: str
     has_parser: bool
 
@@ -66,30 +67,33 @@ def arrival(
         raise InputError(
             f"the source {name!r} exists in {old.lang}; give another name with --source"
         )
+    keeps = way.keeps_sentences
+    if keeps is None:
+        keeps = old.keeps_sentences if old else True
     if old and way.replace:
         was = set(old.files), old.rules_version, old.keeps_sentences, old.old_files
-        # Which parser made a source is not stored.
-        if (
-            was == (set(batch.files), way.rules_version, way.keeps_sentences, ())
-            and not way.has_parser
-        ):
-            return Arrival(batch.without(old.files), way.keeps_sentences, old)
-        return Arrival(batch, way.keeps_sentences, None, _openings(batch, others))
-    keeps = way.keeps_sentences and (old is None or old.keeps_sentences)
-    known = {digest for each in others if each.keeps_sentences >= keeps for digest in each.files}
+        # Which parser made a source is not stored, and one without `comments` is of format 2.
+        is_same = was == (set(batch.files), way.rules_version, keeps, ())
+        if is_same and "comments" in old.tables and not way.has_parser:
+            return Arrival(batch.without(old.files), keeps, old)
+        return Arrival(batch, keeps, None, _openings(batch, others))
+
     own = old.files if old else ()
-    if old and not way.append and batch.files.keys() - known - set(own):
+    if old and not way.append and batch.files.keys() - set(own):
         raise InputError(
             f"the source {name!r} exists, with other content; give --append to add to it, "
             "--replace to replace it, or another name with --source"
+        )
+    if old and keeps and not old.keeps_sentences:
+        raise InputError(
+            f"the source {name!r} has no sentences; "
+            "to store them, load all its files with --replace --sentences"
         )
     openings = _openings(batch, [*others, old] if old else others)
     found = {digest for each in openings.values() for digest in each}
     is_upgrade = bool(old and old.old_files and found.issuperset(old.old_files))
     if not is_upgrade:
         batch = batch.without(own)
-        if batch.files.keys() <= known and not (old and way.append):
-            batch = batch.without(known)
     if old and old.keeps_sentences and not keeps and not (is_upgrade and own == old.old_files):
         raise InputError(
             f"the source {name!r} keeps its sentences; "
@@ -123,14 +127,40 @@ def joined_source(
     None if the new one adds nothing. Its figures are left for `holdings.settled`.
     """
     copies, earlier = between_files(held), arrived.earlier
-    if not (arrived.is_upgrade or held[-1].lines["uses"].filter(~copies[-1]).sum()):
+    if len(held) > 1 and not (
+        arrived.is_upgrade or held[-1].lines["uses"].filter(~copies[-1]).sum()
+    ):
         return None
-    index = pl.concat(each.lines.filter(~copy) for each, copy in zip(held, copies, strict=True))
+    *before, new = (each.lines.filter(~copy) for each, copy in zip(held, copies, strict=True))
+    # An earlier version of a new document gives up its id to it.
+    replaced = held[0].lines["document"].filter(copies[0]).implode()
+    taken = pl.concat([each["document"] for each in (*before, new.clear())])
+    new, comments = documents.told_apart(
+        documents.Documents(held[-1].lines, comments),
+        taken.filter(~taken.is_in(replaced)),
+        copies[-1],
+    )
+    new = new.filter(~copies[-1])
+    index = pl.concat([*before, as_index(new)])
     repeats = [as_ranges(each.lines, copy) for each, copy in zip(held, copies, strict=True)]
 
     def kept() -> Iterator[Contents]:
         for each, ranges in zip(held, repeats, strict=True):
-            yield from (Contents(outside(part, ranges)) for part in each.uses())
+            for part in each.uses():
+                uses = complete(outside(part, ranges))
+                yield Contents(documents.in_documents(uses, new) if each is held[-1] else uses)
+
+    comments = comments.join(new, on=["file", "document"], how="semi").drop("file")
+    is_held = pl.col("document").is_in(index["document"].unique().implode())
+    tables = {"index": index, "comments": comments}
+    if len(own := new.select("document", "sentence_fields").drop_nulls().unique()):
+        tables["sentence_fields"] = own
+    for role in ("comments", "sentence_fields"):
+        if earlier and role in earlier.tables:
+            stored = store.table(earlier.tables[role]).filter(is_held)
+            tables[role] = pl.concat([stored, tables.get(role, stored.clear())])
+    if earlier and "comments" not in earlier.tables:
+        del tables["comments"]  # those of its earlier files are not known
 
     stays = earlier if len(held) > 1 and len(held[0].lines) else None
     versions = {way.rules_version, *(stays.rules_version.split() if stays else ())}
@@ -146,10 +176,9 @@ def joined_source(
         has_rivals=bool(stays and stays.has_rivals)
         or any(part["group"].count() for part in held[-1].uses()),
         table=store.put_runs(run.uses for run in in_runs(kept())),
-        tables={"index": store.put_table(index)},
+        tables=store.put_tables(tables),
         keeps_sentences=arrived.keeps_sentences,
         old_files=held[0].old_files,
     )
-    metadata = pl.concat([comments, *([metadata_of(store, earlier)] if earlier else ())])
-    documents = index["document"].unique().implode()
-    return described(store, source, metadata.filter(pl.col("document").is_in(documents)))
+    older = [metadata_of(store, earlier).filter(is_held)] if earlier else []
+    return described(store, source, comments, *older)

@@ -1,6 +1,7 @@
 """What is known of the documents of a language's sources."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 from msgspec.structs import replace
@@ -9,13 +10,17 @@ from valgraph.cypher.store import Store
 from valgraph.loader.files import folders, inputs
 from valgraph.loader.files.inputs import Batch
 from valgraph.loader.tables import metadata as reader
+from valgraph.loader.tables.metadata import MetadataTable
+from valgraph.loader.tables.table import LINE
 from valgraph.model.errors import InputError
 from valgraph.model.stored import Source
 from valgraph.model.tables.source_tables import METADATA
 from valgraph.support.paths import PathLike
+from valgraph.views.plurals import counted
 
-# Tables of METADATA, by the name of the file or folder that each was read from.
-Tables = Mapping[str, pl.DataFrame]
+_ROWS_SHOWN = 5
+# Tables of metadata, under the name of their source or of the path that they were given as.
+Tables = Mapping[str, Sequence[MetadataTable]]
 
 
 def documents_of(store: Store, lang: str) -> pl.DataFrame:
@@ -27,10 +32,21 @@ def documents_of(store: Store, lang: str) -> pl.DataFrame:
     )
 
 
-def metadata_of(store: Store, source: Source) -> pl.DataFrame:
-    """One source's METADATA."""
-    key = source.tables.get("metadata")
+def metadata_of(store: Store, source: Source, role: str = "metadata") -> pl.DataFrame:
+    """One source's METADATA. With the role `comments`, only what its corpus files say."""
+    key = source.tables.get(role)
     return store.table(key) if key else pl.DataFrame(schema=METADATA)
+
+
+def sentence_fields_of(store: Store, lang: str) -> pl.DataFrame:
+    """`source`, `document` and each `sentence_fields` that some sentence of that document has."""
+    columns = dict.fromkeys(("document", "sentence_fields", "source"), pl.String)
+    tables = (
+        store.table(key).with_columns(source=pl.lit(each.name))
+        for each in store.sources()
+        if each.lang == lang and (key := each.tables.get("sentence_fields"))
+    )
+    return pl.concat([pl.DataFrame(schema=columns), *tables])
 
 
 def described(store: Store, source: Source, *tables: pl.DataFrame) -> Source:
@@ -46,44 +62,74 @@ def given_tables(paths: Sequence[PathLike]) -> Tables:
     """The metadata in these files or folders."""
     with inputs.opened(paths, folders.metadata) as given:
         return {
-            str(path): pl.concat(map(reader.read_metadata, each.files))
+            str(path): list(map(reader.read_metadata, each.files))
             for path, each in zip(paths, given, strict=True)
         }
 
 
-def tables_beside(batches: Mapping[str, Batch]) -> tuple[dict[str, Tables], list[str]]:
+def tables_beside(batches: Mapping[str, Batch]) -> tuple[Tables, list[str]]:
     """By source, ParlaMint's tables among its files. Nobody named them, so a fault is a note."""
-    found: dict[str, Tables] = {}
+    found: dict[str, list[MetadataTable]] = {name: [] for name in batches}
     notes = []
     for name, batch in batches.items():
-        tables = found[name] = {}
         within = (each.file for each in batch.unread if reader.is_parlamint(each.file))
         for file in (*within, *filter(None, map(reader.beside, batch.files.values()))):
             try:
-                tables[file.name] = reader.read_metadata(file)
+                found[name].append(reader.read_metadata(file))
             except InputError as error:
                 notes.append(f"Passed over, as metadata that cannot be read: {error}")
     return found, notes
 
 
 def with_tables(
-    store: Store, sources: Sequence[Source], beside: Mapping[str, Tables], given: Tables
-) -> dict[str, Source]:
-    """The sources, with what the tables say of their documents. A given one must say something."""
-    result, unused = {}, set(given)
+    store: Store, sources: Sequence[Source], beside: Tables, given: Tables
+) -> tuple[dict[str, Source], list[str]]:
+    """The sources with what the tables say of their documents, and notes on rows that say nothing.
+
+    A path whose tables describe no document at all is refused.
+    """
+    result, tables = {}, [table for own in given.values() for table in own]
+    used: defaultdict[str, set[int]] = defaultdict(set)
     for source in sources:
-        if not (near := beside.get(source.name, {})) and not given:
-            continue
-        ids = store.table(source.tables["index"])["document"]
-        told = {name: reader.about(table, ids) for name, table in given.items()}
-        unused -= {name for name, table in told.items() if len(table)}
-        earlier = metadata_of(store, source)
-        own = reader.about(pl.concat([earlier.clear(), *near.values()]), ids)
-        result[source.name] = described(store, source, earlier, own, *told.values())
-    if unused:
-        raise InputError(
-            "it describes no document of the sources; "
-            "a document's id is its `# newdoc id`, or else its file's name",
-            min(unused),
-        )
-    return result
+        if every := [*beside.get(source.name, ()), *tables]:
+            names = reader.names_in(store.table(source.tables["index"]))
+            told = [metadata_of(store, source)]
+            for table in every:
+                metadata, lines = table.about(names)
+                told.append(metadata)
+                used[table.file].update(lines)
+            result[source.name] = described(store, source, *told)
+    for path, own in given.items():
+        if not any(used[table.file] for table in own):
+            cause = "it describes no document of the sources"
+            raise InputError(f"{cause}; a row must give a `# newdoc id` or a file's name", path)
+    return result, [note for table in tables for note in _unused(table, used[table.file])]
+
+
+def _unused(table: MetadataTable, used: set[int]) -> Iterator[str]:
+    others = table.rows.filter(~pl.col(LINE).is_in(list(used))).select(LINE, table.keys[0])
+    if len(others):
+        shown = [f"{name!r} (line {line})" for line, name in others.head(_ROWS_SHOWN).iter_rows()]
+        more = ", …" * (len(others) > _ROWS_SHOWN)
+        rows = counted(len(others), "row")
+        yield f"No document is named by {rows} of {table.file}: {', '.join(shown)}{more}"
+
+
+def by_comments_alone(store: Store, source: Source) -> Source:
+    """The source without the metadata that tables gave it."""
+    return described(store, source, metadata_of(store, source, "comments"))
+
+
+def lost(store: Store, before: Mapping[str, Source], after: Mapping[str, Source]) -> Iterator[str]:
+    """A note for each replaced source whose documents no longer have fields that tables gave."""
+    for name in sorted(before.keys() & after.keys()):
+        if (old := before[name]) != after[name]:
+            given = metadata_of(store, old)
+            given = given.join(metadata_of(store, old, "comments"), on=given.columns, how="anti")
+            gone = given.join(metadata_of(store, after[name]), on=["document", "field"], how="anti")
+            if len(gone):
+                fields = ", ".join(gone["field"].unique().sort())
+                yield (
+                    f"Replacing {name!r} cleared its metadata ({fields}); "
+                    "give --metadata again to keep it."
+                )

@@ -7,7 +7,6 @@ import polars as pl
 from msgspec.structs import replace
 
 from valgraph.cypher.store import Store
-from valgraph.loader.copies import SHARED_SENTENCES
 from valgraph.loader.input_file import CORPUS_SUFFIXES, InputFile
 from valgraph.model.stored import Source
 from valgraph.model.tables import observations
@@ -15,7 +14,7 @@ from valgraph.model.tables.observations import FILE_DIGITS, FORMAT_1_FILE
 from valgraph.model.tables.source_tables import as_index
 
 _WHOLE = 2**32 - 1
-_LEAST_SHARE_OF_EXAMPLES = 0.02
+_LEAST_EXAMPLES, _LEAST_SHARE_OF_EXAMPLES = 3, 0.02
 _EXAMPLE = ["sentence", "sentence_id"]
 
 # By a file's digest: the digests of old files that it starts with, and the last line of each.
@@ -90,7 +89,7 @@ def file_with_examples(store: Store, source: Source, uses: Iterable[pl.DataFrame
     known = sentences.join(examples, on=_EXAMPLE, how="semi", nulls_equal=True)
     found, size = pl.len().over("file"), pl.col("size")
     files = known.filter(
-        found >= size.clip(upper_bound=min(SHARED_SENTENCES, len(examples))),
+        found >= size.clip(upper_bound=min(_LEAST_EXAMPLES, len(examples))),
         found >= size * _LEAST_SHARE_OF_EXAMPLES,
     )["file"]
     return min(files, default=None)

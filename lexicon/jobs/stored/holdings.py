@@ -13,11 +13,12 @@ import polars as pl
 from msgspec.structs import replace
 
 from valgraph.cypher.store import Store
-from valgraph.loader.copies import copies
+from valgraph.loader.repeats.in_counts import repeated_rows
+from valgraph.loader.repeats.in_texts import repeated_sentences
 from valgraph.model.contents.counts import tidy
 from valgraph.model.stored import Source
-from valgraph.model.tables.observations import total
-from valgraph.model.tables.source_tables import REPEATS, as_ranges
+from valgraph.model.tables.observations import FORMAT_1_FILE, total
+from valgraph.model.tables.source_tables import INDEX, REPEATS, as_ranges
 
 
 class Holding(NamedTuple):
@@ -118,7 +119,15 @@ def _copies(held: Sequence[Holding], owners: pl.DataFrame) -> list[pl.Series]:
         for number in owners.filter(pl.col("owner").is_in(wanted))["holding"].unique():
             yield from (owned(part, number) for part in held[number].uses())
 
-    index = pl.concat(owned(each.lines, number) for number, each in enumerate(held))
-    found = copies(index, rows, {digest for each in held for digest in each.old_files})
+    index = pl.concat(owned(each.lines[INDEX.names()], number) for number, each in enumerate(held))
+    old_files = [digest for each in held for digest in each.old_files]
+    found = index["opening"].is_in(old_files).fill_null(False)
+    if index["owner"].n_unique() > 1:
+        lines = index.with_row_index("at").filter(pl.col("file") != FORMAT_1_FILE)
+        sentences, counts = lines.drop_nulls("sentence"), lines.filter(pl.col("sentence").is_null())
+        repeats = [repeated_sentences(sentences)]
+        if len(counts):
+            repeats.append(repeated_rows(counts, sentences["owner"].unique().to_list(), rows))
+        found.scatter(pl.concat(repeats).unique().sort(), True)
     ends = accumulate(len(each.lines) for each in held)
     return [found[end - len(each.lines) : end] for each, end in zip(held, ends, strict=True)]

@@ -1,0 +1,1 @@
+"""Finding what is given twice, so that it counts once."""
