@@ -60,7 +60,7 @@ def summary(reading: Reading) -> str:
 def warnings(reading: Reading) -> Iterator[str]:
     """What was left out."""
     if reading.repeated_files:
-        yield f"Skipped, as already counted: {_first(reading.repeated_files)}"
+        yield f"Already counted, and not counted again: {_first(reading.repeated_files)}"
     yield from passed_over_lines(reading.passed_over)
     for fault in reading.faults:
         yield f"Skipped a sentence: {fault}"
