@@ -463,8 +463,8 @@ class Lexicon:
 
         `format` defaults to the path's ending. `verbs` and `accepted` narrow it to some verbs, or
         to accepted and added schemata. `without_sentences` names sources whose sentences are left
-        out. Only with `force` does it replace a file that is not an export in the same format.
-        `title`, `credits` and `licence` are for HTML and TEI.
+        out. Only with `force` does it replace a file that is not an unedited export in the same
+        format. `title`, `credits` and `licence` are for HTML and TEI.
         """
         chosen = jobs.export.chosen(
             self._store, self._language(lang), verbs, accepted, self._progress, without_sentences

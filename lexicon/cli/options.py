@@ -26,7 +26,7 @@ Output = Annotated[
     str | None, Option("--output", "-o", metavar="PATH", help="Write here, not to standard output.")
 ]
 Force = Annotated[
-    bool, Option("--force", help="Replace a file even if it is not earlier output of this kind.")
+    bool, Option("--force", help="Replace a file even if it was edited, or is not such output.")
 ]
 
 Parser = Annotated[

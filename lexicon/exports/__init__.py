@@ -1,19 +1,17 @@
 """The lexicon in the formats that people and other programs read; docs/formats.md has them all.
 
 Each format has a module, which is imported only when it is asked for. There `write_FORMAT` writes
-it, and `is_FORMAT` tells whether a file is such an export.
+it to an open file.
 """
 
 import os
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from valgraph.exports.selection import Export
 from valgraph.model.errors import InputError
-from valgraph.support.output import overwriting
-from valgraph.support.output.destinations import output
+from valgraph.support.output import folders, overwriting
 from valgraph.support.paths import PathLike
 from valgraph.views.formats import SUFFIXES, Format
 
@@ -43,21 +41,17 @@ def json_schema() -> str:
 
 def write_json_schema(path: PathLike | None, force: bool = False) -> None:
     """Write the JSON Schema to a path, or to standard output."""
-    text = json_schema()
-    title = text[: text.index('"description"')]
-    kind = overwriting.Kind(
-        "a JSON Schema",
-        (".json", ".txt"),
-        lambda file: overwriting.beginning(file).startswith(title),
-    )
+    kind = overwriting.Kind("a JSON Schema", (".json", ".txt"))
     overwriting.check_name(path, kind, "the JSON Schema is written as .json", force)
-    overwriting.check_content(path, kind, force)
-    with output(path) as file:
-        file.write(text.encode())
+    with overwriting.recorded_output(path, kind, force) as file:
+        file.write(json_schema().encode())
 
 
 def write(export: Export, path: PathLike | None, format: str | None, force: bool = False) -> None:
-    """Write to a path, or to standard output. Only with `force` is any other file replaced."""
+    """Write to a path, or to standard output.
+
+    Without `force`, only an export in the same format that nobody has edited is replaced.
+    """
     chosen = format or format_of(path)
     if chosen not in SUFFIXES:
         raise InputError(f"{chosen!r} is not an export format; there are {', '.join(SUFFIXES)}")
@@ -65,15 +59,15 @@ def write(export: Export, path: PathLike | None, format: str | None, force: bool
     kind = overwriting.Kind(
         f"an export as {chosen}",
         [*endings, ".html"] if chosen == "html" else endings,
-        _function("is", chosen),
         is_text=chosen not in _BINARY,
     )
     overwriting.check_name(path, kind, _ADVICE, insisting=force or format is not None)
-    overwriting.check_content(path, kind, force)
-    # A folder's files are checked one by one, as they are written.
-    options = {"force": force} if chosen == "html" else {}
-    _function("write", chosen)(export, path, **options)
-
-
-def _function(verb: str, format: str) -> Any:
-    return getattr(import_module(f"{__name__}.{_MODULES.get(format, format)}"), f"{verb}_{format}")
+    module = import_module(f"{__name__}.{_MODULES.get(chosen, chosen)}")
+    if chosen != "html" or os.fspath(path or "").lower().endswith(SUFFIXES["html"]):
+        with overwriting.recorded_output(path, kind, force) as file:
+            getattr(module, f"write_{chosen}")(export, file)
+    elif not path or path == "-":
+        raise InputError("the HTML dictionary is a folder of pages; name it with -o")
+    else:
+        overwriting.check_content(path, kind, force)
+        folders.write_folder(path, module.site_files(export), force)

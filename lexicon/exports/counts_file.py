@@ -9,7 +9,6 @@ import polars as pl
 from valgraph.loader.tables.counts import REQUIRED
 from valgraph.model.tables import observations
 from valgraph.support.output import overwriting
-from valgraph.support.output.destinations import output
 from valgraph.support.paths import PathLike
 from valgraph.support.text.spreadsheet import guarded
 from valgraph.support.threads import in_threads
@@ -22,7 +21,7 @@ _FIRST = [*REQUIRED, *(name for name in observations.IDENTITY if name not in (*R
 def write_observations(table: pl.DataFrame, path: PathLike | None, *, force: bool = False) -> None:
     """As Parquet if the path ends so, and otherwise without sentences, as CSV or TSV."""
     check_destination(path, force)
-    with output(path) as file:
+    with overwriting.recorded_output(path, _kind(path), force) as file:
         if keeps_sentences(path):
             table.write_parquet(file)
         else:
@@ -51,18 +50,15 @@ def keeps_sentences(path: PathLike | None) -> bool:
 
 
 def check_destination(path: PathLike | None, force: bool) -> None:
-    """Refuse a misleading name, or a file that an earlier `extract` did not write."""
-    endings = (".parquet",) if keeps_sentences(path) else (".tsv", ".csv", ".txt")
-    kind = overwriting.Kind("a table of counts", endings, _is_ours)
+    """Refuse a misleading name, or a file that is not as an earlier `extract` wrote it."""
+    kind = _kind(path)
     overwriting.check_name(path, kind, "counts are written as .tsv, .csv or .parquet", force)
     overwriting.check_content(path, kind, force)
 
 
-def _is_ours(file: Path) -> bool:
-    if keeps_sentences(file):
-        return {*_FIRST, "text"} <= set(overwriting.parquet_columns(file))
-    headers = (_separator(file).join(names) + "\n" for names in (_FIRST, _FIRST + _LATER))
-    return overwriting.beginning(file).startswith(tuple(headers))
+def _kind(path: PathLike | None) -> overwriting.Kind:
+    endings = (".parquet",) if keeps_sentences(path) else (".tsv", ".csv", ".txt")
+    return overwriting.Kind("a table of counts", endings)
 
 
 def _separator(path: PathLike | None) -> str:

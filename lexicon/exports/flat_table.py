@@ -37,10 +37,6 @@ class Row(NamedTuple):
     idiom: str | None = None
 
 
-# An export of the earlier release, which lacks the last column, is ours to replace too.
-OUR_COLUMNS = (Row._fields, Row._fields[:-1])
-
-
 def rows(entries: Iterable[Entry]) -> Iterator[Row]:
     """Every row, in the order of the entries."""
     for entry in entries:

@@ -8,17 +8,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from valgraph.cypher.graph import KINDS, Node, category_uid, projection, source_uid
 from valgraph.exports.selection import Export
 from valgraph.model.categories import CATEGORIES
-from valgraph.support.output.destinations import output
-from valgraph.support.output.overwriting import beginning
-from valgraph.support.paths import PathLike
 from valgraph.support.text.characters import legible
 
 if TYPE_CHECKING:
@@ -37,7 +33,6 @@ _KEYS = {
     owner: {name: f"{owner[0]}.{name}" for name in types} | {kind: kind}
     for (owner, types), kind in zip(_TYPES.items(), ("labels", "label"), strict=True)
 }
-_GRAPH = '<graph id="valgraph" edgedefault="directed">\n'
 _ELEMENTS_A_WRITE = 1000
 
 
@@ -52,19 +47,13 @@ class _Element(NamedTuple):
         return (each for each in self.properties.items() if each[1] is not None)
 
 
-def write_graphml(export: Export, path: PathLike | None) -> None:
+def write_graphml(export: Export, file: IO[bytes]) -> None:
     """Write the graph as it is read, never holding all of it."""
-    with output(path) as file:
-        file.write("".join(_header()).encode())
-        lines = map(_xml, _elements(export))
-        while part := "".join(islice(lines, _ELEMENTS_A_WRITE)):
-            file.write(legible(part).encode())
-        file.write(b"</graph>\n</graphml>\n")
-
-
-def is_graphml(file: Path) -> bool:
-    """Whether its graph has our name, which an editor that saves a layout does not keep."""
-    return _GRAPH in beginning(file)
+    file.write("".join(_header()).encode())
+    lines = map(_xml, _elements(export))
+    while part := "".join(islice(lines, _ELEMENTS_A_WRITE)):
+        file.write(legible(part).encode())
+    file.write(b"</graph>\n</graphml>\n")
 
 
 def as_networkx(export: Export) -> "nx.MultiDiGraph[str]":
@@ -92,7 +81,7 @@ def _header() -> Iterator[str]:
         for name, kind in types.items():
             attributes = f'for="{owner}" attr.name="{name}" attr.type="{_TYPE_NAMES[kind]}"'
             yield f'<key id="{_KEYS[owner][name]}" {attributes}/>\n'
-    yield _GRAPH
+    yield '<graph id="valgraph" edgedefault="directed">\n'
 
 
 def _xml(element: _Element) -> str:

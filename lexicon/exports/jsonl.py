@@ -1,37 +1,25 @@
 """JSON Lines: one verb a line, as entry.schema.json describes it."""
 
-import re
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 
 from valgraph.exports.selection import Export
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry
-from valgraph.support.output.destinations import output
-from valgraph.support.output.overwriting import beginning
-from valgraph.support.paths import PathLike
 from valgraph.views.articles.article import pattern_texts
 
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
-_START = re.compile(r'\{"lang":"[^"]+","lemma":".*"schemata":\[(\]|\{"key":"[^"]+","slots":)')
 
 
-def write_jsonl(export: Export, path: PathLike | None) -> None:
+def write_jsonl(export: Export, file: IO[bytes]) -> None:
     """Write the entries."""
-    with output(path) as file:
-        for entry in export.entries():
-            line = msgspec.json.encode(_entry(entry))
-            for char, escaped in _LINE_ENDS.items():
-                line = line.replace(char, escaped)
-            file.write(line + b"\n")
-
-
-def is_jsonl(file: Path) -> bool:
-    """Whether it begins as we write an entry, which a gold dictionary typed by hand does not."""
-    return bool(_START.match(beginning(file)))
+    for entry in export.entries():
+        line = msgspec.json.encode(_entry(entry))
+        for char, escaped in _LINE_ENDS.items():
+            line = line.replace(char, escaped)
+        file.write(line + b"\n")
 
 
 def _entry(entry: Entry) -> dict[str, Any]:

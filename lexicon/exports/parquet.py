@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 import polars as pl
 
-from valgraph.exports.flat_table import OUR_COLUMNS, Row, rows
+from valgraph.exports.flat_table import Row, rows
 from valgraph.exports.selection import Export
 from valgraph.model.errors import InputError
-from valgraph.support.output.destinations import output
-from valgraph.support.output.overwriting import parquet_columns
-from valgraph.support.paths import PathLike
 
 _NUMBERS = {"count": pl.Float64(), "compound": pl.Int64()}
 _COLUMNS = pl.Schema({name: _NUMBERS.get(name, pl.String()) for name in Row._fields})
@@ -32,14 +30,9 @@ def as_dataframe(export: Export) -> pl.DataFrame:
     return pl.concat(_batches(export))
 
 
-def is_parquet(file: Path) -> bool:
-    """Whether it has our columns, and none that somebody has added."""
-    return parquet_columns(file) in map(list, OUR_COLUMNS)
-
-
-def write_parquet(export: Export, path: PathLike | None) -> None:
+def write_parquet(export: Export, file: IO[bytes]) -> None:
     """Write the table. polars cannot append to a file, so the batches wait on disk."""
-    with output(path) as file, TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch:
         if file.isatty():
             raise InputError("Parquet is not text; name a file with -o, or redirect the output")
         parts: list[Path] = []

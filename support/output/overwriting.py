@@ -1,17 +1,15 @@
 """Whether output may go to a path: its name must not promise something else, and a file that is
-there must be earlier output of the same kind. That is told by content, since names can mislead."""
+there must be earlier output of the same kind, which nobody has edited."""
 
-import lzma
 import re
-import zipfile
-import zlib
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from valgraph.model.errors import InputError
-from valgraph.support.output.destinations import COMPRESSIONS, compressed, is_standard_output
+from valgraph.support.output import records
+from valgraph.support.output.destinations import COMPRESSIONS, is_standard_output, output
 from valgraph.support.paths import PathLike
 
 _BINARY_ENDINGS = re.compile(
@@ -21,16 +19,17 @@ _BINARY_ENDINGS = re.compile(
 _TEXT_ENDINGS = re.compile(
     r"\.(jsonl?|[tc]sv|txt|graphml|gexf|xml|tei|html?|md|tex|ya?ml|toml|ttl|rdf|conll(up?)?|cupt)"
 )
-_BYTES_TO_RECOGNISE = 64 * 1024
-_UNREADABLE = (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
 class Kind(NamedTuple):
-    """A kind of output: what messages call it, its files' endings, and how to know such a file."""
+    """A kind of output: what messages call it, and its files' endings.
+
+    Earlier output is known by the record beside it, unless the kind `recognises` its own files.
+    """
 
     name: str
     endings: Collection[str]
-    recognises: Callable[[Path], bool]
+    recognises: Callable[[Path], bool] | None = None
     is_text: bool = True
 
 
@@ -56,12 +55,36 @@ def check_name(path: PathLike | None, kind: Kind, advice: str, insisting: bool) 
 
 
 def check_content(path: PathLike | None, kind: Kind, force: bool) -> None:
-    """Refuse to replace a file that holds anything but this kind of output."""
-    with suppress(*_UNREADABLE):
-        if force or not (file := existing(path)) or kind.recognises(file):
-            return
-    advice = "choose another name, or replace it with --force"
-    raise InputError(f"this file is not {kind.name} that valgraph wrote; {advice}", path)
+    """Refuse to replace a file that holds anything but this kind of output, as it was written."""
+    if force or not (file := existing(path)):
+        return
+    if kind.recognises:
+        is_ours, as_written = kind.recognises(file), "that valgraph wrote"
+    else:
+        is_ours = records.lists(records.read(_record_of(file)), file, kind.name)
+        as_written = "that valgraph has a record of writing, or it was edited since"
+    if not is_ours:
+        advice = "choose another name, or replace it with --force"
+        raise InputError(f"this file is not {kind.name} {as_written}; {advice}", path)
+
+
+@contextmanager
+def recorded_output(path: PathLike | None, kind: Kind, force: bool) -> Iterator[IO[bytes]]:
+    """Output that replaces only what `check_content` allows, and leaves a record for next time."""
+
+    def replace(complete: Path, target: Path) -> None:
+        check_content(path, kind, force)  # it may have been edited while the new one was written
+        with records.changing(_record_of(target), {records.line(complete, kind.name)}):
+            complete.replace(target)
+
+    check_content(path, kind, force)
+    with output(path, replace) as file:
+        yield file
+
+
+def _record_of(file: Path) -> Path:
+    file = file.resolve()
+    return file.with_name(f".{file.name}.valgraph")
 
 
 def existing(path: PathLike | None) -> Path | None:
@@ -73,20 +96,3 @@ def existing(path: PathLike | None) -> Path | None:
         return file if file.is_file() and file.stat().st_size else None
     except OSError:  # writing there will fail too, and say why
         return None
-
-
-def beginning(file: Path) -> str:
-    """The start of a text file, unpacked if its name says that it is compressed."""
-    with file.open("rb") as raw, compressed(raw, file, "rb") as unpacked:
-        return unpacked.read(_BYTES_TO_RECOGNISE).decode("utf-8", "replace")
-
-
-def parquet_columns(file: Path) -> list[str]:
-    """The columns of a Parquet file. Any other file has none."""
-    import polars as pl
-
-    try:
-        with file.open("rb") as content:
-            return list(pl.read_parquet_schema(content))
-    except pl.exceptions.PolarsError:
-        return []

@@ -409,11 +409,11 @@ def test_a_failed_export_leaves_what_was_there(tmp_path, kind):
         raise KeyboardInterrupt
 
     written(tmp_path / "old", kind, [rich("bać")])
-    before = files(tmp_path)
+    before = files(tmp_path), set(tmp_path.iterdir())
     for name in ("old", "new"):
         with pytest.raises(KeyboardInterrupt):
             exports.write(Export([("pl", "iść")], failing()), tmp_path / name, kind)
-    assert (files(tmp_path), [*tmp_path.iterdir()]) == (before, [tmp_path / "old"])
+    assert (files(tmp_path), set(tmp_path.iterdir())) == before
 
 
 @pytest.mark.parametrize("kind", SUFFIXES)

@@ -135,9 +135,6 @@ def test_every_export_has_it_and_reads_back_as_gold(taken, valgraph, tmp_path):
         (scored,) = taken.evaluate(tmp_path / name, min_uses=1).comparisons
         assert (scored.verbs, scored.exact.f) == (2, 1), name
 
-    (tmp_path / "old.csv").write_text(",".join(list(rows[0])[:-1]) + "\n")
-    assert export("old.csv") == export("a.csv")
-
 
 def test_a_gold_without_idioms_is_not_compared_with_them(taken, write):
     gold = write("gold.txt", "brać np:acc np:nom\n")

@@ -1,4 +1,4 @@
-"""Output replaces only its own kind, and is what its name says."""
+"""Output replaces only its own kind, unedited, and is what its name says."""
 
 import bz2
 import gzip
@@ -10,11 +10,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 from corpora import SHOPPING, counts
-from test_exports import rich, written
+from test_exports import files, rich, written
 
 from valgraph import exports, extract
 from valgraph.exports.counts_file import write_observations
 from valgraph.exports.selection import Export
+from valgraph.exports.site.website import page_name
 from valgraph.model.errors import InputError
 from valgraph.views.formats import SUFFIXES
 
@@ -66,6 +67,70 @@ def test_each_output_replaces_its_own_kind_and_any_other_only_by_force(writers, 
             assert path.read_bytes() == before
         writer(path, force=True)
         assert path.read_bytes() == own[name]
+
+
+def test_an_edited_export_or_one_without_a_record_is_replaced_only_by_force(writers, tmp_path):
+    (old := tmp_path / "old").mkdir()
+    for name, writer in writers.items():
+        writer(old / name)
+    folder = old.rename(tmp_path / "moved")
+    for name, writer in writers.items():
+        writer(path := folder / name)
+        whole = path.read_bytes()
+        edited = whole[:-2] + bytes([whole[-2] ^ 1]) + whole[-1:]
+        for file, content in ((path, edited), (tmp_path / name, whole)):
+            file.write_bytes(content)
+            with pytest.raises(InputError, match=r"edited.*--force"):
+                writer(file)
+            assert file.read_bytes() == content
+            writer(file, force=True)
+            writer(file)
+            assert file.read_bytes() == whole
+
+
+@pytest.mark.parametrize(("name", "edited"), [("a.csv", "a.csv"), ("a.html", "a.html/style.css")])
+def test_an_edit_that_is_saved_during_an_export_is_kept(write, tmp_path, name, edited):
+    def entries():
+        write(edited, "mine")
+        yield rich("jeść")
+
+    export(tmp_path / name)
+    with pytest.raises(InputError, match="--force"):
+        exports.write(Export([("pl", "jeść")], entries()), tmp_path / name, None)
+    assert (tmp_path / edited).read_text("utf-8") == "mine"
+
+
+def test_an_edited_page_is_neither_replaced_nor_deleted_unless_forced(write, tmp_path):
+    site, page = tmp_path / "site", f"verbs/{page_name('pl', 'bać')}"
+    written(site, "html", [rich("bać"), rich("jeść")])
+    for name in ("style.css", page):
+        write(f"site/{name}", "mine")
+    before = files(site)
+    with pytest.raises(InputError, match=f"now: style.css, {page}; .*--force"):
+        export(site, "html")
+    assert files(site) == before
+    export(site, "html", force=True)
+    assert files(site) == files(written(tmp_path / "fresh", "html", [rich("jeść")]))
+
+
+def test_a_site_whose_record_has_only_names_needs_force_once(write, tmp_path):
+    site = written(tmp_path / "site", "html", [rich("bać")])
+    write("site/.valgraph-files", "".join(f"{name}\n" for name in files(site) if name[0] != "."))
+    with pytest.raises(InputError, match="--force"):
+        export(site, "html")
+    export(site, "html", force=True)
+    export(site, "html")
+    assert files(site) == files(written(tmp_path / "fresh", "html", [rich("jeść")]))
+
+
+def test_an_export_that_stopped_among_its_pages_is_mended_without_force(write, tmp_path):
+    site, page = written(tmp_path / "site", "html", [rich("bać")]), page_name("pl", "jeść")
+    (obstacle := site / "verbs" / page).mkdir()
+    with pytest.raises(InputError, match="cannot be written"):
+        export(site, "html", force=True)
+    obstacle.rmdir()
+    written(site, "html", [rich("iść")])
+    assert files(site) == files(written(tmp_path / "fresh", "html", [rich("iść")]))
 
 
 @pytest.mark.parametrize(("ending", "packer"), [(".gz", gzip), (".bz2", bz2), (".XZ", lzma)])

@@ -3,17 +3,13 @@
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from html import escape
-from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 from valgraph.exports.selection import Export, VerbKey, lasting_name
 from valgraph.model.contents.counts import Count
 from valgraph.model.contents.schemata import Example
 from valgraph.model.entry import Entry
 from valgraph.model.search.lines import Metadata
-from valgraph.support.output.destinations import output
-from valgraph.support.output.overwriting import beginning
-from valgraph.support.paths import PathLike
 from valgraph.support.text.characters import legible
 from valgraph.views import citations, summaries
 from valgraph.views.articles import article
@@ -28,20 +24,14 @@ _ATTRIBUTES = {"id": "xml:id", "lang": "xml:lang"}
 _LONGEST_SUBTAG = 8  # of a language tag
 
 
-def write_tei(export: Export, path: PathLike | None) -> None:
+def write_tei(export: Export, file: IO[bytes]) -> None:
     """Write the entries as they are read, never holding all of them."""
     exported = set(export.verbs)
-    with output(path) as file:
-        file.write(legible(f"{_START}{_header(export)}\n<text><body>\n").encode())
-        for entry in export.entries():
-            parts = _entries(entry, exported, export.documents(entry.lang))
-            file.write(legible("".join(f"{part}\n" for part in parts)).encode())
-        file.write(b"</body></text>\n</TEI>\n")
-
-
-def is_tei(file: Path) -> bool:
-    """Whether it begins as we write it."""
-    return beginning(file).startswith(_START)
+    file.write(legible(f"{_START}{_header(export)}\n<text><body>\n").encode())
+    for entry in export.entries():
+        parts = _entries(entry, exported, export.documents(entry.lang))
+        file.write(legible("".join(f"{part}\n" for part in parts)).encode())
+    file.write(b"</body></text>\n</TEI>\n")
 
 
 def _inline(name: str, *content: object, **attributes: str | None) -> Xml:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from typing import IO
 
 from valgraph.exports.dictionaries.positions import Joined, control, joined
 from valgraph.exports.selection import Export, vouched_for
@@ -10,9 +10,6 @@ from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.loader.profile import load_profile
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
-from valgraph.support.output.destinations import output
-from valgraph.support.output.overwriting import beginning
-from valgraph.support.paths import PathLike
 from valgraph.support.text.characters import one_line
 
 _HEADER = """\
@@ -28,7 +25,7 @@ _WORD = re.compile(r"\w[\w -]*")
 _SLOT = re.compile(r"[\w:-]+")
 
 
-def write_walenty(export: Export, path: PathLike | None) -> None:
+def write_walenty(export: Export, file: IO[bytes]) -> None:
     """Write a line for each schema, or for several that differ in one position."""
     if others := [lang for lang in export.langs if lang != "pl"]:
         raise InputError(
@@ -36,15 +33,9 @@ def write_walenty(export: Export, path: PathLike | None) -> None:
             "give --lang pl, or another --format"
         )
     keeping_subject = load_profile("pl", export.rules.get("pl")).verbs.subject_control
-    with output(path) as file:
-        file.write(_HEADER.encode())
-        for entry in export.entries():
-            file.write("".join(f"{line}\n" for line in _lines(entry, keeping_subject)).encode())
-
-
-def is_walenty(file: Path) -> bool:
-    """Whether it has our header, which Walenty itself lacks."""
-    return beginning(file).startswith(_HEADER)
+    file.write(_HEADER.encode())
+    for entry in export.entries():
+        file.write("".join(f"{line}\n" for line in _lines(entry, keeping_subject)).encode())
 
 
 def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:

@@ -1,51 +1,33 @@
 """A static dictionary: its indexes, and a page for each verb. It needs no server."""
 
-import os
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from html import escape
 from importlib.resources import files
-from pathlib import Path
+from typing import IO
 
 from valgraph.exports.selection import Export, Imprint, VerbKey, lasting_name
 from valgraph.exports.site.indexes import Indexes
 from valgraph.model.contents.counts import figure
 from valgraph.model.entry import Entry
-from valgraph.model.errors import InputError
 from valgraph.model.search.lines import Metadata
-from valgraph.support.output.destinations import output, write_folder
-from valgraph.support.paths import PathLike
 from valgraph.support.text.characters import legible
 from valgraph.views import glossary, markup
 from valgraph.views.articles import article, article_markup
 from valgraph.views.articles.article import Headword
-from valgraph.views.formats import SUFFIXES
 
 _PAGES = {"index.html": "Verbs", "idioms.html": "Idioms", "patterns.html": "Patterns"}
 _PAGES |= {"about.html": "About"}
-_ALWAYS = {"index.html", "search.js", "style.css"}
 
 
-def write_html(export: Export, path: PathLike | None, force: bool = False) -> None:
-    """Write a folder, or a zip archive of one."""
-    if not path or path == "-":
-        raise InputError("the HTML dictionary is a folder of pages; name it with -o")
-    if not os.fspath(path).lower().endswith(SUFFIXES["html"]):
-        write_folder(path, _files(export), force)
-        return
-    with output(path) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, content in _files(export):
+def write_html(export: Export, file: IO[bytes]) -> None:
+    """Write the site as a zip archive."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in site_files(export):
             # Without a date, the same lexicon gives the same bytes.
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o100644 << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-
-
-def is_html(file: Path) -> bool:
-    """Whether it is an archive of our pages, and of nothing else."""
-    with zipfile.ZipFile(file) as archive:
-        rest = {name for name in archive.namelist() if not name.startswith("verbs/")}
-    return _ALWAYS <= rest <= {*_ALWAYS, *_PAGES}
 
 
 def page_name(lang: str, lemma: str) -> str:
@@ -53,7 +35,8 @@ def page_name(lang: str, lemma: str) -> str:
     return f"{lasting_name(lang, lemma)}.html"
 
 
-def _files(export: Export) -> Iterator[tuple[str, bytes]]:
+def site_files(export: Export) -> Iterator[tuple[str, bytes]]:
+    """The name and the content of each file of the site."""
     assets, imprint = files("valgraph.exports.site"), export.imprint
     style = markup.STYLE + article_markup.STYLE
     yield "style.css", style.encode() + assets.joinpath("style.css").read_bytes()
