@@ -20,7 +20,7 @@ from valgraph.dashboard.screens import (
 )
 from valgraph.dashboard.widgets import back_button, common
 from valgraph.support.tracing import traced
-from valgraph.views import glossary, markup
+from valgraph.views import glossary, markup, reports
 
 _STYLE = """
 [data-testid=stMainBlockContainer] { padding-top: 4.5rem; max-width: 88rem }
@@ -56,13 +56,30 @@ def main() -> None:
     common.hold_language()
     common.reconnect()
     queries: dict[str, dict[str, Any]] = {}
+    top = st.container()
     with (
         st.container(),
         traced(lambda text, given: queries.update({text: dict(given)})),
         common.errors_shown(),
     ):
         page.run()
+    # It is asked after the page is drawn, since a decision made there finishes the build.
+    with top, common.errors_shown():
+        _tell_of_unfinished_build()
     _footer(queries)
+
+
+def _tell_of_unfinished_build() -> None:
+    """Say if the lexicon is half built, and offer to finish a job that has died."""
+    lexicon = common.lexicon()
+    if not (stale := lexicon.stale()):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        common.say(reports.unfinished(stale))
+        if common.MAY_CHANGE and not lexicon.is_busy() and st.button("Finish the build"):
+            with st.spinner("Building"):
+                lexicon.build(stale[0])  # any build finishes the other languages too
+            st.rerun()
 
 
 def _footer(queries: dict[str, dict[str, Any]]) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 from msgspec.structs import asdict
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from valgraph.dashboard.widgets import common, decision_buttons, desk, uploads
+from valgraph.dashboard.widgets import common, desk, uploads
 from valgraph.model.decisions import Decision, about, undone_by
 from valgraph.model.entry import Entry
 from valgraph.model.slots import parse_headword, without_accents
@@ -29,7 +29,6 @@ def page() -> None:
         desk.signature()
     if not common.MAY_CHANGE:
         common.say("Curating is off here. “valgraph dashboard --changes” turns it on.")
-    decision_buttons.offer_build(lang)
 
     st.html(markup.heading(2, "Worklist", "reviewed entries that have changed since"))
     _long_table(

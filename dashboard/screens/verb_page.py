@@ -31,7 +31,6 @@ def page() -> None:
         st.html(article_markup.title(entry, words, partial(_address, entry), lines))
         desk.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
-    decision_buttons.offer_build(entry.lang)
     curation_page.changes(entry)
     views = {
         "Entry": _entry,

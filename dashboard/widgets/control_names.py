@@ -18,7 +18,7 @@ _CONTROLS = {
     "`valgraph concordance`": "the Concordance page",
     "`valgraph load`": "the Sources page",
     "`valgraph remove`": f"“{WITHDRAW}” on the Sources page",
-    "`valgraph build`": "“Finish the build” on the Curation page",
+    "`valgraph build`": "“Finish the build” at the top of the page",
     "`valgraph curate accept`": "“Accept” on the Verb page",
     "`valgraph query --list`": "“Named queries”",
 }

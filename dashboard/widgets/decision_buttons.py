@@ -23,21 +23,6 @@ def _about(entry: Entry, revision: str, action: str, **given: Any) -> desk.Reque
     return desk.deciding(action, entry.lemma, lang=entry.lang, revision=revision, **given)
 
 
-def offer_build(lang: str) -> None:
-    """Tell whether a load is unfinished, and offer to finish one that has died."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if lang in common.lexicon().stale():
-            common.say("A load has not finished, so some entries are as they were before it.")
-            if (
-                common.MAY_CHANGE
-                and not common.lexicon().is_busy()
-                and st.button("Finish the build")
-            ):
-                with st.spinner("Building"):
-                    common.lexicon().build(lang)
-                st.rerun()
-
-
 def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
     """Accept, reject, and the rest."""
     if not common.MAY_CHANGE:

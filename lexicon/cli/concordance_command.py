@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from valgraph.cli import options
-from valgraph.cli.options import OnlyLang, RowFormat, open_lexicon
+from valgraph.cli.options import OnlyLang, RowFormat, read_lexicon
 from valgraph.cli.terminal import say
 from valgraph.model.report import Reading
 from valgraph.views import reports
@@ -67,7 +67,7 @@ def concordance(
     from valgraph.views import citations
 
     lemma, end = None if verb == "_" else verb, limit and offset + limit
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         if paths:
             reading = Reading()
             hits = lexicon.concordance(lemma, paths, lang, parser=parser, reading=reading, **choice)

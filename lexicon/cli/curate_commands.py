@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from valgraph.cli import meaning_commands
 from valgraph.cli.meaning_commands import Verb, Who, decide
-from valgraph.cli.options import AnyLang, RowFormat, open_lexicon
+from valgraph.cli.options import AnyLang, RowFormat, open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_rows
 from valgraph.model.decisions import OPINIONS
 from valgraph.support.text.characters import legible
@@ -180,7 +180,7 @@ def list_decisions(
 @app.command()
 def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
     """List the reviewed entries that have changed since, or have lost their evidence."""
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         lines = lexicon.worklist(lang)
     print_rows([each.as_row() for each in lines], row_format)
 
@@ -192,6 +192,6 @@ def doubtful(
     row_format: RowFormat = "table",
 ) -> None:
     """List the lemmas that have no entry because they may be no verbs."""
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         lemmas = lexicon.doubtful(lang, limit)
     print_rows([asdict(each) for each in lemmas], row_format)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from valgraph.cli.options import OnlyLang, RowFormat, open_lexicon
+from valgraph.cli.options import OnlyLang, RowFormat, read_lexicon
 from valgraph.cli.terminal import print_rows, say
 from valgraph.model.contents.counts import figure
 from valgraph.model.errors import InputError
@@ -42,7 +42,7 @@ def evaluate(
     """Score the lexicon against gold dictionaries or an annotated corpus."""
     if audit and (corpus or not golds):
         raise InputError("--audit compares with gold dictionaries; give one, and no --corpus")
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         result = lexicon.evaluate(
             golds or [], lang, corpus=corpus, min_uses=min_uses, adverbials=adverbials, audit=audit
         )

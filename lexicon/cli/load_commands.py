@@ -9,7 +9,7 @@ from typer import Argument, Option
 from valgraph import jobs
 from valgraph.cli import options
 from valgraph.cli.lookup_commands import NoBrowser, Port, serve
-from valgraph.cli.options import open_lexicon
+from valgraph.cli.options import open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_result, print_rows, progress, say
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.stored import DEMO_SOURCE, DEMO_VERBS
@@ -139,7 +139,7 @@ def extract(
 @app.command()
 def sources(as_json: options.Json = False) -> None:
     """List the sources that the lexicon is built from, and the latest jobs."""
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         stored, done = lexicon.sources(), lexicon.jobs()
     if as_json:
         print_result({"sources": [each.figures() for each in stored], "jobs": done}, [], True)

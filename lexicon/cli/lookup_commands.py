@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from valgraph import jobs
 from valgraph.cli import options
-from valgraph.cli.options import RowFormat, open_lexicon
+from valgraph.cli.options import RowFormat, open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_rows, say
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.report import Reading
@@ -53,7 +53,7 @@ def show(
     """Print a verb's entry, or what another method, rho or percentile would make of its frames."""
     from valgraph.cli.display import print_entry, print_frames, print_partners, print_verdicts
 
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         if all(value is None for value in grouping.values()):
             entry = lexicon.entry(" ".join(verb), lang)
         else:
@@ -80,7 +80,7 @@ def find(
 ) -> None:
     """List the verbs and schemata that fit a pattern."""
     typed = " ".join(pattern)
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         found = lexicon.finding(typed, lang, limit)
     rows = [asdict(match) for match in found.matches]
     if row_format == "table":
@@ -114,7 +114,7 @@ def compare(
     """Compare the schemata of two verbs, or of the verbs in two sources or sets of documents."""
     from valgraph.cli.display import print_differences
 
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         names = {source.name for source in lexicon.sources()}
         if by:
             found = lexicon.compare_documents(by, first, second, lang, verb=verb, min_uses=min_uses)
@@ -130,7 +130,7 @@ def compare(
 @app.command()
 def distances(lang: options.AnyLang = None, row_format: RowFormat = "table") -> None:
     """Print the distance between any two noun categories."""
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         matrix = lexicon.distances(lang)
     print_rows([{"category": name} | row for name, row in matrix.items()], row_format)
 
@@ -154,23 +154,23 @@ def query(
     write: Annotated[bool, Option("--write", help="Allow the query to write.")] = False,
 ) -> None:
     """Run Cypher that only reads, unless told otherwise."""
-    with open_lexicon() as lexicon:
-        if listing:
-            rows = [
-                {
-                    "name": name,
-                    "question": each.question,
-                    "for example": " ".join(
-                        f"--param {shlex.quote(f'{key}={value}')}"
-                        for key, value in each.example.items()
-                    ),
-                }
-                for name, each in lexicon.named_queries().items()
-            ]
-        elif cypher is None:
-            raise InputError("give a query, or --list to see the named ones")
-        else:
-            given = dict(map(_parameter, param or []))
+    if listing:
+        rows = [
+            {
+                "name": name,
+                "question": each.question,
+                "for example": " ".join(
+                    f"--param {shlex.quote(f'{key}={value}')}"
+                    for key, value in each.example.items()
+                ),
+            }
+            for name, each in open_lexicon().named_queries().items()
+        ]
+    elif cypher is None:
+        raise InputError("give a query, or --list to see the named ones")
+    else:
+        given = dict(map(_parameter, param or []))
+        with read_lexicon() as lexicon:
             rows = lexicon.query(cypher, given, timeout=timeout, max_rows=max_rows, write=write)
             if not rows and (why := lexicon.why_no_rows(cypher, given)):
                 say(why)
@@ -236,7 +236,7 @@ def export(
 def annotate(paths: options.Paths, lang: options.Lang, **parsing: Any) -> None:
     """Print a corpus as CoNLL-U with schemata, slots and categories in MISC."""
     reading = Reading()
-    with open_lexicon() as lexicon:
+    with read_lexicon() as lexicon:
         for text in lexicon.annotate(paths, lang, reading=reading, **parsing):
             sys.stdout.buffer.write(text.encode())
     for warning in reports.warnings(reading):

@@ -1,14 +1,16 @@
 """The arguments and options that several commands share, and the lexicon that they open."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from typer import Argument, Option
 
-from valgraph.cli.terminal import progress
+from valgraph.cli.terminal import progress, say
 from valgraph.model.settings import FilterName, MethodName
+from valgraph.views import reports
 
 if TYPE_CHECKING:
     from valgraph.lexicon import Lexicon
@@ -126,6 +128,15 @@ def open_lexicon() -> "Lexicon":
     from valgraph.lexicon import Lexicon
 
     return Lexicon(progress=progress)
+
+
+@contextmanager
+def read_lexicon() -> Iterator["Lexicon"]:
+    """The same for a command that only reads it, with a notice if it is half built."""
+    with open_lexicon() as lexicon:
+        if stale := lexicon.stale():
+            say(f"{reports.unfinished(stale)} If none is running, `valgraph build` finishes it.")
+        yield lexicon
 
 
 def _import_the_driver() -> None:

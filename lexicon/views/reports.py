@@ -141,6 +141,14 @@ def old_sources(sources: Iterable[Source]) -> Iterator[str]:
         )
 
 
+def unfinished(langs: Sequence[str]) -> str:
+    """The notice for whoever reads the entries of languages that wait for a build."""
+    return (
+        f"A load or a build of {', '.join(langs)} has not finished, "
+        "so entries and figures may be incomplete or out of date."
+    )
+
+
 def job_row(job: Job) -> dict[str, object]:
     """A line of the list of jobs."""
     took = f"{(job.finished - job.started).total_seconds():.0f} s" if job.finished else "unfinished"
