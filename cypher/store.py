@@ -15,7 +15,7 @@ from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.outline import Outline
-from valgraph.model.decisions import Decision
+from valgraph.model.decisions import Decision, in_force
 from valgraph.model.entry import Entry, IdiomMatch, Verb
 from valgraph.model.errors import FormatError, InputError, NotFoundError
 from valgraph.model.settings import Settings
@@ -246,12 +246,24 @@ class Store:
             )
         }
 
+    def languages_in_use(self) -> list[str]:
+        """The languages that have a source, and then those with only entries or decisions.
+
+        Any other has been emptied. It keeps its settings for the day when it is loaded again.
+        """
+        loaded = list(dict.fromkeys(source.lang for source in self.sources()))
+        return loaded + [
+            lang
+            for lang in self.languages()
+            if lang not in loaded and (self.search("", lang, 1) or in_force(self.decisions(lang)))
+        ]
+
     def one_language(self, lang: str | None) -> Language:
         """The language of that code, or the only one there is, or the only one with sources."""
         languages = self.languages()
         if lang is None and len(languages) > 1:
-            loaded = {source.lang for source in self.sources()}
-            languages = {code: languages[code] for code in languages if code in loaded} or languages
+            loaded = {source.lang for source in self.sources()} or self.languages_in_use()
+            languages = {code: languages[code] for code in languages if code in loaded}
             if len(languages) > 1:
                 raise InputError(f"name a language with --lang: {', '.join(languages)}")
         if found := languages.get(lang or next(iter(languages), "")):

@@ -227,6 +227,10 @@ class Lexicon:
         """Make the lexicon that of a backup. `replace` allows losing what the backup lacks."""
         return jobs.back_up.restore(self._store, path, replace, self._progress)
 
+    def languages(self) -> list[str]:
+        """The languages that have a source, an entry or a decision in force."""
+        return self._store.languages_in_use()
+
     def settings(self) -> dict[str, Settings]:
         """The settings of each language."""
         return {lang: language.settings for lang, language in self._store.languages().items()}

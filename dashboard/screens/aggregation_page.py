@@ -15,7 +15,7 @@ _LARGEST_RHO = 10.0
 def page() -> None:
     """Watch a schema's spanning tree split and merge."""
     entry = common.pick_entry("aggregation")
-    if not (lang := st.query_params.get("lang")) or lang not in common.lexicon().settings():
+    if not (lang := st.query_params.get("lang")) or lang not in common.lexicon().languages():
         return
     tree, graph, matrix = st.tabs(
         ["Spanning tree", "Category graph", "Distance matrix"], key="view", bind="query-params"

@@ -125,9 +125,7 @@ def set_language(lang: str) -> None:
 
 def pick_language() -> str | None:
     """The language in the address, or a picked one. An empty lexicon says so instead."""
-    langs = list(dict.fromkeys(source.lang for source in lexicon().sources()))
-    langs += [lang for lang in lexicon().settings() if lang not in langs and langs]
-    if not langs:
+    if not (langs := lexicon().languages()):
         say(_EMPTY)
         return None
     lang = st.query_params["lang"] if st.query_params.get("lang") in langs else langs[0]

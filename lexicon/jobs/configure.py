@@ -133,7 +133,8 @@ def rebuild(
 ) -> list[BuildReport]:
     """Apply the changes to one language or to all, and build those that may be out of date."""
     with store.writing(f"build {lang or ''}".strip(), progress):
-        languages = list(store.languages().values())
+        in_use = store.languages_in_use()
+        languages = [each for each in store.languages().values() if each.lang in in_use]
         if lang or changes.tables or not languages:
             languages = [store.one_language(lang)]
         for language in languages:
