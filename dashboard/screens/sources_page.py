@@ -1,6 +1,8 @@
 """The page on which sources are loaded, appended to, replaced and withdrawn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -13,10 +15,19 @@ from valgraph.views.plurals import counted
 _NEW = "Make a new source"
 
 
+class _Question(NamedTuple):
+    """What a visitor must agree to before a job that loses something may `start`."""
+
+    heading: str
+    warning: str
+    button: str
+    start: Callable[[], None]
+
+
 def page() -> None:
     """List a language's sources, and change them."""
     # Asked before anything is read, so that a job that ends meanwhile has the page drawn anew.
-    job = running_jobs.running()
+    jobs = running_jobs.running()
     with st.container():
         lang = common.pick_language()
     sources = [each for each in common.lexicon().sources() if each.lang == lang]
@@ -26,20 +37,24 @@ def page() -> None:
     if not common.MAY_CHANGE:
         common.say("Loading is off here. “valgraph dashboard --changes” turns it on.")
         return
+    is_busy = running_jobs.own() in jobs
     left, right = st.columns(2, gap="medium")
-    with left, common.errors_shown():
-        _load_form(lang or "pl", is_busy=job is not None)
-    with right:
-        running_jobs.show(job)
+    with left:
+        _load_form(lang or "pl", is_busy)
     if sources:
-        _withdraw_form(sources, is_busy=job is not None)
+        _withdraw_form(sources, is_busy)
+    with right:
+        running_jobs.show(jobs)
+    # The question is kept in the session, so that it stays open when another's job ends.
+    if question := st.session_state.get("question"):
+        st.dialog(question.heading, on_dismiss=_forget_question)(_ask)(question)
 
 
 def _load_form(shown_lang: str, is_busy: bool) -> None:
     # New keys give an empty form after a load. After a refusal it stays, to be corrected.
-    own = st.session_state.get("own load")
-    if own and own.report is not None and not own.failed:
-        st.session_state["emptied"] = st.session_state.pop("own load").started
+    own = running_jobs.own()
+    if own and own.empties_form and own.report is not None and not own.failed:
+        st.session_state["emptied"] = own.started
     form = f"load {st.session_state.get('emptied')}"
     with st.form(form, enter_to_submit=False):
         files = st.file_uploader(
@@ -49,67 +64,101 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
             disabled=is_busy,
         )
         with st.container(horizontal=True):
-            lang = st.text_input(
-                f"{control_names.LANGUAGE} of the files",
-                shown_lang,
-                key=f"{form} {shown_lang}",
-                width=150,
+            lang_key = f"{form} lang {shown_lang}"
+            st.text_input(
+                f"{control_names.LANGUAGE} of the files", shown_lang, key=lang_key, width=150
             )
-            name = st.text_input(
-                control_names.SOURCE, placeholder="By default, each file's"
-            ).strip()
+            st.text_input(
+                control_names.SOURCE, placeholder="By default, each file's", key=f"{form} name"
+            )
         ways = (_NEW, control_names.APPEND, control_names.REPLACE)
-        way = st.radio("Way to load", ways, horizontal=True, label_visibility="collapsed")
-        parser = st.text_input(
-            control_names.PARSER, placeholder="For raw text; by default, the language's"
-        ).strip()
-        with_sentences = not st.checkbox("Store no sentences", key=f"{form} no sentences")
-        pressed = st.form_submit_button("Load", type="primary", disabled=is_busy)
-    # A second press finds the load of the first.
-    if not pressed or (own and own.report is None):
-        return
-    if not files:
+        st.radio(
+            "Way to load", ways, horizontal=True, label_visibility="collapsed", key=f"{form} way"
+        )
+        st.text_input(
+            control_names.PARSER,
+            placeholder="For raw text; by default, the language's",
+            key=f"{form} parser",
+        )
+        st.checkbox("Store no sentences", key=f"{form} no sentences")
+        pressed = st.form_submit_button(
+            "Load", type="primary", disabled=is_busy, on_click=_load, args=(form, lang_key)
+        )
+    if pressed and not files:
         common.say("Choose a file first.")
+
+
+def _load(form: str, lang_key: str) -> None:
+    """Act on the form as the visitor saw it. Another's job may change what is drawn next."""
+    lang = st.session_state[lang_key]
+    files, name, way, parser, no_sentences = (
+        st.session_state[f"{form} {field}"]
+        for field in ("files", "name", "way", "parser", "no sentences")
+    )
+    if not files:
         return
+    source = name.strip() or None
 
     def load(lexicon: Lexicon) -> Iterator[str]:
         with uploads.saved(files) as paths:
             report = lexicon.load(
                 paths,
                 lang,
-                source=name or None,
+                source=source,
                 append=way == control_names.APPEND,
                 replace=way == control_names.REPLACE,
-                parser=parser or None,
-                with_sentences=with_sentences,
+                parser=parser.strip() or None,
+                with_sentences=not no_sentences,
             )
         yield from reports.load_lines(report)
         yield from reports.load_warnings(report)
 
     what = files[0].name if len(files) == 1 else counted(len(files), "file")
-    st.session_state["own load"] = running_jobs.start(f"Load {what} ({lang})", load)
-    st.rerun()
+    start = partial(running_jobs.start, f"Load {what} ({lang})", load, empties_form=True)
+    if way != control_names.REPLACE:
+        start()
+        return
+    names = ", ".join(file.name for file in files)
+    change = (
+        f"The source {source} ({lang}) will hold only {names}."
+        if source
+        else f"A source ({lang}) that is named after one of these files will hold only that file: "
+        f"{names}."
+    )
+    warning = f"{change} To bring back what it holds now you will need its files."
+    st.session_state["question"] = _Question("Replace this source?", warning, "Replace it", start)
 
 
 def _withdraw_form(sources: list[Source], is_busy: bool) -> None:
     by_name = {source.name: source for source in sources}
     with st.form("withdraw"), st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Source to withdraw", by_name, None)
+        name = st.selectbox("Source to withdraw", by_name, None, key="to withdraw")
         pressed = st.form_submit_button(control_names.WITHDRAW, disabled=is_busy)
-    if pressed and name:
-        _confirm(by_name[name])
-
-
-@st.dialog("Withdraw this source?")
-def _confirm(source: Source) -> None:
-    common.say(
-        f"{source.name} ({source.lang}) has {counted(source.verb_uses, 'use')}. "
+    if not (pressed and name):
+        return
+    source = by_name[name]
+    warning = (
+        f"{name} ({source.lang}) has {counted(source.verb_uses, 'use')}. "
         "The lexicon will be built without it. To bring it back you will need its files."
     )
-    if st.button("Withdraw it", type="primary"):
-        with common.errors_shown():
-            running_jobs.start(
-                f"Withdraw {source.name} ({source.lang})",
-                lambda lexicon: [reports.build_line(lexicon.remove(source.name))],
-            )
-            st.rerun()
+    start = partial(
+        running_jobs.start,
+        f"Withdraw {name} ({source.lang})",
+        lambda lexicon: [reports.build_line(lexicon.remove(name))],
+    )
+    st.session_state["question"] = _Question("Withdraw this source?", warning, "Withdraw it", start)
+
+
+def _ask(question: _Question) -> None:
+    common.say(question.warning)
+    with st.container(horizontal=True):
+        agreed, cancelled = st.button(question.button, type="primary"), st.button("Cancel")
+    if agreed:
+        question.start()
+    if agreed or cancelled:
+        _forget_question()
+        st.rerun()
+
+
+def _forget_question() -> None:
+    st.session_state.pop("question", None)

@@ -1,11 +1,11 @@
 """Loads and withdrawals, which run beside the pages, so that no click or reload interrupts them.
 
-They belong to the dashboard, not to a visitor: everybody sees the one that runs, and the reports.
+Everybody sees the jobs that run, and the latest reports. A visitor starts one job at a time. Those
+of several visitors take turns at the database's lock, as commands do.
 """
 
 import logging
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,7 +16,6 @@ import streamlit as st
 from valgraph.dashboard.widgets import common, control_names
 from valgraph.lexicon import Lexicon
 from valgraph.model.errors import ValgraphError
-from valgraph.support.address import Address
 from valgraph.support.progress import Advance
 from valgraph.views import markup
 
@@ -40,11 +39,12 @@ class Stage:
         self.done += steps
 
 
-@dataclass
+@dataclass(eq=False)
 class Job:
     """What a job has done so far. It is over when it has a report."""
 
     title: str
+    empties_form: bool  # if it succeeds
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     stages: list[Stage] = field(default_factory=list)
     failed: bool = False
@@ -56,10 +56,10 @@ class Job:
         self.stages.append(stage := Stage(label, total))
         yield stage.advance
 
-    def run(self, work: Work, address: Address) -> None:
+    def run(self, work: Work, shared: Lexicon) -> None:
         """Do the work on a connection of its own, which holds the lock while others read."""
         try:
-            with Lexicon(address, progress=self.progress) as lexicon:
+            with Lexicon(shared.address, progress=self.progress) as lexicon:
                 self.report = list(work(lexicon))
         except ValgraphError as error:
             self.failed, self.report = True, [str(error)]
@@ -68,33 +68,40 @@ class Job:
             self.failed, self.report = True, ["It failed. The dashboard's terminal tells why."]
 
 
-_latest: deque[Job] = deque(maxlen=_REPORTS_KEPT)
+_jobs: list[Job] = []  # the latest first
 _starting = Lock()
 
 
-def running() -> Job | None:
-    """The job that is not over, if there is one."""
-    return next((job for job in list(_latest) if job.report is None), None)
+def running() -> list[Job]:
+    """The jobs that are not over."""
+    return [job for job in list(_jobs) if job.report is None]
 
 
-def start(title: str, work: Work) -> Job:
-    """Begin a job, unless one is running."""
-    address = common.lexicon().address
+def own() -> Job | None:
+    """The job that this visitor started last."""
+    return st.session_state.get("own job")
+
+
+def start(title: str, work: Work, empties_form: bool = False) -> None:
+    """Begin a job, unless the visitor's last one is running, as it is after a double click."""
+    if own() in running():
+        return
+    shared = common.lexicon()
+    # Streamlit may stop the script at any `st` call, so none comes after this one.
+    st.session_state["own job"] = job = Job(title, empties_form)
     with _starting:
-        if other := running():
-            raise ValgraphError(f"{other.title!r} is still running; try again when it has ended")
-        _latest.appendleft(job := Job(title))
-    Thread(target=job.run, args=(work, address), daemon=True).start()
-    return job
+        over = [each for each in _jobs if each.report is not None]
+        _jobs[:] = [job, *(each for each in _jobs if each not in over[_REPORTS_KEPT:])]
+    Thread(target=job.run, args=(work, shared), daemon=True).start()
 
 
-def show(watched: Job | None) -> None:
-    """The stages of a job, which draw the page anew when it ends, and the earlier reports."""
+def show(watched: Sequence[Job]) -> None:
+    """The visitor's own job, then the others. The page is drawn anew when a watched one ends."""
     with st.container(key="jobs"):
-        if watched:
-            _watch(watched)
-        for job in list(_latest):
-            if job is not watched and job.report is not None:
+        for job in dict.fromkeys(filter(None, [own(), *_jobs])):
+            if job in watched or job.report is None:
+                _watch(job)
+            else:
                 report = "\n".join(map(control_names.named, job.report))
                 st.html(_heading(job) + markup.note(report, is_error=job.failed))
 
@@ -113,4 +120,5 @@ def _watch(job: Job) -> None:
 
 
 def _heading(job: Job) -> str:
-    return markup.heading(3, job.title, f"{job.started:%Y-%m-%d %H:%M} UTC")
+    whose = "yours, " * (job is own())
+    return markup.heading(3, job.title, f"{whose}{job.started:%Y-%m-%d %H:%M} UTC")

@@ -1,7 +1,8 @@
 """Entries scored against gold dictionaries and annotated corpora."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import zip_longest
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count, zip_longest
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -288,12 +289,21 @@ def _read(
 ) -> tuple[dict[str, Dictionary], list[IdiomScores]]:
     profile, dictionaries, idioms = load_profile(lang), {}, []
     with inputs.opened(golds, folders.dictionaries) as given:
-        for file in (file for each in given for file in each.files):
+        for file in _named_apart(file for each in given for file in each.files):
             if idiom_uses and is_cupt(file):
                 idioms.append(_idiom_scores(file, idiom_uses))
             else:
                 dictionaries[file.name] = usual_dictionary(read_dictionary(file), profile)
     return dictionaries, idioms
+
+
+def _named_apart(files: Iterable[InputFile]) -> Iterator[InputFile]:
+    """Each gold under a name of its own, such as `gold.txt (2)`. One given twice counts once."""
+    taken = {MAJORITY_VOTE}
+    for file in {(file.name, file.fingerprint()): file for file in files}.values():
+        names = chain([file.name], (f"{file.name} ({number})" for number in count(2)))
+        taken.add(name := next(each for each in names if each not in taken))
+        yield dataclasses.replace(file, name=name)
 
 
 def _idiom_scores(file: InputFile, idiom_uses: IdiomUses) -> IdiomScores:

@@ -29,23 +29,28 @@ def plan(
 
     A path whose name is taken by another path, such as `2026-02/corpus` after `2026-01/corpus`,
     gets its folder's name in front. The same path always gets the same name again.
-    An upload has no path, so only its name can show that it is a stored source, changed.
+    An upload has no path, so only its name can show that it is a stored source, changed. For that
+    reason it never gets a longer name, and may share its own with nothing else in the load.
     """
     if name is not None:
         return {_chosen(name): _together(given)} if given else {}
     origins = {source.name: source.origin for source in stored.values()} | {DEMO_SOURCE: None}
-    planned = {}
+    planned: dict[str, Planned] = {}
     for each in given:
         if each.is_upload:
-            namesakes = [other for other in given if other.is_upload and other.name == each.name]
-            planned[_chosen(each.name)] = _together(namesakes)
-            continue
-        # What came through a pipe has no path to be known by, only its content.
-        known_by = str(each.path) if each.path else each.files[0].fingerprint()[0]
-        origin = hashlib.sha256(f"{lang} {known_by}".encode(errors="replace")).hexdigest()[:16]
-        own = [called for called, other in origins.items() if other == origin]
-        free = (called for called in map(_checked, _names(each, origin)) if called not in origins)
-        called = own[0] if own else next(free)
+            called, origin = _chosen(each.name), None
+        else:
+            # What came through a pipe has no path to be known by, only its content.
+            known_by = str(each.path) if each.path else each.files[0].fingerprint()[0]
+            origin = hashlib.sha256(f"{lang} {known_by}".encode(errors="replace")).hexdigest()[:16]
+            own = [called for called, other in origins.items() if other == origin]
+            free = (one for one in map(_checked, _names(each, origin)) if one not in origins)
+            called = own[0] if own else next(free)
+        if called in planned and each.is_upload:
+            raise InputError(
+                f"two of the files would make a source called {called!r}; load them one at a time "
+                "under different names, or together as one source, with --source"
+            )
         origins[called] = origin
         planned[called] = Planned(each.files, origin, each.unread)
     return planned
