@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import streamlit as st
 from msgspec.structs import asdict
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from valgraph.dashboard.widgets import common, desk, uploads
 from valgraph.model.decisions import Decision, about, undone_by

@@ -1,6 +1,7 @@
 """Runs the dashboard as a Streamlit process of its own."""
 
 import ipaddress
+import json
 import signal
 import socket
 import subprocess
@@ -8,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from valgraph.model.errors import InputError, ValgraphError
 
@@ -56,27 +56,25 @@ def command_line(host: str, port: int, changes: bool | None) -> list[str]:
     options = {
         "server.address": host,
         "server.port": port,
-        "server.headless": "true",
+        "server.headless": True,
         "server.fileWatcherType": "none",
-        "runner.postScriptGC": "false",  # a full collection after each click delays the next
+        "runner.postScriptGC": False,  # a full collection after each click delays the next
         "browser.serverAddress": _reached_at(host),
-        "browser.gatherUsageStats": "false",
+        "browser.gatherUsageStats": False,
         "client.toolbarMode": "viewer",
         "client.showErrorDetails": "none",
-        "logger.hideWelcomeMessage": "true",
+        "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
         "theme.light.primaryColor": "#2f6fb3",
         "theme.dark.primaryColor": "#4a90d9",
     }
-    script = Path(__file__).parents[1] / "dashboard" / "app.py"
-    # -P keeps the user's working folder off the import path.
-    command = [sys.executable, "-P", "-m", "valgraph.dashboard", "run", str(script)]
-    command += [f"--{name}={value}" for name, value in options.items()]
     if is_local:
         # Or a web page could reach it under a name of its own that it points at this machine.
-        command += [f"--server.allowedHosts={name}" for name in {host, LOOPBACK, "localhost"}]
+        options["server.allowedHosts"] = [host, LOOPBACK, "localhost"]
+    # -P keeps the user's working folder off the import path.
+    command = [sys.executable, "-P", "-m", "valgraph.dashboard", json.dumps(options)]
     if is_local if changes is None else changes:
-        command += ["--", "--changes"]
+        command.append("--changes")
     return command
 
 

@@ -107,22 +107,19 @@ def test_no_network_on_first_use_is_one_message(command, tmp_path):
     assert "cannot download Neo4j" in message
 
 
-def test_the_dashboard_does_not_start_unless_it_can_be_kept_off_the_network(monkeypatch):
-    from streamlit import net_util
+def test_streamlit_needs_no_network_for_the_origins_that_reach_it(monkeypatch):
     from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-    from valgraph.dashboard.__main__ import forbid_look_ups
+    from valgraph.dashboard.__main__ import is_known_origin
 
-    for name in ("get_external_ip", "get_internal_ip"):
-        monkeypatch.setattr(net_util, name, getattr(net_util, name))  # to be put back
-    sockets = []
+    sockets, host = [], "127.0.0.1:8501"
     monkeypatch.setattr(socket, "socket", lambda *kind: sockets.append(kind))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *host: sockets.append(host))
-    forbid_look_ups()
-    assert (is_url_from_allowed_origins("http://elsewhere.invalid"), sockets) == (False, [])
-    monkeypatch.delattr(net_util, "get_external_ip")
-    with pytest.raises(SystemExit, match="off the network"):
-        forbid_look_ups()
+    for origin in ("http://localhost", "https://127.0.0.1:8443"):
+        assert is_known_origin(origin, host)
+        assert (is_url_from_allowed_origins(origin), sockets) == (True, [])
+    for origin in ("http://elsewhere.invalid", "http://localhost.invalid", "null", ""):
+        assert not is_known_origin(origin, host)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's files")
