@@ -7,7 +7,7 @@ import re
 import zipfile
 
 import pytest
-from browsing import choose, download, press, sees, upload, visit
+from browsing import choose, download, drawn, press, sees, upload, visit
 from corpora import READING, SHOPPING, counts
 from playwright.sync_api import expect
 from test_input_text import TEXT, parser  # noqa: F401
@@ -84,8 +84,74 @@ def test_a_corrected_upload_is_not_counted_twice(lexicon, site, page, write):
     expect(latest_report(page)).not_to_contain_text("--")
     page.get_by_text("Replace", exact=True).click()
     press(page, "Load")
+    sees(page, "will hold only that file: a.conllu")
+    press(page, "Cancel")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert lexicon.entry("kupić").count == 3
+    press(page, "Load")
+    press(page, "Replace it")
     loaded(page, "a: 3 sentences")
     assert lexicon.entry("kupić").count == 1
+
+
+def test_a_load_waits_for_that_of_another_visitor(lexicon, site, page, other_page, write):
+    for each, name, text in ((page, "first.tsv", ENGLISH), (other_page, "second.tsv", bought(5))):
+        each.goto(f"{site}sources")
+        upload(each, BOX, write(name, text))
+    page.get_by_role("textbox", name="Language of the files").fill("en")
+    with lexicon._store.writing("wait", silent):
+        for each in (page, other_page):
+            press(each, "Load")
+            sees(each, "Waiting for other jobs")
+        expect(other_page.get_by_test_id("stProgress")).to_have_count(2)
+    loaded(page, "first: 30 uses")
+    loaded(other_page, "second: 5 uses")
+    assert [(each.lang, each.verb_uses) for each in lexicon.sources()] == [("en", 30), ("pl", 5)]
+
+
+def test_uploads_with_one_name_are_neither_merged_nor_lost(lexicon, write):
+    uploads = [Upload(write(f"{times}.tsv", bought(times)), "a.tsv") for times in (10, 20)]
+    for paths in (uploads, [write("a.conllu", SHOPPING), uploads[0]]):
+        with pytest.raises(InputError, match="two of the files would make a source called 'a'"):
+            lexicon.load(paths, "pl")
+    lexicon.load(uploads, "pl", source="both")
+    assert uses(lexicon) == {"both": 30}
+
+    right, wrong = (
+        Upload(write(f"{number}.txt", f"kupić {key}\n"), "gold.txt")
+        for number, key in enumerate((KEY, "np:dat np:nom"))
+    )
+    scored = lexicon.evaluate([right, wrong, right]).comparisons
+    assert [(each.gold, each.exact.f) for each in scored] == [
+        ("gold.txt", 1),
+        ("gold.txt (2)", 0),
+        ("majority vote", 0),
+    ]
+
+
+def test_pages_tell_of_an_unfinished_load_and_offer_no_emptied_language(
+    lexicon, site, page, write, cypher
+):
+    lexicon.load(write("a.tsv", bought(30)), "pl")
+    lexicon.load(write("b.tsv", bought(2)), "lp")
+    lexicon.remove("b")
+    cypher("MATCH (language:Language {lang: 'pl'}) SET language.stale = true")
+    notice = page.get_by_text("A load or a build of pl has not finished")
+    page.goto(f"{site}?lang=lp&verb=nieznany")
+    for title, own in (
+        ("Verb", "there is no verb 'nieznany'"),
+        ("Sources", "Source to withdraw"),
+        ("Evaluate", "Gold dictionaries"),
+    ):
+        if title != "Verb":
+            visit(page, title)
+        sees(page, own)
+        drawn(page)
+        expect(notice).to_be_visible()
+        expect(page.get_by_role("combobox", name="Language")).to_have_count(0)
+    press(page, "Finish the build")
+    expect(notice).to_have_count(0)
+    assert lexicon.stale() == []
 
 
 def test_a_load_shows_its_stage_and_outlives_the_page(lexicon, site, page, write):

@@ -6,6 +6,10 @@ import sys
 import pytest
 from corpora import ENGLISH, READING, SHOPPING, counts, exported
 from sentences import conllu
+from typer.testing import CliRunner
+
+from valgraph.cli import app
+from valgraph.model.errors import NotFoundError
 
 
 def test_load_show_and_export(valgraph, write):
@@ -143,6 +147,47 @@ def test_a_withdrawn_language_needs_no_option_and_bad_bytes_are_a_message(valgra
     lexicon.remove("b")
     assert "person" in valgraph("distances").stdout
     assert "not UTF-8" in valgraph("show", "kupi\udce6", fails=True).stderr
+
+
+def test_an_emptied_language_is_passed_over_and_keeps_what_was_stored(lexicon, write):
+    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    lexicon.load(mistyped := write("b.conllu", ENGLISH), "ne", filter="none")
+    added = lexicon.decide("add", "sleep", schema="np:subj", lang="ne")
+    lexicon.remove("b")
+    assert lexicon.languages() == ["pl", "ne"]
+    lexicon.decide("undo", value=added.number)
+    assert lexicon.languages() == [each.lang for each in lexicon.build()] == ["pl"]
+    lexicon.remove("a")
+    with pytest.raises(NotFoundError, match="nothing is loaded"):
+        lexicon.distances()
+    lexicon.load(mistyped, "ne")
+    assert (lexicon.settings()["ne"].filter, len(lexicon.decisions(history=True))) == ("none", 2)
+
+
+def test_commands_that_read_tell_of_an_unfinished_load(lexicon, environment, cypher, write):
+    lexicon.load(corpus := write("a.conllu", SHOPPING), "pl")
+    cypher("MATCH (language:Language) SET language.stale = true")
+
+    def notices(*arguments):
+        done = CliRunner().invoke(app, list(map(str, arguments)), env=environment)
+        assert (done.exit_code, "not finished" in done.stdout) == (0, False), arguments
+        return done.stderr.count("A load or a build of pl has not finished")
+
+    for arguments in (
+        ("sources", "--json"),
+        ("show", "kupić"),
+        ("find", "np:acc"),
+        ("compare", "kupić", "sprzedać"),
+        ("evaluate", write("gold.txt", "kupić np:acc np:nom\n"), "--min-uses", 1),
+        ("concordance", "kupić"),
+        ("annotate", corpus, "--lang", "pl"),
+        ("distances",),
+        ("query", "coverage"),
+        ("curate", "worklist"),
+        ("curate", "doubtful"),
+    ):
+        assert notices(*arguments) == 1, arguments
+    assert (notices("build"), notices("sources")) == (0, 0)
 
 
 def test_extract_is_quiet_when_its_reader_stops_early(write):
