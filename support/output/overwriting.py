@@ -59,13 +59,13 @@ def check_content(path: PathLike | None, kind: Kind, force: bool) -> None:
     if force or not (file := existing(path)):
         return
     if kind.recognises:
-        is_ours, as_written = kind.recognises(file), "that valgraph wrote"
+        is_ours, cause = kind.recognises(file), f"is not {kind.name} that valgraph wrote"
     else:
         is_ours = records.lists(records.read(_record_of(file)), file, kind.name)
-        as_written = "that valgraph has a record of writing, or it was edited since"
+        cause = f"was edited, or is not {kind.name} that valgraph has a record of"
     if not is_ours:
         advice = "choose another name, or replace it with --force"
-        raise InputError(f"this file is not {kind.name} {as_written}; {advice}", path)
+        raise InputError(f"this file {cause}; {advice}", path)
 
 
 @contextmanager
