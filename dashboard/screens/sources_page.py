@@ -12,6 +12,11 @@ from valgraph.model.stored import Source
 from valgraph.views import markup, reports
 from valgraph.views.plurals import counted
 
+_SENTENCES = {
+    "Store them, unless the source has none": None,
+    "Store none": False,
+    "Store them": True,
+}
 _NEW = "Make a new source"
 
 
@@ -80,7 +85,7 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
             placeholder="For raw text; by default, the language's",
             key=f"{form} parser",
         )
-        st.checkbox("Store no sentences", key=f"{form} no sentences")
+        st.selectbox("Sentences", _SENTENCES, key=f"{form} sentences")
         pressed = st.form_submit_button(
             "Load", type="primary", disabled=is_busy, on_click=_load, args=(form, lang_key)
         )
@@ -91,9 +96,9 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
 def _load(form: str, lang_key: str) -> None:
     """Act on the form as the visitor saw it. Another's job may change what is drawn next."""
     lang = st.session_state[lang_key]
-    files, name, way, parser, no_sentences = (
+    files, name, way, parser, sentences = (
         st.session_state[f"{form} {field}"]
-        for field in ("files", "name", "way", "parser", "no sentences")
+        for field in ("files", "name", "way", "parser", "sentences")
     )
     if not files:
         return
@@ -108,7 +113,7 @@ def _load(form: str, lang_key: str) -> None:
                 append=way == control_names.APPEND,
                 replace=way == control_names.REPLACE,
                 parser=parser.strip() or None,
-                with_sentences=not no_sentences,
+                with_sentences=_SENTENCES[sentences],
             )
         yield from reports.load_lines(report)
         yield from reports.load_warnings(report)
