@@ -7,6 +7,7 @@ import lzma
 import re
 import shutil
 import stat
+import struct
 import tarfile
 import zipfile
 import zlib
@@ -26,8 +27,13 @@ _SUFFIXES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz")
 _BACKUP_MANIFEST = "manifest.json"
 _DAMAGE = (
     *(OSError, EOFError, ValueError, zlib.error, lzma.LZMAError),
-    *(zipfile.BadZipFile, tarfile.TarError, NotImplementedError),
+    *(zipfile.BadZipFile, tarfile.TarError),
 )
+# These numbers are from the zip format's specification, PKWARE's APPNOTE.
+_HAS_PASSWORD, _NAME_IS_UTF8 = 1, 1 << 11
+_UNICODE_PATH = 0x7075
+_METHODS_READ = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_OTHER_METHODS = {9: "Deflate64", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 
 
 class Member(NamedTuple):
@@ -78,6 +84,9 @@ class Unpacker:
                 PurePosixPath(packed.name): self._saved(packed, archive)
                 for packed in listed(archive)
             }
+        except NotImplementedError as error:
+            cause = f"the archive uses {error}, which is not read; unpack it first, as with 7-Zip"
+            raise InputError(cause, archive.name) from None
         except _DAMAGE as error:
             reason = str(error).partition("\n")[0].rstrip(":")
             cause = getattr(error, "strerror", None) or f"the archive is damaged ({reason})"
@@ -104,18 +113,45 @@ class Unpacker:
 
 
 def _in_zip(file: InputFile) -> Iterator[_Packed]:
+    if file.path.with_suffix(".z01").exists():
+        raise NotImplementedError("a split into several files")
     with file.open() as stream, zipfile.ZipFile(stream) as archive:
         for info in archive.infolist():
-            if info.flag_bits & 1:
+            if info.flag_bits & _HAS_PASSWORD:
                 raise InputError("the archive has a password; unpack it first", file.name)
+            if (method := info.compress_type) not in _METHODS_READ:
+                raise NotImplementedError(
+                    f"compression method {_OTHER_METHODS.get(method, method)}"
+                )
             if not info.is_dir():
                 is_link = stat.S_ISLNK(info.external_attr >> 16)
                 opener = None if is_link else partial(archive.open, info)
-                yield _Packed(info.filename.replace("\\", "/"), info.file_size, opener)
+                yield _Packed(_name_in_zip(info).replace("\\", "/"), info.file_size, opener)
+
+
+def _name_in_zip(info: zipfile.ZipInfo) -> str:
+    """A member's name, which zipfile reads as code page 437 unless a flag says that it is UTF-8.
+
+    Info-ZIP may set no flag. It then writes the name in UTF-8 all the same, or repeats it in an
+    extra field. That field holds a checksum of the plain name, and is void if the two disagree.
+    """
+    if info.flag_bits & _NAME_IS_UTF8:
+        return info.filename
+    name, fields = info.orig_filename.encode("cp437"), info.extra
+    version_and_checksum = struct.pack("<BL", 1, zlib.crc32(name))
+    while len(fields) >= 4:
+        kind, size = struct.unpack_from("<HH", fields)
+        field, fields = fields[4 : 4 + size], fields[4 + size :]
+        if kind == _UNICODE_PATH and field.startswith(version_and_checksum):
+            name = field.removeprefix(version_and_checksum) or name
+    try:
+        return name.decode()
+    except UnicodeDecodeError:
+        return info.filename
 
 
 def _in_tar(file: InputFile) -> Iterator[_Packed]:
-    with tarfile.open(file.path) as archive:
+    with tarfile.open(file.path, encoding="utf-8") as archive:
         for info in archive:
             if not info.isdir():
                 opener = partial(archive.extractfile, info) if info.isfile() else None

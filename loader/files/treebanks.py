@@ -18,6 +18,8 @@ from valgraph.model.errors import InputError
 PREFIX = "ud:"
 _REPOSITORIES = "https://github.com/UniversalDependencies"
 _SECONDS_OF_SILENCE = 60
+# zipfile raises RuntimeError for a password, or for a compression that it does not read.
+_FAILURES = (OSError, HTTPException, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 def treebank(request: str) -> Path:
@@ -43,7 +45,7 @@ def treebank(request: str) -> Path:
         except urllib.error.HTTPError as error:
             cause = "there is no such treebank or release" if error.code == 404 else str(error)
             raise InputError(cause, request) from None
-        except (OSError, HTTPException, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        except _FAILURES as error:
             raise InputError(
                 f"the download failed: {getattr(error, 'reason', error)}", request
             ) from None

@@ -3,8 +3,10 @@
 import gzip
 import io
 import json
+import struct
 import tarfile
 import zipfile
+import zlib
 from pathlib import PurePath
 
 import pytest
@@ -196,6 +198,53 @@ def test_a_member_is_not_written_where_it_says_and_links_are_not_followed(write,
     assert read(write("a.zip", zipped(files)))[0] == {"kupić": 1, "zjeść": 1}
     assert {path.name for path in tmp_path.glob("*.conllu")} == {"outside.conllu"}
     assert outside.read_text("utf-8") == SEES
+
+
+def unicode_path(plain, name):
+    field = struct.pack("<BL", 1, zlib.crc32(plain)) + name.encode()
+    return struct.pack("<HHB", 0x5455, 1, 0) + struct.pack("<HH", 0x7075, len(field)) + field
+
+
+@pytest.mark.parametrize(
+    ("plain", "extra", "document"),
+    [
+        ("Żeromski".encode(), b"", "Żeromski"),
+        (b"\xbderomski", unicode_path(b"\xbderomski.conllu", "Żeromski.conllu"), "Żeromski"),
+        (b"renamed", unicode_path(b"\xbderomski.conllu", "Żeromski.conllu"), "renamed"),
+        ("Böll".encode("cp437"), b"", "Böll"),
+    ],
+    ids=["UTF-8", "extra field", "outdated extra field", "code page 437"],
+)
+def test_a_members_name_needs_no_flag_for_utf8(plain, extra, document, write):
+    stand_in = "x" * len(plain)
+    member = zipfile.ZipInfo(f"{stand_in}.conllu")
+    member.extra = extra
+    path = write("a.zip", zipped({member: BUYS}).replace(stand_in.encode(), plain))
+    assert extract(path, "pl").observations["document"].to_list() == [f"{document}.conllu"]
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "cause"),
+    [
+        ("compress_type", 9, "uses compression method Deflate64, which is not read"),
+        ("compress_type", 77, "uses compression method 77, which is not read"),
+        ("extract_version", 99, "uses zip file version 9.9, which is not read"),
+        ("flag_bits", 1, "has a password"),
+    ],
+)
+def test_a_zip_of_a_kind_that_is_not_read_is_not_called_damaged(field, value, cause, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.conllu", BUYS)
+        setattr(archive.getinfo("a.conllu"), field, value)
+    with pytest.raises(InputError, match=rf"a\.zip: the archive {cause}; unpack it first"):
+        read(tmp_path / "a.zip")
+
+
+def test_a_zip_in_several_files_is_not_called_damaged(write):
+    whole = zipped({"a.conllu": BUYS})
+    write("a.z01", whole[:50])
+    with pytest.raises(InputError, match="a split into several files, which is not read"):
+        read(write("a.zip", whole[50:]))
 
 
 TWO = {"a.conllu": BUYS, "b.conllu": EATS}

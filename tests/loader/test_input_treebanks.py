@@ -64,6 +64,16 @@ def test_a_treebank_is_downloaded_once_without_its_drafts(mirror, tmp_path):
     assert (tmp_path / "cache/valgraph/treebanks/Polish-PDB/dev.conllu").is_file()
 
 
+def test_a_treebank_is_loaded_into_the_lexicon(mirror, lexicon):
+    mirror[LATEST] = TREEBANK
+    assert lexicon.load("ud:Polish-PDB", "pl").sources["Polish-PDB"].sentences == 2
+    assert [each.key for each in lexicon.entry("kupić").schemata] == ["np:acc np:nom"]
+    assert [line.text for line in lexicon.concordance("sprzedać")] == ["Jan sprzedać dom."]
+    mirror.clear()
+    lexicon.load("ud:Polish-PDB", "pl")
+    assert lexicon.entry("kupić").count == 1
+
+
 def test_a_release_is_a_source_of_its_own(mirror):
     mirror["/UD_Polish-PDB/archive/refs/tags/r2.16.zip"] = TREEBANK
     with inputs.opened("ud:Polish-PDB@2.16") as (given,):
@@ -76,9 +86,10 @@ def test_a_release_is_a_source_of_its_own(mirror):
         (404, "no such treebank"),
         (503, "503"),
         (TREEBANK[:-30], "download failed"),
+        (TREEBANK.replace(b"\x14\0\0\0\x08\0", b"\x14\0\0\0\x09\0"), "compression method"),
         (archive({"README.md": "kupić"}), "no CoNLL-U file"),
     ],
-    ids=["absent", "server error", "cut short", "no trees"],
+    ids=["absent", "server error", "cut short", "Deflate64", "no trees"],
 )
 def test_a_failed_download_leaves_nothing_behind(answer, cause, mirror):
     mirror[LATEST] = answer
