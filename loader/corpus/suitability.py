@@ -1,7 +1,9 @@
-"""Whether a corpus suits a profile: it is in that language, and has the features that it needs."""
+"""Whether input suits a profile: it is in that language, and has the features that it needs."""
 
 from collections import Counter
 from dataclasses import dataclass, field
+
+import polars as pl
 
 from valgraph.loader.profile import Profile, shipped_profiles
 
@@ -9,10 +11,12 @@ from valgraph.loader.profile import Profile, shipped_profiles
 _MIN_LACKING = 5
 _MIN_TYPICAL_LEMMAS = 3
 _MIN_FUNCTION_LEMMAS = 20
+_MIN_FOREIGN_VERBS = 3
 # In treebanks, a language's typical lemmas are over 40% of its verbs and function words, and
 # under 5% of another language's.
 _PLAINLY_THERE = 0.3
 _PLAINLY_ABSENT = 0.1
+_WORD = r"^\D{2,}$"  # a label such as `a` or `v17` is of no language
 
 
 @dataclass
@@ -43,9 +47,37 @@ def unsuitability(signs: Signs, profile: Profile) -> str | None:
     return _wrong_language(signs, profile) or _missing_feature(signs, profile)
 
 
+def wrong_language_of_counts(
+    verbs: Counter[str], markers: Counter[str], profile: Profile
+) -> str | None:
+    """Why a counts table is plainly of another language, if it is.
+
+    A table has no running text, and may be about a few chosen verbs. So its verbs and its `markers`
+    (the prepositions and complementisers of its slots) are judged apart, and its verbs must also
+    have the shape that the profile gives to verbs.
+    """
+    cause = _wrong_language(Signs(verbs=verbs), profile) or _wrong_language(
+        Signs(function_words=markers), profile
+    )
+    if cause or _has_typical(verbs, profile):
+        return cause
+    lemmas = pl.Series(list(verbs), dtype=pl.String)
+    foreign = lemmas.filter(lemmas.str.contains(_WORD) & ~lemmas.str.contains(profile.verb_lemma))
+    if len(foreign) >= _MIN_FOREIGN_VERBS and len(foreign) > len(verbs) / 2:
+        return (
+            f"{_commonest(Counter({lemma: verbs[lemma] for lemma in foreign}))} are not verbs in "
+            f"{profile.language}. Give the table's language with --lang, and its verbs as lemmas"
+        )
+    return None
+
+
+def _has_typical(lemmas: Counter[str], profile: Profile) -> bool:
+    return profile.typical(lemmas).total() > _PLAINLY_ABSENT * lemmas.total()
+
+
 def _wrong_language(signs: Signs, profile: Profile) -> str | None:
     lemmas = signs.function_words + signs.verbs
-    if profile.typical(lemmas).total() > _PLAINLY_ABSENT * lemmas.total():
+    if _has_typical(lemmas, profile):
         return None
     for other in shipped_profiles():
         typical = other.typical(lemmas)

@@ -1,11 +1,13 @@
 """Counts made elsewhere, or by `extract`, as observations."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 
 import polars as pl
 
 from valgraph.loader.corpus import examples
+from valgraph.loader.corpus.suitability import wrong_language_of_counts
 from valgraph.loader.profile import Profile
 from valgraph.loader.tables.table import LINE, Table
 from valgraph.loader.tables.variants import usual_slots
@@ -34,6 +36,7 @@ _RIVAL_VERBS = 2
 # A group as it is stored and as `extract` writes it: behind its file's digest.
 _OWN_GROUP = "^[0-9a-f]{12}:"
 _VOICES = ("active", *MARKED_VOICES)
+_MARKER = "^(?:prepnp|sentp):([^:#]+)"  # a slot's preposition or complementiser
 
 
 def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
@@ -73,6 +76,9 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
     if not has_rivals:
         _refuse_labels(table)
     slots = _checked(table, _slots(table), profile)
+    markers = slots["slot"].str.extract(_MARKER).drop_nulls()
+    if cause := wrong_language_of_counts(_counted(rows["lemma"]), _counted(markers), profile):
+        raise InputError(cause, table.file.name)
 
     reflexive = rows.filter(
         "reflexive", *(~pl.col("slot").list.contains(slot) for slot in REFLEXIVE_SLOTS)
@@ -94,6 +100,10 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
     )
     rows = _with_sentences(rows.filter(pl.col("count").round(6) > 0))
     return _with_origins(observations.complete(rows).with_columns(rows[LINE]), digest)
+
+
+def _counted(words: pl.Series) -> Counter[str]:
+    return Counter(dict(words.value_counts().iter_rows()))
 
 
 def _with_origins(rows: pl.DataFrame, digest: str) -> pl.DataFrame:

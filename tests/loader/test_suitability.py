@@ -4,6 +4,7 @@ import re
 import tracemalloc
 
 import pytest
+from corpora import counts
 from sentences import assert_uses, conllu, observed, transitive
 
 from valgraph import extract
@@ -131,3 +132,52 @@ def test_many_coordinated_verbs_and_objects_take_little_memory(write):
         tracemalloc.stop()
     assert len(slots.filter(slot="np:acc", head="kot")) == 1000
     assert peak < 8_000_000  # one number for each pair of verb and object takes 8 MB
+
+
+def table(verbs, slots="np:nom"):
+    rows = ((verb, slot, 5) for verb in verbs.split() for slot in slots.split())
+    return counts(*rows, columns="verb schema count")
+
+
+@pytest.mark.parametrize(
+    ("content", "lang", "cause"),
+    [
+        (table("eat give see", "np:subj"), "pl", "'eat', 'give', 'see' are not verbs in pl"),
+        (table("jíst dát vidět"), "pl-old", "are not verbs in pl"),
+        (table("je daje widzi"), "pl", "its verbs as lemmas"),
+        (table("jeść dać widzieć"), "en", "seems to be in pl, not en"),
+        (table("есть дать видеть"), "pl", "seems to be in ru, not pl"),
+        (table("speak", "prepnp:of prepnp:with sentp:that"), "de", "seems to be in en, not de"),
+        (
+            "".join(f"'{verb}' => {{ 'np(nom)' => 1 }}\n" for verb in ("go", "be", "do")),
+            "pl",
+            "not verbs in pl",
+        ),
+    ],
+    ids=range(7),
+)
+def test_counts_of_another_language_are_refused(write, content, lang, cause):
+    with pytest.raises(InputError, match=rf"counts\.txt: .*{cause}"):
+        extract(write("counts.txt", content), lang)
+
+
+@pytest.mark.parametrize(
+    ("verbs", "lang"),
+    [
+        ("trzeba można warto powinien biec", "pl"),
+        ("pić jeść googlowac lajkowac hejtowac", "pl"),
+        ("pic", "pl"),
+        ("v1 v2 v3", "pl"),
+        ("eat give see", "en"),
+        ("jít jet nést", "cs"),
+        ("jeść dać widzieć", "szl"),
+        ("manger donner voir", "fr"),
+    ],
+)
+def test_small_and_unusual_tables_are_read(write, verbs, lang):
+    assert extract(write("a.tsv", table(verbs)), lang).reading.verbs == len(verbs.split())
+
+
+def test_rules_can_admit_a_table_of_any_language(write):
+    rules = write("own.toml", 'typical_lemmas = ["-"]')
+    assert extract(write("a.tsv", table("eat give see")), "pl", rules=rules).reading.verbs == 3
