@@ -19,6 +19,9 @@ CORPUS_SUFFIXES = (".conllu", ".conll", ".conllup", ".cupt")
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".parquet")
 TEXT_SUFFIX = ".txt"
 MAX_LINE_BYTES = 1_000_000
+# Every line costs memory and time, however short it is. So this many lines in a row must not be
+# shorter on average than any corpus or table is. It is more than a spreadsheet's empty rows.
+MANY_LINES, MIN_MEAN_LINE_BYTES = 2_000_000, 12
 _OPENING_BYTES = 65_536
 
 _DECOMPRESSORS: dict[str, Callable[[Path], io.BufferedIOBase]] = {
@@ -76,10 +79,14 @@ class InputFile:
         """The lines of a text file, each with its line end."""
         with self.open() as stream:
             text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")  # type: ignore[type-var]
+            checked_bytes = 0
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_BYTES), ""), 1):
                 if len(line) == MAX_LINE_BYTES and not line.endswith("\n"):
                     cause = f"the line is longer than {MAX_LINE_BYTES:,} characters"
                     raise InputError(cause, self.name, number)
+                if number % MANY_LINES == 0:
+                    size, checked_bytes = stream.tell() - checked_bytes, stream.tell()
+                    refuse_short_lines(self, number - MANY_LINES + 1, MANY_LINES, size)
                 try:
                     line.encode()
                 except UnicodeEncodeError:
@@ -106,6 +113,16 @@ def refuse_unsupported(file: InputFile) -> None:
         raise InputError("this kind of workbook is not read; save it as .xlsx or CSV", file.name)
     if file.suffix in (".doc", ".docx", ".odt", ".pdf", ".epub"):
         raise InputError("documents are not read; save the text as .txt", file.name)
+
+
+def refuse_short_lines(file: InputFile, first_line: int, lines: int, size: int) -> None:
+    """Stop at a stretch of `size` bytes that has too many `lines`, as when most are blank."""
+    if lines >= MANY_LINES and size < lines * MIN_MEAN_LINE_BYTES:
+        cause = (
+            f"the {lines:,} lines from here on have under {MIN_MEAN_LINE_BYTES} bytes on average; "
+            "delete those that are blank or hold no data"
+        )
+        raise InputError(cause, file.name, first_line)
 
 
 def not_utf8(file: str, line: int) -> InputError:

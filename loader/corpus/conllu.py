@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from valgraph.loader.input_file import InputFile, not_utf8
+from valgraph.loader.input_file import MANY_LINES, InputFile, not_utf8, refuse_short_lines
 from valgraph.model.errors import InputError
 
 BLOCK_BYTES = 26_000_000
@@ -50,16 +50,18 @@ Block = list[Piece]
 
 
 def blocks(files: Iterable[InputFile], block_bytes: int = BLOCK_BYTES) -> Iterator[Block]:
-    """The files' content in order, about `block_bytes` at a time."""
+    """The files' content in order, about `block_bytes` at a time, or less if lines are short."""
     block: Block = []
-    size = 0
+    size = lines = 0
     for file in files:
         for piece in _pieces(file, block_bytes):
+            own_lines = _line_count(piece.content)
+            refuse_short_lines(file, piece.first_line, own_lines, len(piece.content))
             block.append(piece)
-            size += len(piece.content)
-            if size >= block_bytes:
+            size, lines = size + len(piece.content), lines + own_lines
+            if size >= block_bytes or lines >= MANY_LINES:
                 yield block
-                block, size = [], 0
+                block, size, lines = [], 0, 0
     if block:
         yield block
 
@@ -81,7 +83,11 @@ def _pieces(file: InputFile, size: int) -> Iterator[Piece]:
                     line + content.count(b"\n", 0, size),
                 )
             yield Piece(file, columns, line, content)
-            line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+            line += _line_count(content)
+
+
+def _line_count(content: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
 
 
 def _whole_sentences(stream: io.BufferedIOBase, size: int) -> bytes:

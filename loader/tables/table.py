@@ -50,26 +50,34 @@ class Table:
         self._lines_quoting_na: list[int] = []
         refuse_unsupported(file)
         read = {".xlsx": self._sheet, ".parquet": self._parquet}.get(file.suffix, self._text)
-        rows = read() if cells is None else self._under_header(cells)
+        batches = read() if cells is None else self._under_header(cells)
+        self.rows = pl.concat(map(self._tidied, batches), how="diagonal")
+
+    def _tidied(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """One batch, cleaned and checked at once so that empty and wrong rows never pile up."""
         text = pl.col(pl.String).str.strip_chars(_INVISIBLE).str.strip_chars().str.normalize("NFC")
         rows = rows.with_columns(text.replace("", None)).filter(
             pl.any_horizontal(pl.exclude(LINE).is_not_null())
         )
-        for name in required:
+        for name in self._required:
             if rows.schema[name].is_nested() or rows.schema[name] == pl.Binary:
-                raise InputError(f"the column {name} holds neither text nor numbers", file.name)
+                raise InputError(
+                    f"the column {name} holds neither text nor numbers", self.file.name
+                )
         # Files joined end to end repeat their header.
         is_header = (
-            pl.col(name).cast(pl.String).str.to_lowercase().eq_missing(name) for name in required
+            pl.col(name).cast(pl.String).str.to_lowercase().eq_missing(name)
+            for name in self._required
         )
         self.rows = rows.filter(~pl.all_horizontal(is_header))
-        for name in required:
+        for name in self._required:
             self.refuse(pl.col(name).is_null(), f"the row has no value in the column {name}")
             self.refuse(
                 pl.col(name).cast(pl.String).str.contains(r"\p{Cc}"),
                 "holds a line break, a tab or another control character",
                 name,
             )
+        return self.rows
 
     def refuse(self, wrong: pl.Expr, cause: str, shown: str | None = None) -> None:
         """Stop at the first row that is wrong, quoting its cell in the column `shown`."""
@@ -123,14 +131,13 @@ class Table:
         )
         return number
 
-    def _text(self) -> pl.DataFrame:
+    def _text(self) -> Iterable[pl.DataFrame]:
         lines = self.file.lines()
         start = list(islice(lines, _HEADER_LINES))
         if self.file.suffix == ".jsonl" or is_json(start):
             return self._json_lines(chain(start, lines))
         self._separator = separator_of(start, self._required) or "\t"
-        rows = self._under_header(self._delimited(chain(start, lines)))
-        return rows.with_columns(unguarded(pl.col(pl.String)))
+        return map(_unguarded, self._under_header(self._delimited(chain(start, lines))))
 
     def _delimited(self, lines: Iterable[str]) -> Iterator[Row]:
         lines = iter(lines)
@@ -151,7 +158,7 @@ class Table:
                 self._lines_quoting_na.append(line)
             yield line, cells
 
-    def _sheet(self) -> pl.DataFrame:
+    def _sheet(self) -> Iterable[pl.DataFrame]:
         fitting = [
             sheet
             for sheet in _sheets(self.file)
@@ -161,12 +168,22 @@ class Table:
             raise InputError(
                 "several sheets hold such a table; save the one to load by itself", self.file.name
             )
-        rows = self._under_header(enumerate(fitting[0].iter_rows() if fitting else (), 1))
-        return rows.with_columns(unguarded(pl.col(pl.String)))
+        rows = enumerate(fitting[0].iter_rows() if fitting else (), 1)
+        return map(_unguarded, self._under_header(rows))
 
-    def _json_lines(self, lines: Iterable[str]) -> pl.DataFrame:
+    def _json_lines(self, lines: Iterable[str]) -> Iterator[pl.DataFrame]:
         self._has_nulls = True
-        objects = []
+        objects = self._json_objects(lines)
+        names: dict[str, None] = {}
+        while batch := dict(islice(objects, _BATCH_ROWS)):
+            names |= dict.fromkeys(chain.from_iterable(batch.values()))
+            rows = ((line, list(map(record.get, names))) for line, record in batch.items())
+            yield from self._under_header(chain([(0, list(names))], rows))
+        if not names:
+            raise self._no_header()
+
+    def _json_objects(self, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str | None]]]:
+        """Each object that is not empty, with its line."""
         for number, line in enumerate(lines, 1):
             try:
                 record = msgspec.json.decode(line) if line.strip() else {}
@@ -175,23 +192,22 @@ class Table:
                 raise InputError(cause, self.file.name, number) from None
             if not isinstance(record, dict):
                 raise InputError("the line is not a JSON object", self.file.name, number)
-            objects.append({_name(key): _cell(value) for key, value in record.items()})
-            if len(objects[-1]) < len(record):
+            cells = {_name(key): _cell(value) for key, value in record.items()}
+            if len(cells) < len(record):
                 self._check_names([_name(key) for key in record], number)
-        names = list(dict.fromkeys(chain.from_iterable(objects)))
-        rows = ([record.get(name) for name in names] for record in objects)
-        return self._under_header(enumerate(chain([names], rows)))
+            if cells:
+                yield number, cells
 
-    def _parquet(self) -> pl.DataFrame:
+    def _parquet(self) -> Iterable[pl.DataFrame]:
         self._has_nulls = True
         rows = _parquet_rows(self.file)
         if not _is_header(rows.columns, self._required):
             raise self._no_header()
         rows = rows.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
         self._check_names([_name(name) for name in rows.columns], None)
-        return rows.rename(_name).with_row_index(LINE, 1).cast({LINE: pl.Int64})
+        return [rows.rename(_name).with_row_index(LINE, 1).cast({LINE: pl.Int64})]
 
-    def _under_header(self, rows: Iterable[Row]) -> pl.DataFrame:
+    def _under_header(self, rows: Iterable[Row]) -> Iterator[pl.DataFrame]:
         rows = iter(rows)
         headers = (row for row in islice(rows, _HEADER_LINES) if _is_header(row[1], self._required))
         if (found := next(headers, None)) is None:
@@ -203,10 +219,9 @@ class Table:
         # Elsewhere a cell with no heading is a note, but here it may be the end of `1,5`.
         width = places[-1] + 1 if self._separator == "," else len(header)
         schema = pl.Schema({LINE: pl.Int64(), **dict.fromkeys(named, pl.String())})
-        batches = [pl.DataFrame(schema=schema)]
+        yield pl.DataFrame(schema=schema)
         while batch := [self._fitted(row, places, width) for row in islice(rows, _BATCH_ROWS)]:
-            batches.append(pl.DataFrame(batch, schema, orient="row"))
-        return pl.concat(batches)
+            yield pl.DataFrame(batch, schema, orient="row")
 
     def _check_names(self, names: Sequence[str], line: int | None) -> None:
         if len(names) > MAX_COLUMNS:
@@ -243,6 +258,10 @@ def possible_headers(file: InputFile) -> list[set[str]]:
     else:
         rows = (_split(line, separator) for line in lines for separator in _SEPARATORS)
     return [set(map(_name, row)) for row in rows]
+
+
+def _unguarded(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(unguarded(pl.col(pl.String)))
 
 
 def _sheets(file: InputFile) -> list[pl.DataFrame]:
