@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from valgraph.loader.corpus.small_files import Folders
 from valgraph.loader.files.inputs import Batch
@@ -20,7 +21,9 @@ def read_on_cluster(
 ) -> Iterator[Contents]:
     """Like read_observations. The workers must see the files under the same absolute paths."""
     futures = deque(
-        cluster.submit(_read_one, digest, replace(file, path=file.path.absolute()), options)
+        cluster.submit(
+            partial(_read_one, digest, replace(file, path=file.path.absolute()), options)
+        )
         for digest, file in batch.files.items()
     )
     folders = Folders()

@@ -2,6 +2,10 @@
 
 Nothing is scattered: every input is in a task, which the scheduler keeps. So what a lost worker
 held is worked out again by the others.
+
+The workers' results are merged, and hold hashes that differ between versions of polars. So every
+task first checks that its worker has the client's valgraph and polars. A check on connecting would
+miss the workers that join later.
 """
 
 import logging
@@ -10,12 +14,17 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, Concatenate
+from uuid import uuid4
+
+import polars as pl
 
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.support.garbage import seldom_collecting
 from valgraph.support.packing import pickled
 from valgraph.support.parts import Given, Made, Other, Part, Parts
+from valgraph.support.program import program
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -30,6 +39,7 @@ class Cluster:
 
     def __init__(self, client: "Client", address: str) -> None:
         self._client, self._address = client, address
+        self._checked = _checker()
         self._shared: dict[int, tuple[object, Future[Any]]] = {}
 
     @property
@@ -38,9 +48,19 @@ class Cluster:
         return sum(self._client.nthreads().values())
 
     def submit(self, function: Callable[..., Made], *arguments: object) -> "Future[Made]":
-        """Start a task. An argument that is a future stands for its result."""
+        """Start a task. An argument that is a future, or a list of them, stands for its result.
+
+        Bind valgraph's own objects to the function instead, where only a checked worker opens them.
+        """
+        from dask.utils import funcname
+        from distributed.protocol.pickle import dumps
+
         with _failures_told(self._address):
-            future: Future[Made] = self._client.submit(function, *arguments, pure=False)
+            # Dask learns how long tasks take by the start of their keys.
+            key = f"{funcname(function)}-{uuid4()}"
+            future: Future[Made] = self._client.submit(
+                self._checked, dumps(function), *arguments, key=key
+            )
         return future
 
     def put(self, value: Made) -> "Future[Made]":
@@ -57,6 +77,38 @@ class Cluster:
         """Wait for a task."""
         with _failures_told(self._address):
             return future.result()
+
+
+def _checker() -> Callable[..., Any]:
+    """Make the function that runs a pickled task, if its worker has this process's software.
+
+    A worker shuts down if it cannot unpickle what it is sent, and the job would wait for ever. So
+    this function is nested, which makes Dask send its code, and it imports only when it runs.
+    """
+    wanted = program(), pl.__version__
+
+    def checked(task: bytes, *arguments: object) -> object:
+        from distributed import get_worker
+
+        try:
+            import polars
+
+            from valgraph.support.program import program
+        except ImportError:
+            fault = "lacks this valgraph"
+        else:
+            if polars.__version__ != wanted[1]:
+                fault = f"has polars {polars.__version__}, not {wanted[1]}"
+            elif program() != wanted[0]:
+                fault = "has another version of valgraph"
+            else:
+                return pickle.loads(task)(*arguments)
+        raise RuntimeError(
+            f"the worker {get_worker().address} {fault}; give every worker the valgraph and the "
+            "polars of this machine, and restart it"
+        )
+
+    return checked
 
 
 @contextmanager
@@ -85,7 +137,7 @@ def _failures_told(address: str) -> Iterator[None]:
         yield
     except ValgraphError:
         raise
-    except Exception as error:  # a worker may raise anything, such as the lack of valgraph
+    except Exception as error:  # a worker may raise anything
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise ValgraphError(f"the Dask cluster at {address} failed: {cause}") from error
 
@@ -149,7 +201,8 @@ class PartsOnCluster(Parts[Part]):
 
     def _started(self, step: Callable[..., Made], a: Any, k: Any) -> Iterator["Future[Made]"]:
         arguments, options = list(map(self._cluster.shared, a)), self._cluster.put(k)
-        return (self._cluster.submit(_run, step, options, each, *arguments) for each in self._held)
+        run = partial(_run, step)
+        return (self._cluster.submit(run, options, each, *arguments) for each in self._held)
 
 
 def _run(step: Callable[..., Made], options: dict[str, Any], *arguments: Any) -> Made:

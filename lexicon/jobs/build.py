@@ -9,7 +9,6 @@ from valgraph.analytics.curate import corrections, effects
 from valgraph.analytics.curate.edits import edited
 from valgraph.cypher.entry_writer import Batch, Digests, batches
 from valgraph.cypher.store import Store
-from valgraph.jobs.ask import last_build
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import dealt, uses_of
 from valgraph.model.decisions import Decision, stored_under
@@ -19,6 +18,7 @@ from valgraph.model.tables.fit import Fit, Knowledge, Metric
 from valgraph.model.tables.stages import Counted
 from valgraph.support.cluster import Cluster
 from valgraph.support.garbage import seldom_collecting
+from valgraph.support.program import program
 from valgraph.support.progress import Progress
 from valgraph.views.verdicts import worded
 
@@ -71,7 +71,7 @@ def build(
                 writer.write(_ready(drafts, decided, writer.digests), advance)
             writer.finish()
     encoder.forget_others()
-    store.finish_build(lang, keeper.keys, last_build.program())
+    store.finish_build(lang, keeper.keys, program())
     changes = writer.written, writer.removed, writer.nodes["created"], writer.nodes["deleted"]
     return BuildReport(lang, *store.size(lang), *changes, doubtful=len(doubtful))
 

@@ -16,25 +16,31 @@ import valgraph
 from valgraph import Lexicon
 from valgraph.exports.counts_file import write_observations
 from valgraph.model.errors import InputError, ValgraphError
+from valgraph.support.cluster import connected
+
+
+def new_scheduler():
+    return distributed.LocalCluster(
+        n_workers=0,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+    )
+
+
+def new_worker(cluster, *more):
+    options = ("--host=127.0.0.1", "--nthreads=1", "--no-nanny", "--no-dashboard", *more)
+    return started(
+        cluster.scheduler_address, *options, env=os.environ, module="distributed.cli.dask_worker"
+    )
 
 
 @pytest.fixture(scope="module")
 def cluster():
     """A scheduler on loopback, with three worker processes."""
-    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-    with distributed.LocalCluster(n_workers=0, **local) as cluster, ExitStack() as stack:
-        options = ("--host=127.0.0.1", "--nthreads=1", "--no-nanny", "--no-dashboard")
-        workers = [
-            stack.enter_context(
-                started(
-                    cluster.scheduler_address,
-                    *options,
-                    env=os.environ,
-                    module="distributed.cli.dask_worker",
-                )
-            )
-            for _ in range(3)
-        ]
+    with new_scheduler() as cluster, ExitStack() as stack:
+        workers = [stack.enter_context(new_worker(cluster)) for _ in range(3)]
         until(lambda: len(cluster.scheduler.workers) == 3)
         yield cluster, workers
 
@@ -78,6 +84,39 @@ def test_a_folder_of_broken_small_files_is_refused(cluster, write):
 def test_a_bad_address_is_one_message(corpus):
     with pytest.raises(ValgraphError, match=r"^the Dask cluster at nonsense://\S+ failed: .+$"):
         valgraph.extract(corpus, "pl", scheduler="nonsense://127.0.0.1:0")
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        ("import valgraph.support.program as it; it.program = str", "has another version of"),
+        ("import sys; sys.modules['valgraph'] = None", "lacks this valgraph"),
+    ],
+    ids=["other", "none"],
+)
+def test_a_worker_without_this_valgraph_is_refused(change, fault, corpus, write):
+    with (
+        new_scheduler() as cluster,
+        new_worker(cluster, "--preload", write("change.py", change)),
+        pytest.raises(ValgraphError, match=rf"the worker tcp://\S+ {fault}"),
+    ):
+        valgraph.extract(corpus, "pl", scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_that_joins_later_with_another_polars_is_refused(write):
+    change = write("change.py", "import polars; polars.__version__ = '0.1'")
+    with (
+        new_scheduler() as cluster,
+        new_worker(cluster) as first,
+        connected(cluster.scheduler_address) as job,
+    ):
+        assert job.result(job.put("part")) == "part"
+        first.kill()
+        with (
+            new_worker(cluster, "--preload", change),
+            pytest.raises(ValgraphError, match=r"has polars 0\.1, not \d"),
+        ):
+            job.result(job.put("part"))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs signals")
