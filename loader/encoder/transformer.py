@@ -1,4 +1,4 @@
-"""A BERT or RoBERTa model from a hub or a folder, run on the CPU with numpy alone.
+"""A BERT or RoBERTa model from a hub or a folder, run on the CPU with numpy and scipy.
 
 Only its configuration, tokenizer and safetensors weights are read, so no code of the model's runs.
 """
@@ -17,8 +17,17 @@ Singles = npt.NDArray[np.float32]
 
 _CONFIG, _TOKENIZER, _WEIGHTS = _FILES = "config.json", "tokenizer.json", "model.safetensors"
 _KINDS = ("bert", "roberta", "xlm-roberta", "camembert")
+# The only values of these settings that `_Network` implements. Each is also the default.
+_IMPLEMENTED = {
+    "hidden_act": "gelu",
+    "position_embedding_type": "absolute",
+    "is_decoder": False,
+    "pruned_heads": {},
+    "quantization_config": None,
+    "auto_map": None,  # it names code of the model's own
+}
 _DEPTH = 5 / 6  # the last layers serve the model's own task, and tell a word's senses apart less
-_MOST_TOKENS = 40  # on each side of the word
+_MOST_TOKENS = 40  # of the word, and on each side of it
 
 
 class Transformer:
@@ -49,10 +58,12 @@ class Transformer:
     def _network(self) -> "_Network":
         try:
             config = json.loads((self._folder / _CONFIG).read_bytes())
-            if config.get("model_type") not in _KINDS:
-                raise ValueError(f"its type is {config.get('model_type')}, not {', '.join(_KINDS)}")
+            _check(config)
             network = _Network(config, self._load_weights(self._folder / _WEIGHTS))
             self._tokenizer = self._load_tokenizer(str(self._folder / _TOKENIZER)).compile()
+            if len(self._tokens("")) != 2:
+                raise ValueError("its tokenizer does not put one special token at each end")
+            network.check_room(self._tokenizer.get_vocab_size(), 3 * _MOST_TOKENS + 2)
             network.states([0])
         except Exception as error:  # the two libraries raise types of their own
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
@@ -62,17 +73,30 @@ class Transformer:
     def vector(self, before: str, word: str, after: str) -> Singles:
         """What the model makes of a word in its context.
 
+        The three strings are joined as they are, so `before` and `after` must bring their spaces:
+        RoBERTa has one token for a word after a space, and another for the same word without it.
         Texts are never run in batches, so that no vector depends on what else is encoded.
         """
         network = self._network
-        left, own, right = (
-            self._tokenizer.encode(text, padding=None, truncation=None).ids
-            for text in (before, word, after)
-        )
-        opening = [left[0], *left[1:-1][-_MOST_TOKENS:]]
-        inside = own[1:-1][:_MOST_TOKENS]
-        states = network.states([*opening, *inside, *right[1:-1][:_MOST_TOKENS], right[-1]])
+        first, *tokens, last = self._tokens(before + word + after)
+        # The tokenizer gives no offsets, so the tokens up to each edge of the word are counted.
+        start, end = (len(self._tokens(text)) - 2 for text in (before.rstrip(), before + word))
+        opening = [first, *tokens[:start][-_MOST_TOKENS:]]
+        inside = tokens[start:end][:_MOST_TOKENS]
+        states = network.states([*opening, *inside, *tokens[end:][:_MOST_TOKENS], last])
         return np.asarray(states[len(opening) :][: len(inside) or 1].mean(axis=0))
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, padding=None, truncation=None).ids)
+
+
+def _check(config: dict[str, object]) -> None:
+    """Refuse a model whose weights would load, and give other vectors than they are meant to."""
+    if config.get("model_type") not in _KINDS:
+        raise ValueError(f"its type is {config.get('model_type')}, not {', '.join(_KINDS)}")
+    for name, value in _IMPLEMENTED.items():
+        if (config.get(name) or value) != value:
+            raise ValueError(f"its {name} is {config[name]}, which valgraph does not implement")
 
 
 def _folder_of(model: str) -> Path:
@@ -108,6 +132,14 @@ class _Network:
         # RoBERTa numbers its positions from after that of the padding.
         is_bert = config["model_type"] == "bert"
         self._first_position = 0 if is_bert else int(config["pad_token_id"]) + 1
+
+    def check_room(self, vocabulary: int, length: int) -> None:
+        """Make sure that there is an embedding for every token, and for every place in a text."""
+        if vocabulary > len(self._weights["embeddings.word_embeddings.weight"]):
+            raise ValueError("its tokenizer has more tokens than its weights")
+        positions = self._weights["embeddings.position_embeddings.weight"]
+        if length > len(positions[self._first_position :]):
+            raise ValueError(f"it does not take texts of {length} tokens")
 
     def states(self, tokens: list[int]) -> Singles:
         """A row for each token."""
@@ -157,6 +189,7 @@ def _usual_name(name: str) -> str:
 
 
 def _gelu(values: Singles) -> Singles:
-    """Hendrycks and Gimpel's approximation, which is much quicker than the error function."""
-    inner = values * (0.7978846 + 0.0356774 * values * values)
-    return np.asarray(values * (0.5 + 0.5 * np.tanh(inner)), np.float32)
+    """Hendrycks and Gimpel's activation: each value times the normal distribution function."""
+    from scipy.special import ndtr  # slow to import, and most builds have no encoder
+
+    return np.asarray(values * ndtr(values), np.float32)

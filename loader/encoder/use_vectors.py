@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from valgraph.support.output.destinations import output
 from valgraph.support.progress import Progress
 
 _WORDS = 8  # on each side of the verb
+_METHOD = 2  # raise it whenever the same model would give a use another vector
 _LOCK = Lock()
 
 _transformer = lru_cache(maxsize=1)(Transformer)
@@ -54,7 +56,7 @@ class Encoder:
         file = self._folder / _file_name(uses["verb"][0])
         with _LOCK:
             self._asked.add(file)
-            version = f"{_transformer(self._model).version} {_WORDS}"
+            version = f"{_transformer(self._model).version} {_WORDS} {_METHOD}"
             kept = _read(file, version)
             new = uses.unique("id", keep="first").filter(~pl.col("id").is_in(list(kept)))
             known = kept | self._encoded(new)
@@ -72,11 +74,8 @@ class Encoder:
         spans = uses.select("id", "verb", "text", "place", pl.col("ends").list.first())
         with self._progress(f"Encoding {uses['verb'][0]}", len(uses)) as advance:
             for name, verb, text, start, end in spans.iter_rows():
-                before, after = (
-                    text[:start].split()[-_WORDS:],
-                    text[end or start :].split()[:_WORDS],
-                )
-                vector = _transformer(self._model).vector(" ".join(before), verb, " ".join(after))
+                before, after = context(text, start, end or start)
+                vector = _transformer(self._model).vector(before, verb, after)
                 vectors[name] = vector.astype(np.float16).tobytes()
                 advance(1)
         return vectors
@@ -85,6 +84,17 @@ class Encoder:
         """Delete the vectors of the verbs that this encoder has not been asked about."""
         for file in set(self._folder.glob("*.parquet")) - self._asked:
             file.unlink(missing_ok=True)
+
+
+def context(text: str, start: int, end: int) -> tuple[str, str]:
+    """The nearest words on each side of a verb, with any space between them and the verb.
+
+    >>> context("She  will run, he said.", 10, 13)
+    ('She will ', ', he said.')
+    """
+    before, after = re.split(r"\s+", text[:start]), re.split(r"\s+", text[end:])
+    # The piece that touches the verb is punctuation, or empty if a space is there.
+    return " ".join(before[-_WORDS - 1 :]), " ".join(after[: _WORDS + 1])
 
 
 def _file_name(verb: str) -> str:

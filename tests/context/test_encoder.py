@@ -36,7 +36,7 @@ def folder(tmp_path_factory):
 
 def test_all_the_layers_give_what_the_models_onnx_export_gives(monkeypatch):
     monkeypatch.setattr(transformer, "_DEPTH", 1)
-    vector = transformer.Transformer(MODEL).vector("She will", "run", "the company")
+    vector = transformer.Transformer(MODEL).vector("She will ", "run", " the company")
     assert vector[:5] == pytest.approx([0.4239, -0.1043, 0.5246, -0.2346, -0.2218], abs=0.003)
 
 
