@@ -17,12 +17,11 @@ from valgraph.analytics.curate.selections import with_use_keys
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
 from valgraph.jobs.stored import format_1, holdings
-from valgraph.loader.tables.metadata import FILE_ENDINGS
 from valgraph.model.contents.schemata import Example
 from valgraph.model.decisions import Decision
 from valgraph.model.stored import Source
 from valgraph.model.tables import observations
-from valgraph.model.tables.source_tables import as_index, by_letters
+from valgraph.model.tables.source_tables import FILE_NAME, as_index, by_letters
 from valgraph.support.progress import Progress
 
 _LETTERS_A_WORD = 5
@@ -76,13 +75,12 @@ def _with_letters(source: Source, read: Reader) -> pl.DataFrame:
     known = pl.concat(
         each.select("sentence").hstack(by_letters(each["text"])) for each in with_letters
     )
-    document = pl.col("document")
     return as_index(
         index.join(
             known.unique("sentence"), on="sentence", how="left", maintain_order="left"
         ).with_columns(
             pl.col("length").fill_null(pl.col("words") * _LETTERS_A_WORD),
-            file_name=pl.when(document.str.contains(FILE_ENDINGS)).then(document),
+            FILE_NAME,
         )
     )
 

@@ -7,12 +7,11 @@ import polars as pl
 from valgraph.loader.input_file import InputFile, refuse_unsupported, source_name
 from valgraph.loader.tables.table import LINE, Table, possible_headers
 from valgraph.model.errors import InputError
-from valgraph.model.tables.source_tables import METADATA
+from valgraph.model.tables.source_tables import FILE_ENDINGS, METADATA
 
 # The columns that may name a document, the best first. ParlaMint's table has `id` and `text_id`.
 ID_COLUMNS = ("document", "newdoc id", "newdoc_id", "doc_id", "id", "text_id", "file", "filename")
 PARLAMINT_ENDING = "-meta.tsv"
-FILE_ENDINGS = r"(?i)\.(conllup?|conll|cupt|txt)(\.(gz|bz2|xz))?$"
 _NO_VALUE = ("-", "NA", "<NA>", "#N/A")
 # A spreadsheet keeps a date as midnight of that day, and pandas may write a year as 1890.0.
 _DATE = r"^(\d{4}-\d\d-\d\d)[ T]00:00:00(?:\.0+)?$|^(\d{4})\.0$"
@@ -89,7 +88,7 @@ def names_in(index: pl.DataFrame) -> pl.DataFrame:
     path, document = pl.col("file_name"), pl.col("document")
     file = path.str.replace("^.*/", "")
     ways = (
-        *(each.str.replace(FILE_ENDINGS, "") for each in (file, path)),
+        *(each.str.replace(f"{FILE_ENDINGS}$", "") for each in (file, path)),
         *(file, path, document.str.strip_suffix(" (" + path + ")"), document),
     )
     return pl.concat(

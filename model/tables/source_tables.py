@@ -21,6 +21,9 @@ INDEX = pl.Schema(
         "opening": pl.String(),  # the digest of a file of format 1 that ended after this line
     }
 )
+FILE_ENDINGS = r"\.(?i:conllup?|conll|cupt|txt)(?i:\.gz|\.bz2|\.xz)?"
+# Where only a document's id is known, the id of one that has none of its own tells its file.
+FILE_NAME = pl.col("document").str.extract(rf"^(.+{FILE_ENDINGS})(#\d+)?$").alias("file_name")
 _FIGURES = ("sentences", "words", "uses")
 # The lines that do not count, because another source's copy does.
 REPEATS = pl.Schema({"file": pl.String(), "first": pl.UInt32(), "last": pl.UInt32()})
@@ -75,7 +78,7 @@ def index_of_counts(rows: pl.DataFrame) -> pl.DataFrame:
     known = pl.when(pl.col("document").is_not_null()).then(pl.col("sentence", "text"))
     lines = rows.with_columns(known).group_by("file", "line")
     listed = lines.agg(pl.first("document", "sentence", "text"), uses=total()).sort("file", "line")
-    return as_index(listed.hstack(by_letters(listed["text"])))
+    return as_index(listed.with_columns(FILE_NAME, *by_letters(listed["text"])))
 
 
 def as_ranges(index: pl.DataFrame, chosen: pl.Series) -> pl.DataFrame:

@@ -65,12 +65,12 @@ def test_py2neo_reads_the_lexicon(shopping, address):
     ]
 
 
-def test_content_that_is_already_stored_is_skipped_and_reported(shopping, write):
+def test_content_that_is_already_stored_is_reported_and_changes_no_entry(shopping, write):
     before = exported(shopping)
-    again = write("other/name.conllu.gz", gzip.compress(SHOPPING.encode()))
+    again = write("twin/name.conllu.gz", gzip.compress(SHOPPING.encode()))
     report = shopping.load(again.parent, "pl")
-    assert report.sources["other"].repeated_files == [str(again)]
-    assert (exported(shopping), len(shopping.sources())) == (before, 1)
+    assert report.sources["twin"].repeated_files == [str(again)]
+    assert (exported(shopping), [each.verb_uses for each in shopping.sources()]) == (before, [4, 0])
 
 
 def test_each_path_is_a_source_unless_they_are_grouped(lexicon, wipe, write):

@@ -28,6 +28,7 @@ from valgraph import Lexicon
 from valgraph.cypher import locking
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.support.progress import silent
+from valgraph.views import reports
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs signals or a terminal")
 OWN = counts(("zacząć", "infp", "_", 30))
@@ -116,15 +117,15 @@ def test_any_history_gives_the_lexicon_of_one_fresh_load(lexicon, wipe, write, t
 
 def test_the_same_content_adds_nothing_whatever_its_name_or_compression(lexicon, write):
     lexicon.load(write("a.conllu", SHOPPING), "pl")
-    before = exported(lexicon), lexicon.sources(), lexicon.jobs()
+    before = exported(lexicon)
     for suffix, packer in (("gz", gzip), ("bz2", bz2), ("xz", lzma)):
         copy = write(f"{suffix}/copy.conllu.{suffix}", packer.compress(SHOPPING.encode()))
         for path in (copy, copy.parent):
             (reading,) = lexicon.load(path, "pl").sources.values()
-            assert (reading.files, reading.repeated_files) == (0, [str(copy)])
-    assert (exported(lexicon), lexicon.sources(), lexicon.jobs()) == before
+            assert (reading.repeated_uses, reading.repeated_files) == (4, [str(copy)])
+    assert exported(lexicon) == before
 
-    lexicon.load(write("xz/new.conllu", READING).parent, "pl")
+    lexicon.load(write("xz/new.conllu", READING).parent, "pl", append=True)
     assert lexicon.entry("kupić").count == 4
 
 
@@ -157,10 +158,10 @@ def test_other_content_under_a_name_needs_replace_or_append(lexicon, write):
 def test_a_replacement_never_counts_a_file_twice_or_empties_a_source(lexicon, write):
     paths = [write("a.conllu", SHOPPING), write("b.conllu", READING)]
     lexicon.load(paths, "pl")
-    before = lexicon.sources()
     write("a.conllu", READING)
-    with pytest.raises(InputError, match="under another source"):
-        lexicon.load(paths, "pl", replace=True)
+    lexicon.load(paths, "pl", replace=True)
+    before = lexicon.sources()
+    assert [(each.verb_uses, each.repeated_uses) for each in before] == [(3, 0), (0, 3)]
     write("b.conllu", "")
     with pytest.raises(InputError, match="no verb"):
         lexicon.load(paths, "pl", replace=True)
@@ -270,9 +271,9 @@ def test_ctrl_c_is_clean_while_writing_waiting_or_querying(
     arguments, expected = second_load
     endless = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN max(a + b)"
 
-    def interrupt(process):
+    def interrupt(process, notice=""):
         process.send_signal(signal.SIGINT)
-        assert (process.communicate(timeout=120), process.returncode) == (("", ""), 130)
+        assert (process.communicate(timeout=120), process.returncode) == (("", notice), 130)
 
     with ExitStack() as running:
         with obstacle(address, "kupić"):
@@ -285,7 +286,8 @@ def test_ctrl_c_is_clean_while_writing_waiting_or_querying(
         assert (writer.communicate(), writer.returncode) == (("", ""), 130)
     with started("query", endless, "--timeout", 600, env=environment) as reader:
         until(lambda: transactions(cypher, "currentQuery STARTS WITH 'UNWIND range'"))
-        interrupt(reader)
+        advice = "If none is running, `valgraph build` finishes it."
+        interrupt(reader, f"{reports.unfinished(['pl'])} {advice}\n")
     until(lambda: not transactions(cypher, "currentQuery STARTS WITH 'UNWIND range'"))
     lexicon.load(arguments[1], "pl")
     assert (lexicon.check(), exported(lexicon)) == ([], expected)
