@@ -282,7 +282,8 @@ class _Models:
             counts.join(background.slots, on=["slot", "category"])
             .join(background.nouns, on="head", how="left")
             .with_columns(
-                usual=(alike + _PRIOR_FILLERS * pl.col("prior")) / (others + _PRIOR_FILLERS)
+                pl.col("in_category").fill_null(1),  # of a noun that is newer than the fit
+                usual=(alike + _PRIOR_FILLERS * pl.col("prior")) / (others + _PRIOR_FILLERS),
             )
         )
         counts = counts.join(involved, on=["verb", "schema"], how="semi").sort(SLOT)

@@ -19,7 +19,7 @@ from valgraph.model.tables.observations import USE_ID, total
 from valgraph.model.tables.stages import Counted
 
 _LINES_AT_ONCE = 1_000
-_IN_TEXT_ORDER = ("source", "document", "file", "line", "place")
+_IN_TEXT_ORDER = ("source", "document", "line", "file", "place")
 # An adverbial slot is named by the phrase that filled it.
 _PHRASE = pl.when(pl.col("slot").str.starts_with("xp:")).then("offer").otherwise("slot")
 _MEANT = "meaning", "placed_by", "confidence"

@@ -1,12 +1,12 @@
 """The stages of a build, in order: from observations to entries.
 
-A language is worked through in *parts*, each with all the observations of some verbs. A stage has
-up to three functions. `tally` sums over one part, `fit` learns from the tallies of all the parts,
-and `apply` uses what was learnt on one part. How verbs are dealt out never changes a result.
+A language is worked through in *parts*, each with all the observations of some verbs. A stage may
+`fit` something to the whole language, such as the cases that each word form can be in. It may find
+a *habit* of each verb in that verb's own uses, such as the case that it prefers. It then `apply`s
+both to each part. How verbs are dealt out to parts never changes a result.
 """
 
-from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -15,48 +15,104 @@ from valgraph.analytics.aggregate import compounds, metric
 from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import corrections, moves
 from valgraph.analytics.evidence import genitives, headwords, reflexives, rivals, syncretism
+from valgraph.analytics.evidence.partners import partners_among
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.idioms import discovery, recounting, remainders
 from valgraph.analytics.idioms.gathering import with_idioms
 from valgraph.analytics.meanings import assigning, drafting, likeness, members, spreading
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
-from valgraph.model.tables.fit import Fit, Knowledge, Metric, Repairs
-from valgraph.model.tables.stages import Counted, Cues, Evidence, Observations, Protodictionary
+from valgraph.model.tables.fit import Fit, Habits, Headwords, Knowledge, Metric
+from valgraph.model.tables.stages import (
+    CasePreferences,
+    Counted,
+    Cues,
+    FormCases,
+    Markers,
+    Observations,
+    Protodictionary,
+    Verbs,
+)
 from valgraph.support.parts import Parts
 
 
 def learn(
-    observed: Parts[Observations],
-    knowledge: Knowledge,
-    put_away: Callable[[Any], Any] = lambda learnt: learnt,
-) -> tuple[Fit, Parts[Counted]]:
-    """Fit every stage to a whole language, and give its uses with what they count for.
+    parts: Parts[Any], knowledge: Knowledge, fit: Fit | None = None, habits: Habits | None = None
+) -> Fit:
+    """Take parts of observations through every stage, after which each part is `Counted`.
 
-    The filter and the nouns' categories are most of a fit, and `entries` needs neither. Each goes
-    to `put_away` once it has served, and the fit has what that gives back.
+    Without a `fit`, the parts must be a whole language, and it is learnt from them. Without
+    `habits`, they must have all the uses of their verbs. Only when both are given may `knowledge`
+    have corrections, since a decision must change neither.
     """
-    lemmas, analyses = observed.tally(lambda part: (headwords.tally(part), rivals.tally(part)))
-    verbs, winners = headwords.fit(lemmas, knowledge), rivals.fit(analyses)
-    cited = observed.derived(sentences.of)
-    repairs, evidence = repair(observed.apply(sentences.without).apply(rivals.apply, winners))
-    choice, counted = arguments.fit(evidence, verbs.partners, knowledge)
-    choice = put_away(choice)
-    categories = nouns.fit(counted.tally(nouns.tally), knowledge.categories)
-    counted = counted.apply(nouns.apply, categories, knowledge)
-    idioms = discovery.fit(counted, verbs, knowledge)
-    counted = counted.apply(recounting.apply, *idioms, categories, knowledge)
-    rare = counted.tally(remainders.tally, knowledge)
-    counted = counted.apply(remainders.apply, rare, categories, knowledge)
-    # The last tallies are the largest. They wait on disk with the parts, and come one at a time.
-    counted.shelve()
-    tallies = counted.derived(partial(_last_tallies, knowledge=knowledge))
-    categories = put_away(categories)
-    around = surroundings.fit(tallies.derived(attrgetter("fillers")), verbs, knowledge)
-    measure = metric.fit(tallies.tally(attrgetter("frames")), knowledge)
-    alike = likeness.fit(tallies.tally(attrgetter("nouns")), verbs)
-    fit = Fit(verbs, winners, repairs, choice, categories, *idioms, rare, around, measure, alike)
-    return fit, counted.apply_beside(cited, sentences.restored)
+    merged = knowledge.corrections.lemmas
+
+    # Which lemmas are verbs, and which are partners.
+    lemmas = cache(lambda: parts.tally(headwords.tally))
+    spelling = fit.spelling if fit else headwords.spelling(lemmas(), knowledge)
+    verbs = habits.verbs if habits else headwords.judged(lemmas(), spelling, knowledge)
+    partners = fit.partners if fit else partners_among(verbs, knowledge, lemmas().schemata)
+    words = Headwords(verbs, partners)
+
+    # The parser's mistakes: rival analyses, lost or stray reflexive markers, and cases.
+    cited = parts.derived(sentences.of, on_disk=True)
+    winners = fit.winners if fit else rivals.fit(parts.tally(rivals.tally))
+    parts.apply(sentences.without).apply(rivals.apply, winners)
+    forms, *repairs = repair(parts, fit, habits)
+    observed = parts.derived(attrgetter("slots")) if knowledge.corrections.moves else None
+
+    # The filter: each verb's schemata, and the one that each use counts for.
+    if fit and habits:
+        usual, choice = fit.usual, habits.filter
+        parts.apply(corrections.with_stand_ins, habits, merged)
+        parts.apply(arguments.apply, usual, choice, knowledge)
+    else:
+        usual, choice = arguments.learn(parts, partners, knowledge, fit.usual if fit else None)
+
+    # Each noun's category, and so each use's frame.
+    categories = fit.nouns if fit else nouns.fit(parts.tally(nouns.tally), knowledge.categories)
+    parts.apply(nouns.apply, categories, knowledge).apply(corrections.with_lemmas_merged, merged)
+
+    # Idioms, whose uses leave the plain verb's schemata.
+    pairs = fit.pairs if fit else discovery.fit(parts, words, knowledge)
+    idioms = (
+        (habits.idioms, habits.idiom_schemata)
+        if habits
+        else parts.tally(discovery.described, pairs, knowledge)
+    )
+    parts.apply(recounting.apply, *idioms, categories, knowledge)
+    rare = habits.rare_slots if habits else parts.tally(remainders.tally, knowledge)
+    parts.apply(remainders.apply, rare, categories, knowledge)
+
+    habits = Habits._make((verbs, *repairs, choice, *idioms, rare))
+    if not fit:  # What an entry is compared with.
+        tallies = parts.derived(partial(_last_tallies, knowledge=knowledge))
+        frames = tallies.tally(attrgetter("frames"))
+        fit = Fit(
+            *(spelling, partners, winners, forms, usual, categories, pairs),
+            discovery.partners_of(habits.idioms, partners),
+            surroundings.fit(tallies.derived(attrgetter("fillers")), words, knowledge),
+            likeness.fit(tallies.tally(attrgetter("nouns")), words),
+            *(frames, metric.fit(frames, knowledge.settings, knowledge.category_graph), habits),
+        )
+    parts.apply_beside(cited, sentences.restored)
+    if observed:
+        parts.apply_beside(observed, partial(moves.apply, nouns=categories, knowledge=knowledge))
+    return fit._replace(habits=habits)
+
+
+def repair(
+    parts: Parts[Any], fit: Fit | None = None, habits: Habits | None = None
+) -> tuple[FormCases, Markers, CasePreferences, Verbs]:
+    """Put right the reflexive markers and the cases that the parser got wrong, as `learn` does."""
+    markers = habits.markers if habits else parts.tally(reflexives.tally)
+    parts.apply(reflexives.apply, markers)
+    forms = fit.forms if fit else syncretism.fit_forms(parts.tally(syncretism.tally_forms))
+    cases = habits.cases if habits else parts.tally(syncretism.tally_verbs, forms)
+    parts.apply(syncretism.apply, forms, cases)
+    genitive_verbs = habits.genitive_verbs if habits else parts.tally(genitives.tally)
+    parts.apply(genitives.apply, genitive_verbs)
+    return forms, markers, cases, genitive_verbs
 
 
 class _LastTallies(NamedTuple):
@@ -70,30 +126,12 @@ def _last_tallies(counted: Counted, knowledge: Knowledge) -> _LastTallies:
     return _LastTallies(around, metric.tally(counted, knowledge), likeness.tally(counted))
 
 
-def repair(evidence: Parts[Evidence]) -> tuple[Repairs, Parts[Evidence]]:
-    """Learn which markers and cases the parser got wrong, and put them right."""
-    markers = evidence.tally(reflexives.tally)
-    evidence = evidence.apply(reflexives.apply, markers)
-    forms = syncretism.fit_forms(evidence.tally(syncretism.tally_forms))
-    cases = evidence.tally(syncretism.tally_verbs, forms)
-    evidence = evidence.apply(syncretism.apply, forms, cases)
-    genitive_verbs = evidence.tally(genitives.tally)
-    evidence = evidence.apply(genitives.apply, genitive_verbs)
-    return Repairs(markers, forms, cases, genitive_verbs), evidence
-
-
-def count(observed: Observations, fit: Fit, knowledge: Knowledge) -> Counted:
-    """Take some observations through the same stages as fitted, and through the corrections."""
-    markers, forms, cases, genitive_verbs = fit.repairs
-    evidence = reflexives.apply(rivals.apply(sentences.without(observed), fit.winners), markers)
-    evidence = genitives.apply(syncretism.apply(evidence, forms, cases), genitive_verbs)
-    evidence = corrections.with_stand_ins(evidence, fit, knowledge.corrections.lemmas)
-    counted = nouns.apply(arguments.apply(evidence, fit.filter, knowledge), fit.nouns, knowledge)
-    counted = corrections.with_lemmas_merged(counted, knowledge.corrections.lemmas)
-    counted = recounting.apply(counted, fit.idioms, fit.idiom_schemata, fit.nouns, knowledge)
-    counted = remainders.apply(counted, fit.rare_slots, fit.nouns, knowledge)
-    counted = sentences.restored(counted, sentences.of(observed))
-    return moves.apply(counted, evidence.slots, fit.nouns, knowledge)
+def count(
+    observed: Observations, knowledge: Knowledge, fit: Fit | None = None
+) -> tuple[Fit, Counted]:
+    """`learn` for one table: a whole language, or any uses of the verbs whose habits `fit` has."""
+    parts: Parts[Any] = Parts([observed])
+    return learn(parts, knowledge, fit, fit.habits if fit else None), parts[0]
 
 
 def with_meanings(counted: Counted, cues: Cues, fit: Fit, knowledge: Knowledge) -> Counted:
@@ -111,7 +149,7 @@ def entries(
     counted = with_meanings(counted, cues, fit, knowledge)
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
     simple = plain_words.with_words(simple, knowledge)
-    simple = with_idioms(simple, counted, fit.idioms, knowledge, words)
+    simple = with_idioms(simple, counted, fit, knowledge, words)
     simple = members.with_meanings(simple, counted, cues, fit.surroundings.word_totals, knowledge)
     simple = headwords.described(simple, fit.headwords, knowledge)
     return grouped(simple, fit.metric, knowledge.settings), counted

@@ -1,8 +1,7 @@
 """A verb's *placing*: what each of its uses counts for, in a form that is stored with its entry.
 
 With it a concordance needs neither the fit nor a build, and always agrees with the entry. It is
-compressed text with a line for each use. `slots` has `position,slot,form` for each argument, and
-`position,,slot` for each adjunct.
+the verb's rows of the table PLACINGS, as compressed text with tabs.
 """
 
 import zlib
@@ -14,12 +13,10 @@ from valgraph.analytics.aggregate.protodictionary import believed
 from valgraph.analytics.evidence.shown import FORM
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots
-from valgraph.model.tables.stages import Counted, Observations
+from valgraph.model.tables.stages import PLACINGS, Counted, Observations, Placings
 from valgraph.support.lists import joined_by
 
-_USE = ("source", "file", "line", "place")  # which tell a language's stored uses apart
-_MEANT = ("meaning", "placed_by", "confidence")
-_PLACED = ("observed", "schema", "frame", "slots", "aspect", *_MEANT)
+_USE = PLACINGS.names()[:4]
 
 
 def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
@@ -34,18 +31,18 @@ def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
     )
     slots = joined_by(written, "row", "slots")
     frames = believed(counted, knowledge.settings).select("row", "frame")
-    uses = counted.uses.select("row", "verb", *_USE, "observed", "schema", "aspect", *_MEANT)
+    uses = counted.uses.select("row", "verb", *(n for n in PLACINGS if n not in ("frame", "slots")))
     uses = uses.join(frames, on="row", how="left").join(slots, on="row", how="left")
-    line = pl.concat_str(pl.col(*_USE, *_PLACED).cast(pl.String).fill_null(""), separator="\t")
+    line = pl.concat_str(pl.col(PLACINGS.names()).cast(pl.String).fill_null(""), separator="\t")
     texts = joined_by(uses.select("verb", line=line), "verb", "line", "\n")
     return {verb: zlib.compress(text.encode(), 1) for verb, text in texts.iter_rows()}
 
 
 def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     """Those of the stored uses that a verb's placing has, as the build counted them."""
-    placed = _read(placing, stored)
+    placed = _read(placing)
     uses = stored.drop(*PER_SLOT, "schema", "aspect").join(placed, on=_USE, nulls_equal=True)
-    uses = uses.with_columns(pl.col("confidence").cast(pl.Float64), verb=pl.lit(verb))
+    uses = uses.with_columns(verb=pl.lit(verb))
     part = pl.col("slots").str.splitn(",", 3)
     named = (
         uses.select("row", "verb", "schema", "count", pl.col("slots").str.split(" "))
@@ -72,7 +69,7 @@ def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observation
     Each verb comes with the keys of its entry's schemata, and its placing.
     """
     placed = pl.concat(
-        _read(placing, stored)
+        _read(placing)
         .filter(pl.col("schema").is_in(keys))
         .select(*_USE, "schema", verb=pl.lit(verb))
         for verb, keys, placing in (("", [], b""), *placings)
@@ -82,12 +79,12 @@ def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observation
     return uses.select("verb", "schema", "source", *kept)
 
 
-def _read(placing: bytes, stored: Observations) -> pl.DataFrame:
+def _read(placing: bytes) -> Placings:
     return pl.read_csv(
         zlib.decompress(placing) if placing else b"",
         separator="\t",
         has_header=False,
         quote_char=None,
-        schema={name: stored.schema[name] for name in _USE} | dict.fromkeys(_PLACED, pl.String),
+        schema=PLACINGS,
         raise_if_empty=False,
     )

@@ -41,7 +41,6 @@ from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.contents.schemata import Frame, Schema
 from valgraph.model.settings import Settings
-from valgraph.support.parts import Parts
 from valgraph.views.verdicts import worded
 
 AGGL = Settings(method="aggl", rho=2)
@@ -182,7 +181,7 @@ def main(data: Path) -> None:
         rows = extract(sorted(data.glob(pattern)), lang, with_sentences=False).observations
         rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
         knowledge = knowledge_from(lang, Settings(filter="none"))
-        fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
+        fit, counted = pipeline.count(rows, knowledge)
         entries = gather(counted, fit.surroundings, knowledge, worded)
         gc.freeze()
         print(lang)

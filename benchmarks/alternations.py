@@ -15,7 +15,6 @@ import valgraph
 from valgraph.analytics import pipeline
 from valgraph.analytics.alternations import Marking, alternations
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.support.parts import Parts
 
 SAMPLE = 50
 kind = pl.col("kind")
@@ -56,7 +55,7 @@ def main() -> None:
     given = parser.parse_args()
     novels = valgraph.extract(given.data / "pl/novels", "pl", with_sentences=False).observations
     knowledge = knowledge_from("pl")
-    _, (counted,) = pipeline.learn(Parts([novels.with_row_index("row")]), knowledge)
+    _, counted = pipeline.count(novels.with_row_index("row"), knowledge)
     marking = Marking(knowledge.recipient_phrases, knowledge.means)
     report(alternations(counted.uses, counted.arguments, marking), given.seed)
 

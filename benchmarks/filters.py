@@ -27,7 +27,6 @@ from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import join_slots, split_slots, total
 from valgraph.model.tables.stages import Counted
-from valgraph.support.parts import Parts
 
 LEAST_USES = 20
 ALPHAS = (1e-6, 1e-3, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7)
@@ -47,9 +46,7 @@ PUBLISHED = {
 
 
 def learnt(corpus: pl.DataFrame, knowledge: Knowledge) -> tuple[Fit, Counted]:
-    fit, (counted,) = pipeline.learn(
-        Parts([corpus.drop("relations", "roles", strict=False)]), knowledge
-    )
+    fit, counted = pipeline.count(corpus.drop("relations", "roles", strict=False), knowledge)
     return fit, counted
 
 
@@ -136,7 +133,7 @@ def coverage(corpus: pl.DataFrame, test: pl.DataFrame, knowledge: Knowledge) -> 
     print(
         "PDB dev, not loaded:", schema_scores.token_recall(schema_scores.comparable(tokens), listed)
     )
-    kept = pipeline.count(rows, fit, knowledge).arguments
+    kept = pipeline.count(rows, knowledge, fit)[1].arguments
     left = slots.join(kept, on=["row", "position"], how="anti").filter(
         pl.col("slot").str.contains("^(prep)?np:|^sentp|^infp"), pl.col("slot") != "np:nom"
     )

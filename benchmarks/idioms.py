@@ -44,14 +44,15 @@ def report(title: str, right: int, marked: int, gold: int) -> None:
 def with_idioms(corpus: Corpus, scored: pl.DataFrame | None = None) -> tuple[Fit, Counted]:
     """The corpus after the stage, with these scores or else with those of the shipped trees."""
     knowledge, parts, fit = knowledge_from(corpus.lang), Parts([corpus.counted]), corpus.fit
-    idioms, schemata = (
+    pairs = (
         discovery.fit(parts, fit.headwords, knowledge)
         if scored is None
-        else discovery.described(parts, scored, fit.headwords, knowledge)
+        else discovery.likely(scored, knowledge)
     )
+    idioms, schemata = discovery.described(corpus.counted, pairs, knowledge)
     counted = recounting.apply(corpus.counted, idioms, schemata, fit.nouns, knowledge)
     counted = remainders.apply(counted, remainders.tally(counted, knowledge), fit.nouns, knowledge)
-    return fit._replace(idioms=idioms, idiom_schemata=schemata), counted
+    return fit._replace(habits=fit.habits._replace(idioms=idioms, idiom_schemata=schemata)), counted
 
 
 def cross_validated(data: Data) -> pl.DataFrame:
@@ -75,9 +76,10 @@ def senses(data: Data, counted: Counted) -> None:
 
 
 def best_scored(fit: Fit) -> None:
-    best = fit.idioms.sort("score", "count", *IDIOM, descending=True).head(100)
+    best = fit.habits.idioms.sort("score", "count", *IDIOM, descending=True).head(100)
     best = best.join(pl.read_csv(JUDGED, separator="\t"), on=IDIOM, how="left")
-    print(f"Of {fit.idioms['listed'].sum()} listed, the best 100 have {best['real'].sum()} real")
+    listed = fit.habits.idioms["listed"].sum()
+    print(f"Of {listed} listed, the best 100 have {best['real'].sum()} real")
     if len(unjudged := best.filter(pl.col("real").is_null())):
         print(f"Not in {JUDGED.name}:\n{unjudged.select(*IDIOM, 'label').write_csv(separator='|')}")
 
@@ -95,8 +97,8 @@ def dictionaries(data: Data, before: Counted, after: Counted) -> None:
 
 
 def well_known(fit: Fit, lang: str) -> None:
-    wanted = fit.idioms.filter("listed", pl.col("label").is_in(WELL_KNOWN[lang]))
-    schemata = wanted.join(fit.idiom_schemata, on=IDIOM).sort(-pl.col("support"))
+    wanted = fit.habits.idioms.filter("listed", pl.col("label").is_in(WELL_KNOWN[lang]))
+    schemata = wanted.join(fit.habits.idiom_schemata, on=IDIOM).sort(-pl.col("support"))
     for label in WELL_KNOWN[lang]:
         print(f"  {label}:", "; ".join(schemata.filter(label=label)["schema"]) or "NOT FOUND")
 
@@ -126,7 +128,7 @@ def polish(data: Data) -> None:
     fit, counted = data.novels[1:]
     first = len(counted.uses)
     rows = observed([data.parseme], "pl").with_columns(source=pl.lit("dev"))
-    own = pipeline.count(rows.with_row_index("row", first), fit, knowledge_from("pl"))
+    own = pipeline.count(rows.with_row_index("row", first), knowledge_from("pl"), fit)[1]
     both = Counted._make(pl.concat(each, how="diagonal") for each in zip(counted, own, strict=True))
     fit, both = with_idioms(Corpus("pl", fit, both))
     parseme("Polish, with the novels", data.parseme, both.uses.filter(pl.col("row") >= first))

@@ -31,7 +31,6 @@ from valgraph.loader.profile import load_profile
 from valgraph.model.report import Reading
 from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.stages import Counted
-from valgraph.support.parts import Parts
 from valgraph.support.progress import silent
 
 LEAST_TOKENS, BALANCED = 20, 0.8
@@ -69,7 +68,7 @@ def english(paths: Iterable[Path]) -> Corpus:
     reader = CorpusReader(load_profile("en"), Reading())
     rows = pl.concat(reader.map(with_senses, map(InputFile.at, sorted(paths))))
     rows = rows.with_columns(source=pl.lit("corpus")).with_row_index("row")
-    fit, (counted,) = pipeline.learn(Parts([rows.drop("sense")]), knowledge_from("en"))
+    fit, counted = pipeline.count(rows.drop("sense"), knowledge_from("en"))
     labels = rows.select("row", "verb", "sense").drop_nulls()
     labels = labels.filter(
         pl.len().over("verb") >= LEAST_TOKENS, pl.col("sense").n_unique().over("verb") > 1

@@ -24,7 +24,6 @@ from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.errors import InputError
 from valgraph.model.slots import parse_headword, typed
 from valgraph.model.tables.observations import total
-from valgraph.support.parts import Parts
 
 LEAST_FILLERS = 5
 KEY = ["verb", "reflexive", "slot"]
@@ -126,7 +125,7 @@ def report(slots: pl.DataFrame, gold: pl.DataFrame) -> None:
 
 def main(folder: Path) -> None:
     novels = valgraph.extract(folder / "pl/novels", "pl", with_sentences=False).observations
-    _, (counted,) = pipeline.learn(Parts([novels.with_row_index("row")]), knowledge_from("pl"))
+    _, counted = pipeline.count(novels.with_row_index("row"), knowledge_from("pl"))
     report(counted.arguments, walenty(folder / "pl/valence"))
 
 

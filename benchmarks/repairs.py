@@ -40,6 +40,11 @@ ACCUSATIVE, GENITIVE = (pl.col("schema").str.contains(f"np:{case}") for case in 
 NO_PARTNERS = pl.DataFrame(schema=dict.fromkeys(("verb", "partner", "kind"), pl.String))
 
 
+def repaired(evidence: Evidence) -> Evidence:
+    pipeline.repair(parts := Parts([evidence]))
+    return parts[0]
+
+
 def evidence_of(rows: pl.DataFrame) -> Evidence:
     rows = rows.with_row_index("row")
     return Evidence(rows.drop(*PER_SLOT), split_slots(rows))
@@ -66,7 +71,8 @@ def kinds_of_verbs(walenty: pl.DataFrame, observed: pl.DataFrame) -> pl.DataFram
 
 
 def figures(evidence: Evidence, verbs: pl.DataFrame) -> dict[str, str]:
-    counted = arguments.fit(Parts([evidence]), NO_PARTNERS, knowledge_from("pl"))[1][0].uses
+    arguments.learn(parts := Parts([evidence]), NO_PARTNERS, knowledge_from("pl"))
+    counted = parts[0].uses
     found = counted.group_by("verb").agg(
         counted=pl.col("count").sum(),
         accusatives=uses(ACCUSATIVE & ~MARKED),
@@ -128,7 +134,7 @@ def main(data: Path, extracted: Path | None = None) -> None:
     walenty = read_dictionary(InputFile.at(data / "pl/valence/walenty_2015_swigra.txt.xz"))
     verbs, observed = kinds_of_verbs(walenty.schemata, rows), evidence_of(rows)
     start = time.process_time()
-    corrected = pipeline.repair(Parts([observed]))[1][0]
+    corrected = repaired(observed)
     print(f"The repairs took {time.process_time() - start:.1f} s of CPU.\n")
     before = figures(genitives.apply(observed, genitives.tally(observed)), verbs)
     print("| Verbs | Without | With |\n| --- | --- | --- |")
@@ -140,7 +146,7 @@ def main(data: Path, extracted: Path | None = None) -> None:
         rows = valgraph.extract(sorted(data.glob(pattern)), lang, with_sentences=False).observations
         gold = evidence_of(rows)
         was = genitives.apply(gold, genitives.tally(gold)).uses
-        now = pipeline.repair(Parts([gold]))[1][0].uses
+        now = repaired(gold).uses
         changed = was["count"].filter(was["schema"] != now["schema"]).sum()
         print(f"{lang} treebanks: {changed:.0f} of {was['count'].sum():.0f} uses changed")
 

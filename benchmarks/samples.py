@@ -21,7 +21,6 @@ from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.contents.schemata import Example
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.stages import Counted
-from valgraph.support.parts import Parts
 
 SAMPLE, LEAST_USES, FILLERS_OF_A_SLOT = 100, 20, 4
 
@@ -69,7 +68,7 @@ def main() -> None:
     novels = valgraph.extract(given.data / "pl/novels", "pl").observations
     rows = novels.with_columns(source=pl.lit("novels")).with_row_index("row")
     knowledge = knowledge_from("pl")
-    _, (counted,) = pipeline.learn(Parts([rows]), knowledge)
+    _, counted = pipeline.count(rows, knowledge)
     report(counted, knowledge, given.seed, given.schema_uses)
 
 

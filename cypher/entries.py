@@ -95,6 +95,13 @@ def read_entries(
         yield from (found[uid] for uid in uids if uid in found)
 
 
+def read_placed(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Iterator[list[Placed]]:
+    """The same with their placings, a batch at a time, for a job that holds the lock."""
+    for uids in _batches_of_uids(verbs):
+        rows = connection.collected("read_packed", uids=uids)
+        yield [(Stored.unpacked(packed, placing).entry, placing) for _, packed, placing in rows]
+
+
 def verified(
     connection: Connection, verbs: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[str, Entry | None]]:

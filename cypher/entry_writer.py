@@ -4,7 +4,7 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -96,9 +96,10 @@ class EntryWriter:
             self.written += written
             advance(len(lemmas))
 
-    def finish(self) -> None:
-        """Delete the entries that were not given, and what only they needed."""
-        others = sorted(filter(self.digests.get, self.digests.keys() - self._given))
+    def finish(self, among: Collection[str] | None = None) -> None:
+        """Delete the entries, of all or `among` some, that were not given, and what they needed."""
+        concerned = self.digests.keys() if among is None else set(among)
+        others = sorted(filter(self.digests.get, concerned - self._given))
         blanks = ((Entry(self._lang, lemma, 0, (), ()), b"") for lemma in others)
         self.write(batches(blanks, self.digests))
         self.removed = len(others)

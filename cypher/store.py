@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, LiteralString
 
 import msgspec
 
 from valgraph.cypher.connection import Connection, Step
-from valgraph.cypher.entries import Placed, read_entries, steps_of, verified
+from valgraph.cypher.entries import Placed, read_entries, read_placed, steps_of, verified
 from valgraph.cypher.entry_writer import EntryWriter
 from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
@@ -49,6 +50,7 @@ class Store:
     def __init__(self, connection: Connection, home: PathLike | None = None) -> None:
         self.connection, self.home = connection, home
         self._job: dict[str, str] = {}
+        self._at_hand: dict[str, pl.DataFrame] = {}
         self._surveys: dict[tuple[str, str | None], tuple[list[str], list[Any]]] = {}
 
     def _format(self) -> int | None:
@@ -90,7 +92,10 @@ class Store:
         with locked(self.connection, progress) as job:
             self._format()  # a later release may have migrated it while this job waited
             self._job = {"id": job, "what": what, "started": datetime.now(UTC).isoformat()}
-            yield
+            try:
+                yield
+            finally:
+                self.let_go()
             self.connection.write([("delete_loose_tables", {}), ("finish_job", {"id": job})])
 
     def is_busy(self) -> bool:
@@ -140,6 +145,10 @@ class Store:
     def entries(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Entry]:
         """The entries of those of these (language, lemma) pairs that have one, in that order."""
         return read_entries(self.connection, verbs, Entry)
+
+    def placed_entries(self, lang: str) -> Iterator[list[Placed]]:
+        """All of a language's entries with their placings, a batch at a time."""
+        return read_placed(self.connection, [(lang, verb.lemma) for verb in self.verbs(lang)])
 
     def outlines(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Outline]:
         """Like `entries`, for what needs only the names in them."""
@@ -326,11 +335,21 @@ class Store:
         """Store a table and give its key. It lasts only if a source or a language keeps it."""
         return self.put_runs([table])
 
-    def put_runs(self, runs: "Iterable[pl.DataFrame]") -> str:
-        """Like put_table, for a table that comes as one or more runs of rows."""
+    def put_runs(self, runs: "Iterable[pl.DataFrame]", at_hand: bool = False) -> str:
+        """Like put_table, for a table that comes as one or more runs of rows.
+
+        If it is to be `at_hand` and is one run, that also stays in memory for `pieces` to give,
+        until the job ends or calls `let_go`.
+        """
         from valgraph.cypher import tables
 
-        return tables.write(self.connection, [runs])[0]
+        rest = iter(runs)
+        first = list(islice(rest, 2))
+        if at_hand and len(first) == 1:
+            (key,) = tables.write(self.connection, [first])
+            self._at_hand[key] = first[0]
+            return key
+        return tables.write(self.connection, [chain(first, rest)])[0]
 
     def put_tables(self, named: "Mapping[str, pl.DataFrame]") -> dict[str, str]:
         """Like put_table, for several tables in few transactions."""
@@ -351,11 +370,17 @@ class Store:
 
         return tables.read(self.connection, keys, verbs)
 
-    def pieces(self, key: str) -> "Iterator[pl.DataFrame]":
-        """A stored table, so many rows at a time as fit in memory."""
+    def pieces(self, key: str, verbs: Collection[str] | None = None) -> "Iterator[pl.DataFrame]":
+        """Like table, so many rows at a time as fit in memory."""
         from valgraph.cypher import tables
 
-        return tables.pieces(self.connection, key)
+        if key not in self._at_hand:
+            return tables.pieces(self.connection, key, verbs)
+        return iter([tables.of_verbs(self._at_hand[key], verbs)])
+
+    def let_go(self) -> None:
+        """Free the tables that are at hand."""
+        self._at_hand.clear()
 
     def height(self, key: str) -> int:
         """How many rows a stored table has."""
@@ -370,7 +395,15 @@ class Store:
 def _set_language(language: Language, category_graph: Sequence[CategoryLink] | None) -> list[Step]:
     lang, settings = language.lang, msgspec.json.encode(language.settings).decode()
     steps: list[Step] = [
-        ("set_language", {"lang": lang, "settings": settings, "rules": language.rules}),
+        (
+            "set_language",
+            {
+                "lang": lang,
+                "settings": settings,
+                "rules": language.rules,
+                "built_by": language.built_by,
+            },
+        ),
         _keep(lang, language.tables, fitted=False),
     ]
     if category_graph is not None:

@@ -39,25 +39,29 @@ def read(
     connection: Connection, keys: Sequence[str], verbs: Collection[str] | None = None
 ) -> list[pl.DataFrame]:
     """Some tables. Of those that have a column `verb`, `verbs` may choose among the rows."""
-    if verbs is None:
-        return [pl.concat(pieces(connection, key), rechunk=True) for key in keys]
-    bounds = [_bound(verb) for verb in verbs]
+    bounds = None if verbs is None else list(map(_bound, verbs))
     rows = connection.read("read_chunks", tables=keys, verbs=bounds, span=None)
-    tables = (unpacked(*_contents(key, rows)[0]) for key in keys)
-    is_chosen = pl.col("verb").is_in(list(verbs))
-    return [table.filter(is_chosen) if "verb" in table.columns else table for table in tables]
+    return [of_verbs(unpacked(*_contents(key, rows)[0]), verbs) for key in keys]
 
 
-def pieces(connection: Connection, key: str) -> Iterator[pl.DataFrame]:
-    """A table's rows, so many at a time as fit in memory."""
+def pieces(
+    connection: Connection, key: str, verbs: Collection[str] | None = None
+) -> Iterator[pl.DataFrame]:
+    """The same for one table, so many rows at a time as fit in memory."""
+    bounds = None if verbs is None else list(map(_bound, verbs))
     start, size = 0, 1
     while start < size:
         span = [start, start + _CHUNKS_A_READING]
-        contents, size = _contents(
-            key, connection.read("read_chunks", tables=[key], verbs=None, span=span)
-        )
+        rows = connection.read("read_chunks", tables=[key], verbs=bounds, span=span)
+        contents, size = _contents(key, rows)
         start += _CHUNKS_A_READING
-        yield unpacked(*contents)
+        yield of_verbs(unpacked(*contents), verbs)
+
+
+def of_verbs(table: pl.DataFrame, verbs: Collection[str] | None) -> pl.DataFrame:
+    """The rows that a reading with these verbs gives."""
+    is_whole = verbs is None or "verb" not in table.columns
+    return table if is_whole else table.filter(pl.col("verb").is_in(list(verbs or ())))
 
 
 def _additions(key: str, runs: Iterable[pl.DataFrame]) -> Iterator[dict[str, Any]]:

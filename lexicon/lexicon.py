@@ -280,10 +280,9 @@ class Lexicon:
     def distances(self, lang: str | None = None) -> dict[str, dict[str, float]]:
         """The distance between any two categories, as the last build had it."""
         from valgraph.jobs.stored import learnt
-        from valgraph.model.tables.fit import Metric
 
         lang = self._one(lang)
-        matrix = learnt.last(self._store, lang, Metric)[1].distances
+        matrix = learnt.last(self._store, lang, "Fit.metric").distances
         rows = matrix.select(KNOWN_CATEGORIES).to_dicts()
         return dict(zip(KNOWN_CATEGORIES, rows, strict=False))
 

@@ -19,7 +19,6 @@ from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.languages import usual_code
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
-from valgraph.support.parts import Parts
 from valgraph.views.articles import article_markup
 from valgraph.views.verdicts import worded
 
@@ -45,8 +44,8 @@ def analyse(
             raise InputError(error.cause, "the counts", error.line) from None
     rows = rows.with_columns(source=pl.lit("counts")).with_row_index("row")
     knowledge = knowledge_from(lang, chosen)
-    fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
-    doubtful = set(fit.headwords.verbs.filter("doubtful")["verb"])
+    fit, counted = pipeline.count(rows, knowledge)
+    doubtful = set(fit.habits.verbs.filter("doubtful")["verb"])
     entries, _ = pipeline.entries(counted, fit, knowledge, worded)
     return {entry.lemma: entry for entry in entries if entry.lemma not in doubtful}
 

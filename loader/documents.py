@@ -11,8 +11,8 @@ import polars as pl
 
 from valgraph.model.documents import SENTENCE_FIELDS, usual_name
 
-# At the top of a file with no `# newdoc`, these are about its first sentence and no other.
-_SELDOM_OF_A_FILE = ("speaker", "source")
+# These are about one sentence, unless they come straight after `# newdoc`.
+_OF_SENTENCES = ("speaker", "source")
 _START = ["file", "start"]
 
 field, document = pl.col("field"), pl.col("document")
@@ -32,13 +32,13 @@ def divided(index: pl.DataFrame, comments: pl.DataFrame) -> Documents:
     """Divide whole files into their documents, by their COMMENTS."""
     starts = comments.filter(field="newdoc").select("file", start="line", id="value")
     lines = _with_starts(index, starts)
-    said = _with_starts(comments.filter(field != "newdoc"), starts)
-    may_be_general = pl.col("is_opening") & (
-        (pl.col("start") > 0) | ~field.is_in(_SELDOM_OF_A_FILE)
-    )
-    said = said.with_columns(
-        is_general=pl.col("is_declared") | may_be_general.all().over(*_START, "field")
-    )
+    said = comments.filter(field != "newdoc").with_columns(line=pl.coalesce("first_word", "line"))
+    said = _with_starts(said, starts).with_columns(is_kept=field.is_in(kept_fields(said["field"])))
+    is_plain = (pl.col("start") > 0) & ~pl.col("is_late")
+    may_describe = pl.col("is_kept") | ~pl.col("is_late")
+    is_of_document = pl.when(field.is_in(_OF_SENTENCES)).then(is_plain).otherwise(may_describe)
+    is_only_there = (pl.col("is_opening") & is_of_document).all().over(*_START, "field")
+    said = said.with_columns(is_general=pl.col("is_declared") | is_only_there)
     general = said.filter("is_general").select(*_START, "field", "value")
     named = _named(lines, general)
     lines = lines.join(named, on=[*_START, "document"], how="left", maintain_order="left")
@@ -91,10 +91,14 @@ def _named(lines: pl.DataFrame, general: pl.DataFrame) -> pl.DataFrame:
     return opened.select(*_START, "document", name=name)
 
 
+def kept_fields(fields: pl.Series) -> list[str]:
+    """Those of these fields that are known to say where a text is from, and not to quote it."""
+    return [name for name in fields.unique() if usual_name(name) in SENTENCE_FIELDS]
+
+
 def _sentence_fields(said: pl.DataFrame) -> pl.DataFrame:
-    kept = [name for name in said["field"].unique() if usual_name(name) in SENTENCE_FIELDS]
     pairs = pl.concat_str("field", "value", separator="=")
-    by_sentence = said.filter(field.is_in(kept)).group_by("file", line="first_word")
+    by_sentence = said.filter("is_kept").group_by("file", line="first_word")
     return by_sentence.agg(sentence_fields=pairs.str.join("\t"))
 
 

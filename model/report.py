@@ -78,7 +78,8 @@ class BuildReport:
     """The size of a language's lexicon after a build, and how many entries that changed.
 
     After a load or a withdrawal, `resting` lists the decisions about things now in no source.
-    `doubtful` counts the lemmas that may be no verbs, and so have no entry.
+    `doubtful` counts the lemmas that may be no verbs, and so have no entry. `unfitted_uses` came
+    after the fit, which a small load keeps.
     """
 
     lang: str
@@ -93,6 +94,7 @@ class BuildReport:
     resting: tuple[Decision, ...] = ()
     categories: CategoriesChange | None = None
     doubtful: int = 0
+    unfitted_uses: float = 0
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,17 @@
 """Languages and sources, as the store keeps them."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from enum import StrEnum, auto
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from valgraph.model.contents.counts import Count
+from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.settings import Settings
 
+MOST_UNFITTED = 0.1
 DEMO_SOURCE = "demo"
 # The demo's verbs that have many sentences. It opens on the first.
 DEMO_VERBS = (
@@ -23,7 +26,7 @@ class Language(Struct, frozen=True):
     `tables` has the keys of the user's own tables, and `model` those that the last build fitted.
 
     It is `stale` from a change of its sources or settings until a build has finished. `built_by`
-    is a hash of the program that ran the last one.
+    is a hash of the program that made the fit, or None if the next build must fit again.
     """
 
     lang: str
@@ -51,6 +54,7 @@ class Source(Struct, frozen=True, kw_only=True):
 
     The figures leave out the `repeated_uses`, which it holds but another source counts. `table` is
     the key of its observations, and `tables` has those of its `index`, `repeats` and `metadata`.
+    Its `unfitted_files` came after the language's fit, and have so many `unfitted_uses` that count.
     Of `old_files` it has only counts and examples, as format 1 stored them.
     """
 
@@ -69,6 +73,8 @@ class Source(Struct, frozen=True, kw_only=True):
     repeated_uses: Count = 0
     keeps_sentences: bool = True
     old_files: tuple[str, ...] = ()
+    unfitted_files: tuple[str, ...] = ()
+    unfitted_uses: Count = 0
 
     @property
     def kept(self) -> Kept:
@@ -86,7 +92,27 @@ class Source(Struct, frozen=True, kw_only=True):
         """What a list of sources tells of it."""
         names = ("name", "lang", "sentences", "words", "verb_uses", "digest", "loaded")
         later = {"files": len(self.files), "repeated_uses": self.repeated_uses, "kept": self.kept}
+        later["unfitted_uses"] = self.unfitted_uses
         return {name: getattr(self, name) for name in names} | later
+
+
+def as_fitted(sources: Iterable[Source]) -> list[Source]:
+    """The sources with all their uses marked as fitted."""
+    return [replace(each, unfitted_files=(), unfitted_uses=0) for each in sources]
+
+
+def may_keep_fit(before: Iterable[Source], after: Sequence[Source]) -> bool:
+    """Whether a load has left the fitted uses as they were, and the others under a tenth of them.
+
+    Rival analyses are chosen among all verbs together, so new ones always need a new fit.
+    """
+    fitted = {each.name: tidy(each.verb_uses - each.unfitted_uses) for each in after}
+    is_intact = all(
+        fitted.get(each.name) == tidy(each.verb_uses - each.unfitted_uses) for each in before
+    )
+    has_rivals = any(each.has_rivals and each.unfitted_files for each in after)
+    is_small = sum(each.unfitted_uses for each in after) < MOST_UNFITTED * sum(fitted.values())
+    return is_intact and is_small and not has_rivals
 
 
 class Job(Struct, frozen=True):

@@ -20,14 +20,15 @@ import valgraph
 from valgraph.analytics import pipeline
 from valgraph.analytics.evaluate.schema_scores import project
 from valgraph.analytics.evidence import headwords, rivals
+from valgraph.analytics.evidence.partners import partners_among
 from valgraph.analytics.filter import candidates, phrases
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.analytics.filter.listing import schema_of
-from valgraph.analytics.filter.phrases import IS_OBLIQUE, Clauses, clauses_of, phrase_features
+from valgraph.analytics.filter.phrases import IS_OBLIQUE, Weighed, clauses_of, phrase_features
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.tables.fit import Knowledge, Statistics
+from valgraph.model.tables.fit import Knowledge, Usual, UsualSlots
 from valgraph.model.tables.stages import TREE_NODES, Evidence, Partners, TreeNodes
 from valgraph.support.parts import Parts
 
@@ -103,14 +104,17 @@ def evidence_of(rows: pl.DataFrame) -> Evidence:
     """The rows as the filter gets them in a build: with the parser's mistakes put right."""
     observed = Parts([rows.drop("relations", "roles", strict=False)])
     winners = rivals.fit(observed.tally(rivals.tally))
-    _, (evidence,) = pipeline.repair(observed.apply(rivals.apply, winners))
-    return evidence
+    pipeline.repair(observed.apply(rivals.apply, winners))
+    return observed[0]
 
 
-def prepared(rows: pl.DataFrame, knowledge: Knowledge) -> tuple[Clauses, Statistics, Partners]:
-    clauses = clauses_of(evidence_of(rows), knowledge)
-    partners = headwords.fit(headwords.tally(rows), knowledge).partners
-    return clauses, phrases.fit(phrases.tally(clauses), knowledge.priors, partners), partners
+def prepared(rows: pl.DataFrame, knowledge: Knowledge) -> tuple[Weighed, UsualSlots, Partners]:
+    clauses, lemmas = clauses_of(evidence_of(rows), knowledge), headwords.tally(rows)
+    verbs = headwords.judged(lemmas, headwords.spelling(lemmas, knowledge), knowledge)
+    partners, tallies = partners_among(verbs, knowledge, lemmas.schemata), phrases.tally(clauses)
+    usual = phrases.fit(tallies, partners)
+    slots = phrases.slot_statistics(tallies, usual, knowledge.priors)
+    return Weighed(clauses, slots, usual.heads), usual, partners
 
 
 def profile_alone(knowledge: Knowledge) -> Knowledge:
@@ -151,9 +155,11 @@ def fit_phrases(data: Data) -> TreeNodes:
     ]
     examples = []
     for corpus, knowledge in corpora:
-        clauses, statistics, _ = prepared(rows := together(corpus), knowledge)
+        (clauses, *statistics), _, _ = prepared(rows := together(corpus), knowledge)
         labels = slot_labels(rows).select("row", "position", label="is_argument")
-        features = phrase_features(clauses.phrases, statistics).join(labels, on=["row", "position"])
+        features = phrase_features(clauses.phrases, *statistics).join(
+            labels, on=["row", "position"]
+        )
         examples.append(features.sort("row", "position"))
     return boosted(
         examples, DIRECTIONS, learning_rate=0.1, max_iter=90, min_samples_leaf=80, max_features=0.4
@@ -193,9 +199,9 @@ def labels_of(gold: pl.DataFrame, held_out: Collection[str]) -> pl.DataFrame:
 
 def candidates_of(corpus: pl.DataFrame, lang: str, phrase_trees: TreeNodes) -> pl.DataFrame:
     knowledge = knowledge_from(lang)._replace(phrase_trees=phrase_trees)
-    clauses, statistics, partners = prepared(together(corpus), knowledge)
-    subsets = candidates.subsets_of(phrases.apply(clauses, statistics, knowledge), statistics)
-    found = candidates.apply(subsets, candidates.fit(candidates.tally(subsets), partners))
+    unweighed, usual, partners = prepared(together(corpus), knowledge)
+    subsets = candidates.subsets_of(phrases.apply(*unweighed, knowledge))
+    found = candidates.apply(subsets, Usual(usual, candidates.fit(Parts([subsets]), partners)))
     # The gold's one `advp` would otherwise be credited to every kind of place.
     found = found.filter(pl.col("plausible") | (pl.col("number_is_adverbial") == 0))
     return found.with_columns(schema=schema_of(pl.lit(None, pl.String)))

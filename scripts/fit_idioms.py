@@ -73,7 +73,7 @@ def observed(paths: Iterable[Path], lang: str) -> pl.DataFrame:
 def without_idioms(lang: str, *tables: pl.DataFrame) -> Corpus:
     knowledge = knowledge_from(lang)._replace(idiom_trees=lambda: IdiomTrees(NEVER, NEVER))
     rows = together(*tables).with_columns(source=pl.lit("corpus"))
-    fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
+    fit, counted = pipeline.count(rows, knowledge)
     return Corpus(lang, fit, counted)
 
 
@@ -100,7 +100,7 @@ def as_counts(corpus: Corpus) -> Corpus:
 
 def some_verbs(corpus: Corpus, which: int) -> Corpus:
     """An eighth of the verbs, as in a table that was made for a study of those."""
-    verbs = corpus.fit.headwords.verbs["verb"].sort().gather_every(8, which).implode()
+    verbs = corpus.fit.habits.verbs["verb"].sort().gather_every(8, which).implode()
     own = (table.filter(pl.col("verb").is_in(verbs)) for table in corpus.counted)
     return corpus._replace(counted=Counted._make(own))
 

@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, Concatenate
+from typing import TYPE_CHECKING, Any, Concatenate, cast
 from uuid import uuid4
 
 import polars as pl
@@ -162,24 +162,22 @@ class PartsOnCluster(Parts[Part]):
     ) -> Parts[Made]:
         """As for any parts."""
         chosen = ([self._held[number] for number in group] for group in groups)
-        return PartsOnCluster(self._cluster, (self._cluster.submit(join, own) for own in chosen))
+        return self._become(self._cluster.submit(join, own) for own in chosen)
 
     def apply(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Parts[Made]:
         """As for any parts. It does not wait for them."""
-        made = PartsOnCluster(self._cluster, self._started(step, a, k))
-        self._held = []
-        return made
+        return self._become(self._started(step, a, k))
 
     def apply_beside(
         self, others: Parts[Other], step: Callable[[Part, Other], Made]
     ) -> Parts[Made]:
         """As for any parts."""
         pairs = zip(self._drained(), others._drained(), strict=True)
-        return PartsOnCluster(self._cluster, (self._cluster.submit(step, *pair) for pair in pairs))
+        return self._become(self._cluster.submit(step, *pair) for pair in pairs)
 
-    def derived(self, step: Callable[[Part], Made]) -> Parts[Made]:
+    def derived(self, step: Callable[[Part], Made], on_disk: bool = False) -> Parts[Made]:
         """As for any parts, but it is the workers that choose what to keep on disk."""
         return PartsOnCluster(self._cluster, self._started(step, (), {}))
 
@@ -195,6 +193,10 @@ class PartsOnCluster(Parts[Part]):
         self._held = []
         while running:
             yield self._cluster.result(running.popleft())
+
+    def _become(self, futures: Iterable["Future[Made]"]) -> Parts[Made]:
+        self._held = list(futures)
+        return cast(Parts[Made], self)
 
     def _each(self, step: Callable[..., Made], *a: Any, **k: Any) -> list[Made]:
         return list(map(self._cluster.result, list(self._started(step, a, k))))

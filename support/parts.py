@@ -40,11 +40,6 @@ class Parts(Generic[Part]):
         """Put a part after the others."""
         self._held.append(self._put(part))
 
-    def shelve(self) -> None:
-        """If there are several parts, let them go on disk when the steps that wait have run."""
-        if len(self) > 1:
-            self._shelf = self._shelf or Shelf()
-
     def __len__(self) -> int:
         return len(self._held)
 
@@ -65,7 +60,7 @@ class Parts(Generic[Part]):
     def apply(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> "Parts[Made]":
-        """Parts that `step` makes of these, which are freed on the way."""
+        """Put what `step` makes of each part in its place, and give these same parts."""
         return self._then(partial(_run, step, [each], a, k) for each in self._drained())
 
     def apply_beside(
@@ -75,9 +70,9 @@ class Parts(Generic[Part]):
         pairs = zip(self._drained(), others._drained(), strict=True)
         return self._then(partial(_run, step, pair, (), {}) for pair in pairs)
 
-    def derived(self, step: Callable[[Part], Made]) -> "Parts[Made]":
-        """Parts that `step` makes of these, which stay. If there are several, they go on disk."""
-        made: Parts[Made] = Parts(on_disk=len(self) > 1)
+    def derived(self, step: Callable[[Part], Made], on_disk: bool = False) -> "Parts[Made]":
+        """New parts that `step` makes of these. They wait on disk if these do, or if asked to."""
+        made: Parts[Made] = Parts(on_disk=bool(self._shelf) or (on_disk and len(self) > 1))
         made._held = self._each(lambda part: made._put(step(part)))
         return made
 
@@ -99,9 +94,9 @@ class Parts(Generic[Part]):
         return self._shelf.put(part) if self._shelf else lambda: part
 
     def _then(self, makers: Iterable[Callable[[], Made]]) -> "Parts[Made]":
-        made: Parts[Made] = Parts(on_disk=bool(self._shelf))
-        made._held, made._has_waiting_steps = list(makers), True
-        return made
+        self._held, self._has_waiting_steps = list(makers), True
+        self._shelf = self._shelf and Shelf()  # the old one goes with the last part on it
+        return cast(Parts[Made], self)
 
     def _drained(self) -> Iterator[Any]:
         while self._held:

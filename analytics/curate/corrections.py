@@ -22,7 +22,7 @@ from valgraph.model.decisions import (
 )
 from valgraph.model.slots import fixed_words
 from valgraph.model.tables.dictionary import SCHEMATA
-from valgraph.model.tables.fit import Corrections, Fit, Headwords, Listing, Nouns
+from valgraph.model.tables.fit import Corrections, Habits, Listing, Nouns
 from valgraph.model.tables.stages import (
     IDIOM_DECISIONS,
     Counted,
@@ -30,6 +30,7 @@ from valgraph.model.tables.stages import (
     JudgedVerbs,
     NearestVerbs,
     Partners,
+    Verbs,
 )
 
 _MINOR_SHARE = 0.1
@@ -74,14 +75,12 @@ def of(decisions: Sequence[Decision]) -> Corrections:
     )
 
 
-def touched(corrections: Corrections, fit: Fit) -> set[str]:
-    """The verbs whose uses the corrections may count otherwise than the fit alone does."""
+def touched(corrections: Corrections) -> set[str]:
+    """The verbs whose uses are counted otherwise for the corrections, nouns' categories aside."""
     merged = corrections.lemmas
-    verbs = filled_by(corrections.categories, fit.nouns) | near(merged, fit.surroundings.nearest)
-    verbs |= partnered(merged, fit.headwords.partners)
-    verbs |= {*corrections.accepted["verb"], *corrections.idioms["verb"]}
+    verbs = {*corrections.accepted["verb"], *corrections.idioms["verb"], *merged}
     verbs |= {verb for each in corrections.moves for verb in (each.lemma, each.value) if verb}
-    return set(spellings({merged.get(verb, verb) for verb in verbs | merged.keys()}, merged))
+    return set(spellings({merged.get(verb, verb) for verb in verbs}, merged))
 
 
 def filled_by(categories: Mapping[str, str], nouns: Nouns) -> set[str]:
@@ -90,6 +89,12 @@ def filled_by(categories: Mapping[str, str], nouns: Nouns) -> set[str]:
     given = pl.col("lemma").replace(dict(categories))
     differs = pl.col("chosen").cast(pl.String).ne_missing(given) | ~pl.col("known")
     return set(own.filter(differs)["verb"])
+
+
+def with_nouns(counted: Counted, nouns: Collection[str]) -> Verbs:
+    """The verbs that have one of these nouns as an argument."""
+    own = counted.arguments.filter(pl.col("head").str.to_lowercase().is_in(list(nouns)))
+    return own.select("verb").unique()
 
 
 def near(lemmas: Collection[str], nearest: NearestVerbs) -> set[str]:
@@ -102,20 +107,20 @@ def partnered(lemmas: Collection[str], partners: Partners) -> set[str]:
     return set(partners.filter(pl.col("partner").is_in(list(lemmas)))["verb"])
 
 
-def withheld(headwords: Headwords, decisions: Sequence[Decision]) -> JudgedVerbs:
+def withheld(verbs: JudgedVerbs, decisions: Sequence[Decision]) -> JudgedVerbs:
     """The doubtful lemmas without an entry. A decision about one, or a merge into it, admits it."""
     merged = merged_lemmas(decisions)
     receivers = [to for _, to in moves_between(decisions)]
     decided = [*by_verb(decisions), *merged, *merged.values(), *receivers]
-    return headwords.verbs.filter("doubtful", ~pl.col("verb").is_in(decided))
+    return verbs.filter("doubtful", ~pl.col("verb").is_in(decided))
 
 
-def with_stand_ins(evidence: Evidence, fit: Fit, merged: Mapping[str, str]) -> Evidence:
+def with_stand_ins(evidence: Evidence, habits: Habits, merged: Mapping[str, str]) -> Evidence:
     """The evidence, with the minor lemmas of a merged verb under its commonest one."""
-    if not merged or not isinstance(fit.filter, Listing):
+    if not merged or not isinstance(habits.filter, Listing):
         return evidence
     count = pl.col("count")
-    sizes = fit.headwords.verbs.with_columns(right=pl.col("verb").replace(dict(merged))).sort(
+    sizes = habits.verbs.with_columns(right=pl.col("verb").replace(dict(merged))).sort(
         -count, "verb"
     )
     minor = sizes.with_columns(main=pl.col("verb").first().over("right")).filter(

@@ -1,6 +1,7 @@
 """Which of a verb's uses a decision picks out: by their ids, a schema, an idiom or a pattern."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import polars as pl
 from msgspec.structs import replace
@@ -42,6 +43,18 @@ def followed(decisions: Sequence[Decision], uses: CountedUses) -> list[Decision]
             found = by_key.filter(pl.col("key").is_in(lost))["id"].to_list()
         result.append(replace(each, uses=(*each.named_uses, *found)))
     return result
+
+
+def with_lost_uses(decisions: Sequence[Decision], uses: pl.DataFrame) -> list[Decision]:
+    """The decisions that name a use which is not among these, under its id or its key."""
+    present = set(uses.select(USE_ID).to_series())
+    lacking = [each for each in decisions if not present.issuperset(each.uses)]
+    present.update(use_keys(uses) if lacking else ())
+    return [
+        each
+        for each in lacking
+        if any(map(present.isdisjoint, zip_longest(each.uses, each.use_keys, fillvalue="")))
+    ]
 
 
 def picked(decision: Decision, counted: Counted) -> pl.Expr:

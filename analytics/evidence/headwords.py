@@ -3,7 +3,7 @@
 A tagger makes lemmas up: it takes the noun `kupiec` for an infinitive, and `całem` for a form of
 `cać`. Such a lemma is *doubtful*. It keeps its uses, but gets no entry until somebody admits it.
 
-The stage comes first, so that any other can use `Headwords.partners`.
+The stage comes first, so that any other can use the partners.
 """
 
 from collections import defaultdict
@@ -12,12 +12,11 @@ from typing import NamedTuple
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.evidence.partners import partners
 from valgraph.model.aspect import PartnerKind
 from valgraph.model.entry import Entry
 from valgraph.model.tables.fit import Headwords, Knowledge
 from valgraph.model.tables.observations import total
-from valgraph.model.tables.stages import Counted, Observations, VerbList
+from valgraph.model.tables.stages import Counted, JudgedVerbs, Observations, Spelling, VerbList
 
 # Of the uses that the tagger gave an aspect.
 _CLEAR_MAJORITY = 2 / 3
@@ -53,34 +52,40 @@ def tally(observed: Observations) -> Tally:
     )
 
 
-def fit(tallied: Tally, knowledge: Knowledge) -> Headwords:
+def spelling(tallied: Tally, knowledge: Knowledge) -> Spelling:
+    """What a lemma that is not in the language's list must look like, to be taken for a verb.
+
+    If the list has most of the corpus, no such lemma is. Otherwise it must end as some established
+    verb does, provided that the language's verbs end alike.
+    """
+    is_listed = pl.col("verb").is_in(knowledge.verb_list["verb"].implode())
+    last = pl.col("verb").str.tail(1)
+    letters = tallied.verbs.filter(_count >= _ESTABLISHED_USES).group_by(last).len()
+    established, usual = sum(letters["len"]), sum(letters["len"].top_k(_FEW_LETTERS))
+    pattern = ""
+    if tallied.verbs.select(2 * total(_count * is_listed) >= total()).item():
+        pattern = "^$"
+    elif established >= _ESTABLISHED_VERBS and usual >= _NEARLY_ALL * established:
+        pattern = f"({'|'.join(letters['verb'].sort().str.escape_regex())})$"
+    return pl.DataFrame({"pattern": [pattern]})
+
+
+def judged(tallied: Tally, usual: Spelling, knowledge: Knowledge) -> JudgedVerbs:
     """Judge every lemma. One that a counts table names is the user's word, and never doubtful."""
     listed = knowledge.verb_list.select("verb", "aspect", is_listed=True)
-    verbs = tallied.verbs.join(listed, on="verb", how="left").sort("verb")
-    verbs = verbs.with_columns(pl.col("is_listed").fill_null(False))
-    # A list that lacks most of a corpus is for another kind of text.
-    has_list = verbs.select(2 * total(_count * pl.col("is_listed")) >= total()).item()
-    is_odd = ~pl.col("is_listed") if has_list else _ends_oddly(verbs) & ~pl.col("is_listed")
     votes = _CLEAR_MAJORITY * (pl.col("imp") + pl.col("perf"))
     voted = (pl.when(pl.col(each) > votes).then(pl.lit(each)) for each in ("imp", "perf"))
-    verbs = verbs.with_columns(
-        aspect=pl.when("is_listed").then("aspect").otherwise(pl.coalesce(voted)),
-        doubtful=is_odd & ~pl.col("is_given"),
+    is_odd = pl.col("is_listed").is_null() & ~pl.col("verb").str.contains(usual.item())
+    return (
+        tallied.verbs.join(listed, on="verb", how="left")
+        .sort("verb")
+        .select(
+            "verb",
+            pl.when("is_listed").then("aspect").otherwise(pl.coalesce(voted)),
+            "count",
+            doubtful=is_odd & ~pl.col("is_given"),
+        )
     )
-    return Headwords(
-        verbs.select("verb", "aspect", "count", "doubtful"),
-        partners(verbs.filter(~pl.col("doubtful")), knowledge, tallied.schemata),
-    )
-
-
-def _ends_oddly(verbs: pl.DataFrame) -> pl.Expr:
-    """Whether a lemma ends as no established one does, in a language whose verbs end alike."""
-    last = pl.col("verb").str.tail(1)
-    letters = verbs.filter(_count >= _ESTABLISHED_USES).group_by(last).len()
-    established, usual = sum(letters["len"]), sum(letters["len"].top_k(_FEW_LETTERS))
-    if established < _ESTABLISHED_VERBS or usual < _NEARLY_ALL * established:
-        return pl.lit(False)
-    return ~last.is_in(letters["verb"].implode())
 
 
 def with_own_aspect(counted: Counted, listed: VerbList) -> Counted:

@@ -15,7 +15,7 @@ from valgraph.model.aspect import AspectRules
 from valgraph.model.slots import REFLEXIVE_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import total
-from valgraph.model.tables.stages import Partners
+from valgraph.model.tables.stages import JudgedVerbs, Partners
 
 _PAIRS = {"verb": pl.String, "partner": pl.String}
 _VOWELS = "aeiouyąęóáéíúýůěаеёиоуыэюя"
@@ -28,21 +28,14 @@ _LEAST_SHARE = 0.05
 _count, _partner_count, _likeness = pl.col("count"), pl.col("partner_count"), pl.col("likeness")
 
 
-def partners(
-    verbs: pl.DataFrame, knowledge: Knowledge, schemata: pl.DataFrame | None = None
-) -> Partners:
-    """verb, partner, kind: each pair both ways, among the verbs of a table of `verb` and `count`.
-
-    Its `aspect`, if it has that column, stands for the list's. Without `schemata` (verb, schema,
-    count) valence cannot be compared, and no partners by a prefix are found.
-    """
-    if "aspect" not in verbs.columns:
-        verbs = verbs.join(knowledge.verb_list.select("verb", "aspect"), on="verb", how="left")
+def partners_among(verbs: JudgedVerbs, knowledge: Knowledge, schemata: pl.DataFrame) -> Partners:
+    """Each pair both ways. `schemata` (verb, schema, count) shows whose valence is alike."""
+    verbs = verbs.filter(~pl.col("doubtful"))
     perfective, imperfective = (
         verbs.filter(pl.col("aspect").is_in([each, "both"]))["verb"] for each in ("perf", "imp")
     )
     rules, attested = knowledge.aspect_rules, set(imperfective)
-    slots = _slot_rates(schemata) if schemata is not None else None
+    slots = _slot_rates(schemata)
 
     def proposed(pairs: set[tuple[str, str]]) -> pl.DataFrame:
         """A perfective `verb` and its imperfective `partner`."""
@@ -116,13 +109,11 @@ def _slot_rates(schemata: pl.DataFrame) -> pl.DataFrame:
     return slots.group_by("verb", "slot").agg(rate=rate).with_columns(pl.col("rate") * weight)
 
 
-def _compared(pairs: pl.DataFrame, verbs: pl.DataFrame, slots: pl.DataFrame | None) -> pl.DataFrame:
+def _compared(pairs: pl.DataFrame, verbs: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
     """The pairs with their counts, and Dice's `likeness` of their slots where it is known."""
     pairs = pairs.join(verbs.select("verb", "count"), on="verb").join(
         verbs.select(partner="verb", partner_count="count"), on="partner"
     )
-    if slots is None:
-        return pairs.with_columns(likeness=pl.lit(None, pl.Float64))
     sizes = slots.group_by("verb").agg(size=total("rate"))
     shared = (
         pairs.join(slots, on="verb")

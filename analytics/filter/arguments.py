@@ -1,16 +1,23 @@
 """The filter as a stage: from observed slots to arguments, and the schemata that uses count for."""
 
-from typing import NamedTuple
+from operator import itemgetter
 
 import polars as pl
 
 from valgraph.analytics.filter import backing, candidates, listing, matching, phrases, published
-from valgraph.analytics.filter.phrases import IS_MARKER, Clauses
+from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, Tallies, Weighed
 from valgraph.model.reasons import Reason
-from valgraph.model.tables.fit import Judgement, Knowledge, Listing, Statistics
+from valgraph.model.tables.fit import (
+    Judgement,
+    Knowledge,
+    Listing,
+    Usual,
+    UsualCandidates,
+    UsualSchemata,
+    UsualSlots,
+)
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import (
-    Bars,
     CandidateScores,
     Counted,
     Evidence,
@@ -24,42 +31,55 @@ from valgraph.support.parts import Parts
 _KEY = ["verb", "schema"]
 
 
-class _Listed(NamedTuple):
-    schemata: ListedSchemata
-    scores: CandidateScores
-    bars: Bars
+def learn(
+    parts: Parts[Evidence],
+    partners: Partners,
+    knowledge: Knowledge,
+    usual: Usual | UsualSchemata | None = None,
+) -> tuple[Usual | UsualSchemata, Listing | Judgement]:
+    """Find these verbs' schemata by the filter that the settings name, and count their uses.
 
-
-def fit(
-    parts: Parts[Evidence], partners: Partners, knowledge: Knowledge
-) -> tuple[Listing | Judgement, Parts[Counted]]:
-    """Learn the filter that the settings name, and apply it to the same parts."""
-    if knowledge.settings.filter not in ("arguments", "dictionary"):
+    Unless it is given, what is `usual` is learnt from the same parts. They become `Counted`.
+    """
+    settings = knowledge.settings
+    if settings.filter not in ("arguments", "dictionary"):
         seen = parts.tally(lambda evidence: evidence.uses.group_by(_KEY).agg(total()))
-        verdicts = published.judge(seen, knowledge.settings, knowledge.dictionary)
-        judgement = Judgement(verdicts.drop("count"))
-        return judgement, parts.apply(apply, judgement, knowledge)
+        if not isinstance(usual, UsualSchemata):
+            usual = published.fit(seen, settings, knowledge.dictionary)
+        verdicts = published.judge(seen, settings, knowledge.dictionary, usual).drop("count")
+        parts.apply(apply, usual, judgement := Judgement(verdicts), knowledge)
+        return usual, judgement
 
-    clauses = parts.apply(phrases.clauses_of, knowledge)
-    statistics = phrases.fit(clauses.tally(phrases.tally), knowledge.priors, partners)
-    clauses = clauses.apply(phrases.apply, statistics, knowledge)
-    if knowledge.settings.filter == "dictionary":
-        matched = clauses.apply(_by_user, statistics, knowledge)
+    kept = usual if isinstance(usual, Usual) else None
+    tallied = parts.apply(_tallied, knowledge)
+    slots = kept.slots if kept else phrases.fit(tallied.tally(itemgetter(1)), partners)
+    weighed = tallied.apply(_weighed, slots, knowledge)
+    if settings.filter == "dictionary":
+        usual = Usual(slots, UsualCandidates(pl.DataFrame(), pl.DataFrame()))
+        matched = weighed.apply(_by_user, knowledge)
     else:
-        subsets = clauses.apply(candidates.subsets_of, statistics)
-        usual = candidates.fit(subsets.tally(candidates.tally), partners)
+        subsets = weighed.apply(candidates.subsets_of)
+        usual = kept or Usual(slots, candidates.fit(subsets, partners))
         matched = subsets.apply(_by_trees, usual, knowledge)
-    statistics = statistics._replace(slots=statistics.slots.filter("oblique"))
-    listed = matched.tally(lambda each: each[0])
-    return Listing(*listed, statistics), matched.apply(lambda each: each[1])
+    listed: Listing = matched.tally(itemgetter(0))
+    matched.apply(itemgetter(1))
+    return usual, listed
 
 
-def apply(evidence: Evidence, choice: Listing | Judgement, knowledge: Knowledge) -> Counted:
-    """What each of these uses counts for."""
+def apply(
+    evidence: Evidence,
+    usual: Usual | UsualSchemata,
+    choice: Listing | Judgement,
+    knowledge: Knowledge,
+) -> Counted:
+    """What each of these uses counts for, among the schemata that were found for its verb."""
     if isinstance(choice, Listing):
-        clauses = _clauses(evidence, choice.statistics, knowledge)
+        assert isinstance(usual, Usual)
+        clauses = phrases.clauses_of(evidence, knowledge)
+        clauses = phrases.apply(clauses, choice.slots, usual.slots.heads, knowledge).clauses
         kinds = matching.kinds_of(clauses, choice.bars, knowledge.settings.filter == "dictionary")
         return _matched(clauses, kinds, choice.schemata, choice.scores, knowledge)
+
     verdicts = choice.verdicts.join(evidence.uses, on="verb", how="semi")
     accepted = verdicts.filter(~pl.col("kept")).join(
         knowledge.corrections.accepted, on=_KEY, how="semi"
@@ -72,31 +92,37 @@ def apply(evidence: Evidence, choice: Listing | Judgement, knowledge: Knowledge)
     return Counted(*_placed(evidence, targets, _as_they_are(targets)), verdicts)
 
 
-def _clauses(evidence: Evidence, statistics: Statistics, knowledge: Knowledge) -> Clauses:
-    return phrases.apply(phrases.clauses_of(evidence, knowledge), statistics, knowledge)
+def _tallied(evidence: Evidence, knowledge: Knowledge) -> tuple[Clauses, Tallies]:
+    clauses = phrases.clauses_of(evidence, knowledge)
+    return clauses, phrases.tally(clauses)
 
 
-def _by_user(
-    clauses: Clauses, statistics: Statistics, knowledge: Knowledge
-) -> tuple[_Listed, Counted]:
+def _weighed(part: tuple[Clauses, Tallies], usual: UsualSlots, knowledge: Knowledge) -> Weighed:
+    slots = phrases.slot_statistics(part[1], usual, knowledge.priors)
+    return phrases.apply(part[0], slots, usual.heads, knowledge)
+
+
+def _by_user(weighed: Weighed, knowledge: Knowledge) -> tuple[Listing, Counted]:
     assert knowledge.dictionary is not None
-    schemata = listing.from_dictionary(clauses, knowledge.dictionary, Reason.IN_DICTIONARY)
-    scores = schemata.select("verb", "lexeme", complements="schema", score="score").clear()
-    bars = matching.bars_of(clauses.phrases, statistics.slots)
-    kinds = matching.kinds_of(clauses, bars, any_place=True)
-    return _Listed(schemata, scores, bars), _matched(clauses, kinds, schemata, scores, knowledge)
+    clauses, slots, _ = weighed
+    listed = listing.from_dictionary(clauses, knowledge.dictionary, Reason.IN_DICTIONARY)
+    scores = listed.select("verb", "lexeme", complements="schema", score="score").clear()
+    bars = matching.bars_of(clauses.phrases, slots)
+    counted = _matched(clauses, matching.kinds_of(clauses, bars, True), listed, scores, knowledge)
+    return Listing(listed, scores, bars, slots.filter("oblique")), counted
 
 
 def _by_trees(
-    subsets: candidates.Subsets, usual: candidates.Usual, knowledge: Knowledge
-) -> tuple[_Listed, Counted]:
-    clauses = subsets.clauses
+    subsets: candidates.Subsets, usual: Usual, knowledge: Knowledge
+) -> tuple[Listing, Counted]:
+    clauses, slots, _ = subsets.weighed
     scored = listing.scored(candidates.apply(subsets, usual), clauses, knowledge)
     scores = scored.select("verb", "lexeme", "complements", "score")
     bars = matching.bars_of(clauses.phrases, subsets.slots)
     kinds = matching.kinds_of(clauses, bars)
     listed = backing.backed(listing.listed_schemata(scored, subsets.slots), scores, clauses, kinds)
-    return _Listed(listed, scores, bars), _matched(clauses, kinds, listed, scores, knowledge)
+    counted = _matched(clauses, kinds, listed, scores, knowledge)
+    return Listing(listed, scores, bars, slots.filter("oblique")), counted
 
 
 def _matched(

@@ -13,12 +13,13 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.filter.listing import judged_slots
-from valgraph.analytics.filter.phrases import Clauses, kin_of
+from valgraph.analytics.filter.phrases import Clauses, Weighed, kin_of
 from valgraph.model.slots import numbered
-from valgraph.model.tables.fit import Statistics
+from valgraph.model.tables.fit import Usual, UsualCandidates
 from valgraph.model.tables.observations import row_hash, total
-from valgraph.model.tables.stages import Partners
+from valgraph.model.tables.stages import KinCandidates, Partners
 from valgraph.support.lists import joined_by
+from valgraph.support.parts import Parts
 
 MAX_COMPLEMENTS = 4
 # A phrase is written as its slot, then its alias, then whether it is a likely argument.
@@ -31,7 +32,7 @@ _SUBSETS = {
     "likely": pl.Boolean,  # it has those, as they stand, and no more
     "aliased": pl.String,  # its slots, with xp slots wherever they could be
 }
-_LEAST_SHARE = 0.002
+_IS_COMMON = pl.col("within") >= 0.002 * pl.col("uses")
 _OF_SLOTS = (
     *("argument", "rate", "lift", "z", "choosiness", "lead", "elsewhere", "kin_lift"),
     *("family_rate", "time_share", "place_share", "human_share", "pronoun_share"),
@@ -82,62 +83,57 @@ def _key(names: tuple[str, ...]) -> str:
 class Subsets(NamedTuple):
     """Some verbs' clauses, with the counts of their candidates and their judged slots."""
 
-    clauses: Clauses
+    weighed: Weighed
     counts: pl.DataFrame  # a row for each `lexeme` and set of `complements`
     lexemes: pl.DataFrame
     slots: pl.DataFrame
 
 
-class Tally(NamedTuple):
-    """The lexemes, and how often each set of complements is seen: with any, and with each."""
-
-    lexemes: pl.DataFrame
-    with_any: pl.DataFrame
-    with_each: pl.DataFrame  # under a hashed `key`, since it is large
-
-
-class Usual(NamedTuple):
-    """What a candidate is compared with: the same slots with all verbs, and with kindred ones."""
-
-    corpus_size: float
-    shares: pl.DataFrame
-    kin: pl.DataFrame
-    with_each: pl.DataFrame
+def subsets_of(weighed: Weighed) -> Subsets:
+    """Count the candidates of some clauses."""
+    shaped = _shaped(weighed.clauses)
+    subsets = shaped.join(_subset_table(shaped["shape"].unique()), on="shape")
+    return Subsets(weighed, *_counted(subsets, weighed.clauses.uses), judged_slots(weighed))
 
 
-def subsets_of(clauses: Clauses, statistics: Statistics) -> Subsets:
-    """Count the candidates of some clauses, whose phrases have their `argument` chance."""
-    shaped = _shaped(clauses)
-    counted = _counted(
-        shaped.join(_subset_table(shaped["shape"].unique()), on="shape"), clauses.uses
-    )
-    return Subsets(clauses, *counted, judged_slots(clauses, statistics.of(clauses.phrases)))
+def fit(parts: Parts[Subsets], partners: Partners) -> UsualCandidates:
+    """How common each candidate is in a whole language, and among each lexeme's kin."""
+    lexemes, with_any, with_each = parts.tally(_tally)
+    everything = lexemes.select(total("uses")).item()
+    shares = with_any.group_by("complements").agg(usual_share=total() / everything)
+    return UsualCandidates(shares, parts.tally(_of_kin, kin_of(lexemes, partners), with_each))
 
 
-def tally(subsets: Subsets) -> Tally:
-    """What some verbs' candidates say of what is usual."""
-    return Tally(
+def _tally(subsets: Subsets) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The lexemes, and each candidate's uses with any, and under a hashed key with each."""
+    return (
         subsets.lexemes,
-        subsets.counts.group_by("complements").agg(usual=total("within")),
+        subsets.counts.group_by("complements").agg(count=total("within")),
         subsets.counts.select(key=row_hash(["lexeme", "complements"]), count="within"),
     )
 
 
-def fit(tallied: Tally, partners: Partners) -> Usual:
-    """What is usual in a whole language."""
-    lexemes, with_any, with_each = tallied
-    everything = lexemes.select(total("uses")).item()
-    shares = with_any.group_by("complements").agg(usual_share=total("usual") / everything)
-    kin = kin_of(lexemes, partners).join(lexemes.select(kin="lexeme", count="uses"), on="kin")
-    return Usual(everything, shares, kin, with_each)
+def _of_kin(subsets: Subsets, kin: pl.DataFrame, with_each: pl.DataFrame) -> KinCandidates:
+    pairs = subsets.counts.filter(_IS_COMMON).select("lexeme", "complements").join(kin, on="lexeme")
+    found = pairs.with_columns(key=row_hash(["kin", "complements"])).join(with_each, on="key")
+    return found.group_by("verb", "lexeme", "complements").agg(kin_within=total())
 
 
 def apply(subsets: Subsets, usual: Usual) -> pl.DataFrame:
     """The features of each `lexeme` and set of `complements` that is not very rare."""
-    table = subsets.counts.filter(pl.col("within") >= _LEAST_SHARE * pl.col("uses"))
-    table = _with_kin(table.join(usual.shares, on="complements"), usual.kin, usual.with_each)
-    corpus = pl.lit(usual.corpus_size).log10().round(0)
-    return _with_neighbours(table, subsets.slots).with_columns(corpus=corpus)
+    size, verbs = usual.slots.size.item(), subsets.lexemes["verb"].implode()
+    kin = usual.candidates.kin.filter(pl.col("verb").is_in(verbs)).drop("verb")
+    table = (
+        subsets.counts.filter(_IS_COMMON)
+        .join(usual.candidates.shares, on="complements", how="left")
+        .join(usual.slots.kin_uses.drop("verb"), on="lexeme", how="left")
+        .join(kin, on=["lexeme", "complements"], how="left")
+        .with_columns(
+            pl.col("usual_share").fill_null(pl.col("within") / size),
+            corpus=pl.lit(size).log10().round(0),
+        )
+    )
+    return _with_neighbours(_with_shares(table), subsets.slots)
 
 
 def _shaped(clauses: Clauses) -> pl.DataFrame:
@@ -188,36 +184,19 @@ def _counted(subsets: pl.DataFrame, uses: pl.DataFrame) -> tuple[pl.DataFrame, p
     return table, lexemes
 
 
-def _with_kin(table: pl.DataFrame, kin: pl.DataFrame, counts: pl.DataFrame) -> pl.DataFrame:
-    """With a candidate's shares, also among the lexeme's kin, whose `counts` go by a hashed key."""
-    uses = kin.join(table, on="lexeme", how="semi").group_by("lexeme").agg(kin_uses=total())
-    within = (
-        table.select("lexeme", "complements")
-        .join(kin.drop("count"), on="lexeme")
-        .with_columns(key=row_hash(["kin", "complements"]))
-        .join(counts, on="key")
-        .group_by("lexeme", "complements")
-        .agg(kin_within=total())
-    )
-    within_share = pl.col("within") / pl.col("uses")
-    return (
-        table.with_columns(
-            within_share=within_share,
-            alone_share=pl.col("alone") / pl.col("uses"),
-            sufficient_share=pl.col("sufficient") / pl.col("uses"),
-            sufficiency=pl.col("sufficient") / pl.col("within"),
-            is_marked=pl.col("markers").is_not_null(),
-        )
-        .join(uses, on="lexeme", how="left")
-        .join(within, on=["lexeme", "complements"], how="left")
-        .with_columns(
-            kin_share=(pl.col("kin_within").fill_null(0) / pl.col("kin_uses")).fill_null(-1),
-            family_within=pl.sum_horizontal("within", "kin_within"),
-            family_share=pl.sum_horizontal("within", "kin_within")
-            / pl.sum_horizontal("uses", "kin_uses"),
-        )
-        .drop("kin_within", "kin_uses")
-    )
+def _with_shares(table: pl.DataFrame) -> pl.DataFrame:
+    """With a candidate's shares of its lexeme's uses, and of those of the lexeme's kin."""
+    family_within = pl.sum_horizontal("within", "kin_within")
+    return table.with_columns(
+        within_share=pl.col("within") / pl.col("uses"),
+        alone_share=pl.col("alone") / pl.col("uses"),
+        sufficient_share=pl.col("sufficient") / pl.col("uses"),
+        sufficiency=pl.col("sufficient") / pl.col("within"),
+        is_marked=pl.col("markers").is_not_null(),
+        kin_share=(pl.col("kin_within").fill_null(0) / pl.col("kin_uses")).fill_null(-1),
+        family_within=family_within,
+        family_share=family_within / pl.sum_horizontal("uses", "kin_uses"),
+    ).drop("kin_within", "kin_uses")
 
 
 def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:

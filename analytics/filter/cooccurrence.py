@@ -153,15 +153,17 @@ def _well_numbered(slots: Slots) -> bool:
     return all(slot.partition("#")[0] in slots for slot in slots)
 
 
-def recompose(schemata: pl.DataFrame, dictionary: pl.DataFrame) -> pl.DataFrame:
+def slot_shares(schemata: pl.DataFrame) -> pl.DataFrame:
+    """The `share` of each verb's `uses` that have each `slot`."""
+    counts = slot_counts(schemata).join(schemata.select("verb", "uses").unique(), on="verb")
+    return counts.with_columns(share=(pl.col("count") / pl.col("uses")).fill_nan(0)).drop("count")
+
+
+def recompose(
+    schemata: pl.DataFrame, dictionary: pl.DataFrame, thresholds: Mapping[str, Thresholds]
+) -> pl.DataFrame:
     """Verdicts. The score is the share of the verb's uses that have the schema's rarest slot."""
-    dictionary = dictionary.select("verb", "schema").unique()
-    shares = (
-        slot_counts(schemata)
-        .join(schemata.select("verb", "uses").unique(), on="verb")
-        .select("verb", "slot", "uses", share=(pl.col("count") / pl.col("uses")).fill_nan(0))
-    )
-    thresholds = learn_thresholds(shares, dictionary) if len(schemata) else {}
+    dictionary, shares = dictionary.select("verb", "schema").unique(), slot_shares(schemata)
     matrix = cooccurrence_matrix(dictionary)
     longest = max((len(slots_of(key)) for key in dictionary["schema"]), default=0)
     combined = cache(lambda possible, required: combinations(possible, required, matrix, longest))

@@ -6,10 +6,10 @@ import polars as pl
 from scipy.special import expit
 
 from valgraph.analytics.filter.boosting import BoostedTrees
-from valgraph.analytics.filter.phrases import IS_MARKER, Clauses
+from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, Weighed
 from valgraph.model.reasons import Reason
 from valgraph.model.slots import NO_SLOTS
-from valgraph.model.tables.fit import Knowledge, Statistics
+from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import ListedSchemata, Schemata
 from valgraph.support.lists import is_subset
@@ -38,11 +38,11 @@ _KEY = ["lexeme", "complements"]
 _SLOTS = pl.col("complements").str.extract_all(r"\S+")
 
 
-def judged_slots(clauses: Clauses, statistics: Statistics) -> pl.DataFrame:
+def judged_slots(weighed: Weighed) -> pl.DataFrame:
     """The statistics of slots, with what their phrases are like, and if they are `plausible`."""
     phrases = (
-        clauses.phrases.with_columns(is_solo=pl.len().over("row") == 1)
-        .join(statistics.heads, on=["name", "head"], how="left")
+        weighed.clauses.phrases.with_columns(is_solo=pl.len().over("row") == 1)
+        .join(weighed.heads, on=["name", "head"], how="left")
         .with_columns(head_range=pl.col("head_lexemes").fill_null(1).log())
         .select("lexeme", "name", "alias", "count", "head", *_AVERAGED)
     )
@@ -53,7 +53,7 @@ def judged_slots(clauses: Clauses, statistics: Statistics) -> pl.DataFrame:
         heads=pl.col("head").n_unique(),
         variety=pl.col("head").n_unique() / total(),
     )
-    judged = statistics.slots.drop("verb").join(chances, on=["lexeme", "name"])
+    judged = weighed.slots.drop("verb").join(chances, on=["lexeme", "name"])
     aliases = phrases.group_by("lexeme", "name").agg(
         pl.col("alias").filter(pl.col("alias") != "xp:dur").min()
     )

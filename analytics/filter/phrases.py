@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.model.slots import OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
-from valgraph.model.tables.fit import Knowledge, Statistics
+from valgraph.model.tables.fit import Knowledge, UsualSlots
 from valgraph.model.tables.observations import NOUN_PHRASES, total
 from valgraph.model.tables.stages import (
     CategoryTable,
@@ -38,7 +38,7 @@ NO_SORT = -1.0
 _PRIOR_USES, _PRIOR_RATE = 200, 0.01
 _KIN_STEM, _KIN_ENDING, _KIN_PREFIX = 4, 5, 4
 
-count, slot, name = pl.col("count"), pl.col("slot"), pl.col("name")
+count, slot, name, seen, expected = map(pl.col, ("count", "slot", "name", "seen", "expected"))
 IS_MARKER = slot.is_in(REFLEXIVE_SLOTS) | slot.str.starts_with("prt:")
 IS_OBLIQUE = name.str.contains("^(prep)?np:|^advp$") & ~name.is_in(["np:obj", "np:iobj", "np:pred"])
 
@@ -178,46 +178,96 @@ def tally(clauses: Clauses) -> Tallies:
     )
 
 
-def fit(tallies: Tallies, priors: Priors, partners: Partners) -> Statistics:
-    """The statistics of a whole language."""
-    return Statistics(_slot_statistics(tallies, priors, partners), _head_statistics(tallies))
+def fit(tallies: Tallies, partners: Partners) -> UsualSlots:
+    """What is usual in a whole language."""
+    lexemes, pairs, sorts, heads = tallies
+    size = lexemes.select(uses=total("uses"))
+    pairs = _with_uses(pairs.select("lexeme", "name", "seen"), lexemes)
+    pairs = _with_expected(pairs.with_columns(anywhere=total("seen").over("name")), size.item())
+    # How choosy a slot is: the part of its uses that its verbs' frequencies do not explain.
+    surplus = (seen - expected - expected.sqrt()).clip(0)
+    slots = pairs.group_by("name").agg(
+        pl.first("anywhere"), choosiness=total(surplus) / total("seen")
+    )
+    shares = sorts.group_by("name").agg(
+        (total(sort) / total(f"{sort}_known")).fill_nan(NO_SORT).alias(f"slot_{sort}_share")
+        for sort in _SHARES
+    )
+    kin = kin_of(lexemes, partners)
+    kin_slots = (
+        kin.join(pairs.select("name", kin="lexeme", count="seen"), on="kin")
+        .join(pairs, on=["lexeme", "name"], how="semi")
+        .group_by("verb", "lexeme", "name")
+        .agg(kin_seen=total())
+    )
+    kin = kin.join(lexemes.select(kin="lexeme", count="uses"), on="kin")
+    # `na przykład` goes with any lexeme, and so is no argument.
+    spread = pl.col("head_lexemes").sum()
+    return UsualSlots(
+        size,
+        slots.join(shares, on="name"),
+        heads.group_by("name", "head").agg(spread, head_spread=spread / total()),
+        kin.group_by("verb", "lexeme").agg(kin_uses=total()),
+        kin_slots,
+    )
 
 
-def apply(clauses: Clauses, statistics: Statistics, knowledge: Knowledge) -> Clauses:
+class Weighed(NamedTuple):
+    """Clauses whose phrases have their chance, and the statistics that gave it."""
+
+    clauses: Clauses
+    slots: SlotStatistics
+    heads: HeadStatistics
+
+
+def apply(
+    clauses: Clauses, slots: SlotStatistics, heads: HeadStatistics, knowledge: Knowledge
+) -> Weighed:
     """The clauses, with each phrase's chance of being an `argument`.
 
     It is 1 for a phrase that cannot be an adjunct, and 0 for one never seen with the lexeme.
     """
-    features = phrase_features(clauses.phrases, statistics.of(clauses.phrases))
+    # Only what these phrases can need, so that joins do not grow with the corpus.
+    slots, heads = (
+        table.filter(pl.col(key).is_in(clauses.phrases[key].unique().implode()))
+        for table, key in ((slots, "verb"), (heads, "head"))
+    )
+    features = phrase_features(clauses.phrases, slots, heads)
     chance = expit(BoostedTrees(knowledge.phrase_trees).log_odds(features))
     chances = features.select("row", "position", argument=chance)
     phrases = clauses.phrases.drop("argument").join(chances, on=["row", "position"], how="left")
-    certain = (~IS_OBLIQUE).cast(pl.Float64)
-    return clauses._replace(phrases=phrases.with_columns(pl.col("argument").fill_null(certain)))
+    phrases = phrases.with_columns(pl.col("argument").fill_null((~IS_OBLIQUE).cast(pl.Float64)))
+    return Weighed(clauses._replace(phrases=phrases), slots, heads)
 
 
-def _slot_statistics(tallies: Tallies, priors: Priors, partners: Partners) -> SlotStatistics:
-    """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
-    lexemes, pairs, sorts, _ = tallies
-    everything = lexemes.select(total("uses")).item()
-    general = sorts.group_by("name").agg(
-        (total(sort) / total(f"{sort}_known")).fill_nan(NO_SORT).alias(f"slot_{sort}_share")
-        for sort in _SHARES
+def _with_uses(pairs: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
+    return _beside(pairs, lexemes, "lexeme").with_columns(seen=pl.min_horizontal(seen, "uses"))
+
+
+def _with_expected(pairs: pl.DataFrame, size: float) -> pl.DataFrame:
+    """With a slot's rate `elsewhere`, and how often that would give it to the lexeme.
+
+    A lexeme may have more uses now than the whole language had when it was fitted.
+    """
+    others = (pl.col("anywhere").fill_null(0) - seen).clip(0) + _PRIOR_USES * _PRIOR_RATE
+    elsewhere = others / ((size - pl.col("uses")).clip(0) + _PRIOR_USES)
+    return pairs.with_columns(
+        elsewhere=elsewhere, expected=pl.col("uses") * elsewhere.clip(upper_bound=0.99)
     )
-    seen, n = pl.col("seen"), pl.col("uses")
-    table = _beside(_beside(pairs, lexemes, "lexeme"), general, "name")
-    table = table.with_columns(
-        seen=pl.min_horizontal(seen, n),
-        elsewhere=(total("seen").over("name") - seen + _PRIOR_USES * _PRIOR_RATE)
-        / (everything - n + _PRIOR_USES),
-    ).with_columns(rate=seen / n, expected=n * pl.col("elsewhere").clip(upper_bound=0.99))
-    expected = pl.col("expected")
-    # How choosy the slot is: the part of its uses that its verbs' frequencies do not explain.
-    surplus = (seen - expected - expected.sqrt()).clip(0)
+
+
+def slot_statistics(tallies: Tallies, usual: UsualSlots, priors: Priors) -> SlotStatistics:
+    """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
+    size = usual.size.item()
+    table = _beside(_with_uses(tallies.pairs, tallies.lexemes), usual.slots, "name")
+    table = _with_expected(table, size).with_columns(
+        pl.col("^slot_.*_share$").fill_null(NO_SORT),
+        pl.col("choosiness").fill_null(0),
+        rate=seen / pl.col("uses"),
+    )
     table = table.with_columns(
         lift=((seen + 0.5) / (expected + 0.5)).log(),
         z=(seen - expected) / (expected + 0.5).sqrt(),
-        choosiness=total(surplus).over("name") / total("seen").over("name"),
         lead=seen / pl.when("oblique").then(seen).max().over("lexeme").fill_null(seen),
         transitivity=pl.when(name.is_in(OBJECT_SLOTS))
         .then("rate")
@@ -226,7 +276,7 @@ def _slot_statistics(tallies: Tallies, priors: Priors, partners: Partners) -> Sl
         .fill_null(0),
         goal_rate=pl.when(name == "xp:adl").then("rate").max().over("lexeme").fill_null(0),
         repeat_share=1 - seen / pl.col("phrases"),
-        corpus=pl.lit(everything).log10().round(0),
+        corpus=pl.lit(size).log10().round(0),
         is_prepositional=name.str.starts_with("prepnp:"),
         is_object=name.is_in(OBJECT_SLOTS),
         is_dative=name.is_in(["np:dat", "np:iobj"]),
@@ -237,7 +287,7 @@ def _slot_statistics(tallies: Tallies, priors: Priors, partners: Partners) -> Sl
         is_adverbial=name.str.starts_with("xp:"),
         is_adverb=name == "advp",
     )
-    return _with_priors(_with_kin(_with_rival(table), lexemes, partners), priors)
+    return _with_priors(_with_kin(_with_rival(table), usual), priors)
 
 
 def _beside(table: pl.DataFrame, other: pl.DataFrame, *key: str) -> pl.DataFrame:
@@ -275,7 +325,7 @@ def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def kin_of(lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
-    """Pairs of `lexeme` and `kin`, which share evidence.
+    """Pairs of `lexeme` and `kin`, which share evidence, with the `verb` of the first.
 
     Their verbs are partners (`brać`, `wziąć`), or differ only in their ending or by a prefix.
     """
@@ -301,39 +351,32 @@ def kin_of(lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
             prefixed.select(lexeme="kin", kin="lexeme"),
         ]
     )
-    return pairs.filter(pl.col("lexeme") != pl.col("kin")).unique()
+    return (
+        pairs.filter(pl.col("lexeme") != pl.col("kin"))
+        .unique()
+        .join(marked["lexeme", "verb"], on="lexeme")
+    )
 
 
-def _with_kin(table: pl.DataFrame, lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
-    kin = kin_of(lexemes, partners)
-    uses = (
-        kin.join(lexemes.select(kin="lexeme", count="uses"), on="kin")
-        .group_by("lexeme")
-        .agg(kin_uses=total())
-    )
-    seen = (
-        kin.join(table.select("name", kin="lexeme", count="seen"), on="kin")
-        .group_by("lexeme", "name")
-        .agg(kin_seen=total())
-    )
+def _with_kin(table: pl.DataFrame, usual: UsualSlots) -> pl.DataFrame:
     kin_seen, kin_uses = pl.col("kin_seen").fill_null(0), pl.col("kin_uses").fill_null(0)
     return (
-        _beside(_beside(table, uses, "lexeme"), seen, "lexeme", "name")
+        _beside(
+            _beside(table, usual.kin_uses, "verb", "lexeme"),
+            usual.kin_slots,
+            "verb",
+            "lexeme",
+            "name",
+        )
         .with_columns(
             kin_lift=((kin_seen + 0.5) / (kin_uses * pl.col("elsewhere") + 0.5)).log(),
             family_rate=(kin_seen + pl.col("seen")) / (kin_uses + pl.col("uses")),
         )
-        .drop("kin_seen", "kin_uses", "phrases", "expected")
+        .drop("kin_seen", "kin_uses", "phrases", "expected", "anywhere")
     )
 
 
-def _head_statistics(tallies: Tallies) -> HeadStatistics:
-    """With how many lexemes each slot `name` and `head` goes. `na przykład` goes with any."""
-    lexemes = pl.col("head_lexemes").sum()
-    return tallies.heads.group_by("name", "head").agg(lexemes, head_spread=lexemes / total())
-
-
-def phrase_features(phrases: Phrases, statistics: Statistics) -> pl.DataFrame:
+def phrase_features(phrases: Phrases, slots: SlotStatistics, heads: HeadStatistics) -> pl.DataFrame:
     """The oblique phrases of known lexemes, with all that is known of them."""
     return (
         phrases.with_columns(
@@ -342,8 +385,8 @@ def phrase_features(phrases: Phrases, statistics: Statistics) -> pl.DataFrame:
         )
         .filter(IS_OBLIQUE)
         .drop("verb", "argument")
-        .join(statistics.slots, on=["lexeme", "name"])
-        .join(statistics.heads, on=["name", "head"], how="left")
+        .join(slots, on=["lexeme", "name"])
+        .join(heads, on=["name", "head"], how="left")
         .with_columns(
             pl.col(*SORTS, "head_lexemes", "head_spread").fill_null(NO_SORT), repeated=slot != name
         )

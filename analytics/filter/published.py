@@ -18,10 +18,16 @@ import polars as pl
 from scipy.special import betainc, expit, ndtr, xlog1py, xlogy
 
 from valgraph.analytics.filter.backoff import back_off
-from valgraph.analytics.filter.cooccurrence import recompose
+from valgraph.analytics.filter.cooccurrence import (
+    Thresholds,
+    learn_thresholds,
+    recompose,
+    slot_shares,
+)
 from valgraph.model.errors import InputError
 from valgraph.model.reasons import Reason
 from valgraph.model.settings import Settings
+from valgraph.model.tables.fit import UsualSchemata
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import columns
 from valgraph.support.arrays import Floats, ratio
@@ -33,41 +39,64 @@ _MIN_VERBS = 20
 _ROUNDS = 50
 
 
-def judge(
+def fit(
     schemata: pl.DataFrame, settings: Settings, dictionary: pl.DataFrame | None = None
-) -> pl.DataFrame:
-    """The verdicts of the filter that the settings name. `matrix` learns from the `dictionary`."""
-    schemata = (
-        schemata.group_by("verb", "schema")
-        .agg(total().round(6))
-        .sort("verb", "schema")
-        .with_columns(uses=total().over("verb").round(6))
+) -> UsualSchemata:
+    """What the filter that the settings name learns from all verbs, and from the `dictionary`."""
+    schemata = _with_uses(schemata)
+    rates = error_rates(schemata) if settings.filter in ("binomial", "backoff") else {}
+    rate = pl.col("schema").replace_strict(rates, default=None, return_dtype=pl.Float64)
+    thresholds = {}
+    if settings.filter == "matrix" and dictionary is not None and len(schemata):
+        thresholds = learn_thresholds(slot_shares(schemata), dictionary)
+    rows = [(slot, *each) for slot, each in thresholds.items()]
+    return UsualSchemata(
+        schemata.group_by("schema").agg(total()).with_columns(error_rate=rate),
+        pl.DataFrame(rows, columns("slot", "possible required"), orient="row"),
     )
-    verdicts = _verdicts(schemata, settings, dictionary)
+
+
+def judge(
+    schemata: pl.DataFrame,
+    settings: Settings,
+    dictionary: pl.DataFrame | None = None,
+    usual: UsualSchemata | None = None,
+) -> pl.DataFrame:
+    """The verdicts of that filter. What is `usual` is learnt from the same rows, unless given."""
+    usual = usual or fit(schemata, settings, dictionary)
+    verdicts = _verdicts(_with_uses(schemata), settings, dictionary, usual)
     return verdicts.select(list(VERDICTS)).cast(VERDICTS).sort("verb", "schema")
 
 
+def _with_uses(schemata: pl.DataFrame) -> pl.DataFrame:
+    counts = schemata.group_by("verb", "schema").agg(total().round(6)).sort("verb", "schema")
+    return counts.with_columns(uses=total().over("verb").round(6))
+
+
 def _verdicts(
-    schemata: pl.DataFrame, settings: Settings, dictionary: pl.DataFrame | None
+    schemata: pl.DataFrame,
+    settings: Settings,
+    dictionary: pl.DataFrame | None,
+    usual: UsualSchemata,
 ) -> pl.DataFrame:
+    rates = dict(usual.schemata["schema", "error_rate"].drop_nulls().iter_rows())
     match settings.filter:
         case "none":
             return cut_off(schemata, 0, 0).with_columns(reason=pl.lit(Reason.UNFILTERED.value))
         case "cutoff":
             return cut_off(schemata, settings.min_count, settings.min_share)
         case "binomial":
-            return binomial_test(schemata, settings.alpha)
-        case "t":
-            return _against_other_verbs(schemata, t_score(*_samples(schemata)), settings.alpha)
-        case "llr":
-            return _against_other_verbs(schemata, _signed_root_llr(schemata), settings.alpha)
+            return binomial_test(schemata, settings.alpha, rates)
+        case "t" | "llr":
+            test = t_score if settings.filter == "t" else _signed_root_llr
+            return _against_other_verbs(schemata, test(*_samples(schemata, usual)), settings.alpha)
         case "backoff":
-            chance = partial(_chance_of_errors, rates=error_rates(schemata))
-            return back_off(schemata, chance, settings.alpha)
+            return back_off(schemata, partial(_chance_of_errors, rates=rates), settings.alpha)
         case "matrix":
             if dictionary is None:
                 raise InputError("the filter matrix learns from a dictionary; give --dictionary")
-            return recompose(schemata, dictionary)
+            thresholds = {slot: Thresholds(*each) for slot, *each in usual.thresholds.iter_rows()}
+            return recompose(schemata, dictionary, thresholds)
     raise ValueError(f"{settings.filter} is not one of the published filters")
 
 
@@ -93,11 +122,11 @@ def cut_off(schemata: pl.DataFrame, min_count: float, min_share: float) -> pl.Da
     )
 
 
-def binomial_test(schemata: pl.DataFrame, alpha: float) -> pl.DataFrame:
+def binomial_test(schemata: pl.DataFrame, alpha: float, rates: dict[str, float]) -> pl.DataFrame:
     """Brent's test: keep what errors alone would hardly give. The score is P(X ≥ k; n, p)."""
     return _decided(
         schemata,
-        _chance_of_errors(schemata, error_rates(schemata)),
+        _chance_of_errors(schemata, rates),
         pl.col("score") < alpha,
         Reason.BEYOND_ERRORS,
         Reason.WITHIN_ERRORS,
@@ -133,17 +162,18 @@ def log_likelihood_ratio(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floa
     return np.maximum(2 * (apart - log_likelihood(k1 + k2, n1 + n2)), 0)
 
 
-def _signed_root_llr(schemata: pl.DataFrame) -> Floats:
+def _signed_root_llr(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floats:
     """G² has no direction. Its root, signed by the difference of the rates, is normal."""
-    k1, n1, k2, n2 = samples = _samples(schemata)
     sign = np.sign(ratio(k1, n1) - ratio(k2, n2))
-    return np.asarray(sign * np.sqrt(log_likelihood_ratio(*samples)))
+    return np.asarray(sign * np.sqrt(log_likelihood_ratio(k1, n1, k2, n2)))
 
 
-def _samples(schemata: pl.DataFrame) -> tuple[Floats, Floats, Floats, Floats]:
+def _samples(schemata: pl.DataFrame, usual: UsualSchemata) -> tuple[Floats, Floats, Floats, Floats]:
     """The schema's count and all uses, with this verb and with every other."""
-    others = (total() - pl.col("uses")).round(6)
-    elsewhere = (total().over("schema") - pl.col("count")).round(6)
+    totals = usual.schemata.select("schema", anywhere="count")
+    schemata = schemata.join(totals, on="schema", how="left", maintain_order="left")
+    others = (usual.schemata.select(total()).item() - pl.col("uses")).round(6).clip(0)
+    elsewhere = (pl.col("anywhere").fill_null(0) - pl.col("count")).round(6).clip(0, others)
     k1, n1, k2, n2 = schemata.select("count", "uses", k2=elsewhere, n2=others).to_numpy().T
     return k1, n1, k2, n2
 

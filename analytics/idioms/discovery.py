@@ -1,6 +1,4 @@
-"""The stage's `fit`: from scored pairs to idioms, with their citation forms and schemata."""
-
-from typing import NamedTuple
+"""From scored pairs of a verb and a noun to idioms, with their citation forms and schemata."""
 
 import polars as pl
 
@@ -15,10 +13,13 @@ from valgraph.model.tables.observations import MARKS, total
 from valgraph.model.tables.stages import (
     IDIOM_SCHEMATA,
     IDIOMS,
+    SCORED_PAIRS,
     Counted,
+    IdiomPartners,
     Idioms,
     IdiomSchemata,
     Partners,
+    ScoredPairs,
 )
 from valgraph.support.parts import Parts
 
@@ -29,48 +30,37 @@ _LEAST_PAIRS = 300
 _LEAST_WITH_SECOND, _NOUN_SHARE, _REFLEXIVE_SHARE = 3, 0.6, 0.3
 # With fewer of its uses left than this, the pair is no idiom without the second word.
 _SHARE_ALONE = 0.1
-_NO_PAIRS = pl.DataFrame(schema=IDIOMS).select(*IDIOM, "count", "score", "reason")
-
 count, score = pl.col("count"), pl.col("score")
 
 
-class _Described(NamedTuple):
-    idioms: pl.DataFrame
-    schemata: IdiomSchemata
-
-
-def fit(
-    parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge
-) -> tuple[Idioms, IdiomSchemata]:
-    """The idioms and near misses of a language, and the schemata of each."""
+def fit(parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge) -> ScoredPairs:
+    """The pairs of a language that are idioms, or come near it."""
     tallied = parts.derived(pairs.tally)
     if tallied.tally(lambda each: each.select(pl.len()))["len"].sum() < _LEAST_PAIRS:
-        return described(parts, _NO_PAIRS, headwords, knowledge)
+        return pl.DataFrame(schema=SCORED_PAIRS)
     signs = idiomaticity.signs(tallied, headwords, knowledge.categories)
     scored = scoring.scores(signs, headwords.partners, knowledge.idiom_trees(), knowledge.word_list)
-    scored = scoring.among_few_verbs(scored, len(headwords.verbs))
-    return described(parts, scored, headwords, knowledge)
+    return likely(scoring.among_few_verbs(scored, len(headwords.verbs)), knowledge)
+
+
+def likely(scored: pl.DataFrame, knowledge: Knowledge) -> ScoredPairs:
+    """The same, given each pair's `count`, `score` and `reason`."""
+    found = scored.filter(
+        score >= pl.when(count < pairs.LEAST_USES).then(LISTED).otherwise(NEAR_MISS),
+        ~HEAD.is_in(list(knowledge.pronouns)),  # wrongly tagged as nouns
+    )
+    # A parser takes objects for subjects and the reverse, so "znak dał" shadows "dać znak".
+    either = pl.col("idiom").str.replace("np:(nom|gen)=", "np:acc=")
+    found = by_precedence(found).filter(pl.struct("verb", either).is_first_distinct())
+    return found.select(*IDIOM, "score", "reason")
 
 
 def described(
-    parts: Parts[Counted], scored: pl.DataFrame, headwords: Headwords, knowledge: Knowledge
+    counted: Counted, found: ScoredPairs, knowledge: Knowledge
 ) -> tuple[Idioms, IdiomSchemata]:
-    """The same, given each pair's `count`, `score` and `reason`."""
-    if scored.is_empty() and knowledge.own_idioms.is_empty():
+    """Those of the pairs and of the user's idioms that these uses show, and their schemata."""
+    if found.is_empty() and knowledge.own_idioms.is_empty():
         return pl.DataFrame(schema=IDIOMS), pl.DataFrame(schema=IDIOM_SCHEMATA)
-    is_single = count < pairs.LEAST_USES
-    likely = scored.filter(score >= pl.when(is_single).then(LISTED).otherwise(NEAR_MISS))
-    likely = likely.filter(~HEAD.is_in(list(knowledge.pronouns)))  # wrongly tagged as nouns
-    # A parser takes objects for subjects and the reverse, so "znak dał" shadows "dać znak".
-    either = pl.col("idiom").str.replace("np:(nom|gen)=", "np:acc=")
-    likely = by_precedence(likely).filter(pl.struct("verb", either).is_first_distinct())
-    idioms, schemata = parts.tally(_described, likely.drop("count"), knowledge)
-    idioms = idioms.join(_partners(idioms, headwords.partners), on=IDIOM, how="left")
-    return idioms.select(IDIOMS.names()).sort(IDIOM), schemata.sort(*IDIOM, "schema")
-
-
-def _described(counted: Counted, found: pl.DataFrame, knowledge: Knowledge) -> _Described:
-    """Those of the pairs and of the user's idioms that these uses show."""
     own = knowledge.own_idioms.select(*IDIOM, score=1.0, reason=pl.lit(IdiomReason.OWN_LIST.value))
     verbs = pl.col("verb").is_in(counted.uses["verb"].unique().implode())
     found = found.filter(verbs)
@@ -84,7 +74,8 @@ def _described(counted: Counted, found: pl.DataFrame, knowledge: Knowledge) -> _
     is_first = pl.struct("verb", "label").is_first_distinct()
     is_own = pl.col("reason") == IdiomReason.OWN_LIST.value
     idioms = idioms.sort(~is_own, ~pl.col("listed"), -count, "idiom").filter(is_first | is_own)
-    return _Described(idioms, valence.schemata_of(phrases).join(idioms, on=IDIOM, how="semi"))
+    schemata = valence.schemata_of(phrases).join(idioms, on=IDIOM, how="semi")
+    return idioms.select(IDIOMS.names()).sort(IDIOM), schemata.sort(*IDIOM, "schema")
 
 
 def _with_second_words(phrases: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
@@ -114,7 +105,7 @@ def _with_second_words(phrases: pl.DataFrame, found: pl.DataFrame) -> pl.DataFra
     return pl.concat([found.join(replaced, on=IDIOM, how="anti"), longer])
 
 
-def _partners(idioms: pl.DataFrame, partners: Partners) -> pl.DataFrame:
+def partners_of(idioms: Idioms, partners: Partners) -> IdiomPartners:
     """Of the verb's partners that have the same idiom listed, the one that has it most often."""
     theirs = idioms.filter("listed").select("idiom", "count", partner="verb")
     return (

@@ -14,17 +14,18 @@ from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.reasons import IdiomReason
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key
-from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.stages import Counted, Idioms
 
 _USUAL_SHARE = 0.2  # of an idiom's uses have a complement that is cited
 
 
 def with_idioms(
-    entries: list[Entry], counted: Counted, fitted: Idioms, knowledge: Knowledge, words: Wording
+    entries: list[Entry], counted: Counted, fit: Fit, knowledge: Knowledge, words: Wording
 ) -> list[Entry]:
     """The entries with their idioms and candidates. An idiom's schemata leave the verb's own."""
     found: defaultdict[str, list[Idiom]] = defaultdict(list)
+    fitted = fit.habits.idioms.join(fit.idiom_partners, on=IDIOM, how="left")
     for row in _described(counted, fitted, knowledge).iter_rows(named=True):
         verb, label, partner = row["verb"], row["label"], row["partner"]
         # A fixed subject is cited with an inflected verb, whose partner's form is not known.

@@ -93,7 +93,7 @@ def _open_meanings(uses: pl.DataFrame, seeded: Mask, fit: Fit) -> tuple[Mask, Ma
 
     of_idiom = seeded_among("idiom")
     is_bound = np.asarray(of_idiom.any(axis=1))
-    weak = fit.idioms.filter("listed", pl.col("score") < _SURE_IDIOM, verb=uses["verb"][0])
+    weak = fit.habits.idioms.filter("listed", pl.col("score") < _SURE_IDIOM, verb=uses["verb"][0])
     is_free = uses["idiom"].is_in(weak["idiom"].implode()).fill_null(True).to_numpy() & ~is_bound
     return np.where(is_free[:, None], seeded_among("markers"), of_idiom), is_bound
 

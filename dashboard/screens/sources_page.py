@@ -37,7 +37,7 @@ def page() -> None:
         lang = common.pick_language()
     sources = [each for each in common.lexicon().sources() if each.lang == lang]
     st.html(markup.heading(2, "Sources") + markup.table(list(map(reports.source_row, sources))))
-    for note in reports.old_sources(sources):
+    for note in reports.about_sources(sources):
         common.say(note)
     if not common.MAY_CHANGE:
         common.say("Loading is off here. “valgraph dashboard --changes” turns it on.")

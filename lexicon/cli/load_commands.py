@@ -145,7 +145,7 @@ def sources(as_json: options.Json = False) -> None:
         print_result({"sources": [each.figures() for each in stored], "jobs": done}, [], True)
         return
     print_rows([reports.source_row(source) for source in stored])
-    for note in reports.old_sources(stored):
+    for note in reports.about_sources(stored):
         say(note)
     if done:
         print()

@@ -2,137 +2,183 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any
+
+from msgspec.structs import replace
 
 from valgraph.analytics import pipeline, placing, plain_words
+from valgraph.analytics.aggregate import metric
 from valgraph.analytics.curate import corrections, effects
 from valgraph.analytics.curate.edits import edited
-from valgraph.cypher.entry_writer import Batch, Digests, batches
+from valgraph.cypher.entries import Placed
+from valgraph.cypher.entry_writer import Batch, Digests, EntryWriter, batches
 from valgraph.cypher.store import Store
+from valgraph.jobs.ask import last_build
 from valgraph.jobs.stored import learnt
-from valgraph.jobs.stored.language_parts import dealt, uses_of
-from valgraph.model.decisions import Decision, stored_under
+from valgraph.jobs.stored.language_parts import dealt, unfitted_verbs
+from valgraph.loader.encoder.use_vectors import Encoder
+from valgraph.model.decisions import Decision, merged_lemmas, moves_between, reached, stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.report import BuildReport
-from valgraph.model.tables.fit import Fit, Knowledge, Metric
+from valgraph.model.stored import Language
+from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.stages import Counted
 from valgraph.support.cluster import Cluster
 from valgraph.support.garbage import seldom_collecting
+from valgraph.support.parts import Parts
 from valgraph.support.program import program
 from valgraph.support.progress import Progress
+from valgraph.support.threads import in_threads
 from valgraph.views.verdicts import worded
 
-_VERBS_AT_ONCE = 300
 _Decided = Mapping[str, Sequence[Decision]]
 
 
-class Draft(NamedTuple):
-    """A verb's entry before decisions edit it, and what each of its uses counts for."""
-
-    entry: Entry
-    placing: bytes = b""
-
-
 def build(
-    store: Store, lang: str, progress: Progress, force: bool = False, cluster: Cluster | None = None
+    store: Store,
+    lang: str,
+    progress: Progress,
+    force: bool = False,
+    cluster: Cluster | None = None,
+    changed: set[str] | None = None,
 ) -> BuildReport:
-    """Fit a language anew, and write what has changed. `force` also mends any damage."""
-    decisions, keeper = store.decisions(lang), learnt.Keeper(store)
-    decided = effects.by_verb(decisions)
+    """Make a language's entries follow what is stored. `force` also mends any damage.
+
+    The language is fitted to the uses that are marked so, unless its fit still stands. Then the
+    verbs that have other uses are studied with that fit, or only those of them that are known to
+    have `changed`. No stage may learn from a decision, so the verbs that decisions correct are
+    counted once more, as they were when those were made.
+    """
+    language, decisions = store.one_language(lang), store.decisions(lang)
+    knowledge, decided = learnt.knowledge_of(store, language), effects.by_verb(decisions)
+    corrected = knowledge._replace(corrections=corrections.of(decisions))
+    writer, is_whole = store.entry_writer(lang, force=force), language.built_by != program()
+    later = unfitted_verbs(store, lang) if is_whole or changed is None else changed
+    # The encoder's vectors are kept on this machine, so what is spread never goes to a cluster.
+    apart = corrections.touched(corrected.corrections)
+    apart |= {decision.lemma for decision in decisions if decision.action == "spread"}
+    concerned = reached(later, _exchanges(decisions))
+
+    def write(parts: Parts[Any], fit: Fit, others: set[str]) -> None:
+        if nouns := corrected.corrections.categories:
+            apart.update(parts.tally(corrections.with_nouns, nouns)["verb"])
+        others |= apart | set(corrections.withheld(fit.habits.verbs, decisions)["verb"])
+        ready = parts.streamed(_ready, others, fit, corrected, decided, writer.digests)
+        with progress("Writing entries", len(set(fit.habits.verbs["verb"]) - others)) as advance:
+            writer.write(chain.from_iterable(ready), advance)
+
     with seldom_collecting():
-        with progress("Filtering and categorising"):
-            knowledge = learnt.knowledge_of(store, store.languages()[lang])
-            fit, parts = pipeline.learn(dealt(store, lang, cluster), knowledge, keeper.put_away)
-            keeper.put(fit)
-        knowledge = knowledge._replace(corrections=corrections.of(decisions))
-        # These verbs are counted anew, as they were when the decisions about them were made.
-        nouns = keeper.fetched(fit.nouns) if knowledge.corrections.categories else fit.nouns
-        apart = corrections.touched(knowledge.corrections, fit._replace(nouns=nouns))
-        apart |= decided.keys() - set(fit.headwords.verbs["verb"])
-        # The encoder's vectors are kept on this machine, so it never goes to a cluster.
-        apart |= {decision.lemma for decision in decisions if decision.action == "spread"}
-        encoder = learnt.encoder_of(store, knowledge, progress)
-        doubtful = set(corrections.withheld(fit.headwords, decisions)["verb"])
-        apart -= doubtful
-        writer = store.entry_writer(lang, force=force)
-        others = parts.streamed(
-            _ready_except, apart | doubtful, fit, knowledge, decided, writer.digests
-        )
-        knowledge = knowledge._replace(encoder=encoder)
-        if apart:
-            lemmas = stored_under(apart, decisions)
-            fit = fit._replace(
-                filter=keeper.fetched(fit.filter, lemmas), nouns=keeper.fetched(fit.nouns, lemmas)
-            )
-        recounted = _recounted(store, sorted(apart), fit, knowledge, decisions)
-        with progress("Writing entries", len(fit.headwords.verbs) - len(doubtful)) as advance:
-            writer.write(chain.from_iterable(others), advance)
-            for drafts in recounted:
-                writer.write(_ready(drafts, decided, writer.digests), advance)
-            writer.finish()
-    encoder.forget_others()
-    store.finish_build(lang, keeper.keys, program())
-    changes = writer.written, writer.removed, writer.nodes["created"], writer.nodes["deleted"]
-    return BuildReport(lang, *store.size(lang), *changes, doubtful=len(doubtful))
+        if is_whole:
+            with progress("Filtering and categorising"):
+                parts = dealt(store, lang, None, cluster)
+                store.let_go()
+                fit = pipeline.learn(parts, knowledge)
+                language = replace(language, model=learnt.put(store, fit, "Fit"))
+            write(parts, fit, set(later))
+        if later:
+            with progress("Filtering and categorising"):
+                parts = dealt(store, lang, later, cluster)
+                kept = learnt.read(store, language.model, "Fit", later)
+                fit = pipeline.learn(parts, knowledge, kept)
+                language = replace(language, model=learnt.put_later(store, language, fit.habits))
+            write(parts, fit, set())
+        verbs = learnt.read(store, language.model, "Fit.habits.verbs", None)
+        apart |= decided.keys() - set(verbs["verb"])
+        apart -= set(corrections.withheld(verbs, decisions)["verb"])
+        encoder = learnt.encoder_of(store, language, progress)
+        again = apart if is_whole else apart & concerned
+        for drafts in redraft(store, language, again, decisions, encoder):
+            writer.write(batches(_edited(drafts, decided), writer.digests))
+        writer.finish(None if is_whole else concerned)
+    if is_whole:
+        encoder.forget_others()
+    return _finished(store, lang, language.model, writer)
 
 
 def redraft(
     store: Store,
-    lang: str,
+    language: Language,
     verbs: Collection[str],
     decisions: Sequence[Decision],
-    progress: Progress,
-) -> Iterator[Draft]:
-    """The drafts of some verbs under these decisions, by the stored fit. Nothing is written."""
-    corrected = corrections.of(decisions)
-    language, fit = learnt.last(store, lang, Fit, stored_under(verbs, decisions))
-    knowledge = learnt.knowledge_of(store, language)._replace(corrections=corrected)
-    knowledge = knowledge._replace(encoder=learnt.encoder_of(store, knowledge, progress))
-    with seldom_collecting():
-        yield from chain.from_iterable(_recounted(store, sorted(verbs), fit, knowledge, decisions))
+    encoder: Encoder,
+) -> Iterator[list[Placed]]:
+    """The drafts of some verbs under these decisions, by the language's fit. Nothing is written.
+
+    They come a part at a time. A draft is blank if no use counts for its verb.
+    """
+    if not verbs:
+        return
+    lang, corrected = language.lang, corrections.of(decisions)
+    knowledge = learnt.knowledge_of(store, language)._replace(
+        corrections=corrected, encoder=encoder
+    )
+    lemmas = stored_under(set(verbs) - corrected.lemmas.keys(), decisions)
+    fit = learnt.read(store, language.model, "Fit", lemmas)
+    parts: Parts[Any] = dealt(store, lang, lemmas, together={*chain(*_exchanges(decisions))})
+    pipeline.learn(parts, knowledge, fit, fit.habits)
+    missing = set(verbs)
+    for drafts in parts.streamed(lambda each: _drafts(each.of_verbs(verbs), fit, knowledge)):
+        missing -= {entry.lemma for entry, _ in drafts}
+        yield drafts
+    blanks = [effects.blank(lang, verb) for verb in sorted(missing)]
+    yield [(each, b"") for each in plain_words.with_words(blanks, knowledge)]
 
 
-def _recounted(
-    store: Store,
-    verbs: Sequence[str],
-    fit: Fit,
-    knowledge: Knowledge,
-    decisions: Sequence[Decision],
-) -> Iterator[list[Draft]]:
-    """A draft for each verb, a few at a time. It is blank if no use counts for the verb."""
-    merged = knowledge.corrections.lemmas
-    for start in range(0, len(verbs), _VERBS_AT_ONCE):
-        some = verbs[start : start + _VERBS_AT_ONCE]
-        stored = uses_of(store, knowledge.lang, stored_under(set(some) - merged.keys(), decisions))
-        drafts = _drafts(pipeline.count(stored, fit, knowledge).of_verbs(some), fit, knowledge)
-        found = {draft.entry.lemma: draft for draft in drafts}
-        blanks = [effects.blank(knowledge.lang, verb) for verb in some if verb not in found]
-        found |= {each.lemma: Draft(each) for each in plain_words.with_words(blanks, knowledge)}
-        yield [found[verb] for verb in some]
+def _exchanges(decisions: Sequence[Decision]) -> set[tuple[str, str]]:
+    """Each lemma that gives uses to another, with that one."""
+    return {*moves_between(decisions), *merged_lemmas(decisions).items()}
 
 
-def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Draft]:
+def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Placed]:
+    """The entry of each verb before decisions edit it, and what each of its uses counts for."""
     entries, counted = pipeline.entries(counted, fit, knowledge, worded)
     placings = placing.packed(counted, knowledge)
-    return [Draft(entry, placings[entry.lemma]) for entry in entries]
+    return [(entry, placings[entry.lemma]) for entry in entries]
 
 
-def _ready(drafts: list[Draft], decided: _Decided, digests: Digests) -> list[Batch]:
-    """The drafts as decisions leave them, ready to be written."""
-    pairs = [(edited(draft, decided.get(draft.lemma, ())), at) for draft, at in drafts]
-    return list(batches((pair for pair in pairs if not pair[0].is_blank), digests))
+def _edited(drafts: list[Placed], decided: _Decided) -> Iterator[Placed]:
+    pairs = ((edited(draft, decided.get(draft.lemma, ())), at) for draft, at in drafts)
+    return (pair for pair in pairs if not pair[0].is_blank)
 
 
-def _ready_except(
+def _ready(
     counted: Counted,
-    verbs: Collection[str],
+    left_out: Collection[str],
     fit: Fit,
     knowledge: Knowledge,
     decided: _Decided,
     digests: Digests,
 ) -> list[Batch]:
-    others = set(counted.uses["verb"].unique()).difference(verbs)
-    return _ready(_drafts(counted.of_verbs(others), fit, knowledge), decided, digests)
+    """A part's entries, as far on their way to Neo4j as a worker of a cluster can take them."""
+    own = counted.of_verbs(set(counted.uses["verb"].unique()).difference(left_out))
+    return list(batches(_edited(_drafts(own, fit, knowledge), decided), digests))
+
+
+def regroup(store: Store, lang: str, progress: Progress) -> BuildReport:
+    """Group the stored frames by the language's present settings. No earlier stage is run."""
+    language, decided = store.one_language(lang), effects.by_verb(store.decisions(lang))
+    frames = learnt.read(store, language.model, "Fit.frames", None)
+    measure = metric.fit(frames, language.settings, store.category_graph(lang))
+    writer = store.entry_writer(lang)
+
+    def regrouped(stored: list[Placed]) -> list[Batch]:
+        drafts = [entry.draft or entry for entry, _ in stored]
+        grouped = pipeline.grouped(drafts, measure, language.settings)
+        pairs = [(draft, at) for draft, (_, at) in zip(grouped, stored, strict=True)]
+        return list(batches(_edited(pairs, decided), writer.digests))
+
+    with seldom_collecting(), progress("Writing entries", len(store.verbs(lang))) as advance:
+        ready = in_threads(regrouped, store.placed_entries(lang), threads=1)
+        writer.write(chain.from_iterable(ready), advance)
+    return _finished(store, lang, language.model | learnt.put(store, measure, "Fit.metric"), writer)
+
+
+def _finished(
+    store: Store, lang: str, model: Mapping[str, str], writer: EntryWriter
+) -> BuildReport:
+    store.finish_build(lang, model, program())
+    changes = writer.written, writer.removed, writer.nodes["created"], writer.nodes["deleted"]
+    return last_build.report(store, lang, *changes)
 
 
 def finish_stale(
@@ -145,7 +191,8 @@ def finish_stale(
 
 def preview(store: Store, entry: Entry, changes: Mapping[str, object]) -> Entry:
     """The entry as a build with another method, ρ or q would make it. Nothing is stored."""
-    language, measure = learnt.last(store, entry.lang, Metric)
-    (draft,) = pipeline.grouped([entry.draft or entry], measure, language.settings.changed(changes))
+    settings = store.one_language(entry.lang).settings.changed(changes)
+    measure = learnt.last(store, entry.lang, "Fit.metric")
+    (draft,) = pipeline.grouped([entry.draft or entry], measure, settings)
     decisions = effects.by_verb(store.decisions(entry.lang, entry.lemma))
     return edited(draft, decisions.get(entry.lemma, ()))

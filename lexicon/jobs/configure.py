@@ -21,12 +21,13 @@ from valgraph.loader.wordnets.category_tables import overlaid, read_categories, 
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import BuildReport, CategoriesChange
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
-from valgraph.model.stored import Language, Source
+from valgraph.model.stored import Language, Source, as_fitted
 from valgraph.support.cluster import Cluster
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
 DEFAULT = "default"
+_OF_GROUPING = ("method", "rho", "percentile", "distances")
 
 
 class Changes:
@@ -84,6 +85,11 @@ class Changes:
         changed = language.settings.changed(self._settings) != language.settings
         return changed or bool(self.tables) or self._graph is not None
 
+    def only_regroup(self, language: Language) -> bool:
+        """Whether nothing is to change but how frames are grouped."""
+        others = {name: each for name, each in self._settings.items() if name not in _OF_GROUPING}
+        return not self.tables and language.settings.changed(others) == language.settings
+
     def apply(
         self,
         store: Store,
@@ -91,7 +97,11 @@ class Changes:
         added: Sequence[Source] = (),
         removed: Sequence[str] = (),
     ) -> None:
-        """Store the changes, in one transaction with those of the language's sources."""
+        """Store the changes with those of the language's sources, and ask for a new fit to all."""
+        sources = {each.name: each for each in store.sources() if each.lang == language.lang}
+        sources = {name: each for name, each in sources.items() if each.unfitted_files}
+        sources |= {each.name: each for each in added}
+        added = as_fitted(each for name, each in sources.items() if name not in removed)
         tables = {name: key for name, key in language.tables.items() if name not in self.tables}
         for name, table in self.tables.items():
             if table is not None:
@@ -100,7 +110,10 @@ class Changes:
         if graph is None and language.lang not in store.languages():
             graph = read_category_graph()
         changed = msgspec.structs.replace(
-            language, settings=language.settings.changed(self._settings), tables=tables
+            language,
+            settings=language.settings.changed(self._settings),
+            tables=tables,
+            built_by=None,
         )
         store.change(changed, category_graph=graph, added=added, removed=removed)
 
@@ -141,12 +154,16 @@ def rebuild(
             changes.check(language)
         reports = []
         for language in languages:
-            if not (force or changes.alter(language)) and last_build.is_current(language):
-                reports.append(last_build.idle_report(store, language.lang))
+            is_current = not force and last_build.is_current(store, language)
+            if is_current and not changes.alter(language):
+                reports.append(last_build.report(store, language.lang))
                 continue
             categories = changes.add_to_stored(store, language)
             changes.apply(store, language)
-            report = jobs.build.build(store, language.lang, progress, force, cluster)
+            if is_current and changes.only_regroup(language):
+                report = jobs.build.regroup(store, language.lang, progress)
+            else:
+                report = jobs.build.build(store, language.lang, progress, force, cluster)
             reports.append(replace(report, categories=categories))
         if any(each.stale for each in store.languages().values()):
             reports += jobs.build.finish_stale(store, progress, cluster).values()
@@ -163,7 +180,7 @@ def remove(store: Store, name: str, progress: Progress) -> BuildReport:
             lang = sources[name].lang
             staying = [each for each in sources.values() if each.lang == lang and each.name != name]
             changed = [each for each in holdings.settled(store, staying) if each not in staying]
-            store.change(store.languages()[lang], added=changed, removed=[name])
+            Changes().apply(store, store.languages()[lang], changed, [name])
         reports = jobs.build.finish_stale(store, progress)
     if name in sources:
         return reports[sources[name].lang]

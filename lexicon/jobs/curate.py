@@ -16,12 +16,13 @@ from valgraph.analytics.curate import corrections, effects, proposals, repeats, 
 from valgraph.analytics.curate.edits import edited
 from valgraph.analytics.curate.meaning_proposals import Setting
 from valgraph.analytics.curate.revisions import check_revision
-from valgraph.analytics.curate.selections import with_use_keys
+from valgraph.analytics.curate.selections import with_lost_uses, with_use_keys
+from valgraph.cypher.entries import Placed
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
 from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored import learnt
-from valgraph.jobs.stored.language_parts import uses_of
+from valgraph.jobs.stored.language_parts import unfitted_verbs, uses_of
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.tables.decision_table import read_proposals
 from valgraph.model.decisions import (
@@ -39,8 +40,8 @@ from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice
 from valgraph.model.settings import parse_language
-from valgraph.model.tables.fit import Corrections, Headwords, Nouns
-from valgraph.model.tables.observations import USE_ID
+from valgraph.model.tables.fit import Corrections
+from valgraph.model.tables.observations import SEPARATOR, USE_ID
 from valgraph.model.tables.stages import Counted
 from valgraph.support.garbage import seldom_collecting
 from valgraph.support.paths import PathLike
@@ -101,13 +102,13 @@ class _Sitting:
         self._last = store.last_decision()
         self._rows = {each.row for each in proposed if each.row}
         self._entries: dict[Word, Entry] = {}  # as stored
-        self._drafts: dict[Word, build.Draft] = {}  # as counted again
+        self._drafts: dict[Word, Placed] = {}  # as counted again
         self._outdated: set[Word] = set()
         # Their uses have other meanings now, on which no check of a proposal depends.
         self._to_place: set[Word] = set()
         self._uses: dict[Word, Counted] = {}
-        self._nouns: dict[str, Nouns] = {}
-        self._fitted = cache(lambda lang, name: store.table(self._languages[lang].model[name]))
+        self._nouns = cache(self._nouns_of)
+        self._fitted = cache(lambda lang, name: learnt.last(store, lang, f"Fit.{name}"))
         self._stored: dict[Word, list[Decision]] = {}
         self._new: defaultdict[Word, list[Decision]] = defaultdict(list)
         self.made: list[Decision] = []
@@ -179,11 +180,11 @@ class _Sitting:
         """Those of these lemmas that are doubtful, and that no decision so far has admitted."""
         found: set[Word] = set()
         for lang in dict(words):
-            own = [verb for of, verb in words if of == lang]
-            headwords = learnt.last(self._store, lang, Headwords, own)[1]
-            verbs = corrections.withheld(headwords, self._all_decisions(lang))["verb"]
-            found.update((lang, verb) for verb in verbs)
-        return found
+            verbs = corrections.withheld(
+                self._fitted(lang, "habits.verbs"), self._all_decisions(lang)
+            )
+            found.update((lang, verb) for verb in verbs["verb"])
+        return found.intersection(words)
 
     def _recounted_by(self, decision: Decision, earlier: list[Decision], draft: Entry) -> set[str]:
         """The verbs whose uses must be counted again after this decision."""
@@ -195,12 +196,12 @@ class _Sitting:
         if before.lemmas != after.lemmas:
             then = merged_lemmas(every[:-1])
             moved = {each for each in {*then, *merged} if then.get(each) != merged.get(each)}
-            verbs |= moved | corrections.near(moved, self._fitted(lang, "Surroundings.nearest"))
-            verbs |= corrections.partnered(moved, self._fitted(lang, "Headwords.partners"))
+            verbs |= moved | corrections.near(moved, self._fitted(lang, "surroundings.nearest"))
+            verbs |= corrections.partnered(moved, self._fitted(lang, "partners"))
             verbs |= {each.get(wrong, wrong) for wrong in moved for each in (then, merged)}
         if before.categories != after.categories:
             for each in (before, after):
-                verbs |= corrections.filled_by(each.categories, self._nouns_of(lang))
+                verbs |= corrections.filled_by(each.categories, self._fitted(lang, "nouns"))
             verbs |= self._corrected_with(lemma, lang, corrections.of(every))
         changed = set(before.accepted["schema"]) ^ set(after.accepted["schema"])
         if lemma not in merged.values():  # to accept what the filter keeps changes no count
@@ -213,10 +214,10 @@ class _Sitting:
         return reached(verbs | {merged.get(verb, verb) for verb in verbs}, steps)
 
     def _corrected_with(self, noun: str, lang: str, corrected: Corrections) -> set[str]:
-        """The verbs whose corrections may have given the noun a slot that the fit lacks."""
+        """The verbs in which corrections or later uses may give the noun a slot not in the fit."""
         lemmas = {*corrected.accepted["verb"], *corrected.lemmas, *corrected.lemmas.values()}
         lemmas.update(corrected.idioms["verb"], (each.lemma for each in corrected.moves))
-        uses = uses_of(self._store, lang, lemmas)
+        uses = uses_of(self._store, lang, lemmas | unfitted_verbs(self._store, lang))
         return set(
             uses.filter(uses["heads"].str.to_lowercase().str.contains(noun, literal=True))["verb"]
         )
@@ -225,8 +226,10 @@ class _Sitting:
         for lang in {lang for lang, _ in words}:
             verbs = [verb for own, verb in words if own == lang]
             decisions = self._all_decisions(lang)
-            for draft in build.redraft(self._store, lang, verbs, decisions, self._progress):
-                self._drafts[lang, draft.entry.lemma] = draft
+            language = self._languages[lang]
+            encoder = learnt.encoder_of(self._store, language, self._progress)
+            for drafts in build.redraft(self._store, language, verbs, decisions, encoder):
+                self._drafts |= {(lang, each[0].lemma): each for each in drafts}
         self._outdated -= words
         self._to_place -= words
         self._uses.clear()
@@ -235,7 +238,7 @@ class _Sitting:
         return [*self._before(lang), *(each for each in self.made if each.lang == lang)]
 
     def _placing(self, word: Word) -> bytes:
-        return self._drafts[word].placing if word in self._drafts else self._store.placing(*word)
+        return self._drafts[word][1] if word in self._drafts else self._store.placing(*word)
 
     def _counted(self, word: Word) -> Counted:
         if word not in self._uses:
@@ -278,11 +281,9 @@ class _Sitting:
         action, words = wording.action_of(proposal), self._words(proposal)
         lemma = wording.lemma_of(proposal.lemma)
         if action == "category":
-            having = [word for word in words if lemma in self._nouns_of(word[0]).anywhere["lemma"]]
+            having = [word for word in words if lemma in self._nouns(word[0])]
             if not having:
-                seen = {
-                    noun for lang, _ in words for noun in self._nouns_of(lang).anywhere["lemma"]
-                }
+                seen = {noun for lang, _ in words for noun in self._nouns(lang)}
                 close = difflib.get_close_matches(lemma, seen, cutoff=0.7)
                 hint = f"; did you mean {', '.join(close)}?" if close else ""
                 raise NotFoundError(f"no verb's slot has the noun {lemma!r}{hint}")
@@ -316,10 +317,10 @@ class _Sitting:
             )
         return entry
 
-    def _nouns_of(self, lang: str) -> Nouns:
-        if lang not in self._nouns:
-            self._nouns[lang] = learnt.last(self._store, lang, Nouns)[1]
-        return self._nouns[lang]
+    def _nouns_of(self, lang: str) -> set[str]:
+        later = uses_of(self._store, lang, unfitted_verbs(self._store, lang))
+        heads = later["heads"].str.to_lowercase().str.split(SEPARATOR).explode()
+        return {*self._fitted(lang, "nouns.anywhere")["lemma"], *heads.drop_nulls()}
 
     def _undone(self, proposal: Proposal, who: str) -> Decision:
         """The decision of that number, or else this person's latest, of those that it names."""
@@ -358,11 +359,11 @@ class _Sitting:
 
     def _draft(self, word: Word) -> Entry:
         if word not in self._drafts and self._stored_entry(word).is_blank:
-            doubtful = self._fitted(word[0], "Headwords.verbs").filter("doubtful", verb=word[1])
+            doubtful = self._fitted(word[0], "habits.verbs").filter("doubtful", verb=word[1])
             self._outdated |= {word} if len(doubtful) else set()
         self._recount(self._outdated & {word})
         if word in self._drafts:
-            return self._drafts[word].entry
+            return self._drafts[word][0]
         return self._stored_entry(word).draft or self._stored_entry(word)
 
     def _decisions(self, word: Word) -> list[Decision]:
@@ -384,7 +385,13 @@ def worklist(store: Store, langs: Sequence[str], lemma: str | None = None) -> li
 
 def resting(store: Store, langs: Sequence[str], lemma: str | None = None) -> list[Decision]:
     """The decisions in force that name something which the corpus lacks, in order."""
-    found = (each for verb in _decided(store, langs, lemma) for each in effects.resting(*verb))
+    found = {each for verb in _decided(store, langs, lemma) for each in effects.resting(*verb)}
+    for lang in langs:
+        decisions = store.decisions(lang)
+        naming = [each for each in in_force(decisions) if each.uses and lemma in (None, each.lemma)]
+        if naming:
+            stored = uses_of(store, lang, stored_under({each.lemma for each in naming}, decisions))
+            found.update(with_lost_uses(naming, stored))
     return sorted(found, key=lambda decision: decision.number)
 
 

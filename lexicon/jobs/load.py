@@ -15,7 +15,7 @@ from valgraph.jobs.extract import profile_with, read
 from valgraph.jobs.stored import arrivals, documents, format_1, holdings, learnt
 from valgraph.jobs.stored.arrivals import Arrival, Way
 from valgraph.jobs.stored.holdings import Holding
-from valgraph.loader.documents import divided
+from valgraph.loader.documents import divided, kept_fields
 from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch, Input
 from valgraph.loader.files.source_names import Planned, plan
@@ -25,7 +25,7 @@ from valgraph.loader.shipped import DEMO
 from valgraph.loader.wordnets.category_tables import category_table
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.report import LoadReport, Reading
-from valgraph.model.stored import DEMO_SOURCE, Language, Source
+from valgraph.model.stored import DEMO_SOURCE, Language, Source, may_keep_fit
 from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS, without_wording
 from valgraph.model.tables.source_tables import as_ranges, joined, outside
 from valgraph.support.cluster import Cluster
@@ -60,11 +60,12 @@ class Load:
 
 
 class _Read(NamedTuple):
-    """What a source's files held, the metadata in their comments, and the report."""
+    """What a source's files held, the metadata in their comments, the report, and the verbs."""
 
     held: Holding
     comments: pl.DataFrame
     reading: Reading
+    verbs: set[str]
 
 
 def load(store: Store, job: Load, progress: Progress) -> LoadReport:
@@ -189,11 +190,27 @@ def _load(
     if added:
         notes += _advice(job.lang, rules is not None, candidates)
     changed = [each for name, each in sources.items() if each != present.get(name)]
-    if changed or job.changes.alter(language) or rules != language.rules:
+    verbs: set[str] | None = None
+    is_unchanged = not job.changes.alter(language) and rules == language.rules
+    is_replaced = any(name in present and not arrived[name].earlier for name in added)
+    is_replaced |= any(arrived[name].is_upgrade for name in added)
+    if (
+        changed
+        and is_unchanged
+        and not is_replaced
+        and may_keep_fit(present.values(), [*sources.values()])
+    ):
+        store.change(language, added=changed)
+        if not language.stale:
+            verbs = {verb for each in found.values() for verb in each.verbs}
+    elif changed or not is_unchanged:
         removed = [name for name in present if name not in sources]
         job.changes.apply(store, msgspec.structs.replace(language, rules=rules), changed, removed)
     found.clear()  # the build needs the memory
-    built = build.finish_stale(store, progress, job.cluster).get(job.lang)
+    built = (
+        None if verbs is None else build.build(store, job.lang, progress, False, job.cluster, verbs)
+    )
+    built = build.finish_stale(store, progress, job.cluster).get(job.lang, built)
     return LoadReport(job.lang, readings, notes, built and replace(built, categories=categories))
 
 
@@ -270,17 +287,21 @@ def _read(
 ) -> _Read:
     """The uses wait on disk if they are many."""
     batch, reading, nouns, beside = arrived.batch, Reading(), [], []
+    verbs: set[str] = set()
     runs: Parts[pl.DataFrame] = Parts(on_disk=batch.size > _INPUT_BYTES_IN_MEMORY)
     options = ReadOptions(profile, job.strict, job.parser)
     for run in read(batch, options, reading, progress, job.cluster):
         runs.append(run.uses if arrived.keeps_sentences else without_wording(run.uses))
         beside.append(run._replace(uses=pl.DataFrame(schema=COLUMNS)))
         nouns.append(noun_heads(run.uses))
+        verbs.update(run.uses["verb"].unique())
         del run
     release_freed()
     if reading.verbs:
         reading.category_coverage = coverage(pl.concat(nouns), candidates)
     index, comments = divided(*joined(beside)[1:])
+    if not arrived.keeps_sentences:  # any other comment may quote the text
+        comments = comments.filter(pl.col("field").is_in(kept_fields(comments["field"])))
     # The lines of raw text are not those of its parse.
     openings = {
         digest: old
@@ -290,7 +311,10 @@ def _read(
     }
     index = format_1.with_openings(index, openings)
     return _Read(
-        Holding(name, index, runs.__iter__, arrived.keeps_sentences, is_new=True), comments, reading
+        Holding(name, index, runs.__iter__, arrived.keeps_sentences, is_new=True),
+        comments,
+        reading,
+        verbs,
     )
 
 
@@ -308,7 +332,7 @@ def _new_sources(
     held = {each.name: holdings.holding(store, each) for each in staying}
     held |= {name: arrivals.remaining(held[name], arrived[name]) for name in found if name in held}
     repeats = _report_repeats([*held.values()], found, arrived)
-    for name, (new, comments, _) in found.items():
+    for name, (new, comments, *_) in found.items():
         for source in staying:
             if held[source.name].old_files and not arrived[name].is_upgrade:
                 _refuse_old_examples(store, source, arrived[name].batch, new, repeats[name])
@@ -323,7 +347,7 @@ def _report_repeats(
     """The lines of each reading that were counted already, of which its report is told."""
     copies = holdings.between_sources([*stored, *(each.held for each in found.values())])
     repeats = {}
-    for (name, (held, _, reading)), is_copy in zip(
+    for (name, (held, _, reading, _)), is_copy in zip(
         found.items(), copies[len(stored) :], strict=True
     ):
         figures = holdings.figures(held.lines.filter(is_copy))

@@ -1,7 +1,7 @@
 """What jobs found and did, in words. The terminal and the dashboard share it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from valgraph.model.report import (
     BuildReport,
@@ -120,7 +120,27 @@ def load_warnings(report: LoadReport) -> Iterator[str]:
             f"No entry for {counted(report.build.doubtful, 'lemma')} that may be no verb; "
             "`valgraph curate doubtful` has the list"
         )
+    if report.build:
+        yield from unfitted({report.lang: report.build.unfitted_uses})
     yield from report.notes
+
+
+def unfitted(uses: Mapping[str, float]) -> Iterator[str]:
+    """That a build would fit again, for each language with uses that are newer than its fit."""
+    for lang in filter(uses.get, uses):
+        yield (
+            f"The fit of {lang} was kept, and has not seen {counted(uses[lang], 'new use')}; "
+            "`valgraph build` would fit again."
+        )
+
+
+def about_sources(sources: Sequence[Source]) -> Iterator[str]:
+    """What to say under a list of sources."""
+    yield from old_sources(sources)
+    langs = dict.fromkeys(source.lang for source in sources)
+    yield from unfitted(
+        {lang: sum(s.unfitted_uses for s in sources if s.lang == lang) for lang in langs}
+    )
 
 
 def source_row(source: Source) -> dict[str, object]:

@@ -45,9 +45,7 @@ def comments(block: Block, sentences: Sentences, texts: pl.Series) -> pl.DataFra
     is_field = ~field.str.contains(_NOT_A_FIELD) & pl.col("value").ne_missing(pl.col("own"))
     opens = (pl.col("is_new") | (pl.col("line") == 1)).any().over("sentence")
     return (
-        found.with_columns(
-            is_opening=opens & ~pl.col("is_late"), is_declared=pl.col("prefix").is_not_null()
-        )
+        found.with_columns(is_opening=opens, is_declared=pl.col("prefix").is_not_null())
         .filter(pl.col("is_new") | is_field)
         .with_columns(
             field=pl.when("is_new").then(pl.lit("newdoc")).otherwise(field),

@@ -11,12 +11,13 @@ the one with the lower number does.
 import polars as pl
 
 from valgraph.model.tables.observations import row_hash
+from valgraph.model.tables.source_tables import HAS_NO_ID
 
-# So many shared sentences prove that two texts are one, even if their ids say otherwise.
-MORE_THAN_FORMULAE = 10
+# So many shared letters are more than a turn of formulae has.
+MORE_THAN_FORMULAE = 300
 # No two of fifty novels share more than one sentence of this length. PDB and LFG share 143.
 LONG_LETTERS, MANY_LONG = 40, 50
-# A sentence in more documents than this is a formula, and counts towards neither number.
+# A sentence in more documents than this is a formula, and proves nothing.
 MOST_DOCUMENTS = 20
 
 key, owner = pl.col("key"), pl.col("owner")
@@ -54,12 +55,11 @@ def _keyed(lines: pl.DataFrame) -> pl.DataFrame:
     if lines["letters"].null_count():
         known = lines.drop_nulls("letters").select("sentence", "letters", "length")
         lines = lines.update(known.unique("sentence"), on="sentence")
-    has_no_id = pl.col("document").str.starts_with(pl.col("file_name")).fill_null(False)
     return lines.sort("owner", "file", "line").select(
         *("at", "owner", "length"),
         file=row_hash(["owner", "file"]),
         text=row_hash(["owner", "file", "document"]),
-        id=pl.when(~has_no_id).then(pl.col("document").hash()),
+        id=pl.when(~HAS_NO_ID).then(pl.col("document").hash()),
         key=pl.coalesce("letters", "sentence"),
     )
 
@@ -102,16 +102,17 @@ def _copies(members: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
     def number(sentences: pl.Expr) -> pl.Expr:
         return sentences.sum().over("text", "text_2")
 
-    is_most = 2 * number(key.is_not_null()) > pl.min_horizontal("size", "size_2")
-    lacks_id = pl.col("id").is_null() | pl.col("id_2").is_null()
-    may_be_one = (pl.col("id") == pl.col("id_2")).fill_null(False) | (
-        pl.col("is_file") & pl.col("is_file_2") & lacks_id
+    common, size = number(key.is_not_null()), pl.min_horizontal("size", "size_2")
+    is_rare, has_one_id = pl.col("is_rare"), pl.col("id") == pl.col("id_2")
+    long = number(is_rare & (pl.col("length") >= LONG_LETTERS))
+    is_telling = (number(is_rare * pl.col("length")) >= MORE_THAN_FORMULAE) | (
+        has_one_id & (long > 0)
     )
-    is_rare = pl.col("is_rare")
-    has_many_long = number(is_rare & (pl.col("length") >= LONG_LETTERS)) >= MANY_LONG
+    is_whole_file = (common == size) & pl.col("is_file") & pl.col("is_file_2")
     return shared.filter(
-        (is_most & (may_be_one | (number(is_rare) >= MORE_THAN_FORMULAE)))
-        | (has_many_long & pl.col("is_document") & pl.col("is_document_2"))
+        ((2 * common > size) & is_telling)
+        | (is_whole_file & has_one_id.fill_null(True))
+        | ((long >= MANY_LONG) & pl.col("is_document") & pl.col("is_document_2"))
     )
 
 

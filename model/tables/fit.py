@@ -1,4 +1,4 @@
-"""What a build knows beforehand, and what it learns from a language as a whole."""
+"""What a build knows beforehand, what a language teaches it, and what each verb's uses show."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -69,27 +69,35 @@ class Headwords(NamedTuple):
     partners: stages.Partners
 
 
-class Repairs(NamedTuple):
-    """What the corpus as a whole shows of its parser's mistakes."""
+class UsualSlots(NamedTuple):
+    """What a language shows of each slot, of its heads, and of the slots of each lexeme's kin."""
 
-    markers: stages.Markers
-    forms: stages.FormCases
-    cases: stages.CasePreferences
-    genitive_verbs: stages.Verbs
-
-
-class Statistics(NamedTuple):
-    """What the corpus shows of each lexeme's slots, and of each slot's heads."""
-
-    slots: stages.SlotStatistics
+    size: stages.Size
+    slots: stages.SlotTotals
     heads: stages.HeadStatistics
+    kin_uses: stages.KinUses
+    kin_slots: stages.KinSlots
 
-    def of(self, phrases: stages.Phrases) -> "Statistics":
-        """Only what these phrases can need, so that joins do not grow with the corpus."""
-        return Statistics._make(
-            table.filter(pl.col(key).is_in(phrases[key].unique().implode()))
-            for table, key in zip(self, ("verb", "head"), strict=True)
-        )
+
+class UsualCandidates(NamedTuple):
+    """How common each set of complements is: with all verbs, and with each lexeme's kin."""
+
+    shares: stages.CandidateShares
+    kin: stages.KinCandidates
+
+
+class UsualSchemata(NamedTuple):
+    """What the published filters compare a verb with."""
+
+    schemata: stages.SchemaTotals
+    thresholds: stages.SlotThresholds
+
+
+class Usual(NamedTuple):
+    """What the default filter compares a verb with."""
+
+    slots: UsualSlots
+    candidates: UsualCandidates
 
 
 class Listing(NamedTuple):
@@ -98,7 +106,7 @@ class Listing(NamedTuple):
     schemata: stages.ListedSchemata
     scores: stages.CandidateScores
     bars: stages.Bars
-    statistics: Statistics
+    slots: stages.SlotStatistics
 
 
 class Judgement(NamedTuple):
@@ -146,17 +154,40 @@ class Likeness(NamedTuple):
     partners: stages.ComplementCounts
 
 
-class Fit(NamedTuple):
-    """What each stage has learnt."""
+class Habits(NamedTuple):
+    """What each verb's own uses show, given the fit. Every table has a column `verb`.
 
-    headwords: Headwords
-    winners: stages.Winners
-    repairs: Repairs
+    They are kept so that a decision or `annotate` need not work them out again.
+    """
+
+    verbs: stages.JudgedVerbs
+    markers: stages.Markers
+    cases: stages.CasePreferences
+    genitive_verbs: stages.Verbs
     filter: Listing | Judgement
-    nouns: Nouns
     idioms: stages.Idioms
     idiom_schemata: stages.IdiomSchemata
     rare_slots: stages.RareSlots
+
+
+class Fit(NamedTuple):
+    """What the language as a whole teaches, and beside it the `habits` of some of its verbs."""
+
+    spelling: stages.Spelling
+    partners: stages.Partners
+    winners: stages.Winners
+    forms: stages.FormCases
+    usual: Usual | UsualSchemata
+    nouns: Nouns
+    pairs: stages.ScoredPairs
+    idiom_partners: stages.IdiomPartners
     surroundings: Surroundings
-    metric: Metric
     likeness: Likeness
+    frames: stages.Protodictionary
+    metric: Metric
+    habits: Habits
+
+    @property
+    def headwords(self) -> Headwords:
+        """The judged lemmas with their partners."""
+        return Headwords(self.habits.verbs, self.partners)

@@ -24,6 +24,7 @@ INDEX = pl.Schema(
 FILE_ENDINGS = r"\.(?i:conllup?|conll|cupt|txt)(?i:\.gz|\.bz2|\.xz)?"
 # Where only a document's id is known, the id of one that has none of its own tells its file.
 FILE_NAME = pl.col("document").str.extract(rf"^(.+{FILE_ENDINGS})(#\d+)?$").alias("file_name")
+HAS_NO_ID = pl.col("document").str.replace(r"#\d+$", "").eq_missing(pl.col("file_name"))
 _FIGURES = ("sentences", "words", "uses")
 # The lines that do not count, because another source's copy does.
 REPEATS = pl.Schema({"file": pl.String(), "first": pl.UInt32(), "last": pl.UInt32()})
@@ -37,7 +38,8 @@ COMMENTS = pl.Schema(
         "first_word": pl.UInt32(),  # the line at which its sentence's words start, if it has any
         "field": pl.String(),
         "value": pl.String(),
-        "is_opening": pl.Boolean(),  # it stands at a document's start
+        "is_opening": pl.Boolean(),  # it stands above a document's first sentence
+        "is_late": pl.Boolean(),  # it follows that sentence's id or text
         "is_declared": pl.Boolean(),  # it says that it is about the document: `# newdoc author =`
     }
 )

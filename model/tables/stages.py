@@ -51,6 +51,7 @@ _USES = _with(
 VERB_LIST = columns("verb aspect variants third")
 VerbList = Annotated[Table, VERB_LIST]
 JudgedVerbs = Annotated[Table, columns("verb aspect", "count", "doubtful")]
+Spelling = Annotated[Table, columns("pattern")]  # which a verb that is not listed must match
 Partners = Annotated[Table, columns("verb partner kind")]
 
 # Evidence. A part of a language has all the observations of some verbs.
@@ -101,6 +102,15 @@ SlotStatistics = Annotated[
         adverbial_kind=pl.Int64(),
     ),
 ]
+Size = Annotated[Table, columns(numbers="uses")]  # one row, for the whole language
+_SLOT_SHARES = " ".join(name for name in _SHARES.split() if name.startswith("slot_"))
+SlotTotals = Annotated[Table, columns("name", f"anywhere choosiness {_SLOT_SHARES}")]
+KinUses = Annotated[Table, columns("verb lexeme", "kin_uses")]
+KinSlots = Annotated[Table, columns("verb lexeme name", "kin_seen")]
+CandidateShares = Annotated[Table, columns("complements", "usual_share")]
+KinCandidates = Annotated[Table, columns("verb lexeme complements", "kin_within")]
+SchemaTotals = Annotated[Table, columns("schema", "count error_rate")]
+SlotThresholds = Annotated[Table, columns("slot", "possible required")]
 HeadStatistics = Annotated[Table, columns("name head", "head_spread", head_lexemes=pl.UInt32())]
 ListedSchemata = Annotated[Table, columns("verb lexeme schema reason", "score support")]
 CandidateScores = Annotated[Table, columns("verb lexeme complements", "score")]
@@ -137,10 +147,13 @@ EdgeLengths = Annotated[Table, columns(numbers="distance", slots=pl.Int64(), edg
 # have it as their `idiom`, and its schemata contain it. One that is not `listed` is a near miss.
 IDIOM_LIST = columns("verb idiom")
 IDIOM_DECISIONS = columns("verb idiom", flags="wanted")
-IDIOMS = columns("verb idiom label reason partner", "score count", "listed")
+SCORED_PAIRS = _with(columns("verb idiom", "score"), columns("reason"))
+IDIOMS = columns("verb idiom label reason", "score count", "listed")
 IDIOM_SCHEMATA = columns("verb idiom schema", "support")
 IdiomList = Annotated[Table, IDIOM_LIST]
 IdiomDecisions = Annotated[Table, IDIOM_DECISIONS]
+ScoredPairs = Annotated[Table, SCORED_PAIRS]
+IdiomPartners = Annotated[Table, columns("verb idiom partner")]
 Idioms = Annotated[Table, IDIOMS]
 IdiomSchemata = Annotated[Table, IDIOM_SCHEMATA]
 RARE_SLOTS = columns("verb schema slot shorter")  # of plain schemata, once idioms have left them
@@ -165,6 +178,15 @@ SlotBackground = Annotated[Table, columns("slot category", "everyones in_slot pr
 NounBackground = Annotated[Table, columns("head", "in_category")]
 Concepts = Annotated[Table, columns(_SLOT, concept=pl.List(pl.String()))]
 NearestVerbs = Annotated[Table, columns("verb other", "similarity")]
+
+
+# What a use counts for, as it is stored with its entry. The first four tell stored uses apart.
+# `slots` has `position,slot,form` for each argument, and `position,,slot` for each adjunct.
+PLACINGS = _with(
+    Columns({name: _OBSERVATIONS[name] for name in ("source", "file", "line", "place")}),
+    columns("observed schema frame slots aspect meaning placed_by", "confidence"),
+)
+Placings = Annotated[Table, PLACINGS]
 
 
 class Evidence(NamedTuple):

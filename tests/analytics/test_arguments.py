@@ -16,7 +16,6 @@ from valgraph.loader.shipped import DEMO
 from valgraph.model.errors import InputError
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import TREE_NODES
-from valgraph.support.parts import Parts
 
 POLISH = knowledge_from("pl")
 READ_AT_HOME = "Czyta/czytać VERB 0 root Fin; w ADP 3 case; domu/dom NOUN 1 obl Loc"
@@ -26,7 +25,7 @@ READ_AT_HOME = "Czyta/czytać VERB 0 root Fin; w ADP 3 case; domu/dom NOUN 1 obl
 def demo():
     rows = extract(DEMO, "pl").observations.with_columns(source=pl.lit("demo"))
     rows = rows.with_row_index("row")
-    fit, (counted,) = pipeline.learn(Parts([rows]), POLISH)
+    fit, counted = pipeline.count(rows, POLISH)
     return rows, fit, counted
 
 
@@ -41,7 +40,7 @@ def test_a_place_is_an_argument_of_some_verbs_only(demo, write):
     assert "np:nom xp:dur xp:locat" in schemata(filtered, "spędzić")
     text = conllu(READ_AT_HOME, READ_AT_HOME.replace("Czyta/czytać", "Mieszka/mieszkać"))
     new = extract(write("a.conllu", text), "pl").observations.with_row_index("row")
-    counted = dict(pipeline.count(new, model, POLISH).uses.select("verb", "schema").rows())
+    counted = dict(pipeline.count(new, POLISH, model)[1].uses.select("verb", "schema").rows())
     assert counted["czytać"] in ("np:nom", "np:acc np:nom")
     assert counted["mieszkać"] == "np:nom xp:locat"
 
@@ -60,7 +59,7 @@ def test_hardly_any_use_is_lost_and_every_schema_has_a_verdict(demo):
 def test_the_stored_model_assigns_as_the_build_did_in_any_order(demo):
     rows, model, filtered = demo
     sample = rows.sample(3000, shuffle=True, seed=1)
-    again = pipeline.count(sample, model, POLISH).uses.select("row", "schema", "frame")
+    again = pipeline.count(sample, POLISH, model)[1].uses.select("row", "schema", "frame")
     built = filtered.uses.join(sample, on="row", how="semi").select(again.columns)
     assert again.sort("row").equals(built.sort("row"))
 

@@ -14,7 +14,6 @@ from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
 from valgraph.model.decisions import Decision
 from valgraph.model.tables.observations import USE_ID
-from valgraph.support.parts import Parts
 
 POLISH, VERB = knowledge_from("pl"), "wydać"
 
@@ -23,7 +22,7 @@ POLISH, VERB = knowledge_from("pl"), "wydać"
 def placing():
     """The uses of the demo's verb as some decisions place them, and its idioms' scores."""
     rows = extract(DEMO, "pl").observations.with_columns(source=pl.lit("demo"))
-    fit, (counted,) = pipeline.learn(Parts([rows.with_row_index("row")]), POLISH)
+    fit, counted = pipeline.count(rows.with_row_index("row"), POLISH)
     counted = counted.of_verbs([VERB])
     cues = drafting.drafted(counted, fit, POLISH)
 
@@ -35,7 +34,7 @@ def placing():
         uses = pipeline.with_meanings(own, cues, fit, knowledge).uses
         return uses.select("row", USE_ID, "schema", "idiom", "meaning", "placed_by").sort("row")
 
-    return placed, fit.idioms.filter("listed", verb=VERB)
+    return placed, fit.habits.idioms.filter("listed", verb=VERB)
 
 
 MADE = [{"action": "add-meaning", "meanings": (name,), "value": name} for name in "abc"]

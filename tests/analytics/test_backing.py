@@ -12,7 +12,6 @@ from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
 from valgraph.model.contents.schemata import CompoundFrame, Schema
 from valgraph.model.slots import schema_key, slots_of
-from valgraph.support.parts import Parts
 from valgraph.views import summaries
 from valgraph.views.verdicts import worded
 
@@ -24,7 +23,7 @@ OBLIQUES = ("np:acc", "np:dat", "np:inst", "prepnp:z:gen", "prepnp:do:gen", "pre
 def entries_of(*paths):
     rows = pl.concat(extract(path, "pl").observations for path in paths)
     rows = rows.with_columns(source=pl.lit("a")).with_row_index("row")
-    fit, (counted,) = pipeline.learn(Parts([rows]), POLISH)
+    fit, counted = pipeline.count(rows, POLISH)
     return {entry.lemma: entry for entry in pipeline.entries(counted, fit, POLISH, worded)[0]}
 
 

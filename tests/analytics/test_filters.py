@@ -14,7 +14,6 @@ from valgraph.model.errors import InputError
 from valgraph.model.settings import Settings
 from valgraph.model.slots import schema_key, slots_of
 from valgraph.model.tables.observations import complete
-from valgraph.support.parts import Parts
 from valgraph.views.verdicts import worded
 
 
@@ -137,7 +136,7 @@ def test_the_matrix_filter_recomposes_the_schemata_of_a_verb_it_has_not_learnt()
     ]
     observed = complete(table(rows)).with_columns(source=pl.lit("a")).with_row_index("row")
     knowledge = knowledge_from("pl", Settings(filter="matrix"), dictionary=DICTIONARY)
-    fit, (counted,) = pipeline.learn(Parts([observed]), knowledge)
+    fit, counted = pipeline.count(observed, knowledge)
     entries, _ = pipeline.entries(counted, fit, knowledge, worded)
     assert ("np:acc np:dat np:nom", 0) in [(each.key, each.count) for each in entries[-1].schemata]
 

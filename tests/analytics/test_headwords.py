@@ -6,7 +6,7 @@ from sentences import conllu, transitive
 
 import valgraph
 from valgraph.analytics.evidence import headwords
-from valgraph.analytics.evidence.partners import partners
+from valgraph.analytics.evidence.partners import partners_among
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.tables.observations import complete
 
@@ -18,11 +18,12 @@ def judged(lang, read, given=()):
     ] + [{"verb": verb, "count": 1, "source": "table"} for verb in given]
     table = pl.DataFrame(rows, infer_schema_length=None).with_columns(schema=pl.lit("np:nom"))
     observed = complete(table).with_columns(table["source"])
-    return headwords.fit(headwords.tally(observed), knowledge_from(lang))
+    tallied, knowledge = headwords.tally(observed), knowledge_from(lang)
+    return headwords.judged(tallied, headwords.spelling(tallied, knowledge), knowledge)
 
 
 def doubtful(*arguments):
-    return set(judged(*arguments).verbs.filter("doubtful")["verb"])
+    return set(judged(*arguments).filter("doubtful")["verb"])
 
 
 def test_an_unlisted_lemma_is_doubtful_unless_a_table_names_it():
@@ -85,7 +86,9 @@ def test_aspect_is_the_lists_and_otherwise_that_of_a_clear_majority():
 )
 def test_partners_are_found_from_verbs_and_counts_alone(verb, other, kind):
     counts = pl.DataFrame({"verb": [verb, other], "count": [5.0, 3.0]})
-    found = partners(counts, knowledge_from("pl")).rows()
+    polish, no_schemata = knowledge_from("pl"), counts.with_columns(schema=pl.lit("_")).clear()
+    verbs = counts.join(polish.verb_list, on="verb").with_columns(doubtful=False)
+    found = partners_among(verbs, polish, no_schemata).rows()
     assert set(found) == ({(verb, other, kind), (other, verb, kind)} if kind else set())
 
 

@@ -64,15 +64,17 @@ def small(tmp_path_factory):
     ]
     (path := tmp_path_factory.mktemp("idioms") / "a.conllu").write_text(conllu(*sentences), "utf-8")
     rows = numbered(extract(path, "pl").observations)
-    fit, (plain,) = pipeline.learn(Parts([rows]), POLISH)
-    assert fit.idioms.is_empty(), "so small a corpus has nothing to compare its pairs with"
-    idioms, schemata = discovery.described(Parts([plain]), SCORED, fit.headwords, POLISH)
-    return rows, fit._replace(idioms=idioms, idiom_schemata=schemata), plain
+    fit, plain = pipeline.count(rows, POLISH)
+    assert fit.habits.idioms.is_empty(), "so small a corpus has nothing to compare its pairs with"
+    idioms, schemata = discovery.described(plain, discovery.likely(SCORED, POLISH), POLISH)
+    habits = fit.habits._replace(idioms=idioms, idiom_schemata=schemata)
+    partners = discovery.partners_of(idioms, fit.partners)
+    return rows, fit._replace(habits=habits, idiom_partners=partners), plain
 
 
 def counted_with(small, *decisions):
     decided = Corrections(idioms=pl.DataFrame(list(decisions), IDIOM_DECISIONS, orient="row"))
-    return pipeline.count(small[0], small[1], POLISH._replace(corrections=decided))
+    return pipeline.count(small[0], POLISH._replace(corrections=decided), small[1])[1]
 
 
 def sizes(uses, column):
@@ -80,7 +82,7 @@ def sizes(uses, column):
 
 
 def test_an_idiom_is_cited_as_it_is_usually_written(small):
-    assert dict(small[1].idioms.select("label", "listed").iter_rows()) == {
+    assert dict(small[1].habits.idioms.select("label", "listed").iter_rows()) == {
         "brać udział": True,
         "strach bierze": True,
         "brać chleb": False,
@@ -131,7 +133,7 @@ def test_a_verb_is_counted_alike_alone_and_in_any_order(small):
         return counted._make(table.filter(verb="brać").reverse() for table in counted)
 
     whole, alone = (
-        recounting.apply(each, fit.idioms, fit.idiom_schemata, fit.nouns, POLISH)
+        recounting.apply(each, fit.habits.idioms, fit.habits.idiom_schemata, fit.nouns, POLISH)
         for each in (plain, of_verb(plain))
     )
     for expected, found in zip(of_verb(whole), alone, strict=True):
@@ -143,15 +145,17 @@ def test_idioms_are_found_in_a_table_of_counts_however_its_verbs_are_dealt_out()
     rows = every.filter(pl.col("verb").str.contains("^[cdk]"))
     is_early = pl.col("verb") < "do"
     whole, dealt = (
-        pipeline.learn(Parts(parts), POLISH)[0]
+        pipeline.learn(Parts(parts), POLISH).habits
         for parts in ([rows], [rows.filter(~is_early).reverse(), rows.filter(is_early)])
     )
-    assert whole.idioms.equals(dealt.idioms)
-    assert whole.idiom_schemata.equals(dealt.idiom_schemata)
+    assert whole.idioms.sort("verb", "idiom").equals(dealt.idioms.sort("verb", "idiom"))
+    assert sorted(whole.idiom_schemata.rows()) == sorted(dealt.idiom_schemata.rows())
     listed = set(whole.idioms.filter("listed").select("verb", "idiom").rows())
     assert {("dać", "np:acc=rada"), ("dać", "np:acc=spokój")} <= listed
     assert not {("czytać", "np:acc=książka"), ("czytać", "np:acc=list")} & listed
-    drunk = pipeline.learn(Parts([every]), POLISH)[0].idioms.filter("listed", verb="pić")["label"]
+    drunk = pipeline.learn(Parts([every]), POLISH).habits.idioms.filter("listed", verb="pić")[
+        "label"
+    ]
     assert "pić za zdrowie" in drunk
     assert not {"pić herbatę", "pić wino", "pić mleko"} & set(drunk)
 
@@ -161,10 +165,10 @@ def labels_of(path, clauses, *scored):
     sentences = (f"{clause}; {number} PUNCT 1 punct" for number, clause in enumerate(clauses))
     path.write_text(conllu(*sentences), "utf-8")
     rows = extract(path, "pl", with_sentences=path.stem != "counts").observations
-    fit, parts = pipeline.learn(Parts([numbered(rows)]), POLISH)
+    _, counted = pipeline.count(numbered(rows), POLISH)
     pairs = pl.DataFrame(scored, ["verb", "idiom", "score"], orient="row")
     pairs = pairs.with_columns(count=5.0, reason=pl.lit("association"))
-    return sorted(discovery.described(parts, pairs, fit.headwords, POLISH)[0]["label"])
+    return sorted(discovery.described(counted, discovery.likely(pairs, POLISH), POLISH)[0]["label"])
 
 
 def test_a_parser_s_mistakes_make_no_idioms_of_their_own(tmp_path):
@@ -193,13 +197,13 @@ def test_a_slot_that_only_an_idiom_s_uses_had_leaves_the_plain_schema(tmp_path):
     sentences = (f"{clause}; {number} PUNCT 1 punct" for number, clause in enumerate(clauses))
     (tmp_path / "a.conllu").write_text(conllu(*sentences), "utf-8")
     rows = numbered(extract(tmp_path / "a.conllu", "pl").observations)
-    _, (plain,) = pipeline.learn(Parts([rows]), POLISH)
+    _, plain = pipeline.count(rows, POLISH)
     assert sizes(plain.uses, "schema") == {"np:acc np:nom": 32}
     knowledge = POLISH._replace(own_idioms=pl.DataFrame({"verb": ["brać"], "idiom": [PART]}))
-    fit, (counted,) = pipeline.learn(Parts([rows]), knowledge)
+    fit, counted = pipeline.count(rows, knowledge)
     assert sizes(counted.uses, "schema") == {f"{PART} np:nom": 30, "np:nom": 2}
     assert set(counted.verdicts.filter("kept")["schema"]) == {f"{PART} np:nom", "np:nom"}
-    assert pipeline.count(rows.tail(1), fit, knowledge).uses["schema"].item() == "np:nom"
+    assert pipeline.count(rows.tail(1), knowledge, fit)[1].uses["schema"].item() == "np:nom"
 
 
 def test_an_article_fits_the_noun_when_its_modifier_is_left_out(tmp_path):
@@ -208,5 +212,5 @@ def test_an_article_fits_the_noun_when_its_modifier_is_left_out(tmp_path):
     (tmp_path / "a.conllu").write_text(conllu(*(clause.format(*each) for each in phrases)), "utf-8")
     rows = numbered(extract(tmp_path / "a.conllu", "en").observations)
     own = pl.DataFrame({"verb": "make", "idiom": ["np:obj=start", "np:obj=effort"]})
-    fit, _ = pipeline.learn(Parts([rows]), knowledge_from("en")._replace(own_idioms=own))
-    assert sorted(fit.idioms["label"]) == ["make a start", "make an effort"]
+    fit, _ = pipeline.count(rows, knowledge_from("en")._replace(own_idioms=own))
+    assert sorted(fit.habits.idioms["label"]) == ["make a start", "make an effort"]

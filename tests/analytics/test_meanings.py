@@ -20,7 +20,6 @@ from valgraph.model.settings import Settings
 from valgraph.model.slots import is_marker, typed
 from valgraph.model.tables.observations import complete
 from valgraph.model.tables.stages import CUES, Counted
-from valgraph.support.parts import Parts
 
 KNOWLEDGE = knowledge_from("pl", Settings(filter="none"))._replace(
     own_idioms=pl.DataFrame({"verb": ["brać"], "idiom": ["np:acc=udział"]})
@@ -45,7 +44,7 @@ def learnt(*lines):
             )
     table = pl.DataFrame(rows, ["verb", "schema", "heads", "kinds", "count"], orient="row")
     table = complete(table).with_columns(source=pl.lit("counts")).with_row_index("row")
-    fit, (counted,) = pipeline.learn(Parts([table.with_columns(line="row")]), KNOWLEDGE)
+    fit, counted = pipeline.count(table.with_columns(line="row"), KNOWLEDGE)
     return fit, counted
 
 

@@ -35,7 +35,7 @@ def test_every_table_between_stages_has_its_declared_columns(monkeypatch, name):
     monkeypatch.setattr(Parts, "apply", watched)
     rows = extract(DEMO / "sentences.conllu", "pl").observations
     rows = rows.with_columns(source=pl.lit("demo")).with_row_index("row")
-    fit, (counted,) = pipeline.learn(Parts([rows]), knowledge_from("pl", Settings(filter=name)))
+    fit, counted = pipeline.count(rows, knowledge_from("pl", Settings(filter=name)))
     assert dict(counted.uses.select(SENTENCES.names()).schema) == dict(SENTENCES)
     counted = counted._replace(uses=counted.uses.drop(SENTENCES.names()[1:]))
     tables = [each for value in (*passed, fit, counted) for each in declared_tables(value, None)]

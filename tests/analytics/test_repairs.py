@@ -28,7 +28,8 @@ def table(uses):
 
 
 def repaired(*uses):
-    return pipeline.repair(Parts([evidence_of(table(uses))]))[1][0]
+    pipeline.repair(parts := Parts([evidence_of(table(uses))]))
+    return parts[0]
 
 
 def schemata(evidence, verb):
@@ -99,7 +100,7 @@ def test_counts_without_forms_and_voice_stay_as_they_are():
 
 def test_the_result_is_the_same_in_parts_and_in_any_order():
     rows = table(CASES + MARKERS).sample(fraction=1, shuffle=True, seed=1)
-    parts = pipeline.repair(Parts(map(evidence_of, rows.partition_by("verb"))))[1]
+    pipeline.repair(parts := Parts(map(evidence_of, rows.partition_by("verb"))))
     assert parts.tally(lambda part: part.uses).sort("row").equals(repaired(*CASES, *MARKERS).uses)
 
 

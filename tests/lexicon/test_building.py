@@ -153,6 +153,7 @@ def test_the_order_of_loads_does_not_matter_and_removal_undoes_one(lexicon, wipe
     lexicon.load(first, "pl")
     only_first = exported(lexicon)
     lexicon.load(second, "pl")
+    lexicon.build()
     both = exported(lexicon)
     wipe()
     lexicon.load(second, "pl")

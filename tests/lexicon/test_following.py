@@ -40,6 +40,13 @@ def test_labels_pins_and_misparses_follow_their_uses_into_another_parse(lexicon,
     assert lexicon.entry("wydać").meaning_named("spend").count == 0
 
 
+def test_a_load_reports_a_misparse_whose_sentence_it_has_changed(lexicon, write):
+    lexicon.load(write("a.conllu", conllu(drinking(1), drinking(2))), "pl")
+    made = lexicon.decide("misparse", "pić", uses=lexicon.concordance("pić", text="Jan1")[0].id)
+    text = conllu(drinking(1, "rano ADV 2 advmod"), drinking(2))
+    assert lexicon.load(write("a.conllu", text), "pl", replace=True).build.resting == (made,)
+
+
 def test_a_pin_follows_its_use_to_the_schema_that_a_load_gives_it(lexicon, write):
     from_a_cup = "z ADP 5 case; kubka/kubek NOUN 2 obl Gen"
     lexicon.load(

@@ -92,6 +92,7 @@ def test_any_history_gives_the_lexicon_of_one_fresh_load(lexicon, wipe, write, t
                 return
             assert lexicon.check() == []
             assert names(lexicon) == sorted(self.sources)
+            lexicon.build()
             after_history = exported(lexicon)
             wipe()
             fresh = tmp_path_factory.mktemp("fresh")

@@ -97,7 +97,7 @@ def test_no_wording_is_kept_until_sentences_are_asked_for(
         text = stored_text(lexicon, cypher, tmp_path / "backup.zip")
         return [word for word in SECRET_WORDS if word in text.lower()]
 
-    path = write("a.conllu", SECRET)
+    path = write("a.conllu", f"# newdoc\n# raw = Chory radny kupił…\n{SECRET}")
     write_observations(extract(path, "pl").observations, tmp_path / "uses.parquet")
     lexicon.load([path, tmp_path / "uses.parquet"], "pl", with_sentences=False)
     assert kept_words() == []

@@ -50,16 +50,19 @@ SPOKEN = conllu(
         for number in range(3)
     )
 )
-POSTS = "".join(document(f"d{number}", number) for number in range(12))
+POSTS = "".join(f"# newdoc id = d{number}\n{long(number)}" for number in range(12))
+ARTICLES = [f"# newdoc\n{long(*range(start, start + 9))}" for start in range(0, 45, 9)]
 CASES = {
     "CRLF": ([story(0, 3), story(0, 3).replace("\n", "\r\n")], 3),
     "another parser": ([f"# newdoc id = a\n{SPOKEN}", parsed_again(SPOKEN)], 3),
     "other ids": ([POSTS, POSTS.replace("id = d", "id = post")], 12),
-    "other sentence ends": ([story(0, 8), story(0, 3) + joined_up(3, 4) + story(5, 8)], 8),
+    "other sentence ends": ([story(0, 50), story(0, 3) + joined_up(3, 4) + story(5, 50)], 50),
     "one sentence, a whole file": ([told(1), told(1, 2)], 1),
     "grown by a sentence that it had": ([told(1, 2), told(1, 2, 1)], 2),
     "grown twice": ([told(1, 2), told(1, 2, 1), told(1, 2, 1, 1)], 5),
-    "edited": ([told(1, 2, 3, 4), told(1, 2, 9, 4, 8)], 3),
+    "edited": ([long(*range(10, 22)), long(10, 11, 99, *range(13, 22), 8)], 11),
+    "articles without ids": (["".join(ARTICLES[:3]), "".join(ARTICLES[2:])], 9),
+    "two formulae and a sentence": ([told(1, 2, 3), told(1, 2, 4)], 0),
     "a window that has moved": ([long(*range(150)), long(*range(100, 250))], 50),
     "samples of one corpus": (
         [told(1) + long(*range(0, 600, 2)), long(*range(0, 600, 5)) + told(1)],
@@ -69,12 +72,13 @@ CASES = {
     "many short sentences": ([story(0, 150), story(90, 240)], 0),
     "half is not enough": ([told(1, 2, 3, 4, 5, 6), told(1, 7, 3, 8, 5, 9)], 0),
     "two of three": ([document("a", 1, 2, 3), document("b", 1, 2, 4)], 0),
-    "two of three under one id": ([document("a", 1, 2, 3), document("a", 1, 2, 4)], 2),
+    "two of three under one id": ([f"# newdoc id = a\n{long(1, 2, n)}" for n in (3, 4)], 2),
+    "formulae under one id": ([document("u1", 1, 2) + document("u2", n) for n in (3, 4)], 0),
     "short documents under their ids": ([SHORT, SHORT + document("d3", 0)], 3),
     "a short speech in another sitting": ([SHORT, document("x", 0) + document("y", 7)], 0),
     "within a file": ([document("a", 1, 2, 3) + document("b", 1, 2, 3), told(9)], 0),
     "a formula": ([document(f"a{n}", 1, 2) + document(f"b{n}", 10 + n) for n in range(25)], 0),
-    "a long formula": ([document(f"a{n}", *range(12)) for n in range(25)], 0),
+    "a long formula": ([f"# newdoc id = a{n}\n{long(*range(12))}" for n in range(25)], 0),
     "many copies": ([story(0, 3) + "\n" * n for n in range(25)], 72),
     "forms withheld": ([blanked("dom", "kot"), blanked("las", "sad")], 0),
     "a grown table": ([random_counts(1, 3), random_counts(1, 3) + "dać\t_\t_\t4\n"], None),
@@ -102,7 +106,7 @@ def test_an_extract_repeats_its_own_corpus_and_no_other(name, write, tmp_path):
     assert repeated(tmp_path / name, write("c.conllu", story(10, 20))) == 0
 
 
-@pytest.mark.parametrize("formulae", [2, 5, 9])
+@pytest.mark.parametrize("formulae", [2, 5, 12])
 @pytest.mark.parametrize("by_turns", [False, True])
 def test_formulae_all_count_however_the_files_are_divided(formulae, by_turns, write, tmp_path):
     sittings = [sitting(number, formulae, by_turns) for number in range(3)]

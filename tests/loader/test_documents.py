@@ -45,6 +45,10 @@ def test_documents_and_their_comments_do_not_depend_on_blocks(block_bytes, write
     [
         (["# newdoc\n# author = A", "# newdoc\n# author = B"], ["a.conllu", "a.conllu#2"]),
         (["# newdoc id = d\n# author = A", "# newdoc id = d\n# author = B"], ["d", "d#2"]),
+        (
+            ["# author = A\n# newdoc id = c", "# sent_id = 0\n# newdoc id = d\n# author = B"],
+            ["c", "d"],
+        ),
         (["# author = A\n", "# newdoc id = d\n# author = B\n"], ["a.conllu", "d"]),
     ],
 )

@@ -39,15 +39,14 @@ def test_what_was_derived_meets_its_own_part_again(on_disk):
     assert list(both.streamed(pl.DataFrame.row, 0)) == [(0, 9), (2, 3), (4, 7)]
 
 
-def test_shelved_parts_leave_memory_and_come_back_whole():
+def test_parts_on_disk_leave_memory_and_come_back_whole():
     made = []
 
     def doubled(part):
         made.append(weakref.ref(twice := part * 2))
         return twice
 
-    parts = numbers(on_disk=False).apply(doubled)
-    parts.shelve()
+    parts = numbers(on_disk=True).apply(doubled)
     assert parts.tally(pl.DataFrame.sum)["n"].sum() == 90
     assert [each() is None for each in made] == [True] * 5
     assert pl.concat(parts)["n"].to_list() == list(range(0, 20, 2))

@@ -10,7 +10,6 @@ from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.decisions import Doubtful
-from valgraph.model.tables.fit import Headwords
 from valgraph.model.tables.observations import VERB_FORM
 
 
@@ -18,7 +17,7 @@ def counts(store: Store, lang: str, among: Collection[str] | None = None) -> dic
     """The uses of each such lemma, the commonest first."""
     if not store.one_language(lang).model:
         return {}
-    verbs = withheld(learnt.last(store, lang, Headwords, among)[1], store.decisions(lang))
+    verbs = withheld(learnt.last(store, lang, "Fit.habits.verbs", among), store.decisions(lang))
     ordered = verbs.sort(-pl.col("count"), "verb").select("verb", "count")
     return {verb: tidy(count) for verb, count in ordered.iter_rows()}
 

@@ -1,17 +1,26 @@
 """Whether a language's last build still stands. Asking loads none of the stages."""
 
+from typing import Any
+
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import doubt
+from valgraph.model.contents.counts import tidy
 from valgraph.model.report import BuildReport
 from valgraph.model.stored import Language
 from valgraph.support.program import program
 
 
-def is_current(language: Language) -> bool:
-    """Whether a build would only make again what this very program has made."""
-    return not language.stale and language.built_by == program()
+def is_current(store: Store, language: Language) -> bool:
+    """Whether this very program has made the entries, by a fit to all of the language's uses."""
+    is_fitted = not any(
+        each.unfitted_files for each in store.sources() if each.lang == language.lang
+    )
+    return is_fitted and not language.stale and language.built_by == program()
 
 
-def idle_report(store: Store, lang: str) -> BuildReport:
-    """The report of a build that has nothing to do."""
-    return BuildReport(lang, *store.size(lang), 0, 0, doubtful=len(doubt.counts(store, lang)))
+def report(store: Store, lang: str, *changes: int) -> BuildReport:
+    """The report of a build, given how many entries and nodes it has changed, if any."""
+    unfitted = sum(each.unfitted_uses for each in store.sources() if each.lang == lang)
+    figures: tuple[Any, ...] = *store.size(lang), *(changes or (0, 0))
+    doubtful = len(doubt.counts(store, lang))
+    return BuildReport(lang, *figures, doubtful=doubtful, unfitted_uses=tidy(unfitted))  # type: ignore[misc]

@@ -11,7 +11,6 @@ from valgraph.jobs.stored import learnt
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.slots import NO_SLOTS, parse_headword, parse_slots, reflexive_slot
-from valgraph.model.tables import fit
 
 _ENTRIES_KEPT = 2_000
 
@@ -20,7 +19,7 @@ class Scorer:
     """Tells how well uses fit one language's entries. It keeps what it reads, to be quick."""
 
     def __init__(self, store: Store, lang: str) -> None:
-        language, nouns = learnt.last(store, lang, fit.Nouns, verbs=())
+        language, nouns = store.one_language(lang), learnt.last(store, lang, "Fit.nouns", ())
         self._nouns = Nouns(nouns.anywhere, learnt.knowledge_of(store, language).categories)
 
         @lru_cache(_ENTRIES_KEPT)

@@ -175,10 +175,11 @@ def joined_source(
         verb_uses=0,
         has_rivals=bool(stays and stays.has_rivals)
         or any(part["group"].count() for part in held[-1].uses()),
-        table=store.put_runs(run.uses for run in in_runs(kept())),
+        table=store.put_runs((run.uses for run in in_runs(kept())), at_hand=True),
         tables=store.put_tables(tables),
         keeps_sentences=arrived.keeps_sentences,
         old_files=held[0].old_files,
+        unfitted_files=(*(stays.unfitted_files if stays else ()), *new["file"].unique().sort()),
     )
     older = [metadata_of(store, earlier).filter(is_held)] if earlier else []
     return described(store, source, comments, *older)

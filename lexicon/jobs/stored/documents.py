@@ -131,5 +131,5 @@ def lost(store: Store, before: Mapping[str, Source], after: Mapping[str, Source]
                 fields = ", ".join(gone["field"].unique().sort())
                 yield (
                     f"Replacing {name!r} cleared its metadata ({fields}); "
-                    "give --metadata again to keep it."
+                    "a table given with --metadata brings it back."
                 )

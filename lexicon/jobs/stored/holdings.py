@@ -18,7 +18,7 @@ from valgraph.loader.repeats.in_texts import repeated_sentences
 from valgraph.model.contents.counts import tidy
 from valgraph.model.stored import Source
 from valgraph.model.tables.observations import FORMAT_1_FILE, total
-from valgraph.model.tables.source_tables import INDEX, REPEATS, as_ranges
+from valgraph.model.tables.source_tables import HAS_NO_ID, INDEX, REPEATS, as_ranges
 
 
 class Holding(NamedTuple):
@@ -31,10 +31,10 @@ class Holding(NamedTuple):
     old_files: tuple[str, ...] = ()
     is_new: bool = False
 
-    def precedence(self) -> tuple[bool, bool, bool, int, str]:
+    def precedence(self) -> tuple[bool | int | str, ...]:
         """Kept sentences first, then a corpus before an extract, then the larger, then the name."""
-        is_corpus = self.lines["words"].sum() > 0
-        return not self.keeps_sentences, not is_corpus, self.is_new, -len(self.lines), self.name
+        words = int(self.lines["words"].sum())
+        return not self.keeps_sentences, not words, self.is_new, -len(self.lines), -words, self.name
 
 
 def holding(store: Store, source: Source) -> Holding:
@@ -68,9 +68,15 @@ def settled(store: Store, sources: Sequence[Source]) -> list[Source]:
                 words=words,
                 verb_uses=uses,
                 repeated_uses=figures(each.lines.filter(is_copy))[2],
+                unfitted_uses=figures(each.lines.filter(~is_copy, is_unfitted(source)))[2],
             )
         )
     return result
+
+
+def is_unfitted(source: Source) -> pl.Expr:
+    """Whether a row of a source came after the language's fit."""
+    return pl.col("file").is_in(source.unfitted_files)
 
 
 def figures(index: pl.DataFrame) -> tuple[int, int, float]:
@@ -90,7 +96,7 @@ def between_sources(held: Sequence[Holding]) -> list[pl.Series]:
 
 
 def between_files(held: Sequence[Holding]) -> list[pl.Series]:
-    """The same for the holdings of one source, in which the larger file's copy counts."""
+    """The same for the holdings of one source, where a file with ids wins, then the larger."""
     return _copies(held, _files(held, range(len(held))).with_row_index("owner"))
 
 
@@ -99,11 +105,20 @@ def _files(held: Sequence[Holding], numbers: Iterable[int]) -> pl.DataFrame:
     files = pl.concat(
         held[number]
         .lines.group_by("file")
-        .agg(is_table=pl.sum("words") == 0, size=pl.len().cast(pl.Int64))
+        .agg(
+            pl.first("file_name"),
+            has_ids=(~HAS_NO_ID).any(),
+            is_table=pl.sum("words") == 0,
+            size=pl.len().cast(pl.Int64),
+        )
         .with_columns(holding=pl.lit(number), is_new=held[number].is_new)
         for number in numbers
     )
-    return files.sort("is_table", -pl.col("size"), "is_new", "file").select("holding", "file")
+    # A file that has grown leaves its stored lines in place, as they may have been fitted.
+    size = pl.col("size").max().over(pl.coalesce("file_name", "file"))
+    return files.sort(
+        "is_table", ~pl.col("has_ids"), -size, "is_new", -pl.col("size"), "file"
+    ).select("holding", "file")
 
 
 def _copies(held: Sequence[Holding], owners: pl.DataFrame) -> list[pl.Series]:

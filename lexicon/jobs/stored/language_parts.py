@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 import polars as pl
 
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored.holdings import repeats_of
+from valgraph.jobs.stored.holdings import is_unfitted, repeats_of
 from valgraph.model.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import outside
@@ -18,30 +18,52 @@ from valgraph.support.parts import THREADS, Parts
 
 PART_ROWS = 100_000
 _PARTS_IN_MEMORY = 8
+_ROWS_FOR_THREADS = 5_000  # with fewer, a second part costs more than it saves
 
 
 def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
     """The uses of these verbs that count, from every source of the language."""
-    tables = (
-        _named(outside(store.table(each.table, verbs), repeats_of(store, each)), each.name)
-        for each in _sources(store, lang)
-    )
-    return pl.concat([_nothing(), *tables], rechunk=True).with_row_index("row")
+    return _as_one(list(_counted(store, lang, verbs)))
 
 
-def dealt(store: Store, lang: str, cluster: Cluster | None = None) -> Parts[Observations]:
-    """All the uses that count, in parts that lie on a cluster, or wait on disk if they are many."""
-    sources = _sources(store, lang)
-    count = math.ceil(sum(store.height(each.table) for each in sources) / PART_ROWS) or 1
-    if count > 1:
+def unfitted_verbs(store: Store, lang: str) -> set[str]:
+    """The verbs that have uses which came after the language's fit."""
+    return {
+        verb
+        for source in _sources(store, lang)
+        if source.unfitted_files
+        for piece in store.pieces(source.table)
+        for verb in piece.filter(is_unfitted(source))["verb"].unique()
+    }
+
+
+def dealt(
+    store: Store,
+    lang: str,
+    verbs: Collection[str] | None = None,
+    cluster: Cluster | None = None,
+    together: Collection[str] = (),
+) -> Parts[Observations]:
+    """The uses of these verbs or, without any, all that are marked as fitted.
+
+    They come in parts that lie on a cluster, or wait on disk if they are many. Verbs that pass
+    uses to one another must be kept `together`.
+    """
+    runs: Parts[Observations] | Iterator[Observations] = _counted(store, lang, verbs)
+    rows = sum(store.height(each.table) for each in _sources(store, lang))
+    if verbs is not None:
+        runs = Parts(runs, on_disk=rows > _PARTS_IN_MEMORY * PART_ROWS)
+        rows = len(runs) and runs.tally(lambda run: run.select(pl.len())).sum().item()
+    count = math.ceil(rows / PART_ROWS) or 1
+    if rows > _ROWS_FOR_THREADS:
         count += -count % THREADS
     pieces: Parts[Observations] = Parts(on_disk=count > _PARTS_IN_MEMORY)
     if cluster:
         pieces, count = PartsOnCluster(cluster), max(count, cluster.threads)
     owned: defaultdict[object, list[int]] = defaultdict(list)
-    numbers = itertools.count()
-    for rows in _all_uses(store, sources):
-        shares = rows.with_columns(part=pl.col("verb").hash() % count)
+    numbers, verb = itertools.count(), pl.col("verb")
+    for run in runs:
+        shares = run.with_columns(part=(verb.hash() * ~verb.is_in(list(together))) % count)
         for owner, piece in shares.partition_by("part", as_dict=True, include_key=False).items():
             pieces.append(piece)
             owned[owner].append(next(numbers))
@@ -52,11 +74,13 @@ def _as_one(pieces: list[Observations]) -> Observations:
     return pl.concat([_nothing().with_row_index("row"), *pieces], rechunk=True)
 
 
-def _all_uses(store: Store, sources: list[Source]) -> Iterator[Observations]:
+def _counted(store: Store, lang: str, verbs: Collection[str] | None) -> Iterator[Observations]:
     first_row = 0
-    for source in sources:
+    for source in _sources(store, lang):
         repeats = repeats_of(store, source)
-        for piece in store.pieces(source.table):
+        for piece in store.pieces(source.table, verbs):
+            if verbs is None and source.unfitted_files:
+                piece = piece.filter(~is_unfitted(source))
             yield _named(outside(piece, repeats), source.name).with_row_index("row", first_row)
             first_row += len(piece)
 

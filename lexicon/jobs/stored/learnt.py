@@ -1,8 +1,9 @@
 """What a language's builds start from and what they learn, on its way to and from the store."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import reduce
 from types import UnionType
-from typing import Any, TypeVar, cast, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import polars as pl
 
@@ -11,11 +12,11 @@ from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.stored import Language
-from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.fit import Fit, Habits, Knowledge
 from valgraph.support.paths import home_folder
 from valgraph.support.progress import Progress, silent
 
-Learnt = TypeVar("Learnt")
+_HABITS, _LATER = "Fit.habits", "Later.habits"
 
 
 def own_table(store: Store, language: Language, name: str) -> pl.DataFrame | None:
@@ -36,72 +37,76 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
     )
 
 
-def encoder_of(store: Store, knowledge: Knowledge, progress: Progress = silent) -> Encoder:
+def encoder_of(store: Store, language: Language, progress: Progress = silent) -> Encoder:
     """The language's encoder. Nothing is loaded until it is asked for vectors."""
-    folder = home_folder(store.home) / "vectors" / knowledge.lang
-    return Encoder(knowledge.settings.encoder, folder, progress)
+    folder = home_folder(store.home) / "vectors" / language.lang
+    return Encoder(language.settings.encoder, folder, progress)
 
 
-class Keeper:
-    """Stores what a build learns. `keys` has its tables' keys, under names like `Metric.edges`."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self.keys: dict[str, str] = {}
-
-    def put(self, learnt: Any) -> None:
-        """Store those tables of a Fit, or of a part of one, that are not stored yet."""
-        new = {name: table for name, table in _tables(learnt) if name not in self.keys}
-        self.keys |= self._store.put_tables(new)
-
-    def put_away(self, learnt: Learnt) -> Learnt:
-        """Store it, and give it back with empty tables."""
-        self.put(learnt)
-        empty = {self.keys[name]: table.clear() for name, table in _tables(learnt)}
-        return cast(Learnt, _assembled(type(learnt), self.keys, empty.get))
-
-    def fetched(self, learnt: Learnt, verbs: Collection[str] | None = None) -> Learnt:
-        """What was put away. With `verbs`, the tables that are by verb have only their rows."""
-        return cast(Learnt, _read(self._store, self.keys, type(learnt), verbs))
+def put(store: Store, learnt: Any, path: str) -> dict[str, str]:
+    """Store a Fit or a part of one. Give its tables' keys under names like `Fit.metric.edges`."""
+    return store.put_tables(dict(_tables(learnt, path)))
 
 
-def last(
-    store: Store, lang: str, kind: type[Learnt], verbs: Collection[str] | None = None
-) -> tuple[Language, Learnt]:
-    """A language with the Fit of its last finished build, or with a part of that such as Metric.
+def put_later(store: Store, language: Language, habits: Habits) -> dict[str, str]:
+    """The language's fit, with these habits in place of those that their verbs had.
+
+    They are stored beside the fitted ones, which are far more, together with any stored so before.
+    """
+    tables = dict(_tables(habits, _LATER))
+    if f"{_LATER}.verbs" in language.model:
+        earlier = store.tables([language.model[name] for name in tables])
+        is_other = ~pl.col("verb").is_in(habits.verbs["verb"].implode())
+        for (name, table), old in zip(tables.items(), earlier, strict=True):
+            tables[name] = pl.concat([old.filter(is_other), table])
+    return language.model | store.put_tables(tables)
+
+
+def last(store: Store, lang: str, path: str, verbs: Collection[str] | None = None) -> Any:
+    """The Fit of a language's last finished build, or the part of it at a path like `Fit.nouns`.
 
     With `verbs`, the tables that are by verb have only the rows of these.
     """
     while (language := store.one_language(lang)).model:
         try:
-            return language, _read(store, language.model, kind, verbs)
+            return read(store, language.model, path, verbs)
         except DatabaseError:  # a build may have replaced the tables meanwhile
             if store.one_language(lang) == language:
                 raise
     raise NotFoundError(f"no build of {lang} has finished; wait for it, or run `valgraph build`")
 
 
-def _tables(value: Any) -> Iterator[tuple[str, pl.DataFrame]]:
-    for name, field in value._asdict().items():
-        is_table = isinstance(field, pl.DataFrame)
-        yield from [(f"{type(value).__name__}.{name}", field)] if is_table else _tables(field)
+def read(store: Store, keys: Mapping[str, str], path: str, verbs: Collection[str] | None) -> Any:
+    """The same for the fit whose tables have these keys."""
+    names = [name for name in keys if f"{name}.".startswith(f"{path}.")]
+    later = {name: name.replace(_HABITS, _LATER) for name in names if name.startswith(_HABITS)}
+    if later and f"{_LATER}.verbs" in keys:
+        names += {*later.values(), f"{_LATER}.verbs"}
+    tables = dict(zip(names, store.tables([keys[name] for name in names], verbs), strict=True))
+    if (studied := tables.get(f"{_LATER}.verbs")) is not None:
+        is_other = ~pl.col("verb").is_in(studied["verb"].implode())
+        tables |= {
+            name: pl.concat([tables[name].filter(is_other), tables[own]])
+            for name, own in later.items()
+        }
+    kind = reduce(lambda outer, name: get_type_hints(outer)[name], path.split(".")[1:], Fit)
+    return _assembled(kind, path, tables)
 
 
-def _read(store: Store, keys: Mapping[str, str], kind: Any, verbs: Collection[str] | None) -> Any:
-    wanted: list[str] = []
-    _assembled(kind, keys, wanted.append)
-    tables = dict(zip(wanted, store.tables(wanted, verbs), strict=True))
-    return _assembled(kind, keys, tables.get)
+def _tables(value: Any, path: str) -> Iterator[tuple[str, pl.DataFrame]]:
+    if isinstance(value, pl.DataFrame):
+        yield path, value
+    else:
+        for name, field in value._asdict().items():
+            yield from _tables(field, f"{path}.{name}")
 
 
-def _assembled(kind: Any, keys: Mapping[str, str], table: Callable[[str], object]) -> Any:
-    """A value of this type, with what `table` gives for the key of each of its tables."""
+def _assembled(kind: Any, path: str, tables: Mapping[str, pl.DataFrame]) -> Any:
+    """A value of this type. Of a union it is the one whose first field has tables."""
+    if path in tables:
+        return tables[path]
     if isinstance(kind, UnionType):
-        stored = {name.partition(".")[0] for name in keys}
-        kind = next(each for each in get_args(kind) if each.__name__ in stored)
-    return kind._make(
-        table(keys[f"{kind.__name__}.{name}"])
-        if inner is pl.DataFrame
-        else _assembled(inner, keys, table)
-        for name, inner in get_type_hints(kind).items()
-    )
+        fields = {name.removeprefix(f"{path}.").partition(".")[0] for name in tables}
+        kind = next(each for each in get_args(kind) if each._fields[0] in fields)
+    hints = get_type_hints(kind).items()
+    return kind._make(_assembled(inner, f"{path}.{name}", tables) for name, inner in hints)

@@ -16,7 +16,6 @@ from valgraph.loader.corpus_reader import Analysis, observe
 from valgraph.loader.profile import load_profile
 from valgraph.model.contents.outline import Outline
 from valgraph.model.decisions import stored_under
-from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import CUES, Counted, columns
 
@@ -28,10 +27,10 @@ class UseCounter:
 
     def __init__(self, store: Store, lang: str) -> None:
         self._store, self._decisions = store, store.decisions(lang)
-        language, self._fit = learnt.last(store, lang, Fit)
+        language, self._fit = store.one_language(lang), learnt.last(store, lang, "Fit")
         corrected = corrections.of(self._decisions)
         known = learnt.knowledge_of(store, language)._replace(corrections=corrected)
-        self._knowledge = known._replace(encoder=learnt.encoder_of(store, known))
+        self._knowledge = known._replace(encoder=learnt.encoder_of(store, language))
         self.profile = load_profile(lang, language.rules)
         self._lock = Lock()
         self._entries: dict[str, _Listed] = {}
@@ -42,7 +41,7 @@ class UseCounter:
         corrected = self._knowledge.corrections
         observed = observe(analysis, with_sentences=bool(corrected.moves or corrected.meanings))
         observed = observed.with_columns(source=pl.lit(None, pl.String)).with_row_index("row")
-        return pipeline.count(observed, self._fit, self._knowledge)
+        return pipeline.count(observed, self._knowledge, self._fit)[1]
 
     def marks(self, counted: Counted) -> pl.DataFrame:
         """`row`, `schema`, `meaning`, `number` and idiom `label` of the uses that entries list."""
@@ -76,7 +75,7 @@ class UseCounter:
         decided = self._knowledge.corrections.meanings
         if spread := [v for v in verbs if any(d.action == "spread" for d in decided.get(v, ()))]:
             stored = uses_of(self._store, lang, stored_under(spread, self._decisions))
-            counted = pipeline.count(stored, self._fit, self._knowledge)
+            counted = pipeline.count(stored, self._knowledge, self._fit)[1]
             self._teachers |= {verb: counted.of_verbs([verb]) for verb in spread}
 
 
