@@ -134,6 +134,13 @@ def count(
     return learn(parts, knowledge, fit, fit.habits if fit else None), parts[0]
 
 
+def for_entries(fit: Fit) -> Fit:
+    """The fit without its largest tables, which `entries` does not need."""
+    unneeded: Any = None
+    habits = fit.habits._replace(filter=unneeded)
+    return fit._replace(usual=unneeded, nouns=unneeded, frames=unneeded, habits=habits)
+
+
 def with_meanings(counted: Counted, cues: Cues, fit: Fit, knowledge: Knowledge) -> Counted:
     """Each use in the meaning that these cues draft for it, or that people gave it."""
     spread = partial(spreading.spread_with_encoder, fit=fit, knowledge=knowledge)

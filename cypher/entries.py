@@ -28,46 +28,40 @@ _READINGS = 5
 Read = TypeVar("Read", Entry, Outline)
 
 
-class Packed(NamedTuple):
-    """An entry as compressed JSON, and its placing."""
-
-    entry: bytes
-    placing: bytes
-
-
 class Stored(NamedTuple):
-    """An entry with its JSON, its placing and their hash."""
+    """An entry with its placing and the hash of both. Its JSON is `text`, or is `compressed`."""
 
     entry: Entry
-    text: bytes
     placing: bytes
     digest: str
-    compressed: bytes | None = None
+    text: bytes = b""
+    compressed: bytes = b""
 
     @classmethod
     def of(cls, entry: Entry, placing: bytes) -> Self:
         """An entry that is yet to be stored."""
         text = msgspec.json.encode(entry)
-        return cls(entry, text, placing, digest(text, placing))
+        return cls(entry, placing, digest(text, placing), text)
 
     @classmethod
     def unpacked(cls, compressed: bytes, placing: bytes) -> Self:
-        """The reverse of `packed`."""
+        """The entry that a `Packed` node holds."""
         text = zlib.decompress(compressed)
-        return cls(
-            msgspec.json.decode(text, type=Entry), text, placing, digest(text, placing), compressed
-        )
+        entry = msgspec.json.decode(text, type=Entry)
+        return cls(entry, placing, digest(text, placing), compressed=compressed)
 
-    def packed(self) -> Packed:
-        """What its `Packed` node holds."""
-        return Packed(self.compressed or zlib.compress(self.text, 1), self.placing)
+    def compact(self) -> Self:
+        """The same with its JSON compressed, which is only worth doing if it is to be written."""
+        return self._replace(text=b"", compressed=self.compressed or zlib.compress(self.text, 1))
 
     def graph(self) -> Node:
         """The verb's node, with all that hangs on it."""
         verb = projection(self.entry)
         if not self.entry.is_blank:
             verb.properties["digest"] = self.digest
-            verb.add("Packed", "", "", self.packed()._asdict())
+            verb.add(
+                "Packed", "", "", {"entry": self.compact().compressed, "placing": self.placing}
+            )
         return verb
 
 
@@ -99,7 +93,10 @@ def read_placed(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Ite
     """The same with their placings, a batch at a time, for a job that holds the lock."""
     for uids in _batches_of_uids(verbs):
         rows = connection.collected("read_packed", uids=uids)
-        yield [(Stored.unpacked(packed, placing).entry, placing) for _, packed, placing in rows]
+        yield [
+            (msgspec.json.decode(zlib.decompress(packed), type=Entry), placing)
+            for _, packed, placing in rows
+        ]
 
 
 def verified(

@@ -12,7 +12,7 @@ import msgspec
 
 from valgraph.cypher.connection import Connection, Step
 from valgraph.cypher.difference import Difference
-from valgraph.cypher.entries import VERBS_A_BATCH, Packed, Placed, Stored, changes
+from valgraph.cypher.entries import VERBS_A_BATCH, Placed, Stored, changes
 from valgraph.model.entry import Entry
 from valgraph.support.progress import Advance
 
@@ -30,14 +30,14 @@ Digests = Mapping[str, str | None]
 class Batch(NamedTuple):
     """The entries of some `lemmas`, of which so many have changed and are `written`.
 
-    If none of their verbs is stored, `steps` make them. Otherwise they come `packed`. Both are
-    bytes, which take little memory while they wait.
+    If none of their verbs is stored, `steps` make them, as bytes that take little memory while
+    they wait. Otherwise the `changed` entries must first be compared with what is stored.
     """
 
     lemmas: list[str]
     written: int
     steps: bytes
-    packed: list[Packed]
+    changed: list[Stored]
 
 
 def batches(entries: Iterable[Placed], digests: Digests) -> Iterator[Batch]:
@@ -59,7 +59,7 @@ def batches(entries: Iterable[Placed], digests: Digests) -> Iterator[Batch]:
 def _batch(lemmas: list[str], changed: list[Stored], digests: Digests) -> Batch:
     written = sum(not each.entry.is_blank for each in changed)
     if not changed or any(each.entry.lemma in digests for each in changed):
-        return Batch(lemmas, written, b"", [each.packed() for each in changed])
+        return Batch(lemmas, written, b"", [each.compact() for each in changed])
     steps = Difference([each.graph() for each in changed]).steps()
     return Batch(lemmas, written, msgspec.msgpack.encode(steps), [])
 
@@ -82,12 +82,12 @@ class EntryWriter:
 
     def write(self, ready: Iterable[Batch], advance: Advance = lambda steps: None) -> None:
         """Store batches that were made with this writer's `digests`, each verb once."""
-        for lemmas, written, steps, packed in ready:
+        for lemmas, written, steps, changed in ready:
             if twice := self._given.intersection(lemmas):
                 raise ValueError(f"{min(twice)} was given twice")
             self._given.update(lemmas)
-            if packed:
-                graphs = [Stored.unpacked(*each).graph() for each in packed]
+            if changed:
+                graphs = [each.graph() for each in changed]
                 self.nodes += self._connection.write(
                     partial(changes, verbs=graphs, thorough=self._force)
                 )

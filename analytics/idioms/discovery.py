@@ -35,7 +35,7 @@ count, score = pl.col("count"), pl.col("score")
 
 def fit(parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge) -> ScoredPairs:
     """The pairs of a language that are idioms, or come near it."""
-    tallied = parts.derived(pairs.tally)
+    tallied = parts.derived(pairs.tally, on_disk=True)
     if tallied.tally(lambda each: each.select(pl.len()))["len"].sum() < _LEAST_PAIRS:
         return pl.DataFrame(schema=SCORED_PAIRS)
     signs = idiomaticity.signs(tallied, headwords, knowledge.categories)

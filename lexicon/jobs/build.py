@@ -74,6 +74,7 @@ def build(
                 store.let_go()
                 fit = pipeline.learn(parts, knowledge)
                 language = replace(language, model=learnt.put(store, fit, "Fit"))
+                fit = pipeline.for_entries(fit)
             write(parts, fit, set(later))
         if later:
             with progress("Filtering and categorising"):

@@ -28,7 +28,7 @@ def by_lemma(lexicon):
     return {entry.lemma: entry for entry in exported(lexicon)}
 
 
-@pytest.mark.parametrize("settings", [{}, {"filter": "llr"}])
+@pytest.mark.parametrize("settings", [{}, {"filter": "backoff"}])
 def test_only_the_verbs_of_a_small_load_change_and_a_restore_gives_the_same(
     settings, fitted, write, wipe, tmp_path
 ):
