@@ -1,11 +1,13 @@
 """A connection to Neo4j that runs our statements and raises our own errors."""
 
 import logging
+import math
+import os
 import time
 from asyncio import CancelledError
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, LiteralString, TypeVar
 
@@ -47,6 +49,15 @@ _DELETED_UNDER_A_READER = (
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
+def _seconds_to_retry() -> float:
+    """How long to keep trying after a passing failure, such as a broken connection."""
+    given = os.environ.get("VALGRAPH_RETRY_SECONDS") or _SECONDS_TO_RETRY
+    with suppress(ValueError):
+        if 0 <= (seconds := float(given)) < math.inf:
+            return seconds
+    raise DatabaseError(f"VALGRAPH_RETRY_SECONDS is {given!r}, which is not a number of seconds")
+
+
 class _List(list[Any]):
     __repr__ = object.__repr__
 
@@ -83,7 +94,7 @@ class Connection:
                 address.uri,
                 auth=None if address.password is None else (address.username, address.password),
                 connection_timeout=_SECONDS_TO_CONNECT,
-                max_transaction_retry_time=_SECONDS_TO_RETRY,
+                max_transaction_retry_time=_seconds_to_retry(),
                 liveness_check_timeout=1,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
@@ -201,7 +212,7 @@ def retried(action: Callable[[], _T]) -> _T:
         try:
             return action()
         except DatabaseError as error:
-            deadline = deadline or time.monotonic() + _SECONDS_TO_RETRY
+            deadline = deadline or time.monotonic() + _seconds_to_retry()
             cause = error.__cause__
             passing = isinstance(cause, Neo4jError | DriverError) and cause.is_retryable()
             if not passing or time.monotonic() > deadline:

@@ -1,13 +1,14 @@
 """The dashboard, a browser's page, and what a person does with them."""
 
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=60_000)
 
@@ -39,41 +40,75 @@ def site(environment, wipe):
 
 
 @pytest.fixture(scope="session")
-def profiles(browser):
-    """Two people's browsers. Their caches last, as Streamlit's scripts are slow to compile."""
-    return [browser.new_context(viewport={"width": 1400, "height": 1600}) for _ in range(2)]
+def browser():
+    """Chromium as installed, or else Playwright's own. The headless shell is much the lightest."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    installed = next(filter(None, map(shutil.which, names)), None)
+    if not installed:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=installed, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def tabs(browser):
+    """A tab in each of two people's browsers.
+
+    They stay open from test to test, since a new tab takes a second to compile Streamlit's scripts.
+    """
+    return [browser.new_context(reduced_motion="reduce").new_page() for _ in range(2)]
 
 
 @contextmanager
-def visitor(context):
-    """A page with no cookies, which may ask nothing of any other host."""
-    hosts = set()
+def visitor(tab):
+    """The tab, blank and with no cookies or history. It may ask nothing of any other host."""
+    context, hosts = tab.context, set()
 
     def note(request):
         hosts.add(urlsplit(request.url).hostname)
 
+    tab.set_viewport_size({"width": 1400, "height": 1600})
     context.on("request", note)
     try:
-        yield (opened := context.new_page())
-        expect(opened.get_by_test_id("stException")).to_have_count(0)
+        yield tab
+        expect(tab.get_by_test_id("stException")).to_have_count(0)
     finally:
-        for tab in context.pages:
-            tab.close()
-        context.clear_cookies()
+        _tidy(tab)
         context.remove_listener("request", note)
     assert hosts <= {"127.0.0.1", None}
 
 
+def _tidy(tab):
+    for other in tab.context.pages:
+        if other is not tab:
+            other.close()
+    tab.goto("about:blank")
+    tab.context.clear_cookies()
+    with developer_tools(tab) as tools:
+        tools.send("Page.resetNavigationHistory")
+
+
+@contextmanager
+def developer_tools(page):
+    """Chromium's own protocol. What is emulated through it ends with the block."""
+    tools = page.context.new_cdp_session(page)
+    try:
+        yield tools
+    finally:
+        tools.detach()
+
+
 @pytest.fixture
-def page(profiles):
-    with visitor(profiles[0]) as opened:
+def page(tabs):
+    """A person's browser. A test must undo any listener or setting that it adds, but the size."""
+    with visitor(tabs[0]) as opened:
         yield opened
 
 
 @pytest.fixture
-def other_page(profiles):
+def other_page(tabs):
     """A second person's browser."""
-    with visitor(profiles[1]) as opened:
+    with visitor(tabs[1]) as opened:
         yield opened
 
 

@@ -1,33 +1,46 @@
 """One real Neo4j and one real browser for the whole run."""
 
+import gc
 import os
 import secrets
-import shutil
-import subprocess
-import sys
+from functools import partial
 
 import docker
 import neo4j
 import pytest
-from browsing import other_page, page, profiles, site  # noqa: F401
+from browsing import browser, other_page, page, site, tabs  # noqa: F401
+from command_line import in_own_process, in_this_process
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
+from snapshots import put_back, snapshot
 
 from valgraph import Address, Lexicon
 from valgraph.server.local import LocalServer
 from valgraph.server.processes import MAIN_CLASS
+from valgraph.support.garbage import collect_less
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 
 NEO4J_IMAGE = "neo4j:5.26-community"
+SHORT_LIVED_JAVA = (
+    "-XX:TieredStopAtLevel=1",  # full compiling would not repay itself
+    "-XX:ParallelGCThreads=1",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",  # a fifth of a start; the jars' hashes are checked anyway
+)
 
 
 def pytest_configure():
-    """Each worker gets about one core, and its Neo4j lives too briefly to repay full compiling."""
+    """Each worker gets about one core, and so does whatever it starts."""
     os.environ.setdefault("POLARS_MAX_THREADS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", " ".join(SHORT_LIVED_JAVA))
+
+
+def pytest_collection_finish():
+    """All is imported by now. Looking through that for garbage again and again would be slow."""
+    gc.freeze()
+    collect_less()
 
 
 def pytest_collection_modifyitems(items):
@@ -104,37 +117,87 @@ def lexicon(address, wipe):
 
 
 @pytest.fixture(scope="session")
-def environment(address):
-    """What makes a process use the tests' database."""
-    return os.environ | {"NEO4J_URI": address.uri, "NEO4J_PASSWORD": address.password}
+def database(address):
+    """The variables that name the tests' database."""
+    return {"NEO4J_URI": address.uri, "NEO4J_PASSWORD": address.password}
+
+
+@pytest.fixture(scope="session")
+def environment(database):
+    """The whole environment of a process that is to use the tests' database."""
+    return os.environ | database
+
+
+def _written(folder, name, content):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
 
 
 @pytest.fixture
 def write(tmp_path):
     """Writes text or bytes to a file of the test's own, and gives its path."""
+    return partial(_written, tmp_path)
 
-    def written(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
 
-    return written
+@pytest.fixture(scope="session")
+def _prepared():
+    return {}
+
+
+@pytest.fixture
+def prepare(lexicon, cypher, tmp_path_factory, _prepared):
+    """Fills the empty `lexicon` by `recipe(lexicon, write, *arguments)`, and gives its result.
+
+    Only the first test that asks for a recipe runs it. The others get a copy of the graph that it
+    left, so each may change its lexicon freely. The recipe's files are not in the test's folder:
+    a test that loads one of them again, or a new version of it, must make the first load itself.
+    """
+
+    def prepared(recipe, *arguments):
+        assert not cypher("MATCH (n) RETURN 1 LIMIT 1"), "a recipe must be a test's first step"
+        key = recipe, repr(arguments)
+        if key in _prepared:
+            graph, result = _prepared[key]
+            put_back(graph, cypher)
+        else:
+            write = partial(_written, tmp_path_factory.mktemp("recipe"))
+            result = recipe(lexicon, write, *arguments)
+            _prepared[key] = snapshot(cypher), result
+        return result
+
+    return prepared
+
+
+def _load_polish(lexicon, write, name, content, options):
+    path = write(name, content)
+    lexicon.load(path, "pl", **options)
+    return path
+
+
+@pytest.fixture
+def preload(prepare):
+    """`prepare` for a load of one Polish file, given by name and content. It gives the path."""
+    return lambda name, content, **options: prepare(_load_polish, name, content, options)
 
 
 @pytest.fixture
 def command(tmp_path):
-    """Runs the command line. With `fails` it must end in one message and no traceback."""
+    """Runs the command line in the test's folder. With `fails` it must end with no traceback.
 
-    def run(*arguments, fails=False, env=None, stdin=None):
-        done = subprocess.run(
-            [sys.executable, "-m", "valgraph", *map(str, arguments)],
-            cwd=tmp_path,
-            env=os.environ | (env or {}),
-            input=stdin or "",
-            capture_output=True,
-            encoding="utf-8",
-        )
+    The command is called in this process. It gets one of its own if the test gives it variables
+    (`env`) or a pipe (`stdin`), or asks for `own_process`, as it must to see what only a new
+    process shows: imports, the decoding of arguments, or libraries' warnings and logs.
+    `database` is the variables that name a server, which need no process.
+    """
+
+    def run(*arguments, fails=False, env=None, stdin="", own_process=False, database=None):
+        words, variables = list(map(str, arguments)), (database or {}) | (env or {})
+        if own_process or env or stdin:
+            done = in_own_process(words, tmp_path, variables, stdin)
+        else:
+            done = in_this_process(words, tmp_path, variables)
         assert "Traceback" not in done.stderr, done.stderr
         assert (done.returncode != 0) == fails, done.stderr
         return done
@@ -143,21 +206,6 @@ def command(tmp_path):
 
 
 @pytest.fixture
-def valgraph(command, lexicon, environment):
-    """The command line, on the database of `lexicon`."""
-
-    def run(*arguments, env=None, **options):
-        return command(*arguments, env=environment | (env or {}), **options)
-
-    return run
-
-
-@pytest.fixture(scope="session")
-def browser():
-    installed = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if not installed:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=installed)
+def valgraph(command, lexicon, database):
+    """`command`, on the database of `lexicon`."""
+    return partial(command, database=database)

@@ -36,3 +36,7 @@ TAKING = conllu(
     *(taking_part(number, "wziął/wziąć") for number in range(5)),
     heeding(0),
 )
+
+
+def load_taking(lexicon, write):
+    lexicon.load(write("a.conllu", TAKING), "pl", idioms=write("idioms.tsv", OWN_LIST))

@@ -7,12 +7,14 @@ A `console` block has commands after `$ `, each with its output. To write today'
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
+from command_line import in_this_process
 from corpora import READING, SHOPPING
 from lxml import etree
 from sentences import conllu
@@ -23,15 +25,25 @@ from valgraph.model.stored import DEMO_VERBS
 PAGES = Path(__file__).parents[1] / "docs" / "how-to"
 BLOCK = re.compile(r"^```(sh|py|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 TIMES = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?|\b[\d.]+ (s|[kM]B)\b")
+SHELL_SYNTAX = re.compile(r"[|&;<>$`*?~\\]")
+
+
+def plain_commands(script):
+    """The arguments of each line, if all only call valgraph. Otherwise the script needs a shell."""
+    lines = [line for line in script.splitlines() if line and not line.startswith("#")]
+    if all(line.startswith("valgraph ") and not SHELL_SYNTAX.search(line) for line in lines):
+        return [shlex.split(line, comments=True)[1:] for line in lines]
+    return None
 
 
 @pytest.fixture
-def follow(environment, tmp_path):
+def follow(database, environment, tmp_path):
+    """Runs the blocks of the page of some name, checks their output, and gives the page."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
     fixed = {"PATH": path, "COLUMNS": "100", "PYTHONUNBUFFERED": "1", "VALGRAPH_USER": "anna"}
 
-    def printed(*command):
-        done = subprocess.run(
+    def launched(*command):
+        return subprocess.run(
             command,
             cwd=tmp_path,
             env=environment | fixed,
@@ -39,16 +51,30 @@ def follow(environment, tmp_path):
             stderr=subprocess.STDOUT,
             encoding="utf-8",
         )
+
+    def checked(done):
         assert done.returncode == 0, done.stdout
-        return "".join(f"{line.rstrip()}\n" for line in done.stdout.rstrip().splitlines())
+        return done.stdout
+
+    def printed(script):
+        if commands := plain_commands(script):
+            runs = (
+                in_this_process(each, tmp_path, database | fixed, merged=True) for each in commands
+            )
+        else:
+            runs = [launched("bash", "-ec", script)]
+        output = "".join(map(checked, runs))
+        return "".join(f"{line.rstrip()}\n" for line in output.rstrip().splitlines())
 
     def as_run(block):
         kind, text = block.groups()
         if kind == "console":
             commands = re.findall(r"^\$ (.*)", text, re.MULTILINE)
-            text = "".join(f"$ {each}\n{printed('bash', '-ec', each)}" for each in commands)
+            text = "".join(f"$ {each}\n{printed(each)}" for each in commands)
+        elif kind == "sh":
+            printed(text)
         else:
-            printed(*(("bash", "-ec") if kind == "sh" else (sys.executable, "-c")), text)
+            checked(launched(sys.executable, "-c", text))
         return f"```{kind}\n{text}```"
 
     def run(name):

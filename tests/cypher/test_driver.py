@@ -52,7 +52,8 @@ def unreliable(address, cuts):
         yield Address(uri, address.username, address.password, address.database)
 
 
-def test_a_job_outlasts_broken_connections_in_taking_the_lock(lexicon, address, write):
+def test_a_job_outlasts_broken_connections_in_taking_the_lock(lexicon, address, write, monkeypatch):
+    monkeypatch.setattr("valgraph.cypher.connection._SECONDS_BETWEEN_TRIES", 0.1)
     cuts = [b"lock.held = true", b"SET lexicon.writer", b"TERMINATE TRANSACTIONS write"]
     with unreliable(address, cuts) as way, Lexicon(way) as far:
         far.load(write("a.conllu", SHOPPING), "pl")
@@ -65,6 +66,13 @@ def test_a_broken_commit_is_told_as_uncertain(lexicon, address):
         with pytest.raises(DatabaseError, match="may or may not be stored"):
             connection.write([("mark_stale", {"lang": "pl"})])
         connection.close()
+
+
+@pytest.mark.parametrize("given", ["soon", "-1", "nan", "inf"])
+def test_a_bad_time_to_retry_is_named(given, address, monkeypatch):
+    monkeypatch.setenv("VALGRAPH_RETRY_SECONDS", given)
+    with pytest.raises(DatabaseError, match=f"VALGRAPH_RETRY_SECONDS is '{given}'"):
+        Connection(address)
 
 
 def test_a_missing_database_is_named(address):
@@ -88,8 +96,10 @@ def test_only_an_absent_server_is_told_as_out_of_reach(error, words):
 
 
 @pytest.mark.parametrize("killed", [True, False])
-def test_an_export_has_all_of_a_killed_or_running_load(lexicon, environment, cypher, write, killed):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_an_export_has_all_of_a_killed_or_running_load(
+    lexicon, preload, environment, cypher, write, killed
+):
+    preload("a.conllu", SHOPPING)
     more, path = write("b.conllu", READING), write("out.jsonl", "")
     waiting = "SHOW TRANSACTIONS YIELD metaData WHERE metaData.valgraph_lock IS NOT NULL RETURN 1"
     with (
@@ -109,8 +119,8 @@ def test_an_export_has_all_of_a_killed_or_running_load(lexicon, environment, cyp
     assert (lexicon.stale(), lexicon.check()) == ([], [])
 
 
-def test_an_export_that_cannot_finish_the_build_is_refused(lexicon, cypher, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_an_export_that_cannot_finish_the_build_is_refused(lexicon, preload, cypher, write):
+    preload("a.conllu", SHOPPING)
     lexicon.export(path := write("out.jsonl", ""))
     before = path.read_bytes()
     cypher("MATCH (language:Language) SET language.stale = true")

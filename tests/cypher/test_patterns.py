@@ -17,8 +17,8 @@ szumieć\tnp:nom\twino\t2.5
 
 
 @pytest.fixture
-def drinking(lexicon, write):
-    lexicon.load(write("drinking.tsv", DRINKING), "pl", filter="none")
+def drinking(lexicon, preload):
+    preload("drinking.tsv", DRINKING, filter="none")
     return lexicon
 
 

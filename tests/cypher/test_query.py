@@ -9,8 +9,8 @@ from valgraph.support.text.rows import as_csv
 
 
 @pytest.fixture
-def shopping(lexicon, write):
-    lexicon.load(write("shopping.conllu", SHOPPING), "pl")
+def shopping(lexicon, preload):
+    preload("shopping.conllu", SHOPPING)
     return lexicon
 
 
@@ -123,8 +123,8 @@ def test_every_named_query_takes_a_verb_as_the_search_does(shopping, valgraph):
     assert "did you mean kupić" in valgraph("query", "frames", "--param", "verb=kupiś").stderr
 
 
-def test_a_reflexive_headword_has_only_its_own_schemata(lexicon, write):
-    lexicon.load(write("a.tsv", BECOMING), "pl", filter="none")
+def test_a_reflexive_headword_has_only_its_own_schemata(lexicon, preload):
+    preload("a.tsv", BECOMING, filter="none")
     entry = lexicon.entry("stać się")
     keys = {schema.key for schema in entry.schemata}
     assert len(keys) == 2 < len(lexicon.query("schemata", {"verb": "stać"}))

@@ -11,8 +11,8 @@ from valgraph.model.errors import DatabaseError, FormatError, InputError
 
 
 @pytest.fixture
-def shopping(lexicon, write):
-    lexicon.load(write("shopping.conllu", SHOPPING), "pl")
+def shopping(lexicon, preload):
+    preload("shopping.conllu", SHOPPING)
     return lexicon
 
 

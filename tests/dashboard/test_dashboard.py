@@ -88,8 +88,8 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     assert len(lexicon.entry("proponować").schemata) == 3
 
 
-def test_the_entrys_dialog_tells_of_a_mistake_and_offers_the_build(lexicon, site, page, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_the_entrys_dialog_tells_of_a_mistake_and_offers_the_build(lexicon, preload, site, page):
+    preload("a.conllu", SHOPPING)
     page.goto(f"{site}?verb=sprzedać")
     press(page, "Edit entry")
     enter(page, "Your name", "Ola")
@@ -120,8 +120,8 @@ def test_find_compare_and_the_queries_behind_them(lexicon, site, page, write):
     sees(page, "Differing beyond chance: 0 of 1 verb.")
 
 
-def test_aggregation_is_tried_without_changing_the_lexicon(lexicon, site, page, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl", method="aggl", rho=0)
+def test_aggregation_is_tried_without_changing_the_lexicon(lexicon, preload, site, page):
+    preload("a.conllu", SHOPPING, method="aggl", rho=0)
     before = lexicon.entry("kupić")
     page.goto(f"{site}aggregation?verb=kupić")
     sees(page, "Compound frames: 2.")
@@ -137,8 +137,8 @@ def test_aggregation_is_tried_without_changing_the_lexicon(lexicon, site, page, 
     assert lexicon.entry("kupić") == before
 
 
-def test_the_console_runs_the_gallery_and_only_reads(lexicon, site, page, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_the_console_runs_the_gallery_and_only_reads(lexicon, preload, site, page):
+    preload("a.conllu", SHOPPING)
     page.goto(f"{site}cypher")
     page.get_by_role("combobox", name="Named queries").fill("as a graph")
     page.get_by_role("option", name="(graph)").click()
@@ -186,6 +186,7 @@ def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
     """Asked for with --no-changes, since a test must not listen beyond loopback."""
     home = tmp_path / "home"
     local = {name: value for name, value in environment.items() if not name.startswith("NEO4J_")}
+    local["VALGRAPH_RETRY_SECONDS"] = "0"
     try:
         with Lexicon(home=home) as lexicon:
             lexicon.load(write("a.conllu", SHOPPING), "pl")
@@ -208,9 +209,9 @@ def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
 
 
 def test_a_server_named_by_neo4j_uri_is_used_and_no_local_one_starts(
-    lexicon, page, write, tmp_path, environment
+    lexicon, preload, page, write, tmp_path, environment
 ):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+    preload("a.conllu", SHOPPING)
     assert environment["NEO4J_URI"] == lexicon.address.uri
     with served(environment | {"VALGRAPH_HOME": str(tmp_path / "home")}) as site:
         page.goto(f"{site}sources")

@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from browsing import card, choose, drawn, enter, press, sees, visit
+from browsing import card, choose, developer_tools, drawn, enter, press, sees, visit
 from corpora import counts
 from playwright.sync_api import expect
 
@@ -29,8 +29,8 @@ BUYING = counts(
 
 
 @pytest.fixture
-def buying(lexicon, write):
-    lexicon.load(write("a.tsv", BUYING), "pl", filter="none", method="aggl", rho=0)
+def buying(lexicon, preload):
+    preload("a.tsv", BUYING, filter="none", method="aggl", rho=0)
     return lexicon
 
 
@@ -173,17 +173,16 @@ def test_the_history_has_every_decision_and_undo_in_the_browsers_time(buying, si
     table = "action,lemma,schema,value,who,when\nreject,kupić,np:nom,,Ala,2026-07-01 10:00\n"
     table += "merge-lemma,myślić,,myśleć,Ola,\nundo,kupić,,1,Ola,\n"
     buying.decide_from(write("t.csv", table))
-    page.context.new_cdp_session(page).send(
-        "Emulation.setTimezoneOverride", {"timezoneId": "Europe/Warsaw"}
-    )
-    opens(page, site, "Ela", "curation")
-    rows = page.locator(".vg-long tr:has(td)")
-    expect(rows).to_contain_text(["undo", "merge-lemma", "Ala2026-07-01 12:00 CESTundone"])
-    choose(page, "Made by", "Ola")
-    expect(rows).to_have_count(2)
-    enter(page, "About", "myslec")
-    expect(rows).to_have_text([re.compile("merge-lemma")])
-    page.goto(f"{site}?verb=myśleć&view=Decisions")
-    choose(page, "Decision to undo", "merge-lemma myślić")
-    press(page, "Undo it")
-    expect(rows).to_contain_text(["Ela", "undone"])
+    with developer_tools(page) as tools:
+        tools.send("Emulation.setTimezoneOverride", {"timezoneId": "Europe/Warsaw"})
+        opens(page, site, "Ela", "curation")
+        rows = page.locator(".vg-long tr:has(td)")
+        expect(rows).to_contain_text(["undo", "merge-lemma", "Ala2026-07-01 12:00 CESTundone"])
+        choose(page, "Made by", "Ola")
+        expect(rows).to_have_count(2)
+        enter(page, "About", "myslec")
+        expect(rows).to_have_text([re.compile("merge-lemma")])
+        page.goto(f"{site}?verb=myśleć&view=Decisions")
+        choose(page, "Decision to undo", "merge-lemma myślić")
+        press(page, "Undo it")
+        expect(rows).to_contain_text(["Ela", "undone"])

@@ -16,10 +16,14 @@ ENGLISH = counts(
 )
 
 
-@pytest.fixture
-def bilingual(lexicon, write):
+def load_two_languages(lexicon, write):
     load_goals(lexicon, write)
     lexicon.load(write("b.tsv", ENGLISH), "en", filter="none")
+
+
+@pytest.fixture
+def bilingual(prepare):
+    prepare(load_two_languages)
 
 
 def field(page, label):
@@ -98,8 +102,8 @@ def test_find_and_compare_give_the_total_and_download_every_row(lexicon, site, p
     expect(links).to_have_count(105)
 
 
-def test_compares_table_and_cards_agree(lexicon, site, page, write):
-    lexicon.load(write("a.tsv", BECOMING), "pl", filter="none")
+def test_compares_table_and_cards_agree(lexicon, preload, site, page):
+    preload("a.tsv", BECOMING, filter="none")
     lexicon.decide("reject", "złożyć", schema="np:nom")
     page.goto(f"{site}compare")
     enter(page, "Verb A", "zlozyc")

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 ENGLISH = counts(("buy", "np:nom np:obj", "person|food", 30))
 
 
-def test_back_returns_to_the_previous_verb_search_and_page(lexicon, site, page, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_back_returns_to_the_previous_verb_search_and_page(preload, site, page):
+    preload("a.conllu", SHOPPING)
     sold, bought = "Ojciec sprzedał samochód.", "Chłopiec kupił"
     page.goto(site)
     page.get_by_role("link", name="sprzedać").click()
@@ -41,8 +41,8 @@ def test_back_returns_to_the_previous_verb_search_and_page(lexicon, site, page, 
     sees(page, "The commonest verbs")
 
 
-def test_a_second_language_holds_from_page_to_page(lexicon, site, page, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_a_second_language_holds_from_page_to_page(lexicon, preload, site, page, write):
+    preload("a.conllu", SHOPPING)
     lexicon.load(write("b.tsv", ENGLISH), "en")
     page.goto(f"{site}?lang=pl")
     sees(page, "sprzedać")

@@ -130,9 +130,9 @@ def test_uploads_with_one_name_are_neither_merged_nor_lost(lexicon, write):
 
 
 def test_pages_tell_of_an_unfinished_load_and_offer_no_emptied_language(
-    lexicon, site, page, write, cypher
+    lexicon, preload, site, page, write, cypher
 ):
-    lexicon.load(write("a.tsv", bought(30)), "pl")
+    preload("a.tsv", bought(30))
     lexicon.load(write("b.tsv", bought(2)), "lp")
     lexicon.remove("b")
     cypher("MATCH (language:Language {lang: 'pl'}) SET language.stale = true")
@@ -200,8 +200,8 @@ def test_messages_know_an_upload_by_its_name_alone(lexicon, write):
             lexicon.load(Upload(path, name), "pl")
 
 
-def test_export_gives_what_was_typed_or_ticked_just_before(lexicon, site, page, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_export_gives_what_was_typed_or_ticked_just_before(lexicon, preload, site, page):
+    preload("a.conllu", SHOPPING)
     lexicon.decide("accept", "kupić", schema=KEY)
 
     def exported():
@@ -220,8 +220,10 @@ def test_export_gives_what_was_typed_or_ticked_just_before(lexicon, site, page, 
     sees(page, "accept some with “Accept” on the Verb page")
 
 
-def test_evaluate_gives_the_commands_caveats_and_scores(lexicon, site, page, write, valgraph):
-    lexicon.load(write("a.tsv", bought(30)), "pl")
+def test_evaluate_gives_the_commands_caveats_and_scores(
+    lexicon, preload, site, page, write, valgraph
+):
+    preload("a.tsv", bought(30))
     lines = ("subj{np(str)} + obj{np(str)}", "subj{np(str)} + obj{np(str)} + {np(dat);distrp}")
     gold = write("gold.txt", "".join(f"kupić: pewny: _: : perf: {line}\n" for line in lines))
     page.goto(f"{site}evaluate")

@@ -42,14 +42,14 @@ DAMAGE = (
 
 
 @pytest.mark.parametrize(("damage", "fault"), DAMAGE, ids=[fault for _, fault in DAMAGE])
-def test_check_finds_damage(lexicon, write, cypher, damage, fault):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_check_finds_damage(lexicon, preload, cypher, damage, fault):
+    preload("a.conllu", SHOPPING)
     cypher(damage, bytes=b"junk")
     assert fault in "\n".join(lexicon.check())
 
 
-def test_a_forced_build_mends_each_kind_of_damage_that_check_finds(lexicon, write, cypher):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_a_forced_build_mends_each_kind_of_damage_that_check_finds(lexicon, preload, cypher):
+    preload("a.conllu", SHOPPING)
     for damage, fault in TO_ENTRIES:
         cypher(damage, bytes=b"junk")
         assert fault in "\n".join(lexicon.check()), damage
@@ -57,8 +57,10 @@ def test_a_forced_build_mends_each_kind_of_damage_that_check_finds(lexicon, writ
         assert lexicon.check() == [], damage
 
 
-def test_check_exits_with_8_until_a_build_has_mended_the_entries(lexicon, valgraph, write, cypher):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_check_exits_with_8_until_a_build_has_mended_the_entries(
+    lexicon, preload, valgraph, cypher
+):
+    preload("a.conllu", SHOPPING)
     before = exported(lexicon)
     for damage, _ in TO_ENTRIES:
         cypher(damage, bytes=b"junk")

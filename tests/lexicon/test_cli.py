@@ -6,9 +6,7 @@ import sys
 import pytest
 from corpora import ENGLISH, READING, SHOPPING, counts, exported
 from sentences import conllu
-from typer.testing import CliRunner
 
-from valgraph.cli import app
 from valgraph.model.errors import NotFoundError
 
 
@@ -141,16 +139,18 @@ def test_an_empty_lexicon_does_not_replace_an_export(valgraph, write):
     assert old.read_text() == "the last good one"
 
 
-def test_a_withdrawn_language_needs_no_option_and_bad_bytes_are_a_message(valgraph, lexicon, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_a_withdrawn_language_needs_no_option_and_bad_bytes_are_a_message(
+    valgraph, lexicon, preload, write
+):
+    preload("a.conllu", SHOPPING)
     lexicon.load(write("b.conllu", ENGLISH), "en")
     lexicon.remove("b")
     assert "person" in valgraph("distances").stdout
-    assert "not UTF-8" in valgraph("show", "kupi\udce6", fails=True).stderr
+    assert "not UTF-8" in valgraph("show", "kupi\udce6", fails=True, own_process=True).stderr
 
 
-def test_an_emptied_language_is_passed_over_and_keeps_what_was_stored(lexicon, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_an_emptied_language_is_passed_over_and_keeps_what_was_stored(lexicon, preload, write):
+    preload("a.conllu", SHOPPING)
     lexicon.load(mistyped := write("b.conllu", ENGLISH), "ne", filter="none")
     added = lexicon.decide("add", "sleep", schema="np:subj", lang="ne")
     lexicon.remove("b")
@@ -164,13 +164,13 @@ def test_an_emptied_language_is_passed_over_and_keeps_what_was_stored(lexicon, w
     assert (lexicon.settings()["ne"].filter, len(lexicon.decisions(history=True))) == ("none", 2)
 
 
-def test_commands_that_read_tell_of_an_unfinished_load(lexicon, environment, cypher, write):
+def test_commands_that_read_tell_of_an_unfinished_load(lexicon, valgraph, cypher, write):
     lexicon.load(corpus := write("a.conllu", SHOPPING), "pl")
     cypher("MATCH (language:Language) SET language.stale = true")
 
     def notices(*arguments):
-        done = CliRunner().invoke(app, list(map(str, arguments)), env=environment)
-        assert (done.exit_code, "not finished" in done.stdout) == (0, False), arguments
+        done = valgraph(*arguments)
+        assert "not finished" not in done.stdout, arguments
         return done.stderr.count("A load or a build of pl has not finished")
 
     for arguments in (

@@ -23,8 +23,8 @@ PASSING = counts(
 
 
 @pytest.fixture
-def passing(lexicon, write):
-    lexicon.load(write("a.tsv", PASSING), "pl", filter="cutoff", min_count=2, method="aggl", rho=0)
+def passing(lexicon, preload):
+    preload("a.tsv", PASSING, filter="cutoff", min_count=2, method="aggl", rho=0)
     return lexicon
 
 

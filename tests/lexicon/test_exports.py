@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zipfile
 from collections import Counter
+from functools import partial
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -469,8 +470,8 @@ def curated(address, wipe, tmp_path_factory):
 
 
 @pytest.fixture
-def export(curated, command, environment):
-    return lambda *arguments, **options: command("export", *arguments, env=environment, **options)
+def export(curated, command, database):
+    return partial(command, "export", database=database)
 
 
 def test_a_lexicon_comes_back_from_each_format(curated, tmp_path):

@@ -27,10 +27,8 @@ ROWS = [
 
 
 @pytest.fixture
-def small(lexicon, write):
-    lexicon.load(
-        write("a.tsv", counts(*ROWS, columns="verb schema heads count")), "pl", filter="none"
-    )
+def small(lexicon, preload):
+    preload("a.tsv", counts(*ROWS, columns="verb schema heads count"), filter="none")
     return lexicon
 
 
@@ -111,8 +109,8 @@ def test_compare_tells_sources_from_verbs(small, valgraph, write):
         {"method": "average", "rho": 5},
     ],
 )
-def test_a_preview_is_what_a_build_would_make_and_changes_nothing(lexicon, write, settings):
-    lexicon.load(write("a.tsv", random_counts(3, 400)), "pl", filter="none", rho=1)
+def test_a_preview_is_what_a_build_would_make_and_changes_nothing(lexicon, preload, settings):
+    preload("a.tsv", random_counts(3, 400), filter="none", rho=1)
     before = exported(lexicon)
     previews = [lexicon.preview(entry.lemma, **settings) for entry in before]
     assert exported(lexicon) == before != previews
@@ -120,8 +118,8 @@ def test_a_preview_is_what_a_build_would_make_and_changes_nothing(lexicon, write
     assert exported(lexicon) == previews
 
 
-def test_the_command_line_finds_previews_and_traces(lexicon, valgraph, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_the_command_line_finds_previews_and_traces(preload, valgraph):
+    preload("a.conllu", SHOPPING)
     found = valgraph("--trace", "find", "np:acc=mleko")
     assert "kupić" in found.stdout
     assert "MATCH (schema" in found.stderr
@@ -140,8 +138,8 @@ def test_sources_are_compared_on_the_headword_that_is_named(lexicon, write):
 
 
 @pytest.fixture
-def goals(lexicon, write):
-    load_goals(lexicon, write)
+def goals(lexicon, prepare):
+    prepare(load_goals)
     return lexicon
 
 
@@ -251,8 +249,8 @@ def test_a_category_is_counted_as_the_entries_frames_have_it(lexicon, write):
         assert {(each.verb, each.schema): each.count for each in found} == expected != {}
 
 
-def test_a_verbs_shares_are_of_its_uses_and_a_reflexives_of_those_with_the_marker(lexicon, write):
-    lexicon.load(write("a.tsv", BECOMING), "pl", filter="none")
+def test_a_verbs_shares_are_of_its_uses_and_a_reflexives_of_those_with_the_marker(lexicon, preload):
+    preload("a.tsv", BECOMING, filter="none")
     lexicon.decide("reject", "złożyć", schema="np:nom")
     found = lexicon.compare_verbs("złożyć", "stać się")
     assert {(each.first_uses, each.second_uses) for each in found} == {(100, 25)}

@@ -6,7 +6,7 @@ import json
 import jsonschema
 import pytest
 from corpora import exported, rebuilt
-from phraseology import HEED, OWN_LIST, PART, TAKING, THINGS, heeding, taking, taking_part
+from phraseology import HEED, PART, THINGS, heeding, taking, taking_part
 from sentences import conllu
 
 from valgraph.analytics.idioms.gathering import cited
@@ -18,8 +18,8 @@ KEY = f"{PART} np:nom prepnp:w:loc"
 
 
 @pytest.fixture
-def taken(lexicon, write):
-    lexicon.load(write("a.conllu", TAKING), "pl", idioms=write("idioms.tsv", OWN_LIST))
+def taken(lexicon, prepare):
+    prepare(load_taking)
     return lexicon
 
 

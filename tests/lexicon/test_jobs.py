@@ -116,8 +116,8 @@ def test_any_history_gives_the_lexicon_of_one_fresh_load(lexicon, wipe, write, t
     assert made == {"load", "append", "replace", "remove", "build", "refilter", "regroup"}
 
 
-def test_the_same_content_adds_nothing_whatever_its_name_or_compression(lexicon, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_the_same_content_adds_nothing_whatever_its_name_or_compression(lexicon, preload, write):
+    preload("a.conllu", SHOPPING)
     before = exported(lexicon)
     for suffix, packer in (("gz", gzip), ("bz2", bz2), ("xz", lzma)):
         copy = write(f"{suffix}/copy.conllu.{suffix}", packer.compress(SHOPPING.encode()))
@@ -197,8 +197,8 @@ def test_a_new_source_needs_no_earlier_file_and_writes_only_its_verbs(lexicon, w
     assert (report.verbs, report.written, report.removed) == (2, 0, 1)
 
 
-def test_a_truncated_archive_changes_nothing_and_the_whole_one_loads(lexicon, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_a_truncated_archive_changes_nothing_and_the_whole_one_loads(lexicon, preload, write):
+    preload("a.conllu", SHOPPING)
     before = exported(lexicon), lexicon.sources()
     write("month/good.tsv", OWN)
     for suffix, packer in (("gz", gzip), ("bz2", bz2), ("xz", lzma)):
@@ -240,9 +240,7 @@ def waiting(cypher):
     return transactions(cypher, "status STARTS WITH 'Blocked'")
 
 
-@pytest.fixture
-def second_load(lexicon, wipe, write):
-    """The arguments of a load into a lexicon that has a source, and the entries it must give."""
+def load_the_first_of_two(lexicon, write, wipe):
     paths = write("a.conllu", SHOPPING), write("b/counts.tsv", random_counts(1)).parent
     write("b/grown.conllu", SHOPPING + READING)
     lexicon.load(paths, "pl")
@@ -250,6 +248,12 @@ def second_load(lexicon, wipe, write):
     wipe()
     lexicon.load(paths[0], "pl")
     return ("load", paths[1], "--lang", "pl"), expected
+
+
+@pytest.fixture
+def second_load(prepare, wipe):
+    """The arguments of a load into a lexicon that has a source, and the entries it must give."""
+    return prepare(load_the_first_of_two, wipe)
 
 
 def test_a_killed_load_is_finished_by_the_next(lexicon, second_load, environment, cypher):
@@ -370,7 +374,7 @@ def test_eight_readers_see_only_whole_entries(lexicon, address, write):
 
 def test_a_scheduler_gets_json_exit_codes_and_a_quiet_log(valgraph, write, cypher):
     broken = write("a.conllu", SHOPPING + "1\tbroken\n\n")
-    done = valgraph("load", broken, "--lang", "pl", "--json")
+    done = valgraph("load", broken, "--lang", "pl", "--json", own_process=True)
     report = json.loads(done.stdout)
     assert (report["sources"]["a"]["sentences"], report["build"]["written"]) == (4, 2)
     assert report["sources"]["a"]["faults"][0]["file"] == str(broken)

@@ -18,8 +18,8 @@ PLAIN = "np:acc np:nom"
 
 
 @pytest.fixture
-def drafted(lexicon, write):
-    lexicon.load(write("first.conllu", wydal(SPENT + PUBLISHED)), "pl")
+def drafted(lexicon, preload):
+    preload("first.conllu", wydal(SPENT + PUBLISHED))
     return lexicon
 
 

@@ -12,6 +12,7 @@ from corpora import exported, rebuilt, stored_text
 from curated import GIVING, SECRET_WORDS, what_is_shown
 from processes import obstacle, started, until
 from sentences import parsed_again
+from snapshots import put_back
 
 from valgraph import Lexicon
 from valgraph.cypher.connection import Connection
@@ -44,16 +45,7 @@ def dumped(label):
 def recreated(dump, cypher):
     for statement in dump["indexes"]:
         cypher(statement.replace(" FOR ", " IF NOT EXISTS FOR ", 1))
-    made = cypher(
-        "UNWIND range(0, size($nodes) - 1) AS at CREATE (n) SET n:$($nodes[at][0]),"
-        " n = $nodes[at][1] RETURN elementId(n) AS id ORDER BY at",
-        nodes=dump["nodes"],
-    )
-    cypher(
-        "UNWIND $links AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b)"
-        " WHERE elementId(b) = row[2] CREATE (a)-[link:$(row[1])]->(b) SET link = row[3]",
-        links=[(made[a]["id"], name, made[b]["id"], own) for a, name, b, own in dump["links"]],
-    )
+    put_back(dump, cypher)
 
 
 @pytest.fixture

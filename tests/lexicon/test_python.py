@@ -11,8 +11,8 @@ from valgraph.model.errors import InputError
 HEADS = "verb schema heads count"
 
 
-def test_the_lexicon_as_a_dataframe_a_graph_and_html(lexicon, write):
-    lexicon.load(write("a.conllu", SHOPPING), "pl")
+def test_the_lexicon_as_a_dataframe_a_graph_and_html(lexicon, preload):
+    preload("a.conllu", SHOPPING)
     table = lexicon.to_dataframe()
     assert dict(table.group_by("verb").agg(pl.sum("count")).rows()) == {"kupić": 3, "sprzedać": 1}
     graph = lexicon.to_networkx(verbs=["sprzedać"])

@@ -159,7 +159,7 @@ def test_a_server_whose_folder_moves_or_whose_disk_fills_is_started_anew(write, 
 
 def test_the_life_of_a_local_server(command, write, tmp_path):
     home = tmp_path / "żółta łódź"
-    env = {"VALGRAPH_HOME": str(home), "LC_ALL": "C"}
+    env = {"VALGRAPH_HOME": str(home), "LC_ALL": "C", "VALGRAPH_RETRY_SECONDS": "0.5"}
     run = partial(command, env=env)
     server = LocalServer(home)
     try:

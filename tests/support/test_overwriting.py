@@ -192,8 +192,10 @@ def test_no_command_destroys_a_corpus_or_a_backup_unless_forced(valgraph, lexico
         assert file.read_bytes() != before
 
 
-def test_a_backup_replaces_only_a_backup_and_never_with_an_empty_one(lexicon, write, tmp_path):
-    lexicon.load(write("corpus.conllu", SHOPPING), "pl")
+def test_a_backup_replaces_only_a_backup_and_never_with_an_empty_one(
+    lexicon, preload, write, tmp_path
+):
+    preload("corpus.conllu", SHOPPING)
     lexicon.export(tmp_path / "site.zip")
     with pytest.raises(InputError, match="not a backup"):
         lexicon.backup(tmp_path / "site.zip")
