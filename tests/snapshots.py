@@ -1,5 +1,9 @@
 """Copies of a small graph, which take a tenth of the time of the load that made it."""
 
+from datetime import UTC
+
+from neo4j.time import DateTime
+
 
 def snapshot(cypher):
     """All nodes as labels and properties, and all links, whose ends are places among the nodes."""
@@ -10,8 +14,16 @@ def snapshot(cypher):
         " RETURN elementId(a) AS a, type(link) AS name, elementId(b) AS b, link{.*} AS own"
     )
     return {
-        "nodes": [(node["labels"], node["own"]) for node in nodes],
+        "nodes": [(node["labels"], _as_stored(node["own"])) for node in nodes],
         "links": [(places[x["a"]], x["name"], places[x["b"]], x["own"]) for x in links],
+    }
+
+
+def _as_stored(properties):
+    """The driver gives a time in UTC a zone's name, which it did not have in the database."""
+    return {
+        name: value.to_native().astimezone(UTC) if isinstance(value, DateTime) else value
+        for name, value in properties.items()
     }
 
 

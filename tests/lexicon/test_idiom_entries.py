@@ -6,7 +6,7 @@ import json
 import jsonschema
 import pytest
 from corpora import exported, rebuilt
-from phraseology import HEED, PART, THINGS, heeding, taking, taking_part
+from phraseology import HEED, PART, THINGS, heeding, load_taking, taking, taking_part
 from sentences import conllu
 
 from valgraph.analytics.idioms.gathering import cited
