@@ -14,7 +14,7 @@ from valgraph.analytics.evaluate.schema_scores import agreement_with
 from valgraph.analytics.evidence.replacing import among
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.illustrations import examples_of
-from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.counts import tidy
 from valgraph.model.contents.schemata import Frame, Schema, SlotProfile
 from valgraph.model.entry import Alternation, Entry
 from valgraph.model.reasons import IdiomReason, Reason
@@ -30,12 +30,12 @@ from valgraph.model.tables.stages import (
     Schemata,
     Verdicts,
 )
+from valgraph.model.tables.tallies import Nested, counts_by, nested, tallied
 
 _HEADS_PER_FRAME = 3
 _ADJUNCTS_PER_SCHEMA = 4
 _KEY = ["verb", "schema"]
 
-Key = tuple[str, str]
 # Puts a verdict into words, given the settings, its reason, its schema and its target.
 Wording = Callable[[Settings, Reason | IdiomReason, str, str | None], str]
 
@@ -49,7 +49,7 @@ def gather(
     frames = protodictionary(believed(counted, knowledge.settings))
     simple_frames, profiles = _frames(frames, counting, arguments), _profiles(arguments, around)
     heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
-    (fillers, log_dice), typical = _fillers(heads), _typical_counts(heads)
+    fillers, log_dice, typical = _fillers(heads)
     evidence = _evidence(counted)
     pinned = [use for pin in followed(knowledge.corrections.pins, rows) for use in pin.uses]
     examples = examples_of(counting, arguments, frames, heads, pinned)
@@ -65,10 +65,8 @@ def gather(
             .join(counting, on=_KEY, how="anti"),
         ]
     )
-    sources, documents = (
-        _counts_by(uses, "source"),
-        _documents(uses, *_KEY) | _documents(rows, "verb"),
-    )
+    sources = counts_by(uses, _KEY, "source")
+    documents = _documents(uses, *_KEY) | _documents(rows, "verb")
 
     schemata: defaultdict[tuple[str, bool], list[Schema]] = defaultdict(list)
     for verb, key, count, score, kept, reason, target, in_dictionary in _verdicts(
@@ -99,12 +97,12 @@ def gather(
     marking = Marking(knowledge.recipient_phrases, knowledge.means)
     plain = counting.select("row", *_KEY, "count", "idiom").filter(is_plain)
     of_plain = arguments.filter(among(plain))
-    alternating = _alternations(alternations(plain, of_plain, marking, around.background))
-    similar: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    alternating: defaultdict[str, list[Alternation]] = defaultdict(list)
+    for row in alternations(plain, of_plain, marking, around.background).iter_rows(named=True):
+        alternating[row["verb"]].append(msgspec.convert(row, Alternation))
     nearest = around.nearest.join(rows, on="verb", how="semi")
     nearest = nearest.filter(~pl.col("other").is_in(list(knowledge.corrections.lemmas)))
-    for verb, other, value in nearest.sort(-pl.col("similarity"), "other").iter_rows():
-        similar[verb][other] = value
+    similar = nested(nearest.sort(-pl.col("similarity"), "other").iter_rows())
     return [
         Entry(
             knowledge.lang,
@@ -113,18 +111,11 @@ def gather(
             tuple(schemata[verb, True]),
             tuple(schemata[verb, False]),
             alternations=tuple(alternating.get(verb, ())),
-            similar=similar[verb],
+            similar=similar.get((verb,), {}),
             documents=documents.get((verb,), 0),
         )
         for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
     ]
-
-
-def _alternations(found: pl.DataFrame) -> dict[str, list[Alternation]]:
-    result: defaultdict[str, list[Alternation]] = defaultdict(list)
-    for row in found.iter_rows(named=True):
-        result[row["verb"]].append(msgspec.convert(row, Alternation))
-    return result
 
 
 def _verdicts(uses: pl.DataFrame, verdicts: Verdicts, dictionary: Schemata | None) -> pl.DataFrame:
@@ -160,24 +151,11 @@ def _verdicts(uses: pl.DataFrame, verdicts: Verdicts, dictionary: Schemata | Non
     )
 
 
-def _counted(table: pl.DataFrame, *names: str) -> pl.DataFrame:
-    """Counts for each schema and names, the commonest first."""
-    counts = table.group_by(*_KEY, *names).agg(total())
-    return counts.sort("count", *names, descending=[True, *[False] * len(names)])
-
-
-def _counts_by(table: pl.DataFrame, name: str) -> dict[Key, dict[str, Count]]:
-    counts: defaultdict[Key, dict[str, Count]] = defaultdict(dict)
-    for verb, schema, value, count in _counted(table, name).iter_rows():
-        counts[verb, schema][value] = tidy(count)
-    return counts
-
-
-def _evidence(counted: Counted) -> dict[Key, dict[str, Count]]:
+def _evidence(counted: Counted) -> Nested:
     """How many uses show each sign. Of the adjuncts only the commonest are kept."""
-    counts = _counted(signs(counted), "label", "kind")
+    counts = tallied(signs(counted), _KEY, "label", "kind")
     is_shown = pl.int_range(pl.len()).over(*_KEY, "kind") < _ADJUNCTS_PER_SCHEMA
-    return _counts_by(counts.filter((pl.col("kind") != "adjunct") | is_shown), "label")
+    return counts_by(counts.filter((pl.col("kind") != "adjunct") | is_shown), _KEY, "label")
 
 
 def _documents(uses: pl.DataFrame, *key: str) -> dict[tuple[str, ...], int]:
@@ -187,71 +165,44 @@ def _documents(uses: pl.DataFrame, *key: str) -> dict[tuple[str, ...], int]:
 
 def _frames(
     frames: Protodictionary, rows: CountedUses, arguments: Arguments
-) -> dict[Key, list[Frame]]:
-    nouns = (
-        arguments.filter(pl.col("kind") == "noun")
-        .drop_nulls("head")
-        .join(rows.select("row", "frame"), on="row")
-    )
-    commonest = (
-        _counted(nouns, "frame", "slot", "head")
-        .filter(pl.col("count") > 1)
-        .group_by(*_KEY, "frame", "slot")
-        .head(_HEADS_PER_FRAME)
-    )
-    heads: defaultdict[tuple[str, ...], dict[str, dict[str, Count]]] = defaultdict(dict)
-    for verb, schema, frame, slot, head, count in commonest.sort(
-        "slot", maintain_order=True
-    ).iter_rows():
-        heads[verb, schema, frame].setdefault(slot, {})[head] = tidy(count)
+) -> dict[tuple[str, str], list[Frame]]:
+    nouns = arguments.filter(kind="noun").join(rows["row", "frame"], on="row")
+    nouns = nouns.drop_nulls(["head", "frame"])
+    counts = tallied(nouns, _KEY, "frame", "slot", "head").filter(pl.col("count") > 1)
+    commonest = counts.group_by(*_KEY, "frame", "slot").head(_HEADS_PER_FRAME)
+    by_slot = counts_by(commonest, [*_KEY, "frame", "slot"], "head")
+    heads = nested((*key, own) for key, own in sorted(by_slot.items()))
 
     names = {key: typed(slots_of(key)) for key in frames["schema"].unique()}
-    result: defaultdict[Key, list[Frame]] = defaultdict(list)
+    result: defaultdict[tuple[str, str], list[Frame]] = defaultdict(list)
     for verb, schema, frame, count in frames.select(*_KEY, "frame", "count").iter_rows():
         categories = dict(zip(names[schema], frame.split(SEPARATOR), strict=True))
-        result[verb, schema].append(
-            Frame(categories, tidy(count), heads.get((verb, schema, frame), {}))
-        )
+        own = heads.get((verb, schema, frame), {})
+        result[verb, schema].append(Frame(categories, tidy(count), own))
     return result
 
 
-def _fillers(
-    heads: pl.DataFrame,
-) -> tuple[dict[Key, dict[str, dict[str, Count]]], dict[Key, dict[str, tuple[float, ...]]]]:
-    counts: defaultdict[Key, dict[str, dict[str, Count]]] = defaultdict(dict)
-    scores: defaultdict[Key, dict[str, tuple[float, ...]]] = defaultdict(dict)
-    by_slot = heads.group_by(*_KEY, "slot").agg("head", "count", "log_dice").sort("slot")
-    for verb, schema, slot, lemmas, times, log_dice in by_slot.iter_rows():
-        counts[verb, schema][slot] = dict(zip(lemmas, map(tidy, times), strict=True))
-        scores[verb, schema][slot] = tuple(log_dice)
-    return counts, scores
+def _fillers(heads: pl.DataFrame) -> tuple[Nested, Nested, Nested]:
+    """For each slot, its words with their counts, their scores, and how many are typical."""
+    slots = heads.group_by(lexical.SLOT).agg("head", "count", "log_dice", pl.sum("typical"))
+    rows = slots.sort("slot").rows()
+    return (
+        nested((*row[:3], dict(zip(row[3], map(tidy, row[4]), strict=True))) for row in rows),
+        nested((*row[:3], tuple(row[5])) for row in rows),
+        nested((*row[:3], row[6]) for row in rows if row[6]),
+    )
 
 
-def _typical_counts(heads: pl.DataFrame) -> dict[Key, dict[str, int]]:
-    counts: defaultdict[Key, dict[str, int]] = defaultdict(dict)
-    by_slot = heads.filter("typical").group_by(*_KEY, "slot").len().sort("slot")
-    for verb, schema, slot, number in by_slot.iter_rows():
-        counts[verb, schema][slot] = number
-    return counts
-
-
-def _profiles(arguments: Arguments, around: Surroundings) -> dict[Key, dict[str, SlotProfile]]:
-    key = [*_KEY, "slot"]
-    certainty = pl.col("certainty")
+def _profiles(arguments: Arguments, around: Surroundings) -> Nested:
+    count, certainty, key = pl.col("count"), pl.col("certainty"), lexical.SLOT
     table = (
         arguments.drop_nulls("certainty")
         .group_by(key)
-        .agg(
-            total(pl.col("count") * (certainty == name)).alias(name)
-            for name in ("known", "guessed")
-        )
+        .agg(total(count * (certainty == name)).alias(name) for name in ("known", "guessed"))
         .join(lexical.selectional_strength(arguments, around.category_shares), on=key, how="left")
         .join(around.concepts, on=key, how="left")
-        .sort("slot")
     )
-    result: defaultdict[Key, dict[str, SlotProfile]] = defaultdict(dict)
-    for verb, schema, slot, known, guessed, strength, concepts in table.iter_rows():
-        result[verb, schema][slot] = SlotProfile(
-            tidy(known), tidy(guessed), strength or 0.0, tuple(concepts or ())
-        )
-    return result
+    return nested(
+        (*slot, SlotProfile(tidy(known), tidy(guessed), strength or 0.0, tuple(concepts or ())))
+        for *slot, known, guessed, strength, concepts in table.sort("slot").iter_rows()
+    )

@@ -8,7 +8,7 @@ both to each part. How verbs are dealt out to parts never changes a result.
 
 from functools import cache, partial
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from valgraph.analytics import drafts, plain_words, sentences, surroundings
 from valgraph.analytics.aggregate import compounds, metric
@@ -30,7 +30,6 @@ from valgraph.model.tables.stages import (
     FormCases,
     Markers,
     Observations,
-    Protodictionary,
     Verbs,
 )
 from valgraph.support.parts import Parts
@@ -86,13 +85,16 @@ def learn(
 
     habits = Habits._make((verbs, *repairs, choice, *idioms, rare))
     if not fit:  # What an entry is compared with.
-        tallies = parts.derived(partial(_last_tallies, knowledge=knowledge))
-        frames = tallies.tally(attrgetter("frames"))
+        frames = parts.tally(metric.tally, knowledge)
+        alike = likeness.fit(parts.tally(likeness.tally), words)
+        parts.shelve()
         fit = Fit(
             *(spelling, partners, winners, forms, usual, categories, pairs),
-            discovery.partners_of(habits.idioms, partners),
-            surroundings.fit(tallies.derived(attrgetter("fillers")), words, knowledge),
-            likeness.fit(tallies.tally(attrgetter("nouns")), words),
+            *(
+                discovery.partners_of(habits.idioms, partners),
+                surroundings.fit(parts, words, knowledge),
+                alike,
+            ),
             *(frames, metric.fit(frames, knowledge.settings, knowledge.category_graph), habits),
         )
     parts.apply_beside(cited, sentences.restored)
@@ -113,17 +115,6 @@ def repair(
     genitive_verbs = habits.genitive_verbs if habits else parts.tally(genitives.tally)
     parts.apply(genitives.apply, genitive_verbs)
     return forms, markers, cases, genitive_verbs
-
-
-class _LastTallies(NamedTuple):
-    fillers: surroundings.Tally
-    frames: Protodictionary
-    nouns: likeness.Tally
-
-
-def _last_tallies(counted: Counted, knowledge: Knowledge) -> _LastTallies:
-    around = surroundings.tally(counted, knowledge)
-    return _LastTallies(around, metric.tally(counted, knowledge), likeness.tally(counted))
 
 
 def count(

@@ -4,10 +4,10 @@ With it a concordance needs neither the fit nor a build, and always agrees with 
 the verb's rows of the table PLACINGS, as compressed text with tabs.
 """
 
-import zlib
 from collections.abc import Iterable
 
 import polars as pl
+from isal import isal_zlib as zlib
 
 from valgraph.analytics.aggregate.protodictionary import believed
 from valgraph.analytics.evidence.shown import FORM

@@ -1,7 +1,6 @@
 """The stage that compares verbs: what is usual in the corpus, and which verbs are alike."""
 
-from operator import attrgetter
-from typing import NamedTuple
+from operator import itemgetter
 
 import polars as pl
 
@@ -11,39 +10,21 @@ from valgraph.model.tables.stages import Counted
 from valgraph.support.parts import Parts
 
 
-class Tally(NamedTuple):
-    """The results of `fillers.pooled`, `fillers.well_filled` and `similarity.features`."""
-
-    pooled: pl.DataFrame
-    well_filled: pl.DataFrame
-    features: pl.DataFrame
-
-
-def tally(counted: Counted, knowledge: Knowledge) -> Tally:
-    """What fills the slots of some verbs."""
-    return Tally(
-        fillers.pooled(counted.arguments),
-        fillers.well_filled(fillers.filler_counts(counted.arguments), knowledge.taxonomy()),
-        similarity.features(counted.uses, counted.arguments),
-    )
-
-
-def fit(tallies: Parts[Tally], headwords: Headwords, knowledge: Knowledge) -> Surroundings:
+def fit(parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge) -> Surroundings:
     """The surroundings of a whole language."""
     doubtful = headwords.verbs.filter("doubtful").select("verb")
-    nearest = similarity.nearest_verbs(tallies.tally(_features_except, doubtful))
-    concepts = fillers.covering_concepts(
-        tallies.tally(attrgetter("well_filled")), knowledge.taxonomy()
-    )
-    pooled = tallies.tally(attrgetter("pooled"))
-    return Surroundings(
-        fillers.word_totals(pooled),
-        fillers.category_shares(pooled),
-        alternations.background_of(pooled),
-        concepts.group_by(fillers.SLOT).agg("concept"),
-        nearest,
-    )
+    tallies, taxonomy = parts.derived(_tally), knowledge.taxonomy()
+    features = tallies.tally(lambda each: each[0].join(doubtful, on="verb", how="anti"))
+    nearest = similarity.nearest_verbs(features)
+    filled = tallies.tally(lambda each: fillers.well_filled(each[1], taxonomy))
+    concepts = fillers.covering_concepts(filled, taxonomy).group_by(fillers.SLOT).agg("concept")
+    pooled = tallies.tally(itemgetter(2))
+    totals, shares = fillers.word_totals(pooled), fillers.category_shares(pooled)
+    return Surroundings(totals, shares, alternations.background_of(pooled), concepts, nearest)
 
 
-def _features_except(tallied: Tally, verbs: pl.DataFrame) -> pl.DataFrame:
-    return tallied.features.join(verbs, on="verb", how="anti")
+def _tally(counted: Counted) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The features of some verbs, the words in each of their slots, and those in all together."""
+    uses, arguments = counted[:2]
+    words = fillers.filler_counts(arguments)
+    return similarity.features(uses, arguments), words, fillers.pooled(arguments)

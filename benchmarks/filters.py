@@ -10,6 +10,7 @@ and every score is on them.
 import sys
 import zlib
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 
 import polars as pl
@@ -19,6 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 from fit_filter import SWIDZINSKI, WALENTY, Data, fit_schemata, together
 from labelled import slot_labels
 
+import valgraph
 from valgraph.analytics import pipeline
 from valgraph.analytics.evaluate import schema_scores
 from valgraph.analytics.filter import published
@@ -27,6 +29,7 @@ from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import join_slots, split_slots, total
 from valgraph.model.tables.stages import Counted
+from valgraph.support.parts import Parts
 
 LEAST_USES = 20
 ALPHAS = (1e-6, 1e-3, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7)
@@ -95,6 +98,22 @@ def dictionaries(data: Data, knowledge: Knowledge, held_out: set[str]) -> None:
         )
 
 
+def kept_fit(data: Data, knowledge: Knowledge, held_out: set[str]) -> None:
+    """Schema F when the last eleventh of the novels comes after the fit, and when it is in it."""
+    corpus, gold = together(data.novels), data.gold(SWIDZINSKI)
+    frequent = corpus.group_by("verb").agg(total()).filter(pl.col("count") >= LEAST_USES)
+    test = set(frequent["verb"]) & held_out & set(gold["verb"])
+    files = sorted((data.folder / "pl/novels").iterdir())
+    ends = list(accumulate(file.stat().st_size for file in files))
+    early = [file for file, end in zip(files, ends, strict=True) if 1.1 * end <= ends[-1]]
+    fitted = together(valgraph.extract(early, "pl", with_sentences=False).observations)
+    more = corpus["count"].sum() / fitted["count"].sum() - 1
+    for name, fit in (("a kept fit", learnt(fitted, knowledge)[0]), ("a new fit", None)):
+        pipeline.learn(parts := Parts([corpus]), knowledge, fit)
+        score = f_score(parts[0].verdicts.filter("kept"), gold, test)
+        print(f"With {more:.0%} more uses and {name}: F {score:.3f}")
+
+
 def obliques(name: str, test: pl.DataFrame, counted: Counted) -> None:
     """`test` is the first part of the filtered corpus, so its rows have the same numbers."""
     labels = slot_labels(together(test)).filter(pl.col("relation").str.starts_with("obl"))
@@ -147,11 +166,9 @@ def main(folder: Path) -> None:
     verbs = {verb for name in (SWIDZINSKI, WALENTY) for verb in data.gold(name)["verb"]}
     held_out = {verb for verb in verbs if zlib.crc32(verb.encode()) % 3 == 0}
     polish = knowledge_from("pl")
-    dictionaries(
-        data,
-        polish._replace(schema_trees=fit_schemata(data, polish.phrase_trees, held_out)),
-        held_out,
-    )
+    unspoilt = polish._replace(schema_trees=fit_schemata(data, polish.phrase_trees, held_out))
+    dictionaries(data, unspoilt, held_out)
+    kept_fit(data, unspoilt, held_out)
 
     print()
     loaded = together(data.polish_treebanks, data.novels)

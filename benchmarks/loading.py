@@ -1,11 +1,12 @@
-"""Time a first load of the novels, adding one to the other 49, and a build with nothing to do.
+"""Time the jobs that write: loads large and small, a regrouping, a decision, `check` and `remove`.
 
-Usage: uv run benchmarks/loading.py DATA [RELEASED_PYTHON]
+Usage: uv run benchmarks/loading.py DATA [PYTHON ...]
 
-With the Python of an earlier release, that does the same beside today's code. Each starts its own
-server with its own settings, before the clock does. Memory is the Python process's peak.
+Each further Python has an earlier release, which does the same beside today's code. Each starts its
+own server with its own settings, before the clock does. Memory is the Python process's peak.
 """
 
+import lzma
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -15,6 +16,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from measuring import Run, plain_copy, python
+
+TREEBANK = "pl/treebanks/pl_pdb-ud-dev.conllu.xz"
+NOUNS = {"a common noun": "list", "a noun of middling frequency": "latarnia"}
 
 
 @contextmanager
@@ -31,15 +35,25 @@ def commands(executable: str) -> Iterator[Callable[..., Run]]:
             valgraph("db", "stop")
 
 
-def first_load(executable: str, corpus: Path) -> dict[str, Run]:
+def with_all_novels(executable: str, corpus: Path) -> dict[str, Run]:
     with commands(executable) as valgraph:
-        return {
-            "a first load": valgraph("load", corpus, "--lang", "pl"),
-            "a build with nothing to do": valgraph("build"),
-        }
+        runs = {"a first load": valgraph("load", corpus, "--lang", "pl")}
+        runs["check"] = valgraph("check")
+        runs["regrouping"] = valgraph("build", "--rho", 3)
+        runs["adding 30 sentences"] = valgraph(
+            "load", corpus.with_name("30.conllu"), "--lang", "pl"
+        )
+        for name, noun in NOUNS.items():
+            runs[f"a new category for {name}"] = valgraph("curate", "category", noun, "shape")
+        runs["removing the novels"] = valgraph("remove", corpus.name)
+        runs["extract"] = valgraph(
+            "extract", corpus, "--lang", "pl", "-o", corpus.with_name("a.tsv")
+        )
+    corpus.with_name("a.tsv").unlink()
+    return runs
 
 
-def addition(executable: str, corpus: Path) -> dict[str, Run]:
+def with_one_apart(executable: str, corpus: Path) -> dict[str, Run]:
     files = sorted(corpus.iterdir())
     middle = files[len(files) // 2]
     novel = middle.rename(corpus.with_name(middle.name))
@@ -50,17 +64,14 @@ def addition(executable: str, corpus: Path) -> dict[str, Run]:
     return {"adding a novel to the other 49": run}
 
 
-def main(data: Path, released: str | None = None) -> None:
+def main(data: Path, *releases: str) -> None:
     with plain_copy(data, "pl") as corpus:
-        for measure in (first_load, addition):
-            earlier = measure(released, corpus) if released else {}
-            for name, run in measure(sys.executable, corpus).items():
-                line = f"{name}: {run}"
-                if theirs := earlier.get(name):
-                    line += (
-                        f"; the release: {theirs}; {run.seconds / theirs.seconds:.2f} of its time"
-                    )
-                print(line, flush=True)
+        sentences = lzma.decompress((data / TREEBANK).read_bytes()).split(b"\n\n")
+        corpus.with_name("30.conllu").write_bytes(b"\n\n".join([*sentences[:30], b""]))
+        for measure in (with_all_novels, with_one_apart):
+            ours, *theirs = (measure(each, corpus) for each in (sys.executable, *releases))
+            for name, run in ours.items():
+                print(f"{name}: {run}", *(each[name] for each in theirs), sep="; ", flush=True)
 
 
 if __name__ == "__main__":

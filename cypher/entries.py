@@ -5,14 +5,14 @@ reads it; and projected onto the graph, for Cypher.
 """
 
 import time
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import msgspec
+from isal import isal_zlib as zlib
 
 from valgraph.cypher.connection import Connection, Reader, Step
 from valgraph.cypher.difference import Difference
@@ -25,6 +25,7 @@ from valgraph.support.threads import in_threads
 Placed = tuple[Entry, bytes]
 VERBS_A_BATCH = 200
 _READINGS = 5
+_DAMAGE: tuple[Any, ...] = (TypeError, zlib.error, msgspec.DecodeError)
 Read = TypeVar("Read", Entry, Outline)
 
 
@@ -77,7 +78,7 @@ def read_entries(
             time.sleep(0.05 * attempt)
             rows = connection.collected("read_entries", uids=wanted)
             for uid, packed in rows:
-                with suppress(TypeError, zlib.error, msgspec.DecodeError):
+                with suppress(*_DAMAGE):
                     found[uid] = msgspec.json.decode(zlib.decompress(packed), type=kind)
             if not (wanted := [uid for uid, _ in rows if uid not in found]):
                 break
@@ -119,7 +120,7 @@ def _stored(read: Reader, uids: list[str]) -> dict[str, tuple[Entry, Node]]:
     """Those of these verbs' entries that can be read, each with the graph that it should have."""
     found = {}
     for uid, packed, placing in read("read_packed", uids=uids):
-        with suppress(TypeError, KeyError, zlib.error, msgspec.DecodeError):
+        with suppress(KeyError, *_DAMAGE):
             stored = Stored.unpacked(packed, placing)
             if (graph := stored.graph()).address == uid:
                 found[uid] = stored.entry, graph

@@ -15,8 +15,10 @@ _OUT_OF_MEMORY = "Error: out of memory. Free some, or give less at once, and run
 
 def main() -> None:
     """Run the command line. Ctrl-C and a lack of memory end it without a traceback."""
-    # polars' allocator would otherwise hold freed memory for another second.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")
+    # polars' allocator would otherwise hold freed memory for another second, and for one thread.
+    os.environ.setdefault(
+        "_RJEM_MALLOC_CONF", "muzzy_decay_ms:0,dirty_decay_ms:250,narenas:1,oversize_threshold:0"
+    )
     interrupted = False
 
     def interrupt(*_: object) -> None:

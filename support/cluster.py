@@ -153,6 +153,9 @@ class PartsOnCluster(Parts[Part]):
         """Send a part to the workers."""
         self._held.append(self._cluster.put(part))
 
+    def shelve(self) -> None:
+        """The workers spill to disk by themselves."""
+
     def __getitem__(self, number: int) -> Part:
         part: Part = self._cluster.result(self._held[number])
         return part

@@ -40,6 +40,11 @@ class Parts(Generic[Part]):
         """Put a part after the others."""
         self._held.append(self._put(part))
 
+    def shelve(self) -> None:
+        """If there are several parts, let each go on disk once it has next been visited."""
+        if len(self) > 1 and not self._shelf:
+            self._shelf, self._has_waiting_steps = Shelf(), True
+
     def __len__(self) -> int:
         return len(self._held)
 

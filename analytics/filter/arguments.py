@@ -25,6 +25,7 @@ from valgraph.model.tables.stages import (
     Partners,
     Verdicts,
 )
+from valgraph.model.tables.tallies import commonest
 from valgraph.support.lists import joined_by
 from valgraph.support.parts import Parts
 
@@ -194,19 +195,11 @@ def _verdicts(
     kept = listed.join(uses, on=_KEY, how="semi").select(
         *_KEY, "score", "reason", kept=True, target="schema"
     )
-    others = (
-        uses.select("row", "verb", "count", schema="observed", target="schema")
-        .join(kept, on=_KEY, how="anti")
-        .group_by(*_KEY, "target")
-        .agg(total(), pl.col("row").first())
-        .sort("count", "target", descending=[True, False], nulls_last=True)
-        .unique(_KEY, keep="first")
-    )
-    complements = (
-        clauses.phrases.select("row", complements="slot")
-        .join(others, on="row", how="semi")
-        .pipe(joined_by, "row", "complements")
-    )
+    others = uses.select("row", "verb", "count", schema="observed", target="schema")
+    others = others.join(kept, on=_KEY, how="anti")
+    others = commonest(others, _KEY, "target").join(others.unique(_KEY)[*_KEY, "row"], on=_KEY)
+    phrases = clauses.phrases.select("row", complements="slot").join(others, on="row", how="semi")
+    complements = joined_by(phrases, "row", "complements")
     lost = Reason.MISFIT if by_user else Reason.RARE_MARKERS
     dropped = (
         others.join(clauses.uses.select("row", "lexeme"), on="row")

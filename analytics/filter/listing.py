@@ -12,6 +12,7 @@ from valgraph.model.slots import NO_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import ListedSchemata, Schemata
+from valgraph.model.tables.tallies import commonest
 from valgraph.support.lists import is_subset
 
 # With calibrated chances, F is highest when all that is likelier than about F/2 is listed.
@@ -63,13 +64,11 @@ def judged_slots(weighed: Weighed) -> pl.DataFrame:
 
 
 def scored(candidates: pl.DataFrame, clauses: Clauses, knowledge: Knowledge) -> pl.DataFrame:
-    """The candidates with the trees' `score`, and their lexeme's usual `subject`."""
-    subjects = clauses.uses.drop_nulls("subject").group_by("lexeme", "subject").agg(total())
-    usual = subjects.sort(-pl.col("count"), "subject").unique("lexeme", keep="first")
-    score = expit(BoostedTrees(knowledge.schema_trees).log_odds(candidates))
-    return candidates.with_columns(score=score).join(
-        usual.select("lexeme", "subject"), on="lexeme", how="left", maintain_order="left"
-    )
+    """The candidates that may be listed or were seen whole, with a `score` and usual `subject`."""
+    candidates = candidates.filter(pl.col("plausible") | (pl.col("alone") > 0))
+    usual = commonest(clauses.uses.drop_nulls("subject"), ["lexeme"], "subject")
+    score = pl.Series("score", expit(BoostedTrees(knowledge.schema_trees).log_odds(candidates)))
+    return candidates.with_columns(score).join(usual, "lexeme", "left", maintain_order="left")
 
 
 def from_dictionary(clauses: Clauses, dictionary: Schemata, reason: Reason) -> ListedSchemata:

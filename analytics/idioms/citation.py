@@ -11,6 +11,7 @@ from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import MARKS, WORDING, total
 from valgraph.model.tables.stages import Counted, CountedUses
+from valgraph.model.tables.tallies import commonest
 
 _NEARLY_ALWAYS = 0.85  # of the uses are negated, if the idiom is cited so
 _USUALLY, _LEAST_USES = 0.6, 3  # a modifier is there, if it is cited
@@ -109,16 +110,11 @@ def _wordings(fixed: pl.DataFrame, before_vowel: Mapping[str, str]) -> pl.DataFr
         wording=pl.coalesce(after_it, written),
         count=count * pl.when(is_modified & ~is_usual).then(_WITH_MODIFIER).otherwise(1),
     )
-    return _commonest(weighed, key, "wording")
+    return commonest(weighed, key, "wording")
 
 
 def _verb_forms(uses: pl.DataFrame) -> pl.DataFrame:
     """A fixed subject is cited with the verb's commonest `form`: "strach bierze"."""
     has_subject = pl.col("idiom").str.contains_any([f"{slot}=" for slot in SUBJECT_SLOTS])
     forms = uses.filter(has_subject, "is_plain").rename({"verb_form": "form"})
-    return _commonest(forms.drop_nulls("form"), IDIOM, "form")
-
-
-def _commonest(table: pl.DataFrame, key: list[str], name: str) -> pl.DataFrame:
-    counts = table.group_by(*key, name).agg(total())
-    return counts.sort(-count, name).unique(key, keep="first").drop("count")
+    return commonest(forms.drop_nulls("form"), IDIOM, "form")

@@ -17,6 +17,7 @@ from valgraph.model.tables.stages import (
     IdiomSchemata,
     Verdicts,
 )
+from valgraph.model.tables.tallies import commonest
 
 _KEY = ["verb", "schema"]
 _CERTAIN = 1.0  # the score of what a user asks for
@@ -108,14 +109,8 @@ def retargeted(verdicts: Verdicts, moved: CountedUses, uses: CountedUses) -> Ver
     emptied = moved.select(_KEY).unique().join(uses, on=_KEY, how="anti")
     seen = moved.select("verb", schema="observed").unique()
     stale = pl.concat([emptied, seen.join(verdicts.filter("kept"), on=_KEY, how="anti")])
-    targets = (
-        uses.select("verb", "count", schema="observed", target="schema")
-        .join(stale, on=_KEY, how="semi")
-        .group_by(*_KEY, "target")
-        .agg(total())
-        .sort("count", "target", descending=[True, False], nulls_last=True)
-        .unique(_KEY, keep="first")
-    )
+    lines = uses.select("verb", "count", schema="observed", target="schema")
+    targets = commonest(lines.join(stale, on=_KEY, how="semi"), _KEY, "target")
     before = pl.col("target_right")
     reason = pl.when(pl.col("target").eq_missing(before)).then("reason")
     dropped = targets.join(verdicts, on=_KEY).with_columns(

@@ -15,16 +15,15 @@ form must never change.
 import polars as pl
 
 from valgraph.analytics.fillers import IS_COMMON_WORD
+from valgraph.analytics.filter.phrases import IS_MARKER
 from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.model.categories import UNKNOWN
-from valgraph.model.slots import REFLEXIVE_SLOTS
 from valgraph.model.tables.stages import Counted, Cues
 
 LEXEME = ["verb", "markers"]
 
 _markers, _slot = pl.col("markers"), pl.col("slot")
 HEAD = pl.when(IS_COMMON_WORD).then(pl.col("head").str.to_lowercase())
-IS_MARKER = _slot.is_in(REFLEXIVE_SLOTS) | _slot.str.starts_with("prt:")
 
 BARE = pl.format("{}|", _markers)
 OF_SLOT = pl.format("{}|{}", _markers, _slot)

@@ -13,6 +13,7 @@ import polars as pl
 
 from valgraph.analytics import plain_words
 from valgraph.analytics.fillers import HAS_CATEGORY
+from valgraph.analytics.filter.phrases import IS_MARKER
 from valgraph.analytics.meanings import cues
 from valgraph.analytics.meanings.complements import complement_of
 from valgraph.model.categories import BEINGS, UNKNOWN
@@ -93,7 +94,7 @@ def _slots(
     )
     is_being = pl.col("is_being")
     slots = (
-        phrases.filter(~cues.IS_MARKER)
+        phrases.filter(~IS_MARKER)
         .group_by(_SLOT)
         .agg(total(), beings=total(size * is_being), things=total(size * ~is_being))
         .join(lexemes.rename({"count": "uses"}), on=_MEANING)

@@ -12,8 +12,9 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from valgraph.analytics.fillers import HAS_CATEGORY
+from valgraph.analytics.filter.phrases import IS_MARKER
 from valgraph.analytics.idioms.fixed_words import markers_in
-from valgraph.analytics.meanings import complements, cues
+from valgraph.analytics.meanings import complements
 from valgraph.model.tables.fit import Headwords, Likeness
 from valgraph.model.tables.observations import row_hash, total
 from valgraph.model.tables.stages import NOUN_DIMENSIONS, NOUN_VECTORS, Counted, NounVectors
@@ -46,9 +47,7 @@ def tally(counted: Counted) -> Tally:
     categories = nouns.filter(HAS_CATEGORY).group_by(head, feature=row_hash(["category"]))
     slots = counted.arguments.group_by("verb", "schema", "slot").agg(total())
     slots = slots.filter(~pl.col("schema").str.contains("=", literal=True))  # an idiom's
-    slots = slots.with_columns(markers_in(slots["schema"]), is_argument=True).filter(
-        ~cues.IS_MARKER
-    )
+    slots = slots.with_columns(markers_in(slots["schema"]), is_argument=True).filter(~IS_MARKER)
     return Tally(
         in_slots, categories.agg(total()), complements.governed(complements.of_slots(slots))
     )

@@ -1,8 +1,6 @@
 """An entry's meanings, from the uses that are in each."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any
 
 import polars as pl
 from msgspec.structs import replace
@@ -18,6 +16,7 @@ from valgraph.model.entry import Entry
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Cues, WordTotals
+from valgraph.model.tables.tallies import Nested, counts_by, nested, tallied
 
 _FILLERS_PER_SLOT = 10
 _SURE = 0.5
@@ -70,41 +69,27 @@ def with_meanings(
     ]
 
 
-def _shares(
-    counted: Counted, words: WordTotals, knowledge: Knowledge
-) -> dict[tuple[str, str], dict[str, Share]]:
+def _shares(counted: Counted, words: WordTotals, knowledge: Knowledge) -> Nested:
+    """What each meaning has of each schema. Only a schema that is divided needs the details."""
     uses = believed(counted, knowledge.settings).join(counted.uses["row", "meaning"], on="row")
     is_divided = pl.col("meaning").n_unique().over("verb", "schema") > 1
     divided = uses.filter(is_divided).drop_nulls("meaning")
     arguments = counted.arguments.join(divided.select("row", "meaning"), on="row")
-    frames, slots = _counts(divided.drop_nulls("frame"), "frame"), _counts(arguments, "slot")
-    fillers = _typical(arguments, words, knowledge)
-    sizes = uses.drop_nulls("meaning").group_by(_OF_SHARE).agg(total()).sort(-count, "schema")
-    result: defaultdict[tuple[str, str], dict[str, Share]] = defaultdict(dict)
-    for verb, meaning, schema, size in sizes.iter_rows():
-        key = verb, meaning, schema
-        details = (each.get(key, {}) for each in (frames, slots, fillers))
-        result[verb, meaning][schema] = Share(tidy(size), *details)
-    return result
+    details = (
+        counts_by(divided.drop_nulls("frame"), _OF_SHARE, "frame"),
+        counts_by(arguments, _OF_SHARE, "slot"),
+        _typical(arguments, words, knowledge),
+    )
+    return nested(
+        (*key, Share(tidy(size), *(each.get(tuple(key), {}) for each in details)))
+        for *key, size in tallied(uses.drop_nulls("meaning"), _OF_MEANING, "schema").iter_rows()
+    )
 
 
-def _counts(table: pl.DataFrame, name: str) -> Mapping[tuple[str, ...], dict[str, Any]]:
-    result: defaultdict[tuple[str, ...], dict[str, Any]] = defaultdict(dict)
-    for *key, value, size in table.group_by(*_OF_SHARE, name).agg(total()).sort(name).iter_rows():
-        result[tuple(key)][value] = tidy(size)
-    return result
-
-
-def _typical(
-    arguments: pl.DataFrame, words: WordTotals, knowledge: Knowledge
-) -> Mapping[tuple[str, ...], dict[str, Any]]:
+def _typical(arguments: pl.DataFrame, words: WordTotals, knowledge: Knowledge) -> Nested:
     """The fillers of each share, ranked as if its meaning were a verb of its own."""
     alone = arguments.with_columns(verb=pl.concat_str(_OF_MEANING, separator="\t"))
     typical = lexical.fillers(alone, words, knowledge.word_list).filter("typical")
-    heads = typical.group_by(lexical.SLOT, maintain_order=True).agg(
-        pl.col("head").head(_FILLERS_PER_SLOT)
-    )
-    result: defaultdict[tuple[str, ...], dict[str, Any]] = defaultdict(dict)
-    for both, schema, slot, own in heads.iter_rows():
-        result[(*both.split("\t"), schema)][slot] = tuple(own)
-    return result
+    first = pl.col("head").head(_FILLERS_PER_SLOT)
+    heads = typical.group_by(lexical.SLOT, maintain_order=True).agg(first)
+    return nested((*both.split("\t"), *key, tuple(own)) for both, *key, own in heads.iter_rows())
