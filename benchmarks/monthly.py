@@ -34,6 +34,7 @@ def loads(novels: list[Path]) -> None:
             run = valgraph("load", *five, "--lang", "pl", "--source", f"month {month}")
         print(f"the tenth: {run}, {run.seconds / fresh.seconds:.2f} times that")
         print(run.output.splitlines()[-1], flush=True)
+        lexicon.build()
         assert schemata(lexicon) == expected
 
 

@@ -100,7 +100,7 @@ class Difference:
 
     def _update(self, id: str, match: _Match, stored: Mapping[str, Any]) -> None:
         label, wanted = match.wanted.label, match.wanted.properties
-        names = _PROPERTIES[label]
+        names = () if wanted == stored else _PROPERTIES[label]
         if changed := {n: wanted.get(n) for n in names if wanted.get(n) != stored.get(n)}:
             self._differing.add(match.verb)
             if label in PARTS:  # verbs are found by their uids, and always set

@@ -30,19 +30,23 @@ Read = TypeVar("Read", Entry, Outline)
 
 
 class Stored(NamedTuple):
-    """An entry with its placing and the hash of both. Its JSON is `text`, or is `compressed`."""
+    """An entry with its placing and the hash of both. Its JSON is `text`, or is `compressed`.
+
+    Whoever made it from the entry that it `replaces` can say so, which spares reading that again.
+    """
 
     entry: Entry
     placing: bytes
     digest: str
     text: bytes = b""
     compressed: bytes = b""
+    replaces: "Stored | None" = None
 
     @classmethod
-    def of(cls, entry: Entry, placing: bytes) -> Self:
+    def of(cls, entry: Entry, placing: bytes, replaces: "Stored | None" = None) -> Self:
         """An entry that is yet to be stored."""
         text = msgspec.json.encode(entry)
-        return cls(entry, placing, digest(text, placing), text)
+        return cls(entry, placing, digest(text, placing), text, replaces=replaces)
 
     @classmethod
     def unpacked(cls, compressed: bytes, placing: bytes) -> Self:
@@ -90,14 +94,10 @@ def read_entries(
         yield from (found[uid] for uid in uids if uid in found)
 
 
-def read_placed(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Iterator[list[Placed]]:
+def read_stored(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Iterator[list[Stored]]:
     """The same with their placings, a batch at a time, for a job that holds the lock."""
     for uids in _batches_of_uids(verbs):
-        rows = connection.collected("read_packed", uids=uids)
-        yield [
-            (msgspec.json.decode(zlib.decompress(packed), type=Entry), placing)
-            for _, packed, placing in rows
-        ]
+        yield [Stored.unpacked(*row[1:]) for row in connection.collected("read_packed", uids=uids)]
 
 
 def verified(
@@ -134,14 +134,19 @@ def _batches_of_uids(verbs: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
 
 def steps_of(read: Reader, entries: Sequence[Placed]) -> list[Step]:
     """The statements that make these the stored entries. A blank one is removed."""
-    verbs = [Stored.of(*each).graph() for each in entries]
-    return [*changes(read, verbs, thorough=False), ("delete_loose_words", {})]
+    stored = [Stored.of(*each) for each in entries]
+    return [*changes(read, stored, thorough=False), ("delete_loose_words", {})]
 
 
-def changes(read: Reader, verbs: Sequence[Node], thorough: bool) -> list[Step]:
-    """The statements that give verbs these graphs. `thorough` does not trust the packed entries."""
+def changes(read: Reader, entries: Sequence[Stored], thorough: bool) -> list[Step]:
+    """The statements that store these entries. `thorough` does not trust the packed ones."""
+    verbs = [each.graph() for each in entries]
+    known = {
+        old.address: old for old in (each.replaces.graph() for each in entries if each.replaces)
+    }
     # All parts of a bare verb go, whatever they hold.
-    stored = {} if thorough else _stored(read, [verb.address for verb in verbs if verb.parts])
+    if not thorough and (uids := [v.address for v in verbs if v.parts and v.address not in known]):
+        known |= {uid: graph for uid, (_, graph) in _stored(read, uids).items()}
     difference = Difference(verbs)
-    difference.compare(read, {uid: graph for uid, (_, graph) in stored.items()})
+    difference.compare(read, known)
     return difference.steps()

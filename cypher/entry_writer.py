@@ -40,14 +40,21 @@ class Batch(NamedTuple):
     changed: list[Stored]
 
 
-def batches(entries: Iterable[Placed], digests: Digests) -> Iterator[Batch]:
-    """Entries with their placings, ready to be written. A blank one is removed."""
+def batches(
+    entries: Iterable[Placed], digests: Digests, earlier: Iterable[Stored] = ()
+) -> Iterator[Batch]:
+    """Entries with their placings, ready to be written. A blank one is removed.
+
+    `earlier` may have the stored entries that they replace.
+    """
+    replaced = {each.entry.lemma: each for each in earlier}
     lemmas: list[str] = []
     changed: list[Stored] = []
     frames = 0
     for entry, placing in entries:
         lemmas.append(entry.lemma)
-        if (stored := Stored.of(entry, placing)).digest != digests.get(entry.lemma):
+        stored = Stored.of(entry, placing, replaced.get(entry.lemma))
+        if stored.digest != digests.get(entry.lemma):
             changed.append(stored)
             frames += sum(1 + len(schema.frames) for schema in entry.all_schemata)
         if frames >= _FRAMES_A_TRANSACTION or len(changed) >= VERBS_A_BATCH:
@@ -87,10 +94,8 @@ class EntryWriter:
                 raise ValueError(f"{min(twice)} was given twice")
             self._given.update(lemmas)
             if changed:
-                graphs = [each.graph() for each in changed]
-                self.nodes += self._connection.write(
-                    partial(changes, verbs=graphs, thorough=self._force)
-                )
+                planned = partial(changes, entries=changed, thorough=self._force)
+                self.nodes += self._connection.write(planned)
             elif steps:
                 self.nodes += self._connection.write(msgspec.msgpack.decode(steps))
             self.written += written

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, LiteralString
 import msgspec
 
 from valgraph.cypher.connection import Connection, Step
-from valgraph.cypher.entries import Placed, read_entries, read_placed, steps_of, verified
+from valgraph.cypher.entries import Placed, Stored, read_entries, read_stored, steps_of, verified
 from valgraph.cypher.entry_writer import EntryWriter
 from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
@@ -146,9 +146,9 @@ class Store:
         """The entries of those of these (language, lemma) pairs that have one, in that order."""
         return read_entries(self.connection, verbs, Entry)
 
-    def placed_entries(self, lang: str) -> Iterator[list[Placed]]:
+    def stored_entries(self, lang: str) -> Iterator[list[Stored]]:
         """All of a language's entries with their placings, a batch at a time."""
-        return read_placed(self.connection, [(lang, verb.lemma) for verb in self.verbs(lang)])
+        return read_stored(self.connection, [(lang, verb.lemma) for verb in self.verbs(lang)])
 
     def outlines(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Outline]:
         """Like `entries`, for what needs only the names in them."""

@@ -10,7 +10,7 @@ from valgraph.analytics import pipeline, placing, plain_words
 from valgraph.analytics.aggregate import metric
 from valgraph.analytics.curate import corrections, effects
 from valgraph.analytics.curate.edits import edited
-from valgraph.cypher.entries import Placed
+from valgraph.cypher.entries import Placed, Stored
 from valgraph.cypher.entry_writer import Batch, Digests, EntryWriter, batches
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import last_build
@@ -162,14 +162,14 @@ def regroup(store: Store, lang: str, progress: Progress) -> BuildReport:
     measure = metric.fit(frames, language.settings, store.category_graph(lang))
     writer = store.entry_writer(lang)
 
-    def regrouped(stored: list[Placed]) -> list[Batch]:
-        drafts = [entry.draft or entry for entry, _ in stored]
+    def regrouped(stored: list[Stored]) -> list[Batch]:
+        drafts = [each.entry.draft or each.entry for each in stored]
         grouped = pipeline.grouped(drafts, measure, language.settings)
-        pairs = [(draft, at) for draft, (_, at) in zip(grouped, stored, strict=True)]
-        return list(batches(_edited(pairs, decided), writer.digests))
+        pairs = [(draft, each.placing) for draft, each in zip(grouped, stored, strict=True)]
+        return list(batches(_edited(pairs, decided), writer.digests, stored))
 
     with seldom_collecting(), progress("Writing entries", len(store.verbs(lang))) as advance:
-        ready = in_threads(regrouped, store.placed_entries(lang), threads=1)
+        ready = in_threads(regrouped, store.stored_entries(lang), threads=1)
         writer.write(chain.from_iterable(ready), advance)
     return _finished(store, lang, language.model | learnt.put(store, measure, "Fit.metric"), writer)
 
