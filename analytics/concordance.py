@@ -1,22 +1,27 @@
 """Choosing among a verb's uses, so that each figure of its entry opens those that it counts."""
 
 from collections.abc import Iterator, Sequence
-from typing import overload
+from copy import copy
+from typing import Self, overload
 
 import polars as pl
 
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.fillers import filler_lines
 from valgraph.analytics.illustrations import spans_by_row
+from valgraph.model import headwords
+from valgraph.model.alphabets import alphabetical
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.documents import sentence_fields
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.headwords import Headword
 from valgraph.model.search.lines import ASSIGNING, BY_A_PERSON, Choice, Line, Metadata
-from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.search.suggestions import did_you_mean
+from valgraph.model.slots import NO_SLOTS, SUBJECT_SLOTS, slots_of
 from valgraph.model.tables.observations import USE_ID, total
-from valgraph.model.tables.stages import Counted
+from valgraph.model.tables.stages import IS_MARKED, Counted
 
 _LINES_AT_ONCE = 1_000
 _IN_TEXT_ORDER = ("source", "document", "line", "file", "place")
@@ -31,18 +36,35 @@ class Concordance(Sequence[Line]):
     """The chosen uses that have a sentence. A line is made only when asked for, so slice to page.
 
     `uses` counts all the chosen uses, also those of counts tables and of sources without sentences.
-    `missing` has, by source, how many of them have no line.
+    `missing` has, by source, how many of them have no line. They were chosen among the uses of
+    `headword`, and `other` is the same verb with its reflexive marker, if that was left out.
+    If nothing was chosen because of a value that no use has, `why_empty` says so.
     """
 
     def __init__(
-        self, entry: Entry, chosen: Counted, documents: pl.DataFrame = _NO_DOCUMENTS
+        self,
+        entry: Entry,
+        headword: Headword,
+        chosen: Counted,
+        documents: pl.DataFrame = _NO_DOCUMENTS,
     ) -> None:
+        other = headwords.of_verb(entry, True)
+        self.headword = headword
+        self.why_empty: str | None = None
+        self.other = other if headword.marked is False and other.uses else None
         self.uses: Count = tidy(chosen.uses.select(total()).item())
         self._entry, self._arguments, self._documents = entry, chosen.arguments, documents
         lacking = chosen.uses.group_by("source").agg(total() - pl.col("text").count())
         self.missing = {name: tidy(count) for name, count in lacking.rows() if tidy(count) > 0}
         self._adjuncts = chosen.adjuncts
         self._rows = chosen.uses.drop_nulls("text")
+        self.total = len(self._rows)
+
+    def page(self, start: int, end: int | None) -> Self:
+        """The same with only some of its lines. `total` still tells how many were chosen."""
+        page = copy(self)
+        page._rows = self._rows[min(start, self.total) : end and min(end, self.total)]
+        return page
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -111,22 +133,26 @@ def _heads(arguments: pl.DataFrame, adjuncts: pl.DataFrame) -> dict[int, dict[st
     return heads
 
 
-def chosen(entry: Entry, counted: Counted, choice: Choice, reflexive: bool = False) -> Counted:
-    """The uses that are wanted, in order. With `reflexive`, only those with the marker."""
+def chosen(entry: Entry, counted: Counted, choice: Choice, headword: Headword) -> Counted:
+    """The uses of a headword that are wanted, in order. The choice has a meaning's id."""
     # The uses of a rejected schema have no meaning.
     schema, kept = pl.col("schema"), [each.key for each in entry.all_schemata]
     counts = schema.is_null() | schema.is_in(kept)
     uses = counted.uses.with_columns(pl.when(counts).then(pl.col(_MEANT)).name.keep())
-    uses = uses.filter(True, *_conditions(entry, counted, choice, reflexive))
-    if reflexive:
-        slots = pl.coalesce("schema", "observed").str.split(" ")
-        uses = uses.filter(pl.any_horizontal(map(slots.list.contains, REFLEXIVE_SLOTS)))
-    return counted._replace(uses=_ordered(uses, counted, choice))
+    uses = uses.filter(is_of(headword, entry), *_conditions(entry, counted, choice))
+    return counted._replace(uses=_ordered(uses, counted, choice, entry.citing.alphabet))
 
 
-def _conditions(
-    entry: Entry, counted: Counted, choice: Choice, reflexive: bool
-) -> Iterator[pl.Expr]:
+def is_of(headword: Headword, entry: Entry) -> pl.Expr:
+    """Whether a counted use of the entry's verb is one of a headword."""
+    if headword.idiom:
+        return pl.col("schema").is_in(
+            [each.key for each in filter(headword.has, entry.all_schemata)]
+        )
+    return pl.lit(True) if headword.marked is None else IS_MARKED.eq(headword.marked)
+
+
+def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.Expr]:
     def among(table: pl.DataFrame) -> pl.Expr:
         return pl.col("row").is_in(table["row"].implode())
 
@@ -145,17 +171,13 @@ def _conditions(
     if choice.evidence:
         yield among(signs(counted).filter(label=choice.evidence))
     if choice.meaning:
-        yield pl.col("meaning") == _meaning(entry, choice.meaning, reflexive)
+        yield pl.col("meaning") == choice.meaning
     if choice.placed_by == "nothing":
         yield pl.col("placed_by").is_null()
     elif choice.placed_by:
         yield pl.col("placed_by").is_in(_PLACERS.get(choice.placed_by, [choice.placed_by]))
     if choice.idiom:
-        yield pl.col("schema").is_in([each.key for each in _idiom(entry, choice.idiom).schemata])
-    if choice.headword:
-        marked = choice.headword == "reflexive"
-        keys = [each.key for each in entry.schemata if each.reflexive == marked]
-        yield pl.col("schema").is_in(keys)
+        yield is_of(headwords.of_idiom(_idiom(entry, choice.idiom)), entry)
     if choice.text:
         yield pl.col("text").str.to_lowercase().str.contains(choice.text.lower(), literal=True)
     for column, wanted in (("source", choice.source), ("document", choice.document)):
@@ -176,8 +198,9 @@ def _schema(entry: Entry, key: str) -> Schema:
 def _idiom(entry: Entry, name: str) -> Idiom:
     if idiom := entry.idiom_named(name.replace("_", " ")) or entry.idiom_named(name):
         return idiom
-    listed = "; ".join(each.label for each in entry.idioms[:8]) or "none"
-    raise NotFoundError(f"{entry.lemma} has no idiom {name[:60]!r}; it has {listed}")
+    labels = [each.label for each in entry.idioms]
+    hint = did_you_mean(name, labels) or f"; it has {'; '.join(labels[:8]) or 'none'}"
+    raise NotFoundError(f"{entry.lemma} has no idiom {name[:60]!r}{hint}")
 
 
 def _frames(schema: Schema, choice: Choice) -> list[str]:
@@ -195,29 +218,36 @@ def _frames(schema: Schema, choice: Choice) -> list[str]:
     ]
 
 
-def _meaning(entry: Entry, name: str, reflexive: bool) -> str:
-    """Its id. `bać się` numbers only the meanings that it shows."""
-    shown = entry.narrowed(lambda schema: schema.reflexive) if reflexive else entry
-    if meaning := shown.meaning_named(name):
-        return meaning.id
-    raise NotFoundError(f"{entry.lemma} has no meaning {name[:60]!r}")
+def phrases_of(counted: Counted, with_adjuncts: bool) -> pl.DataFrame:
+    """The arguments of stored uses, perhaps with their adjuncts."""
+    return pl.concat([counted.arguments, *[counted.adjuncts] * with_adjuncts])
 
 
 def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
-    """The entry's own fillers of that spelling, or else pronouns and names, or else adjuncts."""
-    arguments = counted.arguments
+    """The phrases that are in the slot and have the filler.
+
+    A slot of the chosen schema is just that, so that an entry's figures open what they count.
+    Otherwise it is any such phrase: an argument, an adjunct, or the form of an adverbial. A filler
+    is the entry's own of that spelling, or else a pronoun or a name, or else in an adjunct.
+    """
     if choice.category and not choice.filler:
         return counted.uses  # the frames tell, and `unknown` may be a slot that is left out
-    arguments = arguments.filter(slot=choice.slot) if choice.slot else arguments
+    slot = choice.slot
+    is_listed = slot in slots_of(choice.schema or NO_SLOTS)
+    phrases = phrases_of(counted, with_adjuncts=bool(slot) and not is_listed)
+    if slot:
+        phrases = phrases.filter(
+            pl.col("slot").eq(slot) | (pl.col("offer").eq(slot) & (not is_listed))
+        )
     if not choice.filler:
-        return arguments
-    listed = filler_lines(arguments).filter(head=choice.filler).collect()
+        return phrases
+    listed = filler_lines(phrases).filter(head=choice.filler).collect()
     spelt_so = pl.col("head").str.to_lowercase() == choice.filler.lower()
-    found = listed if len(listed) else arguments.filter(spelt_so)
-    return found if len(found) or choice.slot else counted.adjuncts.filter(spelt_so)
+    found = listed if len(listed) else phrases.filter(spelt_so)
+    return found if len(found) or slot else counted.adjuncts.filter(spelt_so)
 
 
-def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice) -> pl.DataFrame:
+def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice, alphabet: str) -> pl.DataFrame:
     if choice.order == "best":
         return uses.sort("rank", *_IN_TEXT_ORDER, nulls_last=True)
     uses = uses.sort(_IN_TEXT_ORDER)
@@ -230,12 +260,19 @@ def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice) -> pl.DataFra
     if choice.order == "filler":
         # By the slot that was asked for, or else by the first that is not the subject.
         slot = pl.col("slot")
-        heads = (
-            counted.arguments.drop_nulls("head")
-            .sort(slot.ne_missing(pl.lit(choice.slot, pl.String)), slot.is_in(SUBJECT_SLOTS), slot)
-            .unique("row", keep="first")
-            .select("row", by=pl.col("head").str.to_lowercase())
+        is_asked = (
+            (slot == choice.slot) | (pl.col("offer") == choice.slot)
+            if choice.slot
+            else slot.is_null()
         )
+        heads = (
+            phrases_of(counted, bool(choice.slot))
+            .drop_nulls("head")
+            .sort(~is_asked, slot.is_in(SUBJECT_SLOTS), slot)
+            .unique("row", keep="first")
+        )
+        words = pl.Enum(sorted(heads["head"].unique(), key=alphabetical(alphabet)))
+        heads = heads.select("row", by=pl.col("head").cast(words))
         uses = uses.join(heads, on="row", how="left", maintain_order="left")
         return uses.sort("by", nulls_last=True, maintain_order=True)
     return uses

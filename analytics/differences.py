@@ -52,21 +52,15 @@ def newcombe(
 
 
 def differences(
-    pairs: Mapping[str, tuple[Counts, Counts]], totals: Sequence[Count] | None = None
+    name: str, first: Counts, second: Counts, uses: Sequence[Count]
 ) -> list[Difference]:
-    """For each verb's two sets of counts, each schema's difference; the surest first.
-
-    Shares are of the two `totals`, or else of the sum of each set.
-    """
-    keys = {verb: sorted({*one, *other}) for verb, (one, other) in pairs.items()}
-    z = NormalDist().inv_cdf(_level(sum(map(len, keys.values()))))
-    found = []
-    for verb, sides in pairs.items():
-        uses = totals or [tidy(sum(side.values())) for side in sides]
-        for key in keys[verb] if all(uses) else ():
-            first, second = ((side.get(key, 0), n) for side, n in zip(sides, uses, strict=True))
-            difference, low, high = (round(each, 4) for each in newcombe(first, second, z))
-            found.append(Difference(verb, key, *first, *second, difference, low, high))
+    """Each schema's difference between two headwords that have so many `uses`."""
+    keys = sorted({*first, *second}) if all(uses) else []
+    z, found = NormalDist().inv_cdf(_level(len(keys))), []
+    for key in keys:
+        one, other = (first.get(key, 0), uses[0]), (second.get(key, 0), uses[1])
+        difference, low, high = (round(each, 4) for each in newcombe(one, other, z))
+        found.append(Difference(name, key, *one, *other, difference, low, high))
     return _surest_first(found)
 
 

@@ -23,6 +23,7 @@ from valgraph.model.slots import slots_of, typed
 from valgraph.model.tables.fit import Knowledge, Surroundings
 from valgraph.model.tables.observations import SEPARATOR, total
 from valgraph.model.tables.stages import (
+    IS_MARKED,
     Arguments,
     Counted,
     CountedUses,
@@ -50,7 +51,7 @@ def gather(
     simple_frames, profiles = _frames(frames, counting, arguments), _profiles(arguments, around)
     heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
     fillers, log_dice, typical = _fillers(heads)
-    evidence = _evidence(counted)
+    evidence, phrases = _evidence(counted), _phrases(arguments)
     pinned = [use for pin in followed(knowledge.corrections.pins, rows) for use in pin.uses]
     examples = examples_of(counting, arguments, frames, heads, pinned)
     is_plain = pl.col("idiom").is_null()
@@ -87,6 +88,7 @@ def gather(
                 idiom=idiom_of.get(which),
                 evidence=evidence.get(which, {}),
                 fillers=fillers.get(which, {}),
+                phrases=phrases.get(which, {}),
                 log_dice=log_dice.get(which, {}),
                 typical=typical.get(which, {}),
                 profiles=profiles.get(which, {}),
@@ -103,6 +105,7 @@ def gather(
     nearest = around.nearest.join(rows, on="verb", how="semi")
     nearest = nearest.filter(~pl.col("other").is_in(list(knowledge.corrections.lemmas)))
     similar = nested(nearest.sort(-pl.col("similarity"), "other").iter_rows())
+    totals = rows.group_by("verb").agg(total(), marked=total(pl.col("count") * IS_MARKED))
     return [
         Entry(
             knowledge.lang,
@@ -113,8 +116,9 @@ def gather(
             alternations=tuple(alternating.get(verb, ())),
             similar=similar.get((verb,), {}),
             documents=documents.get((verb,), 0),
+            marked_count=tidy(marked),
         )
-        for verb, count in rows.group_by("verb").agg(total()).sort("verb").iter_rows()
+        for verb, count, marked in totals.sort("verb").iter_rows()
     ]
 
 
@@ -156,6 +160,15 @@ def _evidence(counted: Counted) -> Nested:
     counts = tallied(signs(counted), _KEY, "label", "kind")
     is_shown = pl.int_range(pl.len()).over(*_KEY, "kind") < _ADJUNCTS_PER_SCHEMA
     return counts_by(counts.filter((pl.col("kind") != "adjunct") | is_shown), _KEY, "label")
+
+
+def _phrases(arguments: Arguments) -> Nested:
+    """For each adverbial, the words of each phrase that it was seen as."""
+    slot, offer = pl.col("slot"), pl.col("offer")
+    own = arguments.filter(slot.str.contains("^(xp:|advp)"), offer.str.contains("^(prep)?np:"))
+    counts = lexical.filler_counts(own.with_columns(slot=slot + " as " + offer))
+    by_form = counts_by(counts, lexical.SLOT, "head")
+    return nested((*key, words) for key, words in sorted(by_form.items()))
 
 
 def _documents(uses: pl.DataFrame, *key: str) -> dict[tuple[str, ...], int]:

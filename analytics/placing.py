@@ -4,8 +4,9 @@ With it a concordance needs neither the fit nor a build, and always agrees with 
 the verb's rows of the table PLACINGS, as compressed text with tabs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+import numpy as np
 import polars as pl
 from isal import isal_zlib as zlib
 
@@ -17,15 +18,15 @@ from valgraph.model.tables.stages import PLACINGS, Counted, Observations, Placin
 from valgraph.support.lists import joined_by
 
 _USE = PLACINGS.names()[:4]
+_PHRASE = "position", "slot", "offer", "category"
 
 
 def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
     """The placing of each verb."""
+    argument = "position", "slot", FORM.fill_null(""), pl.col("category").fill_null("")
     written = pl.concat(
         [
-            counted.arguments.select(
-                "row", slots=pl.concat_str("position", "slot", FORM.fill_null(""), separator=",")
-            ),
+            counted.arguments.select("row", slots=pl.concat_str(argument, separator=",")),
             counted.adjuncts.select("row", slots=pl.concat_str("position", "slot", separator=",,")),
         ]
     )
@@ -40,27 +41,46 @@ def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
 
 def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     """Those of the stored uses that a verb's placing has, as the build counted them."""
-    placed = _read(placing)
-    uses = stored.drop(*PER_SLOT, "schema", "aspect").join(placed, on=_USE, nulls_equal=True)
-    uses = uses.with_columns(verb=pl.lit(verb))
-    part = pl.col("slots").str.splitn(",", 3)
-    named = (
-        uses.select("row", "verb", "schema", "count", pl.col("slots").str.split(" "))
-        .explode("slots")
-        .drop_nulls("slots")
-        .with_columns(
-            position=part.struct[0].cast(pl.UInt8, strict=False),
-            slot=part.struct[1],
-            offer=pl.coalesce(part.struct[2].replace("", None), part.struct[1]),
-        )
-    )
+    uses, named = placed({verb: placing}, stored)
     slots = split_slots(stored)
-    fillers = pl.concat([slots, hung_slots(slots)], how="diagonal").drop("slot")
+    fillers = pl.concat([slots, hung_slots(slots)], how="diagonal").drop("slot", "category")
     fillers = fillers.with_columns(case=pl.lit(None, pl.String))
     phrases = named.join(fillers, on=["row", "position"], how="left")
     arguments = phrases.filter(pl.col("slot") != "")
     adjuncts = phrases.filter(slot="").with_columns(slot="offer")
-    return Counted(uses.drop("slots"), arguments, adjuncts, verdicts=pl.DataFrame())
+    return Counted(uses, arguments, adjuncts, verdicts=pl.DataFrame())
+
+
+def placed(
+    placings: Mapping[str, bytes], stored: Observations
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The stored uses that these verbs' placings have, and a line for each of their phrases.
+
+    A phrase has its `position`, its `offer` and its `category`, and an adjunct has no `slot`. In a
+    use that counts for no schema, every phrase is an adjunct, as the parser gave it.
+    """
+    own = stored.drop(*PER_SLOT, "verb", "schema", "aspect")
+    uses = own.join(_read(placings), on=_USE, nulls_equal=True)
+    is_bare = pl.col("slots").is_null() & pl.col("schema").is_null()
+    bare = split_slots(stored.join(uses.filter(is_bare), on="row", how="semi"), "heads")
+    written = pl.concat(
+        [
+            uses.select("row", pl.col("slots").str.split(" ")).explode("slots").drop_nulls(),
+            bare.select("row", slots=pl.concat_str("position", "slot", separator=",,")),
+        ]
+    )
+    parts = pl.col("slots").str.splitn(",", 4).struct.rename_fields(_PHRASE)
+    phrases = (
+        written.select("row", parts)
+        .unnest("slots")
+        .with_columns(
+            pl.col("position").cast(pl.UInt8, strict=False),
+            pl.col("category").replace("", None),
+            offer=pl.coalesce(pl.col("offer").replace("", None), "slot"),
+        )
+    )
+    phrases = phrases.join(uses.select("row", "verb", "schema", "count"), on="row")
+    return uses.drop("slots"), phrases
 
 
 def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observations) -> pl.DataFrame:
@@ -68,23 +88,26 @@ def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observation
 
     Each verb comes with the keys of its entry's schemata, and its placing.
     """
-    placed = pl.concat(
-        _read(placing)
-        .filter(pl.col("schema").is_in(keys))
-        .select(*_USE, "schema", verb=pl.lit(verb))
-        for verb, keys, placing in (("", [], b""), *placings)
-    )
+    given = list(placings)
+    keys = [(verb, key) for verb, own, _ in given for key in own]
+    schemata = pl.DataFrame(keys, {"verb": str, "schema": str}, orient="row")
+    rows = _read({verb: placing for verb, _, placing in given}).join(schemata, on=schemata.columns)
     kept = "document", "sentence_fields", "count"
-    uses = stored.select(*_USE, *kept).join(placed, on=_USE, nulls_equal=True)
+    uses = stored.select(*_USE, *kept).join(rows, on=_USE, nulls_equal=True)
     return uses.select("verb", "schema", "source", *kept)
 
 
-def _read(placing: bytes) -> Placings:
-    return pl.read_csv(
-        zlib.decompress(placing) if placing else b"",
+def _read(placings: Mapping[str, bytes]) -> Placings:
+    """The rows of several placings, each with its `verb`."""
+    texts = {verb: zlib.decompress(placing) for verb, placing in placings.items() if placing}
+    rows = pl.read_csv(
+        b"\n".join(texts.values()),
         separator="\t",
         has_header=False,
         quote_char=None,
         schema=PLACINGS,
         raise_if_empty=False,
     )
+    sizes = [text.count(b"\n") + 1 for text in texts.values()]
+    verbs = pl.Series(list(texts), dtype=pl.String).gather(np.repeat(np.arange(len(sizes)), sizes))
+    return rows.with_columns(verb=verbs)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from valgraph.model import headwords
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.meanings import Meaning
 from valgraph.model.contents.schemata import CompoundFrame, Example, Frame, FrameLink, Schema
@@ -20,7 +21,7 @@ from valgraph.model.entry import Entry, Idiom
 from valgraph.model.slots import fixed_words, without_accents
 
 # Raise it with any change to `projection`, so that the next build rewrites every verb's graph.
-_VERSION = 1
+_VERSION = 2
 _LEAST_FOR_A_NODE = 5
 _LEAST_FOR_A_LINK = 2  # uses of a word in a slot
 # An example is the dearest node to write, so only the best have one, and those that are pinned.
@@ -66,6 +67,7 @@ _VERDICT = (
     | _typed(float, "count score")
     | _typed(list, "sources source_counts")
 )
+_PHRASES = "phrase_forms", "phrase_words", "phrase_counts"
 _ALTERNATION = _typed(str, "first_slot second_slot kind") | {"score": float, "fillers": list}
 
 # An owner comes before its parts.
@@ -79,7 +81,7 @@ KINDS = {
     "Word": Kind(_typed(str, "lang lemma")),
     "Verb": Kind(
         _typed(str, "lang lemma aspect") | {"count": float, "comments": list, "reviewed": bool},
-        unexported=("plain", "listed", "known", "guessed"),
+        unexported=("plain", "listed", "known", "guessed", "headwords", "headword_counts"),
         # All but the first are numbers, which are slow to count.
         bookkeeping=("digest", "schemata", "meanings", "frames", "compound_frames"),
         links={
@@ -107,7 +109,9 @@ KINDS = {
         owned_by="HAS_IDIOM",
         links={"USES_SCHEMA": Link("Schema", {"count": float}), "EXPRESSES": Link("Meaning")},
     ),
-    "DroppedSchema": Kind(_VERDICT, owner="Verb", owned_by="HAS_DROPPED"),
+    "DroppedSchema": Kind(
+        _VERDICT, unexported=("headwords",), owner="Verb", owned_by="HAS_DROPPED"
+    ),
     "Schema": Kind(
         _VERDICT
         | _typed(int, "position documents")
@@ -116,7 +120,7 @@ KINDS = {
         | _typed(list, "filler_slots fillers filler_counts filler_scores")
         | _typed(list, "category_slots categories category_counts")
         | _typed(list, "profile_slots strengths concepts"),
-        unexported=("known", "guessed"),
+        unexported=("known", "guessed", "headwords", *_PHRASES),
         owner="Verb",
         owned_by="HAS_SCHEMA",
         links={
@@ -241,7 +245,18 @@ def projection(entry: Entry) -> Node:
     if entry.is_blank:
         return verb
     profiles = [each for schema in entry.all_schemata for each in schema.profiles.values()]
+    words = headwords.by_name(entry)
+
+    names: dict[tuple[str | None, bool], list[str]] = {}
+
+    def headwords_of(schema: Schema) -> dict[str, list[str]]:
+        if (kind := (schema.idiom, schema.reflexive)) not in names:
+            names[kind] = [name for name, word in words.items() if word.has(schema)]
+        return {"headwords": names[kind]}
+
     verb.properties |= {
+        "headwords": list(words),
+        "headword_counts": _alike(word.uses for word in words.values()),
         "listed": tidy(sum(schema.count for schema in entry.all_schemata)),
         "known": tidy(sum(each.known for each in profiles)),
         "guessed": tidy(sum(each.guessed for each in profiles)),
@@ -267,10 +282,12 @@ def projection(entry: Entry) -> Node:
     for schema in entry.dropped:
         # Most observed schemata are a kept one with some adjuncts, seen once or twice.
         if schema.count >= _LEAST_FOR_A_NODE or schema.target is None:
-            verb.add("DroppedSchema", schema.key, schema.key, _verdict(schema))
+            verb.add(
+                "DroppedSchema", schema.key, schema.key, _verdict(schema) | headwords_of(schema)
+            )
     schemata, labels = {}, entry.idiom_labels
     for place, schema in enumerate(entry.all_schemata):
-        own = _verdict(schema) | _summary(schema)
+        own = _verdict(schema) | _summary(schema) | headwords_of(schema)
         own |= {"position": place, "idiom": labels.get(schema.key)}
         node = schemata[schema.key] = verb.add("Schema", schema.key, schema.key, own)
         node.links = _attested(schema, entry.lang)
@@ -403,7 +420,8 @@ def _summary(schema: Schema) -> dict[str, Any]:
     slots, lemmas, counts = _columns(schema.fillers)
     category_slots, categories, category_counts = _columns(schema.categories())
     profiles = schema.profiles.values()
-    return {
+    phrases = zip(_PHRASES, _columns(schema.phrases), strict=True) if schema.phrases else ()
+    return dict(phrases) | {
         "documents": schema.documents,
         "slots": list(schema.slots),
         "typed_slots": list(schema.typed_slots),

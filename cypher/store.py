@@ -14,7 +14,7 @@ from valgraph.cypher.entry_writer import EntryWriter
 from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
 from valgraph.model.categories import CATEGORIES, CategoryLink
-from valgraph.model.contents.counts import Count, tidy
+from valgraph.model.contents.counts import tidy
 from valgraph.model.contents.outline import Outline
 from valgraph.model.decisions import Decision, in_force
 from valgraph.model.entry import Entry, IdiomMatch, Verb
@@ -162,8 +162,13 @@ class Store:
 
     def placing(self, lang: str, lemma: str) -> bytes:
         """What was stored beside a verb's entry; nothing if it has none."""
-        rows = self.connection.read("read_placings", uids=[verb_uid(lang, lemma)])
-        return bytes(rows[0]["placing"] or b"") if rows else b""
+        return self.placings(lang, [lemma]).get(lemma, b"")
+
+    def placings(self, lang: str, lemmas: Iterable[str]) -> dict[str, bytes]:
+        """The same for each of several verbs."""
+        uids = [verb_uid(lang, lemma) for lemma in lemmas]
+        rows = self.connection.collected("read_placings", uids=uids)
+        return {lemma: bytes(placing or b"") for lemma, placing in rows}
 
     def schema_placings(self, lang: str, lemmas: Iterable[str]) -> list[Any]:
         """For each of these verbs, its lemma, the keys of its schemata and its placing."""
@@ -201,25 +206,17 @@ class Store:
         return rows
 
     def source_counts(
-        self, lang: str, first: str, second: str, only: Entry | None, least: float
-    ) -> dict[str, tuple[dict[str, Count], dict[str, Count]]]:
-        """By lemma, its schemata's uses in two sources, if both have `least` uses of the verb."""
-        rows = self.connection.read(
-            "read_source_counts",
-            lang=lang,
-            first=first,
-            second=second,
-            lemma=only and only.lemma,
-            keys=only and [schema.key for schema in only.all_schemata],  # `bać się` has some
-            least=least,
-        )
-        return {
-            lemma: (
-                {key: tidy(count) for key, count, _ in schemata if count},
-                {key: tidy(count) for key, _, count in schemata if count},
-            )
-            for lemma, schemata in rows
-        }
+        self, lang: str, first: str, second: str, lemma: str | None, least: float
+    ) -> list[list[Any]]:
+        """Rows of verb, schema, side (0 or 1) and count, for verbs with `least` uses in both."""
+        given = {"lang": lang, "first": first, "second": second, "lemma": lemma, "least": least}
+        return [
+            [verb, key, side, count]
+            for verb, schemata in self.connection.read("read_source_counts", **given)
+            for key, *counts in schemata
+            for side, count in enumerate(counts)
+            if count
+        ]
 
     def size(self, lang: str) -> tuple[int, int, int, int]:
         """How many entries, schemata, frames and compound frames a language has."""

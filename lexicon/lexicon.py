@@ -4,6 +4,7 @@ import dataclasses
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from valgraph import exports, jobs
@@ -18,6 +19,7 @@ from valgraph.model.contents.schemata import Hit
 from valgraph.model.decisions import Decision, Doubtful, Proposal, Revisit, about, in_force
 from valgraph.model.entry import Entry, IdiomMatch, Verb
 from valgraph.model.errors import HaltedError, InputError
+from valgraph.model.headwords import Headword
 from valgraph.model.languages import usual_code
 from valgraph.model.report import BuildReport, LoadReport, Reading
 from valgraph.model.search.inventory import Inventory
@@ -256,6 +258,10 @@ class Lexicon:
         """
         return look_up.entry(self._store, verb, self._language(lang))
 
+    def headword(self, verb: str, lang: str | None = None) -> Headword:
+        """The name and the number of uses of `uczyć`, `uczyć się`, `uczyć (się)` or an idiom."""
+        return look_up.headword(self._store, verb, self._language(lang))[1]
+
     def partners(self, entry: Entry) -> list[Entry]:
         """The entries of a verb's aspect partners and spelling variants."""
         return look_up.partners(self._store, entry)
@@ -270,12 +276,9 @@ class Lexicon:
         percentile: float | None = None,
     ) -> Entry:
         """The entry as a build with these settings would make it. Nothing is stored."""
-        whole, idiom = look_up.entry_and_idiom(self._store, verb, self._language(lang))
+        whole, word = look_up.headword(self._store, verb, self._language(lang))
         changes = {"method": method, "rho": rho, "percentile": percentile}
-        entry = jobs.build.preview(self._store, whole, changes)
-        if idiom:
-            return entry.of_idiom(idiom.key)
-        return entry.narrowed(lambda each: each.reflexive) if parse_headword(verb)[1] else entry
+        return look_up.as_typed(jobs.build.preview(self._store, whole, changes), word, verb)
 
     def distances(self, lang: str | None = None) -> dict[str, dict[str, float]]:
         """The distance between any two categories, as the last build had it."""
@@ -303,7 +306,7 @@ class Lexicon:
         return find.samples(self._store, self._code(lang))
 
     def compare_verbs(self, first: str, second: str, lang: str | None = None) -> list[Difference]:
-        """Each schema's share with one verb and with another."""
+        """Each schema's share of the uses of one headword and of another."""
         from valgraph.jobs.ask import compare
 
         return compare.compare_verbs(self._store, first, second, self._language(lang))
@@ -455,6 +458,7 @@ class Lexicon:
         lang: str | None = None,
         *,
         verbs: Iterable[str] | None = None,
+        uses: bool = False,
         accepted: bool = False,
         without_sentences: Iterable[str] = (),
         force: bool = False,
@@ -467,14 +471,49 @@ class Lexicon:
         `format` defaults to the path's ending. `verbs` and `accepted` narrow it to some verbs, or
         to accepted and added schemata. `without_sentences` names sources whose sentences are left
         out. Only with `force` does it replace a file that is not an unedited export in the same
-        format. `title`, `credits` and `licence` are for HTML and TEI.
+        format. `title`, `credits` and `licence` are for HTML and TEI. With `uses`, it writes the
+        table that `uses` gives, without holding it in memory.
         """
+        if uses:
+            from valgraph.exports.uses import write
+
+            if accepted:
+                raise InputError(
+                    "the table of uses has all that was observed; leave out --accepted"
+                )
+            batches = self._uses(lang, verbs, without_sentences)
+            with self._progress("Exporting"):
+                write(batches, path, format, force)
+            return
         chosen = jobs.export.chosen(
             self._store, self._language(lang), verbs, accepted, self._progress, without_sentences
         )
         imprint = Imprint(title or Imprint().title, credits, licence)
         with seldom_collecting(), self._progress("Exporting"):
             exports.write(chosen._replace(imprint=imprint), path, format, force)
+
+    def uses(
+        self,
+        lang: str | None = None,
+        *,
+        verbs: Iterable[str] | None = None,
+        without_sentences: Iterable[str] = (),
+    ) -> "pl.DataFrame":
+        """A row for each use of a verb: what was observed, what it counts for, and its document.
+
+        `verbs` narrows it to some verbs or idioms. `without_sentences` names sources whose `text`
+        is left out.
+        """
+        import polars as pl
+
+        return pl.concat(self._uses(lang, verbs, without_sentences))
+
+    def _uses(
+        self, lang: str | None, verbs: Iterable[str] | None, withheld: Iterable[str]
+    ) -> Iterator["pl.DataFrame"]:
+        from valgraph.jobs.ask import list_uses
+
+        return list_uses.batches(self._store, self._language(lang), verbs, withheld, self._progress)
 
     def to_dataframe(
         self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
@@ -536,7 +575,7 @@ class Lexicon:
         return console.run(self._store.connection, cypher, parameters, timeout, max_rows, write)
 
     def why_no_rows(self, cypher: str, parameters: Mapping[str, Any]) -> str | None:
-        """A message with suggestions, if a named query asked for a verb that the lexicon lacks."""
+        """A message with suggestions, if a named query asked for what the lexicon lacks."""
         return query.why_no_rows(self._store, cypher, parameters)
 
     def annotate(
@@ -579,20 +618,28 @@ class Lexicon:
         filler: str | None = None,
         parser: str | None = None,
         reading: Reading | None = None,
+        limit: int | None = None,
+        offset: int = 0,
         **choice: Any,
     ) -> "Concordance | Iterator[Hit]":
         """The uses of a verb: those that are stored or, given `paths`, those in these corpora.
 
         `schema` and `filler` choose among them. Stored uses can be chosen and ordered by every
         field of a Choice. In corpora, `verb` may be None for any, and `parser` reads raw text.
+        `limit` and `offset` select a page of the lines.
         """
+        if min(offset, limit or 0) < 0:
+            raise InputError("a limit or an offset cannot be negative")
+        end = None if limit is None else offset + limit
         if paths is None:
             from valgraph.jobs.ask import cite
 
             if not verb:
                 raise InputError("name a verb, or the files in which to look for any")
             choice |= {"schema": schema, "filler": filler}
-            return cite.concordance(self._store, verb, self._language(lang), choice)
+            return cite.concordance(self._store, verb, self._language(lang), choice).page(
+                offset, end
+            )
         if given := [name for name, value in choice.items() if value is not None]:
             raise InputError(f"{given[0]} chooses among stored uses; name no files with it")
         lemma, reflexive = parse_headword(verb) if verb else (None, False)
@@ -602,6 +649,7 @@ class Lexicon:
             schema and schema_key(parse_slots(schema)),
             filler and unicodedata.normalize("NFC", filler).lower(),
         )
-        return jobs.annotate.concordance(
+        hits = jobs.annotate.concordance(
             self._store, paths, self._language(lang), parser, wanted, reading or Reading()
         )
+        return islice(hits, offset, end)

@@ -14,7 +14,6 @@ from valgraph.loader.verb_list import verb_list
 from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
 from valgraph.model.categories import CategoryLink
 from valgraph.model.settings import Settings
-from valgraph.model.slots import Citing
 from valgraph.model.tables.fit import IdiomTrees, Knowledge
 from valgraph.model.tables.stages import (
     IDIOM_LIST,
@@ -75,9 +74,7 @@ def knowledge_from(
         None if dictionary is None else usual_schemata(dictionary, profile),
         verb_list=verb_list(lang),
         aspect_rules=profile.aspects,
-        citing=Citing(
-            profile.reflexive_word, profile.negation_word, profile.verb_last, profile.open_slots
-        ),
+        citing=profile.citing,
         own_idioms=pl.DataFrame(schema=IDIOM_LIST)
         if idioms is None
         else usual_idioms(idioms, profile),

@@ -18,15 +18,16 @@ from valgraph.model.aspect import AspectRules
 from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError
 from valgraph.model.languages import usual_code
-from valgraph.model.slots import CASES, parse_slots
+from valgraph.model.slots import CASES, Citing, parse_slots
 
 # Raise it whenever the code under loader/rules gives other observations for the same trees.
-RULES_VERSION = 4
+RULES_VERSION = 5
 INHERITED = "..."
 ANY = "*"
 # Keys that never change an observation of a corpus.
 _NOT_FOR_READING = (
     "adverbials",
+    "alphabet",
     "aspects",
     "before_vowel",
     "needs",
@@ -91,6 +92,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     similar_languages: tuple[str, ...] = ()
     needs: dict[str, str] = {}
     homonym_mark: str = ""
+    alphabet: str = ""
     case_languages: tuple[str, ...]
     marks_case: bool
     reflexive_slot: Literal["sie", "refl"]
@@ -112,6 +114,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     verbal_nouns: dict[str, tuple[str, ...]] = {}
     prepositions: dict[str, tuple[str, ...]] = {}
     variants: dict[str, str] = {}
+    fused: dict[str, tuple[str, str]] = {}
     spellings: dict[str, str] = {}
     aspects: AspectRules = AspectRules()
     mistaken_cases: dict[str, tuple[str, ...]] = {}
@@ -148,6 +151,13 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         whole = set(self.typical_lemmas)
         return Counter(
             {lemma: n for lemma, n in lemmas.items() if lemma in whole or lemma.endswith(endings)}
+        )
+
+    @property
+    def citing(self) -> Citing:
+        """What is needed to put entries into the language's words, and into its order."""
+        return Citing(
+            self.reflexive_word, self.negation_word, self.verb_last, self.open_slots, self.alphabet
         )
 
     @property
@@ -258,7 +268,10 @@ def _check(profile: Profile, word_classes: set[str]) -> None:
     for category in profile.pronouns:
         parse_category(category)
     times = (slot for slots in profile.times.values() for slot in slots)
-    for slot in (profile.unmarked_clause, *profile.subjectless_with, *times):
+    fused = (slot for slot, _ in profile.fused.values())
+    if any(form != form.lower() for form in profile.fused):
+        raise InputError("a fused word must be written in lower case")
+    for slot in (profile.unmarked_clause, *profile.subjectless_with, *times, *fused):
         if parse_slots(slot) != (slot,):
             raise InputError(f"{slot!r} must be one slot, written like sentp:that")
     try:

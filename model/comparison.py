@@ -2,11 +2,9 @@
 
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.entry import Entry
-from valgraph.model.slots import parse_headword
+from valgraph.model.contents.counts import Count
 
 
 class Difference(Struct, frozen=True):
@@ -32,15 +30,3 @@ class Difference(Struct, frozen=True):
     def surely(self) -> float:
         """How large the difference is at least: 0 unless the interval leaves out 0."""
         return max(self.low, -self.high, 0)
-
-
-def as_compared(entry: Entry, headword: str) -> Entry:
-    """The entry, with the count that its schemata's shares are taken of.
-
-    For `stać` that is all the verb's uses, but for `stać się` only those with the marker.
-    """
-    if not parse_headword(headword)[1]:
-        return entry
-    unlisted = (schema for schema in entry.dropped if not schema.target)
-    uses = sum(schema.count for schema in (*entry.all_schemata, *unlisted))
-    return structs.replace(entry, count=tidy(uses))

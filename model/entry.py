@@ -79,6 +79,8 @@ class Alternation(Struct, frozen=True):
 class Entry(Struct, frozen=True):
     """All that the lexicon says of a verb. Everything in it comes commonest first.
 
+    `count` is all its uses, and `marked_count` those with the reflexive marker.
+
     `schemata` are the plain verb's, and each of its `idioms` has its own. `idiom_candidates` came
     close to being idioms, or were rejected. `citing` has the words for its patterns.
 
@@ -107,6 +109,7 @@ class Entry(Struct, frozen=True):
     citing: Citing = Citing()
     cues: tuple[tuple[str, str], ...] = ()
     reviewed: bool = False
+    marked_count: Count = 0
 
     @property
     def all_schemata(self) -> tuple[Schema, ...]:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-Kind = Literal["aspect", "voice", "negated", "form", "without", "adjunct"]
+Kind = Literal["aspect", "voice", "negated", "form", "without", "adjunct", "objectless"]
 
 
 class Sign(NamedTuple):
@@ -28,6 +28,7 @@ _KEYS: dict[Kind, str] = {
     "aspect": "aspect {value}",
     "voice": "{value}",
     "negated": "negated",
+    "objectless": "objectless",
     "form": "{slot} as {value}",
     "without": "without {slot}",
     "adjunct": "adjunct {slot}",

@@ -80,6 +80,7 @@ class Citing(Struct, frozen=True, omit_defaults=True):
     """How a language puts schemata and idioms into plain words.
 
     `reflexive` and `negation` are its markers' words, and `slots` is its profile's `open_slots`.
+    `alphabet` has its letters in order, parted by spaces.
     An entry's own also has its verb's `third` person, without the reflexive marker and with it.
     """
 
@@ -87,6 +88,7 @@ class Citing(Struct, frozen=True, omit_defaults=True):
     negation: str = ""
     verb_last: bool = False
     slots: dict[str, tuple[str, ...]] = {}
+    alphabet: str = ""
     third: str = ""
     third_reflexive: str = ""
 

@@ -2,13 +2,15 @@
 
 import polars as pl
 
-from valgraph.model.evidence import Sign
-from valgraph.model.slots import NO_SLOTS
-from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS
-from valgraph.model.tables.stages import Counted
+from valgraph.model.evidence import MARKED_VOICES, Sign
+from valgraph.model.slots import NO_SLOTS, OBJECT_SLOTS
+from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS, has_marker
+from valgraph.model.tables.stages import Counted, CountedUses
 
 # What an argument looked like, if not like its slot: another phrase, or another case.
 FORM = pl.when(pl.col("offer") != pl.col("slot")).then("offer").otherwise("case")
+_OBJECT = rf"\b({'|'.join(sorted(OBJECT_SLOTS))})\b"
+_IN_ITS_PLACE = r"(^| )(np:gen|np:par|sentp|infp|gerp|or)\b"
 
 
 def signs(counted: Counted) -> pl.DataFrame:
@@ -27,6 +29,7 @@ def signs(counted: Counted) -> pl.DataFrame:
         "form": forms.join(passives, on=["row", "value"], how="anti"),
         "without": expected.join(arguments, on=["row", "slot"], how="anti"),
         "adjunct": counted.adjuncts,
+        "objectless": _objectless(uses),
     }
     kept = "row", "verb", "schema", "count", pl.col("^(slot|value)$")
     lines = pl.concat(
@@ -36,3 +39,19 @@ def signs(counted: Counted) -> pl.DataFrame:
     labels = pl.Series([Sign(*sign).key for sign in distinct.iter_rows()], dtype=pl.String)
     labelled = lines.join(distinct.with_columns(label=labels), on=Sign._fields, nulls_equal=True)
     return labelled.drop("slot", "value")
+
+
+def _objectless(uses: CountedUses) -> CountedUses:
+    """The active uses of a transitive verb that have no object, and no clause in its place.
+
+    It goes by what was observed. So it is the same whether the filter gave the verb one schema
+    with an optional object, as it did *przeczytać*, or two schemata, as it did *czytać*.
+    """
+    schema, observed = pl.col("schema"), pl.col("observed")
+    plain = uses.filter(~has_marker(schema), ~schema.str.contains("=", literal=True))
+    transitive = plain.filter(schema.str.contains(_OBJECT))["verb"].unique()
+    return plain.filter(
+        pl.col("verb").is_in(transitive.implode()),
+        ~pl.col("voice").is_in(MARKED_VOICES).fill_null(False),
+        ~observed.str.contains(_OBJECT) & ~observed.str.contains(_IN_ITS_PLACE),
+    )

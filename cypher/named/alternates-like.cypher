@@ -1,9 +1,10 @@
 // Which verbs alternate as a verb does, and in which sentences?
 // $verb = interesować
-MATCH (verb:Valgraph:Verb {lemma: replace($verb, ' się', '')})-[:HAS_SCHEMA]->(schema)
+MATCH (verb:Valgraph:Verb WHERE verb.lemma IN split($verb, ' ') + $verb)
+      -[:HAS_SCHEMA]->(schema)
       -[own:ALTERNATES_WITH]->(target)
 WHERE ($lang IS NULL OR verb.lang = $lang)
-  AND ($verb = verb.lemma OR any(slot IN schema.slots + target.slots WHERE slot IN ['sie', 'refl']))
+  AND $verb IN schema.headwords + target.headwords
 WITH DISTINCT verb.lang AS lang, own.kind AS kind
 MATCH (other:Valgraph {lang: lang})-[:HAS_SCHEMA]->(first)-[:ALTERNATES_WITH {kind: kind}]->(second)
 RETURN other.lemma AS verb, kind, first.key AS first, second.key AS second,

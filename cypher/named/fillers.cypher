@@ -1,9 +1,9 @@
 // Which words fill a slot of a verb, the most typical first?
 // $verb = pić
 // $slot = np:acc
-MATCH (verb:Valgraph:Verb {lemma: replace($verb, ' się', '')})-[:HAS_SCHEMA]->(schema:Valgraph)
-WHERE $slot IN schema.slots AND ($lang IS NULL OR verb.lang = $lang)
-  AND ($verb = verb.lemma OR any(slot IN schema.slots WHERE slot IN ['sie', 'refl']))
+MATCH (verb:Valgraph:Verb WHERE verb.lemma IN split($verb, ' ') + $verb)
+      -[:HAS_SCHEMA]->(schema:Valgraph)
+WHERE $slot IN schema.slots AND ($lang IS NULL OR verb.lang = $lang) AND $verb IN schema.headwords
 WITH schema ORDER BY schema.count  // Neo4j reads short lists slowly after long ones
 WITH schema.key AS schema, schema.filler_slots AS slots, schema.fillers AS words,
      schema.filler_counts AS counts, schema.filler_scores AS scores

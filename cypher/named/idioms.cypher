@@ -1,9 +1,10 @@
 // Which idioms does a verb have, and with which schemata?
 // $verb = mieć
-MATCH (verb:Valgraph:Verb {lemma: replace($verb, ' się', '')})-[:HAS_IDIOM]->(idiom:Valgraph)
-WHERE ($lang IS NULL OR verb.lang = $lang)
-  AND ($verb = verb.lemma OR any(slot IN split(idiom.key, ' ') WHERE slot IN ['sie', 'refl']))
+MATCH (verb:Valgraph:Verb WHERE verb.lemma IN split($verb, ' ') + $verb)
+      -[:HAS_IDIOM]->(idiom:Valgraph)
+WHERE $lang IS NULL OR verb.lang = $lang
 MATCH (idiom)-[:USES_SCHEMA]->(schema:Valgraph)
+WHERE $verb IN schema.headwords
 WITH idiom, schema ORDER BY schema.position
 RETURN idiom.citation AS idiom, idiom.count AS count, idiom.score AS score,
        idiom.partner AS partner, collect(schema.key) AS schemata

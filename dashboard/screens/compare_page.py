@@ -6,13 +6,13 @@ import streamlit as st
 from msgspec.structs import asdict
 
 from valgraph.dashboard.widgets import common
-from valgraph.model.comparison import Difference, as_compared
-from valgraph.model.contents.counts import figure
+from valgraph.model import headwords
+from valgraph.model.comparison import Difference
 from valgraph.support.limits import MIN_USES
 from valgraph.views import markup, summaries
 from valgraph.views.plurals import counted
 
-_SHOWN, _PLOTTED = 100, 20
+_SHOWN, _PLOTTED, _CARDS = 100, 20, 5
 
 
 def page() -> None:
@@ -39,14 +39,11 @@ def _verbs(lang: str) -> None:
     first, second = chosen
     _show(common.lexicon().compare_verbs(first, second, lang), first, second, None)
     for column, verb in zip(st.columns(2), chosen, strict=True):
-        whole = common.lexicon().entry(verb, lang)
-        entry = as_compared(whole, verb)
-        uses = f"Uses: {figure(entry.count)}"
-        if entry.count != whole.count:
-            uses += f" with the reflexive marker, of {figure(whole.count)}"
-        corpus = common.corpus(entry, verb)
-        cards = (markup.card(entry, schema, corpus) for schema in summaries.main_schemata(entry))
-        column.html(markup.heading(2, common.verb_link(lang, entry.lemma), uses) + "".join(cards))
+        entry, word = common.lexicon().entry(verb, lang), common.lexicon().headword(verb, lang)
+        corpus, schemata = common.corpus(entry, verb), headwords.part_of(entry, word).all_schemata
+        cards = "".join(markup.card(entry, schema, corpus) for schema in schemata[:_CARDS])
+        uses = corpus.link(counted(word.uses, "use"))
+        column.html(markup.heading(2, common.verb_link(lang, word.name), uses) + cards)
 
 
 def _sources(lang: str) -> None:

@@ -29,7 +29,6 @@ _LINKED = {
     "compound": "compound frame",
     "frame": "frame",
     "category": "category",
-    "headword": "headword",
     "placed_by": "placed by",
     "use": "use",
 }
@@ -60,9 +59,13 @@ def page() -> None:
         if common.MAY_CHANGE and found:
             common.downloads(lambda: list(map(citations.row, found)), "concordance")
     notes = list(citations.without_lines(found.missing, common.lexicon().sources()))
+    notes += filter(None, [found.why_empty])
     if not common.MAY_CHANGE and len(found) > len(lines):
         notes.append(f"This dashboard is shared, so it shows only the best {len(lines)} lines.")
     with st.container():  # always there, so that what follows keeps its place
+        if other := found.other:
+            link = markup.anchor(other.name, common.lines_of(entry.lang, other.name)())
+            st.html(f"<small>{link} has {counted(other.uses, 'use')} of its own.</small>")
         if notes:
             common.say("\n".join(notes))
     _lines(entry, lines)

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 import streamlit as st
 
 from valgraph.dashboard.widgets import common, control_names
-from valgraph.views.formats import SUFFIXES
+from valgraph.views.formats import SUFFIXES, TABLE_FORMATS
 
+_ABOUT_USES = "The table has a row for each use, for R or pandas: as csv, or as tsv or parquet."
 _PRESS = """{
   const waiting = setInterval(() => {
     const button = document.querySelector(".st-key-%s button:enabled");
@@ -42,8 +43,15 @@ def page() -> None:
             key="accepted",
             bind="query-params",
         )
-        if not st.form_submit_button("Export", type="primary"):
-            return
+        with st.container(horizontal=True, vertical_alignment="center"):
+            lexicon_wanted = st.form_submit_button("Export", type="primary")
+            uses = st.form_submit_button("Table of uses")
+            st.caption(_ABOUT_USES + " It has no sentences here." * (not common.MAY_CHANGE))
+    if not (lexicon_wanted or uses):
+        return
+    if uses:
+        kind, accepted = kind if kind in TABLE_FORMATS else "csv", False
+        withheld = withheld if common.MAY_CHANGE else names  # or it would hand out the corpus
     wanted = [verb.strip() for verb in verbs.split(",") if verb.strip()]
     with st.spinner("Exporting", show_time=True), TemporaryDirectory() as scratch:
         path = Path(scratch, f"valgraph-{lang}")
@@ -52,6 +60,7 @@ def page() -> None:
             kind,
             lang,
             verbs=wanted or None,
+            uses=uses,
             accepted=accepted,
             without_sentences=withheld,
             title=imprint["title"],
@@ -61,7 +70,7 @@ def page() -> None:
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))
         content = path.read_bytes()
-    _send(content, f"valgraph-{lang}{SUFFIXES[kind]}")
+    _send(content, f"valgraph-{lang}{'-uses' * uses}{SUFFIXES[kind]}")
 
 
 def _send(content: bytes, name: str) -> None:

@@ -83,9 +83,9 @@ def _show(found: Finding, typed: str, lang: str) -> None:
 def _row(match: Match) -> dict[str, object]:
     count = match.count
     return {
-        "verb": common.verb_link(match.lang, match.idiom or match.verb),
+        "verb": common.verb_link(match.lang, match.headword),
         "schema": markup.Html(f"{markup.key(match.schema)} {markup.quiet(match.via)}"),
         "uses that fit": f"at most {figure(count)}" if match.at_most else count,
-        "of the verb's uses": summaries.percent(match.share, 1),
+        "share": f"{summaries.percent(match.count, match.uses)} of {figure(match.uses)}",
         "": markup.bar(match.share, 1),
     }

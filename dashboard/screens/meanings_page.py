@@ -7,6 +7,7 @@ import streamlit as st
 from valgraph.dashboard.meanings import labelling, meaning_dialog
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, desk
+from valgraph.model import headwords
 from valgraph.model.contents.counts import figure
 from valgraph.model.contents.meanings import Meaning
 from valgraph.model.entry import Entry
@@ -41,7 +42,8 @@ def page() -> None:
         common.say("Curating is off here. “valgraph dashboard --changes” turns it on.")
         return
     _tools(entry, [each for each in entry.meanings if each.idiom and not each.curated])
-    labelling.draw(entry, common.headword(entry), listed)
+    verb = common.headword(entry)
+    labelling.draw(entry, headwords.whole(entry).name if verb == entry.lemma else verb, listed)
 
 
 def _row(entry: Entry, meaning: Meaning, listed: list[Meaning]) -> None:

@@ -16,9 +16,10 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import control_names
 from valgraph.lexicon import Lexicon
+from valgraph.model import headwords
 from valgraph.model.entry import Entry
 from valgraph.model.errors import DatabaseError, NotFoundError, ValgraphError
-from valgraph.model.slots import parse_headword
+from valgraph.model.slots import parse_headword, without_accents
 from valgraph.model.stored import DEMO_SOURCE, DEMO_VERBS
 from valgraph.support.text import rows
 from valgraph.views import demo_note, markup
@@ -94,13 +95,15 @@ def corpus(entry: Entry, verb: str) -> markup.Corpus:
 
 
 def headword(entry: Entry) -> str:
-    """The lemma of the picked entry, with the reflexive marker if that was asked for.
+    """What was asked for of the picked entry: its lemma, or the name of one of its headwords."""
+    return _spelt(entry, st.session_state["verb"])
 
-    If an idiom was, it is that.
-    """
-    if entry.idiom_named(typed := st.session_state["verb"]):
-        return str(typed)
-    return entry.lemma + " się" * parse_headword(typed)[1]
+
+def _spelt(entry: Entry, typed: str) -> str:
+    lemma, marked = parse_headword(typed)
+    if without_accents(lemma) != without_accents(entry.lemma):
+        return typed.strip()
+    return headwords.of_verb(entry, True).name if marked else entry.lemma
 
 
 def showing(key: str, value: str | None) -> str:
@@ -174,7 +177,7 @@ def best_match(typed: str, lang: str) -> str:
         st.html(
             f"<small>{'Also' if lemma else 'Verbs with this text'}: {', '.join(others)}</small>"
         )
-    return lemma + " się" * parse_headword(typed)[1] if lemma else typed
+    return _spelt(entry, typed) if entry else typed
 
 
 def pick_entry(page: str, on_change: Callable[[], None] | None = None) -> Entry | None:

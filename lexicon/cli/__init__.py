@@ -21,6 +21,7 @@ from valgraph.support.tracing import traced
 app = typer.Typer(
     help="Semantic valence dictionaries from parsed corpora, kept in Neo4j.",
     no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

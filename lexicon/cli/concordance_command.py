@@ -1,6 +1,5 @@
 """`valgraph concordance`: a verb's stored uses, or those in some files."""
 
-from itertools import islice
 from typing import Annotated, Any
 
 import typer
@@ -66,19 +65,24 @@ def concordance(
     from valgraph.cli.display import print_hits, print_lines
     from valgraph.views import citations
 
-    lemma, end = None if verb == "_" else verb, limit and offset + limit
+    lemma = None if verb == "_" else verb
+    choice |= {"limit": limit, "offset": offset}
     with read_lexicon() as lexicon:
         if paths:
             reading = Reading()
             hits = lexicon.concordance(lemma, paths, lang, parser=parser, reading=reading, **choice)
-            print_hits(islice(hits, offset, end), row_format)
+            print_hits(hits, row_format)
             notes = [*reports.warnings(Reading(skipped=reading.skipped, faults=reading.faults))]
         else:
             found = lexicon.concordance(lemma or "", None, lang, **choice)
-            shown = found[offset:end] if offset or limit else found
-            print_lines(shown, row_format)
-            notes = [f"{len(shown):,} of " * (len(shown) < len(found))]
-            notes[0] += f"{counted(len(found), 'line')}."
+            print_lines(found, row_format)
+            notes = [f"{len(found):,} of " * (len(found) < found.total)]
+            notes[0] += f"{counted(found.total, 'line')}."
+            if found.other:
+                notes[0] += (
+                    f" {found.other.name} has {counted(found.other.uses, 'use')} of its own."
+                )
+            notes += filter(None, [found.why_empty])
             notes += citations.without_lines(found.missing, lexicon.sources())
     for note in notes:
         say(note)

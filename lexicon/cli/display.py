@@ -11,10 +11,11 @@ from rich.table import Table
 from rich.text import Text
 
 from valgraph.cli.terminal import print_rows
+from valgraph.model import headwords
 from valgraph.model.comparison import Difference
 from valgraph.model.contents.counts import Count, figure
 from valgraph.model.contents.schemata import Example, Hit, Schema, Span
-from valgraph.model.entry import Entry
+from valgraph.model.entry import Entry, Idiom
 from valgraph.model.search.lines import Line, Metadata
 from valgraph.support.text.characters import legible, one_line
 from valgraph.views import citations, summaries
@@ -51,7 +52,7 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
         entry.lang,
         summaries.ASPECTS.get(entry.aspect or ""),
         *(f"{kind} {', '.join(lemmas)}" for kind, lemmas in summaries.partners(entry).items()),
-        counted(entry.count, "use") + summaries.extent(entry, title),
+        _totals(entry, title != entry.lemma),
         "not reviewed" * (not entry.reviewed),
     ]
     console.print(_text(title, "bold") + _text(f"  {' · '.join(filter(None, facts))}", "dim"))
@@ -70,6 +71,12 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
     rest = "--frames shows the analysis." if words else "No pattern is kept; --explain says why."
     console.print(
         _text(rest if everything or not words else f"--all shows everything, and {rest}", "dim")
+    )
+
+
+def _totals(entry: Entry, marked: bool) -> str:
+    return ", ".join(text for text, _ in summaries.totals(entry, marked)) + summaries.spread_of_all(
+        entry
     )
 
 
@@ -146,9 +153,10 @@ def _cited(example: Example, documents: Metadata) -> Text:
 def print_frames(entry: Entry, everything: bool = False, documents: Metadata | None = None) -> None:
     """A verb's schemata, commonest first, each with its compound frames, fillers and an example."""
     console = _console()
+    word = headwords.of_lemma(entry)
     console.print(
-        _text(entry.lemma, "bold")
-        + _text(f"  {entry.lang}, {counted(entry.count, 'use')}{summaries.spread(entry)}", "dim")
+        _text(word.name, "bold")
+        + _text(f"  {entry.lang}, {_totals(entry, bool(word.marked))}", "dim")
         + _text(summaries.aspect(entry), "dim")
     )
     for line in summaries.overview(entry, everything):
@@ -171,7 +179,7 @@ def _print_schema(
     console.print()
     console.print(
         _text(summaries.heading(schema), "bold cyan")
-        + _share(schema.count, entry)
+        + _share(schema, entry)
         + _text(summaries.spread(schema))
     )
     if evidence := summaries.evidence(schema, everything):
@@ -180,8 +188,8 @@ def _print_schema(
         console.print(Padding(part, (0, 0, 0, 2), expand=False))
 
 
-def _share(count: Count, entry: Entry) -> Text:
-    return _text(f"  {figure(count)} ({summaries.percent(count, entry.count)})")
+def _share(part: Schema | Idiom, entry: Entry) -> Text:
+    return _text(f"  {figure(part.count)} ({summaries.percent(*summaries.share(entry, part))})")
 
 
 def _print_idioms(console: Console, entry: Entry, everything: bool, documents: Metadata) -> None:
@@ -189,7 +197,7 @@ def _print_idioms(console: Console, entry: Entry, everything: bool, documents: M
     if everything or not entry.schemata:
         for idiom in entry.idioms:
             console.print()
-            console.print(_text(idiom.citation, "bold magenta") + _share(idiom.count, entry))
+            console.print(_text(idiom.citation, "bold magenta") + _share(idiom, entry))
             console.print(_text(summaries.about_idiom(idiom), "dim"))
             for schema in idiom.schemata:
                 _print_schema(console, entry, schema, everything, documents)
@@ -197,7 +205,7 @@ def _print_idioms(console: Console, entry: Entry, everything: bool, documents: M
         console.print()
         console.print(_text("Idioms", "bold") + _text("  show one by its words", "dim"))
         for idiom in shown:
-            console.print(_text(idiom.citation, "bold magenta") + _share(idiom.count, entry))
+            console.print(_text(idiom.citation, "bold magenta") + _share(idiom, entry))
             for example in idiom.schemata[0].examples[:1]:
                 console.print(_text("  » ", "dim") + _highlighted(example.text, example.spans))
         if rest := entry.idioms[len(shown) :]:

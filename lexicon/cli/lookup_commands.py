@@ -84,7 +84,9 @@ def find(
         found = lexicon.finding(typed, lang, limit)
     rows = [asdict(match) for match in found.matches]
     if row_format == "table":
-        rows = [row | {"at_most": "yes" * row["at_most"]} for row in rows]
+        for row in rows:
+            row |= {"verb": row.pop("headword"), "at_most": "yes" * row["at_most"]}
+            del row["idiom"]
     print_rows(rows, row_format)
     say(" ".join(found.remarks(typed)) + " --limit gives more." * (found.total > limit))
     if found.suggestions:
@@ -196,6 +198,9 @@ def export(
     verbs: Annotated[
         list[str] | None, Option("--verb", metavar="VERB", help="Only this verb. May be repeated.")
     ] = None,
+    uses: Annotated[
+        bool, Option("--uses", help="A row for each use of a verb, as tsv, csv or parquet.")
+    ] = False,
     accepted: Annotated[
         bool, Option("--accepted", help="Only accepted and added schemata: a gold dictionary.")
     ] = False,
@@ -222,6 +227,7 @@ def export(
             export_format,
             lang,
             verbs=verbs or None,
+            uses=uses,
             accepted=accepted,
             without_sentences=without_sentences or (),
             force=force,

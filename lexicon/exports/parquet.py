@@ -1,7 +1,7 @@
 """The flat table as Parquet, with its text exactly as stored."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,12 +31,17 @@ def as_dataframe(export: Export) -> pl.DataFrame:
 
 
 def write_parquet(export: Export, file: IO[bytes]) -> None:
-    """Write the table. polars cannot append to a file, so the batches wait on disk."""
+    """Write the flat table."""
+    write_batches(_batches(export), file)
+
+
+def write_batches(batches: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
+    """Write tables as one. polars cannot append to a file, so they wait on disk."""
     with TemporaryDirectory() as scratch:
         if file.isatty():
             raise InputError("Parquet is not text; name a file with -o, or redirect the output")
         parts: list[Path] = []
-        for batch in _batches(export):
+        for batch in batches:
             parts.append(Path(scratch, f"{len(parts)}.parquet"))
             batch.write_parquet(parts[-1])
         whole = Path(scratch, "whole.parquet")

@@ -15,6 +15,7 @@ from valgraph.model.decisions import BAD
 from valgraph.model.entry import Entry
 from valgraph.model.errors import NotFoundError
 from valgraph.model.search.lines import Metadata
+from valgraph.model.search.suggestions import no_source
 from valgraph.model.slots import parse_headword, without_accents
 from valgraph.model.stored import Source
 
@@ -146,10 +147,9 @@ def named_verbs(names: Iterable[str], find: Callable[[str], Entry]) -> dict[Verb
 def named_sources(names: Iterable[str], sources: Iterable[Source]) -> set[str]:
     """The names, which must all be those of sources: a slip here would publish sentences."""
     wanted = {unicodedata.normalize("NFC", name) for name in listed(names)}
-    if unknown := sorted(wanted - {source.name for source in sources}):
-        raise NotFoundError(
-            f"there is no source {unknown[0][:100]!r}; `valgraph sources` lists them"
-        )
+    known = {source.name for source in sources}
+    if unknown := sorted(wanted - known):
+        raise no_source(unknown[0], known)
     return wanted
 
 

@@ -18,8 +18,9 @@ from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import Profile
 from valgraph.loader.tables.idiom_list import read_idioms
 from valgraph.loader.wordnets.category_tables import overlaid, read_categories, read_category_graph
-from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.errors import InputError
 from valgraph.model.report import BuildReport, CategoriesChange
+from valgraph.model.search.suggestions import no_source
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
 from valgraph.model.stored import Language, Source, as_fitted
 from valgraph.support.cluster import Cluster
@@ -186,4 +187,4 @@ def remove(store: Store, name: str, progress: Progress) -> BuildReport:
         return reports[sources[name].lang]
     if died and reports:
         return next(iter(reports.values()))
-    raise NotFoundError(f"there is no source {name!r}; `valgraph sources` lists them")
+    raise no_source(name, sources)

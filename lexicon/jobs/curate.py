@@ -1,6 +1,5 @@
 """Making decisions, and finding those to look at again."""
 
-import difflib
 import getpass
 import os
 from collections import defaultdict
@@ -25,6 +24,7 @@ from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import unfitted_verbs, uses_of
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.tables.decision_table import read_proposals
+from valgraph.model import headwords
 from valgraph.model.decisions import (
     Decision,
     Proposal,
@@ -39,6 +39,7 @@ from valgraph.model.decisions import (
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice
+from valgraph.model.search.suggestions import did_you_mean
 from valgraph.model.settings import parse_language
 from valgraph.model.tables.fit import Corrections
 from valgraph.model.tables.observations import SEPARATOR, USE_ID
@@ -249,7 +250,8 @@ class _Sitting:
 
     def _lines(self, word: Word, choice: Choice) -> Concordance:
         entry = self._entry(word)
-        return Concordance(entry, chosen(entry, self._counted(word), choice))
+        every = headwords.whole(entry)
+        return Concordance(entry, every, chosen(entry, self._counted(word), choice, every))
 
     def _use_ids(self, word: Word) -> set[str]:
         return set(self._counted(word).uses.select(USE_ID).to_series())
@@ -284,8 +286,7 @@ class _Sitting:
             having = [word for word in words if lemma in self._nouns(word[0])]
             if not having:
                 seen = {noun for lang, _ in words for noun in self._nouns(lang)}
-                close = difflib.get_close_matches(lemma, seen, cutoff=0.7)
-                hint = f"; did you mean {', '.join(close)}?" if close else ""
+                hint = did_you_mean(lemma, seen)
                 raise NotFoundError(f"no verb's slot has the noun {lemma!r}{hint}")
         else:
             having = [word for word in words if self._is_known(word)]

@@ -5,8 +5,9 @@ from functools import cache
 
 from valgraph.cypher.store import Store
 from valgraph.exports import selection
-from valgraph.exports.selection import Export, Selection
+from valgraph.exports.selection import Export, Selection, VerbKey
 from valgraph.jobs.ask import look_up
+from valgraph.model.alphabets import alphabetical
 from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.search.lines import Metadata
 from valgraph.support.progress import Progress
@@ -21,7 +22,7 @@ def chosen(
     without_sentences: Iterable[str] = (),
 ) -> Export:
     """What was asked for. Every name in it has been checked."""
-    _bring_up_to_date(store, lang, progress)
+    bring_up_to_date(store, lang, progress)
     sources, languages = store.sources(), store.languages()
     withheld = selection.named_sources(without_sentences, sources)
     if verbs is None:
@@ -35,6 +36,7 @@ def chosen(
         decided = {(each.lang, each.lemma) for each in store.decisions(lang)}
         candidates = store.entries([key for key in keys if key in decided])
         keys = selection.accepted_verbs(candidates, wanted)
+    keys = _alphabetically(store, keys)
     graphs = {each: store.category_graph(each) for each in languages}
 
     @cache
@@ -47,7 +49,14 @@ def chosen(
     return Export(keys, store.entries(keys), wanted, sources, graphs, documents, rules)
 
 
-def _bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:
+def _alphabetically(store: Store, verbs: list[VerbKey]) -> list[VerbKey]:
+    """By language, and in the order of its alphabet, which each of its entries carries."""
+    samples = store.outlines(list({lang: (lang, lemma) for lang, lemma in verbs}.values()))
+    orders = {each.lang: alphabetical(each.citing.alphabet) for each in samples}
+    return sorted(verbs, key=lambda verb: (verb[0], orders[verb[0]](verb[1])))
+
+
+def bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:
     """Wait for a build that is under way, and finish one that a dead job or a decision left."""
 
     def stale() -> list[str]:

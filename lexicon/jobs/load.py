@@ -23,8 +23,9 @@ from valgraph.loader.profile import Profile, has_profile, load_profile
 from valgraph.loader.reading import Format, ReadOptions, format_of
 from valgraph.loader.shipped import DEMO
 from valgraph.loader.wordnets.category_tables import category_table
-from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.errors import InputError
 from valgraph.model.report import LoadReport, Reading
+from valgraph.model.search.suggestions import no_source
 from valgraph.model.stored import DEMO_SOURCE, Language, Source, may_keep_fit
 from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS, without_wording
 from valgraph.model.tables.source_tables import as_ranges, joined, outside
@@ -175,7 +176,7 @@ def _load(
         if added:
             sources = {each.name: each for each in holdings.settled(store, [*sources.values()])}
         if tables and not arrived and job.source and job.source not in sources:
-            raise NotFoundError(f"there is no source {job.source!r}; `valgraph sources` lists them")
+            raise no_source(job.source, sources)
         named = arrived or ([job.source] if job.source else sources)
         described = [sources[name] for name in named if name in sources]
         if job.replace and arrived:

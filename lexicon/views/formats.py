@@ -16,3 +16,4 @@ SUFFIXES: dict[Format, str] = {
     "graphml": ".graphml",
     "html": ".zip",
 }
+TABLE_FORMATS = "tsv", "csv", "parquet"

@@ -248,7 +248,7 @@ def schema_head(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str
     )
     badges = "".join(f' <span class="vg-badge">{each}</span>' for each in remarks)
     uses = corpus.link(counted(schema.count, "use")) + summaries.spread(schema)
-    share = f"{uses}, {escape(summaries.percent(schema.count, entry.count))}"
+    share = f"{uses}, {escape(summaries.percent(*summaries.share(entry, schema)))}"
     return heading(3, Html(key(schema.key) + badges), Html(share))
 
 
@@ -256,7 +256,7 @@ def schema_body(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str
     """Its evidence, compound frames, fillers, examples and sources."""
     own = corpus.of(schema=schema.key)
     signs = (own.link(text, evidence=sign) for sign, text in summaries.signs(schema).items())
-    parts = [bar(schema.count, entry.count), quiet(Html(", ".join(signs)))]
+    parts = [bar(*summaries.share(entry, schema)), quiet(Html(", ".join(signs)))]
     main, every = len(summaries.main_compounds(schema)), len(schema.compound_frames)
     if main:
         parts.append(frames_table(entry, schema, range(main), True, corpus))
@@ -287,7 +287,7 @@ def card(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str:
 def idiom_head(entry: Entry, idiom: Idiom, corpus: Corpus = NO_CORPUS) -> str:
     """Its citation form, count and share, and why it is one."""
     uses = corpus.link(counted(idiom.count, "use"), idiom=idiom.key)
-    share = f"{uses}, {escape(summaries.percent(idiom.count, entry.count))}"
+    share = f"{uses}, {escape(summaries.percent(*summaries.share(entry, idiom)))}"
     return heading(2, idiom.citation, Html(share)) + quiet(summaries.about_idiom(idiom))
 
 
@@ -324,9 +324,8 @@ def _listed(title: str, tag: str, items: Sequence[str]) -> str:
 def sections(entry: Entry, corpus: Corpus = NO_CORPUS) -> Iterator[tuple[str, list[Schema]]]:
     """The schemata without the reflexive marker and those with it, each under its heading."""
     for headword, schemata in summaries.by_headword(entry).items():
-        uses = counted(sum(each.count for each in schemata), "use")
-        which = "reflexive" if schemata[0].reflexive else "plain"
-        yield heading(2, headword, corpus.link(uses, headword=which)), schemata
+        uses = corpus.link(counted(headword.uses, "use"), verb=headword.name)
+        yield heading(2, headword.name, uses), schemata
 
 
 def analysis(entry: Entry) -> str:

@@ -4,20 +4,18 @@ from collections.abc import Sequence
 
 from valgraph.model.contents.counts import figure
 from valgraph.model.entry import Entry
-from valgraph.views.summaries import ASPECTS, main_schemata, percent
+from valgraph.views.summaries import ASPECTS, main_schemata, percent, share
 
 
 def side_by_side(entries: Sequence[Entry]) -> list[dict[str, str]]:
     """A row for each main schema of any of them, and a column with each one's uses of it."""
-    counts = [{schema.key: schema.count for schema in entry.schemata} for entry in entries]
+    shares = [{each.key: share(entry, each) for each in entry.schemata} for entry in entries]
     keys = dict.fromkeys(schema.key for entry in entries for schema in main_schemata(entry))
     return [
         {"schema": key}
         | {
-            _title(entry): f"{figure(own[key])} ({percent(own[key], entry.count)})"
-            if key in own
-            else "–"
-            for entry, own in zip(entries, counts, strict=True)
+            _title(entry): f"{figure(own[key][0])} ({percent(*own[key])})" if key in own else "–"
+            for entry, own in zip(entries, shares, strict=True)
         }
         for key in keys
     ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from valgraph.model import headwords
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.contents.counts import Count, figure, tidy
@@ -10,6 +11,7 @@ from valgraph.model.contents.meanings import Meaning
 from valgraph.model.contents.schemata import CompoundFrame, Schema
 from valgraph.model.entry import Alternation, Entry, Idiom
 from valgraph.model.evidence import is_of
+from valgraph.model.headwords import Headword
 from valgraph.support.limits import MIN_DOCUMENTS
 from valgraph.views.plurals import counted
 
@@ -157,11 +159,6 @@ def move(alternation: Alternation) -> str:
     return ", ".join([alternation.kind, *alternation.fillers[:3]])
 
 
-def headword(entry: Entry, reflexive: bool) -> str:
-    """The lemma, perhaps with the reflexive marker."""
-    return f"{entry.lemma} {entry.citing.reflexive or '(reflexive)'}" if reflexive else entry.lemma
-
-
 def partners(entry: Entry) -> dict[str, list[str]]:
     """The verb's partners, under the words that introduce them."""
     found: dict[str, list[str]] = {}
@@ -171,16 +168,33 @@ def partners(entry: Entry) -> dict[str, list[str]]:
     return found
 
 
-def extent(entry: Entry, title: str) -> str:
-    """What follows the verb's count under a title, which may be only one of its headwords."""
-    return f" of {entry.lemma}" * (title != entry.lemma) + spread(entry)
+def totals(entry: Entry, marked: bool) -> Iterator[tuple[str, Headword]]:
+    """The uses of the headword that is an entry's title, and then those of the verb's other one."""
+    own, other = headwords.of_verb(entry, marked), headwords.of_verb(entry, not marked)
+    yield counted(own.uses, "use"), own
+    if other.uses:
+        marker = entry.citing.reflexive or "the reflexive marker"
+        yield f"and {figure(other.uses)} {'without' if marked else 'with'} {marker}", other
 
 
-def by_headword(entry: Entry) -> dict[str, list[Schema]]:
-    """The schemata under their headwords, such as `bać` and `bać się`."""
-    groups: dict[str, list[Schema]] = {}
+def spread_of_all(entry: Entry) -> str:
+    """What follows the totals: the documents that have the verb under either headword."""
+    has_both = 0 < entry.marked_count < entry.count
+    return "," * bool(has_both and entry.documents) + spread(entry)
+
+
+def share(entry: Entry, part: Schema | Idiom) -> tuple[Count, Count]:
+    """The uses of a schema or an idiom, and those of the headword that it comes under."""
+    if isinstance(part, Idiom):
+        return part.count, headwords.of_verb(entry, part.schemata[0].reflexive).uses
+    return part.count, headwords.of_schema(entry, part).uses
+
+
+def by_headword(entry: Entry) -> dict[Headword, list[Schema]]:
+    """The plain verb's schemata under their headwords, such as `bać` and `bać się`."""
+    groups: dict[Headword, list[Schema]] = {}
     for schema in entry.schemata:
-        groups.setdefault(headword(entry, schema.reflexive), []).append(schema)
+        groups.setdefault(headwords.of_schema(entry, schema), []).append(schema)
     return groups
 
 

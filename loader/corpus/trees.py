@@ -10,9 +10,11 @@ A class such as "negation" is a list of patterns in the language's profile, and 
 deal, so each distinct value is stored and tested once, and a step is one look-up in an array.
 """
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Final
 
 import numpy as np
 import numpy.typing as npt
@@ -46,6 +48,7 @@ _VERSION_1_RELATIONS = {
     "nmod:agent": "obl:agent",
 }
 _MAX_FORM_LENGTH = 3 * MAX_WORD_LENGTH  # leaves room for decomposed accents
+_NORMAL_FORMS: Final = ("NFC", "NFD")
 _VERSION_1_FEATURES = {"negative=": "polarity=", "verbform=trans": "verbform=conv"}
 
 
@@ -137,8 +140,27 @@ class Trees:
 
     def relabel(self, words: "Words", relation: str) -> None:
         """Give words another relation."""
-        self.relations.codes[words.at] = self.relations.append(deprel=relation, rel=relation)
+        base = relation.partition(":")[0]
+        self.relations.codes[words.at] = self.relations.append(deprel=relation, rel=base)
         self._forget()
+
+    def rewrite(self, words: "Words", lemma: str, upos: str) -> None:
+        """Give words another lemma and part of speech, with no features."""
+        self.lemmas.codes[words.at] = self.lemmas.append(lemma=lemma, written=lemma)
+        self.morphology.codes[words.at] = self.morphology.append(upos=upos, feats="_")
+        self._features.clear()
+        self._forget()
+
+    def spelt(self, forms: Iterable[str]) -> "Words":
+        """The words that have one of these forms, perhaps with a capital."""
+        written = [
+            unicodedata.normalize(kind, each)
+            for form in forms
+            for each in (form, form.capitalize(), form.upper())
+            for kind in _NORMAL_FORMS
+        ]
+        is_listed = self.sentences.lines.table["form"].is_in(written).fill_null(False)
+        return Words(self, np.flatnonzero(is_listed.to_numpy().take(self.lines[:-1])))
 
     def first_children(self, kind: str) -> _Narrow:
         """For every word, its first dependent of a class."""

@@ -5,6 +5,7 @@ import polars as pl
 
 from valgraph.loader.corpus.coding import ABSENT, Mask, picked
 from valgraph.loader.corpus.trees import Words
+from valgraph.loader.rules.fused_pronouns import FUSED
 from valgraph.loader.rules.verbs import relative_clauses
 from valgraph.loader.rules.verbs_and_slots import Role, Slots
 from valgraph.model.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
@@ -75,12 +76,18 @@ def _citation_forms(words: Words) -> pl.Series:
 
 
 def _forms(slots: Slots) -> pl.Series:
-    """The form of each bare subject or object whose case the verb alone has chosen."""
-    words = slots.words
-    is_governed = slots.named("np:") & slots.playing(Role.SUBJECT, Role.OBJECT, Role.INDIRECT)
+    """The form of each noun whose case the verb has chosen, alone or among a preposition's."""
+    words, profile = slots.words, slots.trees.profile
+    is_bare = slots.named("np:") & slots.playing(Role.SUBJECT, Role.OBJECT, Role.INDIRECT)
     # A word that hangs on another verb has the case that this one asks for: "kazał mu wyjść".
-    is_governed &= slots.trees.profile.marks_case & ~slots.is_shared
-    is_governed &= words.exist & ~words.have("quantifier") & ~words.have("adposition")
+    is_bare &= ~slots.is_shared & ~words.have("adposition")
+    open_cases = (
+        f"prepnp:{name}:"
+        for name, cases in profile.prepositions.items()
+        if "acc" in cases and len(cases) > 1
+    )
+    is_governed = is_bare | (slots.named(*open_cases) & ~words.are(FUSED))
+    is_governed &= profile.marks_case & words.exist & ~words.have("quantifier")
     places = np.where(is_governed, np.cumsum(is_governed) - 1, ABSENT)
     return picked(_as_values(words[is_governed].forms()), places)
 

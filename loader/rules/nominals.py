@@ -10,6 +10,7 @@ import numpy as np
 
 from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
 from valgraph.loader.corpus.trees import Words
+from valgraph.loader.rules.fused_pronouns import FUSED, fused_slots
 from valgraph.loader.rules.prepositions import prepositional_slot, prepositions_of
 from valgraph.loader.rules.verbs_and_slots import Role, Slots
 
@@ -18,6 +19,10 @@ _BY_ROLE = ("np:subj", "np:obj", "np:iobj", "np:obl", None, "np:pred")
 
 def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
     """Name the phrases that a noun heads. Also give the impossible ones, like `prepnp:do:voc`."""
+    is_fused = slots.words.are(FUSED) & (slots.role == Role.OBLIQUE)
+    fused, slots = slots[is_fused], slots[~is_fused]
+    fused.name = fused_slots(fused.words)
+
     words, names = slots.words, slots.trees.names
     markers = words.child("adposition")
     is_core = slots.playing(Role.SUBJECT, Role.OBJECT) & markers.are("core_marker")
@@ -51,7 +56,7 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
             lambda case: f"np:{case or '?'}", bare.words[bare.name == ABSENT].feature("case")
         ),
     ]
-    return bare.joined(marked), np.concatenate(noise)
+    return bare.joined(marked, fused), np.concatenate(noise)
 
 
 def _without_fronted_objects(bare: Slots, marked: Slots) -> Slots:
@@ -84,6 +89,7 @@ def _name_by_case(slots: Slots) -> None:
     tagged, case = slots.words.feature("case"), _phrase_cases(slots.words)
     if profile.mistaken_cases:
         slots.role[_mislabelled_subjects(slots, tagged)] = Role.SUBJECT
+        slots.role[_mislabelled_objects(slots)] = Role.OBJECT
     is_subject, is_controller = slots.role == Role.SUBJECT, _is_controller(slots)
     # Nominative, accusative and vocative forms are often alike, and the relation settles it.
     is_direct = np.isin(case, (nom, acc, voc, ABSENT))
@@ -127,6 +133,41 @@ def _mislabelled_subjects(slots: Slots, tagged: Indices) -> Mask:
     found = np.zeros(len(slots), np.bool)
     found[rows] = verbs.are("finite") & ~verbs.are("speaker") & ~verbs.have("rel=aux Person=1,2")
     return found
+
+
+def _mislabelled_objects(slots: Slots) -> Mask:
+    """An accusative or genitive "subject" that cannot be one, where the verb lacks its object.
+
+    In "spotkał go" the form rules that out, and in "spotkałem pannę" the verb does. A genitive
+    counts only under negation, since without it most are names that the tagger did not know.
+    """
+    words, verbs, is_subject = slots.words, slots.verb_words, slots.role == Role.SUBJECT
+    is_own = is_subject & ~slots.is_shared
+    has_object = slots.beside(slots.playing(Role.OBJECT, Role.INDIRECT) & words.are("Case=Acc"))
+    (rows,) = np.nonzero(
+        is_own
+        & words.are("Case=Acc,Gen upos=NOUN,PROPN,PRON")
+        & ~(has_object | words.have("quantifier") | words.have("rel=nummod"))
+        & ~(slots.verbs.passive | slots.verbs.reflexive).take(slots.row)
+    )
+    has_another = slots.beside(is_own & words.are("Case=Nom"))[rows]
+    is_negated = slots.verbs.negated.take(slots.row[rows])
+    words, verbs = words[rows], verbs[rows]
+    has_speaker = verbs.are("speaker") | verbs.have("rel=aux Person=1,2")
+    agrees = verbs.are("finite") & ~verbs.are("default_agreement")
+    is_accusative, is_no_nominative = words.are("Case=Acc"), words.are("never_subject")
+    found = np.zeros(len(slots), np.bool)
+    found[rows] = (is_accusative | is_negated) & (
+        has_another
+        | (has_speaker & ~words.are("speaker"))
+        | verbs.are("converb")
+        | (is_no_nominative & (agrees | is_accusative))
+    )
+    # Beside an infinitive it may be that one's object, and beside a quotation it is the speaker.
+    found[rows] &= ~(verbs.have("rel=xcomp") | verbs.have("direct_speech"))
+    profile = slots.trees.profile
+    objectless = slots.verbs.lemma_in([*profile.verbs.speech, profile.existential_verb])
+    return found & ~objectless.take(slots.row)
 
 
 def _undo_structural_genitives(slots: Slots, case: Indices) -> None:

@@ -9,6 +9,7 @@ from valgraph.loader.corpus.coding import ABSENT, Indices, picked
 from valgraph.loader.corpus.trees import FOREIGN, Trees
 from valgraph.loader.rules import complements, nominals
 from valgraph.loader.rules.dependents import find_dependents
+from valgraph.loader.rules.fused_pronouns import mark_fused
 from valgraph.loader.rules.heads import fillers_of
 from valgraph.loader.rules.passives import in_active_voice
 from valgraph.loader.rules.subjects import with_subjects
@@ -34,6 +35,7 @@ class Uses(NamedTuple):
 
 def find_uses(trees: Trees) -> Uses:
     """Every use of a verb in the trees, with the slots that it has there."""
+    mark_fused(trees)
     promote_copulas(trees)
     verbs, not_verbs = find_verbs(trees)
     slots = find_dependents(verbs)

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from valgraph.model.slots import Citing
+
 
 class _Schema(Struct, frozen=True):
     key: str
@@ -14,13 +16,16 @@ class _Idiom(Struct, frozen=True):
 
 class _Meaning(Struct, frozen=True):
     id: str
+    label: str
 
 
 class Outline(Struct, frozen=True):
     """Some fields of an Entry."""
 
+    lang: str
     lemma: str
     schemata: tuple[_Schema, ...]
     idioms: tuple[_Idiom, ...]
     meanings: tuple[_Meaning, ...]
     cues: tuple[tuple[str, str], ...]
+    citing: Citing

@@ -126,6 +126,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     is how often it was seen, and `target` is where most of those uses went. `evidence` counts by
     labels such as `aspect perf`, `passive`, `np:acc as gen`, `without np:dat` and `adjunct advp`.
     `fillers` has each slot's heads, the most typical first, and `log_dice` their scores.
+    `phrases` has an adverbial's words again by form, such as `xp:adl as prepnp:na:acc`.
     `typical` says how many of a slot's first fillers are words that were seen more than once.
     `in_dictionary` compares it with the user's own, and `documents` is how many documents have it.
     `idiom` is the key of the idiom that it belongs to, whose fixed words its own key has.
@@ -144,6 +145,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     idiom: str | None = None
     evidence: dict[str, Count] = {}
     fillers: dict[str, dict[str, Count]] = {}
+    phrases: dict[str, dict[str, Count]] = {}
     log_dice: dict[str, tuple[float, ...]] = {}
     typical: dict[str, int] = {}
     profiles: dict[str, SlotProfile] = {}

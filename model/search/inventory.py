@@ -7,7 +7,7 @@
 (['prepnp:na'], ['sentp:żeby'], ['prepnp:*:loc'])
 """
 
-import difflib
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from valgraph.model.errors import InputError
 from valgraph.model.search.patterns import ANY, Term, parse_pattern
+from valgraph.model.search.suggestions import close_to
 from valgraph.model.slots import CASES, TYPED_PREFIXES, parse_slots, without_accents
 
 CASE_NAMES = {
@@ -116,9 +117,36 @@ class Inventory(Struct, frozen=True):
         found += [name for name, word in words.items() if word == written] or [
             name for name, word in words.items() if word and without_accents(word) == plain
         ]
+        if vocalised := re.fullmatch(r"(?:prepnp:)?(\w+)[eо](:\w+)?", written):
+            # Slavic prepositions take a vowel before some words: "ze stołu", "we śnie", "со мной".
+            found += filter(self.covered, [f"prepnp:{vocalised[1]}{vocalised[2] or ''}"])
         if (case := _CASES_BY_NAME.get(written, written)) in CASES:
             found += filter(self.covered, (f"np:{case}", f"prepnp:{ANY}:{case}"))
         return list(dict.fromkeys(found))
+
+    def read(self, typed: Sequence[Term]) -> list[list[Term]]:
+        """What each typed term may mean, the likeliest first.
+
+        A preposition and the bare word or category after it are one phrase.
+
+        >>> known = Inventory(("prepnp:o:loc", "np:dat"), {})
+        >>> [tuple(first) for first, *_ in known.read(parse_pattern("o person np:dat"))]
+        [('prepnp:o', 'person', None), ('np:dat', None, None)]
+        """
+        readings: list[list[Term]] = []
+        for term in typed:
+            own, before = self.meant(term), readings[-1] if readings else []
+            open_phrases = [
+                each
+                for each in before
+                if each == Term(each.slot) and (each.slot or "").startswith("prepnp:")
+            ]
+            is_bare_filler = term.slot and not own[0].slot
+            if open_phrases and is_bare_filler:
+                readings[-1] = [own[0]._replace(slot=each.slot) for each in open_phrases]
+            else:
+                readings.append(own)
+        return readings
 
     def meant(self, term: Term) -> list[Term]:
         """What a typed term may mean: a slot, a part of one, a category or a word."""
@@ -142,7 +170,7 @@ class Inventory(Struct, frozen=True):
 
     def near(self, written: str) -> list[str]:
         """The slots that are spelt most like it."""
-        return difflib.get_close_matches(written[:100], self._names(), cutoff=0.7)
+        return close_to(written, self._names())
 
     def _names(self) -> list[str]:
         """Every slot, and every preposition without its case."""

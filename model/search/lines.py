@@ -6,7 +6,14 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from valgraph.model.contents.schemata import Span
-from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key, slots_of, typed
+from valgraph.model.slots import (
+    REFLEXIVE_SLOTS,
+    SUBJECT_SLOTS,
+    is_marker,
+    schema_key,
+    slots_of,
+    typed,
+)
 
 Order = Literal["best", "filler", "document", "random", "unsure"]
 # What put a use where it is. A person did it by line or by rule, or marked it as a misparse.
@@ -63,7 +70,6 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     meaning   those of the meaning that has this id, number or label
     placed_by those that were placed so; `person` is by line or rule, `nothing` leaves no meaning
     idiom     those of the idiom that has this key, label or citation
-    headword  those that count for a kept schema without the reflexive marker, or with it
     text      those whose sentence holds it, letter case aside
     use       the one of this id
     """
@@ -78,10 +84,15 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     meaning: str | None = None
     placed_by: Placer | Literal["person", "nothing"] | None = None
     idiom: str | None = None
-    headword: Literal["plain", "reflexive"] | None = None
     source: str | None = None
     document: str | None = None
     text: str | None = None
     use: str | None = None
     order: Order = "best"
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+
+    @property
+    def names_part_of_entry(self) -> bool:
+        """Whether it asks for something that the lemma's entry has under either headword."""
+        named = self.schema, self.meaning, self.placed_by, self.idiom, self.use
+        return any(named) or self.slot in REFLEXIVE_SLOTS

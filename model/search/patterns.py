@@ -15,6 +15,7 @@ that a lexicon has, so here they are kept as they were typed:
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -37,8 +38,9 @@ class Term(NamedTuple):
 
 
 class Match(Struct, frozen=True):
-    """A schema that fits a pattern, with how many of its uses do and their share of the verb's.
+    """A schema that fits a pattern, with how many of its uses do.
 
+    `share` is of the `uses` of the schema's `headword`: its idiom, or else its verb.
     `via` names the adverbials that a phrase was found in, as in `xp:adl as prepnp:na:acc`.
     `at_most` marks an upper bound: each condition was counted alone, and fewer uses may meet all.
     `idiom` is the label of the idiom whose schema it is, if any.
@@ -52,13 +54,15 @@ class Match(Struct, frozen=True):
     via: str = ""
     at_most: bool = False
     idiom: str = ""
+    headword: str = ""
+    uses: Count = 0
 
 
 class Finding(Struct, frozen=True, kw_only=True):
     """The first `matches` of a pattern, out of `total` schemata of so many `verbs`.
 
     `pattern` is how it was read, and `suggestions` are others that may have been meant.
-    `left_out` are adverbials that have a wanted phrase, but do not tell what fills that phrase.
+    `left_out` are adverbials that have a wanted phrase, but whose nouns have no categories.
     """
 
     pattern: str
@@ -82,7 +86,7 @@ class Finding(Struct, frozen=True, kw_only=True):
         if self.left_out:
             yield (
                 f"Verbs that have the phrase as {' or '.join(self.left_out)} are left out: "
-                "they are found without the category or the word."
+                "its nouns have no category there."
             )
 
 
@@ -121,11 +125,12 @@ def parse_pattern(text: str) -> list[Term]:
 
 
 def _slots(text: str) -> Iterable[str]:
-    try:
-        return parse_slots(text)
-    except InputError:
-        pieces = re.findall(r"(?:[^\s,(]|\([^)]*\)?)+", text)
-        return [slot for piece in pieces for slot in _slots(piece)] if len(pieces) > 1 else [text]
+    """The slots that are written in full, and the rest as it is. `ze` may be `że`, or `z`."""
+    pieces = re.findall(r"(?:[^\s,(]|\([^)]*\)?)+", text)
+    if "ze" not in pieces or "+" in text:
+        with suppress(InputError):
+            return parse_slots(text)
+    return [slot for piece in pieces for slot in _slots(piece)] if len(pieces) > 1 else [text]
 
 
 def write_pattern(terms: Iterable[Term]) -> str:

@@ -13,7 +13,7 @@ from functools import reduce
 
 import polars as pl
 
-from valgraph.model.slots import MAX_SLOTS, NO_SLOTS, TYPED_PREFIXES
+from valgraph.model.slots import MAX_SLOTS, NO_SLOTS, REFLEXIVE_SLOTS, TYPED_PREFIXES
 
 NONE = "_"
 SEPARATOR = "|"
@@ -82,6 +82,11 @@ MARKS, WORDING = (
     pl.col("head_shape").str.splitn(" ", 2).struct[place].alias(name)
     for place, name in enumerate(("marks", "wording"))
 )
+
+
+def has_marker(key: pl.Expr) -> pl.Expr:
+    """Whether a schema has the reflexive marker."""
+    return key.str.contains(f"(?:^| )(?:{'|'.join(REFLEXIVE_SLOTS)})(?: |$)")
 
 
 def sentence_hash(text: bytes) -> int:

@@ -12,7 +12,14 @@ import polars as pl
 
 from valgraph.model.categories import CATEGORIES
 from valgraph.model.tables.dictionary import SCHEMATA
-from valgraph.model.tables.observations import COLUMNS, IDENTITY, ORIGIN, PER_SLOT, SENTENCE
+from valgraph.model.tables.observations import (
+    COLUMNS,
+    IDENTITY,
+    ORIGIN,
+    PER_SLOT,
+    SENTENCE,
+    has_marker,
+)
 
 CATEGORY = pl.Enum(CATEGORIES)
 Table = pl.DataFrame
@@ -62,7 +69,7 @@ Uses = Annotated[Table, _USES]
 ObservedSlots = Annotated[Table, columns(f"slot {_FILLER}", row=_ROW, position=_POSITION)]
 Verbs = Annotated[Table, columns("verb")]
 Markers = Annotated[Table, columns("verb marker")]
-FormCases = Annotated[Table, columns("form", "nom acc gen")]
+FormCases = Annotated[Table, columns("form", "nom acc gen loc inst dat")]
 CasePreferences = Annotated[
     Table, columns("verb rival", "odds", "reflexive shows_accusative shows_rival")
 ]
@@ -123,6 +130,7 @@ Verdicts = Annotated[Table, columns("verb schema target reason", "score", "kept"
 # Once it is counted, it gets back its columns of Sentences.
 # Once it is sorted into a `meaning`, it also has the one that was `drafted`, and a `confidence`.
 CountedUses = Annotated[Table, _with(_USES, columns("observed frame idiom placed_by"))]
+IS_MARKED = has_marker(pl.coalesce("schema", "observed"))  # which headword a counted use is of
 Arguments = Annotated[
     Table,
     columns(
@@ -181,7 +189,7 @@ NearestVerbs = Annotated[Table, columns("verb other", "similarity")]
 
 
 # What a use counts for, as it is stored with its entry. The first four tell stored uses apart.
-# `slots` has `position,slot,form` for each argument, and `position,,slot` for each adjunct.
+# `slots` has `position,slot,form,category` for an argument, and `position,,slot` for an adjunct.
 PLACINGS = _with(
     Columns({name: _OBSERVATIONS[name] for name in ("source", "file", "line", "place")}),
     columns("observed schema frame slots aspect meaning placed_by", "confidence"),

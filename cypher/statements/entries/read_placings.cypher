@@ -1,4 +1,4 @@
 // Which use counts for what in the entries of these verbs?
 UNWIND $uids AS uid
-MATCH (:Valgraph {uid: uid})-[:HAS_PACKED]->(packed:Valgraph:Packed)
-RETURN uid, packed.placing AS placing
+MATCH (verb:Valgraph {uid: uid})-[:HAS_PACKED]->(packed:Valgraph:Packed)
+RETURN collect([verb.lemma, packed.placing]) AS placings

@@ -13,7 +13,8 @@ WHERE $lang IS NULL OR verb.lang = $lang
 // Inside a loop, Neo4j would read a list anew for each of its items.
 WITH verb, schema,
   CASE WHEN any(term IN $terms WHERE term.word IS NOT NULL)
-    THEN schema {.fillers, .filler_slots, .filler_counts} END AS words,
+    THEN schema {.fillers, .filler_slots, .filler_counts, .phrase_words, .phrase_forms, .phrase_counts}
+    END AS words,
   CASE WHEN any(term IN $terms WHERE term.category IS NOT NULL)
     THEN schema {.categories, .category_slots, .category_counts} END AS kinds
 
@@ -22,6 +23,9 @@ WITH verb, schema, [term IN $terms | CASE
   WHEN term.word IS NOT NULL THEN [at IN range(0, size(words.fillers) - 1)
     WHERE words.fillers[at] = term.word AND coalesce(words.filler_slots[at] IN term.slots, true)
     | {slot: words.filler_slots[at], uses: words.filler_counts[at]}]
+    + [at IN range(0, size(coalesce(words.phrase_words, [])) - 1)
+    WHERE words.phrase_words[at] = term.word AND words.phrase_forms[at] IN term.forms
+    | {slot: split(words.phrase_forms[at], ' ')[0], uses: words.phrase_counts[at], via: words.phrase_forms[at]}]
   WHEN term.category IS NOT NULL THEN [at IN range(0, size(kinds.categories) - 1)
     WHERE kinds.categories[at] = term.category AND coalesce(kinds.category_slots[at] IN term.slots, true)
     | {slot: kinds.category_slots[at], uses: kinds.category_counts[at], category: true}]
@@ -51,9 +55,12 @@ WITH verb, schema, [fit IN every WHERE fit.via IS NOT NULL | fit.via] AS via,
   size([count IN counts WHERE count < schema.count]) > 1
     OR any(own IN apart WHERE any(fit IN own WHERE fit.slot <> own[0].slot)) AS at_most
 ORDER BY count DESC, verb.lemma, schema.key, verb.lang
-WITH count(DISTINCT verb) AS verbs, collect([verb.lang, verb.lemma, schema.key, count,
-  CASE WHEN verb.count > 0 THEN 1.0 * count / verb.count ELSE 0 END, via, at_most, schema.idiom]) AS rows
+WITH count(DISTINCT verb) AS verbs, collect([verb, schema, count, via, at_most]) AS rows
 WITH verbs, size(rows) AS total, rows[..coalesce($limit, size(rows))] AS rows
 UNWIND rows AS row
-RETURN row[0] AS lang, row[1] AS verb, row[2] AS schema, row[3] AS count, row[4] AS share,
-  row[5] AS via, row[6] AS at_most, row[7] AS idiom, total, verbs
+WITH verbs, total, row[0] AS verb, row[1] AS schema, row[2] AS count, row[3] AS via, row[4] AS at_most
+WITH *, schema.headwords[0] AS headword, verb.headwords AS headwords
+RETURN verb.lang AS lang, verb.lemma AS verb, schema.key AS schema, count, via, at_most,
+  schema.idiom AS idiom, headword,
+  verb.headword_counts[[at IN range(0, size(headwords) - 1) WHERE headwords[at] = headword][0]] AS uses,
+  total, verbs

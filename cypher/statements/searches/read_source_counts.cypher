@@ -1,7 +1,7 @@
 // How many uses has each schema in the source $first and in $second, for verbs with $least in both?
 MATCH (verb:Valgraph:Verb {lang: $lang})
 WHERE verb.count >= 2 * $least AND ($lemma IS NULL OR verb.lemma = $lemma)
-WITH verb, [(verb)-[:HAS_SCHEMA]->(schema:Valgraph) WHERE $keys IS NULL OR schema.key IN $keys |
+WITH verb, [(verb)-[:HAS_SCHEMA]->(schema:Valgraph) |
   [schema.key] + [name IN [$first, $second] |
   coalesce(head([at IN range(0, size(schema.sources) - 1) WHERE schema.sources[at] = name
     | schema.source_counts[at]]), 0)]] AS schemata

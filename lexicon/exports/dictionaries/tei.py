@@ -108,9 +108,7 @@ def _entries(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -
             "entry",
             _inline("form", _inline("orth", word.text), type="lemma"),
             _block("gramGrp", _inline("gram", "verb", type="pos", norm="VERB"), aspect),
-            _frequency(
-                sum(each.uses for each, _ in senses if not each.belongs) if senses else word.uses
-            ),
+            _frequency(word.uses),
             None if entry.reviewed else _inline("note", "not reviewed", type="status"),
             *(_sense(each, id, documents) for each, id in senses[: len(word.senses)]),
             *(_idiom(each, id, entry, documents) for each, id in senses[len(word.senses) :]),

@@ -7,9 +7,9 @@ from html import escape
 from msgspec.structs import replace
 
 from valgraph.analytics import plain_words
+from valgraph.model.alphabets import alphabetical
 from valgraph.model.contents.counts import Count, figure
 from valgraph.model.entry import Entry
-from valgraph.model.slots import without_accents
 from valgraph.views import markup
 from valgraph.views.articles.article import Headword, Pattern, Sense
 from valgraph.views.articles.article_markup import place_of
@@ -38,14 +38,15 @@ class Indexes:
             return markup.anchor(text, address + place) + mark
 
         def item(text: str, part: Headword | Sense | None, uses: Count) -> tuple[str, str]:
-            return _alphabetical(text), f"{link(text, part)} {markup.quiet(lang + figure(uses))}"
+            return alphabetical(entry.citing.alphabet)(
+                text
+            ), f"{link(text, part)} {markup.quiet(lang + figure(uses))}"
 
         if not words:
             self._verbs.append(item(entry.lemma, None, entry.count))
         labels = entry.idiom_labels
         for word in words:
-            uses = sum(each.uses for each in (*word.senses, *word.idioms))
-            self._verbs.append(item(word.text, None if word is words[0] else word, uses))
+            self._verbs.append(item(word.text, None if word is words[0] else word, word.uses))
             for sense in (*word.senses, *word.idioms):
                 idioms: defaultdict[str, float] = defaultdict(float)
                 for pattern in sense.patterns:
@@ -99,12 +100,3 @@ and ° marks what nobody has reviewed.</p>
 <ul id="{name}" class="index">
 {lines}</ul>
 <script src="search.js"></script>"""
-
-
-def _alphabetical(text: str) -> str:
-    """An accented letter comes straight after its plain one, as in Polish.
-
-    >>> sorted(["żądać", "łapać", "zwać", "lubić", "mieć"], key=_alphabetical)
-    ['lubić', 'łapać', 'mieć', 'zwać', 'żądać']
-    """
-    return "".join(without_accents(letter) + letter for letter in text)

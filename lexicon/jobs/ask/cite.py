@@ -7,43 +7,78 @@ import msgspec
 import polars as pl
 
 from valgraph.analytics import placing
-from valgraph.analytics.concordance import Concordance, chosen, described
+from valgraph.analytics.concordance import Concordance, chosen, described, phrases_of
+from valgraph.analytics.evidence.shown import signs
+from valgraph.analytics.fillers import filler_lines
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored.documents import documents_of
 from valgraph.jobs.stored.language_parts import uses_of
+from valgraph.model import headwords
 from valgraph.model.categories import parse_category
 from valgraph.model.decisions import stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.evidence import is_sign
 from valgraph.model.search.lines import Choice, Metadata
+from valgraph.model.search.suggestions import close_to, did_you_mean, no_source
 from valgraph.model.slots import (
     REFLEXIVE_SLOTS,
     parse_fixed,
-    parse_headword,
     parse_slots,
     schema_key,
 )
 from valgraph.model.tables.stages import Counted
+
+_SIGNS = "negated", "passive", "objectless", "aspect perf", "np:acc as gen", "without np:dat"
 
 
 def concordance(
     store: Store, verb: str, lang: str | None, wanted: Mapping[str, object]
 ) -> Concordance:
     """The lines of a verb as somebody typed it. `wanted` has fields of a Choice, as typed too."""
-    entry, idiom = look_up.entry_and_idiom(store, verb, lang)
-    reflexive = parse_headword(verb)[1] and not idiom
-    if idiom:
-        wanted = {**wanted, "idiom": idiom.key}
-        # The idiom's own entry numbers only its meanings.
-        if meaning := entry.of_idiom(idiom.key).meaning_named(str(wanted.get("meaning"))):
-            wanted["meaning"] = meaning.id
-    choice = _choice(entry, wanted, reflexive)
-    if choice.source and choice.source not in {source.name for source in store.sources()}:
-        raise NotFoundError(f"there is no source {choice.source!r}; `valgraph sources` lists them")
-    found = chosen(entry, counted_uses(store, entry), choice, reflexive)
-    return Concordance(entry, found, documents_of(store, entry.lang))
+    entry, word = look_up.headword(store, verb, lang)
+    shown = look_up.as_typed(entry, word, verb)
+    choice = _choice(entry, wanted, bool(word.marked) and shown is not entry)
+    if choice.meaning:  # `bać się` and an idiom number only the meanings that they show
+        if not (meaning := shown.meaning_named(choice.meaning)):
+            hint = did_you_mean(choice.meaning, (each.label for each in shown.meanings))
+            raise NotFoundError(f"{entry.lemma} has no meaning {choice.meaning[:60]!r}{hint}")
+        choice = msgspec.structs.replace(choice, meaning=meaning.id)
+    if shown is entry and choice.names_part_of_entry:
+        word = headwords.whole(entry)
+    if choice.source and choice.source not in (names := [each.name for each in store.sources()]):
+        raise no_source(choice.source, names)
+    counted, documents = counted_uses(store, entry), documents_of(store, entry.lang)
+    found = Concordance(entry, word, chosen(entry, counted, choice, word), documents)
+    if not found.uses:
+        found.why_empty = _unknown_value(entry, counted, choice, documents)
+    return found
+
+
+def _unknown_value(
+    entry: Entry, counted: Counted, choice: Choice, documents: pl.DataFrame
+) -> str | None:
+    """Which chosen value no use of the verb has, and what may have been meant by it."""
+    phrases = phrases_of(counted, with_adjuncts=True)
+    known = {
+        "slot": pl.concat([phrases["slot"], phrases["offer"]]),
+        "filler": pl.concat([phrases["head"], filler_lines(phrases).collect()["head"]]),
+        "evidence": signs(counted)["label"],
+        "frame": counted.uses["frame"],
+        "document": counted.uses["document"],
+    }
+    for name, column in known.items():
+        typed, values = getattr(choice, name), column.drop_nulls().unique().to_list()
+        if typed and typed not in values:
+            hint = did_you_mean(typed, values)
+            if name == "document" and not hint:  # an author or a title, in place of an id
+                own = documents.filter(pl.col("document").is_in(values))
+                about = own.filter(pl.col("value").is_in(close_to(typed, own["value"])))
+                ids = about["document"].unique().sort().head(3)
+                hint = f"; did you mean {', '.join(ids)}?" * bool(len(ids))
+            return f"No use of {entry.lemma} has the {name} {typed[:60]!r}{hint or '.'}"
+    return None
 
 
 def metadata(store: Store, lang: str) -> Metadata:
@@ -82,10 +117,12 @@ def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choi
     except msgspec.ValidationError as error:
         raise InputError(f"bad choice of lines: {error}".replace("`", "")) from None
     if choice.evidence and not is_sign(choice.evidence):
-        raise InputError(
-            f"{choice.evidence[:60]!r} is no sign; they look like negated, passive, "
-            "aspect perf, np:acc as gen and without np:dat"
+        shown = (sign for schema in entry.all_schemata for sign in schema.evidence)
+        hint = (
+            did_you_mean(choice.evidence, [*shown, *_SIGNS])
+            or f"; they look like {', '.join(_SIGNS)}"
         )
+        raise InputError(f"{choice.evidence[:60]!r} is no sign{hint}")
     if choice.slot and len(parse_slots(choice.slot)) != 1:
         raise InputError(f"{choice.slot[:60]!r} is not one slot")
     return msgspec.structs.replace(

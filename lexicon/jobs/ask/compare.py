@@ -1,7 +1,7 @@
 """Comparing two verbs, two sources, or the documents with two values of a field."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -9,27 +9,54 @@ from valgraph.analytics import placing
 from valgraph.analytics.differences import differences, differences_by_document
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
-from valgraph.jobs.stored.documents import documents_of, sentence_fields_of
-from valgraph.jobs.stored.language_parts import PART_ROWS, uses_of
-from valgraph.model.comparison import Difference, as_compared
+from valgraph.jobs.stored.documents import PART, fields_of
+from valgraph.jobs.stored.language_parts import in_batches, uses_of
+from valgraph.jobs.stored.learnt import citing_of
+from valgraph.model.alphabets import alphabetical
+from valgraph.model.comparison import Difference
+from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.decisions import stored_under
-from valgraph.model.documents import CITATION, usual_name
-from valgraph.model.entry import Verb
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.headwords import Headword, verb_name
+from valgraph.model.search.suggestions import did_you_mean, no_source
+from valgraph.model.slots import REFLEXIVE_SLOTS, schema_key
+from valgraph.model.tables.observations import has_marker
 from valgraph.support.limits import MIN_DOCUMENTS
 
 _NAMED = 12
-_PART = ["source", "document", "sentence_fields"]  # the last is null for a whole document
+_SOURCE_COUNTS = pl.Schema({"verb": str, "schema": str, "side": int, "count": float})
 
 
 def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
-    """Every schema of either verb, the one with the greatest shares first."""
-    one, other = entries = [
-        as_compared(look_up.entry(store, verb, lang), verb) for verb in (first, second)
-    ]
-    ours, theirs = ({schema.key: schema.count for schema in each.all_schemata} for each in entries)
-    pair = {f"{one.lemma} / {other.lemma}": (ours, theirs)}
-    return _by_share(differences(pair, (one.count, other.count)))
+    """Every schema of either headword, the one with the greatest shares first.
+
+    What only one headword has by definition is left out of its schemata. Otherwise `uczyć` and
+    `uczyć się`, or `brać udział` and `uczestniczyć`, could have no schema in common.
+    """
+    sides = [look_up.headword(store, verb, lang) for verb in (first, second)]
+    (_, one), (_, other) = sides
+    unshared = _defining(one) ^ _defining(other)
+    ours, theirs = (
+        _counts_without(entry, word, unshared & _defining(word)) for entry, word in sides
+    )
+    return _by_share(
+        differences(f"{one.name} / {other.name}", ours, theirs, (one.uses, other.uses))
+    )
+
+
+def _defining(word: Headword) -> set[str]:
+    """The slots that every use of a headword has. Either name of the marker stands for both."""
+    slots = set(word.idiom.split(" ")) if word.idiom else set()
+    return slots | set(REFLEXIVE_SLOTS) if word.marked or slots & set(REFLEXIVE_SLOTS) else slots
+
+
+def _counts_without(entry: Entry, word: Headword, slots: set[str]) -> dict[str, Count]:
+    counts: dict[str, Count] = {}
+    for schema in filter(word.has, entry.all_schemata):
+        key = schema_key(slot for slot in schema.key.split(" ") if slot not in slots)
+        counts[key] = tidy(counts.get(key, 0) + schema.count)
+    return counts
 
 
 def compare_sources(
@@ -39,23 +66,39 @@ def compare_sources(
     stored = {source.name: source for source in store.sources()}
     names = [unicodedata.normalize("NFC", name) for name in (first, second)]
     if missing := [name for name in names if name not in stored]:
-        raise NotFoundError(f"there is no source {missing[0]!r}; `valgraph sources` lists them")
+        raise no_source(missing[0], stored)
     if len(langs := {stored[name].lang for name in names}) > 1:
         raise InputError("the two sources are in different languages")
     lang = langs.pop()
-    entry = look_up.entry(store, verb, lang) if verb else None
-    counts = store.source_counts(lang, names[0], names[1], entry, 0 if verb else min_uses)
-    found = differences(counts)
-    return _by_share(found) if verb else _surest_of_each(found)
+    entry, word = look_up.headword(store, verb, lang) if verb else (None, None)
+    least = 0 if verb else min_uses
+    rows = store.source_counts(lang, names[0], names[1], entry.lemma if entry else None, least)
+    counts = pl.DataFrame(rows, _SOURCE_COUNTS, orient="row").with_columns(document="side")
+    if entry and word:
+        return _by_share(differences_by_document(_of_headword(counts, entry, word), 0, False))
+    return _surest_of_each(differences_by_document(_by_headword(store, lang, counts), least, False))
+
+
+def _of_headword(counts: pl.DataFrame, entry: Entry, word: Headword) -> pl.DataFrame:
+    keys = [each.key for each in entry.all_schemata if word.has(each)]
+    return counts.filter(pl.col("schema").is_in(keys)).with_columns(verb=pl.lit(word.name))
+
+
+def _by_headword(store: Store, lang: str, counts: pl.DataFrame) -> pl.DataFrame:
+    """The counts, with a verb and the same verb with its reflexive marker as two."""
+    citing = citing_of(store.one_language(lang))
+    marker = pl.when(has_marker(pl.col("schema"))).then(pl.lit(verb_name("", True, citing)))
+    return counts.with_columns(verb=pl.concat_str("verb", marker, ignore_nulls=True))
 
 
 def fields(store: Store, lang: str) -> dict[str, dict[str, int]]:
     """Each field of the documents, with how many documents have each of its values."""
     found: dict[str, dict[str, int]] = {}
     counts = (
-        _described(store, lang).drop("sentence_fields").unique().group_by("field", "value").len()
+        fields_of(store, lang).drop("sentence_fields").unique().group_by("field", "value").len()
     )
-    for field, value, count in counts.sort("field", "value").iter_rows():
+    order = alphabetical(citing_of(store.one_language(lang)).alphabet)
+    for field, value, count in sorted(counts.iter_rows(), key=lambda row: (row[0], order(row[1]))):
         found.setdefault(field, {})[value] = count
     return found
 
@@ -64,47 +107,20 @@ def compare_documents(
     store: Store, lang: str, field: str, values: Sequence[str], verb: str | None, min_uses: float
 ) -> list[Difference]:
     """As for sources, between the documents that have one value of a field and another."""
-    sides = _sides(_described(store, lang), field, values)
+    sides = _sides(fields_of(store, lang), field, values)
     enough = (
         min(sides.unique(["source", "document", "side"])["side"].value_counts()["count"])
         >= MIN_DOCUMENTS
     )
     if verb:
-        entry = look_up.entry(store, verb, lang)
-        counts = _counts(store, lang, [entry.lemma], sides)
-        counts = counts.filter(pl.col("schema").is_in([each.key for each in entry.all_schemata]))
+        entry, word = look_up.headword(store, verb, lang)
+        counts = _of_headword(_counts(store, lang, [entry.lemma], sides), entry, word)
         return _by_share(differences_by_document(counts, 0, enough))
     verbs = [each for each in store.verbs(lang) if each.count >= 2 * min_uses]
-    counts = pl.concat(_counts(store, lang, lemmas, sides) for lemmas in _batches(verbs))
-    return _surest_of_each(differences_by_document(counts, min_uses, enough))
-
-
-def _described(store: Store, lang: str) -> pl.DataFrame:
-    """The fields of documents, and of those of their sentences that have `sentence_fields`.
-
-    What has no `author`, `title` or `year` gets the one that its citation shows.
-    """
-    pair = pl.col("sentence_fields").str.split("\t")
-    of_sentences = (
-        sentence_fields_of(store, lang)
-        .with_columns(pair=pair)
-        .explode("pair")
-        .with_columns(pl.col("pair").str.splitn("=", 2).struct.rename_fields(["field", "value"]))
-        .unnest("pair")
+    counts = pl.concat(_counts(store, lang, lemmas, sides) for lemmas in in_batches(verbs))
+    return _surest_of_each(
+        differences_by_document(_by_headword(store, lang, counts), min_uses, enough)
     )
-    known = pl.concat([documents_of(store, lang), of_sentences], how="diagonal")
-    names = known["field"].unique().sort()
-    derived = [
-        known.filter(field=name).with_columns(
-            value=pl.col("value").str.extract(r"(\d{4})" if part == "date" else "(.+)"),
-            field=pl.lit("year" if part == "date" else part),
-        )
-        for part, usual in CITATION.items()
-        for each in usual
-        for name in names
-        if usual_name(name) == each
-    ]
-    return pl.concat([known, *derived]).drop_nulls("value").unique([*_PART, "field"], keep="first")
 
 
 def _sides(documents: pl.DataFrame, field: str, values: Sequence[str]) -> pl.DataFrame:
@@ -117,30 +133,19 @@ def _sides(documents: pl.DataFrame, field: str, values: Sequence[str]) -> pl.Dat
             known = table[column].unique().sort()
             listed = "; ".join(known[:_NAMED]) + "; …" * (len(known) > _NAMED)
             hint = f"there are: {listed}" if listed else "`valgraph load` reads --metadata"
-            raise NotFoundError(f"no document has the {what} {typed[:60]!r}; {hint}")
+            hint = did_you_mean(typed, known) or f"; {hint}"
+            raise NotFoundError(f"no document has the {what} {typed[:60]!r}{hint}")
         exact = alike.filter(pl.col(column) == wanted)
         return exact if len(exact) else alike
 
     own = having(documents, "field", field, "field")
     sides = pl.concat(
-        having(own, "value", value, field).select(*_PART, side=side)
+        having(own, "value", value, field).select(*PART, side=side)
         for side, value in enumerate(values)
     )
-    if sides.select(_PART).is_duplicated().any():
+    if sides.select(PART).is_duplicated().any():
         raise InputError(f"name two different values of {field}")
     return sides
-
-
-def _batches(verbs: Sequence[Verb]) -> Iterator[list[str]]:
-    """Lemmas whose uses fit in memory together. Neighbours in the alphabet share their chunks."""
-    batch, uses = [], 0.0
-    for verb in verbs:
-        batch.append(verb.lemma)
-        uses += verb.count
-        if uses >= PART_ROWS:
-            yield batch
-            batch, uses = [], 0
-    yield batch
 
 
 def _counts(store: Store, lang: str, lemmas: list[str], sides: pl.DataFrame) -> pl.DataFrame:
@@ -148,9 +153,9 @@ def _counts(store: Store, lang: str, lemmas: list[str], sides: pl.DataFrame) -> 
     stored = uses_of(store, lang, stored_under(lemmas, store.decisions(lang)))
     uses = placing.listed(store.schema_placings(lang, lemmas), stored)
     sides = sides.with_columns(number=pl.struct("source", "document", "side").rank("dense"))
-    by_sentence = uses.join(sides, on=_PART)
+    by_sentence = uses.join(sides, on=PART)
     whole = sides.filter(pl.col("sentence_fields").is_null()).drop("sentence_fields")
-    by_document = uses.join(sides, on=_PART, how="anti").join(whole, on=["source", "document"])
+    by_document = uses.join(sides, on=PART, how="anti").join(whole, on=["source", "document"])
     return (
         pl.concat([by_sentence, by_document])
         .group_by("verb", "schema", "side", document="number")

@@ -1,6 +1,5 @@
 """Finding the schemata that fit a pattern, however loosely it was typed."""
 
-import difflib
 from collections.abc import Sequence
 from os.path import commonprefix
 
@@ -17,6 +16,7 @@ from valgraph.model.search.patterns import (
     parse_pattern,
     write_pattern,
 )
+from valgraph.model.search.suggestions import close_to
 from valgraph.model.slots import without_accents
 
 _SUGGESTIONS = 5
@@ -42,18 +42,22 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
     written = parse_pattern(pattern)
     known = inventory(store, lang)
     # Each term has its reading first, and then whatever else may have been meant.
-    readings = [known.meant(term) for term in written]
+    readings = known.read(written)
     terms = [each[0] for each in readings]
     total, verbs, matches = _search(store, terms, known, lang, limit)
 
     # Reading every word of the lexicon is slow, so it waits until nothing was found.
     if not total and any(term.word for term in terms):
         words = store.words(lang)
-        for typed, own in zip(written, readings, strict=True):
+        for own in readings:
             if own[0].word and own[0].word not in words:
                 own[:1] = _word_readings(own[0], words)
-                if typed.slot and own[0] == Term(None, word=typed.slot):
-                    raise unknown_slot(typed.slot, [write_pattern([each]) for each in own[1:]])
+                if (
+                    not own[0].slot
+                    and Term(word := own[0].word or "") in written
+                    and word not in words
+                ):
+                    raise unknown_slot(word, [write_pattern([each]) for each in own[1:]])
             elif own[0].word and own[0].slot and len(terms) == 1:
                 own.append(own[0]._replace(slot=None))
         if (mended := [each[0] for each in readings]) != terms:
@@ -68,7 +72,7 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
     left_out = {
         adverbial
         for term in terms
-        if term.slot and (term.category or term.word)
+        if term.slot and term.category
         for slot in known.covered(term.slot)
         if slot.startswith("prepnp:")
         for adverbial in known.adverbials.get(slot, ())
@@ -93,11 +97,11 @@ def _word_readings(term: Term, words: Sequence[str]) -> list[Term]:
     if term.slot is None or Parts.of(term.slot).is_typed:
         if category := EVERYDAY_CATEGORIES.get(word):
             return [Term(term.slot, category)]
-        categories = difflib.get_close_matches(word, CATEGORIES, cutoff=0.7)
+        categories = close_to(word, CATEGORIES)
     return [
         term,
         *(Term(term.slot, each) for each in categories),
-        *(term._replace(word=each) for each in difflib.get_close_matches(word, words, cutoff=0.75)),
+        *(term._replace(word=each) for each in close_to(word, words)),
     ]
 
 
@@ -108,8 +112,7 @@ def _search(
     wanted, hints = [], [""]
     for term in terms:
         slots = known.covered(term.slot) if term.slot else None
-        # An adverbial counts its phrases and its words apart, so it cannot tell of both at once.
-        phrases = () if term.category or term.word else slots or ()
+        phrases = () if term.category else slots or ()  # an adverbial's nouns have no category
         forms = [(each, slot) for slot in phrases for each in known.adverbials.get(slot, ())]
         holders = slots and [*slots, *{adverbial for adverbial, _ in forms}]
         hints.append(commonprefix(holders or []))  # noqa: RUF071 (these are no paths)
@@ -130,7 +133,10 @@ def _search(
         limit=limit,
     )
     matches = [
-        Match(lang, verb, key, tidy(count), round(share, 4), ", ".join(via), at_most, idiom or "")
-        for lang, verb, key, count, share, via, at_most, idiom, _, _ in rows
+        Match(
+            *(lang, verb, key, tidy(count), round(count / uses, 4) if uses else 0.0),
+            *(", ".join(via), at_most, idiom or "", headword, tidy(uses)),
+        )
+        for lang, verb, key, count, via, at_most, idiom, headword, uses, _, _ in rows
     ]
     return (rows[0]["total"], rows[0]["verbs"], matches) if rows else (0, 0, [])

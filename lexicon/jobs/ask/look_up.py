@@ -1,11 +1,14 @@
 """Finding verbs by what somebody typed."""
 
-import difflib
+from itertools import chain
 
 from valgraph.cypher.store import Store
+from valgraph.model import headwords
 from valgraph.model.decisions import merged_lemmas
-from valgraph.model.entry import Entry, Idiom
+from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.headwords import Headword
+from valgraph.model.search.suggestions import did_you_mean
 from valgraph.model.slots import parse_headword, without_accents
 from valgraph.views.plurals import counted
 
@@ -14,23 +17,34 @@ _IDIOMS_TRIED = 20
 
 def entry(store: Store, verb: str, lang: str | None) -> Entry:
     """The entry of a verb, narrowed to the idiom or the reflexive marker that was typed."""
-    whole, idiom = entry_and_idiom(store, verb, lang)
-    if idiom:
-        return whole.of_idiom(idiom.key)
-    if not parse_headword(verb)[1]:
-        return whole
-    narrowed = whole.narrowed(lambda schema: schema.reflexive)
-    if not narrowed.all_schemata and not narrowed.dropped:
-        raise NotFoundError(f"{whole.lemma!r} was never seen with its reflexive marker")
-    return narrowed
+    return as_typed(*headword(store, verb, lang), verb)
 
 
-def entry_and_idiom(store: Store, verb: str, lang: str | None) -> tuple[Entry, Idiom | None]:
-    """The whole entry of that lemma, or of the only one that differs from it just in its accents.
+def as_typed(whole: Entry, word: Headword, verb: str) -> Entry:
+    """The part of an entry that was asked for. The bare lemma gives all, with both headwords."""
+    return whole if is_lemma(verb, whole) else headwords.part_of(whole, word)
 
-    Failing those, the text may be an idiom, which is given with its verb's entry.
-    """
-    lemma = parse_headword(verb)[0]
+
+def is_lemma(verb: str, entry: Entry) -> bool:
+    """Whether nothing was typed but the entry's lemma."""
+    return without_accents(" ".join(verb.split())) == without_accents(entry.lemma)
+
+
+def headword(store: Store, verb: str, lang: str | None) -> tuple[Entry, Headword]:
+    """The headword that was typed, and the whole entry that it is in."""
+    lemma, marked = parse_headword(verb)
+    if not (found := _of_lemma(store, lemma, lang)):
+        longer = _of_longer_name(store, verb, lang) if " " in lemma else None
+        if not longer:
+            raise NotFoundError(not_found(store, lemma, lang))
+        return longer
+    if marked and not headwords.is_ever_marked(found):
+        raise NotFoundError(f"{found.lemma!r} was never seen with its reflexive marker")
+    return found, headwords.of_verb(found, True) if marked else headwords.of_lemma(found)
+
+
+def _of_lemma(store: Store, lemma: str, lang: str | None) -> Entry | None:
+    """The entry of that lemma, or of the only one that differs from it just in its accents."""
     langs = [lang] if lang else list(store.languages())
     found = list(store.entries([(each, lemma) for each in langs]))
     if not found and not _merged_into(store, lemma, lang):
@@ -40,21 +54,20 @@ def entry_and_idiom(store: Store, verb: str, lang: str | None) -> tuple[Entry, I
             if without_accents(each.lemma) == without_accents(lemma)
         ]
         found = list(store.entries(alike if len(alike) == 1 else []))
-    if not found and " " in lemma and (having := _with_idiom(store, verb, lang)):
-        return having
-    if not found:
-        raise NotFoundError(not_found(store, lemma, lang))
     if len(found) > 1:
         choices = " or ".join(f"--lang {each.lang}" for each in found)
         raise InputError(f"{lemma!r} is a verb of several languages; choose with {choices}")
-    return found[0], None
+    return found[0] if found else None
 
 
-def _with_idiom(store: Store, text: str, lang: str | None) -> tuple[Entry, Idiom] | None:
-    found = store.search_idioms(text, lang, _IDIOMS_TRIED)
-    for each in store.entries(list(dict.fromkeys((match.lang, match.verb) for match in found))):
-        if idiom := each.idiom_named(text):
-            return each, idiom
+def _of_longer_name(store: Store, text: str, lang: str | None) -> tuple[Entry, Headword] | None:
+    """An idiom, `uczyć (się)`, or a verb with a marker that only its own profile knows."""
+    idioms = store.search_idioms(text, lang, _IDIOMS_TRIED)
+    having = store.entries(list(dict.fromkeys((match.lang, match.verb) for match in idioms)))
+    shorter = parse_headword(text.rsplit(maxsplit=1)[0])[0]
+    for each in chain(having, (_of_lemma(store, lemma, lang) for lemma in [shorter])):
+        if each and (word := headwords.named(each, text)):
+            return each, word
     return None
 
 
@@ -85,7 +98,4 @@ def not_found(store: Store, lemma: str, lang: str | None) -> str:
         return f"the lexicon {what}; run `valgraph demo`, or add a corpus with `valgraph load`"
     if " " in lemma:
         lemmas += (each.label for each in store.search_idioms(lemma.split()[0], lang, 200))
-    close = difflib.get_close_matches(lemma[:100], lemmas, cutoff=0.7)
-    return f"there is no verb {lemma[:100]!r}" + (
-        f"; did you mean {', '.join(close)}?" if close else ""
-    )
+    return f"there is no verb {lemma[:100]!r}{did_you_mean(lemma, lemmas)}"

@@ -1,15 +1,16 @@
 """Named queries, which take their parameters as people type them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
 from valgraph.cypher import texts
 from valgraph.cypher.store import Store
-from valgraph.jobs.ask import look_up
-from valgraph.model.categories import parse_category
+from valgraph.jobs.ask import find, look_up
+from valgraph.model.categories import CATEGORIES, parse_category
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.slots import parse_fixed, parse_headword, schema_key
+from valgraph.model.search.suggestions import did_you_mean
+from valgraph.model.slots import parse_fixed, schema_key
 
 
 def prepared(
@@ -18,9 +19,11 @@ def prepared(
     """The text and the parameters to send. Those of a user's own query stay as they are."""
     if not (named := texts.named_query(cypher)):
         if cypher.strip().replace("-", "_").isidentifier():
-            raise NotFoundError(
-                f"there is no named query {cypher!r}; `valgraph query --list` shows them"
+            hint = (
+                did_you_mean(cypher, texts.named_queries())
+                or "; `valgraph query --list` shows them"
             )
+            raise NotFoundError(f"there is no named query {cypher!r}{hint}")
         return cypher, dict(parameters)
     given: dict[str, Any] = {"lang": None, **parameters}
     readers: dict[str, Callable[[str], str]] = {
@@ -38,16 +41,37 @@ def prepared(
 
 
 def why_no_rows(store: Store, cypher: str, parameters: Mapping[str, Any]) -> str | None:
-    """What is wrong with a named query's verb, if anything is."""
+    """Which parameter of a named query the lexicon does not have, and what may have been meant."""
     named, given = texts.named_query(cypher), prepared(store, cypher, parameters)[1]
-    if named and "verb" in named.example and isinstance(given.get("verb"), str):
+    lang = given.get("lang")
+    known: dict[str, Callable[[], Collection[str]]] = {
+        "slot": lambda: [slot for slot, _ in store.slots(lang)],
+        "category": lambda: CATEGORIES,
+        "word": lambda: store.words(lang),
+    }
+    for name in named.example if named else ():
+        if not isinstance(typed := given.get(name), str):
+            continue
         try:
-            look_up.entry(store, given["verb"], given["lang"])
-        except NotFoundError as error:
+            if name == "verb":
+                with suppress(InputError):  # a named query takes a verb of several languages
+                    look_up.headword(store, typed, lang)
+            elif name == "schema":
+                parse_fixed(typed)
+            elif typed not in (values := known[name]()):
+                return f"there is no {name} {typed[:60]!r}{_hint(store, name, typed, values, lang)}"
+        except (InputError, NotFoundError) as error:
             return str(error)
-        except InputError:
-            pass  # a named query takes a verb of several languages
     return None
+
+
+def _hint(store: Store, name: str, typed: str, values: Collection[str], lang: str | None) -> str:
+    """For a preposition without its case, its slots; or else the values that are most alike."""
+    if name == "slot":
+        known = find.inventory(store, lang)
+        if slots := [each for read in known.readings(typed) for each in known.covered(read)]:
+            return f"; did you mean {', '.join(slots[:3])}?"
+    return did_you_mean(typed, values)
 
 
 def _key(text: str) -> str:
@@ -55,8 +79,7 @@ def _key(text: str) -> str:
 
 
 def _headword(store: Store, verb: str, lang: str | None) -> str:
-    """The stored lemma. The queries take `się` after it for any language's reflexive marker."""
-    lemma, reflexive = parse_headword(verb)
-    if not store.has_entry(lemma, lang):
-        lemma = look_up.entry(store, lemma, lang).lemma
-    return lemma + " się" * reflexive
+    """The name under which the graph has a headword."""
+    if store.has_entry(verb, lang):
+        return verb
+    return look_up.headword(store, verb, lang)[1].name

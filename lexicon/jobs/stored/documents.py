@@ -12,6 +12,7 @@ from valgraph.loader.files.inputs import Batch
 from valgraph.loader.tables import metadata as reader
 from valgraph.loader.tables.metadata import MetadataTable
 from valgraph.loader.tables.table import LINE
+from valgraph.model.documents import CITATION, usual_name
 from valgraph.model.errors import InputError
 from valgraph.model.stored import Source
 from valgraph.model.tables.source_tables import METADATA
@@ -19,6 +20,7 @@ from valgraph.support.paths import PathLike
 from valgraph.views.plurals import counted
 
 _ROWS_SHOWN = 5
+PART = ["source", "document", "sentence_fields"]  # the last is null for a whole document
 # Tables of metadata, under the name of their source or of the path that they were given as.
 Tables = Mapping[str, Sequence[MetadataTable]]
 
@@ -47,6 +49,34 @@ def sentence_fields_of(store: Store, lang: str) -> pl.DataFrame:
         if each.lang == lang and (key := each.tables.get("sentence_fields"))
     )
     return pl.concat([pl.DataFrame(schema=columns), *tables])
+
+
+def fields_of(store: Store, lang: str) -> pl.DataFrame:
+    """The fields of documents, and of those of their sentences that have `sentence_fields`.
+
+    What has no `author`, `title` or `year` gets the one that its citation shows.
+    """
+    pair = pl.col("sentence_fields").str.split("\t")
+    of_sentences = (
+        sentence_fields_of(store, lang)
+        .with_columns(pair=pair)
+        .explode("pair")
+        .with_columns(pl.col("pair").str.splitn("=", 2).struct.rename_fields(["field", "value"]))
+        .unnest("pair")
+    )
+    known = pl.concat([documents_of(store, lang), of_sentences], how="diagonal")
+    names = known["field"].unique().sort()
+    derived = [
+        known.filter(field=name).with_columns(
+            value=pl.col("value").str.extract(r"(\d{4})" if part == "date" else "(.+)"),
+            field=pl.lit("year" if part == "date" else part),
+        )
+        for part, usual in CITATION.items()
+        for each in usual
+        for name in names
+        if usual_name(name) == each
+    ]
+    return pl.concat([known, *derived]).drop_nulls("value").unique([*PART, "field"], keep="first")
 
 
 def described(store: Store, source: Source, *tables: pl.DataFrame) -> Source:

@@ -3,12 +3,13 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import polars as pl
 
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored.holdings import is_unfitted, repeats_of
+from valgraph.model.entry import Verb
 from valgraph.model.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import outside
@@ -24,6 +25,18 @@ _ROWS_FOR_THREADS = 5_000  # with fewer, a second part costs more than it saves
 def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
     """The uses of these verbs that count, from every source of the language."""
     return _as_one(list(_counted(store, lang, verbs)))
+
+
+def in_batches(verbs: Iterable[Verb]) -> Iterator[list[str]]:
+    """Lemmas whose uses fit in memory together. Neighbours in the alphabet share their chunks."""
+    batch, uses = [], 0.0
+    for verb in verbs:
+        batch.append(verb.lemma)
+        uses += verb.count
+        if uses >= PART_ROWS:
+            yield batch
+            batch, uses = [], 0
+    yield batch
 
 
 def unfitted_verbs(store: Store, lang: str) -> set[str]:

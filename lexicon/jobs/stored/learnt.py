@@ -10,7 +10,9 @@ import polars as pl
 from valgraph.cypher.store import Store
 from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.loader.knowledge import knowledge_from
+from valgraph.loader.profile import load_profile
 from valgraph.model.errors import DatabaseError, NotFoundError
+from valgraph.model.slots import Citing
 from valgraph.model.stored import Language
 from valgraph.model.tables.fit import Fit, Habits, Knowledge
 from valgraph.support.paths import home_folder
@@ -35,6 +37,11 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
         own_table(store, language, "dictionary"),
         own_table(store, language, "idioms"),
     )
+
+
+def citing_of(language: Language) -> Citing:
+    """A language's markers and alphabet, by the rules that it was loaded with."""
+    return load_profile(language.lang, language.rules).citing
 
 
 def encoder_of(store: Store, language: Language, progress: Progress = silent) -> Encoder:

@@ -10,6 +10,7 @@ from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.meanings import Meaning, Usage
 from valgraph.model.contents.schemata import Example, Schema
 from valgraph.model.entry import Entry
+from valgraph.model.headwords import of_verb
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key
 from valgraph.views import summaries
 
@@ -102,7 +103,7 @@ class Sense(NamedTuple):
 
 
 class Headword(NamedTuple):
-    """The verb without its reflexive marker, or with it. `uses` are those of its senses."""
+    """The verb without its reflexive marker, or with it. `uses` are all that it has."""
 
     text: str
     reflexive: bool
@@ -116,8 +117,8 @@ class Headword(NamedTuple):
         return not self.senses and len(self.idioms) <= _PATTERNS
 
     def share(self, sense: Sense) -> str:
-        """A sense's part of the uses that the headword's senses have."""
-        return summaries.percent(sense.uses, sum(each.uses for each in self.senses))
+        """A sense's part of the uses of the headword."""
+        return summaries.percent(sense.uses, max(self.uses, sense.uses))
 
     def main_senses(self) -> tuple[list[Sense], list[Sense]]:
         """The senses to show at first, and the rarer. A lexicographer's own is never rare."""
@@ -149,9 +150,10 @@ def headwords(entry: Entry) -> list[Headword]:
     for sense, is_idiom in _senses(entry):
         reflexive = _is_reflexive(sense, entry)
         if reflexive not in found:
-            found[reflexive] = Headword(summaries.headword(entry, reflexive), reflexive, 0, [], [])
+            word = of_verb(entry, reflexive)
+            found[reflexive] = Headword(word.name, reflexive, word.uses, [], [])
         (found[reflexive].idioms if is_idiom else found[reflexive].senses).append(sense)
-    return [each._replace(uses=tidy(sum(s.uses for s in each.senses))) for each in found.values()]
+    return list(found.values())
 
 
 def title(entry: Entry, words: Sequence[Headword]) -> str:

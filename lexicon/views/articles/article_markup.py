@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from valgraph.model.contents.counts import figure, tidy
+from valgraph.model.contents.counts import figure
 from valgraph.model.entry import Entry
+from valgraph.model.headwords import of_lemma
 from valgraph.views import markup, summaries
 from valgraph.views.articles import article
 from valgraph.views.articles.article import Complement, Headword, Pattern, Sense
@@ -43,15 +44,22 @@ def title(
 ) -> str:
     """The heading of an entry: its aspect and partners, its frequency and its spread."""
     name = article.title(entry, words)
-    uses = corpus.link(counted(entry.count, "use"))
+    totals = summaries.totals(entry, name != entry.lemma)
+    uses = ", ".join(_total(text, word.name, entry, corpus) for text, word in totals)
     facts = [escape(entry.lang), summaries.ASPECTS.get(entry.aspect or "", "")]
     facts += (
         f"{kind} {', '.join(markup.anchor(each, link(each)) for each in lemmas)}"
         for kind, lemmas in summaries.partners(entry).items()
     )
-    facts.append(uses + escape(summaries.extent(entry, name)))
+    facts.append(uses + escape(summaries.spread_of_all(entry)))
     mark = "" if entry.reviewed else f" {UNREVIEWED}"
     return heading(1, name, Html(" · ".join(filter(None, facts)) + mark))
+
+
+def _total(text: str, headword: str, entry: Entry, corpus: Corpus) -> Html:
+    """A count that opens a headword's lines. The stray uses of `bać` without `się` have no name."""
+    is_stray = headword == entry.lemma and of_lemma(entry).marked
+    return Html(escape(text)) if is_stray else corpus.link(text, verb=headword)
 
 
 def body(
@@ -92,12 +100,7 @@ def _headword(word: Headword, is_headed: bool, corpus: Corpus, entry: Entry) -> 
     def idioms(some: Iterable[Sense]) -> str:
         return "".join(_idiom(each, word.is_only_idioms, corpus, lang) for each in some)
 
-    uses = counted(word.uses, "use") * bool(word.uses)
-    # A person's meanings may hold idioms or the other headword's uses, which the link would lack.
-    if uses and word.uses == tidy(
-        sum(s.count for s in entry.schemata if s.reflexive == word.reflexive)
-    ):
-        uses = corpus.link(uses, headword=place_of(word))
+    uses = _total(counted(word.uses, "use"), word.text, entry, corpus) if word.uses else ""
     main, rarer = word.main_senses()
     parts = [heading(2, word.text, uses) * is_headed, senses(main)]
     parts.append(_folded("Rarer meanings", rarer, senses(rarer)))
