@@ -14,7 +14,7 @@ import polars as pl
 from valgraph.analytics import placing
 from valgraph.model.contents.outline import Outline
 from valgraph.model.headwords import verb_name
-from valgraph.model.slots import NO_SLOTS
+from valgraph.model.slots import CASES, NO_SLOTS
 from valgraph.model.tables.observations import NONE, SEPARATOR, USE_ID, split_slots
 from valgraph.model.tables.stages import IS_MARKED, Observations
 
@@ -78,7 +78,7 @@ def _names(entries: Sequence[Outline]) -> tuple[pl.DataFrame, pl.DataFrame, pl.D
 def _fillers(uses: pl.DataFrame, phrases: pl.DataFrame, stored: Observations) -> pl.DataFrame:
     """`row`, `heads` and `categories`."""
     # What stands for an argument's form is the observed phrase, unless it is only a case.
-    is_phrase = pl.col("offer").str.contains(":|^advp") | (pl.col("slot") == "")
+    is_phrase = ~pl.col("offer").is_in(list(CASES))
     heads = split_slots(stored, "heads").select("row", "position", "head")
     named = phrases.join(heads, on=["row", "position"]).select(
         "row", "head", "category", slot=pl.when(is_phrase).then("offer").otherwise("slot")

@@ -238,8 +238,9 @@ class Lexicon:
         return {lang: language.settings for lang, language in self._store.languages().items()}
 
     def verbs(self, lang: str | None = None) -> list[Verb]:
-        """The verbs that have an entry, by language and lemma."""
-        return self._store.verbs(self._language(lang))
+        """The verbs that have an entry, by language and then in the order of its alphabet."""
+        found = {(verb.lang, verb.lemma): verb for verb in self._store.verbs(self._language(lang))}
+        return [found[key] for key in look_up.alphabetically(self._store, found)]
 
     def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
         """Up to `limit` verbs whose lemma contains `text`, ignoring case and accents."""

@@ -123,6 +123,10 @@ def test_comparing_corpora(lexicon, follow, tmp_path):
     assert "np:nom" in (tmp_path / "plot.html").read_text("utf-8")
 
 
+def test_statistics_on_the_table_of_uses(lexicon, follow):
+    assert "Mann-Whitney p = " in follow("omission").partition("$ python")[2]
+
+
 def test_a_monthly_job(lexicon, follow, write):
     write("news/2030-01/a.conllu", SHOPPING)
     write("news/2030-02/a.conllu", READING)

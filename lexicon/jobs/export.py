@@ -5,9 +5,8 @@ from functools import cache
 
 from valgraph.cypher.store import Store
 from valgraph.exports import selection
-from valgraph.exports.selection import Export, Selection, VerbKey
+from valgraph.exports.selection import Export, Selection
 from valgraph.jobs.ask import look_up
-from valgraph.model.alphabets import alphabetical
 from valgraph.model.errors import DatabaseError, NotFoundError
 from valgraph.model.search.lines import Metadata
 from valgraph.support.progress import Progress
@@ -36,7 +35,7 @@ def chosen(
         decided = {(each.lang, each.lemma) for each in store.decisions(lang)}
         candidates = store.entries([key for key in keys if key in decided])
         keys = selection.accepted_verbs(candidates, wanted)
-    keys = _alphabetically(store, keys)
+    keys = look_up.alphabetically(store, keys)
     graphs = {each: store.category_graph(each) for each in languages}
 
     @cache
@@ -47,13 +46,6 @@ def chosen(
 
     rules = {name: each.rules for name, each in languages.items()}
     return Export(keys, store.entries(keys), wanted, sources, graphs, documents, rules)
-
-
-def _alphabetically(store: Store, verbs: list[VerbKey]) -> list[VerbKey]:
-    """By language, and in the order of its alphabet, which each of its entries carries."""
-    samples = store.outlines(list({lang: (lang, lemma) for lang, lemma in verbs}.values()))
-    orders = {each.lang: alphabetical(each.citing.alphabet) for each in samples}
-    return sorted(verbs, key=lambda verb: (verb[0], orders[verb[0]](verb[1])))
 
 
 def bring_up_to_date(store: Store, lang: str | None, progress: Progress) -> None:

@@ -111,18 +111,45 @@ def test_a_form_of_two_lemmas_is_judged_the_same_however_its_uses_are_dealt_out(
         ("kury", "kura", "gen", 9),
     ]
     in_parts = pl.DataFrame(seen, ["head_form", "head", "tagged", "count"], orient="row")
-    whole = in_parts.group_by("head_form", "head", "tagged").sum()
+    in_parts = in_parts.with_columns(place=pl.lit(""))
+    whole = in_parts.group_by("head_form", "head", "place", "tagged").sum()
     assert fit_forms(in_parts).equals(fit_forms(whole))
 
 
-def test_extraction_keeps_the_forms_of_bare_subjects_and_objects(tmp_path):
+def test_extraction_keeps_the_forms_whose_case_the_verb_chooses(tmp_path):
     words = [
         "1 Jan Jan PROPN _ Case=Nom 2 nsubj",
         "2 szuka szukać VERB _ VerbForm=Fin 0 root",
         "3 go on PRON _ Case=Acc 2 obj",
         "4 w w ADP _ _ 5 case",
         "5 lesie las NOUN _ Case=Loc 2 obl",
+        "6 od od ADP _ _ 7 case",
+        "7 rana rano NOUN _ Case=Gen 2 obl",
     ]
     path = tmp_path / "a.conllu"
     path.write_text("".join(f"{word} _ _\n".replace(" ", "\t") for word in words) + "\n", "utf-8")
-    assert extract(path, "pl").observations["head_forms"].to_list() == ["go|jan|_"]
+    assert extract(path, "pl").observations["head_forms"].to_list() == ["go|jan|_|lesie"]
+
+
+ABOUT, FOR = "prepnp:o:loc", "prepnp:o:acc"
+PREPOSITIONAL = [
+    *(use("zapomnieć", ABOUT, 40, "domu"), use("zapomnieć", ABOUT, 8, "nas")),
+    *(use("zapomnieć", FOR, 9, "nas"), use("zapomnieć", f"{FOR} {ABOUT}", 1, "nas")),
+    *(use("prosić", FOR, 40, "wodę"), use("prosić", FOR, 8, "nas"), use("prosić", ABOUT, 3, "nas")),
+    *(use("czekać", "prepnp:na:acc", 20, "wodę"), use("czekać", "prepnp:na:loc", 20, "domu")),
+    *(use("czekać", "prepnp:na:acc", 5, "nas"), use("czekać", "prepnp:na:loc", 5, "nas")),
+    use("walczyć", FOR, 5, "nas"),
+]
+
+
+@pytest.mark.parametrize(
+    ("verb", "expected"),
+    [
+        ("zapomnieć", [ABOUT, ABOUT, ABOUT, f"{FOR} {ABOUT}"]),
+        ("prosić", [FOR, FOR, FOR]),
+        ("czekać", ["prepnp:na:acc", "prepnp:na:loc"] * 2),
+        ("walczyć", [FOR]),
+    ],
+)
+def test_the_case_after_a_preposition_is_repaired_unless_the_verb_has_both(verb, expected):
+    assert schemata(repaired(*PREPOSITIONAL), verb) == expected

@@ -69,7 +69,7 @@ def test_an_error_names_the_line_as_the_user_wrote_it(lexicon):
 
 def test_formats_and_parameters_on_the_command_line(shopping, valgraph):
     rows = valgraph("query", "schemata", "--param", "verb=kupić", "--format", "json").stdout
-    assert json.loads(rows) == [{"schema": "np:acc np:nom", "count": 3, "share": 1.0}]
+    assert json.loads(rows) == [{"schema": "np:acc np:nom", "count": 3, "share": 1.0, "uses": 3}]
     table = valgraph(
         "query", "RETURN $n + 1 AS n, '=1+1' AS text", "--param", "n=-3", "--format", "csv"
     )
@@ -127,7 +127,8 @@ def test_a_reflexive_headword_has_only_its_own_schemata(lexicon, preload):
     preload("a.tsv", BECOMING, filter="none")
     entry = lexicon.entry("stać się")
     keys = {schema.key for schema in entry.schemata}
-    assert len(keys) == 2 < len(lexicon.query("schemata", {"verb": "stać"}))
+    assert len(keys) == 2 < len(lexicon.query("schemata", {"verb": "stać (się)"}))
+    assert [row["schema"] for row in lexicon.query("schemata", {"verb": "stać"})] == ["np:nom"]
     given = {"verb": "Stac sie"}
     for name in ("schemata", "frames", "compounds", "by-source"):
         assert {row["schema"] for row in lexicon.query(name, given)} == keys, name

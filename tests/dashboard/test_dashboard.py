@@ -108,7 +108,9 @@ def test_find_compare_and_the_queries_behind_them(lexicon, site, page, write):
     page.goto(f"{site}find")
     enter(page, "Pattern", "np:acc=samochód")
     expect(page.get_by_role("link", name="sprzedać")).to_be_visible()
-    assert download(page, "Download CSV").splitlines()[1] == f"pl,kupić,{KEY},1,0.25,,false,"
+    assert (
+        download(page, "Download CSV").splitlines()[1] == f"pl,kupić,{KEY},1,0.25,,false,,kupić,4"
+    )
     page.get_by_text("The queries behind this page").click()
     page.get_by_role("link", name="Open in the console").last.click()
     sees(page, "Rows: 2")

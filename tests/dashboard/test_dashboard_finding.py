@@ -111,7 +111,7 @@ def test_compares_table_and_cards_agree(lexicon, preload, site, page):
     for cell, card in (("73% of 100", "73 uses, 73%"), ("48% of 25", "12 uses, 48%")):
         expect(page.get_by_role("cell", name=cell)).to_be_visible()
         sees(page, card)
-    sees(page, "25 with the reflexive marker, of 80")
+    expect(page.get_by_role("heading", name="stać się 25 uses")).to_be_visible()
 
 
 def test_the_console_has_the_language_and_points_at_a_fault(bilingual, site, page):

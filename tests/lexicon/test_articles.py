@@ -65,7 +65,8 @@ def with_idioms(entry, nouns):
         about = {"count": 3, "status": "kept", "score": 1, "reason": ""}
         idioms.append(Idiom(key=key, label=label, citation=label, schemata=(own,), **about))
         meanings.append(meaning(f"i{number}", label, own, idiom=key))
-    return replace(entry, idioms=tuple(idioms), meanings=(*entry.meanings, *meanings))
+    count = entry.count + sum(each.count for each in idioms)
+    return replace(entry, count=count, idioms=tuple(idioms), meanings=(*entry.meanings, *meanings))
 
 
 @pytest.fixture(scope="module")

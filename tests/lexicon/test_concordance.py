@@ -8,6 +8,7 @@ from sentences import conllu
 
 from valgraph import Lexicon
 from valgraph.loader.shipped import DEMO
+from valgraph.model import headwords
 from valgraph.model.errors import InputError, NotFoundError
 
 NOUNS = ("chleb", "mleko", "dom", "pies", "ojciec", "list", "wino", "dzień", "zamek")
@@ -47,7 +48,7 @@ def loaded(address, wipe, tmp_path_factory):
 
 def figures(entry):
     """Each count of an entry, with what chooses its lines."""
-    yield entry.count, {}
+    yield headwords.of_lemma(entry).uses, {}
     for number, meaning in enumerate(entry.meanings, 1):
         yield meaning.count, {"meaning": number}
     for schema in (*entry.schemata, *entry.dropped[:4]):

@@ -5,6 +5,7 @@ import io
 import json
 import random
 
+import polars as pl
 import pytest
 from corpora import SHOPPING, counts, exported, random_counts
 from findable import BECOMING, load_goals
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
 
 from valgraph import Lexicon
-from valgraph.analytics.differences import differences, wilson
+from valgraph.analytics.differences import differences_by_document, wilson
 from valgraph.model.errors import InputError, NotFoundError
 
 ROWS = [
@@ -79,8 +80,15 @@ def test_samples_of_one_distribution_do_not_differ_and_a_planted_difference_come
 
     pairs = {f"verb{n}": (sample((5, 3, 1)), sample((5, 3, 1))) for n in range(300)}
     pairs["planted"] = sample((8, 1, 1)), sample((1, 8, 1))
-    assert {each.verb for each in differences(pairs) if each.surely} == {"planted"}
-    assert differences(pairs)[0].verb == "planted"
+    rows = [
+        {"verb": verb, "schema": key, "side": side, "document": side, "count": count}
+        for verb, sides in pairs.items()
+        for side, own in enumerate(sides)
+        for key, count in own.items()
+    ]
+    found = differences_by_document(pl.DataFrame(rows), 0, by_document=False)
+    assert {each.verb for each in found if each.surely} == {"planted"}
+    assert found[0].verb == "planted"
 
 
 def test_compare_tells_sources_from_verbs(small, valgraph, write):
@@ -164,7 +172,10 @@ def test_a_phrase_is_found_in_an_adverbial_with_only_its_own_uses(goals, valgrap
 
 def test_a_word_of_an_adverbial_is_not_put_in_another_of_its_phrases(goals):
     found = goals.finding("prepnp:na:acc=dom")  # only "do domu" was seen
-    assert (found.matches, found.left_out) == ([], ("xp:adl",))
+    assert (found.matches, found.left_out) == ([], ())
+    (match,) = goals.find("do dom")
+    assert (match.count, match.via, match.at_most) == (35, "xp:adl as prepnp:do:gen", False)
+    assert goals.finding("do artifact").left_out == ("xp:adl",)
     assert counted(goals.find("xp:adl=dom")) == {"iść": 35}
 
 

@@ -1,9 +1,11 @@
 """Finding verbs by what somebody typed."""
 
+from collections.abc import Iterable
 from itertools import chain
 
 from valgraph.cypher.store import Store
 from valgraph.model import headwords
+from valgraph.model.alphabets import alphabetical
 from valgraph.model.decisions import merged_lemmas
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
@@ -69,6 +71,14 @@ def _of_longer_name(store: Store, text: str, lang: str | None) -> tuple[Entry, H
         if each and (word := headwords.named(each, text)):
             return each, word
     return None
+
+
+def alphabetically(store: Store, verbs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """(language, lemma) pairs by language, and then in the order of that one's alphabet."""
+    given = list(verbs)
+    samples = store.outlines(list(dict(given).items()))  # every entry carries its alphabet
+    orders = {each.lang: alphabetical(each.citing.alphabet) for each in samples}
+    return sorted(given, key=lambda verb: (verb[0], orders.get(verb[0], str)(verb[1])))
 
 
 def partners(store: Store, entry: Entry) -> list[Entry]:
