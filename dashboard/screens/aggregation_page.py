@@ -4,7 +4,7 @@ from typing import get_args
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import common, graphs
+from valgraph.dashboard.widgets import choosing, common, graphs
 from valgraph.model.entry import Entry
 from valgraph.model.settings import MethodName
 from valgraph.views import markup
@@ -14,7 +14,7 @@ _LARGEST_RHO = 10.0
 
 def page() -> None:
     """Watch a schema's spanning tree split and merge."""
-    entry = common.pick_entry("aggregation")
+    entry = common.pick_entry("aggregation", keeps=("view", "method", "q", "rho"))
     if not (lang := st.query_params.get("lang")) or lang not in common.lexicon().languages():
         return
     tree, graph, matrix = st.tabs(
@@ -37,33 +37,24 @@ def _tree(entry: Entry) -> None:
     if not keys:
         common.say("This verb has no frames to group.")
         return
+    word = common.lexicon().headword(common.headword(entry), entry.lang)
+    own = (schema.key for schema in entry.all_schemata if schema.frames and word.has(schema))
     stored, methods = common.lexicon().settings()[entry.lang], get_args(MethodName)
     with st.container(horizontal=True, gap="medium"):
-        key = st.selectbox("Schema", keys, key="schema", bind="query-params")
+        key = choosing.one_of("Schema", "schema", keys, next(own, None))
         method = st.segmented_control(
             "Method",
             methods,
             default=stored.method,
             required=True,
-            key="method",
+            key=choosing.following("method", stored.method, methods.__contains__),
             bind="query-params",
         )
         rho = percentile = None
         if method == "mst":
-            percentile = st.slider(
-                "Percentile q",
-                0.0,
-                100.0,
-                float(stored.percentile),
-                1.0,
-                key="q",
-                bind="query-params",
-            )
+            percentile = _slider("Percentile q", "q", stored.percentile, 100.0, 1.0)
         else:
-            largest = max(_LARGEST_RHO, float(stored.rho))
-            rho = st.slider(
-                "Distance ρ", 0.0, largest, float(stored.rho), 0.1, key="rho", bind="query-params"
-            )
+            rho = _slider("Distance ρ", "rho", stored.rho, max(_LARGEST_RHO, stored.rho), 0.1)
     tried = common.lexicon().preview(
         entry.lemma, entry.lang, method=method, rho=rho, percentile=percentile
     )
@@ -76,6 +67,12 @@ def _tree(entry: Entry) -> None:
         )
         st.graphviz_chart(graphs.spanning_tree(schema))
         st.html(markup.frames_table(tried, schema, range(size), with_fillers=False))
+
+
+def _slider(label: str, name: str, stored: float, largest: float, step: float) -> float:
+    """Offer a setting from zero up, which is the language's own until the visitor moves it."""
+    key = choosing.following(name, float(stored), lambda value: value <= largest)
+    return st.slider(label, 0.0, float(largest), float(stored), step, key=key, bind="query-params")
 
 
 def _matrix(distances: dict[str, dict[str, float]]) -> None:

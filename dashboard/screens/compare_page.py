@@ -1,11 +1,12 @@
 """The page that sets two verbs, two sources or two sets of documents side by side."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 from msgspec.structs import asdict
 
-from valgraph.dashboard.widgets import common
+from valgraph.dashboard.widgets import choosing, common
 from valgraph.model import headwords
 from valgraph.model.comparison import Difference
 from valgraph.support.limits import MIN_USES
@@ -28,11 +29,20 @@ def page() -> None:
 
 
 def _verbs(lang: str) -> None:
-    chosen = []
-    for column, name in zip(st.columns(2), "AB", strict=True):
+    columns = dict(zip("ab", st.columns(2), strict=True))
+    typed = {}
+    for side, column in columns.items():
         with column:
-            if typed := common.type_verb(f"Verb {name}", name.lower()):
-                chosen.append(common.best_match(typed, lang))
+            typed[side] = common.type_verb(f"Verb {side.upper()}", side)
+    typed = {side: verb for side, verb in typed.items() if verb}
+
+    def address_of(side: str, verb: str) -> str:
+        return common.address("compare", **(typed | {side: verb}))
+
+    chosen = []
+    for side, verb in typed.items():
+        with columns[side]:
+            chosen.append(common.best_match(verb, lang, partial(address_of, side)))
     if len(chosen) < 2:
         st.caption("Type two verbs.")
         return
@@ -52,8 +62,7 @@ def _sources(lang: str) -> None:
         common.say("This language has one source. Load another to compare them.")
         return
     with st.container(horizontal=True):
-        first = st.selectbox("Source A", names, 0, key="first", bind="query-params")
-        second = st.selectbox("Source B", names, 1, key="second", bind="query-params")
+        first, second = choosing.two_of("Source", ("first", "second"), names)
         verb, least = _which_verbs()
     found = common.lexicon().compare_sources(first, second, verb=verb, min_uses=least)
     _show_verbs(found, first, second, lang, verb)
@@ -65,9 +74,8 @@ def _documents(lang: str) -> None:
         common.say("No field of this language's documents, such as author or date, has two values.")
         return
     with st.container(horizontal=True):
-        field = st.selectbox("Field", fields, key="field", bind="query-params")
-        first = st.selectbox("Value A", fields[field], 0, key="one", bind="query-params")
-        second = st.selectbox("Value B", fields[field], 1, key="other", bind="query-params")
+        field = choosing.one_of("Field", "field", fields)
+        first, second = choosing.two_of("Value", ("one", "other"), fields[field])
         verb, least = _which_verbs()
     found = common.lexicon().compare_documents(
         field, first, second, lang, verb=verb, min_uses=least

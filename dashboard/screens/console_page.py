@@ -35,30 +35,17 @@ def _is_allowed(query: str) -> bool:
     Any other could read the chunks that hold every sentence. Cypher can take their bytes apart and
     reach them by a computed name, and Neo4j Community has no rights to single properties.
     """
-    return common.MAY_CHANGE or any(
-        query.strip() in (name, each.text.strip(), each.without_example.strip())
-        for name, each in common.lexicon().named_queries().items()
-    )
+    return common.MAY_CHANGE or _name_of(query) is not None
 
 
 def page() -> None:
     """Run a named query or your own."""
     lexicon = common.lexicon()
-    named = lexicon.named_queries()
-    questions = {f"{each.question} ({name})": name for name, each in named.items()}
-    with st.container(horizontal=True):
+    with (pickers := st.container(horizontal=True)):
         lang = common.pick_language()
         if st.session_state.get("examples of", lang) != lang:
             _put_examples(lang)
         st.session_state["examples of"] = lang
-        st.selectbox(
-            "Named queries",
-            questions,
-            None,
-            key="gallery",
-            on_change=lambda: _fill(questions.get(st.session_state["gallery"]), lang),
-            placeholder="Pick a question",
-        )
     query = st.text_area(
         "Cypher",
         key="query",
@@ -66,7 +53,10 @@ def page() -> None:
         height="content",
         placeholder="Pick a question above" + ", or type a query of your own" * common.MAY_CHANGE,
     )
-    names = list(dict.fromkeys(re.findall(r"\$([A-Za-z]\w*)", query)))[:_PARAMETERS]
+    with pickers:  # after Back, the query is known only once its field has been drawn
+        _pick_question(asked := _name_of(query), lang)
+    text = lexicon.named_queries()[asked].text if asked else query
+    names = list(dict.fromkeys(re.findall(r"\$([A-Za-z]\w*)", text)))[:_PARAMETERS]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = {
             name: st.text_input(
@@ -101,22 +91,44 @@ def page() -> None:
         common.say(why)
 
 
-def _fill(name: str | None, lang: str | None) -> None:
-    if name:
-        st.session_state["query"] = common.lexicon().named_queries()[name].without_example
+def _name_of(query: str) -> str | None:
+    """Which named query has this name or this text, if any."""
+    for name, each in common.lexicon().named_queries().items():
+        if query.strip() in (name, each.text.strip(), each.without_example.strip()):
+            return name
+    return None
+
+
+def _pick_question(asked: str | None, lang: str | None) -> None:
+    """Draw the picker of named queries. It shows the one that is `asked`, and keeps no state."""
+    named = common.lexicon().named_queries()
+
+    def fill() -> None:
+        name = st.session_state["gallery"]
+        st.session_state["query"] = named[name].without_example if name else ""
         _put_examples(lang)
+
+    st.selectbox(
+        "Named queries",
+        named,
+        None,
+        lambda name: f"{named[name].question} ({name})",
+        key=common.showing("gallery", asked),
+        on_change=fill,
+        placeholder="Pick a question",
+    )
 
 
 def _put_examples(lang: str | None) -> None:
     """Give the named query in the console parameters from the language's own lexicon."""
-    for query in common.lexicon().named_queries().values():
-        if query.without_example == st.session_state.get("query"):
-            samples = common.lexicon().samples(lang) if lang else None
-            for name in query.example:
-                key, value = f"${name}", getattr(samples, name, None) or ""
-                if key not in st.session_state:  # Streamlit leaves a new field out of the address
-                    st.query_params[key] = value
-                st.session_state[key] = value
+    if not (asked := _name_of(st.session_state.get("query", ""))):
+        return
+    samples = common.lexicon().samples(lang) if lang else None
+    for name in common.lexicon().named_queries()[asked].example:
+        key, value = f"${name}", getattr(samples, name, None) or ""
+        if key not in st.session_state:  # Streamlit leaves a new field out of the address
+            st.query_params[key] = value
+        st.session_state[key] = value
 
 
 def _show(result: list[dict[str, Any]]) -> None:

@@ -1,7 +1,16 @@
-"""Fields that choose among a verb's lines, and pages of them. The address is their only state."""
+"""Fields that always agree with the address, although their options depend on the lexicon.
+
+A filter of a verb's lines (`pick`, `type_in`) may be empty, and the address is its only state.
+
+A field that must have a value (`one_of`, `two_of`, `following`) is bound to the address by
+Streamlit, which leaves a default out of it. Streamlit does not correct the address when the options
+or the default change: `second=c` would stay after that source was withdrawn, above a comparison of
+two others. These fields correct it.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
 import streamlit as st
 
@@ -9,6 +18,37 @@ from valgraph.dashboard.widgets import common
 from valgraph.views import markup
 
 _OF_A_SCHEMA = ("compound", "frame", "category", "slot", "evidence")
+
+
+def following(name: str, default: object, is_offered: Callable[[Any], bool]) -> str:
+    """Bring a field with `bind="query-params"` up to date before it is drawn, and give its key.
+
+    The field keeps a value that the visitor chose for as long as that `is_offered`. Otherwise it
+    takes the present `default`. On Back, Streamlit puts the address's value before either.
+    """
+    earlier = st.session_state.get(f"default {name}", default)
+    st.session_state[f"default {name}"] = default
+    if name in st.session_state:
+        held = st.session_state[name]
+        value = held if held != earlier and is_offered(held) else default
+        if value != held or (value != default and name not in st.query_params):
+            st.session_state[name] = value  # Streamlit writes this to the address too
+    return name
+
+
+def one_of(label: str, name: str, options: Collection[str], default: str | None = None) -> str:
+    """Let the visitor pick the value of the parameter `name`, by default the first option."""
+    listed = list(options)
+    place = 0 if default is None else listed.index(default)
+    key = following(name, listed[place], listed.__contains__)
+    return st.selectbox(label, listed, place, key=key, bind="query-params")
+
+
+def two_of(label: str, names: tuple[str, str], options: Collection[str]) -> tuple[str, str]:
+    """Let the visitor pick sides A and B among two or more options. By default they differ."""
+    first = one_of(f"{label} A", names[0], options)
+    top, runner_up, *_ = options
+    return first, one_of(f"{label} B", names[1], options, top if first == runner_up else runner_up)
 
 
 def page_of(lines: int, size: int) -> tuple[int, int]:

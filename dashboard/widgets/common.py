@@ -7,7 +7,7 @@ options and code, which it shows as they are.
 import re
 import string
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from urllib.parse import urlencode
@@ -158,8 +158,16 @@ def type_verb(
     ).strip()
 
 
-def best_match(typed: str, lang: str) -> str:
-    """The headword that was typed, perhaps without its accents. Other verbs are only offered."""
+def best_match(typed: str, lang: str, address_of: Callable[[str], str]) -> str:
+    """The headword that was typed, perhaps without its accents.
+
+    Other verbs are only offered, as links. `address_of` gives the address of the present page with
+    one of them in place of what was typed.
+    """
+
+    def link(verb: str) -> markup.Html:
+        return markup.anchor(verb, address_of(verb))
+
     try:
         entry = lexicon().entry(typed, lang)
     except NotFoundError:
@@ -167,21 +175,26 @@ def best_match(typed: str, lang: str) -> str:
     lemma, named = (entry.lemma, entry.idiom_named(typed)) if entry else (None, None)
     # The verb's own idioms are in its entry.
     idioms = (each for each in lexicon().search_idioms(typed, lang) if each.verb != lemma)
-    if links := [verb_link(lang, each.label) for each in idioms]:
+    if links := [link(each.label) for each in idioms]:
         st.html(f"<small>Idioms with this text: {', '.join(links)}</small>")
     if named:
-        st.html(f"<small>An idiom of {verb_link(lang, lemma or '')}</small>")
+        st.html(f"<small>An idiom of {link(lemma or '')}</small>")
         return typed
     found = (verb.lemma for verb in lexicon().search(typed, lang))
-    if others := [verb_link(lang, each) for each in found if each != lemma]:
+    if others := [link(each) for each in found if each != lemma]:
         st.html(
             f"<small>{'Also' if lemma else 'Verbs with this text'}: {', '.join(others)}</small>"
         )
     return _spelt(entry, typed) if entry else typed
 
 
-def pick_entry(page: str, on_change: Callable[[], None] | None = None) -> Entry | None:
-    """The entry of the verb that is searched for; before a search, links to the commonest."""
+def pick_entry(
+    page: str, on_change: Callable[[], None] | None = None, keeps: Iterable[str] = ()
+) -> Entry | None:
+    """The entry of the verb that is searched for; before a search, links to the commonest.
+
+    Links to other verbs stay on `page`, and carry over the parameters that `keeps` names.
+    """
     with st.container(horizontal=True):
         if not (lang := pick_language()):
             return None
@@ -192,10 +205,15 @@ def pick_entry(page: str, on_change: Callable[[], None] | None = None) -> Entry 
         verbs = ", ".join(verb_link(lang, verb) for verb in DEMO_VERBS)
         about = f"{demo_note.SAMPLE} {demo_note.WITH_SENTENCES} {verbs}. {demo_note.REAL_CORPUS}"
         st.html(f'<div class="vg-note">{about}</div>')
+    kept = {name: st.query_params.get(name) for name in keeps}
+
+    def address_of(verb: str) -> str:
+        return address(page, lang=lang, verb=verb, **kept)
+
     if typed:
-        return lexicon().entry(best_match(typed, lang), lang)
+        return lexicon().entry(best_match(typed, lang, address_of), lang)
     links = (
-        markup.anchor(verb.lemma, address(page, lang=lang, verb=verb.lemma))
+        markup.anchor(verb.lemma, address_of(verb.lemma))
         for verb in lexicon().search("", lang, limit=100)
     )
     st.html(f"{markup.heading(3, 'The commonest verbs')}<p>{', '.join(links)}</p>")
