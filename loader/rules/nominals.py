@@ -11,7 +11,11 @@ import numpy as np
 from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
 from valgraph.loader.corpus.trees import Words
 from valgraph.loader.rules.fused_pronouns import FUSED, fused_slots
-from valgraph.loader.rules.prepositions import prepositional_slot, prepositions_of
+from valgraph.loader.rules.prepositions import (
+    ACCUSATIVE_OR_GENITIVE,
+    prepositional_slot,
+    prepositions_of,
+)
 from valgraph.loader.rules.verbs_and_slots import Role, Slots
 
 _BY_ROLE = ("np:subj", "np:obj", "np:iobj", "np:obl", None, "np:pred")
@@ -34,6 +38,9 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
     prepositions, nouns = prepositions_of(marked.words, markers)
     cases = _phrase_cases(nouns)
     cases = np.where(cases == ABSENT, markers.feature("case"), cases)
+    # "podawać się za księcia": a man's accusative is his genitive, which `za` has only for times.
+    is_either = nouns.are("Case=Gen") & nouns.are("accusative_like_genitive")
+    cases = np.where(is_either, names[ACCUSATIVE_OR_GENITIVE], cases)
     marked.name = names.derive(
         partial(prepositional_slot, slots.trees.profile), prepositions, cases
     )
@@ -139,7 +146,7 @@ def _mislabelled_objects(slots: Slots) -> Mask:
     """An accusative or genitive "subject" that cannot be one, where the verb lacks its object.
 
     In "spotkał go" the form rules that out, and in "spotkałem pannę" the verb does. A genitive
-    counts only under negation, since without it most are names that the tagger did not know.
+    needs more than its form, since most such subjects are names that the tagger did not know.
     """
     words, verbs, is_subject = slots.words, slots.verb_words, slots.role == Role.SUBJECT
     is_own = is_subject & ~slots.is_shared
@@ -155,13 +162,12 @@ def _mislabelled_objects(slots: Slots) -> Mask:
     words, verbs = words[rows], verbs[rows]
     has_speaker = verbs.are("speaker") | verbs.have("rel=aux Person=1,2")
     agrees = verbs.are("finite") & ~verbs.are("default_agreement")
-    is_accusative, is_no_nominative = words.are("Case=Acc"), words.are("never_subject")
+    is_accusative, is_no_nominative = words.are("Case=Acc"), words.are("accusative_like_genitive")
+    has_no_room = (has_speaker & ~words.are("speaker")) | verbs.are("converb")
+    disagrees = is_accusative & agrees & verbs.are("Number=Sing") & words.are("Number=Plur")
     found = np.zeros(len(slots), np.bool)
-    found[rows] = (is_accusative | is_negated) & (
-        has_another
-        | (has_speaker & ~words.are("speaker"))
-        | verbs.are("converb")
-        | (is_no_nominative & (agrees | is_accusative))
+    found[rows] = (has_no_room & is_no_nominative) | (is_accusative | is_negated) & (
+        has_another | has_no_room | disagrees | (is_no_nominative & (agrees | is_accusative))
     )
     # Beside an infinitive it may be that one's object, and beside a quotation it is the speaker.
     found[rows] &= ~(verbs.have("rel=xcomp") | verbs.have("direct_speech"))

@@ -8,6 +8,8 @@ from valgraph.loader.corpus.trees import Words
 from valgraph.loader.profile import ANY, Profile
 from valgraph.model.slots import is_slot_word
 
+ACCUSATIVE_OR_GENITIVE = "acc/gen"  # whichever the preposition is likelier to have
+
 
 def prepositions_of(phrases: Words, markers: Words) -> tuple[Indices, Words]:
     """The name of each phrase's adposition, and the word that heads the rest of the phrase.
@@ -102,6 +104,8 @@ def prepositional_slot(profile: Profile, preposition: str | None, case: str | No
         allowed = profile.prepositions.get(last) or (
             ("gen",) if start else profile.prepositions.get(ANY, ())
         )
+        if case == ACCUSATIVE_OR_GENITIVE:
+            case = next((each for each in allowed if each in case.split("/")), "gen")
         likely = (
             allowed
             if case is None or len(allowed) == 1
@@ -109,6 +113,7 @@ def prepositional_slot(profile: Profile, preposition: str | None, case: str | No
         )
         if not (case := next((each for each in likely if each in allowed), None)):
             return None
+    case = "gen" if case == ACCUSATIVE_OR_GENITIVE else case
     return (
         f"prepnp:{preposition}:{case}" if case and profile.marks_case else f"prepnp:{preposition}"
     )

@@ -214,6 +214,8 @@ def test_export_gives_what_was_typed_or_ticked_just_before(lexicon, preload, sit
     assert exported() == ["sprzedać"]
     verbs.fill("")
     page.get_by_text("Only accepted").click()
+    uses = list(csv.DictReader(download(page, "Table of uses").splitlines()))
+    assert [row["text"] for row in uses] == lexicon.uses()["text"].to_list()
     assert exported() == ["kupić"]
     verbs.fill("sprzedać")
     press(page, "Export")

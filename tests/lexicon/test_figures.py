@@ -169,10 +169,13 @@ def test_omission_is_measured_alike_however_the_schemata_are_cut(loaded):
         assert len(loaded.concordance(row["verb"], evidence="objectless")) == lacking > 0
 
 
-def test_an_adjunct_is_found_by_its_slot(loaded):
-    expected = loaded.uses(verbs="pić")["observed"].str.contains("prepnp:na:acc").sum()
-    assert not any("prepnp:na:acc" in each.key for each in loaded.entry("pić").schemata)
-    assert len(loaded.concordance("pić", slot="prepnp:na:acc")) == expected > 0
+def test_a_phrase_is_found_by_its_slot_whether_or_not_it_is_an_argument(loaded):
+    table = loaded.uses().filter(pl.col("observed").str.contains("prepnp:na:acc"))
+    assert not table["schema"].str.contains("prepnp:na:acc").all()
+    for headword, count in (
+        table["headword"].value_counts().filter(pl.col("headword") != "bać").rows()
+    ):
+        assert len(loaded.concordance(headword, slot="prepnp:na:acc")) == count
 
 
 def test_lines_are_paged_and_words_are_in_the_order_of_the_alphabet(loaded):

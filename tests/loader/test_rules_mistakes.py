@@ -40,6 +40,18 @@ an accusative that may well be a nominative
 Zapadł/zapaść VERB 0 root He; zmrok NOUN 1 nsubj Acc
 > zapaść np:nom=zmrok
 
+a man in the genitive, beside a verb in the first person
+Spotykam/spotykać VERB 0 root IDo; pana/pan NOUN 1 nsubj Gen Hum
+> spotykać np:gen=pan np:nom
+
+a plural accusative beside a singular verb
+Spotkała/spotkać VERB 0 root She; kobiety/kobieta NOUN 1 nsubj Acc Plur
+> spotkać np:acc=kobieta np:nom
+
+a man after a preposition whose genitive is for times
+Uchodził/uchodzić VERB 0 root He; za ADP 3 case; księcia/książę NOUN 1 obl Gen Hum
+> uchodzić np:nom prepnp:za:acc
+
 a name that the tagger took for a genitive
 Wpadła/wpaść VERB 0 root She; Bertocha PROPN 1 nsubj Gen Hum Sing
 > wpaść np:nom=Bertocha
