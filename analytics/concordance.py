@@ -17,9 +17,17 @@ from valgraph.model.documents import sentence_fields
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.headwords import Headword
-from valgraph.model.search.lines import ASSIGNING, BY_A_PERSON, Choice, Line, Metadata
+from valgraph.model.search.lines import (
+    ASSIGNING,
+    BY_A_PERSON,
+    Choice,
+    Line,
+    Metadata,
+    schemata_in,
+    values_in,
+)
 from valgraph.model.search.suggestions import did_you_mean
-from valgraph.model.slots import NO_SLOTS, SUBJECT_SLOTS, slots_of
+from valgraph.model.slots import SUBJECT_SLOTS, slots_of
 from valgraph.model.tables.observations import USE_ID, total
 from valgraph.model.tables.stages import IS_MARKED, Counted
 
@@ -157,13 +165,8 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
         return pl.col("row").is_in(table["row"].implode())
 
     if choice.schema:
-        schema = _schema(entry, choice.schema)
-        counts_for_it = (counted.uses["schema"] == schema.key).any()
-        yield pl.col("schema" if counts_for_it else "observed") == schema.key
-        if not counts_for_it:
-            yield ~pl.col("schema").str.contains("=", literal=True).fill_null(False)
-        if choice.compound is not None or choice.frame or choice.category:
-            yield pl.col("frame").is_in(_frames(schema, choice))
+        schemata = [_schema(entry, key) for key in schemata_in(choice.schema)]
+        yield pl.any_horizontal(_of_schema(each, counted, choice) for each in schemata)
     elif choice.compound is not None or choice.frame or choice.category:
         raise InputError("a frame or a category is of one schema; name that too")
     if choice.slot or choice.filler:
@@ -187,6 +190,17 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
         yield USE_ID == choice.use  # noqa: SIM300
 
 
+def _of_schema(schema: Schema, counted: Counted, choice: Choice) -> pl.Expr:
+    if (counted.uses["schema"] == schema.key).any():
+        is_own = pl.col("schema") == schema.key
+    else:  # it was dropped, and its uses count for others
+        is_idiom = pl.col("schema").str.contains("=", literal=True).fill_null(False)
+        is_own = (pl.col("observed") == schema.key) & ~is_idiom
+    if choice.compound is not None or choice.frame or choice.category:
+        is_own &= pl.col("frame").is_in(_frames(schema, choice))
+    return is_own
+
+
 def _schema(entry: Entry, key: str) -> Schema:
     for schema in (*entry.all_schemata, *entry.dropped):
         if schema.key == key:
@@ -204,7 +218,7 @@ def _idiom(entry: Entry, name: str) -> Idiom:
 
 
 def _frames(schema: Schema, choice: Choice) -> list[str]:
-    frames = schema.frames
+    frames, slots = schema.frames, values_in(choice.slot) or schema.slots
     if choice.compound is not None:
         if not 0 < choice.compound <= len(schema.compound_frames):
             raise NotFoundError(f"{schema.key} has no compound frame {choice.compound}")
@@ -214,7 +228,7 @@ def _frames(schema: Schema, choice: Choice) -> list[str]:
         for frame in frames
         if choice.frame in (None, frame.key)
         and choice.category
-        in (None, *(name for slot, name in frame.categories.items() if choice.slot in (None, slot)))
+        in (None, *(name for slot, name in frame.categories.items() if slot in slots))
     ]
 
 
@@ -232,19 +246,19 @@ def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
     """
     if choice.category and not choice.filler:
         return counted.uses  # the frames tell, and `unknown` may be a slot that is left out
-    slot = choice.slot
-    is_listed = slot in slots_of(choice.schema or NO_SLOTS)
-    phrases = phrases_of(counted, with_adjuncts=bool(slot) and not is_listed)
-    if slot:
+    slots, fillers = values_in(choice.slot), values_in(choice.filler)
+    is_listed = any(slot in slots_of(key) for key in schemata_in(choice.schema) for slot in slots)
+    phrases = phrases_of(counted, with_adjuncts=bool(slots) and not is_listed)
+    if slots:
         phrases = phrases.filter(
-            pl.col("slot").eq(slot) | (pl.col("offer").eq(slot) & (not is_listed))
+            pl.col("slot").is_in(slots) | (pl.col("offer").is_in(slots) & (not is_listed))
         )
-    if not choice.filler:
+    if not fillers:
         return phrases
-    listed = filler_lines(phrases).filter(head=choice.filler).collect()
-    spelt_so = pl.col("head").str.to_lowercase() == choice.filler.lower()
+    listed = filler_lines(phrases).filter(pl.col("head").is_in(fillers)).collect()
+    spelt_so = pl.col("head").str.to_lowercase().is_in([each.lower() for each in fillers])
     found = listed if len(listed) else phrases.filter(spelt_so)
-    return found if len(found) or slot else counted.adjuncts.filter(spelt_so)
+    return found if len(found) or slots else counted.adjuncts.filter(spelt_so)
 
 
 def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice, alphabet: str) -> pl.DataFrame:
@@ -260,11 +274,8 @@ def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice, alphabet: str
     if choice.order == "filler":
         # By the slot that was asked for, or else by the first that is not the subject.
         slot = pl.col("slot")
-        is_asked = (
-            (slot == choice.slot) | (pl.col("offer") == choice.slot)
-            if choice.slot
-            else slot.is_null()
-        )
+        asked = values_in(choice.slot)
+        is_asked = slot.is_in(asked) | pl.col("offer").is_in(asked)
         heads = (
             phrases_of(counted, bool(choice.slot))
             .drop_nulls("head")

@@ -148,7 +148,7 @@ def entries(
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
     simple = plain_words.with_words(simple, knowledge)
     simple = with_idioms(simple, counted, fit, knowledge, words)
-    simple = members.with_meanings(simple, counted, cues, fit.surroundings.word_totals, knowledge)
+    simple = members.with_meanings(simple, counted, cues, fit, knowledge)
     simple = headwords.described(simple, fit.headwords, knowledge)
     return grouped(simple, fit.metric, knowledge.settings), counted
 

@@ -1,19 +1,21 @@
 """A schema in plain words, as a dictionary prints it. The words come from the language's profile.
 
+>>> from valgraph.model.valence import parse_positions
 >>> polish = Citing(slots={"acc": ("kogoś", "coś"), "dat": ("komuś", "czemuś")})
 >>> plans = {"np:acc": {"act": 9, "person": 1}, "np:dat": {"person": 4}}
->>> pattern(polish, "proponować", "np:acc np:dat np:nom", ["np:dat"], plans)
+>>> pattern(polish, "proponować", parse_positions("np:nom np:acc (np:dat)"), plans)
 'proponować coś (komuś)'
->>> pattern(polish, "liczyć", "np:nom prepnp:na:acc", [], {"prepnp:na:acc": {"act": 5, "group": 4}})
+>>> on_help = parse_positions("np:nom prepnp:na:acc")
+>>> pattern(polish, "liczyć", on_help, {"prepnp:na:acc": {"act": 5, "group": 4}})
 'liczyć na kogoś/coś'
 
 A slot for which the language has no words is left in the notation:
 
->>> pattern(Citing(), "liczyć", "np:nom prepnp:na:acc")
+>>> pattern(Citing(), "liczyć", on_help)
 'liczyć + prepnp:na:acc'
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -24,13 +26,16 @@ from valgraph.model.categories import BEINGS, UNKNOWN
 from valgraph.model.entry import Entry
 from valgraph.model.search.inventory import Parts
 from valgraph.model.slots import (
+    OBJECT_SLOTS,
     REFLEXIVE_SLOTS,
     SUBJECT_SLOTS,
     Citing,
     fixed_words,
     is_marker,
+    schema_key,
     slots_of,
 )
+from valgraph.model.valence import Position
 
 if TYPE_CHECKING:  # it brings polars, which showing an entry does not need
     from valgraph.model.tables.fit import Knowledge
@@ -48,59 +53,81 @@ _CLAUSES = ("sentp", "or")
 # Complements are cited in this order, by the start of their slots.
 _ORDER = (
     *("np:iobj", "np:dat", "np:obj", "np:acc", "prt:", "np:gen", "np:", "advp", "adjp", "xp:abl"),
-    *("prepnp", "xp:", "gerp", "infp", "sentp", "or"),
+    *("prep", "xp:", "gerp", "infp", "sentp", "or"),
 )
 
 
 def pattern(
     citing: Citing,
     lemma: str,
-    key: str,
-    optional: Collection[str] = (),
+    positions: Sequence[Position],
     categories: Mapping[str, Categories] = MappingProxyType({}),
     idiom: str | None = None,
+    of_noun: Collection[str] = (),
 ) -> str:
-    """The verb with its markers and complements, of which the `optional` ones are in brackets.
+    """The verb with its markers and positions, of which the optional ones are in brackets.
 
-    `citing` is the entry's, and `key` the schema's. `categories` choose between "somebody" and
-    "something" for each slot. If the schema has fixed words, `idiom` is the label that spells them.
-    A subject is named only if it is a thing: *coś boli kogoś*.
+    `citing` is the entry's. `categories` choose between "somebody" and "something" for each slot.
+    If some slots have fixed words, `idiom` is the label that spells them, and the slots `of_noun`
+    belong to its noun and so follow it. A subject is named only if it is a thing: *coś boli kogoś*.
     """
+    key = schema_key(each.slots[0] for each in positions)
     slots, fixed = slots_of(key), fixed_words(key)
-    subject, verb = _subject_and_verb(citing, lemma, slots, fixed, categories)
+    by_slot = {each.slots[0].partition("=")[0]: each for each in positions}
+    required = [slot for slot in slots if not by_slot[slot].optional]
+    subject, verb = _subject_and_verb(citing, lemma, required, fixed, categories)
     before, head, after = _around_verb(citing, lemma, slots, fixed, idiom)
     head = [verb if word == lemma else word for word in head]
     is_negated = bool(citing.negation) and citing.negation in before
 
-    def written(slot: str) -> str:
-        if is_marker(slot):
-            return marker(citing, slot)
-        words = in_words(citing, slot, categories.get(slot, {}), is_negated)
+    def phrase(slot: str, beside: Collection[str]) -> str:
         if slot == "np:obj" and "np:iobj" in slots:  # the person is the other object
-            words = in_words(citing, slot, {"artifact": 1})
-        if slot == "adjp:acc" and "np:acc" not in slots:  # with no object, a misread instrumental
-            words = citing.slots.get("adjp", (words,))[0]
+            return in_words(citing, slot, {"artifact": 1})
+        words = in_words(citing, slot, categories.get(slot, {}), is_negated)
+        # With no object, an accusative is a misread instrumental. So is what stands for a noun's.
+        is_instrumental = "np:acc" not in slots if slot == "adjp:acc" else "np:inst" in beside
+        if slot.startswith("adjp") and is_instrumental:
+            return citing.slots.get("adjp", (words,))[0]
         if subject and slot.startswith("adjp:nom"):  # it agrees with the subject
-            words = citing.slots.get("adjp:nom", (words,))[-1]
-        return f"({words.lstrip(',: ')})" if slot in optional else words
+            return citing.slots.get("adjp:nom", (words,))[-1]
+        return words
+
+    def written(slot: str) -> str:
+        choice, optional = by_slot[slot]
+        if is_marker(slot):
+            words = marker(citing, slot)
+        else:
+            first, *others = dict.fromkeys(phrase(each, choice) for each in in_order(choice))
+            words = " / ".join([first, *(each.lstrip(",: ") for each in others)])
+        return f"({words.lstrip(',: ')})" if optional else words
+
+    has_choice = any(each.slots[0] in OBJECT_SLOTS and each.slots[1:] for each in positions)
 
     def place(slot: str) -> float:
         # "dać komuś coś", but "proponować coś (komuś)"
-        is_late = slot == "np:dat" and slot in optional
+        is_late = slot == "np:dat" and by_slot[slot].optional and not has_choice
         return _place("np:") + 0.5 if is_late else _place(slot)
 
     told = {*SUBJECT_SLOTS, *fixed, *(filter(is_marker, slots) if idiom else _clitics(slots))}
     rest = sorted((slot for slot in slots if slot not in told), key=place)
+    has_clause = (s for s in rest if any(each.startswith(_CLAUSES) for each in by_slot[s].slots))
+    clauses = [slot for slot in has_clause if slot not in OBJECT_SLOTS or fixed]
     # An object stands between the verb and the other words of an idiom: "brać coś pod uwagę".
     limit = min((_place(slot) for slot in fixed if slot not in SUBJECT_SLOTS), default=0)
     early = [slot for slot in rest if place(slot) < min(limit, _place("np:"))]
-    clauses = [slot for slot in rest if slot.startswith(_CLAUSES)]
-    late = [slot for slot in rest if slot not in (*early, *clauses)]
+    early = [slot for slot in early if slot not in (*clauses, *of_noun)]
+    late = sorted(set(rest) - {*early, *clauses}, key=lambda s: (s not in of_noun, place(s), s))
+    if lemma not in head and verb not in head:  # a fixed subject's own genitive precedes the verb
+        owners = [slot for slot in late if slot in of_noun and len(fixed) == 1 and slot == "np:gen"]
+        start = max(n for n, word in enumerate(head) if word != citing.reflexive)
+        start -= head[start - 1] == citing.negation
+        head[start:start] = map(written, owners)
+        late = [slot for slot in late if slot not in owners]
     if citing.verb_last:
-        phrase = [*map(written, (*early, *late)), *before, *head, *after]
+        words = [*map(written, (*early, *late)), *before, *head, *after]
     else:
-        phrase = [*before, *head, *map(written, early), *after, *map(written, late)]
-    text = " ".join(filter(None, [subject, *phrase, *map(written, clauses)]))
+        words = [*before, *head, *map(written, early), *after, *map(written, late)]
+    text = " ".join(filter(None, [subject, *words, *map(written, clauses)]))
     return text.replace(" ,", ",").replace(" :", ":")
 
 
@@ -116,18 +143,26 @@ def in_words(citing: Citing, slot: str, categories: Categories, is_negated: bool
         return _clause(citing, parts.slot) or f"+ {parts.slot}"
     names = [f"negated {parts.slot}"] * is_negated + [parts.slot]
     names += [parts.case or "", parts.kind] if parts.is_typed else [parts.kind]
+    if parts.kind == "prepadjp":
+        names += [f"prepadjp:{parts.case}", f"adjp:{parts.case}", "adjp"]
     if not (found := next(filter(None, map(citing.slots.get, names)), None)):
         return f"+ {parts.slot}"
+    preposition = _spaced(parts.word or "") if parts.kind.startswith("prep") else ""
     if not parts.is_typed:
-        return found[0]
+        return f"{preposition} {found[0]}".strip()
+    living, lifeless = kinds(slot, categories)
+    words = [found[0]] * living + [found[-1]] * lifeless
+    return f"{preposition} {'/'.join(dict.fromkeys(words))}".strip()
+
+
+def kinds(slot: str, categories: Categories) -> tuple[bool, bool]:
+    """Whether a slot with these categories is cited as "somebody", and whether as "something"."""
     beings = _share_of_beings(categories)
     if beings is None:
         beings = 1 if slot.startswith((*_RECIPIENTS, *SUBJECT_SLOTS)) else 0.5
     living = _LEAST_LIVING_OBJECTS if slot == "np:acc" else _LEAST_SHARE
     lifeless = _LEAST_LIFELESS_RECIPIENTS if slot.startswith(_RECIPIENTS) else _LEAST_SHARE
-    words = [found[0]] * (beings >= living) + [found[-1]] * (1 - beings >= lifeless)
-    preposition = _spaced(parts.word or "") if parts.kind == "prepnp" else ""
-    return f"{preposition} {'/'.join(dict.fromkeys(words))}".strip()
+    return beings >= living, 1 - beings >= lifeless
 
 
 def marker(citing: Citing, slot: str) -> str:
@@ -135,6 +170,29 @@ def marker(citing: Citing, slot: str) -> str:
     if slot in REFLEXIVE_SLOTS:
         return citing.reflexive or f"+ {slot}"
     return _spaced(slot.partition("#")[0].removeprefix("prt:"))
+
+
+def by_lemmas(citing: Citing, key: str) -> dict[str, str]:
+    """Each slot of an idiom's key in order, in the words that its lemma and the profile give.
+
+    >>> polish = Citing(slots={"siebie dat": ("sobie",)})
+    >>> by_lemmas(polish, "np:acc=romans np:dat=siebie")
+    {'np:dat=siebie': 'sobie', 'np:acc=romans': 'romans'}
+    """
+
+    def place(slot: str) -> int:
+        """Markers come first, then a dative, and a prepositional phrase last."""
+        return "=" in slot and 3 - slot.startswith("np:") - slot.startswith(_RECIPIENTS)
+
+    def words(slot: str) -> str:
+        name, _, lemma = slot.partition("=")
+        if not lemma:
+            return marker(citing, slot).removeprefix("+ ")
+        parts = Parts.of(name)
+        (word, *_) = citing.slots.get(f"{lemma} {parts.case}", (lemma,))
+        return _spaced(f"{parts.word or ''} {word}".strip())
+
+    return {slot: words(slot) for slot in sorted(key.split(" "), key=place)}
 
 
 def in_order(slots: Collection[str]) -> list[str]:
@@ -222,10 +280,16 @@ def with_words(entries: list[Entry], knowledge: "Knowledge") -> list[Entry]:
     """The entries, each with the words in which its patterns are written."""
     is_wanted = knowledge.verb_list["verb"].is_in([entry.lemma for entry in entries])
     listed = dict(knowledge.verb_list.filter(is_wanted).select("verb", "third").iter_rows())
-    return [
-        replace(entry, citing=_of_verb(entry.lemma, listed.get(entry.lemma), knowledge))
-        for entry in entries
-    ]
+    places = knowledge.places
+
+    def citing(entry: Entry) -> Citing:
+        seen = (
+            form for each in entry.schemata for form in (*each.slots, *each.fillers.get("advp", ()))
+        )
+        own = {form: places[form] for form in sorted(places.keys() & seen)}
+        return replace(_of_verb(entry.lemma, listed.get(entry.lemma), knowledge), places=own)
+
+    return [replace(entry, citing=citing(entry)) for entry in entries]
 
 
 def _of_verb(lemma: str, listed: str | None, knowledge: "Knowledge") -> Citing:

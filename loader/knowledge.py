@@ -79,6 +79,7 @@ def knowledge_from(
         if idioms is None
         else usual_idioms(idioms, profile),
         before_vowel=profile.before_vowel,
+        any_adjective=profile.any_adjective,
         third_person=profile.third_person,
         verb_slots=profile.verb_slots,
     )

@@ -28,6 +28,7 @@ ANY = "*"
 _NOT_FOR_READING = (
     "adverbials",
     "alphabet",
+    "any_adjective",
     "aspects",
     "before_vowel",
     "needs",
@@ -125,6 +126,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     open_slots: dict[str, tuple[str, ...]] = {}
     verb_slots: dict[str, dict[str, tuple[str, ...]]] = {}
     before_vowel: dict[str, str] = {}
+    any_adjective: dict[str, str] = {}
     third_person: dict[str, str] = {}
 
     @property

@@ -42,6 +42,9 @@ class Idiom(Struct, frozen=True, kw_only=True):
     `label` is its words, *brać udział*, and `citation` adds its usual complement: *w czymś*.
     `partner` is the same idiom's verb of the other aspect. A `candidate` or a `rejected` one has
     no schemata: its uses count for the plain verb.
+
+    The slots `of_noun` hang on its noun and not on the verb: *stanąć w obronie kogoś*. If the noun
+    nearly always has some adjective, `modified` is the label with one: *spojrzeć jakimś wzrokiem*.
     """
 
     key: str
@@ -53,6 +56,8 @@ class Idiom(Struct, frozen=True, kw_only=True):
     reason: str
     partner: str | None = None
     schemata: tuple[Schema, ...] = ()
+    of_noun: tuple[str, ...] = ()
+    modified: str | None = None
 
 
 class IdiomMatch(Struct, frozen=True):
@@ -223,7 +228,13 @@ class Entry(Struct, frozen=True):
     def of_idiom(self, key: str) -> "Entry":
         """The entry with only one of its idioms."""
         entry = self.narrowed(lambda schema: schema.idiom == key)
-        meanings = tuple(each for each in entry.meanings if each.shares)
+        # The label of an idiom's meaning may name variants too.
+        alone = {"idiom": key, "label": next((each.citation for each in entry.idioms), "")}
+        meanings = tuple(
+            msgspec.structs.replace(each, **alone) if each.idiom and not each.name else each
+            for each in entry.meanings
+            if each.shares
+        )
         return msgspec.structs.replace(entry, meanings=meanings, idiom_candidates=())
 
     def __repr__(self) -> str:

@@ -23,6 +23,7 @@ class Sign(NamedTuple):
         return _KEYS[self.kind].format(slot=self.slot, value=self.value)
 
 
+OWN_DATIVE = Sign("form", "np:dat", "reflexive")  # *wyobrazić sobie*
 MARKED_VOICES = ("passive", "impersonal")
 _KEYS: dict[Kind, str] = {
     "aspect": "aspect {value}",

@@ -47,7 +47,7 @@ _ROLES = "subj|obj|iobj|obl|pred"
 _WORD = rf"[^\s:#|,()+]{{1,{MAX_WORD_LENGTH}}}"
 _SLOT = re.compile(
     rf"np:({_CASES}|{_ROLES})"
-    rf"|prepnp:{_WORD}(:({_CASES}))?"
+    rf"|prep(np|adjp):{_WORD}(:({_CASES}))?"
     rf"|sentp(:{_WORD}){{1,3}}"
     rf"|adjp(:({_CASES}))?"
     rf"|prt:{_WORD}"
@@ -81,7 +81,8 @@ class Citing(Struct, frozen=True, omit_defaults=True):
 
     `reflexive` and `negation` are its markers' words, and `slots` is its profile's `open_slots`.
     `alphabet` has its letters in order, parted by spaces.
-    An entry's own also has its verb's `third` person, without the reflexive marker and with it.
+    An entry's own also has its verb's `third` person, without the reflexive marker and with it, and
+    `places`: the adverbial that each of its phrases and adverbs may be a form of.
     """
 
     reflexive: str = ""
@@ -91,6 +92,7 @@ class Citing(Struct, frozen=True, omit_defaults=True):
     alphabet: str = ""
     third: str = ""
     third_reflexive: str = ""
+    places: dict[str, str] = {}
 
 
 def parse_slots(text: str) -> tuple[str, ...]:
@@ -131,7 +133,7 @@ def _prepositional(found: re.Match[str]) -> str:
 def _parse_slot(written: str) -> tuple[str, int]:
     name, _, repeat = written.partition("#")
     name = re.sub(r"\((.*)\)$", lambda inner: ":" + re.sub(r",\s*", ":", inner[1]), name)
-    name = re.sub(r"^(np|adjp|prepnp:[^:]+):ins$", r"\1:inst", _SYNONYMS.get(name, name))
+    name = re.sub(r"^(np|adjp|prep\w+:[^:]+):ins$", r"\1:inst", _SYNONYMS.get(name, name))
     if not (_SLOT.fullmatch(name) and name.isprintable() and re.fullmatch("[0-9]{0,2}", repeat)):
         raise InputError(
             f"{written[:60]!r} is not a slot; slots look like np:acc, prepnp:na:loc, sentp:że, infp"

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.summing import compound_frames
 from valgraph.analytics.curate.meaning_plan import planned
+from valgraph.analytics.plain_words import by_lemmas
 from valgraph.model.contents.schemata import FrameLink, Schema
 from valgraph.model.decisions import IDIOM_ACTIONS, Decision
 from valgraph.model.entry import Entry, Idiom
-from valgraph.model.search.inventory import Parts
 from valgraph.model.slots import fixed_words
 from valgraph.model.tables.observations import use_keys
 
@@ -81,12 +81,9 @@ def _unattested(key: str, status: Status) -> Schema:
     return Schema(key=key, count=0, status=status, score=0.0, reason=_UNATTESTED, sources={})
 
 
-def _unseen_idiom(lemma: str, key: str) -> Idiom:
+def _unseen_idiom(draft: Entry, key: str) -> Idiom:
     """Without a sentence to show their inflection, its words are cited by their lemmas."""
-    words = (
-        each for slot, word in fixed_words(key).items() for each in (Parts.of(slot).word, word)
-    )
-    label = " ".join([lemma, *filter(None, words)])
+    label = " ".join([draft.lemma, *by_lemmas(draft.citing, key).values()])
     return Idiom(
         key=key, label=label, citation=label, count=0, status="added", score=0.0, reason=_UNATTESTED
     )
@@ -99,7 +96,7 @@ def _with_idioms_judged(draft: Entry, judged: Mapping[str, Status]) -> Entry:
     """
     known = {each.key: each for each in (*draft.idioms, *draft.idiom_candidates)}
     for key, status in judged.items():
-        idiom = replace(known.get(key) or _unseen_idiom(draft.lemma, key), status=status)
+        idiom = replace(known.get(key) or _unseen_idiom(draft, key), status=status)
         if status != "rejected" and not idiom.schemata:
             idiom = replace(idiom, schemata=(replace(_unattested(key, status), idiom=key),))
         known[key] = idiom

@@ -2,9 +2,10 @@
 
 import polars as pl
 
-from valgraph.model.evidence import MARKED_VOICES, Sign
+from valgraph.model.evidence import MARKED_VOICES, OWN_DATIVE, Sign
+from valgraph.model.shapes import Mark
 from valgraph.model.slots import NO_SLOTS, OBJECT_SLOTS
-from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS, has_marker
+from valgraph.model.tables.observations import MARKS, WITHOUT_FIXED_WORDS, has_marker
 from valgraph.model.tables.stages import Counted, CountedUses
 
 # What an argument looked like, if not like its slot: another phrase, or another case.
@@ -22,6 +23,9 @@ def signs(counted: Counted) -> pl.DataFrame:
     # That a passive has its object in the nominative is no news about the object.
     passives = uses.filter(voice="passive").select("row", value=pl.lit("nom"))
     forms = arguments.with_columns(value=FORM).drop_nulls("value")
+    is_oneself = MARKS.str.contains(Mark.REFLEXIVE) & (pl.col("kind") == "pronoun")
+    oneself = arguments.filter(pl.col("slot") == OWN_DATIVE.slot, is_oneself)
+    forms = pl.concat([forms, oneself.with_columns(value=pl.lit(OWN_DATIVE.value))])
     shown = {
         "aspect": uses.with_columns(value="aspect").drop_nulls("value"),
         "voice": uses.filter(pl.col("voice") != "active").with_columns(value="voice"),

@@ -1,13 +1,15 @@
 """An idiom's citation form: its fixed words as they are usually written."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 import polars as pl
 
-from valgraph.analytics.idioms.fixed_words import IDIOM, NAME, WORD, matched
+from valgraph.analytics.idioms.fixed_words import HEAD, IDIOM, NAME, WORD, matched
+from valgraph.analytics.plain_words import by_lemmas
 from valgraph.model.shapes import MODIFIER, Mark
-from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.slots import SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import MARKS, WORDING, total
 from valgraph.model.tables.stages import Counted, CountedUses
@@ -17,6 +19,9 @@ _NEARLY_ALWAYS = 0.85  # of the uses are negated, if the idiom is cited so
 _USUALLY, _LEAST_USES = 0.6, 3  # a modifier is there, if it is cited
 # English "an +early start" has not the article of the noun alone, so such a use says less.
 _WITH_MODIFIER = 0.2
+# Some adjective is cited if so many of the nouns are described somehow, and so many by one.
+_MODIFIED, _WITH_ADJECTIVE = 0.75, 0.4
+_DESCRIBED = Mark.ADJECTIVE + Mark.DETERMINER + Mark.CLAUSE + Mark.OWNER
 
 count, wording = pl.col("count"), pl.col("wording")
 
@@ -46,8 +51,8 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
     forms = {(verb, idiom): form for verb, idiom, form in _verb_forms(uses).iter_rows()}
 
     def label(verb: str, idiom: str, is_negative: bool) -> str:
-        slots = sorted(idiom.split(" "), key=lambda slot: "=" in slot and _place(slot))
-        parts = {slot: words.get((verb, idiom, slot)) or _unseen(slot, knowledge) for slot in slots}
+        slots = by_lemmas(knowledge.citing, idiom)
+        parts = {slot: words.get((verb, idiom, slot)) or lemma for slot, lemma in slots.items()}
         subject = [parts.pop(slot) for slot in slots if slot.startswith(SUBJECT_SLOTS)]
         head = [knowledge.citing.negation] * is_negative + [forms.get((verb, idiom), verb)]
         rest = list(parts.values())
@@ -57,23 +62,55 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
     return negative.select(*IDIOM, label=made)
 
 
+def any_adjectives(
+    phrases: pl.DataFrame, knowledge: Knowledge
+) -> dict[tuple[str, str], dict[str, str]]:
+    """For the idioms whose noun nearly always has an adjective, what stands for any before it.
+
+    That word agrees with the noun, so each form of the noun has its own: *wzrokiem* has *jakimś*.
+    """
+    nouns = phrases.filter(pl.col("head").str.to_lowercase() == HEAD).drop_nulls("head_shape")
+    is_modified = MARKS.str.contains(Mark.ADJECTIVE)
+    uses, same = total().over(IDIOM), total().over(*IDIOM, WORDING) * is_modified
+    is_owned = MARKS.str.contains(Mark.OWNER)
+    seen = nouns.filter(
+        is_modified,
+        total(count * is_owned).over(IDIOM) < _WITH_ADJECTIVE * uses,
+        uses >= _LEAST_USES,
+        total(count * is_modified).over(IDIOM) >= _WITH_ADJECTIVE * uses,
+        total(count * MARKS.str.contains(f"[{_DESCRIBED}]")).over(IDIOM) >= _MODIFIED * uses,
+        same.max().over(IDIOM) < _USUALLY * uses,  # or else the label has that adjective
+    )
+    seen = seen.select(
+        *IDIOM,
+        "count",
+        adjective=WORDING.str.extract(rf"\{MODIFIER}([^ ]+)"),
+        noun=WORDING.str.replace(rf" ?\{MODIFIER}[^ ]*", "").str.extract("([^ ]+)$"),
+    ).drop_nulls()
+    endings = sorted(knowledge.any_adjective.items(), key=lambda each: -len(each[0]))
+    words = (pl.when(pl.col("adjective").str.ends_with(end)).then(pl.lit(w)) for end, w in endings)
+    seen = seen.with_columns(word=pl.coalesce(*words, pl.lit(None, pl.String))).drop_nulls()
+    found: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for verb, idiom, noun, word in commonest(seen, [*IDIOM, "noun"], "word").iter_rows():
+        found[verb, idiom][noun] = word
+    return found
+
+
+def with_adjective(label: str, adjectives: Mapping[str, str]) -> str | None:
+    """A label with the word for any adjective before its noun, if there is one for it.
+
+    >>> with_adjective("spojrzeć wzrokiem", {"wzrokiem": "jakimś"})
+    'spojrzeć jakimś wzrokiem'
+    """
+    *before, noun = label.split(" ")
+    return " ".join([*before, adjectives[noun], noun]) if noun in adjectives else None
+
+
 def _recased(phrases: pl.DataFrame) -> pl.Series:
     """The rows in which a fixed word is written in another case than its slot's."""
     differs = pl.col("case").is_not_null() | (pl.col("name") != NAME)
     is_written = pl.coalesce(WORDING, "head_form").is_not_null()
     return phrases.filter("is_fixed", differs, is_written)["row"]
-
-
-def _place(slot: str) -> int:
-    """A dative comes first, and a prepositional phrase last."""
-    return 1 if slot.startswith(("np:dat", "np:iobj")) else 2 if slot.startswith("np:") else 3
-
-
-def _unseen(slot: str, knowledge: Knowledge) -> str:
-    """A marker, or a slot whose words are known only by their lemmas."""
-    if slot in REFLEXIVE_SLOTS:
-        return knowledge.citing.reflexive or slot
-    return " ".join(re.findall(r"(?:^prt:|^prepnp:|=)([^:=]+)", slot)).replace("_", " ")
 
 
 def _wordings(fixed: pl.DataFrame, before_vowel: Mapping[str, str]) -> pl.DataFrame:

@@ -6,18 +6,20 @@ import polars as pl
 from msgspec.structs import replace
 
 from valgraph.analytics.drafts import Wording
-from valgraph.analytics.idioms.citation import labels
+from valgraph.analytics.idioms.citation import any_adjectives, labels, with_adjective
 from valgraph.analytics.idioms.fixed_words import IDIOM
-from valgraph.analytics.plain_words import pattern
+from valgraph.analytics.patterns.drafting import drafter
+from valgraph.analytics.patterns.wording import cited
 from valgraph.model.contents.counts import tidy
-from valgraph.model.contents.schemata import Schema
+from valgraph.model.contents.meanings import Usage
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.reasons import IdiomReason
-from valgraph.model.slots import SUBJECT_SLOTS, is_marker, schema_key
+from valgraph.model.slots import MAX_SLOTS
 from valgraph.model.tables.fit import Fit, Knowledge
+from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Idioms
 
-_USUAL_SHARE = 0.2  # of an idiom's uses have a complement that is cited
+_ON_NOUN, _GENITIVES_ON_NOUN = 0.5, 0.2  # of a slot's uses, if it is the noun's
 
 
 def with_idioms(
@@ -26,6 +28,8 @@ def with_idioms(
     """The entries with their idioms and candidates. An idiom's schemata leave the verb's own."""
     found: defaultdict[str, list[Idiom]] = defaultdict(list)
     fitted = fit.habits.idioms.join(fit.idiom_partners, on=IDIOM, how="left")
+    phrases = counted.arguments.join(counted.uses["row", "idiom"].drop_nulls(), on="row")
+    of_nouns, adjectives = _of_nouns(phrases), any_adjectives(phrases, knowledge)
     for row in _described(counted, fitted, knowledge).iter_rows(named=True):
         verb, label, partner = row["verb"], row["label"], row["partner"]
         # A fixed subject is cited with an inflected verb, whose partner's form is not known.
@@ -41,6 +45,8 @@ def with_idioms(
                 score=round(row["score"], 2),
                 reason=words(knowledge.settings, IdiomReason(row["reason"]), row["idiom"], None),
                 partner=partner,
+                of_noun=of_nouns.get((verb, row["idiom"]), ()),
+                modified=with_adjective(label, adjectives.get((verb, row["idiom"]), {})),
             )
         )
     return [_with(each, found[each.lemma]) if each.lemma in found else each for each in entries]
@@ -74,29 +80,25 @@ def _described(counted: Counted, fitted: Idioms, knowledge: Knowledge) -> pl.Dat
     )
 
 
+def _of_nouns(phrases: pl.DataFrame) -> dict[tuple[str, str], tuple[str, ...]]:
+    """The slots that hang on each idiom's noun. A parser gives many such genitives to the verb."""
+    hung = total(pl.col("count") * (pl.col("position") >= MAX_SLOTS))
+    slots = phrases.group_by(*IDIOM, "slot").agg(share=hung / total())
+    least = pl.when(slot="np:gen").then(_GENITIVES_ON_NOUN).otherwise(_ON_NOUN)
+    own = slots.filter(pl.col("share") >= least).group_by(IDIOM).agg(pl.col("slot").sort())
+    return {(verb, idiom): tuple(slots) for verb, idiom, slots in own.iter_rows()}
+
+
 def _with(entry: Entry, idioms: list[Idiom]) -> Entry:
     entry = replace(entry, idioms=tuple(idioms)).with_schemata(entry.schemata)
+    patterns = drafter(entry)
+
+    def with_citation(idiom: Idiom) -> Idiom:
+        first, *_ = patterns([Usage.whole(each) for each in idiom.schemata], False)
+        return replace(idiom, citation=cited(entry, first))
+
     return replace(
         entry,
-        idioms=tuple(replace(each, citation=cited(each, entry)) for each in entry.idioms),
+        idioms=tuple(map(with_citation, entry.idioms)),
         idiom_candidates=tuple(each for each in idioms if each.status == "candidate"),
     )
-
-
-def cited(idiom: Idiom, entry: Entry) -> str:
-    """Its label, and the usual complements of the schema that has them most often."""
-
-    def usual(schema: Schema) -> dict[str, float]:
-        return {
-            slot: count
-            for slot, count in schema.slot_counts.items()
-            if count >= _USUAL_SHARE * idiom.count
-            and not (slot in schema.fixed or slot in SUBJECT_SLOTS or is_marker(slot))
-        }
-
-    schema = max(idiom.schemata, key=lambda each: max(usual(each).values(), default=0))
-    left_out = {*schema.slots} - {*usual(schema), *schema.fixed, *SUBJECT_SLOTS}
-    key = schema_key(each for each in schema.key.split(" ") if each not in left_out)
-    # The verb stays as the label has it, whatever its subject.
-    citing = replace(entry.citing, third="", third_reflexive="")
-    return pattern(citing, entry.lemma, key, (), schema.categories(), idiom.label)

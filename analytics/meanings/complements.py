@@ -19,6 +19,7 @@ import polars as pl
 from valgraph.analytics.meanings.cues import LEXEME
 from valgraph.analytics.meanings.noun_classes import ALIKE, summed, with_cosine
 from valgraph.analytics.meanings.thresholds import Thresholds
+from valgraph.analytics.patterns.positions import COMPANY, FORMS_OF_PLACE, GOVERNED_FORM, PLACES
 from valgraph.model.categories import BEINGS
 from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Likeness
@@ -33,10 +34,13 @@ _INSTRUMENTAL = "np:inst"
 _ADJECTIVES_PER_INSTRUMENTAL = 0.1
 _LEAST_OWN_USES = 4  # of a complement that has the rest from the aspect partner
 _PROPOSITIONS = 0.5  # of the commonest complement's uses, if the verb is to be one that takes them
+_PLACE_NOUNS = 0.6  # of a phrase's nouns, if it is a place
+_GOVERNED_COMPANY = 0.3  # of the uses have *z kimś*, if it is more than a companion
 _OTHER_SUBJECTS = 0.35  # by how much two shares of beings among the subjects must differ
 # Uses with no complement are taken to have left one out (*pić*, *pić herbatę*), unless they are
 # this many times more common (*grać*, *grać w karty*).
 _OMISSIONS_PER_USE = 3
+_FEW_OBJECTLESS = 0.5
 _OMISSIONS_PER_ADJECTIVE = 1  # which a parser may miss, but a speaker cannot leave out
 
 count, slot = pl.col("count"), pl.col("slot")
@@ -105,17 +109,18 @@ def rivals(
     phrases: pl.DataFrame,
     slots: pl.DataFrame,
     likeness: Likeness,
+    places: Mapping[str, str],
     thresholds: Thresholds,
 ) -> pl.DataFrame:
     """verb, markers, complement, count, leader: the complements that have enough uses.
 
     The `leader` is the commonest complement of its meaning. The uses that have none of them are
-    there too, as the complement "".
+    there too, as the complement "". `places` has the adverbial that a phrase may be a form of.
     """
     theirs = likeness.partners.rename({"count": "theirs"})
+    complements = governed(slots).join(uses.group_by(LEXEME).agg(uses=total()), on=LEXEME)
     frequent = (
-        governed(slots)
-        .join(uses.group_by(LEXEME).agg(uses=total()), on=LEXEME)
+        _without_adverbials(complements, phrases, places)
         .join(theirs, on=OF_LEXEME, how="left")
         .filter(
             count >= thresholds.least_share * pl.col("uses"),
@@ -146,13 +151,41 @@ def rivals(
     leaders = [
         leader
         for _, own in groupby(map(_Complement._make, sizes.iter_rows()), lambda each: each[:2])
-        for leader in _leaders(list(own), together, alike, thresholds)
+        for leader in _leaders(list(own), together, alike, places, thresholds)
     ]
     return sizes.select(*OF_LEXEME, "count", leader=pl.Series(leaders, dtype=pl.String))
 
 
+def _without_adverbials(
+    complements: pl.DataFrame, phrases: pl.DataFrame, places: Mapping[str, str]
+) -> pl.DataFrame:
+    """Places and companions set no meaning apart: *wstać z krzesła*, *żyć z żoną*.
+
+    A phrase is a place if its nouns are, or if the verb takes many like it: *zostać w*, *na*, *u*.
+    """
+    complement = pl.col("complement")
+    kind = complement.replace_strict(places, default=None, return_dtype=pl.String)
+    alike = [*map(pl.col, LEXEME), kind]
+    is_varied = (pl.len().over(alike) >= FORMS_OF_PLACE) & (
+        count.max().over(alike) <= GOVERNED_FORM * total().over(alike)
+    )
+    known = phrases.filter(slot.is_in(list(places))).drop_nulls("category")
+    shares = known.group_by(*LEXEME, complement=slot).agg(
+        of_places=total(count * pl.col("category").is_in(PLACES)) / total()
+    )
+    has_places = pl.col("of_places").fill_null(0) >= _PLACE_NOUNS
+    return complements.join(shares, on=OF_LEXEME, how="left").filter(
+        kind.is_null() | ~(is_varied | has_places),
+        ~complement.is_in(COMPANY) | (count >= _GOVERNED_COMPANY * pl.col("uses")),
+    )
+
+
 def _leaders(
-    own: Sequence[_Complement], together: Pairs, alike: Pairs, thresholds: Thresholds
+    own: Sequence[_Complement],
+    together: Pairs,
+    alike: Pairs,
+    places: Mapping[str, str],
+    thresholds: Thresholds,
 ) -> list[str]:
     """Each of a lexeme's complements joins the first one before it that it belongs with."""
     leaders: dict[_Complement, str] = {}
@@ -165,6 +198,8 @@ def _leaders(
             most = _OMISSIONS_PER_ADJECTIVE if is_adjective else _OMISSIONS_PER_USE
             size = sum(each.size for each in leaders if leaders[each] == leaders[other])
             is_omission = has_its_subjects and one.size <= most * size
+            # Whether the things among these subjects are a meaning is asked later.
+            is_omission |= other.name == OBJECT and one.size <= _FEW_OBJECTLESS * size
             # *The glass breaks*, *he breaks the glass*.
             alternates = other.name == OBJECT and alike.get(pair, 0) > ALIKE
             return (
@@ -173,13 +208,18 @@ def _leaders(
                 or one.size < thresholds.least_uses
             )
         # What else a verb of clauses takes stands for one: *think that…*, *think about it*.
-        is_stand_in = other is own[0] and other.propositions > _PROPOSITIONS and has_its_subjects
+        is_stand_in = other is own[0] and other.propositions > _PROPOSITIONS
+        # And a clause stands for the usual phrase: *thank him for it*, *thank him that…*.
+        is_stand_in |= one.name == OBJECT and one.propositions > _PROPOSITIONS
         # *It seems that he is young*, *he seems young*.
         is_raised = {one.name, other.name} == {OBJECT, PREDICATE} and any(
             each.name == OBJECT and each.propositions > _PROPOSITIONS for each in (one, other)
         )
+        # *Zwrócić się do okna*, *ku oknu*.
+        is_same_place = places.get(one.name, "") == places.get(other.name)
         return (
-            is_stand_in
+            (is_same_place and alike.get(pair, 0) > ALIKE)
+            or (is_stand_in and has_its_subjects)
             or is_raised
             or together.get(pair, 0) > thresholds.companion_share * one.size
             or alike.get(pair, 0) > thresholds.same_nouns

@@ -30,7 +30,16 @@ OF_SLOT = pl.format("{}|{}", _markers, _slot)
 OF_HEAD = pl.format("{}|{}={}", _markers, _slot, "head")
 OF_CATEGORY = pl.format("{}|{}({})", _markers, _slot, "category")
 OF_SCHEMA = pl.format("{}|[{}]", _markers, "schema")
-OF_IDIOM = pl.concat_str(_markers, pl.lit("|{"), "idiom", pl.lit("}"))
+
+
+def of_idiom(column: str) -> pl.Expr:
+    """The cue of the idiom whose key is in a column."""
+    return pl.concat_str(_markers, pl.lit("|{"), column, pl.lit("}"))
+
+
+def is_of_head(cue: str) -> bool:
+    """Whether it is a slot with its head word."""
+    return "=" in cue and "|{" not in cue and "|[" not in cue
 
 
 def uses_of(counted: Counted) -> pl.DataFrame:
@@ -86,7 +95,7 @@ def _shown(counted: Counted) -> pl.LazyFrame:
     uses = uses_of(counted)
     phrases = phrases_of(counted, others := plain(uses))
     kinds = [
-        (uses.drop_nulls("idiom"), OF_IDIOM),
+        (uses.drop_nulls("idiom"), of_idiom("idiom")),
         (others, BARE),
         (others, OF_SCHEMA),
         (phrases, OF_SLOT),

@@ -1,6 +1,7 @@
 """The draft of each verb's meanings, as a decision list of cues.
 
-Each idiom is a meaning. A lexeme's other uses stay together unless something sets them apart:
+Each idiom is a meaning, together with its variants. A lexeme's other uses stay together unless
+something sets them apart:
 
     a rival complement                  liczyć dni, but liczyć na pomoc
     things as subjects, with no object  prowadzić gościa, but drzwi prowadzą
@@ -10,11 +11,12 @@ A meaning that is being drafted is a `draft`: its verb and its leading cue, whic
 """
 
 import hashlib
+from collections.abc import Mapping
 from enum import IntEnum, auto
 
 import polars as pl
 
-from valgraph.analytics.meanings import complements, cues, noun_classes
+from valgraph.analytics.meanings import complements, cues, noun_classes, variants
 from valgraph.analytics.meanings.complements import OBJECT, OF_LEXEME, PREDICATE
 from valgraph.analytics.meanings.cues import LEXEME
 from valgraph.analytics.meanings.noun_classes import ALIKE, CLASS
@@ -26,6 +28,7 @@ from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import CUES, Counted, Cues
 
 _THINGS = "(things)"
+_MOSTLY_TRANSITIVE, _WITH_ARGUMENT = 0.4, 0.4  # of the uses
 
 count, draft, slot = pl.col("count"), pl.col("draft"), pl.col("slot")
 
@@ -48,17 +51,17 @@ def drafted(
 ) -> Cues:
     """A list for each verb that gives a meaning to every use of a schema."""
     uses = cues.uses_of(counted)
-    idioms = uses.select(*LEXEME, "idiom").drop_nulls().unique()
+    idioms = variants.led(counted, fit.likeness.nouns, knowledge, thresholds.same_variants)
     plain = cues.plain(uses)
     phrases = cues.phrases_of(counted, plain)
-    listed, rest = _by_complements(plain, phrases, fit.likeness, thresholds)
+    listed, rest = _by_complements(plain, phrases, fit.likeness, knowledge.places, thresholds)
     least = pl.max_horizontal(thresholds.least_uses, thresholds.least_share * pl.col("uses"))
     divisible = rest.with_columns(least=least).filter(pl.col("uses") >= 2 * pl.col("least"))
     members = _members(plain, phrases, listed, divisible)
     lines = [
-        _lines(idioms, cues.OF_IDIOM, _Step.IDIOM, _led_by(cues.OF_IDIOM)),
+        _lines(idioms, cues.of_idiom("idiom"), _Step.IDIOM, _led_by(cues.of_idiom("leader"))),
         listed.drop("markers", "slot", "is_copular"),
-        *_by_nouns(members, phrases, listed.filter("is_copular"), fit.likeness, thresholds),
+        *_by_nouns(members, phrases, listed.filter("is_copular"), fit, thresholds),
         _lines(rest, cues.BARE, _Step.REST, draft),
     ]
     return _in_order(pl.concat(lines, how="diagonal_relaxed"))
@@ -74,11 +77,15 @@ def _lines(table: pl.DataFrame, cue: pl.Expr, step: int | pl.Expr, to: pl.Expr) 
 
 
 def _by_complements(
-    uses: pl.DataFrame, phrases: pl.DataFrame, likeness: Likeness, thresholds: Thresholds
+    uses: pl.DataFrame,
+    phrases: pl.DataFrame,
+    likeness: Likeness,
+    places: Mapping[str, str],
+    thresholds: Thresholds,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The lines of the slots, and the lexemes with the `draft` of the uses that have none."""
     slots = complements.of_slots(phrases)
-    rivals = complements.rivals(uses, phrases, slots, likeness, thresholds)
+    rivals = complements.rivals(uses, phrases, slots, likeness, places, thresholds)
     leader, complement = pl.col("leader"), pl.col("complement")
 
     def leader_of(name: str) -> pl.Expr:
@@ -137,11 +144,11 @@ def _by_nouns(
     members: pl.DataFrame,
     phrases: pl.DataFrame,
     copular: pl.DataFrame,
-    likeness: Likeness,
+    fit: Fit,
     thresholds: Thresholds,
 ) -> list[pl.DataFrame]:
     """The lines that divide drafts by their subjects and objects."""
-    phrases = phrases.join(members.drop("count"), on="row")
+    likeness, phrases = fit.likeness, phrases.join(members.drop("count"), on="row")
     objects = phrases.filter(slot.is_in(OBJECT_SLOTS))
     is_subject = slot.is_in(SUBJECT_SLOTS)
     things = phrases.filter(is_subject, pl.col("step").is_null(), ~pl.col("category").is_in(BEINGS))
@@ -162,6 +169,7 @@ def _by_nouns(
         return noun_classes.classes(fillers, likeness.nouns, thresholds.class_width)
 
     apart = of_subjects(things.with_columns(pl.lit(_THINGS).alias("class")))
+    apart = _without_misread_objects(apart, members, phrases)
     of_class = _led_by(pl.format("{}{}={}", cues.BARE, slot, "class"))
     moved = apart.select("row", draft=_led_by(pl.concat_str(cues.BARE, pl.lit(_THINGS))))
     members, things = (table.update(moved, on="row") for table in (members, things))
@@ -171,7 +179,9 @@ def _by_nouns(
     having = members.join(objects, on="row", how="semi")
     others = slots.filter(~slot.is_in(OBJECT_SLOTS))
     parts = classes(objects)
-    parts = parts.join(noun_classes.contrasting(parts, having, others, thresholds), on=CLASS)
+    contrasting = noun_classes.contrasting(parts, having, others, thresholds).select(CLASS)
+    loyal = noun_classes.loyal(parts, objects, fit.surroundings.word_totals, thresholds.loyalty)
+    parts = parts.join(pl.concat([contrasting, loyal]), on=CLASS, how="semi")
     # A noun's line stands just before that of its slot, so it takes no use from another draft.
     of_slot = pl.struct("step", "place")
     last = objects.group_by(LEXEME).agg(last=of_slot.sort_by("step", "place").last())
@@ -181,6 +191,23 @@ def _by_nouns(
         _lines(kinds, cues.OF_HEAD, _Step.SUBJECT_CLASS, of_class),
         _lines(apart.update(moved, on="row"), cues.OF_CATEGORY, _Step.THINGS, draft),
     ]
+
+
+def _without_misread_objects(
+    things: pl.DataFrame, members: pl.DataFrame, phrases: pl.DataFrame
+) -> pl.DataFrame:
+    """Beside a mostly transitive verb, a thing with no other argument is a misread object."""
+    arguments = phrases.filter("is_argument", ~slot.is_in(SUBJECT_SLOTS))
+
+    def having(uses: pl.DataFrame, some: pl.DataFrame, least: float) -> pl.DataFrame:
+        has = pl.col("row").is_in(some["row"].implode())
+        return uses.group_by(draft).agg(is_so=total(count * has) >= least * total()).filter("is_so")
+
+    transitive = having(
+        members, arguments.filter(slot.is_in([*OBJECT_SLOTS, "np:gen"])), _MOSTLY_TRANSITIVE
+    )
+    misread = transitive.join(having(things, arguments, _WITH_ARGUMENT), on="draft", how="anti")
+    return things.join(misread, on="draft", how="anti")
 
 
 def _in_order(lines: pl.DataFrame) -> Cues:

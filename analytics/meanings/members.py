@@ -8,15 +8,16 @@ from msgspec.structs import replace
 from valgraph.analytics import fillers as lexical
 from valgraph.analytics.aggregate.protodictionary import believed
 from valgraph.analytics.curate.meaning_plan import in_order
+from valgraph.analytics.meanings import lexical_sets
 from valgraph.analytics.meanings.assigning import IS_ASSIGNED
 from valgraph.analytics.meanings.labelling import labelled
 from valgraph.model.contents.counts import tidy
 from valgraph.model.contents.meanings import Meaning, Share
 from valgraph.model.entry import Entry
-from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Cues, WordTotals
-from valgraph.model.tables.tallies import Nested, counts_by, nested, tallied
+from valgraph.model.tables.tallies import Nested, commonest, counts_by, nested, tallied
 
 _FILLERS_PER_SLOT = 10
 _SURE = 0.5
@@ -27,11 +28,12 @@ count = pl.col("count")
 
 
 def with_meanings(
-    entries: list[Entry], counted: Counted, cues: Cues, words: WordTotals, known: Knowledge
+    entries: list[Entry], counted: Counted, cues: Cues, fit: Fit, known: Knowledge
 ) -> list[Entry]:
     """The entries with their cues and meanings, which still lack their compound frames."""
     uses = counted.uses.drop_nulls("meaning")
-    shares = _shares(counted, words, known)
+    shares = _shares(counted, fit.surroundings.word_totals, known)
+    sets = lexical_sets.of_meanings(counted, fit.likeness.nouns, known)
     is_own_idiom = pl.col("idiom").is_not_null() & pl.col("drafted").eq_missing(pl.col("meaning"))
     table = uses.group_by(_OF_MEANING).agg(
         total(),
@@ -39,21 +41,22 @@ def with_meanings(
         followed=total(count * (pl.col("placed_by") == "spread")),
         unsure=total(count * (pl.col("confidence") < _SURE)),
         loose=total(count * pl.col("schema").is_null()),
-        idiom=pl.when(is_own_idiom.all()).then(pl.col("idiom").first()),
+        is_idiom=is_own_idiom.all(),
     )
-    plain = uses.drop_nulls("schema").join(table.drop_nulls("idiom"), on=_OF_MEANING, how="anti")
-    labels = labelled(counted, plain.select("row", "meaning"), known)
-    cited = {(each.lemma, idiom.key): idiom.citation for each in entries for idiom in each.idioms}
+    of_idioms = uses.join(table.filter("is_idiom"), on=_OF_MEANING, how="semi")
+    leaders = commonest(of_idioms, _OF_MEANING, "idiom")
+    table = table.drop("is_idiom").join(leaders, on=_OF_MEANING, how="left")
     meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
     for verb, name, *sizes, idiom in table.sort("meaning").iter_rows():
         size, assigned, followed, unsure, loose = map(tidy, sizes)
         meanings[verb].append(
             Meaning(
                 id=name,
-                label=cited.get((verb, idiom)) or labels.get((verb, name), verb),
+                label=verb,
                 count=size,
                 shares=shares.get((verb, name), {}),
                 idiom=idiom,
+                sets=sets.get((verb, name), ()),
                 assigned=assigned,
                 followed=followed,
                 unsure=unsure,
@@ -63,8 +66,9 @@ def with_meanings(
     listed: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for verb, cue, name in cues.sort("rank").select("verb", "cue", "meaning").iter_rows():
         listed[verb].append((cue, name))
+    entries = [replace(each, cues=tuple(listed[each.lemma])) for each in entries]
     return [
-        replace(each, meanings=in_order(each, meanings[each.lemma]), cues=tuple(listed[each.lemma]))
+        replace(each, meanings=labelled(each, in_order(each, meanings[each.lemma])))
         for each in entries
     ]
 

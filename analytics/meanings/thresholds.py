@@ -10,8 +10,12 @@ class Thresholds(NamedTuple):
     least_share: float = 0.03  # of the lexeme's uses
     companion_share: float = 0.25  # of a complement's uses have another, if they are one meaning
     same_nouns: float = 0.8  # the cosine from which two slots have the same kind of nouns
-    class_width: float = 0.7  # the mean distance up to which nouns are one class
+    class_width: float = 0.65  # the mean distance up to which nouns are one class
     contrast: float = 0.4  # how much the slots that come with a class must differ from the rest's
+    loyalty: float = (
+        0.015  # of the uses of a class's nouns are in this slot, if that is sign enough
+    )
+    same_variants: float = 0.4  # the mean distance up to which idioms' nouns replace each other
 
 
 THRESHOLDS = Thresholds()

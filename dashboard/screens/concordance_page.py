@@ -12,7 +12,7 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import choosing, common, desk
 from valgraph.model.entry import Entry
-from valgraph.model.search.lines import Choice, Line
+from valgraph.model.search.lines import Choice, Line, schemata_in
 from valgraph.views import citations, line_markup, markup
 from valgraph.views.plurals import counted
 
@@ -109,8 +109,8 @@ def _idiom_button(entry: Entry, revision: str, line: Line, place: int) -> None:
 
 
 def _filters(entry: Entry) -> None:
-    key = st.query_params.get("schema")
-    schemata = [each for each in entry.all_schemata if key in (None, each.key)]
+    keys = schemata_in(st.query_params.get("schema"))
+    schemata = [each for each in entry.all_schemata if not keys or each.key in keys]
     meanings = {each.id: f"{n}. {each.label}" for n, each in enumerate(entry.meanings, 1)}
     sources = (each.name for each in common.lexicon().sources() if each.lang == entry.lang)
     chosen = any(map(st.query_params.get, Choice.__struct_fields__))

@@ -54,7 +54,7 @@ def _entry(entry: Entry) -> None:
     corpus = common.corpus(entry, common.headword(entry))
     comments = "".join(map(markup.note, entry.comments))
     words = article.headwords(entry)
-    st.html(comments + article_markup.body(entry, words, partial(_address, entry), corpus))
+    st.html(comments + article_markup.body(entry, words, corpus))
 
 
 def _analysis(entry: Entry) -> None:

@@ -20,8 +20,8 @@ def _text(metavar: str, what: str) -> Any:
 
 
 _CHOICE = {
-    "schema": _text("SLOTS", "Only uses with this schema."),
-    "filler": _text("LEMMA", "Only uses with this word in a slot."),
+    "schema": _text("SLOTS", "Only uses with this schema, or with any of 'one; another'."),
+    "filler": _text("LEMMA", "Only uses with this word in a slot, or any of 'one|another'."),
     "slot": _text("NAME", "Only uses that fill it; with --filler or --category, by that."),
     "meaning": _text("NAME", "Only uses of this meaning: its id, number or name."),
     "placed_by": _text(

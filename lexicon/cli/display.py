@@ -20,7 +20,8 @@ from valgraph.model.search.lines import Line, Metadata
 from valgraph.support.text.characters import legible, one_line
 from valgraph.views import citations, summaries
 from valgraph.views.articles import article
-from valgraph.views.articles.article import Headword, Pattern, Sense
+from valgraph.views.articles.article import Headword, Sense
+from valgraph.views.articles.patterns import Pattern
 from valgraph.views.partner_table import side_by_side
 from valgraph.views.plurals import counted
 
@@ -66,8 +67,6 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
         for indent, text in _headword_lines(word, everything, documents or {}):
             _print_indented(console, indent, text)
     console.print()
-    if entry.similar:
-        console.print(_text(f"Similar verbs: {', '.join(entry.similar)}"))
     rest = "--frames shows the analysis." if words else "No pattern is kept; --explain says why."
     console.print(
         _text(rest if everything or not words else f"--all shows everything, and {rest}", "dim")
@@ -92,7 +91,8 @@ def _headword_lines(word: Headword, everything: bool, documents: Metadata) -> It
     for sense in main:
         name = f"{sense.number}. {sense.title}" if sense.number else sense.title
         yield 0, Text()
-        yield 0, _text(name, "bold") + _text(f"  {word.share(sense)}, {counted(sense.uses, 'use')}")
+        size = ", ".join(filter(None, [word.share(sense), counted(sense.uses, "use")]))
+        yield 0, _text(name, "bold") + _text(f"  {size}")
         yield from _sense_lines(sense, everything, documents)
     if rarer:
         yield 0, Text()
@@ -133,8 +133,11 @@ def _complement_lines(pattern: Pattern) -> Iterator[Text]:
     for each in pattern.complements:
         role = f" [{each.role}]" if each.role else ""
         kinds = ", ".join(each.categories) + f" ({', '.join(each.concepts)})" * bool(each.concepts)
-        words = f"e.g. {', '.join(each.fillers)}" * bool(each.fillers)
-        said = [_text(kinds.strip()), _text(words, "italic")]
+        sets = (
+            _text(own.text, "italic") + _text(f" {figure(own.uses)}", "dim") for own in each.sets
+        )
+        words = f"{'also' if each.sets else 'e.g.'} {', '.join(each.fillers)}" * bool(each.fillers)
+        said = [_text(kinds.strip()), *sets, _text(words, "italic")]
         yield _text(f"{each.words}{role}  ", "dim") + Text("; ").join(filter(None, said))
 
 

@@ -4,11 +4,15 @@ from typing import IO, Any
 
 import msgspec
 
+from valgraph.analytics.patterns.drafting import Drafted, drafter
+from valgraph.analytics.patterns.wording import worded
 from valgraph.exports.selection import Export
+from valgraph.model.contents.meanings import Meaning
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry
-from valgraph.views.articles.article import pattern_texts
+from valgraph.model.valence import write_positions
 
+_OF_IDIOM = "key", "label", "citation", "count", "status", "score", "reason", "partner"
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
 
@@ -23,29 +27,19 @@ def write_jsonl(export: Export, file: IO[bytes]) -> None:
 
 
 def _entry(entry: Entry) -> dict[str, Any]:
+    patterns = drafter(entry)
     return {
         "lang": entry.lang,
         "lemma": entry.lemma,
         "count": entry.count,
         "schemata": [_schema(schema) for schema in entry.schemata],
         "idioms": [
-            msgspec.structs.asdict(each) | {"schemata": list(map(_schema, each.schemata))}
+            {name: getattr(each, name) for name in _OF_IDIOM}
+            | {"schemata": list(map(_schema, each.schemata))}
             for each in entry.idioms
         ],
         "meanings": [
-            {
-                "label": each.label,
-                "count": each.count,
-                "members": [{"schema": key, "compound_frame": at} for key, at in each.members],
-                "idiom": each.idiom,
-                "id": each.id,
-                "name": each.name,
-                "definition": each.definition,
-                "patterns": pattern_texts(entry, each),
-                "schemata": {key: share.count for key, share in each.shares.items()},
-                "roles": each.roles,
-                "links": each.links,
-            }
+            _meaning(entry, each, patterns(entry.usages(each), bool(each.idiom)))
             for each in entry.meanings
         ],
         "alternations": entry.alternations,
@@ -55,6 +49,34 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "comments": entry.comments,
         "documents": entry.documents,
         "reviewed": entry.reviewed,
+    }
+
+
+def _meaning(entry: Entry, meaning: Meaning, patterns: list[Drafted]) -> dict[str, Any]:
+    wordings = [worded(entry, each) for each in patterns]
+    return {
+        "label": meaning.label,
+        "count": meaning.count,
+        "members": [{"schema": key, "compound_frame": at} for key, at in meaning.members],
+        "idiom": meaning.idiom,
+        "id": meaning.id,
+        "name": meaning.name,
+        "definition": meaning.definition,
+        "patterns": wordings,
+        "valence": [
+            {
+                "wording": wording,
+                "slots": write_positions(each.positions),
+                "positions": [position._asdict() for position in each.positions],
+                "count": each.uses,
+                "schemata": {usage.schema.key: usage.count for usage in each.usages},
+            }
+            for wording, each in zip(wordings, patterns, strict=True)
+        ],
+        "sets": meaning.sets,
+        "schemata": {key: share.count for key, share in meaning.shares.items()},
+        "roles": meaning.roles,
+        "links": meaning.links,
     }
 
 

@@ -22,13 +22,21 @@ class Share(Struct, frozen=True, omit_defaults=True, gc=False):
     fillers: dict[str, tuple[str, ...]] = {}
 
 
+class LexicalSet(Struct, frozen=True, gc=False):
+    """Similar words of a slot, the commonest first, and how many `uses` of each schema have one."""
+
+    slot: str
+    words: tuple[str, ...]
+    uses: dict[str, Count]
+
+
 class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A set of a verb's uses. Its `label` is its `name`, if somebody gave it one.
 
     `shares` are by schema, the greatest first. `count` also has the `loose` uses, which a person
     assigned although they count for no schema. `members` are the compound frames in which it has
     more uses than any other, each as its schema's key and its position there. `idiom` is the key
-    of the idiom for which it was drafted.
+    of the idiom for which it was drafted, or of the commonest of its variants.
 
     A meaning is `curated` once a decision names it. `assigned` of its uses were then put there by
     a person, and `followed` those, of which the `unsure` are likelier wrong than right. `roles`
@@ -41,6 +49,7 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
     shares: dict[str, Share] = {}
     members: tuple[tuple[str, int], ...] = ()
     idiom: str | None = None
+    sets: tuple[LexicalSet, ...] = ()
     curated: bool = False
     name: str | None = None
     definition: str | None = None
@@ -72,18 +81,23 @@ class Usage(NamedTuple):
     examples: tuple[Example, ...]
 
     @classmethod
+    def whole(cls, schema: Schema) -> "Usage":
+        """All the uses of a schema, whichever meanings they have."""
+        typical = {slot: schema.typical_fillers(slot) for slot in schema.typical}
+        return cls(
+            schema, schema.count, schema.slot_counts, schema.categories(), typical, schema.examples
+        )
+
+    @classmethod
     def of(cls, meaning: Meaning, schema: Schema) -> "Usage":
         """What a meaning has of one of its schemata."""
         share = meaning.shares[schema.key]
         examples = tuple(each for each in schema.examples if each.meaning == meaning.id)
         if share.count == schema.count:
-            typical = {slot: schema.typical_fillers(slot) for slot in schema.typical}
-            slots, categories = schema.slot_counts, schema.categories()
-        else:
-            typical = {slot: list(words) for slot, words in share.fillers.items()}
-            slots = {slot: share.slots.get(slot, 0) for slot in schema.slots}
-            categories = schema.categories(share.frames)
-        return cls(schema, share.count, slots, categories, typical, examples)
+            return cls.whole(schema)._replace(examples=examples)
+        typical = {slot: list(words) for slot, words in share.fillers.items()}
+        slots = {slot: share.slots.get(slot, 0) for slot in schema.slots}
+        return cls(schema, share.count, slots, schema.categories(share.frames), typical, examples)
 
 
 def expressed(schema: Schema, shares: list[tuple[str, Share]]) -> list[str | None]:

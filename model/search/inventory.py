@@ -69,7 +69,7 @@ class Parts(NamedTuple):
         word, case = rest, ""
         if kind in ("np", "adjp"):
             word, case = "", rest
-        elif kind == "prepnp":
+        elif kind in ("prepnp", "prepadjp"):
             word, _, case = rest.partition(":")
         return Parts(kind, *(None if part in ("", ANY) else part for part in (word, case)))
 

@@ -1,6 +1,6 @@
 """The lines of a concordance, and what to choose them by."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -21,6 +21,26 @@ Placer = Literal["line", "rule", "spread", "draft", "misparse"]
 ASSIGNING: tuple[Placer, ...] = ("line", "rule")
 BY_A_PERSON: tuple[Placer, ...] = (*ASSIGNING, "misparse")
 Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
+
+
+def any_of(values: Iterable[str]) -> str:
+    """What chooses the uses that have any of several slots, or any of several fillers."""
+    return "|".join(values)
+
+
+def any_schema(keys: Iterable[str]) -> str:
+    """What chooses the uses of any of several schemata, such as those of a pattern."""
+    return "; ".join(keys)
+
+
+def values_in(text: str | None) -> list[str]:
+    """The reverse of `any_of`."""
+    return [each.strip() for each in (text or "").split("|") if each.strip()]
+
+
+def schemata_in(text: str | None) -> list[str]:
+    """The reverse of `any_schema`."""
+    return [each.strip() for each in (text or "").split("; ") if each.strip()]
 
 
 class Line(Struct, frozen=True, kw_only=True):
@@ -72,6 +92,8 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     idiom     those of the idiom that has this key, label or citation
     text      those whose sentence holds it, letter case aside
     use       the one of this id
+
+    `schema` may list several, parted by `; `. So may `slot` and `filler`, parted by `|`.
     """
 
     schema: str | None = None

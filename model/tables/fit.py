@@ -57,9 +57,16 @@ class Knowledge(NamedTuple):
     citing: Citing = Citing()
     own_idioms: stages.IdiomList = pl.DataFrame(schema=stages.IDIOM_LIST)
     before_vowel: Mapping[str, str] = {}
+    any_adjective: Mapping[str, str] = {}
     third_person: Mapping[str, str] = {}
     verb_slots: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
     encoder: Callable[[stages.CountedUses], stages.UseVectors] | None = None
+
+    @property
+    def places(self) -> dict[str, str]:
+        """The slot of place that each phrase or adverb may be a form of, such as `xp:adl`."""
+        kinds = (each for each in self.adverbials.items() if each[0] != "dur")
+        return {form: f"xp:{kind}" for kind, forms in kinds for form in forms}
 
 
 class Headwords(NamedTuple):

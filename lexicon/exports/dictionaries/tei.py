@@ -1,6 +1,6 @@
 """TEI Lex-0: an entry for each headword, with a sense for each meaning and for each pattern."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from html import escape
 from typing import IO, Literal
@@ -13,7 +13,8 @@ from valgraph.model.search.lines import Metadata
 from valgraph.support.text.characters import legible
 from valgraph.views import citations, summaries
 from valgraph.views.articles import article
-from valgraph.views.articles.article import Complement, Headword, Pattern, Sense
+from valgraph.views.articles.article import Headword, Sense
+from valgraph.views.articles.patterns import Complement, Pattern, WordSet
 from valgraph.views.markup import Html as Xml
 
 _START = """<?xml version="1.0" encoding="UTF-8"?>
@@ -96,7 +97,7 @@ def _entries(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -
     aspect = entry.aspect and _inline("gram", summaries.ASPECTS[entry.aspect], type="aspect")
     related = [
         _reference(kind, lemma, (entry.lang, lemma) in exported and lasting_name(entry.lang, lemma))
-        for lemma, kind in (*entry.partners.items(), *((each, "similar") for each in entry.similar))
+        for lemma, kind in entry.partners.items()
     ]
     for place, word in enumerate(words or [Headword(entry.lemma, False, entry.count, [], [])]):
         own = f"{verb}.refl" if place else verb
@@ -129,11 +130,12 @@ def _frequency(uses: Count) -> Xml:
 
 
 def _idiom(sense: Sense, id: str, entry: Entry, documents: Metadata) -> Xml:
-    labels = entry.idiom_labels
-    words = next((labels[p.schema.key] for p in sense.patterns if p.schema.idiom), sense.title)
+    labels = dict.fromkeys(each.label for pattern in sense.patterns for each in pattern.idioms)
+    words, *variants = labels or [sense.title]
     return _block(
         "entry",
         _inline("form", _inline("orth", words), type="phrase"),
+        *(_inline("form", _inline("orth", each), type="variant") for each in variants),
         _sense(sense._replace(number=None), id, documents),
         id=f"{id}.idiom",
         lang=_language(entry.lang),
@@ -157,7 +159,7 @@ def _sense(sense: Sense, id: str, documents: Metadata) -> Xml:
 
 
 def _pattern(pattern: Pattern, id: str, documents: Metadata) -> Xml:
-    valency = _inline("gram", pattern.text, type="valency", norm=pattern.schema.key)
+    valency = _inline("gram", pattern.text, type="valency", norm=pattern.notation)
     return _block(
         "sense",
         _block("gramGrp", valency, *map(_complement, pattern.complements)),
@@ -178,9 +180,18 @@ def _complement(complement: Complement) -> Xml:
         "gramGrp",
         _inline("gram", complement.words, type="government", norm=complement.slot),
         *(_inline("lbl", each, type=kind) for kind, names in said.items() for each in names),
-        *(_inline("gram", word, type="collocate") for word in complement.fillers),
+        *map(_lexical_set, complement.sets),
+        *_collocates(complement.fillers),
         type="slot",
     )
+
+
+def _lexical_set(own: WordSet) -> Xml:
+    return _block("gramGrp", *_collocates(own.words), _frequency(own.uses), type="lexicalSet")
+
+
+def _collocates(words: Iterable[str]) -> Iterator[Xml]:
+    return (_inline("gram", word, type="collocate") for word in words)
 
 
 def _example(example: Example, documents: Metadata) -> Xml:

@@ -1,15 +1,20 @@
 """Walenty's text notation: `lemma: opinion: negativity: predicativity: aspect: positions`."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from typing import IO
 
-from valgraph.exports.dictionaries.positions import Joined, control, joined
+from valgraph.analytics.patterns.drafting import Drafted, drafter
+from valgraph.exports.dictionaries.control import control
 from valgraph.exports.selection import Export, vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.loader.profile import load_profile
+from valgraph.model.contents.meanings import Usage
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
+from valgraph.model.valence import Position, write_positions
 from valgraph.support.text.characters import one_line
 
 _HEADER = """\
@@ -26,7 +31,7 @@ _SLOT = re.compile(r"[\w:-]+")
 
 
 def write_walenty(export: Export, file: IO[bytes]) -> None:
-    """Write a line for each schema, or for several that differ in one position."""
+    """Write a line for each pattern. Walenty marks no position as optional."""
     if others := [lang for lang in export.langs if lang != "pl"]:
         raise InputError(
             f"Walenty's notation is for Polish, and cannot express {', '.join(others)}; "
@@ -35,49 +40,74 @@ def write_walenty(export: Export, file: IO[bytes]) -> None:
     keeping_subject = load_profile("pl", export.rules.get("pl")).verbs.subject_control
     file.write(_HEADER.encode())
     for entry in export.entries():
-        file.write("".join(f"{line}\n" for line in _lines(entry, keeping_subject)).encode())
+        file.write(
+            "".join(f"{line}\n" for line in dict.fromkeys(_lines(entry, keeping_subject))).encode()
+        )
 
 
 def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
-    lemma, aspect, vouched = entry.lemma, _ASPECTS.get(entry.aspect or "", _ANY), vouched_for(entry)
-    opinions = {
-        each.key: each.opinion or ("pewny" if each.key in vouched else "wątpliwy")
-        for each in entry.all_schemata
-    }
-    for each in joined(entry, list(opinions.values())):
-        key = each.schema.key
-        headword = f"{lemma} się" if "sie" in each.schema.slots else lemma
-        keeps_subject = lemma in keeping_subject or headword in keeping_subject
-        positions = list(_positions(each, control(entry, each.schema, keeps_subject)))
-        if _LEMMA.fullmatch(lemma) and all(positions):
-            fields = headword, opinions[key], _ANY, "", aspect, " + ".join(positions)
-            yield ": ".join(fields).rstrip()
-        else:
-            others = "".join(f"; {a} for {b}" for b, own in each.alternatives.items() for a in own)
-            yield one_line(f"% not expressible: {lemma} {key}{others}")
+    lemma, aspect = entry.lemma, _ASPECTS.get(entry.aspect or "", _ANY)
+    for opinion, pattern in _patterns(entry):
+        for line in product(*map(_coordinable, pattern.positions)):
+            slots = [each.slots[0] for each in line]
+            headword = f"{lemma} się" if "sie" in slots else lemma
+            keeps_subject = lemma in keeping_subject or headword in keeping_subject
+            controlled = control(entry, slots, pattern.categories(), keeps_subject)
+            positions = list(_positions(line, controlled))
+            if _LEMMA.fullmatch(lemma) and all(positions):
+                fields = headword, opinion, _ANY, "", aspect, " + ".join(positions)
+                yield ": ".join(fields).rstrip()
+            else:
+                yield one_line(f"% not expressible: {lemma} {write_positions(line)}")
 
 
-def _positions(line: Joined, controlled: tuple[str, str] | None) -> Iterator[str]:
+def _patterns(entry: Entry) -> Iterator[tuple[str, Drafted]]:
+    """The patterns of each meaning and of the other schemata. Each has schemata of one opinion."""
+    drafted, vouched = drafter(entry), vouched_for(entry)
+    meant = {key for meaning in entry.meanings for key in meaning.shares}
+    rest = [Usage.whole(each) for each in entry.all_schemata if each.key not in meant]
+    groups = [(entry.usages(each), bool(each.idiom)) for each in entry.meanings]
+    for usages, are_variants in (*groups, (rest, False)):
+        by_opinion: defaultdict[str, list[Usage]] = defaultdict(list)
+        for each in usages:
+            ungraded = "pewny" if each.schema.key in vouched else "wątpliwy"
+            by_opinion[each.schema.opinion or ungraded].append(each)
+        for opinion, own in by_opinion.items():
+            yield from ((opinion, pattern) for pattern in drafted(own, are_variants))
+
+
+def _coordinable(position: Position) -> list[Position]:
+    """Walenty's position has phrases that *i* can join, which speech and adjectives are not."""
+    apart = [slot for slot in position.slots if slot == "or" or slot.startswith("adjp")]
+    others = tuple(slot for slot in position.slots if slot not in apart)
+    return [Position(slots) for slots in (others, *zip(apart)) if slots]
+
+
+def _positions(line: Sequence[Position], controlled: tuple[str, str] | None) -> Iterator[str]:
     """The subject, the object, then the rest. One that Walenty cannot write gives ""."""
-    slots, fixed = line.schema.slots, line.schema.fixed
+    choices = {each.slots[0].partition("=")[0]: each.slots for each in line}
+    slots = sorted(choices)
     subject = next((slot for slot in slots if slot.startswith(("np:nom", "sentp:nom:"))), None)
     # Walenty's object is what a passive makes the subject.
     has_object = subject and "np:acc" in slots and "sie" not in slots
     roles = ({subject: "subj"} if subject else {}) | ({"np:acc": "obj"} if has_object else {})
     controlling = dict(zip(controlled or (), ("controller", "controllee"), strict=False))
     for slot in (*roles, *(slot for slot in slots if slot not in roles and slot != "sie")):
-        name, repeated, _ = slot.partition("#")
-        structural = "nom" if slot == subject else None if repeated else "acc"
-        phrases = [
-            (_SLOT.fullmatch(each) and _phrase(each, structural)) or ""
-            for each in (name, *line.alternatives.get(slot, ()))
-        ]
-        if phrases[0] and slot in fixed:
-            # Any number, and any modifier: an entry does not say that these are fixed too.
-            word = fixed[slot].replace("_", " ")
-            phrases = [f"lex({phrases[0]},_,'{word}',atr)" if _WORD.fullmatch(word) else ""]
+        structural = "nom" if slot == subject else None if "#" in slot else "acc"
+        phrases = [_with_word(each, structural) for each in choices[slot]]
         functions = ",".join(filter(None, (roles.get(slot), controlling.get(slot))))
         yield f"{functions}{{{';'.join(phrases)}}}" if all(phrases) else ""
+
+
+def _with_word(slot: str, structural: str | None) -> str:
+    """A slot's phrase type with its fixed word, if it has one; or "" if Walenty cannot write it."""
+    name, _, word = slot.partition("=")
+    name, word = name.partition("#")[0], word.replace("_", " ")
+    phrase = (_SLOT.fullmatch(name) and _phrase(name, structural)) or ""
+    if not (phrase and word):
+        return phrase
+    # Any number, and any modifier: an entry does not say that these are fixed too.
+    return f"lex({phrase},_,'{word}',atr)" if _WORD.fullmatch(word) else ""
 
 
 def _phrase(slot: str, structural: str | None) -> str | None:
@@ -97,6 +127,8 @@ def _phrase(slot: str, structural: str | None) -> str | None:
             if is_complex and slots_for(f"comprepnp({words})") == (slot,):
                 return f"comprepnp({words})"
             return f"prepnp({words},{case})"
+        case ["prepadjp", words, case] if case in _CASES:
+            return f"prepadjp({words},{case})"
         case ["sentp", kind]:
             return f"cp({kind})"
         case ["sentp", case, kind] if case in _CASES:

@@ -11,8 +11,9 @@ from valgraph.model.alphabets import alphabetical
 from valgraph.model.contents.counts import Count, figure
 from valgraph.model.entry import Entry
 from valgraph.views import markup
-from valgraph.views.articles.article import Headword, Pattern, Sense
+from valgraph.views.articles.article import Headword, Sense
 from valgraph.views.articles.article_markup import place_of
+from valgraph.views.articles.patterns import Pattern
 from valgraph.views.plurals import counted
 
 _ANY_VERB = "~"
@@ -44,19 +45,15 @@ class Indexes:
 
         if not words:
             self._verbs.append(item(entry.lemma, None, entry.count))
-        labels = entry.idiom_labels
         for word in words:
             self._verbs.append(item(word.text, None if word is words[0] else word, word.uses))
             for sense in (*word.senses, *word.idioms):
-                idioms: defaultdict[str, float] = defaultdict(float)
-                for pattern in sense.patterns:
-                    if label := labels.get(pattern.schema.key):
-                        idioms[label] += pattern.uses
-                    else:
-                        verbs = self._patterns[lang + _of_any_verb(entry, pattern)]
-                        before, first = verbs.get(address, (0, link(word.text, sense)))
-                        verbs[address] = before + pattern.uses, first
+                idioms = {each.label: each.count for own in sense.patterns for each in own.idioms}
                 self._idioms += (item(label, sense, n) for label, n in idioms.items())
+                for pattern in (each for each in sense.patterns if not each.idioms):
+                    verbs = self._patterns[lang + _of_any_verb(entry, pattern)]
+                    before, first = verbs.get(address, (0, link(word.text, sense)))
+                    verbs[address] = before + pattern.uses, first
 
     def verbs(self) -> str:
         """The headwords. Idioms show only in answer to a search."""
@@ -82,7 +79,7 @@ class Indexes:
 
 def _of_any_verb(entry: Entry, pattern: Pattern) -> str:
     citing = replace(entry.citing, third="", third_reflexive="")
-    return plain_words.pattern(citing, _ANY_VERB, pattern.key)
+    return plain_words.pattern(citing, _ANY_VERB, pattern.positions)
 
 
 def _by_uses(verbs: Iterable[tuple[Count, str]]) -> str:

@@ -63,7 +63,7 @@ def _verb(
     corpus = markup.Corpus(documents=documents)
     return (
         article_markup.title(entry, words, link)
-        + article_markup.body(entry, words, link, corpus)
+        + article_markup.body(entry, words, corpus)
         + _frames(entry)
     )
 

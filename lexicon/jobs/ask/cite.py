@@ -20,7 +20,7 @@ from valgraph.model.decisions import stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.evidence import is_sign
-from valgraph.model.search.lines import Choice, Metadata
+from valgraph.model.search.lines import Choice, Metadata, any_of, any_schema, schemata_in, values_in
 from valgraph.model.search.suggestions import close_to, did_you_mean, no_source
 from valgraph.model.slots import (
     REFLEXIVE_SLOTS,
@@ -69,8 +69,10 @@ def _unknown_value(
         "document": counted.uses["document"],
     }
     for name, column in known.items():
-        typed, values = getattr(choice, name), column.drop_nulls().unique().to_list()
-        if typed and typed not in values:
+        given, values = getattr(choice, name), column.drop_nulls().unique().to_list()
+        wanted = values_in(given) if name in ("slot", "filler") else [given] * bool(given)
+        if wanted and set(wanted).isdisjoint(values):
+            typed = wanted[0]
             hint = did_you_mean(typed, values)
             if name == "document" and not hint:  # an author or a title, in place of an id
                 own = documents.filter(pl.col("document").is_in(values))
@@ -123,14 +125,32 @@ def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choi
             or f"; they look like {', '.join(_SIGNS)}"
         )
         raise InputError(f"{choice.evidence[:60]!r} is no sign{hint}")
-    if choice.slot and len(parse_slots(choice.slot)) != 1:
-        raise InputError(f"{choice.slot[:60]!r} is not one slot")
+    keys = (_key(entry, parse_fixed(each), reflexive) for each in schemata_in(choice.schema))
     return msgspec.structs.replace(
         choice,
-        schema=choice.schema and _key(entry, parse_fixed(choice.schema), reflexive),
-        slot=choice.slot and parse_slots(choice.slot)[0] + "".join(choice.slot.partition("#")[1:]),
+        schema=any_schema(keys) or None,
+        slot=any_of(slot for each in values_in(choice.slot) for slot in _slots(entry, each))
+        or None,
         category=choice.category and parse_category(choice.category),
     )
+
+
+def _slots(entry: Entry, typed: str) -> list[str]:
+    """A typed slot in the notation. A preposition without its case is each that the verb has."""
+    known = sorted({slot for each in (*entry.all_schemata, *entry.dropped) for slot in each.slots})
+    try:
+        slots = parse_slots(typed)
+    except InputError:
+        if hint := did_you_mean(typed, known):
+            raise InputError(f"{typed[:60]!r} is not a slot{hint}") from None
+        raise
+    if len(slots) != 1:
+        raise InputError(f"{typed[:60]!r} is not one slot")
+    (slot,) = slots
+    with_cases = [each for each in known if each.startswith(f"{slot}:") and "#" not in each]
+    if slot.startswith("prepnp") and slot not in known and with_cases:
+        return with_cases
+    return [slot + "".join(typed.partition("#")[1:])]
 
 
 def _key(entry: Entry, slots: tuple[str, ...], reflexive: bool) -> str:

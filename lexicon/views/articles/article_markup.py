@@ -6,9 +6,11 @@ from html import escape
 from valgraph.model.contents.counts import figure
 from valgraph.model.entry import Entry
 from valgraph.model.headwords import of_lemma
+from valgraph.model.search.lines import any_of, any_schema
 from valgraph.views import markup, summaries
 from valgraph.views.articles import article
-from valgraph.views.articles.article import Complement, Headword, Pattern, Sense
+from valgraph.views.articles.article import Headword, Sense
+from valgraph.views.articles.patterns import Complement, Pattern
 from valgraph.views.markup import NO_CORPUS, Corpus, Html, Link, heading, more, quiet
 from valgraph.views.plurals import counted
 
@@ -62,21 +64,13 @@ def _total(text: str, headword: str, entry: Entry, corpus: Corpus) -> Html:
     return Html(escape(text)) if is_stray else corpus.link(text, verb=headword)
 
 
-def body(
-    entry: Entry,
-    words: Sequence[Headword],
-    link: Link = lambda lemma: None,
-    corpus: Corpus = NO_CORPUS,
-) -> str:
-    """The headwords with their senses and idioms, and then the similar verbs."""
+def body(entry: Entry, words: Sequence[Headword], corpus: Corpus = NO_CORPUS) -> str:
+    """The headwords with their senses and idioms."""
     parts = [
         _headword(each, article.needs_heading(each, entry, words), corpus, entry) for each in words
     ]
     if not words:
         parts.append(f"<p>{quiet('No pattern is listed for this verb.')}</p>")
-    if entry.similar:
-        similar = ", ".join(markup.anchor(lemma, link(lemma)) for lemma in entry.similar)
-        parts.append(f"<p>{quiet('Similar verbs:')} {similar}</p>")
     return f'<div class="vg-article">{"".join(parts)}</div>'
 
 
@@ -121,7 +115,7 @@ def _uses(sense: Sense, corpus: Corpus) -> Html:
 
 def _sense(sense: Sense, share: str, corpus: Corpus, lang: str) -> str:
     name = f"{sense.number}. {sense.title}" if sense.number else sense.title
-    head = heading(3, name, Html(f"{escape(share)}, {_uses(sense, corpus)}"))
+    head = heading(3, name, Html(", ".join(filter(None, [escape(share), _uses(sense, corpus)]))))
     return f'<div class="vg-sense"{_identified(sense)}>{head}{_content(sense, corpus, lang)}</div>'
 
 
@@ -150,14 +144,17 @@ def _content(sense: Sense, corpus: Corpus, lang: str) -> str:
 
 
 def _pattern(pattern: Pattern, is_headed: bool, corpus: Corpus, lang: str) -> str:
-    own, language = corpus.of(schema=pattern.schema.key), f'lang="{escape(lang)}"'
+    own, language = (
+        corpus.of(schema=any_schema(each.key for each in pattern.schemata)),
+        f'lang="{escape(lang)}"',
+    )
     opinion = f'<span class="vg-badge">{pattern.opinion}</span> ' if pattern.opinion else ""
     head = (
-        f'<b {language} title="{escape(pattern.schema.key)}">{escape(pattern.text)}</b> '
+        f'<b {language} title="{escape(pattern.notation)}">{escape(pattern.text)}</b> '
         + opinion
         + quiet(own.link(figure(pattern.uses)))
     )
-    slots = "".join(_complement(each, own.of(slot=each.slot)) for each in pattern.complements)
+    slots = "".join(_complement(each, own) for each in pattern.complements)
     main = pattern.main_examples
     others = pattern.examples[len(main) :]
     parts = [
@@ -173,14 +170,19 @@ def _pattern(pattern: Pattern, is_headed: bool, corpus: Corpus, lang: str) -> st
 
 def _complement(complement: Complement, corpus: Corpus) -> str:
     role = f' <span class="vg-badge">{escape(complement.role)}</span>' if complement.role else ""
+    own = corpus.of(slot=any_of(complement.forms))
     categories = "".join(
-        markup.category(name, corpus.link(name, category=name)) for name in complement.categories
+        markup.category(name, own.link(name, category=name)) for name in complement.categories
     )
     concepts = quiet(f"({', '.join(complement.concepts)}) ") if complement.concepts else ""
-    fillers = ", ".join(corpus.link(word, filler=word) for word in complement.fillers)
-    return (
-        f"<dt>{escape(complement.words)}{role}</dt><dd>{categories}{concepts}<i>{fillers}</i></dd>"
+    sets = "".join(
+        f'<div class="vg-set"><i>{escape(each.text)}</i> '
+        f"{quiet(corpus.link(figure(each.uses), slot=each.slot, filler=any_of(each.words)))}</div>"
+        for each in complement.sets
     )
+    fillers = ", ".join(own.link(word, filler=word) for word in complement.fillers)
+    said = f"{categories}{concepts}{sets}<i>{fillers}</i>"
+    return f"<dt>{escape(complement.words)}{role}</dt><dd>{said}</dd>"
 
 
 def in_notebook(entry: Entry) -> str:

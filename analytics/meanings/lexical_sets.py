@@ -1,0 +1,69 @@
+"""The typical words of a meaning's slot, in sets of words that are alike.
+
+One embraces (*obejmować*) *kolana* and *szyję*, but also *rządy* and *panowanie*, and a list that
+mixes them hides that these are two ways to use the verb.
+"""
+
+from collections import defaultdict
+
+import polars as pl
+
+from valgraph.analytics import fillers
+from valgraph.analytics.meanings.noun_classes import clustered
+from valgraph.model.categories import BEINGS
+from valgraph.model.contents.meanings import LexicalSet
+from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.tables.fit import Knowledge
+from valgraph.model.tables.observations import IS_TYPED, total
+from valgraph.model.tables.stages import Counted, NounVectors
+from valgraph.model.tables.tallies import commonest, counts_by
+
+_SLOT = ["verb", "meaning", "slot"]
+_SET = [*_SLOT, "class"]
+_WIDTH = 0.65  # the mean distance up to which words are one set
+_MOST_WORDS = 80  # of a slot
+_LEAST_OF_SLOT, _LEAST_OF_SET = 20, 4  # uses
+_LEAST_OF_WORD = 2  # uses of a typical word, of which a set has one at least
+_MOST_SETS = 5  # of a slot
+
+count = pl.col("count")
+
+
+def of_meanings(
+    counted: Counted, nouns: NounVectors, knowledge: Knowledge
+) -> dict[tuple[str, str], tuple[LexicalSet, ...]]:
+    """For each verb and meaning, the sets of its slots, the commonest first."""
+    meant = counted.uses.filter(pl.col("idiom").is_null()).select("row", "meaning").drop_nulls()
+    is_doer = pl.col("slot").is_in(SUBJECT_SLOTS) & pl.col("category").is_in(BEINGS)
+    arguments = counted.arguments.filter(IS_TYPED, ~is_doer.fill_null(False)).join(meant, on="row")
+    lines = fillers.filler_lines(arguments).collect().join(meant, on="row")
+    words = lines.group_by(*_SLOT, "head").agg(total())
+    words = words.filter(total().over(_SLOT) >= _LEAST_OF_SLOT)
+    if len(listed := knowledge.word_list.filter("is_noun")["word"]):
+        words = words.filter(pl.col("head").is_in(listed.implode()))
+    own = arguments.join(words, on=[*_SLOT, "head"], how="semi")
+    words = (
+        words.join(commonest(own, [*_SLOT, "head"], "category"), on=[*_SLOT, "head"], how="left")
+        .join(nouns, on="head")
+        .sort(*_SLOT, -count, "head")
+        .filter(pl.int_range(pl.len()).over(_SLOT) < _MOST_WORDS)
+    )
+    members = clustered(words, _SLOT, _WIDTH, by_category=True).drop("vector")
+    sets = (
+        members.group_by(_SET, maintain_order=True)
+        .agg("head", total(), typical=total(count * (count >= _LEAST_OF_WORD)))
+        .filter(
+            pl.col("head").list.len() > 1,
+            count >= _LEAST_OF_SET,
+            pl.col("typical") > 0,
+        )
+        .sort(*_SLOT, -pl.col("typical"), -count, "class")
+        .filter(pl.int_range(pl.len()).over(_SLOT) < _MOST_SETS)
+    )
+    # A use with two of a set's words counts once, as it is one line of the concordance.
+    having = lines.join(members.drop("count"), on=[*_SLOT, "head"]).unique(["row", "slot", "class"])
+    uses = counts_by(having, _SET, "schema")
+    found: defaultdict[tuple[str, str], tuple[LexicalSet, ...]] = defaultdict(tuple)
+    for verb, meaning, slot, first, heads, *_ in sets.iter_rows():
+        found[verb, meaning] += (LexicalSet(slot, tuple(heads), uses[verb, meaning, slot, first]),)
+    return found

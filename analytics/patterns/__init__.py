@@ -1,0 +1,1 @@
+"""From a meaning's many schemata to the one or two patterns that a dictionary would print."""

@@ -1,0 +1,209 @@
+"""Which position each slot of a meaning fills, if any.
+
+One asks *o coś* or *czy…*, but not both at once, and both say what is asked. So they share a
+position. That one asks *w sieni* or *ze zdziwieniem* says nothing about *pytać*, and such a free
+adjunct has no position.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from valgraph.model.categories import BEINGS, UNKNOWN
+from valgraph.model.contents.schemata import Schema
+from valgraph.model.slots import CASES, OBJECT_SLOTS, typed
+
+PLACES = ("location", "artifact", "object", "body", "plant", "substance")
+# What a clause can say too.
+_ABSTRACT = {"act", "attribute", "cognition", "communication", "event", "feeling", "motive"}
+_ABSTRACT |= {"phenomenon", "process", "state"}
+
+# Shares of a meaning's uses. A slot with less is an accident, or any verb would have as much.
+_RARE, _RARE_IF_SURE, _USUAL_MANNER, _USUAL_COMPANY = 0.08, 0.03, 0.35, 0.15
+_USUAL_PLACE, _USUAL_DATIVE = 0.2, 0.3
+_PLACE_BESIDE_OBJECT, _DATIVE_BESIDE_OBJECT = 0.35, 0.05
+_USUAL_OBJECT, _OBJECT_OF_THINGS = 0.25, 0.5
+_LEAST_USES, _SMALL_MEANING, _MANY_USES = 3, 8, 200
+_LEAST_TO_JOIN = 15  # uses of a clause and of a phrase, to tell that they exclude each other
+_MOSTLY, _LEAST_ABSTRACT = 0.5, 0.35  # of a slot's nouns
+_MOST_TOGETHER = 0.15  # of the rarer slot's uses have the other, if they exclude each other
+_GENITIVES_PER_OBJECT = 0.4  # with fewer, they are partitives and a tagger's mistakes
+# So many forms of one adverbial are a place whatever their nouns, unless one has such a share.
+FORMS_OF_PLACE, GOVERNED_FORM = 3, 0.75
+_ANYWHERE = ("xp:locat", "xp:perl", "xp:dur")
+COMPANY = ("prepnp:z:inst", "prepnp:s:inst", "prepnp:с:inst", "prepnp:mit:dat", "prepnp:with")
+
+
+class Seen(NamedTuple):
+    """How many uses of a meaning have a slot, and how many of those have each category."""
+
+    uses: float
+    categories: Mapping[str, float]
+
+    def share(self, names: Collection[str]) -> float:
+        """The share of these categories among the known ones."""
+        known = sum(count for name, count in self.categories.items() if name != UNKNOWN)
+        return sum(self.categories.get(name, 0) for name in names) / known if known else 0
+
+
+class Placing(NamedTuple):
+    """What becomes of a meaning's slots. One that is in none of these is too rare to tell.
+
+    `names` has the slot as which each is printed: a phrase of place may be `xp:adl`. `leaders` has,
+    for each of those, the first slot of its position.
+    """
+
+    names: dict[str, str]
+    leaders: dict[str, str]
+    free: set[str]
+
+
+Together = Callable[[str, str], float]  # how many uses were seen with both of two slots
+
+
+class Uses(NamedTuple):
+    """What the uses of a meaning show: their open `slots`, and their `subject` if any.
+
+    Their `first` schema has the markers and the fixed words that they all have.
+    `places` has the adverbial that a slot may be a form of. A `wanted` slot, which a person has
+    vouched for, always gets a position under its own name.
+    """
+
+    size: float
+    slots: Mapping[str, Seen]
+    subject: Seen
+    first: Schema
+    places: Mapping[str, str]
+    together: Together
+    wanted: Collection[str]
+
+    def excludes(self, one: str, other: str) -> bool:
+        """Whether two slots were hardly ever seen together."""
+        rarer = min(self.slots[one].uses, self.slots[other].uses)
+        return self.together(one, other) <= _MOST_TOGETHER * rarer
+
+
+def placed(uses: Uses) -> Placing:
+    """Sort the open slots of a meaning."""
+    slots, wanted = uses.slots, uses.wanted
+    names = _names(slots, uses.places, uses.excludes) | {slot: slot for slot in wanted}
+    sizes: defaultdict[str, float] = defaultdict(float)
+    for slot, name in names.items():
+        sizes[name] += slots[slot].uses
+    shares = {name: size / (uses.size or 1) for name, size in sizes.items()}
+    free = {s for s in names if s not in wanted and _is_free(names[s], slots[s], shares, uses)}
+    least = _LEAST_USES if uses.size >= _SMALL_MEANING else uses.size / 2
+
+    def is_usual(slot: str) -> bool:
+        name, noun = names[slot], _noun_of(slot)
+        if noun and noun in slots and is_usual(noun):  # "o tym, że…" is right where "o czymś" is
+            return True
+        is_sure = name.startswith("sentp") or sizes[name] >= _MANY_USES
+        is_rare = sizes[name] < least or shares[name] < (_RARE_IF_SURE if is_sure else _RARE)
+        return not (slot in free or is_rare)
+
+    names = {slot: name for slot, name in names.items() if slot in wanted or is_usual(slot)}
+    own = sorted({*names.values()}, key=lambda name: (-sizes[name], name))
+    known = {name: slots[name] for name in own if name in slots}
+    return Placing(names, {name: _leader(name, known, uses.excludes) for name in own}, free)
+
+
+def _names(
+    slots: Mapping[str, Seen], places: Mapping[str, str], excludes: Callable[[str, str], bool]
+) -> dict[str, str]:
+    """A place that has several forms is its adverbial, and a stray genitive is the object."""
+    forms: defaultdict[str, list[str]] = defaultdict(list)
+    for slot in slots:
+        if slot in places:
+            forms[places[slot]].append(slot)
+    names = {slot: slot for slot in slots}
+    moves = any(slot.startswith("xp:") for slot in slots)
+    for adverbial, own in forms.items():
+        sizes = [slots[slot].uses for slot in (*own, adverbial) if slot in slots]
+        if len(sizes) < FORMS_OF_PLACE or max(sizes) > GOVERNED_FORM * sum(sizes):
+            own = [s for s in own if s == "advp" or slots[s].share(PLACES) >= _MOSTLY]
+        if moves or len(own) > 1 or own == ["advp"]:
+            names |= dict.fromkeys(own, adverbial)
+    if {"np:gen", "np:acc"} <= slots.keys() and excludes("np:gen", "np:acc"):
+        rarer, usual = sorted(("np:gen", "np:acc"), key=lambda slot: slots[slot].uses)
+        if slots[rarer].uses < _GENITIVES_PER_OBJECT * slots[usual].uses:
+            names[rarer] = usual
+    return names
+
+
+def _is_free(name: str, seen: Seen, shares: Mapping[str, float], uses: Uses) -> bool:
+    """Whether it is a place, a time, a manner or a companion that nearly any verb may have.
+
+    So is the dative of the person affected (*serce mu bije*), though beside an object a dative is
+    likelier a recipient. An occasional object that is a thing is mostly a subject that the parser
+    misread, as the two cases look alike; the more so if the other subjects are things too.
+    """
+    share = shares[name]
+    has_object = bool(uses.first.idiom) or any(
+        shares[other] >= _USUAL_OBJECT
+        for other in shares
+        if other != name and (other in OBJECT_SLOTS or _is_clause(other))
+    )
+    if "#" in name:  # a second one of its kind
+        return share < _USUAL_MANNER
+    if name == "np:dat":
+        return share < (_DATIVE_BESIDE_OBJECT if has_object else _USUAL_DATIVE)
+    if name == "np:acc":
+        of_things = uses.subject.categories and uses.subject.share(BEINGS) < _MOSTLY
+        if uses.first.reflexive:  # the marker has taken the object's place
+            return share < _MOSTLY
+        is_rare = share < (_OBJECT_OF_THINGS if of_things else _USUAL_OBJECT)
+        return is_rare and seen.share(BEINGS) < _MOSTLY and not has_object
+    if name not in _ANYWHERE and name not in OBJECT_SLOTS and seen.share(["time"]) >= _MOSTLY:
+        return True
+    if name == "advp" or uses.places.get(name, name) in _ANYWHERE:
+        return share < (_PLACE_BESIDE_OBJECT if has_object else _USUAL_PLACE)
+    if name == "np:inst" or name in COMPANY:
+        return share < (_USUAL_MANNER if seen.share(_ABSTRACT) >= _MOSTLY else _USUAL_COMPANY)
+    return False
+
+
+def _leader(slot: str, slots: Mapping[str, Seen], excludes: Callable[[str, str], bool]) -> str:
+    """The first slot of a slot's position. `slots` are the commonest first."""
+    if slot not in slots:
+        return slot
+    others = [other for other in slots if other != slot and excludes(slot, other)]
+    if noun := _noun_of(slot):
+        same = (other for other in slots if noun in (other, _noun_of(other)))
+        return noun if noun in slots else next(same)
+    if slot.startswith("adjp") and slot != "adjp:acc":  # "zostać królem", "zostać wiernym"
+        same = (other for other in slots if other in ("np:inst", "np:pred") and other in others)
+        adjectives = (other for other in slots if other.startswith("adjp") and other != "adjp:acc")
+        return next(same, None) or next(adjectives)
+    if not _is_clause(slot):
+        return slot
+    others = [other for other in others if slots[other].uses >= _LEAST_TO_JOIN]
+    hosts = (other for other in typed(others) if _can_be_a_clause(other, slots))
+    if slots[slot].uses >= _LEAST_TO_JOIN and (host := next(hosts, None)):
+        return host
+    return next(other for other in slots if _is_clause(other))
+
+
+def _is_clause(slot: str) -> bool:
+    return slot == "or" or (slot.startswith("sentp") and not _noun_of(slot))
+
+
+def _noun_of(slot: str) -> str | None:
+    """The phrase whose preposition and case a clause has: *o tym, że* has those of *o czymś*.
+
+    >>> _noun_of("sentp:o:loc:że"), _noun_of("sentp:gen:żeby"), _noun_of("sentp:że")
+    ('prepnp:o:loc', 'np:gen', None)
+    """
+    kind, *marks = slot.split(":")
+    if kind != "sentp" or len(marks) < 2:
+        return None
+    return ":".join(["np" if len(marks) == 2 and marks[0] in CASES else "prepnp", *marks[:-1]])
+
+
+def _can_be_a_clause(slot: str, slots: Mapping[str, Seen]) -> bool:
+    seen = slots[slot]
+    return (
+        slot not in ("np:dat", "np:iobj", *COMPANY)
+        and (seen.share(_ABSTRACT) >= _LEAST_ABSTRACT or slot in map(_noun_of, slots))
+        and seen.share(BEINGS) < 1 - _LEAST_ABSTRACT
+    )

@@ -1,0 +1,76 @@
+"""A drafted pattern in plain words, with the words of its idiom and of that idiom's variants."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from valgraph.analytics import plain_words
+from valgraph.analytics.patterns.drafting import Drafted
+from valgraph.model.entry import Entry, Idiom
+from valgraph.model.evidence import OWN_DATIVE
+from valgraph.model.slots import Citing
+from valgraph.model.valence import Position
+
+_VARIANTS, _LEAST_USES = 4, 3  # that a wording names; with fewer uses, one may be in a wrong form
+_OFTEN_ONESELF, _ONLY_ONESELF = 0.5, 0.85  # of the datives
+_USUAL = 0.2  # of an idiom's uses have a complement that is cited
+
+
+def worded(entry: Entry, pattern: Drafted) -> str:
+    """The whole pattern: *pytać (kogoś) (o coś / czy…)*."""
+    idioms = idioms_of(entry, pattern)
+    spelt = _with_variants(idioms) if idioms else None
+    of_noun = idioms[0].of_noun if idioms else ()
+    return plain_words.pattern(
+        _with_own_dative(entry.citing, pattern),
+        entry.lemma,
+        pattern.positions,
+        pattern.categories(),
+        spelt,
+        of_noun,
+    )
+
+
+def _with_own_dative(citing: Citing, pattern: Drafted) -> Citing:
+    """One imagines to oneself (*wyobrazić sobie*), and reminds either (*przypomnieć sobie/komuś*)."""
+    slot, schemata = "np:dat", [each.schema for each in pattern.usages]
+    own = sum(each.evidence.get(OWN_DATIVE.key, 0) for each in schemata)
+    if not (own and (oneself := citing.slots.get("oneself dat"))):
+        return citing
+    share = own / sum(each.slot_counts.get(slot, 0) for each in schemata)
+    others = plain_words.in_words(citing, slot, pattern.categories().get(slot, {}))
+    words = [oneself[0]] * (share >= _OFTEN_ONESELF) + [others] * (share < _ONLY_ONESELF)
+    return replace(citing, slots={**citing.slots, slot: ("/".join(words),)})
+
+
+def cited(entry: Entry, pattern: Drafted) -> str:
+    """What names a meaning with this pattern. An idiom has only its usual complements."""
+    if not pattern.usages[0].schema.idiom:
+        return worded(entry, pattern)
+    usual = tuple(
+        Position(each.slots[:1])
+        for each in pattern.positions
+        if not each.optional or pattern.filling(each) >= _USUAL * pattern.uses
+    )
+    # The verb stays as the idiom's label has it, whatever its subject.
+    citing = replace(entry.citing, third="", third_reflexive="")
+    return worded(replace(entry, citing=citing), pattern._replace(positions=usual))
+
+
+def idioms_of(entry: Entry, pattern: Drafted) -> list[Idiom]:
+    """The idiom that a pattern is of, if any, and then its variants, the commonest first."""
+    keys = {each.schema.idiom for each in pattern.usages}
+    return [each for each in entry.idioms if each.key in keys]
+
+
+def _with_variants(idioms: Sequence[Idiom]) -> str:
+    """The first one's words, with the others' nouns beside its own: *przejąć lękiem/grozą*."""
+    first = idioms[0].label.split(" ")
+    words = (idioms[0].modified or idioms[0].label).split(" ")
+    others = [each.label.split(" ") for each in idioms[1:_VARIANTS] if each.count >= _LEAST_USES]
+    own = [word for word in first if any(word not in other for other in others)]
+    nouns = [new[-1] for other in others if (new := [word for word in other if word not in first])]
+    if own and nouns:
+        more = ["…"] * (len(idioms) > 1 + len(nouns))
+        words[words.index(own[-1])] = "/".join([own[-1], *nouns, *more])
+    return " ".join(words)
