@@ -45,7 +45,7 @@ def table(
         .join(meanings, on=["verb", "meaning_id"], how="left")
         .join(_fillers(uses, phrases, stored), on="row", how="left")
         .sort("order", "source", "document", "line", "file", "place")
-        .with_columns(USE_ID, lang=pl.lit(lang))
+        .with_columns(USE_ID, pl.col("heads", "categories").fill_null(NONE), lang=pl.lit(lang))
         .select(*COLUMNS, "sentence_fields")
     )
 

@@ -1,14 +1,13 @@
 """The novels' TEI against the schema of TEI Lex-0, and their Walenty export against Walenty.
 
-    python benchmarks/exports.py DATA [--patterns SEED]
+Usage: uv run benchmarks/exports.py DATA
 
-The rules that join positions were set on these same verbs, so their figures are optimistic.
-With --patterns it also prints random patterns of the novels and of EWT, for a reader to judge.
+The rules for positions were set on half of the verbs, and the other half is scored.
 """
 
-import argparse
 import lzma
-import random
+import sys
+import zlib
 from collections import Counter, defaultdict
 from itertools import combinations
 from pathlib import Path
@@ -23,19 +22,21 @@ from valgraph.exports.selection import Export
 from valgraph.loader.dictionaries import notations
 from valgraph.model.entry import Entry
 from valgraph.model.slots import parse_headword
-from valgraph.views.articles.article import headwords
 
-SAMPLES = {"pl": ("pl/novels", 100), "en": ("en/en_ewt*", 50)}
-LEAST_USES = 20  # of a verb whose patterns are drawn
+CORPORA = {"pl": "pl/novels", "en": "en/en_*"}
 
 # For each lemma, without the reflexive marker and with it, the slots of each position.
 Positions = dict[tuple[str, bool], list[set[str]]]
 
 
 def built(data: Path, lang: str) -> list[Entry]:
-    paths = sorted(data.glob(SAMPLES[lang][0]))
+    paths = sorted(data.glob(CORPORA[lang]))
     observed = pl.concat(valgraph.extract(path, lang).observations for path in paths)
     return list(valgraph.analyse(observed, lang).values())
+
+
+def is_held_out(lemma: str) -> bool:
+    return zlib.crc32(lemma.encode()) % 2 == 1
 
 
 def written(entries: list[Entry], path: Path) -> Path:
@@ -88,7 +89,7 @@ def kind_of(pair: tuple[str, str]) -> str:
 def score_positions(ours: Positions, gold: Positions) -> None:
     """Of the pairs of phrases that both have for a headword: which of them share a position."""
     tallies: defaultdict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    for word in ours.keys() & gold.keys():
+    for word in (each for each in ours.keys() & gold.keys() if is_held_out(each[0])):
         for pair in combinations(sorted(set().union(*ours[word]) & set().union(*gold[word])), 2):
             joined = [any(each >= set(pair) for each in side[word]) for side in (ours, gold)]
             for name in ("all", kind_of(pair)):
@@ -102,33 +103,13 @@ def score_positions(ours: Positions, gold: Positions) -> None:
         )
 
 
-def print_patterns(entries: list[Entry], size: int, seed: int) -> None:
-    patterns = [
-        (pattern.text, pattern.key, pattern.uses)
-        for entry in entries
-        if entry.count >= LEAST_USES
-        for word in headwords(entry)
-        for sense in (*word.senses, *word.idioms)
-        for pattern in sense.patterns
-    ]
-    for number, row in enumerate(random.Random(seed).sample(patterns, size), 1):
-        print(number, *row, sep="\t")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--patterns", type=int, metavar="SEED")
-    given = parser.parse_args()
-    entries = built(given.data, "pl")
+def main(data: Path) -> None:
+    entries = built(data, "pl")
     with TemporaryDirectory() as scratch:
-        check_tei(written(entries, Path(scratch, "a.tei.xml")), given.data)
+        check_tei(written(entries, Path(scratch, "a.tei.xml")), data)
         walenty = written(entries, Path(scratch, "a.walenty.txt"))
-        score_positions(of_export(walenty), of_walenty(given.data))
-    if given.patterns is not None:
-        print_patterns(entries, SAMPLES["pl"][1], given.patterns)
-        print_patterns(built(given.data, "en"), SAMPLES["en"][1], given.patterns)
+        score_positions(of_export(walenty), of_walenty(data))
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

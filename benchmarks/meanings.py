@@ -36,8 +36,8 @@ from valgraph.support.progress import silent
 LEAST_TOKENS, BALANCED = 20, 0.8
 SEEDS, DRAWS, MOST_TOKENS = 3, 5, 150
 GRID = [
-    Thresholds(least_uses=uses, companion_share=companions, contrast=contrast)
-    for uses, companions, contrast in itertools.product((15, 30), (0.15, 0.25), (0.2, 0.4, 0.6))
+    Thresholds(least_uses=uses, contrast=contrast, loyalty=loyalty)
+    for uses, contrast, loyalty in itertools.product((15, 30), (0.2, 0.4, 0.6), (0.015, 0.03, 1))
 ]
 
 

@@ -22,7 +22,7 @@ from valgraph.model.valence import Position, Positions
 
 # A position is optional if this share of the uses lack it. Ellipsis and a parser lose fewer, though
 # many an object that was just named goes unsaid.
-_LACKING_SHARE, _LACKING_OBJECT = 1 / 3, 0.6
+_LACKING_SHARE, _LACKING_OBJECT = 1 / 3, 0.5
 _RARE_PATTERN, _LEAST_USES = 0.07, 4  # of a meaning's uses, for any pattern but its first
 _PLACE_ADVERBS = 0.3  # of the adverbs
 _TOGETHER, _LEAST_TOGETHER = 0.1, 2  # of the rarer position's uses have the other
@@ -102,6 +102,17 @@ def drafter(entry: Entry) -> Callable[[Sequence[Usage], bool], list[Drafted]]:
         ]
 
     return patterns
+
+
+def of_schema(schema: Schema) -> Drafted:
+    """The pattern of a schema that is in no meaning, such as one that a person has added."""
+    counts, most = schema.slot_counts, (1 - _LACKING_SHARE) * schema.count
+    positions = (
+        Position((slot,), counts[slot] <= most < schema.count)
+        for slot in plain_words.in_order(_open_slots(schema))
+    )
+    frame = (Position((slot,)) for slot in _frame_of(schema))
+    return Drafted((*frame, *positions), [Usage.whole(schema)], {})
 
 
 def _is_chosen(usage: Usage) -> bool:
@@ -253,5 +264,8 @@ def _positions(own: list[_Filled], placing: Placing) -> list[Position]:
         ]
         having = sum(filled.get(leader, 0) for filled, _ in own)
         lacking = _LACKING_OBJECT if leader in OBJECT_SLOTS else _LACKING_SHARE
-        positions[slots[0]] = Position(tuple(slots), having <= (1 - lacking) * uses < uses)
+        is_optional = having <= (1 - lacking) * uses < uses or any(
+            is_vouched(usage.schema) and leader not in filled for filled, usage in own
+        )
+        positions[slots[0]] = Position(tuple(slots), is_optional)
     return [positions[slot] for slot in plain_words.in_order(positions)]

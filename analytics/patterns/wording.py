@@ -16,23 +16,23 @@ _OFTEN_ONESELF, _ONLY_ONESELF = 0.5, 0.85  # of the datives
 _USUAL = 0.2  # of an idiom's uses have a complement that is cited
 
 
-def worded(entry: Entry, pattern: Drafted) -> str:
-    """The whole pattern: *pytać (kogoś) (o coś / czy…)*."""
-    idioms = idioms_of(entry, pattern)
-    spelt = _with_variants(idioms) if idioms else None
-    of_noun = idioms[0].of_noun if idioms else ()
+def worded(entry: Entry, pattern: Drafted, as_lemma: bool = False) -> str:
+    """The whole pattern: *pytać (kogoś) (o coś / czy…)*.
+
+    `as_lemma` keeps the verb in its cited form, whatever its subject. So does an idiom without
+    uses, of which only the fixed words are known.
+    """
+    idioms, citing = idioms_of(entry, pattern), _with_own_dative(entry.citing, pattern)
+    if as_lemma or (idioms and not pattern.uses):
+        citing = replace(citing, third="", third_reflexive="")
+    spelt, of_noun = (_with_variants(idioms), idioms[0].of_noun) if idioms else (None, ())
     return plain_words.pattern(
-        _with_own_dative(entry.citing, pattern),
-        entry.lemma,
-        pattern.positions,
-        pattern.categories(),
-        spelt,
-        of_noun,
+        citing, entry.lemma, pattern.positions, pattern.categories(), spelt, of_noun
     )
 
 
 def _with_own_dative(citing: Citing, pattern: Drafted) -> Citing:
-    """One imagines to oneself (*wyobrazić sobie*), and reminds either (*przypomnieć sobie/komuś*)."""
+    """A dative that is mostly oneself is cited so: *wyobrazić sobie*, *mówić sobie/komuś*."""
     slot, schemata = "np:dat", [each.schema for each in pattern.usages]
     own = sum(each.evidence.get(OWN_DATIVE.key, 0) for each in schemata)
     if not (own and (oneself := citing.slots.get("oneself dat"))):
@@ -52,9 +52,7 @@ def cited(entry: Entry, pattern: Drafted) -> str:
         for each in pattern.positions
         if not each.optional or pattern.filling(each) >= _USUAL * pattern.uses
     )
-    # The verb stays as the idiom's label has it, whatever its subject.
-    citing = replace(entry.citing, third="", third_reflexive="")
-    return worded(replace(entry, citing=citing), pattern._replace(positions=usual))
+    return worded(entry, pattern._replace(positions=usual), as_lemma=True)
 
 
 def idioms_of(entry: Entry, pattern: Drafted) -> list[Idiom]:

@@ -52,6 +52,7 @@ def show(
 ) -> None:
     """Print a verb's entry, or what another method, rho or percentile would make of its frames."""
     from valgraph.cli.display import print_entry, print_frames, print_partners, print_verdicts
+    from valgraph.model.slots import without_accents
 
     with read_lexicon() as lexicon:
         if all(value is None for value in grouping.values()):
@@ -59,7 +60,9 @@ def show(
         else:
             entry = lexicon.preview(" ".join(verb), lang, **grouping)
             frames = True
-        documents, partners = lexicon.cited(entry), lexicon.partners(entry)
+        # An idiom or a verb with its marker is only a part, which a whole partner would dwarf.
+        is_whole = without_accents(" ".join(verb)) == without_accents(entry.lemma)
+        documents, partners = lexicon.cited(entry), lexicon.partners(entry) if is_whole else []
     if explain:
         print_verdicts(entry)
     elif frames:

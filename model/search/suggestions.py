@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from valgraph.model.errors import NotFoundError
 from valgraph.model.slots import MAX_WORD_LENGTH, without_accents
 
-_SUGGESTIONS = 3
+_SUGGESTIONS, _LISTED = 3, 8
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 3
 _LEAST_LIKENESS = 0.7
 
@@ -43,5 +43,7 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
 
 def no_source(name: str, sources: Iterable[str]) -> NotFoundError:
     """The error for a name that none of these sources has."""
-    advice = did_you_mean(name, sources) or "; `valgraph sources` lists them"
+    known = sorted(sources)
+    listed = f"the lexicon has {', '.join(known)}" if 0 < len(known) <= _LISTED else ""
+    advice = did_you_mean(name, known) or f"; {listed or '`valgraph sources` lists them'}"
     return NotFoundError(f"there is no source {name[:MAX_WORD_LENGTH]!r}{advice}")

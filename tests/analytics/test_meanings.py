@@ -2,50 +2,23 @@
 
 import random
 import re
-from collections import Counter
 
 import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from made_up_counts import HE, KNOWLEDGE, corpora, learnt
 
 from valgraph.analytics import pipeline
 from valgraph.analytics.meanings import cues
 from valgraph.analytics.meanings.drafting import drafted
-from valgraph.analytics.meanings.labelling import labelled
 from valgraph.analytics.meanings.spreading import spread
-from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.settings import Settings
-from valgraph.model.slots import is_marker, typed
-from valgraph.model.tables.observations import complete
+from valgraph.model.slots import is_marker
 from valgraph.model.tables.stages import CUES, Counted
+from valgraph.views.verdicts import worded
 
-KNOWLEDGE = knowledge_from("pl", Settings(filter="none"))._replace(
-    own_idioms=pl.DataFrame({"verb": ["brać"], "idiom": ["np:acc=udział"]})
-)
-HE = "np:nom=ojciec,brat"
 DAYS, HELP = "np:acc=dzień,rok", "prepnp:na:acc=pomoc,poparcie"
-
-
-def learnt(*lines):
-    """Each line is a verb, a count and slots, whose nouns share it: `pić 40 np:acc=woda,wino`."""
-    rows = []
-    for line in lines:
-        verb, count, *written = line.split()
-        slots = dict(sorted(each.partition("=")[::2] for each in written))
-        nouns = [each.split(",") for each in slots.values()]
-        size = max(map(len, nouns), default=1)
-        for place in range(size):
-            heads = [each[place % len(each)] or "_" for each in nouns]
-            kinds = ["_" if head == "_" else "noun" for head in heads]
-            rows.append(
-                (verb, " ".join(slots), "|".join(heads), "|".join(kinds), float(count) / size)
-            )
-    table = pl.DataFrame(rows, ["verb", "schema", "heads", "kinds", "count"], orient="row")
-    table = complete(table).with_columns(source=pl.lit("counts")).with_row_index("row")
-    fit, counted = pipeline.count(table.with_columns(line="row"), KNOWLEDGE)
-    return fit, counted
 
 
 def placed(fit, counted):
@@ -55,11 +28,8 @@ def placed(fit, counted):
 def meanings(*lines):
     """The labels of the first verb's meanings, with their uses."""
     fit, counted = learnt(*lines)
-    counted = counted.of_verbs(lines[0].split()[:1])
-    uses = counted.uses.join(placed(fit, counted), on="row")
-    labels = labelled(counted, uses, KNOWLEDGE)
-    sizes = uses.group_by("verb", "meaning").agg(pl.sum("count").round())
-    return {labels[verb, meaning]: size for verb, meaning, size in sizes.iter_rows()}
+    (entry,), _ = pipeline.entries(counted.of_verbs(lines[0].split()[:1]), fit, KNOWLEDGE, worded)
+    return {each.label: round(each.count) for each in entry.meanings}
 
 
 def rows_with(counted, *nouns):
@@ -99,15 +69,15 @@ def test_a_verb_without_nouns_has_a_meaning_in_plain_words():
 def test_an_omitted_or_an_added_slot_makes_no_meaning():
     bought = f"kupić 100 {HE} np:acc=chleb,mleko"
     assert meanings(bought, f"{bought} prepnp:dla:gen=matka", f"kupić 60 {HE}") == {
-        "kupić (chleb, mleko)": 260
+        "kupić coś (dla kogoś)": 260
     }
 
 
 @pytest.mark.parametrize(
     ("uses", "expected"),
     [
-        (40, {"liczyć (dzień, rok)": 100, "liczyć na (pomoc, poparcie)": 40}),
-        (10, {"liczyć (dzień, rok)": 110}),
+        (40, {"liczyć coś": 100, "liczyć na coś": 40}),
+        (10, {"liczyć coś": 110}),
     ],
 )
 def test_a_complement_in_place_of_the_usual_one_needs_enough_uses(uses, expected):
@@ -122,7 +92,7 @@ def test_the_aspect_partner_lends_its_uses_to_a_rare_complement():
 
 def test_a_clause_goes_with_the_phrase_that_it_stands_for():
     lines = f"liczyć 100 {HE} {DAYS}", f"liczyć 40 {HE} {HELP}", f"liczyć 5 {HE} sentp:na:acc:że"
-    assert meanings(*lines)["liczyć na (pomoc, poparcie)"] == 45
+    assert meanings(*lines)["liczyć na coś / na to, że…"] == 45
 
 
 def test_seeming_is_one_meaning_whatever_its_complement():
@@ -139,9 +109,11 @@ def test_uses_without_a_complement_do_not_join_one_that_has_other_subjects():
 
 
 def test_things_that_act_on_nothing_are_a_meaning_unless_they_are_the_usual_objects():
-    leads = f"prowadzić 100 {HE} np:acc=gość,dziecko", "prowadzić 40 np:nom=drzwi,schody"
-    assert meanings(*leads) == {"prowadzić (dziecko, gość)": 100, "(drzwi, schody) prowadzić": 40}
-    ends = f"kończyć 100 {HE} np:acc=drzwi,schody", "kończyć 40 np:nom=drzwi,schody"
+    leads = f"prowadzić 100 {HE} np:acc=gość,dziecko", "prowadzić 40 np:nom=drzwi,schody xp:adl"
+    assert meanings(*leads) == {"prowadzić kogoś": 100, "coś prowadzi dokądś": 40}
+    misread = leads[0], "prowadzić 40 np:nom=drzwi,schody"
+    assert meanings(*misread) == {"prowadzić kogoś": 140}
+    ends = f"kończyć 100 {HE} np:acc=drzwi,schody", "kończyć 40 np:nom=drzwi,schody xp:adl"
     assert len(meanings(*ends, *leads)) == 1
 
 
@@ -149,7 +121,7 @@ def test_things_that_act_on_nothing_are_a_meaning_unless_they_are_the_usual_obje
 def test_a_class_of_objects_is_a_meaning_if_it_comes_with_other_slots(added, expected):
     people, talks = "np:acc=gość,dziecko,matka", "np:acc=rozmowa,dyskusja,pogawędka"
     lines = f"prowadzić 90 {HE} {people} {added}", f"prowadzić 60 {HE} {talks}"
-    assert len(meanings(*lines, f"kochać 30 {people}", f"przerwać 30 {talks}")) == expected
+    assert len(meanings(*lines, f"kochać 30 {people}", f"przerwać 9000 {talks}")) == expected
 
 
 def test_ids_last_when_a_rival_outgrows_the_object():
@@ -162,9 +134,24 @@ def test_ids_last_when_a_rival_outgrows_the_object():
     assert re.fullmatch("m[0-9a-f]{8}", ids(3, 3)[0])
 
 
-def test_a_label_has_no_word_that_was_seen_once_or_is_no_word():
-    assert list(meanings(f"kupić 3 {HE} np:acc=chleb,mleko,masło")) == ["kupić coś"]
-    assert list(meanings(f"kupić 9 {HE} np:acc=chlebb,mleko,mlekk")) == ["kupić (mleko)"]
+def test_a_clause_a_place_or_a_companion_is_no_other_meaning():
+    thanks = f"dziękować 60 {HE} prepnp:za:acc=pomoc,rada", f"dziękować 30 {HE} sentp:że"
+    assert meanings(*thanks) == {"dziękować za coś / że…": 90}
+    rises = f"wstać 200 {HE}", f"wstać 40 {HE} prepnp:z:gen=krzesło,łóżko"
+    assert meanings(*rises) == {"wstać (z czegoś)": 240}
+    assert len(meanings(f"żyć 200 {HE}", f"żyć 30 {HE} prepnp:z:inst=żona,matka")) == 1
+    stays = (f"zostać 30 {HE} prepnp:{form}=myśl,matka" for form in ("w:loc", "przy:loc", "u:gen"))
+    assert meanings(f"zostać 120 {HE}", *stays) == {"zostać (gdzieś)": 210}
+
+
+CLOTHES, LOADS = "np:acc=suknia,płaszcz,kapelusz", "np:acc=woda,mleko,wino"
+
+
+def test_nouns_that_keep_to_a_verb_are_a_meaning_and_name_it():
+    others = f"włożyć 30 {CLOTHES}", f"pić 9000 {LOADS}"
+    own = f"nosić 90 {HE} {LOADS}", f"nosić 60 {HE} {CLOTHES}"
+    assert meanings(*own, *others) == {"nosić coś": 90, "nosić coś – kapelusz, płaszcz": 60}
+    assert len(meanings(*own, *others, f"kupić 9000 {CLOTHES}")) == 1
 
 
 SPENT, PUBLISHED = ("pieniądz", "majątek", "kapitał"), ("książka", "powieść", "gazeta")
@@ -217,25 +204,6 @@ def test_an_idiom_follows_its_own_seeds_as_a_whole_or_stays():
     assert set(spread(counted, seeds.head(1), fit)["row"]).isdisjoint(idiom)
 
 
-_NOUNS = st.lists(
-    st.sampled_from(["brat", "matka", "drzwi", "droga", "udział", "rok", "głos", "szept", ""]),
-    min_size=1,
-    max_size=4,
-)
-_SLOTS = "np:nom np:acc np:inst prepnp:na:acc prepnp:z:gen adjp:nom infp sentp:że xp:adl sie"
-
-
-@st.composite
-def corpora(draw):
-    lines = []
-    for _ in range(draw(st.integers(1, 14))):
-        slots = draw(st.sets(st.sampled_from(_SLOTS.split()), min_size=1, max_size=3))
-        written = (f"{s}={','.join(draw(_NOUNS))}" if typed([s]) else s for s in sorted(slots))
-        verb = draw(st.sampled_from(["brać", "wziąć", "liczyć"]))
-        lines.append(f"{verb} {draw(st.sampled_from([0.5, 3, 40, 90]))} {' '.join(written)}")
-    return learnt(*lines)
-
-
 def shuffled(counted):
     return Counted._make(each.sample(fraction=1, shuffle=True, seed=1) for each in counted)
 
@@ -257,16 +225,17 @@ def test_a_draft_places_every_use_whatever_the_other_verbs_and_the_order(corpus)
 
 @settings(max_examples=10)
 @given(corpora(), st.integers())
-def test_any_placing_has_labels_that_differ_and_spreads_in_any_order(corpus, seed):
+def test_labels_differ_and_any_placing_spreads_in_any_order(corpus, seed):
     fit, counted = corpus
     uses = counted.uses.drop_nulls("schema")
     names = random.Random(seed).choices("abcd", k=len(uses))
     uses = uses.with_columns(meaning=pl.Series(names))
-    labels = labelled(counted, uses, KNOWLEDGE)
-    assert labels.keys() == set(uses.select("verb", "meaning").rows())
-    assert set(Counter((verb, label) for (verb, _), label in labels.items()).values()) == {1}
-    assert not any("+" in label for label in labels.values())
-    assert labelled(shuffled(counted), uses.reverse(), KNOWLEDGE) == labels
+    entries, _ = pipeline.entries(counted, fit, KNOWLEDGE, worded)
+    for entry in entries:
+        labels = [each.label for each in entry.meanings]
+        assert len(set(labels)) == len(labels)
+        assert not any("+" in label for label in labels)
+    assert pipeline.entries(shuffled(counted), fit, KNOWLEDGE, worded)[0] == entries
 
     verb = uses["verb"][0]
     own, seeds = counted.of_verbs([verb]), uses.filter(verb=verb).gather_every(3)

@@ -7,7 +7,7 @@ from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
-from valgraph.model.slots import schema_key
+from valgraph.model.valence import Position
 
 KINDS = {
     "P": {"person": 9, "act": 1},
@@ -17,14 +17,13 @@ KINDS = {
 }
 
 
-def written(lang, lemma, slots, idiom=None, rules=None):
+def written(lang, lemma, slots, idiom=None, rules=None, of_noun=()):
     """`np:dat/P?` is an optional slot of persons; T is things, B both, and U mostly unknown."""
     (entry,) = with_words([Entry(lang, lemma, 1, (), ())], knowledge_from(lang, rules=rules))
     parts = [(*slot.rstrip("?").partition("/")[::2], "?" in slot) for slot in slots.split()]
-    key = schema_key(slot for slot, _, _ in parts)
-    optional = [slot for slot, _, is_optional in parts if is_optional]
-    categories = {slot: KINDS[kind] for slot, kind, _ in parts if kind}
-    return pattern(entry.citing, lemma, key, optional, categories, idiom)
+    positions = [Position(tuple(slot.split("|")), is_optional) for slot, _, is_optional in parts]
+    categories = {slot.partition("|")[0]: KINDS[kind] for slot, kind, _ in parts if kind}
+    return pattern(entry.citing, lemma, positions, categories, idiom, of_noun)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +47,12 @@ def written(lang, lemma, slots, idiom=None, rules=None):
         ("pl", "mieć", "np:nom/P sie np:acc/T", "ma się coś"),
         ("pl", "wydać", "np:nom/P sie np:dat adjp:acc", "wydać się komuś jakimś"),
         ("en", "offer", "np:subj np:obj/B np:iobj/P", "offer somebody something"),
+        ("pl", "zostać", "np:nom/P adjp:nom", "zostać jakimś"),
+        ("pl", "zostać", "np:nom/P np:inst|adjp:nom/P", "zostać kimś / jakimś"),
+        ("pl", "tłumaczyć", "np:nom np:acc/T prepadjp:na:acc", "tłumaczyć coś na jakiś"),
+        ("pl", "pytać", "np:nom np:acc/P? prepnp:o:acc|or/T?", "pytać (kogoś) (o coś / „…”)"),
+        ("pl", "mówić", "np:nom np:dat/P? np:acc|sentp:że/T", "mówić (komuś) coś / że…"),
+        ("pl", "pytać", "np:nom/P sie np:acc/P?", "pytać się (kogoś)"),
         ("pl", "trzeba", "np:gen/T", "trzeba czegoś"),
         ("pl", "działać", "np:nom prepnp:na_rzecz:gen/T", "działać na rzecz czegoś"),
         ("en", "give", "np:subj np:obj/T np:iobj/P?", "give (somebody) something"),
@@ -78,6 +83,23 @@ def test_a_schema_is_written_as_a_dictionary_would(lang, lemma, slots, expected)
 )
 def test_open_slots_take_their_places_among_an_idioms_words(lemma, label, slots, expected):
     assert written("pl", lemma, f"np:nom {slots}", label) == expected
+
+
+@pytest.mark.parametrize(
+    ("lemma", "label", "slots", "expected"),
+    [
+        (
+            "stanąć",
+            "stanąć w obronie",
+            "np:nom prepnp:w:loc=obrona np:gen/B",
+            "stanąć w obronie kogoś/czegoś",
+        ),
+        ("paść", "paść ofiarą", "np:nom np:inst=ofiara np:gen/T", "paść ofiarą czegoś"),
+        ("paść", "wzrok padł", "np:nom=wzrok np:gen/P prepnp:na:acc/T", "wzrok kogoś padł na coś"),
+    ],
+)
+def test_a_nouns_genitive_follows_the_noun(lemma, label, slots, expected):
+    assert written("pl", lemma, slots, label, of_noun=["np:gen"]) == expected
 
 
 def test_a_fixed_subject_keeps_its_form_of_the_verb():

@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from corpora import counts
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -15,7 +16,8 @@ from valgraph.exports.site.website import page_name
 from valgraph.model.contents.meanings import Meaning, Share
 from valgraph.model.contents.schemata import Example, Schema, SlotProfile, Span
 from valgraph.model.entry import Idiom
-from valgraph.views.articles import article
+from valgraph.views.articles import article, article_markup
+from valgraph.views.markup import Corpus
 
 ROWS = [
     ("liczyć", "np:acc np:nom", "pieniądz|ojciec", 40),
@@ -27,7 +29,7 @@ ROWS = [
     ("bać", "np:nom sentp:że sie", "ojciec|_|_", 50),
     ("bać", "np:nom prepnp:o:acc sie", "ojciec|matka|_", 45),
     ("bać", "np:nom sentp:o:acc:że sie", "ojciec|_|_", 2),
-    ("bać", "infp np:nom sie", "_|ojciec|_", 9),
+    ("bać", "infp np:nom sie", "_|ojciec|_", 19),
     ("mówić", "np:dat np:nom", "matka|ojciec", 50),
     ("mówić", "np:nom sentp:że", "ojciec|_", 50),
     ("kazać", "infp np:dat np:nom", "_|matka|ojciec", 9),
@@ -92,6 +94,11 @@ def counting(drafts):
     return with_idioms(replace(entry, comments=("Ala: private remark",)), ["barany"])
 
 
+def texts_of(entry):
+    words = article.headwords(entry)
+    return [each.text for word in words for sense in word.senses for each in sense.patterns]
+
+
 def written(path, *entries):
     keys = [(each.lang, each.lemma) for each in entries]
     exports.write(Export(keys, entries, imprint=IMPRINT), path, None if path.suffix else "html")
@@ -101,7 +108,7 @@ def written(path, *entries):
 def test_a_verb_with_sie_is_a_headword_of_its_own_and_no_schema_is_lost(counting):
     plain, marked = article.headwords(counting)
     assert [(each.text, each.uses) for each in (plain, marked)] == [
-        ("liczyć", 70),
+        ("liczyć", 73),
         ("liczyć się", 35),
     ]
     assert [(s.number, s.title, [p.text for p in s.patterns]) for s in plain.senses] == [
@@ -112,7 +119,7 @@ def test_a_verb_with_sie_is_a_headword_of_its_own_and_no_schema_is_lost(counting
     ]
     assert [each.title for each in plain.idioms] == ["liczyć barany"]
     assert [each.text for each in marked.senses[0].patterns] == ["liczyć się z czymś"]
-    assert (plain.share(plain.senses[0]), marked.share(marked.senses[0])) == ("43%", "100%")
+    assert (plain.share(plain.senses[0]), marked.share(marked.senses[0])) == ("41%", "")
 
 
 def test_a_pattern_is_of_the_meanings_own_uses(drafts):
@@ -123,10 +130,7 @@ def test_a_pattern_is_of_the_meanings_own_uses(drafts):
         for id, more in (("a", {}), ("b", {"np:dat": 30}))
     )
     entry = replace(drafts["mówić"], schemata=(schema,), meanings=(without, giving))
-    assert [article.patterns(entry, each)[0].text for each in entry.meanings] == [
-        "mówić kogoś/coś",
-        "mówić kogoś/coś (komuś)",
-    ]
+    assert texts_of(entry) == ["mówić kogoś/coś", "mówić kogoś/coś (komuś)"]
 
 
 def test_a_stray_schema_of_a_common_verb_is_no_pattern_until_somebody_accepts_it(drafts):
@@ -134,17 +138,17 @@ def test_a_stray_schema_of_a_common_verb_is_no_pattern_until_somebody_accepts_it
         usual, stray = kept("np:nom", uses), replace(kept("np:dat np:nom", 2), status=status)
         own = meaning("m", "m", usual, stray)
         entry = replace(drafts["mówić"], count=own.count, schemata=(usual, stray), meanings=(own,))
-        return [each.text for each in article.patterns(entry, own)]
+        return texts_of(entry)
 
     assert patterns(50, "kept") == ["mówić"]
-    assert patterns(50, "accepted") == patterns(5, "kept") == ["mówić", "mówić komuś"]
+    assert patterns(50, "accepted") == patterns(2, "kept") == ["mówić (komuś)"]
 
 
 def test_the_terminal_has_what_a_lexicographer_wrote_and_no_notation(counting, drafts, capsys):
     print_entry(counting)
     shown = capsys.readouterr().out
     for part in (
-        "1. rely  43%, 30 uses\n   expect help\n   See wn:1\n   liczyć na kogoś/coś  30\n",
+        "1. rely  41%, 30 uses\n   expect help\n   See wn:1\n   liczyć na kogoś/coś  30\n",
         "subject: ktoś [Hoper]",
         "» Liczę na matkę.",
         "liczyć coś [colloquial]  40\n     coś  possession (currency); e.g. pieniądz\n",
@@ -166,7 +170,7 @@ def test_a_huge_entry_is_as_short_as_a_large_one_and_all_shows_the_rest(drafts, 
 
     assert len(shown(60).splitlines()) <= len(shown(12).splitlines()) < 50
     assert "and 587 more" in " ".join(shown(60).split())
-    assert all(part in shown(60, everything=True) for part in ("p59 ", "p119 ", "Tu noun599."))
+    assert all(part in shown(60, everything=True) for part in ("p59 ", "Tu noun599."))
 
 
 def test_a_notebook_has_the_entry_and_then_the_analysis(counting):
@@ -183,7 +187,7 @@ def test_the_site_is_ready_to_publish(counting, drafts, tmp_path, browser):
         page.goto((site / "index.html").as_uri())
         expect(page.get_by_role("heading", level=1)).to_have_text(IMPRINT.title)
         expect(page.locator("#verbs li")).to_have_text(
-            [re.compile(text) for text in ("bać° 60", "bać się° 166", "liczyć 73", "liczyć się 35")]
+            [re.compile(text) for text in ("bać° 60", "bać się° 176", "liczyć 73", "liczyć się 35")]
         )
         page.get_by_role("searchbox").fill("noun19")
         page.keyboard.press("Enter")
@@ -254,17 +258,23 @@ def test_walenty_joins_what_stands_for_each_other_and_marks_control(drafts, tmp_
         "subj{np(str)} + {np(dat)}",
         "subj{np(str)} + {cp(że)}",
         "subj{np(str)} + controllee{infp(_)} + controller{np(dat)}",
-        "subj{np(str)} + {infp(_)}",
         "subj,controller{np(str)} + controllee{infp(_)} + {np(dat)}",
     ]
     fearing = drafts["bać"]
     noun, clause, *_ = fearing.schemata
     together = kept("np:gen np:nom sentp:że sie", 20)
-    for changed in (
-        replace(fearing, schemata=(noun, clause), dropped=(together,)),
-        replace(fearing, schemata=(noun, replace(clause, opinion="potoczny"))),
+    graded = replace(clause, opinion="potoczny")
+    for changed, expected in (
+        (replace(fearing, dropped=(together,)), ["subj{np(str)} + {np(gen)} + {cp(że)}"]),
+        (
+            replace(fearing, schemata=(noun, graded)),
+            ["subj{np(str)} + {np(gen)}", "subj{np(str)} + {cp(że)}"],
+        ),
     ):
-        assert lines(changed) == ["subj{np(str)} + {np(gen)}", "subj{np(str)} + {cp(że)}"]
+        assert (
+            lines(changed.narrowed(lambda each: each.key in (noun.key, clause.key, together.key)))
+            == expected
+        )
 
 
 def test_an_added_verb_has_words_and_the_command_gives_the_imprint(lexicon, write, valgraph):
@@ -274,3 +284,26 @@ def test_an_added_verb_has_words_and_the_command_gives_the_imprint(lexicon, writ
     given = "--title", "Mój", "--credits", "Ala", "--licence", "CC0"
     tei = valgraph("export", "--format", "tei", *given).stdout
     assert all(f">{text}<" in tei for text in given[1::2])
+
+
+def test_the_count_of_a_pattern_or_a_lexical_set_opens_its_lines(lexicon, write):
+    limbs, views = ("kolano", "szyja"), ("horyzont", "okolica")
+    rows = [
+        *(("obejmować", "np:acc np:nom", f"{noun}|ojciec", 9) for noun in (*limbs, *views)),
+        *(("obejmować", "np:acc np:inst np:nom", f"{noun}|ręka|matka", 7) for noun in limbs),
+        *(("myć", "np:acc np:nom", f"{noun}|ojciec", 900) for noun in limbs),
+        *(("oglądać", "np:acc np:nom", f"{noun}|ojciec", 900) for noun in views),
+    ]
+    table = counts(*rows, columns="verb schema heads count")
+    lexicon.load(write("a.tsv", table), "pl", filter="none")
+    entry, opened = lexicon.entry("obejmować"), []
+
+    def lines(**choice):
+        found = lexicon.concordance(**{"verb": "obejmować"} | choice)
+        opened.append((choice.get("filler"), found.uses))
+
+    article_markup.body(entry, article.headwords(entry), Corpus(lines))
+    (pattern,) = article.headwords(entry)[0].senses[0].patterns
+    assert (pattern.text, pattern.uses, len(pattern.schemata)) == ("obejmować coś (czymś)", 50, 2)
+    assert {("kolano|szyja", 32), ("horyzont|okolica", 18), (None, 50)} <= set(opened)
+    assert all(uses for _, uses in opened)

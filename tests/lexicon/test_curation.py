@@ -121,7 +121,7 @@ def test_undo_brings_back_the_very_entry_and_can_be_undone(passing):
     passing.decide("comment", "minąć", value="Look again", who="Ola")
     passing.decide("add", "nowić", schema="np:nom", who="Ola")
     decided = exported(passing)
-    assert (decided[1].meanings[0].label, decided[1].comments) == ("pass", ("Ola: Look again",))
+    assert (decided[0].meanings[0].label, decided[0].comments) == ("pass", ("Ola: Look again",))
     undoings = [passing.decide("undo", who=who) for who in ("Ola", "Ala", "Ola")]
     assert (exported(passing), passing.decisions()) == (before, [])
     for each in undoings:

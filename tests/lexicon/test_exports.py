@@ -55,6 +55,7 @@ def rich(lemma, text=NASTY):
         for name, count in (("food", 3), ("act", 1.5))
     ]
     categories = {"np:acc": {"food": 3, "act": 1.5}, "np:nom": {"person": 4.5}}
+    spans = Span("verb", 0, 1), Span("np:acc", 1, 1)
     main = schema(
         "np:acc np:nom",
         6,
@@ -62,7 +63,7 @@ def rich(lemma, text=NASTY):
         compound_frames=(CompoundFrame(categories, 4.5, (0, 1)),),
         fillers={"np:acc": {text: 2}},
         log_dice={"np:acc": (9.5,)},
-        examples=(Example(text, "=corpus", text, (Span("verb", 0, 1),), 0, meaning="m1"),),
+        examples=(Example(text, "=corpus", text, spans, 0, meaning="m1"),),
     )
     return entry(
         lemma,
@@ -83,6 +84,7 @@ def rich(lemma, text=NASTY):
         ),
         alternations=(Alternation(main.key, "infp np:nom", "np:acc", "np:nom", "k", 1, (text,)),),
         similar={"bać": 0.5, "absent": 0.4},
+        partners={"bać": "aspect", "absent": "variant"},
         comments=(text,),
     )
 

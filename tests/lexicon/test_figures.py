@@ -13,6 +13,7 @@ from sentences import conllu
 
 from valgraph import Lexicon
 from valgraph.model import headwords
+from valgraph.model.errors import InputError
 
 NOUNS = ("chleb", "ćma", "dom", "córka", "łąka", "list", "wino", "koń", "zamek")
 WITH_HEADS = "verb schema heads count"
@@ -227,3 +228,26 @@ def test_a_preposition_and_the_word_after_it_are_one_phrase(lexicon, preload):
 
 def test_help_has_a_short_option(command):
     assert command("curate", "accept", "-h").stdout == command("curate", "accept", "--help").stdout
+
+
+def test_a_named_query_refuses_what_it_does_not_take(loaded):
+    with pytest.raises(InputError, match="no parameter 'verb'; it takes lang"):
+        loaded.query("omission", {"verb": "pić"})
+    with pytest.raises(InputError, match="needs a slot"):
+        loaded.query("takes")
+
+
+def test_every_row_of_the_table_of_uses_has_a_value_for_each_phrase(loaded):
+    sizes = loaded.uses().select(
+        pl.col("observed").str.count_matches(" "),
+        pl.col("heads", "categories").str.count_matches("|", literal=True),
+    )
+    assert all(len(set(row)) == 1 for row in sizes.rows())
+
+
+def test_a_slot_a_source_or_a_language_that_is_not_there_gets_advice(run, loaded):
+    assert "did you mean np:acc" in run("concordance", "pić", "--slot", "np:ac", fails=True).stderr
+    assert "the lexicon has a, b, c" in run("remove", "x", fails=True).stderr
+    assert "it has pl" in run("show", "pić", "--lang", "pk", fails=True).stderr
+    short, whole = (loaded.concordance("pić", slot=each) for each in ("prepnp:na", "prepnp:na:acc"))
+    assert short.uses == whole.uses > 0

@@ -9,7 +9,8 @@ from corpora import exported, rebuilt
 from phraseology import HEED, PART, THINGS, heeding, load_taking, taking, taking_part
 from sentences import conllu
 
-from valgraph.analytics.idioms.gathering import cited
+from valgraph.analytics.patterns.drafting import of_schema
+from valgraph.analytics.patterns.wording import cited
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.errors import InputError, NotFoundError
@@ -64,10 +65,11 @@ def test_an_idiom_has_its_own_uses_and_the_plain_verb_the_rest(taken):
 
 
 def test_a_language_without_words_for_open_slots_cites_them_in_the_notation():
-    schema = Schema(key=KEY, count=3, status="kept", score=1, sources={})
+    schema = Schema(key=KEY, count=3, status="kept", score=1, sources={}, idiom=PART)
     about = {"key": PART, "count": 3, "status": "kept", "score": 1, "reason": ""}
     idiom = Idiom(label="brać udział", citation="", schemata=(schema,), **about)
-    assert cited(idiom, Entry("pl", "brać", 3, (), ())) == "brać udział + prepnp:w:loc"
+    entry = Entry("pl", "brać", 3, (), (), idioms=(idiom,))
+    assert cited(entry, of_schema(schema)) == "brać udział + prepnp:w:loc"
 
 
 def test_it_is_looked_up_found_annotated_and_scored(taken, valgraph, write):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import IO
 
-from valgraph.analytics.patterns.drafting import Drafted, drafter
+from valgraph.analytics.patterns.drafting import Drafted, drafter, of_schema
 from valgraph.exports.dictionaries.control import control
 from valgraph.exports.selection import Export, vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
@@ -64,16 +64,18 @@ def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
 def _patterns(entry: Entry) -> Iterator[tuple[str, Drafted]]:
     """The patterns of each meaning and of the other schemata. Each has schemata of one opinion."""
     drafted, vouched = drafter(entry), vouched_for(entry)
-    meant = {key for meaning in entry.meanings for key in meaning.shares}
-    rest = [Usage.whole(each) for each in entry.all_schemata if each.key not in meant]
-    groups = [(entry.usages(each), bool(each.idiom)) for each in entry.meanings]
-    for usages, are_variants in (*groups, (rest, False)):
+    opinions = {
+        each.key: each.opinion or ("pewny" if each.key in vouched else "wątpliwy")
+        for each in entry.all_schemata
+    }
+    for meaning in entry.meanings:
         by_opinion: defaultdict[str, list[Usage]] = defaultdict(list)
-        for each in usages:
-            ungraded = "pewny" if each.schema.key in vouched else "wątpliwy"
-            by_opinion[each.schema.opinion or ungraded].append(each)
+        for each in entry.usages(meaning):
+            by_opinion[opinions[each.schema.key]].append(each)
         for opinion, own in by_opinion.items():
-            yield from ((opinion, pattern) for pattern in drafted(own, are_variants))
+            yield from ((opinion, pattern) for pattern in drafted(own, bool(meaning.idiom)))
+    meant = {key for meaning in entry.meanings for key in meaning.shares}
+    yield from ((opinions[s.key], of_schema(s)) for s in entry.all_schemata if s.key not in meant)
 
 
 def _coordinable(position: Position) -> list[Position]:

@@ -103,6 +103,8 @@ def not_found(store: Store, lemma: str, lang: str | None) -> str:
                 "if it is one, `valgraph curate admit` gives it one"
             )
     lemmas = sorted({verb.lemma for verb in store.verbs(lang)})
+    if not lemmas and lang and (others := store.languages()):
+        return f"the lexicon has nothing for {lang}; it has {', '.join(others)}"
     if not lemmas:
         what = f"has nothing for {lang}" if lang else "is empty"
         return f"the lexicon {what}; run `valgraph demo`, or add a corpus with `valgraph load`"

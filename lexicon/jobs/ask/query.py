@@ -26,6 +26,11 @@ def prepared(
             raise NotFoundError(f"there is no named query {cypher!r}{hint}")
         return cypher, dict(parameters)
     given: dict[str, Any] = {"lang": None, **parameters}
+    taken = ["lang", *named.example]
+    for name in sorted(given.keys() - taken):
+        raise InputError(f"this query has no parameter {name[:60]!r}; it takes {', '.join(taken)}")
+    for name in sorted(named.example.keys() - given.keys()):
+        raise InputError(f"this query needs a {name}, as in --param {name}={named.example[name]}")
     readers: dict[str, Callable[[str], str]] = {
         "verb": lambda verb: _headword(store, verb, given["lang"]),
         "slot": _key,

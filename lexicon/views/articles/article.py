@@ -1,13 +1,12 @@
 """What a reader sees of an entry: headwords, their senses, and each sense's patterns in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from valgraph.analytics.patterns.drafting import drafter, is_vouched
+from valgraph.analytics.patterns.drafting import drafter, is_vouched, of_schema
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.meanings import Meaning, Usage
-from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry
 from valgraph.model.headwords import of_verb
 from valgraph.views import summaries
@@ -142,9 +141,6 @@ def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
     """Each sense, and whether it is listed as an idiom. One that a person has moved up is not."""
     drafted = drafter(entry)
 
-    def whole(schemata: Iterable[Schema]) -> list[Pattern]:
-        return [shown(entry, each) for each in drafted(list(map(Usage.whole, schemata)), False)]
-
     last = sum(1 for _ in takewhile(lambda each: each.idiom, reversed(entry.meanings)))
     partners: dict[str | None, str | None] = {each.key: each.partner for each in entry.idioms}
     for number, meaning in enumerate(entry.meanings, 1):
@@ -156,7 +152,7 @@ def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
         yield sense._replace(partner=partners.get(meaning.idiom)), is_idiom
     meanings = entry.idiom_meanings
     for idiom in (i for i in entry.idioms if i.key in meanings and not meanings[i.key].idiom):
-        own = whole(idiom.schemata)
+        own = [shown(entry, d) for d in drafted(list(map(Usage.whole, idiom.schemata)), False)]
         yield Sense(idiom.citation, idiom.count, own, belongs=True, partner=idiom.partner), True
     meant = {key for meaning in entry.meanings for key in meaning.shares}
     heading = "Other patterns" if meant else "Patterns"
@@ -166,8 +162,8 @@ def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
     ]
     groups += [(i.citation, True, list(i.schemata)) for i in entry.idioms if i.key not in meanings]
     for name, is_idiom, schemata in groups:
-        if rest := [each for each in schemata if each.key not in meant]:
-            yield Sense(name, tidy(sum(each.count for each in rest)), whole(rest)), is_idiom
+        if rest := [shown(entry, of_schema(each)) for each in schemata if each.key not in meant]:
+            yield Sense(name, tidy(sum(each.uses for each in rest)), rest), is_idiom
 
 
 def _is_reflexive(sense: Sense, entry: Entry) -> bool:

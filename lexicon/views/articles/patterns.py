@@ -158,7 +158,8 @@ def _examples(drafted: Drafted) -> list[Example]:
             labels = {span.label for span in example.spans}
             slots = {names.get(label, label) for label in labels}
             filled = [p for p in complements if any(s.partition("=")[0] in slots for s in p.slots)]
-            is_whole = all(each.optional or each in filled for each in complements)
+            # A counts table may give a sentence without saying where its slots are.
+            is_whole = not labels or all(p.optional or p in filled for p in complements)
             frame = {} if example.frame is None else frames[example.frame].categories
             fits = {
                 _fits(name, frame.get(slot, UNKNOWN), categories[name])
