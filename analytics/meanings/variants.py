@@ -18,6 +18,8 @@ from valgraph.model.tables.tallies import commonest
 _ALIKE = ["verb", "shape"]
 # *Brać udział* has a hundred times the uses of *brać procent*, so the two are no free choice.
 _MOST_TIMES_COMMONER = 15
+# A verb such as *mieć* takes any abstract noun, so only near synonyms are variants with it.
+_IDIOMS_OF_LIGHT_VERB = 40
 _USUAL_SLOT = 0.3  # of an idiom's uses have it
 
 count, idiom = pl.col("count"), pl.col("idiom")
@@ -46,7 +48,11 @@ def led(counted: Counted, nouns: NounVectors, knowledge: Knowledge, width: float
         .with_columns(shape=pl.concat_str(shape, separator=" ", ignore_nulls=True))
         .sort(*_ALIKE, -count, "idiom")
     )
-    classes = clustered(known, _ALIKE, width, by_category=True)
+    is_light = pl.len().over("verb") >= _IDIOMS_OF_LIGHT_VERB
+    classes = pl.concat(
+        clustered(known.filter(which), _ALIKE, own, by_category=True)
+        for which, own in ((~is_light, width), (is_light, width / 2))
+    )
     is_stray = count * _MOST_TIMES_COMMONER < count.first().over(*_ALIKE, "class")
     leaders = classes.with_columns(is_stray=is_stray).select(
         *IDIOM, leader=idiom.first().over(*_ALIKE, "class", "is_stray")

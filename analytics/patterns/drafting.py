@@ -5,10 +5,9 @@ any two of their positions were seen together. So *pytać kogoś*, *pytać o co�
 czy…* are *pytać (kogoś) (o coś / czy…)*, but *uderzyć w coś* and *uderzyć o coś* stay two.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import combinations
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from valgraph.analytics import plain_words
@@ -17,7 +16,7 @@ from valgraph.model.contents.counts import Count, commonest_first, tidy
 from valgraph.model.contents.meanings import Usage
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.entry import Entry
-from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS, is_marker
+from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS, fixed_words, is_marker, slots_of
 from valgraph.model.valence import Position, Positions
 
 # A position is optional if this share of the uses lack it. Ellipsis and a parser lose fewer, though
@@ -129,25 +128,31 @@ def _without_words(frame: Iterable[str]) -> tuple[str, ...]:
     return tuple(slot.partition("=")[0] for slot in frame)
 
 
-def _open_slots(schema: Schema) -> list[str]:
-    fixed = schema.fixed
-    return [s for s in schema.slots if not (s in fixed or s in SUBJECT_SLOTS or is_marker(s))]
+def _open_slots(schema: Schema) -> tuple[str, ...]:
+    return _open_in(schema.key)
+
+
+@lru_cache(2**14)
+def _open_in(key: str) -> tuple[str, ...]:
+    fixed = fixed_words(key)
+    return tuple(s for s in slots_of(key) if not (s in fixed or s in SUBJECT_SLOTS or is_marker(s)))
 
 
 def _together(entry: Entry, marked: bool) -> Together:
     """How often two slots were seen in one use, whether or not the filter kept both."""
 
     @cache
-    def counts() -> Counter[tuple[str, str]]:
-        pairs: Counter[tuple[str, str]] = Counter()
-        for schema in (*entry.schemata, *entry.dropped):
-            if schema.reflexive == marked and len(slots := _open_slots(schema)) > 1:
-                own = schema.slot_counts
-                for one, other in combinations(slots, 2):
-                    pairs[one, other] += max(own[one] + own[other] - schema.count, 0)  # type: ignore[assignment]
-        return pairs
+    def having(slot: str) -> list[Schema]:
+        every = (*entry.schemata, *entry.dropped)
+        return [each for each in every if slot in _open_slots(each) and each.reflexive == marked]
 
-    return lambda one, other: counts()[min(one, other), max(one, other)]
+    @cache
+    def both(one: str, other: str) -> float:
+        schemata = (each for each in having(one) if other in _open_slots(each))
+        counts = ((each.slot_counts, each.count) for each in schemata)
+        return sum(max(own[one] + own[other] - uses, 0) for own, uses in counts)
+
+    return both
 
 
 def _places(entry: Entry, usages: Iterable[Usage]) -> Mapping[str, str]:
@@ -212,6 +217,9 @@ def _filled(usage: Usage, placing: Placing) -> dict[str, float] | None:
             filled[leader] = min(filled.get(leader, 0) + count, usage.count)
         elif not (slot in placing.free or is_wanted) and 2 * count > usage.count:
             return None
+    if not is_vouched(usage.schema):
+        clauses = sorted(filter(placing.holds_clause, filled), key=lambda each: -filled[each])
+        filled = {leader: count for leader, count in filled.items() if leader not in clauses[1:]}
     return filled
 
 
@@ -230,6 +238,8 @@ def _joined(sets: list[_Filled], placing: Placing, together: Together) -> list[l
         are_places = one.startswith("xp:") and other.startswith("xp:")
         if one == other or are_places or any({one, other} <= each.keys() for each, _ in sets):
             return True
+        if placing.holds_clause(one) and placing.holds_clause(other):
+            return False
         both = sum(together(a, b) for a in members(one) for b in members(other))
         return both >= max(_LEAST_TOGETHER, _TOGETHER * min(sizes[one], sizes[other]))
 

@@ -24,7 +24,7 @@ _USUAL_PLACE, _USUAL_DATIVE = 0.2, 0.3
 _PLACE_BESIDE_OBJECT, _DATIVE_BESIDE_OBJECT = 0.35, 0.05
 _USUAL_OBJECT, _OBJECT_OF_THINGS = 0.25, 0.5
 _LEAST_USES, _SMALL_MEANING, _MANY_USES = 3, 8, 200
-_LEAST_TO_JOIN = 15  # uses of a clause and of a phrase, to tell that they exclude each other
+_LEAST_TO_JOIN = 30  # uses of a clause and of another phrase, to tell that they do the same job
 _MOSTLY, _LEAST_ABSTRACT = 0.5, 0.35  # of a slot's nouns
 _MOST_TOGETHER = 0.15  # of the rarer slot's uses have the other, if they exclude each other
 _GENITIVES_PER_OBJECT = 0.4  # with fewer, they are partitives and a tagger's mistakes
@@ -56,6 +56,11 @@ class Placing(NamedTuple):
     names: dict[str, str]
     leaders: dict[str, str]
     free: set[str]
+
+    def holds_clause(self, leader: str) -> bool:
+        """Whether a clause can fill a position. A second clause is nearly always a misparse."""
+        members = (slot for slot, first in self.leaders.items() if first == leader)
+        return any(slot.startswith(("sentp", "infp", "or")) for slot in members)
 
 
 Together = Callable[[str, str], float]  # how many uses were seen with both of two slots
@@ -98,14 +103,15 @@ def placed(uses: Uses) -> Placing:
         name, noun = names[slot], _noun_of(slot)
         if noun and noun in slots and is_usual(noun):  # "o tym, że…" is right where "o czymś" is
             return True
-        is_sure = name.startswith("sentp") or sizes[name] >= _MANY_USES
+        is_common = sizes[name] >= _MANY_USES and name not in uses.places.values()
+        is_sure = is_common or name.startswith("sentp")
         is_rare = sizes[name] < least or shares[name] < (_RARE_IF_SURE if is_sure else _RARE)
         return not (slot in free or is_rare)
 
     names = {slot: name for slot, name in names.items() if slot in wanted or is_usual(slot)}
     own = sorted({*names.values()}, key=lambda name: (-sizes[name], name))
     known = {name: slots[name] for name in own if name in slots}
-    return Placing(names, {name: _leader(name, known, uses.excludes) for name in own}, free)
+    return Placing(names, {name: name for name in own} | _leaders(known, uses.excludes), free)
 
 
 def _names(
@@ -163,25 +169,47 @@ def _is_free(name: str, seen: Seen, shares: Mapping[str, float], uses: Uses) -> 
     return False
 
 
-def _leader(slot: str, slots: Mapping[str, Seen], excludes: Callable[[str, str], bool]) -> str:
-    """The first slot of a slot's position. `slots` are the commonest first."""
-    if slot not in slots:
-        return slot
-    others = [other for other in slots if other != slot and excludes(slot, other)]
+def _leaders(slots: Mapping[str, Seen], excludes: Callable[[str, str], bool]) -> dict[str, str]:
+    """The first slot of each slot's position. `slots` are the commonest first."""
+    leaders: dict[str, str] = {}
+    # Clauses choose last, as they may join any other.
+    for slot in sorted(slots, key=lambda slot: (slot == "or", _is_clause(slot))):
+        host = _host(slot, slots, leaders, excludes) or slot
+        leaders[slot] = leaders.get(host, host)
+    return {slot: leaders[slot] for slot in slots}
+
+
+def _host(
+    slot: str,
+    slots: Mapping[str, Seen],
+    placed: Collection[str],
+    excludes: Callable[[str, str], bool],
+) -> str | None:
+    """The slot that does the same job as this one, if any. Some are `placed` already."""
     if noun := _noun_of(slot):
-        same = (other for other in slots if noun in (other, _noun_of(other)))
-        return noun if noun in slots else next(same)
-    if slot.startswith("adjp") and slot != "adjp:acc":  # "zostać królem", "zostać wiernym"
-        same = (other for other in slots if other in ("np:inst", "np:pred") and other in others)
-        adjectives = (other for other in slots if other.startswith("adjp") and other != "adjp:acc")
-        return next(same, None) or next(adjectives)
+        return noun if noun in slots else next(s for s in slots if _noun_of(s) == noun)
+    if _is_predicative(slot):  # "zostać królem", "zostać wiernym"
+        nouns = (s for s in slots if s in ("np:inst", "np:pred") and excludes(slot, s))
+        return next(nouns, None) or next(filter(_is_predicative, slots))
     if not _is_clause(slot):
-        return slot
-    others = [other for other in others if slots[other].uses >= _LEAST_TO_JOIN]
-    hosts = (other for other in typed(others) if _can_be_a_clause(other, slots))
-    if slots[slot].uses >= _LEAST_TO_JOIN and (host := next(hosts, None)):
-        return host
-    return next(other for other in slots if _is_clause(other))
+        return None
+    others = [other for other in placed if excludes(slot, other)]
+    common = [s for s in others if min(slots[slot].uses, slots[s].uses) >= _LEAST_TO_JOIN]
+
+    def keeps_company(host: str) -> bool:
+        """One thanks *somebody* for it or that…, but *uważać, że* has no object as *za* has."""
+        commoner = (s for s in typed(others) if slots[s].uses > slots[host].uses)
+        return all(excludes(host, other) for other in commoner)
+
+    hosts = [s for s in typed(common) if _can_be_a_clause(s, slots) and keeps_company(s)]
+    if slot == "or":  # speech can stand for any clause
+        return next(iter(hosts or filter(_is_clause, others)), None)
+    questions = (s for s in common if _is_clause(s) and "sentp:wh" in (slot, s))
+    return next(iter(hosts or questions), None)
+
+
+def _is_predicative(slot: str) -> bool:
+    return slot.startswith("adjp") and slot != "adjp:acc"
 
 
 def _is_clause(slot: str) -> bool:

@@ -14,6 +14,7 @@ from valgraph.views.articles.patterns import Pattern, shown
 
 _SENSES, _PATTERNS, _IDIOMS = 6, 3, 8  # that are shown at first
 _RARE_SENSE = 0.02  # of a headword's uses
+_MANY_USES, _MUCH = 10, 0.2  # of a headword's uses
 _SURE_IDIOM, _LEAST_USES = 0.6, 3  # from this score and these uses, nearly all idioms are real
 
 T = TypeVar("T")
@@ -89,17 +90,15 @@ class Headword(NamedTuple):
 
     def main_idioms(self) -> tuple[list[Sense], list[Sense]]:
         """The idioms to show at first, which are the commonest of the sure ones, and the rest."""
-        sure = [
-            place
-            for place, each in enumerate(self.idioms)
-            if self.is_only_idioms
-            or (
-                each.uses >= _LEAST_USES
-                and any(i.score >= _SURE_IDIOM for own in each.patterns for i in own.idioms)
-            )
-        ]
+        sure = [place for place, each in enumerate(self.idioms) if self._is_sure(each)]
         is_main = [n in sure[:_IDIOMS] or each.is_vouched for n, each in enumerate(self.idioms)]
         return _divided(self.idioms, is_main)
+
+    def _is_sure(self, idiom: Sense) -> bool:
+        """Whether it scores high, or else is so much of the verb that the entry needs it."""
+        score = max((each.score for own in idiom.patterns for each in own.idioms), default=0)
+        is_needed = self.is_only_idioms or idiom.uses >= max(_MANY_USES, _MUCH * self.uses)
+        return is_needed or (idiom.uses >= _LEAST_USES and score >= _SURE_IDIOM)
 
 
 def _divided(items: Sequence[T], is_main: Sequence[bool]) -> tuple[list[T], list[T]]:
