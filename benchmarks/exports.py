@@ -2,14 +2,14 @@
 
 Usage: uv run benchmarks/exports.py DATA
 
-The rules for positions were set on half of the verbs, and the other half is scored.
+Each verb's positions are scored with the thresholds that suit the other folds of verbs best.
 """
 
 import lzma
 import sys
 import zlib
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,12 +18,15 @@ from lxml import etree
 
 import valgraph
 from valgraph import exports
+from valgraph.analytics.patterns import positions
 from valgraph.exports.selection import Export
 from valgraph.loader.dictionaries import notations
 from valgraph.model.entry import Entry
 from valgraph.model.slots import parse_headword
 
 CORPORA = {"pl": "pl/novels", "en": "en/en_*"}
+FOLDS, WANTED_PRECISION = 5, 0.8
+GRID = {"_LEAST_TO_JOIN": (10, 20, 30, 45), "_LEAST_ABSTRACT": (0.25, 0.35, 0.45)}
 
 # For each lemma, without the reflexive marker and with it, the slots of each position.
 Positions = dict[tuple[str, bool], list[set[str]]]
@@ -36,6 +39,7 @@ def built(data: Path, lang: str) -> list[Entry]:
 
 
 def is_held_out(lemma: str) -> bool:
+    """Whether it is in the half of the verbs that the gold dictionaries of DATA lack."""
     return zlib.crc32(lemma.encode()) % 2 == 1
 
 
@@ -86,29 +90,58 @@ def kind_of(pair: tuple[str, str]) -> str:
     return "with a clause after its pronoun" if clauses else "without a clause"
 
 
-def score_positions(ours: Positions, gold: Positions) -> None:
-    """Of the pairs of phrases that both have for a headword: which of them share a position."""
-    tallies: defaultdict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    for word in (each for each in ours.keys() & gold.keys() if is_held_out(each[0])):
-        for pair in combinations(sorted(set().union(*ours[word]) & set().union(*gold[word])), 2):
-            joined = [any(each >= set(pair) for each in side[word]) for side in (ours, gold)]
-            for name in ("all", kind_of(pair)):
-                tallies[name][joined[0], joined[1]] += 1
-    for name, tally in sorted(tallies.items()):
-        both = tally[True, True]
-        made, wanted = both + tally[True, False], both + tally[False, True]
+def pairs_of(ours: Positions, gold: Positions) -> pl.DataFrame:
+    """The pairs of phrases that both have for a headword, and whether each gives them a position."""
+    rows = [
+        (
+            zlib.adler32(word[0].encode()) % FOLDS,
+            kind_of(pair),
+            *(any(each >= set(pair) for each in side[word]) for side in (ours, gold)),
+        )
+        for word in sorted(ours.keys() & gold.keys())
+        for pair in combinations(sorted(set().union(*ours[word]) & set().union(*gold[word])), 2)
+    ]
+    return pl.DataFrame(rows, ["fold", "kind", "ours", "gold"], orient="row")
+
+
+def scores(pairs: pl.DataFrame) -> tuple[float, float]:
+    both = (pairs["ours"] & pairs["gold"]).sum()
+    return both / max(pairs["ours"].sum(), 1), both / max(pairs["gold"].sum(), 1)
+
+
+def report(name: str, pairs: pl.DataFrame) -> None:
+    for (kind,), own in [(("all",), pairs), *pairs.sort("kind").group_by("kind")]:
         print(
-            f"{name}: {tally.total():,} pairs; we join {made}, Walenty {wanted}, both {both}; "
-            f"precision {both / max(made, 1):.2f}, recall {both / max(wanted, 1):.2f}"
+            f"{name}, {kind}: {len(own):,} pairs; we join {own['ours'].sum()}, "
+            f"Walenty {own['gold'].sum()}; precision %.2f, recall %.2f" % scores(own)
         )
 
 
+def merit(pairs: pl.DataFrame) -> tuple[float, float]:
+    """The greatest recall at the wanted precision is best."""
+    precision, recall = scores(pairs)
+    return min(precision, WANTED_PRECISION), recall
+
+
 def main(data: Path) -> None:
-    entries = built(data, "pl")
+    entries, gold = built(data, "pl"), of_walenty(data)
+    known = [each for each in entries if {(each.lemma, False), (each.lemma, True)} & gold.keys()]
     with TemporaryDirectory() as scratch:
         check_tei(written(entries, Path(scratch, "a.tei.xml")), data)
-        walenty = written(entries, Path(scratch, "a.walenty.txt"))
-        score_positions(of_export(walenty), of_walenty(data))
+
+        def pairs() -> pl.DataFrame:
+            return pairs_of(of_export(written(known, Path(scratch, "a.walenty.txt"))), gold)
+
+        report("shipped thresholds", pairs())
+        tried = []
+        for values in product(*GRID.values()):
+            vars(positions).update(zip(GRID, values, strict=True))
+            tried.append(pairs())
+    held_out = (
+        max(tried, key=lambda each: merit(each.filter(pl.col("fold") != fold))).filter(fold=fold)
+        for fold in range(FOLDS)
+    )
+    report("thresholds of other verbs", pl.concat(held_out))
 
 
 if __name__ == "__main__":

@@ -177,6 +177,9 @@ def query(
         given = dict(map(_parameter, param or []))
         with read_lexicon() as lexicon:
             rows = lexicon.query(cypher, given, timeout=timeout, max_rows=max_rows, write=write)
+            if named := lexicon.named_queries().get(cypher):
+                for name in sorted(given.keys() - {"lang", *named.example}):
+                    say(f"This query takes no {name}, so that changes nothing.")
             if not rows and (why := lexicon.why_no_rows(cypher, given)):
                 say(why)
     print_rows(rows, row_format)

@@ -40,7 +40,7 @@ def kinds_of_links(lexicon, page):
     kinds = set()
     for text, address in links:
         choice = dict(parse_qsl(urlsplit(address).query))
-        kinds |= choice.keys()
+        kinds |= choice.keys() - {"lang", "verb"} or {"headword"}
         lines = lexicon.concordance(**choice)
         assert lines, choice
         if count := re.search(r"(\d+)( uses?)?$", text):

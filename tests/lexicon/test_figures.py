@@ -230,9 +230,11 @@ def test_help_has_a_short_option(command):
     assert command("curate", "accept", "-h").stdout == command("curate", "accept", "--help").stdout
 
 
-def test_a_named_query_refuses_what_it_does_not_take(loaded):
-    with pytest.raises(InputError, match="no parameter 'verb'; it takes lang"):
-        loaded.query("omission", {"verb": "pić"})
+def test_a_named_query_refuses_what_it_does_not_take(loaded, command, database):
+    with pytest.raises(InputError, match="no parameter 'vreb'; it takes lang"):
+        loaded.query("omission", {"vreb": "pić"})
+    told = command("query", "omission", "--param", "verb=pić", database=database).stderr
+    assert "takes no verb" in told
     with pytest.raises(InputError, match="needs a slot"):
         loaded.query("takes")
 

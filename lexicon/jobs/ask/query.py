@@ -27,7 +27,9 @@ def prepared(
         return cypher, dict(parameters)
     given: dict[str, Any] = {"lang": None, **parameters}
     taken = ["lang", *named.example]
-    for name in sorted(given.keys() - taken):
+    # A program may give several queries the same parameters, so only one that none has is a slip.
+    known = {name for each in texts.named_queries().values() for name in each.example}
+    for name in sorted(given.keys() - taken - known):
         raise InputError(f"this query has no parameter {name[:60]!r}; it takes {', '.join(taken)}")
     for name in sorted(named.example.keys() - given.keys()):
         raise InputError(f"this query needs a {name}, as in --param {name}={named.example[name]}")
