@@ -91,7 +91,7 @@ def kind_of(pair: tuple[str, str]) -> str:
 
 
 def pairs_of(ours: Positions, gold: Positions) -> pl.DataFrame:
-    """The pairs of phrases that both have for a headword, and whether each gives them a position."""
+    """The pairs of phrases that both have for a headword, and whether each joins them."""
     rows = [
         (
             zlib.adler32(word[0].encode()) % FOLDS,
@@ -137,6 +137,7 @@ def main(data: Path) -> None:
         for values in product(*GRID.values()):
             vars(positions).update(zip(GRID, values, strict=True))
             tried.append(pairs())
+            print(values, "precision {:.2f}, recall {:.2f}".format(*scores(tried[-1])))
     held_out = (
         max(tried, key=lambda each: merit(each.filter(pl.col("fold") != fold))).filter(fold=fold)
         for fold in range(FOLDS)
