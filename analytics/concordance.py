@@ -94,6 +94,9 @@ class Concordance(Sequence[Line]):
         schemata, idioms = self._entry.all_schemata, self._entry.idiom_labels
         kept = {schema.key for schema in schemata}
         pinned = {each.id for schema in schemata for each in schema.examples if each.pinned}
+        pinned |= {
+            each.id for meaning in self._entry.meanings for each in meaning.examples if each.id
+        }
         metadata = described(self._documents.join(rows, on=["source", "document"], how="semi"))
         own = self._arguments.join(rows, on="row", how="semi")
         spans = spans_by_row(rows, own)
@@ -174,9 +177,13 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
     if choice.evidence:
         yield among(signs(counted).filter(label=choice.evidence))
     if choice.meaning:
-        yield pl.col("meaning") == choice.meaning
+        yield pl.col("meaning").is_in(values_in(choice.meaning))
     if choice.placed_by == "nothing":
         yield pl.col("placed_by").is_null()
+    elif choice.placed_by == "unsorted":
+        yield pl.col("meaning").is_null() & pl.col("schema").is_in(
+            [s.key for s in entry.all_schemata]
+        )
     elif choice.placed_by:
         yield pl.col("placed_by").is_in(_PLACERS.get(choice.placed_by, [choice.placed_by]))
     if choice.idiom:

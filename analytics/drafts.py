@@ -9,11 +9,10 @@ import polars as pl
 from valgraph.analytics import fillers as lexical
 from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
 from valgraph.analytics.alternations import Marking, alternations
-from valgraph.analytics.curate.selections import followed
 from valgraph.analytics.evaluate.schema_scores import agreement_with
 from valgraph.analytics.evidence.replacing import among
 from valgraph.analytics.evidence.shown import signs
-from valgraph.analytics.illustrations import examples_of
+from valgraph.analytics.illustrations import examples_of, quoted
 from valgraph.model.contents.counts import tidy
 from valgraph.model.contents.schemata import Frame, Schema, SlotProfile
 from valgraph.model.entry import Alternation, Entry
@@ -52,8 +51,8 @@ def gather(
     heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
     fillers, log_dice, typical = _fillers(heads)
     evidence, phrases = _evidence(counted), _phrases(arguments)
-    pinned = [use for pin in followed(knowledge.corrections.pins, rows) for use in pin.uses]
-    examples = examples_of(counting, arguments, frames, heads, pinned)
+    quotations = quoted(rows, arguments, frames, knowledge.corrections.articles)
+    examples = examples_of(counting, arguments, frames, heads, quotations)
     is_plain = pl.col("idiom").is_null()
     idioms = counting.filter(~is_plain).group_by(_KEY).agg(pl.min("idiom"))
     idiom_of = {(verb, key): idiom for verb, key, idiom in idioms.iter_rows()}
@@ -117,6 +116,7 @@ def gather(
             similar=similar.get((verb,), {}),
             documents=documents.get((verb,), 0),
             marked_count=tidy(marked),
+            quoted={use: each for use, (_, each) in quotations.get(verb, {}).items()},
         )
         for verb, count, marked in totals.sort("verb").iter_rows()
     ]

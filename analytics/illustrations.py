@@ -8,11 +8,15 @@ and one for each frame.
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Iterator, Mapping
 from itertools import islice
+from types import MappingProxyType
 
 import polars as pl
+from msgspec.structs import replace
 
+from valgraph.analytics.use_ids import followed
+from valgraph.model.article import Article
 from valgraph.model.contents.schemata import Example, Span
 from valgraph.model.documents import sentence_fields
 from valgraph.model.slots import NO_SLOTS
@@ -44,6 +48,8 @@ _GROUPS = {
 }
 
 Key = tuple[str, str]
+# By verb and by the id that its article gives a use: its schema and its sentence.
+Quotations = Mapping[str, dict[str, tuple[str, Example]]]
 cost = pl.col("cost")
 
 
@@ -52,12 +58,17 @@ def examples_of(
     arguments: Arguments,
     frames: Protodictionary,
     fillers: pl.DataFrame,
-    pinned: Collection[str] = (),
+    quotations: Quotations = MappingProxyType({}),
 ) -> dict[Key, list[Example]]:
-    """The examples of each verb and schema, the best first, and then its `pinned` uses.
+    """The examples of each verb and schema, the best first, after those that articles quote.
 
     `fillers` is what `fillers.fillers` gives.
     """
+    # A guess is no example of a meaning that has a labelled line to show.
+    is_labelled = (pl.col("placed_by") == "line") & pl.col("text").is_not_null()
+    if (uses["placed_by"] == "spread").any():
+        is_guess = (pl.col("placed_by") == "spread") & is_labelled.any().over("verb", "meaning")
+        uses = uses.with_columns(pl.when(~is_guess.fill_null(False)).then("meaning"))
     shortlist = _shortlist(uses, arguments, fillers)
     positions = frames.drop("count")
     ranked = (
@@ -69,24 +80,53 @@ def examples_of(
     )
     chosen = _varied(ranked).select("row", "position")
     chosen = chosen.join(shortlist, on="row", maintain_order="left").with_columns(USE_ID)
-    if pinned:
-        extra = (
-            uses.with_columns(USE_ID).filter(pl.col("id").is_in(list(pinned))).drop_nulls("text")
-        )
-        extra = extra.join(chosen, on=[*_KEY, "id"], how="anti").sort("source", "file", "line")
-        extra = extra.join(positions, on=[*_KEY, "frame"], how="left", maintain_order="left")
-        extra = extra.unique([*_KEY, "id"], keep="first", maintain_order=True)
-        chosen = pl.concat([chosen, extra], how="diagonal")
+    result: defaultdict[Key, list[Example]] = defaultdict(list)
+    for verb, schema, example in _examples(chosen, arguments):
+        result[verb, schema].append(example)
+    for verb, own in quotations.items():
+        for schema, example in reversed(own.values()):
+            others = (each for each in result[verb, schema] if each.text != example.text)
+            result[verb, schema] = [example, *others]
+    return result
+
+
+def quoted(
+    uses: CountedUses,
+    arguments: Arguments,
+    frames: Protodictionary,
+    articles: Mapping[str, Article],
+) -> Quotations:
+    """The sentences that the articles of these verbs give as examples, if they are stored."""
+    found = {}
+    for verb in sorted(articles.keys() & set(uses["verb"].unique())):
+        article, own = articles[verb], uses.filter(verb=verb).drop_nulls(["text", "meaning"])
+        wanted = [one.use for each, _ in article.walk() for one in each.examples if one.use]
+        new = followed({use: article.notes.use_keys.get(use, "") for use in wanted}, own)
+        rows = own.with_columns(USE_ID).filter(pl.col("id").is_in([*wanted, *new.values()]))
+        rows = rows.join(frames.drop("count"), on=[*_KEY, "frame"], how="left")
+        by_id = {
+            each.id: (schema, replace(each, pinned=True))
+            for _, schema, each in _examples(
+                rows.sort("source", "file", "line").reverse(), arguments
+            )
+        }
+        found[verb] = {use: by_id[id] for use in wanted if (id := new.get(use, use)) in by_id}
+    return found
+
+
+def _examples(chosen: pl.DataFrame, arguments: Arguments) -> Iterator[tuple[str, str, Example]]:
     spans = spans_by_row(chosen, arguments)
     cited = "row", "text", "source", "sentence_id", "position", "id", "document", "meaning"
-    result: defaultdict[Key, list[Example]] = defaultdict(list)
     rows = chosen.select(*_KEY, *cited, "sentence_fields").iter_rows()
     for verb, schema, row, text, source, sentence_id, frame, use, document, meaning, own in rows:
         marked, fields = spans.get(row, ()), sentence_fields(own)
-        result[verb, schema].append(
-            Example(text, source, sentence_id, marked, frame, False, use, document, meaning, fields)
+        yield (
+            verb,
+            schema,
+            Example(
+                text, source, sentence_id, marked, frame, False, use, document, meaning, fields
+            ),
         )
-    return result
 
 
 def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -> pl.DataFrame:

@@ -10,20 +10,25 @@ from functools import cache, partial
 from operator import attrgetter
 from typing import Any
 
+import polars as pl
+
 from valgraph.analytics import drafts, plain_words, sentences, surroundings
 from valgraph.analytics.aggregate import compounds, metric
+from valgraph.analytics.articles import placing
 from valgraph.analytics.categorise import nouns
-from valgraph.analytics.curate import corrections, moves
+from valgraph.analytics.curate import moves
+from valgraph.analytics.curate import words as of_words
 from valgraph.analytics.evidence import genitives, headwords, reflexives, rivals, syncretism
 from valgraph.analytics.evidence.partners import partners_among
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.idioms import discovery, recounting, remainders
 from valgraph.analytics.idioms.gathering import with_idioms
-from valgraph.analytics.meanings import assigning, drafting, likeness, members, spreading
+from valgraph.analytics.meanings import drafting, likeness, members, spreading
 from valgraph.model.entry import Entry
 from valgraph.model.settings import Settings
 from valgraph.model.tables.fit import Fit, Habits, Headwords, Knowledge, Metric
 from valgraph.model.tables.stages import (
+    CUES,
     CasePreferences,
     Counted,
     Cues,
@@ -63,14 +68,14 @@ def learn(
     # The filter: each verb's schemata, and the one that each use counts for.
     if fit and habits:
         usual, choice = fit.usual, habits.filter
-        parts.apply(corrections.with_stand_ins, habits, merged)
+        parts.apply(of_words.with_stand_ins, habits, merged)
         parts.apply(arguments.apply, usual, choice, knowledge)
     else:
         usual, choice = arguments.learn(parts, partners, knowledge, fit.usual if fit else None)
 
     # Each noun's category, and so each use's frame.
     categories = fit.nouns if fit else nouns.fit(parts.tally(nouns.tally), knowledge.categories)
-    parts.apply(nouns.apply, categories, knowledge).apply(corrections.with_lemmas_merged, merged)
+    parts.apply(nouns.apply, categories, knowledge).apply(of_words.with_lemmas_merged, merged)
 
     # Idioms, whose uses leave the plain verb's schemata.
     pairs = fit.pairs if fit else discovery.fit(parts, words, knowledge)
@@ -133,9 +138,9 @@ def for_entries(fit: Fit) -> Fit:
 
 
 def with_meanings(counted: Counted, cues: Cues, fit: Fit, knowledge: Knowledge) -> Counted:
-    """Each use in the meaning that these cues draft for it, or that people gave it."""
+    """Each use in the meaning that these cues draft for it, or that its verb's article gives it."""
     spread = partial(spreading.spread_with_encoder, fit=fit, knowledge=knowledge)
-    return assigning.apply(counted, cues, knowledge.corrections, spread)
+    return placing.apply(counted, cues, knowledge.corrections.articles, spread)
 
 
 def entries(
@@ -143,7 +148,10 @@ def entries(
 ) -> tuple[list[Entry], Counted]:
     """The entries of some verbs, and their uses as those count them. `words` phrases reasons."""
     counted = headwords.with_own_aspect(counted, knowledge.verb_list)
-    cues = drafting.drafted(counted, fit, knowledge)
+    verbs = set(counted.uses["verb"].unique())
+    unwritten = verbs - knowledge.corrections.articles.keys()
+    own = counted if unwritten == verbs else counted.of_verbs(unwritten)
+    cues = drafting.drafted(own, fit, knowledge) if unwritten else pl.DataFrame(schema=CUES)
     counted = with_meanings(counted, cues, fit, knowledge)
     simple = drafts.gather(counted, fit.surroundings, knowledge, words)
     simple = plain_words.with_words(simple, knowledge)

@@ -13,7 +13,7 @@ from isal import isal_zlib as zlib
 from valgraph.analytics.aggregate.protodictionary import believed
 from valgraph.analytics.evidence.shown import FORM
 from valgraph.model.tables.fit import Knowledge
-from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots
+from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots, total
 from valgraph.model.tables.stages import PLACINGS, Counted, Observations, Placings
 from valgraph.support.lists import joined_by
 
@@ -81,6 +81,19 @@ def placed(
     )
     phrases = phrases.join(uses.select("row", "verb", "schema", "count"), on="row")
     return uses.drop("slots"), phrases
+
+
+def moves(
+    before: bytes, after: bytes, verb: str, stored: Observations
+) -> dict[tuple[str | None, str | None], float]:
+    """How many uses have gone from each meaning to each other one between two placings."""
+    old, new = (_read({verb: each}).select(*_USE, "meaning") for each in (before, after))
+    moved = old.join(new, on=_USE, nulls_equal=True).filter(
+        pl.col("meaning").ne_missing(pl.col("meaning_right"))
+    )
+    uses = moved.join(stored.select(*_USE, "count"), on=_USE, nulls_equal=True)
+    sums = uses.group_by("meaning", "meaning_right").agg(total())
+    return {(start, end): count for start, end, count in sums.rows()}
 
 
 def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observations) -> pl.DataFrame:

@@ -53,6 +53,7 @@ _CLAUSES = ("sentp", "or")
 # Complements are cited in this order, by the start of their slots.
 _ORDER = (
     *("np:iobj", "np:dat", "np:obj", "np:acc", "prt:", "np:gen", "np:", "advp", "adjp", "xp:abl"),
+    *("prepnp:od:", "prepnp:z:gen", "prepnp:from"),  # where from, before where to
     *("prep", "xp:", "gerp", "infp", "sentp", "or"),
 )
 

@@ -80,7 +80,8 @@ KINDS = {
     ),
     "Word": Kind(_typed(str, "lang lemma")),
     "Verb": Kind(
-        _typed(str, "lang lemma aspect") | {"count": float, "comments": list, "reviewed": bool},
+        _typed(str, "lang lemma aspect status")
+        | {"count": float, "comments": list, "reviewed": bool},
         unexported=("plain", "listed", "known", "guessed", "headwords", "headword_counts"),
         # All but the first are numbers, which are slow to count.
         bookkeeping=("digest", "schemata", "meanings", "frames", "compound_frames"),
@@ -92,8 +93,8 @@ KINDS = {
     "Packed": Kind({}, bookkeeping=("entry", "placing"), owner="Verb", owned_by="HAS_PACKED"),
     "Meaning": Kind(
         _COUNTED
-        | _typed(str, "id label name definition")
-        | _typed(list, "role_slots roles links")
+        | _typed(str, "id label name definition parent")
+        | _typed(list, "role_slots roles links usage_labels patterns pattern_slots")
         | {"curated": bool},
         owner="Verb",
         owned_by="HAS_MEANING",
@@ -268,6 +269,7 @@ def projection(entry: Entry) -> Node:
         "comments": list(entry.comments) or None,
         "aspect": entry.aspect,
         "reviewed": entry.reviewed or None,
+        "status": entry.status,
     }
     for lemma, kind in entry.partners.items():
         verb.links.append(["PARTNER_OF", verb_uid(entry.lang, lemma), kind])
@@ -398,6 +400,10 @@ def _meaning(meaning: Meaning) -> dict[str, Any]:
         "roles": list(meaning.roles.values()) or None,
         "links": list(meaning.links) or None,
         "curated": meaning.curated or None,
+        "parent": meaning.parent,
+        "usage_labels": list(meaning.labels) or None,
+        "patterns": [each.wording for each in meaning.patterns],
+        "pattern_slots": [each.slots for each in meaning.patterns],
     }
 
 

@@ -13,6 +13,7 @@ from valgraph.cypher.entries import Placed, Stored, read_entries, read_stored, s
 from valgraph.cypher.entry_writer import EntryWriter
 from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
+from valgraph.model.article import Article
 from valgraph.model.categories import CATEGORIES, CategoryLink
 from valgraph.model.contents.counts import tidy
 from valgraph.model.contents.outline import Outline
@@ -107,10 +108,27 @@ class Store:
         """The jobs that changed sources or settings, in the order in which they started."""
         return [msgspec.convert(dict(row), Job) for row in self.connection.read("read_jobs")]
 
-    def decisions(self, lang: str | None = None, lemma: str | None = None) -> list[Decision]:
-        """The decisions of a language or of all, about a lemma or about any, in order."""
-        rows = self.connection.read("read_decisions", lang=lang, lemma=lemma)
-        return [msgspec.convert(row["decision"], Decision) for row in rows]
+    def decisions(
+        self, lang: str | None = None, lemma: str | None = None, *, whole: bool = False
+    ) -> list[Decision]:
+        """The decisions of a language or of all, about a lemma or about any, in order.
+
+        Only if they are `whole` do revisions have their `article`.
+        """
+        return msgspec.convert(self.decision_rows(lang, lemma, whole), list[Decision])
+
+    def decision_rows(
+        self, lang: str | None, lemma: str | None, whole: bool
+    ) -> list[dict[str, Any]]:
+        """The same as they are stored, in whichever format."""
+        rows = self.connection.read("read_decisions", lang=lang, lemma=lemma, whole=whole)
+        return [row["decision"] for row in rows]
+
+    def articles(self, lang: str, lemmas: Iterable[str] | None = None) -> dict[str, Article]:
+        """The saved articles of these verbs, or of all."""
+        wanted = None if lemmas is None else list(lemmas)
+        rows = self.connection.read("read_articles", lang=lang, lemmas=wanted)
+        return {lemma: msgspec.json.decode(text, type=Article) for lemma, text in rows if text}
 
     def last_decision(self) -> int:
         """The number of the latest decision, or 0."""

@@ -6,15 +6,31 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from valgraph.jobs.extract import extract
     from valgraph.lexicon import Lexicon
+    from valgraph.model.article import Article, ArticleExample, ArticleMeaning, ArticlePattern
     from valgraph.model.entry import Entry
     from valgraph.model.errors import ValgraphError
     from valgraph.support.address import Address
     from valgraph.without_database import aggregate, analyse
 
-__all__ = ["Address", "Entry", "Lexicon", "ValgraphError", "aggregate", "analyse", "extract"]
+__all__ = [
+    "Address",
+    "Article",
+    "ArticleExample",
+    "ArticleMeaning",
+    "ArticlePattern",
+    "Entry",
+    "Lexicon",
+    "ValgraphError",
+    "aggregate",
+    "analyse",
+    "extract",
+]
 
 _HOMES = {
     "Address": "support.address",
+    **dict.fromkeys(
+        ("Article", "ArticleExample", "ArticleMeaning", "ArticlePattern"), "model.article"
+    ),
     "Entry": "model.entry",
     "Lexicon": "lexicon",
     "ValgraphError": "model.errors",

@@ -3,6 +3,7 @@
 import dataclasses
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, overload
@@ -13,12 +14,13 @@ from valgraph.cypher.connection import Connection
 from valgraph.cypher.store import Store
 from valgraph.exports.selection import Imprint
 from valgraph.jobs.ask import find, look_up, query
+from valgraph.model.article import Article
 from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.contents.schemata import Hit
 from valgraph.model.decisions import Decision, Doubtful, Proposal, Revisit, about, in_force
 from valgraph.model.entry import Entry, IdiomMatch, Verb
-from valgraph.model.errors import HaltedError, InputError
+from valgraph.model.errors import HaltedError, InputError, NoChangeError
 from valgraph.model.headwords import Headword
 from valgraph.model.languages import usual_code
 from valgraph.model.report import BuildReport, LoadReport, Reading
@@ -370,6 +372,7 @@ class Lexicon:
         lang: str | None = None,
         who: str | None = None,
         revision: str | None = None,
+        dry_run: bool = False,
     ) -> Decision:
         """Make a decision; docs/curation.md lists the actions.
 
@@ -380,16 +383,19 @@ class Lexicon:
         A `meaning` is an id, a number or a name, and a new one's id is the result's `meaning`. Uses
         are chosen by their ids, `schema`, `idiom` and `pattern`. `move` takes them to the verb in
         `value`, and to the schema in `target`.
+
+        The result's `changes` say what it did to the article, and how many uses it moved. With
+        `dry_run` nothing is stored. A decision that would change nothing raises NoChangeError.
         """
         given = {"schema": schema, "frames": frames, "value": value, "meaning": meaning}
         given |= {"uses": uses, "pattern": pattern, "idiom": idiom, "slot": slot, "target": target}
         proposal = self._proposal(action, lemma, lang=lang, who=who, revision=revision, **given)
-        return jobs.curate.decide(self._store, proposal, self._progress)
+        return jobs.curate.decide(self._store, [proposal], self._progress, dry_run)[0]
 
     def decide_all(self, decisions: Iterable[Mapping[str, Any]]) -> list[Decision]:
         """Make several decisions in one step, or none. Each is the arguments of `decide`."""
         table = [self._proposal(**each) for each in decisions]
-        return jobs.curate.decide_all(self._store, table, self._progress)
+        return jobs.curate.decide(self._store, table, self._progress)
 
     def _proposal(self, action: str, lemma: str | None = None, **given: Any) -> Proposal:
         for name, field in (("frames", "frames"), ("meaning", "meanings"), ("uses", "uses")):
@@ -405,21 +411,85 @@ class Lexicon:
     ) -> list[Decision]:
         """Make the decisions in a table that are new, or none if one is wrong."""
         table = jobs.curate.read(path, self._language(lang), who)
-        return jobs.curate.decide_all(self._store, table, self._progress)
+        return jobs.curate.decide(self._store, table, self._progress)
+
+    def article(
+        self,
+        verb: str,
+        lang: str | None = None,
+        *,
+        like: str | None = None,
+        walenty: PathLike | None = None,
+    ) -> Article:
+        """A verb's saved article, or else its draft, to be changed and given to `save`.
+
+        It can instead begin as a copy of the article of the verb `like`, such as its aspect
+        partner, or with the patterns that the verb has in the file `walenty`.
+        """
+        return jobs.edit.article(self._store, verb, self._language(lang), like, walenty)[0]
+
+    def article_text(
+        self,
+        verb: str,
+        lang: str | None = None,
+        *,
+        like: str | None = None,
+        walenty: PathLike | None = None,
+    ) -> str:
+        """The same as YAML for `save_from`, with counts and sentences as comments."""
+        from valgraph.views.articles.as_yaml import as_yaml
+
+        return as_yaml(*jobs.edit.article(self._store, verb, self._language(lang), like, walenty))
+
+    def save(
+        self, *articles: Article, who: str | None = None, dry_run: bool = False
+    ) -> list[Decision]:
+        """Save some articles, or none if one is wrong, and give a revision for each that changed.
+
+        An article is refused with ConflictError if another was saved since its `revision`.
+        """
+        edits = [
+            Proposal("edit", each.verb, lang=self._language(each.lang), who=who, article=each)
+            for each in articles
+        ]
+        with suppress(NoChangeError):
+            return jobs.curate.decide(self._store, edits, self._progress, dry_run)
+        return []
+
+    def save_from(
+        self,
+        path: PathLike,
+        lang: str | None = None,
+        *,
+        who: str | None = None,
+        dry_run: bool = False,
+    ) -> list[Decision]:
+        """The same for a YAML file, or a folder of them. A saved file gets its new `revision`."""
+        return jobs.edit.save_files(
+            self._store, path, self._language(lang), who, dry_run, self._progress
+        )
 
     def decisions(
-        self, lemma: str | None = None, lang: str | None = None, *, history: bool = False
+        self,
+        lemma: str | None = None,
+        lang: str | None = None,
+        *,
+        history: bool = False,
+        with_articles: bool = False,
     ) -> list[Decision]:
-        """The decisions in force, in order; with `history`, also those undone and their undoing."""
-        every = self._store.decisions(self._language(lang))
+        """The decisions in force, in order; with `history`, also those undone and their undoing.
+
+        Only `with_articles` does each revision have the `article` that it left.
+        """
+        every = self._store.decisions(self._language(lang), whole=with_articles)
         every = about(parse_headword(lemma)[0], every) if lemma else every
         return every if history else in_force(every)
 
     def worklist(self, lang: str | None = None, verb: str | None = None) -> list[Revisit]:
-        """The reviewed entries that have changed since, or have lost their evidence."""
-        return jobs.curate.worklist(
-            self._store, self._langs(lang), verb and parse_headword(verb)[0]
-        )
+        """The reviewed entries that have new uses to look at, and any that have lost an example."""
+        from valgraph.jobs.ask.revisit import worklist
+
+        return worklist(self._store, self._langs(lang), verb and parse_headword(verb)[0])
 
     def doubtful(self, lang: str | None = None, limit: int | None = None) -> list[Doubtful]:
         """The lemmas that have uses but no entry, as they may be no verbs; commonest first."""
@@ -429,7 +499,9 @@ class Lexicon:
 
     def resting(self, lang: str | None = None, verb: str | None = None) -> list[Decision]:
         """The decisions in force that have no effect until what they name is in a source again."""
-        return jobs.curate.resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
+        from valgraph.jobs.ask.revisit import resting
+
+        return resting(self._store, self._langs(lang), verb and parse_headword(verb)[0])
 
     def _langs(self, lang: str | None) -> list[str]:
         return [self._code(lang)] if lang else [*self.settings()]
@@ -461,6 +533,7 @@ class Lexicon:
         verbs: Iterable[str] | None = None,
         uses: bool = False,
         accepted: bool = False,
+        reviewed: bool = False,
         without_sentences: Iterable[str] = (),
         force: bool = False,
         title: str = "",
@@ -469,11 +542,12 @@ class Lexicon:
     ) -> None:
         """Write the lexicon to a path, or to standard output, as docs/formats.md tells.
 
-        `format` defaults to the path's ending. `verbs` and `accepted` narrow it to some verbs, or
-        to accepted and added schemata. `without_sentences` names sources whose sentences are left
-        out. Only with `force` does it replace a file that is not an unedited export in the same
-        format. `title`, `credits` and `licence` are for HTML and TEI. With `uses`, it writes the
-        table that `uses` gives, without holding it in memory.
+        `format` defaults to the path's ending. `verbs` narrows it to some verbs, `accepted` to the
+        accepted and added schemata, and `reviewed` to the entries that have that status.
+        `without_sentences` names sources whose sentences are left out. Only with `force` does it
+        replace a file that is not an unedited export in the same format. `title`, `credits` and
+        `licence` are for HTML and TEI. With `uses`, it writes the table that `uses` gives, without
+        holding it in memory.
         """
         if uses:
             from valgraph.exports.uses import write
@@ -482,12 +556,28 @@ class Lexicon:
                 raise InputError(
                     "the table of uses has all that was observed; leave out --accepted"
                 )
+            if reviewed:
+                chosen = jobs.export.chosen(
+                    self._store, self._language(lang), verbs, False, self._progress, reviewed=True
+                )
+                lemmas = {lemma for _, lemma in chosen.verbs}
+                verbs = [
+                    each
+                    for each in verbs or sorted(lemmas)
+                    if self.entry(each, lang).lemma in lemmas
+                ]
             batches = self._uses(lang, verbs, without_sentences)
             with self._progress("Exporting"):
                 write(batches, path, format, force)
             return
         chosen = jobs.export.chosen(
-            self._store, self._language(lang), verbs, accepted, self._progress, without_sentences
+            self._store,
+            self._language(lang),
+            verbs,
+            accepted,
+            self._progress,
+            without_sentences,
+            reviewed,
         )
         imprint = Imprint(title or Imprint().title, credits, licence)
         with seldom_collecting(), self._progress("Exporting"):
@@ -512,28 +602,42 @@ class Lexicon:
     def _uses(
         self, lang: str | None, verbs: Iterable[str] | None, withheld: Iterable[str]
     ) -> Iterator["pl.DataFrame"]:
-        from valgraph.jobs.ask import list_uses
+        from valgraph.jobs import list_uses
 
         return list_uses.batches(self._store, self._language(lang), verbs, withheld, self._progress)
 
     def to_dataframe(
-        self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
+        self,
+        lang: str | None = None,
+        *,
+        verbs: Iterable[str] | None = None,
+        accepted: bool = False,
+        reviewed: bool = False,
     ) -> "pl.DataFrame":
         """The table that is exported as CSV: a row for each frame."""
         from valgraph.exports.parquet import as_dataframe
 
         return as_dataframe(
-            jobs.export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
+            jobs.export.chosen(
+                self._store, self._language(lang), verbs, accepted, self._progress, (), reviewed
+            )
         )
 
     def to_networkx(
-        self, lang: str | None = None, *, verbs: Iterable[str] | None = None, accepted: bool = False
+        self,
+        lang: str | None = None,
+        *,
+        verbs: Iterable[str] | None = None,
+        accepted: bool = False,
+        reviewed: bool = False,
     ) -> "nx.MultiDiGraph[str]":
         """The graph that is exported as GraphML."""
         from valgraph.exports.graphml import as_networkx
 
         return as_networkx(
-            jobs.export.chosen(self._store, self._language(lang), verbs, accepted, self._progress)
+            jobs.export.chosen(
+                self._store, self._language(lang), verbs, accepted, self._progress, (), reviewed
+            )
         )
 
     def evaluate(

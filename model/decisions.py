@@ -1,25 +1,27 @@
 """What a lexicographer has decided.
 
-A decision names things by keys that last from build to build, and has no link to derived nodes.
-Compound frames have no such keys, so a decision about one names its frames.
+A decision either corrects the analysis or is a revision of a verb's article. It names things by
+keys that last from build to build, and has no link to derived nodes. Compound frames have no such
+keys, so a decision about one names its frames.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import Enum
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-Action = Literal[
-    "accept",
-    "reject",
-    "add",
-    "grade",
-    "reject-frame",
-    "merge",
-    "split",
+from valgraph.model.article import Article, Place
+from valgraph.model.selection import Selection
+
+_OfSchemata = Literal[
+    "accept", "reject", "add", "grade", "reject-frame", "merge", "split", "comment"
+]
+_OfUses = Literal["move", "misparse"]
+_OfWords = Literal["merge-lemma", "admit", "category"]
+_OfMeanings = Literal[
     "add-meaning",
     "name-meaning",
     "define-meaning",
@@ -33,35 +35,28 @@ Action = Literal[
     "assign",
     "unassign",
     "spread",
-    "move",
-    "misparse",
-    "accept-idiom",
-    "reject-idiom",
-    "add-idiom",
-    "merge-lemma",
-    "admit",
-    "category",
-    "pin",
-    "comment",
-    "review",
-    "undo",
 ]
-OPINIONS = ("pewny", "wątpliwy", "zły", "archaiczny", "potoczny", "wulgarny")
-IDIOM_ACTIONS = ("accept-idiom", "reject-idiom", "add-idiom")
-MEANING_ACTIONS = (
-    *("add-meaning", "name-meaning", "define-meaning", "role", "link-meaning", "unlink-meaning"),
-    *("merge-meanings", "split-meaning", "order-meanings", "delete-meaning"),
-    *("assign", "unassign", "spread"),
+_OfIdioms = Literal["accept-idiom", "reject-idiom", "add-idiom"]
+_OfArticles = Literal[_OfMeanings, _OfIdioms, "pin", "edit", "review"]
+Action = Literal[_OfSchemata, _OfUses, _OfWords, _OfArticles, "undo"]
+SCHEMA_ACTIONS, MOVING_ACTIONS, WORD_ACTIONS = map(get_args, (_OfSchemata, _OfUses, _OfWords))
+MEANING_ACTIONS, IDIOM_ACTIONS, ARTICLE_ACTIONS = map(
+    get_args, (_OfMeanings, _OfIdioms, _OfArticles)
 )
-MOVING_ACTIONS = ("move", "misparse")
+OPINIONS = ("pewny", "wątpliwy", "zły", "archaiczny", "potoczny", "wulgarny")
 BAD = "zły"
+# What an entry prints for each opinion that is a warning.
+LABELS = dict(
+    zip(OPINIONS[1:], ("doubtful", "incorrect", "archaic", "colloquial", "vulgar"), strict=True)
+)
 
 
 class Proposal(Struct, frozen=True):
     """A decision as somebody wrote it, not yet checked.
 
     `revision` is that of the entry that they saw. In a table, `file` and `line` tell where it is,
-    and `row` is a fingerprint of what it says.
+    and `row` is a fingerprint of what it says. An `edit` has an `article`, and from a file the
+    `lines` of its values.
     """
 
     action: str
@@ -82,31 +77,22 @@ class Proposal(Struct, frozen=True):
     idiom: str | None = None
     slot: str | None = None
     target: str | None = None
+    article: Article | None = None
+    lines: Mapping[Place, int] = {}
 
 
 class Decision(Struct, frozen=True, kw_only=True):
     """One decision. They apply in the order of their `number`.
 
-    `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`.
+    `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`. `value` is
+    the text that the action needs, such as an idiom's key, the id of a pinned use, or the new verb
+    of a `move`, whose new schema is `target`. `meanings` are ids; that of a new one is the last.
 
-    A decision about an idiom has its key as `value`.
-
-    A `pin` has its use's id as `value`, and no sentence. Only a decision of format 1 has an
-    `example`, until it is migrated.
-
-    `meanings` are ids. That of a new meaning is the last; a merge keeps the first. Only a
-    `name-meaning` of format 1 has none, and names frames. The uses that are assigned or moved are
-    those that have one of the ids in `uses`, and the `schema`, `idiom` and `pattern` if given.
     `use_keys` has for each use that it names a second id, which is the same in another parser's
     version of the sentence. An id can name several uses, and `identical` says how many more.
-    A `move` has its new verb as `value`, and its new schema as `target`.
 
-    `row` is the fingerprint of the table's row that made it. `seen_uses` and `seen_schemata` are
-    what the corpus said of the verb at the time, `seen_idle` the numbers of the decisions that
-    had no effect then, if that was noted, and `seen_unfitted` how many uses had no curated meaning.
-    `seen_labels` are what its meanings were called. The first decision about a drafted meaning
-    makes it last, by noting the draft: `seen_cues` and `seen_meanings` in parallel, and in
-    `seen_idioms` the keys of the idioms that it names.
+    A revision has the `article` that it left, as JSON, and says in words what its `changes` were.
+    An empty `article` is the draft. `row` is the fingerprint of the table's row that made it.
     """
 
     number: int
@@ -116,31 +102,30 @@ class Decision(Struct, frozen=True, kw_only=True):
     schema: str | None = None
     frames: tuple[str, ...] = ()
     value: str | None = None
-    example: str | None = None
     row: str | None = None
     who: str
     when: datetime
-    seen_uses: float = 0
-    seen_schemata: tuple[str, ...] = ()
-    seen_idle: tuple[int, ...] | None = None
     meanings: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     pattern: str | None = None
     idiom: str | None = None
     slot: str | None = None
     target: str | None = None
-    seen_unfitted: float = 0
-    seen_labels: tuple[str, ...] = ()
-    seen_cues: tuple[str, ...] = ()
-    seen_meanings: tuple[str, ...] = ()
-    seen_idioms: tuple[str, ...] = ()
     use_keys: tuple[str, ...] = ()
     identical: int = 0
+    article: str | None = None
+    changes: tuple[str, ...] = ()
+    old_cues: tuple[str, ...] = ()  # of format 2, until the migration has made an article of them
 
     @property
     def named_uses(self) -> tuple[str, ...]:
         """The ids of the uses that it pins, labels or moves."""
         return (self.value,) if self.action == "pin" and self.value else self.uses
+
+    @property
+    def selection(self) -> Selection:
+        """The uses that it assigns or moves."""
+        return Selection(self.uses, self.schema, self.idiom, self.pattern)
 
     @property
     def meaning(self) -> str | None:
@@ -151,22 +136,21 @@ class Decision(Struct, frozen=True, kw_only=True):
     def content(self) -> tuple[object, ...]:
         """What was decided, whoever did it and whenever."""
         named = self.schema, self.frames, self.value, self.uses, self.pattern, self.idiom
-        return self.lang, self.action, self.lemma, *named, self.meanings, self.slot, self.target
+        return self.lang, self.action, self.lemma, *named, self.slot, self.target
 
     @property
     def summary(self) -> str:
         """The decision in a line."""
-        # A new meaning is told by its name, which is the value.
-        meanings = [f"“{label}”" for label in self.seen_labels]
         uses = f"{len(self.uses):,} use{'s' * (len(self.uses) > 1)}" if self.uses else None
-        chosen = self.schema, self.idiom, self.pattern, uses
-        what = self.action, self.lemma, *meanings, *chosen, self.slot, self.value
+        named = self.schema, self.idiom, self.pattern, uses, self.slot, self.value
+        what = "".join(f" {each}" for each in named if each)
+        if self.changes:
+            what = f"{what * (self.action == 'undo')}: {'; '.join(self.changes)}"
         moved = f" to {self.target}" if self.target else ""
         total = len(self.named_uses) + self.identical
-        also = f" (the same sentence recurs, so this concerns {total:,} uses)" * bool(
-            self.identical
-        )
-        return f"Decision {self.number}: {' '.join(filter(None, what))}{moved}{also}"
+        also = f" (the same sentence recurs, so this concerns {total:,} uses)"
+        told = f"{self.action} {self.lemma}{what}{moved}{also * bool(self.identical)}"
+        return f"Decision {self.number}: {told}"
 
     def as_row(self) -> dict[str, object]:
         """The columns of a table of decisions."""
@@ -177,30 +161,24 @@ class Decision(Struct, frozen=True, kw_only=True):
             "meaning": "; ".join(self.meanings) or None,
             "uses": " ".join(self.uses) or None,
             **{name: getattr(self, name) for name in ("pattern", "idiom", "slot", "target")},
+            "changes": "; ".join(self.changes) or None,
+            "article": self.article if self.action == "edit" else None,
         }
 
 
 class Change(Enum):
-    """How a verb's evidence has changed since a decision. The value words it for people."""
+    """How the evidence for an article has changed. The value words it for people."""
 
-    VERB_GONE = "no evidence is left"
-    NEW_SCHEMA = "new schema {schema}"
-    SCHEMA_GONE = "no evidence is left for {schema}"
-    NOT_KEPT = "{schema} is no longer kept"
-    IDIOM_GONE = "no evidence is left for the idiom {decision.value}"
-    FRAMES_GONE = "the frames of decision {decision.number} ({decision.action}) are gone"
-    SENTENCE_GONE = "the sentence that decision {decision.number} pinned is gone"
-    MEANING_GONE = "the meaning that decision {decision.number} ({decision.action}) names is gone"
+    UNSORTED = "new uses that are unsorted: {uses:,g}"
+    UNFITTED = "new uses that fit no pattern: {uses:,g}"
     MEANING_EMPTY = "no use is left in the meaning “{meaning}”"
-    UNFITTED = "new uses that fit none of its curated meanings: {uses:,g}"
-    NAME_HIDDEN = "the meaning “{decision.value}” is now one with another, whose name is shown"
+    SENTENCE_GONE = "an example of “{meaning}” is in no source any more"
 
 
 class Revisit(Struct, frozen=True):
-    """A line of the worklist: a reviewed verb, what has changed since, and who last decided.
+    """A line of the worklist: a verb, what has changed, and who last revised its article.
 
-    The change concerns the whole verb, one `schema`, the label of one `meaning`, so many `uses`,
-    or what one `decision` names.
+    The change concerns so many `uses`, or the `meaning` that has this label.
     """
 
     lang: str
@@ -208,8 +186,6 @@ class Revisit(Struct, frozen=True):
     kind: Change
     who: str
     when: datetime
-    schema: str | None = None
-    decision: Decision | None = None
     meaning: str | None = None
     uses: float = 0
 
@@ -252,6 +228,16 @@ def in_force(decisions: Sequence[Decision]) -> list[Decision]:
     """The decisions that are not undone, in order."""
     undone = undone_by(decisions)
     return [each for each in decisions if each.action != "undo" and each.number not in undone]
+
+
+def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
+    """The decisions in force about each verb that has not been merged into another."""
+    merged = merged_lemmas(decisions)
+    result: dict[str, list[Decision]] = {}
+    for decision in in_force(decisions):
+        if decision.action not in ("category", "merge-lemma") and decision.lemma not in merged:
+            result.setdefault(decision.lemma, []).append(decision)
+    return result
 
 
 def about(lemma: str, decisions: Iterable[Decision]) -> list[Decision]:

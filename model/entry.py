@@ -9,16 +9,20 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from valgraph.model.article import Status
 from valgraph.model.aspect import Aspect, PartnerKind
 from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.contents.meanings import Meaning, Usage, expressed
-from valgraph.model.contents.schemata import (
-    Schema,
-)
+from valgraph.model.contents.meanings import Meaning, Usage, expressed, numbers
+from valgraph.model.contents.schemata import Example, Schema
 from valgraph.model.slots import (
     Citing,
     without_accents,
 )
+
+
+def blank(lang: str, lemma: str) -> "Entry":
+    """What the corpus says of a verb that it lacks."""
+    return Entry(lang, lemma, 0, (), ())
 
 
 def uses_at(revision: str) -> float | None:
@@ -89,11 +93,12 @@ class Entry(Struct, frozen=True):
     `schemata` are the plain verb's, and each of its `idioms` has its own. `idiom_candidates` came
     close to being idioms, or were rejected. `citing` has the words for its patterns.
 
-    `meanings` are in the order that a person gave; then come the others, and idioms last. `cues`
-    is the decision list that drafted them, as pairs of a cue and a meaning's id.
+    `meanings` are in the order of its article. In a draft the commonest come first and idioms last,
+    and `cues` is the decision list that drafted them, as pairs of a cue and a meaning's id.
+    `status` is its article's, and `signed` says who reviewed or suggested that, and when.
 
-    Where decisions have edited an entry, its `draft` is what its uses alone give. It is `reviewed`
-    once somebody has decided more about it than a comment.
+    Where decisions have edited an entry, its `draft` is what its uses alone give. That has the
+    sentences which the article has `quoted`, by the ids that the article gives them.
     """
 
     lang: str
@@ -113,8 +118,33 @@ class Entry(Struct, frozen=True):
     idiom_candidates: tuple[Idiom, ...] = ()
     citing: Citing = Citing()
     cues: tuple[tuple[str, str], ...] = ()
-    reviewed: bool = False
     marked_count: Count = 0
+    status: Status = "draft"
+    signed: tuple[str, str] | None = None
+    quoted: dict[str, Example] = {}
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether somebody has reviewed its article as it stands."""
+        return self.status == "reviewed"
+
+    @property
+    def unsorted_by_schema(self) -> dict[str, Count]:
+        """How many uses of each schema have no meaning, where any do."""
+        left: dict[str, float] = {each.key: each.count for each in self.all_schemata}
+        for key, share in (pair for each in self.meanings for pair in each.shares.items()):
+            left[key] -= share.count
+        return {key: tidy(count) for key, count in left.items() if tidy(count) > 0}
+
+    @property
+    def unsorted(self) -> Count:
+        """How many uses count for a schema, but have no meaning."""
+        return tidy(sum(self.unsorted_by_schema.values()))
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        """The printed number of each meaning, such as `2` or `2a`, by its id."""
+        return numbers((each.id, each.parent) for each in self.meanings)
 
     @property
     def all_schemata(self) -> tuple[Schema, ...]:
@@ -162,18 +192,29 @@ class Entry(Struct, frozen=True):
     def meaning_named(self, text: str) -> Meaning | None:
         """The meaning that has this id, name, number from 1, or label; case and accents aside."""
         typed = " ".join(text.split())
-        ways: list[Callable[[int, Meaning], bool]] = [
-            lambda _, each: typed in (each.id, each.name),
-            lambda number, each: typed in (str(number), each.label),
-            lambda _, each: without_accents(typed) in (each.id, without_accents(each.label)),
+        numbered = self.numbers
+        ways: list[Callable[[Meaning], bool]] = [
+            lambda each: typed in (each.id, each.name),
+            lambda each: typed in (numbered[each.id], each.label),
+            lambda each: without_accents(typed) in (each.id, without_accents(each.label)),
         ]
-        numbered = list(enumerate(self.meanings, 1))
-        return next((each for fits in ways for n, each in numbered if fits(n, each)), None)
+        return next((each for fits in ways for each in self.meanings if fits(each)), None)
+
+    def meaning_of_frames(self, key: str | None, frames: Iterable[str]) -> Meaning | None:
+        """The meaning that the first of these frames of a schema expresses."""
+        owners = {
+            schema.frames[frame].key: meaning
+            for schema in self.all_schemata
+            for meaning in self.meanings
+            for own, place in meaning.members
+            if own == key == schema.key
+            for frame in schema.compound_frames[place].frames
+        }
+        return next((owners[frame] for frame in frames if frame in owners), None)
 
     def is_reflexive(self, meaning: Meaning) -> bool:
-        """Which headword a meaning goes under. One without uses goes with the commonest schema."""
-        usual = any(each.reflexive for each in self.all_schemata[:1])
-        return usual if meaning.reflexive is None else meaning.reflexive
+        """Which headword a meaning goes under: as its article says, or else as most uses do."""
+        return bool(meaning.reflexive if meaning.marked is None else meaning.marked)
 
     def usages(self, meaning: Meaning) -> list[Usage]:
         """A meaning's uses by schema, the commonest first."""
@@ -206,7 +247,7 @@ class Entry(Struct, frozen=True):
     @property
     def is_blank(self) -> bool:
         """Whether neither the corpus nor a decision gives the verb anything."""
-        return not (self.count or self.schemata or self.idioms)
+        return not (self.count or self.schemata or self.idioms or self.meanings)
 
     @property
     def revision(self) -> str:
@@ -225,15 +266,21 @@ class Entry(Struct, frozen=True):
             ),
         )
 
+    def with_marker(self, marked: bool) -> "Entry":
+        """The entry with only the headword that has the reflexive marker, or that lacks it."""
+        entry = self.narrowed(lambda schema: schema.reflexive == marked)
+        own = (each for each in entry.meanings if each.shares or each.marked == marked)
+        return msgspec.structs.replace(entry, meanings=tuple(own))
+
     def of_idiom(self, key: str) -> "Entry":
         """The entry with only one of its idioms."""
         entry = self.narrowed(lambda schema: schema.idiom == key)
         # The label of an idiom's meaning may name variants too.
         alone = {"idiom": key, "label": next((each.citation for each in entry.idioms), "")}
         meanings = tuple(
-            msgspec.structs.replace(each, **alone) if each.idiom and not each.name else each
+            msgspec.structs.replace(each, **alone) if each.idiom and not each.curated else each
             for each in entry.meanings
-            if each.shares
+            if each.shares or each.idiom == key
         )
         return msgspec.structs.replace(entry, meanings=meanings, idiom_candidates=())
 

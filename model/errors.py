@@ -2,7 +2,8 @@
 
 ValgraphError
 ├── InputError        a file, notation or option is wrong; nothing was stored
-│   └── ConflictError the entry has changed since the revision that a decision was made on
+│   ├── ConflictError the entry has changed since the revision that a decision was made on
+│   └── NoChangeError the lexicon is already as a decision asks
 ├── NotFoundError     no such verb, source, language or named query
 ├── QueryError        Cypher was wrong, refused or over a limit
 └── DatabaseError     Neo4j cannot be fetched, started, reached or used
@@ -36,6 +37,13 @@ class InputError(ValgraphError):
 
 class ConflictError(InputError):
     """The entry has changed since the revision that a decision was made on."""
+
+
+class NoChangeError(InputError):
+    """The lexicon is already as a decision asks."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason}, so nothing would change")
 
 
 class NotFoundError(ValgraphError):

@@ -76,7 +76,8 @@ def whole(entry: Entry) -> Headword:
 def is_ever_marked(entry: Entry) -> bool:
     """Whether the corpus or a person has given the verb its reflexive marker."""
     schemata = *entry.all_schemata, *entry.dropped
-    return bool(entry.marked_count) or any(each.reflexive for each in schemata)
+    marks = *(each.reflexive for each in schemata), *(each.marked for each in entry.meanings)
+    return bool(entry.marked_count) or any(marks)
 
 
 def by_name(entry: Entry) -> dict[str, Headword]:
@@ -101,4 +102,4 @@ def part_of(entry: Entry, headword: Headword) -> Entry:
     """The entry with only what concerns a headword. Its counts are still those of the lemma."""
     if headword.idiom:
         return entry.of_idiom(headword.idiom)
-    return entry if headword.marked is None else entry.narrowed(headword.has)
+    return entry if headword.marked is None else entry.with_marker(headword.marked)

@@ -8,12 +8,15 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from valgraph.analytics.curate.selections import followed, picked
+from valgraph.analytics.curate.proposals import Fields, Setting, lemma_of, slots_in
+from valgraph.analytics.curate.selections import chosen_by, picked, present
 from valgraph.analytics.idioms.recounting import with_phrases
-from valgraph.model.decisions import Decision
+from valgraph.model.decisions import Action, Decision, Proposal
+from valgraph.model.errors import InputError, NoChangeError
 from valgraph.model.reasons import Reason
 from valgraph.model.search.inventory import Parts
-from valgraph.model.slots import fixed_words, is_marker, schema_key, slots_of
+from valgraph.model.selection import Selection
+from valgraph.model.slots import fixed_words, parse_headword, schema_key, slots_of
 from valgraph.model.tables.fit import Knowledge, Nouns
 from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS
 from valgraph.model.tables.stages import Counted, CountedUses, ObservedSlots, Verdicts
@@ -22,11 +25,39 @@ _KEY = ["verb", "schema"]
 _CERTAIN = 1.0
 
 
+def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
+    """The fields of a `move` or a `misparse`."""
+    chosen, counted = chosen_by(proposal, setting), setting.counted()
+    found = {name: value for name, value in chosen._asdict().items() if value}
+    if action == "misparse":
+        placers = counted.uses.filter(picked(chosen, counted))["placed_by"]
+        if chosen.uses and placers.eq_missing("misparse").all():
+            raise NoChangeError("these uses are marked as misparsed already")
+        return found
+    entry = setting.entry
+    verb = lemma_of(proposal.value) if proposal.value else entry.lemma
+    if verb == entry.lemma and not proposal.target:
+        raise InputError("say where the uses go: to another verb, to another schema, or both")
+    receiver = entry if verb == entry.lemma else setting.receiver(verb)
+    if proposal.target:
+        headword = proposal.value or proposal.lemma
+        found["target"] = key = schema_key(slots_in(proposal.target, headword, receiver))
+        if fixed_words(key) and key not in receiver.idiom_labels:
+            raise InputError(f"no idiom of {verb} has the schema {key}")
+        if any(each.key == key and each.status == "rejected" for each in receiver.dropped):
+            raise InputError(f"{key} is rejected for {verb}; accept it before moving uses to it")
+        if receiver is entry and key == found.get("schema"):
+            raise NoChangeError("these uses have that schema already")
+    elif parse_headword(proposal.value or "")[1]:
+        raise InputError(f"to move uses to {proposal.value}, give their new schema too")
+    return found | {"value": None if receiver is entry else verb}
+
+
 def apply(counted: Counted, slots: ObservedSlots, nouns: Nouns, knowledge: Knowledge) -> Counted:
     """The uses after each move in turn. `slots` are all that were observed in them."""
-    for move in followed(knowledge.corrections.moves, counted.uses):
-        is_moved = (pl.col("verb") == move.lemma) & picked(move, counted)
-        if len(before := counted.uses.filter(is_moved)):
+    for move in knowledge.corrections.moves:
+        own = counted.uses.filter(verb=move.lemma)
+        if len(own) and len(before := own.filter(picked(present(move, own), counted))):
             moved = _moved(before, move, knowledge)
             phrases = _phrases(counted, slots, moved, knowledge)
             counted = with_phrases(counted, moved, phrases, nouns, knowledge)
@@ -39,16 +70,15 @@ def _moved(uses: CountedUses, move: Decision, knowledge: Knowledge) -> pl.DataFr
     if move.action == "misparse":
         schema, idiom, by = none, none, pl.lit("misparse")
     elif move.target:
-        schema, idiom, by = pl.lit(move.target), pl.lit(_idiom_of(move.target), pl.String), none
+        schema, idiom, by = (
+            pl.lit(move.target),
+            pl.lit(Selection(schema=move.target).idiom_key, pl.String),
+            none,
+        )
     else:
         schema, idiom, by = WITHOUT_FIXED_WORDS, none, none
     verb = knowledge.corrections.lemmas.get(verb, verb)
     return uses.select("row", "count", verb=pl.lit(verb), schema=schema, idiom=idiom, placed_by=by)
-
-
-def _idiom_of(key: str) -> str | None:
-    fixed = [f"{slot}={word}" for slot, word in fixed_words(key).items()]
-    return schema_key([*fixed, *filter(is_marker, slots_of(key))]) if fixed else None
 
 
 def _phrases(

@@ -1,8 +1,8 @@
-"""Telling a decision that is made a second time from a new one."""
+"""Telling the rows of a table that have been applied before from the new ones."""
 
 from collections.abc import Container, Sequence
 
-from valgraph.analytics.curate import wording
+from valgraph.analytics.curate import proposals
 from valgraph.model.decisions import IDIOM_ACTIONS, Decision, Proposal, in_force, undone_by
 
 # Actions that settle the same question about a schema, so that a later one overrules an earlier.
@@ -11,16 +11,6 @@ _QUESTIONS = {
     **dict.fromkeys(("merge", "split"), "grouping"),
     **{action: action for action in ("grade", "pin", "category")},
 }
-
-
-def said_again(decision: Decision, earlier: Sequence[Decision]) -> Decision | None:
-    """The latest decision about the lemma, if the same person decided the same on the same."""
-
-    def all_but_time(each: Decision) -> tuple[object, ...]:
-        return each.content, each.who, each.seen_uses, each.seen_schemata, each.seen_idle
-
-    latest = in_force(earlier)[-1:]
-    return next((each for each in latest if all_but_time(each) == all_but_time(decision)), None)
 
 
 def applied(
@@ -47,8 +37,8 @@ def _is_listed(decision: Decision, row: Proposal) -> bool:
     same = "schema", "value", "who", "pattern", "idiom", "slot", "target"
     return (
         bool(row.when)
-        and wording.time_of(row) == decision.when.replace(microsecond=0)
-        and wording.action_of(row) == decision.action
+        and proposals.time_of(row) == decision.when.replace(microsecond=0)
+        and proposals.action_of(row) == decision.action
         and all(getattr(row, name) == getattr(decision, name) for name in same)
         and (tuple(row.frames), tuple(row.uses)) == (decision.frames, decision.uses)
         and "; ".join(row.meanings) == "; ".join(decision.meanings)

@@ -1,74 +1,110 @@
 """Which of a verb's uses a decision picks out: by their ids, a schema, an idiom or a pattern."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
 
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.model.decisions import Decision
+from valgraph.analytics.curate.proposals import Setting, listed, marker_of, slots_in
+from valgraph.analytics.use_ids import followed, ids_of, keys_of
+from valgraph.model.decisions import Decision, Proposal
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
 from valgraph.model.search.inventory import Inventory
-from valgraph.model.search.patterns import Term, parse_pattern
-from valgraph.model.tables.observations import USE_ID, use_keys
-from valgraph.model.tables.stages import Counted, CountedUses
+from valgraph.model.search.patterns import Term, parse_pattern, write_pattern
+from valgraph.model.selection import Selection
+from valgraph.model.slots import parse_headword, schema_key, without_accents
+from valgraph.model.tables.observations import USE_ID
+from valgraph.model.tables.stages import Counted
+
+MAX_USES = 100_000  # ids in one decision or article
+
+
+def chosen_by(proposal: Proposal, setting: Setting) -> Selection:
+    """The uses that a proposal asks for, of which those that have ids must exist."""
+    uses = tuple(dict.fromkeys(each.strip() for each in proposal.uses))
+    given = Selection(
+        uses, proposal.schema or None, proposal.idiom or None, proposal.pattern or None
+    )
+    if not any(given):
+        raise InputError("say which uses: by their ids, a schema, an idiom or a pattern")
+    if len(uses) > MAX_USES:
+        raise InputError(f"a decision names at most {MAX_USES:,} uses; choose them by a pattern")
+    if uses and (unknown := set(uses).difference(ids_of(setting.counted().uses))):
+        raise InputError(no_use(setting.entry, min(unknown)))
+    return spelt(given, setting.entry, proposal.lemma)
+
+
+def no_use(entry: Entry, use: str) -> str:
+    """The message about an id that is none of a verb's."""
+    return f"{entry.lemma} has no use {use[:60]!r}; `valgraph concordance` has the ids"
+
+
+def spelt(given: Selection, entry: Entry, headword: str | None = None) -> Selection:
+    """A selection as it was typed for this headword, with the keys and slots that the entry has."""
+    if given.schema:
+        given = given._replace(schema=_counting_schema(given.schema, headword, entry))
+    if given.idiom:
+        if not (idiom := entry.idiom_named(given.idiom)):
+            known = listed(each.label for each in entry.idioms)
+            raise InputError(f"{entry.lemma} has no idiom {given.idiom[:60]!r}; it has {known}")
+        given = given._replace(idiom=idiom.key)
+    return given._replace(pattern=given.pattern and _pattern(given.pattern, headword, entry))
+
+
+def _counting_schema(text: str, headword: str | None, entry: Entry) -> str:
+    key = schema_key(slots_in(text, headword, entry))
+    dropped = next((each for each in entry.dropped if each.key == key), None)
+    if dropped and dropped.status == "dropped":
+        raise InputError(f"the uses seen with {key} count for {dropped.target or 'no schema'}")
+    if not dropped and all(each.key != key for each in entry.all_schemata):
+        own = listed(each.key for each in entry.schemata)
+        raise InputError(f"{entry.lemma} has no schema {key}; it has {own}")
+    return key
+
+
+def _pattern(text: str, headword: str | None, entry: Entry) -> str:
+    """Its slots and words as this verb spells them."""
+    schemata = (*entry.all_schemata, *entry.dropped)
+    known = Inventory(tuple(dict.fromkeys(slot for each in schemata for slot in each.slots)), {})
+    words = {word.lower() for each in schemata for own in each.fillers.values() for word in own}
+    accented = {without_accents(word): word for word in sorted(words)}
+    terms = [known.meant(term)[0] for term in parse_pattern(text)]
+    terms = [
+        term if term.word in words else term._replace(word=accented.get(term.word or "", term.word))
+        for term in terms
+    ]
+    if parse_headword(headword or "")[1]:
+        terms.append(Term(marker_of(entry)))
+    return write_pattern(dict.fromkeys(terms))
 
 
 def with_use_keys(decision: Decision, uses: pl.DataFrame) -> Decision:
-    """The decision, with the keys by which it can follow those of these uses that it names."""
-    named = uses.filter(USE_ID.is_in(decision.named_uses))
-    ids = named.select(USE_ID).to_series()
-    keys = {use: key for use, key in zip(ids, use_keys(named), strict=True) if key}
-    return replace(
-        decision,
-        use_keys=tuple(keys.get(use, "") for use in decision.named_uses),
-        identical=len(ids) - ids.n_unique(),
-    )
+    """The decision, with the keys of those of these uses that it names."""
+    ids = ids_of(uses.filter(USE_ID.is_in(decision.named_uses)))
+    keys = keys_of(list(decision.named_uses), uses)
+    own = tuple(keys.get(use, "") for use in decision.named_uses)
+    return replace(decision, use_keys=own, identical=len(ids) - ids.n_unique())
 
 
-def followed(decisions: Sequence[Decision], uses: CountedUses) -> list[Decision]:
-    """The decisions, each with the ids that its `uses` have now.
-
-    An id changes with the spacing and punctuation of its sentence, as when a source is parsed anew.
-    """
-    uses = uses.filter(pl.col("verb").is_in([each.lemma for each in decisions if each.use_keys]))
-    ids = uses.select(USE_ID).to_series()
-    present, by_key = set(ids), None
-    result = []
-    for each in decisions:
-        pairs = zip(each.named_uses, each.use_keys, strict=False)
-        found: list[str] = []
-        if present and (lost := [key for use, key in pairs if key and use not in present]):
-            if by_key is None:
-                by_key = pl.DataFrame({"id": ids, "key": use_keys(uses)})
-            found = by_key.filter(pl.col("key").is_in(lost))["id"].to_list()
-        result.append(replace(each, uses=(*each.named_uses, *found)))
-    return result
+def present(decision: Decision, uses: pl.DataFrame) -> Selection:
+    """The decision's selection, with the ids that its uses have now."""
+    named = decision.named_uses
+    new = followed(dict(zip(named, decision.use_keys, strict=False)), uses)
+    return decision.selection._replace(uses=tuple(new.get(use, use) for use in named))
 
 
-def with_lost_uses(decisions: Sequence[Decision], uses: pl.DataFrame) -> list[Decision]:
-    """The decisions that name a use which is not among these, under its id or its key."""
-    present = set(uses.select(USE_ID).to_series())
-    lacking = [each for each in decisions if not present.issuperset(each.uses)]
-    present.update(use_keys(uses) if lacking else ())
-    return [
-        each
-        for each in lacking
-        if any(map(present.isdisjoint, zip_longest(each.uses, each.use_keys, fillvalue="")))
-    ]
-
-
-def picked(decision: Decision, counted: Counted) -> pl.Expr:
-    """A condition on the uses: all that the decision asks for."""
+def picked(selection: Selection, counted: Counted) -> pl.Expr:
+    """A condition on the uses: all that is asked for, a `source` aside."""
     conditions = [pl.lit(True)]
-    if decision.uses:
-        conditions.append(USE_ID.is_in(decision.uses))
-    if decision.schema:
-        conditions.append(pl.col("schema") == decision.schema)
-    if decision.idiom:
-        conditions.append(pl.col("idiom") == decision.idiom)
-    if decision.pattern:
+    if selection.uses:
+        conditions.append(USE_ID.is_in(selection.uses))
+    if selection.schema:
+        conditions.append(pl.col("schema") == selection.schema)
+    if selection.idiom:
+        conditions.append(pl.col("idiom") == selection.idiom)
+    if selection.pattern:
         phrases = _phrases(counted)
-        for term in parse_pattern(decision.pattern):
+        for term in parse_pattern(selection.pattern):
             conditions.append(pl.col("row").is_in(_fitting(term, phrases).implode()))
     return pl.all_horizontal(conditions).fill_null(False)
 

@@ -66,12 +66,15 @@ def with_phrases(
 def in_force(idioms: Idioms, knowledge: Knowledge) -> pl.DataFrame:
     """`verb`, `idiom` and `score` of the listed idioms as the user has changed them, in order."""
     spelt = pl.col("verb").replace(dict(knowledge.corrections.lemmas))
-    decided = knowledge.corrections.idioms.with_columns(spelt)
-    asked = pl.concat([knowledge.own_idioms.select(IDIOM), decided.filter("wanted").select(IDIOM)])
     found = idioms.filter("listed").select(*IDIOM, "score")
-    every = pl.concat([found, asked.with_columns(score=_CERTAIN)])
+    every = pl.concat([found, knowledge.own_idioms.select(*IDIOM, score=_CERTAIN)])
     every = every.group_by(spelt, "idiom").agg(pl.max("score"))
-    return by_precedence(every.join(decided.filter(~pl.col("wanted")), on=IDIOM, how="anti"))
+    # A verb with a saved article has just the idioms that are in it.
+    articles = knowledge.corrections.articles
+    keys = [(verb, key) for verb, article in articles.items() for key in article.idioms]
+    written = pl.DataFrame(keys, every.select(IDIOM).schema, orient="row")
+    written = written.join(every, on=IDIOM, how="left").fill_null(_CERTAIN)
+    return by_precedence(pl.concat([every.filter(~pl.col("verb").is_in(list(articles))), written]))
 
 
 def by_precedence(idioms: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Cues: what a use shows, and the decision list that places uses in meanings by them.
 
-A cue is the use's markers, a bar, and one thing about the use. Decisions store cues, so their
+A cue is the use's markers, a bar, and one thing about the use. Articles store cues, so their
 form must never change.
 
     sie|                       the lexeme: any use with these markers

@@ -22,7 +22,7 @@ from valgraph.analytics.meanings.cues import LEXEME
 from valgraph.analytics.meanings.noun_classes import ALIKE, CLASS
 from valgraph.analytics.meanings.thresholds import THRESHOLDS, Thresholds
 from valgraph.model.categories import BEINGS
-from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
+from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS, is_marker
 from valgraph.model.tables.fit import Fit, Knowledge, Likeness
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import CUES, Counted, Cues
@@ -223,6 +223,11 @@ def _in_order(lines: pl.DataFrame) -> Cues:
     return lines.select("verb", "cue", meaning=meaning, rank=rank).cast(CUES)
 
 
+def id_of_idiom(verb: str, key: str) -> str:
+    """The id that a draft gives to the meaning of an idiom."""
+    return _id_of(f"{verb}\t{' '.join(filter(is_marker, key.split(' ')))}|{{{key}}}")
+
+
 def _id_of(name: str) -> str:
-    """Decisions store a meaning's id, so this must never change."""
+    """Articles store a meaning's id, so this must never change."""
     return "m" + hashlib.blake2b(name.encode(), digest_size=4).hexdigest()

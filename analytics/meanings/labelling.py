@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from valgraph.analytics import plain_words
 from valgraph.analytics.meanings.cues import is_of_head
 from valgraph.analytics.patterns.drafting import Drafted, drafter
-from valgraph.analytics.patterns.wording import cited
+from valgraph.analytics.patterns.wording import cited, written
 from valgraph.model.contents.meanings import Meaning
 from valgraph.model.entry import Entry
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, typed
@@ -21,14 +21,12 @@ _NOTATION = " + "
 
 
 def labelled(entry: Entry, meanings: Sequence[Meaning]) -> tuple[Meaning, ...]:
-    """The meanings of an entry, each with a label that no other has."""
+    """The meanings of a draft, each with its patterns and with a label that no other has."""
     patterns = drafter(entry)
-    firsts = {
-        each.id: found[0]
-        for each in meanings
-        if (found := patterns(entry.usages(each), bool(each.idiom)))
-    }
-    wordings = {id: _wording(entry, pattern) for id, pattern in firsts.items()}
+    drafts = {each.id: patterns(entry.usages(each), bool(each.idiom)) for each in meanings}
+    meanings = [replace(each, patterns=written(entry, drafts[each.id])) for each in meanings]
+    firsts = {id: found[0] for id, found in drafts.items() if found}
+    wordings = {m.id: _wording(entry, firsts[m.id], m) for m in meanings if m.id in firsts}
     by_nouns = {id for cue, id in entry.cues if is_of_head(cue)}
     labels: dict[str, str] = {}
     for each in sorted(meanings, key=lambda each: (-each.count, each.id)):
@@ -40,9 +38,16 @@ def labelled(entry: Entry, meanings: Sequence[Meaning]) -> tuple[Meaning, ...]:
     return tuple(replace(each, label=labels[each.id]) for each in meanings)
 
 
-def _wording(entry: Entry, pattern: Drafted) -> str:
+def with_patterns(entry: Entry) -> Entry:
+    """A draft whose schemata a person has decided on, with its meanings labelled again."""
+    return replace(entry, meanings=labelled(entry, entry.meanings))
+
+
+def _wording(entry: Entry, pattern: Drafted, meaning: Meaning) -> str:
     """Where the language's profile has no words for slots, only the verb and its markers."""
-    if _NOTATION not in (text := cited(entry, pattern)) or pattern.usages[0].schema.idiom:
+    if pattern.usages[0].schema.idiom:
+        return cited(entry, pattern)
+    if _NOTATION not in (text := meaning.patterns[0].wording or ""):
         return text
     markers = filter(is_marker, pattern.usages[0].schema.slots)
     return " ".join([entry.lemma, *(plain_words.marker(entry.citing, each) for each in markers)])

@@ -1,26 +1,25 @@
 """An entry's meanings, from the uses that are in each."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import polars as pl
 from msgspec.structs import replace
 
 from valgraph.analytics import fillers as lexical
 from valgraph.analytics.aggregate.protodictionary import believed
-from valgraph.analytics.curate.meaning_plan import in_order
 from valgraph.analytics.meanings import lexical_sets
-from valgraph.analytics.meanings.assigning import IS_ASSIGNED
 from valgraph.analytics.meanings.labelling import labelled
 from valgraph.model.contents.counts import tidy
 from valgraph.model.contents.meanings import Meaning, Share
 from valgraph.model.entry import Entry
+from valgraph.model.search.lines import ASSIGNING
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Cues, WordTotals
 from valgraph.model.tables.tallies import Nested, commonest, counts_by, nested, tallied
 
 _FILLERS_PER_SLOT = 10
-_SURE = 0.5
 _OF_MEANING = ["verb", "meaning"]
 _OF_SHARE = [*_OF_MEANING, "schema"]
 
@@ -34,21 +33,19 @@ def with_meanings(
     uses = counted.uses.drop_nulls("meaning")
     shares = _shares(counted, fit.surroundings.word_totals, known)
     sets = lexical_sets.of_meanings(counted, fit.likeness.nouns, known)
-    is_own_idiom = pl.col("idiom").is_not_null() & pl.col("drafted").eq_missing(pl.col("meaning"))
     table = uses.group_by(_OF_MEANING).agg(
         total(),
-        assigned=total(count * IS_ASSIGNED),
+        assigned=total(count * pl.col("placed_by").is_in(ASSIGNING)),
         followed=total(count * (pl.col("placed_by") == "spread")),
-        unsure=total(count * (pl.col("confidence") < _SURE)),
         loose=total(count * pl.col("schema").is_null()),
-        is_idiom=is_own_idiom.all(),
+        is_idiom=pl.col("idiom").is_not_null().all(),
     )
     of_idioms = uses.join(table.filter("is_idiom"), on=_OF_MEANING, how="semi")
     leaders = commonest(of_idioms, _OF_MEANING, "idiom")
     table = table.drop("is_idiom").join(leaders, on=_OF_MEANING, how="left")
     meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
     for verb, name, *sizes, idiom in table.sort("meaning").iter_rows():
-        size, assigned, followed, unsure, loose = map(tidy, sizes)
+        size, assigned, followed, loose = map(tidy, sizes)
         meanings[verb].append(
             Meaning(
                 id=name,
@@ -59,18 +56,26 @@ def with_meanings(
                 sets=sets.get((verb, name), ()),
                 assigned=assigned,
                 followed=followed,
-                unsure=unsure,
                 loose=loose,
             )
         )
     listed: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for verb, cue, name in cues.sort("rank").select("verb", "cue", "meaning").iter_rows():
         listed[verb].append((cue, name))
-    entries = [replace(each, cues=tuple(listed[each.lemma])) for each in entries]
-    return [
-        replace(each, meanings=labelled(each, in_order(each, meanings[each.lemma])))
-        for each in entries
-    ]
+
+    def completed(entry: Entry) -> Entry:
+        entry, own = replace(entry, cues=tuple(listed[entry.lemma])), meanings[entry.lemma]
+        is_saved = entry.lemma in known.corrections.articles  # which has the labels and the order
+        return replace(entry, meanings=tuple(own) if is_saved else labelled(entry, in_order(own)))
+
+    return list(map(completed, entries))
+
+
+def in_order(meanings: Iterable[Meaning]) -> list[Meaning]:
+    """The commonest first and idioms last, with those of each headword together."""
+    ranked = sorted(meanings, key=lambda each: (bool(each.idiom), -each.count))
+    first = bool(ranked and ranked[0].reflexive)
+    return sorted(ranked, key=lambda each: (bool(each.idiom), bool(each.reflexive) != first))
 
 
 def _shares(counted: Counted, words: WordTotals, knowledge: Knowledge) -> Nested:

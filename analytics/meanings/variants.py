@@ -28,7 +28,7 @@ count, idiom = pl.col("count"), pl.col("idiom")
 def led(counted: Counted, nouns: NounVectors, knowledge: Knowledge, width: float) -> pl.DataFrame:
     """verb, markers, idiom, leader: each idiom of these uses, and its commonest variant.
 
-    An idiom that a person has asked for stands alone.
+    An idiom on the user's own list stands alone.
     """
     uses = cues.uses_of(counted).drop_nulls("idiom").with_columns(head=HEAD)
     idioms = uses.group_by(*cues.LEXEME, "idiom", "head").agg(total())
@@ -39,9 +39,8 @@ def led(counted: Counted, nouns: NounVectors, knowledge: Knowledge, width: float
     usual = slots.group_by(*IDIOM, "slot").agg(having=total()).join(idioms, on=IDIOM)
     usual = usual.filter(pl.col("having") >= _USUAL_SLOT * count).group_by(IDIOM).agg("slot")
     shape = idiom.str.replace("=[^ ]+", "="), pl.col("slot").list.sort().list.join(" ")
-    asked = knowledge.own_idioms.select(IDIOM), knowledge.corrections.idioms.select(IDIOM)
     known = (
-        idioms.join(pl.concat(asked), on=IDIOM, how="anti")
+        idioms.join(knowledge.own_idioms, on=IDIOM, how="anti")
         .join(commonest(words, IDIOM, "category"), on=IDIOM)
         .join(nouns, on="head")
         .join(usual, on=IDIOM, how="left")

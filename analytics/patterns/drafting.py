@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from valgraph.analytics import plain_words
 from valgraph.analytics.patterns.positions import Placing, Seen, Together, Uses, placed
+from valgraph.model.article import ArticlePattern
 from valgraph.model.contents.counts import Count, commonest_first, tidy
 from valgraph.model.contents.meanings import Usage
 from valgraph.model.contents.schemata import Schema
@@ -31,11 +32,13 @@ class Drafted(NamedTuple):
     """A pattern, and the meaning's uses of each schema that it covers, the commonest first.
 
     `names` has the slot as which each slot of those schemata is printed, unless it is left out.
+    A pattern of a saved article is `written` there, and may have no uses.
     """
 
     positions: Positions
     usages: list[Usage]
     names: Mapping[str, str]
+    written: ArticlePattern | None = None
 
     @property
     def uses(self) -> Count:

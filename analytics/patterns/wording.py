@@ -6,13 +6,17 @@ from msgspec.structs import replace
 
 from valgraph.analytics import plain_words
 from valgraph.analytics.patterns.drafting import Drafted
+from valgraph.model.article import ArticlePattern
+from valgraph.model.categories import CATEGORIES
+from valgraph.model.contents.counts import Count
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.evidence import OWN_DATIVE
 from valgraph.model.slots import Citing
-from valgraph.model.valence import Position
+from valgraph.model.valence import Position, write_positions
 
 _VARIANTS, _LEAST_USES = 4, 3  # that a wording names; with fewer uses, one may be in a wrong form
 _OFTEN_ONESELF, _ONLY_ONESELF = 0.5, 0.85  # of the datives
+_AS_MANY_USES = 10  # as an author's word for a category is worth
 _USUAL = 0.2  # of an idiom's uses have a complement that is cited
 
 
@@ -22,13 +26,29 @@ def worded(entry: Entry, pattern: Drafted, as_lemma: bool = False) -> str:
     `as_lemma` keeps the verb in its cited form, whatever its subject. So does an idiom without
     uses, of which only the fixed words are known.
     """
+    if pattern.written and pattern.written.wording:
+        return pattern.written.wording
     idioms, citing = idioms_of(entry, pattern), _with_own_dative(entry.citing, pattern)
     if as_lemma or (idioms and not pattern.uses):
         citing = replace(citing, third="", third_reflexive="")
     spelt, of_noun = (_with_variants(idioms), idioms[0].of_noun) if idioms else (None, ())
-    return plain_words.pattern(
-        citing, entry.lemma, pattern.positions, pattern.categories(), spelt, of_noun
-    )
+    categories = categories_of(pattern)
+    return plain_words.pattern(citing, entry.lemma, pattern.positions, categories, spelt, of_noun)
+
+
+def written(entry: Entry, patterns: Sequence[Drafted]) -> tuple[ArticlePattern, ...]:
+    """Drafted patterns as an article has them."""
+    return tuple(ArticlePattern(write_positions(p.positions), worded(entry, p)) for p in patterns)
+
+
+def categories_of(pattern: Drafted) -> dict[str, dict[str, Count]]:
+    """The categories of each slot: those that an author says it selects, or else the corpus's."""
+    selects = pattern.written.selects if pattern.written else {}
+    said: dict[str, dict[str, Count]] = {
+        slot: {name: _AS_MANY_USES for name in names if name in CATEGORIES}
+        for slot, names in selects.items()
+    }
+    return pattern.categories() | {slot: own for slot, own in said.items() if own}
 
 
 def _with_own_dative(citing: Citing, pattern: Drafted) -> Citing:
@@ -57,7 +77,10 @@ def cited(entry: Entry, pattern: Drafted) -> str:
 
 def idioms_of(entry: Entry, pattern: Drafted) -> list[Idiom]:
     """The idiom that a pattern is of, if any, and then its variants, the commonest first."""
-    keys = {each.schema.idiom for each in pattern.usages}
+    slots = {slot for each in pattern.positions for slot in each.slots}
+    if not pattern.usages:
+        return [each for each in entry.idioms if slots.issuperset(each.key.split(" "))]
+    keys = {each.schema.idiom for each in pattern.usages if any("=" in slot for slot in slots)}
     return [each for each in entry.idioms if each.key in keys]
 
 

@@ -30,6 +30,7 @@ _PLACERS = {
     "person": "assigned by a person",
     "spread": "followed",
     "draft": "drafted",
+    "unsorted": "unsorted",
     "nothing": "with no meaning",
     "misparse": "misparsed",
 }
@@ -45,9 +46,7 @@ def choose_all() -> None:
 
 def draw(entry: Entry, verb: str, listed: Sequence[Meaning]) -> None:
     """The filters, and a page of lines that can be given the `listed` meanings."""
-    spreads = any(
-        each.action == "spread" for each in common.lexicon().decisions(entry.lemma, entry.lang)
-    )
+    spreads = common.lexicon().article(entry.lemma, entry.lang).spread
     heading = st.empty()
     offered = _filters(entry, listed)
     choice = {name: st.query_params.get(name) or None for name in _CHOICES}

@@ -89,7 +89,7 @@ def _pin_button(entry: Entry, revision: str, line: Line, place: int) -> None:
         "pin", entry.lemma, schema=line.schema, value=line.id, lang=entry.lang, revision=revision
     )
     key = f"pin {revision} {line.id} {place}"  # a sentence that recurs has one id
-    desk.button("Pin", key, pin, disabled=line.pinned or not line.schema, kind="tertiary")
+    desk.button("Pin", key, pin, disabled=line.pinned or not line.meaning, kind="tertiary")
 
 
 def _idiom_button(entry: Entry, revision: str, line: Line, place: int) -> None:
@@ -111,7 +111,7 @@ def _idiom_button(entry: Entry, revision: str, line: Line, place: int) -> None:
 def _filters(entry: Entry) -> None:
     keys = schemata_in(st.query_params.get("schema"))
     schemata = [each for each in entry.all_schemata if not keys or each.key in keys]
-    meanings = {each.id: f"{n}. {each.label}" for n, each in enumerate(entry.meanings, 1)}
+    meanings = {each.id: f"{entry.numbers[each.id]}. {each.label}" for each in entry.meanings}
     sources = (each.name for each in common.lexicon().sources() if each.lang == entry.lang)
     chosen = any(map(st.query_params.get, Choice.__struct_fields__))
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -30,7 +30,11 @@ def page() -> None:
     if not common.MAY_CHANGE:
         common.say("Curating is off here. “valgraph dashboard --changes” turns it on.")
 
-    st.html(markup.heading(2, "Worklist", "reviewed entries that have changed since"))
+    st.html(
+        markup.heading(
+            2, "Worklist", "reviewed entries with new uses, and any that lost an example"
+        )
+    )
     _long_table(
         [
             {
@@ -102,7 +106,7 @@ def local_time(when: datetime) -> str:
 def history(lang: str, lemma: str | None = None) -> None:
     """The decisions of a language or about a verb, with filters and a way to undo each."""
     lexicon = common.lexicon()
-    every = lexicon.decisions(lemma, lang, history=True)
+    every = lexicon.decisions(lemma, lang, history=True, with_articles=True)
     if not every:
         st.html(markup.quiet("None. Decisions are made with the buttons of an entry."))
         return
@@ -158,10 +162,10 @@ def _undo(decisions: Sequence[Decision]) -> None:
 def _line(decision: Decision, state: str) -> dict[str, object]:
     row = decision.as_row() | {"when": local_time(decision.when), "state": state}
     row["uses"] = counted(len(decision.uses), "use") if len(decision.uses) > 1 else row["uses"]
-    row["meaning"] = ", ".join(f"“{label}”" for label in decision.seen_labels)
-    # Few decisions have these, so they share a column.
-    chosen = (row.pop(name) for name in ("meaning", "uses", "pattern", "idiom", "slot", "target"))
-    row["of"] = " ".join(map(str, filter(None, chosen)))
+    # Few decisions have these, so they share a column. A revision's changes say it all.
+    chosen = [row.pop(name) for name in ("uses", "pattern", "idiom", "slot", "target")]
+    row["what"] = row.pop("changes") or " ".join(map(str, filter(None, chosen)))
+    del row["meaning"], row["article"]
     del row["lang"]
     if decision.action != "category":
         row["lemma"] = common.verb_link(decision.lang, decision.lemma)

@@ -43,6 +43,7 @@ def page() -> None:
             key="accepted",
             bind="query-params",
         )
+        reviewed = st.checkbox("Only reviewed entries", key="reviewed", bind="query-params")
         with st.container(horizontal=True, vertical_alignment="center"):
             lexicon_wanted = st.form_submit_button("Export", type="primary")
             uses = st.form_submit_button("Table of uses")
@@ -62,6 +63,7 @@ def page() -> None:
             verbs=wanted or None,
             uses=uses,
             accepted=accepted,
+            reviewed=reviewed,
             without_sentences=withheld,
             title=imprint["title"],
             credits=imprint["credits"],

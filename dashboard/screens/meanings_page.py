@@ -60,7 +60,7 @@ def _row(entry: Entry, meaning: Meaning, listed: list[Meaning]) -> None:
     told = [meaning.definition, *map(": ".join, meaning.roles.items()), *meaning.links]
     with st.container(horizontal=True, vertical_alignment="center", key=f"meaning {meaning.id}"):
         st.html(
-            f'<div class="vg-meaning-row">{entry.meanings.index(meaning) + 1}. '
+            f'<div class="vg-meaning-row">{entry.numbers[meaning.id]}. '
             f"<b>{escape(meaning.label)}</b> "
             + '<span class="vg-badge">draft</span> ' * (not meaning.curated)
             + markup.quiet(markup.Html(" · ".join(sizes)))

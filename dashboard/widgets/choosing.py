@@ -105,7 +105,8 @@ def _changed(name: str) -> None:
 
 def choose(name: str, value: object) -> None:
     """Change one parameter of the address, and drop those that depended on it."""
-    drop([name, "page", *(_OF_A_SCHEMA if name == "schema" else ())])
+    kept = ("slot",) if "filler" in st.query_params else ()  # or the word would count in any slot
+    drop([name, "page", *(each for each in _OF_A_SCHEMA if name == "schema" and each not in kept)])
     if value:
         st.query_params[name] = str(value)
 

@@ -67,7 +67,8 @@ def entry_graph(entry: Entry) -> str:
                 _line(schema.key, name, label=figure(compound.count)),
             ]
             if number >= 0:
-                label = f"{number + 1}. {entry.meanings[number].label}"
+                meaning = entry.meanings[number]
+                label = f"{entry.numbers[meaning.id]}. {meaning.label}"
                 lines += [_node(number, [label], number + 1), _line(name, number)]
     keys = {schema.key for schema in schemata}
     lines += (

@@ -10,6 +10,7 @@ from valgraph.cli import (
     concordance_command,
     curate_commands,
     db_commands,
+    edit_command,
     evaluate_command,
     load_commands,
     lookup_commands,
@@ -30,6 +31,7 @@ app.add_typer(load_commands.app)
 app.add_typer(lookup_commands.app)
 app.add_typer(concordance_command.app)
 app.add_typer(evaluate_command.app)
+app.add_typer(edit_command.app)
 app.add_typer(curate_commands.app, name="curate")
 app.add_typer(db_commands.app, name="db")
 

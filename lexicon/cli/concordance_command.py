@@ -25,7 +25,8 @@ _CHOICE = {
     "slot": _text("NAME", "Only uses that fill it; with --filler or --category, by that."),
     "meaning": _text("NAME", "Only uses of this meaning: its id, number or name."),
     "placed_by": _text(
-        "WHAT", "Only uses placed by person, line, rule, spread, draft, misparse or nothing."
+        "WHAT",
+        "Only uses placed by person, line, rule, spread, draft, misparse or nothing; or unsorted.",
     ),
     "idiom": _text("WORDS", "Only uses of this idiom: its words or its key."),
     "compound": Annotated[

@@ -117,7 +117,7 @@ def pin(
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Make a use its schema's first example, and keep it there."""
+    """Make a use the first example of its meaning."""
     schema, value = (None, which) if example is None else (which, example)
     decide("pin", verb, schema=schema, value=value, lang=lang, who=who)
 
@@ -136,7 +136,7 @@ def comment(
 
 @app.command()
 def review(verb: Verb, lang: AnyLang = None, who: Who = None) -> None:
-    """Mark an entry as reviewed as it stands, which takes it off the worklist."""
+    """Mark an article as reviewed as it stands, until its next change."""
     decide("review", verb, lang=lang, who=who)
 
 
@@ -173,13 +173,18 @@ def list_decisions(
 ) -> None:
     """List the decisions in force."""
     with open_lexicon() as lexicon:
-        decisions = lexicon.decisions(lemma, lang, history=history)
-    print_rows([each.as_row() for each in decisions], row_format)
+        decisions = lexicon.decisions(
+            lemma, lang, history=history, with_articles=row_format != "table"
+        )
+    rows = [each.as_row() for each in decisions]
+    for row in rows if row_format == "table" else ():
+        del row["article"]
+    print_rows(rows, row_format)
 
 
 @app.command()
 def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
-    """List the reviewed entries that have changed since, or have lost their evidence."""
+    """List the reviewed entries with new uses to look at, and any that have lost an example."""
     with read_lexicon() as lexicon:
         lines = lexicon.worklist(lang)
     print_rows([each.as_row() for each in lines], row_format)

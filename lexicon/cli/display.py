@@ -54,7 +54,7 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
         summaries.ASPECTS.get(entry.aspect or ""),
         *(f"{kind} {', '.join(lemmas)}" for kind, lemmas in summaries.partners(entry).items()),
         _totals(entry, title != entry.lemma),
-        "not reviewed" * (not entry.reviewed),
+        summaries.status(entry),
     ]
     console.print(_text(title, "bold") + _text(f"  {' · '.join(filter(None, facts))}", "dim"))
     for comment in entry.comments:
@@ -67,6 +67,8 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
         for indent, text in _headword_lines(word, everything, documents or {}):
             _print_indented(console, indent, text)
     console.print()
+    if entry.unsorted:
+        console.print(_text(f"Unsorted: {counted(entry.unsorted, 'use')}", "dim"))
     rest = "--frames shows the analysis." if words else "No pattern is kept; --explain says why."
     console.print(
         _text(rest if everything or not words else f"--all shows everything, and {rest}", "dim")
@@ -102,17 +104,22 @@ def _headword_lines(word: Headword, everything: bool, documents: Metadata) -> It
     main, rarer = (word.idioms, []) if everything else word.main_idioms()
     for sense in main:
         yield 1, _text(sense.title, "bold magenta") + _text(f"  {counted(sense.uses, 'use')}")
-        if everything or word.is_only_idioms:
+        if everything or word.is_only_idioms or sense.examples or sense.senses:
             yield from _sense_lines(sense, everything, documents)
-        elif sense.definition:
-            yield 3, _text(sense.definition)
+        else:
+            yield from _definition(sense)
     if rarer:
         yield 1, _rarer("More", [(each.title, each.uses) for each in rarer])
 
 
+def _definition(sense: Sense) -> Iterator[Indented]:
+    labels = f"[{', '.join(sense.labels)}] " * bool(sense.labels)
+    if labels or sense.definition:
+        yield 3, _text(labels, "dim") + _text(sense.definition or "")
+
+
 def _sense_lines(sense: Sense, everything: bool, documents: Metadata) -> Iterator[Indented]:
-    if sense.definition:
-        yield 3, _text(sense.definition)
+    yield from _definition(sense)
     if sense.partner:
         yield 3, _text(f"Aspect partner: {sense.partner}", "dim")
     if sense.meaning and sense.meaning.links:
@@ -127,6 +134,15 @@ def _sense_lines(sense: Sense, everything: bool, documents: Metadata) -> Iterato
         yield from ((5, _cited(each, documents)) for each in examples)
     if rarer:
         yield 3, _rarer("Rarer", [(each.text, each.uses) for each in rarer])
+    yield from ((3, _cited(each, documents)) for each in sense.examples)
+    for each in sense.senses:
+        yield (
+            3,
+            _text(f"{each.number}. {each.title}", "bold") + _text(f"  {counted(each.uses, 'use')}"),
+        )
+        yield from (
+            (indent + 3, text) for indent, text in _sense_lines(each, everything, documents)
+        )
 
 
 def _complement_lines(pattern: Pattern) -> Iterator[Text]:

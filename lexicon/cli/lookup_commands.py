@@ -210,6 +210,9 @@ def export(
     accepted: Annotated[
         bool, Option("--accepted", help="Only accepted and added schemata: a gold dictionary.")
     ] = False,
+    reviewed: Annotated[
+        bool, Option("--reviewed", help="Only the reviewed entries, whole.")
+    ] = False,
     without_sentences: Annotated[
         list[str] | None,
         Option(metavar="SOURCE", help="Leave out this source's sentences. May be repeated."),
@@ -235,6 +238,7 @@ def export(
             verbs=verbs or None,
             uses=uses,
             accepted=accepted,
+            reviewed=reviewed,
             without_sentences=without_sentences or (),
             force=force,
             title=title,

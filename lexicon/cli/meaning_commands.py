@@ -1,6 +1,6 @@
 """The commands of `valgraph curate` that edit meanings, and put uses where they belong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +10,7 @@ from valgraph.cli import options
 from valgraph.cli.options import AnyLang, open_lexicon
 from valgraph.cli.terminal import say
 from valgraph.model.contents.counts import figure
+from valgraph.model.decisions import Decision
 from valgraph.support.text.characters import legible
 from valgraph.views.plurals import counted
 
@@ -22,7 +23,11 @@ Several = Annotated[list[str], Argument(metavar="MEANING...", help="Ids, names o
 Name = Annotated[str, Argument(help="What to call it.")]
 Link = Annotated[str, Argument(help="A wordnet sense or any other id, such as plwn:12345.")]
 
-_SIGNED = {"lang": AnyLang, "who": Who}
+DryRun = Annotated[
+    bool, Option("--dry-run", help="Say what would change and move, and store nothing.")
+]
+
+_SIGNED = {"dry_run": DryRun, "lang": AnyLang, "who": Who}
 _USES = {
     "uses": Annotated[
         list[str] | None, Option("--use", metavar="ID", help="A use from `concordance`; repeat it.")
@@ -39,10 +44,26 @@ _CHOSEN = _USES | {
 _OFFERED = 10
 
 
+def print_decisions(
+    decisions: Iterable[Decision], dry_run: bool, tell: Callable[[str], None] = print
+) -> None:
+    """Each decision on a line. One that changed much has a line for each change."""
+    for each in decisions:
+        summary = each.summary.replace(f"Decision {each.number}", "A dry run, not stored", dry_run)
+        if len(each.changes) > 1:
+            summary = summary.replace(
+                f" {'; '.join(each.changes)}", "".join(f"\n  {one}" for one in each.changes)
+            )
+        for line in summary.split("\n"):
+            tell(legible(line))
+
+
 def decide(action: str, lemma: str | None, **particulars: Any) -> None:
     """Make a decision, and print what it is."""
     with open_lexicon() as lexicon:
-        print(legible(lexicon.decide(action, lemma, **particulars).summary))
+        print_decisions(
+            [lexicon.decide(action, lemma, **particulars)], particulars.get("dry_run", False)
+        )
 
 
 def _fill(action: str, verb: str, **particulars: Any) -> None:
@@ -50,12 +71,11 @@ def _fill(action: str, verb: str, **particulars: Any) -> None:
     with open_lexicon() as lexicon:
         decision = lexicon.decide(action, verb, **particulars)
         meaning = lexicon.entry(decision.lemma, decision.lang).meaning_named(decision.meaning or "")
-    if action == "assign":
-        print(legible(decision.summary))
-    else:
+    is_dry = particulars["dry_run"]
+    if action != "assign" and not is_dry:
         print(decision.meaning)
-        say(decision.summary)
-    if meaning and action != "add-meaning":
+    print_decisions([decision], is_dry, print if action == "assign" or is_dry else say)
+    if meaning and action != "add-meaning" and not is_dry:
         say(f"“{meaning.label}” has {counted(meaning.count, 'use')}.")
 
 
@@ -137,7 +157,7 @@ def delete_meaning(verb: Verb, meaning: Which, **given: Any) -> None:
 
 @_command(_CHOSEN)
 def assign(verb: Verb, meaning: Which, **given: Any) -> None:
-    """Put uses in a meaning. A schema, an idiom or a pattern also takes those of later loads."""
+    """Put uses in a meaning, or label them `none`. Without --use it is a rule, and so lasts."""
     _fill("assign", verb, meaning=meaning, **given)
 
 
@@ -149,23 +169,27 @@ def unassign(verb: Verb, **given: Any) -> None:
 
 @_command()
 def spread(verb: Verb, **given: Any) -> None:
-    """Let the other uses follow the assigned ones, from now on, and list the least sure."""
+    """Let uses follow the assigned ones that they are clearly like, from now on."""
     from valgraph.cli.display import print_lines
 
     with open_lexicon() as lexicon:
         decision = lexicon.decide("spread", verb, **given)
+        print_decisions([decision], given["dry_run"])
+        if given["dry_run"]:
+            return
         entry = lexicon.entry(decision.lemma, decision.lang)
         unsure = lexicon.concordance(
             entry.lemma, None, entry.lang, placed_by="spread", order="unsure"
         )[:_OFFERED]
-    print(legible(decision.summary))
-    for number, each in enumerate(entry.meanings, 1):
+    numbers = entry.numbers
+    for each in entry.meanings:
         if each.assigned or each.followed:
             sizes = f"{figure(each.assigned)} assigned, {figure(each.followed)} followed"
-            print(legible(f"{number}. {each.label}: {sizes}"))
+            print(legible(f"{numbers[each.id]}. {each.label}: {sizes}"))
+    if entry.unsorted:
+        print(f"Unsorted: {figure(entry.unsorted)}")
     if unsure:
         print("The least sure, to assign next:")
-    numbers = {each.id: number for number, each in enumerate(entry.meanings, 1)}
     for line in unsure:
         print(f"{numbers.get(line.meaning or '')}. {line.confidence:.2f}", end=" ", flush=True)
         print_lines([line], "table")

@@ -4,15 +4,18 @@ from typing import IO, Any
 
 import msgspec
 
-from valgraph.analytics.patterns.drafting import Drafted, drafter
+from valgraph.analytics.patterns.drafting import Drafted
+from valgraph.analytics.patterns.fitting import patterns_of
 from valgraph.analytics.patterns.wording import worded
 from valgraph.exports.selection import Export
+from valgraph.model.article import ArticlePattern
 from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Schema
+from valgraph.model.contents.schemata import Example, Schema
 from valgraph.model.entry import Entry
 from valgraph.model.valence import write_positions
 
 _OF_IDIOM = "key", "label", "citation", "count", "status", "score", "reason", "partner"
+_UNWRITTEN = ArticlePattern("")
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
 
@@ -27,7 +30,7 @@ def write_jsonl(export: Export, file: IO[bytes]) -> None:
 
 
 def _entry(entry: Entry) -> dict[str, Any]:
-    patterns = drafter(entry)
+    patterns = patterns_of(entry)
     return {
         "lang": entry.lang,
         "lemma": entry.lemma,
@@ -38,10 +41,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
             | {"schemata": list(map(_schema, each.schemata))}
             for each in entry.idioms
         ],
-        "meanings": [
-            _meaning(entry, each, patterns(entry.usages(each), bool(each.idiom)))
-            for each in entry.meanings
-        ],
+        "meanings": [_meaning(entry, each, patterns(each)[0]) for each in entry.meanings],
         "alternations": entry.alternations,
         "similar": entry.similar,
         "aspect": entry.aspect,
@@ -49,6 +49,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "comments": entry.comments,
         "documents": entry.documents,
         "reviewed": entry.reviewed,
+        "status": entry.status,
     }
 
 
@@ -70,6 +71,10 @@ def _meaning(entry: Entry, meaning: Meaning, patterns: list[Drafted]) -> dict[st
                 "positions": [position._asdict() for position in each.positions],
                 "count": each.uses,
                 "schemata": {usage.schema.key: usage.count for usage in each.usages},
+                **{
+                    name: getattr(each.written or _UNWRITTEN, name)
+                    for name in ("labels", "roles", "selects")
+                },
             }
             for wording, each in zip(wordings, patterns, strict=True)
         ],
@@ -77,6 +82,9 @@ def _meaning(entry: Entry, meaning: Meaning, patterns: list[Drafted]) -> dict[st
         "schemata": {key: share.count for key, share in meaning.shares.items()},
         "roles": meaning.roles,
         "links": meaning.links,
+        "labels": meaning.labels,
+        "parent": meaning.parent,
+        "examples": list(map(_example, meaning.examples)),
     }
 
 
@@ -112,8 +120,9 @@ def _schema(schema: Schema) -> dict[str, Any]:
             }
             for each in schema.compound_frames
         ],
-        "examples": [
-            msgspec.structs.asdict(each) | {"spans": [span._asdict() for span in each.spans]}
-            for each in schema.examples
-        ],
+        "examples": list(map(_example, schema.examples)),
     }
+
+
+def _example(example: Example) -> dict[str, Any]:
+    return msgspec.structs.asdict(example) | {"spans": [span._asdict() for span in example.spans]}

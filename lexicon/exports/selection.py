@@ -5,11 +5,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from valgraph.model.categories import CategoryLink
+from valgraph.model.contents.meanings import Meaning
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.decisions import BAD
 from valgraph.model.entry import Entry
@@ -22,6 +23,7 @@ from valgraph.model.stored import Source
 # A language and a lemma.
 VerbKey = tuple[str, str]
 
+_Quoting = TypeVar("_Quoting", Schema, Meaning)
 _NAME_LENGTH = 40
 _METHOD = (
     "Drafted from a parsed corpus by valgraph, by the methods of Elżbieta Hajnicz and Adam "
@@ -54,18 +56,19 @@ class Selection(NamedTuple):
     """Which schemata and sentences of an entry are wanted.
 
     Verbs in `reflexive` keep only their schemata with the reflexive marker. Sentences from the
-    sources in `withheld` are left out.
+    sources in `withheld` are left out, and with `reviewed` all that no author has chosen.
     """
 
     accepted: bool = False
     reflexive: Collection[VerbKey] = ()
     withheld: Collection[str] = ()
+    reviewed: bool = False
 
     def applied(self, entry: Entry) -> Entry:
         """The wanted part. It has no draft, which would bring the rest back."""
         only_reflexive = (entry.lang, entry.lemma) in self.reflexive
         if only_reflexive:
-            entry = entry.narrowed(lambda schema: schema.reflexive)
+            entry = entry.with_marker(True)
         if self.accepted:
             vouched = vouched_for(entry)
             entry = entry.narrowed(lambda schema: schema.key in vouched and schema.opinion != BAD)
@@ -73,17 +76,19 @@ class Selection(NamedTuple):
         return replace(
             entry.with_schemata(map(self._without_sentences, entry.all_schemata)),
             dropped=tuple(map(self._without_sentences, entry.dropped)),
+            meanings=tuple(map(self._without_sentences, entry.meanings)),
             alternations=tuple(
                 each for each in entry.alternations if {each.first, each.second} <= keys
             ),
             draft=None,
         )
 
-    def _without_sentences(self, schema: Schema) -> Schema:
-        if not (self.withheld and schema.examples):
-            return schema
-        free = (each for each in schema.examples if each.source not in self.withheld)
-        return replace(schema, examples=tuple(free))
+    def _without_sentences(self, part: _Quoting) -> _Quoting:
+        if not ((self.withheld or self.reviewed) and part.examples):
+            return part
+        free = (each for each in part.examples if each.source not in self.withheld)
+        chosen = (each for each in free if each.pinned or not (self.reviewed and each.source))
+        return replace(part, examples=tuple(chosen))
 
 
 class Imprint(NamedTuple):

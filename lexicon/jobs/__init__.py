@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from valgraph.jobs import check as check
     from valgraph.jobs import configure as configure
     from valgraph.jobs import curate as curate
+    from valgraph.jobs import edit as edit
     from valgraph.jobs import evaluate as evaluate
     from valgraph.jobs import export as export
     from valgraph.jobs import extract as extract

@@ -24,6 +24,7 @@ from msgspec import Struct
 from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
 from valgraph.jobs import build, migrate
 from valgraph.jobs.stored.documents import metadata_of
+from valgraph.jobs.stored.old_decisions import upgraded
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision
@@ -103,7 +104,11 @@ def _manifest_of(store: Store) -> _Manifest:
     languages = store.languages()
     graphs = {lang: store.category_graph(lang) for lang in languages}
     return _Manifest(
-        FORMAT_VERSION, list(languages.values()), graphs, store.sources(), store.decisions()
+        FORMAT_VERSION,
+        list(languages.values()),
+        graphs,
+        store.sources(),
+        store.decisions(whole=True),
     )
 
 
@@ -268,7 +273,7 @@ def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
             if (version := msgspec.json.decode(text, type=_Versioned).format) not in KNOWN_FORMATS:
                 raise unknown_format(str(path), version)
             manifest = msgspec.json.decode(text, type=_Manifest)
-            manifest.decisions = list(map(migrate.with_use_id, manifest.decisions))
+            manifest.decisions = list(map(upgraded, msgspec.json.decode(text)["decisions"]))
             contents = {name: archive.read(name) for name in manifest.tables}
         for content in contents.values():
             deque(_runs(content), maxlen=0)

@@ -1,27 +1,26 @@
 """The build: from a language's stored uses, settings and decisions to its entries."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
 
-from valgraph.analytics import pipeline, placing, plain_words
+from valgraph.analytics import corrections, pipeline
 from valgraph.analytics.aggregate import metric
-from valgraph.analytics.curate import corrections, effects
-from valgraph.analytics.curate.edits import edited
+from valgraph.analytics.curate import words
 from valgraph.cypher.entries import Placed, Stored
 from valgraph.cypher.entry_writer import Batch, Digests, EntryWriter, batches
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import last_build
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored import learnt, old_decisions
 from valgraph.jobs.stored.language_parts import dealt, unfitted_verbs
-from valgraph.loader.encoder.use_vectors import Encoder
-from valgraph.model.decisions import Decision, merged_lemmas, moves_between, reached, stored_under
+from valgraph.jobs.stored.redrafting import drafts_of, exchanges, redraft
+from valgraph.model.decisions import reached
 from valgraph.model.entry import Entry
 from valgraph.model.report import BuildReport
-from valgraph.model.stored import Language
-from valgraph.model.tables.fit import Fit, Knowledge
+from valgraph.model.tables.fit import Corrections, Fit, Knowledge
 from valgraph.model.tables.stages import Counted
 from valgraph.support.cluster import Cluster
 from valgraph.support.garbage import seldom_collecting
@@ -29,9 +28,6 @@ from valgraph.support.parts import Parts
 from valgraph.support.program import program
 from valgraph.support.progress import Progress
 from valgraph.support.threads import in_threads
-from valgraph.views.verdicts import worded
-
-_Decided = Mapping[str, Sequence[Decision]]
 
 
 def build(
@@ -50,20 +46,22 @@ def build(
     counted once more, as they were when those were made.
     """
     language, decisions = store.one_language(lang), store.decisions(lang)
-    knowledge, decided = learnt.knowledge_of(store, language), effects.by_verb(decisions)
-    corrected = knowledge._replace(corrections=corrections.of(decisions))
+    knowledge, decided = (
+        learnt.knowledge_of(store, language),
+        corrections.of(decisions, store.articles(lang)),
+    )
+    corrected = knowledge._replace(corrections=decided)
     writer, is_whole = store.entry_writer(lang, force=force), language.built_by != program()
     later = unfitted_verbs(store, lang) if is_whole or changed is None else changed
-    # The encoder's vectors are kept on this machine, so what is spread never goes to a cluster.
-    apart = corrections.touched(corrected.corrections)
-    apart |= {decision.lemma for decision in decisions if decision.action == "spread"}
-    concerned = reached(later, _exchanges(decisions))
+    # The encoder's vectors are kept on this machine, so no article's verb goes to a cluster.
+    apart = corrections.touched(decided) | (unconverted := old_decisions.pending(decisions))
+    concerned = reached(later, exchanges(decisions))
 
     def write(parts: Parts[Any], fit: Fit, others: set[str]) -> None:
-        if nouns := corrected.corrections.categories:
-            apart.update(parts.tally(corrections.with_nouns, nouns)["verb"])
-        others |= apart | set(corrections.withheld(fit.habits.verbs, decisions)["verb"])
-        ready = parts.streamed(_ready, others, fit, corrected, decided, writer.digests)
+        if nouns := decided.categories:
+            apart.update(parts.tally(words.with_nouns, nouns)["verb"])
+        others |= apart | set(words.withheld(fit.habits.verbs, decisions)["verb"])
+        ready = parts.streamed(_ready, others, fit, corrected, writer.digests)
         with progress("Writing entries", len(set(fit.habits.verbs["verb"]) - others)) as advance:
             writer.write(chain.from_iterable(ready), advance)
 
@@ -84,11 +82,14 @@ def build(
                 language = replace(language, model=learnt.put_later(store, language, fit.habits))
             write(parts, fit, set())
         verbs = learnt.read(store, language.model, "Fit.habits.verbs", None)
-        apart |= decided.keys() - set(verbs["verb"])
-        apart -= set(corrections.withheld(verbs, decisions)["verb"])
+        apart |= decided.decided.keys() - set(verbs["verb"])
+        apart -= set(words.withheld(verbs, decisions)["verb"])
         encoder = learnt.encoder_of(store, language, progress)
-        again = apart if is_whole else apart & concerned
-        for drafts in redraft(store, language, again, decisions, encoder):
+        again = partial(redraft, store, language, decisions=decisions, encoder=encoder)
+        if unconverted:
+            old_decisions.convert(store, lang, unconverted, again)
+            decided = corrections.of(decisions, store.articles(lang))
+        for drafts in again(apart if is_whole else apart & concerned, decided.articles):
             writer.write(batches(_edited(drafts, decided), writer.digests))
         writer.finish(None if is_whole else concerned)
     if is_whole:
@@ -96,49 +97,8 @@ def build(
     return _finished(store, lang, language.model, writer)
 
 
-def redraft(
-    store: Store,
-    language: Language,
-    verbs: Collection[str],
-    decisions: Sequence[Decision],
-    encoder: Encoder,
-) -> Iterator[list[Placed]]:
-    """The drafts of some verbs under these decisions, by the language's fit. Nothing is written.
-
-    They come a part at a time. A draft is blank if no use counts for its verb.
-    """
-    if not verbs:
-        return
-    lang, corrected = language.lang, corrections.of(decisions)
-    knowledge = learnt.knowledge_of(store, language)._replace(
-        corrections=corrected, encoder=encoder
-    )
-    lemmas = stored_under(set(verbs) - corrected.lemmas.keys(), decisions)
-    fit = learnt.read(store, language.model, "Fit", lemmas)
-    parts: Parts[Any] = dealt(store, lang, lemmas, together={*chain(*_exchanges(decisions))})
-    pipeline.learn(parts, knowledge, fit, fit.habits)
-    missing = set(verbs)
-    for drafts in parts.streamed(lambda each: _drafts(each.of_verbs(verbs), fit, knowledge)):
-        missing -= {entry.lemma for entry, _ in drafts}
-        yield drafts
-    blanks = [effects.blank(lang, verb) for verb in sorted(missing)]
-    yield [(each, b"") for each in plain_words.with_words(blanks, knowledge)]
-
-
-def _exchanges(decisions: Sequence[Decision]) -> set[tuple[str, str]]:
-    """Each lemma that gives uses to another, with that one."""
-    return {*moves_between(decisions), *merged_lemmas(decisions).items()}
-
-
-def _drafts(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Placed]:
-    """The entry of each verb before decisions edit it, and what each of its uses counts for."""
-    entries, counted = pipeline.entries(counted, fit, knowledge, worded)
-    placings = placing.packed(counted, knowledge)
-    return [(entry, placings[entry.lemma]) for entry in entries]
-
-
-def _edited(drafts: list[Placed], decided: _Decided) -> Iterator[Placed]:
-    pairs = ((edited(draft, decided.get(draft.lemma, ())), at) for draft, at in drafts)
+def _edited(drafts: list[Placed], decided: Corrections) -> Iterator[Placed]:
+    pairs = ((corrections.edited(draft, decided), at) for draft, at in drafts)
     return (pair for pair in pairs if not pair[0].is_blank)
 
 
@@ -147,17 +107,19 @@ def _ready(
     left_out: Collection[str],
     fit: Fit,
     knowledge: Knowledge,
-    decided: _Decided,
     digests: Digests,
 ) -> list[Batch]:
     """A part's entries, as far on their way to Neo4j as a worker of a cluster can take them."""
     own = counted.of_verbs(set(counted.uses["verb"].unique()).difference(left_out))
-    return list(batches(_edited(_drafts(own, fit, knowledge), decided), digests))
+    return list(batches(_edited(drafts_of(own, fit, knowledge), knowledge.corrections), digests))
 
 
 def regroup(store: Store, lang: str, progress: Progress) -> BuildReport:
     """Group the stored frames by the language's present settings. No earlier stage is run."""
-    language, decided = store.one_language(lang), effects.by_verb(store.decisions(lang))
+    language, decided = (
+        store.one_language(lang),
+        corrections.of(store.decisions(lang), store.articles(lang)),
+    )
     frames = learnt.read(store, language.model, "Fit.frames", None)
     measure = metric.fit(frames, language.settings, store.category_graph(lang))
     writer = store.entry_writer(lang)
@@ -195,5 +157,8 @@ def preview(store: Store, entry: Entry, changes: Mapping[str, object]) -> Entry:
     settings = store.one_language(entry.lang).settings.changed(changes)
     measure = learnt.last(store, entry.lang, "Fit.metric")
     (draft,) = pipeline.grouped([entry.draft or entry], measure, settings)
-    decisions = effects.by_verb(store.decisions(entry.lang, entry.lemma))
-    return edited(draft, decisions.get(entry.lemma, ()))
+    decisions, articles = (
+        store.decisions(entry.lang, entry.lemma),
+        store.articles(entry.lang, [entry.lemma]),
+    )
+    return corrections.edited(draft, corrections.of(decisions, articles))

@@ -19,6 +19,7 @@ def chosen(
     accepted: bool,
     progress: Progress,
     without_sentences: Iterable[str] = (),
+    reviewed: bool = False,
 ) -> Export:
     """What was asked for. Every name in it has been checked."""
     bring_up_to_date(store, lang, progress)
@@ -30,7 +31,14 @@ def chosen(
         named = selection.named_verbs(verbs, lambda verb: look_up.entry(store, verb, lang))
     if not (keys := list(named)):  # or a wrong VALGRAPH_HOME would empty the last good export
         raise NotFoundError(look_up.not_found(store, "", lang))
-    wanted = Selection(accepted, set(filter(named.get, keys)), withheld)
+    wanted = Selection(accepted, set(filter(named.get, keys)), withheld, reviewed)
+    if reviewed:
+        articles = ((code, *each) for code in languages for each in store.articles(code).items())
+        done = {(code, verb) for code, verb, article in articles if article.status == "reviewed"}
+        if not (keys := [key for key in keys if key in done]):
+            raise NotFoundError(
+                "there is no reviewed entry to export; `valgraph curate review` makes one"
+            )
     if accepted:
         decided = {(each.lang, each.lemma) for each in store.decisions(lang)}
         candidates = store.entries([key for key in keys if key in decided])

@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-import msgspec
 import polars as pl
 from msgspec.structs import replace
 
 from valgraph.analytics.curate.selections import with_use_keys
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
-from valgraph.jobs.stored import format_1, holdings
-from valgraph.model.contents.schemata import Example
+from valgraph.jobs.stored import format_1, holdings, old_decisions
 from valgraph.model.decisions import Decision
 from valgraph.model.stored import Source
 from valgraph.model.tables import observations
@@ -37,7 +35,8 @@ def migrate(store: Store, progress: Progress) -> None:
         with progress("Upgrading the stored lexicon, once"):
             store.begin_migration()
             sources = upgraded_sources(store, store.sources(), store.pieces, lambda key: key)
-            store.replace_upgraded(sources, upgraded_decisions(store, store.decisions(), sources))
+            decisions = list(map(old_decisions.upgraded, store.decision_rows(None, None, True)))
+            store.replace_upgraded(sources, upgraded_decisions(store, decisions, sources))
         build.finish_stale(store, progress)
         store.finish_migration()
 
@@ -89,10 +88,9 @@ def upgraded_decisions(
     store: Store, decisions: Sequence[Decision], sources: Sequence[Source]
 ) -> list[Decision]:
     """The decisions, each with the ids and the keys of the uses of these sources that it names."""
-    decisions = list(map(with_use_id, decisions))
     lacking = {each.number for each in decisions if each.named_uses and not each.use_keys}
     if not lacking or not sources:
-        return decisions
+        return list(decisions)
     ids = [use for each in decisions if each.number in lacking for use in each.named_uses]
     named = pl.concat(
         piece.select("sentence", "place", "text").filter(observations.USE_ID.is_in(ids))
@@ -103,13 +101,3 @@ def upgraded_decisions(
         replace(with_use_keys(each, named), identical=0) if each.number in lacking else each
         for each in decisions
     ]
-
-
-def with_use_id(decision: Decision) -> Decision:
-    """A pin of format 1, which held its sentence, as one that holds the id of its use."""
-    if not decision.example:
-        return decision
-    example = msgspec.json.decode(decision.example, type=Example)
-    place = next((span.start for span in example.spans if span.label == "verb"), 0)
-    use = observations.use_id(example.text, place)
-    return replace(decision, value=use, example=None, frames=())

@@ -46,7 +46,8 @@ FOR_READERS = {
     "category": "A kind of noun, such as person or food: one of WordNet's 26, or unknown.",
     "typical words": "After a complement's categories, the words that are most its own.",
     "figures": "Each is a number of uses in the sources. A share is of the headword's uses.",
-    "not reviewed": "The entry is as a program drafted it, and may have mistakes.",
+    "not reviewed": "Nobody has vouched for the entry as it stands. It may have mistakes.",
+    "other uses": "Those that are in no meaning: unsorted ones, and a parser's mistakes.",
 }
 TERMS = FOR_READERS | {
     "schema": "The slots that a verb takes together. A sentence may leave some of them out.",

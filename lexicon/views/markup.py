@@ -167,10 +167,11 @@ def marked(pieces: Iterable[citations.Piece]) -> str:
     return "".join(shown(escape(text), label) for text, label in pieces)
 
 
-def sentences(examples: Iterable[Example], corpus: Corpus) -> str:
+def sentences(examples: Iterable[Example], corpus: Corpus, with_pins: bool = True) -> str:
     """Examples, each marked and cited."""
     return "".join(
-        f'<div class="vg-sentence">{marked(citations.pieces(each))} {PINNED * each.pinned}'
+        f'<div class="vg-sentence">{marked(citations.pieces(each))} '
+        f"{PINNED * (each.pinned and with_pins)}"
         f"{quiet(citations.of_example(each, corpus.documents))}</div>"
         for each in examples
     )
@@ -191,7 +192,7 @@ def frames_table(
 ) -> str:
     """A row for each of these compound frames, which may open its examples."""
     slots, rows, corpus = schema.typed_slots, [], corpus.of(schema=schema.key)
-    numbers = {m: n for n, meaning in enumerate(entry.meanings, 1) for m in meaning.members}
+    meanings, numbers = {m: each for each in entry.meanings for m in each.members}, entry.numbers
     for place in places:
         compound = schema.compound_frames[place]
         own = corpus.of(compound=place + 1)
@@ -199,8 +200,8 @@ def frames_table(
         cells += (
             _categories(of, own.of(slot=slot)) for slot, of in compound.with_unknown().items()
         )
-        if len(entry.meanings) > 1 and (number := numbers.get((schema.key, place))):
-            label = escape(entry.meanings[number - 1].label)
+        if len(entry.meanings) > 1 and (meaning := meanings.get((schema.key, place))):
+            label, number = escape(meaning.label), numbers[meaning.id]
             cells[1] = f'<span class="vg-badge" title="{label}">{number}.</span> {cells[1]}'
         cells[1] += _examples_of(schema, compound, corpus) if with_examples else ""
         rows.append(cells)
@@ -295,9 +296,9 @@ def overview(entry: Entry, link: Link, corpus: Corpus = NO_CORPUS) -> str:
     """Meanings with their schemata, alternations and similar verbs."""
     meanings = [
         f"<b>{escape(each.label)}</b> "
-        + quiet(corpus.link(counted(each.count, "use"), meaning=number))
+        + quiet(corpus.link(counted(each.count, "use"), meaning=each.id))
         + quiet(f": {summaries.schemata_of(entry, each)}")
-        for number, each in enumerate(entry.meanings, 1)
+        for each in entry.meanings
     ]
     alternations = [
         f"{key(each.first)} ⇄ {key(each.second)} {quiet(summaries.move(each))}"

@@ -168,6 +168,17 @@ def partners(entry: Entry) -> dict[str, list[str]]:
     return found
 
 
+def status(entry: Entry) -> str:
+    """How far people have got with an entry's article."""
+    who, when = entry.signed or ("", "")
+    return {
+        "draft": "not reviewed",
+        "suggested": f"suggested by {who}, not reviewed",
+        "edited": "edited, not reviewed",
+        "reviewed": f"reviewed by {who} on {when}",
+    }[entry.status]
+
+
 def totals(entry: Entry, marked: bool) -> Iterator[tuple[str, Headword]]:
     """The uses of the headword that is an entry's title, and then those of the verb's other one."""
     own, other = headwords.of_verb(entry, marked), headwords.of_verb(entry, not marked)
@@ -201,8 +212,9 @@ def by_headword(entry: Entry) -> dict[Headword, list[Schema]]:
 def overview(entry: Entry, everything: bool = False) -> Iterator[str]:
     """The lines that open an entry: its meanings, alternations, nearest verbs and comments."""
     meanings = entry.meanings[: None if everything else _MEANINGS]
-    for number, meaning in enumerate(meanings, 1):
-        yield f"{number}. {meaning.label} ({figure(meaning.count)}): {schemata_of(entry, meaning)}"
+    for meaning in meanings:
+        name = f"{entry.numbers[meaning.id]}. {meaning.label}"
+        yield f"{name} ({figure(meaning.count)}): {schemata_of(entry, meaning)}"
     for each in entry.alternations[: None if everything else _RELATIONS]:
         yield f"alternation: {each.first} ⇄ {each.second} ({move(each)})"
     if entry.partners:

@@ -9,11 +9,12 @@ import polars as pl
 
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.tables.table import LINE, Table
+from valgraph.model.article import Article
 from valgraph.model.decisions import Proposal
 from valgraph.model.errors import InputError
 
 _COLUMNS = ("action", "lemma", "schema", "frames", "value", "lang", "who", "when")
-_OF_MEANINGS = ("meaning", "uses", "pattern", "idiom", "slot", "target")
+_OF_MEANINGS = ("meaning", "uses", "pattern", "idiom", "slot", "target", "article")
 
 
 def read_proposals(file: InputFile) -> list[Proposal]:
@@ -35,5 +36,16 @@ def read_proposals(file: InputFile) -> list[Proposal]:
         fingerprint = hashlib.sha256(b"%d%b" % (seen[said], said)).hexdigest()[:32]
         row["meanings"] = [meaning] if (meaning := row.pop("meaning", None)) else []
         row["uses"] = re.findall(r"[^\s,;]+", row.get("uses") or "")
+        if text := row.pop("article", None):
+            row["article"] = _article(text, file, row["line"])
         proposals.append(Proposal(**row, frames=frames, file=file.name, row=fingerprint))
     return proposals
+
+
+def _article(text: str, file: InputFile, line: int) -> Article:
+    try:
+        return msgspec.json.decode(text, type=Article)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(
+            f"this is no article as `curate list` writes one ({error})", file.name, line
+        ) from None

@@ -1,9 +1,12 @@
 """A meaning: a set of a verb's uses, and what it has of each schema."""
 
+from collections.abc import Iterable
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from valgraph.model.article import ArticlePattern
 from valgraph.model.contents.counts import Count
 from valgraph.model.contents.schemata import Example, Schema
 from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of
@@ -38,9 +41,10 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
     more uses than any other, each as its schema's key and its position there. `idiom` is the key
     of the idiom for which it was drafted, or of the commonest of its variants.
 
-    A meaning is `curated` once a decision names it. `assigned` of its uses were then put there by
-    a person, and `followed` those, of which the `unsure` are likelier wrong than right. `roles`
-    are by slot, and `links` are ids in other resources.
+    The rest is its article's. It is `curated` if an author has worked on it, comes under the
+    meaning `parent`, and is `marked` if its headword has the reflexive marker. `assigned` of its
+    uses were put there by a person, and `followed` those. `roles` are by slot, and `links` are ids
+    in other resources. `examples` are those that the author chose or wrote.
     """
 
     id: str
@@ -57,8 +61,12 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
     links: tuple[str, ...] = ()
     assigned: Count = 0
     followed: Count = 0
-    unsure: Count = 0
     loose: Count = 0
+    parent: str | None = None
+    marked: bool | None = None
+    labels: tuple[str, ...] = ()
+    patterns: tuple[ArticlePattern, ...] = ()
+    examples: tuple[Example, ...] = ()
 
     @property
     def reflexive(self) -> bool | None:
@@ -68,6 +76,20 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
             for key, share in self.shares.items()
         )
         return sum(marked) > 0 if self.shares else None
+
+
+def numbers(parents: Iterable[tuple[str, str | None]]) -> dict[str, str]:
+    """The printed number of each meaning, given its id and that of its parent in their order.
+
+    >>> numbers([("x", None), ("y", "x"), ("z", None)])
+    {'x': '1', 'y': '1a', 'z': '2'}
+    """
+    found: dict[str, str] = {}
+    number = letter = 0
+    for id, parent in parents:
+        number, letter = (number, letter + 1) if parent in found else (number + 1, 0)
+        found[id] = f"{number}{ascii_lowercase[letter - 1] if letter else ''}"
+    return found
 
 
 class Usage(NamedTuple):

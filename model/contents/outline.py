@@ -17,6 +17,7 @@ class _Idiom(Struct, frozen=True):
 class _Meaning(Struct, frozen=True):
     id: str
     label: str
+    parent: str | None = None
 
 
 class Outline(Struct, frozen=True):

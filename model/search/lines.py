@@ -88,12 +88,13 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     slot      those that fill it; with `filler` or `category`, by that
     evidence  those that show a sign, by its key in `Schema.evidence`, such as `negated`
     meaning   those of the meaning that has this id, number or label
-    placed_by those that were placed so; `person` is by line or rule, `nothing` leaves no meaning
+    placed_by those that were placed so; `person` is by line or rule, `nothing` leaves no meaning,
+              and the `unsorted` count for a schema but have no meaning
     idiom     those of the idiom that has this key, label or citation
     text      those whose sentence holds it, letter case aside
     use       the one of this id
 
-    `schema` may list several, parted by `; `. So may `slot` and `filler`, parted by `|`.
+    `schema` may list several, parted by `; `. So may `slot`, `filler` and `meaning`, parted by `|`.
     """
 
     schema: str | None = None
@@ -104,7 +105,7 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     category: str | None = None
     evidence: str | None = None
     meaning: str | None = None
-    placed_by: Placer | Literal["person", "nothing"] | None = None
+    placed_by: Placer | Literal["person", "nothing", "unsorted"] | None = None
     idiom: str | None = None
     source: str | None = None
     document: str | None = None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from valgraph.model.article import Article
 from valgraph.model.aspect import AspectRules
 from valgraph.model.categories import CategoryLink
 from valgraph.model.decisions import Decision
@@ -15,15 +16,14 @@ from valgraph.model.tables.dictionary import SCHEMATA
 
 
 class Corrections(NamedTuple):
-    """The decisions that change what uses count for. No stage's `fit` may look at them."""
+    """What people have decided and written. No stage's `fit` may look at it."""
 
     lemmas: Mapping[str, str] = {}  # the right one for each wrong one
     categories: Mapping[str, str] = {}  # by noun
     accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
-    pins: Sequence[Decision] = ()
-    idioms: stages.IdiomDecisions = pl.DataFrame(schema=stages.IDIOM_DECISIONS)
     moves: Sequence[Decision] = ()
-    meanings: Mapping[str, Sequence[Decision]] = {}  # by verb
+    articles: Mapping[str, Article] = {}  # the saved ones, by verb
+    decided: Mapping[str, Sequence[Decision]] = {}  # all that are in force, by verb
 
 
 class IdiomTrees(NamedTuple):

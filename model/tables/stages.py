@@ -154,12 +154,10 @@ EdgeLengths = Annotated[Table, columns(numbers="distance", slots=pl.Int64(), edg
 # Idioms. An `idiom` is a key of fixed slots and markers: `np:acc=sprawa np:dat=siebie`. Its uses
 # have it as their `idiom`, and its schemata contain it. One that is not `listed` is a near miss.
 IDIOM_LIST = columns("verb idiom")
-IDIOM_DECISIONS = columns("verb idiom", flags="wanted")
 SCORED_PAIRS = _with(columns("verb idiom", "score"), columns("reason"))
 IDIOMS = columns("verb idiom label reason", "score count", "listed")
 IDIOM_SCHEMATA = columns("verb idiom schema", "support")
 IdiomList = Annotated[Table, IDIOM_LIST]
-IdiomDecisions = Annotated[Table, IDIOM_DECISIONS]
 ScoredPairs = Annotated[Table, SCORED_PAIRS]
 IdiomPartners = Annotated[Table, columns("verb idiom partner")]
 Idioms = Annotated[Table, IDIOMS]

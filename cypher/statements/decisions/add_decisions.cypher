@@ -1,4 +1,6 @@
-// Store decisions. They have no links, so they outlive whatever builds replace.
+// Store decisions, each in place of any with its number. They have no links, so they outlive
+// whatever builds replace.
 UNWIND $decisions AS row
-CREATE (decision:Valgraph:Decision)
-SET decision = row, decision.uid = 'decision:' + toString(row.number)
+WITH row, 'decision:' + toString(row.number) AS uid
+MERGE (decision:Valgraph {uid: uid})
+SET decision:Decision, decision = row, decision.uid = uid

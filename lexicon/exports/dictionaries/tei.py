@@ -110,7 +110,7 @@ def _entries(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -
             _inline("form", _inline("orth", word.text), type="lemma"),
             _block("gramGrp", _inline("gram", "verb", type="pos", norm="VERB"), aspect),
             _frequency(word.uses),
-            None if entry.reviewed else _inline("note", "not reviewed", type="status"),
+            None if entry.reviewed else _inline("note", summaries.status(entry), type="status"),
             *(_sense(each, id, documents) for each, id in senses[: len(word.senses)]),
             *(_idiom(each, id, entry, documents) for each, id in senses[len(word.senses) :]),
             *related,
@@ -149,12 +149,15 @@ def _sense(sense: Sense, id: str, documents: Metadata) -> Xml:
     return _block(
         "sense",
         _inline("gloss" if meaning and meaning.name else "lbl", sense.title),
+        *(_inline("usg", each, type="hint") for each in sense.labels),
         sense.definition and _inline("def", sense.definition),
         _frequency(sense.uses),
         *(_inline("xr", link, type="related", subtype="link") for link in links),
         *(_pattern(each, f"{id}.{n}", documents) for n, each in enumerate(sense.patterns, 1)),
+        *(_example(each, documents) for each in sense.examples),
+        *(_sense(s, f"{id}.{s.meaning.id}", documents) for s in sense.senses if s.meaning),
         id=id,
-        n=str(sense.number) if sense.number else None,
+        n=sense.number,
     )
 
 
@@ -202,7 +205,7 @@ def _example(example: Example, documents: Metadata) -> Xml:
     return _inline(
         "cit",
         _inline("quote", *pieces),
-        _inline("bibl", citations.of_example(example, documents)),
+        *([_inline("bibl", citations.of_example(example, documents))] if example.source else []),
         type="example",
-        subtype="pinned" if example.pinned else None,
+        subtype="pinned" if example.pinned else None if example.source else "constructed",
     )

@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import product
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, product
 from typing import IO
 
-from valgraph.analytics.patterns.drafting import Drafted, drafter, of_schema
+from valgraph.analytics.patterns.drafting import Drafted, drafter, is_vouched, of_schema
+from valgraph.analytics.patterns.fitting import patterns_of
+from valgraph.analytics.patterns.wording import categories_of, idioms_of
 from valgraph.exports.dictionaries.control import control
 from valgraph.exports.selection import Export, vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.loader.profile import load_profile
 from valgraph.model.contents.meanings import Usage
+from valgraph.model.decisions import LABELS
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.valence import Position, write_positions
@@ -19,9 +22,9 @@ from valgraph.support.text.characters import one_line
 
 _HEADER = """\
 % Valence schemata in Walenty's text notation, written by valgraph.
-% Ungraded schemata are pewny if somebody accepted or added them, and otherwise wątpliwy.
+% Ungraded lines are pewny if somebody reviewed, accepted or added them, and otherwise wątpliwy.
 """
-_ANY = "_"
+_ANY, _CERTAIN = "_", "pewny"
 _ASPECTS = {"imp": "imperf", "perf": "perf"}
 _CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 _WHOLE = {"infp": "infp(_)", "advp": "advp(misc)", "or": "or", "sie": "refl", "refl": "refl"}
@@ -48,11 +51,14 @@ def write_walenty(export: Export, file: IO[bytes]) -> None:
 def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
     lemma, aspect = entry.lemma, _ASPECTS.get(entry.aspect or "", _ANY)
     for opinion, pattern in _patterns(entry):
-        for line in product(*map(_coordinable, pattern.positions)):
+        # What hangs on an idiom's noun is no position of the verb. `atr` allows for it.
+        of_noun = {slot for idiom in idioms_of(entry, pattern)[:1] for slot in idiom.of_noun}
+        own = (each for each in pattern.positions if not of_noun.issuperset(each.slots))
+        for line in product(*map(_coordinable, own)):
             slots = [each.slots[0] for each in line]
             headword = f"{lemma} się" if "sie" in slots else lemma
             keeps_subject = lemma in keeping_subject or headword in keeping_subject
-            controlled = control(entry, slots, pattern.categories(), keeps_subject)
+            controlled = control(entry, slots, categories_of(pattern), keeps_subject)
             positions = list(_positions(line, controlled))
             if _LEMMA.fullmatch(lemma) and all(positions):
                 fields = headword, opinion, _ANY, "", aspect, " + ".join(positions)
@@ -65,17 +71,36 @@ def _patterns(entry: Entry) -> Iterator[tuple[str, Drafted]]:
     """The patterns of each meaning and of the other schemata. Each has schemata of one opinion."""
     drafted, vouched = drafter(entry), vouched_for(entry)
     opinions = {
-        each.key: each.opinion or ("pewny" if each.key in vouched else "wątpliwy")
+        each.key: each.opinion or (_CERTAIN if each.key in vouched else "wątpliwy")
         for each in entry.all_schemata
     }
+    patterns = patterns_of(entry)
     for meaning in entry.meanings:
+        left = entry.usages(meaning)
+        if entry.status != "draft" and meaning.patterns:
+            told = [(_opinion(each, entry, opinions), each) for each in patterns(meaning)[0]]
+            yield from told
+            said = {each.schema.key: opinion for opinion, own in told for each in own.usages}
+            graded = (each for each in left if is_vouched(each.schema) and not entry.reviewed)
+            left = [
+                each for each in graded if opinions[each.schema.key] != said.get(each.schema.key)
+            ]
         by_opinion: defaultdict[str, list[Usage]] = defaultdict(list)
-        for each in entry.usages(meaning):
-            by_opinion[opinions[each.schema.key]].append(each)
-        for opinion, own in by_opinion.items():
-            yield from ((opinion, pattern) for pattern in drafted(own, bool(meaning.idiom)))
+        for each in left if meaning.idiom or not entry.reviewed else ():
+            by_opinion[_CERTAIN if entry.reviewed else opinions[each.schema.key]].append(each)
+        for opinion, usages in by_opinion.items():
+            yield from ((opinion, pattern) for pattern in drafted(usages, bool(meaning.idiom)))
     meant = {key for meaning in entry.meanings for key in meaning.shares}
-    yield from ((opinions[s.key], of_schema(s)) for s in entry.all_schemata if s.key not in meant)
+    others = (each for each in entry.all_schemata if each.key not in meant and not entry.reviewed)
+    yield from ((opinions[each.key], of_schema(each)) for each in others)
+
+
+def _opinion(pattern: Drafted, entry: Entry, opinions: Mapping[str, str]) -> str:
+    """That of an author's label; else certain after a review, and till then its main schema's."""
+    labels = pattern.written.labels if pattern.written else ()
+    said = (opinion for opinion, label in LABELS.items() if {opinion, label} & set(labels))
+    graded = (opinions[each.schema.key] for each in pattern.usages[:1] if not entry.reviewed)
+    return next(chain(said, graded), _CERTAIN)
 
 
 def _coordinable(position: Position) -> list[Position]:

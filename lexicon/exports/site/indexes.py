@@ -38,19 +38,33 @@ class Indexes:
             place = f"#{place_of(part)}" if part and place_of(part) else ""
             return markup.anchor(text, address + place) + mark
 
-        def item(text: str, part: Headword | Sense | None, uses: Count) -> tuple[str, str]:
+        def item(
+            text: str, part: Headword | Sense | None, uses: Count, *also: str
+        ) -> tuple[str, str]:
+            others = "".join(
+                f"<span hidden>{escape(each)}</span>" for each in also if each not in text
+            )
             return alphabetical(entry.citing.alphabet)(
                 text
-            ), f"{link(text, part)} {markup.quiet(lang + figure(uses))}"
+            ), f"{link(text, part)} {markup.quiet(lang + figure(uses))}{others}"
 
         if not words:
             self._verbs.append(item(entry.lemma, None, entry.count))
         for word in words:
             self._verbs.append(item(word.text, None if word is words[0] else word, word.uses))
-            for sense in (*word.senses, *word.idioms):
-                idioms = {each.label: each.count for own in sense.patterns for each in own.idioms}
-                self._idioms += (item(label, sense, n) for label, n in idioms.items())
-                for pattern in (each for each in sense.patterns if not each.idioms):
+            for sense in (
+                one for each in (*word.senses, *word.idioms) for one in (each, *each.senses)
+            ):
+                if any(sense is each for each in word.idioms) or (
+                    sense.meaning and sense.meaning.idiom
+                ):
+                    names = (
+                        name
+                        for p in sense.patterns
+                        for name in (p.text, *(i.label for i in p.idioms))
+                    )
+                    self._idioms.append(item(sense.title, sense, sense.uses, *dict.fromkeys(names)))
+                for pattern in (each for each in sense.patterns if "=" not in each.notation):
                     verbs = self._patterns[lang + _of_any_verb(entry, pattern)]
                     before, first = verbs.get(address, (0, link(word.text, sense)))
                     verbs[address] = before + pattern.uses, first

@@ -17,7 +17,9 @@ const entries = Array.from(list.children, (item) => {
   // An extra item, such as an idiom among verbs, shows only in answer to a search.
   const extra = item.hidden;
   item.hidden = false;
-  return { item, name, text: plain(name), extra };
+  // An idiom is also found by its bare words, its variants and its patterns.
+  const others = Array.from(item.querySelectorAll("span[hidden]"), (each) => each.textContent);
+  return { item, name, text: [name, ...others].map(plain).join("\n"), extra };
 });
 
 // What was typed comes first, then what begins so, then what holds the text, and last the extras.

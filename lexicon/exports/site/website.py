@@ -64,7 +64,7 @@ def _verb(
     return (
         article_markup.title(entry, words, link)
         + article_markup.body(entry, words, corpus)
-        + _frames(entry)
+        + ("" if entry.reviewed else _frames(entry))
     )
 
 

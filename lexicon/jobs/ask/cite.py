@@ -16,6 +16,8 @@ from valgraph.jobs.stored.documents import documents_of
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.model import headwords
 from valgraph.model.categories import parse_category
+from valgraph.model.contents.meanings import Meaning
+from valgraph.model.contents.schemata import Schema
 from valgraph.model.decisions import stored_under
 from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
@@ -41,10 +43,15 @@ def concordance(
     shown = look_up.as_typed(entry, word, verb)
     choice = _choice(entry, wanted, bool(word.marked) and shown is not entry)
     if choice.meaning:  # `bać się` and an idiom number only the meanings that they show
-        if not (meaning := shown.meaning_named(choice.meaning)):
+        names = (
+            [choice.meaning] if shown.meaning_named(choice.meaning) else values_in(choice.meaning)
+        )
+        if not (meanings := list(map(shown.meaning_named, names))) or not all(meanings):
             hint = did_you_mean(choice.meaning, (each.label for each in shown.meanings))
             raise NotFoundError(f"{entry.lemma} has no meaning {choice.meaning[:60]!r}{hint}")
-        choice = msgspec.structs.replace(choice, meaning=meaning.id)
+        choice = msgspec.structs.replace(
+            choice, meaning=any_of(each.id for each in meanings if each)
+        )
     if shown is entry and choice.names_part_of_entry:
         word = headwords.whole(entry)
     if choice.source and choice.source not in (names := [each.name for each in store.sources()]):
@@ -90,9 +97,8 @@ def metadata(store: Store, lang: str) -> Metadata:
 
 def cited(store: Store, entry: Entry) -> Metadata:
     """What is known of the documents of an entry's examples."""
-    ids = [
-        each.document for schema in entry.all_schemata for each in schema.examples if each.document
-    ]
+    owners: list[Schema | Meaning] = [*entry.all_schemata, *entry.meanings]
+    ids = [each.document for owner in owners for each in owner.examples if each.document]
     return described(documents_of(store, entry.lang).filter(pl.col("document").is_in(ids)))
 
 

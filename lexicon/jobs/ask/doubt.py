@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import polars as pl
 
-from valgraph.analytics.curate.corrections import withheld
+from valgraph.analytics.curate.words import withheld
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import uses_of

@@ -4,11 +4,10 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-from valgraph.analytics.curate.effects import blank
 from valgraph.analytics.plausibility import Nouns, Plausibility, plausibility
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
-from valgraph.model.entry import Entry
+from valgraph.model.entry import Entry, blank
 from valgraph.model.errors import InputError
 from valgraph.model.slots import NO_SLOTS, parse_headword, parse_slots, reflexive_slot
 

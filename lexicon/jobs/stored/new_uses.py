@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics import pipeline
-from valgraph.analytics.curate import corrections
+from valgraph.analytics import corrections, pipeline
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.loader.corpus_reader import Analysis, observe
 from valgraph.loader.profile import load_profile
+from valgraph.model.contents.meanings import numbers
 from valgraph.model.contents.outline import Outline
 from valgraph.model.decisions import stored_under
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import CUES, Counted, columns
 
-_LISTED = CUES, columns("verb schema label"), columns("verb meaning", number=pl.Int64())
+_LISTED = CUES, columns("verb schema label"), columns("verb meaning number")
 
 
 class UseCounter:
@@ -28,7 +28,7 @@ class UseCounter:
     def __init__(self, store: Store, lang: str) -> None:
         self._store, self._decisions = store, store.decisions(lang)
         language, self._fit = store.one_language(lang), learnt.last(store, lang, "Fit")
-        corrected = corrections.of(self._decisions)
+        corrected = corrections.of(self._decisions, store.articles(lang))
         known = learnt.knowledge_of(store, language)._replace(corrections=corrected)
         self._knowledge = known._replace(encoder=learnt.encoder_of(store, language))
         self.profile = load_profile(lang, language.rules)
@@ -39,7 +39,7 @@ class UseCounter:
     def counted(self, analysis: Analysis) -> Counted:
         """What the block's uses count for. They get their ids only if decisions may name them."""
         corrected = self._knowledge.corrections
-        observed = observe(analysis, with_sentences=bool(corrected.moves or corrected.meanings))
+        observed = observe(analysis, with_sentences=bool(corrected.moves or corrected.articles))
         observed = observed.with_columns(source=pl.lit(None, pl.String)).with_row_index("row")
         return pipeline.count(observed, self._knowledge, self._fit)[1]
 
@@ -48,7 +48,7 @@ class UseCounter:
         verbs = set(counted.uses["verb"].unique())
         with self._lock:
             self._read(verbs - self._entries.keys())
-        cues, schemata, numbers = (
+        cues, schemata, numbered = (
             pl.DataFrame(
                 [row for verb in verbs for row in self._entries[verb][at]], of, orient="row"
             )
@@ -63,7 +63,7 @@ class UseCounter:
         return (
             new.update(stored, on=["verb", "id"])
             .join(schemata, on=["verb", "schema"])
-            .join(numbers, on=["verb", "meaning"], how="left")
+            .join(numbered, on=["verb", "meaning"], how="left")
         )
 
     def _read(self, verbs: set[str]) -> None:
@@ -72,8 +72,8 @@ class UseCounter:
         self._entries |= dict.fromkeys(verbs, _Listed([], [], []))
         for entry in self._store.outlines([(lang, verb) for verb in verbs]):
             self._entries[entry.lemma] = _Listed.of(entry)
-        decided = self._knowledge.corrections.meanings
-        if spread := [v for v in verbs if any(d.action == "spread" for d in decided.get(v, ()))]:
+        articles = self._knowledge.corrections.articles
+        if spread := [verb for verb in verbs if verb in articles and articles[verb].spread]:
             stored = uses_of(self._store, lang, stored_under(spread, self._decisions))
             counted = pipeline.count(stored, self._knowledge, self._fit)[1]
             self._teachers |= {verb: counted.of_verbs([verb]) for verb in spread}
@@ -84,7 +84,7 @@ class _Listed(NamedTuple):
 
     cues: list[tuple[str, str, str, int]]
     schemata: list[tuple[str, str, str | None]]
-    numbers: list[tuple[str, str, int]]
+    numbers: list[tuple[str, str, str]]
 
     @classmethod
     def of(cls, entry: Outline) -> "_Listed":
@@ -93,7 +93,7 @@ class _Listed(NamedTuple):
         return cls(
             [(verb, cue, meaning, rank) for rank, (cue, meaning) in enumerate(entry.cues)],
             [(verb, key, label) for key, label in (*plain, *of_idioms)],
-            [(verb, each.id, number) for number, each in enumerate(entry.meanings, 1)],
+            [(verb, *each) for each in numbers((m.id, m.parent) for m in entry.meanings).items()],
         )
 
 

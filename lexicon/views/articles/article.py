@@ -1,14 +1,17 @@
 """What a reader sees of an entry: headwords, their senses, and each sense's patterns in words."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from valgraph.analytics.patterns.drafting import drafter, is_vouched, of_schema
+from valgraph.analytics.patterns.fitting import patterns_of
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.meanings import Meaning, Usage
+from valgraph.model.contents.schemata import Example
 from valgraph.model.entry import Entry
 from valgraph.model.headwords import of_verb
+from valgraph.model.slots import schema_key
+from valgraph.model.valence import parse_positions
 from valgraph.views import summaries
 from valgraph.views.articles.patterns import Pattern, shown
 
@@ -23,16 +26,28 @@ T = TypeVar("T")
 class Sense(NamedTuple):
     """A meaning, with its `number` in the entry. Schemata that have no meaning have neither.
 
-    Nor has an idiom that `belongs` to other meanings. An idiom may have a `partner`.
+    Nor has an idiom that `belongs` to other meanings. An idiom may have a `partner`. `uses`
+    include those of its `senses`, which come under it.
     """
 
     title: str
     uses: Count
     patterns: list[Pattern]
     meaning: Meaning | None = None
-    number: int | None = None
+    number: str | None = None
     belongs: bool = False
     partner: str | None = None
+    senses: "Sequence[Sense]" = ()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What a lexicographer says of its style or field, such as `formal`."""
+        return self.meaning.labels if self.meaning else ()
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        """Those that a lexicographer chose or wrote."""
+        return self.meaning.examples if self.meaning else ()
 
     @property
     def definition(self) -> str | None:
@@ -42,7 +57,8 @@ class Sense(NamedTuple):
     @property
     def is_its_pattern(self) -> bool:
         """Whether its title is all that its one pattern would say."""
-        return [(each.text, each.opinion) for each in self.patterns] == [(self.title, None)]
+        own = [(each.text, each.opinion) for each in self.patterns]
+        return own == [(self.title, None)] and not self.senses
 
     @property
     def is_vouched(self) -> bool:
@@ -51,7 +67,10 @@ class Sense(NamedTuple):
 
     def main_patterns(self) -> tuple[list[Pattern], list[Pattern]]:
         """The patterns to show at first, and the rarer. What somebody vouched for is never rare."""
-        is_main = [n < _PATTERNS or _is_chosen(each) for n, each in enumerate(self.patterns)]
+        is_own = bool(self.meaning and self.meaning.curated)
+        is_main = [
+            is_own or n < _PATTERNS or _is_chosen(each) for n, each in enumerate(self.patterns)
+        ]
         return _divided(self.patterns, is_main)
 
 
@@ -69,9 +88,15 @@ class Headword(NamedTuple):
         """Whether a few idioms are all that it has, so that they are shown whole."""
         return not self.senses and len(self.idioms) <= _PATTERNS
 
+    @property
+    def other_uses(self) -> Count:
+        """How many of its uses are in none of its senses and idioms."""
+        listed = sum(each.uses for each in (*self.senses, *self.idioms) if not each.belongs)
+        return max(tidy(self.uses - listed), 0)
+
     def share(self, sense: Sense) -> str:
         """A sense's part of the uses of the headword. A sole sense has none to tell."""
-        is_sole = len(self.senses) == 1
+        is_sole = len(self.senses) == 1 and not self.senses[0].senses
         return "" if is_sole else summaries.percent(sense.uses, max(self.uses, sense.uses))
 
     def main_senses(self) -> tuple[list[Sense], list[Sense]]:
@@ -129,37 +154,56 @@ def needs_heading(word: Headword, entry: Entry, words: Sequence[Headword]) -> bo
 
 
 def _is_chosen(pattern: Pattern) -> bool:
-    return (
-        any(map(is_vouched, pattern.schemata))
-        or any(each.status != "kept" for each in pattern.idioms)
-        or any(each.pinned for each in pattern.examples)
+    return any(map(is_vouched, pattern.schemata)) or any(
+        each.status != "kept" for each in pattern.idioms
     )
 
 
 def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
     """Each sense, and whether it is listed as an idiom. One that a person has moved up is not."""
-    drafted = drafter(entry)
-
-    last = sum(1 for _ in takewhile(lambda each: each.idiom, reversed(entry.meanings)))
+    drafted, patterns, numbers = drafter(entry), patterns_of(entry), entry.numbers
     partners: dict[str | None, str | None] = {each.key: each.partner for each in entry.idioms}
-    for number, meaning in enumerate(entry.meanings, 1):
-        own = [
-            shown(entry, d, meaning) for d in drafted(entry.usages(meaning), bool(meaning.idiom))
-        ]
-        sense = Sense(meaning.label, meaning.count, own, meaning, number)
-        is_idiom = number > len(entry.meanings) - last
-        yield sense._replace(partner=partners.get(meaning.idiom)), is_idiom
+
+    def sense(meaning: Meaning) -> Sense:
+        own = [shown(entry, each, meaning) for each in patterns(meaning)[0]]
+        under = [sense(each) for each in entry.meanings if each.parent == meaning.id]
+        uses = tidy(meaning.count + sum(each.uses for each in under))
+        partner = None if entry.reviewed else partners.get(meaning.idiom)
+        return Sense(meaning.label, uses, own, meaning, numbers[meaning.id], False, partner, under)
+
+    top = [each for each in entry.meanings if each.parent not in numbers]
+    last = {entry.is_reflexive(each): n for n, each in enumerate(top) if not each.idiom}
+    for place, each in enumerate(top):
+        yield sense(each), place > last.get(entry.is_reflexive(each), -1)
+    if entry.reviewed:
+        return
     meanings = entry.idiom_meanings
-    for idiom in (i for i in entry.idioms if i.key in meanings and not meanings[i.key].idiom):
+    listed = {each.idiom for each in entry.meanings}
+    for idiom in (
+        i
+        for i in entry.idioms
+        if i.key in meanings and not (meanings[i.key].idiom or i.key in listed)
+    ):
         own = [shown(entry, d) for d in drafted(list(map(Usage.whole, idiom.schemata)), False)]
         yield Sense(idiom.citation, idiom.count, own, belongs=True, partner=idiom.partner), True
     meant = {key for meaning in entry.meanings for key in meaning.shares}
+    # A schema that was added, and has no uses, is in a meaning that has just its slots.
+    written = (
+        parse_positions(each.slots) for m in entry.meanings if m.curated for each in m.patterns
+    )
+    meant |= {
+        schema_key(position.slots[0] for position in each) for each in written
+    } - entry.unsorted_by_schema.keys()
     heading = "Other patterns" if meant else "Patterns"
     groups = [
         (heading, False, [each for each in entry.schemata if each.reflexive == reflexive])
         for reflexive in (False, True)
     ]
-    groups += [(i.citation, True, list(i.schemata)) for i in entry.idioms if i.key not in meanings]
+    groups += [
+        (i.citation, True, list(i.schemata))
+        for i in entry.idioms
+        if not (i.key in meanings or i.key in listed)
+    ]
     for name, is_idiom, schemata in groups:
         if rest := [shown(entry, of_schema(each)) for each in schemata if each.key not in meant]:
             yield Sense(name, tidy(sum(each.uses for each in rest)), rest), is_idiom

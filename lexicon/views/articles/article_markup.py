@@ -1,5 +1,6 @@
 """An article as HTML. What is rare is folded away, and everything from a user is escaped."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -14,15 +15,13 @@ from valgraph.views.articles.patterns import Complement, Pattern
 from valgraph.views.markup import NO_CORPUS, Corpus, Html, Link, heading, more, quiet
 from valgraph.views.plurals import counted
 
-UNREVIEWED = (
-    '<span class="vg-badge vg-draft" title="Made from the corpus by a program">not reviewed</span>'
-)
 STYLE = """
 .vg-article { max-width: 58rem; overflow-wrap: anywhere }
 .vg-article section + section { margin-top: 1.5rem; padding-top: .6rem;
   border-top: 2px solid #8884 }
 .vg-draft { background: #e2a33626 }
 .vg-sense { margin: 1rem 0 }
+.vg-sense .vg-sense { margin-left: 1.2rem }
 .vg-sense > h3.vg-heading { font-size: 1.1rem }
 .vg-definition { margin: .1rem 0; white-space: pre-line }
 .vg-pattern { margin: .5rem 0 .5rem .4rem; padding-left: .8rem; border-left: 3px solid #4a90d955 }
@@ -32,7 +31,7 @@ STYLE = """
 .vg-slots dt { opacity: .75; font-weight: normal } .vg-slots dd { margin: 0 }
 .vg-slots .vg-category { margin: 0 .2rem 0 0; font-size: .8rem }
 .vg-slots .vg-category a { color: inherit }
-.vg-sense > .vg-more { margin-left: .4rem }
+.vg-sense > .vg-more, .vg-own { margin-left: .4rem }
 .vg-idiom > summary { cursor: pointer; padding: .1rem 0 }
 .vg-idiom > div { margin-left: 1rem; scroll-margin-top: 3rem }
 """
@@ -54,7 +53,8 @@ def title(
         for kind, lemmas in summaries.partners(entry).items()
     )
     facts.append(uses + escape(summaries.spread_of_all(entry)))
-    mark = "" if entry.reviewed else f" {UNREVIEWED}"
+    kind = "vg-badge" if entry.reviewed else "vg-badge vg-draft"
+    mark = f' <span class="{kind}">{escape(summaries.status(entry))}</span>'
     return heading(1, name, Html(" · ".join(filter(None, facts)) + mark))
 
 
@@ -78,7 +78,8 @@ def place_of(part: Headword | Sense) -> str:
     """The id of a headword's or a sense's element, by which an address can name it."""
     if isinstance(part, Headword):
         return "reflexive" if part.reflexive else "plain"
-    return part.meaning.id if part.meaning else ""
+    idioms = (each.key for pattern in part.patterns for each in pattern.idioms)
+    return part.meaning.id if part.meaning else re.sub(r"\W", "-", next(idioms, ""))
 
 
 def _identified(part: Headword | Sense) -> str:
@@ -101,6 +102,8 @@ def _headword(word: Headword, is_headed: bool, corpus: Corpus, entry: Entry) -> 
     if word.idioms:
         main, rarer = word.main_idioms()
         parts += [heading(3, "Idioms"), idioms(main), _folded("More idioms", rarer, idioms(rarer))]
+    if word.other_uses:
+        parts.append(f'<p class="vg-others">{quiet(f"Other uses: {figure(word.other_uses)}")}</p>')
     return f"<section{_identified(word)}>{''.join(parts)}</section>"
 
 
@@ -110,7 +113,8 @@ def _folded(name: str, items: Sequence[object], content: str) -> str:
 
 def _uses(sense: Sense, corpus: Corpus) -> Html:
     text = counted(sense.uses, "use")
-    return corpus.link(text, meaning=sense.meaning.id) if sense.meaning else Html(text)
+    ids = [each.meaning.id for each in (sense, *sense.senses) if each.meaning]
+    return corpus.link(text, meaning=any_of(ids)) if ids and sense.uses else Html(text)
 
 
 def _sense(sense: Sense, share: str, corpus: Corpus, lang: str) -> str:
@@ -132,7 +136,10 @@ def _content(sense: Sense, corpus: Corpus, lang: str) -> str:
     def patterns(some: Iterable[Pattern]) -> str:
         return "".join(_pattern(each, not sense.is_its_pattern, corpus, lang) for each in some)
 
-    parts = [f'<p class="vg-definition">{escape(sense.definition)}</p>'] if sense.definition else []
+    labels = "".join(f'<span class="vg-badge">{escape(each)}</span> ' for each in sense.labels)
+    said = labels + escape(sense.definition or "")
+    parts = [f'<p class="vg-definition">{said}</p>'] if said else []
+    under = [_sense(each, "", corpus, lang) for each in sense.senses]
     if sense.partner:
         parts.append(f"<div>{quiet('Aspect partner: ' + sense.partner)}</div>")
     if sense.meaning:
@@ -140,7 +147,11 @@ def _content(sense: Sense, corpus: Corpus, lang: str) -> str:
         if sense.meaning.links:
             parts.append(f"<div>{quiet('See ' + ', '.join(sense.meaning.links))}</div>")
     main, rarer = sense.main_patterns()
-    return "".join([*parts, patterns(main), _folded("Rarer patterns", rarer, patterns(rarer))])
+    parts += [patterns(main), _folded("Rarer patterns", rarer, patterns(rarer))]
+    own = markup.sentences(sense.examples, corpus, with_pins=False)
+    return "".join(
+        [*parts, f'<div class="vg-own" lang="{escape(lang)}">{own}</div>' * bool(own), *under]
+    )
 
 
 def _pattern(pattern: Pattern, is_headed: bool, corpus: Corpus, lang: str) -> str:
@@ -148,11 +159,11 @@ def _pattern(pattern: Pattern, is_headed: bool, corpus: Corpus, lang: str) -> st
         corpus.of(schema=any_schema(each.key for each in pattern.schemata)),
         f'lang="{escape(lang)}"',
     )
-    opinion = f'<span class="vg-badge">{pattern.opinion}</span> ' if pattern.opinion else ""
+    opinion = f'<span class="vg-badge">{escape(pattern.opinion)}</span> ' if pattern.opinion else ""
     head = (
         f'<b {language} title="{escape(pattern.notation)}">{escape(pattern.text)}</b> '
         + opinion
-        + quiet(own.link(figure(pattern.uses)))
+        + quiet(own.link(figure(pattern.uses)) if pattern.uses else "0")
     )
     slots = "".join(_complement(each, own) for each in pattern.complements)
     main = pattern.main_examples
@@ -170,7 +181,7 @@ def _pattern(pattern: Pattern, is_headed: bool, corpus: Corpus, lang: str) -> st
 
 def _complement(complement: Complement, corpus: Corpus) -> str:
     role = f' <span class="vg-badge">{escape(complement.role)}</span>' if complement.role else ""
-    own = corpus.of(slot=any_of(complement.forms))
+    own = NO_CORPUS if complement.is_written else corpus.of(slot=any_of(complement.forms))
     categories = "".join(
         markup.category(name, own.link(name, category=name)) for name in complement.categories
     )

@@ -1,15 +1,16 @@
 """A pattern as a reader sees it: its wording, what fills its positions, and fitting examples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from valgraph.analytics import plain_words
 from valgraph.analytics.patterns.drafting import Drafted
-from valgraph.analytics.patterns.wording import idioms_of, worded
-from valgraph.model.categories import BEINGS, UNKNOWN
+from valgraph.analytics.patterns.wording import categories_of, idioms_of, worded
+from valgraph.model.categories import BEINGS, CATEGORIES, UNKNOWN
 from valgraph.model.contents.counts import Count, tidy
 from valgraph.model.contents.meanings import Meaning
 from valgraph.model.contents.schemata import Example, Schema
+from valgraph.model.decisions import LABELS
 from valgraph.model.entry import Entry, Idiom
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker, typed
 from valgraph.model.valence import Positions, write_positions
@@ -17,15 +18,8 @@ from valgraph.views import summaries
 
 _CATEGORIES, _LEAST_CATEGORY_SHARE, _FILLERS = 3, 0.08, 6
 _LEAST_OF_SET = 3  # uses in one pattern
-_EXAMPLES = 5  # of a pattern, unless more are pinned
+_EXAMPLES = 5  # of a pattern
 _NO_KIND = (UNKNOWN, "Tops")
-_OPINIONS = {
-    "wątpliwy": "doubtful",
-    "zły": "incorrect",
-    "archaiczny": "archaic",
-    "potoczny": "colloquial",
-    "wulgarny": "vulgar",
-}
 
 
 class WordSet(NamedTuple):
@@ -45,7 +39,7 @@ class Complement(NamedTuple):
     """An open slot of a pattern: its `words` there, and what fills it.
 
     `forms` are the slots of the schemata that it stands for. `fillers` are the typical words that
-    none of its `sets` has.
+    none of its `sets` has. If it `is_written`, its categories and fillers are the author's.
     """
 
     slot: str
@@ -56,12 +50,14 @@ class Complement(NamedTuple):
     concepts: list[str]
     sets: list[WordSet]
     fillers: list[str]
+    is_written: bool = False
 
 
 class Pattern(NamedTuple):
     """A sense's uses in some `schemata`, which are those of `idioms` if it has any.
 
-    `opinion` is a lexicographer's warning, such as `archaic`.
+    `opinion` is a lexicographer's warning, such as `archaic`. `examples` are chosen by the program,
+    and the first is shown unless the meaning `has_own` ones.
     """
 
     text: str
@@ -72,6 +68,7 @@ class Pattern(NamedTuple):
     opinion: str | None
     complements: list[Complement]
     examples: list[Example]
+    has_own: bool = False
 
     @property
     def notation(self) -> str:
@@ -80,49 +77,67 @@ class Pattern(NamedTuple):
 
     @property
     def main_examples(self) -> list[Example]:
-        """The pinned ones, or else the best."""
-        return [each for each in self.examples if each.pinned] or self.examples[:1]
+        """Those to show at first."""
+        return [] if self.has_own else self.examples[:1]
 
 
-def shown(entry: Entry, drafted: Drafted, meaning: Meaning | None = None) -> Pattern:
-    """A drafted pattern, which is of this meaning if it has any."""
-    schemata = [each.schema for each in drafted.usages]
-    examples = _examples(drafted)
+def shown(
+    entry: Entry, drafted: Drafted, meaning: Meaning | None = None, is_for_author: bool = False
+) -> Pattern:
+    """A pattern of this meaning, if any. Once reviewed, it has only what its author wrote."""
+    schemata, own = [each.schema for each in drafted.usages], drafted.written
+    is_open = is_for_author or not entry.reviewed
+    grades = (LABELS.get(each.opinion or "") for each in schemata[:1] if is_open)
+    evidence = drafted if is_open else drafted._replace(usages=[])
+    complements = _complements(entry, evidence, meaning, categories_of(drafted))
     return Pattern(
         worded(entry, drafted),
         drafted.positions,
         schemata,
         idioms_of(entry, drafted),
         drafted.uses,
-        _OPINIONS.get(schemata[0].opinion or ""),
-        list(filter(_says_something, _complements(entry, drafted, meaning))),
-        [each for place, each in enumerate(examples) if place < _EXAMPLES or each.pinned],
+        ", ".join(own.labels if own else ()) or next(grades, None),
+        [each for each in complements if _says_something(each)],
+        _examples(evidence)[:_EXAMPLES],
+        bool(meaning and meaning.examples),
     )
 
 
-def _complements(entry: Entry, drafted: Drafted, meaning: Meaning | None) -> Iterator[Complement]:
-    categories, fillers, first = drafted.categories(), drafted.fillers(), drafted.usages[0]
-    roles = meaning.roles if meaning else {}
+def _complements(
+    entry: Entry,
+    drafted: Drafted,
+    meaning: Meaning | None,
+    worded_by: Mapping[str, plain_words.Categories],
+) -> Iterator[Complement]:
+    categories, fillers, own = drafted.categories(), drafted.fillers(), drafted.written
+    # A role that only another of the meaning's patterns gives does not hold in this one.
+    others = {pair for each in (meaning.patterns if meaning else ()) for pair in each.roles.items()}
+    roles = dict((meaning.roles.items() if meaning else set()) - others) | (
+        own.roles if own else {}
+    )
+    # Concepts cover all the uses of a schema.
+    whole = [each.schema for each in drafted.usages[:1] if each.count == each.schema.count]
     for slot in (slot for each in drafted.positions for slot in each.slots):
         if "=" in slot or is_marker(slot):
             continue
-        counts, forms = categories.get(slot, {}), drafted.printed_as(slot)
+        counts, forms = categories.get(slot, {}), drafted.printed_as(slot) or [slot]
+        words = plain_words.in_words(entry.citing, slot, worded_by.get(slot, {})).lstrip("+,: ")
+        role = next(filter(None, map(roles.get, (slot, *forms))), None)
+        named = slot, forms, f"subject: {words}" if slot in SUBJECT_SLOTS else words, role
+        if said := own and own.selects.get(slot):
+            kinds = [each for each in said if each in CATEGORIES]
+            yield Complement(
+                *named, kinds, [], [], [each for each in said if each not in kinds], True
+            )
+            continue
         least = max(2, _LEAST_CATEGORY_SHARE * (sum(counts.values()) - counts.get(UNKNOWN, 0)))
         usual = [name for name, n in counts.items() if n >= least and name not in _NO_KIND]
-        words = plain_words.in_words(entry.citing, slot, counts).lstrip("+,: ")
         has_sets = slot not in SUBJECT_SLOTS or not plain_words.kinds(slot, counts)[0]
         sets = _sets(drafted, meaning, forms) if meaning and has_sets else []
-        others = [w for w in fillers.get(slot, ()) if not any(w in each.words for each in sets)]
+        rest = [w for w in fillers.get(slot, ()) if not any(w in each.words for each in sets)]
+        concepts = [name for schema in whole for name in summaries.concepts(schema, slot)]
         yield Complement(
-            slot,
-            forms,
-            f"subject: {words}" if slot in SUBJECT_SLOTS else words,
-            next(filter(None, map(roles.get, (slot, *forms))), None),
-            usual[:_CATEGORIES],
-            # Concepts cover all the uses of a schema.
-            summaries.concepts(first.schema, slot) if first.count == first.schema.count else [],
-            sets,
-            others[: max(_FILLERS - 2 * len(sets), 0)],
+            *named, usual[:_CATEGORIES], concepts, sets, rest[: max(_FILLERS - 2 * len(sets), 0)]
         )
 
 
@@ -142,12 +157,12 @@ def _says_something(complement: Complement) -> bool:
     """That people do things is no news, nor that "somebody" is a person."""
     only_people = set(complement.categories) <= {"person", "group"}
     has_words = (complement.fillers or complement.sets) and complement.slot not in SUBJECT_SLOTS
-    return bool(complement.role or has_words or not only_people)
+    return bool(complement.role or complement.is_written or has_words or not only_people)
 
 
 def _examples(drafted: Drafted) -> list[Example]:
-    """The pinned ones, and then those that fit the wording, the surest and fullest first."""
-    categories, names = drafted.categories(), drafted.names
+    """Those that fit the wording, the surest and fullest first. The author's own stand apart."""
+    categories, names = categories_of(drafted), drafted.names
     complements = [
         p for p in drafted.positions if not (p.slots[0] in SUBJECT_SLOTS or is_marker(p.slots[0]))
     ]
@@ -166,8 +181,8 @@ def _examples(drafted: Drafted) -> list[Example]:
                 for slot in typed(labels)
                 if (name := names.get(slot, slot)) in categories and not name.startswith("xp:")
             }
-            if example.pinned or (is_whole and False not in fits):
-                order = not example.pinned, place // 3, None in fits, -min(len(filled), 2)
+            if is_whole and False not in fits and not example.pinned:
+                order = place // 3, None in fits, -min(len(filled), 2)
                 ranked.append((order, example))
     return [example for _, example in sorted(ranked, key=lambda each: each[0])]
 

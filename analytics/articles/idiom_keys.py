@@ -62,7 +62,12 @@ def _of_use(use: str, entry: Entry, lines: Lines) -> str:
 def _of_words(text: str, entry: Entry, lines: Lines) -> str:
     """What the sentences that have its last word, as it is inflected there, have in common."""
     *before, word = text.lower().split(" ")
-    is_reflexive = parse_headword(" ".join(before[:2]))[1]
+    is_reflexive = parse_headword(" ".join([entry.lemma, *before[:2]]))[1]
+    others = [each for each in before if each != entry.lemma]
+
+    has_preposition = any(
+        Parts.of(slot).word in others[-1:] for each in entry.dropped for slot in each.slots
+    )
 
     def fits(key: str) -> bool:
         ((slot, lemma),) = fixed_words(key).items()
@@ -70,7 +75,11 @@ def _of_words(text: str, entry: Entry, lines: Lines) -> str:
         return (
             lemma[:2] == word[:2]
             and is_reflexive == any(each in REFLEXIVE_SLOTS for each in slots_of(key))
-            and (not preposition or any(each.startswith(preposition) for each in before[1:]))
+            and (
+                any(each.startswith(preposition) for each in others)
+                if preposition
+                else not has_preposition
+            )
         )
 
     found = lines(Choice(text=word))[:_LINES_SEARCHED]

@@ -1,0 +1,96 @@
+"""What a revision has changed in an article, in words for its history."""
+
+from collections.abc import Iterator, Mapping
+
+from valgraph.model.article import Article, ArticleMeaning
+from valgraph.model.contents.counts import figure
+
+_MOST_TOLD = 12
+_FIELDS = ("idiom", "variants", "headword", "labels", "links", "examples")
+
+
+def between(old: Article, new: Article) -> list[str]:
+    """A phrase for each change of the text."""
+    found = list(_changes(old, new))
+    return found[:_MOST_TOLD] + [f"{len(found) - _MOST_TOLD} more changes"] * (
+        len(found) > _MOST_TOLD
+    )
+
+
+def _changes(old: Article, new: Article) -> Iterator[str]:
+    before, after = old.by_id, new.by_id
+    for id, meaning in after.items():
+        if id not in before:
+            yield f"added “{meaning.title}”"
+        yield from _of_meaning(before.get(id), meaning, id in new.notes.automatic)
+    yield from (f"removed “{each.title}”" for id, each in before.items() if id not in after)
+    orders = (
+        [(each.id, parent and parent.id) for each, parent in one.walk() if each.id in other]
+        for one, other in ((old, after), (new, before))
+    )
+    if next(orders) != next(orders):
+        yield "rearranged the meanings"
+    yield from _labels(old.unsorted, new.unsorted, "“none of these”")
+    if old.spread != new.spread:
+        yield f"turned spreading {'on' if new.spread else 'off'}"
+    for key, status in new.notes.idioms.items():
+        if status != old.notes.idioms.get(key):
+            yield f"{status} the idiom {key}"
+
+
+def _of_meaning(old: ArticleMeaning | None, new: ArticleMeaning, is_drafted: bool) -> Iterator[str]:
+    title, was = f"“{new.title}”", old or ArticleMeaning()
+    if old and old.name != new.name:
+        yield f"renamed “{old.title}” to {title}"
+    if was.definition != new.definition:
+        yield (
+            f"defined {title} as “{new.definition}”"
+            if new.definition
+            else f"took away the definition of {title}"
+        )
+    for slot in sorted(was.roles.keys() | new.roles.keys()):
+        if was.roles.get(slot) != new.roles.get(slot):
+            yield f"gave {slot} in {title} the role {new.roles.get(slot, 'of nothing')}"
+    written = _FIELDS if is_drafted else ("wording", "patterns", *_FIELDS)
+    if old and (fields := [name for name in written if getattr(old, name) != getattr(new, name)]):
+        yield f"changed the {', '.join(fields)} of {title}"
+    yield from (f"gave {title} the rule {each}" for each in new.rules if each not in was.rules)
+    yield from (f"took the rule {each} from {title}" for each in was.rules if each not in new.rules)
+    yield from _labels(was.labelled, new.labelled, title)
+
+
+def _labels(old: tuple[str, ...], new: tuple[str, ...], title: str) -> Iterator[str]:
+    if added := len(set(new) - set(old)):
+        yield f"labelled {_counted(added, 'line')} {title}"
+    if taken := len(set(old) - set(new)):
+        yield f"took the label {title} from {_counted(taken, 'line')}"
+
+
+def moves(
+    counts: Mapping[tuple[str | None, str | None], float], titles: Mapping[str, str]
+) -> list[str]:
+    """A phrase for each meaning that has gained uses, given how many went from each to each."""
+    names: dict[str | None, str] = {
+        None: "unsorted",
+        **{id: f"“{title}”" for id, title in titles.items()},
+    }
+    sources: dict[str | None, list[tuple[float, str]]] = {}
+    for (start, end), count in sorted(counts.items(), key=lambda each: (-each[1], str(each[0]))):
+        sources.setdefault(end, []).append((count, names.get(start, "another meaning")))
+
+    def told(own: list[tuple[float, str]]) -> str:
+        named = [f"{figure(count)} from {name}" for count, name in own[:_MOST_TOLD]]
+        return (
+            f"from {own[0][1]}"
+            if len(own) == 1
+            else f"({', '.join(named)}{', …' * (len(own) > _MOST_TOLD)})"
+        )
+
+    return [
+        f"moved {_counted(sum(count for count, _ in own), 'use')} to {names[end]} {told(own)}"
+        for end, own in sources.items()
+    ]
+
+
+def _counted(count: float, noun: str) -> str:
+    return f"{figure(count)} {noun}{'s' * (count != 1)}"

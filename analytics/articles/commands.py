@@ -1,0 +1,228 @@
+"""The commands of `valgraph curate` for meanings, idioms and pins: each from article to article.
+
+The decisions that they take have been checked, and name meanings by their ids.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from valgraph.analytics.articles.drafting import with_rules
+from valgraph.model.article import Article, ArticleExample, ArticleMeaning, IdiomStatus, Rule
+from valgraph.model.decisions import Decision
+from valgraph.model.selection import Selection
+
+
+def _add(article: Article, decision: Decision) -> Article:
+    """A new meaning follows the others of its headword. `target` is that, if it has the marker."""
+    new = ArticleMeaning(id=decision.meaning, name=decision.value, headword=decision.target)
+    plain = [n for n, each in enumerate(article.meanings, 1) if not each.idiom]
+    own = [
+        n for n in plain if article.meanings[n - 1].is_marked(article.verb) == bool(new.headword)
+    ]
+    return _inserted(article, new, max(own or plain, default=0))
+
+
+def _inserted(article: Article, new: ArticleMeaning, place: int) -> Article:
+    meanings = (*article.meanings[:place], new, *article.meanings[place:])
+    return replace(article, meanings=meanings).noting(automatic=(*article.notes.automatic, new.id))
+
+
+def _describe(article: Article, decision: Decision) -> Article:
+    id, value, slot = decision.meaning or "", decision.value, decision.slot
+    meaning = article.by_id[id]
+    roles = {
+        name: role for name, role in sorted((meaning.roles | {slot or "": value}).items()) if role
+    }
+    patterns = (
+        replace(p, roles={k: v for k, v in p.roles.items() if k != slot}) for p in meaning.patterns
+    )
+    fields: dict[str, dict[str, object]] = {
+        "name-meaning": {"name": value},
+        "define-meaning": {"definition": value},
+        "role": {"roles": roles, "patterns": tuple(patterns)},
+        "link-meaning": {"links": tuple(dict.fromkeys([*meaning.links, value]))},
+        "unlink-meaning": {"links": tuple(each for each in meaning.links if each != value)},
+    }
+    return article.with_meaning(id, **fields[decision.action])
+
+
+def _assign(article: Article, decision: Decision) -> Article:
+    """Lines get a label, which without a meaning is "none of these". Anything else is a rule."""
+    id, uses = decision.meaning, decision.uses
+    if not uses:
+        return ruled(article, id or "", decision.selection)
+    others = [each for other, each in article.by_id.items() if other != id]
+    quoted = [one for each in others for one in each.examples if one.use in uses]
+    article = _unlabelled(article, set(uses), id)
+    if not id:
+        return replace(article, unsorted=tuple(dict.fromkeys([*article.unsorted, *uses])))
+    meaning = article.by_id[id]
+    examples = (*meaning.examples, *quoted)
+    labelled = dict.fromkeys([*meaning.uses, *uses])
+    for each in examples:
+        labelled.pop(each.use or "", None)
+    return article.with_meaning(id, examples=examples, uses=tuple(labelled))
+
+
+def ruled(article: Article, id: str, chosen: Selection) -> Article:
+    """The article with a new strongest rule, which no other meaning of that headword keeps."""
+    marked = {other: each.is_marked(article.verb) for other, each in article.by_id.items()}
+    is_exact = chosen.schema or chosen.idiom
+    others = (
+        each
+        for each in article.notes.rules
+        if each.text != chosen.rule or not (is_exact or marked[each.meaning] == marked[id])
+    )
+    return with_rules(article, [Rule(id, chosen.rule), *others])
+
+
+def _unlabelled(article: Article, uses: Collection[str], but_in: str | None = "") -> Article:
+    def without(meaning: ArticleMeaning) -> ArticleMeaning:
+        examples = tuple(each for each in meaning.examples if each.use not in uses)
+        others = tuple(use for use in meaning.uses if use not in uses)
+        return meaning if meaning.id == but_in else replace(meaning, examples=examples, uses=others)
+
+    unsorted = tuple(use for use in article.unsorted if use not in uses or but_in is None)
+    return replace(article.with_each(without), unsorted=unsorted)
+
+
+def pinned(article: Article, id: str, use: str) -> Article:
+    """The article with a use as the first example of a meaning."""
+    own = (each for each in article.by_id[id].examples if each.use == use)
+    example = next(own, ArticleExample(use))
+    article = _unlabelled(article, {use})
+    return article.with_meaning(id, examples=(example, *article.by_id[id].examples))
+
+
+def _split(article: Article, decision: Decision) -> Article:
+    source, new = decision.meanings
+    article = _add(article, decision)
+    if decision.uses:
+        return _assign(article, decision)
+    return ruled(article, new, decision.selection._replace(source=source))
+
+
+def _merge(article: Article, decision: Decision) -> Article:
+    """What was written of the others fills the gaps of the first."""
+    id, *others = decision.meanings
+    meanings, notes = article.by_id, article.notes
+    into, every = meanings[id], [meanings[each] for each in decision.meanings]
+    lists = {
+        name: tuple(value for each in every for value in getattr(each, name))
+        for name in ("labels", "links", "examples", "uses", "patterns")
+    }
+    is_drafted = set(decision.meanings) <= set(notes.automatic)
+    idioms = [key for each in every[1:] for key in each.idioms]
+    article = article.with_meaning(
+        id,
+        name=next(filter(None, (each.name for each in every)), None),
+        definition=next(filter(None, (each.definition for each in every)), None),
+        roles=dict(
+            sorted({k: v for each in reversed(every) for k, v in each.roles.items()}.items())
+        ),
+        variants=(*into.variants, *idioms) if into.idiom else (),
+        **lists | ({"patterns": into.patterns} if is_drafted else {}),
+    )
+    rules = [Rule(id, Selection(idiom=key).rule) for key in idioms if not into.idiom]
+    for rule in notes.rules:
+        chosen = Selection.parse(rule.text)
+        owner, source = (id if each in others else each for each in (rule.meaning, chosen.source))
+        if owner != source:
+            rules.append(Rule(owner or id, chosen._replace(source=source).rule, rule.cue))
+    article = article.with_each(lambda each: None if each.id in others else each)
+    return with_rules(article, rules)
+
+
+def _order(article: Article, decision: Decision) -> Article:
+    """The named ones come first, and idioms last. Each headword's meanings stay together."""
+    places = {id: place for place, id in enumerate(decision.meanings)}
+
+    def in_order(meanings: Sequence[ArticleMeaning]) -> tuple[ArticleMeaning, ...]:
+        ranked = sorted(meanings, key=lambda each: places.get(each.id or "", len(places)))
+        if not ranked or ranked[0].id not in places:
+            return tuple(meanings)
+        first = ranked[0].is_marked(article.verb)
+        return tuple(
+            sorted(
+                ranked,
+                key=lambda each: (
+                    bool(each.idiom) and each.id not in places,
+                    each.is_marked(article.verb) != first,
+                ),
+            )
+        )
+
+    meanings = (replace(each, meanings=in_order(each.meanings)) for each in article.meanings)
+    return replace(article, meanings=in_order(list(meanings)))
+
+
+def _delete(article: Article, decision: Decision) -> Article:
+    """What was split off it stays, with a rule of its own."""
+
+    def freed(rule: Rule) -> Rule:
+        chosen = Selection.parse(rule.text)
+        return (
+            rule._replace(text=chosen._replace(source=None).rule)
+            if chosen.source == decision.meaning
+            else rule
+        )
+
+    article = article.with_each(lambda each: None if each.id == decision.meaning else each)
+    return with_rules(article, map(freed, article.notes.rules))
+
+
+def _judge_idiom(article: Article, decision: Decision) -> Article:
+    """`meanings` has the id for an idiom that the article lacks."""
+    key = decision.value or ""
+    statuses: dict[str, IdiomStatus] = {"accept-idiom": "accepted", "add-idiom": "added"}
+    status = statuses.get(decision.action, "rejected")
+    article = article.noting(idioms=article.notes.idioms | {key: status})
+    if status != "rejected":
+        new = ArticleMeaning(id=decision.meaning, idiom=key)
+        return article if key in article.idioms else _inserted(article, new, len(article.meanings))
+
+    def without(meaning: ArticleMeaning) -> ArticleMeaning | None:
+        if key not in meaning.idioms:
+            return meaning
+        if left := [each for each in meaning.idioms if each != key]:
+            return replace(meaning, idiom=left[0], variants=tuple(left[1:]))
+        # What an author wrote of it stays, as a meaning that is no idiom.
+        is_written = meaning.name or meaning.definition or meaning.labelled or meaning.meanings
+        return replace(meaning, idiom=None) if is_written else None
+
+    rules = (each for each in article.notes.rules if Selection.parse(each.text).idiom_key != key)
+    return with_rules(article.with_each(without), rules)
+
+
+def with_ids(article: Article, new: Mapping[str, str]) -> Article:
+    """The article with the ids that a new parse has given to its uses."""
+
+    def now(uses: Sequence[str]) -> tuple[str, ...]:
+        return tuple(new.get(use, use) for use in uses)
+
+    def renamed(meaning: ArticleMeaning) -> ArticleMeaning:
+        examples = (
+            replace(each, use=new.get(each.use or "", each.use)) for each in meaning.examples
+        )
+        return replace(meaning, uses=now(meaning.uses), examples=tuple(examples))
+
+    return replace(article.with_each(renamed), unsorted=now(article.unsorted))
+
+
+COMMANDS: dict[str, Callable[[Article, Decision], Article]] = {
+    "add-meaning": _add,
+    **dict.fromkeys(
+        ("name-meaning", "define-meaning", "role", "link-meaning", "unlink-meaning"), _describe
+    ),
+    "merge-meanings": _merge,
+    "split-meaning": _split,
+    "order-meanings": _order,
+    "delete-meaning": _delete,
+    "assign": _assign,
+    "unassign": lambda article, decision: _unlabelled(article, set(decision.uses)),
+    "spread": lambda article, _: replace(article, spread=True),
+    **dict.fromkeys(("accept-idiom", "reject-idiom", "add-idiom"), _judge_idiom),
+    "pin": lambda article, decision: pinned(article, decision.meaning or "", decision.value or ""),
+    "review": lambda article, _: article,
+}

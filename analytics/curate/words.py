@@ -1,0 +1,111 @@
+"""Decisions about words: a wrong lemma, a doubtful one, and the category of a noun.
+
+The uses of merged lemmas are counted each by what was fitted for its own lemma. A lemma that has
+under a tenth of them is counted as the commonest one is, since its few uses taught the fit little.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+import polars as pl
+
+from valgraph.analytics.curate.proposals import Fields, Setting, lemma_of, text_of
+from valgraph.model.categories import parse_category
+from valgraph.model.decisions import (
+    Action,
+    Decision,
+    Proposal,
+    by_verb,
+    in_force,
+    merged_lemmas,
+    moves_between,
+)
+from valgraph.model.errors import InputError, NoChangeError
+from valgraph.model.tables.fit import Habits, Listing
+from valgraph.model.tables.stages import Counted, Evidence, JudgedVerbs, Verbs
+
+_MINOR_SHARE = 0.1
+
+
+def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
+    """The fields of a `category`, a `merge-lemma` or an `admit`."""
+    lemma = setting.entry.lemma
+    if action == "category":
+        category = parse_category(text_of(proposal.value, "the category"))
+        if categories(setting.earlier).get(lemma) == category:
+            raise NoChangeError(f"{lemma} has been given the category {category} already")
+        return {"value": category}
+    if action == "admit":
+        if lemma not in withheld(setting.fitted("habits.verbs"), setting.earlier)["verb"]:
+            raise NoChangeError(f"{lemma} has an entry already")
+        return {}
+    if (right := lemma_of(proposal.value)) == lemma:
+        raise InputError(f"{right} cannot be merged into itself")
+    return {"value": setting.receiver(right).lemma}
+
+
+def categories(decisions: Sequence[Decision]) -> dict[str, str]:
+    """The category that was last given to each noun."""
+    own = (each for each in in_force(decisions) if each.action == "category")
+    return {each.lemma: each.value for each in own if each.value}
+
+
+def recounted(
+    before: Sequence[Decision],
+    after: Sequence[Decision],
+    setting: Setting,
+    corrected_with: Callable[[str], set[str]],
+) -> set[str]:
+    """The verbs whose entries differ between two states of a language's decisions.
+
+    `corrected_with` gives the verbs that may have a noun in a slot of which the fit does not know.
+    """
+    verbs: set[str] = set()
+    then, now = merged_lemmas(before), merged_lemmas(after)
+    if moved := [wrong for wrong, _ in then.items() ^ now.items()]:
+        verbs.update(moved, (each.get(wrong, wrong) for wrong in moved for each in (then, now)))
+        for name, other in (("surroundings.nearest", "other"), ("partners", "partner")):
+            verbs.update(setting.fitted(name).filter(pl.col(other).is_in(moved))["verb"])
+    for noun, category in categories(before).items() ^ categories(after).items():
+        differs = pl.col("chosen").cast(pl.String).ne_missing(category) | ~pl.col("known")
+        verbs.update(setting.fitted("nouns").in_slots.filter(differs, lemma=noun)["verb"])
+        verbs.update(corrected_with(noun))
+    return verbs
+
+
+def with_nouns(counted: Counted, nouns: Collection[str]) -> Verbs:
+    """The verbs that have one of these nouns as an argument."""
+    own = counted.arguments.filter(pl.col("head").str.to_lowercase().is_in(list(nouns)))
+    return own.select("verb").unique()
+
+
+def withheld(verbs: JudgedVerbs, decisions: Sequence[Decision]) -> JudgedVerbs:
+    """The doubtful lemmas without an entry. A decision about one, or a merge into it, admits it."""
+    merged = merged_lemmas(decisions)
+    receivers = [to for _, to in moves_between(decisions)]
+    decided = [*by_verb(decisions), *merged, *merged.values(), *receivers]
+    return verbs.filter("doubtful", ~pl.col("verb").is_in(decided))
+
+
+def with_stand_ins(evidence: Evidence, habits: Habits, merged: Mapping[str, str]) -> Evidence:
+    """The evidence, with the minor lemmas of a merged verb under its commonest one."""
+    if not merged or not isinstance(habits.filter, Listing):
+        return evidence
+    count = pl.col("count")
+    sizes = habits.verbs.with_columns(right=pl.col("verb").replace(dict(merged))).sort(
+        -count, "verb"
+    )
+    minor = sizes.with_columns(main=pl.col("verb").first().over("right")).filter(
+        count < _MINOR_SHARE * count.sum().over("right")
+    )
+    verb = pl.col("verb").replace(minor["verb"], minor["main"])
+    return evidence._replace(uses=evidence.uses.with_columns(verb))
+
+
+def with_lemmas_merged(counted: Counted, merged: Mapping[str, str]) -> Counted:
+    """The same under the right lemmas. A schema that was kept with any of them is kept."""
+    if not merged:
+        return counted
+    verb = pl.col("verb").replace(dict(merged))
+    renamed = Counted._make(table.with_columns(verb) for table in counted)
+    verdicts = renamed.verdicts.sort("kept", "score", "target", "reason", descending=True)
+    return renamed._replace(verdicts=verdicts.unique(["verb", "schema"], keep="first"))

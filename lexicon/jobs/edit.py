@@ -1,0 +1,75 @@
+"""An article on its way to its author, and from a file back into the lexicon."""
+
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
+
+from valgraph.analytics.articles import starting
+from valgraph.analytics.articles.drafting import drafted
+from valgraph.cypher.store import Store
+from valgraph.jobs.ask import look_up
+from valgraph.loader.input_file import InputFile
+from valgraph.model.article import Article
+from valgraph.model.decisions import Decision, Proposal
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
+from valgraph.model.slots import parse_headword
+from valgraph.support.paths import PathLike
+from valgraph.support.progress import Progress
+
+
+def article(
+    store: Store,
+    verb: str,
+    lang: str | None,
+    like: str | None = None,
+    walenty: PathLike | None = None,
+) -> tuple[Article, Entry | None]:
+    """A verb's article, and the entry that has it. One that is begun from elsewhere has none."""
+    entry = look_up.headword(store, verb, lang)[0]
+    while True:  # a revision may be stored between the two readings
+        saved, before = store.articles(entry.lang, [entry.lemma]).get(entry.lemma), entry
+        if (entry := look_up.headword(store, entry.lemma, entry.lang)[0]) == before:
+            break
+    own = saved or drafted(entry)
+    own = replace(own, lang=entry.lang, revision=own.fingerprint)
+    if like and walenty:
+        raise InputError("begin an article from another verb's or from Walenty, not from both")
+    if like:
+        return starting.like(own, article(store, like, entry.lang)[0], entry), None
+    if walenty:
+        from valgraph.loader.dictionaries.walenty_patterns import patterns_in
+
+        return starting.with_patterns(own, patterns_in(InputFile.at(walenty), entry.lemma)), None
+    return own, entry
+
+
+def save_files(
+    store: Store,
+    path: PathLike,
+    lang: str | None,
+    who: str | None,
+    dry_run: bool,
+    progress: Progress,
+) -> list[Decision]:
+    """Save the articles of a file or a folder, or none. Each saved file gets its new revision."""
+    from valgraph.jobs import curate
+    from valgraph.loader.article_file import read_articles, renew_revision
+
+    files: dict[tuple[str | None, str], Proposal] = {}
+    for each in read_articles(path):
+        each = replace(each, lang=each.lang or lang, who=who)
+        first = files.setdefault((each.lang, parse_headword(each.lemma or "")[0]), each)
+        if first is not each:
+            raise InputError(
+                f"{first.file} has the article of {each.lemma} too", each.file, each.line
+            )
+    made = curate.decide(store, list(files.values()), progress, dry_run)
+    for decision in () if dry_run else made:
+        saved = files.get((decision.lang, decision.lemma)) or files.get((None, decision.lemma))
+        if saved and saved.file and (line := saved.lines.get(("revision",))):
+            revision = msgspec.json.decode(decision.article or "", type=Article).fingerprint
+            with suppress(OSError):  # then its next save says which revision to write
+                renew_revision(saved.file, line, revision)
+    return made

@@ -1,0 +1,173 @@
+"""The lexicon as it will be once some new decisions are stored."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import msgspec
+
+from valgraph.analytics import corrections, placing
+from valgraph.analytics.articles.placing import what_places
+from valgraph.analytics.concordance import Concordance, chosen
+from valgraph.analytics.curate import words
+from valgraph.cypher.entries import Placed
+from valgraph.cypher.store import Store
+from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored.language_parts import unfitted_verbs, uses_of
+from valgraph.jobs.stored.redrafting import redraft
+from valgraph.model import headwords
+from valgraph.model.article import Article
+from valgraph.model.decisions import Decision, stored_under
+from valgraph.model.entry import Entry, blank
+from valgraph.model.search.lines import Choice
+from valgraph.model.tables.observations import SEPARATOR
+from valgraph.model.tables.stages import Counted, Observations
+from valgraph.support.progress import Progress
+
+Word = tuple[str, str]  # a language and a lemma
+
+
+class Pending:
+    """What is stored, and the decisions that were `made` since. The caller holds the lock."""
+
+    def __init__(self, store: Store, progress: Progress) -> None:
+        self._store, self._progress, self._last = store, progress, store.last_decision()
+        self.languages = store.languages()
+        self.made: list[Decision] = []
+        self.fitted = cache(lambda lang, name: learnt.last(store, lang, f"Fit.{name}"))
+        self.nouns = cache(self._nouns)
+        self.stored_about = cache(lambda word: store.decisions(*word))
+        self.stored_entry = cache(lambda word: next(store.entries([word]), blank(*word)))
+        self._stored = cache(store.decisions)
+        self._articles: dict[Word, Article | None] = {}
+        self._placed_as: dict[Word, object] = {}  # what placed the uses of the verb's draft
+        self._drafts: dict[Word, Placed] = {}  # as counted again
+        self._outdated: set[Word] = set()
+        self._uses: dict[Word, Observations] = {}
+        self._counted: dict[Word, Counted] = {}
+
+    @property
+    def next_number(self) -> int:
+        """The number of the next decision."""
+        return self._last + len(self.made) + 1
+
+    def add(self, decision: Decision, recounted: Iterable[str] = ()) -> None:
+        """Take a new decision, or a new version of one. It has some verbs `recounted`."""
+        place, word = decision.number - self._last - 1, (decision.lang, decision.lemma)
+        self.made[place : place + 1] = [decision]
+        self._outdated.update((decision.lang, verb) for verb in recounted)
+        if decision.article is not None:
+            self.article(word)
+            text = decision.article
+            self._articles[word] = msgspec.json.decode(text, type=Article) if text else None
+            if not text or decision.action == "undo":
+                self._outdated |= {word} if self._has_moved(word) else set()
+
+    def decisions(self, lang: str) -> list[Decision]:
+        """All the decisions of a language."""
+        return [*self._stored(lang), *(each for each in self.made if each.lang == lang)]
+
+    def about(self, word: Word, whole: bool = False) -> list[Decision]:
+        """The decisions about a lemma. Only if they are `whole` do they all have their articles."""
+        stored = self._store.decisions(*word, whole=True) if whole else self.stored_about(word)
+        return [*stored, *(each for each in self.made if (each.lang, each.lemma) == word)]
+
+    def article(self, word: Word) -> Article | None:
+        """A verb's saved article."""
+        return self._articles_of(word[0], [word[1]]).get(word[1])
+
+    def _articles_of(self, lang: str, verbs: list[str]) -> dict[str, Article]:
+        if unread := [verb for verb in verbs if (lang, verb) not in self._articles]:
+            stored = self._store.articles(lang, unread)
+            for verb in unread:
+                self._articles[lang, verb] = article = stored.get(verb)
+                self._placed_as[lang, verb] = article and what_places(article)
+        return {verb: article for verb in verbs if (article := self._articles[lang, verb])}
+
+    def _has_moved(self, word: Word) -> bool:
+        article = self.article(word)
+        return (article and what_places(article)) != self._placed_as[word]
+
+    def entry(self, word: Word) -> Entry:
+        """A verb's entry. Its meanings' counts wait for `recount` if its article has changed."""
+        if word not in self._drafts and self.stored_entry(word).is_blank:
+            doubtful = self.fitted(word[0], "habits.verbs").filter("doubtful", verb=word[1])
+            self._outdated |= {word} if len(doubtful) else set()
+        self.recount(self._outdated & {word})
+        stored = self.stored_entry(word)
+        draft = self._drafts[word][0] if word in self._drafts else stored.draft or stored
+        decided = corrections.of(self.about(word), self._articles_of(word[0], [word[1]]))
+        return corrections.edited(draft, decided)
+
+    def recount(self, some: Iterable[Word]) -> None:
+        """Count those of these verbs again whose uses the new decisions place otherwise."""
+        wanted = {word for word in some if word in self._outdated or self._has_moved(word)}
+        for lang in {lang for lang, _ in wanted}:
+            verbs, language = [verb for own, verb in wanted if own == lang], self.languages[lang]
+            articles = self._articles_of(lang, verbs)
+            encoder = learnt.encoder_of(self._store, language, self._progress)
+            for drafts in redraft(
+                self._store, language, verbs, articles, self.decisions(lang), encoder
+            ):
+                self._drafts |= {(lang, each[0].lemma): each for each in drafts}
+            self._placed_as |= {
+                (lang, v): articles.get(v) and what_places(articles[v]) for v in verbs
+            }
+        for word in wanted:
+            self._counted.pop(word, None)
+            if word in self._outdated:
+                self._uses.pop(word, None)
+        self._outdated -= wanted
+
+    def entries(self) -> list[Placed]:
+        """The entries that must be stored with the decisions. A withheld lemma's is blank."""
+        self.recount(set(self._outdated))
+        changed = sorted({*self._drafts, *((each.lang, each.lemma) for each in self.made)})
+        withheld = {lang: self.withheld(lang) for lang in dict(changed)}
+        return [
+            (blank(*word), b"")
+            if word[1] in withheld[word[0]]
+            else (self.entry(word), self.placing(word))
+            for word in changed
+        ]
+
+    def withheld(self, lang: str) -> set[str]:
+        """The lemmas that are doubtful, and that no decision so far has admitted."""
+        return set(words.withheld(self.fitted(lang, "habits.verbs"), self.decisions(lang))["verb"])
+
+    def placing(self, word: Word) -> bytes:
+        """What each use of a verb counts for, as it is stored."""
+        return self._drafts[word][1] if word in self._drafts else self._store.placing(*word)
+
+    def uses(self, word: Word) -> Observations:
+        """The stored uses that may count for a verb."""
+        if word not in self._uses:
+            lemmas = stored_under([word[1]], self.decisions(word[0]))
+            self._uses[word] = uses_of(self._store, word[0], lemmas)
+        return self._uses[word]
+
+    def counted(self, word: Word) -> Counted:
+        """A verb's uses, with what they count for."""
+        if word not in self._counted:
+            self._counted[word] = placing.unpacked(self.placing(word), word[1], self.uses(word))
+        return self._counted[word]
+
+    def lines(self, word: Word, choice: Choice) -> Concordance:
+        """Some of them as a concordance."""
+        entry = self.entry(word)
+        every = headwords.whole(entry)
+        return Concordance(entry, every, chosen(entry, self.counted(word), choice, every))
+
+    def corrected_with(self, lang: str, noun: str) -> set[str]:
+        """The verbs in which corrections or later uses may give the noun a slot not in the fit."""
+        decided = corrections.of(self.decisions(lang), {})
+        revised = (each.lemma for each in self.decisions(lang) if each.changes)
+        lemmas = {*corrections.touched(decided), *revised, *unfitted_verbs(self._store, lang)}
+        uses = uses_of(self._store, lang, lemmas)
+        return set(
+            uses.filter(uses["heads"].str.to_lowercase().str.contains(noun, literal=True))["verb"]
+        )
+
+    def _nouns(self, lang: str) -> set[str]:
+        later = uses_of(self._store, lang, unfitted_verbs(self._store, lang))
+        heads = later["heads"].str.to_lowercase().str.split(SEPARATOR).explode()
+        return {*self.fitted(lang, "nouns.anywhere")["lemma"], *heads.drop_nulls()}
