@@ -94,7 +94,8 @@ def test_listing_alternations_and_writing_an_entry(lexicon, follow, tmp_path):
     assert follow("alternations").count("np:nom → np:inst sie") > 3
     follow("entry")
     meanings = {each.label: each for each in lexicon.entry("liczyć").meanings}
-    assert all(meanings[name].followed for name in ("count", "amount to"))
+    assert meanings["charge"].parent == meanings["count"].id
+    assert lexicon.entry("liczyć").reviewed
     (line,) = lexicon.concordance("liczyć", text="Powieść liczy")
     assert line.meaning == meanings["amount to"].id
     published = (
@@ -105,6 +106,8 @@ def test_listing_alternations_and_writing_an_entry(lexicon, follow, tmp_path):
         assert "to expect help or good from" in text
         assert "liczyć się ze słowami" in text
         assert "bramkarza" in text
+        assert "Możesz na mnie liczyć." in text
+        assert "przed zmrokiem" not in text
 
 
 def test_auditing_walenty(lexicon, follow, write):
