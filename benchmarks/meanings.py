@@ -1,6 +1,6 @@
-"""Score the drafted meanings and `spread` against sense labels, beside their baselines.
+"""Score the drafted meanings against sense labels, beside their baselines.
 
-Usage: uv run benchmarks/meanings.py DATA [ENCODER]
+Usage: uv run benchmarks/meanings.py DATA
 
 The novels have model-labelled senses, EWT has PropBank rolesets and SemCor has WordNet senses. Each
 corpus makes a lexicon of its own. A verb is scored with the thresholds that suit the other folds of
@@ -9,7 +9,6 @@ verbs best and, in Polish, with the idioms of trees that were fitted without it.
 
 import itertools
 import sys
-import tempfile
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -20,21 +19,18 @@ from idioms import FOLDS, Data, cross_validated, with_idioms
 
 from valgraph.analytics import pipeline
 from valgraph.analytics.idioms.fixed_words import markers_in
-from valgraph.analytics.meanings import cues, drafting, likeness, spreading
+from valgraph.analytics.meanings import cues, drafting, likeness
 from valgraph.analytics.meanings.thresholds import THRESHOLDS, Thresholds
 from valgraph.loader.corpus.trees import Words
 from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
-from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
 from valgraph.model.report import Reading
 from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.stages import Counted
-from valgraph.support.progress import silent
 
 LEAST_TOKENS, BALANCED = 20, 0.8
-SEEDS, DRAWS, MOST_TOKENS = 3, 5, 150
 GRID = [
     Thresholds(least_uses=uses, contrast=contrast, loyalty=loyalty)
     for uses, contrast, loyalty in itertools.product((15, 30), (0.2, 0.4, 0.6), (0.015, 0.03, 1))
@@ -147,51 +143,7 @@ def report_drafts(corpora: list[Corpus]) -> None:
         print(f"{name:26}", " | ".join(cells), flush=True)
 
 
-def spread_trials(corpus: Corpus, encoder: Encoder | None) -> pl.DataFrame:
-    """The other uses of the senses that have six, each with the meaning that it follows."""
-    labels = corpus.labels.filter(pl.len().over("verb") <= MOST_TOKENS).drop_nulls("row")
-    labels = labels.filter(pl.len().over("verb", "sense") >= 2 * SEEDS)
-    labels = labels.filter(pl.col("sense").n_unique().over("verb") > 1).sort("verb", "row")
-    trials = []
-    for (verb,), own in labels.group_by("verb", maintain_order=True):
-        counted = corpus.counted.of_verbs([verb])
-        labelled = counted.uses.join(corpus.labels, on="row", how="semi").drop_nulls("text")
-        vectors = encoder and encoder(labelled)
-        for draw in range(DRAWS):
-            seeds = own.sample(fraction=1, shuffle=True, seed=draw).group_by("sense").head(SEEDS)
-            followers = spreading.spread(
-                counted, seeds.select("row", meaning="sense"), corpus.fit, vectors
-            )
-            others = own.join(seeds, on="row", how="anti").join(followers, on="row", how="left")
-            commonest = others["sense"].mode().min()
-            trials.append(others.with_columns(commonest=pl.lit(commonest)))
-    return pl.concat(trials)
-
-
-def report_spread(title: str, corpus: Corpus, encoder: Encoder | None) -> None:
-    trials = spread_trials(corpus, encoder)
-    is_right, confidence = pl.col("meaning").eq_missing(pl.col("sense")), pl.col("confidence")
-    figures = trials.select(
-        commonest=(pl.col("commonest") == pl.col("sense")).mean(),
-        right=is_right.mean(),
-        left_out=confidence.is_null().mean(),
-        surer_half=is_right.filter(confidence > confidence.median()).mean(),
-        other_half=is_right.filter(confidence <= confidence.median()).mean(),
-    )
-    shown = ", ".join(f"{name} {value:.3f}" for name, value in figures.row(0, named=True).items())
-    print(f"Spread, {title}, {trials['verb'].n_unique()} verbs: {shown}", flush=True)
-
-
-def report(novels: Corpus, ewt: Corpus, semcor: Corpus, model: str | None) -> None:
-    report_drafts([novels, ewt, semcor])
-    for title, corpus in (("Polish", novels), ("EWT", ewt)):
-        report_spread(title, corpus, None)
-        if model:
-            with tempfile.TemporaryDirectory() as folder:
-                report_spread(f"{title}, encoded", corpus, Encoder(model, Path(folder), silent))
-
-
 if __name__ == "__main__":
     given = Path(sys.argv[1])
     both = (english(given.glob(f"en/en_{name}*")) for name in ("ewt", "semcor"))
-    report(polish(Data(given)), *both, model=sys.argv[2] if sys.argv[2:] else None)
+    report_drafts([polish(Data(given)), *both])

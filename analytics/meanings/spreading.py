@@ -1,16 +1,15 @@
-"""From a few uses that a person has assigned, the meanings of a verb's other uses.
+"""From a few uses that a person has labelled, the meanings of the uses that are clearly like them.
 
-A use is described by its markers, its slots, what fills them and, given an encoder, its sentence.
-What the verb's uses share is taken away, and each use follows the meaning whose centre it then has
-the greatest cosine with. The centres are those of the assigned uses, moved a little towards the
-uses that follow them. Each meaning's nearest assigned use has a say too, so a use is unsure if
-its likes were assigned differently. A use that is not stored, as in a text being annotated, moves
-nothing.
+A use is described by its slots, what fills them, its verb's form and, given an encoder, its
+sentence. A ridge regression on the labelled uses scores each meaning from 0 to 1. It is also taught
+that the average use has none of the meanings, so what all the uses share is not enough to follow.
+A use follows its best meaning if the score is high, or if a labelled use of that meaning has the
+same noun in the same slot. A use that is not stored, as in a text being annotated, teaches nothing.
 """
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from valgraph.analytics.meanings import cues
 from valgraph.model.categories import BEINGS
@@ -19,19 +18,22 @@ from valgraph.model.slots import SUBJECT_SLOTS
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import Counted, NounVectors, UseVectors, columns
-from valgraph.support.arrays import Floats, Mask, ratio, unit_rows
+from valgraph.support.arrays import ratio, unit_rows
 from valgraph.support.matrices import numbering, sparse
 
 MOST_ENCODED = 2_000  # of a verb's stored uses, besides the assigned ones
+LEAST_SCORE = 0.5  # benchmarks/spreading.py tunes and scores it
 
-_FOLLOWERS = columns("meaning", "confidence", row=pl.UInt32())
-_NOUNS, _SENTENCE = 3, 5  # what their vectors weigh, where an argument's slot weighs 1
-_SHARPNESS = 7  # turns cosines into odds
-_ROUNDS, _DOUBT = 2, 3  # so many followers move a centre half as far as any number would
-_NEAREST_SHARE, _MOST_NEAREST = 1 / 3, 50  # the say of the nearest seed, among so many a meaning
-_SURE_IDIOM = 0.7  # the score from which an idiom is no form of another meaning
+_GUESSES = columns("meaning", "confidence score", "is_bound", row=pl.UInt32())
+_KIN, _FORM = ["markers", "idiom"], ["verb_form", "negated", "voice"]
+_NOUNS, _SENTENCE = 2, 2  # what their vectors weigh, where an argument's slot weighs 1
+_RIDGE = 0.5
+_MOST_SEEDS = 300  # of a meaning, in the regression
 
 meaning, slot, is_stored = pl.col("meaning"), pl.col("slot"), pl.col("source").is_not_null()
+_IS_BEING = pl.col("category").is_in(BEINGS)
+# Every meaning has the same people for its subjects.
+_IS_TELLING = ~(slot.is_in(SUBJECT_SLOTS) & _IS_BEING.fill_null(False))
 
 
 def spread_with_encoder(
@@ -53,70 +55,98 @@ def spread(
 ) -> pl.DataFrame:
     """row, meaning, confidence: the uses of one verb that follow the `seeds` (row, meaning).
 
-    A use follows only seeds with its own markers, and an idiom that has seeds only those. A sure
-    idiom without any is left out. So is a use that is unlike the one meaning it could follow.
+    A use follows only seeds with its own markers. A use of an idiom follows only the seeds of that
+    idiom, and only if they agree. The meaning "", for none of these, is a rival like any other.
     """
-    origins = counted.uses.select("row", USE_ID, "source", "file", "line")
+    return clear(guesses(counted, seeds, fit, vectors)).select("row", "meaning", "confidence")
+
+
+def clear(guessed: pl.DataFrame, least: float = LEAST_SCORE) -> pl.DataFrame:
+    """The `guesses` that are good enough to follow."""
+    return guessed.filter(pl.col("is_bound") | (pl.col("score") >= least))
+
+
+def guesses(
+    counted: Counted, seeds: pl.DataFrame, fit: Fit, vectors: UseVectors | None = None
+) -> pl.DataFrame:
+    """row, meaning, confidence, score, is_bound: the best meaning that each use could follow.
+
+    A use is bound to the meaning if it shares its idiom, or an argument's noun, with a seed of it.
+    The confidence grows from 0.5 to 1 with the meaning's lead over the next one.
+    """
+    own = counted.uses.select("row", USE_ID, "source", "file", "line", *_FORM)
     uses = (
         cues.uses_of(counted)
-        .join(origins, on="row")
+        .join(own, on="row")
         .join(seeds.select("row", "meaning"), on="row", how="left")
+        .filter(is_stored | meaning.is_null())
         .sort("id", "source", "file", "line", "schema", "count", "row")
-        .with_columns(line=pl.int_range(pl.len()), weight=pl.col("count") * is_stored)
+        .with_columns(weight=pl.col("count") * is_stored)
     )
-    meanings = uses["meaning"].drop_nulls().unique().sort()
-    if meanings.is_empty():
-        return pl.DataFrame(schema=_FOLLOWERS)
-    seeded = np.array([uses["meaning"].eq_missing(each) for each in meanings])
-    is_open, is_bound = _open_meanings(uses, seeded, fit)
-    parts = [_cues(counted, uses, fit.likeness.nouns)]
+    found = [pl.DataFrame(schema=_GUESSES)]
+    for (_, idiom), kin in uses.filter(meaning.count().over(_KIN) > 0).group_by(_KIN):
+        if idiom is None:
+            found.append(_by_likeness(counted, kin, fit.likeness.nouns, vectors))
+        elif kin["meaning"].drop_nulls().n_unique() == 1:
+            found.append(kin.select("row", meaning.max(), confidence=1.0, score=1.0, is_bound=True))
+    guessed = pl.concat(each.select(_GUESSES.names()) for each in found)
+    return guessed.join(seeds, on="row", how="anti").sort("row")
+
+
+def _by_likeness(
+    counted: Counted, uses: pl.DataFrame, nouns: NounVectors, vectors: UseVectors | None
+) -> pl.DataFrame:
+    """The guesses for uses that have the same markers and no idiom."""
+    uses = uses.with_columns(line=pl.int_range(pl.len()))
+    phrases = cues.phrases_of(counted, uses).join(uses.select("row", "line", "meaning"), on="row")
+    parts = [_cues(uses, phrases, nouns)]
     if vectors is not None:
         parts.append(_sentences(uses, vectors))
-    cosines, nearest = _cosines(csr_array(hstack(parts)), uses, seeded, is_open)
-    chances = _chances(cosines, is_open)
-    chances += _NEAREST_SHARE * (_chances(nearest, is_open) - chances)
-    fits = is_bound | (is_open.sum(axis=1) > 1) | (is_open & (cosines >= 0)).any(axis=1)
-    followers = uses.select(
+    rows = csr_array(hstack(parts))
+    rows = csr_array(rows.multiply(rows.multiply(rows).sum(axis=1)[:, None] ** -0.5))
+
+    seeds = uses.drop_nulls("meaning").filter(pl.int_range(pl.len()).over("meaning") < _MOST_SEEDS)
+    meanings, weights = seeds["meaning"].unique().sort(), uses["weight"].to_numpy()
+    average = csr_array(ratio(weights @ rows, weights.sum())[None])
+    taught = csr_array(vstack([rows[seeds["line"].to_numpy()], average]))
+    wanted = np.array([[*(seeds["meaning"] == each), 0.0] for each in meanings]).T
+    # The average use weighs more among more seeds, but never enough to drown them.
+    against = min(len(seeds) / 4, (len(seeds) / 2) ** 0.5)
+    slack = _RIDGE / np.array([*np.ones(len(seeds)), against])
+    solved = np.linalg.solve((taught @ taught.T).toarray() + np.diag(slack), wanted)
+    scores = (rows @ (taught.T @ solved)).round(9)
+
+    second, first = np.sort(np.pad(scores, ((0, 0), (0, 1))).clip(0, 1))[:, -2:].T
+    best = uses.select(
         "row",
-        meaning=meanings.gather(chances.argmax(axis=1)),
-        confidence=np.where(is_bound & (is_open.sum(axis=1) == 1), 1, chances.max(axis=1).round(3)),
+        meaning=meanings.gather(scores.argmax(axis=1)),
+        confidence=((1 + first - second) / 2).round(3),
+        score=first,
     )
-    return followers.filter(fits & ~seeded.any(axis=0)).sort("row")
+    telling = phrases.filter("is_argument", _IS_TELLING).select("row", "slot", "head", "meaning")
+    alike = telling.drop("meaning").join(best, on="row")
+    alike = alike.join(telling, on=["slot", "head", "meaning"], how="semi")
+    return best.with_columns(is_bound=pl.col("row").is_in(alike["row"].implode()))
 
 
-def _open_meanings(uses: pl.DataFrame, seeded: Mask, fit: Fit) -> tuple[Mask, Mask]:
-    """Which meanings each use may follow, and whether it is bound to by its idiom's seeds."""
-
-    def seeded_among(name: str) -> Mask:
-        kin = uses.select(pl.col(name).rank("dense").fill_null(0)).to_series().to_numpy()
-        return np.array([np.isin(kin, kin[own & (kin > 0)]) for own in seeded]).T
-
-    of_idiom = seeded_among("idiom")
-    is_bound = np.asarray(of_idiom.any(axis=1))
-    weak = fit.habits.idioms.filter("listed", pl.col("score") < _SURE_IDIOM, verb=uses["verb"][0])
-    is_free = uses["idiom"].is_in(weak["idiom"].implode()).fill_null(True).to_numpy() & ~is_bound
-    return np.where(is_free[:, None], seeded_among("markers"), of_idiom), is_bound
-
-
-def _cues(counted: Counted, uses: pl.DataFrame, nouns: NounVectors) -> csr_array:
+def _cues(uses: pl.DataFrame, phrases: pl.DataFrame, nouns: NounVectors) -> csr_array:
     """A row for each use: what it shows, and the sum of its nouns."""
-    phrases = cues.phrases_of(counted, uses).join(uses.select("row", "line"), on="row")
-    is_being = pl.col("category").is_in(BEINGS)
+    telling = phrases.filter(_IS_TELLING)
     kinds = [
         (uses, [pl.col("markers")], 1),
+        (uses, [pl.col("schema")], 0.5),
+        *((uses, [pl.col(name)], 0.3) for name in _FORM),
         (phrases.filter("is_argument"), [slot], 1),
         (phrases.filter(~pl.col("is_argument")), [slot], 0.5),
-        (phrases, [slot, is_being], 0.5),
+        (phrases, [slot, _IS_BEING], 0.5),
         (phrases, [slot, pl.col("category")], 0.3),
-        (phrases, [slot, pl.col("head")], 0.3),
+        (telling, [slot, pl.col("head")], 0.3),
     ]
     cells = pl.concat(
         table.select("line", cue=pl.concat_str(kind + pl.lit(0), *parts), weight=float(weight))
         for kind, (table, parts, weight) in enumerate(kinds)
     )
     cells = cells.drop_nulls().unique().with_columns(column=numbering("cue"))
-    # Every meaning has the same people for its subjects.
-    telling = phrases.filter(~(slot.is_in(SUBJECT_SLOTS) & is_being.fill_null(False)))
     telling = telling.join(nouns.select("head").with_row_index("column"), on="head")
     telling = telling.with_columns(weight=_NOUNS**0.5 / np.iinfo(np.int8).max)
     filled = sparse(telling, "line", "column", pl.col("weight"), (len(uses), len(nouns)))
@@ -131,42 +161,3 @@ def _sentences(uses: pl.DataFrame, vectors: UseVectors) -> csr_array:
     rows = np.zeros((len(uses), given.shape[1]))
     rows[own["line"]] = unit_rows(given - ratio(weights @ given, weights.sum()))
     return csr_array(rows * _SENTENCE**0.5)
-
-
-def _cosines(
-    rows: csr_array, uses: pl.DataFrame, seeded: Mask, is_open: Mask
-) -> tuple[Floats, Floats]:
-    """Of each use with each meaning's centre, and with its nearest seed.
-
-    The mean is never taken from `rows` themselves, to keep them sparse.
-    """
-    weights = uses["weight"].to_numpy()
-    mean = ratio(weights @ rows, weights.sum())
-    squares = rows.multiply(rows).sum(axis=1) - 2 * (rows @ mean) + mean @ mean
-    lengths = np.sqrt(squares.round(9).clip(0))
-
-    def with_centres(members: Floats) -> Floats:
-        members = ratio(members, lengths)
-        centres = unit_rows(members @ rows - np.outer(members.sum(axis=1), mean))
-        return ratio(rows @ centres.T - mean @ centres.T, lengths[:, None]).round(9)
-
-    assigned = seeded / seeded.sum(axis=1, keepdims=True)
-    teaching = weights * uses["idiom"].is_null().to_numpy()
-    cosines = with_centres(assigned)
-    for _ in range(_ROUNDS):
-        following = _chances(cosines, is_open).T ** 2 * teaching
-        cosines = with_centres(assigned + following / (following.sum(axis=1)[:, None] + _DOUBT))
-
-    def with_nearest(own: Mask) -> Floats:
-        lines = np.flatnonzero(own)[:_MOST_NEAREST]
-        return np.asarray(
-            with_centres(np.equal.outer(lines, np.arange(len(own))) * 1.0).max(axis=1)
-        )
-
-    return cosines, np.array([with_nearest(own) for own in seeded]).T
-
-
-def _chances(cosines: Floats, is_open: Mask) -> Floats:
-    """A softmax, in which one more rival at right angles stands for every other meaning."""
-    odds = np.exp(_SHARPNESS * cosines) * is_open
-    return ratio(odds, odds.sum(axis=1, keepdims=True) + 1)

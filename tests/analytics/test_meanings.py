@@ -204,6 +204,41 @@ def test_an_idiom_follows_its_own_seeds_as_a_whole_or_stays():
     assert set(spread(counted, seeds.head(1), fit)["row"]).isdisjoint(idiom)
 
 
+def seeded(**rows):
+    labels = [(row, name.strip("_")) for name, own in rows.items() for row in own]
+    return pl.DataFrame(labels, {"row": pl.UInt32, "meaning": pl.String}, orient="row")
+
+
+def test_an_idiom_whose_seeds_disagree_stays():
+    fit, counted = learnt(*[f"brać 4 {HE} np:acc=udział"] * 2)
+    first, second, *others = rows_with(counted, "udział")
+    assert spread(counted, seeded(join=[first, second]), fit)["row"].to_list() == others
+    assert spread(counted, seeded(join=[first], _=[second]), fit).is_empty()
+
+
+def test_none_of_these_is_a_rival_and_an_unstored_seed_teaches_nothing(wydac):
+    counted, _, fit = wydac
+    money, fortune, capital = (rows_with(counted, noun) for noun in SPENT)
+    assert spread(counted, seeded(_=money), fit)["meaning"].to_list() == ["", ""]
+    assert capital[0] in spread(counted, seeded(spend=money), fit)["row"]
+    rivals = spread(counted, seeded(spend=money, _=fortune), fit)
+    assert rivals.filter(pl.col("confidence") > 0.6).is_empty()
+    source = pl.when(pl.col("row") != money[0]).then("source")
+    unstored = counted._replace(uses=counted.uses.with_columns(source))
+    assert spread(unstored, seeded(spend=money), fit).is_empty()
+
+
+def test_a_use_with_a_seeds_noun_follows_and_is_least_sure_if_the_seeds_differ():
+    nouns = SPENT + PUBLISHED
+    fit, counted = learnt(*(f"wydać 4 {HE},kupiec,sąsiad np:acc={noun}" for noun in nouns))
+    spend, publish = ([rows_with(counted, n)[0] for n in own] for own in (SPENT, PUBLISHED))
+    _, odd, *disputed = rows_with(counted, SPENT[2])
+    followers = spread(counted, seeded(spend=spend, publish=[*publish, odd]), fit)
+    assert len(followers) == 17
+    assert set(followers.sort("confidence")["row"][:2]) == set(disputed)
+    assert set(followers.filter(meaning="spend")["row"]) >= set(rows_with(counted, SPENT[0])[1:])
+
+
 def shuffled(counted):
     return Counted._make(each.sample(fraction=1, shuffle=True, seed=1) for each in counted)
 
