@@ -145,7 +145,7 @@ class Decision(Struct, frozen=True, kw_only=True):
         named = self.schema, self.idiom, self.pattern, uses, self.slot, self.value
         what = "".join(f" {each}" for each in named if each)
         if self.changes:
-            what = f"{what * (self.action == 'undo')}: {'; '.join(self.changes)}"
+            what = f"{what * (self.action in ('undo', *IDIOM_ACTIONS))}: {'; '.join(self.changes)}"
         moved = f" to {self.target}" if self.target else ""
         total = len(self.named_uses) + self.identical
         also = f" (the same sentence recurs, so this concerns {total:,} uses)"

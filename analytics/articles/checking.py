@@ -177,6 +177,7 @@ class _Checker:
             or meaning.definition
             or meaning.idiom
             or old
+            or meaning.id in self._article.notes.automatic
         ):
             raise InputError("a meaning needs a name, a definition, a pattern or an idiom")
         rules = _each("rules", meaning.rules, self._rule)

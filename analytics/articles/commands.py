@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from valgraph.analytics.articles.drafting import with_rules
+from valgraph.analytics.articles.drafting import rules_of, with_rules
+from valgraph.analytics.meanings.drafting import bare_cue, id_of_cue
 from valgraph.model.article import Article, ArticleExample, ArticleMeaning, IdiomStatus, Rule
 from valgraph.model.decisions import Decision
 from valgraph.model.selection import Selection
@@ -191,8 +192,16 @@ def _judge_idiom(article: Article, decision: Decision) -> Article:
         is_written = meaning.name or meaning.definition or meaning.labelled or meaning.meanings
         return replace(meaning, idiom=None) if is_written else None
 
-    rules = (each for each in article.notes.rules if Selection.parse(each.text).idiom_key != key)
-    return with_rules(article.with_each(without), rules)
+    rules = [each for each in article.notes.rules if Selection.parse(each.text).idiom_key != key]
+    article, cue = article.with_each(without), bare_cue(key)
+    marked = ArticleMeaning(idiom=key).is_marked(article.verb)
+    ruled_ids = {each.meaning for each in rules}
+    plain = (m for m, _ in article.walk() if not m.idiom and (m.id in ruled_ids or m.uses))
+    id = id_of_cue(article.verb, cue)
+    # The idiom may have been all that its headword had, and its uses then need a meaning.
+    if id not in article.by_id and all(m.is_marked(article.verb) != marked for m in plain):
+        article, rules = _inserted(article, ArticleMeaning(id=id), 0), rules + rules_of([(cue, id)])
+    return with_rules(article, rules)
 
 
 def with_ids(article: Article, new: Mapping[str, str]) -> Article:

@@ -40,4 +40,4 @@ def check_article(revision: str | None, article: Article, decisions: Sequence[De
 
 
 def _latest(decisions: Sequence[Decision]) -> str:
-    return f"the latest is {decisions[-1].summary}, by {decisions[-1].who}"
+    return f"{decisions[-1].summary}, by {decisions[-1].who}"

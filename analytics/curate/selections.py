@@ -1,6 +1,5 @@
 """Which of a verb's uses a decision picks out: by their ids, a schema, an idiom or a pattern."""
 
-
 import polars as pl
 from msgspec.structs import replace
 

@@ -223,9 +223,19 @@ def _in_order(lines: pl.DataFrame) -> Cues:
     return lines.select("verb", "cue", meaning=meaning, rank=rank).cast(CUES)
 
 
+def bare_cue(key: str) -> str:
+    """The cue of any use with the markers that a schema or an idiom has."""
+    return " ".join(filter(is_marker, key.split(" "))) + "|"
+
+
+def id_of_cue(verb: str, cue: str) -> str:
+    """The id that a draft gives to the meaning which this cue leads."""
+    return _id_of(f"{verb}\t{cue}")
+
+
 def id_of_idiom(verb: str, key: str) -> str:
-    """The id that a draft gives to the meaning of an idiom."""
-    return _id_of(f"{verb}\t{' '.join(filter(is_marker, key.split(' ')))}|{{{key}}}")
+    """The same for the meaning of an idiom."""
+    return id_of_cue(verb, f"{bare_cue(key)}{{{key}}}")
 
 
 def _id_of(name: str) -> str:

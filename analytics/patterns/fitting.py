@@ -11,7 +11,7 @@ from valgraph.analytics.patterns.drafting import Drafted, drafter, is_vouched
 from valgraph.model.contents.meanings import Meaning, Usage
 from valgraph.model.entry import Entry
 from valgraph.model.slots import SUBJECT_SLOTS, is_marker
-from valgraph.model.valence import Positions, parse_positions
+from valgraph.model.valence import Position, Positions, parse_positions
 
 
 def patterns_of(entry: Entry) -> Callable[[Meaning], tuple[list[Drafted], list[Usage]]]:
@@ -35,7 +35,7 @@ def patterns_of(entry: Entry) -> Callable[[Meaning], tuple[list[Drafted], list[U
                 (*lack, number, names)
                 for number, each in enumerate(found)
                 if (names := _names(usage, needed, each.positions, entry.citing.places)) is not None
-                for lack in [_lack(names, each.positions)]
+                for lack in [_lack(usage, names, each.positions)]
             ]
             if fits:
                 *_, number, names = min(fits, key=lambda each: each[:-1])
@@ -64,6 +64,8 @@ def _names(
 ) -> dict[str, str] | None:
     """The slot of the pattern that each slot of a usage fills, or None if it does not fit."""
     offered = {slot for each in positions for slot in each.slots}
+    if not usage.schema.idiom:  # an author may fix a word that makes no idiom: *liczyć (sobie)*
+        offered = {slot.partition("=")[0] for slot in offered}
     names = {}
     for whole in filter("_".__ne__, usage.schema.key.split(" ")):
         slot = whole.partition("=")[0]
@@ -72,16 +74,19 @@ def _names(
             names[slot] = name.partition("=")[0]
         elif is_marker(slot) or whole != slot or (slot in arguments and slot not in SUBJECT_SLOTS):
             return None
-    whole_slots = set(usage.schema.key.split(" "))
-    fixed = (
+    needed = (
         p for p in positions if not p.optional and all("=" in s or is_marker(s) for s in p.slots)
     )
-    return None if any(whole_slots.isdisjoint(each.slots) for each in fixed) else names
+    return None if any(_is_empty(each, names) for each in needed) else names
 
 
-def _lack(names: Mapping[str, str], positions: Positions) -> tuple[int, int]:
-    """How many required positions a usage leaves empty, and how few of its slots have one."""
-    empty = (
-        p for p in positions if {s.partition("=")[0] for s in p.slots}.isdisjoint(names.values())
-    )
-    return sum(not each.optional for each in empty), -len(names)
+def _is_empty(position: Position, names: Mapping[str, str]) -> bool:
+    return {slot.partition("=")[0] for slot in position.slots}.isdisjoint(names.values())
+
+
+def _lack(usage: Usage, names: Mapping[str, str], positions: Positions) -> tuple[int, int, int]:
+    """The fixed words and the required positions that a usage lacks, and how few slots have one."""
+    required, own = [each for each in positions if not each.optional], usage.schema.key.split(" ")
+    fixed = (each.slots for each in required if all("=" in slot for slot in each.slots))
+    empty = sum(_is_empty(each, names) for each in required)
+    return sum(set(slots).isdisjoint(own) for slots in fixed), empty, -len(names)

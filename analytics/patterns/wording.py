@@ -42,13 +42,13 @@ def written(entry: Entry, patterns: Sequence[Drafted]) -> tuple[ArticlePattern, 
 
 
 def categories_of(pattern: Drafted) -> dict[str, dict[str, Count]]:
-    """The categories of each slot: those that an author says it selects, or else the corpus's."""
+    """The categories of each slot: the author's, if it selects no words, or else the corpus's."""
     selects = pattern.written.selects if pattern.written else {}
+    kinds = {slot: names for slot, names in selects.items() if set(names) <= set(CATEGORIES)}
     said: dict[str, dict[str, Count]] = {
-        slot: {name: _AS_MANY_USES for name in names if name in CATEGORIES}
-        for slot, names in selects.items()
+        slot: dict.fromkeys(names, _AS_MANY_USES) for slot, names in kinds.items() if names
     }
-    return pattern.categories() | {slot: own for slot, own in said.items() if own}
+    return pattern.categories() | said
 
 
 def _with_own_dative(citing: Citing, pattern: Drafted) -> Citing:

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from typer import Argument, Option
 
 from valgraph.cli import meaning_commands
-from valgraph.cli.meaning_commands import Verb, Who, decide
+from valgraph.cli.meaning_commands import DryRun, Verb, Who, decide
 from valgraph.cli.options import AnyLang, RowFormat, open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_rows
 from valgraph.model.decisions import OPINIONS
@@ -47,10 +47,11 @@ def _about_an_idiom(action: str, what: str) -> None:
             str,
             Argument(help="Its words, its noun, a key such as np:acc=udział, or the id of a use."),
         ],
+        dry_run: DryRun = False,
         lang: AnyLang = None,
         who: Who = None,
     ) -> None:
-        decide(action, verb, value=idiom, lang=lang, who=who)
+        decide(action, verb, value=idiom, dry_run=dry_run, lang=lang, who=who)
 
 
 _about_an_idiom("accept-idiom", "Keep an idiom or a candidate, whatever its score.")
@@ -114,12 +115,13 @@ def pin(
         str | None,
         Argument(help="After a schema: its number in `show --all`, or some of its words."),
     ] = None,
+    dry_run: DryRun = False,
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
     """Make a use the first example of its meaning."""
     schema, value = (None, which) if example is None else (which, example)
-    decide("pin", verb, schema=schema, value=value, lang=lang, who=who)
+    decide("pin", verb, schema=schema, value=value, dry_run=dry_run, lang=lang, who=who)
 
 
 @app.command()
@@ -135,9 +137,9 @@ def comment(
 
 
 @app.command()
-def review(verb: Verb, lang: AnyLang = None, who: Who = None) -> None:
+def review(verb: Verb, dry_run: DryRun = False, lang: AnyLang = None, who: Who = None) -> None:
     """Mark an article as reviewed as it stands, until its next change."""
-    decide("review", verb, lang=lang, who=who)
+    decide("review", verb, dry_run=dry_run, lang=lang, who=who)
 
 
 @app.command()

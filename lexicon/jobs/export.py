@@ -37,7 +37,8 @@ def chosen(
         done = {(code, verb) for code, verb, article in articles if article.status == "reviewed"}
         if not (keys := [key for key in keys if key in done]):
             raise NotFoundError(
-                "there is no reviewed entry to export; `valgraph curate review` makes one"
+                f"there is no reviewed entry {'among these verbs' if verbs else 'to export'}; "
+                "`valgraph curate review` makes one"
             )
     if accepted:
         decided = {(each.lang, each.lemma) for each in store.decisions(lang)}

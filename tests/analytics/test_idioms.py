@@ -10,8 +10,8 @@ from valgraph.analytics.idioms import discovery, recounting
 from valgraph.jobs.extract import extract
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
+from valgraph.model.article import Article, ArticleMeaning
 from valgraph.model.tables.fit import Corrections
-from valgraph.model.tables.stages import IDIOM_DECISIONS
 from valgraph.support.parts import Parts
 
 POLISH = knowledge_from("pl")
@@ -72,8 +72,10 @@ def small(tmp_path_factory):
     return rows, fit._replace(habits=habits, idiom_partners=partners), plain
 
 
-def counted_with(small, *decisions):
-    decided = Corrections(idioms=pl.DataFrame(list(decisions), IDIOM_DECISIONS, orient="row"))
+def counted_with(small, *idioms):
+    """With these keys, they are all the idioms that the article of *brać* has."""
+    article = Article("brać", meanings=tuple(ArticleMeaning(idiom=key) for key in idioms))
+    decided = Corrections(articles={"brać": article} if idioms else {})
     return pipeline.count(small[0], POLISH._replace(corrections=decided), small[1])[1]
 
 
@@ -120,8 +122,7 @@ def test_the_tables_agree_with_each_other(small):
 
 def test_decisions_add_and_remove_idioms_even_of_no_candidate(small):
     quietly = "prepnp:po:loc=cisza"
-    decisions = ("brać", PART, False), ("brać", "np:acc=chleb", True), ("brać", quietly, True)
-    uses = counted_with(small, *decisions).uses.filter(verb="brać")
+    uses = counted_with(small, "np:acc=chleb", quietly, "np:nom=strach").uses.filter(verb="brać")
     assert sizes(uses, "idiom") == {None: 16, "np:acc=chleb": 10, quietly: 1, "np:nom=strach": 3}
     assert uses.filter(idiom=quietly)["schema"].item() == f"np:acc np:nom {quietly}"
 

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from sentences import conllu
 
 from valgraph import extract
-from valgraph.analytics import pipeline
-from valgraph.analytics.curate.edits import edited
+from valgraph.analytics import corrections, pipeline
+from valgraph.analytics.articles import drafting, revising
+from valgraph.analytics.articles.commands import COMMANDS
 from valgraph.analytics.patterns.drafting import drafter
 from valgraph.model.contents.schemata import Example, Span
 from valgraph.model.decisions import Decision
@@ -142,7 +143,12 @@ def test_an_example_must_fit_the_wording_unless_it_is_pinned():
         return [each.text for each in pattern.examples]
 
     assert shown(thing, bare, example("matkę", 0, "np:acc")) == ["matkę"]
-    assert shown(replace(thing, pinned=True)) == ["nieszczęście"]
+    own = replace(meaning, examples=(replace(thing, pinned=True),))
+    (sense,) = headwords(replace(entry, meanings=(own,)))[0].senses
+    assert ([each.text for each in sense.examples], sense.patterns[0].main_examples) == (
+        ["nieszczęście"],
+        [],
+    )
 
 
 def test_what_a_person_adds_is_worded_whole():
@@ -150,11 +156,24 @@ def test_what_a_person_adds_is_worded_whole():
         decision = Decision(
             number=1, action=action, lang="pl", lemma="uciąć", who="", when=datetime.min, **fields
         )
-        return patterns_of(edited(entry_of(f"uciąć 9 {HE} np:acc=gałąź"), [decision]))[-1].text
+        draft, articles = entry_of(f"uciąć 9 {HE} np:acc=gałąź"), {}
 
-    assert added("add-idiom", value="np:acc=romans np:dat=siebie") == "uciąć sobie romans"
+        def edited():
+            return corrections.edited(draft, corrections.of([decision], articles))
+
+        if action in COMMANDS:
+            articles["uciąć"] = COMMANDS[action](drafting.drafted(draft), decision).noting(
+                status="edited"
+            )
+            articles["uciąć"] = revising.completed(articles["uciąć"], edited(), decision, ())
+        return patterns_of(edited())[-1].text
+
+    assert (
+        added("add-idiom", value="np:acc=romans np:dat=siebie", meanings=("i",))
+        == "uciąć sobie romans"
+    )
     assert added("add", schema="np:nom prepnp:na:acc prepnp:z:gen") == (
-        "uciąć na kogoś/coś z kogoś/czegoś"
+        "uciąć z kogoś/czegoś na kogoś/coś"
     )
 
 

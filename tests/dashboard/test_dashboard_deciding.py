@@ -162,8 +162,11 @@ def test_a_review_waits_for_a_load_and_clears_only_what_was_seen(buying, site, p
     store.connection.close()
     sees(page, "nothing was decided: its uses went from 127 to 132")
     visit(page, "Curation")
-    page.get_by_role("row", name="new schema infp").get_by_role("link", name="kupić").click()
-    sees(page, re.compile("Changed since Ola last decided.*new schema infp np:nom", re.DOTALL))
+    page.get_by_role("row", name="fit no pattern: 5").get_by_role("link", name="kupić").click()
+    sees(
+        page,
+        re.compile("Changed since Ola last decided.*new uses that fit no pattern: 5", re.DOTALL),
+    )
     press(page, "Mark as reviewed")
     sees(page, "Decision 2: review")
     expect(page.get_by_text("Changed since")).to_have_count(0)

@@ -69,7 +69,7 @@ def test_a_draft_becomes_meanings_that_outlast_a_load(lexicon, write, site, page
 
     lexicon.load(write("more.conllu", wydal(["pieniądz", "powieść"], 2, "x")), "pl")
     page.reload()
-    expect(row(page, "spend")).to_contain_text("11 uses · 3 assigned · 8 followed")
+    expect(row(page, "spend")).to_contain_text("11 uses · 4 assigned · 7 followed")  # with the pin
     expect(row(page, ODD)).to_contain_text("to bring out a text")
     choose(page, "Now in", "spend")
     sees(page, "11 lines")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from valgraph import analyse, exports
-from valgraph.analytics.curate.meaning_plan import in_order
+from valgraph.analytics.meanings.members import in_order
 from valgraph.cli.display import print_entry
 from valgraph.exports.selection import Export, Imprint
 from valgraph.exports.site.website import page_name
@@ -82,6 +82,7 @@ def counting(drafts):
     profile = SlotProfile(40, 0, 1.5, ("matter.3", "currency.2", "possession.2"))
     things = replace(things, profiles={"np:acc": profile}, opinion="potoczny")
     named = {"name": "rely", "definition": "expect help", "curated": True}
+    named["examples"] = relying.examples[1:]
     meanings = (
         meaning("c1", "rely", relying, roles={"np:nom": "Hoper"}, links=("wn:1",), **named),
         meaning("m2", "heed", marked),
@@ -89,8 +90,8 @@ def counting(drafts):
         meaning("c4", "number", curated=True),
     )
     schemata = things, marked, relying, replace(kept("np:nom sentp:że", 0), status="added")
-    entry = replace(entry, schemata=schemata, reviewed=True)
-    entry = replace(entry, meanings=in_order(entry, meanings, {"c1": 0}))
+    entry = replace(entry, schemata=schemata, status="edited")
+    entry = replace(entry, meanings=tuple(sorted(in_order(meanings), key=lambda m: m.id != "c1")))
     return with_idioms(replace(entry, comments=("Ala: private remark",)), ["barany"])
 
 
@@ -112,9 +113,9 @@ def test_a_verb_with_sie_is_a_headword_of_its_own_and_no_schema_is_lost(counting
         ("liczyć się", 35),
     ]
     assert [(s.number, s.title, [p.text for p in s.patterns]) for s in plain.senses] == [
-        (1, "rely", ["liczyć na kogoś/coś"]),
-        (2, "count", ["liczyć coś"]),
-        (3, "number", []),
+        ("1", "rely", ["liczyć na kogoś/coś"]),
+        ("2", "count", ["liczyć coś"]),
+        ("3", "number", []),
         (None, "Other patterns", ["liczyć, że…"]),
     ]
     assert [each.title for each in plain.idioms] == ["liczyć barany"]
@@ -154,7 +155,7 @@ def test_the_terminal_has_what_a_lexicographer_wrote_and_no_notation(counting, d
         "liczyć coś [colloquial]  40\n     coś  possession (currency); e.g. pieniądz\n",
     ):
         assert part in shown
-    assert not re.search("np:|Liczę na pomoc|not reviewed| $", shown, re.MULTILINE)
+    assert not re.search("np:|Liczę na pomoc|· not reviewed| $", shown, re.MULTILINE)
     print_entry(drafts["boleć"])
     assert re.search("not reviewed.*coś boli kogoś", capsys.readouterr().out, re.DOTALL)
 
@@ -187,7 +188,10 @@ def test_the_site_is_ready_to_publish(counting, drafts, tmp_path, browser):
         page.goto((site / "index.html").as_uri())
         expect(page.get_by_role("heading", level=1)).to_have_text(IMPRINT.title)
         expect(page.locator("#verbs li")).to_have_text(
-            [re.compile(text) for text in ("bać° 60", "bać się° 176", "liczyć 73", "liczyć się 35")]
+            [
+                re.compile(text)
+                for text in ("bać° 60", "bać się° 176", "liczyć° 73", "liczyć się° 35")
+            ]
         )
         page.get_by_role("searchbox").fill("noun19")
         page.keyboard.press("Enter")
@@ -205,7 +209,7 @@ def test_the_site_is_ready_to_publish(counting, drafts, tmp_path, browser):
         page.get_by_role("link", name="liczyć").click()
         page.wait_for_url(f"**/{page_name('pl', 'liczyć')}#c1")
         expect(page.locator(".vg-sense h3")).to_contain_text(["1. rely", "2. count", "4. heed"])
-        expect(page.get_by_text("not reviewed")).to_have_count(0)
+        expect(page.get_by_text("edited, not reviewed")).to_be_visible()
         assert not DIAGNOSTICS.search(page.locator("main").text_content())
         page.get_by_role("link", name="About").click()
         expect(page.locator("main")).to_contain_text(re.compile("Ala & Ola.*CC BY 4.0"))
@@ -225,7 +229,10 @@ def test_tei_has_senses_patterns_idioms_and_cited_examples(counting, drafts, tmp
         ["liczyć"],
         ["liczyć się"],
     ]
-    assert [texts(each, "note") for each in entries] == [["not reviewed"], [], []]
+    assert [texts(each, "note") for each in entries] == [
+        ["not reviewed"],
+        *[["edited, not reviewed"]] * 2,
+    ]
     assert texts(root, ".//titleStmt/title") + texts(root, ".//licence") == [*IMPRINT[::2]]
     sense = plain.find("{*}sense")
     assert [texts(sense, name) for name in ("gloss", "def", "xr")] == [
@@ -235,8 +242,9 @@ def test_tei_has_senses_patterns_idioms_and_cited_examples(counting, drafts, tmp
     ]
     assert texts(sense, "sense/gramGrp/gram") == ["liczyć na kogoś/coś"]
     assert texts(sense, ".//lbl[@type='role']") == ["Hoper"]
-    assert texts(sense, "sense/cit/quote") == ["Liczę na matkę.", "Liczę na pomoc."]
-    assert texts(sense, ".//seg[@function='prepnp:na:acc']") == ["na matkę", "na pomoc"]
+    assert texts(sense, "cit/quote") == ["Liczę na matkę."]
+    assert texts(sense, "sense/cit/quote") == ["Liczę na pomoc."]
+    assert texts(sense, ".//seg[@function='prepnp:na:acc']") == ["na pomoc", "na matkę"]
     assert texts(sense, ".//bibl") == ["novels", "novels"]
     assert texts(plain, "entry[@type='relatedEntry']/form/orth") == ["liczyć barany"]
     id = "{http://www.w3.org/XML/1998/namespace}id"

@@ -8,7 +8,7 @@ from corpora import READING, SHOPPING, counts, exported, random_counts, rebuilt
 from msgspec.structs import replace
 
 from valgraph.model.decisions import Change
-from valgraph.model.errors import ConflictError, InputError, NotFoundError
+from valgraph.model.errors import ConflictError, InputError, NoChangeError, NotFoundError
 
 KEY = "np:acc np:nom"
 PASSING = counts(
@@ -132,17 +132,19 @@ def test_undo_brings_back_the_very_entry_and_can_be_undone(passing):
 
 def test_the_worklist_has_what_later_loads_changed(passing, write):
     passing.decide("accept", "minąć", schema=KEY)
-    passing.decide("review", "miniać")
+    passing.decide_all({"action": "review", "lemma": verb} for verb in ("minąć", "miniać"))
     assert passing.worklist() == []
-    passing.load(write("b.tsv", counts(("minąć", "infp np:nom", "_|person", 5))), "pl")
-    assert [each.change for each in passing.worklist()] == ["new schema infp np:nom"]
-    passing.decide("review", "minąć")
-    passing.remove("a")
-    assert [(each.lemma, each.change) for each in passing.worklist()] == [
-        ("miniać", "no evidence is left"),
-        ("minąć", f"no evidence is left for {KEY}"),
-        ("minąć", "np:nom is no longer kept"),
+    later = ("minąć", "infp np:nom", "_|person", 5), ("minąć się", "np:nom", "person", 4)
+    passing.load(write("b.tsv", counts(*later)), "pl")
+    passing.decide("comment", "minąć", value="Later.")
+    assert [each.change for each in passing.worklist()] == [
+        "new uses that are unsorted: 4",
+        "new uses that fit no pattern: 5",
     ]
+    passing.decide("review", "minąć")
+    assert passing.worklist() == []
+    passing.remove("a")
+    assert ("miniać", Change.MEANING_EMPTY) in [(e.lemma, e.kind) for e in passing.worklist()]
     assert (schema(passing).status, schema(passing).count) == ("accepted", 0)
 
 
@@ -227,9 +229,9 @@ def test_a_decision_is_refused_if_the_entry_is_no_longer_what_its_maker_saw(pass
     passing.load(write("b.tsv", counts(("minąć", "infp np:nom", "_|person", 5))), "pl")
     with pytest.raises(ConflictError, match="its uses went from 45 to 50"):
         passing.decide("review", "minąć", revision=seen)
-    assert (len(passing.decisions()), len(passing.worklist())) == (1, 1)
+    assert (len(passing.decisions()), passing.entry("minąć").status) == (1, "draft")
     passing.decide("review", "minąć", revision=passing.entry("minąć").revision)
-    assert passing.worklist() == []
+    assert passing.entry("minąć").status == "reviewed"
 
 
 def test_either_reflexive_marker_names_the_schema_that_the_entry_has(lexicon, write):
@@ -247,7 +249,8 @@ def test_either_reflexive_marker_names_the_schema_that_the_entry_has(lexicon, wr
 
 def test_undo_keeps_to_the_verb_that_it_names_and_happens_once(passing, write):
     first = passing.decide("reject", "minąć", schema=KEY)
-    assert passing.decide("reject", "minąć", schema=KEY) == first
+    with pytest.raises(NoChangeError, match="rejected already"):
+        passing.decide("reject", "minąć", schema=KEY)
     other = passing.decide("review", "miniać")
     with pytest.raises(NotFoundError, match="no decision 2 about minąć"):
         passing.decide("undo", "minąć", value=2)
@@ -329,7 +332,7 @@ def test_a_load_does_not_fuse_two_named_meanings(lexicon, write):
     assert lexicon.worklist() == []
 
 
-def test_two_names_of_format_1_that_now_share_a_meaning_go_on_the_worklist(lexicon, write, cypher):
+def test_two_names_of_format_1_that_now_share_a_meaning_are_both_kept(lexicon, write, cypher):
     usual = ("grać", KEY, "communication|person", 100)
     lexicon.load(write("a.tsv", counts(usual, ("grać", KEY, "act|person", 3))), "pl", filter="none")
     for name, frame in (("perform", "communication|person"), ("compete", "act|person")):
@@ -337,14 +340,8 @@ def test_two_names_of_format_1_that_now_share_a_meaning_go_on_the_worklist(lexic
         old = "SET d.action = 'name-meaning', d.frames = [$frame]"
         cypher(f"MATCH (d:Decision {{number: $n}}) {old}", n=made.number, frame=frame)
     rebuilt(lexicon)
-    assert [each.label for each in lexicon.entry("grać").meanings] == ["compete"]
-    (line,) = lexicon.worklist(verb="grać")
-    assert (line.kind, line.decision.value) == (Change.NAME_HIDDEN, "perform")
-    lexicon.decide("name-meaning", "grać", meaning="compete", value="play")
-    assert ([each.label for each in lexicon.entry("grać").meanings], lexicon.worklist()) == (
-        ["play"],
-        [],
-    )
+    named = [(each.label, each.count) for each in lexicon.entry("grać").meanings]
+    assert named == [("perform", 100), ("compete", 3)]
 
 
 def test_a_lexicon_tells_whether_a_job_is_running(passing):

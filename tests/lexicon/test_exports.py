@@ -424,7 +424,8 @@ def test_withheld_sentences_are_nowhere(tmp_path, kind):
     plain = rich("jeść", "free")
     secret = Example("Xsecret", "closed", "secret-id", (), 0, pinned=True, meaning="m1")
     main = replace(plain.schemata[0], examples=(secret, *plain.schemata[0].examples))
-    draft = replace(plain, schemata=(main, plain.schemata[1]))
+    quoting = replace(plain.meanings[0], examples=(secret,))
+    draft = replace(plain, schemata=(main, plain.schemata[1]), meanings=(quoting,))
     entries, path = [replace(draft, draft=draft)], tmp_path / f"a{SUFFIXES[kind]}"
     has_sentences = kind not in ("text", "walenty")
     assert ("secret" in everything(written(path, kind, entries))) == has_sentences

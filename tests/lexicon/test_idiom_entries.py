@@ -211,9 +211,9 @@ def test_idiom_decisions_give_what_a_full_build_gives(taken, valgraph, tmp_path)
         "brać chleb",
     }
 
-    unseen = taken.decide("add-idiom", "brać", value="np(acc) = Ślub")
+    taken.decide("add-idiom", "brać", value="np(acc) = Ślub")
     assert taken.entry("brać ślub").idioms[0].count == 0
-    assert taken.resting() == [unseen]
+    assert "np:acc=ślub" in taken.article("brać").idioms
     taken.decide("reject", "brać", schema=KEY)
     assert PART not in [each.key for each in taken.entry("brać").idioms]
     assert_as_built(taken)

@@ -10,7 +10,6 @@ from senses import PUBLISHED, SPENT, dared, laughed, meanings_by_object, with_ob
 from sentences import conllu, transitive
 from spacy.tokens import Doc
 
-from valgraph.model.decisions import Change
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.views.articles import article
 
@@ -83,7 +82,7 @@ def test_meanings_by_rule_last_through_a_load_a_backup_and_a_table(
     drafted.load(write("more.conllu", wydal(["pieniądz", "książka", "okrzyk"], 3, "x")), "pl")
     assert [each.id for each in drafted.entry("wydać").meanings[:2]] == [publish.id, spend]
     assert (sizes(drafted)["spend"], sizes(drafted)["publish <b>"]) == (16, 7)
-    assert [(each.kind, each.uses) for each in drafted.worklist()] == [(Change.UNFITTED, 3)]
+    assert drafted.entry("wydać").meaning_named(rest.id).count == 10
     exact = (
         "MATCH (:Meaning {id: $id})-[uses:USES_SCHEMA]->(s) RETURN s.key AS key, uses.count AS n"
     )
@@ -95,7 +94,8 @@ def test_meanings_by_rule_last_through_a_load_a_backup_and_a_table(
     drafted.backup(backup := write("all.valgraph", b"").with_name("backup.valgraph"))
     listed = write("decisions.csv", table)
     assert drafted.decide_from(listed) == []
-    drafted.decide_all({"action": "undo", "value": each.number} for each in drafted.decisions())
+    latest_first = reversed(drafted.decisions())
+    drafted.decide_all({"action": "undo", "value": each.number} for each in latest_first)
     assert not any(each.curated for each in drafted.entry("wydać").meanings)
     drafted.restore(backup, replace=True)
     assert drafted.entry("wydać") == entry
@@ -168,7 +168,7 @@ def test_splitting_merging_and_deleting_are_undone_exactly(drafted):
     assert sizes(drafted) == {"spend": 12, "give out": 9, "print": 3}
     decide("define-meaning", meaning="print", value="on paper")
     decide("merge-meanings", meaning=["spend", "print"])
-    merged = steps[-1].meanings[0]
+    merged = steps[-1].meaning_named("spend")
     assert (merged.id, merged.count, merged.definition) == (part.meaning, 15, "on paper")
     decide("delete-meaning", meaning="spend")
     assert sizes(drafted) == {"give out": 24}
@@ -203,6 +203,7 @@ def test_a_named_draft_keeps_its_id_when_its_uses_go_and_come_back(drafted, writ
     own = drafted.decide("add-meaning", "wydać", value="utter").meaning
     drafted.decide("assign", "wydać", meaning=own, uses=with_object(drafted, "okrzyk"))
     named = drafted.decide("name-meaning", "wydać", meaning=1, value="give out").meaning
+    drafted.decide("review", "wydać")
     drafted.remove("other")
     assert [(each.id, each.count) for each in drafted.entry("wydać").meanings] == [
         (named, 24),
@@ -274,13 +275,16 @@ def test_an_edited_entry_keeps_its_headwords_and_idioms(lexicon, write):
     )
     assert made[0].value == "np:acc=grosz"
     plain, reflexive = article.headwords(lexicon.entry("wydać"))
-    assert [(each.number, each.title) for each in plain.senses] == [(1, "publish"), (2, "spend")]
-    assert [(each.number, each.uses, each.meaning.curated) for each in reflexive.senses] == [
-        (3, 7, False)
-    ]
-    assert (plain.uses, reflexive.uses) == (24, 8)  # one marked use was put in a plain meaning
+    senses = [(each.number, each.title) for each in plain.senses]
+    assert senses[:2] == [("1", "publish"), ("2", "spend")]
+    # Neither a pattern nor spreading takes an idiom, or a use with the other headword's marker.
+    assert [(each.uses, each.meaning.curated) for each in reflexive.senses] == [(8, False)]
+    assert (plain.uses, plain.other_uses, reflexive.uses) == (24, 0, 8)
     assert [(each.title, each.uses, each.belongs) for each in plain.idioms] == [
-        ("wydać grosz", 4, True)
+        ("wydać grosz", 4, False)
     ]
+    lexicon.decide("assign", "wydać", meaning="spend", idiom="wydać grosz")
+    idioms = article.headwords(lexicon.entry("wydać"))[0].idioms
+    assert [(each.title, each.uses, each.belongs) for each in idioms] == [("wydać grosz", 4, True)]
     with pytest.raises(InputError, match="already"):
         lexicon.decide("add-meaning", "wydać", value="Spend")

@@ -106,7 +106,9 @@ def test_every_source_setting_and_decision_is_kept(recreate, address, cypher):
         assert "plant" in schema.categories()["np:acc"]
         assert bought.comments == ("Ola: See to it.",)
         # A later decision moved its only noun to another category.
-        assert [each.value for each in lexicon.resting(verb="przeczytać")] == ["read"]
+        assert [each.name for each in lexicon.entry("przeczytać").meanings] == ["read"]
+        statuses = {each.lemma: each.status for each in lexicon.entries() if each.status != "draft"}
+        assert statuses == {"drink": "reviewed", "kupić": "edited", "przeczytać": "edited"}
         assert lexicon.entry("bać").schemata[0].key == "np:gen np:nom refl"
         assert lexicon.entry("śnić").schemata[0].status == "added"
         assert {row["distance"] for row in lexicon.query("category-graph", {"lang": "pl"})} == {1}
@@ -175,6 +177,11 @@ def test_format_2_opens_whole_and_without_the_wording_that_was_refused(
             if "Decision" in labels
         )
         assert (stored_format(cypher), lexicon.check()) == ((FORMAT_VERSION, None), [])
+        assert {e.lemma: e.signed[0] for e in lexicon.entries() if e.reviewed} == {"wydać": "Ewa"}
+        assert [report.written for report in rebuilt(lexicon)] == [0]
+        assert "as “to pay out”" in lexicon.decisions("wydać")[2].summary
+        lexicon.decide("undo", who="Ewa")
+        assert lexicon.entry("wydać").status == "edited"
         assert lexicon.entry("kupić").schemata[0].fillers["np:acc"] == {"działka": 1}
         text = stored_text(lexicon, cypher, tmp_path / "new.zip")
         assert [word for word in SECRET_WORDS if word in text] == []

@@ -51,9 +51,9 @@ def write_walenty(export: Export, file: IO[bytes]) -> None:
 def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
     lemma, aspect = entry.lemma, _ASPECTS.get(entry.aspect or "", _ANY)
     for opinion, pattern in _patterns(entry):
-        # What hangs on an idiom's noun is no position of the verb. `atr` allows for it.
-        of_noun = {slot for idiom in idioms_of(entry, pattern)[:1] for slot in idiom.of_noun}
-        own = (each for each in pattern.positions if not of_noun.issuperset(each.slots))
+        # The genitive of an idiom's noun is no position of the verb. `atr` allows for it.
+        has_owner = any("np:gen" in each.of_noun for each in idioms_of(entry, pattern)[:1])
+        own = (each for each in pattern.positions if not has_owner or each.slots != ("np:gen",))
         for line in product(*map(_coordinable, own)):
             slots = [each.slots[0] for each in line]
             headword = f"{lemma} się" if "sie" in slots else lemma

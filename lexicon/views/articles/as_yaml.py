@@ -132,7 +132,7 @@ class _Meanings:
     def _examples(
         self, own: ArticleMeaning, meaning: Meaning | None, offered: list[Example]
     ) -> Iterator[str]:
-        """The author's, and then others that an author may want, which need only their `#` gone."""
+        """The author's, and then others that an author may want, which need only `# ` deleted."""
         shown_ones = list(meaning.examples) if meaning else []
         is_whole = len(shown_ones) == len(own.examples)
         texts = {each.id: each.text for each in shown_ones}
