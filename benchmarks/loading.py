@@ -45,6 +45,10 @@ def with_all_novels(executable: str, corpus: Path) -> dict[str, Run]:
         )
         for name, noun in NOUNS.items():
             runs[f"a new category for {name}"] = valgraph("curate", "category", noun, "shape")
+        for verb in ("kupić", "mieć"):
+            valgraph("curate", "add-meaning", verb, "own")
+            rule = "own", "--pattern", "np:acc=possession"
+            runs[f"a rule for {verb}"] = valgraph("curate", "assign", verb, *rule)
         runs["removing the novels"] = valgraph("remove", corpus.name)
         runs["extract"] = valgraph(
             "extract", corpus, "--lang", "pl", "-o", corpus.with_name("a.tsv")

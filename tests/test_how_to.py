@@ -134,7 +134,8 @@ def test_a_monthly_job(lexicon, follow, write):
     write("news/2030-01/a.conllu", SHOPPING)
     write("news/2030-02/a.conllu", READING)
     assert "All is well." in follow("monthly")
-    assert [verb.lemma for verb in lexicon.verbs()] == ["bać", "kupić", "przeczytać"]
+    attested = [verb.lemma for verb in lexicon.verbs() if verb.count]
+    assert (attested, lexicon.entry("sprzedać").reviewed) == (["bać", "kupić", "przeczytać"], True)
 
 
 def test_adding_czech(lexicon, follow, write):

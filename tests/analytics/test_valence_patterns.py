@@ -20,6 +20,7 @@ from valgraph.model.decisions import Decision
 from valgraph.model.errors import InputError
 from valgraph.model.valence import Position, parse_positions, write_positions
 from valgraph.views.articles import article
+from valgraph.views.articles.article import headwords
 from valgraph.views.verdicts import worded
 
 

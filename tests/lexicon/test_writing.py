@@ -25,8 +25,8 @@ from valgraph.model.errors import ConflictError, InputError, NoChangeError, NotF
 from valgraph.views.formats import SUFFIXES
 
 LONG = conllu(
-    "Wczoraj ADV 4 advmod; stary ADJ 3 amod Nom; hrabia NOUN 4 nsubj Nom; wydał/wydać VERB 0 root He;"
-    "majątek NOUN 4 obj Acc; lekkomyślnie ADV 4 advmod; . PUNCT 4 punct"
+    "Wczoraj ADV 4 advmod; stary ADJ 3 amod Nom; hrabia NOUN 4 nsubj Nom;"
+    "wydał/wydać VERB 0 root He; majątek NOUN 4 obj Acc; lekkomyślnie ADV 4 advmod; . PUNCT 4 punct"
 )
 CORPUS = wydal((*SPENT, *PUBLISHED, "okrzyk")) + LONG
 WRITTEN = """verb: wydać
@@ -206,7 +206,8 @@ def test_a_folder_is_saved_whole_and_can_be_changed_and_saved_again(written, wri
 
 def test_the_editor_saves_and_never_loses_what_was_typed(drafted, valgraph, write, monkeypatch):
     def typing(old, new):
-        script = f"import sys, pathlib; p = pathlib.Path(sys.argv[1]); p.write_text(p.read_text().replace({old!r}, {new!r}))"
+        script = "import sys, pathlib; p = pathlib.Path(sys.argv[1])\n"
+        script += f"p.write_text(p.read_text().replace({old!r}, {new!r}))"
         monkeypatch.setenv("VISUAL", f"{sys.executable} {write('editor.py', script)}")
 
     typing("    patterns:", "    nmae: precious\n    patterns:")

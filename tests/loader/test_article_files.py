@@ -61,7 +61,8 @@ def test_printing_and_reading_is_the_identity(tmp_path_factory, article):
 
 def test_a_file_is_read_as_people_type_it(write):
     clean = "verb: pić\nmeanings:\n  - labels: [rare, old]\n    patterns:\n      - slots: np:nom\n"
-    typed = "\ufeff---\r\nVerb:  pić \r\n\r\nMEANINGS:\r\n- labels: rare, old\r\n  name:\r\n  patterns: np:nom"
+    typed = "\ufeff---\r\nVerb:  pić \r\n\r\nMEANINGS:\r\n"
+    typed += "- labels: rare, old\r\n  name:\r\n  patterns: np:nom"
     (first,), (second,) = (read_articles(write("a.yaml", text)) for text in (clean, typed))
     assert first.article == second.article
 
