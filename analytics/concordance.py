@@ -6,6 +6,7 @@ from typing import Self, overload
 
 import polars as pl
 
+from valgraph.analytics.curate.selections import picked
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.fillers import filler_lines
 from valgraph.analytics.illustrations import spans_by_row
@@ -27,6 +28,7 @@ from valgraph.model.search.lines import (
     values_in,
 )
 from valgraph.model.search.suggestions import did_you_mean
+from valgraph.model.selection import Selection
 from valgraph.model.slots import SUBJECT_SLOTS, slots_of
 from valgraph.model.tables.observations import USE_ID, total
 from valgraph.model.tables.stages import IS_MARKED, Counted
@@ -46,6 +48,7 @@ class Concordance(Sequence[Line]):
     `uses` counts all the chosen uses, also those of counts tables and of sources without sentences.
     `missing` has, by source, how many of them have no line. They were chosen among the uses of
     `headword`, and `other` is the same verb with its reflexive marker, if that was left out.
+    `choice` is what was asked for, in the entry's own spelling.
     If nothing was chosen because of a value that no use has, `why_empty` says so.
     """
 
@@ -58,6 +61,7 @@ class Concordance(Sequence[Line]):
     ) -> None:
         other = headwords.of_verb(entry, True)
         self.headword = headword
+        self.choice = Choice()
         self.why_empty: str | None = None
         self.other = other if headword.marked is False and other.uses else None
         self.uses: Count = tidy(chosen.uses.select(total()).item())
@@ -73,6 +77,15 @@ class Concordance(Sequence[Line]):
         page = copy(self)
         page._rows = self._rows[min(start, self.total) : end and min(end, self.total)]
         return page
+
+    @property
+    def ids(self) -> list[str]:
+        """The ids of the lines, in their order. Identical sentences have one between them."""
+        return self._rows.select(USE_ID).to_series().unique(maintain_order=True).to_list()
+
+    def with_ids(self, ids: Sequence[str]) -> list[Line]:
+        """The lines that have these ids."""
+        return self._lines(self._rows.filter(USE_ID.is_in(ids)))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -194,7 +207,9 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
         if wanted:
             yield pl.col(column) == wanted
     if choice.use:
-        yield USE_ID == choice.use  # noqa: SIM300
+        yield USE_ID.is_in(values_in(choice.use))
+    if choice.pattern:
+        yield picked(Selection(pattern=choice.pattern), counted)
 
 
 def _of_schema(schema: Schema, counted: Counted, choice: Choice) -> pl.Expr:
@@ -275,7 +290,9 @@ def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice, alphabet: str
     if choice.order == "unsure":
         # A draft or a person gives no confidence. What a person placed needs a look least of all.
         by_person = pl.col("placed_by").is_in(BY_A_PERSON).fill_null(False)
-        return uses.sort(by_person, "confidence", "rank", nulls_last=True, maintain_order=True)
+        is_sorted = pl.col("meaning").is_not_null() | pl.col("schema").is_null()
+        keys = by_person, is_sorted, "confidence", pl.col("schema").is_null(), "rank"
+        return uses.sort(*keys, nulls_last=True, maintain_order=True)
     if choice.order == "random":
         return uses.sample(fraction=1, shuffle=True, seed=choice.seed)
     if choice.order == "filler":

@@ -53,7 +53,7 @@ _CLAUSES = ("sentp", "or")
 # Complements are cited in this order, by the start of their slots.
 _ORDER = (
     *("np:iobj", "np:dat", "np:obj", "np:acc", "prt:", "np:gen", "np:", "advp", "adjp", "xp:abl"),
-    *("prepnp:od:", "prepnp:z:gen", "prepnp:from"),  # where from, before where to
+    *("prepnp:od:", "prepnp:z:gen", "prepadjp:z:", "prepnp:from"),  # from, before to
     *("prep", "xp:", "gerp", "infp", "sentp", "or"),
 )
 
@@ -77,7 +77,11 @@ def pattern(
     by_slot = {each.slots[0].partition("=")[0]: each for each in positions}
     required = [slot for slot in slots if not by_slot[slot].optional]
     subject, verb = _subject_and_verb(citing, lemma, required, fixed, categories)
-    before, head, after = _around_verb(citing, lemma, slots, fixed, idiom)
+    if idiom is None:
+        head = [lemma, *(marker(citing, slot) for slot in _clitics(slots))]
+        before, after = list[str](), _unseen_words(citing, positions)
+    else:
+        before, head, after = _around_verb(citing, lemma, idiom)
     head = [verb if word == lemma else word for word in head]
     is_negated = bool(citing.negation) and citing.negation in before
 
@@ -250,13 +254,19 @@ def _subject_and_verb(
     return ("", lemma) if word.startswith("+") else (word, finite)
 
 
-def _around_verb(
-    citing: Citing, lemma: str, slots: Collection[str], fixed: Mapping[str, str], idiom: str | None
-) -> tuple[list[str], list[str], list[str]]:
+def _unseen_words(citing: Citing, positions: Sequence[Position]) -> list[str]:
+    """Fixed words that no sentence has shown in their form, and that are cited by their lemmas."""
+    fixed = {each.slots[0]: each for each in positions if "=" in each.slots[0]}
+    found = []
+    for first in by_lemmas(citing, " ".join(fixed)) if fixed else ():
+        slots, optional = fixed[first]
+        words = "/".join(by_lemmas(citing, slot)[slot] for slot in slots if "=" in slot)
+        found.append(f"({words})" if optional else words)
+    return found
+
+
+def _around_verb(citing: Citing, lemma: str, idiom: str) -> tuple[list[str], list[str], list[str]]:
     """The fixed words before the verb, the verb with its markers, and the fixed words after it."""
-    if idiom is None:
-        spelt = [f"+ {slot}={word}" for slot, word in fixed.items()]
-        return [], [lemma, *(marker(citing, slot) for slot in _clitics(slots))], spelt
     words = idiom.split(" ")
     if lemma not in words:  # it is inflected, after a fixed subject
         return [], words, []

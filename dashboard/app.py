@@ -3,17 +3,19 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
+from valgraph.dashboard.editor import inbox
 from valgraph.dashboard.screens import (
     aggregation_page,
     compare_page,
     concordance_page,
     console_page,
     curation_page,
+    editor_page,
     evaluate_page,
     export_page,
     find_page,
-    meanings_page,
     overview_page,
     sources_page,
     verb_page,
@@ -28,8 +30,23 @@ _STYLE = """
 [class*=st-key-hidden-] { display: none }
 /* Streamlit's Stop ends only the drawing of the page, not what the database was asked to do. */
 [data-testid=stStatusWidget] button { display: none }
-[data-testid=stHtml] a { color: #4a90d9; text-decoration: none }
+[data-testid=stHtml] a { color: light-dark(#2567ad, #7db4ee); text-decoration: none }
 [data-testid=stHtml] a:hover { text-decoration: underline }
+.vg-quiet:has(a) { opacity: .9 }
+.vg-long { max-height: 30rem; overflow-y: auto }
+/* On a phone, each row of a wide table is a list of its cells. */
+@media (max-width: 40rem) {
+  .vg-table:not(.vg-frames):has(th:nth-child(4)) {
+    tr { display: block; padding: .3rem 0; border-bottom: 1px solid #8886 }
+    tr:has(th), td:empty { display: none }
+    td { display: block; padding: 0; border: 0; text-align: left; overflow-wrap: anywhere }
+    td::before { content: attr(data-column) ": "; opacity: .7 }
+  }
+}
+@media print {
+  body:has(.vg-article) :is([data-testid=stHeader], [data-testid=stExpander], [role=tablist],
+    [data-testid=stElementContainer]:not(:has(.vg-article, h1.vg-heading))) { display: none }
+}
 """
 
 
@@ -38,22 +55,8 @@ def main() -> None:
     st.set_page_config(page_title="valgraph", layout="wide")
     st.html(f"<style>{markup.STYLE}{_STYLE}</style>")
     back_button.keep()
-    pages = [
-        st.Page(verb_page.page, title="Verb", default=True),
-        st.Page(concordance_page.page, title="Concordance", url_path="concordance"),
-        st.Page(meanings_page.page, title="Meanings", url_path="meanings"),
-        st.Page(find_page.page, title="Find", url_path="find"),
-        st.Page(compare_page.page, title="Compare", url_path="compare"),
-        st.Page(aggregation_page.page, title="Aggregation", url_path="aggregation"),
-        st.Page(console_page.page, title="Cypher", url_path="cypher"),
-        st.Page(curation_page.page, title="Curation", url_path="curation"),
-        st.Page(sources_page.page, title="Sources", url_path="sources"),
-        st.Page(evaluate_page.page, title="Evaluate", url_path="evaluate"),
-        st.Page(export_page.page, title="Export", url_path="export"),
-        st.Page(overview_page.page, title="Overview", url_path="overview"),
-    ]
-    page = st.navigation(pages, position="top")
-    common.hold_language()
+    page = st.navigation(_pages(), position="top")
+    common.arrive(page.url_path)
     common.reconnect()
     queries: dict[str, dict[str, Any]] = {}
     top = st.container()
@@ -67,6 +70,40 @@ def main() -> None:
     with top, common.errors_shown():
         _tell_of_unfinished_build()
     _footer(queries)
+    if common.MAY_CHANGE:
+        inbox.attend()
+
+
+def _pages() -> dict[str, list[StreamlitPage]]:
+    """The pages by task. Those of an entry stand alone, and the others are in menus."""
+    editor = st.Page(editor_page.page, title="Editor", url_path="editor")
+
+    def meanings() -> None:
+        st.switch_page(editor, query_params=st.query_params.to_dict())
+
+    return {
+        "": [
+            st.Page(verb_page.page, title="Verb", default=True),
+            editor,
+            st.Page(meanings, url_path="meanings", visibility="hidden"),
+        ],
+        "Search": [
+            st.Page(concordance_page.page, title="Concordance", url_path="concordance"),
+            st.Page(find_page.page, title="Find", url_path="find"),
+            st.Page(compare_page.page, title="Compare", url_path="compare"),
+            st.Page(console_page.page, title="Cypher", url_path="cypher"),
+        ],
+        "Manage": [
+            st.Page(sources_page.page, title="Sources", url_path="sources"),
+            st.Page(curation_page.page, title="Curation", url_path="curation"),
+            st.Page(export_page.page, title="Export", url_path="export"),
+        ],
+        "Check": [
+            st.Page(overview_page.page, title="Overview", url_path="overview"),
+            st.Page(aggregation_page.page, title="Aggregation", url_path="aggregation"),
+            st.Page(evaluate_page.page, title="Evaluate", url_path="evaluate"),
+        ],
+    }
 
 
 def _tell_of_unfinished_build() -> None:

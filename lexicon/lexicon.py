@@ -2,7 +2,7 @@
 
 import dataclasses
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
@@ -19,6 +19,7 @@ from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.comparison import Difference
 from valgraph.model.contents.schemata import Hit
 from valgraph.model.decisions import Decision, Doubtful, Proposal, Revisit, about, in_force
+from valgraph.model.edits import Edit
 from valgraph.model.entry import Entry, IdiomMatch, Verb
 from valgraph.model.errors import HaltedError, InputError, NoChangeError
 from valgraph.model.headwords import Headword
@@ -468,6 +469,16 @@ class Lexicon:
         return jobs.edit.save_files(
             self._store, path, self._language(lang), who, dry_run, self._progress
         )
+
+    def apply_edit(
+        self, edit: Edit, who: str, own: Collection[int] = (), *, dry_run: bool = False
+    ) -> list[Decision]:
+        """Make one edit of the dashboard's editor, and give the decisions that it took.
+
+        It is refused with ConflictError if a decision since the one that it has `seen` changed the
+        same field or line. The numbers of the decisions that the same page made are its `own`.
+        """
+        return jobs.apply_edit.apply(self._store, edit, who, own, dry_run, self._progress)
 
     def decisions(
         self,

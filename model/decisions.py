@@ -5,7 +5,7 @@ keys that last from build to build, and has no link to derived nodes. Compound f
 keys, so a decision about one names its frames.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import Enum
 from typing import Literal, get_args
@@ -55,8 +55,8 @@ class Proposal(Struct, frozen=True):
     """A decision as somebody wrote it, not yet checked.
 
     `revision` is that of the entry that they saw. In a table, `file` and `line` tell where it is,
-    and `row` is a fingerprint of what it says. An `edit` has an `article`, and from a file the
-    `lines` of its values.
+    and `row` is a fingerprint of what it says. An `edit` has a whole `article`, and from a file the
+    `lines` of its values. Or it has a `change` to make to the article as it then stands.
     """
 
     action: str
@@ -79,6 +79,7 @@ class Proposal(Struct, frozen=True):
     target: str | None = None
     article: Article | None = None
     lines: Mapping[Place, int] = {}
+    change: Callable[[Article], Article] | None = None
 
 
 class Decision(Struct, frozen=True, kw_only=True):

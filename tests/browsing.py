@@ -11,6 +11,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=60_000)
+MENUS = {
+    "Search": ("Concordance", "Find", "Compare", "Cypher"),
+    "Manage": ("Sources", "Curation", "Export"),
+    "Check": ("Overview", "Aggregation", "Evaluate"),
+}
 
 
 @contextmanager
@@ -62,29 +67,40 @@ def tabs(browser):
 @contextmanager
 def visitor(tab):
     """The tab, blank and with no cookies or history. It may ask nothing of any other host."""
-    context, hosts = tab.context, set()
+    context, hosts, errors = tab.context, set(), []
 
     def note(request):
         hosts.add(urlsplit(request.url).hostname)
 
+    def record(error):
+        errors.append(error.stack)
+
     tab.set_viewport_size({"width": 1400, "height": 1600})
     context.on("request", note)
+    tab.on("pageerror", record)
     try:
         yield tab
         expect(tab.get_by_test_id("stException")).to_have_count(0)
     finally:
         _tidy(tab)
         context.remove_listener("request", note)
+        tab.remove_listener("pageerror", record)
     assert hosts <= {"127.0.0.1", None}
+    assert not errors
 
 
 def _tidy(tab):
     for other in tab.context.pages:
         if other is not tab:
             other.close()
+    origin = re.match("http://[^/]+", tab.url)
     tab.goto("about:blank")
     tab.context.clear_cookies()
     with developer_tools(tab) as tools:
+        if origin:
+            tools.send(
+                "Storage.clearDataForOrigin", {"origin": origin[0], "storageTypes": "local_storage"}
+            )
         tools.send("Page.resetNavigationHistory")
 
 
@@ -120,7 +136,15 @@ def drawn(page):
 
 def visit(page, title):
     """Change page by the menu."""
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    if menu := next((name for name, titles in MENUS.items() if title in titles), None):
+        page.get_by_test_id("stTopNavSection").filter(has_text=menu).first.click()
+    link = page.get_by_test_id("stTopNavDropdownLink" if menu else "stTopNavLink")
+    link.filter(has_text=title).first.click()
+
+
+def named(page, site, who):
+    """Make it the browser of somebody who has given a name before."""
+    page.context.add_cookies([{"name": "valgraph_name", "value": who, "url": site}])
 
 
 def enter(page, label, text):

@@ -261,13 +261,21 @@ class _Checker:
     def _pattern(
         self, pattern: ArticlePattern, meaning: ArticleMeaning, old: ArticleMeaning | None
     ) -> ArticlePattern:
-        """It gets its headword's marker and its idiom's fixed words, if it lacks them."""
+        """It gets its headword's marker and its idiom's fixed words, if it lacks them.
+
+        A new variant's word stands beside the idiom's own, unless another pattern has it.
+        """
         with _at("slots"):
             positions = parse_positions(text_of(pattern.slots, "the pattern's `slots`"))
             marked = meaning.headword and meaning.is_marked(self._entry.lemma)
             is_fixed = any("=" in slot for each in positions for slot in each.slots)
             needed = (meaning.idiom or "").split() * (not is_fixed) + ["sie"] * bool(marked)
-            slots = write_positions(self._with_slots(positions, needed))
+            new = (key for key in meaning.variants if not (is_fixed and old and key in old.idioms))
+            written = " ".join(each.slots for each in meaning.patterns)
+            variants = [s for key in new for s in key.split() if "=" in s and s not in written]
+            slots = write_positions(
+                _with_variants(each, variants) for each in self._with_slots(positions, needed)
+            )
         names = [slot.partition("=")[0] for each in parse_positions(slots) for slot in each.slots]
         wording = _optional("wording", pattern.wording, _wording)
         # An author who changes a pattern's slots does not mean the wording that the old ones gave.
@@ -345,6 +353,12 @@ class _Checker:
                 cause = f"the sentence has {len(words)} words, and the verb, word {verb}, must stay"
                 raise ArticleError(cause, ("keep",))
         return ArticleExample(use, example.keep)
+
+
+def _with_variants(position: Position, variants: Iterable[str]) -> Position:
+    fixed = {slot.partition("=")[0] for slot in position.slots if "=" in slot}
+    own = (slot for slot in variants if slot.partition("=")[0] in fixed)
+    return position._replace(slots=tuple(dict.fromkeys([*position.slots, *own])))
 
 
 def _wording(text: str, what: str) -> str:

@@ -15,8 +15,13 @@ from valgraph.model.selection import Selection
 
 
 def _add(article: Article, decision: Decision) -> Article:
-    """A new meaning follows the others of its headword. `target` is that, if it has the marker."""
+    """`target` is the new meaning's headword, if that has the marker."""
     new = ArticleMeaning(id=decision.meaning, name=decision.value, headword=decision.target)
+    return added(article, new)
+
+
+def added(article: Article, new: ArticleMeaning) -> Article:
+    """The article with a new meaning, which follows the others of its headword."""
     plain = [n for n, each in enumerate(article.meanings, 1) if not each.idiom]
     own = [
         n for n in plain if article.meanings[n - 1].is_marked(article.verb) == bool(new.headword)
@@ -50,20 +55,24 @@ def _describe(article: Article, decision: Decision) -> Article:
 
 def _assign(article: Article, decision: Decision) -> Article:
     """Lines get a label, which without a meaning is "none of these". Anything else is a rule."""
-    id, uses = decision.meaning, decision.uses
-    if not uses:
-        return ruled(article, id or "", decision.selection)
+    if not decision.uses:
+        return ruled(article, decision.meaning or "", decision.selection)
+    return labelled(article, decision.meaning, decision.uses)
+
+
+def labelled(article: Article, id: str | None, uses: Sequence[str]) -> Article:
+    """The article with these uses labelled with a meaning, or as "none of these"."""
     others = [each for other, each in article.by_id.items() if other != id]
     quoted = [one for each in others for one in each.examples if one.use in uses]
-    article = _unlabelled(article, set(uses), id)
+    article = unlabelled(article, set(uses), id)
     if not id:
         return replace(article, unsorted=tuple(dict.fromkeys([*article.unsorted, *uses])))
     meaning = article.by_id[id]
     examples = (*meaning.examples, *quoted)
-    labelled = dict.fromkeys([*meaning.uses, *uses])
+    own = dict.fromkeys([*meaning.uses, *uses])
     for each in examples:
-        labelled.pop(each.use or "", None)
-    return article.with_meaning(id, examples=examples, uses=tuple(labelled))
+        own.pop(each.use or "", None)
+    return article.with_meaning(id, examples=examples, uses=tuple(own))
 
 
 def ruled(article: Article, id: str, chosen: Selection) -> Article:
@@ -78,7 +87,9 @@ def ruled(article: Article, id: str, chosen: Selection) -> Article:
     return with_rules(article, [Rule(id, chosen.rule), *others])
 
 
-def _unlabelled(article: Article, uses: Collection[str], but_in: str | None = "") -> Article:
+def unlabelled(article: Article, uses: Collection[str], but_in: str | None = "") -> Article:
+    """The article without the labels of these uses. Those `but_in` one meaning may stay."""
+
     def without(meaning: ArticleMeaning) -> ArticleMeaning:
         examples = tuple(each for each in meaning.examples if each.use not in uses)
         others = tuple(use for use in meaning.uses if use not in uses)
@@ -92,7 +103,7 @@ def pinned(article: Article, id: str, use: str) -> Article:
     """The article with a use as the first example of a meaning."""
     own = (each for each in article.by_id[id].examples if each.use == use)
     example = next(own, ArticleExample(use))
-    article = _unlabelled(article, {use})
+    article = unlabelled(article, {use})
     return article.with_meaning(id, examples=(example, *article.by_id[id].examples))
 
 
@@ -104,16 +115,16 @@ def _split(article: Article, decision: Decision) -> Article:
     return ruled(article, new, decision.selection._replace(source=source))
 
 
-def _merge(article: Article, decision: Decision) -> Article:
-    """What was written of the others fills the gaps of the first."""
-    id, *others = decision.meanings
+def merged(article: Article, ids: Sequence[str]) -> Article:
+    """The article with some meanings as one. What the others say fills the gaps of the first."""
+    id, *others = ids
     meanings, notes = article.by_id, article.notes
-    into, every = meanings[id], [meanings[each] for each in decision.meanings]
+    into, every = meanings[id], [meanings[each] for each in ids]
     lists = {
         name: tuple(value for each in every for value in getattr(each, name))
         for name in ("labels", "links", "examples", "uses", "patterns")
     }
-    is_drafted = set(decision.meanings) <= set(notes.automatic)
+    is_drafted = set(ids) <= set(notes.automatic)
     idioms = [key for each in every[1:] for key in each.idioms]
     article = article.with_meaning(
         id,
@@ -158,18 +169,16 @@ def _order(article: Article, decision: Decision) -> Article:
     return replace(article, meanings=in_order(list(meanings)))
 
 
-def _delete(article: Article, decision: Decision) -> Article:
-    """What was split off it stays, with a rule of its own."""
+def deleted(article: Article, id: str | None) -> Article:
+    """The article without a meaning. What was split off it stays, with a rule of its own."""
 
     def freed(rule: Rule) -> Rule:
         chosen = Selection.parse(rule.text)
         return (
-            rule._replace(text=chosen._replace(source=None).rule)
-            if chosen.source == decision.meaning
-            else rule
+            rule._replace(text=chosen._replace(source=None).rule) if chosen.source == id else rule
         )
 
-    article = article.with_each(lambda each: None if each.id == decision.meaning else each)
+    article = article.with_each(lambda each: None if each.id == id else each)
     return with_rules(article, map(freed, article.notes.rules))
 
 
@@ -224,12 +233,12 @@ COMMANDS: dict[str, Callable[[Article, Decision], Article]] = {
     **dict.fromkeys(
         ("name-meaning", "define-meaning", "role", "link-meaning", "unlink-meaning"), _describe
     ),
-    "merge-meanings": _merge,
+    "merge-meanings": lambda article, decision: merged(article, decision.meanings),
     "split-meaning": _split,
     "order-meanings": _order,
-    "delete-meaning": _delete,
+    "delete-meaning": lambda article, decision: deleted(article, decision.meaning),
     "assign": _assign,
-    "unassign": lambda article, decision: _unlabelled(article, set(decision.uses)),
+    "unassign": lambda article, decision: unlabelled(article, set(decision.uses)),
     "spread": lambda article, _: replace(article, spread=True),
     **dict.fromkeys(("accept-idiom", "reject-idiom", "add-idiom"), _judge_idiom),
     "pin": lambda article, decision: pinned(article, decision.meaning or "", decision.value or ""),

@@ -10,31 +10,30 @@ from valgraph.analytics.articles.requests import NO_CHANGE
 from valgraph.analytics.curate.proposals import Setting
 from valgraph.analytics.use_ids import followed
 from valgraph.model.article import Article, Notes
-from valgraph.model.decisions import Change, Decision
+from valgraph.model.decisions import Action, Change, Decision, Proposal
 from valgraph.model.entry import Entry
 from valgraph.model.errors import NoChangeError
 
 
-def revised(
-    before: Article, decision: Decision, given: Article | None, setting: Setting
-) -> Article:
-    """The article after a command or, for an `edit`, the one that was `given`. It is checked."""
-    entry, action = setting.entry, decision.action
+def revised(before: Article, decision: Decision, proposal: Proposal, setting: Setting) -> Article:
+    """The article after a command or a change, or the whole one that was given. It is checked."""
+    entry, action, given = setting.entry, decision.action, proposal.article
     if given:
         # Whatever an author has touched in a file is theirs, and is never drafted again.
         old, new = before.by_id, given.by_id
         automatic = tuple(id for id in before.notes.automatic if old[id] == new.get(id))
         article = replace(given.text, notes=replace(before.notes, automatic=automatic))
     else:
-        if decision.named_uses:
+        if before.labelled and (decision.named_uses or proposal.change):
             before = commands.with_ids(
                 before, followed(before.notes.use_keys, setting.counted().uses)
             )
-        article = commands.COMMANDS[action](before, decision)
+        change = proposal.change
+        article = change(before) if change else commands.COMMANDS[action](before, decision)
     article = checked(article, before, setting)
     worded = (
         drafting.with_wordings(article, evidence.with_text(entry, article.noting(status="edited")))
-        if given
+        if action == "edit"
         else article
     )
     if action == "review":
@@ -57,19 +56,20 @@ def _content(article: Article) -> object:
 
 
 def completed(
-    article: Article, entry: Entry, decision: Decision, moved: Collection[str | None]
+    article: Article, entry: Entry, how: Action | None, moved: Collection[str | None]
 ) -> Article:
     """The article with what only its evidence gives. Some meanings have had uses `moved`.
 
-    A command drafts the patterns of those again, and clears away the drafts that it has emptied.
-    A file is stored as it was written, with a wording where it gave none.
+    A command or a change drafts the patterns of those again, and clears away the drafts that it
+    has emptied. An article that came whole, so that `how` is None, is stored as it was written,
+    with a wording where it gave none.
     """
-    if decision.action != "edit":
+    if how:
         bare = [id for id, each in article.by_id.items() if not each.patterns]
         article = drafting.redrafted(article, entry, [*filter(None, moved), *bare])
     article = drafting.with_wordings(article, entry)
-    if decision.action != "edit":
-        article = drafting.without_empty_drafts(article, entry, decision.action == "review")
+    if how:
+        article = drafting.without_empty_drafts(article, entry, how == "review")
     return article.noting(
         automatic=tuple(id for id in article.notes.automatic if id in article.by_id)
     )

@@ -100,7 +100,10 @@ def picked(selection: Selection, counted: Counted) -> pl.Expr:
     if selection.schema:
         conditions.append(pl.col("schema") == selection.schema)
     if selection.idiom:
-        conditions.append(pl.col("idiom") == selection.idiom)
+        keys = counted.uses["schema"].unique().drop_nulls()
+        fixed = keys.filter(keys.str.contains("=", literal=True))
+        own = [key for key in fixed if Selection(schema=key).idiom_key == selection.idiom]
+        conditions.append(pl.col("schema").is_in(own))
     if selection.pattern:
         phrases = _phrases(counted)
         for term in parse_pattern(selection.pattern):

@@ -5,14 +5,12 @@ entry needs only a link to open its lines.
 """
 
 import secrets
-from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import choosing, common, desk
+from valgraph.dashboard.widgets import choosing, common
 from valgraph.model.entry import Entry
-from valgraph.model.search.lines import Choice, Line, schemata_in
+from valgraph.model.search.lines import Choice, schemata_in
 from valgraph.views import citations, line_markup, markup
 from valgraph.views.plurals import counted
 
@@ -31,18 +29,13 @@ _LINKED = {
     "category": "category",
     "placed_by": "placed by",
     "use": "use",
+    "pattern": "pattern",
 }
-_STYLE = """
-.st-key-lines [data-testid=stHorizontalBlock] { flex-wrap: nowrap; border-bottom: 1px solid #8882 }
-.st-key-lines [data-testid=stElementContainer]:has(.vg-line) { min-width: 0; flex: 1 1 0 }
-.st-key-lines button { min-height: 1.9rem; white-space: nowrap }
-"""
 
 
 def page() -> None:
-    """Choose among a verb's uses, read them, and pin any or make an idiom of it."""
-    desk.attend()
-    st.html(f"<style>{line_markup.STYLE}{_STYLE}</style>")
+    """Choose among a verb's uses, and read them."""
+    st.html(f"<style>{line_markup.STYLE}</style>")
     if not (entry := common.pick_entry("concordance", _choose_all)):
         return
     verb = common.headword(entry)
@@ -55,8 +48,9 @@ def page() -> None:
     lines = found[(number - 1) * PAGE_LINES : number * PAGE_LINES]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(markup.heading(2, common.verb_link(entry.lang, verb), counted(len(found), "line")))
-        desk.signature()
         if common.MAY_CHANGE and found:
+            same = common.address("editor", verb=verb, **choice | {"order": None, "seed": None})
+            st.html(markup.anchor("Label these lines", same), width="content")
             common.downloads(lambda: list(map(citations.row, found)), "concordance")
     notes = list(citations.without_lines(found.missing, common.lexicon().sources()))
     notes += filter(None, [found.why_empty])
@@ -68,44 +62,13 @@ def page() -> None:
             st.html(f"<small>{link} has {counted(other.uses, 'use')} of its own.</small>")
         if notes:
             common.say("\n".join(notes))
-    _lines(entry, lines)
+    names = {each.id: each.label for each in entry.meanings}
+    st.html(
+        "".join(line_markup.aligned(line, names.get(line.meaning or "")) for line in lines)
+        or "<p></p>"
+    )
     if pages > 1:
         choosing.paging(number, pages)
-
-
-def _lines(entry: Entry, lines: Sequence[Line]) -> None:
-    revision = entry.revision
-    with st.container(key="lines", gap=None):
-        for place, line in enumerate(lines):
-            with st.container(horizontal=True, vertical_alignment="top"):
-                st.html(line_markup.aligned(line))
-                if common.MAY_CHANGE:
-                    _pin_button(entry, revision, line, place)
-                    _idiom_button(entry, revision, line, place)
-
-
-def _pin_button(entry: Entry, revision: str, line: Line, place: int) -> None:
-    pin = desk.deciding(
-        "pin", entry.lemma, schema=line.schema, value=line.id, lang=entry.lang, revision=revision
-    )
-    key = f"pin {revision} {line.id} {place}"  # a sentence that recurs has one id
-    desk.button("Pin", key, pin, disabled=line.pinned or not line.meaning, kind="tertiary")
-
-
-def _idiom_button(entry: Entry, revision: str, line: Line, place: int) -> None:
-    """Reject a line's idiom, or make one of a noun that it has."""
-    about = partial(desk.deciding, lemma=entry.lemma, lang=entry.lang, revision=revision)
-    key = f"{revision} {line.id} {place}"
-    if line.idiom:
-        wanted = about("reject-idiom", value=line.id)
-        desk.button("No idiom", f"no idiom {key}", wanted, kind="tertiary")
-        return
-    keys = line.possible_idioms
-    with st.popover("Idiom", type="tertiary", disabled=not keys, key=f"idiom {key}"):
-        for each in keys:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.html(markup.key(each))
-                desk.button("Add idiom", f"idiom {key} {each}", about("add-idiom", value=each))
 
 
 def _filters(entry: Entry) -> None:

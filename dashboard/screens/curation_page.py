@@ -1,5 +1,6 @@
 """The page of decisions: the worklist, the history, and tables of decisions."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import partial
@@ -11,7 +12,7 @@ from streamlit.typing import UploadedFile
 
 from valgraph.dashboard.widgets import common, desk, uploads
 from valgraph.model.decisions import Decision, about, undone_by
-from valgraph.model.entry import Entry
+from valgraph.model.entry import Entry, blank
 from valgraph.model.slots import parse_headword, without_accents
 from valgraph.views import markup
 from valgraph.views.plurals import counted
@@ -30,22 +31,7 @@ def page() -> None:
     if not common.MAY_CHANGE:
         common.say("Curating is off here. “valgraph dashboard --changes” turns it on.")
 
-    st.html(
-        markup.heading(
-            2, "Worklist", "reviewed entries with new uses, and any that lost an example"
-        )
-    )
-    _long_table(
-        [
-            {
-                "verb": common.verb_link(lang, each.lemma),
-                "change": each.change,
-                "last decided by": each.who,
-                "when": local_time(each.when),
-            }
-            for each in common.lexicon().worklist(lang)
-        ]
-    )
+    worklist(lang)
     _doubtful(lang)
     st.html(markup.heading(2, "History", "every decision and undo, the latest first"))
     history(lang)
@@ -57,6 +43,24 @@ def page() -> None:
                 desk.button("Apply them", f"apply {upload.file_id}", partial(_apply, upload, lang))
 
 
+def worklist(lang: str) -> None:
+    """The verbs to look at again, each of which leads to where it can be revised."""
+    about = "reviewed entries with new uses, and any that lost an example"
+    st.html(markup.heading(2, "Worklist", about))
+    page = "editor" if common.MAY_CHANGE else ""
+    _long_table(
+        [
+            {
+                "verb": markup.anchor(each.lemma, common.address(page, lang=lang, verb=each.lemma)),
+                "change": each.change,
+                "last decided by": each.who,
+                "when": local_time(each.when),
+            }
+            for each in common.lexicon().worklist(lang)
+        ]
+    )
+
+
 def _doubtful(lang: str) -> None:
     """It is read only on request, since its sentences lie all over the sources."""
     st.html(markup.heading(2, "Doubtful lemmas", "they have uses, but may be no verbs"))
@@ -64,19 +68,30 @@ def _doubtful(lang: str) -> None:
         return
     every = common.lexicon().doubtful(lang)
     if every and common.MAY_CHANGE:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            lemma = st.selectbox("Doubtful lemma", [each.lemma for each in every], None)
-            admitting = desk.deciding("admit", lemma, lang=lang)
-            desk.button("Admit it", f"admit {lang} {lemma}", admitting, disabled=not lemma)
-            right = st.text_input("The right lemma")
-            merging = desk.deciding("merge-lemma", lemma, value=right, lang=lang)
-            key = f"merge {lang} {lemma} {right}"
-            desk.button("Merge into it", key, merging, disabled=not (lemma and right))
+        with st.form("doubtful", border=False, enter_to_submit=False):
+            row = st.container(horizontal=True, vertical_alignment="bottom")
+            row.selectbox(
+                "Doubtful lemma", [each.lemma for each in every], None, key="doubtful lemma"
+            )
+            row.form_submit_button(
+                "Admit it", key="decide admit", on_click=_judge, args=[lang, "admit"]
+            )
+            row.text_input("The right lemma", key="right lemma")
+            row.form_submit_button(
+                "Merge into it", key="decide merge", on_click=_judge, args=[lang, "merge-lemma"]
+            )
     rows = [asdict(each) for each in every]
     if len(rows) > _SHOWN:
         st.caption(f"These are the commonest {_SHOWN} of {len(rows):,}. The download has all.")
     _long_table(rows[:_SHOWN])
     common.downloads(rows, "doubtful")
+
+
+def _judge(lang: str, action: str) -> None:
+    """A doubtful lemma has no entry, so the page has seen a blank one."""
+    lemma, right = st.session_state["doubtful lemma"], st.session_state["right lemma"]
+    deciding = desk.deciding(blank(lang, lemma), action, value=right if action != "admit" else None)
+    desk.request(deciding if lemma else lambda _: "Choose a doubtful lemma first.")
 
 
 def _apply(upload: UploadedFile, lang: str, who: str) -> str:
@@ -108,7 +123,11 @@ def history(lang: str, lemma: str | None = None) -> None:
     lexicon = common.lexicon()
     every = lexicon.decisions(lemma, lang, history=True, with_articles=True)
     if not every:
-        st.html(markup.quiet("None. Decisions are made with the buttons of an entry."))
+        st.html(
+            markup.quiet(
+                "None. Decisions are made in the editor, and with the buttons of an entry."
+            )
+        )
         return
     states = dict.fromkeys((each.number for each in every), _IN_FORCE)
     states |= {each.number: _RESTING for each in lexicon.resting(lang, lemma)}
@@ -116,7 +135,7 @@ def history(lang: str, lemma: str | None = None) -> None:
     found = _filtered(every, states, with_lemma=lemma is None)
     latest = found[::-1][:_SHOWN]
     if common.MAY_CHANGE:
-        _undo([each for each in latest if states[each.number] != _UNDONE])
+        _undo([each for each in every if states[each.number] != _UNDONE])
     if len(found) > _SHOWN:
         st.caption(f"These are the latest {_SHOWN} of {len(found):,}. The download has all.")
     _long_table([_line(each, states[each.number]) for each in latest])
@@ -152,11 +171,17 @@ def _filtered(
 
 
 def _undo(decisions: Sequence[Decision]) -> None:
-    numbers = {each.summary: each.number for each in decisions}
+    """A decision is named by its number, and is shown in full before it can be undone."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        number = numbers.get(st.selectbox("Decision to undo", numbers, None) or "")
-        undoing = desk.deciding("undo", value=number)
-        desk.button("Undo it", f"undo listed {number}", undoing, disabled=number is None)
+        typed = st.text_input("Decision to undo", placeholder="Its number", width=170)
+        numbers = re.findall("[0-9]+", typed)[:1]
+        if found := next((each for each in decisions if [str(each.number)] == numbers), None):
+            seen = common.stored_entry(found.lang, found.lemma)
+            undoing = desk.deciding(seen, "undo", value=found.number)
+            desk.button("Undo it", f"undo listed {found.number} {seen.revision}", undoing)
+            st.html(markup.quiet(f"{found.summary}, by {found.who}"))
+        elif typed:
+            st.html(markup.quiet("No decision in force has this number here."))
 
 
 def _line(decision: Decision, state: str) -> dict[str, object]:

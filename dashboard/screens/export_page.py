@@ -24,6 +24,18 @@ def page() -> None:
     if not (lang := common.pick_language()):
         return
     lexicon = common.lexicon()
+    # These are outside the form, so that the address has them as soon as they are typed.
+    with st.container(horizontal=True):
+        imprint = {
+            name: st.text_input(
+                name.capitalize(),
+                placeholder="For html and tei",
+                key=name,
+                bind="query-params",
+                persist_state="session",
+            )
+            for name in ("title", "credits", "licence")
+        }
     with st.form("export", enter_to_submit=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             kinds = [kind for kind in SUFFIXES if kind != "walenty" or lang == "pl"]
@@ -33,11 +45,6 @@ def page() -> None:
             verbs = st.text_input("Only these verbs", placeholder="All; or some, parted by commas")
             names = [source.name for source in lexicon.sources() if source.lang == lang]
             withheld = st.multiselect("Without the sentences of", names, placeholder="No source")
-        with st.container(horizontal=True):
-            imprint = {
-                name: st.text_input(name.capitalize(), placeholder="For html and tei")
-                for name in ("title", "credits", "licence")
-            }
         accepted = st.checkbox(
             "Only accepted and added schemata: a gold dictionary",
             key="accepted",

@@ -31,6 +31,7 @@ def page() -> None:
         st.html(article_markup.title(entry, words, partial(_address, entry), lines))
         desk.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
+    desk.verb_is_drawn()
     curation_page.changes(entry)
     views = {
         "Entry": _entry,

@@ -4,8 +4,6 @@ Streamlit reads most labels as Markdown, so users' text goes only into `st.html`
 options and code, which it shows as they are.
 """
 
-import re
-import string
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,7 +15,7 @@ import streamlit as st
 from valgraph.dashboard.widgets import control_names
 from valgraph.lexicon import Lexicon
 from valgraph.model import headwords
-from valgraph.model.entry import Entry
+from valgraph.model.entry import Entry, blank
 from valgraph.model.errors import DatabaseError, NotFoundError, ValgraphError
 from valgraph.model.slots import parse_headword, without_accents
 from valgraph.model.stored import DEMO_SOURCE, DEMO_VERBS
@@ -37,14 +35,17 @@ def lexicon() -> Lexicon:
     return Lexicon()
 
 
+def stored_entry(lang: str, lemma: str) -> Entry:
+    """The entry of just this lemma as it now stands, which is blank if there is none."""
+    with suppress(NotFoundError):
+        if (entry := lexicon().entry(lemma, lang)).lemma == lemma:
+            return entry
+    return blank(lang, lemma)
+
+
 def say(text: str) -> None:
     """A message."""
     st.html(markup.note(text))
-
-
-def as_label(text: str) -> str:
-    """Users' text for a label, which Streamlit would read as Markdown."""
-    return re.sub(f"[{re.escape(string.punctuation)}]", r"\\\g<0>", text)
 
 
 def show_error(error: ValgraphError) -> None:
@@ -113,8 +114,10 @@ def showing(key: str, value: str | None) -> str:
     return key
 
 
-def hold_language() -> None:
+def arrive(page: str) -> None:
     """Carry the language to the next page, whose address Streamlit starts afresh."""
+    st.session_state["has just arrived"] = st.session_state.get("last page", page) != page
+    st.session_state["last page"] = page
     if lang := st.query_params.get("lang", st.session_state.get("last language")):
         set_language(lang)
 
@@ -173,32 +176,40 @@ def best_match(typed: str, lang: str, address_of: Callable[[str], str]) -> str:
     except NotFoundError:
         entry = None
     lemma, named = (entry.lemma, entry.idiom_named(typed)) if entry else (None, None)
-    # The verb's own idioms are in its entry.
-    idioms = (each for each in lexicon().search_idioms(typed, lang) if each.verb != lemma)
-    if links := [link(each.label) for each in idioms]:
-        st.html(f"<small>Idioms with this text: {', '.join(links)}</small>")
     if named:
         st.html(f"<small>An idiom of {link(lemma or '')}</small>")
-        return typed
-    found = (verb.lemma for verb in lexicon().search(typed, lang))
+    found = () if named else (verb.lemma for verb in lexicon().search(typed, lang))
     if others := [link(each) for each in found if each != lemma]:
         st.html(
             f"<small>{'Also' if lemma else 'Verbs with this text'}: {', '.join(others)}</small>"
         )
-    return _spelt(entry, typed) if entry else typed
+    # The verb's own idioms are in its entry.
+    idioms = (each for each in lexicon().search_idioms(typed, lang) if each.verb != lemma)
+    if links := [link(each.label) for each in idioms]:
+        st.html(f"<small>Idioms with this text: {', '.join(links)}</small>")
+    return _spelt(entry, typed) if entry and not named else typed
 
 
 def pick_entry(
-    page: str, on_change: Callable[[], None] | None = None, keeps: Iterable[str] = ()
+    page: str,
+    on_change: Callable[[], None] | None = None,
+    keeps: Iterable[str] = (),
+    before_search: Callable[[str], None] = lambda lang: None,
 ) -> Entry | None:
     """The entry of the verb that is searched for; before a search, links to the commonest.
 
-    Links to other verbs stay on `page`, and carry over the parameters that `keeps` names.
+    The verb stays chosen from page to page. Links to other verbs stay on `page`, and carry over
+    the parameters that `keeps` names. `before_search` draws more for the language, above the links.
     """
     with st.container(horizontal=True):
         if not (lang := pick_language()):
             return None
+        last_lang, last_verb = st.session_state.get("last verb", (lang, ""))
+        is_left_out = st.session_state["has just arrived"] and "verb" not in st.query_params
+        if is_left_out and last_verb and last_lang == lang:
+            st.session_state["verb"] = last_verb
         typed = type_verb(on_change=on_change)
+        st.session_state["last verb"] = lang, typed
     if not page and any(
         (each.name, each.lang) == (DEMO_SOURCE, lang) for each in lexicon().sources()
     ):
@@ -211,7 +222,9 @@ def pick_entry(
         return address(page, lang=lang, verb=verb, **kept)
 
     if typed:
-        return lexicon().entry(best_match(typed, lang, address_of), lang)
+        with st.container(gap="xxsmall"):  # always there, so that what follows keeps its place
+            return lexicon().entry(best_match(typed, lang, address_of), lang)
+    before_search(lang)
     links = (
         markup.anchor(verb.lemma, address_of(verb.lemma))
         for verb in lexicon().search("", lang, limit=100)

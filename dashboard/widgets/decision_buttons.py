@@ -16,11 +16,8 @@ from valgraph.model.contents.counts import figure
 from valgraph.model.contents.schemata import Schema
 from valgraph.model.decisions import OPINIONS
 from valgraph.model.entry import Entry, Idiom
+from valgraph.model.slots import parse_headword
 from valgraph.views import markup, summaries
-
-
-def _about(entry: Entry, revision: str, action: str, **given: Any) -> desk.Request:
-    return desk.deciding(action, entry.lemma, lang=entry.lang, revision=revision, **given)
 
 
 def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
@@ -32,7 +29,7 @@ def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
         desk.button(
             action.capitalize(),
             f"{action} {key}",
-            _about(entry, revision, action, schema=schema.key),
+            desk.deciding(entry, action, schema=schema.key),
             disabled=action == "accept" and schema.status != "kept",
         )
     desk.button("Edit", f"edit {key}", lambda _: _edit_schema(entry, schema))
@@ -46,7 +43,7 @@ def idiom_buttons(entry: Entry, revision: str, idiom: Idiom) -> None:
         desk.button(
             f"{action.capitalize()} idiom",
             f"{action} idiom {revision} {idiom.key}",
-            _about(entry, revision, f"{action}-idiom", value=idiom.key),
+            desk.deciding(entry, f"{action}-idiom", value=idiom.key),
             disabled=idiom.status in done,
         )
 
@@ -54,10 +51,10 @@ def idiom_buttons(entry: Entry, revision: str, idiom: Idiom) -> None:
 def entry_buttons(entry: Entry, revision: str) -> None:
     """What concerns the entry as a whole."""
     if common.MAY_CHANGE:
-        desk.button("Mark as reviewed", f"review {revision}", _about(entry, revision, "review"))
-        desk.button("Edit entry", f"edit {revision}", lambda _: _edit_entry(entry))
-        address = common.address("meanings", lang=entry.lang, verb=entry.lemma)
-        st.html(markup.anchor("Edit meanings", address), width="content")
+        headword = common.headword(entry)
+        desk.button("Correct the analysis", f"edit {revision}", lambda _: _correct(entry, headword))
+        address = common.address("editor", lang=entry.lang, verb=headword)
+        st.html(markup.anchor("Write the entry", address), width="content")
 
 
 def keep_dropped(entry: Entry, revision: str) -> None:
@@ -67,7 +64,7 @@ def keep_dropped(entry: Entry, revision: str) -> None:
     key = f"dropped {revision}"
 
     def accept() -> None:
-        desk.request(_about(entry, revision, "accept", schema=st.session_state[key]))
+        desk.request(desk.deciding(entry, "accept", schema=st.session_state[key]))
 
     with st.form(key + " form", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -76,7 +73,7 @@ def keep_dropped(entry: Entry, revision: str) -> None:
 
 
 @contextmanager
-def form(tab: Any, name: str) -> Iterator[None]:
+def _form(tab: Any, name: str) -> Iterator[None]:
     """A dialog's tab, whose fields arrive with the click."""
     with tab, st.form(name, border=False, enter_to_submit=False):
         yield
@@ -84,31 +81,31 @@ def form(tab: Any, name: str) -> Iterator[None]:
 
 def _submit(label: str, action: str, entry: Entry, **given: Any) -> None:
     if st.form_submit_button(label, key=f"decide {action}"):
-        desk.submit(_about(entry, entry.revision, action, **given))
+        desk.submit(desk.deciding(entry, action, **given))
 
 
 @st.dialog("Edit a schema", width="large", on_dismiss="rerun")
 def _edit_schema(entry: Entry, schema: Schema) -> None:
     st.html(markup.schema_head(entry, schema))
-    merging, frames, grading, pinning, fixing, moving, commenting = st.tabs(
+    merging, frames, grading, fixing, moving, commenting = st.tabs(
         [
-            *("Merge", "Split or reject frames", "Grade", "Pin an example", "Make an idiom"),
+            *("Merge", "Split or reject frames", "Grade", "Make an idiom"),
             *("Move its uses", "Comment"),
         ]
     )
-    with form(moving, "move"):
+    with _form(moving, "move"):
         st.caption("If the schema is the parser's mistake. This also takes those of later loads.")
         verb = st.text_input("Their right verb", placeholder="the same")
         target = st.text_input("Their right schema", placeholder="the same")
         with st.container(horizontal=True):
             _submit("Move them", "move", entry, schema=schema.key, value=verb, target=target)
             _submit("Mark them as misparsed", "misparse", entry, schema=schema.key)
-    with form(fixing, "idiom"):
+    with _form(fixing, "idiom"):
         free = [slot for slot in schema.typed_slots if slot not in schema.fixed]
         words = {word: None for slot in free for word in schema.fillers.get(slot, ())}
         word = st.selectbox("The fixed word", words, None)
         _submit("Make it an idiom", "add-idiom", entry, schema=schema.key, value=word)
-    with form(merging, "merge"):
+    with _form(merging, "merge"):
         compounds = {
             f"{place}. {' | '.join(summaries.compound_cells(each))} "
             f"({figure(each.count)})": schema.frames[each.frames[0]].key
@@ -116,7 +113,7 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
         }
         chosen = [compounds[each] for each in st.multiselect("Compound frames", compounds)]
         _submit("Merge them", "merge", entry, schema=schema.key, frames=chosen)
-    with form(frames, "frames"):
+    with _form(frames, "frames"):
         simple = {
             f"{schema.frames[frame].key} ({figure(schema.frames[frame].count)}, in {place}.)": frame
             for place, each in enumerate(schema.compound_frames, 1)
@@ -126,42 +123,34 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
         with st.container(horizontal=True):
             _submit("Split them off", "split", entry, schema=schema.key, frames=chosen)
             _submit("Reject them", "reject-frame", entry, schema=schema.key, frames=chosen)
-    with form(grading, "grade"):
+    with _form(grading, "grade"):
         opinion = st.pills("Walenty's opinions", OPINIONS, default=schema.opinion)
         st.caption("That is: certain, doubtful, bad, archaic, colloquial, vulgar.")
         _submit("Save the grade", "grade", entry, schema=schema.key, value=opinion)
-    with form(pinning, "pin"):
-        text = st.selectbox("Example", [example.text for example in schema.examples])
-        _submit("Pin it", "pin", entry, schema=schema.key, value=text)
-    with form(commenting, "comment"):
+    with _form(commenting, "comment"):
         text = st.text_area("Comment")
         _submit("Save the comment", "comment", entry, schema=schema.key, value=text)
 
 
-@st.dialog("Edit the entry", width="large", on_dismiss="rerun")
-def _edit_entry(entry: Entry) -> None:
+@st.dialog("Correct the analysis", width="large", on_dismiss="rerun")
+def _correct(entry: Entry, headword: str) -> None:
+    """What is added on the page of a verb with its marker gets that marker."""
     adding, fixing, merging, correcting, commenting = st.tabs(
-        [
-            "Add a schema",
-            "Add an idiom",
-            "Merge the lemma",
-            "Correct a noun",
-            "Comment",
-        ]
+        ["Add a schema", "Add an idiom", "Merge the lemma", "Correct a noun", "Comment"]
     )
-    with form(fixing, "idiom"):
+    lemma = headword if parse_headword(headword) == (entry.lemma, True) else entry.lemma
+    with _form(fixing, "idiom"):
         text = st.text_input("Its noun, or its fixed slots", placeholder="prepnp:pod:acc=uwaga")
-        _submit("Add the idiom", "add-idiom", entry, value=text)
-    with form(adding, "add"):
+        _submit("Add the idiom", "add-idiom", entry, lemma=lemma, value=text)
+    with _form(adding, "add"):
         slots = st.text_input("Slots", placeholder="np:nom np:acc prepnp:dla:gen")
-        _submit("Add it", "add", entry, schema=slots)
-    with form(merging, "merge-lemma"):
+        _submit("Add it", "add", entry, lemma=lemma, schema=slots)
+    with _form(merging, "merge-lemma"):
         st.caption("If this lemma is the parser's mistake, its uses will count for the right one.")
         _submit("Merge into it", "merge-lemma", entry, value=st.text_input("The right lemma"))
-    with form(correcting, "category"):
+    with _form(correcting, "category"):
         st.caption("The noun will have this category with every verb.")
         noun, category = st.text_input("Noun"), st.selectbox("Category", CATEGORIES, None)
-        if st.form_submit_button("Save the category", key="decide category"):
-            desk.submit(desk.deciding("category", noun, lang=entry.lang, value=category))
-    with form(commenting, "comment"):
+        _submit("Save the category", "category", entry, lemma=noun, value=category)
+    with _form(commenting, "comment"):
         _submit("Save the comment", "comment", entry, value=st.text_area("Comment"))

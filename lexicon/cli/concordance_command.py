@@ -39,6 +39,7 @@ _CHOICE = {
     "document": _text("ID", "Only uses from this document."),
     "text": _text("WORDS", "Only sentences that hold this text."),
     "use": _text("ID", "Only the use of this id."),
+    "pattern": _text("PATTERN", "Only uses that fit it, as in 'np:acc=food np:dat'."),
     "order": _text("HOW", "best (the default), filler, document, random or unsure."),
     "seed": Annotated[int | None, Option(min=0, help="Which random order; by default 0.")],
 }

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from valgraph.jobs import annotate as annotate
+    from valgraph.jobs import apply_edit as apply_edit
     from valgraph.jobs import back_up as back_up
     from valgraph.jobs import build as build
     from valgraph.jobs import check as check

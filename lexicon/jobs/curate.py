@@ -2,7 +2,8 @@
 
 import getpass
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 import msgspec
@@ -74,23 +75,37 @@ def decide(
     One that would change nothing is passed over. If all are such, that is an error, unless they
     come from a file, which may well be applied twice.
     """
+    with deciding(store, progress):
+        return decide_now(store, proposed, progress, dry_run)
+
+
+@contextmanager
+def deciding(store: Store, progress: Progress) -> Iterator[None]:
+    """Be the only job that writes, on a lexicon that is whole."""
     with store.writing("curate", progress), seldom_collecting():
         build.finish_stale(store, progress)  # after a job that died
-        desk, idle = _Desk(store, progress, {each.row for each in proposed if each.row}), []
-        for proposal in proposed:
-            try:
-                desk.take(proposal)
-            except NoChangeError as error:
-                idle += [error] * (not proposal.file)
-            except (InputError, NotFoundError) as error:
-                if proposal.file is None:
-                    raise
-                raise _located(error, proposal) from None
-        if idle and not desk.pending.made:
-            raise idle[0]
-        desk.settle_all()
-        if not dry_run:
-            store.decide(desk.pending.made, desk.pending.entries())
+        yield
+
+
+def decide_now(
+    store: Store, proposed: Sequence[Proposal], progress: Progress, dry_run: bool
+) -> list[Decision]:
+    """As `decide`, for a caller who is `deciding` already."""
+    desk, idle = _Desk(store, progress, {each.row for each in proposed if each.row}), []
+    for proposal in proposed:
+        try:
+            desk.take(proposal)
+        except NoChangeError as error:
+            idle += [error] * (not proposal.file)
+        except (InputError, NotFoundError) as error:
+            if proposal.file is None:
+                raise
+            raise _located(error, proposal) from None
+    if idle and not desk.pending.made:
+        raise idle[0]
+    desk.settle_all()
+    if not dry_run:
+        store.decide(desk.pending.made, desk.pending.entries())
     return desk.pending.made
 
 
@@ -115,8 +130,9 @@ class _Desk:
     def __init__(self, store: Store, progress: Progress, rows: set[str]) -> None:
         self._store, self._rows = store, rows
         self.pending = Pending(store, progress)
-        # For each verb: its last revision, the article before that, and its placing before the run.
-        self._unsettled: dict[Word, tuple[Decision, Article, bytes]] = {}
+        # For each verb: its last revision, the article before that, its placing before the run, and
+        # whether the revision gave a whole article.
+        self._unsettled: dict[Word, tuple[Decision, Article, bytes, bool]] = {}
 
     def take(self, proposal: Proposal) -> None:
         """Check a proposal, and make it the next decision."""
@@ -153,7 +169,7 @@ class _Desk:
         if decision.named_uses:
             decision = with_use_keys(decision, setting.counted().uses)
         if article:
-            self._revise(word, decision, article, proposal.article, setting)
+            self._revise(word, decision, article, proposal, setting)
         elif (root := self._root(undone or decision)).action in ARTICLE_ACTIONS:
             self._go_back(word, decision, undone or decision)
         else:
@@ -199,21 +215,22 @@ class _Desk:
         word: Word,
         decision: Decision,
         before: Article,
-        given: Article | None,
+        proposal: Proposal,
         setting: Setting,
     ) -> None:
-        if decision.action == "edit" and not given:
+        given = proposal.article
+        if decision.action == "edit" and not (given or proposal.change):
             raise InputError("the article is missing")
         if given and given.text != before.text and not decision.row:
             try:
                 revisions.check_article(given.revision, before, setting.earlier)
             except ConflictError:
-                revising.revised(before, decision, given, setting)  # it may be what is stored
+                revising.revised(before, decision, proposal, setting)  # it may be what is stored
                 raise
-        article = revising.revised(before, decision, given, setting)
+        article = revising.revised(before, decision, proposal, setting)
         placed = self._unsettled[word][2] if word in self._unsettled else self.pending.placing(word)
         decision = _leaving(decision, article, changes.between(before, article))
-        self._unsettled[word] = decision, before, placed
+        self._unsettled[word] = decision, before, placed, bool(given)
         self.pending.add(decision)
 
     def settle_all(self) -> None:
@@ -224,7 +241,7 @@ class _Desk:
 
     def _settle(self, word: Word) -> None:
         """Complete a verb's last revision with what its evidence gives, and with how uses moved."""
-        pending, (decision, before, placed) = self.pending, self._unsettled.pop(word)
+        pending, (decision, before, placed, is_whole) = self.pending, self._unsettled.pop(word)
 
         def moved() -> dict[tuple[str | None, str | None], float]:
             pending.recount([word])
@@ -234,7 +251,8 @@ class _Desk:
 
         ends, asked = {id for pair in moved() for id in pair}, pending.article(word)
         assert asked
-        article = revising.completed(asked, pending.entry(word), decision, ends)
+        how = None if is_whole else decision.action
+        article = revising.completed(asked, pending.entry(word), how, ends)
         pending.add(_leaving(decision, article, []))
         titles = {
             id: each.title for one in (before, asked, article) for id, each in one.by_id.items()

@@ -6,6 +6,7 @@ from valgraph.model.search.lines import Line
 from valgraph.views import citations, markup
 
 STYLE = """
+.vg-line { padding: .2rem 0; border-bottom: 1px solid #8882 }
 .vg-line summary { display: grid; grid-template-columns: 3fr 4fr 2fr; cursor: pointer;
   align-items: baseline; white-space: pre }
 .vg-line summary:hover { background: #8881 }
@@ -21,13 +22,16 @@ STYLE = """
 """
 
 
-def aligned(line: Line) -> str:
-    """One row, with the verb in the middle. A click opens the whole sentence and its document."""
+def aligned(line: Line, meaning: str | None) -> str:
+    """One row, with the verb in the middle. A click opens the whole sentence and its document.
+
+    `meaning` is the label of the line's meaning.
+    """
     before, rest = map(markup.marked, citations.halves(line))
     facts = {
         "schema": line.schema or "none",
         "observed": line.observed,
-        "meaning": line.meaning,
+        "meaning": meaning,
         "idiom": line.idiom,
         "id": line.id,
         "document": line.document,

@@ -119,7 +119,9 @@ def table(rows: Sequence[Mapping[str, object]]) -> str:
     if not rows:
         return quiet("None.")
     kinds = [
-        ' class="vg-number"' * isinstance(each, int | float | Figure) for each in rows[0].values()
+        f' data-column="{escape(name)}"'
+        + ' class="vg-number"' * isinstance(each, int | float | Figure)
+        for name, each in rows[0].items()
     ]
 
     def line(tag: str, cells: Iterable[object]) -> str:

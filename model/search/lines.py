@@ -93,8 +93,10 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     idiom     those of the idiom that has this key, label or citation
     text      those whose sentence holds it, letter case aside
     use       the one of this id
+    pattern   those that a rule with this pattern would fit, such as `np:acc=food np:dat`
 
-    `schema` may list several, parted by `; `. So may `slot`, `filler` and `meaning`, parted by `|`.
+    `schema` may list several, parted by `; `. So may `slot`, `filler`, `meaning` and `use`, parted
+    by `|`.
     """
 
     schema: str | None = None
@@ -111,6 +113,7 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     document: str | None = None
     text: str | None = None
     use: str | None = None
+    pattern: str | None = None
     order: Order = "best"
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
 import pytest
-from browsing import card, choose, download, enter, press, sees, served, upload, visit
+from browsing import card, download, enter, press, sees, served, upload, visit
 from corpora import READING, SHOPPING, counts
 from playwright.sync_api import expect
 from sentences import conllu, transitive
@@ -58,7 +58,7 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     press(page, "Merge them")
     sees(page, "Decision 2: merge")
 
-    page.get_by_role("link", name="Sources").click()
+    visit(page, "Sources")
     more = counts(
         ("proponować", "np:nom", "person", 5), ("proponować", "infp np:nom", "_|person", 4)
     )
@@ -72,17 +72,21 @@ def test_a_lexicographers_day(lexicon, site, page, write):
     page.get_by_role("tab", name="Dropped").click()
     expect(page.get_by_role("row", name=re.compile("rejected 6.*np:nom"))).to_be_visible()
 
-    page.get_by_role("link", name="Curation").click()
-    sees(page, "new schema infp np:nom")
+    visit(page, "Curation")
     expect(page.get_by_role("row", name=re.compile("reject.*Ala Żak"))).to_be_visible()
     visit(page, "Export")
+    enter(page, "Title", "Słownik")
+    expect(page).to_have_url(re.compile("title=S"))
+    page.reload()
+    expect(page.get_by_role("textbox", name="Title")).to_have_value("Słownik")
     schemata = json.loads(download(page, "Export"))["schemata"]
     assert [(each["slots"][0], len(each["compound_frames"])) for each in schemata] == [
         ("infp", 1),
         ("np:acc", 1),
     ]
     visit(page, "Curation")
-    choose(page, "Decision", "reject")
+    enter(page, "Decision to undo", "Decision 1")
+    sees(page, "Decision 1: reject")
     press(page, "Undo it")
     sees(page, "Decision 3: undo")
     assert len(lexicon.entry("proponować").schemata) == 3
@@ -91,7 +95,7 @@ def test_a_lexicographers_day(lexicon, site, page, write):
 def test_the_entrys_dialog_tells_of_a_mistake_and_offers_the_build(lexicon, preload, site, page):
     preload("a.conllu", SHOPPING)
     page.goto(f"{site}?verb=sprzedać")
-    press(page, "Edit entry")
+    press(page, "Correct the analysis")
     enter(page, "Your name", "Ola")
     enter(page, "Slots", "dative")
     press(page, "Add it")
@@ -99,7 +103,7 @@ def test_the_entrys_dialog_tells_of_a_mistake_and_offers_the_build(lexicon, prel
     page.get_by_role("tab", name="Merge the lemma").click()
     enter(page, "The right lemma", "kupić")
     press(page, "Merge into it")
-    sees(page, "there is no verb 'sprzedać'")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("kupić")
     assert lexicon.entry("kupić").count == 4
 
 
@@ -197,7 +201,9 @@ def test_a_stopped_database_is_a_message_and_a_shared_dashboard_cannot_change(
                 page.goto(site + path)
                 sees(page, "What the notation means")
                 expect(page.locator("input[type=file]")).to_have_count(0)
-                expect(page.get_by_role("button", name=re.compile("Reject|Edit"))).to_have_count(0)
+                expect(
+                    page.get_by_role("button", name=re.compile("Reject|Edit|Correct"))
+                ).to_have_count(0)
             LocalServer(home).stop()
             page.reload()
             sees(page, "cannot reach Neo4j")

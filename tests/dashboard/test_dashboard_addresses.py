@@ -256,7 +256,7 @@ def test_a_suggested_verb_on_compare_keeps_the_other(sources, site, page):
 
 
 @pytest.mark.parametrize(
-    ("path", "kept"), [("concordance", {}), ("meanings", {}), ("aggregation", {"method": "mst"})]
+    ("path", "kept"), [("concordance", {}), ("editor", {}), ("aggregation", {"method": "mst"})]
 )
 def test_a_suggested_idiom_or_verb_opens_on_the_same_page(prepare, site, page, path, kept):
     prepare(load_taking)

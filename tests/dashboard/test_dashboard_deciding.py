@@ -4,8 +4,9 @@ import re
 import time
 from contextlib import contextmanager
 
+import editing
 import pytest
-from browsing import card, choose, developer_tools, drawn, enter, press, sees, visit
+from browsing import card, choose, developer_tools, drawn, enter, named, press, sees, visit
 from corpora import counts
 from playwright.sync_api import expect
 
@@ -36,7 +37,7 @@ def buying(lexicon, preload):
 
 def opens(page, site, who, path="?lang=pl&verb=kupić&view=Analysis"):
     """Come back as somebody who has given a name before."""
-    page.context.add_cookies([{"name": "valgraph_name", "value": who, "url": site}])
+    named(page, site, who)
     page.goto(site + path)
     sees(page, f"Deciding as {who}")
     settles(page)
@@ -85,16 +86,22 @@ def test_a_second_browser_cannot_decide_on_what_it_has_not_seen(buying, site, pa
     sees(other_page, "Decision 1: reject")
     press(page, "Merge them")
     sees(page, "nothing was decided: Decision 1: reject kupić np:nom, by Ola")
-    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Merge them").press("Enter")
+    sees(page, "Decision 2: merge")
     expect(card(page, "np:nom")).to_have_count(0)
     settles(page)
 
     button(page, "np:dat np:nom", "Reject").click()
-    sees(page, "Decision 2: reject")
+    sees(page, "Decision 3: reject")
     button(other_page, "np:dat np:nom", "Accept").click()
-    sees(other_page, "nothing was decided: Decision 2: reject kupić np:dat np:nom, by Ala")
+    sees(other_page, "nothing was decided: Decision 3: reject kupić np:dat np:nom, by Ala")
     expect(card(other_page, "np:dat np:nom")).to_have_count(0)
-    assert made(buying) == [("reject", "Ola"), ("reject", "Ala")]
+    assert made(buying) == [("reject", "Ola"), ("merge", "Ala"), ("reject", "Ala")]
+    press(other_page, "Apply it again")
+    sees(other_page, "Decision 4: accept")
+    press(page, "Undo")
+    sees(page, "nothing was decided: Decision 4: accept kupić np:dat np:nom, by Ola")
+    assert len(made(buying)) == 4
 
 
 def test_double_clicks_decide_once_and_undo_is_in_view(buying, site, page):
@@ -127,18 +134,34 @@ def test_the_name_is_asked_for_and_what_is_typed_arrives_with_the_click(buying, 
     tab = page.context.new_page()
     tab.goto(f"{site}?verb=kupić")
     sees(tab, "Deciding as Żaneta")
-    press(tab, "Edit entry")
+    press(tab, "Correct the analysis")
     tab.get_by_role("tab", name="Comment").click()
     tab.get_by_role("textbox", name="Comment").press_sequentially("Odd")
     press(tab, "Save the comment")
     sees(tab, "Żaneta: Odd")
-    assert made(buying) == [("accept", "Żaneta"), ("comment", "Żaneta")]
+
+    # The first tab must neither write its name over a later one, nor go on signing with it.
+    press(tab, "Change name")
+    enter(tab, "Your name", "Ola")
+    tab.wait_for_function("document.cookie.includes('Ola')")
+    page.get_by_role("tab", name="Dropped").click()
+    page.get_by_role("tab", name="Analysis").click()
+    sees(page, "Deciding as Ola")
+    settles(page)
+    button(page, "np:nom", "Reject").click()
+    sees(page, "Decision 3: reject")
+    assert "Ola" in page.evaluate("document.cookie")
+    assert made(buying) == [("accept", "Żaneta"), ("comment", "Żaneta"), ("reject", "Ola")]
 
 
 def test_an_unknown_or_merged_verb_opens_no_other(buying, site, page):
-    buying.decide("merge-lemma", "myślić", value="myśleć")
-    page.goto(f"{site}?verb=myslec")
+    opens(page, site, "Ala", "?verb=myslic")
+    press(page, "Correct the analysis")
+    page.get_by_role("tab", name="Merge the lemma").click()
+    page.get_by_role("textbox", name="The right lemma").fill("myśleć")
+    press(page, "Merge into it")
     expect(page.get_by_role("heading", level=1)).to_contain_text("myśleć")
+    settles(page)
     for typed, message in (("myślić", "merged into myśleć"), ("ryć", "there is no verb 'ryć'")):
         enter(page, "Verb", typed)
         sees(page, message)
@@ -150,26 +173,31 @@ def test_an_unknown_or_merged_verb_opens_no_other(buying, site, page):
     expect(page.get_by_role("heading", level=1)).to_contain_text("ukryć")
 
 
-def test_a_review_waits_for_a_load_and_clears_only_what_was_seen(buying, site, page, write):
+def test_a_review_waits_for_a_load_and_clears_only_what_was_seen(
+    buying, site, page, other_page, write
+):
     buying.decide("review", "kupić", who="Ola")
-    opens(page, site, "Ala")
-    sees(page, "Uses in no row: 7 with no nouns given")
-    buying.load(write("b.tsv", counts(("kupić", "infp np:nom", "_|person", 5))), "pl")
+    opens(other_page, site, "Ela")
+    sees(other_page, "Uses in no row: 7 with no nouns given")
+    editing.opens(page, site, "Ala", "verb=ukryć")
+    more = ("kupić", "infp np:nom", "_|person", 5), ("ukryć", KEY, "food|person", 3)
+    buying.load(write("b.tsv", counts(*more)), "pl")
     store = Store(Connection(buying.address))
     with store.writing("load", silent):
+        button(other_page, KEY, "Accept").click()
+        sees(other_page, "Your decision waits")
         press(page, "Mark as reviewed")
-        sees(page, "Your decision waits")
+        sees(page, "Saving…")
     store.connection.close()
-    sees(page, "nothing was decided: its uses went from 127 to 132")
+    sees(other_page, "nothing was decided: its uses went from 127 to 132")
+    sees(page, "it was not reviewed: its uses went from 5 to 8")
+    sees(other_page, re.compile("Changed since Ola last decided.*fit no pattern: 5", re.DOTALL))
     visit(page, "Curation")
     page.get_by_role("row", name="fit no pattern: 5").get_by_role("link", name="kupić").click()
-    sees(
-        page,
-        re.compile("Changed since Ola last decided.*new uses that fit no pattern: 5", re.DOTALL),
-    )
+    sees(page, re.compile("Changed since the last revision.*new uses that fit no pattern: 5"))
     press(page, "Mark as reviewed")
-    sees(page, "Decision 2: review")
-    expect(page.get_by_text("Changed since")).to_have_count(0)
+    sees(page, "reviewed by Ala")
+    expect(page.get_by_text("Changed since the last")).to_have_count(0)
 
 
 def test_the_history_has_every_decision_and_undo_in_the_browsers_time(buying, site, page, write):
@@ -186,6 +214,6 @@ def test_the_history_has_every_decision_and_undo_in_the_browsers_time(buying, si
         enter(page, "About", "myslec")
         expect(rows).to_have_text([re.compile("merge-lemma")])
         page.goto(f"{site}?verb=myśleć&view=Decisions")
-        choose(page, "Decision to undo", "merge-lemma myślić")
+        enter(page, "Decision to undo", "2")
         press(page, "Undo it")
         expect(rows).to_contain_text(["Ela", "undone"])

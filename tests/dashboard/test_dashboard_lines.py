@@ -1,4 +1,4 @@
-"""The Concordance page: counts open their lines, which are paged, filtered and pinned."""
+"""The Concordance page: counts open their lines, which are paged and filtered."""
 
 import json
 import re
@@ -8,6 +8,7 @@ import pytest
 from browsing import card, choose, download, enter, press, sees, served
 from corpora import READING
 from documents import BOOKS, document
+from editing import key_on, saved
 from playwright.sync_api import expect
 
 from valgraph import Lexicon
@@ -87,15 +88,19 @@ def test_lines_are_paged_filtered_sampled_and_downloaded_and_back_works(lexicon,
     expect(page.get_by_role("textbox", name="Filler")).to_have_value("")
 
 
-def test_any_line_is_pinned_in_the_name_of_who_clicked(lexicon, site, page):
+def test_any_line_becomes_an_example_in_the_name_of_who_chose_it(lexicon, site, page):
     lines = lexicon.concordance(VERB, document="z3")
     page.goto(f"{site}concordance?verb={VERB}&document=z3")
     shows(page, lines)
-    page.get_by_role("button", name="Pin", exact=True).nth(7).click()
-    page.get_by_role("textbox", name="Your name").fill("Ala")
-    press(page, "Continue")
-    expect(page.locator(".vg-line").nth(7)).to_contain_text("pinned")
-    assert [(each.value, each.who) for each in lexicon.decisions()] == [(lines[7].id, "Ala")]
+    label = lexicon.entry(VERB).meaning_named(lines[7].meaning).label
+    expect(page.locator(".vg-line").nth(7)).to_contain_text(f"meaning: {label} ")
+    page.get_by_role("link", name="Label these lines").click()
+    key_on(page, lines[7].text, "e")
+    enter(page, "Your name", "Ala")
+    saved(page)
+    page.go_back()
+    expect(page.locator(".vg-line", has_text="pinned")).to_contain_text(f"id: {lines[7].id}")
+    assert [each.who for each in lexicon.decisions()] == ["Ala"]
 
 
 def test_two_authors_are_compared(lexicon, site, page):
@@ -114,6 +119,11 @@ def test_a_shared_dashboard_keeps_the_corpus_to_itself(lexicon, environment, pag
         shows(page, lexicon.concordance(VERB)[:50])
         sees(page, "The queries behind this page")
         expect(page.get_by_role("button", name=re.compile("Download|Next|Pin"))).to_have_count(0)
+        expect(page.get_by_text("Label these lines")).to_have_count(0)
+        page.goto(f"{site}editor?verb={VERB}")
+        sees(page, "Curating is off here")
+        sees(page, "The queries behind this page")
+        expect(page.locator(".vg-editor, [class*=st-key-hidden-outbox]")).to_have_count(0)
         page.goto(f"{site}cypher?{urlencode({'query': 'MATCH (c:Chunk) RETURN c.bytes'})}")
         sees(page, "runs only the named queries")
         expect(page.get_by_text("Rows:")).to_have_count(0)

@@ -257,11 +257,11 @@ def test_undo_keeps_to_the_verb_that_it_names_and_happens_once(passing, write):
     with pytest.raises(InputError, match="no decision about szukać"):
         passing.decide_from(write("u.csv", "action,lemma,value\nundo,szukać,\n"))
     (undoing,) = passing.decide_from(write("u.csv", "action,lemma,value\nundo,minąć,\n"))
-    assert passing.decisions() == [other]
+    assert passing.decisions(with_articles=True) == [other]
     passing.decide("undo", value=undoing.number)
     with pytest.raises(InputError, match="undone already"):
         passing.decide("undo", value=undoing.number)
-    assert passing.decisions() == [first, other]
+    assert passing.decisions(with_articles=True) == [first, other]
 
 
 def test_a_table_applied_again_makes_only_what_is_new_or_was_overruled(passing, valgraph, write):

@@ -320,7 +320,9 @@ def test_a_reviewed_entry_publishes_what_its_author_wrote_in_every_format(
         path = tmp_path / name / ("verbs/" + page_name("pl", "wydać") if kind == "html" else "")
         texts[kind] = text = path.read_text("utf-8")
         assert "wydać" in text
-        assert not re.search(r"ojciec\d|brat\d|kupiec\d|(?<!partner )wydawać[,\t :]", text), kind
+        # Its partner is named, but has no entry.
+        others = r"(?<!partner )(?<!imperfective: )wydawać[,\t :]"
+        assert not re.search(rf"ojciec\d|brat\d|kupiec\d|{others}", text), kind
     assert set(written.to_dataframe(reviewed=True)["verb"]) == {"wydać"}
     assert "wydawać" not in valgraph("export", "--uses", "--reviewed", "--format", "csv").stdout
 
@@ -380,3 +382,26 @@ def test_a_fixed_word_outside_an_idiom_fits_its_slot(written, write):
     text = written.article_text("wydać").replace("np:nom np:acc  #", "np:nom np:acc=grosz  #", 1)
     written.save_from(write("a.yaml", text))
     assert "np:nom np:acc=grosz  # 4 uses" in written.article_text("wydać")
+
+
+def test_the_lines_of_an_idiom_are_chosen_by_it_in_every_command(lexicon, prepare):
+    prepare(load_taking)
+    own = lexicon.concordance("brać", idiom=PART).ids
+    plain = next(each.id for each in lexicon.concordance("brać") if not each.idiom)
+    lexicon.decide("assign", "brać", meaning="none", uses=[own[0], plain], idiom=PART)
+    assert lexicon.article("brać").unsorted == (own[0],)
+    lexicon.decide("misparse", "brać", idiom=PART)
+    assert set(lexicon.concordance("brać", placed_by="misparse").ids) == set(own)
+
+
+def test_a_variant_and_a_fixed_word_without_uses_are_in_the_pattern(drafted):
+    war = ArticleMeaning(
+        idiom="np:acc=wojna",
+        variants=("np:acc=bitwa",),
+        patterns=(ArticlePattern("np:nom np:dat"),),
+    )
+    own = ArticleMeaning(name="own", patterns=(ArticlePattern("np:nom (np:dat=siebie) np:acc"),))
+    drafted.save(Article("wydać", meanings=(own, war)))
+    own, war = (each.patterns[0] for each in drafted.article("wydać").meanings)
+    assert war.slots == "np:nom np:dat {np:acc=wojna | np:acc=bitwa}"
+    assert own.wording == "wydać (sobie) kogoś/coś"

@@ -8,6 +8,7 @@ import polars as pl
 
 from valgraph.analytics import placing
 from valgraph.analytics.concordance import Concordance, chosen, described, phrases_of
+from valgraph.analytics.curate.selections import spelt
 from valgraph.analytics.evidence.shown import signs
 from valgraph.analytics.fillers import filler_lines
 from valgraph.cypher.store import Store
@@ -24,6 +25,7 @@ from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.evidence import is_sign
 from valgraph.model.search.lines import Choice, Metadata, any_of, any_schema, schemata_in, values_in
 from valgraph.model.search.suggestions import close_to, did_you_mean, no_source
+from valgraph.model.selection import Selection
 from valgraph.model.slots import (
     REFLEXIVE_SLOTS,
     parse_fixed,
@@ -58,6 +60,7 @@ def concordance(
         raise no_source(choice.source, names)
     counted, documents = counted_uses(store, entry), documents_of(store, entry.lang)
     found = Concordance(entry, word, chosen(entry, counted, choice, word), documents)
+    found.choice = choice
     if not found.uses:
         found.why_empty = _unknown_value(entry, counted, choice, documents)
     return found
@@ -137,6 +140,7 @@ def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choi
         schema=any_schema(keys) or None,
         slot=any_of(slot for each in values_in(choice.slot) for slot in _slots(entry, each))
         or None,
+        pattern=spelt(Selection(pattern=choice.pattern), entry).pattern,
         category=choice.category and parse_category(choice.category),
     )
 

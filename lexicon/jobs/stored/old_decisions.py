@@ -5,6 +5,7 @@ to the draft that their author saw, and each keeps the article that it leaves. T
 language's fit, so it is done by the build that ends a migration or a restore.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -24,7 +25,7 @@ from valgraph.analytics.use_ids import ids_of
 from valgraph.cypher.entries import Placed
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored.language_parts import uses_of
-from valgraph.model.article import Article, ArticleMeaning
+from valgraph.model.article import Article, ArticleMeaning, Rule
 from valgraph.model.categories import UNKNOWN
 from valgraph.model.contents.meanings import Meaning
 from valgraph.model.contents.schemata import Example
@@ -36,6 +37,7 @@ from valgraph.model.decisions import (
     stored_under,
 )
 from valgraph.model.entry import Entry
+from valgraph.model.search.lines import ASSIGNING
 from valgraph.model.search.patterns import Term, write_pattern
 from valgraph.model.selection import Selection
 from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of, typed
@@ -114,7 +116,33 @@ def _replayed(draft: Entry, decisions: Sequence[Decision], counted: Counted) -> 
         if action in IDIOM_ACTIONS:
             decision = replace(decision, meanings=(id_of_idiom(draft.lemma, decision.value or ""),))
         steps.append(_after(article, decision, draft, counted))
-    return steps
+    return [_as_spread(each, counted) if each.spread else each for each in steps]
+
+
+def _as_spread(article: Article, counted: Counted) -> Article:
+    """Spreading used to take every use from the drafted meanings, so those must not come back.
+
+    The uses that do not follow today go to the only meaning that they could, or are unsorted.
+    """
+    assigned = counted.uses.filter(
+        pl.col("placed_by").is_in(ASSIGNING), ~pl.col("schema").str.contains("=")
+    )
+    assigned = assigned.drop_nulls(["schema", "meaning"])
+    takers: defaultdict[str, set[str]] = defaultdict(set)
+    for markers, id in assigned.select(markers_in(assigned["schema"]), "meaning").unique().rows():
+        takers[markers].add(id)
+    cued = {rule: rule.cue.partition("|")[0] for rule in article.notes.rules if rule.cue}
+    for rule, markers in cued.items():
+        if markers in takers and article.is_own(article.by_id[rule.meaning]):
+            takers[markers].add(rule.meaning)
+
+    def kept(rule: Rule) -> list[Rule]:
+        ids = takers.get(cued[rule], ()) if rule in cued else ()
+        if not ids or rule.meaning in ids:
+            return [rule]
+        return [rule._replace(meaning=id) for id in ids if len(ids) == 1]
+
+    return drafting.with_rules(article, (new for rule in article.notes.rules for new in kept(rule)))
 
 
 def _after(article: Article, decision: Decision, draft: Entry, counted: Counted) -> Article:
@@ -229,9 +257,7 @@ def _revisions(
         for order in orders:
             article = commands.COMMANDS["order-meanings"](article, order)
         shown = replace(entry, meanings=tuple(own))
-        article = revising.completed(
-            article, shown, replace(decision, action="assign"), list(by_id)
-        )
+        article = revising.completed(article, shown, "assign", list(by_id))
         told = [
             each
             for each in changes.between(before, article)

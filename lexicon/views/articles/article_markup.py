@@ -34,6 +34,11 @@ STYLE = """
 .vg-sense > .vg-more, .vg-own { margin-left: .4rem }
 .vg-idiom > summary { cursor: pointer; padding: .1rem 0 }
 .vg-idiom > div { margin-left: 1rem; scroll-margin-top: 3rem }
+@media print {
+  :is(.vg-idiom, .vg-article section > .vg-more, .vg-sense > .vg-more)::details-content {
+    content-visibility: visible }
+  .vg-pattern .vg-more { display: none }
+}
 """
 
 
@@ -120,7 +125,7 @@ def _uses(sense: Sense, corpus: Corpus) -> Html:
 def _sense(sense: Sense, share: str, corpus: Corpus, lang: str) -> str:
     name = f"{sense.number}. {sense.title}" if sense.number else sense.title
     head = heading(3, name, Html(", ".join(filter(None, [escape(share), _uses(sense, corpus)]))))
-    return f'<div class="vg-sense"{_identified(sense)}>{head}{_content(sense, corpus, lang)}</div>'
+    return f'<div class="vg-sense"{_identified(sense)}>{head}{content(sense, corpus, lang)}</div>'
 
 
 def _idiom(sense: Sense, is_open: bool, corpus: Corpus, lang: str) -> str:
@@ -128,11 +133,13 @@ def _idiom(sense: Sense, is_open: bool, corpus: Corpus, lang: str) -> str:
     # A browser unfolds what holds the element that an address names.
     return (
         f'<details class="vg-idiom"{" open" * is_open}><summary>{name}</summary>'
-        f"<div{_identified(sense)}>{_content(sense, corpus, lang)}</div></details>"
+        f"<div{_identified(sense)}>{content(sense, corpus, lang)}</div></details>"
     )
 
 
-def _content(sense: Sense, corpus: Corpus, lang: str) -> str:
+def content(sense: Sense, corpus: Corpus, lang: str) -> str:
+    """All of a sense but its heading."""
+
     def patterns(some: Iterable[Pattern]) -> str:
         return "".join(_pattern(each, not sense.is_its_pattern, corpus, lang) for each in some)
 

@@ -1,0 +1,134 @@
+// The editor's few questions: who is writing, and what is to become of some lines.
+
+const LONGEST_NAME = 100;
+
+class Dialogs {
+  shown = null; // {title, action, body, submit}, where the last two are functions
+  values = {};
+
+  constructor(editor) {
+    this.editor = editor;
+  }
+
+  show(dialog, values = {}) {
+    this.shown = dialog;
+    this.values = values;
+    this.editor.draw();
+  }
+
+  close() {
+    this.shown = null;
+    this.editor.root.querySelector("dialog")?.close();
+    this.editor.lines.focus();
+    this.editor.draw();
+  }
+
+  input(title, name, more = {}) {
+    const oninput = ({ target }) => (this.values[name] = target.value);
+    return labelled(title, h("input", { value: this.values[name] ?? "", oninput, ...more }), { key: name });
+  }
+
+  draw() {
+    if (!this.shown) return null;
+    const { title, action, body, submit } = this.shown;
+    const onsubmit = (event) => {
+      event.preventDefault();
+      submit(this.values);
+      this.close();
+    };
+    return h("dialog", { key: title, "aria-label": title, oncancel: () => this.close() },
+      h("form", { onsubmit },
+        h("h2", { class: "vg-heading" }, title),
+        h("div", {}, body()),
+        h("div", { class: "vg-chips" }, h("button", { class: "vg-primary" }, action), button("Cancel", () => this.close()))));
+  }
+
+  name() {
+    this.show({
+      title: "Who is writing?",
+      action: "Continue",
+      body: () => [
+        this.input("Your name", "name", { required: true, pattern: ".*\\S.*", maxlength: LONGEST_NAME }),
+        quiet("Your changes will carry it. This browser remembers it."),
+      ],
+      submit: ({ name }) => {
+        const kept = "max-age=31536000; path=/; samesite=strict";
+        document.cookie = `valgraph_name=${encodeURIComponent(name.trim())}; ${kept}`;
+        outbox.flush();
+      },
+    }, { name: ownName() });
+  }
+
+  gather(choice, name) {
+    const { editor } = this;
+    const values = { name, target: "", id: `c${newId().slice(0, 7)}` };
+    const given = (name) => ({
+      headword: editor.view.headword,
+      choice: Object.fromEntries(Object.entries(choice).filter(([, value]) => value)),
+      meaning: values.target || values.id,
+      name: values.target ? null : name,
+      definition: values.definition ?? "",
+    });
+    const preview = () => {
+      values.answer = null;
+      outbox.ask({ preview: editor.edit("gather", given("the new meaning")) }, (answer) => (values.answer = answer));
+      editor.draw();
+    };
+    const onchange = ({ target }) => {
+      values.target = target.value;
+      preview();
+    };
+    const options = [["", "A new meaning"], ...editor.view.meanings.map(({ id }) => [id, editor.nameOf(id)])];
+    const told = () => {
+      const { refusal, told } = values.answer ?? { told: ["Counting what would move…"] };
+      const moves = told?.filter((text) => text.startsWith("moved"));
+      return refusal ?? (moves.length ? `It would have ${moves.join(";\n")}.` : told.join("\n"));
+    };
+    this.show({
+      title: "Give these lines a meaning",
+      action: "Move them",
+      body: () => [
+        !values.target && this.input("Name", "name", { required: true, autofocus: true, onfocus: ({ target }) => target.select() }),
+        !values.target && this.input("Definition", "definition"),
+        labelled("They go to", h("select", { value: values.target, onchange },
+          options.map(([value, text]) => h("option", { value }, text))), { key: "target" }),
+        h("p", { class: "vg-note", role: "status", key: "preview" }, told()),
+      ],
+      submit: () => {
+        editor.lines.selected.clear();
+        editor.make("gather", given(values.name), `Moving lines to “${values.target ? editor.nameOf(values.target) : values.name}”`);
+      },
+    }, values);
+    preview();
+  }
+
+  idiom(line) {
+    if (!line.idioms.length) return this.editor.tell("This line has no noun that could be fixed.");
+    const options = line.idioms.map((value) => h("option", { value }, value));
+    const onchange = ({ target }) => (this.values.idiom = target.value);
+    this.show({
+      title: "Make an idiom of this line",
+      action: "Add the idiom",
+      body: () => [
+        h("p", { html: line.marked }),
+        labelled("Its fixed word", h("select", { onchange, value: this.values.idiom }, options)),
+      ],
+      submit: ({ idiom }) => this.editor.make("fix", { idiom }, `The idiom ${idiom}`),
+    }, { idiom: line.idioms[0] });
+  }
+
+  move(uses) {
+    this.show({
+      title: `Move ${counted(uses.length, "line")} that the parser misread`,
+      action: "Move them",
+      body: () => [
+        this.input("Their right verb", "to_verb", { placeholder: "the same" }),
+        this.input("Their right schema", "to_schema", { placeholder: "the same" }),
+      ],
+      submit: (values) => {
+        this.editor.lines.selected.clear();
+        this.editor.make("move", { uses, ...values }, `Moving lines to ${Object.values(values).join(" ")}`);
+      },
+    });
+  }
+}

@@ -1,0 +1,76 @@
+// The page is described anew after every change, and only what differs is touched. So a field keeps
+// its focus and its caret while the server's answers arrive. All text is set as text, except `html`,
+// which the server has escaped.
+
+function h(tag, properties = {}, ...children) {
+  return { tag, properties, children: children.flat(Infinity) };
+}
+
+function patch(parent, children) {
+  const old = new Map(Array.from(parent.childNodes, (node) => [node.patchKey, node]));
+  const nodes = children.flatMap((child, place) => {
+    if (!child) return [];
+    const key = `${child.tag} ${child.properties?.key ?? place}`;
+    const node = old.get(key) ?? (child.tag ? document.createElement(child.tag) : new Text());
+    old.delete(key);
+    node.patchKey = key;
+    if (child.tag) update(node, child);
+    else if (node.data !== child) node.data = child;
+    return [node];
+  });
+  for (const node of old.values()) node.remove();
+  nodes.forEach((node, place) => {
+    if (parent.childNodes[place] !== node) parent.insertBefore(node, parent.childNodes[place] ?? null);
+  });
+}
+
+function update(node, { properties, children }) {
+  const { key, html, value, checked, ...others } = properties;
+  const before = node.patched ?? {};
+  node.patched = properties;
+  if (html === undefined) patch(node, children);
+  else if (html !== before.html) node.innerHTML = html;
+  for (const name of Object.keys({ ...before, ...others })) {
+    const given = others[name];
+    if (name.startsWith("on")) node[name] = given ?? null;
+    else if (given === undefined || given === null || given === false) node.removeAttribute(name);
+    else if (given !== before[name]) node.setAttribute(name, given === true ? "" : given);
+  }
+  if (checked !== undefined) node.checked = checked;
+  if (value !== undefined && !node.isBeingTyped && node.value !== value) node.value = value;
+}
+
+function button(text, onclick, more = {}) {
+  return h("button", { type: "button", onclick, ...more }, text);
+}
+
+// A list from which one thing is picked, and which then shows its prompt again.
+function picker(prompt, options, onPick, more = {}) {
+  const onchange = ({ target }) => {
+    const picked = target.value;
+    target.value = "";
+    if (picked) onPick(picked);
+  };
+  const items = [["", prompt], ...options].map(([value, text]) => h("option", { value }, text));
+  return h("select", { "aria-label": prompt, onchange, ...more }, items);
+}
+
+function labelled(text, control, more = {}) {
+  return h("label", { class: "vg-field", ...more }, h("span", {}, text), control);
+}
+
+function figure(count) {
+  return count.toLocaleString("en", { maximumFractionDigits: 2 });
+}
+
+function counted(count, noun) {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function quiet(text) {
+  return h("span", { class: "vg-quiet" }, text);
+}
+
+function badge(text, kind = "") {
+  return h("span", { class: `vg-badge ${kind}` }, text);
+}

@@ -1,0 +1,98 @@
+"""The server's end of the browser's outbox: it carries out each edit once, and answers it.
+
+Every page has it, so that the edits which wait are still saved after their author has moved on.
+"""
+
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from valgraph.dashboard.editor import components
+from valgraph.dashboard.widgets import common, control_names, desk
+from valgraph.model.article import ArticlePattern
+from valgraph.model.edits import Edit, LinesConflictError
+from valgraph.model.errors import ConflictError, InputError, NoChangeError, ValgraphError
+from valgraph.views.articles import for_editor
+
+_KEY = "hidden-outbox"
+_TABS_KEPT, _ANSWERS_KEPT = 1_000, 50
+
+Answer = dict[str, Any]
+
+
+class _TypedPattern(msgspec.Struct):
+    lang: str
+    verb: str
+    meaning: str
+    pattern: ArticlePattern
+
+
+class _Message(msgspec.Struct):
+    """An `edit` to save, an edit to `preview`, or a pattern that is being typed and needs words."""
+
+    id: str
+    tab: str
+    who: str = ""
+    edit: Edit | None = None
+    preview: Edit | None = None
+    wording: _TypedPattern | None = None
+
+
+@dataclass
+class _Tab:
+    """What one browser tab has done. It outlasts a reload, after which a message may come again."""
+
+    decisions: set[int] = field(default_factory=set)
+    answers: dict[str, Answer] = field(default_factory=dict)
+    working: Lock = field(default_factory=Lock)
+
+
+@st.cache_resource(max_entries=_TABS_KEPT, show_spinner=False)
+def _tab(id: str) -> _Tab:
+    return _Tab()
+
+
+@st.fragment
+def attend() -> None:
+    """Answer the message that the browser has sent, if any."""
+    answer = None
+    if sent := st.session_state.get(_KEY, {}).get("message"):
+        message = msgspec.convert(sent, _Message)
+        tab = _tab(message.tab)
+        with tab.working:
+            if message.id not in tab.answers:
+                tab.answers = dict(list(tab.answers.items())[-_ANSWERS_KEPT:])
+                tab.answers[message.id] = {"id": message.id} | _answer(message, tab)
+            answer = tab.answers[message.id]
+    components.sender(
+        key=_KEY,
+        data={"answer": answer, "name": desk.name()},
+        on_message_change=lambda: None,
+        on_name_change=lambda: desk.adopt(st.session_state[_KEY]["name"]),
+    )
+
+
+def _answer(message: _Message, tab: _Tab) -> Answer:
+    lexicon = common.lexicon()
+    try:
+        if typed := message.wording:
+            entry = lexicon.entry(typed.verb, typed.lang)
+            return for_editor.of_typed_pattern(entry, typed.meaning, typed.pattern)
+        if not (edit := message.edit or message.preview):
+            raise InputError("the edit is missing")
+        made = lexicon.apply_edit(edit, message.who, tab.decisions, dry_run=not message.edit)
+    except NoChangeError as error:
+        return {"decisions": [], "told": [str(error)]}
+    except ValgraphError as error:
+        return {
+            "refusal": control_names.named(str(error)),
+            "isConflict": isinstance(error, ConflictError),
+            "uses": error.uses if isinstance(error, LinesConflictError) else None,
+        }
+    if message.preview:
+        return {"told": [change for each in made for change in each.changes]}
+    tab.decisions.update(each.number for each in made)
+    return {"decisions": [each.number for each in made], "told": [each.summary for each in made]}

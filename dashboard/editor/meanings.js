@@ -1,0 +1,125 @@
+// The entry as it will be printed. A meaning's heading opens its fields beneath it.
+
+const MOVES = { ArrowUp: "up", ArrowDown: "down", ArrowRight: "in", ArrowLeft: "out" };
+
+class Meanings {
+  open = null; // the id of the meaning whose fields are shown
+
+  constructor(editor) {
+    this.editor = editor;
+  }
+
+  draw() {
+    const { view } = this.editor;
+    const cards = view.meanings.flatMap((meaning, place) => {
+      const above = view.meanings.slice(0, place).findLast((each) => !each.parent);
+      const isFirst = !meaning.parent && meaning.isMarked !== (above?.isMarked ?? false);
+      const heading = h("h2", { class: "vg-heading", key: `of ${meaning.id}` }, view.headwords[+meaning.isMarked]);
+      return [isFirst && !meaning.fields.idiom && heading, this.card(meaning)];
+    });
+    const options = (values) => values.map(([value, text]) => h("option", { value }, text));
+    return h("section", { class: "vg-entry vg-article", "aria-label": "The entry" },
+      this.adding(),
+      h("datalist", { id: "vg-idioms" }, options(Object.entries(view.idioms))),
+      h("datalist", { id: "vg-categories" }, options(view.categories.map((name) => [name]))),
+      cards);
+  }
+
+  // What is typed here is kept like any other field, but only Enter or the button sends it.
+  adding() {
+    const { editor } = this;
+    const place = `${editor.view.lang} ${editor.view.verb} new`;
+    const typed = () =>
+      outbox.changes.findLast((each) => each.field === place && (each.isHeld || each.refusal));
+    const input = (name) => h("input", {
+      value: typed()?.edit[name] ?? "",
+      "data-new": name,
+      oninput: ({ target }) => {
+        const given = { name: "", meaning: `c${newId().slice(0, 7)}`, ...typed()?.edit, [name]: target.value };
+        const edit = { ...given, ...editor.edit("add", { marked: editor.view.isMarked }) };
+        if (typed()) outbox.drop(typed());
+        outbox.add(edit, `The new meaning “${edit.name}”`, { field: place, isHeld: true });
+        editor.draw();
+      },
+    });
+    const onsubmit = (event) => {
+      event.preventDefault();
+      if (typed()?.refusal) editor.again(typed());
+      outbox.release(place);
+      editor.focusNext = "[data-new=name]";
+      editor.draw();
+    };
+    return h("form", { class: "vg-row vg-adding", onsubmit },
+      labelled("Name of a new meaning", input("name")),
+      labelled("Its definition", input("definition"), { "data-wide": true }),
+      h("button", {}, "Add meaning"));
+  }
+
+  card(meaning) {
+    const { editor } = this;
+    const isOpen = this.open === meaning.id;
+    const toggle = () => {
+      this.open = isOpen ? null : meaning.id;
+      editor.draw();
+    };
+    const title = [`${editor.numberOf(meaning.id) ?? "–"}. `, h("b", { lang: editor.view.lang }, meaning.title)];
+    return h("div", { class: "vg-meaning", key: meaning.id, "data-id": meaning.id, "data-sub": !!meaning.parent },
+      h("div", { class: "vg-head" },
+        button(title, toggle, {
+          class: "vg-title",
+          "aria-expanded": String(isOpen),
+          onkeydown: (event) => this.onKey(event, meaning),
+        }),
+        meaning.fields.idiom && badge("idiom"),
+        !meaning.isOwn && editor.view.status !== "reviewed" && badge("draft", "vg-draft"),
+        button(counted(meaning.count, "use"), () => editor.choose({ meaning: meaning.id }),
+          { class: "vg-count", title: "Show its lines" })),
+      h("div", { class: "vg-printed", html: meaning.printed, onclick: () => isOpen || toggle() }),
+      isOpen && h("div", { class: "vg-form" }, new Fields(editor, meaning).draw(), this.tools(meaning)));
+  }
+
+  tools(meaning) {
+    const { editor } = this;
+    const row = editor.view.meanings.filter((each) => each.parent === meaning.parent);
+    const move = (text, how, disabled) => button(text, () => this.arrange(meaning, how), { disabled });
+    const others = editor.view.meanings.filter((each) => each !== meaning);
+    const merge = (into) => editor.make("merge", { meaning: meaning.id, into }, `Merging “${meaning.title}”`);
+    const split = () => {
+      editor.choose({ meaning: meaning.id });
+      editor.tell("Search or select some of its lines, and make a meaning of them.");
+    };
+    return h("div", { class: "vg-chips", key: "tools" },
+      move("Move up", "up", row[0] === meaning),
+      move("Move down", "down", row.at(-1) === meaning),
+      meaning.parent ? move("Make it a main meaning", "out") : move("Make it a sub-meaning", "in", row[0] === meaning),
+      picker("Merge into…", others.map((each) => [each.id, editor.nameOf(each.id)]), merge),
+      button("Split", split),
+      button("Delete", () => this.delete(meaning)));
+  }
+
+  arrange(meaning, how) {
+    this.editor.make("arrange", { meaning: meaning.id, how }, `Moving “${meaning.title}”`);
+  }
+
+  delete(meaning) {
+    this.editor.make("delete", { meaning: meaning.id }, `Deleting “${meaning.title}”`);
+  }
+
+  focus(place = 0) {
+    const titles = this.editor.root.querySelectorAll(".vg-title");
+    titles[Math.max(0, Math.min(place, titles.length - 1))]?.focus();
+  }
+
+  onKey(event, meaning) {
+    const place = this.editor.view.meanings.indexOf(meaning);
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (event.shiftKey && MOVES[event.key]) this.arrange(meaning, MOVES[event.key]);
+    else if (step) this.focus(place + step);
+    else if (event.key === "ArrowRight") this.editor.lines.focus();
+    else if (event.key === "Delete" && !event.repeat) {
+      this.delete(meaning);
+      this.focus(place + 1);
+    } else return;
+    event.preventDefault();
+  }
+}

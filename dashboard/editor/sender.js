@@ -1,0 +1,12 @@
+// Connects the outbox to the server. Streamlit calls this again whenever `data` has changed.
+
+export default function ({ data, setStateValue, setTriggerValue }) {
+  outbox.post = (message) => setStateValue("message", message);
+  outbox.receive(data.answer);
+  outbox.flush();
+  // Somebody may have given another name in another tab of this browser.
+  if (!outbox.checkName) addEventListener("pointerdown", () => outbox.checkName(), true);
+  outbox.checkName = () => {
+    if (ownName() && ownName() !== data.name) setTriggerValue("name", ownName());
+  };
+}
