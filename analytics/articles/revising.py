@@ -70,9 +70,8 @@ def completed(
     article = drafting.with_wordings(article, entry)
     if how:
         article = drafting.without_empty_drafts(article, entry, how == "review")
-    return article.noting(
-        automatic=tuple(id for id in article.notes.automatic if id in article.by_id)
-    )
+    left = article.by_id
+    return article.noting(automatic=tuple(id for id in article.notes.automatic if id in left))
 
 
 def reviewed(article: Article, entry: Entry, decision: Decision) -> Article:

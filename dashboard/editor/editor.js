@@ -21,6 +21,7 @@ class Editor {
     const shown = outbox.of(view).filter((each) => each.saved <= view.seen);
     shown.forEach((each) => outbox.drop(each));
     Object.assign(this, { view, trigger, asked: null });
+    this.examples = new Set(view.meanings.flatMap((each) => Object.keys(each.sentences)));
     if (!isSameList) this.lines.restart();
     // A digit must not come to mean something else under the fingers of somebody who is labelling.
     if (!(isSameList && this.isLabelling) || shown.some(({ edit }) => !["label", "quote"].includes(edit.kind))) {
@@ -134,6 +135,9 @@ class Editor {
         this.dialogs.draw(),
       ]);
       this.restoreFocus(focused);
+      const page = this.root.closest("[data-testid=stMainBlockContainer]");
+      const above = this.root.querySelector(".vg-panes").getBoundingClientRect().top - page?.getBoundingClientRect().top;
+      this.root.style.setProperty("--above", `${above}px`);
     });
   }
 

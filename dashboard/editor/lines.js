@@ -68,8 +68,7 @@ class Lines {
 
   // A line as it will be once the edits that wait are saved.
   current(line) {
-    const examples = this.editor.view.meanings.flatMap((each) => each.fields.examples ?? []);
-    let now = { ...line, isExample: examples.some((each) => each.use === line.id) };
+    let now = { ...line, isExample: this.editor.examples.has(line.id) };
     for (const { edit, refusal } of outbox.of(this.editor.view)) {
       const label = edit.use === line.id ? edit.meaning : edit.labels?.[line.id];
       if (label === undefined) continue;

@@ -11,11 +11,14 @@ class Meanings {
 
   draw() {
     const { view } = this.editor;
+    // As in print, the idioms that follow all other meanings have a heading of their own.
+    const lastPlain = view.meanings.findLastIndex((each) => !each.parent && !each.fields.idiom);
+    let above = view.headwords[0];
     const cards = view.meanings.flatMap((meaning, place) => {
-      const above = view.meanings.slice(0, place).findLast((each) => !each.parent);
-      const isFirst = !meaning.parent && meaning.isMarked !== (above?.isMarked ?? false);
-      const heading = h("h2", { class: "vg-heading", key: `of ${meaning.id}` }, view.headwords[+meaning.isMarked]);
-      return [isFirst && !meaning.fields.idiom && heading, this.card(meaning)];
+      const own = meaning.parent ? above : place > lastPlain ? "Idioms" : view.headwords[+meaning.isMarked];
+      const heading = own !== above && h("h2", { class: "vg-heading", key: `of ${meaning.id}` }, own);
+      above = own;
+      return [heading, this.card(meaning)];
     });
     const options = (values) => values.map(([value, text]) => h("option", { value }, text));
     return h("section", { class: "vg-entry vg-article", "aria-label": "The entry" },
