@@ -33,7 +33,7 @@ SLOTS = {
 }
 WORDS = {"pl": "wino", "en": "money", "fr": "dose"}
 COMMON_VERBS = {"pl": ["mieć", "mówić"], "en": ["have", "say"], "fr": ["avoir", "dire"]}
-OPENED = ("concordance", "meanings", "overview", "curation", "sources", "evaluate", "export")
+OPENED = ("concordance", "editor", "overview", "curation", "sources", "evaluate", "export")
 CALLS = 60
 
 
@@ -110,7 +110,8 @@ WATCH = """window.runs = []; new MutationObserver(changes => changes.forEach(cha
 
 def pages(lang: str, verbs: list[str]) -> None:
     with serve.dashboard(port=0) as (site, _), sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.add_init_script(WATCH)
 
         def enter(label: str, text: str) -> float:
@@ -126,6 +127,7 @@ def pages(lang: str, verbs: list[str]) -> None:
         times: dict[str, list[float]] = {}
         for path, label, parameters, texts in (
             ("", "Verb", {}, verbs),
+            ("editor", "Verb", {}, verbs),
             ("find", "Pattern", {}, SLOTS[lang][:2]),
             ("compare", "Verb B", {"a": verbs[0]}, verbs),
             ("aggregation", "Verb", {}, verbs),

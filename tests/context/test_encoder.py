@@ -15,11 +15,18 @@ from valgraph.model.errors import InputError
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Only words that are no part of a slot tell the two meanings apart.
-MUSIC = ("loudly in the orchestra", "softly at the concert", "beautifully on the piano")
-SPORT = ("badly in the league", "well at the stadium", "hard on the football pitch")
+# The first three of each are labelled, since one line is too little to follow.
+MUSIC = (
+    *("loudly in the orchestra", "sweetly on the flute", "in tune at the recital"),
+    *("softly on the cello", "beautifully on the piano"),
+)
+SPORT = (
+    *("badly in the league", "fairly in the cup final", "in goal at the soccer match"),
+    *("well at the stadium", "hard on the football pitch"),
+)
 
 
-def played(endings, who="They"):
+def played(endings, who="She"):
     def sentence(ending):
         rest = "; ".join(f"{word} X 2 dep" for word in ending.split())
         return f"{who} PRON 2 nsubj; played/play VERB 0 root Fin Past; {rest}; . PUNCT 2 punct"
@@ -57,7 +64,7 @@ def test_spread_follows_the_sentences_and_encodes_each_once(address, wipe, write
         names = {each.id: each.name for each in lexicon.entry("play").meanings}
         return {line.text: names.get(line.meaning) for line in lexicon.concordance("play")}
 
-    def expected(who="They"):
+    def expected(who="She"):
         endings = dict.fromkeys(MUSIC, "music") | dict.fromkeys(SPORT, "sport")
         return {f"{who} played {ending}.": name for ending, name in endings.items()}
 
@@ -66,31 +73,31 @@ def test_spread_follows_the_sentences_and_encodes_each_once(address, wipe, write
 
     wipe()
     with Lexicon(address, home=tmp_path, progress=progress) as lexicon:
-        lexicon.load(write("they.conllu", played(MUSIC + SPORT)), "en", source="they")
+        lexicon.load(write("she.conllu", played(MUSIC + SPORT)), "en", source="she")
         ids = {}
         for name, endings in (("music", MUSIC), ("sport", SPORT)):
             ids[name] = lexicon.decide("add-meaning", "play", value=name).meaning
-            uses = [line.id for line in lexicon.concordance("play") if endings[0] in line.text]
+            uses = [lexicon.concordance("play", text=ending)[0].id for ending in endings[:3]]
             lexicon.decide("assign", "play", meaning=name, uses=uses)
         lexicon.decide("spread", "play")
         assert placed() != expected()
 
         lexicon.build(encoder=MODEL)
-        assert (placed(), encoded) == (expected(), [6])
+        assert (placed(), encoded) == (expected(), [10])
         size = kept()
-        lexicon.load(write("we.conllu", played(MUSIC + SPORT, "We")), "en", source="we")
-        assert (placed(), encoded) == (expected() | expected("We"), [6, 6])
-        marked = "".join(lexicon.annotate(played(["a sonata on the violin"], "I"), "en"))
+        lexicon.load(write("he.conllu", played(MUSIC + SPORT, "He")), "en", source="he")
+        assert (placed(), encoded) == (expected() | expected("He"), [10, 10])
+        marked = "".join(lexicon.annotate(played(["tenderly on the violin"]), "en"))
         assert re.findall(r"MeaningId=(\w+)", marked) == [ids["music"]]
-        lexicon.remove("we")
+        lexicon.remove("he")
         assert kept() == size
 
         lexicon.decide("define-meaning", "play", meaning="music", value="to make music")
-        assert encoded == [6, 6]
+        assert encoded == [10, 10]
         for file in (tmp_path / "vectors").rglob("*.parquet"):
             file.write_bytes(b"damaged")
         assert [report.written for report in lexicon.build(encoder=folder)] == [0]
-        assert (lexicon.settings()["en"].encoder, encoded) == (str(folder), [6, 6, 6])
+        assert (lexicon.settings()["en"].encoder, encoded) == (str(folder), [10, 10, 10])
         lexicon.build(encoder="none")
         assert kept() == 0
 
