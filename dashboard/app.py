@@ -44,6 +44,8 @@ _STYLE = """
   }
 }
 @media print {
+  html, body, .stApp, .stApp * { color: black !important; color-scheme: light !important }
+  html, body, .stApp { background: white !important }
   body:has(.vg-article) :is([data-testid=stHeader], [data-testid=stExpander], [role=tablist],
     [data-testid=stElementContainer]:not(:has(.vg-article, h1.vg-heading))) { display: none }
 }

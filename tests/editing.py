@@ -42,7 +42,9 @@ def field(within, name):
 
 
 def write_in(within, name, text):
-    field(within, name).fill(text)
+    """The last letter is a key of its own, so that a field which takes no keys fails."""
+    field(within, name).fill(text[:-1])
+    field(within, name).press_sequentially(text[-1:])
     field(within, name).press("Enter")
 
 

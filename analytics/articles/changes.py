@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from valgraph.model.article import Article, ArticleMeaning
 from valgraph.model.contents.counts import figure
 
-_MOST_TOLD = 12
+_MOST_TOLD, _MOST_RULES = 12, 3
 _FIELDS = ("idiom", "variants", "headword", "labels", "links", "examples")
 
 
@@ -54,7 +54,11 @@ def _of_meaning(old: ArticleMeaning | None, new: ArticleMeaning, is_drafted: boo
     written = _FIELDS if is_drafted else ("wording", "patterns", *_FIELDS)
     if old and (fields := [name for name in written if getattr(old, name) != getattr(new, name)]):
         yield f"changed the {', '.join(fields)} of {title}"
-    yield from (f"gave {title} the rule {each}" for each in new.rules if each not in was.rules)
+    added = [each for each in new.rules if each not in was.rules]
+    if len(added) > _MOST_RULES:
+        yield f"gave {title} {len(added)} rules, such as {added[0]}"
+    else:
+        yield from (f"gave {title} the rule {each}" for each in added)
     yield from (f"took the rule {each} from {title}" for each in was.rules if each not in new.rules)
     yield from _labels(was.labelled, new.labelled, title)
 

@@ -78,11 +78,16 @@ class Dialogs {
       values.target = target.value;
       preview();
     };
-    const options = [["", "A new meaning"], ...editor.view.meanings.map(({ id }) => [id, editor.nameOf(id)])];
+    // A lexical set is seldom all of one meaning, so its words can be changed first.
+    const words = choice.filler && labelled(`Words in ${choice.slot ?? "any slot"}`, h("textarea", {
+      onchange: preview,
+      oninput: ({ target }) => (choice = { ...choice, filler: parts(target.value, ",").join("|") || "?" }),
+    }, choice.filler.replaceAll("|", ", ")), { key: "words" });
+    const options = () => [["", "A new meaning"], ...editor.view.meanings.map(({ id }) => [id, editor.nameOf(id)])];
     const told = () => {
       const { refusal, told } = values.answer ?? { told: ["Counting what would move…"] };
       const moves = told?.filter((text) => text.startsWith("moved"));
-      return refusal ?? (moves.length ? `It would have ${moves.join(";\n")}.` : told.join("\n"));
+      return refusal ?? (moves.length ? moves.map((text) => text.replace("moved", "This would move")).join("\n") : told.join("\n"));
     };
     this.show({
       title: "Give these lines a meaning",
@@ -91,7 +96,8 @@ class Dialogs {
         !values.target && this.input("Name", "name", { required: true, autofocus: true, onfocus: ({ target }) => target.select() }),
         !values.target && this.input("Definition", "definition"),
         labelled("They go to", h("select", { value: values.target, onchange },
-          options.map(([value, text]) => h("option", { value }, text))), { key: "target" }),
+          options().map(([value, text]) => h("option", { value }, text))), { key: "target" }),
+        words,
         h("p", { class: "vg-note", role: "status", key: "preview" }, told()),
       ],
       submit: () => {

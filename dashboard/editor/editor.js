@@ -1,5 +1,7 @@
 // The editor of one verb. `view` is what the server last drew, and the outbox has what came since.
 
+const RENUMBERING = ["add", "arrange", "merge", "delete", "gather", "fix", "undo"];
+
 class Editor {
   numbers = new Map(); // of each meaning, by its id
   wordings = new Map();
@@ -11,7 +13,12 @@ class Editor {
     this.meanings = new Meanings(this);
     this.lines = new Lines(this);
     this.dialogs = new Dialogs(this);
-    root.addEventListener("click", (click) => this.isVerbShown || click.stopPropagation(), true);
+    // The second click of a double one would hit whatever the first has moved into its place.
+    root.addEventListener("click", (click) => {
+      if (this.isVerbShown && !(click.detail > 1 && click.target.closest("button"))) return;
+      click.stopPropagation();
+      click.preventDefault();
+    }, true);
   }
 
   show(view, trigger) {
@@ -24,7 +31,7 @@ class Editor {
     this.examples = new Set(view.meanings.flatMap((each) => Object.keys(each.sentences)));
     if (!isSameList) this.lines.restart();
     // A digit must not come to mean something else under the fingers of somebody who is labelling.
-    if (!(isSameList && this.isLabelling) || shown.some(({ edit }) => !["label", "quote"].includes(edit.kind))) {
+    if (!(isSameList && this.isLabelling) || shown.some(({ edit }) => RENUMBERING.includes(edit.kind))) {
       this.numbers = new Map(view.meanings.map(({ id, number }) => [id, number]));
       this.isLabelling = false;
     }
@@ -35,6 +42,11 @@ class Editor {
   // Not so while another verb is in the Verb field: a click or a key is then not meant for this one.
   get isVerbShown() {
     return document.querySelector(".st-key-verb input")?.value.trim() === this.view.typed;
+  }
+
+  get isRenumbering() {
+    const isDue = (each) => RENUMBERING.includes(each.edit.kind) && !each.isHeld && !each.refusal;
+    return outbox.of(this.view).some(isDue);
   }
 
   numberOf(id) {
@@ -58,6 +70,7 @@ class Editor {
 
   make(kind, given, about) {
     outbox.add(this.edit(kind, given), about);
+    this.isLabelling &&= kind === "quote";
     this.draw();
   }
 
@@ -146,7 +159,8 @@ class Editor {
     if (next) {
       next.focus({ preventScroll: true });
       next.setSelectionRange?.(next.value.length, next.value.length);
-    } else if (focused !== document.activeElement && focused.isConnected) focused.focus();
+    } else if (!focused.isConnected) this.lines.focus();
+    else if (focused !== document.activeElement) focused.focus();
     if (this.scrollNext) this.root.querySelector(this.scrollNext)?.scrollIntoView({ block: "nearest" });
     this.focusNext = this.scrollNext = null;
     const dialog = this.root.querySelector("dialog");
@@ -163,7 +177,9 @@ class Editor {
     const spread = ({ target }) => this.make("spread", { is_on: target.checked }, "Spreading");
     const parts = Object.entries(view.progress);
     const total = parts.reduce((sum, [, count]) => sum + count, 0);
-    const sorted = total ? Math.floor((100 * (total - view.progress.unsorted)) / total) : 0;
+    const share = (count) => `${total ? Math.floor((100 * count) / total) : 0}%`;
+    const { unsorted, drafted } = view.progress;
+    const sorted = `${share(total - unsorted)} sorted${drafted ? `, ${share(drafted)} only by the draft` : ""}`;
     return h("header", {},
       h("div", { class: "vg-chips" },
         h("h1", { class: "vg-heading", lang: view.lang }, view.verb),
@@ -178,7 +194,7 @@ class Editor {
             { class: "vg-count", title: "Change the name" }))),
       h("div", { class: "vg-chips vg-tools" },
         h("span", { class: "vg-progress" }, parts.map(([, count]) => h("span", { style: `flex: ${count}` }))),
-        h("span", {}, `${sorted}% sorted`),
+        h("span", {}, sorted),
         quiet(parts.map(([name, count]) => `${figure(count)} ${name}`).join(" · ")),
         h("label", { title: "Unlabelled lines follow the labelled ones that they are clearly like" },
           h("input", { type: "checkbox", checked: spreads?.edit.is_on ?? view.spread, onchange: spread }),

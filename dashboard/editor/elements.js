@@ -32,7 +32,8 @@ function update(node, { properties, children }) {
   else if (html !== before.html) node.innerHTML = html;
   for (const name of Object.keys({ ...before, ...others })) {
     const given = others[name];
-    if (name.startsWith("on")) node[name] = given ?? null;
+    // A handler that happened to give false would cancel its event.
+    if (name.startsWith("on")) node[name] = given ? (event) => void given(event) : null;
     else if (given === undefined || given === null || given === false) node.removeAttribute(name);
     else if (given !== before[name]) node.setAttribute(name, given === true ? "" : given);
   }
@@ -51,8 +52,15 @@ function picker(prompt, options, onPick, more = {}) {
     target.value = "";
     if (picked) onPick(picked);
   };
+  // On a closed list an arrow or a letter would pick at once, so it opens the list instead.
+  const onkeydown = (event) => {
+    const picks = /^(Arrow|Page|Home|End|\S$)/.test(event.key) && !event.ctrlKey && !event.metaKey;
+    if (!picks || event.target !== event.currentTarget) return;
+    event.preventDefault();
+    event.target.showPicker?.();
+  };
   const items = [["", prompt], ...options].map(([value, text]) => h("option", { value }, text));
-  return h("select", { "aria-label": prompt, onchange, ...more }, items);
+  return h("select", { "aria-label": prompt, onchange, onkeydown, ...more }, items);
 }
 
 function labelled(text, control, more = {}) {

@@ -216,7 +216,7 @@ class Fields {
         { "aria-label": `Make a meaning of ${name}`, title: "Make a meaning or a rule of these lines" }));
     return h("div", { class: "vg-chips" },
       count ? group(counted(count, "use"), choice, wording ?? "", count < meaning.count) : quiet("No uses"),
-      sets.map((set) => group(`${set.text} (${figure(set.count)})`, set.choice, set.text, true)));
+      sets.map((set) => group(`${set.choice.slot}: ${set.text} (${figure(set.count)})`, set.choice, set.text, true)));
   }
 
   example(example, place) {

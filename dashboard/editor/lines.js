@@ -152,6 +152,9 @@ class Lines {
 
   labelByNumber(digit, areExamples) {
     const id = this.editor.idOf(digit);
+    if (this.editor.isRenumbering) {
+      return this.editor.tell("The meanings are getting new numbers, so that line was not labelled.");
+    }
     if (!id) return this.editor.tell(`There is no meaning ${digit}.`);
     this.last = { digit, ids: this.ids };
     this.label(id);
@@ -185,6 +188,7 @@ class Lines {
       value: (editor.asked ?? choice)[name] ?? "",
       onchange: ({ target }) => narrow({ [name]: target.value }),
     }, options.map(([value, text]) => h("option", { value }, text))));
+    const several = choice.meaning?.includes("|") ? [[choice.meaning, "with its sub-meanings"]] : [];
     const search = (title, name, placeholder) => labelled(title, h("input", {
       value: this.typed[name] ?? (editor.asked ?? choice)[name] ?? "",
       placeholder,
@@ -197,7 +201,7 @@ class Lines {
     const gather = () => editor.dialogs.gather({ ...(editor.asked ?? choice), ...this.typed }, "");
     return h("div", {},
       h("div", { class: "vg-row" },
-        select("In meaning", "meaning", [["", "any"], ...meanings.map(({ id }) => [id, editor.nameOf(id)])]),
+        select("In meaning", "meaning", [["", "any"], ...several, ...meanings.map(({ id }) => [id, editor.nameOf(id)])]),
         select("Placed", "placed_by", PLACED),
         search("With", "pattern", "np:acc=food"),
         search("Text", "text", "any")),

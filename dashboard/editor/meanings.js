@@ -61,8 +61,11 @@ class Meanings {
   card(meaning) {
     const { editor } = this;
     const isOpen = this.open === meaning.id;
+    const whole = [meaning, ...editor.view.meanings.filter((each) => each.parent === meaning.id)];
+    const uses = whole.reduce((sum, each) => sum + each.count, 0);
     const toggle = () => {
       this.open = isOpen ? null : meaning.id;
+      if (!isOpen) editor.focusNext = editor.scrollNext = ".vg-form input";
       editor.draw();
     };
     const title = [`${editor.numberOf(meaning.id) ?? "–"}. `, h("b", { lang: editor.view.lang }, meaning.title)];
@@ -75,7 +78,7 @@ class Meanings {
         }),
         meaning.fields.idiom && badge("idiom"),
         !meaning.isOwn && editor.view.status !== "reviewed" && badge("draft", "vg-draft"),
-        button(counted(meaning.count, "use"), () => editor.choose({ meaning: meaning.id }),
+        button(counted(uses, "use"), () => editor.choose({ meaning: whole.map(({ id }) => id).join("|") }),
           { class: "vg-count", title: "Show its lines" })),
       h("div", { class: "vg-printed", html: meaning.printed, onclick: () => isOpen || toggle() }),
       isOpen && h("div", { class: "vg-form" }, new Fields(editor, meaning).draw(), this.tools(meaning)));
@@ -108,7 +111,7 @@ class Meanings {
     this.editor.make("delete", { meaning: meaning.id }, `Deleting “${meaning.title}”`);
   }
 
-  focus(place = 0) {
+  focus(place = Math.max(0, this.editor.view.meanings.findIndex(({ id }) => id === this.open))) {
     const titles = this.editor.root.querySelectorAll(".vg-title");
     titles[Math.max(0, Math.min(place, titles.length - 1))]?.focus();
   }

@@ -77,7 +77,7 @@ def test_a_draft_becomes_a_reviewed_entry_that_outlasts_a_load(lexicon, preload,
     field(page, "With").fill("pies")
     press(page, "Make a meaning or a rule of them")
     expect(page.get_by_role("dialog")).to_contain_text(
-        "moved 1 use to “the new meaning” from “wydać kogoś/coś”"
+        "would move 1 use to “the new meaning” from “wydać kogoś/coś”"
     )
     assert len(lexicon.article("wydać").meanings) == 3
     write_in(page.get_by_role("dialog"), "Name", "utter")
@@ -95,6 +95,11 @@ def test_a_draft_becomes_a_reviewed_entry_that_outlasts_a_load(lexicon, preload,
     write_in(form, "Role of np:acc", "Theme")
     write_in(form, "From word", "2")
     field(form, "Your own example").press_sequentially("Wydał wszystko.")
+    field(form, "Your own example").press_sequentially("Zły.")
+    field(form, "Your own example").press_sequentially("Wydał resztę.")
+    form.get_by_role("button", name="Remove example 3").dblclick()
+    form.get_by_label("Merge into…").press("ArrowDown")  # which only opens the list
+    page.keyboard.press("Escape")
     write_in(form, "Labels", "formal, rare")
     expect(form.locator(".vg-printed")).to_contain_text(
         re.compile("formal.*Theme.*…wydał grosz.*Wydał wszystko", re.DOTALL)
@@ -113,6 +118,7 @@ def test_a_draft_becomes_a_reviewed_entry_that_outlasts_a_load(lexicon, preload,
     assert spend.examples == (
         ArticleExample(with_object(lexicon, "grosz")[1], (2, 3)),
         ArticleExample(text="Wydał wszystko."),
+        ArticleExample(text="Wydał resztę."),
     )
     assert (spend.definition, spend.labels) == ("to pay out money", ("formal", "rare"))
     assert own(lexicon, "utter").rules == ("*=pies",)
@@ -144,7 +150,11 @@ def test_nothing_typed_is_lost_by_a_move_to_elsewhere(begun, site, page):
         page.reload()
         expect(page.locator(".vg-placed-line")).to_have_count(4)
         expect(field(unfold(page, "publish"), "Definition")).to_have_value("to pri")
+        press(page, "Move up")
+        key_on(page, "majątek", "3")
+        sees(page, "so that line was not labelled")
     store.connection.close()
+    saved(page)
     press(page, "All lines")
     sees(page, "56 lines")
     page.keyboard.type("0n")
@@ -263,16 +273,20 @@ def test_the_entry_is_printed_alone_and_fits_a_phone(begun, site, page):
         <= 390
     )
     try:
-        page.emulate_media(media="print")
+        page.emulate_media(media="print", color_scheme="dark")
         printed = page.locator("body").inner_text()
         assert "spend" in printed
         assert not re.search("Definition|Misparsed|Mark as|notation|Search", printed)
+        page.emulate_media(media="screen")
         page.goto(f"{site}?verb=wydać")
+        sees(page, "Write the entry")
+        page.emulate_media(media="print")
         sees(page, "publish")
+        expect(page.locator(".stApp")).to_have_css("background-color", "rgb(255, 255, 255)")
         expect(page.get_by_text("Write the entry")).to_be_hidden()
         assert not re.search("Analysis|Verb|notation|Search", page.locator("body").inner_text())
     finally:
-        page.emulate_media(media="null")
+        page.emulate_media(media="null", color_scheme="null")
     page.goto(f"{site}curation")
     sees(page, "gave “spend” the rule")
     assert page.locator(".vg-long td").evaluate_all(widest) <= 390

@@ -43,7 +43,7 @@ def of_article(article: Article, entry: Entry, documents: Metadata) -> Values:
         "signed": summaries.status(entry),
         "spread": article.spread,
         "progress": {
-            "by a person": tidy(assigned),
+            "by labels and rules": tidy(assigned),
             "spread": tidy(followed),
             "drafted": tidy(every - assigned - followed),
             "unsorted": entry.unsorted,
