@@ -21,7 +21,7 @@ from valgraph.model.tables.stages import IS_MARKED, Observations
 _TEXT = pl.String()
 COLUMNS = pl.Schema(
     dict.fromkeys(("id", "lang", "verb", "headword", "observed", "schema"), _TEXT)
-    | dict.fromkeys(("meaning", "meaning_id", "idiom", "voice"), _TEXT)
+    | dict.fromkeys(("meaning", "meaning_id", "entry_status", "idiom", "voice"), _TEXT)
     | {"negated": pl.Boolean(), "aspect": _TEXT, "count": pl.Float64()}
     | dict.fromkeys(("heads", "categories", "source", "document", "text"), _TEXT)
 )
@@ -53,7 +53,7 @@ def table(
 def _names(entries: Sequence[Outline]) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """What the entries call their headwords, the idioms of their schemata, and their meanings."""
     verbs = [
-        (entry.lemma, marked, verb_name(entry.lemma, marked, entry.citing), order)
+        (entry.lemma, marked, verb_name(entry.lemma, marked, entry.citing), order, entry.status)
         for order, entry in enumerate(entries)
         for marked in (False, True)
     ]
@@ -66,7 +66,9 @@ def _names(entries: Sequence[Outline]) -> tuple[pl.DataFrame, pl.DataFrame, pl.D
     meanings = [(entry.lemma, each.id, each.label) for entry in entries for each in entry.meanings]
     return (
         pl.DataFrame(
-            verbs, {"verb": str, "marked": bool, "headword": str, "order": int}, orient="row"
+            verbs,
+            {"verb": str, "marked": bool, "headword": str, "order": int, "entry_status": str},
+            orient="row",
         ),
         pl.DataFrame(
             schemata, {"verb": str, "schema": str, "idiom": str, "listed": bool}, orient="row"

@@ -2,7 +2,7 @@
 
 import dataclasses
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
@@ -31,6 +31,7 @@ from valgraph.model.search.patterns import Finding, Match, Samples
 from valgraph.model.settings import Settings, parse_language
 from valgraph.model.slots import parse_headword, parse_slots, schema_key
 from valgraph.model.stored import Job, Source
+from valgraph.model.suggestions import Suggestion, asking_from
 from valgraph.server.local import LocalServer
 from valgraph.support.address import Address
 from valgraph.support.garbage import seldom_collecting
@@ -178,9 +179,13 @@ class Lexicon:
     def _with_resting(self, report: BuildReport) -> BuildReport:
         return dataclasses.replace(report, resting=tuple(self.resting(report.lang)))
 
-    def load_demo(self) -> LoadReport:
-        """Load the Polish demo, unless the lexicon has Polish sources of its own."""
-        return jobs.load.load_demo(self._store, self._progress)
+    def load_demo(self, *, drafts: bool = False) -> LoadReport:
+        """Load the Polish demo, unless the lexicon has Polish sources of its own.
+
+        A dozen of its verbs get articles that a language model suggested, unless they are to stay
+        `drafts`.
+        """
+        return jobs.load.load_demo(self._store, drafts, self._progress)
 
     def build(
         self,
@@ -469,6 +474,45 @@ class Lexicon:
         return jobs.edit.save_files(
             self._store, path, self._language(lang), who, dry_run, self._progress
         )
+
+    def suggest(
+        self,
+        verbs: str | Iterable[str] = (),
+        lang: str | None = None,
+        *,
+        model: str = "",
+        top: int | None = None,
+        requests: PathLike | None = None,
+        dry_run: bool = False,
+        force: bool = False,
+        tell: Callable[[str], None] = lambda text: None,
+        on_each: Callable[[Suggestion], None] = lambda suggestion: None,
+        **asking: Any,
+    ) -> list[Suggestion]:
+        """Have a language `model` suggest the articles of some verbs, or of the `top` commonest.
+
+        `asking` has further fields of an Asking. Give the `url` of a server, or else the path of a
+        Batch file for the `requests`, whose answers `suggest_from` reads. `force` replaces that
+        file. `tell` is told what goes where before anything is sent, which is all that a `dry_run`
+        does. `on_each` gets each verb's outcome as it comes.
+        """
+        how = asking_from({"model": model, **asking})
+        if bool(how.url) == bool(requests):
+            raise InputError("give either the server's --url, or --requests and a file to write")
+        store, names = self._store, [verbs] if isinstance(verbs, str) else list(verbs)
+        some = jobs.suggest.words(store, names, top, self._language(lang))
+        if requests:
+            path = None if dry_run else requests
+            return jobs.suggest.write_requests(
+                store, some, how, path, force, tell, on_each, self._progress
+            )
+        return jobs.suggest.ask(store, some, how, dry_run, tell, on_each, self._progress)
+
+    def suggest_from(
+        self, path: PathLike, *, on_each: Callable[[Suggestion], None] = lambda suggestion: None
+    ) -> list[Suggestion]:
+        """Store the answers in a Batch's output, each as one revision of its verb's article."""
+        return jobs.suggest.read_answers(self._store, path, on_each, self._progress)
 
     def apply_edit(
         self, edit: Edit, who: str, own: Collection[int] = (), *, dry_run: bool = False

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 DATA = Path(__file__).with_name("data")
-DEMO = DATA / "demo"
+DEMO, DEMO_ARTICLES = DATA / "demo", DATA / "demo-articles"
 CATEGORY_GRAPH = DATA / "category-graph.tsv"
 
 

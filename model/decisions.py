@@ -57,6 +57,7 @@ class Proposal(Struct, frozen=True):
     `revision` is that of the entry that they saw. In a table, `file` and `line` tell where it is,
     and `row` is a fingerprint of what it says. An `edit` has a whole `article`, and from a file the
     `lines` of its values. Or it has a `change` to make to the article as it then stands.
+    If it `is_suggestion`, a language model made it.
     """
 
     action: str
@@ -80,6 +81,7 @@ class Proposal(Struct, frozen=True):
     article: Article | None = None
     lines: Mapping[Place, int] = {}
     change: Callable[[Article], Article] | None = None
+    is_suggestion: bool = False
 
 
 class Decision(Struct, frozen=True, kw_only=True):

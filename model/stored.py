@@ -13,6 +13,7 @@ from valgraph.model.settings import Settings
 
 MOST_UNFITTED = 0.1
 DEMO_SOURCE = "demo"
+DEMO_MODEL = "Claude, for the demo"  # signs the articles that come with it
 # The demo's verbs that have many sentences. It opens on the first.
 DEMO_VERBS = (
     *("prowadzić", "liczyć", "wydać", "brać", "dać", "mieć", "iść", "grać", "pić", "bać"),

@@ -28,7 +28,7 @@ def blocks(language):
 def demo(address, wipe):
     wipe()
     with Lexicon(address) as lexicon:
-        lexicon.load_demo()
+        lexicon.load_demo(drafts=True)
         yield lexicon
 
 

@@ -14,6 +14,8 @@ from valgraph.model.decisions import Action, Change, Decision, Proposal
 from valgraph.model.entry import Entry
 from valgraph.model.errors import NoChangeError
 
+_LASTING = "rules", "automatic", "idioms", "use_keys", "passed_over"  # of an article's notes
+
 
 def revised(before: Article, decision: Decision, proposal: Proposal, setting: Setting) -> Article:
     """The article after a command or a change, or the whole one that was given. It is checked."""
@@ -45,14 +47,19 @@ def revised(before: Article, decision: Decision, proposal: Proposal, setting: Se
         raise NoChangeError(
             NO_CHANGE.get(action, f"the article of {entry.lemma} says this already")
         )
-    kept = {
-        name: getattr(article.notes, name) for name in ("rules", "automatic", "idioms", "use_keys")
-    }
-    return replace(article, notes=Notes(status="edited", **kept))
+    if proposal.is_suggestion and before.status in ("edited", "reviewed"):
+        return article  # it has only labelled lines, so all that is printed is still its author's
+    kept = {name: getattr(article.notes, name) for name in _LASTING}
+    article = replace(article, notes=Notes(status="edited", **kept))
+    if proposal.is_suggestion:
+        return article.noting(
+            status="suggested", who=decision.who, when=f"{decision.when:%Y-%m-%d}"
+        )
+    return article
 
 
 def _content(article: Article) -> object:
-    return article.text, article.notes.rules, article.notes.idioms
+    return article.text, article.notes.rules, article.notes.idioms, article.notes.passed_over
 
 
 def completed(

@@ -3,7 +3,7 @@
 const LONGEST_NAME = 100;
 
 class Dialogs {
-  shown = null; // {title, action, body, submit}, where the last two are functions
+  shown = null; // {title, action} and the functions {body, submit, isReady}
   values = {};
 
   constructor(editor) {
@@ -30,7 +30,7 @@ class Dialogs {
 
   draw() {
     if (!this.shown) return null;
-    const { title, action, body, submit } = this.shown;
+    const { title, action, body, submit, isReady = () => true } = this.shown;
     const onsubmit = (event) => {
       event.preventDefault();
       submit(this.values);
@@ -40,7 +40,7 @@ class Dialogs {
       h("form", { onsubmit },
         h("h2", { class: "vg-heading" }, title),
         h("div", {}, body()),
-        h("div", { class: "vg-chips" }, h("button", { class: "vg-primary" }, action), button("Cancel", () => this.close()))));
+        h("div", { class: "vg-chips" }, h("button", { class: "vg-primary", disabled: !isReady() }, action), button("Cancel", () => this.close()))));
   }
 
   name() {
@@ -106,6 +106,28 @@ class Dialogs {
       },
     }, values);
     preview();
+  }
+
+  suggest() {
+    const { editor } = this;
+    const { lang, verb, model, status } = editor.view;
+    if (!model) {
+      return editor.tell("To have a language model suggest entries, start the dashboard with --model NAME --url URL.");
+    }
+    const values = {};
+    const what = {
+      draft: "Its answer takes the place of the draft.",
+      suggested: "It labels further lines, and adds the meanings that they need.",
+    }[status] ?? "It only labels unsorted lines with your meanings, and lists those that seem to be missing.";
+    const told = () => values.answer?.refusal ?? values.answer?.told.join("\n") ?? "Choosing the lines…";
+    this.show({
+      title: `Ask ${model}`,
+      action: "Send the lines",
+      isReady: () => values.answer && !values.answer.refusal && !values.answer.isIdle,
+      body: () => [h("p", {}, `${what} Undo takes it back.`), h("p", { class: "vg-note", role: "status" }, told())],
+      submit: () => editor.suggest(),
+    }, values);
+    outbox.ask({ suggestion: { lang, verb, step: "announce" } }, (answer) => (values.answer = answer));
   }
 
   idiom(line) {

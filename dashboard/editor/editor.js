@@ -107,6 +107,26 @@ class Editor {
     outbox.ask({ wording: { lang, verb, meaning, pattern: { slots, selects } } }, keep);
   }
 
+  // The page goes on working meanwhile. Another question may take this one's turn, so it is repeated.
+  suggest() {
+    const { lang, verb } = this.view;
+    const onAnswer = ({ isRunning, refusal, told, decisions }) => {
+      step = "wait";
+      if (isRunning || !this.isSuggesting) return;
+      clearInterval(asking);
+      this.isSuggesting = false;
+      if (decisions?.length) outbox.undoable.push({ lang, verb, decisions });
+      this.suggested = refusal ?? told.join("\n");
+      this.isLabelling = false;
+      if (this.root.isConnected) this.choose({});
+    };
+    let step = "send";
+    const ask = () => outbox.question || outbox.sent || outbox.ask({ suggestion: { lang, verb, step } }, onAnswer);
+    const asking = setInterval(ask, 1000);
+    this.isSuggesting = true;
+    ask();
+  }
+
   onNews(change) {
     if (change.edit && !outbox.sent?.edit) this.refresh();
     this.draw();
@@ -186,6 +206,8 @@ class Editor {
         badge(view.signed, view.status === "reviewed" ? "vg-placed-line" : "vg-draft"),
         h("span", { class: "vg-chips vg-tools" },
           button("Mark as reviewed", review, { class: "vg-primary", disabled: isBusy || isDone }),
+          button(this.isSuggesting ? "Waiting for the model…" : "Suggest", () => this.dialogs.suggest(),
+            { disabled: this.isSuggesting }),
           view.next && link(`Next on the worklist: ${view.next.verb}`, view.next.address),
           link("Entry", view.addresses.entry),
           link("History", view.addresses.history),
@@ -200,6 +222,11 @@ class Editor {
           h("input", { type: "checkbox", checked: spreads?.edit.is_on ?? view.spread, onchange: spread }),
           " Spread the labels")),
       view.news.length > 0 && h("div", { class: "vg-note" }, `Changed since the last revision: ${view.news.join("; ")}`),
+      this.suggested && h("div", { class: "vg-note vg-refusals", role: "status" },
+        `${this.suggested}\n`, button("Dismiss", () => {
+          this.suggested = null;
+          this.draw();
+        })),
       h("div", {}, view.comments.map((text) => h("div", { class: "vg-note" }, text))));
   }
 

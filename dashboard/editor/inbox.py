@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from valgraph.dashboard.editor import components
+from valgraph.dashboard.editor import components, suggesting
 from valgraph.dashboard.widgets import common, control_names, desk
 from valgraph.model.article import ArticlePattern
 from valgraph.model.edits import Edit, LinesConflictError
@@ -31,7 +31,7 @@ class _TypedPattern(msgspec.Struct):
 
 
 class _Message(msgspec.Struct):
-    """An `edit` to save, an edit to `preview`, or a pattern that is being typed and needs words."""
+    """An `edit` to save or to `preview`, a pattern that needs its `wording`, or a `suggestion`."""
 
     id: str
     tab: str
@@ -39,6 +39,7 @@ class _Message(msgspec.Struct):
     edit: Edit | None = None
     preview: Edit | None = None
     wording: _TypedPattern | None = None
+    suggestion: suggesting.Wish | None = None
 
 
 @dataclass
@@ -78,6 +79,8 @@ def attend() -> None:
 def _answer(message: _Message, tab: _Tab) -> Answer:
     lexicon = common.lexicon()
     try:
+        if message.suggestion:
+            return suggesting.answer(message.suggestion)
         if typed := message.wording:
             entry = lexicon.entry(typed.verb, typed.lang)
             return for_editor.of_typed_pattern(entry, typed.meaning, typed.pattern)

@@ -126,8 +126,8 @@ class Outbox {
 
   // The server answers each id once, so a message that may have been lost can safely go again.
   send() {
-    const { id, tab, who, edit, preview, wording } = this.sent;
-    this.post?.({ id, tab, who: who || ownName() || "?", edit, preview, wording, at: Date.now() });
+    const { id, tab, who, edit, preview, wording, suggestion } = this.sent;
+    this.post?.({ id, tab, who: who || ownName() || "?", edit, preview, wording, suggestion, at: Date.now() });
     clearTimeout(this.reminder);
     this.reminder = setTimeout(() => this.sent && this.send(), ASK_AGAIN);
   }

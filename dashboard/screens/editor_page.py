@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from valgraph.dashboard.editor import components
+from valgraph.dashboard.editor import components, suggesting
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import choosing, common
 from valgraph.model import headwords
@@ -64,6 +64,7 @@ def _editor(lang: str, lemma: str, typed: str, next_verb: dict[str, str] | None)
             "news": [each.change for each in lexicon.worklist(lang, lemma)],
             "comments": entry.comments,
             "next": next_verb,
+            "model": suggesting.ASKING and suggesting.ASKING.model,
             "addresses": {
                 "entry": common.address("", verb=lemma),
                 "history": common.address("", verb=lemma, view="Decisions"),

@@ -14,6 +14,7 @@ from valgraph.cli import (
     evaluate_command,
     load_commands,
     lookup_commands,
+    suggest_command,
 )
 from valgraph.cli.terminal import say
 from valgraph.model.errors import ValgraphError
@@ -32,6 +33,7 @@ app.add_typer(lookup_commands.app)
 app.add_typer(concordance_command.app)
 app.add_typer(evaluate_command.app)
 app.add_typer(edit_command.app)
+app.add_typer(suggest_command.app)
 app.add_typer(curate_commands.app, name="curate")
 app.add_typer(db_commands.app, name="db")
 

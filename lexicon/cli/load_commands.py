@@ -26,22 +26,25 @@ def demo(
     no_dashboard: Annotated[
         bool, Option("--no-dashboard", help="Stop after showing an entry.")
     ] = False,
+    drafts: Annotated[
+        bool, Option("--drafts", help="Leave out the articles that a language model suggested.")
+    ] = False,
     port: Port = None,
     no_browser: NoBrowser = False,
 ) -> None:
     """Build a Polish lexicon from the sample that ships with valgraph, and show it."""
     if no_dashboard:
-        _load_demo()
+        _load_demo(drafts)
     else:
         page = {"lang": "pl", "verb": DEMO_VERBS[0]}
-        serve(port=port, browser=not no_browser, page=page, meanwhile=_load_demo)
+        serve(port=port, browser=not no_browser, page=page, meanwhile=lambda: _load_demo(drafts))
 
 
-def _load_demo() -> None:
+def _load_demo(drafts: bool) -> None:
     from valgraph.cli.display import print_entry
 
     with open_lexicon() as lexicon:
-        report = lexicon.load_demo()
+        report = lexicon.load_demo(drafts=drafts)
         for note in report.notes:
             say(note)
         if report.build:

@@ -18,6 +18,7 @@ from valgraph.cli.options import RowFormat, open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_rows, say
 from valgraph.model.errors import InputError, ValgraphError
 from valgraph.model.report import Reading
+from valgraph.model.suggestions import Asking, asking_from
 from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.support.text.rows import parameter
 from valgraph.views import reports, summaries
@@ -260,6 +261,7 @@ def annotate(paths: options.Paths, lang: options.Lang, **parsing: Any) -> None:
 
 
 @app.command()
+@options.shared({name: each for name, each in options.ASKING.items() if name != "parallel"})
 def dashboard(
     port: Port = None,
     no_browser: NoBrowser = False,
@@ -270,11 +272,16 @@ def dashboard(
         bool | None,
         Option(help="Whether visitors may curate and load files; by default only on loopback."),
     ] = None,
+    **given: Any,
 ) -> None:
-    """Browse and correct the lexicon."""
+    """Browse and correct the lexicon. With --model and --url, the editor offers suggestions."""
+    named = {name: value for name, value in given.items() if value is not None}
+    asking = asking_from({"model": ""} | named) if named else None
+    if asking and not asking.url:
+        raise InputError("give the model's server with --url")
     with open_lexicon() as lexicon:
         lexicon.settings()  # a database that cannot be reached is told of here, not on a page
-    serve(host, port, not no_browser, changes=changes)
+    serve(host, port, not no_browser, changes=changes, asking=asking)
 
 
 def serve(
@@ -284,10 +291,11 @@ def serve(
     page: Mapping[str, str] | None = None,
     changes: bool | None = None,
     meanwhile: Callable[[], object] = lambda: None,
+    asking: Asking | None = None,
 ) -> None:
     """Run the dashboard until Ctrl-C."""
     with (
-        jobs.serve.dashboard(host, port, changes, meanwhile) as (address, process),
+        jobs.serve.dashboard(host, port, changes, meanwhile, asking) as (address, process),
         suppress(KeyboardInterrupt),
     ):
         url = f"{address}?{urlencode(page)}" if page else address

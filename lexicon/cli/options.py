@@ -106,6 +106,26 @@ SETTINGS = {
         Option(metavar="MODEL", help="A sentence encoder for `curate spread`, or `none`."),
     ],
 }
+ASKING = {
+    "model": Annotated[str | None, Option(metavar="NAME", help="The model's name on its server.")],
+    "url": Annotated[
+        str | None,
+        Option(metavar="URL", help="The server's address, such as http://localhost:8080/v1."),
+    ],
+    "lines": Annotated[int | None, Option(help="The most lines of a verb to send; 200.")],
+    "seed": Annotated[int | None, Option(help="Which random sample of the lines; 0.")],
+    "without_sentences": Annotated[
+        list[str] | None, Option(metavar="SOURCE", help="Send no sentence of this source.")
+    ],
+    "instructions": Annotated[
+        str | None, Option(metavar="FILE", help="Your own instructions for the model.")
+    ],
+    "definitions_in": Annotated[
+        str | None, Option(metavar="LANGUAGE", help="By default, the verb's own language.")
+    ],
+    "parallel": Annotated[int | None, Option(help="The most requests at a time; 4.")],
+    "timeout": Annotated[float | None, Option(help="The seconds that an answer may take; 600.")],
+}
 
 
 def shared(options: Mapping[str, Any]) -> Callable[[Command], Command]:

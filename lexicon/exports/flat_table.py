@@ -35,27 +35,31 @@ class Row(NamedTuple):
     example: str | None = None
     example_source: str | None = None
     idiom: str | None = None
+    entry_status: str = "draft"
 
 
 def rows(entries: Iterable[Entry]) -> Iterator[Row]:
     """Every row, in the order of the entries."""
-    for entry in entries:
-        labels = {member: each.label for each in entry.meanings for member in each.members}
-        sole = {
-            (key, share.count): each.label
-            for each in entry.meanings
-            for key, share in each.shares.items()
-        }
-        for schema in entry.schemata:
-            meaning = sole.get((schema.key, schema.count))
+    return (row._replace(entry_status=each.status) for each in entries for row in _of_entry(each))
+
+
+def _of_entry(entry: Entry) -> Iterator[Row]:
+    labels = {member: each.label for each in entry.meanings for member in each.members}
+    sole = {
+        (key, share.count): each.label
+        for each in entry.meanings
+        for key, share in each.shares.items()
+    }
+    for schema in entry.schemata:
+        meaning = sole.get((schema.key, schema.count))
+        for row in _rows_of(entry, schema, labels):
+            yield row._replace(meaning=meaning) if row.compound is None else row
+    of_idioms = {key: each.label for key, each in entry.idiom_meanings.items()}
+    for idiom in entry.idioms:
+        meaning = of_idioms.get(idiom.key)
+        for schema in idiom.schemata:
             for row in _rows_of(entry, schema, labels):
-                yield row._replace(meaning=meaning) if row.compound is None else row
-        of_idioms = {key: each.label for key, each in entry.idiom_meanings.items()}
-        for idiom in entry.idioms:
-            meaning = of_idioms.get(idiom.key)
-            for schema in idiom.schemata:
-                for row in _rows_of(entry, schema, labels):
-                    yield row._replace(idiom=idiom.label, meaning=meaning)
+                yield row._replace(idiom=idiom.label, meaning=meaning)
 
 
 def _rows_of(entry: Entry, schema: Schema, labels: dict[tuple[str, int], str]) -> Iterator[Row]:

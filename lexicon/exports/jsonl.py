@@ -50,6 +50,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "documents": entry.documents,
         "reviewed": entry.reviewed,
         "status": entry.status,
+        "signed_by": entry.signed and entry.signed[0],
     }
 
 

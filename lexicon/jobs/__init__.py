@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from valgraph.jobs import check as check
     from valgraph.jobs import configure as configure
     from valgraph.jobs import curate as curate
+    from valgraph.jobs import demo_articles as demo_articles
     from valgraph.jobs import edit as edit
     from valgraph.jobs import evaluate as evaluate
     from valgraph.jobs import export as export
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from valgraph.jobs import load as load
     from valgraph.jobs import migrate as migrate
     from valgraph.jobs import serve as serve
+    from valgraph.jobs import suggest as suggest
 else:
 
     def __getattr__(name):

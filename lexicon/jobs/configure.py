@@ -22,7 +22,7 @@ from valgraph.model.errors import InputError
 from valgraph.model.report import BuildReport, CategoriesChange
 from valgraph.model.search.suggestions import no_source
 from valgraph.model.settings import NEED_A_DICTIONARY, Settings
-from valgraph.model.stored import Language, Source, as_fitted
+from valgraph.model.stored import DEMO_SOURCE, Language, Source, as_fitted
 from valgraph.support.cluster import Cluster
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
@@ -179,6 +179,8 @@ def remove(store: Store, name: str, progress: Progress) -> BuildReport:
         died = any(job.what == what and not job.finished for job in store.jobs()[-1:])
         if name in sources:
             lang = sources[name].lang
+            if name == DEMO_SOURCE:
+                jobs.demo_articles.withdraw(store, lang, progress)
             staying = [each for each in sources.values() if each.lang == lang and each.name != name]
             changed = [each for each in holdings.settled(store, staying) if each not in staying]
             Changes().apply(store, store.languages()[lang], changed, [name])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 import polars as pl
 
+from valgraph import jobs
 from valgraph.analytics.categorise.nouns import coverage, noun_heads
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
@@ -80,7 +81,7 @@ def load(store: Store, job: Load, progress: Progress) -> LoadReport:
         return _load(store, job, plan(job.given, job.source, job.lang, stored), stored, progress)
 
 
-def load_demo(store: Store, progress: Progress) -> LoadReport:
+def load_demo(store: Store, drafts: bool, progress: Progress) -> LoadReport:
     """Load the demo, unless that would mix it into a real Polish lexicon."""
     with store.writing("demo", progress), inputs.opened(DEMO) as given:
         stored = {source.name: source for source in store.sources()}
@@ -95,7 +96,10 @@ def load_demo(store: Store, progress: Progress) -> LoadReport:
                 build.finish_stale(store, progress).get(_DEMO_LANGUAGE),
             )
         job = Load(_DEMO_LANGUAGE, given, replace=True)
-        return _load(store, job, {DEMO_SOURCE: Planned(given[0].files)}, stored, progress)
+        report = _load(store, job, {DEMO_SOURCE: Planned(given[0].files)}, stored, progress)
+        if not drafts:
+            jobs.demo_articles.add(store, _DEMO_LANGUAGE, progress)
+        return report
 
 
 def dry_run(job: Load, progress: Progress) -> LoadReport:
@@ -206,6 +210,8 @@ def _load(
             verbs = {verb for each in found.values() for verb in each.verbs}
     elif changed or not is_unchanged:
         removed = [name for name in present if name not in sources]
+        if DEMO_SOURCE in removed:
+            jobs.demo_articles.withdraw(store, job.lang, progress)
         job.changes.apply(store, msgspec.structs.replace(language, rules=rules), changed, removed)
     found.clear()  # the build needs the memory
     built = (

@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -10,7 +11,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import msgspec
+
 from valgraph.model.errors import InputError, ValgraphError
+from valgraph.model.suggestions import ASKING_VARIABLE, Asking
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8501
@@ -23,14 +27,17 @@ def dashboard(
     port: int | None = None,
     changes: bool | None = None,
     meanwhile: Callable[[], object] = lambda: None,
+    asking: Asking | None = None,
 ) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
     """The address and the process of a dashboard that answers. It ends with the block.
 
-    `meanwhile` is called while it starts.
+    `meanwhile` is called while it starts. With `asking`, the editor offers that language model.
     """
     port = _free_port(host, port)
     command, reached_at = command_line(host, port, changes), _reached_at(host)
-    with _started(command) as process:
+    # An address may hold a password, which the arguments of a process would show to everybody.
+    variables = os.environ | {ASKING_VARIABLE: msgspec.json.encode(asking).decode()}
+    with _started(command, variables) as process:
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             meanwhile()
@@ -41,11 +48,13 @@ def dashboard(
             signal.signal(signal.SIGTERM, previous)
 
 
-def _started(command: list[str]) -> "subprocess.Popen[bytes]":
+def _started(command: list[str], variables: dict[str, str]) -> "subprocess.Popen[bytes]":
     """It inherits deafness to Ctrl-C, which would give a traceback while it imports."""
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        return subprocess.Popen(
+            command, env=variables, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+        )
     finally:
         signal.signal(signal.SIGINT, usual)
 

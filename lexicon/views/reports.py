@@ -12,6 +12,7 @@ from valgraph.model.report import (
     Unread,
 )
 from valgraph.model.stored import Job, Kept, Source
+from valgraph.model.suggestions import Suggestion
 from valgraph.views.plurals import counted
 
 _SHOWN = 5
@@ -173,3 +174,13 @@ def job_row(job: Job) -> dict[str, object]:
     """A line of the list of jobs."""
     took = f"{(job.finished - job.started).total_seconds():.0f} s" if job.finished else "unfinished"
     return {"job": job.what, "started": f"{job.started:{_TIME}}", "took": took}
+
+
+def suggestion_lines(suggestion: Suggestion) -> list[str]:
+    """What came of asking a language model about a verb."""
+    told = suggestion.told + "; nothing was changed" * suggestion.failed
+    return [
+        f"{suggestion.verb}: {told}" if suggestion.verb else told,
+        *(f"  dropped {each}" for each in suggestion.dropped),
+        *(f"  seems to be missing: {each}" for each in suggestion.missing),
+    ]

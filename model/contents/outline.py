@@ -30,3 +30,4 @@ class Outline(Struct, frozen=True):
     meanings: tuple[_Meaning, ...]
     cues: tuple[tuple[str, str], ...]
     citing: Citing
+    status: str = "draft"

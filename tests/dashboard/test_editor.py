@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import enter, press, sees, visit
+from browsing import enter, press, sees, served, visit
 from editing import (
     add,
     field,
@@ -17,6 +17,7 @@ from editing import (
     unfold,
     write_in,
 )
+from model_server import model_server
 from playwright.sync_api import expect
 from senses import PUBLISHED, SPENT, laughed, meanings_by_object, with_object, wydal
 
@@ -290,3 +291,22 @@ def test_the_entry_is_printed_alone_and_fits_a_phone(begun, site, page):
     page.goto(f"{site}curation")
     sees(page, "gave “spend” the rule")
     assert page.locator(".vg-long td").evaluate_all(widest) <= 390
+
+
+def test_the_model_that_the_dashboard_was_started_with_suggests_an_entry(
+    preload, environment, page, tmp_path
+):
+    preload("first.conllu", CORPUS)
+    own = environment | {"VALGRAPH_HOME": str(tmp_path)}
+    with model_server() as server, served(own, "--model", ODD, "--url", server.url) as site:
+        opens(page, site, "Ala", "verb=wydać&url=http://127.0.0.1:1&model=other")
+        press(page, "Suggest")
+        sees(page, f"To {ODD} at {server.url}: 56 lines of 1 verb")
+        assert server.received == []
+        press(page, "Send the lines")
+        expect(titles(page)).to_have_text(["1. spend", "2. publish"])
+        sees(page, f"suggested by {ODD}, not reviewed")
+        sees(page, "of 56 lines, 54 labelled, 2 unclear")
+        press(page, "Undo")
+        expect(titles(page)).to_have_text(["1. wydać coś"])
+        assert server.verbs == ["wydać"]

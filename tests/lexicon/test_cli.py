@@ -8,6 +8,7 @@ from corpora import ENGLISH, READING, SHOPPING, counts, exported
 from sentences import conllu
 
 from valgraph.model.errors import NotFoundError
+from valgraph.model.stored import DEMO_VERBS
 
 
 def test_load_show_and_export(valgraph, write):
@@ -74,7 +75,11 @@ def test_the_demo_loads_once_and_gives_way_to_a_real_corpus(valgraph, lexicon, w
         assert "»" in done.stdout
         assert "a small sample" in done.stderr
         assert "valgraph load" in done.stderr
+        assert "suggested by Claude" in done.stdout
     assert lexicon.load_demo().build is None
+    entries = [lexicon.entry(verb) for verb in DEMO_VERBS]
+    assert all(each.meanings[0].definition and each.meanings[0].examples for each in entries)
+    assert len(lexicon.decisions()) == len(DEMO_VERBS)
     assert (
         "demo was withdrawn" in valgraph("load", write("a.conllu", SHOPPING), "--lang", "pl").stderr
     )
@@ -82,6 +87,7 @@ def test_the_demo_loads_once_and_gives_way_to_a_real_corpus(valgraph, lexicon, w
     assert "was not added" in said
     assert "a small sample" not in said
     assert [verb.lemma for verb in lexicon.verbs()] == ["kupić", "sprzedać"]
+    assert lexicon.decisions() == []
 
 
 @pytest.fixture

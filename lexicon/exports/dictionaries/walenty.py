@@ -19,6 +19,7 @@ from valgraph.model.entry import Entry
 from valgraph.model.errors import InputError
 from valgraph.model.valence import Position, write_positions
 from valgraph.support.text.characters import one_line
+from valgraph.views import summaries
 
 _HEADER = """\
 % Valence schemata in Walenty's text notation, written by valgraph.
@@ -50,6 +51,8 @@ def write_walenty(export: Export, file: IO[bytes]) -> None:
 
 def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
     lemma, aspect = entry.lemma, _ASPECTS.get(entry.aspect or "", _ANY)
+    if entry.status == "suggested":
+        yield one_line(f"% {lemma}: {summaries.status(entry)}")
     for opinion, pattern in _patterns(entry):
         # The genitive of an idiom's noun is no position of the verb. `atr` allows for it.
         has_owner = any("np:gen" in each.of_noun for each in idioms_of(entry, pattern)[:1])

@@ -1,0 +1,277 @@
+"""From a model's answer to an article, with only the claims that the corpus bears out.
+
+A model may know that *pytać* takes *o coś* without a line that shows it, or may cite a line that it
+was never given. The corpus is the authority: a meaning needs a line, an example is one of its
+meaning's lines, and a slot or an idiom needs a line that has it. All else is dropped and reported.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from valgraph.analytics.articles import commands
+from valgraph.analytics.articles.checking import MAX_NAME_LENGTH, new_id
+from valgraph.analytics.articles.drafting import with_rules
+from valgraph.analytics.curate.proposals import marker_of
+from valgraph.model.article import (
+    Article,
+    ArticleExample,
+    ArticleMeaning,
+    ArticlePattern,
+    Notes,
+    Rule,
+)
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
+from valgraph.model.headwords import verb_name
+from valgraph.model.search.lines import Line
+from valgraph.model.search.patterns import Term, write_pattern
+from valgraph.model.selection import Selection
+from valgraph.model.slots import (
+    REFLEXIVE_SLOTS,
+    SUBJECT_SLOTS,
+    idiom_key,
+    is_marker,
+    schema_key,
+    slots_of,
+)
+from valgraph.model.suggestions import ROLES, Answer, AnsweredMeaning, AnsweredPattern
+from valgraph.model.valence import Position, parse_positions, write_positions
+
+_MOST_EXAMPLES = 3
+
+
+class Grounding:
+    """One answer, the `lines` that it was given by number, and all the verb's `phrases`.
+
+    After `applied`, it has what it `dropped`, the meanings that are `missing` from a person's
+    article, and a `tally` of what became of the lines.
+    """
+
+    def __init__(
+        self,
+        answer: Answer,
+        lines: Mapping[int, Line],
+        entry: Entry,
+        phrases: Collection[tuple[str, str]],
+    ) -> None:
+        self._answer, self._lines, self._entry = answer, lines, entry
+        self._phrases, self._new = phrases, dict[str, tuple[AnsweredMeaning, list[Line]]]()
+        self.dropped: list[str] = []
+        self.missing: list[str] = []
+        self.tally: Counter[str] = Counter()
+
+    def applied(self, article: Article) -> Article:
+        """The article after the answer. A draft gives way to it, and any other is only added to."""
+        is_persons = article.status in ("edited", "reviewed")
+        if article.status == "draft":
+            article = self._unseen_idioms(article)
+        for said, lines in self._with_lines():
+            if said.id in article.by_id:
+                article = commands.labelled(article, said.id, [each.id for each in lines])
+            elif is_persons:
+                self.missing.append(f"{_title(said)}: {said.definition[:300]} ({_cited(lines)})")
+            else:
+                article = self._with_meaning(article, said, lines)
+        article = self._with_rules(article)
+        labelled = set(article.labelled)
+        left = {number: line.id for number, line in self._lines.items() if line.id not in labelled}
+        self.tally["labelled"] = len(self._lines) - len(left)
+        if not (self.tally["labelled"] or is_persons or article.status == "suggested"):
+            raise InputError("the answer gives no line a meaning")
+        judged = {**dict.fromkeys(self._answer.unclear, "unclear")}
+        judged |= dict.fromkeys(self._answer.misparsed, "misparsed")
+        self.tally.update(judged.get(number, "left out") for number in left)
+        article = article.noting(passed_over=(*article.notes.passed_over, *left.values()))
+        if is_persons:
+            return article
+        unsorted = [use for number, use in left.items() if number in judged]
+        return replace(commands.labelled(article, None, unsorted), spread=True)
+
+    def _unseen_idioms(self, draft: Article) -> Article:
+        """What is left of a draft: the idioms of which the model was shown no line."""
+        shown = {each.meaning for each in self._lines.values()}
+        kept = tuple(each for each in draft.meanings if each.idiom and each.id not in shown)
+        return Article(
+            draft.verb, meanings=kept, notes=Notes(automatic=tuple(e.id or "" for e in kept))
+        )
+
+    def _with_lines(self) -> Iterator[tuple[AnsweredMeaning, list[Line]]]:
+        """Each meaning that has lines of its own. A line that was given two has neither."""
+        claims = Counter(number for each in self._answer.meanings for number in set(each.lines))
+        if unknown := claims.keys() - self._lines.keys():
+            self.dropped.append(f"{len(unknown)} line numbers that name no line")
+        if twice := [number for number, count in claims.items() if count > 1]:
+            self.dropped.append(f"{len(twice)} lines that were given several meanings")
+        for said in self._answer.meanings:
+            own = (n for n in dict.fromkeys(said.lines) if claims[n] == 1 and n in self._lines)
+            if lines := [self._lines[number] for number in own]:
+                yield said, lines
+            elif not said.id:
+                self.dropped.append(f"the meaning {_title(said)}, which has no line")
+
+    def _with_meaning(self, article: Article, said: AnsweredMeaning, lines: list[Line]) -> Article:
+        """Idioms follow the other meanings, and a headword's meanings stay together."""
+        entry, ids = self._entry, [each.id for each in lines]
+        marked = 2 * sum(not self._shown(each).isdisjoint(REFLEXIVE_SLOTS) for each in lines) > len(
+            lines
+        )
+        keys = self._idioms(said, lines, marked, article)
+        idiom = next(iter(keys), None)
+        # It takes the place of any drafted idiom with the same words that was kept as unseen.
+        article = article.with_each(lambda m: m if set(keys).isdisjoint(m.idioms) else None)
+        cited = [self._lines[n].id for n in dict.fromkeys(said.examples) if n in self._lines]
+        if len(examples := [use for use in cited if use in ids]) < len(set(said.examples)):
+            self.dropped.append(f"an example of {_title(said)} that is not one of its lines")
+        names = {(each.name or "").lower() for each, _ in article.walk()}
+        name = _short(said.wording if said.idiom and said.wording else said.name)
+        patterns = tuple(filter(None, (self._pattern(each, said, lines) for each in said.patterns)))
+        new = ArticleMeaning(
+            id=new_id(f"{entry.lemma} {name}", article.by_id),
+            name=None if idiom else name if name.lower() not in names else f"{name} ({len(names)})",
+            idiom=idiom,
+            variants=tuple(keys[1:]),
+            headword=verb_name(entry.lemma, marked, entry.citing) if entry.marked_count else None,
+            wording=name if idiom else None,
+            definition=said.definition,
+            patterns=patterns,
+            examples=tuple(map(ArticleExample, examples[:_MOST_EXAMPLES])),
+        )
+        automatic = (*article.notes.automatic, *[new.id or ""] * (not patterns))
+        meanings = sorted(
+            [*article.meanings, new],
+            key=lambda m: (
+                bool(m.idiom),
+                m.id in automatic and bool(m.idiom),
+                m.is_marked(entry.lemma),
+            ),
+        )
+        article = replace(article, meanings=tuple(meanings)).noting(automatic=automatic)
+        self._new[new.id or ""] = said, lines
+        return commands.labelled(article, new.id, ids)
+
+    def _with_rules(self, article: Article) -> Article:
+        """The words that tell a new meaning become its rules, and so reach the unseen uses.
+
+        A word is dropped if no use has it, or if the model's own labels are mostly against it.
+        """
+        meanings, rules, lacking = article.by_id, dict[tuple[str, object], Rule](), 0
+        labels = {use: id for id, each in meanings.items() for use in each.labelled}
+        shown = [
+            (self._shown(each), _markers(each), labels.get(each.id))
+            for each in self._lines.values()
+        ]
+        for id, (said, lines) in self._new.items():
+            ((markers, _),) = Counter(map(_markers, lines)).most_common(1)
+            for phrase in dict.fromkeys([*said.light_verb_nouns, *said.words]):
+                slot, _, word = phrase.strip().lower().partition("=")
+                votes = [
+                    by == id for own, m, by in shown if m == markers and f"{slot}={word}" in own
+                ]
+                if (slot, word) not in self._phrases or 2 * sum(votes) < len(votes):
+                    lacking += 1
+                    continue
+                key = schema_key([f"{slot}={word}", *markers])
+                named = (Term(each) for each in markers if each not in REFLEXIVE_SLOTS)
+                chosen = Selection(pattern=write_pattern([*named, Term(slot, word=word)]))
+                chosen = Selection(idiom=key) if phrase in said.light_verb_nouns else chosen
+                if not any(key in each.idioms and each.labelled for each in meanings.values()):
+                    rules.setdefault((phrase, markers), Rule(id, chosen.rule))
+        if lacking:
+            self.dropped.append(
+                f"{lacking} telling words that no use has, or that the labels contradict"
+            )
+        # An object tells more than a subject. A drafted idiom that a rule names gives way to it.
+        ordered = sorted(
+            rules.values(), key=lambda each: any(s in each.text for s in SUBJECT_SLOTS)
+        )
+        ruled = {Selection.parse(each.text).idiom for each in ordered}
+        article = article.with_each(
+            lambda m: m if m.labelled or ruled.isdisjoint(m.idioms) else None
+        )
+        return with_rules(article, [*article.notes.rules, *ordered])
+
+    def _idioms(
+        self, said: AnsweredMeaning, lines: list[Line], marked: bool, article: Article
+    ) -> list[str]:
+        """The keys of an idiom and its variants, with the markers that their lines have."""
+        taken = {key for m, _ in article.walk() if m.labelled for key in m.idioms}
+        found = []
+        for written in filter(None, map(str.strip, said.idiom.split("|"))):
+            try:
+                fixed = [
+                    s for s in idiom_key(written, marked, self._entry.lang).split() if "=" in s
+                ]
+            except InputError:
+                fixed = []
+            having = [each for each in lines if fixed and self._shown(each).issuperset(fixed)]
+            keys = Counter(schema_key([*fixed, *_markers(each)]) for each in having)
+            if keys and (key := keys.most_common(1)[0][0]) not in taken:
+                found.append(key)
+            elif not keys:
+                self.dropped.append(
+                    f"the idiom {written[:60]}, which no line of {_title(said)} has"
+                )
+        return list(dict.fromkeys(found))
+
+    def _pattern(
+        self, pattern: AnsweredPattern, said: AnsweredMeaning, lines: Sequence[Line]
+    ) -> ArticlePattern | None:
+        """A pattern that loses a slot also loses its wording, which is then made from the rest."""
+        try:
+            written = parse_positions(pattern.slots)
+        except InputError as error:
+            self.dropped.append(f"a pattern of {_title(said)}: {error}")
+            return None
+        shown = {slot for line in lines for slot in self._shown(line)}
+        if not shown.isdisjoint(REFLEXIVE_SLOTS):
+            shown |= {*REFLEXIVE_SLOTS, marker_of(self._entry)}
+        lacking = [slot for each in written for slot in each.slots if slot not in shown]
+        if lacking:
+            self.dropped.append(f"{', '.join(lacking)} in {_title(said)}, which no line of it has")
+        kept = (
+            Position(tuple(s for s in slots if s in shown), optional) for slots, optional in written
+        )
+        positions = [each for each in kept if each.slots]
+        if written and not positions:
+            return None
+        slots = {slot.partition("=")[0] for each in positions for slot in each.slots}
+        return ArticlePattern(
+            write_positions(positions),
+            None if lacking else pattern.wording,
+            roles={
+                each.slot: each.role
+                for each in pattern.roles
+                if each.slot in slots and each.role in ROLES
+            },
+        )
+
+    def _shown(self, line: Line) -> set[str]:
+        """Every slot that a line has, by itself and with its word, and the adverbial that it is."""
+        slots = {*slots_of(line.observed), *line.heads, *(span.label for span in line.spans)}
+        # The schema that it counts for may have arguments that this use leaves unsaid.
+        slots |= {s for s in (line.schema or "").split() if "=" in s or is_marker(s)}
+        words = {f"{slot}={word.lower()}" for slot, word in line.heads.items()}
+        places = self._entry.citing.places
+        return (
+            slots
+            | words
+            | {places[each] for each in (*slots, *line.heads.values()) if each in places}
+        )
+
+
+def _markers(line: Line) -> tuple[str, ...]:
+    return tuple(filter(is_marker, slots_of(line.schema or line.observed)))
+
+
+def _short(text: str) -> str:
+    return " ".join(text.split())[: MAX_NAME_LENGTH - 10]
+
+
+def _title(said: AnsweredMeaning) -> str:
+    return f"“{_short(said.name or said.wording)[:60]}”"
+
+
+def _cited(lines: Sequence[Line]) -> str:
+    return f"{len(lines)} of the lines, such as {lines[0].id}"

@@ -1,0 +1,244 @@
+"""Asking a language model for articles, at once or through Batch files, and storing its answers."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+
+import msgspec
+from msgspec.structs import replace
+
+from valgraph.analytics.suggest import sampling
+from valgraph.analytics.suggest.grounding import Grounding
+from valgraph.cypher.store import Store
+from valgraph.jobs import curate, edit
+from valgraph.jobs.ask import cite, look_up
+from valgraph.language_model import batch_files, requests
+from valgraph.language_model.batch_files import Register, Response
+from valgraph.language_model.requests import Request
+from valgraph.loader.input_file import InputFile
+from valgraph.model import headwords
+from valgraph.model.decisions import Proposal
+from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.search.suggestions import no_source
+from valgraph.model.suggestions import Asked, Asking, Suggestion
+from valgraph.support.paths import PathLike, home_folder
+from valgraph.support.progress import Progress
+from valgraph.views.plurals import counted
+
+Word = tuple[str, str]  # a language and a lemma
+Tell = Callable[[str], None]
+OnEach = Callable[[Suggestion], None]
+
+
+class _Outcomes(list[Suggestion]):
+    """Each verb's outcome, which is also passed on as it comes."""
+
+    def __init__(self, on_each: OnEach, first: Sequence[Suggestion] = ()) -> None:
+        self._on_each = on_each
+        for each in first:
+            self.add(each)
+
+    def add(self, suggestion: Suggestion) -> None:
+        self.append(suggestion)
+        self._on_each(suggestion)
+
+
+def words(store: Store, verbs: Sequence[str], top: int | None, lang: str | None) -> list[Word]:
+    """The verbs that were named, and then the `top` commonest, each once."""
+    if not (verbs or top):
+        raise InputError("name some verbs, or give --top or --verbs")
+    entries = (look_up.headword(store, verb, lang)[0] for verb in verbs)
+    named = [(each.lang, each.lemma) for each in entries]
+    every = store.verbs(store.one_language(lang).lang) if top else []
+    commonest = sorted(every, key=lambda each: (-each.count, each.lemma))[:top]
+    return list(dict.fromkeys([*named, *((each.lang, each.lemma) for each in commonest)]))
+
+
+def write_requests(
+    store: Store,
+    some: Sequence[Word],
+    asking: Asking,
+    path: PathLike | None,
+    force: bool,
+    tell: Tell,
+    on_each: OnEach,
+    progress: Progress,
+) -> list[Suggestion]:
+    """Write a Batch file, unless it has no `path`, and give the verbs that it leaves out."""
+    made, idle = _requests(store, some, asking, progress)
+    if made and path:
+        for request in made:
+            _register(store).add(request)
+        batch_files.write_requests(made, Path(path).expanduser(), force)
+    tell(_announced(made, f"the file {path}" if path else "the file"))
+    return _Outcomes(on_each, idle)
+
+
+def read_answers(
+    store: Store, path: PathLike, on_each: OnEach, progress: Progress
+) -> list[Suggestion]:
+    """Store each answer in a Batch's output. A line that cannot be used is told of, and passed."""
+    file, outcomes = InputFile.at(path), _Outcomes(on_each)
+    lines = list(batch_files.read_responses(file))
+    if not any(response for _, response in lines):
+        cause = "this is not the output of a Batch: no line has a `custom_id` and a `response`"
+        raise InputError(cause, file.name, lines[0][0] if lines else None)
+    with progress("Storing the answers", len(lines)) as advance:
+        for number, response in lines:
+            if response and (asked := _register(store).asked(response.custom_id)):
+                outcomes.add(_stored(store, asked, response, progress))
+            else:
+                cause = "its request was not made with this VALGRAPH_HOME"
+                told = f"{file.name}, line {number}: {cause if response else 'it is no response'}"
+                outcomes.add(Suggestion(lang="", verb="", told=told, failed=True))
+            advance(1)
+    return outcomes
+
+
+def ask(
+    store: Store,
+    some: Sequence[Word],
+    asking: Asking,
+    dry_run: bool,
+    tell: Tell,
+    on_each: OnEach,
+    progress: Progress,
+) -> list[Suggestion]:
+    """Send a request for each verb, and store each answer as it comes."""
+    from valgraph.language_model.server import Server, place_of
+
+    place, journal = place_of(asking.url or ""), _Journal(store, some, asking)
+    answered = list(journal.answered())
+    done = {(asked.lang, asked.verb) for asked, _ in answered}
+    if done:
+        tell(f"This goes on with a run that has the answers for {counted(len(done), 'verb')}.")
+    made, idle = _requests(store, [each for each in some if each not in done], asking, progress)
+    tell(_announced(made, f"{asking.model} at {place}"))
+    outcomes = _Outcomes(on_each, idle)
+    if dry_run:
+        return outcomes
+    for asked, response in answered:
+        if edit.article(store, asked.verb, asked.lang)[0].fingerprint == asked.revision:
+            outcomes.add(_stored(store, asked, response, progress))
+    for request in made:
+        _register(store).add(request)
+    server, by_id, is_whole = Server(asking), {each.id: each.asked for each in made}, True
+    try:
+        with progress("Asking the model", len(made)) as advance:
+            for response in server.responses(made, journal.keep):
+                is_whole &= not response.error
+                outcomes.add(_stored(store, by_id[response.custom_id], response, progress))
+                advance(1)
+    except KeyboardInterrupt:
+        waiting = "Waiting for the answers that are under way; Ctrl-C again gives them up. "
+        tell(waiting * server.is_busy + "The same command goes on from here.")
+        raise
+    finally:
+        server.stop()
+    if is_whole:
+        journal.path.unlink(missing_ok=True)
+    elif journal.path.exists():
+        tell("The same command asks again about only the verbs that got no answer.")
+    return outcomes
+
+
+class _Journal:
+    """The answers of a run that is not finished, so that none is paid for twice."""
+
+    def __init__(self, store: Store, some: Sequence[Word], asking: Asking) -> None:
+        run = sorted(some), replace(asking, url=None, parallel=1, timeout=1)
+        name = hashlib.sha256(msgspec.json.encode(run)).hexdigest()[:32]
+        self.path, self._register = _folder(store) / f"run-{name}.jsonl", _register(store)
+        self._writing = Lock()
+
+    def keep(self, response: Response) -> None:
+        with suppress(InputError), self._writing:
+            requests.answer_in(response.completion)  # a bad one is worth asking for again
+            with self.path.open("ab") as file:
+                file.write(b"\n" + msgspec.json.encode(response))
+
+    def answered(self) -> Iterator[tuple[Asked, Response]]:
+        lines = batch_files.read_responses(InputFile.at(self.path)) if self.path.exists() else ()
+        for _, response in lines:
+            if response and (asked := self._register.asked(response.custom_id)):
+                yield asked, response
+
+
+def _folder(store: Store) -> Path:
+    return home_folder(store.home) / "requests"
+
+
+def _register(store: Store) -> Register:
+    return Register(_folder(store))
+
+
+def _requests(
+    store: Store, some: Sequence[Word], asking: Asking, progress: Progress
+) -> tuple[list[Request], list[Suggestion]]:
+    """The requests, and the verbs that have no line to ask about."""
+    sources, system = (
+        [each.name for each in store.sources()],
+        requests.instructions(asking.instructions),
+    )
+    for name in set(asking.without_sentences).difference(sources):
+        raise no_source(name, sources)
+    made, idle = [], []
+    with progress("Choosing lines", len(some)) as advance:
+        for lang, verb in some:
+            article, entry = edit.article(store, verb, lang)
+            assert entry
+            order = {"order": "random", "seed": asking.seed}
+            found = cite.concordance(store, headwords.whole(entry).name, lang, order)
+            every = [each for each in found if each.source not in asking.without_sentences]
+            if lines := sampling.sample(entry, article, every, asking.lines):
+                phrases = sampling.phrases(every)
+                made.append(requests.request(entry, article, lines, phrases, asking, system))
+            else:
+                which = "unsorted line" if article.status in ("edited", "reviewed") else "line"
+                idle.append(
+                    Suggestion(lang=lang, verb=verb, told=f"no {which} is left to ask about")
+                )
+            advance(1)
+    return made, idle
+
+
+def _announced(made: Sequence[Request], where: str) -> str:
+    lines, tokens = sum(len(each.asked.uses) for each in made), sum(each.tokens for each in made)
+    what = f"{counted(lines, 'line')} of {counted(len(made), 'verb')}"
+    return f"To {where}: {what}, in about {round(tokens, -2):,} tokens."
+
+
+def _stored(store: Store, asked: Asked, response: Response, progress: Progress) -> Suggestion:
+    """Store one answer as one revision, or say why nothing was changed."""
+    about = Suggestion(lang=asked.lang, verb=asked.verb, told="")
+    try:
+        answer = requests.answer_in(response.completion)
+        with curate.deciding(store, progress):
+            entry = look_up.headword(store, asked.verb, asked.lang)[0]
+            found = cite.concordance(store, headwords.whole(entry).name, asked.lang, {})
+            by_id = {each.id: each for each in found if each.placed_by != "misparse"}
+            lines = {number: by_id[use] for number, use in enumerate(asked.uses, 1) if use in by_id}
+            grounding = Grounding(answer, lines, entry, sampling.phrases(by_id.values()))
+            if edit.article(store, asked.verb, asked.lang)[0].fingerprint != asked.revision:
+                raise InputError("the answer was made for an older revision of the article")
+            proposal = Proposal(
+                "edit",
+                asked.verb,
+                lang=asked.lang,
+                who=asked.model,
+                change=grounding.applied,
+                is_suggestion=True,
+            )
+            (decision,) = curate.decide_now(store, [proposal], progress, dry_run=False)
+    except (InputError, NotFoundError) as error:
+        return replace(about, told=str(error), failed=True)
+    tally = ", ".join(f"{count:,} {name}" for name, count in grounding.tally.items())
+    return replace(
+        about,
+        told=f"decision {decision.number}; of {counted(len(lines), 'line')}, {tally}",
+        decision=decision,
+        dropped=tuple(grounding.dropped),
+        missing=tuple(grounding.missing),
+    )

@@ -1,0 +1,90 @@
+"""Requests and responses as JSON Lines in OpenAI's Batch format, which vLLM and others read too.
+
+A response names its request only by an id. So what each request asked is kept under that id in
+valgraph's own folder.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from valgraph.language_model.requests import Request
+from valgraph.loader.input_file import InputFile
+from valgraph.model.errors import InputError
+from valgraph.model.suggestions import Asked
+
+_OK = 200
+
+
+class _Http(msgspec.Struct):
+    status_code: int = _OK
+    body: Any = None
+
+
+class Response(msgspec.Struct):
+    """One line of a Batch's output."""
+
+    custom_id: str
+    response: _Http | None = None
+    error: Any = None
+
+    @classmethod
+    def of(cls, id: str, completion: object) -> "Response":
+        """The line for a request that a server has answered."""
+        return cls(id, _Http(body=completion))
+
+    @property
+    def completion(self) -> object:
+        """What the server answered. If it failed, the InputError says how."""
+        if self.error or not self.response or self.response.status_code != _OK:
+            cause = self.error or (self.response and self.response.body)
+            raise InputError(f"the request failed: {str(cause)[:300]}")
+        return self.response.body
+
+
+def write_requests(requests: Sequence[Request], path: Path, force: bool) -> None:
+    """Write a Batch's input. An existing file is replaced only with `force`."""
+    lines = (
+        {"custom_id": each.id, "method": "POST", "url": "/v1/chat/completions", "body": each.body}
+        for each in requests
+    )
+    try:
+        with path.open("wb" if force else "xb") as file:
+            file.writelines(msgspec.json.encode(each) + b"\n" for each in lines)
+    except FileExistsError:
+        raise InputError("the file exists; --force replaces it", path) from None
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", path) from None
+
+
+def read_responses(file: InputFile) -> Iterator[tuple[int, Response | None]]:
+    """The number of each line that is not blank, and its response, or None if it is none."""
+    for number, line in enumerate(file.lines(), 1):
+        if line.strip():
+            try:
+                found = msgspec.json.decode(line, type=Response)
+            except (msgspec.DecodeError, UnicodeError):
+                found = None
+            yield number, found if found and (found.response or found.error) else None
+
+
+class Register:
+    """What the requests that were made from this folder have asked."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def add(self, request: Request) -> None:
+        """Remember a request."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / f"{request.id}.json").write_bytes(msgspec.json.encode(request.asked))
+
+    def asked(self, id: str) -> Asked | None:
+        """What the request with this id asked, if it was made here."""
+        path = self._folder / f"{id}.json"
+        if not (re.fullmatch("valgraph-[0-9a-f]{32}", id) and path.exists()):
+            return None
+        return msgspec.json.decode(path.read_bytes(), type=Asked)

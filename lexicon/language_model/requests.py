@@ -1,0 +1,176 @@
+"""A request about one verb, as a line of a Batch file, and the answer in a response to it."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import msgspec
+
+from valgraph.analytics.articles.evidence import words_of
+from valgraph.loader.input_file import InputFile
+from valgraph.model.article import Article
+from valgraph.model.entry import Entry
+from valgraph.model.errors import InputError
+from valgraph.model.search.lines import Line
+from valgraph.model.slots import slots_of
+from valgraph.model.suggestions import Answer, Asked, Asking
+
+_WORDS_AROUND = 18  # on each side of the verb
+_WORDS_OF_SET, _SETS, _PHRASES = 8, 8, 400
+_BYTES_A_TOKEN = 3
+_LONGEST_INSTRUCTIONS = 100_000
+
+
+class Request(NamedTuple):
+    """The `body` of a chat completion, and what it `asked`. The same request has the same `id`."""
+
+    id: str
+    asked: Asked
+    body: dict[str, Any]
+
+    @property
+    def tokens(self) -> int:
+        """A guess, since each model has its own way of counting."""
+        size = sum(len(each["content"].encode()) for each in self.body["messages"])
+        return math.ceil(size / _BYTES_A_TOKEN)
+
+
+def instructions(path: str | None = None) -> str:
+    """The text of a user's own instructions, or else of the shipped ones."""
+    if not path:
+        return files(__package__).joinpath("instructions.txt").read_text("utf-8")
+    text = "".join(InputFile.at(path).lines())
+    if not 0 < len(text.strip()) <= _LONGEST_INSTRUCTIONS:
+        raise InputError(f"instructions have 1 to {_LONGEST_INSTRUCTIONS:,} characters", path)
+    return text
+
+
+def request(
+    entry: Entry,
+    article: Article,
+    lines: Sequence[Line],
+    phrases: Counter[tuple[str, str]],
+    asking: Asking,
+    system: str,
+) -> Request:
+    """The request about these lines, with the commonest `phrases` of all that may be sent.
+
+    `system` is the text of the instructions.
+    """
+    words: dict[str, list[str]] = {}
+    for (slot, word), _ in phrases.most_common(_PHRASES * (article.status == "draft")):
+        words.setdefault(slot, []).append(word)
+    is_draft = article.status == "draft"
+    about = {
+        "verb": entry.lemma,
+        "language": entry.lang,
+        "definitions_in": asking.definitions_in or entry.lang,
+        "draft": _draft(entry, lines) if is_draft else [],
+        "meanings": [] if is_draft else _meanings(article),
+        "words": {slot: " ".join(own) for slot, own in words.items()},
+        "lines": [
+            [number, _sentence(each), _phrases(each)] for number, each in enumerate(lines, 1)
+        ],
+    }
+    body = {
+        "model": asking.model,
+        "messages": [
+            {"role": "system", "content": system},
+            {"role": "user", "content": msgspec.json.encode(about).decode()},
+        ],
+        "response_format": {
+            "type": "json_schema",
+            "json_schema": {"name": "article", "strict": True, "schema": answer_schema()},
+        },
+    }
+    uses = tuple(each.id for each in lines)
+    asked = Asked(entry.lang, entry.lemma, article.fingerprint, asking.model, uses)
+    digest = hashlib.sha256(msgspec.json.encode([asked, body])).hexdigest()
+    return Request(f"valgraph-{digest[:32]}", asked, body)
+
+
+def _draft(entry: Entry, lines: Sequence[Line]) -> list[dict[str, object]]:
+    """The drafted meanings of these lines. A set has only the words that they have themselves."""
+    shown = {each.meaning for each in lines}
+    words = {word.lower() for each in lines for word in each.heads.values()}
+    found: list[dict[str, object]] = []
+    for meaning in (each for each in entry.meanings if each.id in shown):
+        own = ((each.slot, [w for w in each.words if w in words]) for each in meaning.sets)
+        sets = [f"{slot}={'|'.join(some[:_WORDS_OF_SET])}" for slot, some in own if some[1:]]
+        told = {"idiom": meaning.idiom, "patterns": [each.slots for each in meaning.patterns]}
+        found.append(
+            {name: value for name, value in (told | {"sets": sets[:_SETS]}).items() if value}
+        )
+    return found
+
+
+def _meanings(article: Article) -> list[dict[str, object]]:
+    return [
+        {
+            "id": id,
+            "name": each.title,
+            "definition": each.definition or "",
+            "patterns": [pattern.slots for pattern in each.patterns],
+        }
+        for id, each in article.by_id.items()
+    ]
+
+
+def _sentence(line: Line) -> str:
+    """The words around the verb, which is in brackets of a kind that texts do not use."""
+    _, start, end = next(each for each in line.spans if each.label == "verb")
+    before, after = line.text[:start], line.text[end:]
+    if len(words := words_of(before)) > _WORDS_AROUND:
+        before = "…" + before[words[-_WORDS_AROUND][0] :]
+    if len(words := words_of(after)) > _WORDS_AROUND:
+        after = after[: words[_WORDS_AROUND - 1][1]] + "…"
+    return f"{before}⟦{line.text[start:end]}⟧{after}"
+
+
+def _phrases(line: Line) -> str:
+    slots = dict.fromkeys([*slots_of(line.observed), *line.heads])
+    return " ".join(f"{slot}={line.heads[slot]}" if slot in line.heads else slot for slot in slots)
+
+
+@cache
+def answer_schema() -> dict[str, Any]:
+    """The JSON schema of an Answer, within what strict structured output allows."""
+    parts = msgspec.json.schema(Answer)["$defs"]
+    for part in parts.values():
+        del part["title"], part["description"]
+        part["additionalProperties"] = False
+    return {**parts.pop(Answer.__name__), "$defs": parts}
+
+
+class _Message(msgspec.Struct):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(msgspec.Struct):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Completion(msgspec.Struct):
+    choices: list[_Choice]
+
+
+def answer_in(completion: object) -> Answer:
+    """The answer in the body of a response. If it has none, the InputError says why."""
+    try:
+        (choice, *_) = msgspec.convert(completion, _Completion).choices
+    except (msgspec.ValidationError, ValueError):
+        raise InputError("the response is not a chat completion") from None
+    if choice.finish_reason == "length":
+        raise InputError("the answer was cut off; give fewer --lines, or the model more room")
+    if choice.message.refusal or choice.finish_reason == "content_filter":
+        raise InputError(f"the model refused: {(choice.message.refusal or 'its filter')[:200]}")
+    try:
+        return msgspec.json.decode(choice.message.content or "", type=Answer)
+    except msgspec.DecodeError as error:
+        raise InputError(f"the answer is invalid: {str(error)[:200]}") from None

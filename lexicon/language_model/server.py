@@ -1,0 +1,123 @@
+"""A server that speaks OpenAI's protocol, at the address that a user has named and at no other."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from urllib.parse import urlsplit
+
+import msgspec
+import openai
+
+from valgraph.language_model.batch_files import Response
+from valgraph.language_model.requests import Request
+from valgraph.model.errors import InputError
+from valgraph.model.suggestions import Asking
+
+KEY_VARIABLE = "VALGRAPH_MODEL_KEY"
+_RETRIES = 4  # the client waits longer each time, or as long as a rate limit asks
+_MOST_FAILURES = 5  # in a row, before the rest is given up
+_SHORTEST_KEY = 8
+_SECONDS_DEAF = 0.2  # once polars handles signals, Ctrl-C no longer ends a wait that has no limit
+_HOPELESS = (401, 403, 404)
+_OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+def place_of(url: str) -> str:
+    """An address as it may be shown: without any password or query."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    raise InputError("--url must be a server's address, such as http://localhost:8080/v1")
+
+
+class Server:
+    """It sends requests, some at a time. After `stop`, those that are under way still end."""
+
+    def __init__(self, asking: Asking) -> None:
+        url, self._key = asking.url or "", os.environ.get(KEY_VARIABLE, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError(f"{KEY_VARIABLE} has a character that no key can have")
+        self._parallel, self._stopped, self._failures = asking.parallel, Event(), 0
+        self._threads: list[Thread] = []
+        # A redirection is not followed, and a proxy gets nothing that is meant for this machine.
+        is_remote = urlsplit(url).hostname not in _OWN_MACHINE
+        self._client = openai.OpenAI(
+            base_url=url,
+            api_key=self._key or "none",
+            timeout=asking.timeout,
+            max_retries=_RETRIES,
+            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=is_remote),
+        )
+        # The client adds headers from its own variables, which are meant for OpenAI alone.
+        usual = ("accept", "content-type", "user-agent")
+        others = (name for name in self._client.default_headers if name.lower() not in usual)
+        self._headers = dict.fromkeys(others, openai.omit) | {
+            "Authorization": f"Bearer {self._key}" if self._key else openai.omit
+        }
+
+    def responses(
+        self, requests: Sequence[Request], keep: Callable[[Response], None]
+    ) -> Iterator[Response]:
+        """A response to each request, as they come. `keep` gets each at once, even after `stop`."""
+        waiting, done = SimpleQueue[Request](), SimpleQueue[Response]()
+        for request in requests:
+            waiting.put(request)
+
+        def work() -> None:
+            with suppress(Empty):
+                while request := waiting.get_nowait():
+                    response = Response(
+                        request.id, error="it was not sent, as the run was given up"
+                    )
+                    try:
+                        response = response if self._stopped.is_set() else self._response(request)
+                        keep(response)
+                    finally:
+                        done.put(response)
+
+        # They are daemons, so that a second Ctrl-C need not wait for the server.
+        self._threads = [Thread(target=work, daemon=True) for _ in requests[: self._parallel]]
+        for thread in self._threads:
+            thread.start()
+        left = len(requests)
+        while left:
+            with suppress(Empty):
+                yield done.get(timeout=_SECONDS_DEAF)
+                left -= 1
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether any request is under way."""
+        return any(each.is_alive() for each in self._threads)
+
+    def stop(self) -> None:
+        """Send no more, and wait for the answers that are paid for."""
+        self._stopped.set()
+        while self.is_busy:
+            time.sleep(_SECONDS_DEAF / 10)
+        self._client.close()
+
+    def _response(self, request: Request) -> Response:
+        try:
+            raw = self._client.chat.completions.with_raw_response.create(
+                **request.body, extra_headers=self._headers
+            )
+            completion = msgspec.json.decode(self._without_key(raw.text))
+        except (openai.OpenAIError, msgspec.DecodeError) as error:
+            self._failures += 1
+            if self._failures >= _MOST_FAILURES or getattr(error, "status_code", 0) in _HOPELESS:
+                self._stopped.set()
+            cause = "the response is no JSON" if isinstance(error, msgspec.DecodeError) else error
+            if isinstance(error, openai.APIStatusError):
+                cause = f"HTTP {error.status_code} {error.response.text}"
+            return Response(request.id, error=self._without_key(str(cause)))
+        self._failures = 0
+        return Response.of(request.id, completion)
+
+    def _without_key(self, text: str) -> str:
+        """A server may quote the key. One of a few letters is a placeholder, and may be a word."""
+        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_KEY else text
