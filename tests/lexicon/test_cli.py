@@ -71,7 +71,7 @@ def test_users_text_cannot_style_or_steer_the_terminal(valgraph, lexicon, write)
 def test_the_demo_loads_once_and_gives_way_to_a_real_corpus(valgraph, lexicon, write):
     for _ in range(2):
         done = valgraph("demo", "--no-dashboard")
-        assert "prowadzić rozmowę" in done.stdout
+        assert "prowadzić rozmowę" in " ".join(done.stdout.split())
         assert "»" in done.stdout
         assert "a small sample" in done.stderr
         assert "valgraph load" in done.stderr
