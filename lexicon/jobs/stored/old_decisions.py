@@ -88,14 +88,16 @@ def convert(store: Store, lang: str, verbs: Collection[str], redraft: Redraft) -
     # What a rule picks depends on the idioms, and where a pin goes depends on the rules.
     drafts = placed = evidence({})
     for _ in range(2):
-        steps = {verb: _replayed(drafts[verb][0], own[verb], placed[verb][1]) for verb in verbs}
+        steps = {verb: _replayed(*drafts[verb], own[verb], placed[verb][1]) for verb in verbs}
         placed = evidence({verb: each[-1] for verb, each in steps.items()})
     store.decide(
         [d for verb in verbs for d in _revisions(own[verb], steps[verb], *placed[verb])], []
     )
 
 
-def _replayed(draft: Entry, decisions: Sequence[Decision], counted: Counted) -> list[Article]:
+def _replayed(
+    draft: Entry, as_drafted: Counted, decisions: Sequence[Decision], counted: Counted
+) -> list[Article]:
     """The draft that the author saw, and the article after each decision. Pins are left out."""
     keys = {use: key for d in decisions for use, key in zip(d.named_uses, d.use_keys, strict=False)}
     steps = [_as_seen(draft, decisions).noting(status="edited", use_keys=keys)]
@@ -116,18 +118,20 @@ def _replayed(draft: Entry, decisions: Sequence[Decision], counted: Counted) -> 
         if action in IDIOM_ACTIONS:
             decision = replace(decision, meanings=(id_of_idiom(draft.lemma, decision.value or ""),))
         steps.append(_after(article, decision, draft, counted))
-    return [_as_spread(each, counted) if each.spread else each for each in steps]
+    return [_as_spread(each, as_drafted, counted) if each.spread else each for each in steps]
 
 
-def _as_spread(article: Article, counted: Counted) -> Article:
-    """Spreading used to take every use from the drafted meanings, so those must not come back.
+def _as_spread(article: Article, as_drafted: Counted, counted: Counted) -> Article:
+    """The drafted meanings that spreading used to empty must not come back.
 
-    The uses that do not follow today go to the only meaning that they could, or are unsorted.
+    Several assigned meanings took all the uses, so those that do not follow today are unsorted. A
+    single one took only its likes, for which the drafted meanings of its own uses stand here.
     """
     assigned = counted.uses.filter(
         pl.col("placed_by").is_in(ASSIGNING), ~pl.col("schema").str.contains("=")
     )
     assigned = assigned.drop_nulls(["schema", "meaning"])
+    alike = set(as_drafted.uses.join(assigned, on="row", how="semi")["meaning"])
     takers: defaultdict[str, set[str]] = defaultdict(set)
     for markers, id in assigned.select(markers_in(assigned["schema"]), "meaning").unique().rows():
         takers[markers].add(id)
@@ -138,7 +142,7 @@ def _as_spread(article: Article, counted: Counted) -> Article:
 
     def kept(rule: Rule) -> list[Rule]:
         ids = takers.get(cued[rule], ()) if rule in cued else ()
-        if not ids or rule.meaning in ids:
+        if not ids or rule.meaning in ids or (len(ids) == 1 and rule.meaning not in alike):
             return [rule]
         return [rule._replace(meaning=id) for id in ids if len(ids) == 1]
 
