@@ -124,7 +124,8 @@ class Notes(Struct, frozen=True, kw_only=True, omit_defaults=True):
     `rules` are those of all meanings, the strongest first. The meanings in `automatic` still have
     the patterns that were drafted for them, so a command that moves their uses drafts those again.
     `use_keys` find a use again when a new parse has changed its id. A language model has
-    `passed_over` some uses without giving them a meaning, and is not asked about those again.
+    `passed_over` some uses without giving them a meaning, and is not asked about those again. In a
+    person's article it has `guessed` the meanings of some, which no other use may follow.
     """
 
     status: Status = "draft"
@@ -138,6 +139,7 @@ class Notes(Struct, frozen=True, kw_only=True, omit_defaults=True):
     idioms: dict[str, IdiomStatus] = {}
     use_keys: dict[str, str] = {}
     passed_over: tuple[str, ...] = ()
+    guessed: dict[str, str] = {}
 
 
 class Article(Struct, frozen=True, omit_defaults=True):

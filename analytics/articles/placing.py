@@ -133,6 +133,8 @@ def _seeds(assigned: pl.DataFrame, placed: pl.DataFrame, article: Article) -> pl
     # A use under the other headword is an exception, and must not draw its like after it.
     is_usual = (has_marker(pl.col("schema")) == meaning.is_in(marked)) | (meaning == _NONE_OF_THESE)
     stored = placed.drop_nulls(["schema", "source", "meaning"]).filter(is_usual)
+    guess = pl.col("id").replace_strict(article.notes.guessed, default=None, return_dtype=pl.String)
+    stored = stored.filter(guess.ne_missing(meaning) | (placed_by != "line"))
     is_assigned = pl.col("row").is_in(assigned.drop_nulls("meaning")["row"].implode())
     stand_ins = (
         stored.filter(is_assigned.sum().over("meaning") < _ENOUGH_LABELLED)

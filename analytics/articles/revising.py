@@ -14,7 +14,7 @@ from valgraph.model.decisions import Action, Change, Decision, Proposal
 from valgraph.model.entry import Entry
 from valgraph.model.errors import NoChangeError
 
-_LASTING = "rules", "automatic", "idioms", "use_keys", "passed_over"  # of an article's notes
+_LASTING = "rules", "automatic", "idioms", "use_keys", "passed_over", "guessed"  # of its notes
 
 
 def revised(before: Article, decision: Decision, proposal: Proposal, setting: Setting) -> Article:

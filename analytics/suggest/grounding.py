@@ -39,7 +39,7 @@ from valgraph.model.slots import (
 from valgraph.model.suggestions import ROLES, Answer, AnsweredMeaning, AnsweredPattern
 from valgraph.model.valence import Position, parse_positions, write_positions
 
-_MOST_EXAMPLES = 3
+_MOST_EXAMPLES, _LONGEST_DEFINITION = 3, 1_000
 
 
 class Grounding:
@@ -85,7 +85,9 @@ class Grounding:
         self.tally.update(judged.get(number, "left out") for number in left)
         article = article.noting(passed_over=(*article.notes.passed_over, *left.values()))
         if is_persons:
-            return article
+            asked = {line.id for line in self._lines.values()}
+            own = {use: id for id, m in article.by_id.items() for use in asked.intersection(m.uses)}
+            return article.noting(guessed=article.notes.guessed | dict(sorted(own.items())))
         unsorted = [use for number, use in left.items() if number in judged]
         return replace(commands.labelled(article, None, unsorted), spread=True)
 
@@ -129,12 +131,12 @@ class Grounding:
         patterns = tuple(filter(None, (self._pattern(each, said, lines) for each in said.patterns)))
         new = ArticleMeaning(
             id=new_id(f"{entry.lemma} {name}", article.by_id),
-            name=None if idiom else name if name.lower() not in names else f"{name} ({len(names)})",
+            name=None if idiom or not name else name + f" ({len(names)})" * (name.lower() in names),
             idiom=idiom,
             variants=tuple(keys[1:]),
             headword=verb_name(entry.lemma, marked, entry.citing) if entry.marked_count else None,
             wording=name if idiom else None,
-            definition=said.definition,
+            definition=_plain(said.definition)[:_LONGEST_DEFINITION],
             patterns=patterns,
             examples=tuple(map(ArticleExample, examples[:_MOST_EXAMPLES])),
         )
@@ -237,15 +239,14 @@ class Grounding:
         if written and not positions:
             return None
         slots = {slot.partition("=")[0] for each in positions for slot in each.slots}
-        return ArticlePattern(
-            write_positions(positions),
-            None if lacking else pattern.wording,
-            roles={
-                each.slot: each.role
-                for each in pattern.roles
-                if each.slot in slots and each.role in ROLES
-            },
-        )
+        roles = {e.slot: e.role for e in pattern.roles if e.slot in slots and e.role in ROLES}
+        if odd := [
+            e for e in pattern.roles if e.slot not in lacking and roles.get(e.slot) != e.role
+        ]:
+            told = ", ".join(f"{each.role[:30]} of {each.slot[:30]}" for each in odd[:5])
+            self.dropped.append(f"the role {told} in {_title(said)}")
+        wording = None if lacking else _short(pattern.wording)
+        return ArticlePattern(write_positions(positions), wording, roles=roles)
 
     def _shown(self, line: Line) -> set[str]:
         """Every slot that a line has, by itself and with its word, and the adverbial that it is."""
@@ -266,7 +267,12 @@ def _markers(line: Line) -> tuple[str, ...]:
 
 
 def _short(text: str) -> str:
-    return " ".join(text.split())[: MAX_NAME_LENGTH - 10]
+    return _plain(text)[: MAX_NAME_LENGTH - 10]
+
+
+def _plain(text: str) -> str:
+    """On one line, and without control characters."""
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
 
 def _title(said: AnsweredMeaning) -> str:

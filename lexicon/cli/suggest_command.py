@@ -45,13 +45,17 @@ def suggest(
     asking = {name: value for name, value in given.items() if value is not None}
     if answers and (verbs or top or listed or requests or dry_run or asking):
         raise InputError("give --answers alone: its file says which verbs and which model")
-    names = [*(verbs or ()), *(InputFile.at(listed).lines() if listed else ())]
+    lines = (
+        (each.partition("#")[0].strip() for each in InputFile.at(listed).lines()) if listed else ()
+    )
+    if not (names := [*(verbs or ()), *filter(None, lines)]) and listed:
+        raise InputError("the file names no verb", listed)
     with options.open_lexicon() as lexicon:
         if answers:
             outcomes = lexicon.suggest_from(answers, on_each=_print)
         else:
             outcomes = lexicon.suggest(
-                [name.strip() for name in names if name.strip()],
+                names,
                 lang,
                 top=top,
                 requests=requests,

@@ -19,6 +19,8 @@ from valgraph.language_model.batch_files import Register, Response
 from valgraph.language_model.requests import Request
 from valgraph.loader.input_file import InputFile
 from valgraph.model import headwords
+from valgraph.model.article import Article
+from valgraph.model.contents.counts import figure
 from valgraph.model.decisions import Proposal
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.suggestions import no_source
@@ -35,14 +37,14 @@ OnEach = Callable[[Suggestion], None]
 class _Outcomes(list[Suggestion]):
     """Each verb's outcome, which is also passed on as it comes."""
 
-    def __init__(self, on_each: OnEach, first: Sequence[Suggestion] = ()) -> None:
+    def __init__(self, on_each: OnEach) -> None:
         self._on_each = on_each
-        for each in first:
-            self.add(each)
 
-    def add(self, suggestion: Suggestion) -> None:
-        self.append(suggestion)
-        self._on_each(suggestion)
+    def add(self, *suggestions: Suggestion) -> "_Outcomes":
+        for each in suggestions:
+            self.append(each)
+            self._on_each(each)
+        return self
 
 
 def words(store: Store, verbs: Sequence[str], top: int | None, lang: str | None) -> list[Word]:
@@ -73,7 +75,7 @@ def write_requests(
             _register(store).add(request)
         batch_files.write_requests(made, Path(path).expanduser(), force)
     tell(_announced(made, f"the file {path}" if path else "the file"))
-    return _Outcomes(on_each, idle)
+    return _Outcomes(on_each).add(*idle)
 
 
 def read_answers(
@@ -110,25 +112,26 @@ def ask(
     from valgraph.language_model.server import Server, place_of
 
     place, journal = place_of(asking.url or ""), _Journal(store, some, asking)
-    answered = list(journal.answered())
-    done = {(asked.lang, asked.verb) for asked, _ in answered}
+    outcomes, done = _Outcomes(on_each), set()
+    for asked, response in list(journal.answered()):
+        is_stored = edit.article(store, asked.verb, asked.lang)[0].fingerprint != asked.revision
+        late = None if is_stored or dry_run else _stored(store, asked, response, progress)
+        if not (late and late.failed):
+            done.add((asked.lang, asked.verb))
+            outcomes.add(*filter(None, [late]))
     if done:
         tell(f"This goes on with a run that has the answers for {counted(len(done), 'verb')}.")
     made, idle = _requests(store, [each for each in some if each not in done], asking, progress)
     tell(_announced(made, f"{asking.model} at {place}"))
-    outcomes = _Outcomes(on_each, idle)
+    outcomes.add(*idle)
     if dry_run:
         return outcomes
-    for asked, response in answered:
-        if edit.article(store, asked.verb, asked.lang)[0].fingerprint == asked.revision:
-            outcomes.add(_stored(store, asked, response, progress))
     for request in made:
         _register(store).add(request)
-    server, by_id, is_whole = Server(asking), {each.id: each.asked for each in made}, True
+    server, by_id = Server(asking), {each.id: each.asked for each in made}
     try:
         with progress("Asking the model", len(made)) as advance:
             for response in server.responses(made, journal.keep):
-                is_whole &= not response.error
                 outcomes.add(_stored(store, by_id[response.custom_id], response, progress))
                 advance(1)
     except KeyboardInterrupt:
@@ -137,10 +140,10 @@ def ask(
         raise
     finally:
         server.stop()
-    if is_whole:
+    if not any(each.failed for each in outcomes):
         journal.path.unlink(missing_ok=True)
     elif journal.path.exists():
-        tell("The same command asks again about only the verbs that got no answer.")
+        tell("The same command asks again about only the verbs that got no usable answer.")
     return outcomes
 
 
@@ -207,7 +210,10 @@ def _requests(
 def _announced(made: Sequence[Request], where: str) -> str:
     lines, tokens = sum(len(each.asked.uses) for each in made), sum(each.tokens for each in made)
     what = f"{counted(lines, 'line')} of {counted(len(made), 'verb')}"
-    return f"To {where}: {what}, in about {round(tokens, -2):,} tokens."
+    begun = sum(each.asked.revision != Article(each.asked.verb).fingerprint for each in made)
+    again = f" These are further lines for {counted(begun, 'verb')} with an article." * bool(begun)
+    told = f"To {where}: {what}, in about {round(tokens, -2):,} tokens.{again}"
+    return told if made else "There is nothing to ask, so nothing is sent or written."
 
 
 def _stored(store: Store, asked: Asked, response: Response, progress: Progress) -> Suggestion:
@@ -222,7 +228,7 @@ def _stored(store: Store, asked: Asked, response: Response, progress: Progress) 
             lines = {number: by_id[use] for number, use in enumerate(asked.uses, 1) if use in by_id}
             grounding = Grounding(answer, lines, entry, sampling.phrases(by_id.values()))
             if edit.article(store, asked.verb, asked.lang)[0].fingerprint != asked.revision:
-                raise InputError("the answer was made for an older revision of the article")
+                raise InputError("the answer was made for an older revision, or is stored already")
             proposal = Proposal(
                 "edit",
                 asked.verb,
@@ -234,10 +240,12 @@ def _stored(store: Store, asked: Asked, response: Response, progress: Progress) 
             (decision,) = curate.decide_now(store, [proposal], progress, dry_run=False)
     except (InputError, NotFoundError) as error:
         return replace(about, told=str(error), failed=True)
+    left = look_up.headword(store, asked.verb, asked.lang)[0]
+    unsorted = f"{figure(left.unsorted)} of {counted(left.count, 'use')} unsorted"
     tally = ", ".join(f"{count:,} {name}" for name, count in grounding.tally.items())
     return replace(
         about,
-        told=f"decision {decision.number}; of {counted(len(lines), 'line')}, {tally}",
+        told=f"decision {decision.number}; of {counted(len(lines), 'line')}, {tally}; {unsorted}",
         decision=decision,
         dropped=tuple(grounding.dropped),
         missing=tuple(grounding.missing),

@@ -170,7 +170,10 @@ def answer_in(completion: object) -> Answer:
         raise InputError("the answer was cut off; give fewer --lines, or the model more room")
     if choice.message.refusal or choice.finish_reason == "content_filter":
         raise InputError(f"the model refused: {(choice.message.refusal or 'its filter')[:200]}")
+    # A server that ignores the schema lets a model think aloud, or put its answer in a fence.
+    text = (choice.message.content or "").rpartition("</think>")[2]
     try:
-        return msgspec.json.decode(choice.message.content or "", type=Answer)
+        return msgspec.json.decode(text[max(text.find("{"), 0) : text.rfind("}") + 1], type=Answer)
     except msgspec.DecodeError as error:
-        raise InputError(f"the answer is invalid: {str(error)[:200]}") from None
+        cause = f"{str(error)[:200]}; it begins {text.strip()[:60]!r}"
+        raise InputError(f"the answer is invalid: {cause}") from None

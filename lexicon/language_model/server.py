@@ -21,7 +21,10 @@ _RETRIES = 4  # the client waits longer each time, or as long as a rate limit as
 _MOST_FAILURES = 5  # in a row, before the rest is given up
 _SHORTEST_KEY = 8
 _SECONDS_DEAF = 0.2  # once polars handles signals, Ctrl-C no longer ends a wait that has no limit
-_HOPELESS = (401, 403, 404)
+_HOPELESS = {
+    **dict.fromkeys((401, 403), f"check {KEY_VARIABLE}: "),
+    404: "check --model, and that --url ends as the server wants, often in /v1: ",
+}
 _OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
@@ -113,7 +116,12 @@ class Server:
                 self._stopped.set()
             cause = "the response is no JSON" if isinstance(error, msgspec.DecodeError) else error
             if isinstance(error, openai.APIStatusError):
-                cause = f"HTTP {error.status_code} {error.response.text}"
+                hint = _HOPELESS.get(error.status_code, "")
+                cause = f"{hint}HTTP {error.status_code} {error.response.text}"
+            elif isinstance(error, openai.APITimeoutError):
+                cause = "it timed out; a longer --timeout may help"
+            elif isinstance(error, openai.APIConnectionError):
+                cause = f"no server answers at --url ({error.__cause__})"
             return Response(request.id, error=self._without_key(str(cause)))
         self._failures = 0
         return Response.of(request.id, completion)

@@ -127,15 +127,19 @@ def test_what_the_corpus_does_not_bear_out_is_dropped_and_reported(drafted, serv
             meaning("betray", secrets, idiom="np:acc=tajemnica", wording="wydać tajemnicę"),
             meaning("seem", []),
         ]
-        return 200, completion({"meanings": meanings, "misparsed": dogs[1:], "unclear": []})
+        meanings[0]["definition"] = "to\x00pay " * 9999
+        whole = json.dumps({"meanings": meanings, "misparsed": dogs[1:], "unclear": []})
+        return 200, completion(f"<think>{{?</think>```json\n{whole}\n```")
 
     server.answer = answer
     (outcome,) = drafted.suggest("wydać", model="m", url=server.url)
-    assert outcome.told.endswith("of 35 lines, 33 labelled, 1 left out, 1 misparsed")
+    assert (
+        "of 35 lines, 33 labelled, 1 left out, 1 misparsed; 2 of 35 uses unsorted" in outcome.told
+    )
     for part in (
         *("1 line numbers that name no line", "1 lines that were given several"),
         *("np:dat, infp in “<b>spend”", "a pattern of “<b>spend”", "an example of “<b>spend”"),
-        *("the idiom np:acc=wojna", "the meaning “seem”"),
+        *("the idiom np:acc=wojna", "the meaning “seem”", "the role Victim of np:acc"),
     ):
         assert sum(part in each for each in outcome.dropped) == 1, part
     spend, publish, betray = drafted.article("wydać").meanings
@@ -143,6 +147,7 @@ def test_what_the_corpus_does_not_bear_out_is_dropped_and_reported(drafted, serv
         ("np:nom np:acc", "wydać coś", {})
     ]
     assert (spend.examples, publish.idiom, betray.idiom) == ((), None, "np:acc=tajemnica")
+    assert (spend.definition[:14], len(spend.definition)) == ("to pay to pay ", 1000)
     assert betray.patterns[0].slots == "np:nom np:acc=tajemnica"
 
 
@@ -236,7 +241,7 @@ def test_after_ctrl_c_the_answer_that_was_under_way_is_not_asked_for_again(
 ):
     released = Event()
     server.answer = lambda body: released.wait(20) and well(body)
-    listed = write("verbs.txt", "wydać\n\nśmiać się\n")
+    listed = write("verbs.txt", "# mine\nwydać\n\nśmiać się\n")
     asking = "--verbs", str(listed), "--model", "m", "--url", server.url, "--parallel", "1"
     home = {"VALGRAPH_HOME": os.environ["VALGRAPH_HOME"]}
     with started("suggest", *asking, env=environment | home) as run:
@@ -322,3 +327,22 @@ def test_the_words_that_tell_a_meaning_become_rules_unless_the_lines_are_against
     assert publish.rules == ("idiom np:acc=gazeta",)
     assert outcome.dropped == ("4 telling words that no use has, or that the labels contradict",)
     assert [each.key for each in drafted.entry("wydać").idioms] == ["np:acc=gazeta"]
+
+
+def test_no_use_follows_a_models_labels_in_a_persons_article(drafted, server, write):
+    text = "verb: wydać\nspread: true\nmeanings:\n- name: publish\n- name: spend\n"
+    drafted.save_from(write("a.yaml", text + f"  uses: [{with_object(drafted, 'pies')[0]}]\n"))
+    before = {each.id: each.meaning for each in drafted.concordance("wydać")}
+    drafted.suggest("wydać", model="m", url=server.url, lines=6)
+    changed = [each for each in drafted.concordance("wydać") if each.meaning != before[each.id]]
+    assert {(each.placed_by, before[each.id]) for each in changed} == {("line", None)}
+
+
+def test_after_a_bad_answer_the_same_command_asks_about_that_verb_alone(drafted, server):
+    nothing = completion({"meanings": [], "misparsed": [], "unclear": []})
+    server.answer = lambda body: well(body) if asked_in(body)["verb"] == "wydać" else (200, nothing)
+    asking = {"top": 2, "model": "m", "url": server.url, "lines": 9, "parallel": 1}
+    drafted.suggest(**asking)
+    server.answer = well
+    assert [each.failed for each in drafted.suggest(**asking)] == [False]
+    assert server.verbs == ["wydać", "śmiać", "śmiać"]
