@@ -163,6 +163,11 @@ class Article(Struct, frozen=True, omit_defaults=True):
         return self.notes.status
 
     @property
+    def is_persons(self) -> bool:
+        """Whether a person has written or reviewed it, so that no language model may rewrite it."""
+        return self.status in ("edited", "reviewed")
+
+    @property
     def text(self) -> "Article":
         """Only what its author writes."""
         return replace(self, lang=None, revision=None, notes=Notes())
@@ -194,6 +199,11 @@ class Article(Struct, frozen=True, omit_defaults=True):
     def labelled(self) -> list[str]:
         """The ids of all the uses that it names."""
         return [*(use for each, _ in self.walk() for use in each.labelled), *self.unsorted]
+
+    @property
+    def meaning_of_use(self) -> dict[str, str]:
+        """For each use that is labelled with a meaning, or is an example of one, that one's id."""
+        return {use: id for id, each in self.by_id.items() for use in each.labelled}
 
     def with_each(self, change: Callable[[ArticleMeaning], ArticleMeaning | None]) -> "Article":
         """The article with every meaning changed. For None, its sub-meanings take its place."""

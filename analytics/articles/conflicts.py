@@ -13,6 +13,7 @@ from valgraph.model.article import Article, ArticleMeaning
 from valgraph.model.decisions import MOVING_ACTIONS, Decision
 from valgraph.model.edits import Edit, LinesConflictError
 from valgraph.model.errors import ConflictError
+from valgraph.model.search.lines import values_in
 
 _MOST_TOLD = 3
 
@@ -107,15 +108,14 @@ def _labels_given(edit: Edit) -> dict[str, str]:
         case edits.Move():
             return dict.fromkeys(edit.uses, edits.NO_LABEL)
         case edits.Gather() if "use" in edit.choice:
-            return dict.fromkeys(edit.choice["use"].split("|"), edit.meaning)
+            return dict.fromkeys(values_in(edit.choice["use"]), edit.meaning)
     return {}
 
 
 def _labels(article: Article | None) -> dict[str, str]:
     if not article:
         return {}
-    labels = {use: id for id, each in article.by_id.items() for use in each.labelled}
-    return labels | dict.fromkeys(article.unsorted, edits.NONE_OF_THESE)
+    return article.meaning_of_use | dict.fromkeys(article.unsorted, edits.NONE_OF_THESE)
 
 
 def _told(verb: str, decisions: Sequence[Decision]) -> str:

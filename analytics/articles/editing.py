@@ -16,7 +16,7 @@ from valgraph.model.search.patterns import Term, write_pattern
 from valgraph.model.selection import Selection
 from valgraph.model.valence import parse_positions
 
-_OF_RULES = {"meaning", "schema", "idiom", "pattern", "slot", "filler", "category", "order", "seed"}
+_OF_RULES = {"meaning", "schema", "idiom", "pattern", "slot", "filler", "category", "seed"}
 
 
 def meaning_of(article: Article, id: str) -> ArticleMeaning:

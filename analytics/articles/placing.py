@@ -66,8 +66,7 @@ def what_places(article: Article) -> object:
 
 def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFrame:
     uses = counted.uses.with_columns(USE_ID, markers_in(counted.uses["schema"]))
-    labels = {use: id for id, each in article.by_id.items() for use in each.labelled}
-    labels |= dict.fromkeys(article.unsorted, _NONE_OF_THESE)
+    labels = article.meaning_of_use | dict.fromkeys(article.unsorted, _NONE_OF_THESE)
     moved = followed({use: article.notes.use_keys.get(use, "") for use in labels}, uses)
     labels = {new: labels[old] for old, new in sorted(moved.items())} | labels
     label = pl.col("id").replace_strict(labels, default=None, return_dtype=pl.String)

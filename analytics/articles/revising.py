@@ -47,7 +47,7 @@ def revised(before: Article, decision: Decision, proposal: Proposal, setting: Se
         raise NoChangeError(
             NO_CHANGE.get(action, f"the article of {entry.lemma} says this already")
         )
-    if proposal.is_suggestion and before.status in ("edited", "reviewed"):
+    if proposal.is_suggestion and before.is_persons:
         return article  # it has only labelled lines, so all that is printed is still its author's
     kept = {name: getattr(article.notes, name) for name in _LASTING}
     article = replace(article, notes=Notes(status="edited", **kept))

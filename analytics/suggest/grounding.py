@@ -64,7 +64,7 @@ class Grounding:
 
     def applied(self, article: Article) -> Article:
         """The article after the answer. A draft gives way to it, and any other is only added to."""
-        is_persons = article.status in ("edited", "reviewed")
+        is_persons = article.is_persons
         if article.status == "draft":
             article = self._unseen_idioms(article)
         for said, lines in self._with_lines():
@@ -80,7 +80,7 @@ class Grounding:
         self.tally["labelled"] = len(self._lines) - len(left)
         if not (self.tally["labelled"] or is_persons or article.status == "suggested"):
             raise InputError("the answer gives no line a meaning")
-        judged = {**dict.fromkeys(self._answer.unclear, "unclear")}
+        judged = dict.fromkeys(self._answer.unclear, "unclear")
         judged |= dict.fromkeys(self._answer.misparsed, "misparsed")
         self.tally.update(judged.get(number, "left out") for number in left)
         article = article.noting(passed_over=(*article.notes.passed_over, *left.values()))
@@ -159,13 +159,12 @@ class Grounding:
         A word is dropped if no use has it, or if the model's own labels are mostly against it.
         """
         meanings, rules, lacking = article.by_id, dict[tuple[str, object], Rule](), 0
-        labels = {use: id for id, each in meanings.items() for use in each.labelled}
+        labels = article.meaning_of_use
         shown = [
-            (self._shown(each), _markers(each), labels.get(each.id))
-            for each in self._lines.values()
+            (self._shown(each), each.markers, labels.get(each.id)) for each in self._lines.values()
         ]
         for id, (said, lines) in self._new.items():
-            ((markers, _),) = Counter(map(_markers, lines)).most_common(1)
+            ((markers, _),) = Counter(each.markers for each in lines).most_common(1)
             for phrase in dict.fromkeys([*said.light_verb_nouns, *said.words]):
                 slot, _, word = phrase.strip().lower().partition("=")
                 votes = [
@@ -208,7 +207,7 @@ class Grounding:
             except InputError:
                 fixed = []
             having = [each for each in lines if fixed and self._shown(each).issuperset(fixed)]
-            keys = Counter(schema_key([*fixed, *_markers(each)]) for each in having)
+            keys = Counter(schema_key([*fixed, *each.markers]) for each in having)
             if keys and (key := keys.most_common(1)[0][0]) not in taken:
                 found.append(key)
             elif not keys:
@@ -260,10 +259,6 @@ class Grounding:
             | words
             | {places[each] for each in (*slots, *line.heads.values()) if each in places}
         )
-
-
-def _markers(line: Line) -> tuple[str, ...]:
-    return tuple(filter(is_marker, slots_of(line.schema or line.observed)))
 
 
 def _short(text: str) -> str:

@@ -22,20 +22,20 @@ def sample(entry: Entry, article: Article, every: Sequence[Line], size: int) -> 
     No line that has a label is asked about again. Of a person's article only unsorted lines are.
     """
     done = {*article.labelled, *article.notes.passed_over}
-    is_persons = article.status in ("edited", "reviewed")
     lines = {
         each.id: each
         for each in every
         if each.id not in done and each.placed_by != "misparse"
-        if not is_persons or (each.schema and not each.meaning)
+        if not article.is_persons or (each.schema and not each.meaning)
     }
     # Unsorted lines come first, since those gain most by a label. A draft has none.
     ordered = sorted(lines.values(), key=lambda each: not (each.schema and not each.meaning))
     added: dict[str, Line] = {}
+    shown = {each.id for each in ordered[: round(size * (1 - _MOST_FILLED))]}
     for group in _groups(entry, ordered):
-        shown = {*added, *(each.id for each in ordered[: round(size * (1 - _MOST_FILLED))])}
         if group and shown.isdisjoint(each.id for each in group) and len(shown) < size:
             added[group[0].id] = group[0]
+            shown.add(group[0].id)
     rest = [each for each in ordered if each.id not in added][: size - len(added)]
     return sorted([*rest, *added.values()], key=lambda each: each.schema or each.observed)
 

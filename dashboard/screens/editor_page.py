@@ -38,10 +38,9 @@ def page() -> None:
 def _next_verb(entry: Entry) -> dict[str, str] | None:
     """The verb that follows this one on the worklist, which goes round."""
     others = sorted({each.lemma for each in common.lexicon().worklist(entry.lang)} - {entry.lemma})
-    if not (
-        verb := next((each for each in others if each > entry.lemma), None) or "".join(others[:1])
-    ):
+    if not others:
         return None
+    verb = next((each for each in others if each > entry.lemma), others[0])
     return {"verb": verb, "address": common.address("editor", verb=verb)}
 
 

@@ -184,11 +184,8 @@ def best_match(typed: str, lang: str, address_of: Callable[[str], str]) -> str:
             f"<small>{'Also' if lemma else 'Verbs with this text'}: {', '.join(others)}</small>"
         )
     # A verb's own idioms are in its entry, and those that merely hold its letters are no help.
-    is_verb = entry and not named
-    idioms = (
-        each for each in lexicon().search_idioms(typed, lang) if each.verb != lemma and not is_verb
-    )
-    if links := [link(each.label) for each in idioms]:
+    idioms = () if entry and not named else lexicon().search_idioms(typed, lang)
+    if links := [link(each.label) for each in idioms if each.verb != lemma]:
         st.html(f"<small>Idioms with this text: {', '.join(links)}</small>")
     return _spelt(entry, typed) if entry and not named else typed
 

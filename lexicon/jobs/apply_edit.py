@@ -20,7 +20,7 @@ from valgraph.model.edits import Edit
 from valgraph.model.entry import Entry
 from valgraph.model.errors import ConflictError, InputError
 from valgraph.model.headwords import verb_name
-from valgraph.model.search.lines import Choice, any_of
+from valgraph.model.search.lines import any_of
 from valgraph.model.slots import REFLEXIVE_SLOTS
 from valgraph.support.progress import Progress
 
@@ -130,12 +130,9 @@ def _gathering(
     found = cite.concordance(store, edit.headword, entry.lang, edit.choice)
     if not found.uses:
         raise InputError("no line is chosen")
-    choice: Choice = found.choice
+    choice = found.choice
     rules = [selections.spelt(each, entry) for each in editing.rules_for(choice)]
-    markers = Counter(
-        not set((each.schema or each.observed).split()).isdisjoint(REFLEXIVE_SLOTS)
-        for each in found[:1_000]
-    )
+    markers = Counter(not set(each.markers).isdisjoint(REFLEXIVE_SLOTS) for each in found[:1_000])
     marked = markers[True] > markers[False] if markers else bool(found.headword.marked)
 
     def with_target(article: Article) -> Article:

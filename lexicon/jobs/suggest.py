@@ -12,8 +12,10 @@ from msgspec.structs import replace
 from valgraph.analytics.suggest import sampling
 from valgraph.analytics.suggest.grounding import Grounding
 from valgraph.cypher.store import Store
+from valgraph.exports import selection
 from valgraph.jobs import curate, edit
 from valgraph.jobs.ask import cite, look_up
+from valgraph.jobs.stored.pending import Word
 from valgraph.language_model import batch_files, requests
 from valgraph.language_model.batch_files import Register, Response
 from valgraph.language_model.requests import Request
@@ -23,13 +25,11 @@ from valgraph.model.article import Article
 from valgraph.model.contents.counts import figure
 from valgraph.model.decisions import Proposal
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.search.suggestions import no_source
 from valgraph.model.suggestions import Asked, Asking, Suggestion
 from valgraph.support.paths import PathLike, home_folder
 from valgraph.support.progress import Progress
 from valgraph.views.plurals import counted
 
-Word = tuple[str, str]  # a language and a lemma
 Tell = Callable[[str], None]
 OnEach = Callable[[Suggestion], None]
 
@@ -181,12 +181,8 @@ def _requests(
     store: Store, some: Sequence[Word], asking: Asking, progress: Progress
 ) -> tuple[list[Request], list[Suggestion]]:
     """The requests, and the verbs that have no line to ask about."""
-    sources, system = (
-        [each.name for each in store.sources()],
-        requests.instructions(asking.instructions),
-    )
-    for name in set(asking.without_sentences).difference(sources):
-        raise no_source(name, sources)
+    system = requests.instructions(asking.instructions)
+    withheld = selection.named_sources(asking.without_sentences, store.sources())
     made, idle = [], []
     with progress("Choosing lines", len(some)) as advance:
         for lang, verb in some:
@@ -194,12 +190,12 @@ def _requests(
             assert entry
             order = {"order": "random", "seed": asking.seed}
             found = cite.concordance(store, headwords.whole(entry).name, lang, order)
-            every = [each for each in found if each.source not in asking.without_sentences]
+            every = [each for each in found if each.source not in withheld]
             if lines := sampling.sample(entry, article, every, asking.lines):
                 phrases = sampling.phrases(every)
                 made.append(requests.request(entry, article, lines, phrases, asking, system))
             else:
-                which = "unsorted line" if article.status in ("edited", "reviewed") else "line"
+                which = "unsorted line" if article.is_persons else "line"
                 idle.append(
                     Suggestion(lang=lang, verb=verb, told=f"no {which} is left to ask about")
                 )
@@ -222,13 +218,14 @@ def _stored(store: Store, asked: Asked, response: Response, progress: Progress) 
     try:
         answer = requests.answer_in(response.completion)
         with curate.deciding(store, progress):
-            entry = look_up.headword(store, asked.verb, asked.lang)[0]
+            article, entry = edit.article(store, asked.verb, asked.lang)
+            assert entry
+            if article.fingerprint != asked.revision:
+                raise InputError("the answer was made for an older revision, or is stored already")
             found = cite.concordance(store, headwords.whole(entry).name, asked.lang, {})
             by_id = {each.id: each for each in found if each.placed_by != "misparse"}
             lines = {number: by_id[use] for number, use in enumerate(asked.uses, 1) if use in by_id}
             grounding = Grounding(answer, lines, entry, sampling.phrases(by_id.values()))
-            if edit.article(store, asked.verb, asked.lang)[0].fingerprint != asked.revision:
-                raise InputError("the answer was made for an older revision, or is stored already")
             proposal = Proposal(
                 "edit",
                 asked.verb,

@@ -15,6 +15,7 @@ from valgraph.language_model.requests import Request
 from valgraph.loader.input_file import InputFile
 from valgraph.model.errors import InputError
 from valgraph.model.suggestions import Asked
+from valgraph.support.output.destinations import unwritable
 
 _OK = 200
 
@@ -57,7 +58,7 @@ def write_requests(requests: Sequence[Request], path: Path, force: bool) -> None
     except FileExistsError:
         raise InputError("the file exists; --force replaces it", path) from None
     except OSError as error:
-        raise InputError(f"cannot write it: {error.strerror}", path) from None
+        raise unwritable(error, path) from None
 
 
 def read_responses(file: InputFile) -> Iterator[tuple[int, Response | None]]:

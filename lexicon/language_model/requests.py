@@ -61,10 +61,10 @@ def request(
 
     `system` is the text of the instructions.
     """
-    words: dict[str, list[str]] = {}
-    for (slot, word), _ in phrases.most_common(_PHRASES * (article.status == "draft")):
-        words.setdefault(slot, []).append(word)
     is_draft = article.status == "draft"
+    words: dict[str, list[str]] = {}
+    for (slot, word), _ in phrases.most_common(_PHRASES if is_draft else 0):
+        words.setdefault(slot, []).append(word)
     about = {
         "verb": entry.lemma,
         "language": entry.lang,

@@ -69,11 +69,15 @@ class Line(Struct, frozen=True, kw_only=True):
     heads: dict[str, str] = {}
 
     @property
+    def markers(self) -> tuple[str, ...]:
+        """Its reflexive marker and its particles."""
+        return tuple(filter(is_marker, slots_of(self.schema or self.observed)))
+
+    @property
     def possible_idioms(self) -> list[str]:
         """The key of the idiom that each noun would make with the verb. A subject's comes last."""
-        markers = list(filter(is_marker, slots_of(self.schema or self.observed)))
         return [
-            schema_key([f"{slot}={self.heads[slot].lower()}", *markers])
+            schema_key([f"{slot}={self.heads[slot].lower()}", *self.markers])
             for slot in sorted(typed(self.heads), key=lambda slot: slot in SUBJECT_SLOTS)
             if "#" not in slot and " " not in self.heads[slot]
         ]

@@ -217,3 +217,14 @@ def test_the_history_has_every_decision_and_undo_in_the_browsers_time(buying, si
         enter(page, "Decision to undo", "2")
         press(page, "Undo it")
         expect(rows).to_contain_text(["Ela", "undone"])
+
+
+def test_a_schema_added_on_the_page_of_a_marked_verb_has_the_marker(lexicon, site, page, write):
+    both = ("uczyć", KEY, "person|person", 9), ("uczyć", "np:nom sie", "person", 9)
+    lexicon.load(write("a.tsv", counts(*both)), "pl", filter="none")
+    opens(page, site, "Ala", "?verb=uczyć się")
+    press(page, "Correct the analysis")
+    page.get_by_role("textbox", name="Slots").fill("np:nom infp")
+    press(page, "Add it")
+    sees(page, "Decision 1: add")
+    assert lexicon.decisions()[0].schema == "infp np:nom sie"
