@@ -12,20 +12,25 @@ from typing import Any
 
 import polars as pl
 
-from valgraph.analytics import drafts, plain_words, sentences, surroundings
 from valgraph.analytics.aggregate import compounds, metric
-from valgraph.analytics.articles import placing
+from valgraph.analytics.articles import sorting
 from valgraph.analytics.categorise import nouns
 from valgraph.analytics.curate import moves
 from valgraph.analytics.curate import words as of_words
-from valgraph.analytics.evidence import genitives, headwords, reflexives, rivals, syncretism
-from valgraph.analytics.evidence.partners import partners_among
+from valgraph.analytics.entries import assembling
 from valgraph.analytics.filter import arguments
 from valgraph.analytics.idioms import discovery, recounting, remainders
 from valgraph.analytics.idioms.gathering import with_idioms
 from valgraph.analytics.meanings import drafting, likeness, members, spreading
-from valgraph.model.entry import Entry
-from valgraph.model.settings import Settings
+from valgraph.analytics.patterns import plain_words
+from valgraph.analytics.relations import surroundings
+from valgraph.analytics.repair import genitives, reflexives, rivals, syncretism
+from valgraph.analytics.uses import sentences
+from valgraph.analytics.verbs import headwords
+from valgraph.analytics.verbs.partners import partners_among
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.reasons import Wording
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.fit import Fit, Habits, Headwords, Knowledge, Metric
 from valgraph.model.tables.stages import (
     CUES,
@@ -140,11 +145,11 @@ def for_entries(fit: Fit) -> Fit:
 def with_meanings(counted: Counted, cues: Cues, fit: Fit, knowledge: Knowledge) -> Counted:
     """Each use in the meaning that these cues draft for it, or that its verb's article gives it."""
     spread = partial(spreading.spread_with_encoder, fit=fit, knowledge=knowledge)
-    return placing.apply(counted, cues, knowledge.corrections.articles, spread)
+    return sorting.apply(counted, cues, knowledge.corrections.articles, spread)
 
 
 def entries(
-    counted: Counted, fit: Fit, knowledge: Knowledge, words: drafts.Wording
+    counted: Counted, fit: Fit, knowledge: Knowledge, words: Wording
 ) -> tuple[list[Entry], Counted]:
     """The entries of some verbs, and their uses as those count them. `words` phrases reasons."""
     counted = headwords.with_own_aspect(counted, knowledge.verb_list)
@@ -153,7 +158,7 @@ def entries(
     own = counted if unwritten == verbs else counted.of_verbs(unwritten)
     cues = drafting.drafted(own, fit, knowledge) if unwritten else pl.DataFrame(schema=CUES)
     counted = with_meanings(counted, cues, fit, knowledge)
-    simple = drafts.gather(counted, fit.surroundings, knowledge, words)
+    simple = assembling.gather(counted, fit.surroundings, knowledge, words)
     simple = plain_words.with_words(simple, knowledge)
     simple = with_idioms(simple, counted, fit, knowledge, words)
     simple = members.with_meanings(simple, counted, cues, fit, knowledge)

@@ -35,12 +35,12 @@ from valgraph.analytics.aggregate.distances import (
     frame_distances,
 )
 from valgraph.analytics.aggregate.spanning_trees import NO_PARENT
-from valgraph.analytics.drafts import gather
+from valgraph.analytics.entries.assembling import gather
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.wordnets.category_tables import read_category_graph
-from valgraph.model.categories import KNOWN_CATEGORIES
-from valgraph.model.contents.schemata import Frame, Schema
-from valgraph.model.settings import Settings
+from valgraph.model.entries.schemata import Frame, Schema
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
+from valgraph.model.loading.settings import Settings
 from valgraph.views.verdicts import worded
 
 AGGL = Settings(method="aggl", rho=2)

@@ -13,7 +13,7 @@ import polars as pl
 
 import valgraph
 from valgraph.analytics import pipeline
-from valgraph.analytics.alternations import Marking, alternations
+from valgraph.analytics.relations.alternations import Marking, alternations
 from valgraph.loader.knowledge import knowledge_from
 
 SAMPLE = 50

@@ -22,7 +22,7 @@ from valgraph.loader.profile import load_profile
 from valgraph.loader.shipped import DATA
 from valgraph.loader.wordnets.category_tables import category_table, read_categories
 from valgraph.loader.wordnets.synsets import category_weights, princeton, with_weights_by_breadth
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 from valgraph.model.tables.observations import IS_TYPED, split_slots, total
 
 LEMMA = pl.col("head").str.to_lowercase().alias("lemma")

@@ -21,8 +21,8 @@ from valgraph import exports
 from valgraph.analytics.patterns import positions
 from valgraph.exports.selection import Export
 from valgraph.loader.dictionaries import notations
-from valgraph.model.entry import Entry
-from valgraph.model.slots import parse_headword
+from valgraph.model.entries.entry import Entry
+from valgraph.model.grammar.slots import parse_headword
 
 CORPORA = {"pl": "pl/novels", "en": "en/en_*"}
 FOLDS, WANTED_PRECISION = 5, 0.8

@@ -25,7 +25,7 @@ from valgraph.analytics import pipeline
 from valgraph.analytics.evaluate import schema_scores
 from valgraph.analytics.filter import published
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.settings import Settings
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import join_slots, split_slots, total
 from valgraph.model.tables.stages import Counted

@@ -26,7 +26,7 @@ from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 from valgraph.model.tables.fit import Fit
 from valgraph.model.tables.stages import Counted
 

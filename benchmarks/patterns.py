@@ -13,7 +13,7 @@ from pathlib import Path
 
 from exports import built, is_held_out
 
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.views.articles.article import headwords
 
 COMMON = 300  # uses

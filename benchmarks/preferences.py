@@ -17,12 +17,12 @@ import polars as pl
 
 import valgraph
 from valgraph.analytics import pipeline
-from valgraph.analytics.fillers import HAS_CATEGORY
+from valgraph.analytics.uses.fillers import HAS_CATEGORY
 from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.errors import InputError
-from valgraph.model.slots import parse_headword, typed
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
+from valgraph.model.grammar.slots import parse_headword, typed
 from valgraph.model.tables.observations import total
 
 LEAST_FILLERS = 5

@@ -15,9 +15,9 @@ import polars as pl
 
 import valgraph
 from valgraph.analytics import pipeline
-from valgraph.analytics.evidence import genitives
-from valgraph.analytics.evidence.reflexives import MARKER
 from valgraph.analytics.filter import arguments
+from valgraph.analytics.repair import genitives
+from valgraph.analytics.repair.reflexives import MARKER
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from

@@ -15,10 +15,10 @@ import polars as pl
 import valgraph
 from valgraph.analytics import pipeline
 from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
-from valgraph.analytics.fillers import SLOT, fillers
-from valgraph.analytics.illustrations import examples_of
+from valgraph.analytics.entries.examples import examples_of
+from valgraph.analytics.uses.fillers import SLOT, fillers
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.contents.schemata import Example
+from valgraph.model.entries.schemata import Example
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.stages import Counted
 

@@ -11,7 +11,7 @@ import sys
 from statistics import fmean
 
 import valgraph
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.grammar.slots import SUBJECT_SLOTS
 from valgraph.model.tables.observations import IS_TYPED, split_slots
 
 

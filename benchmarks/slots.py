@@ -16,7 +16,7 @@ from pathlib import Path
 from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 
 # The file, the size of a sample, and how many earlier samples were spent on correcting the rules.
 TREEBANKS = {

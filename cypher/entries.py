@@ -17,8 +17,8 @@ from isal import isal_zlib as zlib
 from valgraph.cypher.connection import Connection, Reader, Step
 from valgraph.cypher.difference import Difference
 from valgraph.cypher.graph import Node, digest, projection, verb_uid
-from valgraph.model.contents.outline import Outline
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.outline import Outline
 from valgraph.model.errors import DatabaseError
 from valgraph.support.threads import in_threads
 

@@ -13,7 +13,7 @@ import msgspec
 from valgraph.cypher.connection import Connection, Step
 from valgraph.cypher.difference import Difference
 from valgraph.cypher.entries import VERBS_A_BATCH, Placed, Stored, changes
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.support.progress import Advance
 
 _FRAMES_A_TRANSACTION = 1_500

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from valgraph.model import headwords
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import CompoundFrame, Example, Frame, FrameLink, Schema
-from valgraph.model.entry import Entry, Idiom
-from valgraph.model.slots import fixed_words, without_accents
+from valgraph.model.counts import Count, tidy
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import CompoundFrame, Example, Frame, FrameLink, Schema
+from valgraph.model.grammar.slots import fixed_words, without_accents
 
 # Raise it with any change to `projection`, so that the next build rewrites every verb's graph.
 _VERSION = 2

@@ -13,16 +13,16 @@ from valgraph.cypher.entries import Placed, Stored, read_entries, read_stored, s
 from valgraph.cypher.entry_writer import EntryWriter
 from valgraph.cypher.graph import PARTS, verb_uid
 from valgraph.cypher.locking import locked
-from valgraph.model.article import Article
-from valgraph.model.categories import CATEGORIES, CategoryLink
-from valgraph.model.contents.counts import tidy
-from valgraph.model.contents.outline import Outline
-from valgraph.model.decisions import Decision, in_force
-from valgraph.model.entry import Entry, IdiomMatch, Verb
+from valgraph.model.counts import tidy
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Decision, in_force
+from valgraph.model.entries.entry import Entry, IdiomMatch, Verb
+from valgraph.model.entries.outline import Outline
 from valgraph.model.errors import FormatError, InputError, NotFoundError
-from valgraph.model.settings import Settings
-from valgraph.model.slots import SUBJECT_SLOTS, without_accents
-from valgraph.model.stored import Job, Language, Source
+from valgraph.model.grammar.categories import CATEGORIES, CategoryLink
+from valgraph.model.grammar.slots import SUBJECT_SLOTS, without_accents
+from valgraph.model.loading.settings import Settings
+from valgraph.model.loading.stored import Job, Language, Source
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 

@@ -6,8 +6,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from valgraph.jobs.extract import extract
     from valgraph.lexicon import Lexicon
-    from valgraph.model.article import Article, ArticleExample, ArticleMeaning, ArticlePattern
-    from valgraph.model.entry import Entry
+    from valgraph.model.curation.article import (
+        Article,
+        ArticleExample,
+        ArticleMeaning,
+        ArticlePattern,
+    )
+    from valgraph.model.entries.entry import Entry
     from valgraph.model.errors import ValgraphError
     from valgraph.support.address import Address
     from valgraph.without_database import aggregate, analyse

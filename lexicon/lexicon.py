@@ -14,24 +14,24 @@ from valgraph.cypher.connection import Connection
 from valgraph.cypher.store import Store
 from valgraph.exports.selection import Imprint
 from valgraph.jobs.ask import find, look_up, query
-from valgraph.model.article import Article
-from valgraph.model.categories import KNOWN_CATEGORIES
-from valgraph.model.comparison import Difference
-from valgraph.model.contents.schemata import Hit
-from valgraph.model.decisions import Decision, Doubtful, Proposal, Revisit, about, in_force
-from valgraph.model.edits import Edit
-from valgraph.model.entry import Entry, IdiomMatch, Verb
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Decision, Doubtful, Proposal, Revisit, about, in_force
+from valgraph.model.curation.edits import Edit
+from valgraph.model.curation.suggestions import Suggestion, asking_from
+from valgraph.model.entries.comparison import Difference
+from valgraph.model.entries.entry import Entry, IdiomMatch, Verb
+from valgraph.model.entries.headwords import Headword
+from valgraph.model.entries.schemata import Hit
 from valgraph.model.errors import HaltedError, InputError, NoChangeError
-from valgraph.model.headwords import Headword
-from valgraph.model.languages import usual_code
-from valgraph.model.report import BuildReport, LoadReport, Reading
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
+from valgraph.model.grammar.slots import parse_headword, parse_slots, schema_key
+from valgraph.model.loading.languages import usual_code
+from valgraph.model.loading.report import BuildReport, LoadReport, Reading
+from valgraph.model.loading.settings import Settings, parse_language
+from valgraph.model.loading.stored import Job, Source
 from valgraph.model.search.inventory import Inventory
 from valgraph.model.search.lines import Metadata
 from valgraph.model.search.patterns import Finding, Match, Samples
-from valgraph.model.settings import Settings, parse_language
-from valgraph.model.slots import parse_headword, parse_slots, schema_key
-from valgraph.model.stored import Job, Source
-from valgraph.model.suggestions import Suggestion, asking_from
 from valgraph.server.local import LocalServer
 from valgraph.support.address import Address
 from valgraph.support.garbage import seldom_collecting
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     import networkx as nx
     import polars as pl
 
-    from valgraph.analytics.concordance import Concordance
+    from valgraph.analytics.concordance.choosing import Concordance
     from valgraph.jobs.ask.score import Scorer
     from valgraph.jobs.evaluate import Evaluation
     from valgraph.loader.corpus.given_text import Parsed

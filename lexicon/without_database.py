@@ -13,12 +13,12 @@ from valgraph.analytics.aggregate.distances import category_distances
 from valgraph.jobs.extract import extract
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.wordnets.category_tables import read_category_graph
-from valgraph.model.categories import parse_category
-from valgraph.model.contents.schemata import Frame, Schema
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import Frame, Schema
 from valgraph.model.errors import InputError
-from valgraph.model.languages import usual_code
-from valgraph.model.settings import NEED_A_DICTIONARY, Settings
+from valgraph.model.grammar.categories import parse_category
+from valgraph.model.loading.languages import usual_code
+from valgraph.model.loading.settings import NEED_A_DICTIONARY, Settings
 from valgraph.views.articles import article_markup
 from valgraph.views.verdicts import worded
 

@@ -9,8 +9,14 @@ from typing import Any, get_args, get_origin, get_type_hints
 import yaml
 
 from valgraph.loader.input_file import InputFile
-from valgraph.model.article import Article, ArticleExample, ArticleMeaning, ArticlePattern, Place
-from valgraph.model.decisions import Proposal
+from valgraph.model.curation.article import (
+    Article,
+    ArticleExample,
+    ArticleMeaning,
+    ArticlePattern,
+    Place,
+)
+from valgraph.model.curation.decisions import Proposal
 from valgraph.model.errors import InputError
 from valgraph.model.search.suggestions import did_you_mean
 from valgraph.support.output.destinations import output

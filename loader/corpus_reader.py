@@ -19,8 +19,8 @@ from valgraph.loader.profile import Profile
 from valgraph.loader.rules.noun_phrases import with_noun_phrases
 from valgraph.loader.rules.uses import Uses, find_uses
 from valgraph.model.errors import InputError
-from valgraph.model.report import FAULTS_KEPT, Reading
-from valgraph.model.slots import NO_SLOTS
+from valgraph.model.grammar.slots import NO_SLOTS
+from valgraph.model.loading.report import FAULTS_KEPT, Reading
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import Contents, as_index
 from valgraph.support.progress import Advance

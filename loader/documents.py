@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.model.documents import SENTENCE_FIELDS, usual_name
+from valgraph.model.loading.documents import SENTENCE_FIELDS, usual_name
 
 # These are about one sentence, unless they come straight after `# newdoc`.
 _OF_SENTENCES = ("speaker", "source")

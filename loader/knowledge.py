@@ -12,8 +12,8 @@ from valgraph.loader.tables.idiom_list import usual_idioms
 from valgraph.loader.tables.variants import usual_schemata
 from valgraph.loader.verb_list import verb_list
 from valgraph.loader.wordnets.category_tables import category_table, read_category_graph, taxonomy
-from valgraph.model.categories import CategoryLink
-from valgraph.model.settings import Settings
+from valgraph.model.grammar.categories import CategoryLink
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.fit import IdiomTrees, Knowledge
 from valgraph.model.tables.stages import (
     IDIOM_LIST,

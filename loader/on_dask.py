@@ -10,7 +10,7 @@ from valgraph.loader.files.inputs import Batch
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
 from valgraph.model.errors import InputError
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 from valgraph.model.tables.source_tables import Contents, joined
 from valgraph.support.cluster import Cluster
 from valgraph.support.progress import Advance

@@ -14,11 +14,11 @@ import polars as pl
 from msgspec import Struct
 
 from valgraph.loader.shipped import DATA, for_language
-from valgraph.model.aspect import AspectRules
-from valgraph.model.categories import parse_category
 from valgraph.model.errors import InputError
-from valgraph.model.languages import usual_code
-from valgraph.model.slots import CASES, Citing, parse_slots
+from valgraph.model.grammar.aspect import AspectRules
+from valgraph.model.grammar.categories import parse_category
+from valgraph.model.grammar.slots import CASES, Citing, parse_slots
+from valgraph.model.loading.languages import usual_code
 
 # Raise it whenever the code under loader/rules gives other observations for the same trees.
 RULES_VERSION = 5

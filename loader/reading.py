@@ -27,7 +27,7 @@ from valgraph.loader.profile import Profile
 from valgraph.loader.tables import counts, slides
 from valgraph.loader.tables.table import Table, is_json, separator_of
 from valgraph.model.errors import InputError
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import Contents, index_of_counts, joined
 from valgraph.support.progress import Advance

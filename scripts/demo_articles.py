@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from valgraph import Lexicon
 from valgraph.loader.shipped import DEMO_ARTICLES
-from valgraph.model.slots import without_accents
-from valgraph.model.stored import DEMO_VERBS
+from valgraph.model.grammar.slots import without_accents
+from valgraph.model.loading.stored import DEMO_VERBS
 from valgraph.views.articles.as_yaml import as_yaml
 
 # The demo has too few sentences to spread from. These verbs mostly have their first meaning.

@@ -19,12 +19,13 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 import valgraph
 from valgraph.analytics import pipeline
 from valgraph.analytics.evaluate.schema_scores import project
-from valgraph.analytics.evidence import headwords, rivals
-from valgraph.analytics.evidence.partners import partners_among
 from valgraph.analytics.filter import candidates, phrases
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.analytics.filter.listing import schema_of
 from valgraph.analytics.filter.phrases import IS_OBLIQUE, Weighed, clauses_of, phrase_features
+from valgraph.analytics.repair import rivals
+from valgraph.analytics.verbs import headwords
+from valgraph.analytics.verbs.partners import partners_among
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
@@ -41,7 +42,18 @@ BY_WALENTY, WALENTY_WEIGHT = "by_walenty", 0.4
 # Which way a feature may move a phrase's chance. It helps in languages that were not fitted on.
 DIRECTIONS = {
     **dict.fromkeys(
-        ("rate", "lift", "z", "choosiness", "lead", "kin_lift", "family_rate", "seen", "prior"), 1
+        (
+            "rate",
+            "lift",
+            "z",
+            "choosiness",
+            "lead",
+            "relatives_lift",
+            "family_rate",
+            "seen",
+            "prior",
+        ),
+        1,
     ),
     **dict.fromkeys(("time", "time_share", "slot_time_share", "head_lexemes"), -1),
     **dict.fromkeys(("repeated", "repeat_share", "beside"), -1),

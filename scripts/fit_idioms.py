@@ -24,7 +24,7 @@ from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 from valgraph.model.tables.fit import Fit, IdiomTrees
 from valgraph.model.tables.observations import NOUN_PHRASES
 from valgraph.model.tables.stages import TREE_NODES, Counted, Partners

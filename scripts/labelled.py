@@ -15,7 +15,7 @@ from valgraph.loader.corpus.trees import Words
 from valgraph.loader.corpus_reader import Analysis, CorpusReader, observe
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 
 _HIDDEN = "HiddenRelation="
 

@@ -21,7 +21,7 @@ from valgraph.loader.wordnets.synsets import (
     with_borrowed_weights,
 )
 from valgraph.loader.wordnets.wordnet_formats import omw_senses
-from valgraph.model.categories import KNOWN_CATEGORIES
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 
 TABLES = Path(__file__).parents[1] / "loader" / "data" / "categories"
 POLISH_WORDNETS = ("omw-1.4/pol/wn-data-pol.tab", "extended_omw/wikt/wn-wikt-pol.tab")

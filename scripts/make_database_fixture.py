@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import neo4j
 
 from valgraph import Lexicon
-from valgraph.model.categories import KNOWN_CATEGORIES
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 from valgraph.server.local import LocalServer
 
 TESTS = Path(__file__).parent.parent / "tests"

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from valgraph.analytics import pipeline
 from valgraph.loader.knowledge import knowledge_from
-from valgraph.model.settings import Settings
-from valgraph.model.slots import typed
+from valgraph.model.grammar.slots import typed
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.observations import complete
 
 KNOWLEDGE = knowledge_from("pl", Settings(filter="none"))._replace(

@@ -20,7 +20,7 @@ from lxml import etree
 from sentences import conllu
 
 from valgraph.loader.shipped import DEMO
-from valgraph.model.stored import DEMO_VERBS
+from valgraph.model.loading.stored import DEMO_VERBS
 
 PAGES = Path(__file__).parents[1] / "docs" / "how-to"
 BLOCK = re.compile(r"^```(sh|py|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)

@@ -27,10 +27,10 @@ from valgraph.analytics.aggregate.distances import CODES, UNKNOWN_CODE, coded
 from valgraph.analytics.aggregate.linkage import check_size, first_of_cluster
 from valgraph.analytics.aggregate.spanning_trees import NO_PARENT, Forest, spanning_forest
 from valgraph.analytics.aggregate.summing import compound_frames
-from valgraph.model.categories import UNKNOWN
-from valgraph.model.contents.schemata import FrameLink, Schema
-from valgraph.model.entry import Entry
-from valgraph.model.settings import Settings
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import FrameLink, Schema
+from valgraph.model.grammar.categories import UNKNOWN
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.fit import Metric
 from valgraph.model.tables.stages import EdgeLengths, Protodictionary
 from valgraph.support.arrays import Floats, Integers, Mask

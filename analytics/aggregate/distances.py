@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse.csgraph import shortest_path
 
-from valgraph.model.categories import CATEGORIES, KNOWN_CATEGORIES, UNKNOWN, CategoryLink
+from valgraph.model.grammar.categories import CATEGORIES, KNOWN_CATEGORIES, UNKNOWN, CategoryLink
 from valgraph.model.tables.observations import SEPARATOR
 from valgraph.model.tables.stages import Protodictionary
 from valgraph.support.arrays import Floats, Integers

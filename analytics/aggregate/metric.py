@@ -7,8 +7,8 @@ import polars as pl
 from valgraph.analytics.aggregate.compounds import edge_lengths
 from valgraph.analytics.aggregate.distances import category_distances, learned_distances
 from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
-from valgraph.model.categories import CATEGORIES, CategoryLink
-from valgraph.model.settings import Settings
+from valgraph.model.grammar.categories import CATEGORIES, CategoryLink
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.fit import Knowledge, Metric
 from valgraph.model.tables.stages import Counted, Protodictionary
 

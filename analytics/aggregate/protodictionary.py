@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from valgraph.model.categories import UNKNOWN
-from valgraph.model.settings import Settings
+from valgraph.model.grammar.categories import UNKNOWN
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.observations import IS_TYPED, SEPARATOR, row_hash, total
 from valgraph.model.tables.stages import Arguments, Counted, CountedUses, Protodictionary
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from valgraph.model.categories import UNKNOWN
-from valgraph.model.contents.counts import commonest_first, tidy
-from valgraph.model.contents.schemata import CompoundFrame, Frame
+from valgraph.model.counts import commonest_first, tidy
+from valgraph.model.entries.schemata import CompoundFrame, Frame
+from valgraph.model.grammar.categories import UNKNOWN
 
 
 def compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from valgraph.model.article import Article, ArticleMeaning
-from valgraph.model.contents.counts import figure
+from valgraph.model.counts import figure
+from valgraph.model.curation.article import Article, ArticleMeaning
 
 _MOST_TOLD, _MOST_RULES = 12, 3
 _FIELDS = ("idiom", "variants", "headword", "labels", "links", "examples")

@@ -20,8 +20,8 @@ from valgraph.analytics.curate import selections
 from valgraph.analytics.curate.proposals import Setting, listed, marker_of, text_of
 from valgraph.analytics.patterns.fitting import patterns_of
 from valgraph.analytics.patterns.wording import worded
-from valgraph.analytics.use_ids import ids_of, keys_of
-from valgraph.model.article import (
+from valgraph.analytics.uses.use_ids import ids_of, keys_of
+from valgraph.model.curation.article import (
     Article,
     ArticleError,
     ArticleExample,
@@ -29,13 +29,13 @@ from valgraph.model.article import (
     ArticlePattern,
     Rule,
 )
-from valgraph.model.categories import CATEGORIES
+from valgraph.model.curation.selection import THE_REST, Selection
+from valgraph.model.entries.headwords import of_lemma, verb_name
 from valgraph.model.errors import InputError
-from valgraph.model.headwords import of_lemma, verb_name
-from valgraph.model.selection import THE_REST, Selection
-from valgraph.model.slots import REFLEXIVE_SLOTS, idiom_key, parse_headword, parse_slots
+from valgraph.model.grammar.categories import CATEGORIES
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, idiom_key, parse_headword, parse_slots
+from valgraph.model.grammar.valence import Position, parse_positions, write_positions
 from valgraph.model.tables.observations import USE_ID
-from valgraph.model.valence import Position, parse_positions, write_positions
 
 MAX_NAME_LENGTH, MAX_MEANINGS, MAX_SUB_MEANINGS, MAX_RULES = 200, 2_000, 26, 2_000
 _ID = re.compile("[a-z][a-z0-9_.-]{0,39}")

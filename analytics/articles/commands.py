@@ -9,9 +9,15 @@ from msgspec.structs import replace
 
 from valgraph.analytics.articles.drafting import rules_of, with_rules
 from valgraph.analytics.meanings.drafting import bare_cue, id_of_cue
-from valgraph.model.article import Article, ArticleExample, ArticleMeaning, IdiomStatus, Rule
-from valgraph.model.decisions import Decision
-from valgraph.model.selection import Selection
+from valgraph.model.curation.article import (
+    Article,
+    ArticleExample,
+    ArticleMeaning,
+    IdiomStatus,
+    Rule,
+)
+from valgraph.model.curation.decisions import Decision
+from valgraph.model.curation.selection import Selection
 
 
 def _add(article: Article, decision: Decision) -> Article:

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 
-from valgraph.model import edits
-from valgraph.model.article import Article, ArticleMeaning
-from valgraph.model.decisions import MOVING_ACTIONS, Decision
-from valgraph.model.edits import Edit, LinesConflictError
+from valgraph.model.curation import edits
+from valgraph.model.curation.article import Article, ArticleMeaning
+from valgraph.model.curation.decisions import MOVING_ACTIONS, Decision
+from valgraph.model.curation.edits import Edit, LinesConflictError
 from valgraph.model.errors import ConflictError
 from valgraph.model.search.lines import values_in
 

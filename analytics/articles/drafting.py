@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from valgraph.analytics.patterns.drafting import drafter, of_schema
 from valgraph.analytics.patterns.fitting import patterns_of
 from valgraph.analytics.patterns.wording import cited, worded, written
-from valgraph.model.article import Article, ArticleMeaning, ArticlePattern, Notes, Rule
-from valgraph.model.entry import Entry
+from valgraph.model.curation.article import Article, ArticleMeaning, ArticlePattern, Notes, Rule
+from valgraph.model.curation.selection import Selection
+from valgraph.model.entries.entry import Entry
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS
 from valgraph.model.search.patterns import Term, write_pattern
-from valgraph.model.selection import Selection
-from valgraph.model.slots import REFLEXIVE_SLOTS
 
 _SLOT_CUE = re.compile(r"\+?([^=(]+)(?:\((.*)\)|=(.*))?")
 

@@ -8,13 +8,13 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from valgraph.analytics.articles import commands
-from valgraph.model import edits
-from valgraph.model.article import Article, ArticleExample, ArticleMeaning, ArticlePattern
+from valgraph.model.curation import edits
+from valgraph.model.curation.article import Article, ArticleExample, ArticleMeaning, ArticlePattern
+from valgraph.model.curation.selection import Selection
 from valgraph.model.errors import InputError, NoChangeError
+from valgraph.model.grammar.valence import parse_positions
 from valgraph.model.search.lines import Choice, schemata_in, values_in
 from valgraph.model.search.patterns import Term, write_pattern
-from valgraph.model.selection import Selection
-from valgraph.model.valence import parse_positions
 
 _OF_RULES = {"meaning", "schema", "idiom", "pattern", "slot", "filler", "category", "seed"}
 

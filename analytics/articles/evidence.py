@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from valgraph.analytics.curate.schemata import UNATTESTED, unattested
 from valgraph.analytics.patterns.fitting import patterns_of
-from valgraph.analytics.plain_words import by_lemmas
-from valgraph.model.article import Article, ArticleExample, ArticleMeaning
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Example, Span
-from valgraph.model.decisions import Change, Decision, Revisit
-from valgraph.model.entry import Entry, Idiom
+from valgraph.analytics.patterns.plain_words import by_lemmas
+from valgraph.model.counts import Count, tidy
+from valgraph.model.curation.article import Article, ArticleExample, ArticleMeaning
+from valgraph.model.curation.decisions import Change, Decision, Revisit
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import Example, Span
 
 _CUT = "…"
 

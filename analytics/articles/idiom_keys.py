@@ -5,12 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from valgraph.model.decisions import Proposal
-from valgraph.model.entry import Entry
+from valgraph.model.curation.decisions import Proposal
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
-from valgraph.model.search.inventory import Parts
-from valgraph.model.search.lines import Choice, Line
-from valgraph.model.slots import (
+from valgraph.model.grammar.slots import (
     REFLEXIVE_SLOTS,
     SUBJECT_SLOTS,
     fixed_words,
@@ -18,6 +16,8 @@ from valgraph.model.slots import (
     parse_headword,
     slots_of,
 )
+from valgraph.model.search.inventory import Parts
+from valgraph.model.search.lines import Choice, Line
 
 Lines = Callable[[Choice], Sequence[Line]]
 

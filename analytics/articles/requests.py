@@ -7,16 +7,16 @@ from valgraph.analytics.articles.checking import line_of, new_id
 from valgraph.analytics.curate import schemata, selections
 from valgraph.analytics.curate.proposals import Fields, Setting, key_of, listed, slots_in, text_of
 from valgraph.analytics.meanings.drafting import id_of_idiom
-from valgraph.analytics.use_ids import ids_of
-from valgraph.model import headwords
-from valgraph.model.article import Article
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.decisions import IDIOM_ACTIONS, Action, Proposal
-from valgraph.model.entry import Entry
+from valgraph.analytics.uses.use_ids import ids_of
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import IDIOM_ACTIONS, Action, Proposal
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.slots import parse_headword, parse_slots, schema_key
+from valgraph.model.grammar.valence import parse_positions
 from valgraph.model.search.lines import Choice
-from valgraph.model.slots import parse_headword, parse_slots, schema_key
-from valgraph.model.valence import parse_positions
 
 NONE_OF_THESE = ("none", "none of these")
 # Why a command may leave the article as it is.

@@ -8,10 +8,10 @@ from valgraph.analytics.articles import commands, drafting, evidence
 from valgraph.analytics.articles.checking import checked
 from valgraph.analytics.articles.requests import NO_CHANGE
 from valgraph.analytics.curate.proposals import Setting
-from valgraph.analytics.use_ids import followed
-from valgraph.model.article import Article, Notes
-from valgraph.model.decisions import Action, Change, Decision, Proposal
-from valgraph.model.entry import Entry
+from valgraph.analytics.uses.use_ids import followed
+from valgraph.model.curation.article import Article, Notes
+from valgraph.model.curation.decisions import Action, Change, Decision, Proposal
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import NoChangeError
 
 _LASTING = "rules", "automatic", "idioms", "use_keys", "passed_over", "guessed"  # of its notes

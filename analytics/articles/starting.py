@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from valgraph.model.article import Article, ArticleMeaning, ArticlePattern
-from valgraph.model.entry import Entry
-from valgraph.model.selection import THE_REST, Selection
+from valgraph.model.curation.article import Article, ArticleMeaning, ArticlePattern
+from valgraph.model.curation.selection import THE_REST, Selection
+from valgraph.model.entries.entry import Entry
 
 
 def like(own: Article, other: Article, entry: Entry) -> Article:

@@ -19,7 +19,7 @@ import polars as pl
 
 from valgraph.analytics.aggregate.protodictionary import frames_of_uses
 from valgraph.analytics.categorise.priors import WORD, priors
-from valgraph.model.categories import CATEGORIES, UNKNOWN
+from valgraph.model.grammar.categories import CATEGORIES, UNKNOWN
 from valgraph.model.tables.fit import Knowledge, Nouns
 from valgraph.model.tables.observations import IS_TYPED, NONE, row_hash, split_slots, total
 from valgraph.model.tables.stages import (

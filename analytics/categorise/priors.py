@@ -9,7 +9,7 @@ Polish nouns in `-ość` are attributes or states, and those in `-arz` are peopl
 import numpy as np
 import polars as pl
 
-from valgraph.model.categories import KNOWN_CATEGORIES
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 from valgraph.model.tables.stages import CATEGORY, CategoryTable
 
 WORD = ["lemma", "name", "trait"]

@@ -11,12 +11,12 @@ import polars as pl
 from valgraph.analytics.curate.proposals import Fields, Setting, lemma_of, slots_in
 from valgraph.analytics.curate.selections import chosen_by, picked, present
 from valgraph.analytics.idioms.recounting import with_phrases
-from valgraph.model.decisions import Action, Decision, Proposal
+from valgraph.model.curation.decisions import Action, Decision, Proposal
+from valgraph.model.curation.selection import Selection
+from valgraph.model.entries.reasons import Reason
 from valgraph.model.errors import InputError, NoChangeError
-from valgraph.model.reasons import Reason
+from valgraph.model.grammar.slots import fixed_words, parse_headword, schema_key, slots_of
 from valgraph.model.search.inventory import Parts
-from valgraph.model.selection import Selection
-from valgraph.model.slots import fixed_words, parse_headword, schema_key, slots_of
 from valgraph.model.tables.fit import Knowledge, Nouns
 from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS
 from valgraph.model.tables.stages import Counted, CountedUses, ObservedSlots, Verdicts
@@ -86,10 +86,11 @@ def _phrases(
 ) -> pl.DataFrame:
     """All the phrases of the moved uses, each with its `slot` in the new schema or null."""
     known = pl.concat(
-        [counted.arguments, counted.adjuncts.rename({"slot": "offer"})], how="diagonal_relaxed"
+        [counted.arguments, counted.adjuncts.rename({"slot": "observed_as"})],
+        how="diagonal_relaxed",
     ).join(moved, on="row", how="semi")
     # A use that counted for no schema has had neither arguments nor adjuncts.
-    others = slots.rename({"slot": "offer"}).join(known, on="row", how="anti")
+    others = slots.rename({"slot": "observed_as"}).join(known, on="row", how="anti")
     phrases = (
         pl.concat([known, others.join(moved, on="row", how="semi")], how="diagonal_relaxed")
         .drop("verb", "schema", "count")
@@ -97,17 +98,20 @@ def _phrases(
         .with_columns(pl.col("is_given").fill_null(pl.col("category").is_not_null()))
         .sort("row", "position")
     )
-    by_use = phrases.group_by("row", "schema", maintain_order=True).agg("offer", "slot")
+    by_use = phrases.group_by("row", "schema", maintain_order=True).agg("observed_as", "slot")
     names = [
         name
-        for _, schema, offers, before in by_use.iter_rows()
-        for name in slots_for(offers, before, slots_of(schema), knowledge)
+        for _, schema, observed, before in by_use.iter_rows()
+        for name in slots_for(observed, before, slots_of(schema), knowledge)
     ]
     return phrases.with_columns(slot=pl.Series(names, dtype=pl.String))
 
 
 def slots_for(
-    offers: Sequence[str], before: Sequence[str | None], slots: Sequence[str], knowledge: Knowledge
+    observed: Sequence[str],
+    before: Sequence[str | None],
+    slots: Sequence[str],
+    knowledge: Knowledge,
 ) -> list[str | None]:
     """Which of the `slots` each observed phrase fills, given the one that it filled `before`.
 
@@ -115,15 +119,17 @@ def slots_for(
     case or its preposition was read wrongly.
     """
     ways: tuple[Callable[[str, str | None, str], bool], ...] = (
-        lambda offer, old, slot: slot == old,
-        lambda offer, old, slot: slot == offer,
-        lambda offer, old, slot: offer in knowledge.adverbials.get(slot.removeprefix("xp:"), ()),
-        lambda offer, old, slot: Parts.of(old or "").kind == Parts.of(slot).kind,
+        lambda observed_as, old, slot: slot == old,
+        lambda observed_as, old, slot: slot == observed_as,
+        lambda observed_as, old, slot: (
+            observed_as in knowledge.adverbials.get(slot.removeprefix("xp:"), ())
+        ),
+        lambda observed_as, old, slot: Parts.of(old or "").kind == Parts.of(slot).kind,
     )
-    names: list[str | None] = [None] * len(offers)
+    names: list[str | None] = [None] * len(observed)
     for fits in ways:
-        for place, (offer, old) in enumerate(zip(offers, before, strict=True)):
-            free = (slot for slot in slots if slot not in names and fits(offer, old, slot))
+        for place, (observed_as, old) in enumerate(zip(observed, before, strict=True)):
+            free = (slot for slot in slots if slot not in names and fits(observed_as, old, slot))
             names[place] = names[place] or next(free, None)
     return names
 

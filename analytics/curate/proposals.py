@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, get_args
 
-from valgraph.model.decisions import Action, Decision, Proposal
-from valgraph.model.entry import Entry
+from valgraph.model.curation.decisions import Action, Decision, Proposal
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
-from valgraph.model.search.lines import Choice, Line
-from valgraph.model.slots import (
+from valgraph.model.grammar.slots import (
     MAX_WORD_LENGTH,
     REFLEXIVE_SLOTS,
     parse_fixed,
@@ -22,6 +21,7 @@ from valgraph.model.slots import (
     reflexive_slot,
     schema_key,
 )
+from valgraph.model.search.lines import Choice, Line
 from valgraph.model.tables.stages import Counted
 
 MAX_TEXT_LENGTH = 10_000

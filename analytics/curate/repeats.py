@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 
 from valgraph.analytics.curate import proposals
-from valgraph.model.decisions import IDIOM_ACTIONS, Decision, Proposal, in_force, undone_by
+from valgraph.model.curation.decisions import IDIOM_ACTIONS, Decision, Proposal, in_force, undone_by
 
 # Actions that settle the same question about a schema, so that a later one overrules an earlier.
 _QUESTIONS = {

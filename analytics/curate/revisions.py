@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from valgraph.model.article import Article
-from valgraph.model.contents.counts import figure
-from valgraph.model.decisions import Decision
-from valgraph.model.entry import Entry, uses_at
+from valgraph.model.counts import figure
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Decision
+from valgraph.model.entries.entry import Entry, uses_at
 from valgraph.model.errors import ConflictError, InputError
 
 

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.summing import compound_frames
 from valgraph.analytics.curate.proposals import Fields, Setting, listed, slots_in, text_of
-from valgraph.model.article import IdiomStatus
-from valgraph.model.categories import UNKNOWN, parse_category
-from valgraph.model.contents.schemata import FrameLink, Schema
-from valgraph.model.decisions import OPINIONS, SCHEMA_ACTIONS, Action, Decision, Proposal
-from valgraph.model.entry import Entry
+from valgraph.model.curation.article import IdiomStatus
+from valgraph.model.curation.decisions import OPINIONS, SCHEMA_ACTIONS, Action, Decision, Proposal
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import FrameLink, Schema
 from valgraph.model.errors import InputError, NoChangeError
-from valgraph.model.slots import fixed_words, schema_key, typed, without_accents
+from valgraph.model.grammar.categories import UNKNOWN, parse_category
+from valgraph.model.grammar.slots import fixed_words, schema_key, typed, without_accents
 from valgraph.model.tables.observations import NONE, SEPARATOR
 
 _STATUSES: dict[str, IdiomStatus] = {"accept": "accepted", "add": "added", "reject": "rejected"}

@@ -4,14 +4,14 @@ import polars as pl
 from msgspec.structs import replace
 
 from valgraph.analytics.curate.proposals import Setting, listed, marker_of, slots_in
-from valgraph.analytics.use_ids import followed, ids_of, keys_of
-from valgraph.model.decisions import Decision, Proposal
-from valgraph.model.entry import Entry
+from valgraph.analytics.uses.use_ids import followed, ids_of, keys_of
+from valgraph.model.curation.decisions import Decision, Proposal
+from valgraph.model.curation.selection import Selection
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.slots import parse_headword, schema_key, without_accents
 from valgraph.model.search.inventory import Inventory
 from valgraph.model.search.patterns import Term, parse_pattern, write_pattern
-from valgraph.model.selection import Selection
-from valgraph.model.slots import parse_headword, schema_key, without_accents
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import Counted
 
@@ -117,7 +117,7 @@ def _phrases(counted: Counted) -> pl.DataFrame:
     return pl.concat(
         [
             counted.arguments.select(*kept, "slot"),
-            counted.arguments.select(*kept, slot="offer"),
+            counted.arguments.select(*kept, slot="observed_as"),
             counted.adjuncts.select(*kept, "slot"),
         ]
     )

@@ -9,8 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import polars as pl
 
 from valgraph.analytics.curate.proposals import Fields, Setting, lemma_of, text_of
-from valgraph.model.categories import parse_category
-from valgraph.model.decisions import (
+from valgraph.model.curation.decisions import (
     Action,
     Decision,
     Proposal,
@@ -20,6 +19,7 @@ from valgraph.model.decisions import (
     moves_between,
 )
 from valgraph.model.errors import InputError, NoChangeError
+from valgraph.model.grammar.categories import parse_category
 from valgraph.model.tables.fit import Habits, Listing
 from valgraph.model.tables.stages import Counted, Evidence, JudgedVerbs, Verbs
 

@@ -16,10 +16,10 @@ import polars as pl
 from msgspec import Struct
 
 from valgraph.analytics.evaluate.schema_scores import is_part, project
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.entry import Entry
-from valgraph.model.slots import REFLEXIVE_SLOTS, schema_key, slots_of
+from valgraph.model.counts import Count, tidy
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import Schema
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, schema_key, slots_of
 
 MODEST_RATE = 0.01
 ALPHA = 0.05

@@ -17,8 +17,8 @@ import polars as pl
 
 from valgraph.analytics.aggregate.compounds import cluster
 from valgraph.analytics.aggregate.distances import category_distances, coded
-from valgraph.model.categories import UNKNOWN, CategoryLink
-from valgraph.model.settings import Settings
+from valgraph.model.grammar.categories import UNKNOWN, CategoryLink
+from valgraph.model.loading.settings import Settings
 from valgraph.support.arrays import Floats
 
 METHODS = {

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from valgraph.model.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS, schema_key, slots_of
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, SUBJECT_SLOTS, schema_key, slots_of
 from valgraph.model.tables.dictionary import SCHEMATA
 from valgraph.model.tables.observations import total
 from valgraph.support.arrays import Floats, ratio

@@ -6,7 +6,7 @@ import polars as pl
 
 from valgraph.analytics.filter import backing, candidates, listing, matching, phrases, published
 from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, Tallies, Weighed
-from valgraph.model.reasons import Reason
+from valgraph.model.entries.reasons import Reason
 from valgraph.model.tables.fit import (
     Judgement,
     Knowledge,
@@ -78,7 +78,9 @@ def apply(
         assert isinstance(usual, Usual)
         clauses = phrases.clauses_of(evidence, knowledge)
         clauses = phrases.apply(clauses, choice.slots, usual.slots.heads, knowledge).clauses
-        kinds = matching.kinds_of(clauses, choice.bars, knowledge.settings.filter == "dictionary")
+        kinds = matching.kinds_of(
+            clauses, choice.thresholds, knowledge.settings.filter == "dictionary"
+        )
         return _matched(clauses, kinds, choice.schemata, choice.scores, knowledge)
 
     verdicts = choice.verdicts.join(evidence.uses, on="verb", how="semi")
@@ -108,9 +110,11 @@ def _by_user(weighed: Weighed, knowledge: Knowledge) -> tuple[Listing, Counted]:
     clauses, slots, _ = weighed
     listed = listing.from_dictionary(clauses, knowledge.dictionary, Reason.IN_DICTIONARY)
     scores = listed.select("verb", "lexeme", complements="schema", score="score").clear()
-    bars = matching.bars_of(clauses.phrases, slots)
-    counted = _matched(clauses, matching.kinds_of(clauses, bars, True), listed, scores, knowledge)
-    return Listing(listed, scores, bars, slots.filter("oblique")), counted
+    thresholds = matching.thresholds_of(clauses.phrases, slots)
+    counted = _matched(
+        clauses, matching.kinds_of(clauses, thresholds, True), listed, scores, knowledge
+    )
+    return Listing(listed, scores, thresholds, slots.filter("oblique")), counted
 
 
 def _by_trees(
@@ -119,11 +123,11 @@ def _by_trees(
     clauses, slots, _ = subsets.weighed
     scored = listing.scored(candidates.apply(subsets, usual), clauses, knowledge)
     scores = scored.select("verb", "lexeme", "complements", "score")
-    bars = matching.bars_of(clauses.phrases, subsets.slots)
-    kinds = matching.kinds_of(clauses, bars)
+    thresholds = matching.thresholds_of(clauses.phrases, subsets.slots)
+    kinds = matching.kinds_of(clauses, thresholds)
     listed = backing.backed(listing.listed_schemata(scored, subsets.slots), scores, clauses, kinds)
     counted = _matched(clauses, kinds, listed, scores, knowledge)
-    return Listing(listed, scores, bars, slots.filter("oblique")), counted
+    return Listing(listed, scores, thresholds, slots.filter("oblique")), counted
 
 
 def _matched(
@@ -141,7 +145,7 @@ def _matched(
     if len(accepted := listing.from_dictionary(clauses, unlisted, Reason.ACCEPTED)):
         listed = pl.concat([listed.join(accepted, on=_KEY, how="anti"), accepted])
         schemata, names = matching.match(clauses, kinds, listed, must_fit=by_user)
-    markers = evidence.slots.filter(IS_MARKER).select("row", offer="slot", slot="slot")
+    markers = evidence.slots.filter(IS_MARKER).select("row", observed_as="slot", slot="slot")
     names = pl.concat([names, markers])
     # Whatever its phrases' chances, a use that shows an accepted schema counts for it.
     exact = evidence.uses.join(unlisted, on=_KEY, how="semi").select("row", "schema")
@@ -154,8 +158,10 @@ def _matched(
 
 
 def _as_they_are(schemata: pl.DataFrame) -> pl.DataFrame:
-    names = schemata.select("row", offer=pl.col("schema").str.split(" ")).explode("offer")
-    return names.with_columns(slot="offer")
+    names = schemata.select("row", observed_as=pl.col("schema").str.split(" ")).explode(
+        "observed_as"
+    )
+    return names.with_columns(slot="observed_as")
 
 
 def _placed(
@@ -167,19 +173,19 @@ def _placed(
     uses = uses.join(schemata, on="row", how="left", maintain_order="left")
     uses = uses.with_columns(frame=none, idiom=none, placed_by=none)
     # Only the few columns that tell a slot's fate are joined, as the others are many.
-    slots = evidence.slots.rename({"slot": "offer"})
+    slots = evidence.slots.rename({"slot": "observed_as"})
     named = (
-        slots.select("row", "offer")
+        slots.select("row", "observed_as")
         .with_row_index()
-        .join(names, on=["row", "offer"], how="left")
+        .join(names, on=["row", "observed_as"], how="left")
         .join(uses.select("row", *_KEY, "count").drop_nulls(), on="row")
-        .drop("row", "offer")
+        .drop("row", "observed_as")
     )
     arguments, adjuncts = (
         slots[own["index"]].hstack(own.drop("index"))
         for own in (named.drop_nulls("slot"), named.filter(pl.col("slot").is_null()))
     )
-    adjuncts = adjuncts.with_columns(slot="offer").drop("offer")
+    adjuncts = adjuncts.with_columns(slot="observed_as").drop("observed_as")
     is_given = pl.col("category").is_not_null()
     return uses, arguments.with_columns(is_given=is_given, certainty=none), adjuncts
 

@@ -10,8 +10,8 @@ import polars as pl
 from valgraph.analytics.filter import matching
 from valgraph.analytics.filter.listing import schema_of
 from valgraph.analytics.filter.phrases import IS_MARKER, Clauses
-from valgraph.model.reasons import Reason
-from valgraph.model.slots import NO_SLOTS, SUBJECT_SLOTS
+from valgraph.model.entries.reasons import Reason
+from valgraph.model.grammar.slots import NO_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import CandidateScores, ListedSchemata
 

@@ -11,8 +11,14 @@ from functools import lru_cache
 
 import polars as pl
 
-from valgraph.model.reasons import Reason
-from valgraph.model.slots import NO_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS, schema_key, slots_of
+from valgraph.model.entries.reasons import Reason
+from valgraph.model.grammar.slots import (
+    NO_SLOTS,
+    REFLEXIVE_SLOTS,
+    SUBJECT_SLOTS,
+    schema_key,
+    slots_of,
+)
 from valgraph.model.tables.observations import total
 from valgraph.support.arrays import Floats
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.filter.listing import judged_slots
-from valgraph.analytics.filter.phrases import Clauses, Weighed, kin_of
-from valgraph.model.slots import numbered
+from valgraph.analytics.filter.phrases import Clauses, Weighed, relatives_of
+from valgraph.model.grammar.slots import numbered
 from valgraph.model.tables.fit import Usual, UsualCandidates
 from valgraph.model.tables.observations import row_hash, total
-from valgraph.model.tables.stages import KinCandidates, Partners
+from valgraph.model.tables.stages import Partners, RelativesCandidates
 from valgraph.support.lists import joined_by
 from valgraph.support.parts import Parts
 
@@ -34,7 +34,7 @@ _SUBSETS = {
 }
 _IS_COMMON = pl.col("within") >= 0.002 * pl.col("uses")
 _OF_SLOTS = (
-    *("argument", "rate", "lift", "z", "choosiness", "lead", "elsewhere", "kin_lift"),
+    *("argument", "rate", "lift", "z", "choosiness", "lead", "elsewhere", "relatives_lift"),
     *("family_rate", "time_share", "place_share", "human_share", "pronoun_share"),
     *("abstract_share", "top_head_share", "top_form_share", "alias_share", "alias_lift"),
     *("adverbial_kind", "prior", "slot_prior", "slot_time_share", "slot_human_share"),
@@ -97,11 +97,13 @@ def subsets_of(weighed: Weighed) -> Subsets:
 
 
 def fit(parts: Parts[Subsets], partners: Partners) -> UsualCandidates:
-    """How common each candidate is in a whole language, and among each lexeme's kin."""
+    """How common each candidate is in a whole language, and among each lexeme's relatives."""
     lexemes, with_any, with_each = parts.tally(_tally)
     everything = lexemes.select(total("uses")).item()
     shares = with_any.group_by("complements").agg(usual_share=total() / everything)
-    return UsualCandidates(shares, parts.tally(_of_kin, kin_of(lexemes, partners), with_each))
+    return UsualCandidates(
+        shares, parts.tally(_of_relatives, relatives_of(lexemes, partners), with_each)
+    )
 
 
 def _tally(subsets: Subsets) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
@@ -113,21 +115,27 @@ def _tally(subsets: Subsets) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     )
 
 
-def _of_kin(subsets: Subsets, kin: pl.DataFrame, with_each: pl.DataFrame) -> KinCandidates:
-    pairs = subsets.counts.filter(_IS_COMMON).select("lexeme", "complements").join(kin, on="lexeme")
-    found = pairs.with_columns(key=row_hash(["kin", "complements"])).join(with_each, on="key")
-    return found.group_by("verb", "lexeme", "complements").agg(kin_within=total())
+def _of_relatives(
+    subsets: Subsets, relatives: pl.DataFrame, with_each: pl.DataFrame
+) -> RelativesCandidates:
+    pairs = (
+        subsets.counts.filter(_IS_COMMON)
+        .select("lexeme", "complements")
+        .join(relatives, on="lexeme")
+    )
+    found = pairs.with_columns(key=row_hash(["relative", "complements"])).join(with_each, on="key")
+    return found.group_by("verb", "lexeme", "complements").agg(relatives_within=total())
 
 
 def apply(subsets: Subsets, usual: Usual) -> pl.DataFrame:
     """The features of each `lexeme` and set of `complements` that is not very rare."""
     size, verbs = usual.slots.size.item(), subsets.lexemes["verb"].implode()
-    kin = usual.candidates.kin.filter(pl.col("verb").is_in(verbs)).drop("verb")
+    relatives = usual.candidates.relatives.filter(pl.col("verb").is_in(verbs)).drop("verb")
     table = (
         subsets.counts.filter(_IS_COMMON)
         .join(usual.candidates.shares, on="complements", how="left")
-        .join(usual.slots.kin_uses.drop("verb"), on="lexeme", how="left")
-        .join(kin, on=["lexeme", "complements"], how="left")
+        .join(usual.slots.relatives_uses.drop("verb"), on="lexeme", how="left")
+        .join(relatives, on=["lexeme", "complements"], how="left")
         .with_columns(
             pl.col("usual_share").fill_null(pl.col("within") / size),
             corpus=pl.lit(size).log10().round(0),
@@ -185,18 +193,20 @@ def _counted(subsets: pl.DataFrame, uses: pl.DataFrame) -> tuple[pl.DataFrame, p
 
 
 def _with_shares(table: pl.DataFrame) -> pl.DataFrame:
-    """With a candidate's shares of its lexeme's uses, and of those of the lexeme's kin."""
-    family_within = pl.sum_horizontal("within", "kin_within")
+    """With a candidate's shares of its lexeme's uses, and of those of the lexeme's relatives."""
+    family_within = pl.sum_horizontal("within", "relatives_within")
     return table.with_columns(
         within_share=pl.col("within") / pl.col("uses"),
         alone_share=pl.col("alone") / pl.col("uses"),
         sufficient_share=pl.col("sufficient") / pl.col("uses"),
         sufficiency=pl.col("sufficient") / pl.col("within"),
         is_marked=pl.col("markers").is_not_null(),
-        kin_share=(pl.col("kin_within").fill_null(0) / pl.col("kin_uses")).fill_null(-1),
+        relatives_share=(
+            pl.col("relatives_within").fill_null(0) / pl.col("relatives_uses")
+        ).fill_null(-1),
         family_within=family_within,
-        family_share=family_within / pl.sum_horizontal("uses", "kin_uses"),
-    ).drop("kin_within", "kin_uses")
+        family_share=family_within / pl.sum_horizontal("uses", "relatives_uses"),
+    ).drop("relatives_within", "relatives_uses")
 
 
 def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:

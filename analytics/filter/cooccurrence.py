@@ -18,9 +18,9 @@ import numpy as np
 import polars as pl
 
 from valgraph.analytics.filter.backoff import is_inalienable, slot_counts
+from valgraph.model.entries.reasons import Reason
 from valgraph.model.errors import InputError
-from valgraph.model.reasons import Reason
-from valgraph.model.slots import schema_key, slots_of
+from valgraph.model.grammar.slots import schema_key, slots_of
 from valgraph.support.arrays import Floats, Mask
 
 _MIN_USES = 20

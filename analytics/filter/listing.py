@@ -7,8 +7,8 @@ from scipy.special import expit
 
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, Weighed
-from valgraph.model.reasons import Reason
-from valgraph.model.slots import NO_SLOTS
+from valgraph.model.entries.reasons import Reason
+from valgraph.model.grammar.slots import NO_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import ListedSchemata, Schemata

@@ -11,9 +11,15 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.filter.phrases import IS_OBLIQUE, Clauses
-from valgraph.model.slots import NO_SLOTS
+from valgraph.model.grammar.slots import NO_SLOTS
 from valgraph.model.tables.observations import row_hash, total
-from valgraph.model.tables.stages import Bars, LexemeUses, ListedSchemata, Phrases, SlotStatistics
+from valgraph.model.tables.stages import (
+    LexemeUses,
+    ListedSchemata,
+    Phrases,
+    SlotStatistics,
+    Thresholds,
+)
 
 # What a schema gains by taking in a phrase, and loses by a slot that the use leaves out.
 _CORE, _OBLIQUE, _AS_ALIAS, _SUBJECT, _LEFT_OUT = 4.0, 2.0, 1.998, 1.0, 0.01
@@ -33,16 +39,16 @@ class Kinds(NamedTuple):
 
     uses: pl.DataFrame  # `row`, `lexeme`, `kind` and `count`
     kinds: pl.DataFrame  # `lexeme`, `kind` and `count`
-    offers: pl.DataFrame  # `lexeme`, `kind`, and each `offer` with an `option` and its `gain`
+    offers: pl.DataFrame  # `lexeme`, `kind`, and each `observed_as` with an `option` and its `gain`
 
 
-def bars_of(phrases: Phrases, slots: SlotStatistics) -> Bars:
-    """The slots of each lexeme whose `bar` is below LEAST_CHANCE.
+def thresholds_of(phrases: Phrases, slots: SlotStatistics) -> Thresholds:
+    """The slots of each lexeme whose `threshold` is below LEAST_CHANCE.
 
     Most phrases pass it in a slot that the lexeme attracts, and elsewhere only the likeliest.
     """
     chance, mean = pl.col("argument"), pl.col("mean")
-    bar = (
+    threshold = (
         pl.when(pl.col("lift") >= _ATTRACTED_LIFT)
         .then(_OF_MEAN_CHANCE * mean)
         .otherwise(pl.min_horizontal("best", (mean + pl.col("best")) / 2))
@@ -52,37 +58,37 @@ def bars_of(phrases: Phrases, slots: SlotStatistics) -> Bars:
         .group_by("verb", "lexeme", "name")
         .agg(mean=total(pl.col("count") * chance) / total(), best=chance.max())
         .join(slots.select("lexeme", "name", "lift"), on=["lexeme", "name"])
-        .select("verb", "lexeme", "name", bar=bar)
-        .filter(pl.col("bar") < LEAST_CHANCE)
+        .select("verb", "lexeme", "name", threshold=threshold)
+        .filter(pl.col("threshold") < LEAST_CHANCE)
     )
 
 
 def match(
     clauses: Clauses, sorts: Kinds, listed: ListedSchemata, must_fit: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """`row` with `schema` for each use that has one, and `row`, `offer`, `slot` for its arguments.
+    """The schema of each use that has one, and the slot that each of its arguments fills.
 
     With `must_fit`, a use counts for nothing if that would leave out a likely argument.
     """
     uses, kinds, offers = sorts
     best, filled = best_schemata(kinds, offers, listed)
     schemata = uses.join(best, on="kind").select("row", "schema")
-    arguments = uses.join(filled, on="kind").select("row", "offer", "slot")
+    arguments = uses.join(filled, on="kind").select("row", "observed_as", "slot")
     if must_fit:
-        likely = clauses.phrases.filter(pl.col("argument") > 0.5).select("row", offer="slot")
-        left_out = likely.join(arguments, on=["row", "offer"], how="anti")
+        likely = clauses.phrases.filter(pl.col("argument") > 0.5).select("row", observed_as="slot")
+        left_out = likely.join(arguments, on=["row", "observed_as"], how="anti")
         schemata = schemata.join(left_out, on="row", how="anti")
     return schemata, arguments
 
 
-def kinds_of(clauses: Clauses, bars: Bars, any_place: bool = False) -> Kinds:
+def kinds_of(clauses: Clauses, thresholds: Thresholds, any_place: bool = False) -> Kinds:
     """With `any_place`, a place of any kind may also fill `advp`."""
     _, uses, phrases = clauses
     phrases = phrases.select("row", "lexeme", "slot", "name", "alias", "argument")
-    phrases = phrases.join(bars.drop("verb"), on=["lexeme", "name"], how="left")
+    phrases = phrases.join(thresholds.drop("verb"), on=["lexeme", "name"], how="left")
     offered = _offers(phrases, uses, any_place)
     signatures = (
-        offered.select("row", part=row_hash(["offer", "option", "gain"]))
+        offered.select("row", part=row_hash(["observed_as", "option", "gain"]))
         .group_by("row")
         .agg(pl.col("part").sum())
     )
@@ -96,15 +102,15 @@ def kinds_of(clauses: Clauses, bars: Bars, any_place: bool = False) -> Kinds:
 def best_schemata(
     kinds: pl.DataFrame, offers: pl.DataFrame, listed: ListedSchemata
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each `kind` with its `schema`, and with each `offer` that fills a `slot` of that."""
+    """Each `kind` with its `schema`, and with each `observed_as` that fills a `slot` of that."""
     # Of two that gain the same, the earlier `choice` wins.
     listed = listed.sort("support", "schema", descending=[True, False]).with_row_index("choice")
     slots = pl.col("schema").replace(NO_SLOTS, None).str.split(" ")
     members = listed.select("lexeme", "choice", option=slots).explode("option")
     taken = (
         offers.join(members, on=["lexeme", "option"])
-        .sort("gain", "offer", "option", descending=[True, False, False])
-        .unique(["kind", "choice", "offer"], keep="first", maintain_order=True)
+        .sort("gain", "observed_as", "option", descending=[True, False, False])
+        .unique(["kind", "choice", "observed_as"], keep="first", maintain_order=True)
         .unique(["kind", "choice", "option"], keep="first")
     )
     gains = taken.group_by("kind", "choice").agg(gain=(pl.col("gain") + _LEFT_OUT).sum())
@@ -120,11 +126,11 @@ def best_schemata(
     )
     filled = taken.join(best, on=["kind", "choice"], how="semi")
     schemata = best.select("kind", listed["schema"].gather(best["choice"]))
-    return schemata, filled.select("kind", "offer", slot="option")
+    return schemata, filled.select("kind", "observed_as", slot="option")
 
 
 def _offers(phrases: pl.DataFrame, uses: LexemeUses, any_place: bool) -> pl.DataFrame:
-    """For each phrase, which its observed slot names as `offer`, the slots that it could fill."""
+    """For each phrase, the slots that it could fill."""
     gain = (
         pl.when(IS_OBLIQUE & ~pl.col("name").is_in(["np:acc", "np:gen"]))
         .then(_OBLIQUE)
@@ -133,21 +139,21 @@ def _offers(phrases: pl.DataFrame, uses: LexemeUses, any_place: bool) -> pl.Data
     as_alias = phrases.drop_nulls("alias")
     is_duration = pl.col("alias").eq_missing("xp:dur")
     alias_gain = pl.when(is_duration).then(_AS_DURATION).otherwise(_AS_ALIAS)
-    bar = pl.when(~is_duration).then("bar").fill_null(LEAST_CHANCE)
-    phrases = phrases.filter((pl.col("argument") >= bar) | (pl.col("name") == "advp"))
+    threshold = pl.when(~is_duration).then("threshold").fill_null(LEAST_CHANCE)
+    phrases = phrases.filter((pl.col("argument") >= threshold) | (pl.col("name") == "advp"))
     subjects = uses.drop_nulls("subject")
     return pl.concat(
         [
-            phrases.select("row", offer=slot, option=slot, gain=gain),
+            phrases.select("row", observed_as=slot, option=slot, gain=gain),
             # The second of two like phrases is the argument if the first is an adjunct.
             phrases.filter(slot != pl.col("name")).select(
-                "row", offer=slot, option="name", gain=gain - 0.5
+                "row", observed_as=slot, option="name", gain=gain - 0.5
             ),
-            as_alias.select("row", offer=slot, option="alias", gain=alias_gain),
+            as_alias.select("row", observed_as=slot, option="alias", gain=alias_gain),
             # Dictionaries that do not tell places apart call them all `advp`.
             as_alias.filter((slot != "advp") & any_place).select(
-                "row", offer=slot, option=pl.lit("advp"), gain=_AS_ALIAS - 0.5
+                "row", observed_as=slot, option=pl.lit("advp"), gain=_AS_ALIAS - 0.5
             ),
-            subjects.select("row", offer="subject", option="subject", gain=_SUBJECT),
+            subjects.select("row", observed_as="subject", option="subject", gain=_SUBJECT),
         ]
     )

@@ -11,7 +11,7 @@ import polars as pl
 from scipy.special import expit
 
 from valgraph.analytics.filter.boosting import BoostedTrees
-from valgraph.model.slots import OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
+from valgraph.model.grammar.slots import OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge, UsualSlots
 from valgraph.model.tables.observations import NOUN_PHRASES, total
 from valgraph.model.tables.stages import (
@@ -36,7 +36,7 @@ _SHARES = (*SORTS, "pronoun")
 NO_SORT = -1.0
 # What is assumed of a slot before any verb but the one in hand is seen: 1 in 100 of 200 uses.
 _PRIOR_USES, _PRIOR_RATE = 200, 0.01
-_KIN_STEM, _KIN_ENDING, _KIN_PREFIX = 4, 5, 4
+_RELATIVE_STEM, _RELATIVE_ENDING, _RELATIVE_PREFIX = 4, 5, 4
 
 count, slot, name, seen, expected = map(pl.col, ("count", "slot", "name", "seen", "expected"))
 IS_MARKER = slot.is_in(REFLEXIVE_SLOTS) | slot.str.starts_with("prt:")
@@ -193,22 +193,22 @@ def fit(tallies: Tallies, partners: Partners) -> UsualSlots:
         (total(sort) / total(f"{sort}_known")).fill_nan(NO_SORT).alias(f"slot_{sort}_share")
         for sort in _SHARES
     )
-    kin = kin_of(lexemes, partners)
-    kin_slots = (
-        kin.join(pairs.select("name", kin="lexeme", count="seen"), on="kin")
+    relatives = relatives_of(lexemes, partners)
+    relatives_slots = (
+        relatives.join(pairs.select("name", relative="lexeme", count="seen"), on="relative")
         .join(pairs, on=["lexeme", "name"], how="semi")
         .group_by("verb", "lexeme", "name")
-        .agg(kin_seen=total())
+        .agg(relatives_seen=total())
     )
-    kin = kin.join(lexemes.select(kin="lexeme", count="uses"), on="kin")
+    relatives = relatives.join(lexemes.select(relative="lexeme", count="uses"), on="relative")
     # `na przykład` goes with any lexeme, and so is no argument.
     spread = pl.col("head_lexemes").sum()
     return UsualSlots(
         size,
         slots.join(shares, on="name"),
         heads.group_by("name", "head").agg(spread, head_spread=spread / total()),
-        kin.group_by("verb", "lexeme").agg(kin_uses=total()),
-        kin_slots,
+        relatives.group_by("verb", "lexeme").agg(relatives_uses=total()),
+        relatives_slots,
     )
 
 
@@ -287,7 +287,7 @@ def slot_statistics(tallies: Tallies, usual: UsualSlots, priors: Priors) -> Slot
         is_adverbial=name.str.starts_with("xp:"),
         is_adverb=name == "advp",
     )
-    return _with_priors(_with_kin(_with_rival(table), usual), priors)
+    return _with_priors(_with_relatives(_with_rival(table), usual), priors)
 
 
 def _beside(table: pl.DataFrame, other: pl.DataFrame, *key: str) -> pl.DataFrame:
@@ -324,55 +324,66 @@ def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def kin_of(lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
-    """Pairs of `lexeme` and `kin`, which share evidence, with the `verb` of the first.
+def relatives_of(lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
+    """Pairs of `lexeme` and `relative`, which share evidence, with the `verb` of the first.
 
     Their verbs are partners (`brać`, `wziąć`), or differ only in their ending or by a prefix.
     """
     verb, size = pl.col("verb"), pl.col("verb").str.len_chars().cast(pl.Int64)
     marked = lexemes.select("lexeme", "verb", rest=pl.col("lexeme").str.slice(size))
-    stems = marked.with_columns(cut=pl.int_ranges(1, _KIN_ENDING + 1)).explode("cut")
-    stems = stems.filter(size - pl.col("cut") >= pl.max_horizontal(_KIN_STEM - 1, (size + 1) // 2))
+    stems = marked.with_columns(cut=pl.int_ranges(1, _RELATIVE_ENDING + 1)).explode("cut")
+    stems = stems.filter(
+        size - pl.col("cut") >= pl.max_horizontal(_RELATIVE_STEM - 1, (size + 1) // 2)
+    )
     stems = stems.select("lexeme", "rest", stem=verb.str.head(size - pl.col("cut")))
-    tails = marked.with_columns(cut=pl.int_ranges(1, _KIN_PREFIX + 1)).explode("cut")
-    tails = tails.select("rest", kin="lexeme", verb=verb.str.slice("cut")).filter(size > _KIN_STEM)
-    prefixed = marked.join(tails, on=["verb", "rest"]).select("lexeme", "kin")
+    tails = marked.with_columns(cut=pl.int_ranges(1, _RELATIVE_PREFIX + 1)).explode("cut")
+    tails = tails.select("rest", relative="lexeme", verb=verb.str.slice("cut")).filter(
+        size > _RELATIVE_STEM
+    )
+    prefixed = marked.join(tails, on=["verb", "rest"]).select("lexeme", "relative")
     # A stem that a crowd of verbs share is a prefix, and says nothing.
     stems = stems.filter(pl.len().over("stem", "rest") <= 6)
-    alike = stems.join(stems.rename({"lexeme": "kin"}), on=["stem", "rest"]).select("lexeme", "kin")
+    alike = stems.join(stems.rename({"lexeme": "relative"}), on=["stem", "rest"]).select(
+        "lexeme", "relative"
+    )
     paired = marked.join(partners, on="verb").join(
-        marked.select("rest", kin="lexeme", partner="verb"), on=["partner", "rest"]
+        marked.select("rest", relative="lexeme", partner="verb"), on=["partner", "rest"]
     )
     pairs = pl.concat(
         [
-            paired.select("lexeme", "kin"),
+            paired.select("lexeme", "relative"),
             alike,
             prefixed,
-            prefixed.select(lexeme="kin", kin="lexeme"),
+            prefixed.select(lexeme="relative", relative="lexeme"),
         ]
     )
     return (
-        pairs.filter(pl.col("lexeme") != pl.col("kin"))
+        pairs.filter(pl.col("lexeme") != pl.col("relative"))
         .unique()
         .join(marked["lexeme", "verb"], on="lexeme")
     )
 
 
-def _with_kin(table: pl.DataFrame, usual: UsualSlots) -> pl.DataFrame:
-    kin_seen, kin_uses = pl.col("kin_seen").fill_null(0), pl.col("kin_uses").fill_null(0)
+def _with_relatives(table: pl.DataFrame, usual: UsualSlots) -> pl.DataFrame:
+    relatives_seen, relatives_uses = (
+        pl.col("relatives_seen").fill_null(0),
+        pl.col("relatives_uses").fill_null(0),
+    )
     return (
         _beside(
-            _beside(table, usual.kin_uses, "verb", "lexeme"),
-            usual.kin_slots,
+            _beside(table, usual.relatives_uses, "verb", "lexeme"),
+            usual.relatives_slots,
             "verb",
             "lexeme",
             "name",
         )
         .with_columns(
-            kin_lift=((kin_seen + 0.5) / (kin_uses * pl.col("elsewhere") + 0.5)).log(),
-            family_rate=(kin_seen + pl.col("seen")) / (kin_uses + pl.col("uses")),
+            relatives_lift=(
+                (relatives_seen + 0.5) / (relatives_uses * pl.col("elsewhere") + 0.5)
+            ).log(),
+            family_rate=(relatives_seen + pl.col("seen")) / (relatives_uses + pl.col("uses")),
         )
-        .drop("kin_seen", "kin_uses", "phrases", "expected", "anywhere")
+        .drop("relatives_seen", "relatives_uses", "phrases", "expected", "anywhere")
     )
 
 

@@ -24,9 +24,9 @@ from valgraph.analytics.filter.cooccurrence import (
     recompose,
     slot_shares,
 )
+from valgraph.model.entries.reasons import Reason
 from valgraph.model.errors import InputError
-from valgraph.model.reasons import Reason
-from valgraph.model.settings import Settings
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.fit import UsualSchemata
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import columns

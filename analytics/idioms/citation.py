@@ -7,9 +7,9 @@ from collections.abc import Mapping
 import polars as pl
 
 from valgraph.analytics.idioms.fixed_words import HEAD, IDIOM, NAME, WORD, matched
-from valgraph.analytics.plain_words import by_lemmas
-from valgraph.model.shapes import MODIFIER, Mark
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.analytics.patterns.plain_words import by_lemmas
+from valgraph.model.grammar.shapes import MODIFIER, Mark
+from valgraph.model.grammar.slots import SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import MARKS, WORDING, total
 from valgraph.model.tables.stages import Counted, CountedUses

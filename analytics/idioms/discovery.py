@@ -5,9 +5,9 @@ import polars as pl
 from valgraph.analytics.idioms import citation, idiomaticity, pairs, scoring, valence
 from valgraph.analytics.idioms.fixed_words import HEAD, IDIOM, WORD, as_object, key_of, matched
 from valgraph.analytics.idioms.recounting import by_precedence
-from valgraph.model.reasons import IdiomReason
-from valgraph.model.shapes import Mark
-from valgraph.model.slots import MAX_SLOTS
+from valgraph.model.entries.reasons import IdiomReason
+from valgraph.model.grammar.shapes import Mark
+from valgraph.model.grammar.slots import MAX_SLOTS
 from valgraph.model.tables.fit import Headwords, Knowledge
 from valgraph.model.tables.observations import MARKS, total
 from valgraph.model.tables.stages import (

@@ -8,7 +8,7 @@ the negation or the quantity that explains the genitive: "nie mógł dać rady".
 
 import polars as pl
 
-from valgraph.model.slots import REFLEXIVE_SLOTS
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS
 from valgraph.model.tables.observations import hung_slots
 from valgraph.model.tables.stages import Counted
 
@@ -16,7 +16,7 @@ IDIOM = ["verb", "idiom"]
 _MARKERS = rf"(?:^| )(?:prt:[^ ]+|(?:{'|'.join(REFLEXIVE_SLOTS)})\b)"
 
 # The slot as it was observed, without the number of a repeated one.
-NAME = pl.col("offer").str.split_exact("#", 1).struct[0].alias("name")
+NAME = pl.col("observed_as").str.split_exact("#", 1).struct[0].alias("name")
 WORD = pl.concat_str("name", pl.col("head").str.to_lowercase(), separator="=").alias("word")
 HEAD = pl.col("idiom").str.extract("=([^ ]+)")  # the first fixed word of a key
 
@@ -47,7 +47,7 @@ def uses_of(counted: Counted) -> pl.DataFrame:
 
 def phrases_of(counted: Counted, only: pl.Expr | bool = True) -> pl.DataFrame:
     """Arguments and adjuncts alike, with their `name`. An adjunct's `slot` is null."""
-    adjuncts = counted.adjuncts.filter(only).rename({"slot": "offer"})
+    adjuncts = counted.adjuncts.filter(only).rename({"slot": "observed_as"})
     adjuncts = adjuncts.with_columns(is_given=pl.col("category").is_not_null())
     phrases = pl.concat([counted.arguments.filter(only), adjuncts], how="diagonal")
     return phrases.with_columns(NAME)
@@ -55,7 +55,7 @@ def phrases_of(counted: Counted, only: pl.Expr | bool = True) -> pl.DataFrame:
 
 def with_hung(phrases: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
     """The phrases, and the complements that hang on those of them which are `nouns`."""
-    hung = hung_slots(nouns, "verb", "count").rename({"slot": "offer"})
+    hung = hung_slots(nouns, "verb", "count").rename({"slot": "observed_as"})
     return pl.concat([phrases, hung.with_columns(NAME, is_given=False)], how="diagonal")
 
 

@@ -5,16 +5,15 @@ from collections import defaultdict
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.drafts import Wording
 from valgraph.analytics.idioms.citation import any_adjectives, labels, with_adjective
 from valgraph.analytics.idioms.fixed_words import IDIOM
 from valgraph.analytics.patterns.drafting import drafter
 from valgraph.analytics.patterns.wording import cited
-from valgraph.model.contents.counts import tidy
-from valgraph.model.contents.meanings import Usage
-from valgraph.model.entry import Entry, Idiom
-from valgraph.model.reasons import IdiomReason
-from valgraph.model.slots import MAX_SLOTS
+from valgraph.model.counts import tidy
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.meanings import Usage
+from valgraph.model.entries.reasons import IdiomReason, Wording
+from valgraph.model.grammar.slots import MAX_SLOTS
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Idioms

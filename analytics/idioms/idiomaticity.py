@@ -10,7 +10,7 @@ import polars as pl
 
 from valgraph.analytics.idioms.fixed_words import WORD, key_of
 from valgraph.analytics.idioms.pairs import HUNG, LEAST_USES, SHAPES, SLOT
-from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
+from valgraph.model.grammar.slots import OBJECT_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Headwords
 from valgraph.model.tables.observations import row_hash, total
 from valgraph.model.tables.stages import CategoryTable, JudgedVerbs
@@ -146,7 +146,7 @@ def _nouns(tallied: pl.DataFrame, headwords: Headwords, categories: CategoryTabl
         .with_columns(pl.col("noun_subject", "noun_object") / pl.col("noun_uses"))
         .join(sorts, on="head", how="left")
         .with_columns(stem=head.str.head(_STEM))
-        .join(stems.agg(kin_uses=total()), on="stem", how="left")
+        .join(stems.agg(stem_uses=total()), on="stem", how="left")
     )
 
 
@@ -160,7 +160,7 @@ def _slots(pairs: pl.DataFrame) -> pl.DataFrame:
         sorted_weight=weight * pl.col("doing").is_not_null(),
         slot_weight=weight,
         slot_clausal=weight * pl.col("noun_with_clause") / pl.col("noun_uses"),
-        slot_derived=weight * pl.col("kin_uses").is_not_null(),
+        slot_derived=weight * pl.col("stem_uses").is_not_null(),
         **{f"slot_{sort}": weight * pl.col(sort) for sort in SORTS},
     )
     sums = weighed.group_by(SLOT).agg(total(each) for each in weighed.columns if each not in SLOT)
@@ -244,7 +244,7 @@ def _meaning() -> dict[str, pl.Expr]:
         "others_clausal": pl.col("slot_clausal") / pl.col("slot_weight"),
         "others_derived": pl.col("slot_derived") / pl.col("slot_weight"),
         "verbal": pl.col("noun_verbal") / pl.col("noun_uses"),
-        "derived": (pl.col("kin_uses").fill_null(0) / pl.col("noun_uses")).log1p(),
+        "derived": (pl.col("stem_uses").fill_null(0) / pl.col("noun_uses")).log1p(),
         "noun_subject": pl.col("noun_subject"),
         "noun_object": pl.col("noun_object"),
     }

@@ -3,8 +3,8 @@
 import polars as pl
 
 from valgraph.analytics.idioms.fixed_words import as_object, phrases_of, uses_of, with_hung
-from valgraph.model.shapes import Mark
-from valgraph.model.slots import MAX_SLOTS, SUBJECT_SLOTS
+from valgraph.model.grammar.shapes import Mark
+from valgraph.model.grammar.slots import MAX_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import MARKS, WORDING, row_hash, total
 from valgraph.model.tables.stages import Counted
 
@@ -84,17 +84,17 @@ def _brought(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
     columns = "row", "count", "position"
     others = pl.concat(
         [
-            counted.arguments.select(*columns, "offer"),
-            counted.adjuncts.select(*columns, offer="slot"),
+            counted.arguments.select(*columns, "observed_as"),
+            counted.adjuncts.select(*columns, observed_as="slot"),
         ]
-    ).filter(~pl.col("offer").is_in(SUBJECT_SLOTS))
+    ).filter(~pl.col("observed_as").is_in(SUBJECT_SLOTS))
     others = others.join(uses.select("row", "lexeme"), on="row")
-    usual = others.group_by("lexeme", "offer").agg(anywhere=total())
+    usual = others.group_by("lexeme", "observed_as").agg(anywhere=total())
     beside = nouns.select("row", "pair", "lexeme", own="position").join(others, on="row")
     hung = with_hung(nouns.clear(), nouns.filter(pl.col("head_complement").str.contains("^prepnp")))
-    hung = hung.select("row", "count", "offer", own=pl.col("position") - MAX_SLOTS)
+    hung = hung.select("row", "count", "observed_as", own=pl.col("position") - MAX_SLOTS)
     hung = hung.join(nouns.select("row", "pair", "lexeme", own="position"), on=["row", "own"])
-    key = "pair", "lexeme", "offer"
+    key = "pair", "lexeme", "observed_as"
     beside = beside.filter(pl.col("position") != pl.col("own"))
     together = pl.concat(table.select(*key, "count") for table in (beside, hung))
     elsewhere = (pl.col("anywhere").fill_null(0) - count).clip(0) / (
@@ -104,7 +104,7 @@ def _brought(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
         together.group_by(key)
         .agg(total())
         .filter(count >= LEAST_USES)
-        .join(usual, on=["lexeme", "offer"], how="left")
+        .join(usual, on=["lexeme", "observed_as"], how="left")
         .join(uses.group_by("lexeme").agg(uses=total()), on="lexeme")
         .join(nouns.group_by("pair").agg(size=total()), on="pair")
         .group_by("pair")

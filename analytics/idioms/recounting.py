@@ -6,8 +6,8 @@ from valgraph.analytics.aggregate.protodictionary import frames_of_uses
 from valgraph.analytics.categorise.nouns import categorise
 from valgraph.analytics.idioms import valence
 from valgraph.analytics.idioms.fixed_words import IDIOM, matched
-from valgraph.model.reasons import Reason
-from valgraph.model.slots import MAX_SLOTS
+from valgraph.model.entries.reasons import Reason
+from valgraph.model.grammar.slots import MAX_SLOTS
 from valgraph.model.tables.fit import Knowledge, Nouns
 from valgraph.model.tables.observations import IS_TYPED, WITHOUT_FIXED_WORDS, total
 from valgraph.model.tables.stages import (
@@ -49,7 +49,9 @@ def with_phrases(
     is_moved = pl.col("row").is_in(moved["row"].implode())
     arguments = _categorised(phrases.drop_nulls("slot"), nouns, knowledge)
     adjuncts = phrases.filter(pl.col("slot").is_null(), pl.col("position") < MAX_SLOTS)
-    adjuncts = adjuncts.with_columns(slot="offer", category=pl.when("is_given").then("category"))
+    adjuncts = adjuncts.with_columns(
+        slot="observed_as", category=pl.when("is_given").then("category")
+    )
     frames = frames_of_uses(arguments.filter(IS_TYPED).with_columns(WITHOUT_FIXED_WORDS))
     uses = counted.uses.update(moved.join(frames, on="row", how="left"), "row", include_nulls=True)
 

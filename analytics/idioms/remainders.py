@@ -9,8 +9,8 @@ import polars as pl
 from valgraph.analytics.filter.backing import is_rare
 from valgraph.analytics.idioms.fixed_words import phrases_of
 from valgraph.analytics.idioms.recounting import retargeted, with_phrases
-from valgraph.model.reasons import Reason
-from valgraph.model.slots import NO_SLOTS, is_marker, schema_key, slots_of
+from valgraph.model.entries.reasons import Reason
+from valgraph.model.grammar.slots import NO_SLOTS, is_marker, schema_key, slots_of
 from valgraph.model.tables.fit import Knowledge, Nouns
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import RARE_SLOTS, Counted, CountedUses, RareSlots

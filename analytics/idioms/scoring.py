@@ -11,7 +11,7 @@ from scipy.special import expit
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.analytics.idioms.fixed_words import HEAD, IDIOM
 from valgraph.analytics.idioms.idiomaticity import MISSING
-from valgraph.model.reasons import IdiomReason
+from valgraph.model.entries.reasons import IdiomReason
 from valgraph.model.tables.fit import IdiomTrees
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Partners, TreeNodes, WordList

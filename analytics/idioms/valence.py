@@ -9,7 +9,7 @@ import polars as pl
 
 from valgraph.analytics.filter.phrases import IS_MARKER
 from valgraph.analytics.idioms.fixed_words import IDIOM, key_of
-from valgraph.model.slots import MAX_SLOTS, OBJECT_SLOTS, SUBJECT_SLOTS
+from valgraph.model.grammar.slots import MAX_SLOTS, OBJECT_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import IdiomSchemata
 from valgraph.support.lists import is_subset
@@ -49,7 +49,7 @@ def _one_each(offers: pl.DataFrame, *within: str) -> pl.DataFrame:
 def _complements(offers: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:
     """The offers of the slots that belong to their idiom."""
     is_argument, seen, uses = pl.col("slot").is_not_null(), pl.col("seen"), pl.col("uses")
-    bar = (
+    threshold = (
         pl.when(option.str.contains("^(sentp|infp|gerp)"))
         .then(_CLAUSE_SHARE)
         .when(option.str.contains("^(xp:|advp)"))
@@ -58,7 +58,7 @@ def _complements(offers: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:
         .then(_OWNER_SHARE)
         .otherwise(_OBLIQUE_SHARE)
     )
-    is_usual = (seen >= _LEAST_USES) & (seen - seen.sqrt() >= bar * uses)
+    is_usual = (seen >= _LEAST_USES) & (seen - seen.sqrt() >= threshold * uses)
     is_core = option.is_in([*SUBJECT_SLOTS, *OBJECT_SLOTS])
     slots = (
         offers.sort(~is_argument, _IS_HUNG)

@@ -20,8 +20,8 @@ from valgraph.analytics.meanings.cues import LEXEME
 from valgraph.analytics.meanings.noun_classes import ALIKE, summed, with_cosine
 from valgraph.analytics.meanings.thresholds import Thresholds
 from valgraph.analytics.patterns.positions import COMPANY, FORMS_OF_PLACE, GOVERNED_FORM, PLACES
-from valgraph.model.categories import BEINGS
-from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS
+from valgraph.model.grammar.categories import BEINGS
+from valgraph.model.grammar.slots import OBJECT_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.fit import Likeness
 from valgraph.model.tables.observations import total
 

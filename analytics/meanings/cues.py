@@ -14,10 +14,10 @@ form must never change.
 
 import polars as pl
 
-from valgraph.analytics.fillers import IS_COMMON_WORD
 from valgraph.analytics.filter.phrases import IS_MARKER
 from valgraph.analytics.idioms.fixed_words import markers_in
-from valgraph.model.categories import UNKNOWN
+from valgraph.analytics.uses.fillers import IS_COMMON_WORD
+from valgraph.model.grammar.categories import UNKNOWN
 from valgraph.model.tables.stages import Counted, Cues
 
 LEXEME = ["verb", "markers"]
@@ -61,11 +61,13 @@ def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
     """
     filled = HEAD, pl.col("category").replace(UNKNOWN, None)
     arguments = counted.arguments.lazy()
-    adverbials = arguments.filter(_slot.str.starts_with("xp:"), _slot != pl.col("offer"))
+    adverbials = arguments.filter(_slot.str.starts_with("xp:"), _slot != pl.col("observed_as"))
     phrases = pl.concat(
         [
             arguments.select("row", "slot", *filled, is_argument=True),
-            adverbials.select("row", pl.col("offer").alias("slot"), *filled, is_argument=False),
+            adverbials.select(
+                "row", pl.col("observed_as").alias("slot"), *filled, is_argument=False
+            ),
             counted.adjuncts.lazy().select("row", "slot", *filled, is_argument=False),
         ]
     )

@@ -21,8 +21,8 @@ from valgraph.analytics.meanings.complements import OBJECT, OF_LEXEME, PREDICATE
 from valgraph.analytics.meanings.cues import LEXEME
 from valgraph.analytics.meanings.noun_classes import ALIKE, CLASS
 from valgraph.analytics.meanings.thresholds import THRESHOLDS, Thresholds
-from valgraph.model.categories import BEINGS
-from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS, is_marker
+from valgraph.model.grammar.categories import BEINGS
+from valgraph.model.grammar.slots import OBJECT_SLOTS, SUBJECT_SLOTS, is_marker
 from valgraph.model.tables.fit import Fit, Knowledge, Likeness
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import CUES, Counted, Cues

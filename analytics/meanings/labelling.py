@@ -8,13 +8,13 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from valgraph.analytics import plain_words
 from valgraph.analytics.meanings.cues import is_of_head
+from valgraph.analytics.patterns import plain_words
 from valgraph.analytics.patterns.drafting import Drafted, drafter
 from valgraph.analytics.patterns.wording import cited, written
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.entry import Entry
-from valgraph.model.slots import SUBJECT_SLOTS, is_marker, typed
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.grammar.slots import SUBJECT_SLOTS, is_marker, typed
 
 _NOUNS_SHOWN = 2
 _NOTATION = " + "

@@ -8,11 +8,11 @@ from collections import defaultdict
 
 import polars as pl
 
-from valgraph.analytics import fillers
 from valgraph.analytics.meanings.noun_classes import clustered
-from valgraph.model.categories import BEINGS
-from valgraph.model.contents.meanings import LexicalSet
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.analytics.uses import fillers
+from valgraph.model.entries.meanings import LexicalSet
+from valgraph.model.grammar.categories import BEINGS
+from valgraph.model.grammar.slots import SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import IS_TYPED, total
 from valgraph.model.tables.stages import Counted, NounVectors

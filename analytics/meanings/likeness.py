@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from valgraph.analytics.fillers import HAS_CATEGORY
 from valgraph.analytics.filter.phrases import IS_MARKER
 from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.analytics.meanings import complements
+from valgraph.analytics.uses.fillers import HAS_CATEGORY
 from valgraph.model.tables.fit import Headwords, Likeness
 from valgraph.model.tables.observations import row_hash, total
 from valgraph.model.tables.stages import NOUN_DIMENSIONS, NOUN_VECTORS, Counted, NounVectors

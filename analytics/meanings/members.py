@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics import fillers as lexical
 from valgraph.analytics.aggregate.protodictionary import believed
 from valgraph.analytics.meanings import lexical_sets
 from valgraph.analytics.meanings.labelling import labelled
-from valgraph.model.contents.counts import tidy
-from valgraph.model.contents.meanings import Meaning, Share
-from valgraph.model.entry import Entry
+from valgraph.analytics.uses import fillers as lexical
+from valgraph.model.counts import tidy
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning, Share
 from valgraph.model.search.lines import ASSIGNING
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import total

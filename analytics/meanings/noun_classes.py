@@ -13,7 +13,7 @@ import polars as pl
 
 from valgraph.analytics.aggregate.linkage import clusters
 from valgraph.analytics.meanings.thresholds import Thresholds
-from valgraph.model.categories import BEINGS, UNKNOWN
+from valgraph.model.grammar.categories import BEINGS, UNKNOWN
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import NounVectors, WordTotals
 from valgraph.support.arrays import unit_rows

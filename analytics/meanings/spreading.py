@@ -12,9 +12,9 @@ import polars as pl
 from scipy.sparse import csr_array, hstack, vstack
 
 from valgraph.analytics.meanings import cues
-from valgraph.model.categories import BEINGS
-from valgraph.model.settings import NO_ENCODER
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.grammar.categories import BEINGS
+from valgraph.model.grammar.slots import SUBJECT_SLOTS
+from valgraph.model.loading.settings import NO_ENCODER
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import Counted, NounVectors, UseVectors, columns
@@ -25,7 +25,7 @@ MOST_ENCODED = 2_000  # of a verb's stored uses, besides the assigned ones
 LEAST_SCORE = 0.5  # benchmarks/spreading.py tunes and scores it
 
 _GUESSES = columns("meaning", "confidence score", "is_bound", row=pl.UInt32())
-_KIN, _FORM = ["markers", "idiom"], ["verb_form", "negated", "voice"]
+_COMPARABLE, _FORM = ["markers", "idiom"], ["verb_form", "negated", "voice"]
 _NOUNS, _SENTENCE = 2, 2  # what their vectors weigh, where an argument's slot weighs 1
 _RIDGE = 0.5
 _MOST_SEEDS = 300  # of a meaning, in the regression
@@ -84,11 +84,15 @@ def guesses(
         .with_columns(weight=pl.col("count") * is_stored)
     )
     found = [pl.DataFrame(schema=_GUESSES)]
-    for (_, idiom), kin in uses.filter(meaning.count().over(_KIN) > 0).group_by(_KIN):
+    for (_, idiom), group in uses.filter(meaning.count().over(_COMPARABLE) > 0).group_by(
+        _COMPARABLE
+    ):
         if idiom is None:
-            found.append(_by_likeness(counted, kin, fit.likeness.nouns, vectors))
-        elif kin["meaning"].drop_nulls().n_unique() == 1:
-            found.append(kin.select("row", meaning.max(), confidence=1.0, score=1.0, is_bound=True))
+            found.append(_by_likeness(counted, group, fit.likeness.nouns, vectors))
+        elif group["meaning"].drop_nulls().n_unique() == 1:
+            found.append(
+                alike.select("row", meaning.max(), confidence=1.0, score=1.0, is_bound=True)
+            )
     guessed = pl.concat(each.select(_GUESSES.names()) for each in found)
     return guessed.join(seeds, on="row", how="anti").sort("row")
 

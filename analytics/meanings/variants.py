@@ -9,7 +9,7 @@ import polars as pl
 from valgraph.analytics.idioms.fixed_words import HEAD, IDIOM
 from valgraph.analytics.meanings import cues
 from valgraph.analytics.meanings.noun_classes import clustered
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.grammar.slots import SUBJECT_SLOTS
 from valgraph.model.tables.fit import Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, NounVectors

@@ -10,15 +10,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from valgraph.analytics import plain_words
+from valgraph.analytics.patterns import plain_words
 from valgraph.analytics.patterns.positions import Placing, Seen, Together, Uses, placed
-from valgraph.model.article import ArticlePattern
-from valgraph.model.contents.counts import Count, commonest_first, tidy
-from valgraph.model.contents.meanings import Usage
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.entry import Entry
-from valgraph.model.slots import OBJECT_SLOTS, SUBJECT_SLOTS, fixed_words, is_marker, slots_of
-from valgraph.model.valence import Position, Positions
+from valgraph.model.counts import Count, commonest_first, tidy
+from valgraph.model.curation.article import ArticlePattern
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Usage
+from valgraph.model.entries.schemata import Schema
+from valgraph.model.grammar.slots import (
+    OBJECT_SLOTS,
+    SUBJECT_SLOTS,
+    fixed_words,
+    is_marker,
+    slots_of,
+)
+from valgraph.model.grammar.valence import Position, Positions
 
 # A position is optional if this share of the uses lack it. Ellipsis and a parser lose fewer, though
 # many an object that was just named goes unsaid.

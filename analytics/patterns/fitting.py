@@ -8,10 +8,10 @@ which it lacks least. All the uses that a meaning has of one schema go together.
 from collections.abc import Callable, Mapping, Sequence
 
 from valgraph.analytics.patterns.drafting import Drafted, drafter, is_vouched
-from valgraph.model.contents.meanings import Meaning, Usage
-from valgraph.model.entry import Entry
-from valgraph.model.slots import SUBJECT_SLOTS, is_marker
-from valgraph.model.valence import Position, Positions, parse_positions
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning, Usage
+from valgraph.model.grammar.slots import SUBJECT_SLOTS, is_marker
+from valgraph.model.grammar.valence import Position, Positions, parse_positions
 
 
 def patterns_of(entry: Entry) -> Callable[[Meaning], tuple[list[Drafted], list[Usage]]]:

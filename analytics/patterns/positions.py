@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from valgraph.model.categories import BEINGS, UNKNOWN
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.slots import CASES, OBJECT_SLOTS, typed
+from valgraph.model.entries.schemata import Schema
+from valgraph.model.grammar.categories import BEINGS, UNKNOWN
+from valgraph.model.grammar.slots import CASES, OBJECT_SLOTS, typed
 
 PLACES = ("location", "artifact", "object", "body", "plant", "substance")
 # What a clause can say too.

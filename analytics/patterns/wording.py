@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from valgraph.analytics import plain_words
+from valgraph.analytics.patterns import plain_words
 from valgraph.analytics.patterns.drafting import Drafted
-from valgraph.model.article import ArticlePattern
-from valgraph.model.categories import CATEGORIES
-from valgraph.model.contents.counts import Count
-from valgraph.model.entry import Entry, Idiom
-from valgraph.model.evidence import OWN_DATIVE
-from valgraph.model.slots import Citing
-from valgraph.model.valence import Position, write_positions
+from valgraph.model.counts import Count
+from valgraph.model.curation.article import ArticlePattern
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.evidence import OWN_DATIVE
+from valgraph.model.grammar.categories import CATEGORIES
+from valgraph.model.grammar.slots import Citing
+from valgraph.model.grammar.valence import Position, write_positions
 
 _VARIANTS, _LEAST_USES = 4, 3  # that a wording names; with fewer uses, one may be in a wrong form
 _OFTEN_ONESELF, _ONLY_ONESELF = 0.5, 0.85  # of the datives

@@ -14,7 +14,7 @@ from valgraph.analytics.articles import commands
 from valgraph.analytics.articles.checking import MAX_NAME_LENGTH, new_id
 from valgraph.analytics.articles.drafting import with_rules
 from valgraph.analytics.curate.proposals import marker_of
-from valgraph.model.article import (
+from valgraph.model.curation.article import (
     Article,
     ArticleExample,
     ArticleMeaning,
@@ -22,13 +22,12 @@ from valgraph.model.article import (
     Notes,
     Rule,
 )
-from valgraph.model.entry import Entry
+from valgraph.model.curation.selection import Selection
+from valgraph.model.curation.suggestions import ROLES, Answer, AnsweredMeaning, AnsweredPattern
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.headwords import verb_name
 from valgraph.model.errors import InputError
-from valgraph.model.headwords import verb_name
-from valgraph.model.search.lines import Line
-from valgraph.model.search.patterns import Term, write_pattern
-from valgraph.model.selection import Selection
-from valgraph.model.slots import (
+from valgraph.model.grammar.slots import (
     REFLEXIVE_SLOTS,
     SUBJECT_SLOTS,
     idiom_key,
@@ -36,8 +35,9 @@ from valgraph.model.slots import (
     schema_key,
     slots_of,
 )
-from valgraph.model.suggestions import ROLES, Answer, AnsweredMeaning, AnsweredPattern
-from valgraph.model.valence import Position, parse_positions, write_positions
+from valgraph.model.grammar.valence import Position, parse_positions, write_positions
+from valgraph.model.search.lines import Line
+from valgraph.model.search.patterns import Term, write_pattern
 
 _MOST_EXAMPLES, _LONGEST_DEFINITION = 3, 1_000
 

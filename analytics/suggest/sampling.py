@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from valgraph.analytics.patterns.fitting import patterns_of
-from valgraph.model.article import Article
-from valgraph.model.entry import Entry
+from valgraph.model.curation.article import Article
+from valgraph.model.entries.entry import Entry
+from valgraph.model.grammar.slots import typed
 from valgraph.model.search.lines import Line
-from valgraph.model.slots import typed
 
 _MOST_FILLED = 0.4  # of the sample
 

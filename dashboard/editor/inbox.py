@@ -12,8 +12,8 @@ import streamlit as st
 
 from valgraph.dashboard.editor import components, suggesting
 from valgraph.dashboard.widgets import common, control_names, desk
-from valgraph.model.article import ArticlePattern
-from valgraph.model.edits import Edit, LinesConflictError
+from valgraph.model.curation.article import ArticlePattern
+from valgraph.model.curation.edits import Edit, LinesConflictError
 from valgraph.model.errors import ConflictError, InputError, NoChangeError, ValgraphError
 from valgraph.views.articles import for_editor
 

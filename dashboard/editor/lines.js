@@ -1,6 +1,6 @@
 // The verb's lines, which are labelled from the keyboard.
 
-const NONE_OF_THESE = "(none)", MISPARSED = "(misparsed)", NO_LABEL = ""; // as in model/edits.py
+const NONE_OF_THESE = "(none)", MISPARSED = "(misparsed)", NO_LABEL = ""; // as in model/curation/edits.py
 const PLACED = [
   ["", "any"],
   ["unsorted", "unsorted"],

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from valgraph.dashboard.widgets import common
+from valgraph.model.curation.suggestions import ASKING_VARIABLE, Asking, Suggestion
 from valgraph.model.errors import InputError
-from valgraph.model.suggestions import ASKING_VARIABLE, Asking, Suggestion
 from valgraph.views import reports
 
 ASKING: Asking | None = msgspec.json.decode(

@@ -5,8 +5,8 @@ from typing import get_args
 import streamlit as st
 
 from valgraph.dashboard.widgets import choosing, common, graphs
-from valgraph.model.entry import Entry
-from valgraph.model.settings import MethodName
+from valgraph.model.entries.entry import Entry
+from valgraph.model.loading.settings import MethodName
 from valgraph.views import markup
 
 _LARGEST_RHO = 10.0

@@ -7,8 +7,8 @@ import streamlit as st
 from msgspec.structs import asdict
 
 from valgraph.dashboard.widgets import choosing, common
-from valgraph.model import headwords
-from valgraph.model.comparison import Difference
+from valgraph.model.entries import headwords
+from valgraph.model.entries.comparison import Difference
 from valgraph.support.limits import MIN_USES
 from valgraph.views import markup, summaries
 from valgraph.views.plurals import counted

@@ -9,7 +9,7 @@ import secrets
 import streamlit as st
 
 from valgraph.dashboard.widgets import choosing, common
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.model.search.lines import Choice, schemata_in
 from valgraph.views import citations, line_markup, markup
 from valgraph.views.plurals import counted

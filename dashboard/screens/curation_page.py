@@ -11,9 +11,9 @@ from msgspec.structs import asdict
 from streamlit.typing import UploadedFile
 
 from valgraph.dashboard.widgets import common, desk, uploads
-from valgraph.model.decisions import Decision, about, undone_by
-from valgraph.model.entry import Entry, blank
-from valgraph.model.slots import parse_headword, without_accents
+from valgraph.model.curation.decisions import Decision, about, undone_by
+from valgraph.model.entries.entry import Entry, blank
+from valgraph.model.grammar.slots import parse_headword, without_accents
 from valgraph.views import markup
 from valgraph.views.plurals import counted
 

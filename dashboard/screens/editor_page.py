@@ -12,8 +12,8 @@ import streamlit as st
 from valgraph.dashboard.editor import components, suggesting
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import choosing, common
-from valgraph.model import headwords
-from valgraph.model.entry import Entry
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.model.search.lines import Choice, Line, any_of, values_in
 from valgraph.views.articles import article_markup, for_editor

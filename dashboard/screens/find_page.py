@@ -4,7 +4,7 @@ import streamlit as st
 from msgspec.structs import asdict
 
 from valgraph.dashboard.widgets import common, pickers
-from valgraph.model.contents.counts import figure
+from valgraph.model.counts import figure
 from valgraph.model.search.inventory import Inventory, Parts
 from valgraph.model.search.patterns import (
     Finding,

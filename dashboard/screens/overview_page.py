@@ -5,7 +5,7 @@ from itertools import accumulate
 import streamlit as st
 
 from valgraph.dashboard.widgets import common
-from valgraph.model.contents.counts import figure
+from valgraph.model.counts import figure
 from valgraph.views import markup, reports, summaries
 
 _JOBS_SHOWN, _SCHEMATA_PLOTTED = 10, 15

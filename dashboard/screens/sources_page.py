@@ -8,7 +8,7 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import common, control_names, running_jobs, uploads
 from valgraph.lexicon import Lexicon
-from valgraph.model.stored import Source
+from valgraph.model.loading.stored import Source
 from valgraph.views import markup, reports
 from valgraph.views.plurals import counted
 

@@ -6,9 +6,9 @@ import streamlit as st
 
 from valgraph.dashboard.screens import curation_page
 from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
-from valgraph.model.contents.counts import figure
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.entry import Entry
+from valgraph.model.counts import figure
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import Schema
 from valgraph.views import markup, summaries
 from valgraph.views.articles import article, article_markup
 from valgraph.views.partner_table import side_by_side

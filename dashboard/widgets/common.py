@@ -14,11 +14,11 @@ import streamlit as st
 
 from valgraph.dashboard.widgets import control_names
 from valgraph.lexicon import Lexicon
-from valgraph.model import headwords
-from valgraph.model.entry import Entry, blank
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry, blank
 from valgraph.model.errors import DatabaseError, NotFoundError, ValgraphError
-from valgraph.model.slots import parse_headword, without_accents
-from valgraph.model.stored import DEMO_SOURCE, DEMO_VERBS
+from valgraph.model.grammar.slots import parse_headword, without_accents
+from valgraph.model.loading.stored import DEMO_SOURCE, DEMO_VERBS
 from valgraph.support.text import rows
 from valgraph.views import demo_note, markup
 

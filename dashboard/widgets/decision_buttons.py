@@ -11,12 +11,12 @@ from typing import Any
 import streamlit as st
 
 from valgraph.dashboard.widgets import common, desk
-from valgraph.model.categories import CATEGORIES
-from valgraph.model.contents.counts import figure
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.decisions import OPINIONS
-from valgraph.model.entry import Entry, Idiom
-from valgraph.model.slots import parse_headword
+from valgraph.model.counts import figure
+from valgraph.model.curation.decisions import OPINIONS
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.schemata import Schema
+from valgraph.model.grammar.categories import CATEGORIES
+from valgraph.model.grammar.slots import parse_headword
 from valgraph.views import markup, summaries
 
 

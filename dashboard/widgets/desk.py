@@ -16,8 +16,8 @@ from urllib.parse import quote, unquote
 import streamlit as st
 
 from valgraph.dashboard.widgets import common, control_names
-from valgraph.model.decisions import Decision
-from valgraph.model.entry import Entry
+from valgraph.model.curation.decisions import Decision
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import ConflictError, NotFoundError, ValgraphError
 from valgraph.views import markup
 

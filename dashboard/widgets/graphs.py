@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from valgraph.model.categories import CATEGORIES
-from valgraph.model.contents.counts import figure
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.entry import Entry
+from valgraph.model.counts import figure
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import Schema
+from valgraph.model.grammar.categories import CATEGORIES
 from valgraph.support.text.rows import Edge, Vertex
 from valgraph.views import markup, summaries
 

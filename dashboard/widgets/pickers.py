@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 import streamlit as st
 
 from valgraph.dashboard.widgets import common
-from valgraph.model.categories import CATEGORIES
+from valgraph.model.grammar.categories import CATEGORIES
+from valgraph.model.grammar.slots import MAX_SLOTS
 from valgraph.model.search.inventory import CASE_NAMES, Inventory, Parts
 from valgraph.model.search.patterns import Term, write_pattern
-from valgraph.model.slots import MAX_SLOTS
 from valgraph.views.glossary import ADVERBIALS, explained
 
 _FIELDS = ("kind", "marker", "case", "category", "word")

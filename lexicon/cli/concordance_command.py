@@ -8,7 +8,7 @@ from typer import Argument, Option
 from valgraph.cli import options
 from valgraph.cli.options import OnlyLang, RowFormat, read_lexicon
 from valgraph.cli.terminal import say
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 from valgraph.views import reports
 from valgraph.views.plurals import counted
 

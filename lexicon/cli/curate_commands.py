@@ -10,7 +10,7 @@ from valgraph.cli import meaning_commands
 from valgraph.cli.meaning_commands import DryRun, Verb, Who, decide
 from valgraph.cli.options import AnyLang, RowFormat, open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_rows
-from valgraph.model.decisions import OPINIONS
+from valgraph.model.curation.decisions import OPINIONS
 from valgraph.support.text.characters import legible
 
 app = typer.Typer(help="Correct the lexicon. Decisions outlive every build.", no_args_is_help=True)

@@ -11,11 +11,11 @@ from rich.table import Table
 from rich.text import Text
 
 from valgraph.cli.terminal import print_rows
-from valgraph.model import headwords
-from valgraph.model.comparison import Difference
-from valgraph.model.contents.counts import Count, figure
-from valgraph.model.contents.schemata import Example, Hit, Schema, Span
-from valgraph.model.entry import Entry, Idiom
+from valgraph.model.counts import Count, figure
+from valgraph.model.entries import headwords
+from valgraph.model.entries.comparison import Difference
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.schemata import Example, Hit, Schema, Span
 from valgraph.model.search.lines import Line, Metadata
 from valgraph.support.text.characters import legible, one_line
 from valgraph.views import citations, summaries

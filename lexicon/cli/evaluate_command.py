@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from valgraph.cli.options import OnlyLang, RowFormat, read_lexicon
 from valgraph.cli.terminal import print_rows, say
-from valgraph.model.contents.counts import figure
+from valgraph.model.counts import figure
 from valgraph.model.errors import InputError
 from valgraph.support.limits import MIN_USES
 from valgraph.support.text.characters import legible

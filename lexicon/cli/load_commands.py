@@ -12,7 +12,7 @@ from valgraph.cli.lookup_commands import NoBrowser, Port, serve
 from valgraph.cli.options import open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_result, print_rows, progress, say
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.stored import DEMO_SOURCE, DEMO_VERBS
+from valgraph.model.loading.stored import DEMO_SOURCE, DEMO_VERBS
 from valgraph.views import demo_note, reports
 
 app = typer.Typer()

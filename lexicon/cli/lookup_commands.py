@@ -16,9 +16,9 @@ from valgraph import jobs
 from valgraph.cli import options
 from valgraph.cli.options import RowFormat, open_lexicon, read_lexicon
 from valgraph.cli.terminal import print_rows, say
+from valgraph.model.curation.suggestions import Asking, asking_from
 from valgraph.model.errors import InputError, ValgraphError
-from valgraph.model.report import Reading
-from valgraph.model.suggestions import Asking, asking_from
+from valgraph.model.loading.report import Reading
 from valgraph.support.limits import MIN_USES, QUERY_ROWS, QUERY_SECONDS
 from valgraph.support.text.rows import parameter
 from valgraph.views import reports, summaries
@@ -53,7 +53,7 @@ def show(
 ) -> None:
     """Print a verb's entry, or what another method, rho or percentile would make of its frames."""
     from valgraph.cli.display import print_entry, print_frames, print_partners, print_verdicts
-    from valgraph.model.slots import without_accents
+    from valgraph.model.grammar.slots import without_accents
 
     with read_lexicon() as lexicon:
         if all(value is None for value in grouping.values()):

@@ -9,8 +9,8 @@ from typer import Argument, Option
 from valgraph.cli import options
 from valgraph.cli.options import AnyLang, open_lexicon
 from valgraph.cli.terminal import say
-from valgraph.model.contents.counts import figure
-from valgraph.model.decisions import Decision
+from valgraph.model.counts import figure
+from valgraph.model.curation.decisions import Decision
 from valgraph.support.text.characters import legible
 from valgraph.views.plurals import counted
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 from typer import Argument, Option
 
 from valgraph.cli.terminal import progress, say
-from valgraph.model.settings import FilterName, MethodName
+from valgraph.model.loading.settings import FilterName, MethodName
 from valgraph.views import reports
 
 if TYPE_CHECKING:

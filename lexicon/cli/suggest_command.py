@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from valgraph.cli import options
 from valgraph.cli.terminal import say
+from valgraph.model.curation.suggestions import Suggestion
 from valgraph.model.errors import InputError
-from valgraph.model.suggestions import Suggestion
 from valgraph.support.text.characters import legible
 from valgraph.views import reports
 

@@ -7,10 +7,10 @@ and `count` can be summed over any grouping. No total is repeated from row to ro
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.entry import Entry
-from valgraph.model.slots import SUBJECT_SLOTS
+from valgraph.model.counts import Count, tidy
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import Schema
+from valgraph.model.grammar.slots import SUBJECT_SLOTS
 
 _ROLES = (SUBJECT_SLOTS, ("np:acc", "np:obj"), ("np:dat", "np:iobj"))
 # Each count is rounded to a millionth, so their sum can miss the schema's by this much a frame.

@@ -14,7 +14,7 @@ import msgspec
 
 from valgraph.cypher.graph import KINDS, Node, category_uid, projection, source_uid
 from valgraph.exports.selection import Export
-from valgraph.model.categories import CATEGORIES
+from valgraph.model.grammar.categories import CATEGORIES
 from valgraph.support.text.characters import legible
 
 if TYPE_CHECKING:

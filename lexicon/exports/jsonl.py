@@ -8,11 +8,11 @@ from valgraph.analytics.patterns.drafting import Drafted
 from valgraph.analytics.patterns.fitting import patterns_of
 from valgraph.analytics.patterns.wording import worded
 from valgraph.exports.selection import Export
-from valgraph.model.article import ArticlePattern
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Example, Schema
-from valgraph.model.entry import Entry
-from valgraph.model.valence import write_positions
+from valgraph.model.curation.article import ArticlePattern
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import Example, Schema
+from valgraph.model.grammar.valence import write_positions
 
 _OF_IDIOM = "key", "label", "citation", "count", "status", "score", "reason", "partner"
 _UNWRITTEN = ArticlePattern("")

@@ -9,16 +9,16 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from valgraph.model.categories import CategoryLink
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.decisions import BAD
-from valgraph.model.entry import Entry
+from valgraph.model.curation.decisions import BAD
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import Schema
 from valgraph.model.errors import NotFoundError
+from valgraph.model.grammar.categories import CategoryLink
+from valgraph.model.grammar.slots import parse_headword, without_accents
+from valgraph.model.loading.stored import Source
 from valgraph.model.search.lines import Metadata
 from valgraph.model.search.suggestions import no_source
-from valgraph.model.slots import parse_headword, without_accents
-from valgraph.model.stored import Source
 
 # A language and a lemma.
 VerbKey = tuple[str, str]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from valgraph.exports.selection import Export
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.support.text.characters import one_line
 
 

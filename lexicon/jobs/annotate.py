@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from valgraph.analytics.illustrations import spans_by_row
+from valgraph.analytics.entries.examples import spans_by_row
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored.new_uses import UseCounter
 from valgraph.loader.annotation import with_marks
@@ -18,11 +18,11 @@ from valgraph.loader.files import inputs
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.loader.reading import ReadOptions, corpora_of
-from valgraph.model.contents.schemata import Hit
-from valgraph.model.decisions import merged_lemmas
+from valgraph.model.curation.decisions import merged_lemmas
+from valgraph.model.entries.schemata import Hit
 from valgraph.model.errors import InputError
-from valgraph.model.report import Reading
-from valgraph.model.stored import Language
+from valgraph.model.loading.report import Reading
+from valgraph.model.loading.stored import Language
 from valgraph.model.tables.observations import CONJUNCT_SEPARATOR, WITHOUT_FIXED_WORDS, split_slots
 from valgraph.support.paths import PathLike
 

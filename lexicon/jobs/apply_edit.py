@@ -12,16 +12,16 @@ from valgraph.analytics.curate import selections
 from valgraph.cypher.store import Store
 from valgraph.jobs import curate
 from valgraph.jobs.ask import cite, look_up
-from valgraph.model import edits
-from valgraph.model.article import Article, ArticleMeaning
-from valgraph.model.contents.counts import figure
-from valgraph.model.decisions import Decision, Proposal, in_force
-from valgraph.model.edits import Edit
-from valgraph.model.entry import Entry
+from valgraph.model.counts import figure
+from valgraph.model.curation import edits
+from valgraph.model.curation.article import Article, ArticleMeaning
+from valgraph.model.curation.decisions import Decision, Proposal, in_force
+from valgraph.model.curation.edits import Edit
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.headwords import verb_name
 from valgraph.model.errors import ConflictError, InputError
-from valgraph.model.headwords import verb_name
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS
 from valgraph.model.search.lines import any_of
-from valgraph.model.slots import REFLEXIVE_SLOTS
 from valgraph.support.progress import Progress
 
 Change = Callable[[Article], Article]

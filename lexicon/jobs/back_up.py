@@ -26,12 +26,12 @@ from valgraph.jobs import build, migrate
 from valgraph.jobs.stored.documents import metadata_of
 from valgraph.jobs.stored.old_decisions import upgraded
 from valgraph.loader.wordnets.category_tables import read_category_graph
-from valgraph.model.categories import CategoryLink
-from valgraph.model.decisions import Decision
+from valgraph.model.curation.decisions import Decision
 from valgraph.model.errors import InputError
-from valgraph.model.report import BuildReport
-from valgraph.model.settings import Settings
-from valgraph.model.stored import DEMO_SOURCE, Kept, Language, Source
+from valgraph.model.grammar.categories import CategoryLink
+from valgraph.model.loading.report import BuildReport
+from valgraph.model.loading.settings import Settings
+from valgraph.model.loading.stored import DEMO_SOURCE, Kept, Language, Source
 from valgraph.support.output import overwriting
 from valgraph.support.output.destinations import output
 from valgraph.support.packing import packed, unpacked

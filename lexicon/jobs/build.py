@@ -7,9 +7,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from valgraph.analytics import corrections, pipeline
+from valgraph.analytics import pipeline
 from valgraph.analytics.aggregate import metric
 from valgraph.analytics.curate import words
+from valgraph.analytics.entries import corrections
 from valgraph.cypher.entries import Placed, Stored
 from valgraph.cypher.entry_writer import Batch, Digests, EntryWriter, batches
 from valgraph.cypher.store import Store
@@ -17,9 +18,9 @@ from valgraph.jobs.ask import last_build
 from valgraph.jobs.stored import learnt, old_decisions
 from valgraph.jobs.stored.language_parts import dealt, unfitted_verbs
 from valgraph.jobs.stored.redrafting import drafts_of, exchanges, redraft
-from valgraph.model.decisions import reached
-from valgraph.model.entry import Entry
-from valgraph.model.report import BuildReport
+from valgraph.model.curation.decisions import reached
+from valgraph.model.entries.entry import Entry
+from valgraph.model.loading.report import BuildReport
 from valgraph.model.tables.fit import Corrections, Fit, Knowledge
 from valgraph.model.tables.stages import Counted
 from valgraph.support.cluster import Cluster

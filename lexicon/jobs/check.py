@@ -9,10 +9,10 @@ from valgraph.cypher.store import Store
 from valgraph.jobs.ask import doubt
 from valgraph.jobs.configure import read_by_other_rules
 from valgraph.loader.profile import load_profile
-from valgraph.model.categories import KNOWN_CATEGORIES
-from valgraph.model.contents.counts import figure
-from valgraph.model.entry import Entry
+from valgraph.model.counts import figure
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import DatabaseError
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 from valgraph.support.garbage import seldom_collecting
 from valgraph.support.progress import Progress
 

@@ -19,10 +19,10 @@ from valgraph.loader.profile import Profile
 from valgraph.loader.tables.idiom_list import read_idioms
 from valgraph.loader.wordnets.category_tables import overlaid, read_categories, read_category_graph
 from valgraph.model.errors import InputError
-from valgraph.model.report import BuildReport, CategoriesChange
+from valgraph.model.loading.report import BuildReport, CategoriesChange
+from valgraph.model.loading.settings import NEED_A_DICTIONARY, Settings
+from valgraph.model.loading.stored import DEMO_SOURCE, Language, Source, as_fitted
 from valgraph.model.search.suggestions import no_source
-from valgraph.model.settings import NEED_A_DICTIONARY, Settings
-from valgraph.model.stored import DEMO_SOURCE, Language, Source, as_fitted
 from valgraph.support.cluster import Cluster
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress

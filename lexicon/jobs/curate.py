@@ -9,9 +9,9 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
-from valgraph.analytics import placing
 from valgraph.analytics.articles import changes, requests, revising
 from valgraph.analytics.articles.drafting import drafted
+from valgraph.analytics.concordance import placing
 from valgraph.analytics.curate import moves, proposals, repeats, revisions, schemata, words
 from valgraph.analytics.curate.proposals import Fields, Setting
 from valgraph.analytics.curate.selections import with_use_keys
@@ -21,8 +21,8 @@ from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored.pending import Pending, Word
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.tables.decision_table import read_proposals
-from valgraph.model.article import Article, ArticleError
-from valgraph.model.decisions import (
+from valgraph.model.curation.article import Article, ArticleError
+from valgraph.model.curation.decisions import (
     ARTICLE_ACTIONS,
     MEANING_ACTIONS,
     MOVING_ACTIONS,
@@ -36,10 +36,10 @@ from valgraph.model.decisions import (
     reached,
     undone_by,
 )
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import ConflictError, InputError, NoChangeError, NotFoundError
+from valgraph.model.loading.settings import parse_language
 from valgraph.model.search.suggestions import did_you_mean
-from valgraph.model.settings import parse_language
 from valgraph.support.garbage import seldom_collecting
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress

@@ -9,8 +9,8 @@ from valgraph.cypher.store import Store
 from valgraph.jobs import curate
 from valgraph.loader.article_file import read_articles
 from valgraph.loader.shipped import DEMO_ARTICLES
-from valgraph.model.decisions import Proposal, in_force
-from valgraph.model.stored import DEMO_MODEL
+from valgraph.model.curation.decisions import Proposal, in_force
+from valgraph.model.loading.stored import DEMO_MODEL
 from valgraph.support.progress import Progress
 
 

@@ -10,11 +10,11 @@ from valgraph.analytics.articles.drafting import drafted
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
 from valgraph.loader.input_file import InputFile
-from valgraph.model.article import Article
-from valgraph.model.decisions import Decision, Proposal
-from valgraph.model.entry import Entry
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Decision, Proposal
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
-from valgraph.model.slots import parse_headword
+from valgraph.model.grammar.slots import parse_headword
 from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 

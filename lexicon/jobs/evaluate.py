@@ -13,7 +13,7 @@ from valgraph.analytics.evaluate import compound_scores, schema_scores
 from valgraph.analytics.evaluate.audit import Finding, disagreements
 from valgraph.analytics.evaluate.compound_scores import Validation
 from valgraph.analytics.evaluate.schema_scores import Agreement, Scores, TokenRecall, comparable
-from valgraph.analytics.evidence import rivals
+from valgraph.analytics.repair import rivals
 from valgraph.jobs import extract
 from valgraph.loader.dictionaries.expressions import is_cupt, marked_verbs
 from valgraph.loader.dictionaries.gold import read_dictionary
@@ -21,10 +21,10 @@ from valgraph.loader.files import folders, inputs
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.loader.tables.variants import usual_dictionary
-from valgraph.model.categories import CategoryLink
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
-from valgraph.model.slots import schema_key
+from valgraph.model.grammar.categories import CategoryLink
+from valgraph.model.grammar.slots import schema_key
 from valgraph.model.tables.dictionary import SCHEMATA, Dictionary
 from valgraph.model.tables.observations import SEPARATOR
 from valgraph.support.limits import MIN_USES

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics.evidence.rivals import select
+from valgraph.analytics.repair.rivals import select
 from valgraph.loader import documents
 from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch
@@ -13,9 +13,9 @@ from valgraph.loader.input_file import InputFile
 from valgraph.loader.on_dask import read_on_cluster
 from valgraph.loader.profile import Profile, load_profile
 from valgraph.loader.reading import ReadOptions, in_runs, merged, read_observations
-from valgraph.model.contents.counts import tidy
-from valgraph.model.languages import usual_code
-from valgraph.model.report import Reading
+from valgraph.model.counts import tidy
+from valgraph.model.loading.languages import usual_code
+from valgraph.model.loading.report import Reading
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import Contents, joined
 from valgraph.support.cluster import Cluster, connected

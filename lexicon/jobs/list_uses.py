@@ -5,16 +5,16 @@ from functools import partial
 
 import polars as pl
 
-from valgraph.analytics import use_table
+from valgraph.analytics.concordance import use_table
 from valgraph.cypher.store import Store
 from valgraph.exports import selection
 from valgraph.jobs.ask import look_up
 from valgraph.jobs.export import bring_up_to_date
 from valgraph.jobs.stored.documents import PART, fields_of
 from valgraph.jobs.stored.language_parts import in_batches, uses_of
-from valgraph.model import headwords
-from valgraph.model.decisions import stored_under
-from valgraph.model.entry import Verb
+from valgraph.model.curation.decisions import stored_under
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Verb
 from valgraph.model.errors import NotFoundError
 from valgraph.support.progress import Progress
 from valgraph.support.threads import in_threads

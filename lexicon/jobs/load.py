@@ -25,9 +25,9 @@ from valgraph.loader.reading import Format, ReadOptions, format_of
 from valgraph.loader.shipped import DEMO
 from valgraph.loader.wordnets.category_tables import category_table
 from valgraph.model.errors import InputError
-from valgraph.model.report import LoadReport, Reading
+from valgraph.model.loading.report import LoadReport, Reading
+from valgraph.model.loading.stored import DEMO_SOURCE, Language, Source, may_keep_fit
 from valgraph.model.search.suggestions import no_source
-from valgraph.model.stored import DEMO_SOURCE, Language, Source, may_keep_fit
 from valgraph.model.tables.observations import COLUMNS, FILE_DIGITS, without_wording
 from valgraph.model.tables.source_tables import as_ranges, joined, outside
 from valgraph.support.cluster import Cluster

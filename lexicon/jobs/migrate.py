@@ -16,8 +16,8 @@ from valgraph.analytics.curate.selections import with_use_keys
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
 from valgraph.jobs.stored import format_1, holdings, old_decisions
-from valgraph.model.decisions import Decision
-from valgraph.model.stored import Source
+from valgraph.model.curation.decisions import Decision
+from valgraph.model.loading.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import FILE_NAME, as_index, by_letters
 from valgraph.support.progress import Progress

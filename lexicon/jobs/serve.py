@@ -13,8 +13,8 @@ from contextlib import contextmanager
 
 import msgspec
 
+from valgraph.model.curation.suggestions import ASKING_VARIABLE, Asking
 from valgraph.model.errors import InputError, ValgraphError
-from valgraph.model.suggestions import ASKING_VARIABLE, Asking
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8501

@@ -20,12 +20,12 @@ from valgraph.language_model import batch_files, requests
 from valgraph.language_model.batch_files import Register, Response
 from valgraph.language_model.requests import Request
 from valgraph.loader.input_file import InputFile
-from valgraph.model import headwords
-from valgraph.model.article import Article
-from valgraph.model.contents.counts import figure
-from valgraph.model.decisions import Proposal
+from valgraph.model.counts import figure
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Proposal
+from valgraph.model.curation.suggestions import Asked, Asking, Suggestion
+from valgraph.model.entries import headwords
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.suggestions import Asked, Asking, Suggestion
 from valgraph.support.paths import PathLike, home_folder
 from valgraph.support.progress import Progress
 from valgraph.views.plurals import counted

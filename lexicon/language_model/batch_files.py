@@ -13,8 +13,8 @@ import msgspec
 
 from valgraph.language_model.requests import Request
 from valgraph.loader.input_file import InputFile
+from valgraph.model.curation.suggestions import Asked
 from valgraph.model.errors import InputError
-from valgraph.model.suggestions import Asked
 from valgraph.support.output.destinations import unwritable
 
 _OK = 200

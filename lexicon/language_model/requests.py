@@ -12,12 +12,12 @@ import msgspec
 
 from valgraph.analytics.articles.evidence import words_of
 from valgraph.loader.input_file import InputFile
-from valgraph.model.article import Article
-from valgraph.model.entry import Entry
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.suggestions import Answer, Asked, Asking
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.slots import slots_of
 from valgraph.model.search.lines import Line
-from valgraph.model.slots import slots_of
-from valgraph.model.suggestions import Answer, Asked, Asking
 
 _WORDS_AROUND = 18  # on each side of the verb
 _WORDS_OF_SET, _SETS, _PHRASES = 8, 8, 400

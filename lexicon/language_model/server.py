@@ -13,8 +13,8 @@ import openai
 
 from valgraph.language_model.batch_files import Response
 from valgraph.language_model.requests import Request
+from valgraph.model.curation.suggestions import Asking
 from valgraph.model.errors import InputError
-from valgraph.model.suggestions import Asking
 
 KEY_VARIABLE = "VALGRAPH_MODEL_KEY"
 _RETRIES = 4  # the client waits longer each time, or as long as a rate limit asks

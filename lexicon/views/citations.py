@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from msgspec.structs import asdict
 
-from valgraph.model.contents.counts import Count
-from valgraph.model.contents.schemata import Example
-from valgraph.model.documents import cited_as
+from valgraph.model.counts import Count
+from valgraph.model.entries.schemata import Example
+from valgraph.model.loading.documents import cited_as
+from valgraph.model.loading.stored import Kept, Source
 from valgraph.model.search.lines import Line, Metadata
-from valgraph.model.stored import Kept, Source
 from valgraph.views import reports
 from valgraph.views.plurals import counted
 

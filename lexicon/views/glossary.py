@@ -1,7 +1,7 @@
 """The notation of slots, in plain language."""
 
+from valgraph.model.grammar.slots import CASES, NO_SLOTS
 from valgraph.model.search.inventory import CASE_NAMES
-from valgraph.model.slots import CASES, NO_SLOTS
 
 ADVERBIALS = {
     "locat": "place: where?",

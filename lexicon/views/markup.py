@@ -10,10 +10,10 @@ from html import escape
 from types import MappingProxyType
 from typing import NamedTuple
 
-from valgraph.model.categories import CATEGORIES, UNKNOWN
-from valgraph.model.contents.counts import Count, figure
-from valgraph.model.contents.schemata import CompoundFrame, Example, Schema
-from valgraph.model.entry import Entry, Idiom
+from valgraph.model.counts import Count, figure
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.schemata import CompoundFrame, Example, Schema
+from valgraph.model.grammar.categories import CATEGORIES, UNKNOWN
 from valgraph.model.search.lines import Metadata
 from valgraph.views import citations, summaries
 from valgraph.views.glossary import explained

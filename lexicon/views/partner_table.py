@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from valgraph.model.contents.counts import figure
-from valgraph.model.entry import Entry
+from valgraph.model.counts import figure
+from valgraph.model.entries.entry import Entry
 from valgraph.views.summaries import ASPECTS, main_schemata, percent, share
 
 

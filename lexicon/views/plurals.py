@@ -1,6 +1,6 @@
 """Numbers with their nouns."""
 
-from valgraph.model.contents.counts import figure
+from valgraph.model.counts import figure
 
 _IRREGULAR = {"schema": "schemata", "entry": "entries"}
 

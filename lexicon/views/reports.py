@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from valgraph.model.report import (
+from valgraph.model.curation.suggestions import Suggestion
+from valgraph.model.loading.report import (
     BuildReport,
     CategoriesChange,
     LoadReport,
@@ -11,8 +12,7 @@ from valgraph.model.report import (
     Reading,
     Unread,
 )
-from valgraph.model.stored import Job, Kept, Source
-from valgraph.model.suggestions import Suggestion
+from valgraph.model.loading.stored import Job, Kept, Source
 from valgraph.views.plurals import counted
 
 _SHOWN = 5

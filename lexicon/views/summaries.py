@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from valgraph.model import headwords
-from valgraph.model.categories import CATEGORIES
-from valgraph.model.comparison import Difference
-from valgraph.model.contents.counts import Count, figure, tidy
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import CompoundFrame, Schema
-from valgraph.model.entry import Alternation, Entry, Idiom
-from valgraph.model.evidence import is_of
-from valgraph.model.headwords import Headword
+from valgraph.model.counts import Count, figure, tidy
+from valgraph.model.entries import headwords
+from valgraph.model.entries.comparison import Difference
+from valgraph.model.entries.entry import Alternation, Entry, Idiom
+from valgraph.model.entries.evidence import is_of
+from valgraph.model.entries.headwords import Headword
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import CompoundFrame, Schema
+from valgraph.model.grammar.categories import CATEGORIES
 from valgraph.support.limits import MIN_DOCUMENTS
 from valgraph.views.plurals import counted
 

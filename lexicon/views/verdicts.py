@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from valgraph.model.reasons import IdiomReason, Reason
-from valgraph.model.settings import Settings
-from valgraph.model.slots import slots_of
+from valgraph.model.entries.reasons import IdiomReason, Reason
+from valgraph.model.grammar.slots import slots_of
+from valgraph.model.loading.settings import Settings
 
 _WORDS: dict[Reason | IdiomReason, str] = {
     Reason.ACCEPTED: "a lexicographer accepted it",

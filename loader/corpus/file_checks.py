@@ -13,7 +13,7 @@ from valgraph.loader.corpus.suitability import Signs, unsuitability
 from valgraph.loader.corpus.trees import FOREIGN, Trees, Words
 from valgraph.loader.profile import Profile
 from valgraph.model.errors import InputError
-from valgraph.model.report import FAULTS_KEPT
+from valgraph.model.loading.report import FAULTS_KEPT
 
 _MAX_FOREIGN_SHARE = 0.1
 # Slots are made of these words, so a smaller share of them matters, unless they are only a few.

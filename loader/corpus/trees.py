@@ -23,7 +23,7 @@ import polars as pl
 from valgraph.loader.corpus.coding import ABSENT, Coded, Indices, Mask, Names, feature, picked
 from valgraph.loader.corpus.sentences import Sentences
 from valgraph.loader.profile import Profile, parse_pattern
-from valgraph.model.slots import CASES, MAX_WORD_LENGTH
+from valgraph.model.grammar.slots import CASES, MAX_WORD_LENGTH
 from valgraph.support.text.composing import composed
 
 RELATIONS = (

@@ -13,9 +13,9 @@ from valgraph.loader.dictionaries import notations
 from valgraph.loader.dictionaries.notations import Line, Listed
 from valgraph.loader.input_file import InputFile, refuse_unsupported
 from valgraph.loader.tables.table import LINE, Table, is_json, separator_of
-from valgraph.model.categories import UNKNOWN
 from valgraph.model.errors import InputError
-from valgraph.model.slots import (
+from valgraph.model.grammar.categories import UNKNOWN
+from valgraph.model.grammar.slots import (
     MAX_WORD_LENGTH,
     NO_SLOTS,
     REFLEXIVE_SLOTS,

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import msgspec
 
 from valgraph.loader.dictionaries.phrase_types import slots_for, split
-from valgraph.model.categories import parse_category
-from valgraph.model.decisions import BAD
+from valgraph.model.curation.decisions import BAD
 from valgraph.model.errors import InputError
-from valgraph.model.slots import parse_slots, typed
+from valgraph.model.grammar.categories import parse_category
+from valgraph.model.grammar.slots import parse_slots, typed
 from valgraph.model.tables.observations import SEPARATOR
 
 MAX_EXPANSION = 20_000

@@ -15,7 +15,7 @@ import re
 from functools import lru_cache
 
 from valgraph.model.errors import InputError
-from valgraph.model.slots import parse_slots
+from valgraph.model.grammar.slots import parse_slots
 
 _POLISH_CASES = {
     "mian": "nom",

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from valgraph.loader.dictionaries import notations
 from valgraph.loader.input_file import InputFile
-from valgraph.model.article import ArticlePattern
-from valgraph.model.decisions import BAD, LABELS
+from valgraph.model.curation.article import ArticlePattern
+from valgraph.model.curation.decisions import BAD, LABELS
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.slots import SUBJECT_SLOTS, parse_headword
-from valgraph.model.valence import Position, write_positions
+from valgraph.model.grammar.slots import SUBJECT_SLOTS, parse_headword
+from valgraph.model.grammar.valence import Position, write_positions
 
 
 def patterns_in(file: InputFile, lemma: str) -> list[list[ArticlePattern]]:

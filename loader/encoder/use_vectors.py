@@ -13,7 +13,7 @@ import polars as pl
 
 from valgraph.loader.encoder.transformer import Transformer
 from valgraph.model.errors import InputError
-from valgraph.model.settings import NO_ENCODER
+from valgraph.model.loading.settings import NO_ENCODER
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import CountedUses, UseVectors
 from valgraph.support.output.destinations import output

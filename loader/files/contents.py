@@ -14,7 +14,7 @@ from valgraph.loader.input_file import (
 from valgraph.loader.tables import slides
 from valgraph.loader.tables.counts import REQUIRED
 from valgraph.loader.tables.table import possible_headers
-from valgraph.model.report import Unread
+from valgraph.model.loading.report import Unread
 from valgraph.model.tables.observations import IDENTITY, LATER_COLUMNS, SENTENCE
 
 _NOTES = re.compile(r"\d*(readme|licen[cs]e|copying|changelog|contributing|citation)\b", re.I)

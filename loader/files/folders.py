@@ -10,7 +10,7 @@ from valgraph.loader.files.contents import Content, content_of
 from valgraph.loader.input_file import CORPUS_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIX, InputFile
 from valgraph.loader.tables.metadata import is_parlamint
 from valgraph.model.errors import InputError
-from valgraph.model.report import PassedOver, Unread
+from valgraph.model.loading.report import PassedOver, Unread
 
 # A Universal Dependencies repository keeps the sources of its released files there.
 _DRAFTS = "not-to-release"

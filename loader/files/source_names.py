@@ -9,7 +9,7 @@ from valgraph.loader.files.folders import UnreadFile
 from valgraph.loader.files.inputs import Input
 from valgraph.loader.input_file import InputFile
 from valgraph.model.errors import InputError
-from valgraph.model.stored import DEMO_SOURCE, Source
+from valgraph.model.loading.stored import DEMO_SOURCE, Source
 
 _MAX_NAME_LENGTH = 200
 

@@ -6,7 +6,7 @@ from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
 from valgraph.loader.corpus.trees import Trees, Words
 from valgraph.loader.profile import ANY
 from valgraph.loader.rules.verbs_and_slots import Role, Slots, core_slot
-from valgraph.model.slots import is_slot_word
+from valgraph.model.grammar.slots import is_slot_word
 
 # How deep a question word is looked for: "wie, [w którym domu] [chce mieszkać]".
 _QUESTION_DEPTH = 3

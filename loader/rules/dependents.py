@@ -7,7 +7,7 @@ from valgraph.loader.corpus.coding import ABSENT, Indices, Mask
 from valgraph.loader.corpus.trees import Words
 from valgraph.loader.rules.verbs import relative_clauses
 from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
-from valgraph.model.slots import MAX_SLOTS
+from valgraph.model.grammar.slots import MAX_SLOTS
 
 _RELATIVE = "PronType=Rel"
 _ROLES = {

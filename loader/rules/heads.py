@@ -8,7 +8,7 @@ from valgraph.loader.corpus.trees import Words
 from valgraph.loader.rules.fused_pronouns import FUSED
 from valgraph.loader.rules.verbs import relative_clauses
 from valgraph.loader.rules.verbs_and_slots import Role, Slots
-from valgraph.model.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
+from valgraph.model.grammar.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
 from valgraph.model.tables import observations
 
 _MAX_CONJUNCTS = 10

@@ -1,4 +1,4 @@
-"""The shape and the complement of each slot's noun, as `model/shapes.py` describes them."""
+"""The shape and the complement of each slot's noun, as `model/grammar/shapes.py` describes them."""
 
 from itertools import compress, product
 
@@ -10,8 +10,8 @@ from valgraph.loader.corpus.trees import Trees, Words
 from valgraph.loader.rules.heads import fillers_of
 from valgraph.loader.rules.uses import named
 from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
-from valgraph.model.shapes import MODIFIER, Mark
-from valgraph.model.slots import MAX_WORD_LENGTH
+from valgraph.model.grammar.shapes import MODIFIER, Mark
+from valgraph.model.grammar.slots import MAX_WORD_LENGTH
 from valgraph.model.tables.observations import NONE, SEPARATOR
 from valgraph.support.text.composing import composed
 

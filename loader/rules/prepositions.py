@@ -6,7 +6,7 @@ import polars as pl
 from valgraph.loader.corpus.coding import ABSENT, Indices
 from valgraph.loader.corpus.trees import Words
 from valgraph.loader.profile import ANY, Profile
-from valgraph.model.slots import is_slot_word
+from valgraph.model.grammar.slots import is_slot_word
 
 ACCUSATIVE_OR_GENITIVE = "acc/gen"  # whichever the preposition is likelier to have
 

@@ -16,7 +16,7 @@ from valgraph.loader.rules.subjects import with_subjects
 from valgraph.loader.rules.times import name_times
 from valgraph.loader.rules.verbs import find_verbs, promote_copulas
 from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
-from valgraph.model.slots import MAX_SLOTS
+from valgraph.model.grammar.slots import MAX_SLOTS
 
 
 class Uses(NamedTuple):

@@ -11,10 +11,10 @@ from valgraph.loader.corpus.suitability import wrong_language_of_counts
 from valgraph.loader.profile import Profile
 from valgraph.loader.tables.table import LINE, Table
 from valgraph.loader.tables.variants import usual_slots
-from valgraph.model.categories import parse_category
+from valgraph.model.entries.evidence import MARKED_VOICES
 from valgraph.model.errors import InputError
-from valgraph.model.evidence import MARKED_VOICES
-from valgraph.model.slots import (
+from valgraph.model.grammar.categories import parse_category
+from valgraph.model.grammar.slots import (
     CASES,
     MAX_WORD_LENGTH,
     NO_SLOTS,

@@ -9,8 +9,8 @@ import polars as pl
 
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.tables.table import LINE, Table
-from valgraph.model.article import Article
-from valgraph.model.decisions import Proposal
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Proposal
 from valgraph.model.errors import InputError
 
 _COLUMNS = ("action", "lemma", "schema", "frames", "value", "lang", "who", "when")

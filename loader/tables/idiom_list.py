@@ -9,7 +9,13 @@ from valgraph.loader.profile import Profile
 from valgraph.loader.tables.table import Table
 from valgraph.loader.tables.variants import usual_slots
 from valgraph.model.errors import InputError
-from valgraph.model.slots import REFLEXIVE_SLOTS, idiom_key, parse_headword, schema_key, slots_of
+from valgraph.model.grammar.slots import (
+    REFLEXIVE_SLOTS,
+    idiom_key,
+    parse_headword,
+    schema_key,
+    slots_of,
+)
 from valgraph.model.tables.stages import IDIOM_LIST, IdiomList
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from valgraph.loader.profile import Profile
 from valgraph.loader.rules.prepositions import usual_spelling
-from valgraph.model.slots import is_slot_word, numbered, schema_key, slots_of, typed
+from valgraph.model.grammar.slots import is_slot_word, numbered, schema_key, slots_of, typed
 from valgraph.model.tables.dictionary import FRAMES, SCHEMATA, Dictionary
 from valgraph.model.tables.observations import SEPARATOR
 

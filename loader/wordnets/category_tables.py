@@ -19,8 +19,13 @@ from valgraph.loader.shipped import CATEGORY_GRAPH, for_language
 from valgraph.loader.tables.table import Table
 from valgraph.loader.wordnets.synsets import SENSES, category_weights, concept_shares, princeton
 from valgraph.loader.wordnets.wordnet_formats import Wordnet, read_wordnet
-from valgraph.model.categories import KNOWN_CATEGORIES, UNKNOWN, CategoryLink, parse_category
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.categories import (
+    KNOWN_CATEGORIES,
+    UNKNOWN,
+    CategoryLink,
+    parse_category,
+)
 
 COLUMNS = pl.Schema(
     {"lemma": pl.String(), "name": pl.Boolean(), "category": pl.String(), "weight": pl.Float64()}

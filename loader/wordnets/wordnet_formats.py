@@ -22,8 +22,8 @@ from valgraph.loader.wordnets.synsets import (
     with_borrowed_weights,
     with_weights_by_breadth,
 )
-from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 
 _OPENING_BYTES = 20_000
 _OMW_LINE = re.compile(r"(\d{8})-([a-z])\t([^\t]+)\t([^\t]*)")

@@ -16,9 +16,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.slots import CASES, TYPED_PREFIXES, parse_slots, without_accents
 from valgraph.model.search.patterns import ANY, Term, parse_pattern
 from valgraph.model.search.suggestions import close_to
-from valgraph.model.slots import CASES, TYPED_PREFIXES, parse_slots, without_accents
 
 CASE_NAMES = {
     "nom": "nominative",

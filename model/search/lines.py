@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from valgraph.model.contents.schemata import Span
-from valgraph.model.slots import (
+from valgraph.model.entries.schemata import Span
+from valgraph.model.grammar.slots import (
     REFLEXIVE_SLOTS,
     SUBJECT_SLOTS,
     is_marker,

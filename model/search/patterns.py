@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from valgraph.model.categories import CATEGORIES, parse_category
-from valgraph.model.contents.counts import Count
+from valgraph.model.counts import Count
 from valgraph.model.errors import InputError
-from valgraph.model.slots import MAX_SCHEMA_LENGTH, MAX_SLOTS, parse_slots
+from valgraph.model.grammar.categories import CATEGORIES, parse_category
+from valgraph.model.grammar.slots import MAX_SCHEMA_LENGTH, MAX_SLOTS, parse_slots
 
 ANY = "*"
 _CATEGORY_NAMES = {name.lower() for name in CATEGORIES}

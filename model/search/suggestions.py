@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 
 from valgraph.model.errors import NotFoundError
-from valgraph.model.slots import MAX_WORD_LENGTH, without_accents
+from valgraph.model.grammar.slots import MAX_WORD_LENGTH, without_accents
 
 _SUGGESTIONS, _LISTED = 3, 8
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 3

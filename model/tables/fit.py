@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.model.article import Article
-from valgraph.model.aspect import AspectRules
-from valgraph.model.categories import CategoryLink
-from valgraph.model.decisions import Decision
-from valgraph.model.settings import Settings
-from valgraph.model.slots import Citing
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Decision
+from valgraph.model.grammar.aspect import AspectRules
+from valgraph.model.grammar.categories import CategoryLink
+from valgraph.model.grammar.slots import Citing
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables import stages
 from valgraph.model.tables.dictionary import SCHEMATA
 
@@ -77,20 +77,20 @@ class Headwords(NamedTuple):
 
 
 class UsualSlots(NamedTuple):
-    """What a language shows of each slot, of its heads, and of the slots of each lexeme's kin."""
+    """What a language shows of each slot, of its heads, and of related lexemes' slots."""
 
     size: stages.Size
     slots: stages.SlotTotals
     heads: stages.HeadStatistics
-    kin_uses: stages.KinUses
-    kin_slots: stages.KinSlots
+    relatives_uses: stages.RelativesUses
+    relatives_slots: stages.RelativesSlots
 
 
 class UsualCandidates(NamedTuple):
-    """How common each set of complements is: with all verbs, and with each lexeme's kin."""
+    """How common each set of complements is: with all verbs, and with each lexeme's relatives."""
 
     shares: stages.CandidateShares
-    kin: stages.KinCandidates
+    relatives: stages.RelativesCandidates
 
 
 class UsualSchemata(NamedTuple):
@@ -112,7 +112,7 @@ class Listing(NamedTuple):
 
     schemata: stages.ListedSchemata
     scores: stages.CandidateScores
-    bars: stages.Bars
+    thresholds: stages.Thresholds
     slots: stages.SlotStatistics
 
 

@@ -13,7 +13,7 @@ from functools import reduce
 
 import polars as pl
 
-from valgraph.model.slots import MAX_SLOTS, NO_SLOTS, REFLEXIVE_SLOTS, TYPED_PREFIXES
+from valgraph.model.grammar.slots import MAX_SLOTS, NO_SLOTS, REFLEXIVE_SLOTS, TYPED_PREFIXES
 
 NONE = "_"
 SEPARATOR = "|"
@@ -38,7 +38,7 @@ IDENTITY = pl.Schema(
     dict.fromkeys(("verb", "schema", *PER_SLOT, "aspect", "voice"), pl.String())
     | {"negated": pl.Boolean(), "group": pl.String()}
 )
-# Only single uses have these, since hardly any two could be added up. See model/shapes.py.
+# Only single uses have these, since hardly any two could be added up. See model/grammar/shapes.py.
 NOUN_PHRASES = {"head_shapes": "head_shape", "head_complements": "head_complement"}
 PER_SLOT |= NOUN_PHRASES
 SENTENCE = pl.Schema(

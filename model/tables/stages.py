@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 
 import polars as pl
 
-from valgraph.model.categories import CATEGORIES
+from valgraph.model.grammar.categories import CATEGORIES
 from valgraph.model.tables.dictionary import SCHEMATA
 from valgraph.model.tables.observations import (
     COLUMNS,
@@ -102,7 +102,8 @@ SlotStatistics = Annotated[
     columns(
         "verb lexeme name",
         f"{_SHARES} seen uses top_head_share top_form_share elsewhere rate lift z choosiness lead "
-        "transitivity goal_rate repeat_share corpus alias_lift alias_share kin_lift family_rate "
+        "transitivity goal_rate repeat_share corpus alias_lift alias_share relatives_lift "
+        "family_rate "
         "slot_prior prior",
         "oblique is_prepositional is_object is_dative is_clause is_correlate is_infinitive "
         "is_speech is_adverbial is_adverb",
@@ -112,21 +113,21 @@ SlotStatistics = Annotated[
 Size = Annotated[Table, columns(numbers="uses")]  # one row, for the whole language
 _SLOT_SHARES = " ".join(name for name in _SHARES.split() if name.startswith("slot_"))
 SlotTotals = Annotated[Table, columns("name", f"anywhere choosiness {_SLOT_SHARES}")]
-KinUses = Annotated[Table, columns("verb lexeme", "kin_uses")]
-KinSlots = Annotated[Table, columns("verb lexeme name", "kin_seen")]
+RelativesUses = Annotated[Table, columns("verb lexeme", "relatives_uses")]
+RelativesSlots = Annotated[Table, columns("verb lexeme name", "relatives_seen")]
 CandidateShares = Annotated[Table, columns("complements", "usual_share")]
-KinCandidates = Annotated[Table, columns("verb lexeme complements", "kin_within")]
+RelativesCandidates = Annotated[Table, columns("verb lexeme complements", "relatives_within")]
 SchemaTotals = Annotated[Table, columns("schema", "count error_rate")]
 SlotThresholds = Annotated[Table, columns("slot", "possible required")]
 HeadStatistics = Annotated[Table, columns("name head", "head_spread", head_lexemes=pl.UInt32())]
 ListedSchemata = Annotated[Table, columns("verb lexeme schema reason", "score support")]
 CandidateScores = Annotated[Table, columns("verb lexeme complements", "score")]
-Bars = Annotated[Table, columns("verb lexeme name", "bar")]
+Thresholds = Annotated[Table, columns("verb lexeme name", "threshold")]
 # For every kept or observed schema. Its uses count for the `target`: itself, another or none.
 Verdicts = Annotated[Table, columns("verb schema target reason", "score", "kept")]
 
 # After the filter. A use has its `observed` schema, and the `schema` that it counts for or null.
-# An argument is a slot of that schema, which was observed as `offer`.
+# An argument is a slot of that schema, which was observed as `observed_as`.
 # Once it is counted, it gets back its columns of Sentences.
 # Once it is sorted into a `meaning`, it also has the one that was `drafted`, and a `confidence`.
 CountedUses = Annotated[Table, _with(_USES, columns("observed frame idiom placed_by"))]
@@ -134,7 +135,11 @@ IS_MARKED = has_marker(pl.coalesce("schema", "observed"))  # which headword a co
 Arguments = Annotated[
     Table,
     columns(
-        f"{_SLOT} offer {_FILLER} certainty", "count", "is_given", row=_ROW, position=_POSITION
+        f"{_SLOT} observed_as {_FILLER} certainty",
+        "count",
+        "is_given",
+        row=_ROW,
+        position=_POSITION,
     ),
 ]
 Adjuncts = Annotated[Table, columns(f"{_SLOT} {_FILLER}", "count", row=_ROW, position=_POSITION)]

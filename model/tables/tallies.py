@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from valgraph.model.contents.counts import tidy
+from valgraph.model.counts import tidy
 from valgraph.model.tables.observations import total
 
 Nested = dict[tuple[str, ...], dict[str, Any]]

@@ -13,7 +13,7 @@ import polars as pl
 
 import valgraph
 from valgraph.loader.shipped import DEMO
-from valgraph.model.stored import DEMO_VERBS
+from valgraph.model.loading.stored import DEMO_VERBS
 from valgraph.model.tables.observations import SENTENCE
 
 COUNTS = Path(__file__).parents[2] / "loader" / "data" / "demo" / "counts.parquet"

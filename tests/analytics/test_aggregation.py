@@ -13,10 +13,10 @@ from valgraph.analytics.aggregate.compounds import aggregate
 from valgraph.analytics.aggregate.distances import CODES, category_distances, learned_distances
 from valgraph.analytics.aggregate.linkage import MAX_FRAMES
 from valgraph.loader.wordnets.category_tables import read_category_graph
-from valgraph.model.categories import KNOWN_CATEGORIES
-from valgraph.model.contents.schemata import Frame, Schema
+from valgraph.model.entries.schemata import Frame, Schema
 from valgraph.model.errors import InputError
-from valgraph.model.settings import Settings
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.stages import columns
 
 GRAPH = read_category_graph()

@@ -10,8 +10,8 @@ from valgraph.analytics import pipeline
 from valgraph.jobs.extract import extract
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
-from valgraph.model.contents.schemata import CompoundFrame, Schema
-from valgraph.model.slots import schema_key, slots_of
+from valgraph.model.entries.schemata import CompoundFrame, Schema
+from valgraph.model.grammar.slots import schema_key, slots_of
 from valgraph.views import summaries
 from valgraph.views.verdicts import worded
 

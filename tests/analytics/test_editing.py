@@ -9,12 +9,12 @@ import pytest
 from msgspec.structs import replace
 
 from valgraph.analytics.articles import commands, conflicts, editing
-from valgraph.model import edits
-from valgraph.model.article import Article, ArticleMeaning, ArticlePattern
-from valgraph.model.decisions import Decision
+from valgraph.model.curation import edits
+from valgraph.model.curation.article import Article, ArticleMeaning, ArticlePattern
+from valgraph.model.curation.decisions import Decision
+from valgraph.model.curation.selection import Selection
 from valgraph.model.errors import ConflictError, InputError, NoChangeError
 from valgraph.model.search.lines import Choice
-from valgraph.model.selection import Selection
 
 SEEN = {"lang": "pl", "verb": "dać", "seen": 1}
 FIRST = Article("dać", meanings=tuple(ArticleMeaning(id=id, name=id) for id in "abc"))

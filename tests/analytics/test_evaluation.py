@@ -15,10 +15,10 @@ from sklearn import metrics
 
 from valgraph.analytics.evaluate import compound_scores, schema_scores
 from valgraph.jobs.evaluate import evaluate
-from valgraph.model.categories import CategoryLink
-from valgraph.model.contents.schemata import Example, Frame, Schema
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import Example, Frame, Schema
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.categories import CategoryLink
 
 
 def listing(**verbs):

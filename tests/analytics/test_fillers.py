@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from scipy.stats import entropy
 
-from valgraph.analytics.fillers import covering_concepts, fillers, selectional_strength
+from valgraph.analytics.uses.fillers import covering_concepts, fillers, selectional_strength
 
 COLUMNS = dict.fromkeys(("verb", "head", "kind", "category", "conjuncts"), pl.String)
 DRINKS = ("tea", "wine", "beer", "milk")

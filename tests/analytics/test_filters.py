@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from scipy.stats import binom, chi2_contingency, norm, ttest_ind_from_stats
 
 from valgraph.analytics import pipeline
-from valgraph.analytics.evidence import rivals as selection
 from valgraph.analytics.filter import cooccurrence, published
 from valgraph.analytics.filter.cooccurrence import Relation
+from valgraph.analytics.repair import rivals as selection
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.errors import InputError
-from valgraph.model.settings import Settings
-from valgraph.model.slots import schema_key, slots_of
+from valgraph.model.grammar.slots import schema_key, slots_of
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.observations import complete
 from valgraph.views.verdicts import worded
 

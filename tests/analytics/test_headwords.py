@@ -5,8 +5,8 @@ import pytest
 from sentences import conllu, transitive
 
 import valgraph
-from valgraph.analytics.evidence import headwords
-from valgraph.analytics.evidence.partners import partners_among
+from valgraph.analytics.verbs import headwords
+from valgraph.analytics.verbs.partners import partners_among
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.model.tables.observations import complete
 

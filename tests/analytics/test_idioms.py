@@ -10,7 +10,7 @@ from valgraph.analytics.idioms import discovery, recounting
 from valgraph.jobs.extract import extract
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
-from valgraph.model.article import Article, ArticleMeaning
+from valgraph.model.curation.article import Article, ArticleMeaning
 from valgraph.model.tables.fit import Corrections
 from valgraph.support.parts import Parts
 

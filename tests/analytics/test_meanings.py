@@ -14,7 +14,7 @@ from valgraph.analytics import pipeline
 from valgraph.analytics.meanings import cues
 from valgraph.analytics.meanings.drafting import drafted
 from valgraph.analytics.meanings.spreading import spread
-from valgraph.model.slots import is_marker
+from valgraph.model.grammar.slots import is_marker
 from valgraph.model.tables.stages import CUES, Counted
 from valgraph.views.verdicts import worded
 

@@ -9,7 +9,7 @@ from valgraph import extract
 from valgraph.analytics import pipeline
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
-from valgraph.model.settings import Settings
+from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.stages import SENTENCES
 from valgraph.support.parts import Parts
 

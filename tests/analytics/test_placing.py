@@ -12,7 +12,7 @@ from valgraph.analytics.articles.commands import COMMANDS
 from valgraph.analytics.articles.drafting import drafted
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.shipped import DEMO
-from valgraph.model.decisions import Decision
+from valgraph.model.curation.decisions import Decision
 from valgraph.model.tables.fit import Corrections
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import CUES

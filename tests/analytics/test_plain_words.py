@@ -2,12 +2,12 @@
 
 import pytest
 
-from valgraph.analytics.plain_words import pattern, with_words
+from valgraph.analytics.patterns.plain_words import pattern, with_words
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
-from valgraph.model.valence import Position
+from valgraph.model.grammar.valence import Position
 
 KINDS = {
     "P": {"person": 9, "act": 1},

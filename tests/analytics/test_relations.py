@@ -3,8 +3,8 @@
 import polars as pl
 import pytest
 
-from valgraph.analytics.alternations import Marking, alternations
-from valgraph.analytics.similarity import features, nearest_verbs
+from valgraph.analytics.relations.alternations import Marking, alternations
+from valgraph.analytics.relations.similarity import features, nearest_verbs
 from valgraph.loader.profile import load_profile
 
 MARKING = Marking(*map(load_profile("en").alternations.get, ("recipients", "means")))

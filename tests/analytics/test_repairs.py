@@ -5,7 +5,7 @@ import pytest
 
 from valgraph import extract
 from valgraph.analytics import pipeline
-from valgraph.analytics.evidence.syncretism import fit_forms
+from valgraph.analytics.repair.syncretism import fit_forms
 from valgraph.model.tables.observations import PER_SLOT, complete, split_slots
 from valgraph.model.tables.stages import Evidence
 from valgraph.support.parts import Parts

@@ -11,14 +11,15 @@ from msgspec.structs import replace
 from sentences import conllu
 
 from valgraph import extract
-from valgraph.analytics import corrections, pipeline
+from valgraph.analytics import pipeline
 from valgraph.analytics.articles import drafting, revising
 from valgraph.analytics.articles.commands import COMMANDS
+from valgraph.analytics.entries import corrections
 from valgraph.analytics.patterns.drafting import drafter
-from valgraph.model.contents.schemata import Example, Span
-from valgraph.model.decisions import Decision
+from valgraph.model.curation.decisions import Decision
+from valgraph.model.entries.schemata import Example, Span
 from valgraph.model.errors import InputError
-from valgraph.model.valence import Position, parse_positions, write_positions
+from valgraph.model.grammar.valence import Position, parse_positions, write_positions
 from valgraph.views.articles import article
 from valgraph.views.articles.article import headwords
 from valgraph.views.verdicts import worded

@@ -12,7 +12,7 @@ from valgraph.cypher.connection import Connection
 from valgraph.cypher.entry_writer import batches
 from valgraph.cypher.graph import KINDS, PARTS, digest, projection
 from valgraph.cypher.store import Store
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 from valgraph.support.progress import silent
 
 IN_ENTRIES = "|".join(["Verb", *PARTS])

@@ -13,9 +13,9 @@ from valgraph.analytics.meanings.members import in_order
 from valgraph.cli.display import print_entry
 from valgraph.exports.selection import Export, Imprint
 from valgraph.exports.site.website import page_name
-from valgraph.model.contents.meanings import Meaning, Share
-from valgraph.model.contents.schemata import Example, Schema, SlotProfile, Span
-from valgraph.model.entry import Idiom
+from valgraph.model.entries.entry import Idiom
+from valgraph.model.entries.meanings import Meaning, Share
+from valgraph.model.entries.schemata import Example, Schema, SlotProfile, Span
 from valgraph.views.articles import article, article_markup
 from valgraph.views.markup import Corpus
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from corpora import ENGLISH, READING, SHOPPING, counts, exported, random_counts
 
-from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.errors import FormatError, InputError
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.zip"
 

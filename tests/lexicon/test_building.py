@@ -173,7 +173,7 @@ def test_regrouping_the_stored_frames_gives_what_a_full_build_does(lexicon, writ
 
 
 def test_a_category_graph_of_ones_own_is_remembered_until_it_is_reset(lexicon, write):
-    from valgraph.model.categories import KNOWN_CATEGORIES
+    from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 
     star = "from,to,distance\n" + "".join(f"Tops,{name},1\n" for name in KNOWN_CATEGORIES[1:])
     rows = [("przejechać", "np:acc", thing, 5) for thing in ("animal", "location")]

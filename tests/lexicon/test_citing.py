@@ -11,7 +11,7 @@ from corpora import SHOPPING, counts
 from documents import BOOKS
 
 from valgraph import Lexicon
-from valgraph.analytics.differences import differences_by_document
+from valgraph.analytics.evaluate.differences import differences_by_document
 from valgraph.model.errors import InputError, NotFoundError
 
 VERB, KEY = "proponować", "np:acc np:nom"

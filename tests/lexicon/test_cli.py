@@ -8,7 +8,7 @@ from corpora import ENGLISH, READING, SHOPPING, counts, exported
 from sentences import conllu
 
 from valgraph.model.errors import NotFoundError
-from valgraph.model.stored import DEMO_VERBS
+from valgraph.model.loading.stored import DEMO_VERBS
 
 
 def test_load_show_and_export(valgraph, write):

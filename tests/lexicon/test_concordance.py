@@ -8,7 +8,7 @@ from sentences import conllu
 
 from valgraph import Lexicon
 from valgraph.loader.shipped import DEMO
-from valgraph.model import headwords
+from valgraph.model.entries import headwords
 from valgraph.model.errors import InputError, NotFoundError
 
 NOUNS = ("chleb", "mleko", "dom", "pies", "ojciec", "list", "wino", "dzień", "zamek")

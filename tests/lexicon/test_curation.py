@@ -7,7 +7,7 @@ import pytest
 from corpora import READING, SHOPPING, counts, exported, random_counts, rebuilt
 from msgspec.structs import replace
 
-from valgraph.model.decisions import Change
+from valgraph.model.curation.decisions import Change
 from valgraph.model.errors import ConflictError, InputError, NoChangeError, NotFoundError
 
 KEY = "np:acc np:nom"

@@ -28,11 +28,11 @@ from valgraph.exports.selection import Export, Selection
 from valgraph.exports.site.website import page_name
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.files import folders, inputs
-from valgraph.model.contents.meanings import Meaning, Share
-from valgraph.model.contents.schemata import CompoundFrame, Example, Frame, Schema, Span
-from valgraph.model.entry import Alternation, Entry
+from valgraph.model.entries.entry import Alternation, Entry
+from valgraph.model.entries.meanings import Meaning, Share
+from valgraph.model.entries.schemata import CompoundFrame, Example, Frame, Schema, Span
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.slots import Citing, schema_key
+from valgraph.model.grammar.slots import Citing, schema_key
 from valgraph.views.formats import SUFFIXES
 
 NASTY = "=1+1 <script>alert(\"x\")</script> ]]> &amp; 'a',;\t\n\r\x00\x1b\x85\u2028\uffff 🐕"

@@ -12,7 +12,7 @@ from corpora import counts
 from sentences import conllu
 
 from valgraph import Lexicon
-from valgraph.model import headwords
+from valgraph.model.entries import headwords
 from valgraph.model.errors import InputError
 
 NOUNS = ("chleb", "ćma", "dom", "córka", "łąka", "list", "wino", "koń", "zamek")

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
 
 from valgraph import Lexicon
-from valgraph.analytics.differences import differences_by_document, wilson
+from valgraph.analytics.evaluate.differences import differences_by_document, wilson
 from valgraph.model.errors import InputError, NotFoundError
 
 ROWS = [

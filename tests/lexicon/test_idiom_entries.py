@@ -11,8 +11,8 @@ from sentences import conllu
 
 from valgraph.analytics.patterns.drafting import of_schema
 from valgraph.analytics.patterns.wording import cited
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.entry import Entry, Idiom
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.schemata import Schema
 from valgraph.model.errors import InputError, NotFoundError
 
 KEY = f"{PART} np:nom prepnp:w:loc"

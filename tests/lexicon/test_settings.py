@@ -9,7 +9,7 @@ from valgraph.jobs import load
 from valgraph.loader.files import inputs
 from valgraph.loader.profile import load_profile
 from valgraph.model.errors import InputError
-from valgraph.model.report import CategoriesChange
+from valgraph.model.loading.report import CategoriesChange
 from valgraph.support.progress import silent
 from valgraph.views import reports
 

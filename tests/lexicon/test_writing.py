@@ -20,7 +20,7 @@ from sentences import conllu
 
 from valgraph import Article, ArticleMeaning, ArticlePattern
 from valgraph.exports.site.website import page_name
-from valgraph.model.decisions import Change
+from valgraph.model.curation.decisions import Change
 from valgraph.model.errors import ConflictError, InputError, NoChangeError, NotFoundError
 from valgraph.views.formats import SUFFIXES
 

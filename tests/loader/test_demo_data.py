@@ -4,7 +4,7 @@ import polars as pl
 
 from valgraph import extract
 from valgraph.loader.shipped import DEMO
-from valgraph.model.stored import DEMO_VERBS
+from valgraph.model.loading.stored import DEMO_VERBS
 
 
 def test_the_shown_verbs_have_sentences_and_the_commonest_have_counts():

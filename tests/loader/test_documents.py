@@ -8,7 +8,7 @@ from valgraph.loader import documents
 from valgraph.loader.corpus_reader import CorpusReader, contents
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
-from valgraph.model.report import Reading
+from valgraph.model.loading.report import Reading
 from valgraph.model.tables.source_tables import joined
 
 

@@ -11,8 +11,8 @@ from valgraph.loader.wordnets.category_tables import (
     read_categories,
     read_category_graph,
 )
-from valgraph.model.categories import KNOWN_CATEGORIES
 from valgraph.model.errors import InputError
+from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 
 
 @pytest.fixture

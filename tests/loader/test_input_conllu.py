@@ -19,7 +19,7 @@ from valgraph.loader.corpus_reader import CorpusReader, observe
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.model.errors import InputError
-from valgraph.model.report import FAULTS_KEPT, Reading
+from valgraph.model.loading.report import FAULTS_KEPT, Reading
 from valgraph.model.tables import observations
 
 # Each is seven lines: two comments, four words and a blank line.

@@ -14,7 +14,7 @@ from sentences import conllu, transitive
 from valgraph import extract
 from valgraph.exports.counts_file import write_observations
 from valgraph.model.errors import InputError
-from valgraph.model.slots import parse_slots
+from valgraph.model.grammar.slots import parse_slots
 
 HEADER = ("verb", "schema", "heads", "categories", "count")
 ROWS = [

@@ -9,7 +9,7 @@ from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
 from valgraph.loader.tables.variants import usual_dictionary
 from valgraph.model.errors import InputError
-from valgraph.model.slots import parse_headword
+from valgraph.model.grammar.slots import parse_headword
 
 
 @pytest.fixture

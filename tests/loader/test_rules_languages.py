@@ -8,7 +8,7 @@ from sentences import FEATURES, assert_uses, conllu, examples, observed
 import valgraph
 from valgraph.loader.corpus.trees import RELATIONS
 from valgraph.model.errors import InputError
-from valgraph.model.slots import MAX_SLOTS, parse_slots, schema_key, slots_of
+from valgraph.model.grammar.slots import MAX_SLOTS, parse_slots, schema_key, slots_of
 from valgraph.model.tables.observations import PER_SLOT
 
 ENGLISH = """

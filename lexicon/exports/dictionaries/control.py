@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
+from valgraph.analytics.patterns.plain_words import Categories
 from valgraph.analytics.patterns.positions import Seen
-from valgraph.analytics.plain_words import Categories
-from valgraph.model.entry import Entry
+from valgraph.model.entries.entry import Entry
 
 _PERSONAL = ("np:acc", "np:gen", "np:dat")
 _LEAST_PEOPLE = 0.5  # of a controller's known categories

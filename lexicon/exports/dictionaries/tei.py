@@ -6,9 +6,9 @@ from html import escape
 from typing import IO, Literal
 
 from valgraph.exports.selection import Export, VerbKey, lasting_name
-from valgraph.model.contents.counts import Count
-from valgraph.model.contents.schemata import Example
-from valgraph.model.entry import Entry
+from valgraph.model.counts import Count
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.schemata import Example
 from valgraph.model.search.lines import Metadata
 from valgraph.support.text.characters import legible
 from valgraph.views import citations, summaries

@@ -13,11 +13,11 @@ from valgraph.exports.dictionaries.control import control
 from valgraph.exports.selection import Export, vouched_for
 from valgraph.loader.dictionaries.phrase_types import slots_for
 from valgraph.loader.profile import load_profile
-from valgraph.model.contents.meanings import Usage
-from valgraph.model.decisions import LABELS
-from valgraph.model.entry import Entry
+from valgraph.model.curation.decisions import LABELS
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Usage
 from valgraph.model.errors import InputError
-from valgraph.model.valence import Position, write_positions
+from valgraph.model.grammar.valence import Position, write_positions
 from valgraph.support.text.characters import one_line
 from valgraph.views import summaries
 

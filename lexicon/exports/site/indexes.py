@@ -6,10 +6,10 @@ from html import escape
 
 from msgspec.structs import replace
 
-from valgraph.analytics import plain_words
-from valgraph.model.alphabets import alphabetical
-from valgraph.model.contents.counts import Count, figure
-from valgraph.model.entry import Entry
+from valgraph.analytics.patterns import plain_words
+from valgraph.model.counts import Count, figure
+from valgraph.model.entries.entry import Entry
+from valgraph.model.grammar.alphabets import alphabetical
 from valgraph.views import markup
 from valgraph.views.articles.article import Headword, Sense
 from valgraph.views.articles.article_markup import place_of

@@ -8,8 +8,8 @@ from typing import IO
 
 from valgraph.exports.selection import Export, Imprint, VerbKey, lasting_name
 from valgraph.exports.site.indexes import Indexes
-from valgraph.model.contents.counts import figure
-from valgraph.model.entry import Entry
+from valgraph.model.counts import figure
+from valgraph.model.entries.entry import Entry
 from valgraph.model.search.lines import Metadata
 from valgraph.support.text.characters import legible
 from valgraph.views import glossary, markup

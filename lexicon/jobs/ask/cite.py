@@ -6,32 +6,37 @@ from collections.abc import Mapping
 import msgspec
 import polars as pl
 
-from valgraph.analytics import placing
-from valgraph.analytics.concordance import Concordance, chosen, described, phrases_of
+from valgraph.analytics.concordance import placing
+from valgraph.analytics.concordance.choosing import (
+    Concordance,
+    chosen,
+    described,
+    phrases_of,
+)
 from valgraph.analytics.curate.selections import spelt
-from valgraph.analytics.evidence.shown import signs
-from valgraph.analytics.fillers import filler_lines
+from valgraph.analytics.uses.fillers import filler_lines
+from valgraph.analytics.uses.signs import signs
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored.documents import documents_of
 from valgraph.jobs.stored.language_parts import uses_of
-from valgraph.model import headwords
-from valgraph.model.categories import parse_category
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Schema
-from valgraph.model.decisions import stored_under
-from valgraph.model.entry import Entry
+from valgraph.model.curation.decisions import stored_under
+from valgraph.model.curation.selection import Selection
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.evidence import is_sign
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import Schema
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.evidence import is_sign
-from valgraph.model.search.lines import Choice, Metadata, any_of, any_schema, schemata_in, values_in
-from valgraph.model.search.suggestions import close_to, did_you_mean, no_source
-from valgraph.model.selection import Selection
-from valgraph.model.slots import (
+from valgraph.model.grammar.categories import parse_category
+from valgraph.model.grammar.slots import (
     REFLEXIVE_SLOTS,
     parse_fixed,
     parse_slots,
     schema_key,
 )
+from valgraph.model.search.lines import Choice, Metadata, any_of, any_schema, schemata_in, values_in
+from valgraph.model.search.suggestions import close_to, did_you_mean, no_source
 from valgraph.model.tables.stages import Counted
 
 _SIGNS = "negated", "passive", "objectless", "aspect perf", "np:acc as gen", "without np:dat"
@@ -72,7 +77,7 @@ def _unknown_value(
     """Which chosen value no use of the verb has, and what may have been meant by it."""
     phrases = phrases_of(counted, with_adjuncts=True)
     known = {
-        "slot": pl.concat([phrases["slot"], phrases["offer"]]),
+        "slot": pl.concat([phrases["slot"], phrases["observed_as"]]),
         "filler": pl.concat([phrases["head"], filler_lines(phrases).collect()["head"]]),
         "evidence": signs(counted)["label"],
         "frame": counted.uses["frame"],

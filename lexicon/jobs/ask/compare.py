@@ -5,22 +5,22 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from valgraph.analytics import placing
-from valgraph.analytics.differences import differences, differences_by_document
+from valgraph.analytics.concordance import placing
+from valgraph.analytics.evaluate.differences import differences, differences_by_document
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored.documents import PART, fields_of
 from valgraph.jobs.stored.language_parts import in_batches, uses_of
 from valgraph.jobs.stored.learnt import citing_of
-from valgraph.model.alphabets import alphabetical
-from valgraph.model.comparison import Difference
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.decisions import stored_under
-from valgraph.model.entry import Entry
+from valgraph.model.counts import Count, tidy
+from valgraph.model.curation.decisions import stored_under
+from valgraph.model.entries.comparison import Difference
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.headwords import Headword, verb_name
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.headwords import Headword, verb_name
+from valgraph.model.grammar.alphabets import alphabetical
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, schema_key
 from valgraph.model.search.suggestions import did_you_mean, no_source
-from valgraph.model.slots import REFLEXIVE_SLOTS, schema_key
 from valgraph.model.tables.observations import has_marker
 from valgraph.support.limits import MIN_DOCUMENTS
 

@@ -8,8 +8,8 @@ from valgraph.analytics.curate.words import withheld
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import uses_of
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.decisions import Doubtful
+from valgraph.model.counts import Count, tidy
+from valgraph.model.curation.decisions import Doubtful
 from valgraph.model.tables.observations import VERB_FORM
 
 

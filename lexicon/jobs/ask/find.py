@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from os.path import commonprefix
 
 from valgraph.cypher.store import Store
-from valgraph.model.categories import CATEGORIES
-from valgraph.model.contents.counts import tidy
-from valgraph.model.evidence import Sign
+from valgraph.model.counts import tidy
+from valgraph.model.entries.evidence import Sign
+from valgraph.model.grammar.categories import CATEGORIES
+from valgraph.model.grammar.slots import without_accents
 from valgraph.model.search.inventory import EVERYDAY_CATEGORIES, Inventory, Parts, unknown_slot
 from valgraph.model.search.patterns import (
     Finding,
@@ -17,7 +18,6 @@ from valgraph.model.search.patterns import (
     write_pattern,
 )
 from valgraph.model.search.suggestions import close_to
-from valgraph.model.slots import without_accents
 
 _SUGGESTIONS = 5
 

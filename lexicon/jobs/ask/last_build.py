@@ -4,9 +4,9 @@ from typing import Any
 
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import doubt
-from valgraph.model.contents.counts import tidy
-from valgraph.model.report import BuildReport
-from valgraph.model.stored import Language
+from valgraph.model.counts import tidy
+from valgraph.model.loading.report import BuildReport
+from valgraph.model.loading.stored import Language
 from valgraph.support.program import program
 
 

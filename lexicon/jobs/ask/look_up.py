@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from itertools import chain
 
 from valgraph.cypher.store import Store
-from valgraph.model import headwords
-from valgraph.model.alphabets import alphabetical
-from valgraph.model.decisions import merged_lemmas
-from valgraph.model.entry import Entry
+from valgraph.model.curation.decisions import merged_lemmas
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.headwords import Headword
 from valgraph.model.errors import InputError, NotFoundError
-from valgraph.model.headwords import Headword
+from valgraph.model.grammar.alphabets import alphabetical
+from valgraph.model.grammar.slots import parse_headword, without_accents
 from valgraph.model.search.suggestions import did_you_mean
-from valgraph.model.slots import parse_headword, without_accents
 from valgraph.views.plurals import counted
 
 _IDIOMS_TRIED = 20

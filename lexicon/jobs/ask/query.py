@@ -7,10 +7,10 @@ from typing import Any
 from valgraph.cypher import texts
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import find, look_up
-from valgraph.model.categories import CATEGORIES, parse_category
 from valgraph.model.errors import InputError, NotFoundError
+from valgraph.model.grammar.categories import CATEGORIES, parse_category
+from valgraph.model.grammar.slots import parse_fixed, schema_key
 from valgraph.model.search.suggestions import did_you_mean
-from valgraph.model.slots import parse_fixed, schema_key
 
 
 def prepared(

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from valgraph.analytics.articles.evidence import revisits
 from valgraph.analytics.curate import schemata, selections
-from valgraph.analytics.use_ids import ids_of
+from valgraph.analytics.uses.use_ids import ids_of
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored.language_parts import uses_of
-from valgraph.model.decisions import Decision, Revisit, by_verb, stored_under
-from valgraph.model.entry import blank
+from valgraph.model.curation.decisions import Decision, Revisit, by_verb, stored_under
+from valgraph.model.entries.entry import blank
 
 
 def worklist(store: Store, langs: Sequence[str], lemma: str | None = None) -> list[Revisit]:

@@ -4,12 +4,12 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-from valgraph.analytics.plausibility import Nouns, Plausibility, plausibility
+from valgraph.analytics.evaluate.plausibility import Nouns, Plausibility, plausibility
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
-from valgraph.model.entry import Entry, blank
+from valgraph.model.entries.entry import Entry, blank
 from valgraph.model.errors import InputError
-from valgraph.model.slots import NO_SLOTS, parse_headword, parse_slots, reflexive_slot
+from valgraph.model.grammar.slots import NO_SLOTS, parse_headword, parse_slots, reflexive_slot
 
 _ENTRIES_KEPT = 2_000
 

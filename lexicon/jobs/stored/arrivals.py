@@ -15,7 +15,7 @@ from valgraph.loader import documents
 from valgraph.loader.files.inputs import Batch
 from valgraph.loader.reading import in_runs
 from valgraph.model.errors import InputError
-from valgraph.model.stored import Source
+from valgraph.model.loading.stored import Source
 from valgraph.model.tables.observations import FILE_DIGITS, FORMAT_1_FILE, complete
 from valgraph.model.tables.source_tables import Contents, as_index, as_ranges, outside
 

@@ -12,9 +12,9 @@ from valgraph.loader.files.inputs import Batch
 from valgraph.loader.tables import metadata as reader
 from valgraph.loader.tables.metadata import MetadataTable
 from valgraph.loader.tables.table import LINE
-from valgraph.model.documents import CITATION, usual_name
 from valgraph.model.errors import InputError
-from valgraph.model.stored import Source
+from valgraph.model.loading.documents import CITATION, usual_name
+from valgraph.model.loading.stored import Source
 from valgraph.model.tables.source_tables import METADATA
 from valgraph.support.paths import PathLike
 from valgraph.views.plurals import counted

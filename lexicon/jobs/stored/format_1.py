@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from valgraph.cypher.store import Store
 from valgraph.loader.input_file import CORPUS_SUFFIXES, InputFile
-from valgraph.model.stored import Source
+from valgraph.model.loading.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.observations import FILE_DIGITS, FORMAT_1_FILE
 from valgraph.model.tables.source_tables import as_index

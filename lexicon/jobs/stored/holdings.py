@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from valgraph.cypher.store import Store
 from valgraph.loader.repeats.in_counts import repeated_rows
 from valgraph.loader.repeats.in_texts import repeated_sentences
-from valgraph.model.contents.counts import tidy
-from valgraph.model.stored import Source
+from valgraph.model.counts import tidy
+from valgraph.model.loading.stored import Source
 from valgraph.model.tables.observations import FORMAT_1_FILE, total
 from valgraph.model.tables.source_tables import HAS_NO_ID, INDEX, REPEATS, as_ranges
 

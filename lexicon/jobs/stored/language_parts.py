@@ -9,8 +9,8 @@ import polars as pl
 
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored.holdings import is_unfitted, repeats_of
-from valgraph.model.entry import Verb
-from valgraph.model.stored import Source
+from valgraph.model.entries.entry import Verb
+from valgraph.model.loading.stored import Source
 from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import outside
 from valgraph.model.tables.stages import Observations

@@ -12,8 +12,8 @@ from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.loader.knowledge import knowledge_from
 from valgraph.loader.profile import load_profile
 from valgraph.model.errors import DatabaseError, NotFoundError
-from valgraph.model.slots import Citing
-from valgraph.model.stored import Language
+from valgraph.model.grammar.slots import Citing
+from valgraph.model.loading.stored import Language
 from valgraph.model.tables.fit import Fit, Habits, Knowledge
 from valgraph.support.paths import home_folder
 from valgraph.support.progress import Progress, silent

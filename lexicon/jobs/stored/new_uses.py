@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import polars as pl
 
-from valgraph.analytics import corrections, pipeline
+from valgraph.analytics import pipeline
+from valgraph.analytics.entries import corrections
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.loader.corpus_reader import Analysis, observe
 from valgraph.loader.profile import load_profile
-from valgraph.model.contents.meanings import numbers
-from valgraph.model.contents.outline import Outline
-from valgraph.model.decisions import stored_under
+from valgraph.model.curation.decisions import stored_under
+from valgraph.model.entries.meanings import numbers
+from valgraph.model.entries.outline import Outline
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import CUES, Counted, columns
 

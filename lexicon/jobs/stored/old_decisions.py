@@ -13,34 +13,35 @@ import msgspec
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics import corrections, placing
 from valgraph.analytics.articles import changes, commands, drafting, revising
 from valgraph.analytics.articles.checking import new_id
+from valgraph.analytics.concordance import placing
 from valgraph.analytics.curate import selections
 from valgraph.analytics.curate.proposals import marker_of
+from valgraph.analytics.entries import corrections
 from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.analytics.meanings.drafting import id_of_idiom
 from valgraph.analytics.meanings.members import in_order
-from valgraph.analytics.use_ids import ids_of
+from valgraph.analytics.uses.use_ids import ids_of
 from valgraph.cypher.entries import Placed
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored.language_parts import uses_of
-from valgraph.model.article import Article, ArticleMeaning, Rule
-from valgraph.model.categories import UNKNOWN
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Example
-from valgraph.model.decisions import (
+from valgraph.model.curation.article import Article, ArticleMeaning, Rule
+from valgraph.model.curation.decisions import (
     ARTICLE_ACTIONS,
     IDIOM_ACTIONS,
     Decision,
     in_force,
     stored_under,
 )
-from valgraph.model.entry import Entry
+from valgraph.model.curation.selection import Selection
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import Example
+from valgraph.model.grammar.categories import UNKNOWN
+from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, slots_of, typed
 from valgraph.model.search.lines import ASSIGNING
 from valgraph.model.search.patterns import Term, write_pattern
-from valgraph.model.selection import Selection
-from valgraph.model.slots import REFLEXIVE_SLOTS, slots_of, typed
 from valgraph.model.tables.observations import SEPARATOR, has_marker, use_id
 from valgraph.model.tables.stages import Counted
 

@@ -5,19 +5,20 @@ from functools import cache
 
 import msgspec
 
-from valgraph.analytics import corrections, placing
-from valgraph.analytics.articles.placing import what_places
-from valgraph.analytics.concordance import Concordance, chosen
+from valgraph.analytics.articles.sorting import what_places
+from valgraph.analytics.concordance import placing
+from valgraph.analytics.concordance.choosing import Concordance, chosen
 from valgraph.analytics.curate import words
+from valgraph.analytics.entries import corrections
 from valgraph.cypher.entries import Placed
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import unfitted_verbs, uses_of
 from valgraph.jobs.stored.redrafting import redraft
-from valgraph.model import headwords
-from valgraph.model.article import Article
-from valgraph.model.decisions import Decision, stored_under
-from valgraph.model.entry import Entry, blank
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Decision, stored_under
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry, blank
 from valgraph.model.search.lines import Choice
 from valgraph.model.tables.observations import SEPARATOR
 from valgraph.model.tables.stages import Counted, Observations

@@ -4,16 +4,19 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from valgraph.analytics import corrections, pipeline, placing, plain_words
+from valgraph.analytics import pipeline
+from valgraph.analytics.concordance import placing
+from valgraph.analytics.entries import corrections
+from valgraph.analytics.patterns import plain_words
 from valgraph.cypher.entries import Placed
 from valgraph.cypher.store import Store
 from valgraph.jobs.stored import learnt
 from valgraph.jobs.stored.language_parts import dealt
 from valgraph.loader.encoder.use_vectors import Encoder
-from valgraph.model.article import Article
-from valgraph.model.decisions import Decision, merged_lemmas, moves_between, stored_under
-from valgraph.model.entry import blank
-from valgraph.model.stored import Language
+from valgraph.model.curation.article import Article
+from valgraph.model.curation.decisions import Decision, merged_lemmas, moves_between, stored_under
+from valgraph.model.entries.entry import blank
+from valgraph.model.loading.stored import Language
 from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.stages import Counted
 from valgraph.support.parts import Parts

@@ -5,13 +5,13 @@ from typing import NamedTuple, TypeVar
 
 from valgraph.analytics.patterns.drafting import drafter, is_vouched, of_schema
 from valgraph.analytics.patterns.fitting import patterns_of
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.contents.meanings import Meaning, Usage
-from valgraph.model.contents.schemata import Example
-from valgraph.model.entry import Entry
-from valgraph.model.headwords import of_verb
-from valgraph.model.slots import schema_key
-from valgraph.model.valence import parse_positions
+from valgraph.model.counts import Count, tidy
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.headwords import of_verb
+from valgraph.model.entries.meanings import Meaning, Usage
+from valgraph.model.entries.schemata import Example
+from valgraph.model.grammar.slots import schema_key
+from valgraph.model.grammar.valence import parse_positions
 from valgraph.views import summaries
 from valgraph.views.articles.patterns import Pattern, shown
 

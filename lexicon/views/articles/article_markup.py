@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from valgraph.model.contents.counts import figure
-from valgraph.model.entry import Entry
-from valgraph.model.headwords import of_lemma
+from valgraph.model.counts import figure
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.headwords import of_lemma
 from valgraph.model.search.lines import any_of, any_schema
 from valgraph.views import markup, summaries
 from valgraph.views.articles import article

@@ -7,11 +7,11 @@ import msgspec
 import yaml
 
 from valgraph.analytics.patterns.fitting import patterns_of
-from valgraph.model.article import Article, ArticleMeaning
-from valgraph.model.contents.counts import figure
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Example
-from valgraph.model.entry import Entry
+from valgraph.model.counts import figure
+from valgraph.model.curation.article import Article, ArticleMeaning
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import Example
 from valgraph.views import summaries
 from valgraph.views.articles.patterns import shown
 from valgraph.views.plurals import counted

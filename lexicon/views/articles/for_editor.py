@@ -5,20 +5,20 @@ from typing import Any
 
 import msgspec
 
-from valgraph.analytics import plain_words
 from valgraph.analytics.articles.evidence import words_of
+from valgraph.analytics.patterns import plain_words
 from valgraph.analytics.patterns.drafting import Drafted, of_schema
 from valgraph.analytics.patterns.fitting import patterns_of
 from valgraph.analytics.patterns.wording import worded
-from valgraph.model import headwords
-from valgraph.model.article import Article, ArticleMeaning, ArticlePattern
-from valgraph.model.categories import CATEGORIES
-from valgraph.model.contents.counts import tidy
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.entry import Entry
+from valgraph.model.counts import tidy
+from valgraph.model.curation.article import Article, ArticleMeaning, ArticlePattern
+from valgraph.model.entries import headwords
+from valgraph.model.entries.entry import Entry
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.grammar.categories import CATEGORIES
+from valgraph.model.grammar.slots import is_marker
+from valgraph.model.grammar.valence import parse_positions, write_positions
 from valgraph.model.search.lines import Line, Metadata, any_of, any_schema
-from valgraph.model.slots import is_marker
-from valgraph.model.valence import parse_positions, write_positions
 from valgraph.views import citations, markup, summaries
 from valgraph.views.articles import article_markup
 from valgraph.views.articles.article import Sense

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from valgraph.analytics import plain_words
+from valgraph.analytics.patterns import plain_words
 from valgraph.analytics.patterns.drafting import Drafted
 from valgraph.analytics.patterns.wording import categories_of, idioms_of, worded
-from valgraph.model.categories import BEINGS, CATEGORIES, UNKNOWN
-from valgraph.model.contents.counts import Count, tidy
-from valgraph.model.contents.meanings import Meaning
-from valgraph.model.contents.schemata import Example, Schema
-from valgraph.model.decisions import LABELS
-from valgraph.model.entry import Entry, Idiom
-from valgraph.model.slots import SUBJECT_SLOTS, is_marker, typed
-from valgraph.model.valence import Positions, write_positions
+from valgraph.model.counts import Count, tidy
+from valgraph.model.curation.decisions import LABELS
+from valgraph.model.entries.entry import Entry, Idiom
+from valgraph.model.entries.meanings import Meaning
+from valgraph.model.entries.schemata import Example, Schema
+from valgraph.model.grammar.categories import BEINGS, CATEGORIES, UNKNOWN
+from valgraph.model.grammar.slots import SUBJECT_SLOTS, is_marker, typed
+from valgraph.model.grammar.valence import Positions, write_positions
 from valgraph.views import summaries
 
 _CATEGORIES, _LEAST_CATEGORY_SHARE, _FILLERS = 3, 0.08, 6

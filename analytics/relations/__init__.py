@@ -1,0 +1,1 @@
+"""How schemata and verbs relate to each other: alternations and similar verbs."""

@@ -1,0 +1,61 @@
+"""The signs that each use shows. An entry counts them, and a concordance chooses by them."""
+
+import polars as pl
+
+from valgraph.model.entries.evidence import MARKED_VOICES, OWN_DATIVE, Sign
+from valgraph.model.grammar.shapes import Mark
+from valgraph.model.grammar.slots import NO_SLOTS, OBJECT_SLOTS
+from valgraph.model.tables.observations import MARKS, WITHOUT_FIXED_WORDS, has_marker
+from valgraph.model.tables.stages import Counted, CountedUses
+
+# What an argument looked like, if not like its slot: another phrase, or another case.
+FORM = pl.when(pl.col("observed_as") != pl.col("slot")).then("observed_as").otherwise("case")
+_OBJECT = rf"\b({'|'.join(sorted(OBJECT_SLOTS))})\b"
+_IN_ITS_PLACE = r"(^| )(np:gen|np:par|sentp|infp|gerp|or)\b"
+
+
+def signs(counted: Counted) -> pl.DataFrame:
+    """`row`, `verb`, `schema` and `count`, with the `kind` and the `label` of each sign."""
+    uses, arguments = counted.uses.drop_nulls("schema"), counted.arguments
+    listed = uses.select(pl.col("schema").unique()).filter(pl.col("schema") != NO_SLOTS)
+    listed = listed.with_columns(slot=WITHOUT_FIXED_WORDS.str.split(" ")).explode("slot")
+    expected = uses.select("row", "verb", "schema", "count").join(listed, on="schema")
+    # That a passive has its object in the nominative is no news about the object.
+    passives = uses.filter(voice="passive").select("row", value=pl.lit("nom"))
+    forms = arguments.with_columns(value=FORM).drop_nulls("value")
+    is_oneself = MARKS.str.contains(Mark.REFLEXIVE) & (pl.col("kind") == "pronoun")
+    oneself = arguments.filter(pl.col("slot") == OWN_DATIVE.slot, is_oneself)
+    forms = pl.concat([forms, oneself.with_columns(value=pl.lit(OWN_DATIVE.value))])
+    shown = {
+        "aspect": uses.with_columns(value="aspect").drop_nulls("value"),
+        "voice": uses.filter(pl.col("voice") != "active").with_columns(value="voice"),
+        "negated": uses.filter("negated"),
+        "form": forms.join(passives, on=["row", "value"], how="anti"),
+        "without": expected.join(arguments, on=["row", "slot"], how="anti"),
+        "adjunct": counted.adjuncts,
+        "objectless": _objectless(uses),
+    }
+    kept = "row", "verb", "schema", "count", pl.col("^(slot|value)$")
+    lines = pl.concat(
+        (table.select(*kept, kind=pl.lit(kind)) for kind, table in shown.items()), how="diagonal"
+    )
+    distinct = lines.select(Sign._fields).unique()
+    labels = pl.Series([Sign(*sign).key for sign in distinct.iter_rows()], dtype=pl.String)
+    labelled = lines.join(distinct.with_columns(label=labels), on=Sign._fields, nulls_equal=True)
+    return labelled.drop("slot", "value")
+
+
+def _objectless(uses: CountedUses) -> CountedUses:
+    """The active uses of a transitive verb that have no object, and no clause in its place.
+
+    It goes by what was observed. So it is the same whether the filter gave the verb one schema
+    with an optional object, as it did *przeczytać*, or two schemata, as it did *czytać*.
+    """
+    schema, observed = pl.col("schema"), pl.col("observed")
+    plain = uses.filter(~has_marker(schema), ~schema.str.contains("=", literal=True))
+    transitive = plain.filter(schema.str.contains(_OBJECT))["verb"].unique()
+    return plain.filter(
+        pl.col("verb").is_in(transitive.implode()),
+        ~pl.col("voice").is_in(MARKED_VOICES).fill_null(False),
+        ~observed.str.contains(_OBJECT) & ~observed.str.contains(_IN_ITS_PLACE),
+    )

@@ -1,0 +1,1 @@
+"""Which lemmas are verbs, and which of them are partners, such as *kupić* and *kupować*."""

@@ -1,1 +1,0 @@
-"""What an entry is made of."""

@@ -1,0 +1,1 @@
+"""What people and language models contribute: articles, decisions, edits and suggestions."""

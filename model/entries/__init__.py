@@ -1,0 +1,1 @@
+"""A verb's entry, and what it is made of."""

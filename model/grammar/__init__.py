@@ -1,0 +1,1 @@
+"""The linguistic notions: slots, patterns, noun categories, aspect and alphabets."""

@@ -1,0 +1,1 @@
+"""What loads work with: languages and their settings, sources, documents and reports."""
