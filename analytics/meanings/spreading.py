@@ -91,7 +91,7 @@ def guesses(
             found.append(_by_likeness(counted, group, fit.likeness.nouns, vectors))
         elif group["meaning"].drop_nulls().n_unique() == 1:
             found.append(
-                alike.select("row", meaning.max(), confidence=1.0, score=1.0, is_bound=True)
+                group.select("row", meaning.max(), confidence=1.0, score=1.0, is_bound=True)
             )
     guessed = pl.concat(each.select(_GUESSES.names()) for each in found)
     return guessed.join(seeds, on="row", how="anti").sort("row")
