@@ -31,12 +31,14 @@ __all__ = [
     "extract",
 ]
 
-_HOMES = {
+# The module, under `valgraph`, that defines each public name.
+_MODULES = {
     "Address": "support.address",
-    **dict.fromkeys(
-        ("Article", "ArticleExample", "ArticleMeaning", "ArticlePattern"), "model.article"
-    ),
-    "Entry": "model.entry",
+    "Article": "model.curation.article",
+    "ArticleExample": "model.curation.article",
+    "ArticleMeaning": "model.curation.article",
+    "ArticlePattern": "model.curation.article",
+    "Entry": "model.entries.entry",
     "Lexicon": "lexicon",
     "ValgraphError": "model.errors",
     "aggregate": "without_database",
@@ -46,7 +48,10 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    """Import on first use, so that `valgraph --help` does not wait for polars and the driver."""
-    if name not in _HOMES:
+    """Import a public name when it is first used.
+
+    That keeps `valgraph --help` from waiting for polars and the Neo4j driver.
+    """
+    if name not in _MODULES:
         raise AttributeError(f"module 'valgraph' has no attribute {name!r}")
-    return getattr(import_module(f"valgraph.{_HOMES[name]}"), name)
+    return getattr(import_module(f"valgraph.{_MODULES[name]}"), name)
