@@ -1,1 +1,1 @@
-"""Files in: readers, language rules, noun categories and the data that ships with valgraph."""
+"""Reading input: the file readers, the language rules, noun categories and the shipped data."""

@@ -1,4 +1,4 @@
-"""CoNLL-U written back as it was read, with more in the MISC column."""
+"""Writing a corpus back as CoNLL-U, with valgraph's annotations added to the MISC column."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,16 @@ import polars as pl
 from valgraph.loader.corpus_reader import Analysis
 from valgraph.model.errors import InputError
 
+# Matches the MISC attributes that valgraph writes.
 _OURS = r"^(Schema|Meaning|MeaningId|Idiom|Slot|Category)="
 
 
 def with_marks(analysis: Analysis, marks: pl.DataFrame) -> Iterator[str]:
-    """The block's text, with each `mark` in the MISC of its `word` in place of earlier ones."""
+    """Yield the CoNLL-U text of each piece of the analysed block, with `marks` added to MISC.
+
+    `marks` has the columns `word` (a word's number in the block) and `mark` (such as
+    `Slot=np:acc`). Marks from an earlier annotation are removed from all words.
+    """
     lines, words = analysis.trees.sentences[:2]
     places = lines.places(words["at"].gather(marks["word"])).with_columns(marks["mark"])
     for number, piece in enumerate(analysis.block):

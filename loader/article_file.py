@@ -1,4 +1,7 @@
-"""An article as a YAML file. Every scalar is text, since *no* and *on* are Polish words."""
+"""Reading an article from a YAML file.
+
+Every scalar is read as text, since YAML would take the Polish words *no* and *on* for booleans.
+"""
 
 import re
 from collections.abc import Iterator
@@ -22,19 +25,27 @@ from valgraph.model.search.suggestions import did_you_mean
 from valgraph.support.output.destinations import output
 from valgraph.support.paths import PathLike
 
-MAX_CHARACTERS, _MAX_DEPTH = 5_000_000, 12
+MAX_CHARACTERS = 5_000_000  # in one file
+_MAX_DEPTH = 12  # of lists and mappings inside one another
 _SUFFIXES = (".yaml", ".yml")
+# The fields that a file may give for each kind of record, with their types.
 _FIELDS = {
     kind: {name: hint for name, hint in get_type_hints(kind).items() if name != "notes"}
     for kind in (Article, ArticleMeaning, ArticlePattern, ArticleExample)
 }
+# The fields that hold prose, in which an unquoted ` #` would silently start a comment.
 _FREE_TEXT = ("name", "definition", "wording", "text")
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_QUOTE = 'put a text in double quotes if it has ": " or " #", or starts with a sign such as * or {'
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_QUOTING_ADVICE = (
+    'put a text in double quotes if it has ": " or " #", or starts with a sign such as * or {'
+)
 
 
 def read_articles(path: PathLike) -> Iterator[Proposal]:
-    """The proposal to save the article in a file, or each of those in a folder."""
+    """Yield a proposal to save the article in a YAML file, or one for each such file in a folder.
+
+    Subfolders are searched too, and hidden files and folders are skipped.
+    """
     given, files = InputFile.at(path), [InputFile.at(path)]
     if given.path.is_dir():
         found = (each.relative_to(given.path) for each in sorted(given.path.rglob("*")))
@@ -61,6 +72,11 @@ def read_articles(path: PathLike) -> Iterator[Proposal]:
 
 
 class _Reader:
+    """A reader of one article file.
+
+    `lines` records the line of each field and item that has been read, for error messages.
+    """
+
     def __init__(self, file: InputFile) -> None:
         self._file, self._text = file, list[str]()
         self.lines: dict[Place, int] = {}
@@ -81,6 +97,7 @@ class _Reader:
         return article
 
     def _root(self, text: str) -> yaml.Node | None:
+        """Parse the YAML into nodes, refusing anchors, tags and very deep nesting."""
         try:
             depth = 0
             for event in yaml.parse(text, yaml.CBaseLoader):
@@ -92,7 +109,7 @@ class _Reader:
                     or getattr(event, "tag", None)
                     or depth > _MAX_DEPTH
                 ):
-                    raise self._error(event, f"this cannot be read; {_QUOTE}")
+                    raise self._error(event, f"this cannot be read; {_QUOTING_ADVICE}")
             root: yaml.Node | None = yaml.compose(text, yaml.CBaseLoader)
         except yaml.MarkedYAMLError as error:
             is_open = error.context_mark and re.search(
@@ -104,7 +121,7 @@ class _Reader:
             advice = (
                 "indent with spaces only"
                 if indent and indent[0].strip(" ")
-                else f"check the indentation, and {_QUOTE}"
+                else f"check the indentation, and {_QUOTING_ADVICE}"
             )
             raise InputError(
                 f"this is not YAML ({error.problem}); {advice}", self._file.name, line
@@ -118,6 +135,7 @@ class _Reader:
         return InputError(cause, self._file.name, where.start_mark.line + 1)
 
     def _value(self, node: yaml.Node, kind: Any, place: Place) -> Any:
+        """Convert a node, which stands at `place` in the article, to a value of the type `kind`."""
         self.lines.setdefault(place, node.start_mark.line + 1)
         kind = get_args(kind)[0] if isinstance(kind, UnionType) else kind
         name = next((each for each in reversed(place) if isinstance(each, str)), "the file")
@@ -130,7 +148,7 @@ class _Reader:
             }
         if get_origin(kind) is tuple:
             items = self._items(
-                node, is_parted=name not in ("rules", "patterns", "examples", "meanings")
+                node, split_at_commas=name not in ("rules", "patterns", "examples", "meanings")
             )
             if name == "keep" and len(items) != 2:
                 raise self._error(
@@ -143,22 +161,27 @@ class _Reader:
 
     def _scalar(self, node: yaml.Node, kind: type, name: str) -> object:
         if not isinstance(node, yaml.ScalarNode):
-            raise self._error(node, f"`{name}` must be a text; {_QUOTE}")
+            raise self._error(node, f"`{name}` must be a text; {_QUOTING_ADVICE}")
         end = node.end_mark
         rest = "".join(self._text[end.line : end.line + 1])[end.column :]
         if name in _FREE_TEXT and not node.style and re.match(r"\s+#\S", rest):
-            raise self._error(node, f"the rest of the `{name}` would be a comment; {_QUOTE}")
+            raise self._error(
+                node, f"the rest of the `{name}` would be a comment; {_QUOTING_ADVICE}"
+            )
         text = node.value.strip()
-        if kind is bool and text.lower() not in _SWITCH:
+        if kind is bool and text.lower() not in _BOOLEANS:
             raise self._error(node, f"`{name}` is true or false")
         if kind is int and not re.fullmatch("[0-9]{1,6}", text):
             raise self._error(node, f"`{name}` has numbers of words, as in [3, 11]")
-        return _SWITCH[text.lower()] if kind is bool else kind(text)
+        return _BOOLEANS[text.lower()] if kind is bool else kind(text)
 
-    def _items(self, node: yaml.Node, is_parted: bool) -> list[yaml.Node]:
-        """One item needs no brackets, nor do words with commas between them."""
+    def _items(self, node: yaml.Node, split_at_commas: bool) -> list[yaml.Node]:
+        """Return the non-empty items of a list, which may be written without brackets.
+
+        A lone value is a list of one item. With `split_at_commas`, `a, b` is a list of two.
+        """
         items: list[yaml.Node]
-        if isinstance(node, yaml.ScalarNode) and is_parted:
+        if isinstance(node, yaml.ScalarNode) and split_at_commas:
             items = [
                 yaml.ScalarNode("", text, node.start_mark, node.end_mark)
                 for text in node.value.split(",")
@@ -179,6 +202,10 @@ class _Reader:
             yield text, value
 
     def _record(self, node: yaml.Node, kind: Any, place: Place, name: str) -> object:
+        """Convert a node to an article, meaning, pattern or example, according to `kind`.
+
+        A pattern may be written as just its slots, and an example as just its text or a use's id.
+        """
         if isinstance(node, yaml.ScalarNode) and kind in (ArticlePattern, ArticleExample):
             text = str(self._scalar(node, str, "text"))
             field = (
@@ -212,7 +239,10 @@ def _is_empty(node: yaml.Node) -> bool:
 
 
 def renew_revision(path: PathLike, line: int, revision: str) -> None:
-    """Put a new revision on a file's line, so that the file can be changed and saved again."""
+    """Write `revision` in place of the one on that `line` of an article's file.
+
+    After an article has been saved, this lets the same file be changed and saved again.
+    """
     file = Path(path).expanduser()
     lines = file.read_bytes().splitlines(keepends=True)
     new = re.sub(

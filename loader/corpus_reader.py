@@ -1,4 +1,16 @@
-"""From CoNLL-U files to observations, a block at a time."""
+r"""Turning CoNLL-U files into observations, a block at a time.
+
+Each block is parsed into trees, the rules find the uses of verbs in them, and each use becomes one
+observation. `CorpusReader.map` does the first two steps for files, and `observe` does the last:
+
+>>> from valgraph.loader.profile import load_profile
+>>> text = b"1 cat NOUN 2 nsubj\n2 eat VERB 0 root\n3 fish NOUN 2 obj\n".replace(b" ", b"\t")
+>>> block = [Piece(InputFile.at("a.conllu"), ("id", "lemma", "upos", "head", "deprel"), 1, text)]
+>>> trees = Trees(sort_out(read_lines(block)), load_profile("en"))
+>>> uses = observe(Analysis(block, trees, find_uses(trees)), with_sentences=False)
+>>> uses.select("verb", "schema", "heads").rows()
+[('eat', 'np:obj np:subj', 'fish|cat')]
+"""
 
 import os
 from collections import Counter
@@ -27,7 +39,9 @@ from valgraph.support.progress import Advance
 from valgraph.support.threads import in_threads
 
 Result = TypeVar("Result")
-_NOT_FINITE = 5  # what it adds to the flaws of an example
+# What is added to a use's vagueness as an example if its verb is not finite. For comparison, a
+# pronoun in a slot adds 1.
+_NON_FINITE_PENALTY = 5
 _THREADS = min(os.cpu_count() or 1, 4)
 
 
@@ -39,17 +53,25 @@ class Analysis(NamedTuple):
     uses: Uses
 
 
-class _Part(NamedTuple):
-    """A file's figures so far. A small file's refusal is `put_off` until its folder is read."""
+class _FileFigures(NamedTuple):
+    """The counts for as much of a file as has been read.
+
+    If a small file would be refused by itself, that error is `deferred` until its whole folder has
+    been read.
+    """
 
     file: InputFile
     figures: FileTally
     is_small: bool = False
-    put_off: InputError | None = None
+    deferred: InputError | None = None
 
 
 class CorpusReader:
-    """Runs the rules over files and fills in a Reading as it goes."""
+    """A reader that runs a language's rules over CoNLL-U files.
+
+    It adds the numbers of sentences, words and faults to `reading` as it goes. With `strict`, the
+    first broken sentence is an error, and is not just skipped.
+    """
 
     def __init__(
         self,
@@ -70,19 +92,21 @@ class CorpusReader:
         advance: Advance = lambda steps: None,
         folders: Folders | None = None,
     ) -> Iterator[Result]:
-        """What `work` makes of each block, in order. A file is judged once it has been read.
+        """Analyse the files a block at a time, and yield what `work` returns for each, in order.
 
-        So are folders, unless the caller gives `folders` to judge them by.
+        `advance` is told the bytes of each block. An unusable file raises InputError once it has
+        been read, and an unusable folder does so at the end. If `folders` is given, the folders'
+        counts are only added to it, and the caller must check them.
         """
 
-        def analyse(block: Block) -> tuple[Result, list[_Part], Uses, int]:
+        def analyse(block: Block) -> tuple[Result, list[_FileFigures], Uses, int]:
             trees, parts = self._trees(block)
             uses = find_uses(trees)
             size = sum(len(piece.content) for piece in block)
             return work(Analysis(block, trees, uses)), parts, uses, size
 
         judged, every = folders or Folders(), blocks(files, self._block_bytes)
-        current: _Part | None = None
+        current: _FileFigures | None = None
         for result, parts, uses, size in in_threads(analyse, every, _THREADS):
             for part in parts:
                 if self._strict and part.figures.faults:
@@ -100,28 +124,29 @@ class CorpusReader:
         if folders is None:
             judged.check()
 
-    def _trees(self, block: Block) -> tuple[Trees, list[_Part]]:
-        """The block's trees, without those of unusable small files, and each piece's figures."""
+    def _trees(self, block: Block) -> tuple[Trees, list[_FileFigures]]:
+        """Return the block's trees, less those of unusable small files, and each piece's counts."""
         trees = Trees(sort_out(read_lines(block)), self._profile)
         parts, kept = [], []
         for piece, (name, figures) in zip(block, tally(block, trees), strict=True):
             is_small = small_files.is_small(piece, figures, self._block_bytes)
-            put_off = small_files.refusal(figures, name) if is_small else None
-            lost = small_files.left_out(figures, name) if put_off else None
-            parts.append(_Part(piece.file, lost or figures, is_small, put_off))
+            deferred = small_files.refusal(figures, name) if is_small else None
+            lost = small_files.left_out(figures, name) if deferred else None
+            parts.append(_FileFigures(piece.file, lost or figures, is_small, deferred))
             kept.append(_emptied(piece) if lost else piece)
         if kept != block:
             trees = Trees(sort_out(read_lines(kept)), self._profile)
         return trees, parts
 
-    def _close(self, part: _Part | None, folders: Folders) -> None:
+    def _close(self, part: _FileFigures | None, folders: Folders) -> None:
+        """Check a file that has been read to its end, and add its counts to the totals."""
         if part is None:
             return
         figures, reading = part.figures, self._reading
         if not part.is_small:
             figures.check(part.file.name)
         if part.file.folder:
-            folders.take(part.file.folder, figures, part.put_off)
+            folders.take(part.file.folder, figures, part.deferred)
         reading.sentences += figures.sentences
         reading.words += figures.words
         reading.skipped += figures.skipped
@@ -139,7 +164,11 @@ def _counted(values: pl.Series) -> Counter[str]:
 
 
 def contents(analysis: Analysis, with_sentences: bool = True) -> Contents:
-    """A block's uses and, `with_sentences`, the index of its sentences and their comments."""
+    """Return a block's observations, with the index of its sentences and their comments.
+
+    Without `with_sentences` there are only observations, and they lack the sentence and the wording
+    of noun phrases, so that equal ones can be added up.
+    """
     if not with_sentences:
         return Contents(_observed(analysis, None, to_add_up=True))
     block, trees, uses = analysis
@@ -154,7 +183,10 @@ def contents(analysis: Analysis, with_sentences: bool = True) -> Contents:
 
 
 def observe(analysis: Analysis, with_sentences: bool = True) -> pl.DataFrame:
-    """One observation for each use of a verb, in the order of `uses.verbs`."""
+    """Return one observation for each use of a verb, in the order of `analysis.uses.verbs`.
+
+    With `with_sentences`, each also has its sentence, its origin and its rank as an example.
+    """
     texts = examples.Texts(analysis.block, analysis.trees) if with_sentences else None
     return _observed(analysis, texts)
 
@@ -180,7 +212,7 @@ def _observed(
         vagueness = (
             rows["vague"].list.sum().fill_null(0)
             + (rows["voice"] == "passive")
-            + pl.Series(_NOT_FINITE * ~is_finite)
+            + pl.Series(_NON_FINITE_PENALTY * ~is_finite)
         )
         rows = rows.with_columns(
             *sentence.select("text", "sentence_id", *observations.ORIGIN),

@@ -1,8 +1,15 @@
-"""Which document each sentence is in, and what the comments of its corpus say of it.
+"""Dividing corpus files into documents, and finding each document's metadata in the comments.
 
 A citation is only right if a document ends where the corpus says. Parsers call every file's
-document `doc1`, or give it no id at all, and a transcript names a speaker above each sentence.
-So documents are told apart by where they start, and are given ids that differ afterwards.
+document `doc1`, or give it no id at all, and a transcript names a speaker above each sentence. So
+documents are identified by where they start, and are given distinct ids afterwards:
+
+>>> names = ["a.conllu", "b.conllu"]
+>>> lines = pl.DataFrame({"file": ["1f", "2e"], "file_name": names, "document": "doc1"})
+>>> found = Documents(lines, metadata=lines.clear())
+>>> renamed = told_apart(found, pl.Series(dtype=pl.String), pl.Series([False, False]))
+>>> renamed.lines["document"].to_list()
+['doc1 (a.conllu)', 'doc1 (b.conllu)']
 """
 
 from typing import NamedTuple
@@ -11,17 +18,20 @@ import polars as pl
 
 from valgraph.model.loading.documents import SENTENCE_FIELDS, usual_name
 
-# These are about one sentence, unless they come straight after `# newdoc`.
-_OF_SENTENCES = ("speaker", "source")
+# These fields describe one sentence, unless they stand between `# newdoc` and the sentence's id or
+# text.
+_USUALLY_OF_SENTENCES = ("speaker", "source")
 _START = ["file", "start"]
 
 field, document = pl.col("field"), pl.col("document")
 
 
 class Documents(NamedTuple):
-    """An index with each line's `document` and `sentence_fields`, and the documents' metadata.
+    """The sentences of some files, divided into documents.
 
-    The `metadata` has `file`, `document`, `field` and `value`, as two files may use one id.
+    `lines` is the index of the sentences, with the `document` and `sentence_fields` of each.
+    `metadata` has the columns `file`, `document`, `field` and `value`. It needs `file` because two
+    files may use one document id.
     """
 
     lines: pl.DataFrame
@@ -29,20 +39,31 @@ class Documents(NamedTuple):
 
 
 def divided(index: pl.DataFrame, comments: pl.DataFrame) -> Documents:
-    """Divide whole files into their documents, by their COMMENTS."""
+    """Divide whole files into documents at their `# newdoc` lines, and gather their metadata.
+
+    `index` has a row for each sentence, and `comments` is the files' table of COMMENTS. A comment
+    describes its document if it says so (`# newdoc author =`), or if the document has that field
+    only above its first sentence. Otherwise it describes its own sentence.
+    """
     starts = comments.filter(field="newdoc").select("file", start="line", id="value")
     lines = _with_starts(index, starts)
-    said = comments.filter(field != "newdoc").with_columns(line=pl.coalesce("first_word", "line"))
-    said = _with_starts(said, starts).with_columns(is_kept=field.is_in(kept_fields(said["field"])))
+    remarks = comments.filter(field != "newdoc").with_columns(
+        line=pl.coalesce("first_word", "line")
+    )
+    remarks = _with_starts(remarks, starts).with_columns(
+        is_kept=field.is_in(kept_fields(remarks["field"]))
+    )
     is_plain = (pl.col("start") > 0) & ~pl.col("is_late")
     may_describe = pl.col("is_kept") | ~pl.col("is_late")
-    is_of_document = pl.when(field.is_in(_OF_SENTENCES)).then(is_plain).otherwise(may_describe)
+    is_of_document = (
+        pl.when(field.is_in(_USUALLY_OF_SENTENCES)).then(is_plain).otherwise(may_describe)
+    )
     is_only_there = (pl.col("is_opening") & is_of_document).all().over(*_START, "field")
-    said = said.with_columns(is_general=pl.col("is_declared") | is_only_there)
-    general = said.filter("is_general").select(*_START, "field", "value")
+    remarks = remarks.with_columns(is_general=pl.col("is_declared") | is_only_there)
+    general = remarks.filter("is_general").select(*_START, "field", "value")
     named = _named(lines, general)
     lines = lines.join(named, on=[*_START, "document"], how="left", maintain_order="left")
-    own = _sentence_fields(said.filter(~pl.col("is_general")))
+    own = _sentence_fields(remarks.filter(~pl.col("is_general")))
     return Documents(
         lines.join(own, on=["file", "line"], how="left", maintain_order="left")
         .with_columns(document="name")
@@ -54,7 +75,10 @@ def divided(index: pl.DataFrame, comments: pl.DataFrame) -> Documents:
 
 
 def _with_starts(rows: pl.DataFrame, starts: pl.DataFrame) -> pl.DataFrame:
-    """With the `id` and the line of the last `# newdoc` before each row. `start` 0 is none."""
+    """Add the `id` and the line (`start`) of the last `# newdoc` before each row in its file.
+
+    `start` is 0 where there is none.
+    """
     found = (
         rows.with_row_index()
         .sort("line")
@@ -70,20 +94,23 @@ def _with_starts(rows: pl.DataFrame, starts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _named(lines: pl.DataFrame, general: pl.DataFrame) -> pl.DataFrame:
-    """The `name` of each document: its id or its file's name, and `#2` for the file's second such.
+    """Give each document a `name`: its id, or else its file's name.
 
-    An id that is repeated with the same comments only continues its document.
+    A file's second document of one name gets `#2`, and so on. But an id that is repeated with the
+    same metadata (in `general`) only continues its document.
     """
-    described = general.group_by(_START).agg(said=pl.concat_list("field", "value").list.join("="))
+    described = general.group_by(_START).agg(
+        metadata=pl.concat_list("field", "value").list.join("=")
+    )
     opened = (
         lines.select(*_START, "id", "document")
         .unique()
-        .join(described.with_columns(pl.col("said").list.join("\t")), on=_START, how="left")
+        .join(described.with_columns(pl.col("metadata").list.join("\t")), on=_START, how="left")
         .with_columns(name=pl.coalesce("id", "document"))
         .with_columns(
             first=pl.when(pl.col("id").is_null())
             .then("start")
-            .otherwise(pl.col("start").min().over("file", "id", "said"))
+            .otherwise(pl.col("start").min().over("file", "id", "metadata"))
         )
     )
     number = pl.col("first").rank("dense").over("file", "name")
@@ -92,20 +119,24 @@ def _named(lines: pl.DataFrame, general: pl.DataFrame) -> pl.DataFrame:
 
 
 def kept_fields(fields: pl.Series) -> list[str]:
-    """Those of these fields that are known to say where a text is from, and not to quote it."""
+    """Return the distinct `fields` that are known to say where a text is from, not to quote it."""
     return [name for name in fields.unique() if usual_name(name) in SENTENCE_FIELDS]
 
 
-def _sentence_fields(said: pl.DataFrame) -> pl.DataFrame:
+def _sentence_fields(remarks: pl.DataFrame) -> pl.DataFrame:
+    """Join each sentence's kept fields into one text: `name=value`, with tabs between them."""
     pairs = pl.concat_str("field", "value", separator="=")
-    by_sentence = said.filter("is_kept").group_by("file", line="first_word")
+    by_sentence = remarks.filter("is_kept").group_by("file", line="first_word")
     return by_sentence.agg(sentence_fields=pairs.str.join("\t"))
 
 
 def told_apart(found: Documents, taken: pl.Series, is_repeat: pl.Series) -> Documents:
-    """Add its file's name to each id that is `taken`, or that several files use: `doc1 (a.conllu)`.
+    """Make document ids unique by adding the file's name, as in `doc1 (a.conllu)`.
 
-    A document with a line that `is_repeat` is another version of its namesake, and keeps the id.
+    An id is changed if several files use it, or if it is among those already `taken`. Where the
+    file's name does not help, its digest is added instead. `is_repeat` marks the rows of
+    `found.lines` that repeat an earlier text. A document with such a row is another version of the
+    one with the same id, and keeps that id.
     """
     each = (
         found.lines.with_columns(is_repeat=is_repeat)
@@ -115,9 +146,9 @@ def told_apart(found: Documents, taken: pl.Series, is_repeat: pl.Series) -> Docu
         .filter(~pl.col("is_repeat"))
     )
     by_name = pl.format("{} ({})", document, "file_name")
-    is_telling = ~(by_name.is_duplicated() | by_name.is_in(taken.implode()))
+    is_unique = ~(by_name.is_duplicated() | by_name.is_in(taken.implode()))
     renamed = each.with_columns(
-        name=pl.when(is_telling, document != pl.col("file_name"))
+        name=pl.when(is_unique, document != pl.col("file_name"))
         .then(by_name)
         .otherwise(pl.format("{} ({})", document, "file"))
     ).filter(document.is_duplicated() | document.is_in(taken.implode()))
@@ -131,6 +162,6 @@ def told_apart(found: Documents, taken: pl.Series, is_repeat: pl.Series) -> Docu
 
 
 def in_documents(uses: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:
-    """The uses, with the `document` and the `sentence_fields` that their lines have."""
-    told = lines.select("file", "line", "document", "sentence_fields")
-    return uses.update(told.unique(["file", "line"]), on=["file", "line"])
+    """Give each use the `document` and `sentence_fields` of its row in the index `lines`."""
+    located = lines.select("file", "line", "document", "sentence_fields")
+    return uses.update(located.unique(["file", "line"]), on=["file", "line"])

@@ -1,4 +1,4 @@
-"""Files that can be read, whatever their compression."""
+"""Input files, which are read in the same way whether or not they are compressed."""
 
 import bz2
 import gzip
@@ -18,11 +18,15 @@ from valgraph.support.paths import Upload
 CORPUS_SUFFIXES = (".conllu", ".conll", ".conllup", ".cupt")
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".parquet")
 TEXT_SUFFIX = ".txt"
+# The longest line that `InputFile.lines` accepts. It is counted in characters.
 MAX_LINE_BYTES = 1_000_000
-# Every line costs memory and time, however short it is. So this many lines in a row must not be
-# shorter on average than any corpus or table is. It is more than a spreadsheet's empty rows.
-MANY_LINES, MIN_MEAN_LINE_BYTES = 2_000_000, 12
-_OPENING_BYTES = 65_536
+# Every line costs memory and time, however short it is, so runs of this many lines are checked for
+# their mean length. It is more than the empty rows that a spreadsheet can have.
+MANY_LINES = 2_000_000
+# The least mean length of the lines in such a run. No real corpus or table has shorter ones.
+MIN_MEAN_LINE_BYTES = 12
+# How much of a file is read to recognise what it holds.
+_BEGINNING_BYTES = 65_536
 
 _DECOMPRESSORS: dict[str, Callable[[Path], io.BufferedIOBase]] = {
     ".gz": gzip.GzipFile,
@@ -33,10 +37,16 @@ _DECOMPRESSORS: dict[str, Callable[[Path], io.BufferedIOBase]] = {
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file, and what messages call it. The lines of a `generated` one mean nothing to users.
+    """A file to be read.
 
-    `folder` names the folder or archive in which it was found, unless users named the file itself.
-    `digest` is that of its content or, if it is generated, of what it was made from.
+    Attributes:
+        path: Where it is on disk.
+        name: What messages call it.
+        generated: Whether valgraph made it, as by parsing raw text. Its line numbers then mean
+            nothing to users.
+        folder: The name of the folder or archive that it was found in. It is None if the user
+            named the file itself.
+        digest: The hash of its content or, if it is generated, of what it was made from.
     """
 
     path: Path
@@ -47,7 +57,7 @@ class InputFile:
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "InputFile":
-        """The file at a path, called by that path unless it is an upload."""
+        """Return the file at a path. Messages call it by that path, or an upload by its name."""
         name = path.name if isinstance(path, Upload) else os.fspath(path)
         return cls(Path(path).expanduser(), name)
 
@@ -58,7 +68,7 @@ class InputFile:
 
     @property
     def document(self) -> str:
-        """The id of its document, where it gives none: its name, or its place in its folder."""
+        """The document id for sentences with none: the file's name, or its path in `folder`."""
         path = Path(self.name)
         is_inside = self.folder and path.is_relative_to(self.folder)
         name = path.relative_to(self.folder or "").as_posix() if is_inside else path.name
@@ -66,7 +76,7 @@ class InputFile:
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedIOBase]:
-        """The decompressed bytes. Whatever goes wrong while reading them names this file."""
+        """Open the file as decompressed bytes. A failure to read raises an InputError naming it."""
         decompress = _DECOMPRESSORS.get(self.path.suffix.lower())
         try:
             with decompress(self.path) if decompress else self.path.open("rb") as stream:
@@ -76,7 +86,7 @@ class InputFile:
             raise InputError(cause, self.name) from None
 
     def lines(self) -> Generator[str]:
-        """The lines of a text file, each with its line end."""
+        """Yield the lines of a UTF-8 text file, each with its line end."""
         with self.open() as stream:
             text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")  # type: ignore[type-var]
             checked_bytes = 0
@@ -93,19 +103,22 @@ class InputFile:
                     raise not_utf8(self.name, number) from None
                 yield line
 
-    def opening(self) -> str:
-        """Enough of the text to tell what it is, even in an encoding that reading will refuse."""
+    def beginning(self) -> str:
+        """Return enough of the text to recognise its format, even if it is not valid UTF-8."""
         with self.open() as stream:
-            return stream.read(_OPENING_BYTES).decode("utf-8-sig", "ignore").replace("\0", "")
+            return stream.read(_BEGINNING_BYTES).decode("utf-8-sig", "ignore").replace("\0", "")
 
     def fingerprint(self) -> tuple[str, int]:
-        """The SHA-256 and the size of the decompressed content."""
+        """Return the SHA-256 and the size in bytes of the decompressed content."""
         with self.open() as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest(), stream.tell()
 
 
 def refuse_unsupported(file: InputFile) -> None:
-    """Say what to do with a binary file that would otherwise be taken for badly encoded text."""
+    """Raise InputError, with advice, if a file has the ending of a binary format that is not read.
+
+    Such a file would otherwise be reported as badly encoded text.
+    """
     if file.suffix in (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst"):
         cause = "only gz, bz2 and xz are read, and zip and tar for corpora and counts; unpack it"
         raise InputError(cause, file.name)
@@ -116,7 +129,10 @@ def refuse_unsupported(file: InputFile) -> None:
 
 
 def refuse_short_lines(file: InputFile, first_line: int, lines: int, size: int) -> None:
-    """Stop at a stretch of `size` bytes that has too many `lines`, as when most are blank."""
+    """Raise InputError if a stretch of a file has very many lines and they are nearly empty.
+
+    The stretch starts at `first_line`, and has `lines` lines in `size` bytes.
+    """
     if lines >= MANY_LINES and size < lines * MIN_MEAN_LINE_BYTES:
         cause = (
             f"the {lines:,} lines from here on have under {MIN_MEAN_LINE_BYTES} bytes on average; "
@@ -126,12 +142,15 @@ def refuse_short_lines(file: InputFile, first_line: int, lines: int, size: int) 
 
 
 def not_utf8(file: str, line: int) -> InputError:
-    """The error for bytes that are not UTF-8."""
+    """Return the error for a line of a file that is not UTF-8."""
     return InputError("this is not UTF-8 text; save the file as UTF-8", file, line)
 
 
 def source_name(path: Path) -> str:
-    """What a source is called by default: its folder's name, or its file's without endings."""
+    """Return a source's default name: a folder's name, or a file's without its endings.
+
+    Only the endings of the format and of a compression go: `a.b.conllu.gz` gives `a.b`.
+    """
     path = path.resolve() if path.name in ("", "..") else path
     return path.name if path.is_dir() else _uncompressed(path).stem
 

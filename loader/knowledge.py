@@ -32,7 +32,10 @@ IDIOM_TREES = DATA / "idioms"
 
 
 class _Taxonomy:
-    """Made when it is first asked for. Unlike a cached function, it can be sent to a cluster."""
+    """A function that returns a language's taxonomy, which it makes on the first call.
+
+    Unlike a function wrapped in `cache`, it can be sent to a cluster.
+    """
 
     def __init__(self, lang: str, own: pl.DataFrame | None) -> None:
         self._lang, self._own = lang, own
@@ -54,7 +57,17 @@ def knowledge_from(
     dictionary: Schemata | None = None,
     idioms: IdiomList | None = None,
 ) -> Knowledge:
-    """What ships for a language, with the user's own rules, category graph and tables."""
+    """Combine the data that ships for a language with the user's own settings and tables.
+
+    Args:
+        lang: The language's code.
+        settings: The settings of the build.
+        rules: The user's rules as TOML text, which are laid over the language's profile.
+        category_graph: Distances between noun categories, in place of the shipped graph.
+        categories: The user's category table, which replaces the shipped one for its lemmas.
+        dictionary: The verbs and schemata of a dictionary that the user starts from.
+        idioms: The user's own list of idioms.
+    """
     profile = load_profile(lang, rules)
     return Knowledge(
         lang,
@@ -87,14 +100,18 @@ def knowledge_from(
 
 @cache
 def read_word_list(lang: str) -> WordList:
-    """The citation forms of a language's nouns, adjectives and adverbs; none if no list ships."""
+    """Read the citation forms of a language's nouns, adjectives and adverbs, if a list ships."""
     path = for_language("words", lang, ".parquet")
     return pl.read_parquet(path, glob=False) if path else pl.DataFrame(schema=WORD_LIST)
 
 
 @cache
 def read_priors(lang: str) -> Priors:
-    """How many of a lexeme's phrases in a slot another corpus labels, and as arguments."""
+    """Read how often another corpus labels each lexeme's phrases as arguments, if a table ships.
+
+    For each `lexeme` and slot `name`, `labelled` counts the phrases that have a label, and
+    `arguments` counts those that are labelled as arguments.
+    """
     path = for_language("filter", lang, ".tsv")
     return (
         pl.read_csv(path, separator="\t", schema=PRIORS, glob=False)
@@ -104,11 +121,14 @@ def read_priors(lang: str) -> Priors:
 
 
 def read_idiom_trees() -> IdiomTrees:
-    """The trees that scripts/fit_idioms.py made."""
+    """Read the boosted decision trees that judge idioms, which scripts/fit_idioms.py made."""
     return IdiomTrees._make(read_trees(name, IDIOM_TREES) for name in IdiomTrees._fields)
 
 
 @cache
 def read_trees(name: str, folder: Path = TREES) -> TreeNodes:
-    """The trees for `phrases` or for `schemata`, which scripts/fit_filter.py made."""
+    """Read a set of boosted decision trees from the file `name`.tsv in `folder`.
+
+    The default folder has the filter's `phrases` and `schemata`, which scripts/fit_filter.py made.
+    """
     return pl.read_csv(folder / f"{name}.tsv", separator="\t", schema=TREE_NODES, glob=False)

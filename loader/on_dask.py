@@ -1,4 +1,4 @@
-"""The same extraction, mapped over files on a Dask cluster."""
+"""Reading observations on a Dask cluster, with one task for each file."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -19,7 +19,11 @@ from valgraph.support.progress import Advance
 def read_on_cluster(
     cluster: Cluster, batch: Batch, options: ReadOptions, reading: Reading, advance: Advance
 ) -> Iterator[Contents]:
-    """Like read_observations. The workers must see the files under the same absolute paths."""
+    """Read the batch's files on the cluster's workers, and yield the contents of each in order.
+
+    The numbers of sentences, words and faults are added to `reading`, and `advance` is told of
+    progress in bytes. The workers must see the files under the same absolute paths.
+    """
     futures = deque(
         cluster.submit(
             partial(_read_one, digest, replace(file, path=file.path.absolute()), options)

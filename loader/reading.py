@@ -1,4 +1,4 @@
-"""Any files in, one table of observations out."""
+"""Reading observations from files of any kind: corpora, counts tables and raw text."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -32,16 +32,25 @@ from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import Contents, index_of_counts, joined
 from valgraph.support.progress import Advance
 
+# How many observations `in_runs` gathers before it yields them.
 _RUN_ROWS = 800_000
-_LINES_TO_TELL = 200
-# A comment that only CoNLL-U has, or a first word, even with its tabs turned into spaces.
+# How many of a file's first lines are read to detect its format.
+_LINES_TO_DETECT = 200
+# Matches a comment that only CoNLL-U has, or the line of word 1, even with spaces for its tabs.
 _CONLLU = re.compile(
     r"#\s*(global\.columns|sent_id|text)\s*=|1(\t[^\t]*){7}|1( +\S+){5} +[0-9]+ +\S+( +\S+){2}\s*$"
 )
 
 
 class ReadOptions(NamedTuple):
-    """How to read. `strict` stops at a broken sentence, and `parser` is a spaCy model for text."""
+    """The options for reading files.
+
+    Attributes:
+        profile: The language's rules.
+        strict: Whether a broken sentence is an error, and is not just skipped.
+        parser: The spaCy model for raw text, in place of the profile's.
+        with_sentences: Whether each use keeps its sentence and where it is from.
+    """
 
     profile: Profile
     strict: bool = False
@@ -50,7 +59,7 @@ class ReadOptions(NamedTuple):
 
 
 class Format(Enum):
-    """What a file holds."""
+    """The format of a file. SLIDES is counts in the notation of Przepiórkowski's slides."""
 
     CORPUS = auto()
     COUNTS = auto()
@@ -59,21 +68,21 @@ class Format(Enum):
 
 
 def format_of(file: InputFile) -> Format:
-    """By the file's ending where that settles it, and otherwise by its first lines."""
+    """Detect a file's format by its ending where that settles it, or else by its first lines."""
     if file.suffix in CORPUS_SUFFIXES:
         return Format.CORPUS
-    if file.suffix in TABLE_SUFFIXES[2:]:
+    if file.suffix in TABLE_SUFFIXES[2:]:  # .xlsx, .jsonl and .parquet
         return Format.COUNTS
     refuse_unsupported(file)
     with closing(file.lines()) as lines:
-        start = list(islice(lines, _LINES_TO_TELL))
+        start = list(islice(lines, _LINES_TO_DETECT))
     if separator_of(start, counts.REQUIRED) or is_json(start):
         return Format.COUNTS
     if any(map(_CONLLU.match, start)):
         return Format.CORPUS
-    if any(slides.OPENING.search(line) for line in start):
+    if any(slides.ENTRY_START.search(line) for line in start):
         return Format.SLIDES
-    # A table with one column misnamed is told so, and not parsed as prose.
+    # A table with one misnamed column is to get an error that says so, and not be parsed as prose.
     pairs = combinations(counts.REQUIRED, 2)
     if file.suffix in TABLE_SUFFIXES or any(separator_of(start[:5], pair) for pair in pairs):
         return Format.COUNTS
@@ -94,7 +103,10 @@ def format_of(file: InputFile) -> Format:
 def corpora_of(
     files: Iterable[InputFile], options: ReadOptions, scratch: Path
 ) -> Iterator[InputFile]:
-    """The files as CoNLL-U: raw text is parsed into a file in `scratch`."""
+    """Yield each file as CoNLL-U, parsing raw text into a new file in the folder `scratch`.
+
+    A counts table raises InputError.
+    """
     parser = None
     for number, file in enumerate(files):
         match format_of(file):
@@ -117,9 +129,15 @@ def read_observations(
     advance: Advance = lambda steps: None,
     folders: Folders | None = None,
 ) -> Iterator[Contents]:
-    """Unmerged observations of some files, given by their digests. `advance` is told of bytes.
+    """Yield the observations of some files, a table or a block at a time, without adding them up.
 
-    With `folders`, these are only some of their files, and the caller judges each folder.
+    Args:
+        files: The files, by the digest of their content.
+        options: How to read them.
+        reading: The report to which the numbers of files, sentences and faults are added.
+        advance: A function that is told how many bytes of a corpus were just read.
+        folders: Give this if the files are only some of those in their folders. The folders'
+            counts are then added to it, and the caller must check them.
     """
     formats = {digest: format_of(file) for digest, file in files.items()}
     counted = [digest for digest in files if formats[digest] in (Format.COUNTS, Format.SLIDES)]
@@ -144,7 +162,10 @@ def read_observations(
 
 
 def in_runs(parts: Iterable[Contents]) -> Iterator[Contents]:
-    """The parts joined into runs, which are long enough to sort and short enough for memory."""
+    """Join consecutive contents into larger *runs*, each of about _RUN_ROWS observations.
+
+    A run is long enough to be worth sorting, and short enough to fit in memory.
+    """
     run: list[Contents] = []
     for part in parts:
         run.append(part)
@@ -156,7 +177,10 @@ def in_runs(parts: Iterable[Contents]) -> Iterator[Contents]:
 
 
 def merged(runs: Iterable[Contents]) -> pl.DataFrame:
-    """Such runs as one table, merged as they come so that memory follows what is distinct."""
+    """Return the observations of all the runs as one table, with equal ones added up.
+
+    They are merged as they come, so memory grows only with the number of distinct observations.
+    """
     parts: list[pl.DataFrame] = []
     for run in runs:
         parts.append(observations.merge([run.uses]))

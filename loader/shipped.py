@@ -8,6 +8,9 @@ CATEGORY_GRAPH = DATA / "category-graph.tsv"
 
 
 def for_language(folder: str, lang: str, suffix: str) -> Path | None:
-    """A language's file, if one ships. A variant such as `pl-old` has its language's."""
+    """Return the path of the file that ships for a language in a data `folder`, or None.
+
+    A variant such as `pl-old` gets the file of its language, `pl`.
+    """
     path = DATA / folder / (lang.partition("-")[0] + suffix)
     return path if path.exists() else None

@@ -1,9 +1,15 @@
 """A language's list of verbs, and the repair of a tagger's lemmas from their forms.
 
-The list has a row for each `verb`, with its `aspect`, its `variants`, and whether it is `current`.
-Its first `stem_length` letters take the `endings` of its forms and of its `participles`. Those of
-them that another word has too are its `homographs`, and `third` ends its third person singular.
-scripts/make_verb_list.py makes the Polish one.
+The list has a row for each `verb`, with its `aspect`, its `variants`, and whether it is `current`
+(still in use). The verb's first `stem_length` letters are its stem, and the other columns hold
+endings to add to that:
+
+    endings      of its forms
+    participles  of its participles
+    homographs   of those forms and participles that are also forms of another word
+    third        of its third person singular
+
+scripts/make_verb_list.py makes the Polish list.
 """
 
 from collections import defaultdict
@@ -16,7 +22,8 @@ import polars as pl
 from valgraph.loader.shipped import for_language
 from valgraph.model.tables.stages import VERB_LIST, VerbList
 
-# A shorter word too easily turns into another when it is spelt anew.
+# The fewest letters that a form must have for its spelling to be modernised. A shorter word too
+# easily turns into another.
 _SHORTEST_RESPELT = 5
 _STEM = pl.col("verb").str.head("stem_length")
 
@@ -31,7 +38,10 @@ class _Paradigm(NamedTuple):
 
 @cache
 def verb_list(lang: str) -> VerbList:
-    """The verbs of a language, in order; none if no list ships."""
+    """Return a language's list of verbs, which is empty if none ships.
+
+    In the result, `third` is the whole form of the third person singular, and not just its ending.
+    """
     path = for_language("verbs", lang, ".parquet")
     if path is None:
         return pl.DataFrame(schema=VERB_LIST)
@@ -41,14 +51,16 @@ def verb_list(lang: str) -> VerbList:
 
 @cache
 def listed_verbs(lang: str) -> frozenset[str]:
-    """The lemmas of the list, for quick tests."""
+    """Return the lemmas in a language's list of verbs, as a set."""
     return frozenset(verb_list(lang)["verb"])
 
 
 def verb_of(form: str, is_participle: bool, lang: str, spellings: Mapping[str, str]) -> str | None:
-    """The verb that a form must belong to: none if it could be another word's, or two verbs'.
+    """Return the lemma of the one verb that has this form, or None if that is not certain.
 
-    `spellings` turns older spellings into today's, where `$` is the end of the word.
+    It is not certain if the form could be another word's, or two verbs', or if the verb is no
+    longer current. `is_participle` says that the tagger took the form for a participle. `spellings`
+    maps older spellings to today's, where `$` is the end of the word.
 
     >>> [verb_of(form, False, "pl", {}) for form in ("znalazłbym", "mają", "piekło")]
     ['znaleźć', None, None]
@@ -71,6 +83,7 @@ def verb_of(form: str, is_participle: bool, lang: str, spellings: Mapping[str, s
 
 @lru_cache(maxsize=50_000)
 def _readings(form: str, lang: str) -> tuple[tuple[_Paradigm, str], ...]:
+    """Return each listed verb that has this form, with the ending that it takes there."""
     return tuple(_splits(form, _by_stem(lang)))
 
 
@@ -95,6 +108,6 @@ def _by_stem(lang: str) -> dict[str, list[_Paradigm]]:
 
 
 def _as_sets(endings: pl.Series) -> list[frozenset[str]]:
-    """Verbs that inflect alike share one set."""
+    """Split each verb's endings into a set. Verbs that inflect alike share one set object."""
     sets = [frozenset(each.split()) for each in endings.unique().sort()]
     return [sets[rank - 1] for rank in endings.rank("dense").to_list()]

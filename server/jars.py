@@ -18,9 +18,13 @@ from jgo.util import http
 from valgraph.model.errors import DatabaseError
 from valgraph.support.progress import Progress, silent
 
+# How many times the download of one jar is tried.
 _ATTEMPTS = 3
+# How many jars are downloaded at once.
 _THREADS = 8
-_SECONDS_OF_SILENCE = 60
+# How long the repository may send nothing before an attempt fails.
+_TIMEOUT_SECONDS = 60
+# The pause before the second attempt. Each later pause is longer by as much.
 _SECONDS_BETWEEN_ATTEMPTS = 0.5
 
 
@@ -35,28 +39,28 @@ class Jar(NamedTuple):
 
     @property
     def filename(self) -> str:
-        """Unique among the jars, which an artefact's own name is not."""
+        """Its file's name in the cache. This includes the group, as artefacts' names may clash."""
         return "-".join(filter(None, self[1:])) + ".jar"
 
     @property
     def address(self) -> str:
-        """Where a Maven repository keeps it."""
+        """Its path within a Maven repository."""
         name = "-".join(filter(None, self[2:]))
         return f"{self.group.replace('.', '/')}/{self.artifact}/{self.version}/{name}.jar"
 
     def is_at(self, path: Path) -> bool:
-        """Whether that file is this jar, whole."""
+        """Decide by its hash whether the file at `path` is this jar, undamaged."""
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
 
 
 def pinned_jars() -> list[Jar]:
-    """The whole server, as scripts/pin_neo4j.py listed it."""
+    """Return all the jars of the server, from the list that scripts/pin_neo4j.py made."""
     lines = files(__package__).joinpath("jars.txt").read_text("utf-8").splitlines()
     return [Jar(*line.split()) for line in lines if not line.startswith("#")]
 
 
 def fetch(jars: Sequence[Jar], cache: Path, progress: Progress = silent) -> Path:
-    """A folder in `cache` with exactly these jars, of which missing and damaged ones are fetched.
+    """Return a folder in `cache` that holds these jars, downloading any missing or damaged one.
 
     A jar enters the folder in one step, after its hash is checked, so an interrupted download
     loses only the files that were under way.
@@ -81,12 +85,12 @@ def _download(repository: str, jar: Jar, folder: Path) -> None:
     for attempt in range(_ATTEMPTS):
         time.sleep(attempt * _SECONDS_BETWEEN_ATTEMPTS)
         try:
-            response = http.get(f"{repository}/{jar.address}", timeout=_SECONDS_OF_SILENCE)
+            response = http.get(f"{repository}/{jar.address}", timeout=_TIMEOUT_SECONDS)
         except (OSError, ValueError):  # their text may quote a mirror's password
             cause = "the repository cannot be reached"
             continue
         if (status := response.status_code) != HTTPStatus.OK:
-            cause = f"{_meaning(status)} (HTTP {status} {responses.get(status, 'unknown')})"
+            cause = f"{_explanation(status)} (HTTP {status} {responses.get(status, 'unknown')})"
             if status < HTTPStatus.INTERNAL_SERVER_ERROR:
                 break
         elif hashlib.sha256(response.content).hexdigest() != jar.sha256:
@@ -102,7 +106,7 @@ def _download(repository: str, jar: Jar, folder: Path) -> None:
     )
 
 
-def _meaning(status: int) -> str:
+def _explanation(status: int) -> str:
     match status:
         case HTTPStatus.NOT_FOUND | HTTPStatus.GONE:
             return "the repository does not have it"

@@ -24,12 +24,15 @@ from valgraph.support.paths import home_folder
 from valgraph.support.progress import Progress, silent
 
 _LOOPBACK = "127.0.0.1"
+# How long a starting server has to answer before it counts as failed.
 _SECONDS_TO_START = 300
+# The least free disk space with which a server is started.
 _BYTES_TO_START = 16 * 2**20
 _JVM_OPTIONS = (
     "-Xmx2g",
     "-XX:+UseParallelGC",
-    # Room for a build's transaction to die young, and for Neo4j's classes without full collections.
+    # The young generation holds a build's whole transaction, and Neo4j's classes load without
+    # causing full garbage collections.
     "-Xms800m",
     "-Xmn500m",
     "-XX:MetaspaceSize=200m",
@@ -49,7 +52,10 @@ _JVM_OPTIONS = (
 
 
 class LocalServer:
-    """The server whose files are in `home`: by default VALGRAPH_HOME, or the user's data folder."""
+    """The Neo4j server whose files are in the folder `neo4j` under `home`.
+
+    By default `home` is VALGRAPH_HOME, or else the user's data folder.
+    """
 
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
         self.folder = home_folder(home) / "neo4j"
@@ -64,22 +70,26 @@ class LocalServer:
         return f"bolt://{_LOOPBACK}:{self._port()}"
 
     def process(self) -> psutil.Process | None:
-        """The server that has this folder's files open, even if the folder has moved since."""
+        """Find the server that has this folder's files open, even if the folder has moved."""
         for each in processes.running():
             if self._is_home_of(each) or self._has_moved_from(each):
                 return each.process
         return None
 
     def _is_home_of(self, server: processes.Running) -> bool:
+        """Decide whether `server` was started from this very folder, at its present path."""
         return server.folder == self.folder and server.id == self._id() and self._port() != 0
 
     def _has_moved_from(self, server: processes.Running) -> bool:
-        """A copy has the same id too, but then the original is still in its place."""
+        """Decide whether `server` was started from this folder before the folder was moved here.
+
+        A copy of a folder has the same id too, but then the original is still in its place.
+        """
         has_our_id = server.id != "" and server.id == self._id()
         return has_our_id and not LocalServer(server.folder.parent)._is_home_of(server)
 
     def _displaced(self) -> list[psutil.Process]:
-        """The servers whose folder was moved here, or was moved or deleted from here."""
+        """Return the servers whose folder was moved here, or was moved or deleted from here."""
         return [
             each.process
             for each in processes.running()
@@ -93,7 +103,7 @@ class LocalServer:
             processes.end(process, at_once=True)
 
     def start(self, progress: Progress = silent) -> Address:
-        """Start the server unless it runs, and wait until it answers."""
+        """Start the server unless it is running, wait until it answers, and return its address."""
         with self._locked():
             self._end_displaced()
             process = self.process()
@@ -111,7 +121,11 @@ class LocalServer:
             return Address(self.uri, "neo4j", self.password_file.read_text().strip(), "neo4j")
 
     def stop(self, at_once: bool = False) -> bool:
-        """Stop the server, and tell whether it was running. One that has halted needs `at_once`."""
+        """Stop the server, and return whether it was running.
+
+        With `at_once` it is killed, and not asked to shut down. A server whose database has halted
+        needs that.
+        """
         if self.process() is None and not self._displaced():
             return False
         with self._locked():
@@ -185,7 +199,8 @@ class LocalServer:
             environment["LC_ALL"] = "C.UTF-8"  # under cron's locale Java cannot open ż in a path
         detached: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":
-            detached = {"creationflags": subprocess.CREATE_NO_WINDOW}  # a console, to be stopped by
+            # This gives it a hidden console, through which Ctrl-C can stop it.
+            detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
         with self.log_file.open("wb") as log:
             return psutil.Popen(
                 [str(JAVA), *_JVM_OPTIONS, "-cp", str(jars / "*"), *arguments],
@@ -205,7 +220,10 @@ class LocalServer:
             time.sleep(0.05)
 
     def _id(self) -> str:
-        """What tells this folder from any other that has had its path, and goes with it."""
+        """Return the random id stored in this folder, or "" if there is none.
+
+        The id moves with the folder, and distinguishes it from any other that has had its path.
+        """
         try:
             return self._id_file.read_text()
         except OSError:
@@ -220,7 +238,10 @@ class LocalServer:
 
 
 def _free_port(preferred: int) -> int:
-    """The same port as last time if it is free, so that other programs keep their address."""
+    """Return the `preferred` port if it is free, or else any free one.
+
+    The server prefers its last port, so that other programs can keep their address for it.
+    """
     try:
         probe = socket.create_server((_LOOPBACK, preferred))
     except OSError:

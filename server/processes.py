@@ -13,6 +13,7 @@ import psutil
 MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 HOME_OPTION = "--home-dir="
 ID_OPTION = "-Dvalgraph.id="
+# How long a server has to shut down before it is killed.
 _SECONDS_TO_STOP = 120
 
 # Windows has no SIGTERM, and psutil's terminate() kills there. Java shuts down in order on Ctrl-C,
@@ -35,7 +36,7 @@ class Running(NamedTuple):
 
 
 def running() -> Iterator[Running]:
-    """This user's servers.
+    """Yield this user's running Neo4j servers.
 
     They are found by their command lines: a file with a process id would outlive a reboot, and be
     missing if the command that started the server was killed at the wrong moment.
@@ -53,7 +54,10 @@ def _value(words: list[str], option: str) -> str:
 
 
 def end(process: psutil.Process, at_once: bool) -> None:
-    """Ask a server to shut down, or kill it, and wait until it has gone."""
+    """Ask a server to shut down, and wait until it has gone.
+
+    It is killed if it takes too long, or straight away with `at_once`.
+    """
     with suppress(psutil.NoSuchProcess):
         is_closing = not at_once and _ask_to_stop(process)
         deadline = time.monotonic() + _SECONDS_TO_STOP
@@ -72,7 +76,11 @@ def _ask_to_stop(process: psutil.Process) -> bool:
 
 
 def alive(process: psutil.Process) -> bool:
-    """A killed Java shows as a zombie while its last threads still hold the store's lock."""
+    """Decide whether a process is still running.
+
+    A killed Java process shows as a zombie while its last threads still hold the store's lock, so a
+    zombie with several threads counts as alive.
+    """
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
     return False

@@ -16,7 +16,7 @@ class Address:
 
     @classmethod
     def from_environment(cls) -> Self | None:
-        """The server that NEO4J_URI names, if it names one."""
+        """Return the address that the NEO4J_* variables give, or None if NEO4J_URI is not set."""
         if not (uri := os.environ.get("NEO4J_URI")):
             return None
         return cls(

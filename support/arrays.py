@@ -9,10 +9,10 @@ Mask = npt.NDArray[np.bool]
 
 
 def ratio(part: Floats | float, whole: Floats | float) -> Floats:
-    """A quotient that is 0 where there is nothing to divide by."""
+    """Divide `part` by `whole`, giving 0 wherever `whole` is 0."""
     return np.asarray(np.divide(part, np.where(whole, whole, np.inf)), np.float64)
 
 
 def unit_rows(rows: Floats) -> Floats:
-    """Each row at length 1, unless it has none."""
+    """Scale each row to length 1. A row of zeros stays as it is."""
     return ratio(rows, np.linalg.norm(rows, axis=1, keepdims=True))

@@ -1,7 +1,7 @@
-"""A Dask cluster, and parts that lie on its workers.
+"""Running work on a Dask cluster, and keeping the parts of a build on its workers.
 
-Nothing is scattered: every input is in a task, which the scheduler keeps. So what a lost worker
-held is worked out again by the others.
+No data is sent with Dask's `scatter`. Every input is inside a task, which the scheduler keeps, so
+if a worker is lost the others can compute its results again.
 
 The workers' results are merged, and hold hashes that differ between versions of polars. So every
 task first checks that its worker has the client's valgraph and polars. A check on connecting would
@@ -29,13 +29,15 @@ from valgraph.support.program import program
 if TYPE_CHECKING:
     from distributed import Client, Future
 
+# How long to wait for the scheduler to answer, and then for it to have a worker.
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60
+# How many of the latest values `Cluster.shared` remembers, so as not to send them again.
 _VALUES_SHARED = 6
 
 
 class Cluster:
-    """Runs functions on the workers, and turns whatever goes wrong there into one message."""
+    """A Dask cluster that runs functions, and reports any failure there as one ValgraphError."""
 
     def __init__(self, client: "Client", address: str) -> None:
         self._client, self._address = client, address
@@ -44,18 +46,20 @@ class Cluster:
 
     @property
     def threads(self) -> int:
-        """How many tasks it runs at once."""
+        """The number of tasks that the cluster can run at once."""
         return sum(self._client.nthreads().values())
 
     def submit(self, function: Callable[..., Made], *arguments: object) -> "Future[Made]":
-        """Start a task. An argument that is a future, or a list of them, stands for its result.
+        """Start `function(*arguments)` on a worker, and return its future.
 
-        Bind valgraph's own objects to the function instead, where only a checked worker opens them.
+        An argument that is a future, or a list of them, is replaced by its result. Do not pass
+        valgraph's own objects as arguments. Bind them to the function, which a worker unpickles
+        only after its versions have been checked.
         """
         from dask.utils import funcname
         from distributed.protocol.pickle import dumps
 
-        with _failures_told(self._address):
+        with _reporting_failures(self._address):
             # Dask learns how long tasks take by the start of their keys.
             key = f"{funcname(function)}-{uuid4()}"
             future: Future[Made] = self._client.submit(
@@ -64,18 +68,18 @@ class Cluster:
         return future
 
     def put(self, value: Made) -> "Future[Made]":
-        """A value as a task."""
+        """Send a value to the cluster as a task that returns it, and return that task's future."""
         return self.submit(pickle.loads, pickled(value))
 
     def shared(self, value: object) -> "Future[Any]":
-        """The same for a value that many tasks need. The latest few are not sent again."""
+        """Return a future for a value that many tasks need, sending it unless it went lately."""
         known = self._shared.pop(id(value), None) or (value, self.put(value))
         self._shared = dict([*self._shared.items(), (id(value), known)][-_VALUES_SHARED:])
         return known[1]
 
     def result(self, future: "Future[Made]") -> Made:
-        """Wait for a task."""
-        with _failures_told(self._address):
+        """Wait for a task, and return its result."""
+        with _reporting_failures(self._address):
             return future.result()
 
 
@@ -113,7 +117,10 @@ def _checker() -> Callable[..., Any]:
 
 @contextmanager
 def connected(address: str | None) -> Iterator[Cluster | None]:
-    """The cluster of the scheduler at this address, if one is given, once it has a worker."""
+    """Connect to the Dask scheduler at `address`, wait for a worker, and provide the Cluster.
+
+    With no address, provide None.
+    """
     if not address:
         yield None
         return
@@ -122,17 +129,18 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
     except ImportError:
         raise InputError("--scheduler needs valgraph's `dask` extra") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    with _failures_told(address):
+    with _reporting_failures(address):
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")  # as we mean to
-        with _failures_told(address):
+        warnings.filterwarnings("ignore", "Sending large graph")  # the inputs are in it on purpose
+        with _reporting_failures(address):
             client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
         yield Cluster(client, address)
 
 
 @contextmanager
-def _failures_told(address: str) -> Iterator[None]:
+def _reporting_failures(address: str) -> Iterator[None]:
+    """Turn any other exception in the block into a ValgraphError that names the cluster."""
     try:
         yield
     except ValgraphError:
@@ -143,71 +151,81 @@ def _failures_told(address: str) -> Iterator[None]:
 
 
 class PartsOnCluster(Parts[Part]):
-    """Parts whose steps run on the workers. Only tallies and streamed results come back."""
+    """Parts that are kept, and worked on, by a cluster's workers.
+
+    Only tallies, streamed results and the parts that are asked for come back to this process.
+    """
 
     def __init__(self, cluster: Cluster, futures: Iterable["Future[Part]"] = ()) -> None:
         super().__init__()
-        self._cluster, self._held = cluster, list(futures)
+        self._cluster, self._items = cluster, list(futures)
 
     def append(self, part: Part) -> None:
         """Send a part to the workers."""
-        self._held.append(self._cluster.put(part))
+        self._items.append(self._cluster.put(part))
 
     def shelve(self) -> None:
-        """The workers spill to disk by themselves."""
+        """Do nothing, since the workers move data to disk by themselves."""
 
     def __getitem__(self, number: int) -> Part:
-        part: Part = self._cluster.result(self._held[number])
+        part: Part = self._cluster.result(self._items[number])
         return part
 
     def joined(
         self, groups: Iterable[Sequence[int]], join: Callable[[list[Part]], Made]
     ) -> Parts[Made]:
-        """As for any parts."""
-        chosen = ([self._held[number] for number in group] for group in groups)
+        """Replace the parts with `join` of each group (a list of their numbers); return self."""
+        chosen = ([self._items[number] for number in group] for group in groups)
         return self._become(self._cluster.submit(join, own) for own in chosen)
 
     def apply(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Parts[Made]:
-        """As for any parts. It does not wait for them."""
+        """Start replacing each part with `step(part, *a, **k)`, and return self without waiting."""
         return self._become(self._started(step, a, k))
 
     def apply_beside(
         self, others: Parts[Other], step: Callable[[Part, Other], Made]
     ) -> Parts[Made]:
-        """As for any parts."""
+        """Replace each part with `step(part, other)`, emptying `others`, and return self."""
         pairs = zip(self._drained(), others._drained(), strict=True)
         return self._become(self._cluster.submit(step, *pair) for pair in pairs)
 
     def derived(self, step: Callable[[Part], Made], on_disk: bool = False) -> Parts[Made]:
-        """As for any parts, but it is the workers that choose what to keep on disk."""
+        """Return new parts, `step(part)` for each of these, which stay as they are.
+
+        `on_disk` is ignored, because the workers choose what to keep on disk.
+        """
         return PartsOnCluster(self._cluster, self._started(step, (), {}))
 
     def streamed(
         self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
     ) -> Iterator[Made]:
-        """As for any parts. The workers keep only a little ahead of whoever takes the results."""
+        """Yield `step(part, *a, **k)` for each part in order, using the parts up.
+
+        The workers keep only a little ahead of whoever takes the results.
+        """
         ahead, running = 2 * self._cluster.threads, deque["Future[Made]"]()
         for future in self._started(step, a, k):
             running.append(future)
             if len(running) > ahead:
                 yield self._cluster.result(running.popleft())
-        self._held = []
+        self._items = []
         while running:
             yield self._cluster.result(running.popleft())
 
     def _become(self, futures: Iterable["Future[Made]"]) -> Parts[Made]:
-        self._held = list(futures)
+        self._items = list(futures)
         return cast(Parts[Made], self)
 
     def _each(self, step: Callable[..., Made], *a: Any, **k: Any) -> list[Made]:
         return list(map(self._cluster.result, list(self._started(step, a, k))))
 
     def _started(self, step: Callable[..., Made], a: Any, k: Any) -> Iterator["Future[Made]"]:
+        """Start `step(part, *a, **k)` for each part as the futures are taken from the result."""
         arguments, options = list(map(self._cluster.shared, a)), self._cluster.put(k)
         run = partial(_run, step)
-        return (self._cluster.submit(run, options, each, *arguments) for each in self._held)
+        return (self._cluster.submit(run, options, each, *arguments) for each in self._items)
 
 
 def _run(step: Callable[..., Made], options: dict[str, Any], *arguments: Any) -> Made:

@@ -1,4 +1,4 @@
-"""Memory that is no longer needed, during and after large work."""
+"""Tuning garbage collection, and returning freed memory to the system."""
 
 import atexit
 import ctypes
@@ -9,7 +9,11 @@ from contextlib import contextmanager
 
 
 def collect_less() -> None:
-    """For a process of our own, which would spend a fifth of a short task looking for garbage."""
+    """Make garbage collection rarer for the rest of this process, and skip it at exit.
+
+    Call it only in a process of valgraph's own, which would otherwise spend a fifth of a short task
+    looking for garbage.
+    """
     gc.set_threshold(100_000, 20, 20)
     atexit.register(gc.freeze)
 
@@ -26,6 +30,6 @@ def seldom_collecting() -> Iterator[None]:
 
 
 def release_freed() -> None:
-    """Give the system what threads have freed in C's heap. glibc would keep it for them."""
+    """Return to the system the memory that threads have freed, which glibc would keep for them."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -1,10 +1,10 @@
-"""Columns of lists."""
+"""Operations on polars columns that hold lists."""
 
 import polars as pl
 
 
 def is_subset(some: pl.Expr, others: pl.Expr) -> pl.Expr:
-    """Whether each list holds nothing that the other in its row lacks.
+    """Return whether, in each row, every item of the list `some` is in the list `others`.
 
     Polars' own set operations panic on some tables that are in several chunks.
 
@@ -16,7 +16,9 @@ def is_subset(some: pl.Expr, others: pl.Expr) -> pl.Expr:
 
 
 def joined_by(table: pl.DataFrame, key: str, text: str, separator: str = " ") -> pl.DataFrame:
-    """Each key with its texts, sorted and joined. Sorting within lists would be far slower.
+    """Group a table by the column `key`, and sort and join each group's values of `text`.
+
+    The table is sorted first, because sorting within lists would be far slower.
 
     >>> joined_by(pl.DataFrame({"row": 0, "slot": ["or", "advp"]}), "row", "slot").rows()
     [(0, 'advp or')]

@@ -8,14 +8,14 @@ import polars as pl
 
 
 def packed(table: pl.DataFrame) -> bytes:
-    """A table as Parquet."""
+    """Return a table as the bytes of a Parquet file."""
     buffer = io.BytesIO()
     table.write_parquet(buffer, statistics=False, compression_level=1)
     return buffer.getvalue()
 
 
 def unpacked(*contents: bytes) -> pl.DataFrame:
-    """The table that was packed, whole or in parts."""
+    """Read one or more results of `packed` back as a single table."""
     return pl.read_parquet(list(contents))
 
 
@@ -27,6 +27,6 @@ class _Pickler(pickle.Pickler):
 
 
 def pickled(value: object) -> bytes:
-    """Anything that has tables in it, with those compressed."""
+    """Pickle a value, compressing any polars tables in it."""
     _Pickler(stream := io.BytesIO()).dump(value)
     return stream.getvalue()

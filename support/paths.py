@@ -11,7 +11,7 @@ PathLike = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Upload:
-    """A file in a temporary place. Messages and sources know it by its `name` alone."""
+    """A file at a temporary `path`, which messages and sources know only by its `name`."""
 
     path: PathLike
     name: str
@@ -21,6 +21,6 @@ class Upload:
 
 
 def home_folder(given: PathLike | None = None) -> Path:
-    """Where valgraph keeps its files: by default VALGRAPH_HOME, or the user's data folder."""
+    """Return valgraph's folder: the one `given`, or VALGRAPH_HOME, or the user's data folder."""
     home = given or os.environ.get("VALGRAPH_HOME") or platformdirs.user_data_dir("valgraph")
     return Path(home).expanduser().resolve()

@@ -1,4 +1,4 @@
-"""What tells one installed valgraph from another, even if both have one version number."""
+"""A fingerprint that distinguishes installations of valgraph, even of one version number."""
 
 import hashlib
 from functools import cache
@@ -7,7 +7,7 @@ from pathlib import Path
 
 @cache
 def program() -> str:
-    """A hash of the installed files, since methods and shipped tables change between releases."""
+    """Return a hash of the installed files. Methods and shipped tables change between releases."""
     root, found = Path(__file__).parents[1], hashlib.sha256()
     for path in sorted(root.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:

@@ -1,4 +1,4 @@
-"""Values that wait on disk."""
+"""Keeping values in a temporary file, to free memory until they are needed."""
 
 import io
 import pickle
@@ -26,7 +26,7 @@ class Shelf:
         weakref.finalize(self, self._file.close)
 
     def put(self, value: Value) -> Callable[[], Value]:
-        """Store a value, and give what fetches it."""
+        """Write a value to the file, and return a function that reads it back."""
         content = pickled(value)
         try:
             with self._lock:

@@ -1,4 +1,7 @@
-"""Work on several threads. polars, numpy and the driver's waiting all let other threads run."""
+"""Running work on several threads.
+
+This gains time because polars, numpy and the Neo4j driver's waiting all let other threads run.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +15,9 @@ Result = TypeVar("Result")
 def in_threads(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
-    """Like Executor.map, which would read all of its input at once.
+    """Yield `work(item)` for each item in order, running up to `threads` of them at once.
+
+    Unlike Executor.map, which reads all its input at once, this reads only a few items ahead.
 
     >>> list(in_threads(abs, range(-2, 2), threads=2))
     [2, 1, 0, 1]

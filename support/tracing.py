@@ -12,7 +12,10 @@ _LISTENER: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 @contextmanager
 def traced(listener: Listener) -> Iterator[None]:
-    """Tell the listener of each query that reads, with its parameters, within this thread."""
+    """Call `listener` with each reading query, and its parameters, that this thread sends.
+
+    This lasts until the `with` block ends.
+    """
     token = _LISTENER.set(listener)
     try:
         yield
@@ -21,6 +24,6 @@ def traced(listener: Listener) -> Iterator[None]:
 
 
 def note(query: str, parameters: Mapping[str, Any]) -> None:
-    """Tell whoever listens that a query is being sent."""
+    """Tell the listener that `traced` has set, if there is one, that a query is being sent."""
     if listener := _LISTENER.get():
         listener(query, parameters)

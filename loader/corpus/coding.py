@@ -1,4 +1,17 @@
-"""Columns of text as small tables of distinct values, and numbers that point into them."""
+"""Columns of text stored as their distinct values, with a number (a *code*) for each row.
+
+A corpus repeats its lemmas, relations and features a great deal, so testing every word's text would
+be slow. Instead each distinct value is tested once, and the words look up the answer:
+
+>>> words = pl.DataFrame({"upos": ["noun", "verb", "noun"]})
+>>> coded = Coded(words, np.arange(3))
+>>> coded.values["upos"].to_list(), coded.codes.tolist()
+(['noun', 'verb'], [0, 1, 0, -1])
+>>> coded.passing(Condition("upos", ("noun",), False))[coded.codes].tolist()
+[True, False, True, False]
+
+The extra last item is for ABSENT, which stands for no word.
+"""
 
 import re
 from collections import defaultdict
@@ -16,17 +29,18 @@ Indices = npt.NDArray[np.intp]
 Mask = npt.NDArray[np.bool]
 _Hashes = npt.NDArray[np.uint64]
 
-# No word, no name, no case. An array that may be indexed by it ends with an item that says so.
+# The code for no word, no name or no case. As an index it selects an array's last item, so an array
+# that may be indexed by it has an extra item at the end, which also means "none".
 ABSENT = -1
 
 
 def feature(name: str) -> pl.Expr:
-    """The value of a feature in the column `feats`."""
+    """Return an expression for the value of the feature `name` in the column `feats`."""
     return pl.col("feats").str.extract(rf"(?:^|\|){re.escape(name)}=([^|]*)")
 
 
 def picked(values: pl.Series, codes: Indices) -> pl.Series:
-    """The values that the codes point to; null for ABSENT."""
+    """Return the item of `values` at each of the `codes`, with null for ABSENT."""
     if not len(values):
         return values.extend_constant(None, len(codes))
     # As an unsigned number ABSENT is out of bounds.
@@ -36,10 +50,17 @@ def picked(values: pl.Series, codes: Indices) -> pl.Series:
 
 
 class Coded:
-    """Some columns as their distinct `values`, and for each word the row of its value."""
+    """Columns of text, stored as a table of their distinct rows.
+
+    `values` is that table. `codes` gives each word's row in it, and ends with an extra ABSENT.
+    """
 
     def __init__(self, columns: pl.DataFrame, rows: Indices, *steps: list[pl.Expr]) -> None:
-        """Code the given rows, and work out more about each value in `steps`."""
+        """Code the rows of `columns` whose numbers are in `rows`.
+
+        Each of the `steps` is a list of expressions that add or change columns of `values`, so they
+        are computed only once for each distinct value.
+        """
         keys = pl.DataFrame(
             {"key": columns.select(row_hash(columns.columns)).to_series().to_numpy().take(rows)}
         )
@@ -59,7 +80,7 @@ class Coded:
         self._passing: dict[Condition, Mask] = {}
 
     def append(self, **value: str) -> int:
-        """Add a value, and give its code."""
+        """Add a row to `values`, given as its cells by column name, and return its code."""
         self.values = pl.concat([self.values, pl.DataFrame([value], self.values.schema)])
         self._rows.clear()
         self._indexed.clear()
@@ -67,7 +88,7 @@ class Coded:
         return len(self.values) - 1
 
     def passing(self, condition: Condition) -> Mask:
-        """For each value, and last for ABSENT, whether it meets the condition."""
+        """Return whether each row of `values` meets the condition, and a last False for ABSENT."""
         if condition in self._passing:
             return self._passing[condition]
         attribute, wanted, negated = condition
@@ -88,13 +109,16 @@ class Coded:
 
     @cached_property
     def _by_hash(self) -> tuple[Indices, _Hashes]:
-        """The rows in the order of their lemmas' hashes, and those. Lemmas are never appended."""
+        """The row numbers of `values` in the order of their lemmas' hashes, and the sorted hashes.
+
+        This is computed once, so it lacks any lemma that is appended afterwards.
+        """
         hashes = self.values["lemma"].hash().to_numpy()
         order = np.argsort(hashes)
         return order, hashes[order]
 
     def _rows_by_value(self, attribute: str) -> dict[str, list[int]]:
-        """The rows that have each value of a column or, failing that, of a feature."""
+        """Return the rows that have each value of `attribute`, a column or else a feature."""
         column = attribute if attribute in self.values.columns else "feats"
         if column not in self._indexed:
             self._indexed.add(column)
@@ -116,7 +140,10 @@ def _features(feats: str) -> list[tuple[str, str]]:
 
 
 class Names:
-    """Numbers for the few names that rules make up, such as `prepnp:na:acc`."""
+    """A numbering of the few names that rules make up, such as `prepnp:na:acc`.
+
+    `names[text]` returns a name's code, and gives a new name the next free one. None is ABSENT.
+    """
 
     def __init__(self) -> None:
         self._codes: dict[str, int] = {}
@@ -131,7 +158,7 @@ class Names:
         return self._codes[name]
 
     def of(self, texts: pl.Series) -> Indices:
-        """The codes of a column of text."""
+        """Return the code of each text, with ABSENT for null."""
         distinct = texts.drop_nulls().unique()
         codes = texts.replace_strict(
             distinct, [self[text] for text in distinct], default=ABSENT, return_dtype=pl.Int64
@@ -139,19 +166,27 @@ class Names:
         return codes.to_numpy(writable=True)
 
     def texts(self, codes: Indices) -> pl.Series:
-        """The names that the codes stand for."""
+        """Return the name that each code stands for, with null for ABSENT."""
         return picked(pl.Series(self._names, dtype=pl.String), codes)
 
     def where(self, test: Callable[[str], object], codes: Indices) -> Mask:
-        """Whether each code stands for a name that passes the test."""
+        """Return whether each code stands for a name that passes `test`. ABSENT never does."""
         return np.array([*(bool(test(name)) for name in self._names), False]).take(codes)
 
     def ranks(self) -> Indices:
-        """For each code, its place in alphabetical order."""
+        """Return an array that gives, for each code, its name's place in alphabetical order."""
         return np.argsort(sorted(range(len(self._names)), key=self._names.__getitem__))
 
     def derive(self, name: Callable[..., str | None], *parts: Indices) -> Indices:
-        """A name made from other names, which is worked out once for each distinct combination."""
+        """Make a new name from the names at each index of `parts`, and return the new codes.
+
+        `name` is called once for each distinct combination, with None for ABSENT.
+
+        >>> names = Names()
+        >>> cases = np.array([names["acc"], ABSENT])
+        >>> names.texts(names.derive(lambda case: case and f"np:{case}", cases)).to_list()
+        ['np:acc', None]
+        """
         keys = np.ravel_multi_index(
             [part + 1 for part in parts], [len(self._names) + 1] * len(parts)
         )

@@ -1,7 +1,13 @@
-"""CoNLL-U and CoNLL-U Plus files as blocks of whole sentences, one table row for each line.
+r"""Reading CoNLL-U and CoNLL-U Plus files in blocks of whole sentences.
 
-Memory is bounded by the size of a block. Large files are cut at blank lines, and small ones
-share a block, because every block costs the rules a fixed time.
+A corpus may not fit in memory, so it is read a *block* at a time. Large files are cut at blank
+lines, and small ones share a block, because every block costs the rules a fixed time. The stretch
+of a block that comes from one file is a *piece*. A block becomes a table with a row for each line:
+
+>>> text = b"# text = Pada\n1\tPada\tpadac\tVERB\t_\t_\t0\troot\t_\t_\n"
+>>> piece = Piece(InputFile.at("a.conllu"), STANDARD_COLUMNS, 1, text)
+>>> read_lines([piece]).table.select("id", "upos").rows()
+[('# text = Pada', None), ('1', 'VERB'), (None, None)]
 """
 
 import codecs
@@ -17,7 +23,9 @@ import polars as pl
 from valgraph.loader.input_file import MANY_LINES, InputFile, not_utf8, refuse_short_lines
 from valgraph.model.errors import InputError
 
+# About how much text is read at a time.
 BLOCK_BYTES = 26_000_000
+# How far past the end of a block its last sentence may run before the file is refused.
 MAX_SENTENCE_BYTES = 4_000_000
 STANDARD_COLUMNS = (
     "id",
@@ -38,7 +46,11 @@ _DECLARATION = re.compile(rb"^#\s*global\.columns\s*=(.*)$", re.MULTILINE)
 
 
 class Piece(NamedTuple):
-    """Whole sentences of one file, and the number of their first line."""
+    """A run of whole sentences from one file.
+
+    `columns` are the names of the file's columns, in lower case. `first_line` is the number, in the
+    file, of the first line of `content`.
+    """
 
     file: InputFile
     columns: tuple[str, ...]
@@ -50,7 +62,10 @@ Block = list[Piece]
 
 
 def blocks(files: Iterable[InputFile], block_bytes: int = BLOCK_BYTES) -> Iterator[Block]:
-    """The files' content in order, about `block_bytes` at a time, or less if lines are short."""
+    """Yield the files' content in order, in blocks of about `block_bytes`.
+
+    A block also ends once it has MANY_LINES lines.
+    """
     block: Block = []
     size = lines = 0
     for file in files:
@@ -91,23 +106,24 @@ def _line_count(content: bytes) -> int:
 
 
 def _whole_sentences(stream: io.BufferedIOBase, size: int) -> bytes:
-    """So many bytes, and the rest of the sentence that they end in."""
+    """Read `size` bytes, and then on to the end of the sentence in which they stop."""
     parts, room = [stream.read(size), stream.readline(MAX_SENTENCE_BYTES)], MAX_SENTENCE_BYTES
     while (room := room - len(parts[-1])) > 0 and parts[-1]:
         parts.append(stream.readline(room))
-        # A lone tab is what remains of a token that is a line end, within its sentence.
+        # A token that is itself a line break leaves a line of one tab, which ends no sentence.
         if parts[-1].isspace() and parts[-1].rstrip(b"\r\n") != b"\t":
             break
     return b"".join(filter(None, parts))
 
 
 def _check_line_ends(file: InputFile, start: bytes) -> None:
-    """A file with old Mac line ends would be one long comment, and seem empty."""
+    """Refuse a file whose lines end in CR alone. It would be one long comment, and seem empty."""
     if re.match(rb"[^\r\n]*\r+[^\r\n\0]", start):
         raise InputError("lines end in CR alone; save the file with LF or CRLF", file.name, 1)
 
 
 def _columns(file: InputFile, start: bytes) -> tuple[str, ...]:
+    """Return the columns that `# global.columns` declares, or else the standard ones."""
     if not (declared := _DECLARATION.search(start, 0, 10_000)):
         return STANDARD_COLUMNS
     columns = tuple(declared[1].decode(errors="replace").lower().split())
@@ -120,9 +136,11 @@ def _columns(file: InputFile, start: bytes) -> tuple[str, ...]:
 
 
 class Lines(NamedTuple):
-    """A block's CoNLL-U columns as text, and `ragged` for a wrong number of them.
+    """The lines of a block, as one table.
 
-    A comment is in `id`. Each piece starts at one of the `starts`, and ends with a blank row.
+    `table` has the CoNLL-U columns as text, and `ragged`, which marks a line with a wrong number of
+    columns. A comment's text is in `id`, and a blank row ends each piece. For each piece, `starts`
+    has its first row in the table, and `first_lines` has the number of that line in its file.
     """
 
     table: pl.DataFrame
@@ -130,7 +148,7 @@ class Lines(NamedTuple):
     first_lines: list[int]
 
     def places(self, rows: pl.Series) -> pl.DataFrame:
-        """For each of these rows, its `piece` of the block and its `line` in the file."""
+        """Return each row's `piece` (a number within the block) and its `line` in the file."""
         starts = pl.Series(self.starts, dtype=pl.UInt32)
         piece = starts.search_sorted(rows, side="right") - 1
         line = (pl.Series(self.first_lines) - starts).gather(piece) + rows
@@ -138,7 +156,7 @@ class Lines(NamedTuple):
 
 
 def read_lines(block: Block) -> Lines:
-    """The lines of all the pieces."""
+    """Split the lines of all the block's pieces into columns, and return them as one table."""
     tables = [_read_piece(piece) for piece in block]
     starts = list(accumulate(map(len, tables[:-1]), initial=0))
     return Lines(pl.concat(tables), starts, [piece.first_line for piece in block])

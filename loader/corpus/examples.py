@@ -1,4 +1,13 @@
-"""The sentence of each use of a verb, where verb and slots stand, and how good an example it is."""
+"""The sentence of each use of a verb: its text, where the slots are, and its worth as an example.
+
+Most sentences of a corpus make poor examples: they are fragments, or are long, or have only
+pronouns in their slots. So each use gets a rank, and a lower rank is better:
+
+>>> texts = pl.Series(["Ojciec pije poranną kawę w kuchni.", "i pije"])
+>>> whole, fragment = rank(texts, vagueness=pl.Series([0, 0]), place=pl.Series([7, 2]))
+>>> whole < fragment
+True
+"""
 
 import zlib
 
@@ -14,7 +23,9 @@ from valgraph.model.tables.observations import sentence_hashes
 from valgraph.model.tables.source_tables import by_letters
 from valgraph.support.text.composing import composed
 
+# A sentence of more characters than this gets no rank. Sentence ids are cut to this length.
 MAX_EXAMPLE_LENGTH = 300
+# The least and the most characters that an example may have without being ranked lower.
 _BEST_LENGTHS = (25, 80)
 _SPACES = " \u00a0\t"
 
@@ -31,9 +42,9 @@ class Texts:
         words = _with_surface(trees)
         sentences = _sentences(trees, words)
         self._sentence: Indices = words["sentence"].rle_id().to_numpy().astype(np.intp)
-        self._telling = _telling(trees, sentences)
+        self._identifying = _identifying_texts(trees, sentences)
         self.sentences = sentences.select("text", "sentence_id").with_columns(
-            sentence_hashes(self._telling), *origins(block, trees.sentences)
+            sentence_hashes(self._identifying), *origins(block, trees.sentences)
         )
 
         characters = np.frombuffer(
@@ -53,9 +64,14 @@ class Texts:
         self._ends = (letters[np.maximum(after - 1, 0)] + 1 - origin).clip(0).astype(np.uint32)
 
     def of(self, words: pl.Series) -> pl.DataFrame:
-        """The sentence of each of these words, and the word's `start`, `end` and `place`."""
+        """Return the sentence of each of these words, with the word's `start`, `end` and `place`.
+
+        `words` are numbers within the block. `start` and `end` are character offsets in the
+        sentence. `place` is `start`, raised where needed so that no two words of a sentence share
+        it.
+        """
         at: Indices = words.to_numpy()
-        # Verbs within one token start together, so each is placed after the one before it.
+        # Verbs in one multiword token have the same start, so each later one is moved on by 1.
         order = np.argsort(at, kind="stable")
         steps = np.arange(len(at)) - (self._sentence[at[order]].astype(np.int64) << 32)
         place = np.empty(len(at), np.uint32)
@@ -65,15 +81,18 @@ class Texts:
         )
 
     def listed(self) -> pl.DataFrame:
-        """The sentences, with what an index has of their letters."""
-        return self.sentences.hstack(by_letters(self._telling))
+        """Return the sentences, with the `letters` and `length` by which copies are recognised."""
+        return self.sentences.hstack(by_letters(self._identifying))
 
     def per_sentence(self, words: Indices) -> Indices:
-        """How many of these words each sentence has."""
+        """Count how many of these words each sentence of the block has."""
         return np.bincount(self._sentence[words], minlength=len(self.sentences))
 
     def with_spans(self, slots: pl.DataFrame) -> pl.DataFrame:
-        """The slots with `starts` and `ends`: of the phrase, or its head if the verb is in it."""
+        """Add `starts` and `ends`, the character offsets of each slot's phrase in its sentence.
+
+        If the phrase contains the verb itself, they are the offsets of its head word alone.
+        """
         word, verb = slots["word"].to_numpy(), slots["verb_word"].to_numpy()
         first, last = (edge.take(word) for edge in _extents(self._trees))
         is_head = (word == ABSENT) | ((first <= verb) & (verb <= last))
@@ -84,10 +103,14 @@ class Texts:
 
 
 def rank(text: pl.Series, vagueness: pl.Series, place: pl.Series) -> pl.Series:
-    """Orders examples: whole, short sentences with telling nouns first, then by a hash.
+    """Return a rank for each use as an example. Lower is better.
 
-    Null for a sentence that is too long to keep, or has no words, as where a licence had the forms
-    replaced by `_`. The hash is CRC-32, the same on every machine.
+    Whole, short sentences come first. `vagueness` is a further penalty for each use, such as for
+    pronouns in its slots. Ties are broken by the CRC-32 of the text, which is the same on every
+    machine, and then by `place`, the verb's offset in the text.
+
+    The rank is null for a sentence that is too long to keep, or has no letters, as where a licence
+    had the forms replaced by `_`.
     """
     runs = text.rle_id()
     distinct = text.filter(runs.is_first_distinct())
@@ -107,8 +130,8 @@ def rank(text: pl.Series, vagueness: pl.Series, place: pl.Series) -> pl.Series:
     return pl.select(pl.when(is_usable.gather(runs)).then(order)).to_series()
 
 
-def _telling(trees: Trees, sentences: pl.DataFrame) -> pl.Series:
-    """What tells sentences apart: the text and, where a licence had it blanked, the lemmas."""
+def _identifying_texts(trees: Trees, sentences: pl.DataFrame) -> pl.Series:
+    """Return each sentence's text or, where a licence had that blanked with `_`, its lemmas."""
     is_blank = pl.col("text").str.contains(r"^[^\p{L}\p{N}_]*_[^\p{L}\p{N}]*$")
     if (blank := sentences.filter(is_blank)).is_empty():
         return sentences["text"]
@@ -123,11 +146,16 @@ def _telling(trees: Trees, sentences: pl.DataFrame) -> pl.Series:
 
 
 def _letters(text: pl.Expr) -> pl.Expr:
+    """Count the characters that are not spaces."""
     return text.str.len_chars() - text.str.count_matches(f"[{_SPACES}]")
 
 
 def _with_surface(trees: Trees) -> pl.DataFrame:
-    """For each word the line that shows it, its `form` there, and if it is `inside` a token."""
+    """Return the words with the `form` that the text shows, its line `at`, and its `size`.
+
+    The words of a multiword token all get the token's line and form. All but the first are marked
+    as `inside` it, and have a size of 0.
+    """
     lines, words, _, ranges, _ = trees.sentences
     words = words.select("at", "sentence", "number").with_columns(inside=False)
     if len(ranges):
@@ -145,6 +173,7 @@ def _with_surface(trees: Trees) -> pl.DataFrame:
 
 
 def _sentences(trees: Trees, words: pl.DataFrame) -> pl.DataFrame:
+    """Return each sentence's `sentence_id` and `text`, rebuilt from its words if need be."""
     comments = trees.sentences.comments
 
     def comment(key: str, name: str) -> pl.DataFrame:
@@ -181,7 +210,7 @@ def _sentences(trees: Trees, words: pl.DataFrame) -> pl.DataFrame:
 
 
 def _extents(trees: Trees) -> tuple[Indices, Indices]:
-    """The first and last word of each word's phrase, without the punctuation around it."""
+    """Return the first and last word of each word's phrase, without the punctuation around it."""
     own = np.arange(trees.size)
     first, last = own.copy(), own.copy()
     ancestor = trees.heads[:-1].copy()

@@ -1,4 +1,12 @@
-"""The figures of each corpus file, and the refusal of files that are not usable corpora."""
+"""Counting what each corpus file holds, and refusing files that are not usable corpora.
+
+A file without lemmas, or with another scheme's relations, would load without any error and give a
+wrong or empty dictionary. So each file is judged by its counts:
+
+>>> FileTally(sentences=2, words=10, lacking=Counter(lemma=9)).check("a.conllu")
+Traceback (most recent call last):
+valgraph.model.errors.InputError: a.conllu: most words have no lemma, which valgraph needs
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,8 +23,11 @@ from valgraph.loader.profile import Profile
 from valgraph.model.errors import InputError
 from valgraph.model.loading.report import FAULTS_KEPT
 
+# The share of a file's words that may have a *foreign* relation: one that is not in Universal
+# Dependencies.
 _MAX_FOREIGN_SHARE = 0.1
-# Slots are made of these words, so a smaller share of them matters, unless they are only a few.
+# Slots are made of these words, so a stricter limit holds for them. A file is refused if those with
+# a foreign relation are over _MAX_FOREIGN_SLOT_SHARE of all its words, and over _FEW_WORDS.
 _SLOT_WORDS = "upos=NOUN,PROPN,PRON,VERB,ADP,SCONJ"
 _MAX_FOREIGN_SLOT_SHARE = 0.01
 _FEW_WORDS = 20
@@ -26,7 +37,20 @@ _UPOS = "adj,adp,adv,aux,cconj,conj,det,intj,noun,num,part,pron,propn,punct,scon
 
 @dataclass
 class FileTally:
-    """One file's figures. `lacking` counts its words that miss something, by what they miss."""
+    """The counts by which one corpus file is judged.
+
+    Attributes:
+        sentences: The sentences that are well-formed trees.
+        words: The words of those sentences.
+        skipped: The broken sentences.
+        faults: The errors for the first few broken sentences.
+        lacking: How many words have no lemma, no relation or no part of speech, under the name
+            that the error message gives to each.
+        foreign_labels: How often each relation occurs that is not in Universal Dependencies.
+        foreign_slot_words: How many words that could make a slot have such a relation.
+        signs: What the words show of their language and features.
+        profile: The language's rules, which the file must suit.
+    """
 
     sentences: int = 0
     words: int = 0
@@ -39,7 +63,7 @@ class FileTally:
     profile: Profile | None = None
 
     def add(self, other: "FileTally") -> None:
-        """Take in a later part of the same file."""
+        """Add the counts of a later piece of the same file to these."""
         self.sentences += other.sentences
         self.words += other.words
         self.skipped += other.skipped
@@ -51,7 +75,7 @@ class FileTally:
         self.profile = other.profile
 
     def check(self, file: str) -> None:
-        """Refuse a file that would give a wrong or empty dictionary."""
+        """Raise InputError, naming `file`, if it would give a wrong or empty dictionary."""
         if self.skipped > self.sentences:
             fault = self.faults[0]
             share = f"{self.skipped:,} of {self.skipped + self.sentences:,}"
@@ -78,7 +102,7 @@ class FileTally:
 
 
 def tally(block: Block, trees: Trees) -> Iterable[tuple[str, FileTally]]:
-    """The figures of each piece of a block, with the name of its file."""
+    """Count what each piece of a block holds, and return its file's name with those counts."""
     lines, words, _, _, broken = trees.sentences
     tallies = [FileTally(profile=trees.profile) for _ in block]
     piece = lines.places(words["at"])["piece"]
@@ -130,7 +154,10 @@ def tally(block: Block, trees: Trees) -> Iterable[tuple[str, FileTally]]:
 
 
 def _lemma_counts(words: Words, piece: pl.Series) -> Iterable[tuple[int, str, int]]:
-    """How often each lemma of these words is in each piece, as piece, lemma and count."""
+    """Count the lemmas of `words` in each piece, and return rows of piece, lemma and count.
+
+    `piece` has the number of the piece for every word of the block.
+    """
     lemmas = words.trees.lemmas
     codes = pl.DataFrame({"piece": piece.gather(words.at), "code": words.codes(lemmas)})
     counted = codes.group_by("piece", "code").len()

@@ -1,4 +1,4 @@
-"""Parsed text that a program holds, in place of a file: CoNLL-U in a string, or a spaCy Doc."""
+"""Parsed text that a program passes instead of a file: CoNLL-U in a string, or a spaCy Doc."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,16 +13,19 @@ if TYPE_CHECKING:
 
 @runtime_checkable
 class Parsed(Protocol):
-    """What is needed of a spaCy Doc, so that spaCy is not imported to tell one."""
+    """The method by which a spaCy Doc is recognised without importing spaCy."""
 
     def has_annotation(self, attr: str) -> bool:
-        """Whether a component has set this on its tokens."""
+        """Return whether the tokens have the annotation `attr`, such as "DEP"."""
 
 
 def as_paths(
     given: PathLike | Iterable[PathLike] | Parsed, scratch: Path
 ) -> PathLike | Iterable[PathLike]:
-    """Paths as they are, and text as a file in `scratch`. No path has a tab or a line's end."""
+    """Return paths unchanged, or write parsed text to a file in `scratch` and return that file.
+
+    A string is taken for CoNLL-U, and not for a path, if it has a tab or a line break.
+    """
     if isinstance(given, Parsed):
         lines, name = _lines_of(cast("Doc", given)), "the Doc"
     elif isinstance(given, str) and not {"\t", "\n"}.isdisjoint(given):

@@ -1,4 +1,4 @@
-"""Where each sentence of a block is from, and the comments that say more of that."""
+"""The file and line of each sentence of a block, and the comments that hold metadata."""
 
 import polars as pl
 
@@ -7,11 +7,13 @@ from valgraph.loader.corpus.sentences import Sentences
 from valgraph.model.tables.observations import FILE_DIGITS
 from valgraph.model.tables.source_tables import COMMENTS
 
+# A document's id is cut to this many characters.
 MAX_ID_LENGTH = 300
 _NEW_DOCUMENT = r"^#[ \t]*newdoc(?:[ _]id)?[ \t]*(?:=[ \t]*([^\t\r\n]*)|\r?$)"
 _FIELD = r"^#\s*(?<prefix>meta::|newdoc\s+)?(?<field>[^=]{1,100}?)\s*=\s*(?<value>.*\S)"
 _OPENS_SENTENCE = r"^#\s*((source_)?sent_id|text)\s*="
-# What tells of a paragraph, a sentence or the format, and may be the sentence in other words.
+# The names of comments that are not metadata. They are about a paragraph, a sentence or the file's
+# format, and some repeat the sentence in other words, as a translation or a gloss does.
 _NOT_A_FIELD = (
     r"^(id$|newdoc|newpar|global\.|sent(ence)?(_|$)|translit|gloss)|(^|_)text($|_...?$|_orig|\[)"
 )
@@ -20,13 +22,19 @@ text = pl.col("text")
 
 
 def origins(block: Block, sentences: Sentences) -> pl.DataFrame:
-    """`file`, `file_name` and `line` of each sentence, in order. Its `document` is its file."""
+    """Return the `file` (its digest), `file_name`, `line` and `document` of each sentence.
+
+    The rows are in the order of the block. At this point each file is taken to be one document.
+    """
     firsts = sentences.words.filter(pl.col("number") == 1)["at"]
     return _located(block, sentences, firsts).with_columns(document="file_name")
 
 
 def comments(block: Block, sentences: Sentences, texts: pl.Series) -> pl.DataFrame:
-    """The block's COMMENTS. `texts` has the text of each sentence, in order."""
+    """Return the block's `# newdoc` lines and metadata comments, as a table of COMMENTS.
+
+    `texts` has the text of each sentence, in order. A comment that only repeats it is left out.
+    """
     firsts = sentences.words.filter(pl.col("number") == 1)
     worded = firsts.select(
         "sentence", own=texts, first_word=sentences.lines.places(firsts["at"])["line"]
@@ -59,7 +67,7 @@ def comments(block: Block, sentences: Sentences, texts: pl.Series) -> pl.DataFra
 
 
 def _located(block: Block, sentences: Sentences, rows: pl.Series) -> pl.DataFrame:
-    """`file`, `file_name` and `line` of these rows of the block's lines."""
+    """Return the `file`, `file_name` and `line` of these rows of the block's table of lines."""
     files = pl.DataFrame(
         [(piece.file.digest, piece.file.document) for piece in block],
         dict.fromkeys(("file", "file_name"), pl.String),

@@ -1,4 +1,4 @@
-"""Raw text into CoNLL-U, through spaCy."""
+"""Parsing raw text into CoNLL-U with spaCy."""
 
 import textwrap
 import unicodedata
@@ -16,17 +16,24 @@ from valgraph.model.errors import InputError
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-VerbLemma = Callable[[str, str], str]  # from a form and the lemma that spaCy gave it
+# A function that corrects a verb's lemma, given the form and the lemma that spaCy chose.
+VerbLemma = Callable[[str, str], str]
 
+# A paragraph of more characters than this is ended at the next line break.
 _PARAGRAPH_CHARACTERS = 20_000
+# The share of a parser's relation labels that may be outside Universal Dependencies.
 _MAX_FOREIGN_SHARE = 0.2
+# The tags that Morfeusz gives to forms of verbs.
 _VERB_TAGS = frozenset(
     ["fin", "praet", "impt", "imps", "inf", "pcon", "pant", "bedzie", "winien", "pred"]
 )
 
 
 class Parser:
-    """A spaCy pipeline, by its name or folder, whose labels are Universal Dependencies."""
+    """A spaCy pipeline whose relations are those of Universal Dependencies.
+
+    `model` is its name or folder. `wanted_for` is the file to be parsed, which error messages name.
+    """
 
     def __init__(self, model: str, wanted_for: InputFile) -> None:
         def refusal(need: str) -> InputError:
@@ -66,7 +73,10 @@ class Parser:
             raise refusal("install valgraph's `text` extra, which brings morfeusz2") from None
 
     def parse(self, file: InputFile, output: Path) -> InputFile:
-        """Write the file's sentences to `output`, which then goes by the file's name."""
+        """Parse a text file, write it to `output` as CoNLL-U, and return that new file.
+
+        Messages call the new file by the name of the original.
+        """
         sentences = (
             each
             for text in self._pipeline.pipe(_paragraphs(file), batch_size=32)
@@ -78,7 +88,10 @@ class Parser:
 
 
 def conllu_lines(sentences: Iterable["Span"], verb_lemma: VerbLemma | None) -> Iterator[str]:
-    """Parsed sentences as CoNLL-U. A token of white space is written as `_`."""
+    """Yield parsed sentences as lines of CoNLL-U, with verbs' lemmas corrected by `verb_lemma`.
+
+    A token of white space is written as `_`.
+    """
     for number, sentence in enumerate(sentences, 1):
         yield f"# sent_id = {number}\n# text = {' '.join(sentence.text.split())}\n"
         yield from (_line(token, sentence, verb_lemma) for token in sentence)
@@ -98,7 +111,7 @@ def _line(token: "Token", sentence: "Span", verb_lemma: VerbLemma | None) -> str
 
 
 def _paragraphs(file: InputFile) -> Iterator[str]:
-    """A blank line ends a paragraph, and so does any line's end once the paragraph is long."""
+    """Yield a file's paragraphs. A blank line ends one, and so does any line once it is long."""
     words: list[str] = []
     size = 0
     for line in file.lines():
@@ -112,7 +125,11 @@ def _paragraphs(file: InputFile) -> Iterator[str]:
 
 
 def verb_lemmas(lang: str | None) -> VerbLemma | None:
-    """spaCy's Polish lemmatiser leaves forms such as `znalazłem`; Morfeusz knows their verb."""
+    """Return a function that corrects spaCy's lemmas of verbs, or None if `lang` is not Polish.
+
+    spaCy's Polish lemmatiser leaves forms such as *znalazłem* as they are. Morfeusz knows their
+    verb.
+    """
     if lang != "pl":
         return None
     import morfeusz2

@@ -1,4 +1,15 @@
-"""From the lines of a block to its words, leaving out the sentences that are not trees."""
+r"""Sorting a block's lines into words and comments, and leaving out the broken sentences.
+
+The rules assume that every sentence is a tree. One with a malformed line, a head that is not there
+or a cycle would mislead them, so it is left out and its first fault is reported:
+
+>>> from valgraph.loader.corpus.conllu import InputFile, Piece, read_lines
+>>> columns = ("id", "lemma", "upos", "head", "deprel")
+>>> text = b"1\train\tVERB\t0\troot\n\n1\tsnow\tVERB\t7\troot\n"
+>>> found = sort_out(read_lines([Piece(InputFile.at("a.conllu"), columns, 1, text)]))
+>>> len(found.words), found.broken.select("line", "cause").rows()
+(1, [(3, 'HEAD is not a word of the sentence')])
+"""
 
 from typing import NamedTuple
 
@@ -7,13 +18,14 @@ import polars as pl
 
 from valgraph.loader.corpus.conllu import Lines
 
+# A sentence is left out if it has more words than this, or a form or lemma of over MAX_FIELD_BYTES.
 MAX_SENTENCE_WORDS = 2_000
 MAX_FIELD_BYTES = 100_000
 NO_SYNTAX = "there is no syntax: HEAD is empty"
 
 
 class Sentences(NamedTuple):
-    """A block's lines, sorted out. In each table `at` is a row of `lines`.
+    """A block's lines, divided by kind. In each table, `at` is a row number in `lines`.
 
     words     at, sentence, number, head (a row of `words`; a root is its own head)
     comments  at, sentence, text
@@ -29,7 +41,7 @@ class Sentences(NamedTuple):
 
 
 def sort_out(lines: Lines) -> Sentences:
-    """Tell words from comments and multiword tokens, and check every sentence."""
+    """Divide the lines into words, comments and multiword tokens, and drop broken sentences."""
     read = lines.table.with_row_index("at").with_columns(
         number=pl.col("id").cast(pl.UInt32, strict=False)
     )
@@ -52,7 +64,7 @@ def sort_out(lines: Lines) -> Sentences:
         words = _linked(words, cycles)
     first_faults = faults.sort("at").unique("sentence", keep="first", maintain_order=True)
     if len(first_faults) > 1:
-        first_faults = _without_remains(first_faults, read, others, sentence)
+        first_faults = _without_fragments(first_faults, read, others, sentence)
     return Sentences(
         lines,
         words.select("at", "sentence", "number", "head"),
@@ -63,6 +75,7 @@ def sort_out(lines: Lines) -> Sentences:
 
 
 def _other_lines(read: pl.DataFrame) -> pl.DataFrame:
+    """Return the lines that are not words, marked as `blank`, `comment` or a range of words."""
     # Files that were joined end to end have byte-order marks within.
     text = pl.col("id").fill_null("").str.strip_prefix("\ufeff").str.strip_chars_start()
     span = pl.col("id").str.split_exact("-", 1)
@@ -80,6 +93,11 @@ def _other_lines(read: pl.DataFrame) -> pl.DataFrame:
 
 
 def _word_lines(read: pl.DataFrame) -> pl.DataFrame:
+    """Return the lines that are words, with the columns that the checks need.
+
+    `governor` is HEAD as a number, `size` the sentence's length, and `place` the number that the
+    word ought to have.
+    """
     fields = pl.col("form", "lemma", "upos", "feats", "head", "deprel")
     words = read.select(
         "at",
@@ -100,7 +118,7 @@ def _word_lines(read: pl.DataFrame) -> pl.DataFrame:
 
 
 def _unmarked_starts(words: pl.DataFrame) -> pl.Series:
-    """The rows where a sentence starts with no blank line before it, as in files that were joined.
+    """Find the rows where a sentence starts with no blank line before it, as in joined files.
 
     The numbering starts again there. To rule out a typo, word 2 must follow or word 1 be a root.
     """
@@ -109,26 +127,28 @@ def _unmarked_starts(words: pl.DataFrame) -> pl.Series:
     return words.select((pl.col("at").shift(1) + 1).filter(restarts & goes_on)).to_series()
 
 
-def _without_remains(
+def _without_fragments(
     faults: pl.DataFrame, read: pl.DataFrame, others: pl.DataFrame, sentence: pl.Series
 ) -> pl.DataFrame:
-    """One fault for a sentence that blank lines cut up, as when a token is a line end.
+    """Keep only one fault for a sentence that blank lines cut into fragments.
 
-    The later pieces are known by following a broken one, and by not starting with word 1.
+    That happens when a token is itself a line break. A later fragment is recognised because it
+    follows a broken one and does not start with word 1.
     """
     parts = (
         read.select("at", "id", "number", sentence)
         .join(others.filter("blank"), on="at", how="anti", maintain_order="left")
         .unique("sentence", keep="first", maintain_order=True)
     )
-    remains = parts.filter(
+    fragments = parts.filter(
         pl.col("id").is_null() | (pl.col("number") > 1),
         pl.col("sentence").shift(1).is_in(faults["sentence"].implode()),
     )
-    return faults.join(remains, on="sentence", how="anti", maintain_order="left")
+    return faults.join(fragments, on="sentence", how="anti", maintain_order="left")
 
 
 def _faults(rows: pl.DataFrame, causes: dict[str, pl.Expr]) -> pl.DataFrame:
+    """Return `at`, `sentence` and the first `cause` that applies, for each row that has one."""
     cause = pl.coalesce(pl.when(test).then(pl.lit(cause)) for cause, test in causes.items())
     return rows.filter(pl.any_horizontal(causes.values())).select("at", "sentence", cause=cause)
 
@@ -177,6 +197,7 @@ def _range_faults(ranges: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
 
 
 def _linked(words: pl.DataFrame, faults: pl.DataFrame) -> pl.DataFrame:
+    """Drop the sentences that have `faults`, and give each word the row number of its `head`."""
     if len(faults):
         words = words.filter(~pl.col("sentence").is_in(faults["sentence"].implode()))
     row = pl.int_range(pl.len(), dtype=pl.UInt32)
@@ -189,7 +210,10 @@ def _linked(words: pl.DataFrame, faults: pl.DataFrame) -> pl.DataFrame:
 
 
 def _cycles(words: pl.DataFrame) -> pl.DataFrame:
-    """Words that never reach a root. Each round doubles the distance climbed."""
+    """Return a fault for each word whose chain of heads never reaches a root.
+
+    Each round of the loop doubles the distance climbed.
+    """
     ancestor = words["head"].to_numpy().astype(np.intp)
     is_root = (words["governor"] == 0).to_numpy()
     for _ in range(MAX_SENTENCE_WORDS.bit_length()):

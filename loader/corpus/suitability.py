@@ -1,4 +1,13 @@
-"""Whether input suits a profile: it is in that language, and has the features that it needs."""
+"""Deciding whether input is in a profile's language, and has the features that its rules need.
+
+The rules would read the wrong input without any error. Polish slots are named by case, for example,
+so a corpus whose nouns have no Case would give a wrong dictionary:
+
+>>> from valgraph.loader.profile import load_profile
+>>> signs = Signs(verbs=Counter(być=9), needing=Counter(Case=50), lacking=Counter(Case=48))
+>>> unsuitability(signs, load_profile("pl")).partition(" (")[0]
+'the rules for pl need the feature Case, which 48 of 50 words'
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,24 +16,27 @@ import polars as pl
 
 from valgraph.loader.profile import Profile, shipped_profiles
 
-# Fewer words than these prove nothing: an abbreviation has no case, and a title may be foreign.
-_MIN_LACKING = 5
-_MIN_TYPICAL_LEMMAS = 3
-_MIN_FUNCTION_LEMMAS = 20
-_MIN_FOREIGN_VERBS = 3
-# In treebanks, a language's typical lemmas are over 40% of its verbs and function words, and
-# under 5% of another language's.
-_PLAINLY_THERE = 0.3
-_PLAINLY_ABSENT = 0.1
+# A few words prove nothing: an abbreviation has no case, and a title may be foreign. So each reason
+# to refuse input needs at least this much evidence.
+_MIN_LACKING = 5  # words without a needed feature, unless no word has any feature
+_MIN_TYPICAL_LEMMAS = 3  # distinct lemmas that are typical of another language
+_MIN_FUNCTION_LEMMAS = 20  # distinct function words, where no other language is recognised
+_MIN_FOREIGN_VERBS = 3  # verbs of a counts table that lack the language's shape
+# The share of the verbs and function words that are a language's typical lemmas. In treebanks it is
+# over 40% for the right language, and under 5% for another.
+_PLAINLY_THERE = 0.3  # from this share up, the text may be taken for another language
+_PLAINLY_ABSENT = 0.1  # above this share, it is accepted as the profile's language
 _WORD = r"^\D{2,}$"  # a label such as `a` or `v17` is of no language
 
 
 @dataclass
 class Signs:
-    """What some words show of their language and annotation.
+    """Counts that show which language some words are in, and how fully they are annotated.
 
     function_words, verbs  how often each lemma occurs
-    needing, lacking       by feature, the words that should have it, and those that do not
+    needing                for each feature, how many words should have it
+    lacking                for each feature, how many of those words do not have it
+    with_features          how many words have any feature at all
     """
 
     function_words: Counter[str] = field(default_factory=Counter)
@@ -34,7 +46,7 @@ class Signs:
     with_features: int = 0
 
     def add(self, other: "Signs") -> None:
-        """Take in the signs of further words."""
+        """Add the counts of further words to these."""
         self.function_words.update(other.function_words)
         self.verbs.update(other.verbs)
         self.needing.update(other.needing)
@@ -43,18 +55,18 @@ class Signs:
 
 
 def unsuitability(signs: Signs, profile: Profile) -> str | None:
-    """Why the profile would misread these words, if it would."""
+    """Return a message that says why the profile would misread these words, or None."""
     return _wrong_language(signs, profile) or _missing_feature(signs, profile)
 
 
 def wrong_language_of_counts(
     verbs: Counter[str], markers: Counter[str], profile: Profile
 ) -> str | None:
-    """Why a counts table is plainly of another language, if it is.
+    """Return a message if a counts table is plainly not in the profile's language, or else None.
 
-    A table has no running text, and may be about a few chosen verbs. So its verbs and its `markers`
-    (the prepositions and complementisers of its slots) are judged apart, and its verbs must also
-    have the shape that the profile gives to verbs.
+    A table has no running text, and may be about a few chosen verbs. So its `verbs` and its
+    `markers` (here the prepositions and complementisers of its slots) are judged separately, and
+    its verbs must also have the shape that the profile gives to verbs.
     """
     cause = _wrong_language(Signs(verbs=verbs), profile) or _wrong_language(
         Signs(function_words=markers), profile

@@ -1,13 +1,22 @@
-"""The dependency trees of a block, in the form that rules are written against.
+r"""The dependency trees of a block, in the form that rules are written against.
 
-A rule never loops over words. It takes an array of them and walks the trees for all at once:
+A loop over words would be far too slow, so a rule takes an array of them and walks the trees for
+all at once. This finds whether each verb is negated, and its subject:
 
-    verbs = trees.words("verb")
-    negated = verbs.have("negation") | verbs.head.have("negation")
+>>> from valgraph.loader.corpus.conllu import InputFile, Piece, read_lines
+>>> from valgraph.loader.corpus.sentences import sort_out
+>>> from valgraph.loader.profile import load_profile
+>>> text = b"1 kot NOUN 3 nsubj\n2 nie PART 3 advmod:neg\n3 gra VERB 0 root\n".replace(b" ", b"\t")
+>>> piece = Piece(InputFile.at("a.conllu"), ("id", "lemma", "upos", "head", "deprel"), 1, text)
+>>> trees = Trees(sort_out(read_lines([piece])), load_profile("pl"))
+>>> verbs = trees.words("upos=VERB")
+>>> verbs.have("negation").tolist(), verbs.child("rel=nsubj").column("lemma").to_list()
+([True], ['kot'])
 
-A class such as "negation" is a list of patterns in the language's profile, and a pattern such as
-"rel=conj VerbForm=Inf" may stand in its place. Lemmas, relations and morphology repeat a great
-deal, so each distinct value is stored and tested once, and a step is one look-up in an array.
+Wherever a method takes a `kind`, that is either the name of a word class, such as "negation", or a
+pattern, such as "rel=conj VerbForm=Inf". A class is a list of patterns in the language's profile.
+Lemmas, relations and morphology repeat a great deal, so each distinct value is stored and tested
+once, and a step through the tree is one look-up in an array.
 """
 
 import unicodedata
@@ -26,6 +35,7 @@ from valgraph.loader.profile import Profile, parse_pattern
 from valgraph.model.grammar.slots import CASES, MAX_WORD_LENGTH
 from valgraph.support.text.composing import composed
 
+# The relations of Universal Dependencies, version 2, without subtypes.
 RELATIONS = (
     *("acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound"),
     *("conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat"),
@@ -33,6 +43,7 @@ RELATIONS = (
     *("parataxis", "punct", "reparandum", "root", "vocative", "xcomp"),
 )
 
+# The pattern for a word whose relation is not one of those.
 FOREIGN = f"rel!={','.join(RELATIONS)}"
 
 _VERSION_1_RELATIONS = {
@@ -52,33 +63,41 @@ _NORMAL_FORMS: Final = ("NFC", "NFD")
 _VERSION_1_FEATURES = {"negative=": "polarity=", "verbform=trans": "verbform=conv"}
 
 
-# A pattern, as the values that it allows in each of the columns that it asks about.
+# A compiled pattern: each coded column that it tests, with a mask of the values that it allows.
 _Test = list[tuple[Coded, Mask]]
 _Narrow = npt.NDArray[np.int32]
 
 
 def modern_relation(deprel: pl.Expr) -> pl.Expr:
-    """A relation as version 2 of Universal Dependencies writes it.
+    """Return a relation as version 2 of Universal Dependencies writes it: `obj` for `dobj`.
 
-    Tools that allow no colon in a label write `obl_arg` or `obl-arg` for `obl:arg`.
+    Tools that allow no colon in a label write `obl_arg` or `obl-arg`, which both become `obl:arg`.
     """
     label = deprel.str.strip_chars().str.to_lowercase()
     return label.str.replace(r"^([a-z]+)[-_./]([a-z])", "${1}:${2}").replace(_VERSION_1_RELATIONS)
 
 
 def base_relation(deprel: pl.Expr) -> pl.Expr:
-    """A relation without its subtype."""
+    """Return a relation without its subtype: `obl` for `obl:arg`."""
     return deprel.str.extract("^([^:]*)")
 
 
 def _tidied(word: pl.Expr, homonym_mark: str) -> pl.Expr:
-    """Without the soft hyphens that e-books leave inside words, or a tagger's homonym mark."""
+    """Return a word in NFC, without a tagger's homonym mark or the soft hyphens of e-books."""
     tidy = composed(word.str.strip_chars().str.replace_all("\N{SOFT HYPHEN}", "", literal=True))
     return tidy.str.replace(rf"(\p{{L}})(?:{homonym_mark})$", "${1}") if homonym_mark else tidy
 
 
 class Trees:
-    """The words of a block, numbered from 0 across its sentences."""
+    """The dependency trees of a block, whose words are numbered from 0 across its sentences.
+
+    Attributes:
+        size: The number of words.
+        heads, lines, numbers: For each word, its head, its row in the table of lines, and its ID
+            in the sentence. Each array ends with an extra ABSENT.
+        lemmas, relations, morphology: The words' coded columns.
+        names: The codes of the slot names and feature values that rules work with.
+    """
 
     def __init__(self, sentences: Sentences, profile: Profile) -> None:
         self.sentences = sentences
@@ -102,7 +121,7 @@ class Trees:
             [modern_relation(pl.col("deprel"))],
             [base_relation(pl.col("deprel")).alias("rel")],
         )
-        # Of several cases, the first.
+        # A word that is tagged with several cases (`Case=Acc,Gen`) is given the first.
         case = feature("case").str.extract("^([^,]*)").replace("ins", "inst")
         self.morphology = Coded(
             table.select("upos", "feats"),
@@ -120,7 +139,7 @@ class Trees:
         self._features: dict[str, Indices] = {}
 
     def words(self, kind: str) -> "Words":
-        """The words of a class, in order."""
+        """Return all the words that match `kind`, a class or a pattern, in order."""
         if kind not in self._members:
             found = [self._matching(test) for test in self.tests(kind)]
             if len(found) != 1:
@@ -132,7 +151,10 @@ class Trees:
         return Words(self, self._members[kind])
 
     def reattach(self, words: "Words", heads: "Words", like: "Words | None" = None) -> None:
-        """Give words other heads and, if asked, the relations that the words `like` have now."""
+        """Attach each of `words` to its word in `heads`.
+
+        If `like` is given, each also takes the relation that its word in `like` has now.
+        """
         self.heads[words.at] = heads.at
         if like is not None:
             self.relations.codes[words.at] = self.relations.codes[like.at]
@@ -152,7 +174,7 @@ class Trees:
         self._forget()
 
     def spelt(self, forms: Iterable[str]) -> "Words":
-        """The words that have one of these forms, perhaps with a capital."""
+        """Return the words that have one of these forms, as given, capitalised or in capitals."""
         written = [
             unicodedata.normalize(kind, each)
             for form in forms
@@ -163,7 +185,7 @@ class Trees:
         return Words(self, np.flatnonzero(is_listed.to_numpy().take(self.lines[:-1])))
 
     def first_children(self, kind: str) -> _Narrow:
-        """For every word, its first dependent of a class."""
+        """Return, for every word, its first dependent that matches `kind`, or ABSENT."""
         if kind not in self._children:
             children = self._dependents(kind)
             # As an unsigned number ABSENT is the greatest, so any dependent comes before it.
@@ -173,7 +195,7 @@ class Trees:
         return self._children[kind]
 
     def parents(self, kind: str) -> Mask:
-        """For every word, whether it has a dependent of a class."""
+        """Return, for every word, whether it has a dependent that matches `kind`."""
         if kind not in self._parents:
             self._parents[kind] = np.zeros(self.size + 1, np.bool)
             self._parents[kind][self._dependents(kind).head.at] = True
@@ -184,7 +206,7 @@ class Trees:
         return words[words.head.at != words.at]
 
     def feature_names(self, name: str) -> Indices:
-        """For each morphology, the code among `names` of a feature's value."""
+        """Return a feature's value in each row of `morphology.values`, as a code in `names`."""
         if name not in self._features:
             value = pl.col("slot case") if name == "case" else feature(name)
             self._features[name] = np.append(
@@ -193,7 +215,7 @@ class Trees:
         return self._features[name]
 
     def tests(self, kind: str) -> list[_Test]:
-        """The patterns of a class, ready to be applied."""
+        """Return the compiled patterns of `kind`. A word matches if it passes any one of them."""
         if kind not in self._tests:
             patterns = [kind] if "=" in kind else self.profile.words[kind]
             self._tests[kind] = list(map(self._compiled, patterns))
@@ -217,13 +239,17 @@ class Trees:
         return words
 
     def _forget(self) -> None:
+        """Clear the cached matches, after the trees have been changed."""
         for known in (self._tests, self._members, self._children, self._parents):
             known.clear()
 
 
 @dataclass(frozen=True)
 class Words:
-    """An array of words. Where there is ABSENT, tests are false and further steps give ABSENT."""
+    """An array of words of `trees`, whose numbers are in `at`. Methods answer for each in turn.
+
+    An item may be ABSENT. Tests are false for it, and steps from it give ABSENT again.
+    """
 
     trees: Trees
     at: Indices
@@ -236,20 +262,20 @@ class Words:
 
     @property
     def exist(self) -> Mask:
-        """Whether there is a word."""
+        """Whether each item is a word, and not ABSENT."""
         return np.not_equal(self.at, ABSENT)
 
     @cached_property
     def head(self) -> "Words":
-        """The word that each depends on; for a root, itself."""
+        """The word that each word depends on. A root is its own head."""
         return Words(self.trees, self.trees.heads.take(self.at))
 
     def child(self, kind: str) -> "Words":
-        """The first dependent of a class."""
+        """Return each word's first dependent that matches `kind`, or ABSENT."""
         return Words(self.trees, self.trees.first_children(kind).take(self.at).astype(np.intp))
 
     def shifted(self, places: int | Indices) -> "Words":
-        """The word so many places further on in the same sentence."""
+        """Return the word `places` further on from each, or ABSENT if outside its sentence."""
         numbers = self.trees.numbers
         other = Words(self.trees, (self.at + places).clip(0, self.trees.size - 1))
         is_there = (numbers.take(other.at) - numbers.take(self.at) == places) & (
@@ -258,15 +284,15 @@ class Words:
         return other.when(self.exist & is_there)
 
     def when(self, condition: Mask | bool) -> "Words":
-        """These words where the condition holds, and none elsewhere."""
+        """Return these words where the condition holds, and ABSENT elsewhere."""
         return Words(self.trees, np.where(condition, self.at, ABSENT))
 
     def otherwise(self, other: "Words") -> "Words":
-        """These words, or the others where there is none."""
+        """Return these words, with each ABSENT replaced by the word of `other` at that index."""
         return Words(self.trees, np.where(self.exist, self.at, other.at))
 
     def are(self, kind: str) -> Mask:
-        """Whether each is of a class."""
+        """Return whether each word matches `kind`, a class or a pattern."""
         found = np.zeros(len(self), np.bool)
         for test in self.trees.tests(kind):
             if all(passes.any() for _, passes in test):
@@ -276,25 +302,31 @@ class Words:
         return found
 
     def have(self, kind: str) -> Mask:
-        """Whether each has a dependent of a class."""
+        """Return whether each word has a dependent that matches `kind`."""
         return self.trees.parents(kind).take(self.at)
 
     def lemma_in(self, lemmas: Iterable[str]) -> Mask:
-        """Whether each has one of these lemmas."""
+        """Return whether each word has one of these lemmas. Those with a space are ignored."""
         listed = ",".join(lemma for lemma in lemmas if lemma.split() == [lemma])
         return self.are(f"lemma={listed}") if listed else np.zeros(len(self), np.bool)
 
     def feature(self, name: str) -> Indices:
-        """A feature's value, as a code among the trees' names."""
+        """Return each word's value of the feature `name`, as a code in `trees.names`."""
         return self.trees.feature_names(name).take(self.codes(self.trees.morphology))
 
     def lemma_names(self) -> Indices:
-        """The lemma in lower case, as a code among the trees' names. It suits function words."""
+        """Return each word's lemma in lower case, as a code in `trees.names`.
+
+        This is meant for function words, since `names` should hold only a few names.
+        """
         distinct, back = np.unique(self.codes(self.trees.lemmas), return_inverse=True)
         return self.trees.names.of(picked(self.trees.lemmas.values["lemma"], distinct)).take(back)
 
     def enhanced_edges(self) -> tuple["Words", "Words", pl.Series]:
-        """The edges that only the DEPS column has: dependent, head and relation without subtype."""
+        """Return the edges from these words to heads that only the DEPS column gives them.
+
+        The result is the dependents, their further heads, and the relations without subtypes.
+        """
         edge = pl.col("deps").str.splitn(":", 2)
         edges = (
             pl.DataFrame({"word": self.at, "deps": self.column("deps")})
@@ -314,17 +346,17 @@ class Words:
         return words[is_new], heads[is_new], edges["rel"].filter(is_new)
 
     def column(self, name: str) -> pl.Series:
-        """A column of the file, as it was read."""
+        """Return each word's cell in a CoNLL-U column, as it was read from the file."""
         lines = pl.Series(self.trees.lines.take(self.at))
         return self.trees.sentences.lines.table[name].gather(lines.replace(ABSENT, None))
 
     def forms(self) -> pl.Series:
-        """As they stand in the text, in lower case. One that is too long for a slot is cut."""
+        """Return each word's form in lower case. One that is too long for a slot's name is cut."""
         forms = self.column("form").str.head(_MAX_FORM_LENGTH)
         return pl.select(composed(pl.lit(forms)).str.to_lowercase()).to_series()
 
     def codes(self, coded: Coded) -> Indices:
-        """The rows of the words' values among a column's distinct ones."""
+        """Return each word's code in a coded column, which is its row in `coded.values`."""
         if coded not in self._codes:
             self._codes[coded] = coded.codes.take(self.at)
         return self._codes[coded]

@@ -1,4 +1,4 @@
-"""Valence dictionaries made elsewhere, in any format that docs/evaluation.md lists."""
+"""Reading valence dictionaries made elsewhere, in any format that docs/evaluation.md lists."""
 
 import re
 import unicodedata
@@ -28,13 +28,14 @@ from valgraph.model.grammar.slots import (
 from valgraph.model.tables.dictionary import FRAMES, SCHEMATA, Dictionary
 from valgraph.model.tables.observations import NONE, SEPARATOR
 
-_OPENING_LINES = 50
+# How many of a file's first lines are searched for a table's header.
+_HEADER_LINES = 50
 
 Notation = Callable[[str], Line]
 
 
 def read_dictionary(file: InputFile) -> Dictionary:
-    """A dictionary in our notation, whatever its own. The content tells the format."""
+    """Read a dictionary and convert it to valgraph's slots. Its format is told from its content."""
     refuse_unsupported(file)
     notation = _notation_of(file)
     schemata: set[tuple[str, str]] = set()
@@ -55,11 +56,11 @@ def read_dictionary(file: InputFile) -> Dictionary:
 
 
 def _notation_of(file: InputFile) -> Notation | None:
-    """The reader for a line of this file, or None if the file is a table with a header."""
+    """Return the function that parses a line of this file, or None if the file is a table."""
     if file.suffix in (".xlsx", ".parquet"):
         return None
     with closing(file.lines()) as lines:
-        if separator_of(islice(lines, _OPENING_LINES), list(SCHEMATA)):
+        if separator_of(islice(lines, _HEADER_LINES), list(SCHEMATA)):
             return None
     first = next((text for _, text in _content(file)), "")
     if is_json([first]):
@@ -72,6 +73,7 @@ def _notation_of(file: InputFile) -> Notation | None:
 
 
 def _content(file: InputFile) -> Iterator[tuple[int, str]]:
+    """Yield the number and text of each line that is neither blank nor a comment."""
     for number, line in enumerate(file.lines(), 1):
         text = unicodedata.normalize("NFC", line).strip().lstrip("\ufeff")
         if text and not text.startswith(("%", "#")):
@@ -80,6 +82,7 @@ def _content(file: InputFile) -> Iterator[tuple[int, str]]:
 
 @contextmanager
 def _at(file: InputFile, line: int) -> Iterator[None]:
+    """Add the file and line to any InputError that the block raises."""
     try:
         yield
     except InputError as error:
@@ -105,7 +108,11 @@ def _table_rows(file: InputFile) -> Iterator[tuple[int, Line]]:
 
 
 def _compound(slots: Sequence[str], cell: object) -> list[list[str]]:
-    """`act,event|person`: categories for every slot or for the typed ones, in the order written."""
+    """Parse a `categories` cell into a list of at most one compound frame, as its simple frames.
+
+    A cell such as `act,event|person` gives categories for every slot, or for just the `np` and
+    `prepnp` slots, in the order in which the slots are written.
+    """
     if cell is None or cell == NONE:
         return []
     values = cell if isinstance(cell, list) else str(cell).split(SEPARATOR)
@@ -122,6 +129,7 @@ def _compound(slots: Sequence[str], cell: object) -> list[list[str]]:
 
 
 def _key(headword: str, slots: tuple[str, ...]) -> tuple[str, str]:
+    """Return the lemma and the schema. The marker of a headword like *bać się* becomes a slot."""
     lemma, reflexive = parse_headword(headword)
     if not (0 < len(lemma) <= MAX_WORD_LENGTH and lemma.isprintable()):
         raise InputError(f"{headword[:60]!r} is not a verb")
@@ -137,7 +145,7 @@ def _schema(slots: tuple[str, ...]) -> str:
 
 
 def _frames(compounds: list[tuple[tuple[str, str], Sequence[str]]]) -> pl.DataFrame:
-    """A simple frame that several compound frames cover goes to the narrowest of them."""
+    """Return the FRAMES. A simple frame that is in several compound frames goes to the smallest."""
     rows = [
         (*key, frame, number)
         for number, (key, frames) in enumerate(sorted(compounds, key=lambda each: len(each[1])))

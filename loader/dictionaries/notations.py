@@ -1,4 +1,12 @@
-"""One line of a dictionary, in each notation that has no header."""
+"""Parsers for one line of a valence dictionary, in each notation that is not a table.
+
+These dictionaries let a position have alternatives, while a schema of valgraph's has one slot in
+each. So a line becomes one schema for every choice among the alternatives:
+
+>>> line = walenty("lubić: pewny: _: : imperf: subj{np(str)} + {np(str);cp(że)}")
+>>> [listed.slots for listed in line.schemata]
+[('np:nom', 'np:acc'), ('np:nom', 'sentp:że')]
+"""
 
 import math
 import re
@@ -15,6 +23,7 @@ from valgraph.model.grammar.categories import parse_category
 from valgraph.model.grammar.slots import parse_slots, typed
 from valgraph.model.tables.observations import SEPARATOR
 
+# The most combinations that the alternatives of one schema or compound frame may make.
 MAX_EXPANSION = 20_000
 
 SWIDZINSKI = re.compile(r"([^\t]+)\t *([VQ]) *(?:\t([^%]*))?(?:%.*)?")
@@ -22,6 +31,7 @@ SWIGRA = re.compile(r"slowczas\(\s*'?([^',]+)'?\s*,\s*(\[.*\])\s*\)\s*\.\s*(?:%.
 WALENTY = re.compile(r"([^:]+):\s+(\w+):(?:[^:{]*:){1,3}(.*)")
 _WALENTY_POSITION = re.compile(r"([\w, ]*)\{(.*)\}")
 
+# The alternative phrases of one position, each as the slots that it may stand for.
 Position = list[tuple[str, ...]]
 
 
@@ -34,9 +44,10 @@ class Listed(NamedTuple):
 
 
 class Line(NamedTuple):
-    """What a line says, and how many of its schemata lost a phrase on the way.
+    """The schemata that one line of a dictionary lists.
 
-    If it `has_idioms`, their schemata are among the others, without their fixed words.
+    `inexpressible` counts the schemata that lost a phrase for which valgraph has no slot.
+    `has_idioms` says that some are those of idioms, which are listed without their fixed words.
     """
 
     schemata: list[Listed]
@@ -45,7 +56,10 @@ class Line(NamedTuple):
 
 
 def swidzinski(text: str) -> Line:
-    """`bać się TAB V TAB np(dop)`. V has a nominative subject, and Q has none."""
+    """Parse a line of Świdziński's dictionary, such as `bać się TAB V TAB np(dop)`.
+
+    A verb marked V has a nominative subject, and one marked Q has none.
+    """
     if not (found := SWIDZINSKI.fullmatch(text)):
         raise InputError("a line of Świdziński's is a verb, V or Q, and phrases, between tabs")
     subject: list[Position] = [[("np:nom",)]] if found[2] == "V" else []
@@ -54,14 +68,17 @@ def swidzinski(text: str) -> Line:
 
 
 def swigra(text: str) -> Line:
-    """`slowczas(bać,[[[sie],subj([np(mian)]),[np(dop),sentp(że)]]]).`"""
+    """Parse a line of Świgra's dictionary.
+
+    An example is `slowczas(bać,[[[sie],subj([np(mian)]),[np(dop),sentp(że)]]]).`
+    """
     if not (found := SWIGRA.fullmatch(text)):
         raise InputError("a line of Świgra's looks like slowczas(lemma,[schema,...]).")
     return _expanded(found[1], swigra_positions(found[2]))
 
 
 def swigra_positions(schemata: str) -> list[list[Position]]:
-    """The positions of each schema in a list of Świgra's."""
+    """Parse Świgra's bracketed list of schemata, and return the positions of each."""
     return [[_swigra_position(each) for each in _items(one)] for one in _items(schemata)]
 
 
@@ -77,7 +94,10 @@ def _items(text: str) -> list[str]:
 
 
 def walenty(text: str) -> Line:
-    """`bać się: pewny: _: : imperf: subj{np(str)} + {np(gen);cp(że)}`"""
+    """Parse a line of Walenty. One whose opinion marks it as bad gives no schema.
+
+    An example is `bać się: pewny: _: : imperf: subj{np(str)} + {np(gen);cp(że)}`.
+    """
     if not (found := WALENTY.fullmatch(text)):
         raise InputError(
             "a line of Walenty's is lemma: opinion: negativity: predicativity: aspect: schema"
@@ -89,7 +109,7 @@ def walenty(text: str) -> Line:
 
 
 def walenty_positions(schema: str) -> list[Position]:
-    """The positions of a schema of Walenty's."""
+    """Parse the positions of a schema of Walenty's, such as `subj{np(str)} + {np(gen)}`."""
     return [_walenty_position(each) for each in split(schema, "+")]
 
 
@@ -101,7 +121,7 @@ def _walenty_position(text: str) -> Position:
 
 
 def _expanded(headword: str, schemata: Iterable[list[Position]]) -> Line:
-    """A schema for each choice among the alternatives. A position without any is left out."""
+    """List a schema for each choice among the alternatives. A position with no slot is left out."""
     listed: list[Listed] = []
     lossy = 0
     for positions in schemata:
@@ -119,7 +139,10 @@ def _product(choices: Iterable[Iterable[str]]) -> Iterator[tuple[str, ...]]:
 
 
 def plain(text: str) -> Line:
-    """`interesować np:acc np:nom`. A verb of several words needs a tab after it."""
+    """Parse a line of a verb and its slots, such as `interesować np:acc np:nom`.
+
+    A verb of several words needs a tab after it.
+    """
     verb, *schema = text.split("\t" if "\t" in text else None, 1)
     return Line([Listed(verb, parse_slots("".join(schema)))])
 
@@ -151,7 +174,7 @@ class _Entry(msgspec.Struct):
 
 
 def export(text: str) -> Line:
-    """A line of our JSON Lines export."""
+    """Parse a line of valgraph's own JSON Lines export, leaving out schemata marked as bad."""
     try:
         entry = msgspec.json.decode(text, type=_Entry)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -172,7 +195,10 @@ def _exported(lemma: str, schema: _Schema) -> Listed:
 
 
 def _members(compound: _Compound, frames: list[_Frame]) -> list[dict[str, list[str]]]:
-    """The simple frames that a compound frame names, or failing that its lists of categories."""
+    """Return the categories of each simple frame that `compound` names among `frames`.
+
+    If it names none, return its own lists of categories as the only item.
+    """
     if not (compound.frames and frames):
         return [compound.categories]
     if not all(0 <= place < len(frames) for place in compound.frames):
@@ -184,7 +210,7 @@ def _members(compound: _Compound, frames: list[_Frame]) -> list[dict[str, list[s
 
 
 def expand(slots: Sequence[str], categories: Mapping[str, Iterable[str]]) -> list[str]:
-    """The simple frames of a compound frame.
+    """Return every simple frame that takes one of the `categories` for each slot.
 
     >>> expand(["np:nom", "np:acc"], {"np:nom": ["person"], "np:acc": ["act", "place"]})
     ['act|person', 'location|person']

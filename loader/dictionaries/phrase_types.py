@@ -26,6 +26,7 @@ _POLISH_CASES = {
     "miej": "loc",
     "wol": "voc",
 }
+# Walenty's partitive and predicative cases, each of which stands for two ordinary ones.
 _EITHER_CASE = {"part": ("acc", "gen"), "pred": ("inst", "nom")}
 _CLAUSES = dict.fromkeys(("pz", "int", "czy", "jak", "rel"), "wh") | {
     "żeby2": "żeby",
@@ -60,7 +61,7 @@ _PUNCTUATION = re.compile(r"'[^']*'|[][(){},;:+]")
 
 
 def split(text: str, separator: str) -> list[str]:
-    """The parts between separators that are outside all brackets and quotation marks.
+    """Split a text at each `separator` that is outside all brackets and quotation marks.
 
     >>> split("np(gen); xp(locat[advp;np(inst)])", ";"), split(" ", "+")
     (['np(gen)', 'xp(locat[advp;np(inst)])'], [])
@@ -83,7 +84,11 @@ def split(text: str, separator: str) -> list[str]:
 
 @lru_cache(maxsize=10_000)
 def slots_for(phrase: str, in_subject: bool = False) -> tuple[str, ...]:
-    """Each slot that a phrase may be."""
+    """Return the slots that a dictionary's phrase may stand for, which may be none.
+
+    `in_subject` says that it is in the subject position, where the structural case `str` is the
+    nominative, and not the accusative.
+    """
     name, arguments = _term(phrase)
     while name in ("lex", "fixed") and arguments:
         name, arguments = _term(arguments[0])
@@ -99,6 +104,7 @@ def slots_for(phrase: str, in_subject: bool = False) -> tuple[str, ...]:
 
 
 def _term(phrase: str) -> tuple[str, list[str]]:
+    """Split a phrase such as `prepnp(na,acc)` into its name and its arguments."""
     # After a colon Świgra says how an xp is realised.
     general = split(phrase, ":")[0] if phrase else ""
     if not (term := re.fullmatch(r"(\w+)\s*(?:\((.*)\))?", general)):
@@ -111,6 +117,7 @@ def _not_a_phrase(phrase: str) -> InputError:
 
 
 def _slots(name: str, words: list[str], in_subject: bool) -> list[str] | None:
+    """Return the slots for the phrase type `name` with these arguments, or None if unknown."""
     match name, words:
         case "np" | "adjp", ["agr"]:
             return []
@@ -121,7 +128,7 @@ def _slots(name: str, words: list[str], in_subject: bool) -> list[str] | None:
         case "comprepnp" | "prepnp", [preposition]:
             return [f"prepnp:{preposition}:{_governed_case(preposition)}"]
         case "prepnp", [preposition, _] if "_" in preposition:
-            # Świgra gives them all the genitive.
+            # Świgra gives every complex preposition the genitive, so its case is ignored.
             return _slots(name, [preposition], in_subject)
         case "prepnp", [_, "postp" | "pop"]:
             return []

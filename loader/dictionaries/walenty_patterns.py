@@ -1,4 +1,4 @@
-"""A verb's lines in a file of Walenty's, as the patterns of an article."""
+"""Reading a verb's lines in a Walenty file as the patterns of an article."""
 
 from collections.abc import Iterator
 
@@ -12,10 +12,11 @@ from valgraph.model.grammar.valence import Position, write_positions
 
 
 def patterns_in(file: InputFile, lemma: str) -> list[list[ArticlePattern]]:
-    """The patterns without *się*, and those with it, as far as it has any.
+    """Return the patterns that a file gives a verb: a list without *się*, then a list with it.
 
-    The file is in Walenty's text notation or in Świgra's. Lines of idioms are left out, and so are
-    the phrases for which there is no slot.
+    An empty list is omitted, and NotFoundError is raised if both are empty. The file is in
+    Walenty's text notation or in Świgra's. Lines of idioms are left out, and so are the phrases for
+    which there is no slot.
     """
     found: dict[bool, dict[str, ArticlePattern]] = {False: {}, True: {}}
     for number, line in enumerate(map(str.strip, file.lines()), 1):
@@ -41,6 +42,7 @@ def patterns_in(file: InputFile, lemma: str) -> list[list[ArticlePattern]]:
 
 
 def _schemata(line: str, lemma: str) -> Iterator[tuple[list[notations.Position], str]]:
+    """Yield the positions and the opinion of each schema that a line gives for `lemma`."""
     if (found := notations.SWIGRA.fullmatch(line)) and found[1] == lemma:
         yield from ((each, "") for each in notations.swigra_positions(found[2]))
     elif (found := notations.WALENTY.fullmatch(line)) and found[2] != BAD and "lex(" not in line:

@@ -26,12 +26,15 @@ _IMPLEMENTED = {
     "quantization_config": None,
     "auto_map": None,  # it names code of the model's own
 }
-_DEPTH = 5 / 6  # the last layers serve the model's own task, and tell a word's senses apart less
-_MOST_TOKENS = 40  # of the word, and on each side of it
+# The share of the layers that is run. The last ones serve the model's own task, and distinguish a
+# word's senses less well.
+_DEPTH = 5 / 6
+# The most tokens that are taken from the word itself, and from each side of it.
+_MOST_TOKENS = 40
 
 
 class Transformer:
-    """The model that has this name on the hub, or that is in this folder."""
+    """A pretrained model. `model` is its name on the Hugging Face hub, or its folder."""
 
     def __init__(self, model: str) -> None:
         try:
@@ -50,7 +53,7 @@ class Transformer:
 
     @property
     def version(self) -> str:
-        """What changes whenever the model does."""
+        """A text that changes whenever the model's files do: their folder, sizes and times."""
         files = ((self._folder / name).stat() for name in _FILES)
         return f"{self._folder} {[(each.st_size, each.st_mtime_ns) for each in files]}"
 
@@ -71,7 +74,7 @@ class Transformer:
         return network
 
     def vector(self, before: str, word: str, after: str) -> Singles:
-        """What the model makes of a word in its context.
+        """Return the vector of `word` in its context, which is the mean over the word's tokens.
 
         The three strings are joined as they are, so `before` and `after` must bring their spaces:
         RoBERTa has one token for a word after a space, and another for the same word without it.
@@ -81,17 +84,17 @@ class Transformer:
         first, *tokens, last = self._tokens(before + word + after)
         # The tokenizer gives no offsets, so the tokens up to each edge of the word are counted.
         start, end = (len(self._tokens(text)) - 2 for text in (before.rstrip(), before + word))
-        opening = [first, *tokens[:start][-_MOST_TOKENS:]]
+        left = [first, *tokens[:start][-_MOST_TOKENS:]]
         inside = tokens[start:end][:_MOST_TOKENS]
-        states = network.states([*opening, *inside, *tokens[end:][:_MOST_TOKENS], last])
-        return np.asarray(states[len(opening) :][: len(inside) or 1].mean(axis=0))
+        states = network.states([*left, *inside, *tokens[end:][:_MOST_TOKENS], last])
+        return np.asarray(states[len(left) :][: len(inside) or 1].mean(axis=0))
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, padding=None, truncation=None).ids)
 
 
 def _check(config: dict[str, object]) -> None:
-    """Refuse a model whose weights would load, and give other vectors than they are meant to."""
+    """Refuse a model whose weights would load, but whose vectors `_Network` would get wrong."""
     if config.get("model_type") not in _KINDS:
         raise ValueError(f"its type is {config.get('model_type')}, not {', '.join(_KINDS)}")
     for name, value in _IMPLEMENTED.items():
@@ -100,7 +103,7 @@ def _check(config: dict[str, object]) -> None:
 
 
 def _folder_of(model: str) -> Path:
-    """The hub is asked only for what has not been fetched before."""
+    """Return the folder with a model's files, downloading them only if they are not cached."""
     from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
 
     if Path(model).is_dir():
@@ -118,7 +121,7 @@ def _folder_of(model: str) -> Path:
 
 
 class _Network:
-    """The layers of Devlin et al. (2019), up to the depth that is wanted."""
+    """The layers of BERT (Devlin et al., 2019), as far up as _DEPTH."""
 
     def __init__(self, config: dict[str, int | float | str], weights: dict[str, Singles]) -> None:
         self._weights = {
@@ -134,7 +137,7 @@ class _Network:
         self._first_position = 0 if is_bert else int(config["pad_token_id"]) + 1
 
     def check_room(self, vocabulary: int, length: int) -> None:
-        """Make sure that there is an embedding for every token, and for every place in a text."""
+        """Raise ValueError unless there are embeddings for so many tokens, and so long a text."""
         if vocabulary > len(self._weights["embeddings.word_embeddings.weight"]):
             raise ValueError("its tokenizer has more tokens than its weights")
         positions = self._weights["embeddings.position_embeddings.weight"]
@@ -142,7 +145,7 @@ class _Network:
             raise ValueError(f"it does not take texts of {length} tokens")
 
     def states(self, tokens: list[int]) -> Singles:
-        """A row for each token."""
+        """Run the layers on these token ids, and return a row of hidden states for each token."""
         words, positions, types = (
             self._weights[f"embeddings.{name}_embeddings.weight"]
             for name in ("word", "position", "token_type")
@@ -158,6 +161,7 @@ class _Network:
         return states
 
     def _attended(self, states: Singles, name: str) -> Singles:
+        """Apply the multi-head self-attention whose weights are under `name`."""
         queries, keys, values = (
             self._linear(states, f"{name}.{part}")
             .reshape(len(states), self._heads, -1)
@@ -170,6 +174,7 @@ class _Network:
         return np.asarray(mixed.swapaxes(0, 1).reshape(states.shape))
 
     def _added(self, states: Singles, more: Singles, name: str) -> Singles:
+        """Project `more`, add it to `states` as a residual connection, and normalise the sum."""
         return self._normalised(states + self._linear(more, f"{name}.dense"), name)
 
     def _linear(self, states: Singles, name: str) -> Singles:
@@ -183,13 +188,13 @@ class _Network:
 
 
 def _usual_name(name: str) -> str:
-    """A weight's name without the kind of model, and without the older words for a norm's."""
+    """Return a weight's name without `bert.` or `roberta.`, and with `gamma` and `beta` renamed."""
     bare = re.sub(r"^(bert|roberta)\.", "", name)
     return bare.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
 def _gelu(values: Singles) -> Singles:
-    """Hendrycks and Gimpel's activation: each value times the normal distribution function."""
+    """Apply Hendrycks and Gimpel's GELU: each value times the normal distribution function."""
     from scipy.special import ndtr  # slow to import, and most builds have no encoder
 
     return np.asarray(values * ndtr(values), np.float32)

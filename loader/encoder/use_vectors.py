@@ -19,15 +19,21 @@ from valgraph.model.tables.stages import CountedUses, UseVectors
 from valgraph.support.output.destinations import output
 from valgraph.support.progress import Progress
 
-_WORDS = 8  # on each side of the verb
-_METHOD = 2  # raise it whenever the same model would give a use another vector
+# How many words of context are encoded on each side of the verb.
+_WORDS = 8
+# The version of the method, by which cached vectors are known to be out of date. Raise it whenever
+# the same model would give a use another vector.
+_METHOD = 2
 _LOCK = Lock()
 
 _transformer = lru_cache(maxsize=1)(Transformer)
 
 
 def checked(model: str) -> str:
-    """The setting for a model that has been seen to work. A folder is given its full path."""
+    """Try out the model that `--encoder` names, and return the name to store in the settings.
+
+    A folder is returned as its full path. A model that does not work raises InputError.
+    """
     if model == NO_ENCODER:
         return model
     if not model.strip():
@@ -40,17 +46,20 @@ def checked(model: str) -> str:
 
 
 class Encoder:
-    """Gives uses their vectors. `folder` has a file for each verb, which may be deleted at will."""
+    """A function from uses to their vectors, which caches them in `folder`.
+
+    The folder has a file for each verb, which may be deleted at any time.
+    """
 
     def __init__(self, model: str, folder: Path, progress: Progress) -> None:
         self._model, self._folder, self._progress = model, folder, progress
         self._asked: set[Path] = set()
 
     def __call__(self, uses: CountedUses) -> UseVectors:
-        """The vectors of some uses of one verb, all of which have their text.
+        """Return `row` and `vector` for some uses of one verb, all of which must have their text.
 
-        The verb's file is left with just those of them that are stored, so that nothing remains of
-        a sentence that was withdrawn.
+        Afterwards the verb's cache file holds only those of these uses that belong to a stored
+        source, so that nothing remains of a sentence that was removed.
         """
         uses = uses.with_columns(USE_ID)
         file = self._folder / _file_name(uses["verb"][0])
@@ -67,7 +76,11 @@ class Encoder:
         return uses.select("row", vector=vectors.astype(np.float32))
 
     def _encoded(self, uses: pl.DataFrame) -> dict[str, bytes]:
-        """The verb is given as its lemma, lest uses be alike for their tense and person."""
+        """Encode the uses, and return each one's vector, as bytes, by its id.
+
+        The verb is replaced by its lemma, so that uses are not alike merely for their tense and
+        person.
+        """
         if uses.is_empty():
             return {}
         vectors = {}
@@ -87,7 +100,7 @@ class Encoder:
 
 
 def context(text: str, start: int, end: int) -> tuple[str, str]:
-    """The nearest words on each side of a verb, with any space between them and the verb.
+    """Return the few words before and after the verb at `text[start:end]`, with adjoining spaces.
 
     >>> context("She  will run, he said.", 10, 13)
     ('She will ', ', he said.')

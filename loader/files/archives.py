@@ -1,4 +1,4 @@
-"""Zip and tar archives, unpacked so that no member can choose where it is written.
+"""Unpacking zip and tar archives so that no member can choose where it is written.
 
 A member is saved under a number. Its own path is only ever text, for sorting and for messages.
 """
@@ -20,6 +20,8 @@ from typing import IO, NamedTuple
 from valgraph.loader.input_file import InputFile
 from valgraph.model.errors import InputError
 
+# Limits on the archives of one path together: their unpacked size, their number of files, and how
+# deeply they may lie inside one another.
 MAX_BYTES = 100_000_000_000
 MAX_MEMBERS = 1_000_000
 MAX_DEPTH = 3
@@ -30,14 +32,18 @@ _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError),
 )
 # These numbers are from the zip format's specification, PKWARE's APPNOTE.
-_HAS_PASSWORD, _NAME_IS_UTF8 = 1, 1 << 11
-_UNICODE_PATH = 0x7075
+_HAS_PASSWORD = 1  # a flag bit
+_NAME_IS_UTF8 = 1 << 11  # a flag bit
+_UNICODE_PATH = 0x7075  # the id of the extra field that repeats a name in UTF-8
 _METHODS_READ = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _OTHER_METHODS = {9: "Deflate64", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 
 
 class Member(NamedTuple):
-    """A file at its `place` in a folder or an archive. An archive's links have no content."""
+    """A file in a folder or an archive, where `place` is its relative path.
+
+    `is_link` marks a link or a device in an archive, whose `file` is empty.
+    """
 
     place: PurePosixPath
     file: InputFile
@@ -51,12 +57,12 @@ class _Packed(NamedTuple):
 
 
 def is_archive(file: InputFile) -> bool:
-    """Whether its ending is that of a zip or tar archive."""
+    """Decide by its name's ending whether a file is a zip or tar archive."""
     return file.suffix in _SUFFIXES
 
 
 def is_backup(file: InputFile) -> bool:
-    """Whether `valgraph db backup` wrote it."""
+    """Decide by its manifest whether a file is a backup that `valgraph db backup` wrote."""
     try:
         with zipfile.ZipFile(file.path) as archive, archive.open(_BACKUP_MANIFEST) as manifest:
             return re.match(rb'\{\s*"format":\s*\d+,\s*"languages"', manifest.read(100)) is not None
@@ -65,7 +71,10 @@ def is_backup(file: InputFile) -> bool:
 
 
 class Unpacker:
-    """Unpacks the archives of one PATH into `scratch`. The limits hold for them together."""
+    """An unpacker for all the archives under one path, which share the limits on size.
+
+    It writes their files into the folder `scratch`.
+    """
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
@@ -73,7 +82,10 @@ class Unpacker:
         self._size = 0
 
     def members(self, archive: InputFile, depth: int) -> list[Member]:
-        """The files of an archive that lies within `depth` others, sorted by their place."""
+        """Unpack an archive, and return its files sorted by their paths.
+
+        `depth` is the number of archives that it lies inside.
+        """
         if depth >= MAX_DEPTH:
             raise InputError(f"archives are nested over {MAX_DEPTH} deep", archive.name)
         self._scratch.mkdir(exist_ok=True)
@@ -130,7 +142,7 @@ def _in_zip(file: InputFile) -> Iterator[_Packed]:
 
 
 def _name_in_zip(info: zipfile.ZipInfo) -> str:
-    """A member's name, which zipfile reads as code page 437 unless a flag says that it is UTF-8.
+    """Decode a member's name, which zipfile reads as code page 437 unless a flag says UTF-8.
 
     Info-ZIP may set no flag. It then writes the name in UTF-8 all the same, or repeats it in an
     extra field. That field holds a checksum of the plain name, and is void if the two disagree.

@@ -1,4 +1,4 @@
-"""What a file in a folder holds, as far as its name and its opening tell."""
+"""Recognising what a file in a folder holds, from its name and its first lines."""
 
 import re
 from enum import Enum, auto
@@ -19,13 +19,16 @@ from valgraph.model.tables.observations import IDENTITY, LATER_COLUMNS, SENTENCE
 
 _NOTES = re.compile(r"\d*(readme|licen[cs]e|copying|changelog|contributing|citation)\b", re.I)
 _COPY_SUFFIXES = (".bak", ".orig", ".old", ".tmp", ".part", ".crdownload")
-# Comments, then a first word. A manual that only quotes a sentence does not open so.
+# The start of CoNLL-U: any comments, and then the line of word 1. A manual that only quotes a
+# sentence does not start like that.
 _CONLLU = re.compile(r"#\s*global\.columns\s*=|(#[^\n]*\n|\r?\n)*1(-\d+)?(\t[^\t\n]*){7}")
+# The start of a dictionary that valgraph exported as text.
 _TEXT_EXPORT = re.compile(
     r"%[^\n]*written by valgraph"
     r"|(% \S+\r?\n)?[^\t\n]+ (_|\w+:\S+|infp|gerp|adjp|advp|or|sie|refl)\t[\d.e-]+\r?\n"
 )
-# Columns that together mark one of our own results, most of which have those of counts too.
+# Each set of columns marks a table that valgraph wrote as a result. Most of them include the
+# columns of a counts table, and would otherwise be read as one.
 _RESULTS = (
     {"lang", "lemma", "schemata"},  # export, as JSON Lines
     {"lang", *REQUIRED, "status", "opinion"},  # export, as a table
@@ -36,7 +39,11 @@ _RESULTS = (
 
 
 class Content(Enum):
-    """What can be read. EXTRACTED is counts as `extract` writes them."""
+    """The kinds of content that can be read.
+
+    EXTRACTED is a counts table that `extract` wrote. MISNAMED_COUNTS is a table with only two of
+    the three columns that counts need.
+    """
 
     CORPUS = auto()
     COUNTS = auto()
@@ -46,7 +53,10 @@ class Content(Enum):
 
 
 def content_of(file: InputFile, place: PurePosixPath) -> Content | Unread:
-    """What the file at this place in its folder holds, or why it is of no use."""
+    """Return what a file holds, or else the reason not to read it.
+
+    `place` is the file's path within its folder or archive.
+    """
     if file.suffix in CORPUS_SUFFIXES:
         return Content.CORPUS
     if _NOTES.match(place.name):
@@ -55,10 +65,10 @@ def content_of(file: InputFile, place: PurePosixPath) -> Content | Unread:
         return Unread.COPY
     if any(suffix.lower() in CORPUS_SUFFIXES for suffix in place.suffixes):
         refuse_unsupported(file)  # such as a.conllu.zst
-    opening = file.opening()
-    if _CONLLU.match(opening):
+    beginning = file.beginning()
+    if _CONLLU.match(beginning):
         return Content.CORPUS
-    if _TEXT_EXPORT.match(opening) and file.suffix not in TABLE_SUFFIXES:
+    if _TEXT_EXPORT.match(beginning) and file.suffix not in TABLE_SUFFIXES:
         return Unread.RESULT
     if file.suffix not in (*TABLE_SUFFIXES, TEXT_SUFFIX):
         return Unread.OTHER_FORMAT
@@ -68,7 +78,7 @@ def content_of(file: InputFile, place: PurePosixPath) -> Content | Unread:
     extracted = {*IDENTITY, "count", *(SENTENCE if file.suffix == ".parquet" else ())}
     if any(header >= extracted - LATER_COLUMNS for header in headers):
         return Content.EXTRACTED
-    if any(header >= set(REQUIRED) for header in headers) or slides.OPENING.search(opening):
+    if any(header >= set(REQUIRED) for header in headers) or slides.ENTRY_START.search(beginning):
         return Content.COUNTS
     if any(len(header.intersection(REQUIRED)) > 1 for header in headers):
         return Content.MISNAMED_COUNTS

@@ -12,27 +12,32 @@ from valgraph.loader.tables.metadata import is_parlamint
 from valgraph.model.errors import InputError
 from valgraph.model.loading.report import PassedOver, Unread
 
-# A Universal Dependencies repository keeps the sources of its released files there.
+# The folder in which a Universal Dependencies repository keeps the sources of its released files.
 _DRAFTS = "not-to-release"
 
 
 class UnreadFile(NamedTuple):
-    """A file that was passed over. It can still be opened, for as long as those that are read."""
+    """A file that was passed over, and why. It can be opened as long as the chosen files can."""
 
     file: InputFile
     reason: Unread
 
     def reported(self) -> PassedOver:
-        """As a report has it."""
+        """Return the file's name and the reason, for the report of a load."""
         return PassedOver(self.file.name, self.reason)
 
 
-# For each file, the reason to pass it over, or None to read it.
+# A function that chooses among files. It returns, for each, the reason to pass it over, or None to
+# read it.
 Choice = Callable[[Sequence[Member]], list[Unread | None]]
 
 
 def evidence(members: Sequence[Member]) -> list[Unread | None]:
-    """Chooses corpora and counts, or failing those raw text."""
+    """Choose the corpora and counts tables or, if there are none, the raw texts.
+
+    Return the reason to pass over each member, or None to read it. Counts that `extract` wrote are
+    passed over beside a corpus, which they may repeat.
+    """
     contents = [content_of(member.file, member.place) for member in members]
     found = set(contents)
     reasons: dict[Content, Unread] = {}
@@ -51,14 +56,21 @@ def evidence(members: Sequence[Member]) -> list[Unread | None]:
 
 
 def dictionaries(members: Sequence[Member]) -> list[Unread | None]:
-    """Chooses tables, or failing those text files. An export of ours is a dictionary too."""
+    """Choose the files to read as dictionaries: the tables or, if there are none, the text files.
+
+    Return the reason to pass over each member, or None to read it. An export of valgraph's counts
+    as a dictionary too.
+    """
     suffixes = {member.file.suffix for member in members}
     wanted = TABLE_SUFFIXES if suffixes.intersection(TABLE_SUFFIXES) else (TEXT_SUFFIX,)
     return [None if member.file.suffix in wanted else Unread.OTHER_FORMAT for member in members]
 
 
 def metadata(members: Sequence[Member]) -> list[Unread | None]:
-    """Chooses ParlaMint's tables, or failing those all tables."""
+    """Choose the files to read as metadata: ParlaMint's tables or, if there are none, all tables.
+
+    Return the reason to pass over each member, or None to read it.
+    """
     wanted = [is_parlamint(member.file) for member in members]
     if not any(wanted):
         wanted = [member.file.suffix in TABLE_SUFFIXES for member in members]
@@ -68,13 +80,17 @@ def metadata(members: Sequence[Member]) -> list[Unread | None]:
 def files_under(
     whole: InputFile, scratch: Path, choose: Choice
 ) -> tuple[list[InputFile], list[UnreadFile]]:
-    """The file itself, or those of a folder or an archive: the ones to read, and the others."""
+    """Return the files to read under `whole`, and those that are passed over.
+
+    `whole` may be a folder or an archive, among whose files `choose` decides. Any other file is
+    returned by itself. Archives are unpacked into `scratch`.
+    """
     path, unpacker = whole.path, Unpacker(scratch)
     if path.is_dir():
         members: Iterable[Member] = (
             Member(PurePosixPath(file.relative_to(path).as_posix()), InputFile.at(file))
             for file in sorted(_descendants(path, set()))
-            # A link that leads nowhere stays, to be reported. A pipe would never end.
+            # A broken link is kept, to be reported. A pipe is left out: reading it would never end.
             if file.is_file() or not file.exists()
         )
     elif not is_archive(whole):
@@ -104,7 +120,10 @@ def files_under(
 def _unpacked(
     members: Iterable[Member], unpacker: Unpacker, depth: int
 ) -> Iterator[Member | UnreadFile]:
-    """The members with those of their archives, and the ones that their place rules out."""
+    """Yield the members, with each archive among them replaced by its own files.
+
+    Hidden files are dropped. Drafts, unusable links and backups are yielded as UnreadFile.
+    """
     for member in members:
         place, file = member.place, member.file
         if any(map(_is_hidden, place.parts)):
@@ -126,12 +145,12 @@ def _has_known_ending(file: InputFile) -> bool:
 
 
 def _is_hidden(name: str) -> bool:
-    """Editors' lock files and the like."""
+    """Decide whether a name is that of a hidden file, an editor's lock file or `lost+found`."""
     return (name.startswith((".", "~$")) and name != "..") or name == "lost+found"
 
 
 def _descendants(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """All that is not hidden. Links to folders are followed, once each."""
+    """Yield every path under a folder that is not hidden. Links to folders are followed once."""
     seen.add(folder.resolve())
     try:
         paths = sorted(folder.iterdir())

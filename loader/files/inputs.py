@@ -1,4 +1,4 @@
-"""What users name on a command line, as files that can be read more than once."""
+"""Turning the paths that users give into files that can be read more than once."""
 
 import os
 import shutil
@@ -18,7 +18,15 @@ from valgraph.support.paths import PathLike, Upload
 
 
 class Input(NamedTuple):
-    """One PATH: its files, the name of the source that it would be, and its place if it has one."""
+    """What one path on a command line stands for.
+
+    Attributes:
+        name: The default name of a source made from it.
+        files: The files to read.
+        path: Its absolute path. A pipe, standard input and an upload have none.
+        unread: The files under it that are passed over.
+        is_upload: Whether it is a temporary file that is known only by its name.
+    """
 
     name: str
     files: list[InputFile]
@@ -28,7 +36,14 @@ class Input(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Files with distinct content, by digest, the names of their repeats, and those passed over."""
+    """Files to be read together, no two of which have the same content.
+
+    Attributes:
+        files: The files, by the digest of their content.
+        sizes: Their decompressed sizes in bytes, by digest.
+        repeated: The names of files that are left out because their content is given already.
+        unread: The files that are passed over for other reasons.
+    """
 
     files: dict[str, InputFile]
     sizes: dict[str, int]
@@ -41,7 +56,7 @@ class Batch(NamedTuple):
         return sum(self.sizes[digest] for digest in self.files)
 
     def without(self, digests: Iterable[str]) -> "Batch":
-        """With these files taken for repeats."""
+        """Return the batch with the files that have these digests moved to `repeated`."""
         known = set(digests)
         return self._replace(
             files={digest: file for digest, file in self.files.items() if digest not in known},
@@ -51,7 +66,7 @@ class Batch(NamedTuple):
 
     @staticmethod
     def joined(batches: Sequence["Batch"]) -> "Batch":
-        """Several as one."""
+        """Combine several batches into one."""
         return Batch(
             {digest: file for each in batches for digest, file in each.files.items()},
             {digest: size for each in batches for digest, size in each.sizes.items()},
@@ -61,7 +76,7 @@ class Batch(NamedTuple):
 
 
 def listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    """One path or several, as a list."""
+    """Return one path or several as a list."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
@@ -69,7 +84,11 @@ def listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
 def opened(
     paths: PathLike | Iterable[PathLike], choose: Choice = evidence
 ) -> Iterator[list[Input]]:
-    """Files, folders, archives, `ud:` treebanks, pipes and `-`. What has no file is put aside."""
+    """Provide an Input for each path: a file, folder, archive, `ud:` treebank, pipe or `-`.
+
+    `choose` decides which files of a folder or an archive are read. Archives are unpacked, and
+    pipes copied, into a temporary folder that lasts until the `with` block ends.
+    """
     with TemporaryDirectory() as scratch:
         yield [
             _input(path, Path(scratch, str(number)), choose)
@@ -105,7 +124,7 @@ def _input(given: PathLike, scratch: Path, choose: Choice) -> Input:
 
 
 def distinct(files: list[InputFile], unread: Sequence[UnreadFile] = ()) -> Batch:
-    """The files, each content once."""
+    """Return the files as a Batch, which keeps only the first of those with the same content."""
     new, sizes, repeated = {}, {}, []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for file, (digest, size) in zip(files, pool.map(InputFile.fingerprint, files), strict=True):

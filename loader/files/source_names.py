@@ -1,4 +1,4 @@
-"""What new sources are called."""
+"""Choosing the names of new sources."""
 
 import hashlib
 import unicodedata
@@ -15,7 +15,10 @@ _MAX_NAME_LENGTH = 200
 
 
 class Planned(NamedTuple):
-    """The files of one source, the path that it is named after, hashed, and what it passes over."""
+    """What one source is to be made of: its `files`, and the `unread` ones that are passed over.
+
+    `origin` is a hash of the language and the path that the source is named after, if there is one.
+    """
 
     files: list[InputFile]
     origin: str | None = None
@@ -25,7 +28,10 @@ class Planned(NamedTuple):
 def plan(
     given: Sequence[Input], name: str | None, lang: str, stored: Mapping[str, Source]
 ) -> dict[str, Planned]:
-    """All the paths under one name, or each under its own.
+    """Decide which sources the `given` paths make, and return them by name.
+
+    With a `name`, all the paths make one source. Otherwise each makes its own, named after it.
+    `stored` are the sources that exist already.
 
     A path whose name is taken by another path, such as `2026-02/corpus` after `2026-01/corpus`,
     gets its folder's name in front. The same path always gets the same name again.
@@ -68,6 +74,7 @@ def _chosen(name: str) -> str:
 
 
 def _names(given: Input, origin: str) -> Iterator[str]:
+    """Yield the names to try for a path, the shortest first. Raise InputError after the last."""
     yield given.name
     if given.path and given.path.parent.name:
         yield f"{given.path.parent.name}/{given.name}"

@@ -17,13 +17,17 @@ from valgraph.model.errors import InputError
 
 PREFIX = "ud:"
 _REPOSITORIES = "https://github.com/UniversalDependencies"
-_SECONDS_OF_SILENCE = 60
+# How long the server may send nothing before a download fails.
+_TIMEOUT_SECONDS = 60
 # zipfile raises RuntimeError for a password, or for a compression that it does not read.
 _FAILURES = (OSError, HTTPException, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 def treebank(request: str) -> Path:
-    """The folder of CoNLL-U files for `ud:Polish-PDB`, or for a release: `ud:Polish-PDB@2.16`."""
+    """Return the folder of a treebank's CoNLL-U files, downloading them if they are not cached.
+
+    `request` is like `ud:Polish-PDB` or, for a particular release, `ud:Polish-PDB@2.16`.
+    """
     parsed = re.fullmatch(
         rf"{PREFIX}(?:UD_)?([A-Za-z_]+-\w+)(?:@r?([0-9]+\.[0-9]+))?", request, re.ASCII
     )
@@ -55,7 +59,7 @@ def treebank(request: str) -> Path:
 def _unpacked(url: str, scratch: Path) -> Path:
     download, folder = scratch / "treebank.zip", scratch / "files"
     with (
-        urllib.request.urlopen(url, timeout=_SECONDS_OF_SILENCE) as response,
+        urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response,
         download.open("wb") as file,
     ):
         shutil.copyfileobj(response, file)

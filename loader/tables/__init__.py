@@ -1,1 +1,1 @@
-"""Tables as people save them: of counts, and of decisions."""
+"""Reading tables as people save them: counts, decisions, idioms and metadata."""

@@ -1,4 +1,16 @@
-"""Counts made elsewhere, or by `extract`, as observations."""
+"""Reading a counts table, made elsewhere or by `extract`, as observations.
+
+A table's rows must add up with those of a corpus, but people write slots in any order, use variants
+of prepositions, and put the reflexive marker with the verb. So each row is checked and rewritten as
+the rules would have given it:
+
+>>> from valgraph.loader.input_file import InputFile
+>>> from valgraph.loader.profile import load_profile
+>>> cells = [(1, REQUIRED), (2, ("śmiać się", "prepnp:ze:gen np:nom", "2,5"))]
+>>> table = Table(InputFile.at("counts.tsv"), REQUIRED, cells)
+>>> read_counts(table, load_profile("pl"), "0" * 64).select(REQUIRED).rows()
+[('śmiać', 'np:nom prepnp:z:gen sie', 2.5)]
+"""
 
 import hashlib
 from collections import Counter
@@ -32,15 +44,21 @@ _TEXT_COLUMNS = ("verb", "schema", *_OPTIONAL)
 # How R, pandas and spreadsheets write that there is no value.
 _MISSING = ("NA", "<NA>", "#N/A")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_RIVAL_VERBS = 2
-# A group as it is stored and as `extract` writes it: behind its file's digest.
+# The most verbs that the rival parses of one use can have.
+_MAX_RIVAL_VERBS = 2
+# Matches a group's label as it is stored and as `extract` writes it, which starts with the digest
+# of its file.
 _OWN_GROUP = "^[0-9a-f]{12}:"
 _VOICES = ("active", *MARKED_VOICES)
 _MARKER = "^(?:prepnp|sentp):([^:#]+)"  # a slot's preposition or complementiser
 
 
 def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
-    """The observations of a counts table. `digest` keeps its groups apart from other files'."""
+    """Check a counts table, and return its rows as observations. `table.rows` is changed.
+
+    `digest` is that of the table's file. It is recorded as the rows' origin, and is put before the
+    labels of groups, so that they cannot clash with those of other files.
+    """
     has_rivals = "rivals" in table.rows.columns
     if has_rivals:
         table.rows = table.rows.with_columns(group="rivals")
@@ -70,7 +88,7 @@ def read_counts(table: Table, profile: Profile, digest: str) -> pl.DataFrame:
         table.rows.join(schemata, on="schema", maintain_order="left")
         .join(headwords, on="verb", maintain_order="left")
         .with_columns(count=table.numbers("count"))
-        # A line will not do for this: in the slides' notation several rows may share one.
+        # Line numbers cannot identify rows: in the slides' notation several may share a line.
         .with_row_index("row")
     )
     if not has_rivals:
@@ -107,14 +125,18 @@ def _counted(words: pl.Series) -> Counter[str]:
 
 
 def _with_origins(rows: pl.DataFrame, digest: str) -> pl.DataFrame:
-    """The rows are from this table, except for the uses that `extract` wrote."""
+    """Record where each row is from, which is its line of this table.
+
+    A single use that `extract` wrote keeps its own document and line instead.
+    """
     is_use = pl.all_horizontal(pl.col(observations.ORIGIN).is_not_null()) & (
         pl.struct("file", "line", "place").is_unique()
     )
     if not rows["document"].count():
         return _as_lines(rows, digest)
     uses = rows.filter(is_use).drop(LINE)
-    # They are told from the uses of the corpus itself, which may be in the same source.
+    # New file digests distinguish these uses from those of the corpus that they were extracted
+    # from, which may be in the same source.
     files = {
         file: hashlib.sha256(f"{digest}{file}".encode()).hexdigest()[: observations.FILE_DIGITS]
         for file in uses["file"].unique()
@@ -124,6 +146,7 @@ def _with_origins(rows: pl.DataFrame, digest: str) -> pl.DataFrame:
 
 
 def _as_lines(rows: pl.DataFrame, digest: str) -> pl.DataFrame:
+    """Give the rows this table's `digest` as their file, and their lines in it as their lines."""
     placed = observations.numbered(rows, digest).with_columns(line=pl.col(LINE).cast(pl.UInt32))
     if rows[LINE].n_unique() < len(rows):  # in the slides' notation
         placed = placed.with_columns(place=pl.int_range(pl.len(), dtype=pl.UInt32).over(LINE))
@@ -139,7 +162,7 @@ def _refuse_labels(table: Table) -> None:
     uses = pl.col("count").sum().over("group", "lemma", "schema")
     table.refuse(
         ~pl.col("group").str.contains(_OWN_GROUP)
-        & ((verbs > _RIVAL_VERBS) | ((verbs > 1) & (uses > 1))),
+        & ((verbs > _MAX_RIVAL_VERBS) | ((verbs > 1) & (uses > 1))),
         "is a group of several verbs, but a group holds rival analyses of one use, of which one "
         "is kept; rename the column, to rivals if you mean that",
         "group",
@@ -149,7 +172,11 @@ def _refuse_labels(table: Table) -> None:
 def _without_missing(
     table: Table, rows: pl.DataFrame, columns: Iterable[str], kinds: str
 ) -> pl.DataFrame:
-    """Nulls for R's NA. As a head it is a word if it is written as one, or is given a kind."""
+    """Replace R's `NA`, and the like, with null in these `columns`.
+
+    A head or conjunct `NA` stays as a word if the file writes it as one, or if the column named by
+    `kinds` gives it a kind.
+    """
     is_word = table.spells_words() | ~pl.col(kinds).is_in(_MISSING).fill_null(True)
     return rows.with_columns(
         pl.when(
@@ -160,7 +187,10 @@ def _without_missing(
 
 
 def _parsed_slots(text: str, profile: Profile) -> tuple[str, ...]:
-    """`sie` and `refl` are one marker, which the language names in one way."""
+    """Parse a schema, and name its slots as the language's corpora do.
+
+    `sie` and `refl` are the same marker, so either becomes the one that the profile uses.
+    """
     slots = usual_slots(parse_slots(text), profile)
     if profile.reflexive_slot in slots:
         return slots
@@ -168,7 +198,10 @@ def _parsed_slots(text: str, profile: Profile) -> tuple[str, ...]:
 
 
 def _known_columns(table: Table) -> pl.DataFrame:
-    """Every text column, null if absent. `head` stands for `heads`, and so on."""
+    """Select the columns that are read, with nulls for any text column that the table lacks.
+
+    A singular name such as `head` is accepted for `heads`.
+    """
     names = table.rows.columns
     table.rows = table.rows.rename(
         {one: many for many, one in PER_SLOT.items() if one in names and many not in names}
@@ -198,7 +231,10 @@ def _as_text(table: Table, name: str) -> pl.Expr:
 
 
 def _slots(table: Table) -> pl.DataFrame:
-    """One line for each slot. Values may be given for every slot, or for the typed ones alone."""
+    """Return a row for each slot of each row, with its own value from every per-slot column.
+
+    A cell may give values for every slot, or for just the *typed* ones, `np` and `prepnp`.
+    """
     slots = (
         table.rows.select("row", LINE, "slot", place=pl.int_ranges(pl.col("slot").list.len()))
         .explode("slot", "place")
@@ -215,7 +251,7 @@ def _slots(table: Table) -> pl.DataFrame:
 
 
 def _values(table: Table, slots: pl.DataFrame, column: str) -> pl.Series:
-    """A per-slot column's value for each of the slots."""
+    """Split a per-slot column, such as `heads`, and return its value for each row of `slots`."""
     values = pl.col(column).replace(NONE, None).str.split(SEPARATOR)
     size = values.list.len()
     sizes = slots.group_by("row").agg(all=pl.len(), nouns=pl.col("typed").sum())
@@ -246,6 +282,8 @@ def _one_slot(text: str) -> str:
 
 
 def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFrame:
+    """Check and normalise each slot's values. A head with no kind becomes a noun or a pronoun."""
+
     def one_of(allowed: Collection[str], what: str) -> Callable[[str], str]:
         def parse(text: str) -> str:
             if text.lower() not in allowed:
@@ -263,8 +301,8 @@ def _checked(table: Table, slots: pl.DataFrame, profile: Profile) -> pl.DataFram
     for name, parse in parsers.items():
         values = table.parsed(name, parse, slots)
         slots = slots.with_columns(pl.col(name).replace(values))
-    hung = slots.with_columns(pl.col("head_complement").str.extract("^([^ ]*)"))
-    table.parsed("head_complement", _one_slot, hung.drop_nulls("head_complement"))
+    complements = slots.with_columns(pl.col("head_complement").str.extract("^([^ ]*)"))
+    table.parsed("head_complement", _one_slot, complements.drop_nulls("head_complement"))
     is_pronoun = _lower("head").is_in(list(profile.pronoun_categories))
     usual_kind = (
         pl.when(is_pronoun)

@@ -1,4 +1,4 @@
-"""A table of decisions."""
+"""Reading a table of decisions."""
 
 import hashlib
 import re
@@ -18,7 +18,10 @@ _OF_MEANINGS = ("meaning", "uses", "pattern", "idiom", "slot", "target", "articl
 
 
 def read_proposals(file: InputFile) -> list[Proposal]:
-    """A proposal for each row. Spaces, commas or semicolons part its frames and its uses."""
+    """Read a table of decisions, and return a proposal for each row.
+
+    In the columns `frames` and `uses`, items are separated by spaces, commas or semicolons.
+    """
     rows = Table(file, _COLUMNS[:2]).rows
     if rows.is_empty():
         raise InputError("the table has no decision", file.name)
@@ -31,9 +34,9 @@ def read_proposals(file: InputFile) -> list[Proposal]:
         frames = re.findall(r"[^\s,;]+", re.sub(r"\s*\|\s*", "|", row.pop("frames", None) or ""))
         # Equal rows are numbered, so that each has a fingerprint of its own wherever it stands.
         more = [[name, row[name]] for name in _OF_MEANINGS if row.get(name)]
-        said = msgspec.json.encode([frames, *map(row.get, _COLUMNS), *more])
-        seen[said] += 1
-        fingerprint = hashlib.sha256(b"%d%b" % (seen[said], said)).hexdigest()[:32]
+        content = msgspec.json.encode([frames, *map(row.get, _COLUMNS), *more])
+        seen[content] += 1
+        fingerprint = hashlib.sha256(b"%d%b" % (seen[content], content)).hexdigest()[:32]
         row["meanings"] = [meaning] if (meaning := row.pop("meaning", None)) else []
         row["uses"] = re.findall(r"[^\s,;]+", row.get("uses") or "")
         if text := row.pop("article", None):

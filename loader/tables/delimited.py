@@ -19,7 +19,7 @@ _QUOTED = re.compile(r' *"((?:[^"]|"")*)"')
 
 
 class Record(NamedTuple):
-    """A row's first line, its cells, and its text as it was written."""
+    """One row of a file: the number of its first line, its cells, and its text as written."""
 
     line: int
     cells: list[str]
@@ -27,7 +27,7 @@ class Record(NamedTuple):
 
 
 class _Lines:
-    """Lines that remember which ones a record has taken, so that it can give some back."""
+    """An iterator over lines that records those `taken` for a row, so that some can be put back."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = iter(lines)
@@ -42,12 +42,17 @@ class _Lines:
         return self.taken[-1]
 
     def keep_first(self) -> None:
+        """Put back all the lines taken except the first, to be read again."""
         self._returned.extendleft(reversed(self.taken[1:]))
         del self.taken[1:]
 
 
 def records(lines: Iterable[str], separator: str, line: int, file: str = "") -> Iterator[Record]:
-    """The header, which is on this `line` of the file, and the rows below it."""
+    """Parse lines of CSV or TSV, and yield the header and then each row.
+
+    The header is the first of `lines`, and `line` is its number in the file. `file` is the name
+    that error messages use.
+    """
     source, width = _Lines(lines), 0
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
@@ -73,7 +78,10 @@ def records(lines: Iterable[str], separator: str, line: int, file: str = "") -> 
 
 
 def _swallows(cells: list[str], lines: list[str], separator: str, width: int) -> bool:
-    """Whether a stray quotation mark has made one cell of several cells or rows."""
+    """Decide whether a stray quotation mark has made one cell out of several cells or rows.
+
+    `cells` were parsed from `lines`, and `width` is the number of cells in the header.
+    """
     if len(lines) == 1:
         return separator == "\t" and len(cells) < width == lines[0].count(separator) + 1
     return any("\n" in cell and cell.count(separator) >= len(cells) - 1 for cell in cells)

@@ -20,7 +20,7 @@ from valgraph.model.tables.stages import IDIOM_LIST, IdiomList
 
 
 def read_idioms(file: InputFile) -> IdiomList:
-    """A table of `verb` and `idiom`, which is written as fixed slots: `np:acc=udział`."""
+    """Read a table of `verb` and `idiom`. An idiom is written as fixed slots: `np:acc=udział`."""
     table = Table(file, list(IDIOM_LIST))
     if table.rows.is_empty():
         raise InputError("the table has no idiom", file.name)
@@ -33,7 +33,7 @@ def read_idioms(file: InputFile) -> IdiomList:
 
 
 def usual_idioms(idioms: IdiomList, profile: Profile) -> IdiomList:
-    """The list with its slots and its reflexive marker named as in the language's corpora."""
+    """Rename the idioms' slots and reflexive marker to those of the language's corpora."""
 
     def usual(key: str) -> str:
         names = usual_slots(slots_of(key), profile)

@@ -18,16 +18,21 @@ _DATE = r"^(\d{4}-\d\d-\d\d)[ T]00:00:00(?:\.0+)?$|^(\d{4})\.0$"
 
 
 class MetadataTable(NamedTuple):
-    """A table's rows as text, and the `keys`: those of its ID_COLUMNS that tell its rows apart."""
+    """A table that describes documents.
+
+    `file` is its name for messages, and `rows` has its cells as text. `keys` are those of its
+    ID_COLUMNS in which no two different rows have the same value.
+    """
 
     file: str
     rows: pl.DataFrame
     keys: list[str]
 
     def about(self, names: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
-        """Its METADATA for the documents that have these `names`, and the lines that it is from.
+        """Return the table's METADATA for some documents, and the lines of the rows that were used.
 
-        The first of its keys that names any of the documents is taken to name them all.
+        `names` is what `names_in` returns for the documents. Rows are matched by just one of the
+        `keys`: the first that names any of the documents.
         """
         known = names["name"].implode()
         key = next((k for k in self.keys if self.rows[k].is_in(known).any()), self.keys[0])
@@ -47,7 +52,7 @@ class MetadataTable(NamedTuple):
 
 
 def read_metadata(file: InputFile) -> MetadataTable:
-    """Read a table. Its fields are named in lower case."""
+    """Read a table that describes documents. The names of its columns are put in lower case."""
     refuse_unsupported(file)
     named = (name for header in possible_headers(file) for name in ID_COLUMNS if name in header)
     if (first := next(named, None)) is None:
@@ -68,30 +73,34 @@ def read_metadata(file: InputFile) -> MetadataTable:
 
 
 def is_parlamint(file: InputFile) -> bool:
-    """Whether it is named like the table that ParlaMint puts beside each corpus file."""
+    """Decide whether a file is named like the table that ParlaMint puts beside a corpus file."""
     return file.name.lower().endswith(PARLAMINT_ENDING)
 
 
 def beside(corpus: InputFile) -> InputFile | None:
-    """The ParlaMint table of a file that was named by itself, if it has one."""
+    """Return the ParlaMint table that lies beside a corpus file, or None.
+
+    Only a file that the user named by itself is looked at, and not one found in a folder.
+    """
     path = corpus.path.with_name(source_name(corpus.path) + PARLAMINT_ENDING)
     return InputFile.at(path) if not corpus.folder and path.is_file() else None
 
 
 def names_in(index: pl.DataFrame) -> pl.DataFrame:
-    """Each `name` by which a table may mean a `document` of an index.
+    """Return each `name` by which a metadata table may refer to each `document` of an index.
 
-    It may give the document's file, with or without folder and endings, or its id, with or without
-    the file's name that tells it from a namesake. The greater its `closeness`, the surer a name is.
+    A table may give the document's file, with or without its folder and endings. Or it may give the
+    document's id, with or without the file name that was added to make it unique. The greater a
+    name's `closeness`, the more surely it means that document.
     """
     documents = index.select("document", "file_name").drop_nulls("document").unique()
     path, document = pl.col("file_name"), pl.col("document")
     file = path.str.replace("^.*/", "")
-    ways = (
+    possible_names = (
         *(each.str.replace(f"{FILE_ENDINGS}$", "") for each in (file, path)),
         *(file, path, document.str.strip_suffix(" (" + path + ")"), document),
     )
     return pl.concat(
-        documents.select("document", name=way, closeness=closeness).drop_nulls()
-        for closeness, way in enumerate(ways)
+        documents.select("document", name=name, closeness=closeness).drop_nulls()
+        for closeness, name in enumerate(possible_names)
     )

@@ -10,12 +10,13 @@ from valgraph.loader.tables.table import Row
 from valgraph.model.errors import InputError
 
 _QUOTED = r"""['"‘’“”]([^'"‘’“”]*)['"‘’“”]\s*=>\s*"""
-OPENING = re.compile(_QUOTED + r"\{")
+# Matches the start of a verb's entry: `'gadać' => {`.
+ENTRY_START = re.compile(_QUOTED + r"\{")
 _TOKEN = re.compile(rf"{_QUOTED}(\{{|[^\s,;{{}}]+)|(\}})|#.*|[\s,;]+|(.)")
 
 
 def rows_of(file: InputFile) -> Iterator[Row]:
-    """The file as the rows of a counts table, header first."""
+    """Yield a file's counts as the rows of a counts table, each with its line, the header first."""
     yield 0, REQUIRED
     verb, number = None, 0
     below_title = dropwhile(lambda line: "=>" not in line[1], enumerate(file.lines(), 1))

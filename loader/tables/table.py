@@ -1,4 +1,13 @@
-"""Tables as people save them: any of five formats, with the header wherever it is."""
+"""Reading tables as people save them, in CSV, TSV, xlsx, JSON Lines or Parquet.
+
+Real tables have titles above the header, capitals in the columns' names, empty rows, and numbers
+written in a local style. A Table evens all that out, and remembers each row's line for errors:
+
+>>> cells = [(1, ["My counts"]), (2, ["Verb", "Count"]), (3, ["", ""]), (4, [" pić ", "1 234,5"])]
+>>> table = Table(InputFile.at("counts.csv"), ["verb", "count"], cells)
+>>> table.rows.select(LINE, "verb", table.numbers("count")).rows()
+[(4, 'pić', 1234.5)]
+"""
 
 import io
 import re
@@ -15,11 +24,14 @@ from valgraph.loader.tables.delimited import Record, records
 from valgraph.model.errors import InputError
 from valgraph.support.text.spreadsheet import unguarded
 
+# The column of line numbers. Names in a header are trimmed, so its space prevents a clash.
 LINE = " line"
 MAX_NUMBER = 1e9
 MAX_COLUMNS = 1_000
 _SEPARATORS = "\t;,|"
+# How many of a file's first lines are searched for the header.
 _HEADER_LINES = 50
+# How many rows are read and checked at a time.
 _BATCH_ROWS = 100_000
 # Byte-order marks and zero-width spaces come along when files are joined and cells are pasted.
 _INVISIBLE = "\ufeff\u200b"
@@ -30,11 +42,12 @@ _AMBIGUOUS = re.compile(r"([1-9]\d{0,2})([,.])(\d{3})")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.])\d{3}(\1\d{3})*((?!\1)[,.]\d+)?")
 
 Value = TypeVar("Value")
+# A row's line number and its cells.
 Row = tuple[int, Sequence[str | None]]
 
 
 class Table:
-    """A file's rows under the names of its header, with LINE telling where each was.
+    """The `rows` of a table file, under the names in its header, with line numbers in LINE.
 
     Text is trimmed and in NFC, empty cells are null, and empty rows are gone.
     """
@@ -42,7 +55,10 @@ class Table:
     def __init__(
         self, file: InputFile, required: Sequence[str], cells: Iterable[Row] | None = None
     ) -> None:
-        """Read the file, or take the `cells` that a reader of another notation made of it."""
+        """Read a file, whose header and every row must have the `required` columns.
+
+        If `cells` is given, it supplies the rows, as parsed from a file in another notation.
+        """
         self.file = file
         self._required = required
         self._separator = ""
@@ -54,7 +70,7 @@ class Table:
         self.rows = pl.concat(map(self._tidied, batches), how="diagonal")
 
     def _tidied(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """One batch, cleaned and checked at once so that empty and wrong rows never pile up."""
+        """Clean and check one batch as it is read, so that empty and wrong rows never pile up."""
         text = pl.col(pl.String).str.strip_chars(_INVISIBLE).str.strip_chars().str.normalize("NFC")
         rows = rows.with_columns(text.replace("", None)).filter(
             pl.any_horizontal(pl.exclude(LINE).is_not_null())
@@ -80,13 +96,16 @@ class Table:
         return self.rows
 
     def refuse(self, wrong: pl.Expr, cause: str, shown: str | None = None) -> None:
-        """Stop at the first row that is wrong, quoting its cell in the column `shown`."""
+        """Raise InputError with `cause` at the first row for which `wrong` is true, if any.
+
+        If `shown` names a column, the message starts by quoting the row's cell in it.
+        """
         if len(found := self.rows.filter(wrong).head(1)):
             quoted = f"{str(found[shown].item())[:60]!r} " if shown else ""
             raise InputError(quoted + cause, self.file.name, found[LINE].item())
 
     def spells_words(self) -> pl.Expr:
-        """Whether an `NA` in a row is a word, and not R's mark for no value.
+        """Return an expression for whether `NA` in a row is a word, not R's mark for no value.
 
         R puts the word in quotation marks, and JSON and Parquet have nulls of their own.
         """
@@ -95,7 +114,11 @@ class Table:
     def parsed(
         self, column: str, parse: Callable[[str], Value], rows: pl.DataFrame | None = None
     ) -> dict[str, Value]:
-        """What `parse` makes of each distinct value of a column, here or in derived `rows`."""
+        """Parse each distinct value of a column, and return the results by value.
+
+        An InputError from `parse` is given the file, and the first line that has the value. `rows`
+        may give a table to use instead of this one's own rows. It must have LINE.
+        """
         values = {}
         firsts = (
             (self.rows if rows is None else rows)
@@ -111,11 +134,14 @@ class Table:
         return values
 
     def numbers(self, column: str) -> pl.Expr:
-        """A column of numbers from 0 to MAX_NUMBER, however they were spelt."""
+        """Return an expression for a column as numbers, whatever marks they are written with.
+
+        A value that is not a number from 0 to MAX_NUMBER raises InputError.
+        """
         if self.rows[column].dtype.is_numeric():
             number = pl.col(column).cast(pl.Float64)
         else:
-            # Workbooks and JSON hand over their true numbers with a point.
+            # Numeric cells of workbooks and JSON arrive here as text with a decimal point.
             written = map(str, self.rows[column].drop_nulls().unique())
             mark = _decimal_mark(written, points_are_decimal=not self._separator)
             values = self.parsed(column, lambda text: _number(text, mark))
@@ -141,7 +167,7 @@ class Table:
 
     def _delimited(self, lines: Iterable[str]) -> Iterator[Row]:
         lines = iter(lines)
-        # A title is no CSV, and its quotation marks need not pair up.
+        # Titles above the header are skipped unparsed, as their quotation marks need not pair up.
         titles = 0
         for header in islice(lines, _HEADER_LINES):
             if separator_of([header], self._required):
@@ -183,7 +209,7 @@ class Table:
             raise self._no_header()
 
     def _json_objects(self, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str | None]]]:
-        """Each object that is not empty, with its line."""
+        """Yield the line number and the cells of each JSON object that is not empty."""
         for number, line in enumerate(lines, 1):
             try:
                 record = msgspec.json.decode(line) if line.strip() else {}
@@ -208,6 +234,7 @@ class Table:
         return [rows.rename(_name).with_row_index(LINE, 1).cast({LINE: pl.Int64})]
 
     def _under_header(self, rows: Iterable[Row]) -> Iterator[pl.DataFrame]:
+        """Find the header among the first rows, and yield the rows below it in batches."""
         rows = iter(rows)
         headers = (row for row in islice(rows, _HEADER_LINES) if _is_header(row[1], self._required))
         if (found := next(headers, None)) is None:
@@ -216,7 +243,8 @@ class Table:
         named = {_name(cell): place for place, cell in enumerate(header) if _name(cell)}
         self._check_names(list(filter(None, map(_name, header))), line)
         places = list(named.values())
-        # Elsewhere a cell with no heading is a note, but here it may be the end of `1,5`.
+        # A cell with no heading is ignored as a note. But where commas separate the cells, one
+        # after the last named column may be the end of a number such as `1,5`, and is refused.
         width = places[-1] + 1 if self._separator == "," else len(header)
         schema = pl.Schema({LINE: pl.Int64(), **dict.fromkeys(named, pl.String())})
         yield pl.DataFrame(schema=schema)
@@ -232,6 +260,7 @@ class Table:
             raise InputError(f"two columns are called {repeated[0][:60]!r}", self.file.name, line)
 
     def _fitted(self, row: Row, places: Sequence[int], width: int) -> tuple[object, ...]:
+        """Return a row's line and its cells at `places`. Refuse a value past `width` cells."""
         line, cells = row
         size = len(cells)
         if size > width and any(cell and cell.strip() for cell in cells[width:]):
@@ -247,13 +276,13 @@ class Table:
 
 
 def possible_headers(file: InputFile) -> list[set[str]]:
-    """The names in each row that could be the file's header."""
+    """Return the column names in each of a file's first rows, since any could be the header."""
     rows: Iterable[Sequence[str | None]]
     if file.suffix == ".parquet":
         rows = [_parquet_rows(file, 0).columns]
     elif file.suffix == ".xlsx":
         rows = (row for sheet in _sheets(file) for row in sheet.head(_HEADER_LINES).rows())
-    elif is_json(lines := file.opening().splitlines()[:_HEADER_LINES]):
+    elif is_json(lines := file.beginning().splitlines()[:_HEADER_LINES]):
         rows = [re.findall(r'"(\w+)"\s*:', "".join(lines))]
     else:
         rows = (_split(line, separator) for line in lines for separator in _SEPARATORS)
@@ -290,7 +319,7 @@ def _bytes(file: InputFile) -> bytes:
 
 
 def _has_row_names(start: Sequence[Record]) -> bool:
-    """Whether the rows are numbered in a column with no heading, as by R's write.table."""
+    """Decide whether the rows are numbered in a column with no heading, as by R's write.table."""
     header, *rows = (record.cells for record in start if record.cells)
     return any(cells[-1] for cells in rows) and all(
         len(cells) == len(header) + 1 and cells[0].isdigit() for cells in rows
@@ -298,12 +327,15 @@ def _has_row_names(start: Sequence[Record]) -> bool:
 
 
 def is_json(lines: Iterable[str]) -> bool:
-    """Whether these lines open with a JSON object, or with a list of them."""
+    """Decide whether these lines start with a JSON object, or with a list of objects."""
     return re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', "".join(lines)) is not None
 
 
 def separator_of(lines: Iterable[str], required: Sequence[str]) -> str | None:
-    """The separator under which one of these lines is the header."""
+    """Return the separator that splits one of `lines` into a header with the `required` columns.
+
+    Return None if no line is such a header.
+    """
     for line in lines:
         for separator in _SEPARATORS:
             if _is_header(_split(line, separator), required):
@@ -330,7 +362,7 @@ def _cell(value: object) -> str | None:
 
 
 def _decimal_mark(texts: Iterable[str], points_are_decimal: bool = False) -> str | None:
-    """The mark that a column's unambiguous numbers show; None if they show both or neither.
+    """Return the decimal mark that the unambiguous numbers show, or None if both or neither.
 
     With `points_are_decimal`, `1.234` is unambiguous until some other number has a comma.
 
@@ -352,7 +384,7 @@ def _decimal_mark(texts: Iterable[str], points_are_decimal: bool = False) -> str
 
 
 def _number(text: str, mark: str | None) -> float:
-    """A number, given the decimal mark of its column if that is known.
+    """Parse a number. `mark` is the decimal mark of its column, if that is known.
 
     >>> [_number(text, ",") for text in ("1,5", "1 234", "1.234", "1,234", "1.234,5")]
     [1.5, 1234.0, 1234.0, 1.234, 1234.5]

@@ -1,4 +1,4 @@
-"""Slots from tables and dictionaries, under the names that a corpus would give them."""
+"""Renaming the slots of tables and dictionaries to the names that a corpus would give them."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from valgraph.model.tables.observations import SEPARATOR
 
 
 def usual_slots(slots: Sequence[str], profile: Profile) -> tuple[str, ...]:
-    """The slots in their order, with the profile's variants and complementisers applied.
+    """Return the slots in the same order, with prepositions and complementisers in usual form.
 
     >>> from valgraph.loader.profile import load_profile
     >>> usual_slots(["prepnp:z:gen", "prepnp:ze:gen", "sentp:iż"], load_profile("pl"))
@@ -33,7 +33,7 @@ def _usual(slot: str, profile: Profile) -> str:
 
 
 def usual_schemata(schemata: pl.DataFrame, profile: Profile) -> pl.DataFrame:
-    """A dictionary's `verb` and `schema`, with `usual_slots` applied."""
+    """Return a table of `verb` and `schema` with its slots renamed by `usual_slots`."""
     keys = {
         key: schema_key(usual_slots(slots_of(key), profile)) for key in schemata["schema"].unique()
     }
@@ -41,7 +41,10 @@ def usual_schemata(schemata: pl.DataFrame, profile: Profile) -> pl.DataFrame:
 
 
 def usual_dictionary(dictionary: Dictionary, profile: Profile) -> Dictionary:
-    """A dictionary with `usual_slots` applied, and its frames' categories reordered to match."""
+    """Return a dictionary with its slots renamed by `usual_slots`.
+
+    Renaming may reorder a schema's slots, so the categories of its frames are reordered to match.
+    """
     slots = {key: usual_slots(slots_of(key), profile) for key in set(dictionary.frames["schema"])}
     rows = []
     for verb, key, frame, compound in dictionary.frames.iter_rows():

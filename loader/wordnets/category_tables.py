@@ -7,7 +7,8 @@ A category table has a row for each category that a lemma may have:
     category
     weight    how likely this category is for the lemma, before any context is seen
 
-One read from a wordnet also has `concepts`: in each lemma's first row, its part of the taxonomy.
+A table that was read from a wordnet also has `concepts`. In each lemma's first row, that column
+holds the lemma's rows of the taxonomy (see `taxonomy`).
 """
 
 from functools import cache
@@ -33,7 +34,7 @@ COLUMNS = pl.Schema(
 
 
 def category_table(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
-    """The table that ships for a language, with the user's own in place of it for their lemmas."""
+    """Return a language's category table: the user's `own` for its lemmas, else the shipped one."""
     table = _shipped_categories(lang)
     if own is None:
         return table
@@ -41,20 +42,21 @@ def category_table(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
 
 
 def overlaid(earlier: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
-    """Both tables, with the later one's rows in place of the earlier's for its lemmas."""
+    """Combine two tables. For a lemma that both have, only the rows of `later` are kept."""
     kept = earlier.join(later, on="lemma", how="anti", maintain_order="left")
     return pl.concat([kept, later], how="diagonal_relaxed")
 
 
 def taxonomy(lang: str, own: pl.DataFrame | None = None) -> pl.DataFrame:
-    """Every concept that a lemma's senses are, or lie under.
+    """Return a row for each lemma and each concept that one of its senses is, or lies under.
 
         lemma    in lower case
         concept  a synset's unique name, such as `beverage` or `bank.2`
-        weight   the share of the lemma's senses under it, each by its own weight
+        weight   the weighted share of the lemma's senses that are at or under the concept
         depth    how many concepts lie above it
 
-    A user's wordnet replaces the shipped one for its lemmas. A plain table has no concepts.
+    `own` is the user's category table. If it was read from a wordnet, it replaces the shipped
+    taxonomy for its lemmas. A plain table has no concepts, and changes nothing.
     """
     table = _shipped_concepts(lang)
     if own is None or "concepts" not in own.columns:
@@ -79,7 +81,7 @@ def _shipped_senses(lang: str) -> pl.DataFrame:
 
 
 def read_categories(file: InputFile) -> pl.DataFrame:
-    """The category table of a user's wordnet or plain table, whichever the file holds."""
+    """Read a user's wordnet or plain table, whichever the file holds, as a category table."""
     refuse_unsupported(file)
     wordnet = read_wordnet(file)
     return _plain_table(file) if wordnet is None else _wordnet_table(wordnet, file)
@@ -99,7 +101,10 @@ def _wordnet_table(wordnet: Wordnet, file: InputFile) -> pl.DataFrame:
 
 
 def _plain_table(file: InputFile) -> pl.DataFrame:
-    """A table of `lemma`, `category` and perhaps `weight`. It serves for names too."""
+    """Read a table of `lemma`, `category` and perhaps `weight`.
+
+    Each row applies to the lemma both as a common noun and as a proper name.
+    """
     table = Table(file, ("lemma", "category"))
     table.rows = table.rows.with_columns(pl.col("lemma", "category").cast(pl.String))
     weight = (
@@ -123,7 +128,10 @@ def _plain_table(file: InputFile) -> pl.DataFrame:
 
 
 def read_category_graph(file: InputFile | None = None) -> list[CategoryLink]:
-    """The edges of a table of `from`, `to` and `distance`; by default, of the one that ships."""
+    """Read a graph's edges from a table of `from`, `to` and `distance`, by default the shipped one.
+
+    The graph must connect all the categories.
+    """
     table = Table(file or InputFile.at(CATEGORY_GRAPH), ("from", "to", "distance"))
     ends = [
         pl.col(end).cast(pl.String).replace(table.parsed(end, parse_category))
@@ -150,7 +158,7 @@ def read_category_graph(file: InputFile | None = None) -> list[CategoryLink]:
     reached = {KNOWN_CATEGORIES[1]}
     for _ in KNOWN_CATEGORIES:
         reached |= {end for link in links if reached & set(link[:2]) for end in link[:2]}
-    if apart := [name for name in KNOWN_CATEGORIES if name not in reached]:
-        cause = f"the graph is not connected: no path leads from act to {', '.join(apart)}"
+    if unreached := [name for name in KNOWN_CATEGORIES if name not in reached]:
+        cause = f"the graph is not connected: no path leads from act to {', '.join(unreached)}"
         raise InputError(cause, table.file.name)
     return links

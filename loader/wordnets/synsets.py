@@ -1,4 +1,4 @@
-"""Wordnets as two tables, and what valgraph takes from them.
+"""Wordnets as two tables, and the noun categories and concepts that valgraph takes from them.
 
     senses   lemma (as spelt), synset, weight
     synsets  synset (its row number), category, concept (a unique name), depth,
@@ -6,6 +6,14 @@
 
 Princeton WordNet 3.0's synsets ship with three more columns: `offset`, `count` in its tagged
 texts, and the number of `languages` in which Wiktionary has a word for the synset.
+
+A noun may have senses in several categories, and to treat them all as equally likely would give
+rare senses too much say. So senses are weighted, and a category weighs as much as its senses:
+
+>>> synsets = hierarchy(["artifact", None, "act"], ["device", "lock", "hold"], [[], [0], []])
+>>> senses = pl.DataFrame({"lemma": "lock", "synset": [1, 2], "weight": [6.0, 0.5]})
+>>> category_weights(senses, synsets).select("category", "weight").rows()
+[('artifact', 6.0), ('act', 0.5)]
 """
 
 from collections.abc import Iterable, Sequence
@@ -28,11 +36,15 @@ _SYNSETS = pl.Schema(
         "above": pl.List(pl.UInt32()),
     }
 )
-_MAX_ABOVE = 100  # far more than any real synset has
+# The search for a synset's hypernyms stops at this many, which is far more than any real one has.
+_MAX_ABOVE = 100
 
 
 def princeton(*columns: str) -> pl.DataFrame:
-    """The noun synsets of WordNet 3.0, in the order of their offsets."""
+    """Read the noun synsets of WordNet 3.0, in the order of their offsets.
+
+    The table has `synset` and the named `columns`, or all of them if none is named.
+    """
     table = pl.read_parquet(PRINCETON, columns=list(columns) or None, glob=False)
     return table.with_row_index("synset")
 
@@ -40,11 +52,15 @@ def princeton(*columns: str) -> pl.DataFrame:
 def hierarchy(
     categories: Sequence[str | None], concepts: Sequence[str], hypernyms: Sequence[Iterable[int]]
 ) -> pl.DataFrame:
-    """The table of synsets. One without a category has that of the nearest hypernym with one."""
+    """Build the table of synsets from each one's category, unique name and direct hypernyms.
+
+    The three sequences are indexed by the synset's number. A synset without a category takes that
+    of its nearest hypernym that has one.
+    """
     rows = []
     for synset, concept in enumerate(concepts):
         above, level = [synset], [synset]
-        # Levels and not recursion, because some wordnets have cycles.
+        # Climb a level at a time, and not by recursion, because some wordnets have cycles.
         while len(above) < _MAX_ABOVE and (
             level := sorted({each for lower in level for each in hypernyms[lower]} - set(above))
         ):
@@ -55,26 +71,33 @@ def hierarchy(
 
 
 def counted_weight(count: float, rank: int) -> float:
-    """A sense weighs its count in tagged texts, plus a share that falls with its rank."""
+    """Return a sense's weight from its `count` in tagged texts and its `rank` among its lemma's."""
     return count + 1 / rank
 
 
 def with_borrowed_weights(senses: pl.DataFrame) -> pl.DataFrame:
-    """Senses that are linked to Princeton's, with those of common concepts made heavier."""
+    """Weight senses that are linked to Princeton WordNet by how common their concepts are.
+
+    Commonness is estimated from the synset's count in tagged English texts, and from the number of
+    languages in which Wiktionary has a word for it.
+    """
     commonness = (pl.col("count") + 1) ** 0.6 * (pl.col("languages") + 5) ** 0.4
     table = princeton("count", "languages").select(commonness).to_series()
     return senses.with_columns(pl.col("weight") * table.gather(senses["synset"]))
 
 
 def with_weights_by_breadth(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:
-    """Senses that nobody has counted, with those that have many hyponyms made heavier."""
+    """Weight senses that have no counts, so that those with many hyponyms weigh more."""
     at_or_below = np.bincount(synsets["above"].explode().drop_nulls().to_numpy())
     breadth = pl.Series(1 + np.log(at_or_below)).gather(senses["synset"])
     return senses.with_columns((pl.col("weight") * breadth).round(6))
 
 
 def category_weights(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:
-    """`lemma`, `name`, `category` and `weight`: a category weighs as much as its senses."""
+    """Return `lemma`, `name`, `category` and `weight`, the sum over the senses in that category.
+
+    `name` says whether the row is for the lemma as a proper name.
+    """
     return (
         _keyed(senses, synsets)
         .group_by("lemma", "name", "category", maintain_order=True)
@@ -83,7 +106,11 @@ def category_weights(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFram
 
 
 def concept_shares(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:
-    """`lemma`, `concept`, `weight` and `depth`. Names count only where no common noun does."""
+    """Return `lemma`, `concept`, `weight` and `depth` for each concept at or above a sense.
+
+    `weight` is the weighted share of the lemma's senses that are at or under the concept. Its
+    senses as a proper name count only if it has none as a common noun.
+    """
     weight, synset = pl.col("weight"), pl.col("synset")
     keyed = _keyed(senses, synsets).with_row_index("first")
     keyed = keyed.with_columns(pl.col("first").min().over("lemma"))
@@ -105,9 +132,10 @@ def concept_shares(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keyed(senses: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFrame:
+    """Return the senses that have a `category`, in lower case, with `name` marking proper names."""
     lemma = pl.col("lemma")
     is_name = lemma.str.contains(r"^\p{Lu}")
-    # German writes every noun with a capital, which then tells nothing.
+    # If nearly all lemmas have a capital, as in German, each counts as a name and a common noun.
     if (senses.select(is_name.mean()).item() or 0) > 0.9:
         senses = pl.concat([senses, senses.with_columns(lemma.str.to_lowercase())])
     return senses.with_columns(

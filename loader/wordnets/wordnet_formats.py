@@ -25,9 +25,10 @@ from valgraph.loader.wordnets.synsets import (
 from valgraph.model.errors import InputError
 from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 
-_OPENING_BYTES = 20_000
+# How much of a file is read to recognise its format.
+_BEGINNING_BYTES = 20_000
 _OMW_LINE = re.compile(r"(\d{8})-([a-z])\t([^\t]+)\t([^\t]*)")
-# plWordNet's domains, in the order of WordNet's files
+# The category for each of plWordNet's domains, which are listed in the order of WordNet's files.
 _DOMAINS = dict(
     zip(
         (
@@ -39,37 +40,41 @@ _DOMAINS = dict(
         strict=True,
     )
 )
-_HYPONYMY, _HYPERNYMY = "10", "11"
+# plWordNet's ids for the two relations.
+_HYPONYMY = "10"
+_HYPERNYMY = "11"
+# WordNet's category for its most general synsets, such as *entity* and *person*.
 _TOPS = "Tops"
+# The share of such a synset's direct hyponyms that must have one category for it to take that.
 _TOPS_AGREEMENT = 0.75
 
 Sense = tuple[str, str, float]  # lemma, the file's name for the synset, weight
 
 
 class Wordnet(NamedTuple):
-    """The two tables that synsets.py describes."""
+    """A wordnet as the tables of senses and synsets that synsets.py describes."""
 
     senses: pl.DataFrame
     synsets: pl.DataFrame
 
 
 def read_wordnet(file: InputFile) -> Wordnet | None:
-    """A file's nouns, or None if it does not open as a wordnet does."""
+    """Read the nouns of a wordnet, or return None if the file does not start like one."""
     with file.open() as stream:
-        opening = stream.read(_OPENING_BYTES).decode("utf-8-sig", "replace").lstrip()
-    if opening.startswith("<"):
-        if "<LexicalResource" in opening:
+        beginning = stream.read(_BEGINNING_BYTES).decode("utf-8-sig", "replace").lstrip()
+    if beginning.startswith("<"):
+        if "<LexicalResource" in beginning:
             return _lmf(file)
-        if "<array-list" in opening:
+        if "<array-list" in beginning:
             return _plwordnet(file)
         raise InputError("this XML is neither WN-LMF nor plWordNet's", file.name)
-    if re.search(r"^\d{8}-[a-z]\t(\S+:)?(lemma|def|exe)\b", opening, re.MULTILINE):
+    if re.search(r"^\d{8}-[a-z]\t(\S+:)?(lemma|def|exe)\b", beginning, re.MULTILINE):
         return Wordnet(with_borrowed_weights(omw_senses(file)), princeton())
     return None
 
 
 def omw_senses(file: InputFile) -> pl.DataFrame:
-    """The noun senses of a tab file, each of weight 1."""
+    """Read the noun senses in a tab file of the Open Multilingual Wordnet, each with weight 1."""
     numbers = dict(princeton("offset").select("offset", "synset").rows())
     senses, strays = set(), []
     for number, line in enumerate(file.lines(), 1):
@@ -84,7 +89,8 @@ def omw_senses(file: InputFile) -> pl.DataFrame:
                 senses.add((_lemma(lemma), numbers[int(offset)], 1.0))
             else:
                 strays.append(number)
-    # Published files have a few, but the offsets of another version are nearly all strays.
+    # Published files have a few unknown offsets. In one for another version of WordNet, nearly all
+    # are unknown.
     if len(strays) > len(senses) / 10:
         raise InputError("the offset is not that of a noun in WordNet 3.0", file.name, strays[0])
     return pl.DataFrame(sorted(senses), SENSES, orient="row")
@@ -130,7 +136,8 @@ def _plwordnet(file: InputFile) -> Wordnet:
     categories: dict[str, str | None] = {}
     for unit, (lemma, category) in units.items():
         key = synset_of.get(unit, f"unit {unit}")
-        # A domain belongs to a unit, so one that differs from its synset's hangs below it.
+        # plWordNet gives a domain to each lexical unit. A unit whose domain differs from that of
+        # its synset's first unit becomes a synset of its own, as a hyponym.
         if categories.setdefault(key, category) != category:
             hypernyms[f"unit {unit}"], key = [key], f"unit {unit}"
             categories[key] = category
@@ -139,6 +146,7 @@ def _plwordnet(file: InputFile) -> Wordnet:
 
 
 def _lmf(file: InputFile) -> Wordnet:
+    """Read a WN-LMF file. If it has no hypernyms or categories of its own, it uses Princeton's."""
     from wn import lmf
 
     with TemporaryDirectory() as scratch:
@@ -206,6 +214,10 @@ def _lmf(file: InputFile) -> Wordnet:
 def _with_own_hierarchy(
     senses: list[Sense], categories: Mapping[str, str | None], hypernyms: Mapping[str, list[str]]
 ) -> Wordnet:
+    """Build a wordnet from a file's own categories and hypernyms, which are given by synset id.
+
+    Each synset is named after its first word, with a number if that is taken: `bank.2`.
+    """
     numbers = {key: number for number, key in enumerate(categories)}
     above = [
         [numbers[each] for each in hypernyms.get(key, []) if each in numbers] for key in numbers
@@ -223,7 +235,7 @@ def _with_own_hierarchy(
 
 
 def _without_tops(categories: list[str | None], hypernyms: list[list[int]]) -> list[str | None]:
-    """A synset of `Tops` belongs with those below it, where they mostly agree."""
+    """Give each synset of the category `Tops` that of its direct hyponyms, if they mostly agree."""
     below: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for category, uppers in zip(categories, hypernyms, strict=True):
         for upper in uppers:

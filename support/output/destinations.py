@@ -18,12 +18,12 @@ COMPRESSIONS = (".gz", ".bz2", ".xz")
 
 
 def is_standard_output(path: PathLike) -> bool:
-    """Whether the path only stands for standard output."""
+    """Decide whether a path is `-` or `/dev/stdout`, which stand for standard output."""
     return os.fspath(path) in ("-", "/dev/stdout")
 
 
 def _compressed(file: IO[bytes], name: Path) -> AbstractContextManager[IO[bytes]]:
-    """An open file, written through the compression that its name's ending tells, if any."""
+    """Wrap an open file in the compression that the ending of `name` calls for, if any."""
     match name.suffix.lower():
         case ".gz":  # without a name and a date, the same content gives the same bytes
             return cast(IO[bytes], gzip.GzipFile("", "wb", fileobj=file, mtime=0))
@@ -38,9 +38,10 @@ def _compressed(file: IO[bytes], name: Path) -> AbstractContextManager[IO[bytes]
 def output(
     path: PathLike | None, replace: Callable[[Path, Path], object] = Path.replace
 ) -> Iterator[IO[bytes]]:
-    """Standard output, or a file that replaces the old one only when it is complete.
+    """Open a path for writing, so that an old file is replaced only once the new one is complete.
 
-    `replace` is what then moves the complete file to its place.
+    None and `-` mean standard output. A name that ends in .gz, .bz2 or .xz is written compressed.
+    `replace(complete, target)` is called to move the finished file into place.
     """
     if path is None or is_standard_output(path):
         yield sys.stdout.buffer
@@ -67,5 +68,5 @@ def output(
 
 
 def unwritable(error: OSError, path: PathLike) -> InputError:
-    """The error to show for a path at which writing failed."""
+    """Return the error to show when writing to a path has failed."""
     return InputError(f"cannot be written: {error.strerror or error}", path)

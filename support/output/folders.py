@@ -1,4 +1,4 @@
-"""An export that is a folder of files, among which users may keep their own."""
+"""Writing an export that is a folder of files, among which users may keep their own."""
 
 import os
 import re
@@ -13,15 +13,19 @@ from valgraph.support.output import records
 from valgraph.support.output.destinations import unwritable
 from valgraph.support.paths import PathLike
 
+# The hidden file that lists what the last export wrote. See records.py.
 _RECORD = ".valgraph-files"
+# The prefix of the temporary folder in which the new files are written first.
 _STAGE = ".valgraph-partial-"
+# How many files an error message names.
 _NAMES_SHOWN = 5
-# Whatever a record says, nothing outside its folder is deleted.
+# The form of the names that an export writes. Other names in a record are ignored, so that nothing
+# outside the folder is ever deleted.
 _OWN_NAME = re.compile(r"([a-z]+/)?[a-z0-9-]+\.[a-z]+")
 
 
 def write_folder(path: PathLike, files: Iterable[tuple[str, bytes]], force: bool = False) -> None:
-    """Put these files in the place of those that the last export wrote.
+    """Write `files`, each a name and its content, into a folder, replacing the last export's.
 
     Other files stay. Only with `force` may the folder be one of the user's own, and a file that
     they wrote or edited be replaced or deleted.
@@ -54,6 +58,7 @@ def write_folder(path: PathLike, files: Iterable[tuple[str, bytes]], force: bool
 
 
 def _publish(stage: Path, folder: Path, names: set[str], force: bool) -> None:
+    """Move the new files from `stage` into `folder`, and delete the last export's other files."""
     recorded = records.read(folder / _RECORD)
     earlier = set(filter(_OWN_NAME.fullmatch, (line.split("  ")[-1] for line in recorded)))
     if not force:
@@ -67,6 +72,7 @@ def _publish(stage: Path, folder: Path, names: set[str], force: bool) -> None:
 
 
 def _refuse_to_lose(folder: Path, names: set[str], recorded: set[str]) -> None:
+    """Raise InputError if any of these files exists and differs from what the record lists."""
     present = (name for name in sorted(names) if os.path.lexists(folder / name))
     if theirs := [name for name in present if not records.lists(recorded, folder / name, name)]:
         more = f" and {len(theirs) - _NAMES_SHOWN:,} more" * (len(theirs) > _NAMES_SHOWN)

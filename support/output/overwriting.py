@@ -1,5 +1,8 @@
-"""Whether output may go to a path: its name must not promise something else, and a file that is
-there must be earlier output of the same kind, which nobody has edited."""
+"""Deciding whether output may be written to a path.
+
+The path's ending must not promise another format. A file that is already there must be earlier
+output of the same kind, which nobody has edited.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -22,9 +25,14 @@ _TEXT_ENDINGS = re.compile(
 
 
 class Kind(NamedTuple):
-    """A kind of output: what messages call it, and its files' endings.
+    """A kind of output file.
 
-    Earlier output is known by the record beside it, unless the kind `recognises` its own files.
+    Attributes:
+        name: What messages call it.
+        endings: The endings that its files may have.
+        recognises: A function that decides whether a file is earlier output of this kind. Without
+            one, that is known from the hidden record beside the file.
+        is_text: Whether it is text, so that a compression's ending may follow its own.
     """
 
     name: str
@@ -34,7 +42,7 @@ class Kind(NamedTuple):
 
 
 def plain_name(path: PathLike | None) -> str:
-    """A file's name in lower case, without the ending of a compression.
+    """Return a file's name in lower case, without the ending of a compression.
 
     >>> plain_name("out/Counts.TSV.gz")
     'counts.tsv'
@@ -44,7 +52,11 @@ def plain_name(path: PathLike | None) -> str:
 
 
 def check_name(path: PathLike | None, kind: Kind, advice: str, insisting: bool) -> None:
-    """Refuse an ending that promises another format. `insisting` allows text endings only."""
+    """Raise InputError if a path's ending promises a format other than `kind`.
+
+    The message starts with `advice`. With `insisting`, the ending of another text format is
+    allowed, but that of a binary format is still refused.
+    """
     ending = Path(plain_name(path) if kind.is_text else path or "").suffix.lower()
     if ending in kind.endings:
         return
@@ -55,7 +67,10 @@ def check_name(path: PathLike | None, kind: Kind, advice: str, insisting: bool) 
 
 
 def check_content(path: PathLike | None, kind: Kind, force: bool) -> None:
-    """Refuse to replace a file that holds anything but this kind of output, as it was written."""
+    """Raise InputError if writing would replace anything but unedited output of this `kind`.
+
+    With `force`, anything may be replaced.
+    """
     if force or not (file := existing(path)):
         return
     if kind.recognises:
@@ -70,7 +85,10 @@ def check_content(path: PathLike | None, kind: Kind, force: bool) -> None:
 
 @contextmanager
 def recorded_output(path: PathLike | None, kind: Kind, force: bool) -> Iterator[IO[bytes]]:
-    """Output that replaces only what `check_content` allows, and leaves a record for next time."""
+    """Open a path for writing if `check_content` allows it, and record what is written.
+
+    The record is a hidden file beside it, by which the next export knows that it is unedited.
+    """
 
     def replace(complete: Path, target: Path) -> None:
         check_content(path, kind, force)  # it may have been edited while the new one was written
@@ -88,7 +106,7 @@ def _record_of(file: Path) -> Path:
 
 
 def existing(path: PathLike | None) -> Path | None:
-    """The file whose content would be lost by writing there."""
+    """Return the file whose content would be lost by writing to `path`, or None."""
     if path is None or is_standard_output(path):
         return None
     file = Path(path).expanduser()

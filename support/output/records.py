@@ -13,13 +13,13 @@ from valgraph.support.output.destinations import output
 
 
 def line(file: Path, label: str) -> str:
-    """The line that stands for a file with its present content."""
+    """Return the record's line for a file as it is now: its SHA-256, and then `label`."""
     with file.open("rb") as content:
         return f"{hashlib.file_digest(content, 'sha256').hexdigest()}  {label}"
 
 
 def read(record: Path) -> set[str]:
-    """The lines of a record. One that is missing or unreadable has none."""
+    """Read the lines of a record. A missing or unreadable record has none."""
     try:
         return set(record.read_text("utf-8", "replace").splitlines())
     except OSError:
@@ -27,7 +27,7 @@ def read(record: Path) -> set[str]:
 
 
 def lists(lines: Set[str], file: Path, label: str) -> bool:
-    """Whether a record's lines have this file as it is now."""
+    """Decide whether a record's `lines` have this file, with its present content, under `label`."""
     try:
         return line(file, label) in lines
     except OSError:
@@ -36,10 +36,10 @@ def lists(lines: Set[str], file: Path, label: str) -> bool:
 
 @contextmanager
 def changing(record: Path, lines: Set[str]) -> Iterator[None]:
-    """Give a record new lines, while the block replaces the files.
+    """Replace a record's lines with `lines`, around a `with` block that replaces the files.
 
-    Meanwhile it has both the old and the new, so that what a killed export leaves is not taken for
-    somebody's edit.
+    During the block the record has both the old lines and the new, so that what a killed export
+    leaves is not taken for somebody's edit.
     """
     _write(record, read(record) | lines)
     yield

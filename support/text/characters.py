@@ -1,4 +1,4 @@
-"""Users' text, for terminals and the formats that cannot hold every character."""
+"""Making users' text safe for terminals, and for formats that cannot hold every character."""
 
 import re
 from typing import TYPE_CHECKING
@@ -11,12 +11,15 @@ _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]")
 
 
 def legible(text: str) -> str:
-    """Replace control characters, which are unsafe in XML and terminals. The length stays."""
+    """Replace each control character but tab and newline with U+FFFD, keeping the length.
+
+    Such characters are unsafe in XML and in terminals.
+    """
     return _ILLEGIBLE.sub("\ufffd", text)
 
 
 def one_line(text: str) -> str:
-    r"""Legible text without tabs and line breaks.
+    r"""Replace tabs and line breaks with spaces, and other control characters with U+FFFD.
 
     >>> one_line("a\tb\nc\x00")
     'a b c�'
@@ -25,5 +28,5 @@ def one_line(text: str) -> str:
 
 
 def on_one_line(text: "pl.Expr") -> "pl.Expr":
-    """The same for columns of a table."""
+    """In a column, replace tabs and line breaks with spaces, and other controls with U+FFFD."""
     return text.str.replace_all(_BREAKS.pattern, " ").str.replace_all(_ILLEGIBLE.pattern, "\ufffd")

@@ -29,7 +29,7 @@ class Edge(dict[str, Any]):
 
 
 def elements(value: object) -> Iterator[Vertex | Edge]:
-    """The nodes and relationships anywhere in a result."""
+    """Yield the nodes and relationships in a query's result, however deeply they are nested."""
     if isinstance(value, Vertex | Edge):
         yield value
     elif isinstance(value, dict | list):
@@ -38,19 +38,19 @@ def elements(value: object) -> Iterator[Vertex | Edge]:
 
 
 def is_number(value: object) -> bool:
-    """Whether a cell holds one."""
+    """Decide whether a value is an int or a float, and not a bool."""
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def cell(value: object) -> str:
-    """A value as text."""
+    """Return a value as a cell's text: a string as it is, None as "", and the rest as JSON."""
     if value is None:
         return ""
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
 def parameter(text: str) -> Any:
-    """What somebody typed as a query's parameter: JSON, or else plain text."""
+    """Parse what somebody typed as a query's parameter: as JSON if it is that, or else as text."""
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, UnicodeError):
@@ -58,12 +58,12 @@ def parameter(text: str) -> Any:
 
 
 def as_json(rows: Rows) -> str:
-    """A list of objects."""
+    """Format the rows as an indented JSON list of objects."""
     return msgspec.json.format(msgspec.json.encode(rows)).decode() + "\n"
 
 
 def as_csv(rows: Rows) -> str:
-    """With a header, and safe to open in a spreadsheet."""
+    """Format the rows as CSV with a header, safe to open in a spreadsheet."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in (*rows[:1], *(row.values() for row in rows)):

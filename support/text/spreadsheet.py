@@ -15,15 +15,15 @@ _FORMULA = r"('*[=+\-@\t\r])"
 
 
 def guarded_cell(text: str) -> str:
-    """One cell as it is written to CSV and TSV."""
+    """Put an apostrophe before a text that a spreadsheet would run as a formula."""
     return f"'{text}" if re.match(_FORMULA, text) else text
 
 
 def guarded(text: "pl.Expr") -> "pl.Expr":
-    """The text as it is written to CSV and TSV."""
+    """Put an apostrophe before each text in a column that a spreadsheet would run as a formula."""
     return text.str.replace(f"^{_FORMULA}", "'${1}")
 
 
 def unguarded(text: "pl.Expr") -> "pl.Expr":
-    """The text as it was before it was guarded."""
+    """Remove, from each text in a column, the apostrophe that `guarded` put before a formula."""
     return text.str.replace(f"^'{_FORMULA}", "${1}")
