@@ -20,16 +20,20 @@ from valgraph.model.errors import DatabaseError, HaltedError, InputError
 from valgraph.support import tracing
 from valgraph.support.address import Address
 
+# The name of a statement, and its parameters.
 Step = tuple[LiteralString, dict[str, Any]]
-# Runs the statement of some name in an open transaction, and gives the one list that it returns.
+# Runs a statement, given by name, in an open transaction, and returns its result: a single list.
 Reader = Callable[..., list[Any]]
 _T = TypeVar("_T")
 _SECONDS_TO_CONNECT = 10
-# The driver doubles its pauses, so its last try comes after 30 seconds. At 30 it could be 60.
+# How long to keep retrying. The driver doubles its pauses, so with this limit its last try comes
+# after 30 seconds. With a limit of 30 it could come after 60.
 _SECONDS_TO_RETRY = 22
 _SECONDS_BETWEEN_TRIES = 1
-_READINGS = 5
-# The write that halts a database gets one of the first two, and all that follows gets the last.
+# How often a read is repeated when a writer deletes what it is reading.
+_READ_RETRIES = 5
+# The write that halts a database fails with one of the first two codes, and every later transaction
+# fails with the third.
 _HALTED = (
     "Neo.DatabaseError.Transaction.TransactionLogError",
     "Neo.DatabaseError.Transaction.TransactionCommitFailed",
@@ -50,7 +54,7 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 def _seconds_to_retry() -> float:
-    """How long to keep trying after a passing failure, such as a broken connection."""
+    """Return how long to keep retrying after a transient failure, such as a broken connection."""
     given = os.environ.get("VALGRAPH_RETRY_SECONDS") or _SECONDS_TO_RETRY
     with suppress(ValueError):
         if 0 <= (seconds := float(given)) < math.inf:
@@ -67,10 +71,12 @@ class _Map(dict[str, Any]):
 
 
 @contextmanager
-def _lent(parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """Parameters for the driver, which prints them with its log off, and keeps them in a cycle.
+def _for_driver(parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yield the parameters with their lists and maps copied, and empty the copies afterwards.
 
-    Printing outweighs sending, and a cycle would hold all that a load writes.
+    The driver formats its parameters for its log even when that is off, which takes longer than
+    sending them, so the copies have a trivial `repr`. It also keeps them in a reference cycle,
+    which would hold all that a load writes in memory.
     """
     kinds: dict[type, type] = {list: _List, dict: _Map, defaultdict: _Map}
     copies = {name: kinds[type(v)](v) for name, v in parameters.items() if type(v) in kinds}
@@ -80,7 +86,10 @@ def _lent(parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 class Connection:
-    """A driver for one database. It is safe to share between threads."""
+    """A driver for one database. It is safe to share between threads.
+
+    `job` is the id of the job that holds the write lock through this connection, if one does.
+    """
 
     def __init__(self, address: Address) -> None:
         if "@" in address.uri:
@@ -88,7 +97,7 @@ class Connection:
                 "NEO4J_URI must not hold a login; set NEO4J_USERNAME and NEO4J_PASSWORD"
             )
         self.address = address
-        self.job: str | None = None  # while it holds the lock
+        self.job: str | None = None
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -112,12 +121,12 @@ class Connection:
             raise
 
     def close(self) -> None:
-        """Let go of the server, which keeps running."""
+        """Close the connection. The server keeps running."""
         self._driver.close()
 
     @contextmanager
     def session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
-        """A session that sees what earlier ones wrote."""
+        """Open a session that sees what earlier ones wrote, and that raises our own errors."""
         with (
             self._translated(),
             self._driver.session(
@@ -129,23 +138,29 @@ class Connection:
             try:
                 yield session
             except KeyboardInterrupt:
-                # Closing would wait for the server's answer. Told of a cancellation, it hangs up.
+                # Closing the session would wait for the server's answer. When it is told of a
+                # cancellation, it drops the connection at once.
                 session.__exit__(CancelledError, None, None)  # type: ignore[no-untyped-call]
                 raise
 
     def read(self, name: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
-        """The rows of a statement that only reads."""
+        """Run the read-only statement called `name`, and return its rows."""
         tracing.note(statement(name), parameters)
-        return self._reading(lambda transaction: list(transaction.run(statement(name), parameters)))
+        return self._read_with_retries(
+            lambda transaction: list(transaction.run(statement(name), parameters))
+        )
 
     def read_together(self, work: Callable[[Reader], _T]) -> _T:
-        """Do several readings in one transaction, which is as long as an element id must last."""
-        return self._reading(lambda transaction: work(partial(_collected, transaction)))
+        """Call `work` with a reader whose statements share one transaction, and return its result.
 
-    def _reading(self, work: Callable[[neo4j.ManagedTransaction], _T]) -> _T:
-        """The work is done again if a writer deletes what it is reading."""
+        Use this to pass element ids between statements: they are valid only within a transaction.
+        """
+        return self._read_with_retries(lambda transaction: work(partial(_collected, transaction)))
+
+    def _read_with_retries(self, work: Callable[[neo4j.ManagedTransaction], _T]) -> _T:
+        """Run `work` in a read transaction, and again if a writer deletes what it is reading."""
         with self.session() as session:
-            for _ in range(_READINGS):
+            for _ in range(_READ_RETRIES):
                 try:
                     return session.execute_read(work)
                 except Neo4jError as error:
@@ -154,13 +169,18 @@ class Connection:
             return session.execute_read(work)
 
     def collected(self, name: LiteralString, /, **parameters: Any) -> list[Any]:
-        """The one list that a statement returns. The driver reads it far faster than many rows."""
+        """Run a read-only statement whose result is a single list, and return that list.
+
+        The driver reads one long list far faster than many rows.
+        """
         return list(self.read(name, **parameters)[0][0])
 
     def write(self, steps: Sequence[Step] | Callable[[Reader], Sequence[Step]]) -> Counter[str]:
         """Run statements in one transaction, and count the nodes `created` and `deleted`.
 
-        Statements that depend on what is stored are made by a function, in the same transaction.
+        If the statements depend on what is stored, pass a function as `steps`. It is given a reader
+        in the same transaction, and returns them. A job that has lost its lock gets a DatabaseError
+        and writes nothing.
         """
         job = self.job
 
@@ -176,7 +196,7 @@ class Connection:
             nodes: Counter[str] = Counter()
             planned = steps(partial(_collected, transaction)) if callable(steps) else steps
             for name, parameters in planned:
-                with _lent(parameters) as given:
+                with _for_driver(parameters) as given:
                     done = transaction.run(statement(name), given).consume().counters
                 nodes.update(created=done.nodes_created, deleted=done.nodes_deleted)
             return nodes
@@ -191,6 +211,7 @@ class Connection:
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
+        """Turn the driver's errors in the block into ours."""
         try:
             yield
         except UnicodeEncodeError as error:
@@ -206,7 +227,10 @@ def _collected(
 
 
 def retried(action: Callable[[], _T]) -> _T:
-    """Try again after a passing failure, as the driver does for the transactions it manages."""
+    """Call `action` and return its result, trying again for a while after a transient failure.
+
+    The driver does this by itself only for the transactions that it manages.
+    """
     deadline = None
     while True:
         try:
@@ -221,7 +245,7 @@ def retried(action: Callable[[], _T]) -> _T:
 
 
 def explained(error: Neo4jError | DriverError, address: Address) -> DatabaseError:
-    """The driver's error as ours, told by its type and its code."""
+    """Turn an error of the driver into a DatabaseError, worded by its type and its code."""
     server = f"Neo4j at {address.uri}"
     match error:
         case exceptions.AuthError():

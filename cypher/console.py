@@ -22,7 +22,7 @@ from valgraph.support.text.rows import Edge, Vertex
 
 _EXPLAIN = "EXPLAIN\n"
 _POSITION = re.compile(r" \(line \d+, column (\d+) \(offset: (\d+)\)\).*", re.DOTALL)
-_AROUND = 35
+_AROUND = 35  # the characters shown on each side of a syntax error, so that the line does not wrap
 _REFUSED_OPERATORS = ("LoadCSV", "Show", "Terminate")
 _HARMLESS_PROCEDURES = (
     "db.labels(",
@@ -42,7 +42,12 @@ def run(
     max_rows: int,
     write: bool = False,
 ) -> list[dict[str, Any]]:
-    """The rows of a query, as plain values. One that may `write` and is over a limit is undone."""
+    """Run a user's query, and return its rows as plain Python values.
+
+    Raise QueryError if it is wrong, takes over `seconds` or gives over `max_rows`; whatever it
+    wrote is then undone. Unless `write` is true, it is refused if it does anything but read the
+    graph.
+    """
     # The named queries only read, and checking takes longer than most of them do.
     is_checked = not write and all(cypher != each.text for each in named_queries().values())
     plugged_in = [row["name"] for row in connection.read("read_functions")] if is_checked else []
@@ -52,7 +57,8 @@ def run(
             if is_checked:
                 explained = neo4j.Query(_EXPLAIN + cypher, timeout=seconds)
                 _check(session.run(explained, dict(parameters)).consume(), plugged_in)
-            # The session undoes it on any error. Its own block would outwait a Ctrl-C.
+            # The session rolls back on any error. A `with` block for the transaction would keep
+            # waiting for the server after Ctrl-C.
             transaction = session.begin_transaction(timeout=seconds)
             rows = list(islice(transaction.run(cypher, dict(parameters)), max_rows + 1))
             if len(rows) > max_rows:
@@ -69,6 +75,10 @@ def run(
 
 
 def _check(summary: neo4j.ResultSummary, plugged_in: list[str]) -> None:
+    """Raise QueryError unless the plan shows that the query only reads the graph.
+
+    `plugged_in` has the names of the functions that plug-ins have added to the server.
+    """
     if summary.query_type != "r" or not summary.plan:
         raise QueryError(
             "only queries that read are allowed, and this one would write or administer; "
@@ -98,7 +108,10 @@ def _steps(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
 def _failure(
     error: ClientError | TransientError, cypher: str, seconds: float, added: int
 ) -> QueryError:
-    """The server's error, placed in the user's text. We sent `added` characters before that."""
+    """Turn the server's error into a QueryError that points at the fault in the user's text.
+
+    `added` is the number of characters that were sent before that text.
+    """
     if "TransactionTimedOut" in (error.code or ""):
         return QueryError(
             f"the query ran for over {seconds:g} seconds; narrow it, or raise --timeout"
@@ -108,7 +121,7 @@ def _failure(
     if not position:
         return QueryError(message)
     cause = message[: position.start()]
-    if position[1] == "0":  # the fault is the whole query's
+    if position[1] == "0":  # column 0 means that the fault has no one place
         return QueryError(cause)
     # Java counts in UTF-16, where an emoji is two.
     text = cypher.rstrip()
@@ -121,13 +134,14 @@ def _failure(
 
 
 def _pointed(left: str, right: str) -> str:
-    """A line, cut short enough not to wrap, with a caret under the start of its right part."""
+    """Return `left` and `right` as one short line, with a caret under the start of `right`."""
     left = left if len(left) <= _AROUND else f"…{left[-_AROUND:]}"
     right = right if len(right) <= _AROUND else f"{right[:_AROUND]}…"
     return f"{left}{right}\n{' ' * cell_len(left)}^"
 
 
 def _plain(value: Any) -> Any:
+    """Convert a value from the driver to plain Python. A path becomes its nodes and edges."""
     match value:
         case None | bool() | int() | float() | str():
             return value

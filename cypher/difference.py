@@ -1,4 +1,13 @@
-"""The difference between the graph that is stored and the one that some verbs should have."""
+"""The difference between the graph that is stored and the one that some verbs should have.
+
+A load or a decision usually changes few of an entry's nodes. Deleting and writing them all again
+would be slow, so only the difference is written. For a verb that is not stored, that is everything:
+
+>>> verb = Node("Verb", "verb:pl:pić", "pić", {"lang": "pl", "lemma": "pić"})
+>>> schema = verb.add("Schema", "np:acc np:nom", "np:acc np:nom", {"count": 3})
+>>> [name for name, parameters in Difference([verb]).steps()]
+['create_verbs', 'set_verbs', 'create_parts']
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,26 +21,30 @@ _Row = Sequence[Any]
 
 
 class _Match(NamedTuple):
-    """A wanted node that is stored, what it is known to be there, if anything, and its verb."""
+    """A `wanted` node that has a stored counterpart, and the uid of the `verb` that it is in.
+
+    `known` is what the counterpart holds according to the stored entry, or None if that is unknown.
+    """
 
     wanted: Node
     known: Node | None
     verb: str
 
 
-# By label and stored id.
+# Matches by label, and then by the stored node's element id.
 _Matches = defaultdict[str, dict[str, _Match]]
 
 
 class Difference:
-    """What has to be created, changed and deleted. Until `compare` is called, that is everything.
+    """What must be created, changed and deleted for the graph to have these verbs' nodes.
 
-    Stored nodes are matched to wanted ones by their keys, from each verb downwards.
+    Until `compare` is called, everything is to be created. It matches stored nodes to wanted ones
+    by their keys, from each verb downwards.
     """
 
     def __init__(self, verbs: Sequence[Node]) -> None:
         self._verbs = verbs
-        self._ids: dict[str, str] = {}  # of the stored parts that stay, by address
+        self._ids: dict[str, str] = {}  # the element ids of the stored parts that stay, by address
         self._new_nodes = [(verb, part) for verb in verbs for part in verb.parts.values()]
         self._new_links = [(verb, verb.links) for verb in verbs]
         self._changed_nodes: list[_Row] = []
@@ -41,10 +54,10 @@ class Difference:
         self._differing: set[str] = set()
 
     def compare(self, read: Reader, known: Mapping[str, Node]) -> set[str]:
-        """Leave out what is stored already, and give the uids of the verbs that differ.
+        """Leave out what is stored already, and return the uids of the verbs that differ.
 
         `known` has the projections of stored entries, by uid. They are trusted to tell what the
-        graph holds, which is far quicker than reading it. Of any other verb all is read.
+        graph holds, which is far quicker than reading it. Any other verb's nodes are all read.
 
         Neo4j promises an element id only within a transaction, so the `steps` must be run in the
         one that `read` belongs to.
@@ -55,7 +68,7 @@ class Difference:
         to_read: _Matches = defaultdict(dict)
         for uid, id, digest in read("find_verbs", uids=list(missing)):
             was = known.get(uid)
-            match = _Match(missing.pop(uid), was if was and _is_of(was, digest) else None, uid)
+            match = _Match(missing.pop(uid), was if was and _has_digest(was, digest) else None, uid)
             owners["Verb"][id] = to_read["Verb"][id] = match
         for uid, verb in missing.items():
             self._differing.add(uid)
@@ -76,7 +89,11 @@ class Difference:
         return self._differing
 
     def _match_parts(self, match: _Match, found: _Row, owners: _Matches, to_read: _Matches) -> None:
-        """Match a node's parts to the stored keys and ids, of which each label has a list."""
+        """Match a node's wanted parts to its stored ones, and note which are new, old or changed.
+
+        `found` has a list of stored keys and ids for each label. Parts whose own parts must be
+        compared are added to `owners`, and parts that must be read are added to `to_read`.
+        """
         owner, verb = match.wanted, match.verb
         known = match.known.parts if match.known else {}
         for label, rows in zip(OWNED[owner.label], found, strict=True):
@@ -99,6 +116,7 @@ class Difference:
             self._differing.add(verb)
 
     def _update(self, id: str, match: _Match, stored: Mapping[str, Any]) -> None:
+        """Note the properties in which a stored node differs from the wanted one."""
         label, wanted = match.wanted.label, match.wanted.properties
         names = () if wanted == stored else _PROPERTIES[label]
         if changed := {n: wanted.get(n) for n in names if wanted.get(n) != stored.get(n)}:
@@ -107,32 +125,32 @@ class Difference:
                 self._changed_nodes.append([id, changed])
 
     def _relink(self, node: Node, stored: _Row) -> bool:
-        """Match a node's links to the stored ones, and tell whether any differ."""
+        """Note the links of a node that are new, old or changed, and return whether any are."""
         declared = KINDS[node.label].links
-        spare: defaultdict[tuple[str, str], list[_Row]] = defaultdict(list)
+        unmatched: defaultdict[tuple[str, str], list[_Row]] = defaultdict(list)
         for name, rows in zip(declared, stored, strict=True):
             for id, target, *values in rows:
-                spare[name, target].append((id, values))
+                unmatched[name, target].append((id, values))
         unequal = []
         for link in node.links:
             name, target, *values = link
-            rivals = spare[name, self._ids.get(target, target)]
-            if same := [each for each in rivals if each[1] == values]:
-                rivals.remove(same[0])
+            candidates = unmatched[name, self._ids.get(target, target)]
+            if same := [each for each in candidates if each[1] == values]:
+                candidates.remove(same[0])
             else:
-                unequal.append((link, rivals))
-        for link, rivals in unequal:
-            if rivals:
+                unequal.append((link, candidates))
+        for link, candidates in unequal:
+            if candidates:
                 values = dict(zip(declared[link[0]].properties, link[2:], strict=True))
-                self._changed_links.append([rivals.pop()[0], values])
+                self._changed_links.append([candidates.pop()[0], values])
             else:
                 self._new_links.append((node, [link]))
-        old = [id for rivals in spare.values() for id, _ in rivals]
+        old = [id for candidates in unmatched.values() for id, _ in candidates]
         self._old_links += old
         return bool(unequal or old)
 
     def steps(self) -> list[Step]:
-        """The statements that make the difference, for one transaction."""
+        """Return the statements that make the changes, to be run in one transaction."""
         verbs = [
             (verb.address, {name: verb.properties.get(name) for name in _PROPERTIES["Verb"]})
             for verb in self._verbs
@@ -157,6 +175,7 @@ class Difference:
         return [step for step in steps if any(step[1].values())]
 
     def _creations(self) -> dict[str, Any]:
+        """Return the parameters of `create_parts`, in which links refer to nodes by index."""
         places: dict[str, int] = {}
         nodes: defaultdict[str, list[_Row]] = defaultdict(list)
         links: defaultdict[str, defaultdict[str, list[_Row]]]
@@ -182,17 +201,22 @@ class Difference:
 
 
 def _longest(properties: Mapping[str, Any]) -> int:
-    """Neo4j reads each list of numbers as slowly as the longest value that came before it."""
+    """Return the length of the longest list or byte string among the properties.
+
+    Rows are sorted by this, because Neo4j reads each list of numbers as slowly as the longest value
+    that came before it.
+    """
     return max(
         (len(each) for each in properties.values() if type(each) in (list, bytes)), default=0
     )
 
 
-def _is_of(verb: Node, digest: str | None) -> bool:
+def _has_digest(verb: Node, digest: str | None) -> bool:
     return digest is not None and verb.properties.get("digest") == digest
 
 
 def _with_their_parts(pairs: Iterable[tuple[Node, Node]]) -> Iterator[tuple[Node, Node]]:
+    """Yield each (owner, node) pair, followed by the pairs for all that the node owns."""
     for owner, node in pairs:
         yield owner, node
         if node.label in OWNED:

@@ -22,17 +22,21 @@ from valgraph.model.entries.outline import Outline
 from valgraph.model.errors import DatabaseError
 from valgraph.support.threads import in_threads
 
+# An entry with its placing, which says what each of the verb's uses counts for.
 Placed = tuple[Entry, bytes]
+# The most entries that are read, or that a build writes, in one transaction.
 VERBS_A_BATCH = 200
-_READINGS = 5
+# How often an entry that cannot be unpacked is read before it is taken to be damaged.
+_READ_ATTEMPTS = 5
 _DAMAGE: tuple[Any, ...] = (TypeError, zlib.error, msgspec.DecodeError)
 Read = TypeVar("Read", Entry, Outline)
 
 
 class Stored(NamedTuple):
-    """An entry with its placing and the hash of both. Its JSON is `text`, or is `compressed`.
+    """An entry with its placing, and in `digest` the hash of both.
 
-    Whoever made it from the entry that it `replaces` can say so, which spares reading that again.
+    The entry's JSON is either in `text` or in `compressed`. `replaces` is the stored entry that
+    this one is to replace, if the caller has it already, which saves reading it again.
     """
 
     entry: Entry
@@ -44,23 +48,23 @@ class Stored(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry, placing: bytes, replaces: "Stored | None" = None) -> Self:
-        """An entry that is yet to be stored."""
+        """Encode and hash an entry that is yet to be stored."""
         text = msgspec.json.encode(entry)
         return cls(entry, placing, digest(text, placing), text, replaces=replaces)
 
     @classmethod
     def unpacked(cls, compressed: bytes, placing: bytes) -> Self:
-        """The entry that a `Packed` node holds."""
+        """Decode the entry that a `Packed` node holds."""
         text = zlib.decompress(compressed)
         entry = msgspec.json.decode(text, type=Entry)
         return cls(entry, placing, digest(text, placing), compressed=compressed)
 
     def compact(self) -> Self:
-        """The same with its JSON compressed, which is only worth doing if it is to be written."""
+        """Return a copy with its JSON compressed, which is worth doing only before writing it."""
         return self._replace(text=b"", compressed=self.compressed or zlib.compress(self.text, 1))
 
     def graph(self) -> Node:
-        """The verb's node, with all that hangs on it."""
+        """Return the verb's node with all its parts, including the `Packed` node."""
         verb = projection(self.entry)
         if not self.entry.is_blank:
             verb.properties["digest"] = self.digest
@@ -73,12 +77,15 @@ class Stored(NamedTuple):
 def read_entries(
     connection: Connection, verbs: Sequence[tuple[str, str]], kind: type[Read]
 ) -> Iterator[Read]:
-    """The entries of those of these (language, lemma) pairs that have one, in the same order."""
+    """Yield the entry of each (language, lemma) pair, in order, skipping those that have none.
+
+    `kind` is Entry, or Outline to decode only some fields. A damaged entry raises DatabaseError.
+    """
     for uids in _batches_of_uids(verbs):
         found: dict[str, Read] = {}
         wanted = uids
         # Neo4j may show a long value half replaced. Its checksum then fails, and it is read again.
-        for attempt in range(_READINGS):
+        for attempt in range(_READ_ATTEMPTS):
             time.sleep(0.05 * attempt)
             rows = connection.collected("read_entries", uids=wanted)
             for uid, packed in rows:
@@ -95,7 +102,10 @@ def read_entries(
 
 
 def read_stored(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Iterator[list[Stored]]:
-    """The same with their placings, a batch at a time, for a job that holds the lock."""
+    """Yield the entries of these (language, lemma) pairs with their placings, in batches.
+
+    The caller must hold the lock, since an entry that is being replaced is not read again.
+    """
     for uids in _batches_of_uids(verbs):
         yield [Stored.unpacked(*row[1:]) for row in connection.collected("read_packed", uids=uids)]
 
@@ -103,7 +113,10 @@ def read_stored(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Ite
 def verified(
     connection: Connection, verbs: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[str, Entry | None]]:
-    """Each lemma with its entry, or with None if that is unreadable or its graph differs."""
+    """Yield the lemma and the entry of each (language, lemma) pair, checked against the graph.
+
+    The entry is None if it cannot be read, or if the graph differs from its projection.
+    """
 
     def of_batch(uids: list[str], read: Reader) -> list[tuple[str, Entry | None]]:
         stored = _stored(read, uids)
@@ -117,7 +130,7 @@ def verified(
 
 
 def _stored(read: Reader, uids: list[str]) -> dict[str, tuple[Entry, Node]]:
-    """Those of these verbs' entries that can be read, each with the graph that it should have."""
+    """Return each readable entry with the graph that it should have, by its verb's uid."""
     found = {}
     for uid, packed, placing in read("read_packed", uids=uids):
         with suppress(KeyError, *_DAMAGE):
@@ -133,18 +146,25 @@ def _batches_of_uids(verbs: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
 
 
 def steps_of(read: Reader, entries: Sequence[Placed]) -> list[Step]:
-    """The statements that make these the stored entries. A blank one is removed."""
+    """Return the statements that store these entries, and then delete unused word nodes.
+
+    A blank entry removes the stored one. Run them in the transaction that `read` belongs to.
+    """
     stored = [Stored.of(*each) for each in entries]
     return [*changes(read, stored, thorough=False), ("delete_loose_words", {})]
 
 
 def changes(read: Reader, entries: Sequence[Stored], thorough: bool) -> list[Step]:
-    """The statements that store these entries. `thorough` does not trust the packed ones."""
+    """Return the statements that turn the stored graph into that of these entries.
+
+    What the graph holds is normally worked out from the packed entries. With `thorough`, they are
+    not fetched, and the graph itself is read. Run the statements in the transaction of `read`.
+    """
     verbs = [each.graph() for each in entries]
     known = {
         old.address: old for old in (each.replaces.graph() for each in entries if each.replaces)
     }
-    # All parts of a bare verb go, whatever they hold.
+    # A blank entry needs no comparison: all its stored parts are deleted, whatever they hold.
     if not thorough and (uids := [v.address for v in verbs if v.parts and v.address not in known]):
         known |= {uid: graph for uid, (_, graph) in _stored(read, uids).items()}
     difference = Difference(verbs)

@@ -16,22 +16,25 @@ from valgraph.cypher.entries import VERBS_A_BATCH, Placed, Stored, changes
 from valgraph.model.entries.entry import Entry
 from valgraph.support.progress import Advance
 
+# A batch is closed once its changed entries have this many frames and schemata together.
 _FRAMES_A_TRANSACTION = 1_500
 _TIDYING: list[Step] = [
     ("delete_empty_verbs", {}),
     ("delete_loose_words", {}),
     ("delete_withdrawn_sources", {}),
 ]
-_UNTRUSTED = "?"
+_UNTRUSTED = "?"  # equals no real hash, so the entry is taken to have changed
 # By lemma, for each verb that has a node: the hash of its entry, if it has one.
 Digests = Mapping[str, str | None]
 
 
 class Batch(NamedTuple):
-    """The entries of some `lemmas`, of which so many have changed and are `written`.
+    """The entries of some `lemmas`, prepared for one transaction.
 
-    If none of their verbs is stored, `steps` make them, as bytes that take little memory while
-    they wait. Otherwise the `changed` entries must first be compared with what is stored.
+    `written` counts those that have changed and are not blank. If none of the changed verbs is
+    stored yet, `steps` has the statements that create them, encoded so that they take little memory
+    while they wait. Otherwise `changed` has the entries, which must first be compared with the
+    graph.
     """
 
     lemmas: list[str]
@@ -43,9 +46,10 @@ class Batch(NamedTuple):
 def batches(
     entries: Iterable[Placed], digests: Digests, earlier: Iterable[Stored] = ()
 ) -> Iterator[Batch]:
-    """Entries with their placings, ready to be written. A blank one is removed.
+    """Group entries, each with its placing, into batches for `EntryWriter.write`.
 
-    `earlier` may have the stored entries that they replace.
+    An entry whose hash is already in `digests` is not written, and a blank one removes the stored
+    entry. `earlier` may have the stored entries that are replaced, to save reading them again.
     """
     replaced = {each.entry.lemma: each for each in earlier}
     lemmas: list[str] = []
@@ -72,9 +76,11 @@ def _batch(lemmas: list[str], changed: list[Stored], digests: Digests) -> Batch:
 
 
 class EntryWriter:
-    """Replaces all of a language's entries with those that it is given before it `finish`es.
+    """Replaces a language's entries: call `write` with the new ones, and then `finish`.
 
-    `written` and `removed` count entries, and `nodes` has how many were `created` and `deleted`.
+    `digests` has the hashes of the stored entries. With `force` they are not trusted, and each
+    entry is compared with the graph itself. `written` and `removed` count entries, and `nodes` has
+    how many nodes were `created` and `deleted`.
     """
 
     def __init__(self, connection: Connection, lang: str, force: bool) -> None:
@@ -88,7 +94,10 @@ class EntryWriter:
         self.nodes: Counter[str] = Counter()
 
     def write(self, ready: Iterable[Batch], advance: Advance = lambda steps: None) -> None:
-        """Store batches that were made with this writer's `digests`, each verb once."""
+        """Store batches that were made with this writer's `digests`. No verb may come twice.
+
+        `advance` is told how many verbs each batch had.
+        """
         for lemmas, written, steps, changed in ready:
             if twice := self._given.intersection(lemmas):
                 raise ValueError(f"{min(twice)} was given twice")
@@ -102,7 +111,10 @@ class EntryWriter:
             advance(len(lemmas))
 
     def finish(self, among: Collection[str] | None = None) -> None:
-        """Delete the entries, of all or `among` some, that were not given, and what they needed."""
+        """Delete the stored entries that `write` was not given, and the nodes left unused.
+
+        If `among` is given, only the entries of those lemmas can be deleted.
+        """
         concerned = self.digests.keys() if among is None else set(among)
         others = sorted(filter(self.digests.get, concerned - self._given))
         blanks = ((Entry(self._lang, lemma, 0, (), ()), b"") for lemma in others)

@@ -1,20 +1,32 @@
-"""The statements that follow from the graph's shape. Only declared names go into their text."""
+"""The statements that are generated from the shape that `graph.py` declares.
+
+Only declared labels, types and property names go into their text. All values are parameters.
+"""
 
 from collections.abc import Iterable
 
 from valgraph.cypher.graph import KINDS, OWNED, PARTS, Link
 
-# Users may link our verbs too, so the links that start at a verb say whose they are.
+# Users may link our verbs too, so our own links from a verb are marked with a property.
 _OURS = {"Verb": ["by: 'valgraph'"]}
 
 
 def _inline(names: Iterable[str], first: int, more: Iterable[str] = ()) -> str:
+    """Write a Cypher map that takes these properties from `row`, starting at index `first`.
+
+    >>> _inline(["slot", "count"], 2)
+    '{slot: row[2], count: row[3]}'
+    """
     pairs = [f"{name}: row[{at}]" for at, name in enumerate(names, first)]
     return "{" + ", ".join([*pairs, *more]) + "}"
 
 
 def _find_parts(owner: str) -> str:
-    """In one list: each node's id, and for each label of its parts their keys and ids."""
+    """Write the statement that lists the parts of the nodes `$ids`, whose label is `owner`.
+
+    Its result is one list. Each item has a node's element id and then, for each label that the node
+    can own, the keys and element ids of those parts.
+    """
     parts = ",\n".join(
         f"[(owner)-[:{PARTS[label].owned_by}]->(part:Valgraph:{label}) | "
         f"[part.part, elementId(part)]]"
@@ -27,7 +39,11 @@ def _find_parts(owner: str) -> str:
 
 
 def _read(label: str) -> str:
-    """In one list: each node's id and properties, and its links of each declared type."""
+    """Write the statement that reads the nodes `$ids`, which have this label.
+
+    Its result is one list. Each item has a node's element id, its properties, and its links of each
+    declared type.
+    """
     links = ",\n".join(_links(label, name, link) for name, link in KINDS[label].links.items())
     return (
         "UNWIND $ids AS id MATCH (node) WHERE elementId(node) = id\n"
@@ -36,6 +52,7 @@ def _read(label: str) -> str:
 
 
 def _links(label: str, name: str, link: Link) -> str:
+    """Write the expression that lists a node's links of one type: id, target and properties."""
     # A uid tells the kind even of a withdrawn source, which has lost its label.
     test, address = f"other.uid STARTS WITH '{link.target.lower()}:'", "other.uid"
     if link.target in PARTS:
@@ -48,7 +65,10 @@ def _links(label: str, name: str, link: Link) -> str:
 
 
 def _create() -> str:
-    """Rows name nodes by their place in one list, which is much faster than looking each one up."""
+    """Write the statement that creates new parts and links, from `$nodes` and `$links`.
+
+    Its rows refer to nodes by their index in one list, which is much faster than looking each up.
+    """
     nodes = [
         "UNWIND $nodes.uids AS row OPTIONAL MATCH (node:Valgraph {uid: row[1]})\n"
         "USING INDEX node:Valgraph(uid)",
@@ -67,7 +87,7 @@ def _create() -> str:
     }
     return "\n".join(
         [
-            # It is slow to plan, and no growth of the graph would give it another plan.
+            # The statement is slow to plan, and no growth of the graph would change its plan.
             "CYPHER replan=skip CALL () {",
             "\nUNION ALL\n".join(f"{each} RETURN row[0] AS place, node" for each in nodes),
             "} WITH node ORDER BY place",
@@ -84,6 +104,7 @@ def _create() -> str:
 
 
 def _strays(label: str) -> str:
+    """Write the clause that matches this label's nodes with no owner, or with several."""
     kind = KINDS[label]
     has_entry = "WHERE owner.digest IS NOT NULL" if kind.owner == "Verb" else ""
     return (

@@ -1,9 +1,18 @@
-"""The shape of the graph, and an entry's projection onto it.
+"""The shape of the graph, and an entry's *projection*: the nodes and links that stand for it.
 
-Writing, deleting, `check` and the exports of the graph all follow from this file. To add a
-property, a link or a kind of node, declare it in `KINDS` and give it a value in `projection`.
+Writing, deleting, `check` and the exports of the graph must agree on that shape, so they all follow
+from this file. To add a property, a link or a kind of node, declare it in `KINDS` and give it a
+value in `projection`.
 
-A property cannot hold a map, so a map is stored as lists that run in parallel.
+The *parts* of a node are the nodes that it owns, and that are deleted with it:
+
+>>> OWNED["Schema"]
+['CompoundFrame', 'Frame', 'Example']
+
+A property cannot hold a map, so a map is stored as lists that run in parallel:
+
+>>> _columns({"np:acc": {"kawa": 3, "woda": 1}, "np:nom": {"ojciec": 2}})
+(['np:acc', 'np:acc', 'np:nom'], ['kawa', 'woda', 'ojciec'], [3, 1, 2])
 """
 
 import hashlib
@@ -22,10 +31,13 @@ from valgraph.model.grammar.slots import fixed_words, without_accents
 
 # Raise it with any change to `projection`, so that the next build rewrites every verb's graph.
 _VERSION = 2
-_LEAST_FOR_A_NODE = 5
-_LEAST_FOR_A_LINK = 2  # uses of a word in a slot
-# An example is the dearest node to write, so only the best have one, and those that are pinned.
-_COMMON_SCHEMA, _EXAMPLES_OF_COMMON = 20, 3
+# The uses that a dropped schema needs to get a node, if they count for another schema.
+_LEAST_USES_OF_DROPPED = 5
+# The uses that a word needs in a slot to get a `FILLED_BY` link.
+_LEAST_FOR_A_LINK = 2
+# Examples are the slowest nodes to write, so only a schema's best and its pinned ones get a node.
+_COMMON_SCHEMA = 20  # the uses from which a schema is common
+_EXAMPLES_OF_COMMON = 3  # how many of a common schema's best examples get one; otherwise it is 1
 
 
 class Link(NamedTuple):
@@ -38,9 +50,13 @@ class Link(NamedTuple):
 class Kind(NamedTuple):
     """A label's properties and the relationships that start at it.
 
-    The exports have the `exported` properties. The `unexported` are documented for Cypher alone,
-    and the `bookkeeping` not at all. A node with an `owner` is a part of an entry: it hangs on one
-    node of that label by a relationship of the type `owned_by`.
+    Attributes:
+        exported: The properties that the exports have, with their types.
+        unexported: The properties that are documented for Cypher, but not exported.
+        bookkeeping: The properties that are not documented for users.
+        owner: For a part of an entry, the label of the one node that owns it.
+        owned_by: The type of the relationship from that owner.
+        links: The other relationships that start at the node, by their type.
     """
 
     exported: Mapping[str, type]
@@ -52,7 +68,7 @@ class Kind(NamedTuple):
 
     @property
     def properties(self) -> tuple[str, ...]:
-        """Every property. `part` is the key that tells a node from its siblings."""
+        """The names of all its properties. The key `part` tells a node from its siblings."""
         own = (*self.exported, *self.unexported, *self.bookkeeping)
         return (*own, "part") if self.owner else own
 
@@ -83,7 +99,7 @@ KINDS = {
         _typed(str, "lang lemma aspect status")
         | {"count": float, "comments": list, "reviewed": bool},
         unexported=("plain", "listed", "known", "guessed", "headwords", "headword_counts"),
-        # All but the first are numbers, which are slow to count.
+        # After `digest` come the numbers of the entry's parts, which would be slow to count.
         bookkeeping=("digest", "schemata", "meanings", "frames", "compound_frames"),
         links={
             "SIMILAR_TO": Link("Verb", {"similarity": float}),
@@ -159,8 +175,9 @@ KINDS = {
         links={"ILLUSTRATES": Link("CompoundFrame")},
     ),
 }
+# The kinds of node that are parts of an entry.
 PARTS = {label: kind for label, kind in KINDS.items() if kind.owner}
-# The labels that have parts, each with the labels of those.
+# For each label that owns parts, the labels of those parts.
 OWNED = {
     kind.owner: [label for label, part in PARTS.items() if part.owner == kind.owner]
     for kind in PARTS.values()
@@ -168,7 +185,11 @@ OWNED = {
 
 
 class Contents(NamedTuple):
-    """All that a schema's parts are made from. `meanings` has an address for each compound."""
+    """Everything from which a schema's parts are made.
+
+    `tree` has the links between its frames. `meanings` has, for each compound frame, the address of
+    the meaning that it expresses, or None.
+    """
 
     frames: tuple[Frame, ...]
     tree: tuple[FrameLink, ...]
@@ -180,9 +201,10 @@ class Contents(NamedTuple):
 class Node(msgspec.Struct, gc=False):
     """A node that an entry should have. `caption` is what a drawing calls it.
 
-    Its `address` lasts from build to build: a uid, or its owner's address with its label and key.
-    Each of its `links` is a type, an address, and the values of the type's declared properties.
-    They are lists, which the driver sends several times faster than tuples.
+    Its `address` lasts from build to build: it is a uid, or its owner's address with its own label
+    and key. Each of its `links` has a type, the target's address, and the values of the type's
+    declared properties. They are lists, which the driver sends several times faster than tuples.
+    Only a schema's node has `contents`.
     """
 
     label: str
@@ -195,13 +217,16 @@ class Node(msgspec.Struct, gc=False):
 
     @property
     def parts(self) -> dict[str, "Node"]:
-        """By address. Those of its `contents` are made only now, as most are never asked for."""
+        """The nodes that it owns, by address.
+
+        A schema's parts are made from its `contents` on first use, as most are never asked for.
+        """
         if self.contents and not self._parts:
             _add_parts(self, self.contents)
         return self._parts
 
     def add(self, label: str, key: str, caption: str, properties: dict[str, Any]) -> "Node":
-        """Give the node a part. Siblings with the same key are told apart by their order."""
+        """Give the node a part, and return that. A `key` that a sibling has gets `'` added."""
         while (address := f"{self.address}\n{label} {key}") in self._parts:
             key += "'"
         properties["part"] = key
@@ -209,38 +234,38 @@ class Node(msgspec.Struct, gc=False):
         return part
 
     def part(self, label: str, key: str | None) -> "Node | None":
-        """The part that was added with that key."""
+        """Return the part with this label and key, or None."""
         return self.parts.get(f"{self.address}\n{label} {key}")
 
 
 def verb_uid(lang: str, lemma: str) -> str:
-    """The lasting key of a verb's node."""
+    """Return the uid of a verb's node, its key from build to build: `verb:pl:kupić`."""
     return f"verb:{lang}:{lemma}"
 
 
 @cache
 def category_uid(name: str) -> str:
-    """The lasting key of a category's node."""
+    """Return the uid of a category's node, such as `category:food`."""
     return f"category:{name}"
 
 
 def word_uid(lang: str, lemma: str) -> str:
-    """The lasting key of a filler's node."""
+    """Return the uid of a filler's node, such as `word:pl:kawa`."""
     return f"word:{lang}:{lemma}"
 
 
 def source_uid(name: str) -> str:
-    """The lasting key of a source's node."""
+    """Return the uid of a source's node, such as `source:demo`."""
     return f"source:{name}"
 
 
 def digest(*contents: bytes) -> str:
-    """A hash of stored forms, and of the way that they are projected."""
+    """Return a hash of these bytes together with the version of `projection`."""
     return hashlib.sha256(msgspec.msgpack.encode((_VERSION, contents))).hexdigest()[:24]
 
 
 def projection(entry: Entry) -> Node:
-    """The verb's node, with all that hangs on it. A blank entry gives a bare verb."""
+    """Return the verb's node with all its parts and links. A blank entry gives a bare verb."""
     own: dict[str, Any] = {"lang": entry.lang, "lemma": entry.lemma, "count": entry.count}
     verb = Node("Verb", verb_uid(entry.lang, entry.lemma), entry.lemma, own)
     if entry.is_blank:
@@ -257,7 +282,7 @@ def projection(entry: Entry) -> Node:
 
     verb.properties |= {
         "headwords": list(words),
-        "headword_counts": _alike(word.uses for word in words.values()),
+        "headword_counts": _of_one_type(word.uses for word in words.values()),
         "listed": tidy(sum(schema.count for schema in entry.all_schemata)),
         "known": tidy(sum(each.known for each in profiles)),
         "guessed": tidy(sum(each.guessed for each in profiles)),
@@ -283,7 +308,7 @@ def projection(entry: Entry) -> Node:
         meanings |= dict.fromkeys(meaning.members, node.address)
     for schema in entry.dropped:
         # Most observed schemata are a kept one with some adjuncts, seen once or twice.
-        if schema.count >= _LEAST_FOR_A_NODE or schema.target is None:
+        if schema.count >= _LEAST_USES_OF_DROPPED or schema.target is None:
             verb.add(
                 "DroppedSchema", schema.key, schema.key, _verdict(schema) | headwords_of(schema)
             )
@@ -292,7 +317,7 @@ def projection(entry: Entry) -> Node:
         own = _verdict(schema) | _summary(schema) | headwords_of(schema)
         own |= {"position": place, "idiom": labels.get(schema.key)}
         node = schemata[schema.key] = verb.add("Schema", schema.key, schema.key, own)
-        node.links = _attested(schema, entry.lang)
+        node.links = _source_and_word_links(schema, entry.lang)
         expressed = [meanings.get((schema.key, at)) for at in range(len(schema.compound_frames))]
         node.contents = Contents(
             schema.frames, schema.tree, schema.compound_frames, _best_examples(schema), expressed
@@ -316,11 +341,12 @@ def projection(entry: Entry) -> Node:
 
 
 def _best_examples(schema: Schema) -> dict[int, Example]:
+    """Return the schema's examples that get a node, by their position."""
     number = _EXAMPLES_OF_COMMON if schema.count >= _COMMON_SCHEMA else 1
     return {at: each for at, each in enumerate(schema.examples) if at < number or each.pinned}
 
 
-def _attested(schema: Schema, lang: str) -> list[list[Any]]:
+def _source_and_word_links(schema: Schema, lang: str) -> list[list[Any]]:
     """A schema's links to its sources and its words."""
     links = [["SEEN_IN", source_uid(name), count] for name, count in schema.sources.items()]
     return links + [
@@ -332,11 +358,12 @@ def _attested(schema: Schema, lang: str) -> list[list[Any]]:
 
 
 def _add_parts(owner: Node, schema: Contents) -> None:
+    """Give a schema's node its compound frames, frames and examples."""
     own: dict[str, Any]
     keys = [frame.key for frame in schema.frames]
     compounds: dict[int, str] = {}
     for place, compound in enumerate(schema.compound_frames):
-        # Its first frame in the alphabet names it, since counts do not change which that is.
+        # Its key is that of its alphabetically first frame, which does not depend on counts.
         key = min(map(keys.__getitem__, compound.frames), default="")
         caption = "|".join(map(",".join, compound.categories.values()))
         node = owner.add(
@@ -408,6 +435,7 @@ def _meaning(meaning: Meaning) -> dict[str, Any]:
 
 
 def _verdict(schema: Schema) -> dict[str, Any]:
+    """Return the properties that kept and dropped schemata share, such as status and reason."""
     return {
         "key": schema.key,
         "count": schema.count,
@@ -418,11 +446,12 @@ def _verdict(schema: Schema) -> dict[str, Any]:
         "opinion": schema.opinion,
         "in_dictionary": schema.in_dictionary,
         "sources": list(schema.sources),
-        "source_counts": _alike(schema.sources.values()),
+        "source_counts": _of_one_type(schema.sources.values()),
     }
 
 
 def _summary(schema: Schema) -> dict[str, Any]:
+    """Return the properties that only a kept schema has, such as its fillers and categories."""
     slots, lemmas, counts = _columns(schema.fillers)
     category_slots, categories, category_counts = _columns(schema.categories())
     profiles = schema.profiles.values()
@@ -432,7 +461,7 @@ def _summary(schema: Schema) -> dict[str, Any]:
         "slots": list(schema.slots),
         "typed_slots": list(schema.typed_slots),
         "evidence": list(schema.evidence),
-        "evidence_counts": _alike(schema.evidence.values()),
+        "evidence_counts": _of_one_type(schema.evidence.values()),
         "filler_slots": slots,
         "fillers": lemmas,
         "filler_counts": counts,
@@ -441,14 +470,15 @@ def _summary(schema: Schema) -> dict[str, Any]:
         "categories": categories,
         "category_counts": category_counts,
         "profile_slots": list(schema.profiles),
-        "known": _alike(each.known for each in profiles),
-        "guessed": _alike(each.guessed for each in profiles),
+        "known": _of_one_type(each.known for each in profiles),
+        "guessed": _of_one_type(each.guessed for each in profiles),
         "strengths": [each.strength for each in profiles],
         "concepts": ["; ".join(each.concepts) for each in profiles],
     }
 
 
 def _columns(nested: Mapping[str, Mapping[str, Count]]) -> tuple[list[str], list[str], list[Count]]:
+    """Flatten counts by slot and name into three parallel lists: slots, names and counts."""
     slots: list[str] = []
     names: list[str] = []
     counts: list[Count] = []
@@ -456,10 +486,10 @@ def _columns(nested: Mapping[str, Mapping[str, Count]]) -> tuple[list[str], list
         slots += [slot] * len(own)
         names += own
         counts += own.values()
-    return slots, names, _alike(counts)
+    return slots, names, _of_one_type(counts)
 
 
-def _alike(counts: Iterable[Count]) -> list[Count]:
-    """A stored list holds one type, so whole numbers become floats beside a fraction."""
+def _of_one_type(counts: Iterable[Count]) -> list[Count]:
+    """Return the counts, all as floats if any is one, since a stored list holds one type."""
     listed = list(counts)
     return listed if type(sum(listed)) is int else list(map(float, listed))

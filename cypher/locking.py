@@ -21,13 +21,14 @@ from valgraph.cypher.texts import statement
 from valgraph.model.errors import DatabaseError
 from valgraph.support.progress import Progress
 
+# How long the lock's holder may give no sign of life before a waiting job ends its transaction.
 SECONDS_OF_SILENCE = 120
 _SECONDS_BETWEEN_SIGNS = 1
 
 
 @contextmanager
 def locked(connection: Connection, progress: Progress) -> Iterator[str]:
-    """Wait for other jobs, keep them out until the block ends, and give this job's id."""
+    """Wait for other jobs, keep them out until the block ends, and yield this job's id."""
     job, database = uuid.uuid4().hex, connection.read("read_database")[0]["name"]
     last_signs: object = None
     since = time.monotonic()
@@ -75,7 +76,10 @@ def locked(connection: Connection, progress: Progress) -> Iterator[str]:
 
 @contextmanager
 def _repeating(action: Callable[[], object]) -> Iterator[None]:
-    """Do something every so often during the block. The job itself meets and tells any failure."""
+    """Call `action` every second, in another thread, until the block ends.
+
+    Database errors are ignored here, since the job itself will meet and report them.
+    """
     over = Event()
 
     def repeat() -> None:

@@ -29,13 +29,14 @@ from valgraph.support.progress import Progress
 if TYPE_CHECKING:
     import polars as pl
 
+# The format in which a lexicon or a backup is written. The other known formats are migrated.
 FORMAT_VERSION = 3
 KNOWN_FORMATS = (1, 2, 3)
 _LEXICON: Step = "create_lexicon", {"format": FORMAT_VERSION, "categories": CATEGORIES}
 
 
 def unknown_format(what: str, version: object) -> FormatError:
-    """The refusal of something that a later release stored."""
+    """Return the error that refuses `what`, a lexicon or a backup, for having a newer format."""
     return FormatError(
         f"{what} has format {version} and this valgraph knows format {FORMAT_VERSION}; "
         "upgrade valgraph. Nothing was changed"
@@ -43,19 +44,23 @@ def unknown_format(what: str, version: object) -> FormatError:
 
 
 class Store:
-    """The lexicon's truth in a Neo4j database. Whatever writes must be inside `writing`.
+    """Reads and writes a lexicon in a Neo4j database. Every write must be inside `writing`.
 
-    `home` is the folder for what can be worked out again from it, if that is not the usual one.
+    `home` is the folder for local files, such as an encoder's vectors, if it is not the usual one.
+    Wherever `lang` may be None, that means every language.
     """
 
     def __init__(self, connection: Connection, home: PathLike | None = None) -> None:
         self.connection, self.home = connection, home
         self._job: dict[str, str] = {}
-        self._at_hand: dict[str, pl.DataFrame] = {}
-        self._surveys: dict[tuple[str, str | None], tuple[list[str], list[Any]]] = {}
+        self._in_memory: dict[str, pl.DataFrame] = {}
+        self._row_cache: dict[tuple[str, str | None], tuple[list[str], list[Any]]] = {}
 
     def _format(self) -> int | None:
-        """The format that is stored, or that an unfinished migration started from."""
+        """Return the stored format, or the one that an unfinished migration started from.
+
+        An empty database gives None, and a newer format raises FormatError.
+        """
         for stored, migrating_from in self.connection.read("read_format"):
             if stored not in KNOWN_FORMATS:
                 raise unknown_format("the lexicon", stored)
@@ -63,7 +68,7 @@ class Store:
         return None
 
     def is_outdated(self) -> bool:
-        """Whether the lexicon must be migrated before any other use. A newer one is refused."""
+        """Return whether the lexicon must be migrated before any other use. Refuse a newer one."""
         return self._format() not in (None, FORMAT_VERSION)
 
     def begin_migration(self) -> None:
@@ -73,12 +78,17 @@ class Store:
         self.connection.write([*steps, ("set_format", formats)])
 
     def finish_migration(self) -> None:
-        """Note that all is in the present format."""
+        """Record that the whole lexicon is in the present format."""
         self.connection.write([("set_format", {"format": FORMAT_VERSION, "migrating_from": None})])
 
     @contextmanager
     def writing(self, what: str, progress: Progress) -> Iterator[None]:
-        """Be the only job that writes. The lock is an open transaction, so it dies with the job."""
+        """Wait for the write lock and hold it during the block, setting up a new database first.
+
+        `what` describes the job in the list of jobs. The lock is an open transaction, so it dies
+        with the job. If the block succeeds, the tables that no source or language keeps are
+        deleted.
+        """
         if self._format() != FORMAT_VERSION:
             self.connection.write(
                 [
@@ -96,7 +106,7 @@ class Store:
             try:
                 yield
             finally:
-                self.let_go()
+                self.free_tables()
             self.connection.write([("delete_loose_tables", {}), ("finish_job", {"id": job})])
 
     def is_busy(self) -> bool:
@@ -111,21 +121,24 @@ class Store:
     def decisions(
         self, lang: str | None = None, lemma: str | None = None, *, whole: bool = False
     ) -> list[Decision]:
-        """The decisions of a language or of all, about a lemma or about any, in order.
+        """Return the decisions in the order made, narrowed to `lang` and `lemma` if given.
 
-        Only if they are `whole` do revisions have their `article`.
+        Revisions come with their `article` only if `whole` is true.
         """
         return msgspec.convert(self.decision_rows(lang, lemma, whole), list[Decision])
 
     def decision_rows(
         self, lang: str | None, lemma: str | None, whole: bool
     ) -> list[dict[str, Any]]:
-        """The same as they are stored, in whichever format."""
+        """Return decisions as the dictionaries that are stored, which may be in an old format.
+
+        The arguments narrow them as for `decisions`.
+        """
         rows = self.connection.read("read_decisions", lang=lang, lemma=lemma, whole=whole)
         return [row["decision"] for row in rows]
 
     def articles(self, lang: str, lemmas: Iterable[str] | None = None) -> dict[str, Article]:
-        """The saved articles of these verbs, or of all."""
+        """Return the saved articles by lemma: those of `lemmas`, or all of the language's."""
         wanted = None if lemmas is None else list(lemmas)
         rows = self.connection.read("read_articles", lang=lang, lemmas=wanted)
         return {lemma: msgspec.json.decode(text, type=Article) for lemma, text in rows if text}
@@ -135,11 +148,14 @@ class Store:
         return int(self.connection.read("read_last_decision")[0]["number"])
 
     def decide(self, decisions: Sequence[Decision], entries: Sequence[Placed]) -> None:
-        """In one transaction: store decisions, and replace entries. A blank one is removed."""
+        """In one transaction, store decisions and replace entries. A blank entry is removed."""
         self.connection.write(lambda read: [_add_decisions(decisions), *steps_of(read, entries)])
 
     def entry_writer(self, lang: str, *, force: bool = False) -> EntryWriter:
-        """What writes a language's entries. `force` trusts no hash, and so mends any damage."""
+        """Return a writer for a language's entries.
+
+        With `force`, stray nodes are deleted and no stored hash is trusted, which mends any damage.
+        """
         if force:
             strays: list[Step] = [(f"delete_stray_{label}", {}) for label in PARTS]
             self.connection.write([_LEXICON, *strays])
@@ -150,18 +166,18 @@ class Store:
         return [Verb(*row) for row in sorted(self.connection.collected("read_verbs", lang=lang))]
 
     def has_entry(self, lemma: str, lang: str | None) -> bool:
-        """Whether a verb with just this lemma has an entry, in that language or in any."""
+        """Return whether a verb with exactly this lemma has an entry, in `lang` or in any."""
         return bool(self.connection.read("find_lemma", lemma=lemma, lang=lang))
 
     def search(self, text: str, lang: str | None = None, limit: int = 12) -> list[Verb]:
-        """The verbs whose lemma holds the text, accents aside, the best first."""
+        """Return the verbs whose lemma contains the text, ignoring accents, best match first."""
         rows = self.connection.read(
             "search_verbs", typed=text, text=without_accents(text), lang=lang, limit=limit
         )
         return [Verb(*row) for row in rows]
 
     def entries(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Entry]:
-        """The entries of those of these (language, lemma) pairs that have one, in that order."""
+        """Yield the entry of each (language, lemma) pair, in order, skipping those with none."""
         return read_entries(self.connection, verbs, Entry)
 
     def stored_entries(self, lang: str) -> Iterator[list[Stored]]:
@@ -169,21 +185,24 @@ class Store:
         return read_stored(self.connection, [(lang, verb.lemma) for verb in self.verbs(lang)])
 
     def outlines(self, verbs: Sequence[tuple[str, str]]) -> Iterator[Outline]:
-        """Like `entries`, for what needs only the names in them."""
+        """Yield the outline of each (language, lemma) pair's entry, skipping those with none.
+
+        An outline is the few fields of an entry that name its schemata, idioms and meanings.
+        """
         return read_entries(self.connection, verbs, Outline)
 
     def search_idioms(self, text: str, lang: str | None, limit: int) -> list[IdiomMatch]:
-        """The idioms whose words hold a text, case and accents aside, the commonest first."""
+        """Return the idioms that contain the text, ignoring case and accents, commonest first."""
         plain = " ".join(without_accents(text).split())
         rows = self.connection.read("search_idioms", text=plain, lang=lang, limit=limit)
         return [IdiomMatch(lang, verb, label, tidy(count)) for lang, verb, label, count in rows]
 
     def placing(self, lang: str, lemma: str) -> bytes:
-        """What was stored beside a verb's entry; nothing if it has none."""
+        """Return a verb's placing (what each use counts for), or b"" if it has no entry."""
         return self.placings(lang, [lemma]).get(lemma, b"")
 
     def placings(self, lang: str, lemmas: Iterable[str]) -> dict[str, bytes]:
-        """The same for each of several verbs."""
+        """Return the placing of each of these verbs that has an entry, by lemma."""
         uids = [verb_uid(lang, lemma) for lemma in lemmas]
         rows = self.connection.collected("read_placings", uids=uids)
         return {lemma: bytes(placing or b"") for lemma, placing in rows}
@@ -199,34 +218,41 @@ class Store:
         return int(rows[0]["revision"]) if rows else 0
 
     def find(self, **terms: object) -> list[Any]:
-        """The schemata that fit a pattern. find_schemata.cypher describes the terms and rows."""
+        """Return the schemata that match a pattern, as find_schemata.cypher describes.
+
+        `terms` are that statement's parameters.
+        """
         return self.connection.read("find_schemata", **terms)
 
     def slots(self, lang: str | None) -> list[Any]:
-        """The slots that schemata have, as the rows of read_slots.cypher."""
-        return self._survey("read_slots", lang)
+        """Return a row for each slot, commonest first, with the adverbials it is a form of."""
+        return self._cached_rows("read_slots", lang)
 
     def samples(self, lang: str | None) -> list[Any]:
-        """What to make example patterns of, as the rows of read_samples.cypher."""
-        return self._survey("read_samples", lang, subjects=SUBJECT_SLOTS)
+        """Return at most one row of a verb, schema, slot, category and word, for examples."""
+        return self._cached_rows("read_samples", lang, subjects=SUBJECT_SLOTS)
 
     def words(self, lang: str | None) -> list[str]:
         """The words that entries list as fillers."""
-        return list(self._survey("read_words", lang)[0]["words"])
+        return list(self._cached_rows("read_words", lang)[0]["words"])
 
-    def _survey(self, name: LiteralString, lang: str | None, **constants: object) -> list[Any]:
-        """The rows of a statement that visits many entries. They are kept until one is written."""
+    def _cached_rows(self, name: LiteralString, lang: str | None, **constants: object) -> list[Any]:
+        """Return the rows of a statement that visits many entries, cached until one is written."""
         revisions = self.connection.collected("read_revisions")
-        read_at, rows = self._surveys.get((name, lang), (None, []))
+        read_at, rows = self._row_cache.get((name, lang), (None, []))
         if read_at != revisions:
             rows = self.connection.read(name, lang=lang, **constants)
-            self._surveys[name, lang] = revisions, rows
+            self._row_cache[name, lang] = revisions, rows
         return rows
 
     def source_counts(
         self, lang: str, first: str, second: str, lemma: str | None, least: float
     ) -> list[list[Any]]:
-        """Rows of verb, schema, side (0 or 1) and count, for verbs with `least` uses in both."""
+        """Count the uses of each verb's schemata in the sources `first` and `second`.
+
+        Return rows of verb, schema, side (0 for `first`, 1 for `second`) and count. A verb needs
+        `least` uses in each source. `lemma` narrows the rows to one verb.
+        """
         given = {"lang": lang, "first": first, "second": second, "lemma": lemma, "least": least}
         return [
             [verb, key, side, count]
@@ -242,11 +268,11 @@ class Store:
         return verbs, schemata, frames, compounds
 
     def verified_entries(self, lang: str) -> Iterator[tuple[str, Entry | None]]:
-        """Each lemma with its entry, or with None if that is unreadable or its graph differs."""
+        """Yield each lemma with its entry, or with None if the entry or its graph is damaged."""
         return verified(self.connection, [(lang, verb.lemma) for verb in self.verbs(lang)])
 
     def strays(self) -> dict[str, int]:
-        """How many nodes of each kind lack their owner or what they must keep, if any do."""
+        """Count the nodes that lack their owner or a table, by a description of the fault."""
         found: dict[str, int] = dict(map(tuple, self.connection.read("find_strays")))
         for label, kind in PARTS.items():
             if nodes := self.connection.read(f"count_stray_{label}")[0][0]:
@@ -271,9 +297,9 @@ class Store:
         }
 
     def languages_in_use(self) -> list[str]:
-        """The languages that have a source, and then those with only entries or decisions.
+        """Return the languages that have a source, then those with only entries or decisions.
 
-        Any other has been emptied. It keeps its settings for the day when it is loaded again.
+        Any other language has been emptied. It keeps its settings in case it is loaded again.
         """
         loaded = list(dict.fromkeys(source.lang for source in self.sources()))
         return loaded + [
@@ -283,7 +309,11 @@ class Store:
         ]
 
     def one_language(self, lang: str | None) -> Language:
-        """The language of that code, or the only one there is, or the only one with sources."""
+        """Return the language with this code, or raise NotFoundError.
+
+        If `lang` is None, return the only language there is, or else the only one with sources. If
+        that leaves several, raise InputError.
+        """
         languages = self.languages()
         if lang is None and len(languages) > 1:
             loaded = {source.lang for source in self.sources()} or self.languages_in_use()
@@ -319,7 +349,11 @@ class Store:
         added: Sequence[Source] = (),
         removed: Sequence[str] = (),
     ) -> None:
-        """In one transaction: store a language, add and withdraw its sources, and mark it stale."""
+        """In one transaction, store a language and its changed sources, and mark it stale.
+
+        `added` are new sources or new versions of stored ones, and `removed` are names. Without a
+        `category_graph`, the stored one stays.
+        """
         steps = [*_set_language(language, category_graph), *_set_sources(added, removed)]
         self.connection.write([*steps, ("record_job", self._job | {"lang": language.lang})])
 
@@ -329,7 +363,10 @@ class Store:
         sources: Iterable[Source],
         decisions: Sequence[Decision],
     ) -> None:
-        """In one transaction: put these in place of every source and decision there is."""
+        """In one transaction, replace every source and decision, and store these languages.
+
+        Each language comes with its category graph, or with None to keep the stored one.
+        """
         steps: list[Step] = [
             ("remove_source", {"name": None}),
             ("forget_decisions", {}),
@@ -341,68 +378,74 @@ class Store:
         self.connection.write([*steps, ("record_job", self._job | {"lang": None})])
 
     def finish_build(self, lang: str, model: Mapping[str, str], program: str) -> None:
-        """Mark a language's entries as up to date, and keep the tables that the build fitted."""
+        """Mark a language's entries as up to date, and keep the tables that the build fitted.
+
+        `model` has the keys of those tables by name, and `program` is the hash of this valgraph.
+        """
         self.connection.write(
-            [_keep(lang, model, fitted=True), ("finish_build", {"lang": lang, "program": program})]
+            [
+                _set_tables(lang, model, fitted=True),
+                ("finish_build", {"lang": lang, "program": program}),
+            ]
         )
 
     def put_table(self, table: "pl.DataFrame") -> str:
-        """Store a table and give its key. It lasts only if a source or a language keeps it."""
+        """Store a table and return its key. It lasts only if a source or a language keeps it."""
         return self.put_runs([table])
 
-    def put_runs(self, runs: "Iterable[pl.DataFrame]", at_hand: bool = False) -> str:
-        """Like put_table, for a table that comes as one or more runs of rows.
+    def put_runs(self, runs: "Iterable[pl.DataFrame]", keep_in_memory: bool = False) -> str:
+        """Store one table that comes as several batches of rows, and return its key.
 
-        If it is to be `at_hand` and is one run, that also stays in memory for `pieces` to give,
-        until the job ends or calls `let_go`.
+        With `keep_in_memory`, a table of a single batch also stays in memory for `pieces` to
+        return, until the job ends or calls `free_tables`.
         """
         from valgraph.cypher import tables
 
         rest = iter(runs)
         first = list(islice(rest, 2))
-        if at_hand and len(first) == 1:
+        if keep_in_memory and len(first) == 1:
             (key,) = tables.write(self.connection, [first])
-            self._at_hand[key] = first[0]
+            self._in_memory[key] = first[0]
             return key
         return tables.write(self.connection, [chain(first, rest)])[0]
 
     def put_tables(self, named: "Mapping[str, pl.DataFrame]") -> dict[str, str]:
-        """Like put_table, for several tables in few transactions."""
+        """Store several tables in few transactions, and return their keys under the same names."""
         from valgraph.cypher import tables
 
         keys = tables.write(self.connection, [[table] for table in named.values()])
         return dict(zip(named, keys, strict=True))
 
     def table(self, key: str, verbs: Collection[str] | None = None) -> "pl.DataFrame":
-        """A stored table. If it has a column `verb`, then `verbs` may choose among its rows."""
+        """Return a stored table. If it has a column `verb`, `verbs` narrows it to their rows."""
         return self.tables([key], verbs)[0]
 
     def tables(
         self, keys: Sequence[str], verbs: Collection[str] | None = None
     ) -> "list[pl.DataFrame]":
-        """Like table, for several."""
+        """Return stored tables in the order of `keys`, each narrowed to `verbs` as by `table`."""
         from valgraph.cypher import tables
 
         return tables.read(self.connection, keys, verbs)
 
     def pieces(self, key: str, verbs: Collection[str] | None = None) -> "Iterator[pl.DataFrame]":
-        """Like table, so many rows at a time as fit in memory."""
+        """Yield a stored table in pieces that fit in memory, narrowed to `verbs` as by `table`."""
         from valgraph.cypher import tables
 
-        if key not in self._at_hand:
+        if key not in self._in_memory:
             return tables.pieces(self.connection, key, verbs)
-        return iter([tables.of_verbs(self._at_hand[key], verbs)])
+        return iter([tables.of_verbs(self._in_memory[key], verbs)])
 
-    def let_go(self) -> None:
-        """Free the tables that are at hand."""
-        self._at_hand.clear()
+    def free_tables(self) -> None:
+        """Free the tables that `put_runs` kept in memory."""
+        self._in_memory.clear()
 
     def height(self, key: str) -> int:
         """How many rows a stored table has."""
         return sum(row["rows"] or 0 for row in self.connection.read("read_height", table=key))
 
     def replace_upgraded(self, sources: Sequence[Source], decisions: Sequence[Decision]) -> None:
-        """In one transaction: put sources in the place of their namesakes, and these decisions."""
+        """In one transaction, update the sources of these names, and replace all decisions."""
         steps = [*_set_sources(sources, ()), ("forget_decisions", {}), _add_decisions(decisions)]
         self.connection.write(steps)
 
@@ -419,7 +462,7 @@ def _set_language(language: Language, category_graph: Sequence[CategoryLink] | N
                 "built_by": language.built_by,
             },
         ),
-        _keep(lang, language.tables, fitted=False),
+        _set_tables(lang, language.tables, fitted=False),
     ]
     if category_graph is not None:
         steps.append(
@@ -444,7 +487,8 @@ def _add_decisions(decisions: Sequence[Decision]) -> Step:
     return "add_decisions", {"decisions": msgspec.to_builtins(decisions)}
 
 
-def _keep(lang: str, tables: Mapping[str, str], fitted: bool) -> Step:
+def _set_tables(lang: str, tables: Mapping[str, str], fitted: bool) -> Step:
+    """Return the step that replaces a language's `fitted` tables, or else the user's own."""
     return "set_language_tables", {
         "lang": lang,
         "tables": list(map(list, tables.items())),

@@ -1,7 +1,14 @@
 """Tables in Neo4j, as chunks that are each a whole Parquet file.
 
-A table with a column `verb` is sorted by it, a run at a time, and each chunk knows its first and
-last verb. So a few verbs' rows are fetched without the rest.
+A corpus's table can be too large for memory, and a concordance needs the rows of only one verb. So
+a table is written in *runs*, which are batches of rows that do fit in memory, and each run is cut
+into chunks. If the table has a column `verb`, each run is sorted by it, and each chunk records its
+first and last verb. A few verbs' rows can then be fetched without the rest.
+
+>>> [chunk["verb"].to_list() for chunk in _chunks([pl.DataFrame({"verb": ["pić", "brać"]})])]
+[[], ['brać', 'pić']]
+
+The empty first chunk gives the table's columns to a read that finds no rows.
 """
 
 import hashlib
@@ -18,7 +25,8 @@ from valgraph.model.errors import DatabaseError
 from valgraph.support.packing import packed, unpacked
 from valgraph.support.threads import in_threads
 
-# Sizes before compression. A chunk that is found by its verbs is read for a single entry.
+# The size of a chunk before compression. Tables with a column `verb` have smaller chunks, since a
+# whole chunk is read for the sake of a single entry.
 _VERB_CHUNK_BYTES = 1_000_000
 _OTHER_CHUNK_BYTES = 4_000_000
 _CHUNKS_A_TRANSACTION = 32
@@ -27,9 +35,9 @@ _THREADS = 2
 
 
 def write(connection: Connection, tables: Sequence[Iterable[pl.DataFrame]]) -> list[str]:
-    """Store tables, each of which comes as one or more runs of rows, and give their keys."""
+    """Store tables, each given as one or more runs of rows, and return their keys in order."""
     keys = [f"table:{uuid.uuid4().hex}" for _ in tables]
-    chunks = in_threads(_packed, chain.from_iterable(map(_additions, keys, tables)), _THREADS)
+    chunks = in_threads(_packed, chain.from_iterable(map(_numbered_chunks, keys, tables)), _THREADS)
     while some := list(islice(chunks, _CHUNKS_A_TRANSACTION)):
         connection.write([("write_chunks", {"additions": some})])
     return keys
@@ -38,34 +46,40 @@ def write(connection: Connection, tables: Sequence[Iterable[pl.DataFrame]]) -> l
 def read(
     connection: Connection, keys: Sequence[str], verbs: Collection[str] | None = None
 ) -> list[pl.DataFrame]:
-    """Some tables. Of those that have a column `verb`, `verbs` may choose among the rows."""
+    """Return the tables with these keys.
+
+    If `verbs` is given, a table that has a column `verb` is cut down to the rows of those verbs.
+    """
     bounds = None if verbs is None else list(map(_bound, verbs))
     rows = connection.read("read_chunks", tables=keys, verbs=bounds, span=None)
-    return [of_verbs(unpacked(*_contents(key, rows)[0]), verbs) for key in keys]
+    return [of_verbs(unpacked(*_checked_chunks(key, rows)[0]), verbs) for key in keys]
 
 
 def pieces(
     connection: Connection, key: str, verbs: Collection[str] | None = None
 ) -> Iterator[pl.DataFrame]:
-    """The same for one table, so many rows at a time as fit in memory."""
+    """Yield the table with this key in pieces that each fit in memory.
+
+    If `verbs` is given and the table has a column `verb`, only the rows of those verbs come.
+    """
     bounds = None if verbs is None else list(map(_bound, verbs))
     start, size = 0, 1
     while start < size:
         span = [start, start + _CHUNKS_A_READING]
         rows = connection.read("read_chunks", tables=[key], verbs=bounds, span=span)
-        contents, size = _contents(key, rows)
+        contents, size = _checked_chunks(key, rows)
         start += _CHUNKS_A_READING
         yield of_verbs(unpacked(*contents), verbs)
 
 
 def of_verbs(table: pl.DataFrame, verbs: Collection[str] | None) -> pl.DataFrame:
-    """The rows that a reading with these verbs gives."""
+    """Return the rows of these verbs, or all rows if `verbs` is None or no column is `verb`."""
     is_whole = verbs is None or "verb" not in table.columns
     return table if is_whole else table.filter(pl.col("verb").is_in(list(verbs or ())))
 
 
-def _additions(key: str, runs: Iterable[pl.DataFrame]) -> Iterator[dict[str, Any]]:
-    """Each chunk, with the size that the table has once it is added."""
+def _numbered_chunks(key: str, runs: Iterable[pl.DataFrame]) -> Iterator[dict[str, Any]]:
+    """Yield each chunk with its table's `size` in chunks, and its `rows`, once it is added."""
     rows = 0
     for position, chunk in enumerate(_chunks(runs)):
         rows += len(chunk)
@@ -76,7 +90,7 @@ def _chunks(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     for number, run in enumerate(runs):
         by_verb = "verb" in run.columns
         if number == 0 and (by_verb or run.is_empty()):
-            yield run.clear()  # every reading fetches this one, and so learns the columns
+            yield run.clear()  # every read fetches this empty chunk, and so learns the columns
         size = _VERB_CHUNK_BYTES if by_verb else _OTHER_CHUNK_BYTES
         rows = max(1, len(run) * size // max(1, int(run.estimated_size())))
         if by_verb:  # a sorted copy of the whole run would double the memory
@@ -91,6 +105,7 @@ def _packed(addition: dict[str, Any]) -> dict[str, Any]:
 
 
 def _stored(chunk: pl.DataFrame, position: int) -> dict[str, Any]:
+    """Return what is stored for a chunk: its position, bytes and checksum, and its verbs' range."""
     content = packed(chunk)
     stored = {"position": position, "bytes": content, "crc": zlib.crc32(content)}
     if "verb" in chunk.columns and len(chunk):
@@ -99,12 +114,15 @@ def _stored(chunk: pl.DataFrame, position: int) -> dict[str, Any]:
 
 
 def _bound(verb: str | None) -> str:
-    """In hexadecimal, which Neo4j is sure to put in the order that polars gives the verbs."""
+    """Encode a verb in hexadecimal, so that Neo4j is sure to order verbs as polars does."""
     return (verb or "").encode(errors="replace").hex()
 
 
-def _contents(key: str, found: list[Any]) -> tuple[list[bytes], int]:
-    """A table's chunks among those that were read, checked, and how many the table has."""
+def _checked_chunks(key: str, found: list[Any]) -> tuple[list[bytes], int]:
+    """Return the bytes of one table's chunks among the rows `found`, and its size in chunks.
+
+    Raise DatabaseError if a chunk is missing or fails its checksum.
+    """
     rows = [row for row in found if row["key"] == key]
     # A transaction that was tried again may have written its chunks twice.
     chunks = {row["position"]: row for row in sorted(rows, key=lambda row: row["position"])}

@@ -1,4 +1,4 @@
-// Which verbs alternate as a verb does, and in which sentences?
+// Which verbs have the same kinds of alternation as a verb, and in which sentences?
 // $verb = interesować
 MATCH (verb:Valgraph:Verb WHERE verb.lemma IN split($verb, ' ') + $verb)
       -[:HAS_SCHEMA]->(schema)

@@ -1,4 +1,4 @@
-// Which schemata do the most verbs have, of those with 20 uses?
+// Which schemata do the most verbs have, among verbs with at least 20 uses?
 MATCH (verb:Valgraph:Verb)-[:HAS_SCHEMA]->(schema:Valgraph:Schema)
 USING JOIN ON schema
 WHERE verb.count >= 20 AND ($lang IS NULL OR verb.lang = $lang)

@@ -1,6 +1,6 @@
 // How often is each transitive verb used with no object, and no clause in its place?
 // Uses with the reflexive marker, idioms, passives and impersonals are left out. A verb is
-// transitive if its schemata with an object have a fifth of its uses.
+// transitive if its schemata with an object have at least a fifth of its uses.
 MATCH (verb:Valgraph:Verb)-[:HAS_SCHEMA]->(schema:Valgraph)
 WHERE verb.count >= 20 AND ($lang IS NULL OR verb.lang = $lang)
   AND schema.idiom IS NULL AND none(slot IN schema.slots WHERE slot IN ['sie', 'refl'])

@@ -1,4 +1,4 @@
-"""Going through a corpus with the lexicon in hand: `annotate` and `concordance`."""
+"""Applying the lexicon to files that are not loaded: `annotate`, and their `concordance`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -30,7 +30,11 @@ Result = TypeVar("Result")
 
 
 class Wanted(NamedTuple):
-    """Which uses a concordance lists. None asks for nothing in particular."""
+    """Which uses a concordance lists. A field that is None or false does not narrow them.
+
+    `reflexive` asks for the reflexive marker. `schema` is the key of the slots as observed, and
+    `filler` a lemma in lower case that must fill one of them.
+    """
 
     verb: str | None
     reflexive: bool
@@ -44,6 +48,7 @@ def _over_blocks(
     options: ReadOptions,
     reading: Reading,
 ) -> Iterator[Result]:
+    """Read the files a block of sentences at a time, and yield what `work` gives for each."""
     with TemporaryDirectory() as scratch, inputs.opened(as_paths(paths, Path(scratch))) as given:
         reading.passed_over = [file.reported() for each in given for file in each.unread]
         files = corpora_of((file for each in given for file in each.files), options, Path(scratch))
@@ -53,7 +58,7 @@ def _over_blocks(
 
 
 def idiom_uses(store: Store, lang: str, file: InputFile) -> set[int]:
-    """The lines of the verbs in a parsed file whose uses count for an idiom."""
+    """Return the line numbers, in a parsed file, of the verbs whose uses count for an idiom."""
     counter = UseCounter(store, lang)
 
     def found(analysis: Analysis) -> list[int]:
@@ -74,7 +79,11 @@ def annotate(
     strict: bool,
     reading: Reading,
 ) -> Iterator[str]:
-    """The corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked."""
+    """Yield the corpus as CoNLL-U, a piece at a time, with its verbs and their arguments marked.
+
+    `parser` is the spaCy model for raw text, and `strict` stops at a broken sentence. The report
+    `reading` is filled in as the files are read.
+    """
     counter = UseCounter(store, lang)
     options = ReadOptions(counter.profile, strict, parser)
 
@@ -131,7 +140,11 @@ def concordance(
     wanted: Wanted,
     reading: Reading,
 ) -> Iterator[Hit]:
-    """Every use that is wanted, in the order of the files, with its slots as observed."""
+    """Yield every wanted use in the files, in their order, with its slots as observed.
+
+    `parser` is the spaCy model for raw text. The report `reading` is filled in as the files are
+    read.
+    """
     languages = store.languages()
     if lang is None and not languages:
         raise InputError("name the language of the files with --lang")

@@ -30,7 +30,11 @@ Change = Callable[[Article], Article]
 def apply(
     store: Store, edit: Edit, who: str, own: Collection[int], dry_run: bool, progress: Progress
 ) -> list[Decision]:
-    """Check an edit against what others have decided since, and make its decisions or none."""
+    """Make the decisions that an edit stands for, all or none, and return them.
+
+    Raise ConflictError if the edit clashes with a decision that its page had not seen. `own` has
+    the numbers of the decisions that the same page made, which never clash. `who` is the author.
+    """
     with curate.deciding(store, progress):
         earlier = store.decisions(edit.lang, edit.verb)
         if any(each.number > edit.seen and each.number not in own for each in earlier):
@@ -43,6 +47,7 @@ def apply(
 
 
 def _proposals(store: Store, edit: Edit, earlier: list[Decision]) -> Iterator[Proposal]:
+    """Yield the proposals that carry out an edit. `earlier` has the decisions about its verb."""
     entry = look_up.headword(store, edit.verb, edit.lang)[0]
     match edit:
         case edits.Label():
@@ -85,6 +90,7 @@ def _revising(change: Change) -> Proposal:
 def _with_new(
     entry: Entry, edit: edits.Add | edits.Gather, marked: bool, article: Article
 ) -> Article:
+    """Return the article with the edit's new meaning, under the reflexive headword if `marked`."""
     new = ArticleMeaning(
         id=edit.meaning,
         name=line_of(edit.name, "the name"),
@@ -97,7 +103,10 @@ def _with_new(
 def _labelling(
     store: Store, entry: Entry, labels: Mapping[str, str], earlier: list[Decision]
 ) -> Iterator[Proposal]:
-    """A line that was marked as misparsed loses that mark when it gets another label."""
+    """Yield the proposals that give each use its label. The last one revises the article.
+
+    A line that was marked as misparsed loses that mark when it gets another label.
+    """
     misparsed = [use for use, label in labels.items() if label == edits.MISPARSED]
     freed, marks = (
         labels.keys() - misparsed,
@@ -126,7 +135,10 @@ def _labelling(
 def _gathering(
     store: Store, entry: Entry, edit: edits.Gather, earlier: list[Decision]
 ) -> Iterator[Proposal]:
-    """Rules where the choice can be written as rules, and otherwise a label for each line."""
+    """Yield the proposals that give a meaning all the lines of a search.
+
+    They add rules if the search can be written as rules, and otherwise label each line.
+    """
     found = cite.concordance(store, edit.headword, entry.lang, edit.choice)
     if not found.uses:
         raise InputError("no line is chosen")

@@ -39,7 +39,8 @@ from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
 _MANIFEST = "manifest.json"
-_RUN_ROWS = 800_000
+_RUN_ROWS = 800_000  # how many rows of a backup's table are unpacked at a time
+# The errors that reading a damaged backup can raise.
 _DAMAGE = (
     OSError,
     EOFError,
@@ -72,14 +73,15 @@ class _Manifest(_Versioned):
     @property
     def tables(self) -> list[str]:
         own = (table for language in self.languages for table in language.tables.values())
-        held = (key for each in self.sources for key in (each.table, *each.tables.values()))
-        return [*own, *held]
+        of_sources = (key for each in self.sources for key in (each.table, *each.tables.values()))
+        return [*own, *of_sources]
 
     @property
     def has_own_sources(self) -> bool:
         return any(source.name != DEMO_SOURCE for source in self.sources)
 
     def with_tables(self, renamed: Callable[[str], str]) -> "_Manifest":
+        """Return a copy with each table's key passed through `renamed`, and without the fits."""
         languages = [
             Language(
                 each.lang,
@@ -114,7 +116,7 @@ def _manifest_of(store: Store) -> _Manifest:
 
 @contextmanager
 def _private_output(path: PathLike) -> Iterator[IO[bytes]]:
-    """A file for its owner alone, which is on the disk before it replaces an older backup."""
+    """Open a file that only its owner can read, and sync it before it replaces an older backup."""
     with output(path) as file:
         is_file = path != "-" and Path(file.name).is_file()
         if is_file:
@@ -140,7 +142,10 @@ _BACKUP = overwriting.Kind(
 
 
 def _check_not_emptier(manifest: _Manifest, path: PathLike, force: bool) -> None:
-    """A lexicon that was emptied by mistake must not take its last backup with it."""
+    """Refuse to back up an empty lexicon, or to replace a backup with one that lost all sources.
+
+    A lexicon that was emptied by mistake must not take its last backup with it.
+    """
     if not manifest.languages:
         raise InputError("the lexicon is empty, so no backup was written")
     file = overwriting.existing(path)
@@ -157,7 +162,11 @@ def _check_not_emptier(manifest: _Manifest, path: PathLike, force: bool) -> None
 
 
 def back_up(store: Store, path: PathLike, progress: Progress, force: bool = False) -> None:
-    """Write the file. It holds the lock, so that no job changes the lexicon meanwhile."""
+    """Write a backup to `path`, holding the lock so that no job changes the lexicon meanwhile.
+
+    `force` allows replacing a file that is not a backup, or a backup with the user's sources when
+    the lexicon has none.
+    """
     overwriting.check_name(path, _BACKUP, "a backup is written as .zip", force)
     overwriting.check_content(path, _BACKUP, force)
     with (
@@ -178,7 +187,10 @@ def back_up(store: Store, path: PathLike, progress: Progress, force: bool = Fals
 
 
 def _as_one_file(pieces: Iterator[pl.DataFrame]) -> bytes:
-    """Uses go in the order of their files, where those of one sentence compress to one."""
+    """Join the pieces of a table into one Parquet file.
+
+    Uses are put in the order of their files, where the copies of one sentence compress to one.
+    """
     parts = [
         packed(piece.sort("file", "line", "place") if "place" in piece.columns else piece)
         for piece in pieces
@@ -196,7 +208,10 @@ def _runs(content: bytes) -> Iterator[pl.DataFrame]:
 
 
 def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> list[BuildReport]:
-    """Make the lexicon that of the file, in one transaction, and build it."""
+    """Replace the lexicon with a backup's in one transaction, build it, and return the reports.
+
+    Unless `replace` is true, refuse if the lexicon has anything that the backup lacks.
+    """
     manifest, contents = _read(path)
     with store.writing(f"restore {Path(path).name}", progress):
         present = _manifest_of(store)
@@ -225,7 +240,10 @@ def restore(store: Store, path: PathLike, replace: bool, progress: Progress) -> 
 def _losses(
     store: Store, present: _Manifest, backup: _Manifest, contents: dict[str, bytes]
 ) -> Iterator[str]:
-    """What a restore would lose. That is nothing when it is run again after it died."""
+    """Yield, in words, each thing that the lexicon has and the backup lacks.
+
+    There is none when a restore that died is run again.
+    """
     kept = {(source.name, source.lang, source.digest): source for source in backup.sources}
     for source in present.sources:
         if source.name == DEMO_SOURCE:
@@ -238,9 +256,9 @@ def _losses(
             and (not saved.tables or saved.kept is not Kept.ALL)
         ):
             yield f"all the sentences of {source.name!r}"
-        elif values := _rows(metadata_of(store, source)):
+        elif values := _row_hashes(metadata_of(store, source)):
             key = saved.tables.get("metadata")
-            if not key or not set(values) <= set(_rows(unpacked(contents[key]))):
+            if not key or not set(values) <= set(_row_hashes(unpacked(contents[key]))):
                 yield f"metadata of its own for {source.name!r}"
     made = attrgetter("number", "content", "who", "when")
     if not set(map(made, present.decisions)) <= set(map(made, backup.decisions)):
@@ -250,23 +268,24 @@ def _losses(
             each.settings,
             each.rules,
             backup.category_graphs[each.lang],
-            {role: _rows(unpacked(contents[table])) for role, table in each.tables.items()},
+            {role: _row_hashes(unpacked(contents[table])) for role, table in each.tables.items()},
         )
         for each in backup.languages
     }
     for each in present.languages:
-        tables = {role: _rows(store.table(table)) for role, table in each.tables.items()}
+        tables = {role: _row_hashes(store.table(table)) for role, table in each.tables.items()}
         ours = each.settings, each.rules, present.category_graphs[each.lang], tables
         if ours not in (theirs.get(each.lang), (Settings(), None, read_category_graph(), {})):
             yield f"settings of its own for {each.lang}"
 
 
-def _rows(table: pl.DataFrame) -> list[int]:
-    """What equal tables share, in whatever order their rows are."""
+def _row_hashes(table: pl.DataFrame) -> list[int]:
+    """Return the sorted hashes of a table's rows, to compare tables whatever their order."""
     return table.hash_rows().sort().to_list()
 
 
 def _read(path: PathLike) -> tuple[_Manifest, dict[str, bytes]]:
+    """Read and check a whole backup. Return its manifest, and each table's bytes by name."""
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
             text = archive.read(_MANIFEST)

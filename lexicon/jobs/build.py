@@ -1,4 +1,14 @@
-"""The build: from a language's stored uses, settings and decisions to its entries."""
+"""The build: from a language's stored uses, settings and decisions to its entries.
+
+Fitting a language takes all its uses, which is too slow to do for each small load or decision. Yet
+the entries must not depend on which job wrote them. So a build has three steps:
+
+1. Unless the stored fit is still valid, fit the language to the uses that are marked as fitted,
+   and write their verbs' entries.
+2. Use that fit to analyse the verbs that have later uses, and write their entries.
+3. No stage may learn from a decision, so count the verbs that decisions correct once more, just as
+   they were counted when the decisions were made, and write their entries.
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
@@ -17,7 +27,7 @@ from valgraph.cypher.store import Store
 from valgraph.jobs.ask import last_build
 from valgraph.jobs.stored import learnt, old_decisions
 from valgraph.jobs.stored.language_parts import dealt, unfitted_verbs
-from valgraph.jobs.stored.redrafting import drafts_of, exchanges, redraft
+from valgraph.jobs.stored.redrafting import drafts_of, redraft, transfers
 from valgraph.model.curation.decisions import reached
 from valgraph.model.entries.entry import Entry
 from valgraph.model.loading.report import BuildReport
@@ -39,12 +49,11 @@ def build(
     cluster: Cluster | None = None,
     changed: set[str] | None = None,
 ) -> BuildReport:
-    """Make a language's entries follow what is stored. `force` also mends any damage.
+    """Bring a language's entries up to date with what is stored. The caller holds the lock.
 
-    The language is fitted to the uses that are marked so, unless its fit still stands. Then the
-    verbs that have other uses are studied with that fit, or only those of them that are known to
-    have `changed`. No stage may learn from a decision, so the verbs that decisions correct are
-    counted once more, as they were when those were made.
+    `force` also mends any damage to the graph. `changed` are the verbs that a small load brought:
+    if the fit is kept, only they and the verbs that they pass uses to are made again. Without it,
+    all verbs with unfitted uses are.
     """
     language, decisions = store.one_language(lang), store.decisions(lang)
     knowledge, decided = (
@@ -54,15 +63,19 @@ def build(
     corrected = knowledge._replace(corrections=decided)
     writer, is_whole = store.entry_writer(lang, force=force), language.built_by != program()
     later = unfitted_verbs(store, lang) if is_whole or changed is None else changed
-    # The encoder's vectors are kept on this machine, so no article's verb goes to a cluster.
-    apart = corrections.touched(decided) | (unconverted := old_decisions.pending(decisions))
-    concerned = reached(later, exchanges(decisions))
+    # The verbs that decisions correct are left out of the parts' entries, and drafted at the end.
+    # That includes all with an article, as the encoder's vectors are here and not on a cluster.
+    to_redraft = corrections.touched(decided) | (
+        unconverted := old_decisions.unconverted_verbs(decisions)
+    )
+    concerned = reached(later, transfers(decisions))
 
     def write(parts: Parts[Any], fit: Fit, others: set[str]) -> None:
+        """Write the entries of the parts' verbs, except `others` and those left for later."""
         if nouns := decided.categories:
-            apart.update(parts.tally(words.with_nouns, nouns)["verb"])
-        others |= apart | set(words.withheld(fit.habits.verbs, decisions)["verb"])
-        ready = parts.streamed(_ready, others, fit, corrected, writer.digests)
+            to_redraft.update(parts.tally(words.with_nouns, nouns)["verb"])
+        others |= to_redraft | set(words.withheld(fit.habits.verbs, decisions)["verb"])
+        ready = parts.streamed(_batches_of_part, others, fit, corrected, writer.digests)
         with progress("Writing entries", len(set(fit.habits.verbs["verb"]) - others)) as advance:
             writer.write(chain.from_iterable(ready), advance)
 
@@ -70,7 +83,7 @@ def build(
         if is_whole:
             with progress("Filtering and categorising"):
                 parts = dealt(store, lang, None, cluster)
-                store.let_go()
+                store.free_tables()
                 fit = pipeline.learn(parts, knowledge)
                 language = replace(language, model=learnt.put(store, fit, "Fit"))
                 fit = pipeline.for_entries(fit)
@@ -83,14 +96,14 @@ def build(
                 language = replace(language, model=learnt.put_later(store, language, fit.habits))
             write(parts, fit, set())
         verbs = learnt.read(store, language.model, "Fit.habits.verbs", None)
-        apart |= decided.decided.keys() - set(verbs["verb"])
-        apart -= set(words.withheld(verbs, decisions)["verb"])
+        to_redraft |= decided.decided.keys() - set(verbs["verb"])
+        to_redraft -= set(words.withheld(verbs, decisions)["verb"])
         encoder = learnt.encoder_of(store, language, progress)
         again = partial(redraft, store, language, decisions=decisions, encoder=encoder)
         if unconverted:
             old_decisions.convert(store, lang, unconverted, again)
             decided = corrections.of(decisions, store.articles(lang))
-        for drafts in again(apart if is_whole else apart & concerned, decided.articles):
+        for drafts in again(to_redraft if is_whole else to_redraft & concerned, decided.articles):
             writer.write(batches(_edited(drafts, decided), writer.digests))
         writer.finish(None if is_whole else concerned)
     if is_whole:
@@ -99,18 +112,22 @@ def build(
 
 
 def _edited(drafts: list[Placed], decided: Corrections) -> Iterator[Placed]:
+    """Yield each draft as its decisions edit it, with its placing. Blank entries are left out."""
     pairs = ((corrections.edited(draft, decided), at) for draft, at in drafts)
     return (pair for pair in pairs if not pair[0].is_blank)
 
 
-def _ready(
+def _batches_of_part(
     counted: Counted,
     left_out: Collection[str],
     fit: Fit,
     knowledge: Knowledge,
     digests: Digests,
 ) -> list[Batch]:
-    """A part's entries, as far on their way to Neo4j as a worker of a cluster can take them."""
+    """Make a part's entries, except those `left_out`, and prepare them for writing.
+
+    This needs no database, so it can run on a worker of a cluster.
+    """
     own = counted.of_verbs(set(counted.uses["verb"].unique()).difference(left_out))
     return list(batches(_edited(drafts_of(own, fit, knowledge), knowledge.corrections), digests))
 
@@ -140,6 +157,7 @@ def regroup(store: Store, lang: str, progress: Progress) -> BuildReport:
 def _finished(
     store: Store, lang: str, model: Mapping[str, str], writer: EntryWriter
 ) -> BuildReport:
+    """Mark the language as built, with `model` as its fit's tables, and return the report."""
     store.finish_build(lang, model, program())
     changes = writer.written, writer.removed, writer.nodes["created"], writer.nodes["deleted"]
     return last_build.report(store, lang, *changes)
@@ -154,7 +172,10 @@ def finish_stale(
 
 
 def preview(store: Store, entry: Entry, changes: Mapping[str, object]) -> Entry:
-    """The entry as a build with another method, ρ or q would make it. Nothing is stored."""
+    """Return the entry as a build with these `changes` to its settings would group its frames.
+
+    The changes may be to `method`, `rho` and `percentile`. Nothing is stored.
+    """
     settings = store.one_language(entry.lang).settings.changed(changes)
     measure = learnt.last(store, entry.lang, "Fit.metric")
     (draft,) = pipeline.grouped([entry.draft or entry], measure, settings)

@@ -16,12 +16,15 @@ from valgraph.model.grammar.categories import KNOWN_CATEGORIES
 from valgraph.support.garbage import seldom_collecting
 from valgraph.support.progress import Progress
 
-_TOLERANCE = 1e-3
+_TOLERANCE = 1e-3  # by how many uses two sums may differ, as counts can be fractions
 _CHANGED = "changed by something other than valgraph; `valgraph build --force` writes it anew"
 
 
 def check(store: Store, progress: Progress) -> list[str]:
-    """Every broken invariant, in words. It holds the lock, so that no job is half-way."""
+    """Return a sentence for each fault in the stored lexicon, or none if it is sound.
+
+    It holds the lock, so that it never sees a job half done.
+    """
     with store.writing("check", progress), progress("Checking"), seldom_collecting():
         strays = [f"{nodes:,} {fault}" for fault, nodes in store.strays().items()]
         return [*strays, *_of_tables(store), *_of_languages(store)]
@@ -58,8 +61,8 @@ def _of_languages(store: Store) -> Iterator[str]:
             counted += sum(doubt.counts(store, lang).values())
         rivals = any(source.has_rivals for source in sources if source.lang == lang)
         linked = {end for link in store.category_graph(lang) for end in link[:2]}
-        if apart := [name for name in KNOWN_CATEGORIES if name not in linked]:
-            yield f"{lang}: the category graph lacks {', '.join(apart)}"
+        if unlinked := [name for name in KNOWN_CATEGORIES if name not in linked]:
+            yield f"{lang}: the category graph lacks {', '.join(unlinked)}"
         profile = load_profile(lang, language.rules)
         for name in read_by_other_rules(profile, [each for each in sources if each.lang == lang]):
             yield (

@@ -28,11 +28,17 @@ from valgraph.support.paths import PathLike
 from valgraph.support.progress import Progress
 
 DEFAULT = "default"
+# The settings that affect only how frames are grouped into compound frames.
 _OF_GROUPING = ("method", "rho", "percentile", "distances")
 
 
 class Changes:
-    """New settings. In place of a file, `default` goes back to what ships with valgraph."""
+    """New settings for a language. Making this reads and checks their files, and stores nothing.
+
+    Each named argument is a file, or `default` to go back to what ships with valgraph, or None for
+    no change. `settings` are fields of Settings. `tables` has the tables that were read, with None
+    for those that go back to the default.
+    """
 
     def __init__(
         self,
@@ -60,7 +66,11 @@ class Changes:
             self.tables["idioms"] = read_idioms(file) if (file := _file(idioms)) else None
 
     def add_to_stored(self, store: Store, language: Language) -> CategoriesChange | None:
-        """Make the given categories include those that the language was given before."""
+        """Lay the new noun categories over those that the user gave the language before.
+
+        Return how many nouns were given, replaced and kept, or None if the categories do not
+        change.
+        """
         if "categories" not in self.tables:
             return None
         given = self.tables["categories"]
@@ -81,8 +91,8 @@ class Changes:
         if name in NEED_A_DICTIONARY and not kept and self.tables.get("dictionary") is None:
             raise InputError(f"--filter {name} needs a dictionary; give one with --dictionary FILE")
 
-    def alter(self, language: Language) -> bool:
-        """Whether anything is to change."""
+    def would_change(self, language: Language) -> bool:
+        """Return whether a setting differs from the language's, or any file was given."""
         changed = language.settings.changed(self._settings) != language.settings
         return changed or bool(self.tables) or self._graph is not None
 
@@ -98,7 +108,10 @@ class Changes:
         added: Sequence[Source] = (),
         removed: Sequence[str] = (),
     ) -> None:
-        """Store the changes with those of the language's sources, and ask for a new fit to all."""
+        """Store the changes, and mark the language as needing a new fit to all its uses.
+
+        The sources `added`, and the removal of those named in `removed`, share the transaction.
+        """
         sources = {each.name: each for each in store.sources() if each.lang == language.lang}
         sources = {name: each for name, each in sources.items() if each.unfitted_files}
         sources |= {each.name: each for each in added}
@@ -124,7 +137,7 @@ def _file(path: PathLike | None) -> InputFile | None:
 
 
 def read_by_other_rules(profile: Profile, sources: Sequence[Source]) -> list[str]:
-    """The names of those of a language's sources that were not read with its user's rules."""
+    """Return the names of the sources that were not read with the user's rules in `profile`."""
     fitting = [source for source in sources if profile.made(source.rules_version)]
     # Where a version does not name the user's rules, the latest source is taken to have them.
     unnamed = [source for source in fitting if "+" not in source.rules_version]
@@ -145,7 +158,10 @@ def rebuild(
     progress: Progress,
     cluster: Cluster | None = None,
 ) -> list[BuildReport]:
-    """Apply the changes to one language or to all, and build those that may be out of date."""
+    """Apply the changes to one language or to all, and build those that may be out of date.
+
+    Return their reports. `force` builds even a language that is up to date, and mends any damage.
+    """
     with store.writing(f"build {lang or ''}".strip(), progress):
         in_use = store.languages_in_use()
         languages = [each for each in store.languages().values() if each.lang in in_use]
@@ -156,7 +172,7 @@ def rebuild(
         reports = []
         for language in languages:
             is_current = not force and last_build.is_current(store, language)
-            if is_current and not changes.alter(language):
+            if is_current and not changes.would_change(language):
                 reports.append(last_build.report(store, language.lang))
                 continue
             categories = changes.add_to_stored(store, language)
@@ -182,7 +198,11 @@ def remove(store: Store, name: str, progress: Progress) -> BuildReport:
             if name == DEMO_SOURCE:
                 jobs.demo_articles.withdraw(store, lang, progress)
             staying = [each for each in sources.values() if each.lang == lang and each.name != name]
-            changed = [each for each in holdings.settled(store, staying) if each not in staying]
+            changed = [
+                each
+                for each in holdings.with_repeats_resolved(store, staying)
+                if each not in staying
+            ]
             Changes().apply(store, store.languages()[lang], changed, [name])
         reports = jobs.build.finish_stale(store, progress)
     if name in sources:

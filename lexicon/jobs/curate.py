@@ -1,4 +1,9 @@
-"""Making decisions and revising articles. This is the one way in for both."""
+"""Making decisions and revising articles. Every interface does both through this module.
+
+A *proposal* is a decision as somebody wrote it. Each is checked against the lexicon as the earlier
+ones leave it. Then all are stored in one transaction with the entries that they change, so that a
+mistake in one row of a table never leaves the table half applied.
+"""
 
 import getpass
 import os
@@ -52,7 +57,7 @@ _CHECKS = {
 
 
 def user() -> str:
-    """Who decides, unless they say."""
+    """Return the default author of a decision: VALGRAPH_USER, or else the login name."""
     try:
         return os.environ.get("VALGRAPH_USER") or getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
@@ -60,7 +65,7 @@ def user() -> str:
 
 
 def read(path: PathLike, lang: str | None, who: str | None) -> list[Proposal]:
-    """The proposals in a table, with this language and name where it gives none."""
+    """Read the proposals in a table. `lang` and the author `who` fill in where a row has none."""
     return [
         replace(each, lang=each.lang or lang, who=each.who or who)
         for each in read_proposals(InputFile.at(path))
@@ -70,10 +75,11 @@ def read(path: PathLike, lang: str | None, who: str | None) -> list[Proposal]:
 def decide(
     store: Store, proposed: Sequence[Proposal], progress: Progress, dry_run: bool = False
 ) -> list[Decision]:
-    """Store these decisions, with the entries that they change, or none if one is wrong.
+    """Check the proposals, store them as decisions with their entries, and return the decisions.
 
-    One that would change nothing is passed over. If all are such, that is an error, unless they
-    come from a file, which may well be applied twice.
+    If one is wrong, none is stored. A proposal that would change nothing is skipped. If all are
+    skipped so, NoChangeError is raised, unless they come from a file, which may well be applied
+    twice. With `dry_run`, nothing is stored.
     """
     with deciding(store, progress):
         return decide_now(store, proposed, progress, dry_run)
@@ -81,7 +87,7 @@ def decide(
 
 @contextmanager
 def deciding(store: Store, progress: Progress) -> Iterator[None]:
-    """Be the only job that writes, on a lexicon that is whole."""
+    """Hold the write lock during the block, after finishing any build that was left undone."""
     with store.writing("curate", progress), seldom_collecting():
         build.finish_stale(store, progress)  # after a job that died
         yield
@@ -90,26 +96,27 @@ def deciding(store: Store, progress: Progress) -> Iterator[None]:
 def decide_now(
     store: Store, proposed: Sequence[Proposal], progress: Progress, dry_run: bool
 ) -> list[Decision]:
-    """As `decide`, for a caller who is `deciding` already."""
-    desk, idle = _Desk(store, progress, {each.row for each in proposed if each.row}), []
+    """Check, store and return decisions as `decide` does, for a caller that holds the lock."""
+    decider, no_changes = _Decider(store, progress, {each.row for each in proposed if each.row}), []
     for proposal in proposed:
         try:
-            desk.take(proposal)
+            decider.take(proposal)
         except NoChangeError as error:
-            idle += [error] * (not proposal.file)
+            no_changes += [error] * (not proposal.file)
         except (InputError, NotFoundError) as error:
             if proposal.file is None:
                 raise
             raise _located(error, proposal) from None
-    if idle and not desk.pending.made:
-        raise idle[0]
-    desk.settle_all()
+    if no_changes and not decider.pending.made:
+        raise no_changes[0]
+    decider.complete_all()
     if not dry_run:
-        store.decide(desk.pending.made, desk.pending.entries())
-    return desk.pending.made
+        store.decide(decider.pending.made, decider.pending.entries())
+    return decider.pending.made
 
 
 def _located(error: Exception, proposal: Proposal) -> InputError:
+    """Return the error as an InputError that names the proposal's file and the line at fault."""
     place = error.place if isinstance(error, ArticleError) else ()
     lines = (proposal.lines.get(place[:end]) for end in range(len(place), 0, -1))
     kind = type(error) if isinstance(error, ConflictError) else InputError
@@ -121,30 +128,31 @@ def _located(error: Exception, proposal: Proposal) -> InputError:
     return kind(str(error), proposal.file, line or proposal.line)
 
 
-class _Desk:
+class _Decider:
     """Checks each proposal against what the earlier ones have left, and makes it a decision.
 
-    A run of commands for one verb's meanings is *settled* together: its uses are placed once.
+    A run of commands for one verb's meanings is completed together, so that its uses are placed
+    only once. `rows` has the fingerprints of all the table's rows, if the proposals come from one.
     """
 
     def __init__(self, store: Store, progress: Progress, rows: set[str]) -> None:
         self._store, self._rows = store, rows
         self.pending = Pending(store, progress)
-        # For each verb: its last revision, the article before that, its placing before the run, and
-        # whether the revision gave a whole article.
-        self._unsettled: dict[Word, tuple[Decision, Article, bytes, bool]] = {}
+        # For each verb whose last revision is not yet completed: that revision, the article before
+        # it, the placing before its run of commands, and whether it gave a whole article.
+        self._incomplete: dict[Word, tuple[Decision, Article, bytes, bool]] = {}
 
     def take(self, proposal: Proposal) -> None:
-        """Check a proposal, and make it the next decision."""
+        """Check a proposal and make it the next decision, unless it is a row already applied."""
         action, who, pending = proposals.action_of(proposal), proposal.who or user(), self.pending
         if self._is_applied(proposal):
             return
         undone = self._undone(proposal, who) if action == "undo" else None
         word = (undone.lang, undone.lemma) if undone else self._word(proposal)
-        if word in self._unsettled and not {action, self._unsettled[word][0].action} <= {
+        if word in self._incomplete and not {action, self._incomplete[word][0].action} <= {
             *MEANING_ACTIONS
         }:
-            self._settle(word)
+            self._complete(word)
         setting = self._setting(word)
         if proposal.revision is not None and (undone or proposal).action != "category":
             revisions.check_entry(proposal.revision, pending.stored_entry(word), setting.earlier)
@@ -170,12 +178,13 @@ class _Desk:
             decision = with_use_keys(decision, setting.counted().uses)
         if article:
             self._revise(word, decision, article, proposal, setting)
-        elif (root := self._root(undone or decision)).action in ARTICLE_ACTIONS:
-            self._go_back(word, decision, undone or decision)
+        elif (original := self._original(undone or decision)).action in ARTICLE_ACTIONS:
+            self._undo_revision(word, decision, undone or decision)
         else:
-            self._correct(word, decision, root, setting)
+            self._correct(word, decision, original, setting)
 
     def _setting(self, word: Word) -> Setting:
+        """Gather what the checks of a proposal need to know about its verb."""
         pending, lang = self.pending, word[0]
         return Setting(
             pending.entry(word),
@@ -186,15 +195,20 @@ class _Desk:
             partial(pending.fitted, lang),
         )
 
-    def _root(self, decision: Decision) -> Decision:
-        """The decision itself, or the one that a chain of undoings began with."""
+    def _original(self, decision: Decision) -> Decision:
+        """Return the decision that a chain of `undo`s began with, or any other decision itself."""
         earlier = self.pending.about((decision.lang, decision.lemma))
         while decision.action == "undo":
             decision = next(each for each in earlier if str(each.number) == decision.value)
         return decision
 
-    def _correct(self, word: Word, decision: Decision, root: Decision, setting: Setting) -> None:
-        """Make or undo a decision about the analysis, and note whose uses it counts otherwise."""
+    def _correct(
+        self, word: Word, decision: Decision, original: Decision, setting: Setting
+    ) -> None:
+        """Make or undo a decision about the analysis, and note which verbs must be recounted.
+
+        `original` is the decision itself, or the one that its chain of `undo`s began with.
+        """
         (lang, lemma), pending = word, self.pending
         same = (each for each in in_force(setting.earlier)[-1:] if each.who == decision.who)
         if any(each.content == decision.content for each in same):
@@ -202,9 +216,9 @@ class _Desk:
         before, draft = pending.decisions(lang), setting.entry.draft or setting.entry
         after = [*before, decision]
         merged, verbs = merged_lemmas(after), {lemma}
-        if root.action in WORD_ACTIONS:
+        if original.action in WORD_ACTIONS:
             verbs = words.recounted(before, after, setting, partial(pending.corrected_with, lang))
-        elif root.action in SCHEMA_ACTIONS and lemma not in merged.values():
+        elif original.action in SCHEMA_ACTIONS and lemma not in merged.values():
             states = in_force(setting.earlier), in_force([*setting.earlier, decision])
             verbs = verbs if schemata.changes_counts(*states, draft) else set()
         verbs |= {merged.get(verb, verb) for verb in verbs}
@@ -218,6 +232,7 @@ class _Desk:
         proposal: Proposal,
         setting: Setting,
     ) -> None:
+        """Add a revision of the article `before`. Its uses are placed later, by `_complete`."""
         given = proposal.article
         if decision.action == "edit" and not (given or proposal.change):
             raise InputError("the article is missing")
@@ -228,20 +243,26 @@ class _Desk:
                 revising.revised(before, decision, proposal, setting)  # it may be what is stored
                 raise
         article = revising.revised(before, decision, proposal, setting)
-        placed = self._unsettled[word][2] if word in self._unsettled else self.pending.placing(word)
-        decision = _leaving(decision, article, changes.between(before, article))
-        self._unsettled[word] = decision, before, placed, bool(given)
+        placed = (
+            self._incomplete[word][2] if word in self._incomplete else self.pending.placing(word)
+        )
+        decision = _with_article(decision, article, changes.between(before, article))
+        self._incomplete[word] = decision, before, placed, bool(given)
         self.pending.add(decision)
 
-    def settle_all(self) -> None:
-        """Place the uses of every revised article, all in one go."""
-        self.pending.recount(self._unsettled)
-        for word in list(self._unsettled):
-            self._settle(word)
+    def complete_all(self) -> None:
+        """Complete every revision that still waits, placing all their verbs' uses in one pass."""
+        self.pending.recount(self._incomplete)
+        for word in list(self._incomplete):
+            self._complete(word)
 
-    def _settle(self, word: Word) -> None:
-        """Complete a verb's last revision with what its evidence gives, and with how uses moved."""
-        pending, (decision, before, placed, is_whole) = self.pending, self._unsettled.pop(word)
+    def _complete(self, word: Word) -> None:
+        """Place a verb's uses by its last revision, and finish that revision.
+
+        Its article gets what only the evidence can give, such as patterns and wordings, and its
+        `changes` say how the uses moved.
+        """
+        pending, (decision, before, placed, is_whole) = self.pending, self._incomplete.pop(word)
 
         def moved() -> dict[tuple[str | None, str | None], float]:
             pending.recount([word])
@@ -253,7 +274,7 @@ class _Desk:
         assert asked
         how = None if is_whole else decision.action
         article = revising.completed(asked, pending.entry(word), how, ends)
-        pending.add(_leaving(decision, article, []))
+        pending.add(_with_article(decision, article, []))
         titles = {
             id: each.title for one in (before, asked, article) for id, each in one.by_id.items()
         }
@@ -261,10 +282,10 @@ class _Desk:
         if decision.action == "review":
             article = revising.reviewed(article, pending.entry(word), decision)
             told.append("marked it as reviewed")
-        pending.add(_leaving(decision, article, told))
+        pending.add(_with_article(decision, article, told))
 
-    def _go_back(self, word: Word, decision: Decision, undone: Decision) -> None:
-        """Undo a revision, if the article is still as that left it."""
+    def _undo_revision(self, word: Word, decision: Decision, undone: Decision) -> None:
+        """Add the `decision` that undoes a revision. Refuse it if the article has changed since."""
         history = [
             each for each in self.pending.about(word, whole=True) if each.article is not None
         ]
@@ -296,7 +317,7 @@ class _Desk:
         self.pending.add(replace(decision, article=text, changes=tuple(told)))
 
     def _is_applied(self, proposal: Proposal) -> bool:
-        """Whether a table's row has made a decision before, and that still holds."""
+        """Return whether the proposal is a table's row whose earlier decision still holds."""
         if not proposal.row:
             return False
         if not proposal.lemma:
@@ -308,7 +329,7 @@ class _Desk:
         return any(each and (each.action != "review" or proposal.when) for each in found)
 
     def _words(self, proposal: Proposal) -> list[Word]:
-        """Its lemma, in each language that it may be of."""
+        """Return the proposal's lemma paired with each language that it may belong to."""
         lemma, lang = proposals.lemma_of(proposal.lemma), proposal.lang
         langs = (
             [self._store.one_language(parse_language(lang)).lang]
@@ -318,6 +339,7 @@ class _Desk:
         return [(each, lemma) for each in langs]
 
     def _word(self, proposal: Proposal) -> Word:
+        """Return the one language and lemma that a proposal is about. Refuse an unknown lemma."""
         action, words = proposals.action_of(proposal), self._words(proposal)
         lemma = proposals.lemma_of(proposal.lemma)
         if action == "category":
@@ -345,7 +367,7 @@ class _Desk:
             raise InputError(f"{word[1]} was merged into {right}; decide about that, or undo it")
 
     def _receiver(self, lang: str, verb: str) -> Entry:
-        """The entry of a verb that is to get another's uses."""
+        """Return the entry of a verb that is to get another's uses, or refuse if it cannot."""
         self._check_unmerged((lang, verb))
         if verb in self.pending.withheld(lang):
             raise InputError(f"{verb} may be no verb; admit it before giving it uses")
@@ -357,7 +379,11 @@ class _Desk:
         return entry
 
     def _undone(self, proposal: Proposal, who: str) -> Decision:
-        """The decision of that number, or else this person's latest, of those that it names."""
+        """Find the decision that an `undo` proposal means.
+
+        That is the one with the number in its `value`, or else the latest in force by `who`. Either
+        must match the proposal's language, lemma and schema, where it gives them.
+        """
         every, what = [*self._store.decisions(), *self.pending.made], ""
         named = [
             each
@@ -387,6 +413,7 @@ class _Desk:
         return found[0]
 
 
-def _leaving(decision: Decision, article: Article, told: list[str]) -> Decision:
+def _with_article(decision: Decision, article: Article, told: list[str]) -> Decision:
+    """Return the decision with `article` as its result, and `told` as its list of changes."""
     text = msgspec.json.encode(article).decode()
     return replace(decision, article=text, changes=tuple(told or ["changed which rule wins"]))

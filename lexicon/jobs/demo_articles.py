@@ -27,7 +27,7 @@ def add(store: Store, lang: str, progress: Progress) -> None:
 
 
 def withdraw(store: Store, lang: str, progress: Progress) -> None:
-    """Undo those that nobody has revised, so that a real corpus gives its own drafts."""
+    """Undo the demo's articles that nobody has revised, so that a real corpus gives its drafts."""
     last = {each.lemma: each for each in in_force(store.decisions(lang)) if each.changes}
     own = [each.number for each in last.values() if each.who == DEMO_MODEL]
     if proposals := [Proposal("undo", value=str(each), who=DEMO_MODEL) for each in own]:

@@ -1,4 +1,4 @@
-"""An article on its way to its author, and from a file back into the lexicon."""
+"""Fetching an article for its author to edit, and saving articles from files."""
 
 from contextlib import suppress
 
@@ -26,7 +26,12 @@ def article(
     like: str | None = None,
     walenty: PathLike | None = None,
 ) -> tuple[Article, Entry | None]:
-    """A verb's article, and the entry that has it. One that is begun from elsewhere has none."""
+    """Return a verb's saved article, or else its draft, together with its entry.
+
+    With `like`, the article starts as a copy of that other verb's. With `walenty`, it gets the
+    verb's patterns from that file. In both cases the entry is None, since it does not match the
+    article.
+    """
     entry = look_up.headword(store, verb, lang)[0]
     while True:  # a revision may be stored between the two readings
         saved, before = store.articles(entry.lang, [entry.lemma]).get(entry.lemma), entry
@@ -53,7 +58,11 @@ def save_files(
     dry_run: bool,
     progress: Progress,
 ) -> list[Decision]:
-    """Save the articles of a file or a folder, or none. Each saved file gets its new revision."""
+    """Save the articles in a file or a folder, all or none, and return the revisions.
+
+    The `revision` line of each saved file is updated. `lang` is for articles that name no language,
+    and `who` is the author.
+    """
     from valgraph.jobs import curate
     from valgraph.loader.article_file import read_articles, renew_revision
 

@@ -34,6 +34,7 @@ from valgraph.views.plurals import counted
 MAJORITY_VOTE = "majority vote"
 LEXICON, BASELINE = "lexicon", "two-frame baseline"
 
+# The Rand, Jaccard and Fowlkes-Mallows indices, which compare two groupings of frames.
 _INDICES = ("R", "J", "FM")
 
 Paths = PathLike | Iterable[PathLike]
@@ -41,7 +42,11 @@ IdiomUses = Callable[[InputFile], set[int]]
 
 
 class Measurement(Struct, frozen=True):
-    """The scores of the lexicon or of the baseline, with the ends of their 95% intervals."""
+    """The scores of one `system`: the lexicon or the baseline.
+
+    `match` is "exact", or "contained" if a part of a gold schema is right too. `low` and `high` are
+    the ends of the scores' 95% intervals.
+    """
 
     system: str
     match: str
@@ -51,7 +56,17 @@ class Measurement(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
-    """The lexicon against one gold, on the `verbs` that both have and that were seen enough."""
+    """The lexicon compared with one gold dictionary.
+
+    Attributes:
+        gold: The dictionary's name.
+        verbs: How many verbs were compared: those that both have, and that have enough uses.
+        inexpressible: How many gold schemata lost a phrase that no slot of ours stands for.
+        measurements: The scores of each system, by each kind of match.
+        subject: How often the shared schemata agree on having a subject.
+        compound_frames: How well the grouping of frames agrees with the gold's.
+        audit: The disagreements with the gold, if they were asked for.
+    """
 
     gold: str
     verbs: int
@@ -97,8 +112,8 @@ class Comparison(Struct, frozen=True):
         return [
             {"frames": row.frames, "method": row.method, "schemata": row.schemata}
             | {
-                f"{way} {name}": f"{100 * value:5.1f}"
-                for way, values in (("average", row.average), ("cumulative", row.cumulative))
+                f"{averaging} {name}": f"{100 * value:5.1f}"
+                for averaging, values in (("average", row.average), ("cumulative", row.cumulative))
                 for name, value in zip(_INDICES, values, strict=True)
             }
             for row in self.compound_frames
@@ -110,7 +125,11 @@ class Comparison(Struct, frozen=True):
 
 
 class IdiomScores(Struct, frozen=True):
-    """Of the uses in a `.cupt` file, how many are `marked` as idioms, `found`, and `both`."""
+    """How well idioms are found in the `.cupt` file `gold`.
+
+    The fields count the uses that the file has `marked` as idioms, those that the lexicon `found`
+    to be idioms, and those that are `both`.
+    """
 
     gold: str
     marked: int
@@ -124,13 +143,18 @@ class IdiomScores(Struct, frozen=True):
         return Scores(*(self.both / size if size else 0.0 for size in sizes))
 
     def row(self) -> dict[str, object]:
-        """The same for people, in percent."""
+        """Return the counts, and the scores in percent, as a row for people."""
         counts: dict[str, object] = {"gold": self.gold, "marked": self.marked, "found": self.found}
         return counts | {n: f"{100 * v:5.1f}" for n, v in zip("PRF", self.scores, strict=True)}
 
 
 class Evaluation(Struct, frozen=True):
-    """A comparison for each gold and for their vote, and each system's recall of a corpus."""
+    """The result of `evaluate`.
+
+    `comparisons` has one for each gold dictionary, and one for their majority vote if there are
+    several. `token_recall` has each system's coverage of a corpus, and `idioms` the scores on each
+    `.cupt` file.
+    """
 
     lang: str
     comparisons: list[Comparison]
@@ -142,7 +166,7 @@ class Evaluation(Struct, frozen=True):
         return [row for each in self.comparisons for row in each.findings()]
 
     def figures(self) -> list[dict[str, Any]]:
-        """One figure a row, so that all the tables fit the same columns."""
+        """Return every figure as a row of its own, so that all tables share the same columns."""
         rows: list[tuple[Any, ...]] = []
         for each in self.comparisons:
             for one in each.measurements:
@@ -153,9 +177,9 @@ class Evaluation(Struct, frozen=True):
             schemata, share = each.subject
             rows.append((each.gold, "lexicon", "exact", schemata, "subject agreement", share))
             rows += [
-                (each.gold, row.method, row.frames, row.schemata, f"{way} {name}", value)
+                (each.gold, row.method, row.frames, row.schemata, f"{averaging} {name}", value)
                 for row in each.compound_frames
-                for way, values in (("average", row.average), ("cumulative", row.cumulative))
+                for averaging, values in (("average", row.average), ("cumulative", row.cumulative))
                 for name, value in values._asdict().items()
             ]
         rows += [
@@ -183,6 +207,7 @@ class _Found(NamedTuple):
     frames: pl.DataFrame
 
     def systems(self, with_idioms: bool) -> dict[str, pl.DataFrame]:
+        """Return the verbs and schemata of the lexicon and of the baseline, by system."""
         cased = not self.schemata["schema"].str.contains("np:subj").any()
         return {
             LEXICON: self.schemata.filter("kept", ~pl.col("idiom") | with_idioms)
@@ -207,9 +232,17 @@ def evaluate(
 ) -> Evaluation:
     """Score one language's entries; docs/evaluation.md explains each measure and option.
 
-    Compound frames are validated where a gold has them and there is a `category_graph`.
-    `entries` may be a function that reads those of some verbs, or of all if given None.
-    A `.cupt` gold needs `idiom_uses`, which gives the line of the verb of each use of an idiom.
+    Args:
+        entries: The entries, or a function that reads those of some verbs (all, if given None).
+        golds: The files or folders of gold dictionaries and `.cupt` corpora.
+        lang: The language's code.
+        category_graph: Needed to validate compound frames, where a gold has them.
+        idiom_uses: Needed for a `.cupt` gold. It returns the line of each idiom's verb in a file.
+        corpus: The files on which token recall is measured.
+        min_uses: The uses that a verb needs in the lexicon to be compared.
+        adverbials: Whether adverbial slots are compared too.
+        audit: Whether to list the disagreements with each gold.
+        seed: The seed of the bootstrap that gives the intervals.
     """
     dictionaries, idioms = _read(golds, lang, idiom_uses)
     if not (dictionaries or corpus or idioms):
@@ -273,13 +306,16 @@ def evaluate(
 
 
 def _as_plain(entry: Entry) -> Entry:
-    """The entry with its idioms' schemata among its own, without their fixed words."""
+    """Return the entry with its idioms' schemata among its own, without their fixed words."""
     schemata = (replace(each, key=schema_key(each.slots)) for each in entry.all_schemata)
     return replace(entry, schemata=tuple(schemata), idioms=())
 
 
 def _among(schemata: pl.DataFrame, listed: pl.DataFrame, adverbials: bool) -> pl.DataFrame:
-    """The schemata, as they were read, that are `listed` once projected: a vote drops some."""
+    """Return those of a gold's `schemata` whose comparable form is in `listed`, as they were read.
+
+    This matters for the majority vote, which does not list every schema of its golds.
+    """
     projected = schema_scores.projected(schemata.with_columns(read="schema"), adverbials)
     return projected.join(listed, on=list(SCHEMATA), how="semi").select("verb", schema="read")
 
@@ -287,9 +323,10 @@ def _among(schemata: pl.DataFrame, listed: pl.DataFrame, adverbials: bool) -> pl
 def _read(
     golds: Paths, lang: str, idiom_uses: IdiomUses | None
 ) -> tuple[dict[str, Dictionary], list[IdiomScores]]:
+    """Read the golds. Return the dictionaries by name, and the scores on the `.cupt` files."""
     profile, dictionaries, idioms = load_profile(lang), {}, []
     with inputs.opened(golds, folders.dictionaries) as given:
-        for file in _named_apart(file for each in given for file in each.files):
+        for file in _with_unique_names(file for each in given for file in each.files):
             if idiom_uses and is_cupt(file):
                 idioms.append(_idiom_scores(file, idiom_uses))
             else:
@@ -297,8 +334,8 @@ def _read(
     return dictionaries, idioms
 
 
-def _named_apart(files: Iterable[InputFile]) -> Iterator[InputFile]:
-    """Each gold under a name of its own, such as `gold.txt (2)`. One given twice counts once."""
+def _with_unique_names(files: Iterable[InputFile]) -> Iterator[InputFile]:
+    """Yield each file under a unique name, such as `gold.txt (2)`. Duplicates come once."""
     taken = {MAJORITY_VOTE}
     for file in {(file.name, file.fingerprint()): file for file in files}.values():
         names = chain([file.name], (f"{file.name} ({number})" for number in count(2)))
@@ -315,7 +352,7 @@ def _idiom_scores(file: InputFile, idiom_uses: IdiomUses) -> IdiomScores:
 
 
 def _voters(golds: Sequence[Dictionary]) -> Dictionary:
-    """All that the golds say of the verbs that they share. Compound frames are not voted on."""
+    """Merge the golds' schemata for the verbs that they all have. Compound frames are left out."""
     shared = set.intersection(*(set(gold.schemata["verb"]) for gold in golds))
     schemata = pl.concat(gold.schemata for gold in golds).filter(pl.col("verb").is_in(list(shared)))
     return Dictionary(
@@ -326,6 +363,7 @@ def _voters(golds: Sequence[Dictionary]) -> Dictionary:
 
 
 def _tokens(corpus: Paths, lang: str, adverbials: bool) -> pl.DataFrame:
+    """Count the uses in a corpus by verb and by schema, in its comparable form."""
     rows = extract.extract(corpus, lang, with_sentences=False).observations
     return comparable(rivals.select(rows.with_row_index("row")), adverbials)
 

@@ -1,4 +1,4 @@
-"""From the options of an export to the entries that it has."""
+"""Choosing the entries that an export has, from its options."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -21,7 +21,15 @@ def chosen(
     without_sentences: Iterable[str] = (),
     reviewed: bool = False,
 ) -> Export:
-    """What was asked for. Every name in it has been checked."""
+    """Check the options of an export, and return its entries with all else that it needs.
+
+    Args:
+        lang: The language, or None for all.
+        verbs: The verbs as they were typed, or None for all.
+        accepted: Whether to keep only the schemata that somebody accepted or added.
+        without_sentences: The names of the sources whose sentences are left out.
+        reviewed: Whether to keep only the reviewed entries.
+    """
     bring_up_to_date(store, lang, progress)
     sources, languages = store.sources(), store.languages()
     withheld = selection.named_sources(without_sentences, sources)

@@ -1,4 +1,4 @@
-"""Corpora into a table of observations, with no database."""
+"""Reading corpora into a table of observations, with no database."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -41,7 +41,19 @@ def extract(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Extraction:
-    """What each verb was seen with in some files or folders."""
+    """Read files or folders, and return what each verb was seen with, and a report.
+
+    Args:
+        paths: The files or folders.
+        lang: The language's code, such as `pl`.
+        rules: A profile to lay over the language's own.
+        parser: The spaCy model that parses raw text.
+        strict: Whether a broken sentence is an error, instead of being skipped.
+        with_sentences: Whether each use has its sentence and document. If not, like uses are
+            added up.
+        scheduler: The address of a Dask cluster on which to read.
+        progress: What is told of the progress.
+    """
     profile = profile_with(usual_code(lang), rules)[0]
     with inputs.opened(paths) as given, connected(scheduler) as cluster:
         with progress("Checking files"):
@@ -54,6 +66,7 @@ def extract(
 
 
 def _in_documents(found: Contents) -> pl.DataFrame:
+    """Return the uses, each with the id of its document, made unique among the files."""
     named = documents.divided(found.listed, found.comments)
     no_repeats = pl.repeat(False, len(named.lines), eager=True)
     lines = documents.told_apart(named, pl.Series(dtype=pl.String), no_repeats).lines
@@ -67,7 +80,10 @@ def read(
     progress: Progress,
     cluster: Cluster | None,
 ) -> Iterator[Contents]:
-    """The observations of some files, a run at a time. At the end `reading` has their figures."""
+    """Yield the observations of some files, in batches that fit in memory.
+
+    The report `reading` is filled in, and is complete once the last batch has been taken.
+    """
     reading.repeated_files = batch.repeated
     reading.passed_over = [each.reported() for each in batch.unread]
     totals = []
@@ -88,7 +104,7 @@ def read(
 
 
 def _totals(table: pl.DataFrame) -> pl.DataFrame:
-    """Each rival analysis, and the other observations added up by verb and schema."""
+    """Add up the observations by verb and schema, but keep each rival analysis as its own row."""
     key, is_rival = ["verb", "schema", "group"], pl.col("group").is_not_null()
     certain = table.select(*key, "count").filter(~is_rival).group_by(key).agg(observations.total())
     return pl.concat([certain, table.filter(is_rival).select(*key, "count")])
@@ -97,7 +113,11 @@ def _totals(table: pl.DataFrame) -> pl.DataFrame:
 def profile_with(
     lang: str, rules: PathLike | None, remembered: str | None = None
 ) -> tuple[Profile, str | None]:
-    """A language's profile and the text of the user's part: the file given, or as remembered."""
+    """Return a language's profile, and the text of the user's rules that are laid over it.
+
+    Those come from the file `rules`, or without one from `remembered`, which is the stored text. If
+    `rules` is `default`, there are none, and the text is None.
+    """
     if rules is None:
         return load_profile(lang, remembered), remembered
     text = None if rules == "default" else "".join(InputFile.at(rules).lines())

@@ -10,7 +10,7 @@ from valgraph.cypher.store import Store
 from valgraph.exports import selection
 from valgraph.jobs.ask import look_up
 from valgraph.jobs.export import bring_up_to_date
-from valgraph.jobs.stored.documents import PART, fields_of
+from valgraph.jobs.stored.documents import METADATA_KEY, fields_of
 from valgraph.jobs.stored.language_parts import in_batches, uses_of
 from valgraph.model.curation.decisions import stored_under
 from valgraph.model.entries import headwords
@@ -29,7 +29,11 @@ def batches(
     without_sentences: Iterable[str],
     progress: Progress,
 ) -> Iterator[pl.DataFrame]:
-    """Tables with the same columns, by language and verb. Every name is checked at once."""
+    """Return the table of uses in batches, by language and verb, all with the same columns.
+
+    `verbs` narrows it to some headwords, and `without_sentences` names sources whose `text` is left
+    out. A wrong name is refused by this call, before any batch is made.
+    """
     bring_up_to_date(store, lang, progress)
     withheld = selection.named_sources(without_sentences, store.sources())
     wanted, is_wanted = (
@@ -55,7 +59,10 @@ def batches(
 
 
 def _named(store: Store, lang: str | None, names: Iterable[str]) -> tuple[list[Verb], pl.Expr]:
-    """The verbs of these headwords, and which of their uses are wanted. A lemma has both."""
+    """Return the verbs of these headwords, and an expression for which of their uses are wanted.
+
+    A bare lemma selects its uses both with and without the reflexive marker.
+    """
     verbs, conditions = set(), [pl.lit(False)]
     for name in selection.listed(names):
         entry, word = look_up.headword(store, name, lang)
@@ -75,23 +82,29 @@ def _uses(store: Store, lang: str, lemmas: Collection[str]) -> pl.DataFrame:
 
 
 class _Metadata:
-    """A column for each field. One that has the name of another column gets `document_` first."""
+    """The documents' metadata, with a column for each field.
+
+    A field that has the name of a column of the uses gets the prefix `document_`.
+    """
 
     def __init__(self, fields: pl.DataFrame) -> None:
         name = pl.col("field")
-        is_taken = name.is_in([*use_table.COLUMNS, *PART])
+        is_taken = name.is_in([*use_table.COLUMNS, *METADATA_KEY])
         fields = fields.with_columns(
             field=pl.when(is_taken).then("document_" + name).otherwise(name)
         )
         self._names = fields["field"].unique().sort()
         self._wide = fields.pivot(
-            "field", self._names, index=PART, values="value", aggregate_function="first"
+            "field", self._names, index=METADATA_KEY, values="value", aggregate_function="first"
         )
 
     def added_to(self, uses: pl.DataFrame) -> pl.DataFrame:
-        """The uses with their documents' fields, over which a sentence's own hold."""
+        """Return the uses with their documents' fields. A sentence's own value overrides those."""
         of_documents = self._wide.filter(pl.col("sentence_fields").is_null())
         uses = uses.join(
-            of_documents.drop("sentence_fields"), on=PART[:2], how="left", maintain_order="left"
+            of_documents.drop("sentence_fields"),
+            on=METADATA_KEY[:2],
+            how="left",
+            maintain_order="left",
         )
-        return uses.update(self._wide, on=PART).drop("sentence_fields")
+        return uses.update(self._wide, on=METADATA_KEY).drop("sentence_fields")

@@ -14,8 +14,8 @@ from valgraph.jobs import build
 from valgraph.jobs.configure import Changes, read_by_other_rules
 from valgraph.jobs.extract import profile_with, read
 from valgraph.jobs.stored import arrivals, documents, format_1, holdings, learnt
-from valgraph.jobs.stored.arrivals import Arrival, Way
-from valgraph.jobs.stored.holdings import Holding
+from valgraph.jobs.stored.arrivals import LoadOptions, SourceUpdate
+from valgraph.jobs.stored.holdings import SourceData
 from valgraph.loader.documents import divided, kept_fields
 from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch, Input
@@ -39,13 +39,30 @@ from valgraph.views import reports
 from valgraph.views.plurals import counted
 
 _DEMO_LANGUAGE = "pl"
-_REASONS_SHOWN = 3
+_REASONS_SHOWN = 3  # how many warnings are quoted when no verb was found
+# If a source's files are larger than this, decompressed, its uses wait on disk as they are read.
 _INPUT_BYTES_IN_MEMORY = 600_000_000
 
 
 @dataclass(frozen=True)
 class Load:
-    """One request to load: the paths, and what to do with them."""
+    """One request to load: the paths, and what to do with them.
+
+    Attributes:
+        lang: The language's code.
+        given: The opened paths. Each becomes a source, unless `source` is given.
+        changes: New settings for the language.
+        source: One name under which to store all the paths.
+        replace: Whether the files replace a stored source of the same name.
+        append: Whether they add to such a source.
+        rules: A profile to lay over the language's own.
+        parser: The spaCy model that parses raw text.
+        strict: Whether a broken sentence stops the load, instead of being skipped.
+        cluster: The Dask cluster on which to read and build.
+        with_sentences: Whether to store sentences. With None, a stored source stays as it is,
+            and a new one stores them.
+        metadata: Tables that describe documents.
+    """
 
     lang: str
     given: Sequence[Input]
@@ -62,16 +79,22 @@ class Load:
 
 
 class _Read(NamedTuple):
-    """What a source's files held, the metadata in their comments, the report, and the verbs."""
+    """The result of reading one source's files.
 
-    held: Holding
+    `comments` is the metadata in their comments, `reading` the report, and `verbs` their lemmas.
+    """
+
+    data: SourceData
     comments: pl.DataFrame
     reading: Reading
     verbs: set[str]
 
 
 def load(store: Store, job: Load, progress: Progress) -> LoadReport:
-    """Read everything first, so that bad input leaves the lexicon as it was."""
+    """Read the job's files, store them as sources, build the language, and return a report.
+
+    Everything is read before anything is stored, so bad input leaves the lexicon as it was.
+    """
     if job.replace and job.append:
         raise InputError("give --replace or --append, not both")
     names = job.source or ", ".join(each.name for each in job.given)
@@ -82,7 +105,10 @@ def load(store: Store, job: Load, progress: Progress) -> LoadReport:
 
 
 def load_demo(store: Store, drafts: bool, progress: Progress) -> LoadReport:
-    """Load the demo, unless that would mix it into a real Polish lexicon."""
+    """Load the demo, unless that would mix it into a real Polish lexicon.
+
+    With `drafts`, its verbs do not get the suggested articles that come with it.
+    """
     with store.writing("demo", progress), inputs.opened(DEMO) as given:
         stored = {source.name: source for source in store.sources()}
         if any(
@@ -103,20 +129,20 @@ def load_demo(store: Store, drafts: bool, progress: Progress) -> LoadReport:
 
 
 def dry_run(job: Load, progress: Progress) -> LoadReport:
-    """What a load into an empty lexicon would report. It needs no database."""
+    """Read the files, and report as a load into an empty lexicon would. It needs no database."""
     profile = profile_with(job.lang, job.rules)[0]
     candidates = category_table(job.lang, job.changes.tables.get("categories"))
     documents.given_tables(job.metadata)
-    arrived = {
-        name: Arrival(inputs.distinct(files, unread), keeps_sentences=False)
+    updates = {
+        name: SourceUpdate(inputs.distinct(files, unread), keeps_sentences=False)
         for name, (files, _, unread) in plan(job.given, job.source, job.lang, {}).items()
     }
     found = {
-        name: _read(job, name, arrived[name], profile, candidates, progress) for name in arrived
+        name: _read(job, name, updates[name], profile, candidates, progress) for name in updates
     }
     readings = {name: each.reading for name, each in found.items()}
     _refuse_without_verbs(readings)
-    _report_repeats([], found, arrived)
+    _report_repeats([], found, updates)
     notes = [
         *_advice(job.lang, job.rules is not None, candidates),
         "This was a dry run: nothing was stored.",
@@ -131,6 +157,10 @@ def _load(
     stored: Mapping[str, Source],
     progress: Progress,
 ) -> LoadReport:
+    """Carry out a load while holding the lock.
+
+    `planned` has the files for each source's name, and `stored` the sources of all languages.
+    """
     language = store.languages().get(job.lang, Language(job.lang))
     profile, rules = profile_with(job.lang, job.rules, language.rules)
     job.changes.check(language)
@@ -141,17 +171,17 @@ def _load(
     categories = job.changes.add_to_stored(store, language)
     own = job.changes.tables.get("categories", learnt.own_table(store, language, "categories"))
     candidates = category_table(job.lang, own)
-    way = Way(
+    options = LoadOptions(
         job.lang, job.replace, job.append, job.with_sentences, profile.version, bool(job.parser)
     )
     with progress("Checking files"):
         tables = documents.given_tables(job.metadata)
-        arrived = _arrivals(planned, stored, others, way)
+        updates = _plan_updates(planned, stored, others, options)
         beside, notes = documents.tables_beside(
-            {name: each.batch for name, each in arrived.items()}
+            {name: each.batch for name, each in updates.items()}
         )
     found = {
-        name: _read(job, name, arrived[name], profile, candidates, progress) for name in arrived
+        name: _read(job, name, updates[name], profile, candidates, progress) for name in updates
     }
     readings = {name: each.reading for name, each in found.items()}
     for name, reading in readings.items():
@@ -171,34 +201,37 @@ def _load(
             source.name: msgspec.structs.replace(
                 source, origin=(stored.get(source.name) or planned[source.name]).origin
             )
-            for source in _new_sources(store, others, arrived, found, way)
+            for source in _new_sources(store, others, updates, found, options)
         }
         sources = present | added
         if added and DEMO_SOURCE in sources.keys() - planned.keys():
             del sources[DEMO_SOURCE]
             notes.append("The demo was withdrawn, so that its counts do not mix with yours.")
         if added:
-            sources = {each.name: each for each in holdings.settled(store, [*sources.values()])}
-        if tables and not arrived and job.source and job.source not in sources:
+            sources = {
+                each.name: each
+                for each in holdings.with_repeats_resolved(store, [*sources.values()])
+            }
+        if tables and not updates and job.source and job.source not in sources:
             raise no_source(job.source, sources)
-        named = arrived or ([job.source] if job.source else sources)
+        named = updates or ([job.source] if job.source else sources)
         described = [sources[name] for name in named if name in sources]
-        if job.replace and arrived:
+        if job.replace and updates:
             described = [documents.by_comments_alone(store, each) for each in described]
         told, unused = documents.with_tables(store, described, beside, tables)
         sources |= {each.name: each for each in described} | told
         if job.replace:
-            notes += documents.lost(store, present, sources)
+            notes += documents.notes_on_lost_metadata(store, present, sources)
 
     notes += unused
-    notes += _notes(job, profile, present, sources, arrived, added)
+    notes += _notes(job, profile, present, sources, updates, added)
     if added:
         notes += _advice(job.lang, rules is not None, candidates)
     changed = [each for name, each in sources.items() if each != present.get(name)]
     verbs: set[str] | None = None
-    is_unchanged = not job.changes.alter(language) and rules == language.rules
-    is_replaced = any(name in present and not arrived[name].earlier for name in added)
-    is_replaced |= any(arrived[name].is_upgrade for name in added)
+    is_unchanged = not job.changes.would_change(language) and rules == language.rules
+    is_replaced = any(name in present and not updates[name].earlier for name in added)
+    is_replaced |= any(updates[name].is_upgrade for name in added)
     if (
         changed
         and is_unchanged
@@ -226,33 +259,36 @@ def _notes(
     profile: Profile,
     before: Mapping[str, Source],
     after: Mapping[str, Source],
-    arrived: Mapping[str, Arrival],
+    updates: Mapping[str, SourceUpdate],
     added: Mapping[str, Source],
 ) -> Iterator[str]:
-    """What a load did to the sources that its figures do not tell."""
+    """Yield notes on what a load did to the sources, where its figures do not show that."""
     kept = [each for name, each in after.items() if name not in (*added, DEMO_SOURCE)]
-    if behind := read_by_other_rules(profile, kept):
+    if outdated := read_by_other_rules(profile, kept):
         yield (
-            f"These sources were read with other rules: {', '.join(behind)}. "
+            f"These sources were read with other rules: {', '.join(outdated)}. "
             "Load each again with --replace."
         )
     for name in added:
-        if job.with_sentences is None and not arrived[name].keeps_sentences:
+        if job.with_sentences is None and not updates[name].keeps_sentences:
             yield f"The source {name!r} stays without sentences; --replace --sentences stores them."
         if after[name].repeated_uses and not after[name].verb_uses:
             yield f"The source {name!r} is stored as a copy, and counts if its original is removed."
-        if arrived[name].is_upgrade:
+        if updates[name].is_upgrade:
             yield f"The source {name!r} was read again, and now has each of its uses."
         elif (job.replace or job.append) and name not in (*before, DEMO_SOURCE):
             yield f"There was no source {name!r}, so it was made; --source names an existing one."
     for source in kept:
         if (moved := before[source.name].verb_uses - source.verb_uses) > 0:
             yield f"Now counted under another source: {counted(moved, 'use')} of {source.name!r}."
-    yield from reports.old_sources(after[name] for name in arrived if name in after)
+    yield from reports.old_sources(after[name] for name in updates if name in after)
 
 
 def _refuse_other_rules(profile: Profile, language: Language, sources: Sequence[Source]) -> None:
-    """Rules act as a file is read, so new ones would not reach the sources that are stored."""
+    """Raise InputError if the profile has other rules of the user's than the language has.
+
+    Rules act as a file is read, so new ones would not reach the `sources` that are stored.
+    """
     if profile.own_digest != load_profile(language.lang, language.rules).own_digest:
         names = ", ".join(source.name for source in sources)
         raise InputError(
@@ -262,7 +298,7 @@ def _refuse_other_rules(profile: Profile, language: Language, sources: Sequence[
 
 
 def _refuse_without_verbs(readings: Mapping[str, Reading]) -> None:
-    """New files that give nothing at all are a mistake, and must not look like a success."""
+    """Raise InputError if new files were read and none had a verb, which is no success."""
     read = {name: reading for name, reading in readings.items() if reading.files}
     if read and not any(reading.verbs for reading in read.values()):
         left_out = [line for reading in read.values() for line in reports.warnings(reading)]
@@ -270,15 +306,19 @@ def _refuse_without_verbs(readings: Mapping[str, Reading]) -> None:
         raise InputError(". ".join([cause, *left_out[:_REASONS_SHOWN]]))
 
 
-def _arrivals(
-    planned: Mapping[str, Planned], stored: Mapping[str, Source], own: Sequence[Source], way: Way
-) -> dict[str, Arrival]:
+def _plan_updates(
+    planned: Mapping[str, Planned],
+    stored: Mapping[str, Source],
+    own: Sequence[Source],
+    options: LoadOptions,
+) -> dict[str, SourceUpdate]:
+    """Decide what the load does to each source. `own` are the language's, without the demo."""
     batches = {name: inputs.distinct(files, unread) for name, (files, _, unread) in planned.items()}
-    batches = arrivals.with_old_names(batches, stored, way.lang)
-    staying = [each for each in own if not (way.replace and each.name in batches)]
+    batches = arrivals.with_old_names(batches, stored, options.lang)
+    staying = [each for each in own if not (options.replace and each.name in batches)]
     return {
-        name: arrivals.arrival(
-            name, batch, stored.get(name), [each for each in staying if each.name != name], way
+        name: arrivals.plan_update(
+            name, batch, stored.get(name), [each for each in staying if each.name != name], options
         )
         for name, batch in batches.items()
     }
@@ -287,18 +327,21 @@ def _arrivals(
 def _read(
     job: Load,
     name: str,
-    arrived: Arrival,
+    update: SourceUpdate,
     profile: Profile,
     candidates: pl.DataFrame,
     progress: Progress,
 ) -> _Read:
-    """The uses wait on disk if they are many."""
-    batch, reading, nouns, beside = arrived.batch, Reading(), [], []
+    """Read one source's files. The uses wait on disk if the files are large.
+
+    `candidates` is the table of noun categories, whose coverage goes into the report.
+    """
+    batch, reading, nouns, beside = update.batch, Reading(), [], []
     verbs: set[str] = set()
     runs: Parts[pl.DataFrame] = Parts(on_disk=batch.size > _INPUT_BYTES_IN_MEMORY)
     options = ReadOptions(profile, job.strict, job.parser)
     for run in read(batch, options, reading, progress, job.cluster):
-        runs.append(run.uses if arrived.keeps_sentences else without_wording(run.uses))
+        runs.append(run.uses if update.keeps_sentences else without_wording(run.uses))
         beside.append(run._replace(uses=pl.DataFrame(schema=COLUMNS)))
         nouns.append(noun_heads(run.uses))
         verbs.update(run.uses["verb"].unique())
@@ -307,18 +350,19 @@ def _read(
     if reading.verbs:
         reading.category_coverage = coverage(pl.concat(nouns), candidates)
     index, comments = divided(*joined(beside)[1:])
-    if not arrived.keeps_sentences:  # any other comment may quote the text
+    if not update.keeps_sentences:  # any other comment may quote the text
         comments = comments.filter(pl.col("field").is_in(kept_fields(comments["field"])))
-    # The lines of raw text are not those of its parse.
-    openings = {
+    # Raw text and its parse have different line numbers, so a text file is matched to an old file
+    # only if it is identical to it.
+    old_prefixes = {
         digest: old
         for digest, file in batch.files.items()
-        if (old := arrived.openings.get(digest))
+        if (old := update.old_prefixes.get(digest))
         and (digest in old or format_of(file) is not Format.TEXT)
     }
-    index = format_1.with_openings(index, openings)
+    index = format_1.with_old_prefixes(index, old_prefixes)
     return _Read(
-        Holding(name, index, runs.__iter__, arrived.keeps_sentences, is_new=True),
+        SourceData(name, index, runs.__iter__, update.keeps_sentences, is_new=True),
         comments,
         reading,
         verbs,
@@ -328,52 +372,65 @@ def _read(
 def _new_sources(
     store: Store,
     present: Sequence[Source],
-    arrived: Mapping[str, Arrival],
+    updates: Mapping[str, SourceUpdate],
     found: Mapping[str, _Read],
-    way: Way,
+    options: LoadOptions,
 ) -> Iterator[Source]:
-    """The sources that are made, replaced or added to. Files with nothing new make none."""
+    """Store the tables of each source that is made, replaced or added to, and yield the source.
+
+    A source whose files bring nothing new is left out.
+    """
     if not (found := {name: each for name, each in found.items() if each.reading.verbs}):
         return
-    staying = [each for each in present if each.name not in found or arrived[each.name].earlier]
-    held = {each.name: holdings.holding(store, each) for each in staying}
-    held |= {name: arrivals.remaining(held[name], arrived[name]) for name in found if name in held}
-    repeats = _report_repeats([*held.values()], found, arrived)
+    staying = [each for each in present if each.name not in found or updates[each.name].earlier]
+    data = {each.name: holdings.data_of(store, each) for each in staying}
+    data |= {
+        name: arrivals.without_reread_files(data[name], updates[name])
+        for name in found
+        if name in data
+    }
+    repeats = _report_repeats([*data.values()], found, updates)
     for name, (new, comments, *_) in found.items():
         for source in staying:
-            if held[source.name].old_files and not arrived[name].is_upgrade:
-                _refuse_old_examples(store, source, arrived[name].batch, new, repeats[name])
-        both = [held[name], new] if name in held else [new]
-        if made := arrivals.joined_source(store, arrived[name], both, comments, way):
+            if data[source.name].old_files and not updates[name].is_upgrade:
+                _refuse_old_examples(store, source, updates[name].batch, new, repeats[name])
+        both = [data[name], new] if name in data else [new]
+        if made := arrivals.joined_source(store, updates[name], both, comments, options):
             yield made
 
 
 def _report_repeats(
-    stored: Sequence[Holding], found: Mapping[str, _Read], arrived: Mapping[str, Arrival]
+    stored: Sequence[SourceData], found: Mapping[str, _Read], updates: Mapping[str, SourceUpdate]
 ) -> dict[str, pl.DataFrame]:
-    """The lines of each reading that were counted already, of which its report is told."""
-    copies = holdings.between_sources([*stored, *(each.held for each in found.values())])
+    """Find the newly read lines that are counted already, and add them to each source's report.
+
+    Return their ranges, by source.
+    """
+    copies = holdings.repeats_between_sources([*stored, *(each.data for each in found.values())])
     repeats = {}
-    for (name, (held, _, reading, _)), is_copy in zip(
+    for (name, (data, _, reading, _)), is_copy in zip(
         found.items(), copies[len(stored) :], strict=True
     ):
-        figures = holdings.figures(held.lines.filter(is_copy))
+        figures = holdings.figures(data.lines.filter(is_copy))
         reading.repeated_sentences, _, reading.repeated_uses = figures
-        whole = set(held.lines["file"].unique()) - set(held.lines["file"].filter(~is_copy).unique())
-        files = arrived[name].batch.files
+        whole = set(data.lines["file"].unique()) - set(data.lines["file"].filter(~is_copy).unique())
+        files = updates[name].batch.files
         reading.repeated_files = reading.repeated_files + [
             file.name
             for digest, file in files.items()
             if digest[:FILE_DIGITS] in whole or is_copy.all()
         ]
-        repeats[name] = as_ranges(held.lines, is_copy)
+        repeats[name] = as_ranges(data.lines, is_copy)
     return repeats
 
 
 def _refuse_old_examples(
-    store: Store, source: Source, batch: Batch, new: Holding, repeats: pl.DataFrame
+    store: Store, source: Source, batch: Batch, new: SourceData, repeats: pl.DataFrame
 ) -> None:
-    """An edited copy of a file of format 1 shows by its examples, but its extent does not."""
+    """Raise InputError if the new files seem to have an edited copy of a file of format 1.
+
+    The source's examples reveal such a copy, but not how much of it is counted already.
+    """
     uses = (outside(part, repeats) for part in new.uses())
     if found := format_1.file_with_examples(store, source, uses):
         names = (file.name for digest, file in batch.files.items() if digest.startswith(found))
@@ -385,6 +442,7 @@ def _refuse_old_examples(
 
 
 def _advice(lang: str, has_own_rules: bool, candidates: pl.DataFrame) -> list[str]:
+    """Return advice for a language that has no profile, or no noun categories in `candidates`."""
     advice = []
     if not has_profile(lang) and not has_own_rules:
         advice.append(

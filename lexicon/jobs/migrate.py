@@ -22,8 +22,8 @@ from valgraph.model.tables import observations
 from valgraph.model.tables.source_tables import FILE_NAME, as_index, by_letters
 from valgraph.support.progress import Progress
 
-_LETTERS_A_WORD = 5
-# Gives the rows of the table with some key, a run at a time.
+_LETTERS_A_WORD = 5  # for estimating the length of a sentence whose text is not stored
+# A function that yields the rows of the table with a given key, in batches.
 Reader = Callable[[str], Iterator[pl.DataFrame]]
 
 
@@ -44,9 +44,10 @@ def migrate(store: Store, progress: Progress) -> None:
 def upgraded_sources(
     store: Store, sources: Sequence[Source], read: Reader, stored: Callable[[str], str]
 ) -> list[Source]:
-    """Sources of any format, with their tables stored in the present one.
+    """Store the tables of sources of any format in the present one, and return the new sources.
 
-    `read` gives their old tables, and `stored` the key under which the store has one unchanged.
+    `read` yields the rows of an old table. For a table that needs no change, `stored` turns its old
+    key into the key under which the store has it.
     """
     result = []
     for source in sources:
@@ -61,11 +62,16 @@ def upgraded_sources(
             table = store.put_runs(map(observations.without_wording, read(source.table)))
         result.append(replace(source, table=table, tables=tables))
     by_language = groupby(sorted(result, key=attrgetter("lang")), attrgetter("lang"))
-    return [each for _, own in by_language for each in holdings.settled(store, list(own))]
+    return [
+        each for _, own in by_language for each in holdings.with_repeats_resolved(store, list(own))
+    ]
 
 
 def _with_letters(source: Source, read: Reader) -> pl.DataFrame:
-    """The index, with the letters of each sentence whose text is stored."""
+    """Return a source's index with the columns `letters` and `length`, which find repeats.
+
+    `letters` can be worked out only for the sentences whose text is stored.
+    """
     index = pl.concat(read(source.tables["index"]))
     if "letters" in index:
         return index
@@ -87,7 +93,10 @@ def _with_letters(source: Source, read: Reader) -> pl.DataFrame:
 def upgraded_decisions(
     store: Store, decisions: Sequence[Decision], sources: Sequence[Source]
 ) -> list[Decision]:
-    """The decisions, each with the ids and the keys of the uses of these sources that it names."""
+    """Return the decisions, with `use_keys` added to those that name uses and lack them.
+
+    The keys, which identify a use in another parser's version too, are looked up in `sources`.
+    """
     lacking = {each.number for each in decisions if each.named_uses and not each.use_keys}
     if not lacking or not sources:
         return list(decisions)

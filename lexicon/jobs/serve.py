@@ -17,7 +17,7 @@ from valgraph.model.curation.suggestions import ASKING_VARIABLE, Asking
 from valgraph.model.errors import InputError, ValgraphError
 
 LOOPBACK = "127.0.0.1"
-_USUAL_PORT = 8501
+_USUAL_PORT = 8501  # Streamlit's default
 _SECONDS_TO_START = 60
 
 
@@ -29,9 +29,14 @@ def dashboard(
     meanwhile: Callable[[], object] = lambda: None,
     asking: Asking | None = None,
 ) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
-    """The address and the process of a dashboard that answers. It ends with the block.
+    """Start the dashboard, yield its address and process once it answers, and end it afterwards.
 
-    `meanwhile` is called while it starts. With `asking`, the editor offers that language model.
+    Args:
+        host: The address to listen on.
+        port: The port. By default it is the usual one or, if that is taken, any free one.
+        changes: Whether visitors may change the lexicon. By default they may only on loopback.
+        meanwhile: A function that is called while the dashboard starts.
+        asking: The language model that the editor may ask for suggestions.
     """
     port = _free_port(host, port)
     command, reached_at = command_line(host, port, changes), _reached_at(host)
@@ -49,7 +54,7 @@ def dashboard(
 
 
 def _started(command: list[str], variables: dict[str, str]) -> "subprocess.Popen[bytes]":
-    """It inherits deafness to Ctrl-C, which would give a traceback while it imports."""
+    """Start a process that ignores Ctrl-C, which would give a traceback while it imports."""
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         return subprocess.Popen(
@@ -60,7 +65,11 @@ def _started(command: list[str], variables: dict[str, str]) -> "subprocess.Popen
 
 
 def command_line(host: str, port: int, changes: bool | None) -> list[str]:
-    """How Streamlit is started. With no login, by default only loopback may change anything."""
+    """Return the command that starts the dashboard.
+
+    `changes` says whether visitors may change the lexicon. There is no login, so if it is None they
+    may only when `host` is a loopback address.
+    """
     is_local = ipaddress.ip_address(socket.gethostbyname(host)).is_loopback
     options = {
         "server.address": host,
@@ -78,7 +87,7 @@ def command_line(host: str, port: int, changes: bool | None) -> list[str]:
         "theme.dark.primaryColor": "#4a90d9",
     }
     if is_local:
-        # Or a web page could reach it under a name of its own that it points at this machine.
+        # Otherwise a web page could reach it by pointing a name of its own at this machine.
         options["server.allowedHosts"] = [host, LOOPBACK, "localhost"]
     # -P keeps the user's working folder off the import path.
     command = [sys.executable, "-P", "-m", "valgraph.dashboard", json.dumps(options)]

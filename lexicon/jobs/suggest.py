@@ -30,12 +30,14 @@ from valgraph.support.paths import PathLike, home_folder
 from valgraph.support.progress import Progress
 from valgraph.views.plurals import counted
 
+# A function that shows the user a message.
 Tell = Callable[[str], None]
+# A function that is given each verb's outcome as soon as it is known.
 OnEach = Callable[[Suggestion], None]
 
 
 class _Outcomes(list[Suggestion]):
-    """Each verb's outcome, which is also passed on as it comes."""
+    """A list of each verb's outcome, which also passes each to `on_each` as it is added."""
 
     def __init__(self, on_each: OnEach) -> None:
         self._on_each = on_each
@@ -48,7 +50,7 @@ class _Outcomes(list[Suggestion]):
 
 
 def words(store: Store, verbs: Sequence[str], top: int | None, lang: str | None) -> list[Word]:
-    """The verbs that were named, and then the `top` commonest, each once."""
+    """Return the (language, lemma) of each named verb, then of the `top` commonest, each once."""
     if not (verbs or top):
         raise InputError("name some verbs, or give --top or --verbs")
     entries = (look_up.headword(store, verb, lang)[0] for verb in verbs)
@@ -68,20 +70,27 @@ def write_requests(
     on_each: OnEach,
     progress: Progress,
 ) -> list[Suggestion]:
-    """Write a Batch file, unless it has no `path`, and give the verbs that it leaves out."""
-    made, idle = _requests(store, some, asking, progress)
+    """Write a Batch file with a request for each verb in `some`, as `asking` describes.
+
+    Return an outcome for each verb that is skipped, as it has no line to ask about. Without a
+    `path`, only `tell` what would be written. `force` allows replacing the file.
+    """
+    made, skipped = _requests(store, some, asking, progress)
     if made and path:
         for request in made:
             _register(store).add(request)
         batch_files.write_requests(made, Path(path).expanduser(), force)
     tell(_announced(made, f"the file {path}" if path else "the file"))
-    return _Outcomes(on_each).add(*idle)
+    return _Outcomes(on_each).add(*skipped)
 
 
 def read_answers(
     store: Store, path: PathLike, on_each: OnEach, progress: Progress
 ) -> list[Suggestion]:
-    """Store each answer in a Batch's output. A line that cannot be used is told of, and passed."""
+    """Store each answer in a Batch's output file, and return the outcome of each line.
+
+    A line that cannot be used gives a failed outcome, and does not stop the others.
+    """
     file, outcomes = InputFile.at(path), _Outcomes(on_each)
     lines = list(batch_files.read_responses(file))
     if not any(response for _, response in lines):
@@ -108,7 +117,11 @@ def ask(
     on_each: OnEach,
     progress: Progress,
 ) -> list[Suggestion]:
-    """Send a request for each verb, and store each answer as it comes."""
+    """Ask the model about each verb in `some`, store each answer, and return the outcomes.
+
+    A run that was interrupted goes on from the answers that it has. With `dry_run`, only `tell`
+    what would be sent.
+    """
     from valgraph.language_model.server import Server, place_of
 
     place, journal = place_of(asking.url or ""), _Journal(store, some, asking)
@@ -121,9 +134,9 @@ def ask(
             outcomes.add(*filter(None, [late]))
     if done:
         tell(f"This goes on with a run that has the answers for {counted(len(done), 'verb')}.")
-    made, idle = _requests(store, [each for each in some if each not in done], asking, progress)
+    made, skipped = _requests(store, [each for each in some if each not in done], asking, progress)
     tell(_announced(made, f"{asking.model} at {place}"))
-    outcomes.add(*idle)
+    outcomes.add(*skipped)
     if dry_run:
         return outcomes
     for request in made:
@@ -148,7 +161,7 @@ def ask(
 
 
 class _Journal:
-    """The answers of a run that is not finished, so that none is paid for twice."""
+    """A file with the answers of an unfinished run, so that none is paid for twice."""
 
     def __init__(self, store: Store, some: Sequence[Word], asking: Asking) -> None:
         run = sorted(some), replace(asking, url=None, parallel=1, timeout=1)
@@ -180,10 +193,10 @@ def _register(store: Store) -> Register:
 def _requests(
     store: Store, some: Sequence[Word], asking: Asking, progress: Progress
 ) -> tuple[list[Request], list[Suggestion]]:
-    """The requests, and the verbs that have no line to ask about."""
+    """Return a request for each verb, and an outcome for each that has no line to ask about."""
     system = requests.instructions(asking.instructions)
     withheld = selection.named_sources(asking.without_sentences, store.sources())
-    made, idle = [], []
+    made, skipped = [], []
     with progress("Choosing lines", len(some)) as advance:
         for lang, verb in some:
             article, entry = edit.article(store, verb, lang)
@@ -196,14 +209,15 @@ def _requests(
                 made.append(requests.request(entry, article, lines, phrases, asking, system))
             else:
                 which = "unsorted line" if article.is_persons else "line"
-                idle.append(
+                skipped.append(
                     Suggestion(lang=lang, verb=verb, told=f"no {which} is left to ask about")
                 )
             advance(1)
-    return made, idle
+    return made, skipped
 
 
 def _announced(made: Sequence[Request], where: str) -> str:
+    """Word the message that says how much is about to be sent, and where to."""
     lines, tokens = sum(len(each.asked.uses) for each in made), sum(each.tokens for each in made)
     what = f"{counted(lines, 'line')} of {counted(len(made), 'verb')}"
     begun = sum(each.asked.revision != Article(each.asked.verb).fingerprint for each in made)
@@ -213,7 +227,7 @@ def _announced(made: Sequence[Request], where: str) -> str:
 
 
 def _stored(store: Store, asked: Asked, response: Response, progress: Progress) -> Suggestion:
-    """Store one answer as one revision, or say why nothing was changed."""
+    """Store one answer as one revision, and return the outcome, which says why if that failed."""
     about = Suggestion(lang=asked.lang, verb=asked.verb, told="")
     try:
         answer = requests.answer_in(response.completion)

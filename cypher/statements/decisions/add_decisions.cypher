@@ -1,4 +1,4 @@
-// Store decisions, each in place of any with its number. They have no links, so they outlive
+// Store decisions, each replacing any that has its number. They have no links, so they outlive
 // whatever builds replace.
 UNWIND $decisions AS row
 WITH row, 'decision:' + toString(row.number) AS uid

@@ -1,3 +1,3 @@
-// Withdraw every decision before a restore or a migration stores them anew.
+// Delete every decision, before a restore or a migration stores them anew.
 MATCH (decision:Valgraph:Decision)
 DETACH DELETE decision

@@ -1,4 +1,4 @@
-// What did the latest revision of each verb leave? $lemmas may be null for all of a language.
+// What is the article of each verb's latest revision? A null $lemmas means all of the language's.
 MATCH (decision:Valgraph:Decision)
 WHERE decision.lang = $lang AND ($lemmas IS NULL OR decision.lemma IN $lemmas)
   AND decision.article IS NOT NULL

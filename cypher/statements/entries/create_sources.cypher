@@ -1,3 +1,4 @@
-// Make sure that entries have something to link to. A source that is not stored gets no label.
+// Make a node for each source that entries link to. If the source is not stored, its node lacks the
+// label Source.
 UNWIND $sources AS row
 MERGE (:Valgraph {uid: row[0]})

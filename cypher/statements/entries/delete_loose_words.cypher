@@ -1,4 +1,4 @@
-// Delete the words that fill no slot. One that users have linked to stays.
+// Delete the words that fill no slot. A word that users have linked to stays.
 MATCH (word:Valgraph:Word)
 WHERE NOT (word)--()
 DELETE word

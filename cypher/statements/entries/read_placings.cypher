@@ -1,4 +1,4 @@
-// Which use counts for what in the entries of these verbs?
+// What is the placing of each of these verbs? It says what each use counts for in the entry.
 UNWIND $uids AS uid
 MATCH (verb:Valgraph {uid: uid})-[:HAS_PACKED]->(packed:Valgraph:Packed)
 RETURN collect([verb.lemma, packed.placing]) AS placings

@@ -1,3 +1,3 @@
-// What tells whether any entry has been written since this was last asked?
+// What is each language's revision? It changes whenever one of its entries is written.
 MATCH (language:Valgraph:Language)
 RETURN collect(language.revision) AS revisions

@@ -1,4 +1,4 @@
-// Replace the tables that a language keeps: the user's own, or those that a build has $fitted.
+// Replace the tables that a language keeps: those of its fit if $fitted, or else the user's own.
 MATCH (language:Valgraph {uid: 'language:' + $lang})
 OPTIONAL MATCH (language)-[old:KEEPS {fitted: $fitted}]->(:Valgraph:Table)
 DELETE old

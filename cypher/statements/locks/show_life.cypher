@@ -1,4 +1,4 @@
-// Show the jobs that wait that the one with the lock is alive.
+// Record the time, so that waiting jobs can see that the job with the lock is alive.
 MATCH (lexicon:Valgraph {uid: 'lexicon'})
 WHERE lexicon.writer = $job
 SET lexicon.alive = timestamp()

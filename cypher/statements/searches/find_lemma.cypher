@@ -1,4 +1,4 @@
-// Has a verb with just this lemma an entry, in one language or, if $lang is null, in any?
+// Does a verb with exactly this lemma have an entry, in $lang or, if that is null, in any language?
 MATCH (verb:Valgraph:Verb {lemma: $lemma})
 WHERE verb.digest IS NOT NULL AND ($lang IS NULL OR verb.lang = $lang)
 RETURN verb.lang AS lang

@@ -1,7 +1,10 @@
-// Which schemata fit all the $terms, in $distinct slots, and how many of their uses do?
-// A term wants one of its slots (null is any), perhaps with a category or a word. Its forms are the
-// evidence of adverbials that stand for those slots, and its holders are both kinds of slot.
-// $hint is part of every key. The first $limit are given (null is all), with the totals.
+// Which schemata match all the $terms of a pattern, and how many of their uses do?
+// A term asks for one of its `slots` (null means any), perhaps with a `category` or a `word`. A
+// slot may also occur as a form of an adverbial: `forms` has the evidence keys that show this, and
+// `holders` has the slots together with those adverbials.
+// The terms must match at least $distinct different slots. $hint is text that the key of every
+// matching schema contains. The first $limit rows are returned (null means all), each with the
+// totals. `via` has the forms that matched, and `at_most` says that `count` is an upper bound.
 MATCH (schema:Valgraph:Schema)
 WHERE schema.key CONTAINS $hint AND all(term IN $terms WHERE
   (term.holders IS NULL OR any(slot IN split(schema.key, ' ') WHERE split(slot, '=')[0] IN term.holders))
@@ -36,13 +39,13 @@ WITH verb, schema, [term IN $terms | CASE
 END] AS fits
 WHERE all(own IN fits WHERE size(own) > 0)
 WITH verb, schema, reduce(every = [], own IN fits | every + own) AS every,
-  [own IN fits WHERE own[0].category IS NULL AND own[0].whole IS NULL] AS apart
+  [own IN fits WHERE own[0].category IS NULL AND own[0].whole IS NULL] AS counted_singly
 WHERE size([slot IN schema.slots WHERE any(fit IN every WHERE fit.slot = slot)]) >= $distinct
 
-// Categories are counted together, in frames. Words and forms can only be counted apart.
-WITH verb, schema, every, apart, [fit IN every WHERE fit.category] AS categories
-WITH verb, schema, every, apart,
-  [own IN apart | reduce(uses = 0, fit IN own | uses + fit.uses)] + CASE
+// Frames show how often categories occur together. Words and forms can only be counted singly.
+WITH verb, schema, every, counted_singly, [fit IN every WHERE fit.category] AS categories
+WITH verb, schema, every, counted_singly,
+  [own IN counted_singly | reduce(uses = 0, fit IN own | uses + fit.uses)] + CASE
     WHEN size(categories) < 2 THEN [fit IN categories | fit.uses]
     ELSE [reduce(uses = 0, count IN [(schema)-[:HAS_FRAME]->(frame:Valgraph)
       WHERE all(term IN $terms WHERE term.category IS NULL OR any(at IN range(0, size(frame.categories) - 1)
@@ -53,7 +56,7 @@ WHERE all(count IN counts WHERE count > 0)
 WITH verb, schema, [fit IN every WHERE fit.via IS NOT NULL | fit.via] AS via,
   reduce(least = schema.count, count IN counts | CASE WHEN count < least THEN count ELSE least END) AS count,
   size([count IN counts WHERE count < schema.count]) > 1
-    OR any(own IN apart WHERE any(fit IN own WHERE fit.slot <> own[0].slot)) AS at_most
+    OR any(own IN counted_singly WHERE any(fit IN own WHERE fit.slot <> own[0].slot)) AS at_most
 ORDER BY count DESC, verb.lemma, schema.key, verb.lang
 WITH count(DISTINCT verb) AS verbs, collect([verb, schema, count, via, at_most]) AS rows
 WITH verbs, size(rows) AS total, rows[..coalesce($limit, size(rows))] AS rows

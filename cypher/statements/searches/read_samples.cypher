@@ -1,4 +1,6 @@
-// Which common verb has the most to show, with which schema, slot, category and word?
+// Which verb, schema, slot, category and word make the best example for a pattern or a query?
+// Among the 100 commonest verbs, prefer a slot that has a word and a category and is no subject,
+// then a verb with an alternation, then the commoner schema.
 MATCH (verb:Valgraph:Verb {lang: $lang})
 WHERE verb.digest IS NOT NULL
 WITH verb ORDER BY verb.count DESC, verb.lemma LIMIT 100

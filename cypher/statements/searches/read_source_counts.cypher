@@ -1,4 +1,5 @@
-// How many uses has each schema in the source $first and in $second, for verbs with $least in both?
+// How many uses does each schema have in the source $first, and how many in $second?
+// Only verbs with at least $least uses in each are listed.
 MATCH (verb:Valgraph:Verb {lang: $lang})
 WHERE verb.count >= 2 * $least AND ($lemma IS NULL OR verb.lemma = $lemma)
 WITH verb, [(verb)-[:HAS_SCHEMA]->(schema:Valgraph) |

@@ -1,4 +1,4 @@
-// Which idioms hold $text, accents aside?
+// Which idioms contain $text, ignoring accents? The commonest come first.
 MATCH (idiom:Valgraph:Idiom)
 WHERE idiom.plain CONTAINS $text
 MATCH (verb:Valgraph)-[:HAS_IDIOM]->(idiom)

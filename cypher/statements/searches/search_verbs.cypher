@@ -1,4 +1,5 @@
-// Which verbs hold $text, accents aside? Whole lemmas come first, and then those that start so.
+// Which verbs contain $text, ignoring accents? Exact matches come first, then lemmas that start
+// with it. $typed is the text with its accents.
 MATCH (verb:Valgraph:Verb)
 WHERE verb.plain CONTAINS $text AND verb.digest IS NOT NULL AND ($lang IS NULL OR verb.lang = $lang)
 RETURN verb.lang AS lang, verb.lemma AS lemma, verb.count AS count

@@ -1,2 +1,2 @@
-// Queries over all schemata get their keys and counts from here, and need not read the nodes.
+// Index schemata by key and count, so that queries over all of them need not read the nodes.
 CREATE INDEX valgraph_schema_count IF NOT EXISTS FOR (schema:Schema) ON (schema.key, schema.count)

@@ -1,2 +1,2 @@
-// Users' queries find a verb by its lemma.
+// Index verbs by lemma, for users' queries.
 CREATE INDEX valgraph_verb_lemma IF NOT EXISTS FOR (verb:Verb) ON (verb.lemma)

@@ -1,4 +1,5 @@
-// Make a source of tables that are already written, or change it. It counts from this transaction on.
+// Create or update a source, and link it to its $tables, which are already written.
+// The source counts from this transaction on.
 MERGE (source:Valgraph {uid: 'source:' + $source.name})
 SET source:Source, source += $source, source.loaded = datetime($source.loaded)
 WITH source

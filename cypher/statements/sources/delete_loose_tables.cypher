@@ -1,4 +1,4 @@
-// Delete the tables that nobody keeps: replaced ones, and those of a job that died.
+// Delete the tables that no source or language keeps: replaced ones, and those of a job that died.
 MATCH (table:Valgraph:Table)
 WHERE NOT (table)<-[:KEEPS]-(:Valgraph)
 OPTIONAL MATCH (table)-[:HAS_CHUNK]->(chunk:Valgraph:Chunk)

@@ -1,3 +1,3 @@
-// How many rows has a table?
+// How many rows does a table have?
 MATCH (table:Valgraph {uid: $table})
 RETURN table.rows AS rows

@@ -1,5 +1,6 @@
-// Withdraw a source, or all of them if $name is null. Its tables are then nobody's, and are deleted.
-// The bare node stays while entries link to it: if the source comes back first, they will not change.
+// Withdraw a source, or all if $name is null. delete_loose_tables later deletes its tables.
+// Its bare node stays while entries link to it, so that they need not change if the source is
+// loaded again before the next build.
 MATCH (source:Valgraph:Source)
 WHERE $name IS NULL OR source.uid = 'source:' + $name
 REMOVE source:Source

@@ -1,4 +1,5 @@
-// Add some chunks to tables. Each is a whole Parquet file, after which its table has that `size`.
+// Add chunks, each a whole Parquet file, to tables. Each comes with the `size` in chunks and the
+// number of `rows` that its table has once it is added.
 UNWIND $additions AS added
 WITH added, added.chunk AS chunk
 MERGE (table:Valgraph {uid: added.key})

@@ -39,13 +39,17 @@ from valgraph.model.search.lines import Choice, Metadata, any_of, any_schema, sc
 from valgraph.model.search.suggestions import close_to, did_you_mean, no_source
 from valgraph.model.tables.stages import Counted
 
+# Examples of the values of `evidence`, for the message about a wrong one.
 _SIGNS = "negated", "passive", "objectless", "aspect perf", "np:acc as gen", "without np:dat"
 
 
 def concordance(
     store: Store, verb: str, lang: str | None, wanted: Mapping[str, object]
 ) -> Concordance:
-    """The lines of a verb as somebody typed it. `wanted` has fields of a Choice, as typed too."""
+    """Return the concordance of a verb's stored uses, narrowed by `wanted`.
+
+    `verb` is a headword as somebody typed it. `wanted` has fields of a Choice, also as typed.
+    """
     entry, word = look_up.headword(store, verb, lang)
     shown = look_up.as_typed(entry, word, verb)
     choice = _choice(entry, wanted, bool(word.marked) and shown is not entry)
@@ -74,7 +78,10 @@ def concordance(
 def _unknown_value(
     entry: Entry, counted: Counted, choice: Choice, documents: pl.DataFrame
 ) -> str | None:
-    """Which chosen value no use of the verb has, and what may have been meant by it."""
+    """Explain an empty concordance: name a chosen value that no use has, with a suggestion.
+
+    Return None if each value occurs in some use.
+    """
     phrases = phrases_of(counted, with_adjuncts=True)
     known = {
         "slot": pl.concat([phrases["slot"], phrases["observed_as"]]),
@@ -99,12 +106,12 @@ def _unknown_value(
 
 
 def metadata(store: Store, lang: str) -> Metadata:
-    """What is known of all the documents of a language."""
+    """Return the metadata of all the documents of a language."""
     return described(documents_of(store, lang))
 
 
 def cited(store: Store, entry: Entry) -> Metadata:
-    """What is known of the documents of an entry's examples."""
+    """Return the metadata of the documents that an entry's examples come from."""
     owners: list[Schema | Meaning] = [*entry.all_schemata, *entry.meanings]
     ids = [each.document for owner in owners for each in owner.examples if each.document]
     return described(documents_of(store, entry.lang).filter(pl.col("document").is_in(ids)))
@@ -118,6 +125,10 @@ def counted_uses(store: Store, entry: Entry) -> Counted:
 
 
 def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choice:
+    """Check and normalise the typed fields of a Choice.
+
+    `reflexive` says that the verb was typed with its marker, which a schema may then leave out.
+    """
     given = {
         name: unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else value
         for name, value in wanted.items()
@@ -151,7 +162,10 @@ def _choice(entry: Entry, wanted: Mapping[str, object], reflexive: bool) -> Choi
 
 
 def _slots(entry: Entry, typed: str) -> list[str]:
-    """A typed slot in the notation. A preposition without its case is each that the verb has."""
+    """Parse one slot as somebody typed it, and return the slots that it stands for.
+
+    A preposition without a case stands for each case that the verb has with it.
+    """
     known = sorted({slot for each in (*entry.all_schemata, *entry.dropped) for slot in each.slots})
     try:
         slots = parse_slots(typed)
@@ -169,7 +183,10 @@ def _slots(entry: Entry, typed: str) -> list[str]:
 
 
 def _key(entry: Entry, slots: tuple[str, ...], reflexive: bool) -> str:
-    """The entry's key for these slots, whichever way it names the reflexive marker."""
+    """Return the key of the entry's schema with these slots, whatever it calls its marker.
+
+    With `reflexive`, prefer the schema that has the reflexive marker, even if `slots` lack it.
+    """
     plain = [slot for slot in slots if slot not in REFLEXIVE_SLOTS]
     marked = [schema_key([*plain, marker]) for marker in REFLEXIVE_SLOTS]
     keys = {schema.key for schema in (*entry.all_schemata, *entry.dropped)}

@@ -9,7 +9,7 @@ from valgraph.analytics.concordance import placing
 from valgraph.analytics.evaluate.differences import differences, differences_by_document
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
-from valgraph.jobs.stored.documents import PART, fields_of
+from valgraph.jobs.stored.documents import METADATA_KEY, fields_of
 from valgraph.jobs.stored.language_parts import in_batches, uses_of
 from valgraph.jobs.stored.learnt import citing_of
 from valgraph.model.counts import Count, tidy
@@ -24,12 +24,12 @@ from valgraph.model.search.suggestions import did_you_mean, no_source
 from valgraph.model.tables.observations import has_marker
 from valgraph.support.limits import MIN_DOCUMENTS
 
-_NAMED = 12
+_NAMED = 12  # how many known fields or values an error lists
 _SOURCE_COUNTS = pl.Schema({"verb": str, "schema": str, "side": int, "count": float})
 
 
 def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> list[Difference]:
-    """Every schema of either headword, the one with the greatest shares first.
+    """Compare each schema's share of two headwords' uses, those with the greatest shares first.
 
     What only one headword has by definition is left out of its schemata. Otherwise `uczyć` and
     `uczyć się`, or `brać udział` and `uczestniczyć`, could have no schema in common.
@@ -46,12 +46,13 @@ def compare_verbs(store: Store, first: str, second: str, lang: str | None) -> li
 
 
 def _defining(word: Headword) -> set[str]:
-    """The slots that every use of a headword has. Either name of the marker stands for both."""
+    """Return the slots that every use of a headword has. A marker is given under both its names."""
     slots = set(word.idiom.split(" ")) if word.idiom else set()
     return slots | set(REFLEXIVE_SLOTS) if word.marked or slots & set(REFLEXIVE_SLOTS) else slots
 
 
 def _counts_without(entry: Entry, word: Headword, slots: set[str]) -> dict[str, Count]:
+    """Count a headword's uses by schema, with `slots` taken out of each schema's key."""
     counts: dict[str, Count] = {}
     for schema in filter(word.has, entry.all_schemata):
         key = schema_key(slot for slot in schema.key.split(" ") if slot not in slots)
@@ -62,7 +63,11 @@ def _counts_without(entry: Entry, word: Headword, slots: set[str]) -> dict[str, 
 def compare_sources(
     store: Store, first: str, second: str, verb: str | None, min_uses: float
 ) -> list[Difference]:
-    """Each verb's surest difference, the greatest first; or every schema of one verb."""
+    """Compare the shares of verbs' schemata in the sources named `first` and `second`.
+
+    Return the most certain difference of each verb that has `min_uses` in both, the greatest first.
+    With `verb`, return a difference for every schema of that headword instead.
+    """
     stored = {source.name: source for source in store.sources()}
     names = [unicodedata.normalize("NFC", name) for name in (first, second)]
     if missing := [name for name in names if name not in stored]:
@@ -85,14 +90,14 @@ def _of_headword(counts: pl.DataFrame, entry: Entry, word: Headword) -> pl.DataF
 
 
 def _by_headword(store: Store, lang: str, counts: pl.DataFrame) -> pl.DataFrame:
-    """The counts, with a verb and the same verb with its reflexive marker as two."""
+    """Return the counts with the reflexive marker added to `verb` where the schema has it."""
     citing = citing_of(store.one_language(lang))
     marker = pl.when(has_marker(pl.col("schema"))).then(pl.lit(verb_name("", True, citing)))
     return counts.with_columns(verb=pl.concat_str("verb", marker, ignore_nulls=True))
 
 
 def fields(store: Store, lang: str) -> dict[str, dict[str, int]]:
-    """Each field of the documents, with how many documents have each of its values."""
+    """Return each field of the documents, with how many documents have each of its values."""
     found: dict[str, dict[str, int]] = {}
     counts = (
         fields_of(store, lang).drop("sentence_fields").unique().group_by("field", "value").len()
@@ -106,7 +111,11 @@ def fields(store: Store, lang: str) -> dict[str, dict[str, int]]:
 def compare_documents(
     store: Store, lang: str, field: str, values: Sequence[str], verb: str | None, min_uses: float
 ) -> list[Difference]:
-    """As for sources, between the documents that have one value of a field and another."""
+    """Compare the shares of verbs' schemata between documents with two `values` of a field.
+
+    Return the most certain difference of each verb that has `min_uses` on both sides, the greatest
+    first. With `verb`, return a difference for every schema of that headword instead.
+    """
     sides = _sides(fields_of(store, lang), field, values)
     enough = (
         min(sides.unique(["source", "document", "side"])["side"].value_counts()["count"])
@@ -124,7 +133,7 @@ def compare_documents(
 
 
 def _sides(documents: pl.DataFrame, field: str, values: Sequence[str]) -> pl.DataFrame:
-    """The documents, or parts of them, that have either value, each with its `side`."""
+    """Return the documents, or groups of sentences, that have either value, with `side` 0 or 1."""
 
     def having(table: pl.DataFrame, column: str, typed: str, what: str) -> pl.DataFrame:
         wanted = unicodedata.normalize("NFC", typed).strip()
@@ -140,22 +149,24 @@ def _sides(documents: pl.DataFrame, field: str, values: Sequence[str]) -> pl.Dat
 
     own = having(documents, "field", field, "field")
     sides = pl.concat(
-        having(own, "value", value, field).select(*PART, side=side)
+        having(own, "value", value, field).select(*METADATA_KEY, side=side)
         for side, value in enumerate(values)
     )
-    if sides.select(PART).is_duplicated().any():
+    if sides.select(METADATA_KEY).is_duplicated().any():
         raise InputError(f"name two different values of {field}")
     return sides
 
 
 def _counts(store: Store, lang: str, lemmas: list[str], sides: pl.DataFrame) -> pl.DataFrame:
-    """How often each document of either side has each schema that these verbs' entries list."""
+    """Count the uses of these verbs' listed schemata by `verb`, `schema`, `side` and `document`."""
     stored = uses_of(store, lang, stored_under(lemmas, store.decisions(lang)))
     uses = placing.listed(store.schema_placings(lang, lemmas), stored)
     sides = sides.with_columns(number=pl.struct("source", "document", "side").rank("dense"))
-    by_sentence = uses.join(sides, on=PART)
+    by_sentence = uses.join(sides, on=METADATA_KEY)
     whole = sides.filter(pl.col("sentence_fields").is_null()).drop("sentence_fields")
-    by_document = uses.join(sides, on=PART, how="anti").join(whole, on=["source", "document"])
+    by_document = uses.join(sides, on=METADATA_KEY, how="anti").join(
+        whole, on=["source", "document"]
+    )
     return (
         pl.concat([by_sentence, by_document])
         .group_by("verb", "schema", "side", document="number")
@@ -164,6 +175,7 @@ def _counts(store: Store, lang: str, lemmas: list[str], sides: pl.DataFrame) -> 
 
 
 def _surest_of_each(found: list[Difference]) -> list[Difference]:
+    """Keep each verb's first difference in a list that has the most certain first."""
     surest: dict[str, Difference] = {}
     for each in found:
         surest.setdefault(each.verb, each)

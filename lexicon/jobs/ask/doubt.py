@@ -1,4 +1,4 @@
-"""The lemmas that may be no verbs, and so have no entry."""
+"""The *doubtful* lemmas: those that may not be verbs at all, and so have no entry."""
 
 from collections.abc import Collection, Sequence
 
@@ -14,7 +14,10 @@ from valgraph.model.tables.observations import VERB_FORM
 
 
 def counts(store: Store, lang: str, among: Collection[str] | None = None) -> dict[str, Count]:
-    """The uses of each such lemma, the commonest first."""
+    """Return the number of uses of each doubtful lemma, the commonest first.
+
+    `among` narrows them to some lemmas.
+    """
     if not store.one_language(lang).model:
         return {}
     verbs = withheld(learnt.last(store, lang, "Fit.habits.verbs", among), store.decisions(lang))
@@ -23,7 +26,7 @@ def counts(store: Store, lang: str, among: Collection[str] | None = None) -> dic
 
 
 def doubtful(store: Store, langs: Sequence[str], limit: int | None) -> list[Doubtful]:
-    """The commonest such lemmas of each language, each with its best sentence."""
+    """Return the `limit` commonest doubtful lemmas of each language, with their best sentences."""
     found = []
     for lang in langs:
         lemmas = dict(list(counts(store, lang).items())[:limit])

@@ -19,11 +19,11 @@ from valgraph.model.search.patterns import (
 )
 from valgraph.model.search.suggestions import close_to
 
-_SUGGESTIONS = 5
+_SUGGESTIONS = 5  # the most other patterns that a search suggests
 
 
 def inventory(store: Store, lang: str | None) -> Inventory:
-    """The slots of a language, or of all."""
+    """Return the slots that schemata have, in one language or in all."""
     rows = store.slots(lang)
     return Inventory(
         tuple(slot for slot, _ in rows),
@@ -32,16 +32,20 @@ def inventory(store: Store, lang: str | None) -> Inventory:
 
 
 def samples(store: Store, lang: str) -> Samples | None:
-    """A verb, slot and word for example patterns; None if the language has no schema."""
+    """Return a verb, slot and word for example patterns, or None if the language has no schema."""
     rows = store.samples(lang)
     return Samples(*rows[0]) if rows else None
 
 
 def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Finding:
-    """The schemata that fit a pattern, those with the most such uses first."""
+    """Return the schemata that match a pattern, those with the most matching uses first.
+
+    The result has up to `limit` of them, with the totals and other patterns that may have been
+    meant.
+    """
     written = parse_pattern(pattern)
     known = inventory(store, lang)
-    # Each term has its reading first, and then whatever else may have been meant.
+    # For each term: its likeliest interpretation, and then whatever else may have been meant.
     readings = known.read(written)
     terms = [each[0] for each in readings]
     total, verbs, matches = _search(store, terms, known, lang, limit)
@@ -88,7 +92,11 @@ def find(store: Store, pattern: str, lang: str | None, limit: int | None) -> Fin
 
 
 def _word_readings(term: Term, words: Sequence[str]) -> list[Term]:
-    """For a word that fills no slot: its spellings with accents, a category, or words like it."""
+    """Return what a term may mean when its word is not among `words`, the likeliest first.
+
+    That is the word with other accents; or the category that it is an everyday name for; or else
+    the term itself, followed by categories and words that are spelt like it.
+    """
     word = (term.word or "")[:100]
     plain = without_accents(word)
     if accented := sorted(each for each in words if without_accents(each) == plain):
@@ -108,7 +116,7 @@ def _word_readings(term: Term, words: Sequence[str]) -> list[Term]:
 def _search(
     store: Store, terms: Sequence[Term], known: Inventory, lang: str | None, limit: int | None
 ) -> tuple[int, int, list[Match]]:
-    """How many schemata fit, of how many verbs, and the first of them."""
+    """Return how many schemata match, how many verbs have them, and the first `limit` matches."""
     wanted, hints = [], [""]
     for term in terms:
         slots = known.covered(term.slot) if term.slot else None

@@ -1,4 +1,4 @@
-"""Whether a language's last build still stands. Asking loads none of the stages."""
+"""The state of a language's last build. This module does not import the build's stages."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from valgraph.support.program import program
 
 
 def is_current(store: Store, language: Language) -> bool:
-    """Whether this very program has made the entries, by a fit to all of the language's uses."""
+    """Return whether this very program made the entries, with a fit to all the language's uses."""
     is_fitted = not any(
         each.unfitted_files for each in store.sources() if each.lang == language.lang
     )
@@ -19,7 +19,11 @@ def is_current(store: Store, language: Language) -> bool:
 
 
 def report(store: Store, lang: str, *changes: int) -> BuildReport:
-    """The report of a build, given how many entries and nodes it has changed, if any."""
+    """Return the report of a language's last build.
+
+    `changes` are the numbers of entries written and removed, and of nodes created and deleted.
+    Leave them out if nothing was built.
+    """
     unfitted = sum(each.unfitted_uses for each in store.sources() if each.lang == lang)
     figures: tuple[Any, ...] = *store.size(lang), *(changes or (0, 0))
     doubtful = len(doubt.counts(store, lang))

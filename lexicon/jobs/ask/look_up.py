@@ -14,7 +14,7 @@ from valgraph.model.grammar.slots import parse_headword, without_accents
 from valgraph.model.search.suggestions import did_you_mean
 from valgraph.views.plurals import counted
 
-_IDIOMS_TRIED = 20
+_IDIOMS_TRIED = 20  # how many idioms that contain a typed text are checked for being its headword
 
 
 def entry(store: Store, verb: str, lang: str | None) -> Entry:
@@ -23,7 +23,10 @@ def entry(store: Store, verb: str, lang: str | None) -> Entry:
 
 
 def as_typed(whole: Entry, word: Headword, verb: str) -> Entry:
-    """The part of an entry that was asked for. The bare lemma gives all, with both headwords."""
+    """Return the part of an entry that belongs to `word`, the headword that was typed as `verb`.
+
+    If only the bare lemma was typed, return the whole entry, with and without the marker.
+    """
     return whole if is_lemma(verb, whole) else headwords.part_of(whole, word)
 
 
@@ -33,7 +36,11 @@ def is_lemma(verb: str, entry: Entry) -> bool:
 
 
 def headword(store: Store, verb: str, lang: str | None) -> tuple[Entry, Headword]:
-    """The headword that was typed, and the whole entry that it is in."""
+    """Return the whole entry that a typed headword is in, and that headword.
+
+    `verb` may be a lemma, a verb with its reflexive marker, or an idiom. Raise NotFoundError if
+    there is none.
+    """
     lemma, marked = parse_headword(verb)
     if not (found := _of_lemma(store, lemma, lang)):
         longer = _of_longer_name(store, verb, lang) if " " in lemma else None
@@ -63,7 +70,10 @@ def _of_lemma(store: Store, lemma: str, lang: str | None) -> Entry | None:
 
 
 def _of_longer_name(store: Store, text: str, lang: str | None) -> tuple[Entry, Headword] | None:
-    """An idiom, `uczyć (się)`, or a verb with a marker that only its own profile knows."""
+    """Look up a headword of several words, and return its entry and itself, or None.
+
+    It may be an idiom, `uczyć (się)`, or a verb with a marker that only its own profile knows.
+    """
     idioms = store.search_idioms(text, lang, _IDIOMS_TRIED)
     having = store.entries(list(dict.fromkeys((match.lang, match.verb) for match in idioms)))
     shorter = parse_headword(text.rsplit(maxsplit=1)[0])[0]
@@ -74,7 +84,7 @@ def _of_longer_name(store: Store, text: str, lang: str | None) -> tuple[Entry, H
 
 
 def alphabetically(store: Store, verbs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """(language, lemma) pairs by language, and then in the order of that one's alphabet."""
+    """Sort (language, lemma) pairs by language, and then by that language's alphabet."""
     given = list(verbs)
     samples = store.outlines(list(dict(given).items()))  # every entry carries its alphabet
     orders = {each.lang: alphabetical(each.citing.alphabet) for each in samples}
@@ -82,7 +92,7 @@ def alphabetically(store: Store, verbs: Iterable[tuple[str, str]]) -> list[tuple
 
 
 def partners(store: Store, entry: Entry) -> list[Entry]:
-    """The entries of a verb's partners."""
+    """Return the entries of a verb's aspect partners and spelling variants."""
     return list(store.entries([(entry.lang, lemma) for lemma in entry.partners]))
 
 
@@ -91,7 +101,7 @@ def _merged_into(store: Store, lemma: str, lang: str | None) -> str | None:
 
 
 def not_found(store: Store, lemma: str, lang: str | None) -> str:
-    """Why there is no such entry, and what may have been meant."""
+    """Word the message that says why a lemma has no entry, and what may have been meant."""
     if right := _merged_into(store, lemma, lang):
         return f"there is no verb {lemma!r}: it was merged into {right}"
     from valgraph.jobs.ask import doubt  # slow to import, and a look-up seldom fails

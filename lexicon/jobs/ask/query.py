@@ -16,7 +16,11 @@ from valgraph.model.search.suggestions import did_you_mean
 def prepared(
     store: Store, cypher: str, parameters: Mapping[str, Any]
 ) -> tuple[str, dict[str, Any]]:
-    """The text and the parameters to send. Those of a user's own query stay as they are."""
+    """Return the text and the parameters to send for `cypher`, a query or the name of one.
+
+    A named query's parameters are checked, and put into the form that the graph has. Those of a
+    user's own query stay as they are.
+    """
     if not (named := texts.named_query(cypher)):
         if cypher.strip().replace("-", "_").isidentifier():
             hint = (
@@ -27,7 +31,8 @@ def prepared(
         return cypher, dict(parameters)
     given: dict[str, Any] = {"lang": None, **parameters}
     taken = ["lang", *named.example]
-    # A program may give several queries the same parameters, so only one that none has is a slip.
+    # A program may pass the same parameters to several queries, so a parameter is refused only if
+    # no named query has it.
     known = {name for each in texts.named_queries().values() for name in each.example}
     for name in sorted(given.keys() - taken - known):
         raise InputError(f"this query has no parameter {name[:60]!r}; it takes {', '.join(taken)}")
@@ -41,14 +46,17 @@ def prepared(
     }
     for name, read in readers.items():
         if name in named.example and isinstance(given.get(name), str):
-            # What the lexicon does not have is no error: it has no rows.
+            # A value that the lexicon lacks is not an error: the query just gives no rows.
             with suppress(InputError, NotFoundError):
                 given[name] = read(given[name])
     return named.text, given
 
 
 def why_no_rows(store: Store, cypher: str, parameters: Mapping[str, Any]) -> str | None:
-    """Which parameter of a named query the lexicon does not have, and what may have been meant."""
+    """Explain an empty result: name a parameter's value that the lexicon lacks, with a hint.
+
+    Return None if it has them all, or if `cypher` is not a named query.
+    """
     named, given = texts.named_query(cypher), prepared(store, cypher, parameters)[1]
     lang = given.get("lang")
     known: dict[str, Callable[[], Collection[str]]] = {
@@ -73,7 +81,7 @@ def why_no_rows(store: Store, cypher: str, parameters: Mapping[str, Any]) -> str
 
 
 def _hint(store: Store, name: str, typed: str, values: Collection[str], lang: str | None) -> str:
-    """For a preposition without its case, its slots; or else the values that are most alike."""
+    """Suggest values for a mistyped one. A preposition without its case gets its slots."""
     if name == "slot":
         known = find.inventory(store, lang)
         if slots := [each for read in known.readings(typed) for each in known.covered(read)]:

@@ -12,7 +12,7 @@ from valgraph.model.entries.entry import blank
 
 
 def worklist(store: Store, langs: Sequence[str], lemma: str | None = None) -> list[Revisit]:
-    """The reviewed entries that have new uses to look at, and any that have lost an example."""
+    """List the reviewed entries that have new uses to look at, and any that lost an example."""
     found: list[Revisit] = []
     for lang in langs:
         last = {each.lemma: each for each in store.decisions(lang, lemma) if each.changes}
@@ -23,7 +23,10 @@ def worklist(store: Store, langs: Sequence[str], lemma: str | None = None) -> li
 
 
 def resting(store: Store, langs: Sequence[str], lemma: str | None = None) -> list[Decision]:
-    """The decisions in force that name a schema, a frame or a use which the corpus lacks."""
+    """Return the decisions in force that name a schema, a frame or a use which the corpus lacks.
+
+    They have no effect until a source has that again.
+    """
     found: list[Decision] = []
     for lang in langs:
         decisions = store.decisions(lang)

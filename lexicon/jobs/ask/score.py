@@ -11,11 +11,11 @@ from valgraph.model.entries.entry import Entry, blank
 from valgraph.model.errors import InputError
 from valgraph.model.grammar.slots import NO_SLOTS, parse_headword, parse_slots, reflexive_slot
 
-_ENTRIES_KEPT = 2_000
+_ENTRIES_KEPT = 2_000  # how many entries a scorer caches
 
 
 class Scorer:
-    """Tells how well uses fit one language's entries. It keeps what it reads, to be quick."""
+    """Tells how plausible uses are by one language's entries, which it caches."""
 
     def __init__(self, store: Store, lang: str) -> None:
         language, nouns = store.one_language(lang), learnt.last(store, lang, "Fit.nouns", ())
@@ -28,7 +28,7 @@ class Scorer:
         self._entry = entry
 
     def __call__(self, verb: str, slots: Mapping[str, str | None]) -> Plausibility:
-        """The fit of a verb with these slots, each with its head's lemma or None."""
+        """Score a use of `verb`. `slots` maps each of its slots to its head's lemma, or to None."""
         names = parse_slots(" ".join(slots) or NO_SLOTS)
         heads = (head and unicodedata.normalize("NFC", head).lower() for head in slots.values())
         if len(names) != len(slots):

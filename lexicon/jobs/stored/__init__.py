@@ -1,1 +1,1 @@
-"""What several jobs fetch from the store, or put into it."""
+"""Helpers that several jobs share for reading from the store and writing to it."""

@@ -1,4 +1,4 @@
-"""What is known of the documents of a language's sources."""
+"""The metadata of the documents in a language's sources, such as their authors and years."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,14 +19,19 @@ from valgraph.model.tables.source_tables import METADATA
 from valgraph.support.paths import PathLike
 from valgraph.views.plurals import counted
 
-_ROWS_SHOWN = 5
-PART = ["source", "document", "sentence_fields"]  # the last is null for a whole document
+_ROWS_SHOWN = 5  # how many unused rows of a table a note names
+# The columns that say what a field describes: a whole document if `sentence_fields` is null, or
+# else those of its sentences that have these fields of their own, such as one speaker's.
+METADATA_KEY = ["source", "document", "sentence_fields"]
 # Tables of metadata, under the name of their source or of the path that they were given as.
 Tables = Mapping[str, Sequence[MetadataTable]]
 
 
 def documents_of(store: Store, lang: str) -> pl.DataFrame:
-    """`source`, `document`, `field` and `value`. Fields are named in lower case."""
+    """Return the metadata of a language's documents: `source`, `document`, `field` and `value`.
+
+    Fields are named in lower case.
+    """
     tables = {each.name: metadata_of(store, each) for each in store.sources() if each.lang == lang}
     return pl.concat(
         table.with_columns(source=pl.lit(name)).select("source", *METADATA)
@@ -35,13 +40,19 @@ def documents_of(store: Store, lang: str) -> pl.DataFrame:
 
 
 def metadata_of(store: Store, source: Source, role: str = "metadata") -> pl.DataFrame:
-    """One source's METADATA. With the role `comments`, only what its corpus files say."""
+    """Return the metadata of one source's documents: `document`, `field` and `value`.
+
+    With the `role` "comments", return only what the comments in its corpus files say.
+    """
     key = source.tables.get(role)
     return store.table(key) if key else pl.DataFrame(schema=METADATA)
 
 
 def sentence_fields_of(store: Store, lang: str) -> pl.DataFrame:
-    """`source`, `document` and each `sentence_fields` that some sentence of that document has."""
+    """Return a row of `document`, `sentence_fields` and `source` for each set of such fields.
+
+    `sentence_fields` is a sentence's own metadata, as `field=value` pairs joined by tabs.
+    """
     columns = dict.fromkeys(("document", "sentence_fields", "source"), pl.String)
     tables = (
         store.table(key).with_columns(source=pl.lit(each.name))
@@ -52,9 +63,10 @@ def sentence_fields_of(store: Store, lang: str) -> pl.DataFrame:
 
 
 def fields_of(store: Store, lang: str) -> pl.DataFrame:
-    """The fields of documents, and of those of their sentences that have `sentence_fields`.
+    """Return all metadata of documents and sentences, as METADATA_KEY, `field` and `value`.
 
-    What has no `author`, `title` or `year` gets the one that its citation shows.
+    Where `author`, `title` or `year` is missing, it is taken from the field that a citation would
+    show in its place.
     """
     pair = pl.col("sentence_fields").str.split("\t")
     of_sentences = (
@@ -76,11 +88,18 @@ def fields_of(store: Store, lang: str) -> pl.DataFrame:
         for name in names
         if usual_name(name) == each
     ]
-    return pl.concat([known, *derived]).drop_nulls("value").unique([*PART, "field"], keep="first")
+    return (
+        pl.concat([known, *derived])
+        .drop_nulls("value")
+        .unique([*METADATA_KEY, "field"], keep="first")
+    )
 
 
-def described(store: Store, source: Source, *tables: pl.DataFrame) -> Source:
-    """The source with these as its metadata. Of two values of a field, the later holds."""
+def with_metadata(store: Store, source: Source, *tables: pl.DataFrame) -> Source:
+    """Store these tables as a source's metadata, and return the updated source.
+
+    If several give a value for the same field of a document, the last one wins.
+    """
     key = ["document", "field"]
     metadata = pl.concat(tables).unique(key, keep="last").sort(key)
     if metadata.equals(metadata_of(store, source)):
@@ -89,7 +108,7 @@ def described(store: Store, source: Source, *tables: pl.DataFrame) -> Source:
 
 
 def given_tables(paths: Sequence[PathLike]) -> Tables:
-    """The metadata in these files or folders."""
+    """Read the tables of metadata in these files or folders, and return them by path."""
     with inputs.opened(paths, folders.metadata) as given:
         return {
             str(path): list(map(reader.read_metadata, each.files))
@@ -98,7 +117,11 @@ def given_tables(paths: Sequence[PathLike]) -> Tables:
 
 
 def tables_beside(batches: Mapping[str, Batch]) -> tuple[Tables, list[str]]:
-    """By source, ParlaMint's tables among its files. Nobody named them, so a fault is a note."""
+    """Read the ParlaMint metadata that lies among or beside each source's files.
+
+    Return the tables by source, and a note for each that cannot be read. That is not an error,
+    since the user did not ask for these tables.
+    """
     found: dict[str, list[MetadataTable]] = {name: [] for name in batches}
     notes = []
     for name, batch in batches.items():
@@ -114,9 +137,12 @@ def tables_beside(batches: Mapping[str, Batch]) -> tuple[Tables, list[str]]:
 def with_tables(
     store: Store, sources: Sequence[Source], beside: Tables, given: Tables
 ) -> tuple[dict[str, Source], list[str]]:
-    """The sources with what the tables say of their documents, and notes on rows that say nothing.
+    """Add the metadata in some tables to the sources whose documents they describe.
 
-    A path whose tables describe no document at all is refused.
+    `beside` has the tables that were found with each source's files. `given` has those that the
+    user named, which apply to every source. Return the sources that had tables to apply, by name,
+    and notes on the given rows that name no document. Refuse a path that describes no document at
+    all.
     """
     result, tables = {}, [table for own in given.values() for table in own]
     used: defaultdict[str, set[int]] = defaultdict(set)
@@ -128,15 +154,17 @@ def with_tables(
                 metadata, lines = table.about(names)
                 told.append(metadata)
                 used[table.file].update(lines)
-            result[source.name] = described(store, source, *told)
+            result[source.name] = with_metadata(store, source, *told)
     for path, own in given.items():
         if not any(used[table.file] for table in own):
             cause = "it describes no document of the sources"
             raise InputError(f"{cause}; a row must give a `# newdoc id` or a file's name", path)
-    return result, [note for table in tables for note in _unused(table, used[table.file])]
+    return result, [
+        note for table in tables for note in _note_on_unused_rows(table, used[table.file])
+    ]
 
 
-def _unused(table: MetadataTable, used: set[int]) -> Iterator[str]:
+def _note_on_unused_rows(table: MetadataTable, used: set[int]) -> Iterator[str]:
     others = table.rows.filter(~pl.col(LINE).is_in(list(used))).select(LINE, table.keys[0])
     if len(others):
         shown = [f"{name!r} (line {line})" for line, name in others.head(_ROWS_SHOWN).iter_rows()]
@@ -146,12 +174,14 @@ def _unused(table: MetadataTable, used: set[int]) -> Iterator[str]:
 
 
 def by_comments_alone(store: Store, source: Source) -> Source:
-    """The source without the metadata that tables gave it."""
-    return described(store, source, metadata_of(store, source, "comments"))
+    """Return the source with only the metadata from its files' comments, and none from tables."""
+    return with_metadata(store, source, metadata_of(store, source, "comments"))
 
 
-def lost(store: Store, before: Mapping[str, Source], after: Mapping[str, Source]) -> Iterator[str]:
-    """A note for each replaced source whose documents no longer have fields that tables gave."""
+def notes_on_lost_metadata(
+    store: Store, before: Mapping[str, Source], after: Mapping[str, Source]
+) -> Iterator[str]:
+    """Yield a note for each replaced source that has lost metadata which tables had given it."""
     for name in sorted(before.keys() & after.keys()):
         if (old := before[name]) != after[name]:
             given = metadata_of(store, old)

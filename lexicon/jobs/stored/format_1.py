@@ -1,4 +1,13 @@
-"""Sources of format 1, which kept counts and a few examples, and know their files by digest."""
+"""Sources of format 1, which kept only counts, a few examples and the digests of their files.
+
+Such a source does not say which sentences it counted, so loading one of its *old files* again,
+perhaps grown, would count them twice. The digests are the remedy: a new file whose first lines hash
+to an old file's digest has those lines marked, in the index's column `opening`.
+
+>>> index = as_index(pl.DataFrame({"file": "new", "line": [1, 20, 40], "sentence": None}))
+>>> with_old_prefixes(index, {"new": {"old": 30}})["opening"].to_list()
+['old', 'old', None]
+"""
 
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -13,16 +22,22 @@ from valgraph.model.tables import observations
 from valgraph.model.tables.observations import FILE_DIGITS, FORMAT_1_FILE
 from valgraph.model.tables.source_tables import as_index
 
-_WHOLE = 2**32 - 1
-_LEAST_EXAMPLES, _LEAST_SHARE_OF_EXAMPLES = 3, 0.02
+_WHOLE = 2**32 - 1  # stands for a file's last line, as no line has a higher number
+# A file is taken for an edited copy of an old one if it passes both of these thresholds.
+_LEAST_EXAMPLES = 3  # old examples in the file; fewer if the file or the source has fewer
+_LEAST_SHARE_OF_EXAMPLES = 0.02  # the share of the file's sentences that are old examples
 _EXAMPLE = ["sentence", "sentence_id"]
 
-# By a file's digest: the digests of old files that it starts with, and the last line of each.
-Openings = Mapping[str, Mapping[str, int]]
+# For each new file's digest: the digests of the old files that it starts with, each with the number
+# of the line at which that old file ends.
+OldPrefixes = Mapping[str, Mapping[str, int]]
 
 
 def converted(store: Store, source: Source, runs: Iterable[pl.DataFrame]) -> Source:
-    """The source with its rows stored in the present form, as if they were one counts table."""
+    """Store a format 1 source's rows in the present form, and return the updated source.
+
+    `runs` are its rows, in batches. They are stored as if they were one table of counts.
+    """
     figures = {"sentences": source.sentences, "words": source.words, "uses": source.verb_uses}
     index = as_index(pl.DataFrame({"file": FORMAT_1_FILE, "sentence": None, **figures}))
     table, tables = store.put_runs(_numbered(runs)), {"index": store.put_table(index)}
@@ -37,8 +52,11 @@ def _numbered(runs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         before += len(run)
 
 
-def openings(files: Mapping[str, InputFile], old_files: Collection[str]) -> Openings:
-    """The old files that these are, or have grown from."""
+def old_prefixes(files: Mapping[str, InputFile], old_files: Collection[str]) -> OldPrefixes:
+    """Find, for each of `files`, the old files that it is identical to or has grown from.
+
+    `files` are keyed by their digests, and `old_files` are digests.
+    """
     missing = set(old_files) - files.keys()
     return {
         digest: {digest: _WHOLE} if digest in old_files else _grown_from(file, missing)
@@ -47,6 +65,7 @@ def openings(files: Mapping[str, InputFile], old_files: Collection[str]) -> Open
 
 
 def _grown_from(file: InputFile, digests: Collection[str]) -> dict[str, int]:
+    """Return those of the digests that the file's first lines hash to, each with how many lines."""
     if not digests:
         return {}
     found, so_far = {}, hashlib.sha256()
@@ -60,8 +79,8 @@ def _grown_from(file: InputFile, digests: Collection[str]) -> dict[str, int]:
     return found
 
 
-def with_openings(index: pl.DataFrame, found: Openings) -> pl.DataFrame:
-    """The index, with each line that an old file had marked by that file's digest."""
+def with_old_prefixes(index: pl.DataFrame, found: OldPrefixes) -> pl.DataFrame:
+    """Return the index with `opening` set, on each line that an old file had, to its digest."""
     longest = pl.DataFrame(
         [
             (digest[:FILE_DIGITS], *max(old.items(), key=lambda each: each[1]))
@@ -77,7 +96,11 @@ def with_openings(index: pl.DataFrame, found: Openings) -> pl.DataFrame:
 
 
 def file_with_examples(store: Store, source: Source, uses: Iterable[pl.DataFrame]) -> str | None:
-    """A file among these uses that has the source's old examples, with their very ids."""
+    """Find a file among `uses` that seems to be an edited copy of one of the source's old files.
+
+    Such a file has enough of the source's examples, under the same sentence ids. Return its
+    shortened digest, as in the column `file`, or None.
+    """
     given = [part.select("file", *_EXAMPLE).drop_nulls("sentence").unique() for part in uses]
     examples = pl.concat(
         piece.filter(file=FORMAT_1_FILE).select(_EXAMPLE).drop_nulls("sentence")

@@ -1,4 +1,8 @@
-"""A language's stored uses: those of some verbs, or all of them dealt out to parts."""
+"""Reading a language's stored uses, as one table or divided by verb into parts.
+
+A large corpus does not fit in memory, but a stage needs all the uses of a verb together. So a build
+works on parts, each of which has all the uses of some verbs.
+"""
 
 import itertools
 import math
@@ -17,18 +21,25 @@ from valgraph.model.tables.stages import Observations
 from valgraph.support.cluster import Cluster, PartsOnCluster
 from valgraph.support.parts import THREADS, Parts
 
-PART_ROWS = 100_000
-_PARTS_IN_MEMORY = 8
-_ROWS_FOR_THREADS = 5_000  # with fewer, a second part costs more than it saves
+PART_ROWS = 100_000  # about how many uses a part has
+_PARTS_IN_MEMORY = 8  # with more parts than this, they wait on disk
+# Above this many uses, each thread gets a part. With fewer, a second part costs more than it saves.
+_ROWS_FOR_THREADS = 5_000
 
 
 def uses_of(store: Store, lang: str, verbs: Collection[str]) -> Observations:
-    """The uses of these verbs that count, from every source of the language."""
-    return _as_one(list(_counted(store, lang, verbs)))
+    """Return these verbs' uses from every source of the language, without the repeats."""
+    return _as_one(list(_uses_that_count(store, lang, verbs)))
 
 
 def in_batches(verbs: Iterable[Verb]) -> Iterator[list[str]]:
-    """Lemmas whose uses fit in memory together. Neighbours in the alphabet share their chunks."""
+    """Yield the verbs' lemmas in batches whose uses fit in memory together.
+
+    The order is kept. Alphabetical order is quickest, as neighbours share their stored chunks.
+
+    >>> list(in_batches([Verb("pl", "być", 150_000), Verb("pl", "jeść", 9), Verb("pl", "pić", 7)]))
+    [['być'], ['jeść', 'pić']]
+    """
     batch, uses = [], 0.0
     for verb in verbs:
         batch.append(verb.lemma)
@@ -40,7 +51,7 @@ def in_batches(verbs: Iterable[Verb]) -> Iterator[list[str]]:
 
 
 def unfitted_verbs(store: Store, lang: str) -> set[str]:
-    """The verbs that have uses which came after the language's fit."""
+    """Return the verbs that have uses which were loaded after the language's fit."""
     return {
         verb
         for source in _sources(store, lang)
@@ -57,12 +68,13 @@ def dealt(
     cluster: Cluster | None = None,
     together: Collection[str] = (),
 ) -> Parts[Observations]:
-    """The uses of these verbs or, without any, all that are marked as fitted.
+    """Read a language's uses, and divide them by verb into parts.
 
-    They come in parts that lie on a cluster, or wait on disk if they are many. Verbs that pass
-    uses to one another must be kept `together`.
+    With `verbs`, read all the uses of those verbs. Without, read all uses that are marked as
+    fitted. The parts lie on the `cluster` if there is one, and otherwise wait on disk if they are
+    many. The verbs in `together` share one part, as verbs that pass uses to one another must.
     """
-    runs: Parts[Observations] | Iterator[Observations] = _counted(store, lang, verbs)
+    runs: Parts[Observations] | Iterator[Observations] = _uses_that_count(store, lang, verbs)
     rows = sum(store.height(each.table) for each in _sources(store, lang))
     if verbs is not None:
         runs = Parts(runs, on_disk=rows > _PARTS_IN_MEMORY * PART_ROWS)
@@ -84,17 +96,22 @@ def dealt(
 
 
 def _as_one(pieces: list[Observations]) -> Observations:
-    return pl.concat([_nothing().with_row_index("row"), *pieces], rechunk=True)
+    return pl.concat([_no_uses().with_row_index("row"), *pieces], rechunk=True)
 
 
-def _counted(store: Store, lang: str, verbs: Collection[str] | None) -> Iterator[Observations]:
+def _uses_that_count(
+    store: Store, lang: str, verbs: Collection[str] | None
+) -> Iterator[Observations]:
+    """Yield the uses of `verbs`, or else all fitted uses, in pieces and without the repeats."""
     first_row = 0
     for source in _sources(store, lang):
         repeats = repeats_of(store, source)
         for piece in store.pieces(source.table, verbs):
             if verbs is None and source.unfitted_files:
                 piece = piece.filter(~is_unfitted(source))
-            yield _named(outside(piece, repeats), source.name).with_row_index("row", first_row)
+            yield _with_source(outside(piece, repeats), source.name).with_row_index(
+                "row", first_row
+            )
             first_row += len(piece)
 
 
@@ -102,9 +119,9 @@ def _sources(store: Store, lang: str) -> list[Source]:
     return [each for each in store.sources() if each.lang == lang]
 
 
-def _named(rows: pl.DataFrame, source: str) -> pl.DataFrame:
+def _with_source(rows: pl.DataFrame, source: str) -> pl.DataFrame:
     return observations.complete(rows).with_columns(source=pl.lit(source))
 
 
-def _nothing() -> pl.DataFrame:
-    return _named(pl.DataFrame(schema=observations.COLUMNS), "")
+def _no_uses() -> pl.DataFrame:
+    return _with_source(pl.DataFrame(schema=observations.COLUMNS), "")

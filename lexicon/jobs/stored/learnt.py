@@ -1,4 +1,15 @@
-"""What a language's builds start from and what they learn, on its way to and from the store."""
+"""Reading what a language's builds start from, and storing and reading the fit that they make.
+
+A fit is a tree of named tuples whose leaves are tables, but the store keeps only flat tables. So
+each is stored under its *path* in the tree, and any branch can be read without the rest.
+
+>>> from valgraph.model.tables.fit import Metric
+>>> tables = dict(_tables(Metric(pl.DataFrame(), pl.DataFrame()), "Fit.metric"))
+>>> list(tables)
+['Fit.metric.distances', 'Fit.metric.edges']
+>>> type(_assembled(Metric, "Fit.metric", tables)).__name__
+'Metric'
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import reduce
@@ -18,16 +29,17 @@ from valgraph.model.tables.fit import Fit, Habits, Knowledge
 from valgraph.support.paths import home_folder
 from valgraph.support.progress import Progress, silent
 
-_HABITS, _LATER = "Fit.habits", "Later.habits"
+_HABITS = "Fit.habits"  # the path of the habits that the last whole build found
+_LATER = "Later.habits"  # the path of those that small loads have found since
 
 
 def own_table(store: Store, language: Language, name: str) -> pl.DataFrame | None:
-    """The user's `categories`, `dictionary` or `idioms`, if the language has one."""
+    """Return the user's table `categories`, `dictionary` or `idioms`, or None if there is none."""
     return store.table(language.tables[name]) if name in language.tables else None
 
 
 def knowledge_of(store: Store, language: Language) -> Knowledge:
-    """What a language's settings give a build to start from."""
+    """Return what a build starts from: the shipped data with the user's settings and tables."""
     return knowledge_from(
         language.lang,
         language.settings,
@@ -40,25 +52,32 @@ def knowledge_of(store: Store, language: Language) -> Knowledge:
 
 
 def citing_of(language: Language) -> Citing:
-    """A language's markers and alphabet, by the rules that it was loaded with."""
+    """Return what is needed to word and sort a language's entries: its markers and alphabet.
+
+    They come from the rules that the language was loaded with.
+    """
     return load_profile(language.lang, language.rules).citing
 
 
 def encoder_of(store: Store, language: Language, progress: Progress = silent) -> Encoder:
-    """The language's encoder. Nothing is loaded until it is asked for vectors."""
+    """Return the language's encoder. Its model is not loaded until vectors are asked for."""
     folder = home_folder(store.home) / "vectors" / language.lang
     return Encoder(language.settings.encoder, folder, progress)
 
 
 def put(store: Store, learnt: Any, path: str) -> dict[str, str]:
-    """Store a Fit or a part of one. Give its tables' keys under names like `Fit.metric.edges`."""
+    """Store a Fit, or the branch of one that lies at `path`, such as `Fit.metric`.
+
+    Return the keys of its tables under their own paths, such as `Fit.metric.edges`.
+    """
     return store.put_tables(dict(_tables(learnt, path)))
 
 
 def put_later(store: Store, language: Language, habits: Habits) -> dict[str, str]:
-    """The language's fit, with these habits in place of those that their verbs had.
+    """Store the habits that a small load found, and return the keys of the language's whole fit.
 
-    They are stored beside the fitted ones, which are far more, together with any stored so before.
+    They override the habits that their verbs had. They are stored together with those of earlier
+    small loads, beside the fitted habits, which are far larger and need not be written again.
     """
     tables = dict(_tables(habits, _LATER))
     if f"{_LATER}.verbs" in language.model:
@@ -70,9 +89,10 @@ def put_later(store: Store, language: Language, habits: Habits) -> dict[str, str
 
 
 def last(store: Store, lang: str, path: str, verbs: Collection[str] | None = None) -> Any:
-    """The Fit of a language's last finished build, or the part of it at a path like `Fit.nouns`.
+    """Read the Fit of a language's last finished build, or its branch at a path like `Fit.nouns`.
 
-    With `verbs`, the tables that are by verb have only the rows of these.
+    With `verbs`, the tables that have a column `verb` have only those verbs' rows. This needs no
+    lock: if a build replaces the fit meanwhile, the new one is read.
     """
     while (language := store.one_language(lang)).model:
         try:
@@ -84,7 +104,11 @@ def last(store: Store, lang: str, path: str, verbs: Collection[str] | None = Non
 
 
 def read(store: Store, keys: Mapping[str, str], path: str, verbs: Collection[str] | None) -> Any:
-    """The same for the fit whose tables have these keys."""
+    """Read the Fit, or its branch at `path`, from the tables whose `keys` are given by path.
+
+    The habits that small loads found replace the fitted habits of their verbs. With `verbs`, the
+    tables that have a column `verb` have only those verbs' rows.
+    """
     names = [name for name in keys if f"{name}.".startswith(f"{path}.")]
     later = {name: name.replace(_HABITS, _LATER) for name in names if name.startswith(_HABITS)}
     if later and f"{_LATER}.verbs" in keys:
@@ -101,6 +125,7 @@ def read(store: Store, keys: Mapping[str, str], path: str, verbs: Collection[str
 
 
 def _tables(value: Any, path: str) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Yield each table in a tree of named tuples, with its path."""
     if isinstance(value, pl.DataFrame):
         yield path, value
     else:
@@ -109,7 +134,10 @@ def _tables(value: Any, path: str) -> Iterator[tuple[str, pl.DataFrame]]:
 
 
 def _assembled(kind: Any, path: str, tables: Mapping[str, pl.DataFrame]) -> Any:
-    """A value of this type. Of a union it is the one whose first field has tables."""
+    """Build the value of the type `kind` at `path` from tables that are keyed by path.
+
+    If the type is a union, choose the member whose first field has tables.
+    """
     if path in tables:
         return tables[path]
     if isinstance(kind, UnionType):

@@ -1,4 +1,4 @@
-"""Uses that are not stored, counted and sorted into meanings by what is."""
+"""Finding the schemata and meanings of uses in new text, by the stored fit and entries."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -20,11 +20,15 @@ from valgraph.model.entries.outline import Outline
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import CUES, Counted, columns
 
+# The columns of the three tables of `_Listed`.
 _LISTED = CUES, columns("verb schema label"), columns("verb meaning number")
 
 
 class UseCounter:
-    """Counts a block's uses as the stored ones were counted. Several threads may call it."""
+    """Analyses the uses in a block of new text as a build analysed the stored ones.
+
+    It stores nothing, and several threads may call it.
+    """
 
     def __init__(self, store: Store, lang: str) -> None:
         self._store, self._decisions = store, store.decisions(lang)
@@ -35,17 +39,24 @@ class UseCounter:
         self.profile = load_profile(lang, language.rules)
         self._lock = Lock()
         self._entries: dict[str, _Listed] = {}
-        self._teachers: dict[str, Counted] = {}
+        self._stored_uses: dict[str, Counted] = {}
 
     def counted(self, analysis: Analysis) -> Counted:
-        """What the block's uses count for. They get their ids only if decisions may name them."""
+        """Return the uses in a block of sentences, with the schema and idiom each counts for.
+
+        Sentences, from which uses get their ids, are kept only if a decision could name a use.
+        """
         corrected = self._knowledge.corrections
         observed = observe(analysis, with_sentences=bool(corrected.moves or corrected.articles))
         observed = observed.with_columns(source=pl.lit(None, pl.String)).with_row_index("row")
         return pipeline.count(observed, self._knowledge, self._fit)[1]
 
     def marks(self, counted: Counted) -> pl.DataFrame:
-        """`row`, `schema`, `meaning`, `number` and idiom `label` of the uses that entries list."""
+        """Return what `annotate` marks on each use whose schema its verb's entry lists.
+
+        The columns include `row`, `schema`, the `meaning` with its `number`, and an idiom's
+        `label`.
+        """
         verbs = set(counted.uses["verb"].unique())
         with self._lock:
             self._read(verbs - self._entries.keys())
@@ -55,8 +66,10 @@ class UseCounter:
             )
             for at, of in enumerate(_LISTED)
         )
-        teachers = [self._teachers[verb] for verb in sorted(verbs & self._teachers.keys())]
-        together = _joined([counted, *teachers])
+        of_spread_verbs = [
+            self._stored_uses[verb] for verb in sorted(verbs & self._stored_uses.keys())
+        ]
+        together = _joined([counted, *of_spread_verbs])
         uses = pipeline.with_meanings(together, cues, self._fit, self._knowledge).uses
         uses = uses.select("row", "verb", "schema", "meaning", "source", USE_ID)
         new, stored = uses.filter(pl.col("source").is_null()), uses.drop_nulls("source")
@@ -68,7 +81,10 @@ class UseCounter:
         )
 
     def _read(self, verbs: set[str]) -> None:
-        """The entries, and the stored uses of the verbs whose new uses follow assigned ones."""
+        """Read and cache these verbs' entries.
+
+        If a verb's article is spread, new uses follow the assigned ones, so read its uses too.
+        """
         lang = self._knowledge.lang
         self._entries |= dict.fromkeys(verbs, _Listed([], [], []))
         for entry in self._store.outlines([(lang, verb) for verb in verbs]):
@@ -77,11 +93,11 @@ class UseCounter:
         if spread := [verb for verb in verbs if verb in articles and articles[verb].spread]:
             stored = uses_of(self._store, lang, stored_under(spread, self._decisions))
             counted = pipeline.count(stored, self._knowledge, self._fit)[1]
-            self._teachers |= {verb: counted.of_verbs([verb]) for verb in spread}
+            self._stored_uses |= {verb: counted.of_verbs([verb]) for verb in spread}
 
 
 class _Listed(NamedTuple):
-    """What marks need of an entry, as rows of the tables in `_LISTED`."""
+    """An entry's cues, schemata and meaning numbers, as rows with the columns of `_LISTED`."""
 
     cues: list[tuple[str, str, str, int]]
     schemata: list[tuple[str, str, str | None]]
@@ -99,7 +115,7 @@ class _Listed(NamedTuple):
 
 
 def _joined(parts: Sequence[Counted]) -> Counted:
-    """Several as one, in which the rows of the first keep their numbers."""
+    """Concatenate counted uses, renumbering the rows of all but the first so that none clash."""
     first_rows = accumulate((each.uses.select(pl.max("row")).item() or 0) + 1 for each in parts)
     row = pl.col("^row$")
     shifted = (

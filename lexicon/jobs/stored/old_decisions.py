@@ -1,8 +1,9 @@
-"""The decisions of formats 1 and 2 about meanings, idioms and pins, as revisions of articles.
+"""Converting decisions of formats 1 and 2 about meanings, idioms and pins into revisions.
 
-Those formats applied every decision again at each build. Here the ones in force are applied once,
-to the draft that their author saw, and each keeps the article that it leaves. That needs the
-language's fit, so it is done by the build that ends a migration or a restore.
+Those formats had no articles, and applied every decision again at each build. Here the decisions in
+force are applied once, to the draft that their author saw, and each is stored with the article that
+results. That needs the language's fit, so it is done by the build that ends a migration or a
+restore.
 """
 
 from collections import defaultdict
@@ -45,13 +46,17 @@ from valgraph.model.search.patterns import Term, write_pattern
 from valgraph.model.tables.observations import SEPARATOR, has_marker, use_id
 from valgraph.model.tables.stages import Counted
 
-# Gives the drafts of some verbs under some articles.
+# A function that yields the drafts of some verbs, given their articles.
 Redraft = Callable[[Collection[str], Mapping[str, Article]], Iterator[list[Placed]]]
+# The actions that make a meaning. Its id is the last of the decision's `meanings`.
 _MAKING = ("add-meaning", "split-meaning")
 
 
 def upgraded(row: dict[str, Any]) -> Decision:
-    """A stored decision of any format. A pin of format 1 held its sentence in place of an id."""
+    """Convert a stored decision of any format to a Decision.
+
+    A pin of format 1 held its sentence, from which the id of its use is worked out.
+    """
     row = dict(row)
     if text := row.get("example"):
         example = msgspec.json.decode(text, type=Example)
@@ -64,13 +69,16 @@ def upgraded(row: dict[str, Any]) -> Decision:
     return msgspec.convert(row, Decision)
 
 
-def pending(decisions: Sequence[Decision]) -> set[str]:
-    """The verbs that have such decisions in force."""
+def unconverted_verbs(decisions: Sequence[Decision]) -> set[str]:
+    """Return the verbs with old decisions in force that are not yet revisions of an article."""
     return {d.lemma for d in in_force(decisions) if d.action in ARTICLE_ACTIONS and not d.changes}
 
 
 def convert(store: Store, lang: str, verbs: Collection[str], redraft: Redraft) -> None:
-    """Give these verbs their articles, in one transaction."""
+    """Turn these verbs' old decisions into revisions, and store those in one transaction.
+
+    `redraft` makes the verbs' drafts under given articles. No entry is written.
+    """
     decisions = store.decisions(lang)
     own: dict[str, list[Decision]] = {verb: [] for verb in verbs}
     for each in in_force(decisions):
@@ -99,7 +107,11 @@ def convert(store: Store, lang: str, verbs: Collection[str], redraft: Redraft) -
 def _replayed(
     draft: Entry, as_drafted: Counted, decisions: Sequence[Decision], counted: Counted
 ) -> list[Article]:
-    """The draft that the author saw, and the article after each decision. Pins are left out."""
+    """Apply a verb's old decisions, and return the starting article and the one after each.
+
+    Pins change nothing here, nor do decisions about meanings that are gone. `as_drafted` has the
+    uses as the draft places them, and `counted` as the previous replay's last article does.
+    """
     keys = {use: key for d in decisions for use, key in zip(d.named_uses, d.use_keys, strict=False)}
     steps = [_as_seen(draft, decisions).noting(status="edited", use_keys=keys)]
     named: dict[str, set[object]] = {}
@@ -123,26 +135,28 @@ def _replayed(
 
 
 def _as_spread(article: Article, as_drafted: Counted, counted: Counted) -> Article:
-    """The drafted meanings that spreading used to empty must not come back.
+    """Return the article with the drafted meanings that the old spreading emptied kept empty.
 
-    Several assigned meanings took all the uses, so those that do not follow today are unsorted. A
-    single one took only its likes, for which the drafted meanings of its own uses stand here.
+    If uses were assigned to several meanings, those took all uses with the same markers. So the
+    rules of the other drafted meanings are dropped, and a use that the present spreading does not
+    place is unsorted. A single assigned meaning took only the uses that were like its own. To
+    approximate that, it gets the rules of the drafted meanings that its own uses were in.
     """
     assigned = counted.uses.filter(
         pl.col("placed_by").is_in(ASSIGNING), ~pl.col("schema").str.contains("=")
     )
     assigned = assigned.drop_nulls(["schema", "meaning"])
     alike = set(as_drafted.uses.join(assigned, on="row", how="semi")["meaning"])
-    takers: defaultdict[str, set[str]] = defaultdict(set)
+    assigned_to: defaultdict[str, set[str]] = defaultdict(set)
     for markers, id in assigned.select(markers_in(assigned["schema"]), "meaning").unique().rows():
-        takers[markers].add(id)
+        assigned_to[markers].add(id)
     cued = {rule: rule.cue.partition("|")[0] for rule in article.notes.rules if rule.cue}
     for rule, markers in cued.items():
-        if markers in takers and article.is_own(article.by_id[rule.meaning]):
-            takers[markers].add(rule.meaning)
+        if markers in assigned_to and article.is_own(article.by_id[rule.meaning]):
+            assigned_to[markers].add(rule.meaning)
 
     def kept(rule: Rule) -> list[Rule]:
-        ids = takers.get(cued[rule], ()) if rule in cued else ()
+        ids = assigned_to.get(cued[rule], ()) if rule in cued else ()
         if not ids or rule.meaning in ids or (len(ids) == 1 and rule.meaning not in alike):
             return [rule]
         return [rule._replace(meaning=id) for id in ids if len(ids) == 1]
@@ -151,7 +165,11 @@ def _as_spread(article: Article, as_drafted: Counted, counted: Counted) -> Artic
 
 
 def _after(article: Article, decision: Decision, draft: Entry, counted: Counted) -> Article:
-    """A pattern used to pick uses with any marker, and those of idioms. More rules keep them."""
+    """Apply one old decision to the article, and return the result.
+
+    In the old formats a pattern picked uses with any marker, and those of idioms too. A rule does
+    not, so further rules are added to keep those uses in the meaning.
+    """
     chosen, command = decision.selection, commands.COMMANDS[decision.action]
     if decision.action not in ("assign", "split-meaning") or not len(counted.uses):
         return command(article, decision)
@@ -170,14 +188,18 @@ def _after(article: Article, decision: Decision, draft: Entry, counted: Counted)
     if is_marked and set((chosen.pattern or "").split()).isdisjoint(REFLEXIVE_SLOTS):
         chosen = chosen._replace(pattern=f"{chosen.pattern} {marker}")
     markers = markers_in(uses["schema"])
-    strays = uses.filter((markers != marker) | uses["schema"].str.contains("="))["schema"]
-    for key in strays.unique().sort():
+    other_schemata = uses.filter((markers != marker) | uses["schema"].str.contains("="))["schema"]
+    for key in other_schemata.unique().sort():
         article = commands.ruled(article, id, decision.selection._replace(schema=key))
     return commands.ruled(article, id, chosen)
 
 
 def _as_seen(draft: Entry, decisions: Sequence[Decision]) -> Article:
-    """The first decision about a drafted meaning noted the whole draft, which may have changed."""
+    """Rebuild the drafted article as the author of these decisions saw it.
+
+    The present draft may differ. But the first decision about a drafted meaning recorded the cues
+    of the whole draft, in `old_cues`. If no decision has any, the present draft is used.
+    """
     article = drafting.drafted(draft)
     named = {id for each in decisions for id in each.meanings}
     seen = [
@@ -195,7 +217,10 @@ def _as_seen(draft: Entry, decisions: Sequence[Decision]) -> Article:
     idioms = {key: id for cue, id in cues if (key := drafting.idiom_of(cue)) and id in named}
 
     def kept(meaning: ArticleMeaning) -> Iterator[ArticleMeaning]:
-        """An idiom that was named stands alone, though today's draft may make it a variant."""
+        """Yield what stays of a drafted meaning once the idioms that decisions name are taken out.
+
+        Such an idiom gets a meaning of its own, even if the present draft makes it a variant.
+        """
         left = [key for key in meaning.idioms if key not in idioms]
         if left:
             id = id_of_idiom(draft.lemma, left[0]) if meaning.id in idioms.values() else meaning.id
@@ -215,7 +240,11 @@ def _as_seen(draft: Entry, decisions: Sequence[Decision]) -> Article:
 def _named_by_frames(
     article: Article, decision: Decision, draft: Entry, named: dict[str, set[object]]
 ) -> Article:
-    """Format 1 named a meaning by its frames. Two that today's draft joins are parted by rules."""
+    """Apply a `name-meaning` of format 1, which identified its meaning by its frames.
+
+    If the draft has one meaning where two were named, the second is added, with rules that pick its
+    frames. `named` has the frames of each meaning that is named so far, and is updated.
+    """
     key, frames = decision.schema or "", {(decision.schema, frame) for frame in decision.frames}
     having = sorted(
         (m for m in draft.meanings if key in m.shares), key=lambda m: -m.shares[key].count
@@ -238,7 +267,11 @@ def _named_by_frames(
 def _revisions(
     decisions: Sequence[Decision], steps: list[Article], entry: Entry, counted: Counted
 ) -> Iterator[Decision]:
-    """Each decision with its article, which has the pins so far and is complete."""
+    """Yield each decision as a revision, with its `changes` and its finished `article`.
+
+    `steps` are the articles from `_replayed`. Each gets the pins so far, its order of meanings, and
+    what `revising.completed` adds from the evidence.
+    """
     counted_meanings = {each.id: each for each in entry.meanings}
     now = dict(zip(ids_of(counted.uses), counted.uses["meaning"], strict=True))
     before, pins, orders = steps[0], [], []
@@ -252,7 +285,7 @@ def _revisions(
                 article = replace(article, meanings=(ArticleMeaning(id="pinned"),))
             id = next(id for id in (now.get(use), *having, *article.by_id) if id in article.by_id)
             article = commands.pinned(article, id, pin.value or "")
-        # Meanings stood by their counts, unless somebody had ordered them.
+        # The old formats ordered meanings by their counts, unless somebody had ordered them.
         own = [
             replace(counted_meanings.get(id) or Meaning(id=id, label="", count=0), idiom=m.idiom)
             for id, m in article.by_id.items()

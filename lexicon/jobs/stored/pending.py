@@ -1,4 +1,9 @@
-"""The lexicon as it will be once some new decisions are stored."""
+"""The lexicon as it will be once some new decisions are stored.
+
+Several decisions are stored together or not at all, yet each must be checked against what the
+earlier ones did. So they are kept in memory, on top of the store. Counting a verb's uses again is
+put off until its entry is needed.
+"""
 
 from collections.abc import Iterable
 from functools import cache
@@ -28,7 +33,12 @@ Word = tuple[str, str]  # a language and a lemma
 
 
 class Pending:
-    """What is stored, and the decisions that were `made` since. The caller holds the lock."""
+    """A view of the store with the new decisions, which are in `made`, applied to it.
+
+    The caller holds the lock. Four attributes are cached functions that ignore the new decisions:
+    `fitted(lang, name)` gives a branch of the fit, `nouns(lang)` the nouns that fill any slot,
+    `stored_about(word)` a lemma's decisions, and `stored_entry(word)` its entry or a blank one.
+    """
 
     def __init__(self, store: Store, progress: Progress) -> None:
         self._store, self._progress, self._last = store, progress, store.last_decision()
@@ -40,9 +50,9 @@ class Pending:
         self.stored_entry = cache(lambda word: next(store.entries([word]), blank(*word)))
         self._stored = cache(store.decisions)
         self._articles: dict[Word, Article | None] = {}
-        self._placed_as: dict[Word, object] = {}  # what placed the uses of the verb's draft
-        self._drafts: dict[Word, Placed] = {}  # as counted again
-        self._outdated: set[Word] = set()
+        self._placed_as: dict[Word, object] = {}  # `what_places` of the article behind each draft
+        self._drafts: dict[Word, Placed] = {}  # the drafts that have been made again
+        self._outdated: set[Word] = set()  # the verbs whose uses must be counted again
         self._uses: dict[Word, Observations] = {}
         self._counted: dict[Word, Counted] = {}
 
@@ -52,7 +62,10 @@ class Pending:
         return self._last + len(self.made) + 1
 
     def add(self, decision: Decision, recounted: Iterable[str] = ()) -> None:
-        """Take a new decision, or a new version of one. It has some verbs `recounted`."""
+        """Add a new decision, or replace the new one that has its number.
+
+        `recounted` are the verbs whose uses must be counted again because of it.
+        """
         place, word = decision.number - self._last - 1, (decision.lang, decision.lemma)
         self.made[place : place + 1] = [decision]
         self._outdated.update((decision.lang, verb) for verb in recounted)
@@ -61,19 +74,22 @@ class Pending:
             text = decision.article
             self._articles[word] = msgspec.json.decode(text, type=Article) if text else None
             if not text or decision.action == "undo":
-                self._outdated |= {word} if self._has_moved(word) else set()
+                self._outdated |= {word} if self._places_differently(word) else set()
 
     def decisions(self, lang: str) -> list[Decision]:
-        """All the decisions of a language."""
+        """Return all the decisions of a language, stored and new, in order."""
         return [*self._stored(lang), *(each for each in self.made if each.lang == lang)]
 
     def about(self, word: Word, whole: bool = False) -> list[Decision]:
-        """The decisions about a lemma. Only if they are `whole` do they all have their articles."""
+        """Return the stored and new decisions about a lemma, in order.
+
+        Stored revisions come with their `article` only if `whole` is true.
+        """
         stored = self._store.decisions(*word, whole=True) if whole else self.stored_about(word)
         return [*stored, *(each for each in self.made if (each.lang, each.lemma) == word)]
 
     def article(self, word: Word) -> Article | None:
-        """A verb's saved article."""
+        """Return a verb's latest article, stored or new, or None if it has only its draft."""
         return self._articles_of(word[0], [word[1]]).get(word[1])
 
     def _articles_of(self, lang: str, verbs: list[str]) -> dict[str, Article]:
@@ -84,12 +100,16 @@ class Pending:
                 self._placed_as[lang, verb] = article and what_places(article)
         return {verb: article for verb in verbs if (article := self._articles[lang, verb])}
 
-    def _has_moved(self, word: Word) -> bool:
+    def _places_differently(self, word: Word) -> bool:
+        """Return whether a verb's article may place its uses otherwise than its draft has them."""
         article = self.article(word)
         return (article and what_places(article)) != self._placed_as[word]
 
     def entry(self, word: Word) -> Entry:
-        """A verb's entry. Its meanings' counts wait for `recount` if its article has changed."""
+        """Return a verb's entry with the new decisions applied.
+
+        If its article has changed, its meanings keep their old counts until `recount` is called.
+        """
         if word not in self._drafts and self.stored_entry(word).is_blank:
             doubtful = self.fitted(word[0], "habits.verbs").filter("doubtful", verb=word[1])
             self._outdated |= {word} if len(doubtful) else set()
@@ -100,8 +120,8 @@ class Pending:
         return corrections.edited(draft, decided)
 
     def recount(self, some: Iterable[Word]) -> None:
-        """Count those of these verbs again whose uses the new decisions place otherwise."""
-        wanted = {word for word in some if word in self._outdated or self._has_moved(word)}
+        """Redraft those of these verbs whose uses the new decisions count or place otherwise."""
+        wanted = {word for word in some if word in self._outdated or self._places_differently(word)}
         for lang in {lang for lang, _ in wanted}:
             verbs, language = [verb for own, verb in wanted if own == lang], self.languages[lang]
             articles = self._articles_of(lang, verbs)
@@ -120,7 +140,10 @@ class Pending:
         self._outdated -= wanted
 
     def entries(self) -> list[Placed]:
-        """The entries that must be stored with the decisions. A withheld lemma's is blank."""
+        """Return the entries, with their placings, that must be stored with the new decisions.
+
+        The entry of a lemma that is `withheld` is blank.
+        """
         self.recount(set(self._outdated))
         changed = sorted({*self._drafts, *((each.lang, each.lemma) for each in self.made)})
         withheld = {lang: self.withheld(lang) for lang in dict(changed)}
@@ -132,15 +155,15 @@ class Pending:
         ]
 
     def withheld(self, lang: str) -> set[str]:
-        """The lemmas that are doubtful, and that no decision so far has admitted."""
+        """Return the lemmas that get no entry: they may be no verbs, and nobody admitted them."""
         return set(words.withheld(self.fitted(lang, "habits.verbs"), self.decisions(lang))["verb"])
 
     def placing(self, word: Word) -> bytes:
-        """What each use of a verb counts for, as it is stored."""
+        """Return a verb's latest placing, which says what each use counts for, in packed form."""
         return self._drafts[word][1] if word in self._drafts else self._store.placing(*word)
 
     def uses(self, word: Word) -> Observations:
-        """The stored uses that may count for a verb."""
+        """Return the stored uses that may count for a verb, including merged and moved ones."""
         if word not in self._uses:
             lemmas = stored_under([word[1]], self.decisions(word[0]))
             self._uses[word] = uses_of(self._store, word[0], lemmas)
@@ -153,13 +176,16 @@ class Pending:
         return self._counted[word]
 
     def lines(self, word: Word, choice: Choice) -> Concordance:
-        """Some of them as a concordance."""
+        """Return the concordance of the verb's uses that `choice` selects."""
         entry = self.entry(word)
         every = headwords.whole(entry)
         return Concordance(entry, every, chosen(entry, self.counted(word), choice, every))
 
     def corrected_with(self, lang: str, noun: str) -> set[str]:
-        """The verbs in which corrections or later uses may give the noun a slot not in the fit."""
+        """Return the verbs that may have `noun` in a slot of which the fit does not know.
+
+        They are those that mention it among the verbs with corrections, revisions or unfitted uses.
+        """
         decided = corrections.of(self.decisions(lang), {})
         revised = (each.lemma for each in self.decisions(lang) if each.changes)
         lemmas = {*corrections.touched(decided), *revised, *unfitted_verbs(self._store, lang)}

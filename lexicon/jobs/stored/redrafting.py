@@ -1,4 +1,4 @@
-"""The entries of some verbs, made again from their stored uses by the language's fit."""
+"""Making the entries of some verbs again from their stored uses, with the language's fit."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
@@ -31,9 +31,10 @@ def redraft(
     decisions: Sequence[Decision],
     encoder: Encoder,
 ) -> Iterator[list[Placed]]:
-    """The drafts of some verbs under these articles and decisions, by the language's fit.
+    """Yield new drafts of these verbs' entries with their placings, a part at a time.
 
-    Nothing is written. They come a part at a time. A draft is blank if no use counts for its verb.
+    The uses are counted and sorted as `articles` and `decisions` say, but the drafts are not yet
+    edited by them. A draft is blank if no use counts for its verb. Nothing is written.
     """
     if not verbs:
         return
@@ -43,7 +44,7 @@ def redraft(
     )
     lemmas = stored_under(set(verbs) - corrected.lemmas.keys(), decisions)
     fit = learnt.read(store, language.model, "Fit", lemmas)
-    parts: Parts[Any] = dealt(store, lang, lemmas, together={*chain(*exchanges(decisions))})
+    parts: Parts[Any] = dealt(store, lang, lemmas, together={*chain(*transfers(decisions))})
     pipeline.learn(parts, knowledge, fit, fit.habits)
     missing = set(verbs)
     for drafts in parts.streamed(lambda each: drafts_of(each.of_verbs(verbs), fit, knowledge)):
@@ -53,13 +54,13 @@ def redraft(
     yield [(each, b"") for each in plain_words.with_words(blanks, knowledge)]
 
 
-def exchanges(decisions: Sequence[Decision]) -> set[tuple[str, str]]:
-    """Each lemma that gives uses to another, with that one."""
+def transfers(decisions: Sequence[Decision]) -> set[tuple[str, str]]:
+    """Return the pairs (giver, receiver) of lemmas between which a move or a merge passes uses."""
     return {*moves_between(decisions), *merged_lemmas(decisions).items()}
 
 
 def drafts_of(counted: Counted, fit: Fit, knowledge: Knowledge) -> list[Placed]:
-    """The entry of each verb before decisions edit it, and what each of its uses counts for."""
+    """Return each verb's entry, before decisions edit it, together with its placing."""
     entries, counted = pipeline.entries(counted, fit, knowledge, worded)
     placings = placing.packed(counted, knowledge)
     return [(entry, placings[entry.lemma]) for entry in entries]
