@@ -1,1 +1,1 @@
-"""Streamlit pages over `Lexicon`."""
+"""The dashboard: Streamlit pages that show and change the lexicon through `Lexicon`."""

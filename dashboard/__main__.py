@@ -15,10 +15,11 @@ from valgraph.support.garbage import collect_less
 
 
 def is_known_origin(origin: str | None, host: str | None) -> bool:
-    """Whether Streamlit accepts a page from this origin by its settings alone.
+    """Decide whether Streamlit's settings alone allow a connection from a page of this origin.
 
-    Before it refuses any other, it asks an outside service for this machine's address, and it has
-    no setting against that. So the others are refused before they reach it.
+    `origin` and `host` are the request's headers of those names. Before Streamlit refuses any other
+    origin, it asks an outside service for this machine's address, and no setting turns that off. So
+    such connections are refused here, before they reach Streamlit.
     """
     if origin is None or not st.get_option("server.enableCORS"):
         return True

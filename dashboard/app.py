@@ -1,4 +1,4 @@
-"""The script that Streamlit runs: the pages, and what is around each of them."""
+"""The script that Streamlit runs. It draws the menu, the current page, and the footer."""
 
 from typing import Any
 
@@ -58,7 +58,7 @@ def main() -> None:
     st.html(f"<style>{markup.STYLE}{_STYLE}</style>")
     back_button.keep()
     page = st.navigation(_pages(), position="top")
-    common.arrive(page.url_path)
+    common.enter_page(page.url_path)
     common.reconnect()
     queries: dict[str, dict[str, Any]] = {}
     top = st.container()
@@ -68,16 +68,16 @@ def main() -> None:
         common.errors_shown(),
     ):
         page.run()
-    # It is asked after the page is drawn, since a decision made there finishes the build.
+    # This is checked after the page is drawn, since a decision made on the page finishes the build.
     with top, common.errors_shown():
         _tell_of_unfinished_build()
     _footer(queries)
     if common.MAY_CHANGE:
-        inbox.attend()
+        inbox.answer_message()
 
 
 def _pages() -> dict[str, list[StreamlitPage]]:
-    """The pages by task. Those of an entry stand alone, and the others are in menus."""
+    """Return the pages by menu. The Verb page and the editor are in no menu, under the key ""."""
     editor = st.Page(editor_page.page, title="Editor", url_path="editor")
 
     def meanings() -> None:
@@ -109,7 +109,7 @@ def _pages() -> dict[str, list[StreamlitPage]]:
 
 
 def _tell_of_unfinished_build() -> None:
-    """Say if the lexicon is half built, and offer to finish a job that has died."""
+    """Warn if a build is unfinished, and show a button that finishes it if its job has died."""
     lexicon = common.lexicon()
     if not (stale := lexicon.stale()):
         return
@@ -122,6 +122,7 @@ def _tell_of_unfinished_build() -> None:
 
 
 def _footer(queries: dict[str, dict[str, Any]]) -> None:
+    """Draw the glossary, and the `queries` that the page sent, each with its parameters."""
     slots = [{"slot": slot, "stands for": glossary.explained(slot)} for slot in glossary.SAMPLES]
     terms = [{"term": term, "means": meaning} for term, meaning in glossary.TERMS.items()]
     st.expander("What the notation means").html(markup.table(terms) + markup.table(slots))

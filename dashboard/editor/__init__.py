@@ -1,1 +1,1 @@
-"""The editor of articles: what runs in the browser, and the two ends at which it meets Python."""
+"""The editor of articles: its JavaScript for the browser, and the Python that serves it."""

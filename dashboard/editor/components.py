@@ -1,4 +1,9 @@
-"""The editor's scripts as Streamlit components. Those of one component share their names."""
+"""The editor's JavaScript files as two Streamlit components.
+
+`editor` draws the Editor page. `sender` is invisible, and carries the edits to the server from any
+page. The files of one component are joined into one script, so they use each other's names without
+imports.
+"""
 
 from importlib.resources import files
 

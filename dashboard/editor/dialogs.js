@@ -1,10 +1,11 @@
-// The editor's few questions: who is writing, and what is to become of some lines.
+// The editor's dialogs. They ask for the user's name, for what should become of some lines, and
+// for consent before lines are sent to a language model.
 
 const LONGEST_NAME = 100;
 
 class Dialogs {
-  shown = null; // {title, action} and the functions {body, submit, isReady}
-  values = {};
+  shown = null; // the open dialog: the texts {title, action}, the functions {body, submit, isReady}
+  values = {}; // what has been entered in it
 
   constructor(editor) {
     this.editor = editor;
@@ -43,6 +44,7 @@ class Dialogs {
         h("div", { class: "vg-chips" }, h("button", { class: "vg-primary", disabled: !isReady() }, action), button("Cancel", () => this.close()))));
   }
 
+  // Asks for the user's name, and keeps it in a cookie for a year.
   name() {
     this.show({
       title: "Who is writing?",
@@ -59,6 +61,8 @@ class Dialogs {
     }, { name: ownName() });
   }
 
+  // Asks which meaning should get the lines that the filters in `choice` select, and previews how
+  // many uses would move. `name` is the proposed name for a new meaning.
   gather(choice, name) {
     const { editor } = this;
     const values = { name, target: "", id: `c${newId().slice(0, 7)}` };
@@ -108,6 +112,7 @@ class Dialogs {
     preview();
   }
 
+  // Shows what would be sent to the language model, and sends it if the user agrees.
   suggest() {
     const { editor } = this;
     const { lang, verb, model, status } = editor.view;
@@ -130,6 +135,7 @@ class Dialogs {
     outbox.ask({ suggestion: { lang, verb, step: "announce" } }, (answer) => (values.answer = answer));
   }
 
+  // Asks which noun of a line is the fixed word of a new idiom.
   idiom(line) {
     if (!line.idioms.length) return this.editor.tell("This line has no noun that could be fixed.");
     const options = line.idioms.map((value) => h("option", { value }, value));
@@ -145,6 +151,7 @@ class Dialogs {
     }, { idiom: line.idioms[0] });
   }
 
+  // Asks for the right verb or schema of lines that the parser misread. `uses` are their ids.
   move(uses) {
     this.show({
       title: `Move ${counted(uses.length, "line")} that the parser misread`,

@@ -1,11 +1,13 @@
-// The editor of one verb. `view` is what the server last drew, and the outbox has what came since.
+// The editor of one verb. It draws the page from two things: `view`, the data that the server last
+// sent (see screens/editor_page.py), and the outbox, which has the edits that were made since.
 
+// The kinds of edit after which the meanings may have other numbers.
 const RENUMBERING = ["add", "arrange", "merge", "delete", "gather", "fix", "undo"];
 
 class Editor {
-  numbers = new Map(); // of each meaning, by its id
-  wordings = new Map();
-  isLabelling = false;
+  numbers = new Map(); // the number that is shown for each meaning, by its id
+  wordings = new Map(); // the server's wordings of the patterns that have been typed
+  isLabelling = false; // while this is true, the meanings keep their numbers
   asked = null; // the choice of lines that the server has been asked for
 
   constructor(root) {
@@ -13,7 +15,8 @@ class Editor {
     this.meanings = new Meanings(this);
     this.lines = new Lines(this);
     this.dialogs = new Dialogs(this);
-    // The second click of a double one would hit whatever the first has moved into its place.
+    // Drop the second click of a double click on a button, since it would hit whatever the first
+    // has moved into that place. Drop every click while the Verb field has another verb.
     root.addEventListener("click", (click) => {
       if (this.isVerbShown && !(click.detail > 1 && click.target.closest("button"))) return;
       click.stopPropagation();
@@ -21,6 +24,8 @@ class Editor {
     }, true);
   }
 
+  // Takes a new `view` from the server, and drops the saved changes that it already includes.
+  // `trigger` sends an event to the page's Python code.
   show(view, trigger) {
     const before = this.view;
     const sameAs = (read) => before && JSON.stringify(read(before)) === JSON.stringify(read(view));
@@ -30,7 +35,8 @@ class Editor {
     Object.assign(this, { view, trigger, asked: null });
     this.examples = new Set(view.meanings.flatMap((each) => Object.keys(each.sentences)));
     if (!isSameList) this.lines.restart();
-    // A digit must not come to mean something else under the fingers of somebody who is labelling.
+    // While somebody is labelling, each digit must keep its meaning. So the numbers stay, unless
+    // the list of lines is another, or the user's own edit has changed the meanings.
     if (!(isSameList && this.isLabelling) || shown.some(({ edit }) => RENUMBERING.includes(edit.kind))) {
       this.numbers = new Map(view.meanings.map(({ id, number }) => [id, number]));
       this.isLabelling = false;
@@ -39,11 +45,13 @@ class Editor {
     this.draw();
   }
 
-  // Not so while another verb is in the Verb field: a click or a key is then not meant for this one.
+  // Whether the Verb field still has this editor's verb. If it has another, a click or a key is not
+  // meant for this editor.
   get isVerbShown() {
     return document.querySelector(".st-key-verb input")?.value.trim() === this.view.typed;
   }
 
+  // Whether an edit that may renumber the meanings has been made, and is not yet in the view.
   get isRenumbering() {
     const isDue = (each) => RENUMBERING.includes(each.edit.kind) && !each.isHeld && !each.refusal;
     return outbox.of(this.view).some(isDue);
@@ -62,24 +70,28 @@ class Editor {
     return this.numberOf(id) ? `${this.numberOf(id)}. ${title}` : title;
   }
 
-  // Every edit is made here, and so carries the last decision that its author has seen.
+  // Returns an edit of this verb. Every edit is built here, so that it carries `seen`, the number
+  // of the last decision that its author has seen.
   edit(kind, given) {
     const { lang, verb, seen } = this.view;
     return { kind, lang, verb, seen, ...given };
   }
 
+  // Builds an edit and queues it. `about` names it in a refusal.
   make(kind, given, about) {
     outbox.add(this.edit(kind, given), about);
     this.isLabelling &&= kind === "quote";
     this.draw();
   }
 
+  // Queues a refused change again, now based on what the page shows.
   again(change) {
     const fresh = this.edit(change.edit.kind, change.edit.kind === "review" && { uses: this.view.uses });
     outbox.again(change, fresh);
     this.draw();
   }
 
+  // Asks the server for other lines. `choice` has either filters or a `page` number.
   choose(choice) {
     this.asked = choice.page ? this.view.choice : choice;
     this.lines.typed = {};
@@ -92,6 +104,7 @@ class Editor {
     this.trigger("refresh", Date.now());
   }
 
+  // Shows a message at the bottom of the editor.
   tell(text) {
     outbox.told = { lang: this.view.lang, verb: this.view.verb, text };
     this.draw();
@@ -101,13 +114,16 @@ class Editor {
     return this.wordings.get(JSON.stringify([meaning, slots, selects]));
   }
 
+  // Asks the server how a pattern would be worded. `wordingOf` then returns the answer.
   askWording(meaning, { slots, selects }) {
     const { lang, verb } = this.view;
     const keep = (answer) => this.wordings.set(JSON.stringify([meaning, slots, selects]), answer);
     outbox.ask({ wording: { lang, verb, meaning, pattern: { slots, selects } } }, keep);
   }
 
-  // The page goes on working meanwhile. Another question may take this one's turn, so it is repeated.
+  // Sends the verb's lines to the language model, and asks every second whether it has answered.
+  // The page goes on working meanwhile. Another question may replace this one in the outbox, which
+  // is another reason to repeat it.
   suggest() {
     const { lang, verb } = this.view;
     const onAnswer = ({ isRunning, refusal, told, decisions }) => {
@@ -127,6 +143,7 @@ class Editor {
     ask();
   }
 
+  // Handles an answer from the server. After the last of a run of edits, it asks for a new view.
   onNews(change) {
     if (change.edit && !outbox.sent?.edit) this.refresh();
     this.draw();
@@ -144,12 +161,13 @@ class Editor {
     if (!action) return;
     event.preventDefault();
     event.stopPropagation(); // Streamlit has keys of its own
-    // Keys that are pressed while other lines are on their way were not meant for these.
+    // Keys that are pressed while other lines are being fetched were not meant for the old lines.
     if (this.asked && !["/", "w"].includes(key)) return;
     action();
     this.draw();
   }
 
+  // Schedules one redrawing of the editor, however often it is called before that happens.
   draw() {
     if (this.isDue) return;
     this.isDue = true;
@@ -174,6 +192,8 @@ class Editor {
     });
   }
 
+  // After a redrawing, focuses the element that `focusNext` selects, or else the one that had the
+  // focus. It also scrolls to `scrollNext`, and opens a new dialog.
   restoreFocus(focused) {
     const next = this.focusNext && this.root.querySelector(this.focusNext);
     if (next) {
@@ -187,6 +207,7 @@ class Editor {
     if (dialog && !dialog.open) dialog.showModal();
   }
 
+  // Describes the header: the verb, its status, the buttons and links, and how much is sorted.
   head() {
     const { view } = this;
     const link = (text, href) => h("a", { href }, text);
@@ -230,6 +251,7 @@ class Editor {
       h("div", {}, view.comments.map((text) => h("div", { class: "vg-note" }, text))));
   }
 
+  // Describes a box for each refused change, in which it can be applied again or discarded.
   refusals() {
     const refused = outbox.changes.filter((each) => each.refusal);
     return h("div", { class: "vg-refusals" }, refused.map((change) => {
@@ -252,6 +274,7 @@ class Editor {
     }));
   }
 
+  // Describes the footer: whether all is saved, the latest message, and Undo.
   outcome() {
     const { lang, verb } = this.view;
     const isOwn = (each) => each?.lang === lang && each.verb === verb;
@@ -271,7 +294,7 @@ class Editor {
   }
 }
 
-// What an edit would have saved, in words, so that a refusal never hides what was typed.
+// Returns in words what an edit would have saved, so that a refusal never hides what was typed.
 function typedIn(edit, nameOf) {
   const words = (value) =>
     value && typeof value === "object" ? value.slots ?? value.text ?? value.use ?? Object.values(value).map(words).join("; ") : value;
@@ -282,6 +305,7 @@ function typedIn(edit, nameOf) {
   return words(edit.value ?? edit.definition ?? "");
 }
 
+// Streamlit calls this with each new view. Another verb gets a new Editor.
 export default function ({ data, parentElement, setTriggerValue }) {
   let root = parentElement.querySelector(".vg-editor");
   if (root?.editor.view.verb !== data.verb || root.editor.view.lang !== data.lang) {

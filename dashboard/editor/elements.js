@@ -1,11 +1,16 @@
-// The page is described anew after every change, and only what differs is touched. So a field keeps
-// its focus and its caret while the server's answers arrive. All text is set as text, except `html`,
-// which the server has escaped.
+// A small virtual DOM, and the elements that the editor is built from.
+//
+// After every change the whole editor is described again with `h`, and `patch` touches only the
+// nodes that differ. So a field keeps its focus and its caret while the server's answers arrive.
+// All text is set as text, except the property `html`, which the server has escaped.
 
+// Describes an element. A child is another description or a string, and a falsy one is left out.
 function h(tag, properties = {}, ...children) {
   return { tag, properties, children: children.flat(Infinity) };
 }
 
+// Makes the children of a DOM node match their descriptions. A node is reused if it has the same
+// tag and the same `key`, or without a key the same index.
 function patch(parent, children) {
   const old = new Map(Array.from(parent.childNodes, (node) => [node.patchKey, node]));
   const nodes = children.flatMap((child, place) => {
@@ -24,6 +29,7 @@ function patch(parent, children) {
   });
 }
 
+// Makes one DOM element match its description. The value of a field that is being typed in stays.
 function update(node, { properties, children }) {
   const { key, html, value, checked, ...others } = properties;
   const before = node.patched ?? {};
@@ -32,7 +38,7 @@ function update(node, { properties, children }) {
   else if (html !== before.html) node.innerHTML = html;
   for (const name of Object.keys({ ...before, ...others })) {
     const given = others[name];
-    // A handler that happened to give false would cancel its event.
+    // The handler's result is discarded, since returning false would cancel the event.
     if (name.startsWith("on")) node[name] = given ? (event) => void given(event) : null;
     else if (given === undefined || given === null || given === false) node.removeAttribute(name);
     else if (given !== before[name]) node.setAttribute(name, given === true ? "" : given);
@@ -45,7 +51,8 @@ function button(text, onclick, more = {}) {
   return h("button", { type: "button", onclick, ...more }, text);
 }
 
-// A list from which one thing is picked, and which then shows its prompt again.
+// Describes a drop-down list that calls `onPick` with the picked value, and then shows its prompt
+// again. `options` are pairs of a value and its text.
 function picker(prompt, options, onPick, more = {}) {
   const onchange = ({ target }) => {
     const picked = target.value;

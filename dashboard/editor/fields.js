@@ -1,5 +1,6 @@
-// The fields of one meaning. What is typed goes into the outbox, and is saved when the field is left.
+// The form of one meaning. What is typed goes into the outbox, and is saved when its field is left.
 
+// Each of these turns a field's value into the text of its control (`show`), and back (`read`).
 const AS_TEXT = { show: (value) => value ?? "", read: (text) => text };
 const AS_LIST = { show: (value) => (value ?? []).join(", "), read: (text) => parts(text, ",") };
 const AS_LINES = { show: (value) => (value ?? []).join("\n"), read: (text) => parts(text, "\n") };
@@ -7,6 +8,7 @@ const AS_ROLES = {
   show: (value) => Object.entries(value ?? {}).map((pair) => pair.join("=")).join(", "),
   read: (text) => Object.fromEntries(parts(text, ",").map((pair) => [...pair.split("="), ""])),
 };
+// A meaning that has any of these fields gets its wording in the first row, as an idiom does.
 const OF_AN_IDIOM = ["variants", "wording"];
 
 function parts(text, separator) {
@@ -19,6 +21,7 @@ class Fields {
     this.meaning = meaning;
   }
 
+  // Returns the name under which the outbox knows one field of this meaning.
   place(field) {
     const { lang, verb } = this.editor.view;
     return `${lang} ${verb} ${this.meaning.id} ${field}`;
@@ -28,22 +31,26 @@ class Fields {
     return outbox.changes.findLast((each) => each.field === this.place(field));
   }
 
+  // Returns a field's latest value: the one in the outbox, or else the one from the server.
   value(field) {
     return this.change(field)?.edit.value ?? this.meaning.fields[field];
   }
 
+  // Records a value that is still being typed. It is not sent until the field is left.
   type(field, value) {
     const edit = this.editor.edit("write", { meaning: this.meaning.id, field, value });
     outbox.type(this.place(field), edit, `The ${field} of “${this.meaning.title}”`);
     this.editor.draw();
   }
 
+  // Records a finished value, which is sent at once.
   set(field, value) {
     this.type(field, value);
     outbox.release(this.place(field));
   }
 
-  // A control for all or part of a field. Enter saves it too, unless it holds a list of lines.
+  // Describes an input for all or part of a field, which calls `onText` at each keystroke. Leaving
+  // it saves the field. So does Enter, unless the input holds a list with an item on each line.
   control(field, value, onText, { tag = "input", hasLines = false, ...more } = {}) {
     const save = ({ target }) => {
       target.isBeingTyped = false;
@@ -67,13 +74,14 @@ class Fields {
     });
   }
 
+  // Describes a labelled input for a whole field. `form` is one of the AS_… conversions.
   plain(title, field, form = AS_TEXT, more = {}) {
     const onText = (text) => this.type(field, form.read(text));
     const control = this.control(field, form.show(this.value(field)), onText, more);
     return labelled(title, control, { key: field, "data-wide": more.tag === "textarea" });
   }
 
-  // The list in a field, with one of its items replaced by any number of others.
+  // Returns a copy of a field's list, in which `items` replace the item at the index `place`.
   spliced(field, place, ...items) {
     return (this.value(field) ?? []).toSpliced(place, 1, ...items);
   }
@@ -119,7 +127,8 @@ class Fields {
     ];
   }
 
-  // The empty row under a list is the item that its first key adds to the list.
+  // Describes the empty input under a list. The first keystroke in it adds an item, which `itemOf`
+  // makes from the text, and the focus moves to that item.
   newItem(field, title, itemOf, placeholder) {
     const onText = (text) => {
       const place = (this.value(field) ?? []).length;
@@ -130,6 +139,7 @@ class Fields {
     return labelled(title, this.control(field, "", onText, more), { "data-wide": true });
   }
 
+  // Describes the controls that add a pattern: by typing, from a slot, or from an unfitted schema.
   newPatterns() {
     const add = (slots) => this.set("patterns", [...(this.value("patterns") ?? []), { slots, isMade: true }]);
     const subject = Object.keys(this.editor.view.slots).find((slot) => /^np:(nom|subj)$/.test(slot));
@@ -145,11 +155,12 @@ class Fields {
     return Object.entries(this.editor.view.slots).map(([slot, words]) => [slot, `${words} – ${slot}`]);
   }
 
+  // Describes the controls of the pattern at an index.
   pattern(pattern, place) {
     const { editor, meaning } = this;
     const now = () => this.value("patterns")[place];
     const changed = (values) => this.spliced("patterns", place, { ...now(), ...values });
-    // A wording that was made from the slots follows them. The author's own stays.
+    // A generated wording is generated again when the slots change. The author's own wording stays.
     const reworded = (values) => {
       const patterns = changed({ ...values, wording: now().isMade ? null : now().wording });
       editor.askWording(meaning.id, patterns[place]);
@@ -192,6 +203,8 @@ class Fields {
       saved >= 0 && this.evidence(meaning.evidence[saved], pattern.wording));
   }
 
+  // Describes the list that changes one position of a pattern. A position is [slots, isOptional],
+  // and `rearrange` gets all the positions after the change.
   position(positions, at, rearrange) {
     const [slots, isOptional] = positions[at];
     const become = (...others) => rearrange(positions.toSpliced(at, 1, ...others));
@@ -208,6 +221,7 @@ class Fields {
     });
   }
 
+  // Describes a pattern's count and lexical sets, as buttons that show or move their lines.
   evidence({ count, choice, sets }, wording) {
     const { editor, meaning } = this;
     const group = (text, choice, name, canSplit) => h("span", { class: "vg-group" },
@@ -219,6 +233,8 @@ class Fields {
       sets.map((set) => group(`${set.choice.slot}: ${set.text} (${figure(set.count)})`, set.choice, set.text, true)));
   }
 
+  // Describes the controls of an example. A corpus sentence can be shortened, and an author's own
+  // sentence can be rewritten.
   example(example, place) {
     const number = place + 1;
     const control = (value, valuesOf, more) => this.control("examples", value, (text) => {
@@ -243,6 +259,7 @@ class Fields {
   }
 }
 
+// Writes positions in slot notation, such as `np:nom (np:acc) {prepnp:o:acc | sentp:wh}`.
 function notation(positions) {
   const written = ([slots, isOptional]) => {
     const choice = slots.join(" | ");

@@ -1,6 +1,7 @@
-"""The server's end of the browser's outbox: it carries out each edit once, and answers it.
+"""Receives the editor's messages from the browser, carries out each one once, and answers it.
 
-Every page has it, so that the edits which wait are still saved after their author has moved on.
+The browser's end is `outbox.js`. Every page includes this one, so that waiting edits are still
+saved after their author has left the Editor page.
 """
 
 from dataclasses import dataclass, field
@@ -18,12 +19,17 @@ from valgraph.model.errors import ConflictError, InputError, NoChangeError, Valg
 from valgraph.views.articles import for_editor
 
 _KEY = "hidden-outbox"
-_TABS_KEPT, _ANSWERS_KEPT = 1_000, 50
+# How many browser tabs are remembered.
+_TABS_KEPT = 1_000
+# How many earlier answers are remembered for each tab, in case it sends a message again.
+_ANSWERS_KEPT = 50
 
 Answer = dict[str, Any]
 
 
 class _TypedPattern(msgspec.Struct):
+    """A pattern that the author is typing in the meaning with the id `meaning`."""
+
     lang: str
     verb: str
     meaning: str
@@ -31,7 +37,11 @@ class _TypedPattern(msgspec.Struct):
 
 
 class _Message(msgspec.Struct):
-    """An `edit` to save or to `preview`, a pattern that needs its `wording`, or a `suggestion`."""
+    """A message from the browser tab `tab`, whose user is `who`. It has one of four things.
+
+    `edit` is an edit to save, and `preview` is an edit to try without saving. `wording` is a
+    pattern whose wording is wanted. `suggestion` is a step in asking the language model.
+    """
 
     id: str
     tab: str
@@ -39,12 +49,16 @@ class _Message(msgspec.Struct):
     edit: Edit | None = None
     preview: Edit | None = None
     wording: _TypedPattern | None = None
-    suggestion: suggesting.Wish | None = None
+    suggestion: suggesting.Step | None = None
 
 
 @dataclass
 class _Tab:
-    """What one browser tab has done. It outlasts a reload, after which a message may come again."""
+    """The numbers of the decisions that one browser tab has made, and the answers that it got.
+
+    A tab's own decisions never conflict with its later edits. The record outlasts a reload of the
+    page, after which the browser may send a message again.
+    """
 
     decisions: set[int] = field(default_factory=set)
     answers: dict[str, Answer] = field(default_factory=dict)
@@ -57,8 +71,8 @@ def _tab(id: str) -> _Tab:
 
 
 @st.fragment
-def attend() -> None:
-    """Answer the message that the browser has sent, if any."""
+def answer_message() -> None:
+    """Answer the message that the browser has sent, if any. A repeated one gets the same answer."""
     answer = None
     if sent := st.session_state.get(_KEY, {}).get("message"):
         message = msgspec.convert(sent, _Message)
@@ -72,11 +86,12 @@ def attend() -> None:
         key=_KEY,
         data={"answer": answer, "name": desk.name()},
         on_message_change=lambda: None,
-        on_name_change=lambda: desk.adopt(st.session_state[_KEY]["name"]),
+        on_name_change=lambda: desk.set_name(st.session_state[_KEY]["name"]),
     )
 
 
 def _answer(message: _Message, tab: _Tab) -> Answer:
+    """Carry out a message, and return the answer. A `ValgraphError` becomes a `refusal` in it."""
     lexicon = common.lexicon()
     try:
         if message.suggestion:

@@ -1,6 +1,7 @@
-// The verb's lines, which are labelled from the keyboard.
+// The editor's right pane: the verb's lines, their filters, and the keys that label them.
 
 const NONE_OF_THESE = "(none)", MISPARSED = "(misparsed)", NO_LABEL = ""; // as in model/curation/edits.py
+// The options of the filter “Placed”, which selects lines by how they got their meaning.
 const PLACED = [
   ["", "any"],
   ["unsorted", "unsorted"],
@@ -10,6 +11,7 @@ const PLACED = [
   ["line", "by a label"],
   ["misparse", "misparsed"],
 ];
+// The filters that have a field here. Any others in the address are only named.
 const HAS_A_CONTROL = ["meaning", "placed_by", "pattern", "text"];
 const KEYS = [
   ["1–9", "label the line with that meaning; then a–d for its sub-meaning"],
@@ -24,8 +26,8 @@ const KEYS = [
 ];
 
 class Lines {
-  cursor = 0;
-  selected = new Set();
+  cursor = 0; // the index of the highlighted line
+  selected = new Set(); // the ids of the selected lines
   last = null; // the lines that a digit has just labelled, and that digit
   typed = {}; // searches that have not been sent
 
@@ -46,6 +48,7 @@ class Lines {
     return this.editor.view.lines;
   }
 
+  // The lines that a key acts on: the selected ones, or else the highlighted one.
   get chosen() {
     const selected = this.all.filter((line) => this.selected.has(line.id));
     return selected.length ? selected : this.all.slice(this.cursor, this.cursor + 1);
@@ -66,7 +69,7 @@ class Lines {
     this.editor.root.querySelector(".vg-list").focus({ preventScroll: true });
   }
 
-  // A line as it will be once the edits that wait are saved.
+  // Returns a line as it will be once the edits in the outbox are saved.
   current(line) {
     let now = { ...line, isExample: this.editor.examples.has(line.id) };
     for (const { edit, refusal } of outbox.of(this.editor.view)) {
@@ -80,6 +83,7 @@ class Lines {
     return now;
   }
 
+  // Labels lines with a meaning's id or one of the special labels, and highlights the next line.
   label(label, ids = this.ids) {
     outbox.label(this.editor.edit("label", { labels: Object.fromEntries(ids.map((id) => [id, label])) }));
     this.editor.isLabelling = true;
@@ -93,6 +97,7 @@ class Lines {
     else this.editor.tell("That line has no label of its own. Press 0 to take it out of its meaning.");
   }
 
+  // Makes each chosen line an example of its meaning, or takes it off the examples if it is one.
   quote() {
     for (const { id, meaning, isExample } of this.chosen.map((line) => this.current(line))) {
       if (meaning) this.quoteOne(id, meaning, !isExample);
@@ -104,6 +109,7 @@ class Lines {
     this.editor.make("quote", { use, meaning, is_example: isExample }, "An example");
   }
 
+  // Highlights the line at an index. With `selects`, the lines up to it are selected too.
   goTo(place, selects = false) {
     const end = Math.max(0, Math.min(place, this.all.length - 1));
     const between = this.all.slice(Math.min(this.cursor, end), Math.max(this.cursor, end) + 1);
@@ -118,12 +124,13 @@ class Lines {
     this.editor.draw();
   }
 
+  // Goes to the next page of lines, or with -1 to the previous one.
   turn(step) {
     const { page, pages } = this.editor.view;
     if (page + step >= 1 && page + step <= pages) this.editor.choose({ page: page + step });
   }
 
-  // What a key does, if anything.
+  // Returns the function that a key press should run, or a falsy value if the key does nothing.
   action({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
     const { editor, last } = this;
     if (altKey || ctrlKey || metaKey) {
@@ -212,6 +219,7 @@ class Lines {
         isNarrowed && button("All lines", () => editor.choose({}))));
   }
 
+  // Describes the buttons above the lines, which do the same as the keys.
   legend() {
     const { editor } = this;
     const key = (name, text, act) => button([h("kbd", {}, name), " ", text], () => {

@@ -1,5 +1,6 @@
-// The entry as it will be printed. A meaning's heading opens its fields beneath it.
+// The editor's left pane: the entry as it will be printed. A click on a meaning opens its form.
 
+// How each arrow key, with Shift, moves a meaning. "in" makes it a sub-meaning of the one above.
 const MOVES = { ArrowUp: "up", ArrowDown: "down", ArrowRight: "in", ArrowLeft: "out" };
 
 class Meanings {
@@ -28,7 +29,8 @@ class Meanings {
       cards);
   }
 
-  // What is typed here is kept like any other field, but only Enter or the button sends it.
+  // Describes the form for a new meaning. What is typed in it is kept in the outbox like any other
+  // field, but is sent only by Enter or the button.
   adding() {
     const { editor } = this;
     const place = `${editor.view.lang} ${editor.view.verb} new`;
@@ -58,6 +60,7 @@ class Meanings {
       h("button", {}, "Add meaning"));
   }
 
+  // Describes one meaning: its heading, its printed text and, if it is open, its form.
   card(meaning) {
     const { editor } = this;
     const isOpen = this.open === meaning.id;
@@ -84,6 +87,7 @@ class Meanings {
       isOpen && h("div", { class: "vg-form" }, new Fields(editor, meaning).draw(), this.tools(meaning)));
   }
 
+  // Describes the buttons that move, merge, split and delete a meaning.
   tools(meaning) {
     const { editor } = this;
     const row = editor.view.meanings.filter((each) => each.parent === meaning.parent);

@@ -1,24 +1,37 @@
-// The edits that have been made in this browser, and are not yet on the page that the server draws.
+// The queue of edits that were made in this browser, and that the server's page does not show yet.
 //
-// An edit shows at once and waits here for its turn, so that nobody waits for the server. It is also
-// kept in the browser's storage until it is saved, and so outlasts a reload or a closed tab. Edits
-// are sent one at a time, in order. One that is refused stays, with the reason.
+// An edit shows at once and waits here for its turn, so that nobody waits for the server. It is
+// also kept in localStorage until it is saved, and so outlasts a reload or a closed tab. Edits are
+// sent one at a time, in order. A refused edit stays in the queue, with the reason.
 //
-// A change is {id, at, tab, who, edit, about}, and perhaps:
-//   field     which field it was typed in, so that more typing there replaces it
-//   isHeld    it is still being typed
-//   refusal   why it was not saved
-//   saved     the number of its last decision; it goes once the page shows that
+// An item of the queue is called a change. It has:
+//   id, at      its id, and the time at which it was made
+//   tab, who    the browser tab and the person that made it
+//   edit        the edit itself, as model/curation/edits.py declares it
+//   about       the words that name it in a refusal
+// It may also have:
+//   field       the field that it was typed in, so that more typing there replaces it
+//   isHeld      true while it is still being typed, and must not be sent
+//   refusal     why it was not saved
+//   isConflict  true if it was refused because of somebody else's change
+//   saved       the number of its last decision; it is dropped once the page shows that decision
+//
+// A question is a message that saves no edit, such as the request for a preview.
 
+// The prefix of each change's key in localStorage.
 const STORED = "valgraph change ";
-const PAUSE_AFTER_LABEL = 900; // milliseconds; labels that follow each other are saved together
+// Labels wait this many milliseconds for further labels, so that a run of them is saved together.
+const PAUSE_AFTER_LABEL = 900;
+// Once this many labels are waiting, they are sent without a pause.
 const MOST_LABELS = 25;
+// A message is sent again if it has no answer after this many milliseconds.
 const ASK_AGAIN = 4000;
 
 function newId() {
   return Array.from(crypto.getRandomValues(new Uint32Array(2)), (n) => n.toString(36)).join("");
 }
 
+// Returns the user's name from the cookie, or "" if none has been given.
 function ownName() {
   const found = document.cookie.match(/(?:^|; )valgraph_name=([^;]*)/);
   return found ? decodeURIComponent(found[1]).trim() : "";
@@ -26,29 +39,33 @@ function ownName() {
 
 class Outbox {
   tab = newId();
-  sent = null; // the change or question that the server has
-  question = null;
-  post = null; // the sender's way to the server
-  onNews = () => {};
-  undoable = [];
-  told = null;
+  sent = null; // the change or question that has been sent, and has no answer yet
+  question = null; // the question that is waiting to be sent
+  post = null; // the function that sends a message to the server; sender.js sets it
+  onNews = () => {}; // called after each answer
+  undoable = []; // the decisions of each saved edit, the latest last
+  told = null; // the message for the bottom of the editor, and the verb that it is about
 
   constructor() {
     const names = Object.keys(localStorage).filter((name) => name.startsWith(STORED));
     this.changes = names.map((name) => JSON.parse(localStorage[name])).sort((a, b) => a.at - b.at);
-    // What was being typed is saved as it stands, but only its author adds a new meaning.
+    // Text that was being typed when the page closed is now saved as it stands. A half-typed new
+    // meaning is not: it waits until its author adds it.
     for (const each of this.changes) each.isHeld &&= each.edit.kind === "add";
     addEventListener("visibilitychange", () => this.flush(true));
   }
 
+  // Returns the changes to the verb that `view` shows.
   of(view) {
     return this.changes.filter(({ edit }) => edit.lang === view.lang && edit.verb === view.verb);
   }
 
+  // The changes that are ready to be sent, or have been sent and have no answer yet.
   get waiting() {
     return this.changes.filter((each) => !(each.isHeld || each.refusal || each.saved));
   }
 
+  // Says whether a change may still be replaced, since it is neither under way nor saved.
   isOpen(change) {
     return change !== this.sent && !change.saved;
   }
@@ -62,6 +79,7 @@ class Outbox {
     return change;
   }
 
+  // Writes a change to localStorage.
   keep(change) {
     localStorage[STORED + change.id] = JSON.stringify(change);
   }
@@ -71,7 +89,9 @@ class Outbox {
     localStorage.removeItem(STORED + change.id);
   }
 
-  // Typing goes on from what was seen at its first key, or else from the refusal that was shown.
+  // Records typing in a field, in place of any unsent change of that field. The edit keeps the
+  // `seen` of the first keystroke, so that somebody else's change meanwhile is still a conflict.
+  // After a conflict has been shown, it takes the current `seen`.
   type(field, edit, about) {
     const earlier = this.changes.findLast((each) => each.field === field && this.isOpen(each));
     if (earlier) this.drop(earlier);
@@ -79,6 +99,7 @@ class Outbox {
     this.add({ ...edit, seen }, about, { field, isHeld: true });
   }
 
+  // Lets what was typed in a field be sent.
   release(field) {
     for (const each of this.changes.filter((each) => each.field === field && each.isHeld)) {
       each.isHeld = false;
@@ -87,6 +108,7 @@ class Outbox {
     this.flush();
   }
 
+  // Queues labels. They join the last change if that is an unsent set of labels for the same view.
   label(edit) {
     const last = this.changes.at(-1);
     const isSame = ["kind", "lang", "verb", "seen"].every((name) => last?.edit[name] === edit[name]);
@@ -97,17 +119,21 @@ class Outbox {
     this.add(edit, "Labels");
   }
 
+  // Queues a refused change again. `fresh` has the fields of its edit that are brought up to date.
   again(change, fresh) {
     this.drop(change);
     this.add({ ...change.edit, ...fresh }, change.about, { field: change.field });
   }
 
-  // Only the latest question is asked, and only when all that came before it is saved.
+  // Queues a question, in place of any that is still waiting. It is sent only after the waiting
+  // edits are saved, and `onAnswer` gets the answer.
   ask(question, onAnswer) {
     this.question = { id: newId(), tab: this.tab, ...question, onAnswer };
     this.flush();
   }
 
+  // Sends the next change or question, unless one is under way. Edits wait until the user has given
+  // a name. Labels wait a moment for more labels, unless `atOnce` is true.
   flush(atOnce = false) {
     clearTimeout(this.pause);
     if (this.sent || !this.post) return;
@@ -124,7 +150,8 @@ class Outbox {
     }
   }
 
-  // The server answers each id once, so a message that may have been lost can safely go again.
+  // Sends the current message, and repeats it until it is answered. That is safe, because the
+  // server carries out each id only once.
   send() {
     const { id, tab, who, edit, preview, wording, suggestion } = this.sent;
     this.post?.({ id, tab, who: who || ownName() || "?", edit, preview, wording, suggestion, at: Date.now() });
@@ -143,7 +170,8 @@ class Outbox {
     this.onNews(change);
   }
 
-  // Of several labels, only those that clash are refused. The others go again by themselves.
+  // Records the server's refusal of a change. Of several labels, only those of the conflicting
+  // `uses` are refused, and the others are queued again.
   refuse(change, { refusal, isConflict, uses }) {
     if (uses && change.edit.labels) {
       const those = (clash) =>
@@ -161,6 +189,7 @@ class Outbox {
     else this.keep(Object.assign(change, { refusal, isConflict }));
   }
 
+  // Records that the server has saved a change, and remembers its decisions for Undo.
   confirm(change, { decisions, told }) {
     const { lang, verb, kind } = change.edit;
     this.told = { lang, verb, text: told.join("\n") };
@@ -173,4 +202,5 @@ class Outbox {
   }
 }
 
+// Both components include this file, and they share one outbox through `window`.
 const outbox = (window.valgraphOutbox ??= new Outbox());

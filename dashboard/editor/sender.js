@@ -1,4 +1,5 @@
-// Connects the outbox to the server. Streamlit calls this again whenever `data` has changed.
+// Connects the outbox to the server. Streamlit calls this function again whenever `data` changes.
+// `data` has the server's answer to the last message, and the name that it knows the visitor by.
 
 export default function ({ data, setStateValue, setTriggerValue }) {
   outbox.post = (message) => setStateValue("message", message);

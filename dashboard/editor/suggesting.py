@@ -16,29 +16,42 @@ ASKING: Asking | None = msgspec.json.decode(
 )
 
 _pool = ThreadPoolExecutor()
-# By language and verb, so that a second click or a second visitor pays for no second answer.
+# The latest request about each verb, by language and lemma. While one is running, a second click or
+# a second visitor does not start and pay for another.
 _running: dict[tuple[str, str], Future[list[Suggestion]]] = {}
 
 
-class Wish(msgspec.Struct):
-    """The `step`: to `announce` what would be sent, to `send` it, or to `wait` for the outcome."""
+class Step(msgspec.Struct):
+    """One step in asking the model about a verb.
+
+    `step` is `announce` to learn what would be sent, `send` to send it, or `wait` to learn whether
+    the outcome is ready.
+    """
 
     lang: str
     verb: str
     step: str
 
 
-def answer(wish: Wish) -> dict[str, Any]:
-    """An answer takes minutes, so it is waited for in a thread while the browser asks again."""
+def answer(asked: Step) -> dict[str, Any]:
+    """Carry out a step, and return the answer for the browser.
+
+    A model takes minutes, so a thread waits for it. Meanwhile the answer is `isRunning`, and the
+    browser keeps asking. `isIdle` says that the verb has no line left to ask about.
+    """
     if not ASKING:
         raise InputError("this dashboard was started without a --model")
-    word, lexicon, given = (wish.lang, wish.verb), common.lexicon(), msgspec.structs.asdict(ASKING)
-    if wish.step == "announce":
+    word, lexicon, given = (
+        (asked.lang, asked.verb),
+        common.lexicon(),
+        msgspec.structs.asdict(ASKING),
+    )
+    if asked.step == "announce":
         told: list[str] = []
-        idle = lexicon.suggest(wish.verb, wish.lang, dry_run=True, tell=told.append, **given)
-        return {"told": [each.told for each in idle] or told, "isIdle": bool(idle)}
-    if wish.step == "send" and (word not in _running or _running[word].done()):
-        _running[word] = _pool.submit(lexicon.suggest, wish.verb, wish.lang, **given)
+        skipped = lexicon.suggest(asked.verb, asked.lang, dry_run=True, tell=told.append, **given)
+        return {"told": [each.told for each in skipped] or told, "isIdle": bool(skipped)}
+    if asked.step == "send" and (word not in _running or _running[word].done()):
+        _running[word] = _pool.submit(lexicon.suggest, asked.verb, asked.lang, **given)
     if word in _running and not _running[word].done():
         return {"isRunning": True}
     outcomes = _running[word].result() if word in _running else []

@@ -1,1 +1,1 @@
-"""The pages. Streamlit would take over a folder named `pages`."""
+"""The dashboard's pages. The folder is not named `pages`, since Streamlit would take that over."""

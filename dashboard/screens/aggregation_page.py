@@ -9,11 +9,12 @@ from valgraph.model.entries.entry import Entry
 from valgraph.model.loading.settings import MethodName
 from valgraph.views import markup
 
+# The end of the slider for the distance ρ, unless the language's own setting is larger.
 _LARGEST_RHO = 10.0
 
 
 def page() -> None:
-    """Watch a schema's spanning tree split and merge."""
+    """Draw the Aggregation page: a spanning tree, the category graph or the distance matrix."""
     entry = common.pick_entry("aggregation", keeps=("view", "method", "q", "rho"))
     if not (lang := st.query_params.get("lang")) or lang not in common.lexicon().languages():
         return
@@ -70,7 +71,10 @@ def _tree(entry: Entry) -> None:
 
 
 def _slider(label: str, name: str, stored: float, largest: float, step: float) -> float:
-    """Offer a setting from zero up, which is the language's own until the visitor moves it."""
+    """Draw a slider from zero to `largest`, for the parameter `name`, and return its value.
+
+    It stands at `stored`, the language's own setting, until the visitor moves it.
+    """
     key = choosing.following(name, float(stored), lambda value: value <= largest)
     return st.slider(label, 0.0, float(largest), float(stored), step, key=key, bind="query-params")
 

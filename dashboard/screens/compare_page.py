@@ -13,11 +13,13 @@ from valgraph.support.limits import MIN_USES
 from valgraph.views import markup, summaries
 from valgraph.views.plurals import counted
 
-_SHOWN, _PLOTTED, _CARDS = 100, 20, 5
+_SHOWN = 100  # rows of the table, until “Show all” is turned on
+_PLOTTED = 20  # differences in the chart
+_CARDS = 5  # schemata that are shown in full for each of two verbs
 
 
 def page() -> None:
-    """Compare the shares of schemata."""
+    """Draw the Compare page, which shows how the shares of schemata differ between two sides."""
     with st.container(horizontal=True):
         if not (lang := common.pick_language()):
             return
@@ -86,6 +88,7 @@ def _documents(lang: str) -> None:
 
 
 def _which_verbs() -> tuple[str | None, int]:
+    """Draw two fields, and return the one verb to compare, if any, and the least uses of a verb."""
     verb = common.type_verb("Only this verb") or None
     return verb, st.number_input(
         "Least uses in both", 1, value=MIN_USES, key="least", bind="query-params"
@@ -102,6 +105,10 @@ def _show_verbs(
 
 
 def _show(found: Sequence[Difference], first: str, second: str, lang: str | None) -> None:
+    """Draw the chart and the table of the differences between the sides `first` and `second`.
+
+    With a `lang`, the table has a column of verbs, which link to their entries in that language.
+    """
     if not found:
         common.say("Nothing has enough uses on both sides.")
         return

@@ -1,6 +1,6 @@
 """The page of a verb's uses, each in its sentence.
 
-The address is the only state, and its parameters are the fields of a Choice. So a count in an
+The address is the only state, and its parameters are the fields of a `Choice`. So a count in an
 entry needs only a link to open its lines.
 """
 
@@ -22,7 +22,7 @@ _ORDERS = {
     "random": "Random sample",
     "unsure": "Least sure first",
 }
-# Links set these, and the page has no field for them.
+# The filters that only links can set, since the page has no field for them, with their labels.
 _LINKED = {
     "compound": "compound frame",
     "frame": "frame",
@@ -34,14 +34,15 @@ _LINKED = {
 
 
 def page() -> None:
-    """Choose among a verb's uses, and read them."""
+    """Draw the Concordance page: the filters, and a page of the lines that they select."""
     st.html(f"<style>{line_markup.STYLE}</style>")
     if not (entry := common.pick_entry("concordance", _choose_all)):
         return
     verb = common.headword(entry)
     _filters(entry)
     choice = {name: st.query_params.get(name) or None for name in Choice.__struct_fields__}
-    if not common.MAY_CHANGE:  # or each order would show other lines
+    # A shared dashboard has only one order, since each order would reveal other lines.
+    if not common.MAY_CHANGE:
         choice |= {"order": None, "seed": None}
     found = common.lexicon().concordance(verb, None, entry.lang, **choice)
     number, pages = choosing.page_of(len(found) if common.MAY_CHANGE else 1, PAGE_LINES)
@@ -110,4 +111,5 @@ def _filters(entry: Entry) -> None:
 
 
 def _choose_all() -> None:
+    """Remove all the filters from the address."""
     choosing.drop([*Choice.__struct_fields__, "page"])

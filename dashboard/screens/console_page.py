@@ -12,13 +12,14 @@ from valgraph.model.errors import QueryError
 from valgraph.support.text import rows
 from valgraph.views import markup
 
+# The limits of one query: its time, the rows of its result, and the parameters that get a field.
 _SECONDS = 20
 _ROWS = 50_000
 _PARAMETERS = 20
 
 
 def link(query: str, parameters: Mapping[str, Any]) -> str:
-    """A link that opens a query here, if it may be run."""
+    """Return an HTML link that opens a query in the console, or "" if visitors may not run it."""
     if not _is_allowed(query):
         return ""
     given = {
@@ -30,16 +31,17 @@ def link(query: str, parameters: Mapping[str, Any]) -> str:
 
 
 def _is_allowed(query: str) -> bool:
-    """Whether visitors may run it. A shared dashboard runs only the named queries.
+    """Decide whether visitors may run a query. A shared dashboard runs only the named queries.
 
-    Any other could read the chunks that hold every sentence. Cypher can take their bytes apart and
-    reach them by a computed name, and Neo4j Community has no rights to single properties.
+    Any other query could read the `Chunk` nodes, which hold every sentence. Cypher can take their
+    bytes apart and reach them by a computed name, and Neo4j Community cannot restrict access to
+    single properties.
     """
     return common.MAY_CHANGE or _name_of(query) is not None
 
 
 def page() -> None:
-    """Run a named query or your own."""
+    """Draw the Cypher page, which runs a named query or the visitor's own."""
     lexicon = common.lexicon()
     with (pickers := st.container(horizontal=True)):
         lang = common.pick_language()
@@ -92,7 +94,7 @@ def page() -> None:
 
 
 def _name_of(query: str) -> str | None:
-    """Which named query has this name or this text, if any."""
+    """Return the name of the named query whose name or text is `query`, or None."""
     for name, each in common.lexicon().named_queries().items():
         if query.strip() in (name, each.text.strip(), each.without_example.strip()):
             return name
@@ -100,7 +102,7 @@ def _name_of(query: str) -> str | None:
 
 
 def _pick_question(asked: str | None, lang: str | None) -> None:
-    """Draw the picker of named queries. It shows the one that is `asked`, and keeps no state."""
+    """Draw the picker of named queries. It keeps no state, and shows the query named `asked`."""
     named = common.lexicon().named_queries()
 
     def fill() -> None:
@@ -120,7 +122,7 @@ def _pick_question(asked: str | None, lang: str | None) -> None:
 
 
 def _put_examples(lang: str | None) -> None:
-    """Give the named query in the console parameters from the language's own lexicon."""
+    """Fill the parameters of the named query in the console with examples from this language."""
     if not (asked := _name_of(st.session_state.get("query", ""))):
         return
     samples = common.lexicon().samples(lang) if lang else None

@@ -17,13 +17,14 @@ from valgraph.model.grammar.slots import parse_headword, without_accents
 from valgraph.views import markup
 from valgraph.views.plurals import counted
 
+# The most rows that the history and the table of doubtful lemmas show.
 _SHOWN = 200
 _STATES = _IN_FORCE, _RESTING, _UNDONE = "in force", "resting", "undone"
 
 
 def page() -> None:
-    """See what to look at again, and take decisions back."""
-    desk.attend()
+    """Draw the Curation page: the worklist, the doubtful lemmas and the history of decisions."""
+    desk.handle_request()
     with st.container(horizontal=True, vertical_alignment="center"):
         if not (lang := common.pick_language()):
             return
@@ -44,7 +45,10 @@ def page() -> None:
 
 
 def worklist(lang: str) -> None:
-    """The verbs to look at again, each of which leads to where it can be revised."""
+    """Draw the table of verbs that need another look.
+
+    Each verb links to the editor, or to its entry if changes are off.
+    """
     about = "reviewed entries with new uses, and any that lost an example"
     st.html(markup.heading(2, "Worklist", about))
     page = "editor" if common.MAY_CHANGE else ""
@@ -62,7 +66,10 @@ def worklist(lang: str) -> None:
 
 
 def _doubtful(lang: str) -> None:
-    """It is read only on request, since its sentences lie all over the sources."""
+    """Draw the doubtful lemmas, with a form that admits one or merges it into another.
+
+    They are read only on request, since their sentences are scattered over all the sources.
+    """
     st.html(markup.heading(2, "Doubtful lemmas", "they have uses, but may be no verbs"))
     if not st.toggle("List the doubtful lemmas"):
         return
@@ -88,20 +95,24 @@ def _doubtful(lang: str) -> None:
 
 
 def _judge(lang: str, action: str) -> None:
-    """A doubtful lemma has no entry, so the page has seen a blank one."""
+    """Request the decision `action` on the doubtful lemma that is picked in the form.
+
+    Such a lemma has no entry, so the decision is checked against a blank one.
+    """
     lemma, right = st.session_state["doubtful lemma"], st.session_state["right lemma"]
     deciding = desk.deciding(blank(lang, lemma), action, value=right if action != "admit" else None)
     desk.request(deciding if lemma else lambda _: "Choose a doubtful lemma first.")
 
 
 def _apply(upload: UploadedFile, lang: str, who: str) -> str:
+    """Make the decisions in an uploaded table, and return a confirmation."""
     with uploads.saved([upload]) as (path,):
         made = common.lexicon().decide_from(path, lang, who=who)
     return f"{upload.name}: {counted(len(made), 'new decision')}."
 
 
 def changes(entry: Entry) -> None:
-    """What put the verb on the worklist."""
+    """Draw a note on the changes that put this verb on the worklist, if it is there."""
     with st.container():  # always there, so that what follows keeps its place
         if lines := common.lexicon().worklist(entry.lang, entry.lemma):
             since = f"{lines[0].who} last decided, on {local_time(lines[0].when)}"
@@ -109,7 +120,7 @@ def changes(entry: Entry) -> None:
 
 
 def local_time(when: datetime) -> str:
-    """A time in the browser's zone, which it names."""
+    """Format a time in the browser's time zone, or else in UTC, with the name of the zone."""
     zone: tzinfo
     try:
         zone = ZoneInfo(st.context.timezone or "UTC")
@@ -119,7 +130,7 @@ def local_time(when: datetime) -> str:
 
 
 def history(lang: str, lemma: str | None = None) -> None:
-    """The decisions of a language or about a verb, with filters and a way to undo each."""
+    """Draw the decisions of a language, or only those about `lemma`, with filters and undo."""
     lexicon = common.lexicon()
     every = lexicon.decisions(lemma, lang, history=True, with_articles=True)
     if not every:
@@ -145,6 +156,10 @@ def history(lang: str, lemma: str | None = None) -> None:
 def _filtered(
     every: Sequence[Decision], states: Mapping[int, str], with_lemma: bool
 ) -> list[Decision]:
+    """Draw the history's filters, and return the decisions that pass them.
+
+    `states` gives each decision's state by its number. `with_lemma` adds a filter by lemma.
+    """
     with st.container(horizontal=True):
         typed = st.text_input("About", placeholder="Any lemma", width=170) if with_lemma else ""
         who, action, state = (
@@ -171,7 +186,7 @@ def _filtered(
 
 
 def _undo(decisions: Sequence[Decision]) -> None:
-    """A decision is named by its number, and is shown in full before it can be undone."""
+    """Draw a field for a decision's number, and then that decision with a button to undo it."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input("Decision to undo", placeholder="Its number", width=170)
         numbers = re.findall("[0-9]+", typed)[:1]
@@ -187,7 +202,7 @@ def _undo(decisions: Sequence[Decision]) -> None:
 def _line(decision: Decision, state: str) -> dict[str, object]:
     row = decision.as_row() | {"when": local_time(decision.when), "state": state}
     row["uses"] = counted(len(decision.uses), "use") if len(decision.uses) > 1 else row["uses"]
-    # Few decisions have these, so they share a column. A revision's changes say it all.
+    # Few decisions have these fields, so they share one column. A revision shows its changes there.
     chosen = [row.pop(name) for name in ("uses", "pattern", "idiom", "slot", "target")]
     row["what"] = row.pop("changes") or " ".join(map(str, filter(None, chosen)))
     del row["meaning"], row["article"]
@@ -198,5 +213,5 @@ def _line(decision: Decision, state: str) -> dict[str, object]:
 
 
 def _long_table(rows: Sequence[Mapping[str, object]]) -> None:
-    """A table that scrolls by itself, so that what follows it stays near."""
+    """Draw a table that scrolls within a box, so that what follows it stays in reach."""
     st.html(f'<div class="vg-long" tabindex="0">{markup.table(rows)}</div>')

@@ -1,8 +1,8 @@
 """The page on which an entry is written, with the verb's lines beside it.
 
-The browser draws it and keeps what was typed, so that no key waits for the server. This side gives
-it the article and a page of lines. Which lines are shown is in the address, as on the Concordance
-page. Edits come back through `editor/inbox.py`.
+The browser draws the editor and keeps what was typed, so that no key waits for the server. This
+module gives it the article and a page of lines. The address says which lines are shown, as on the
+Concordance page. Edits come back through `editor/inbox.py`.
 """
 
 from typing import Any
@@ -20,11 +20,13 @@ from valgraph.views.articles import article_markup, for_editor
 
 PAGE_LINES = 50
 _FILTERS = [name for name in Choice.__struct_fields__ if name not in ("order", "seed")]
-_KEY, _ORDER = "editor", "order of lines"
+# Keys of the session's state.
+_KEY = "editor"  # the editor's component
+_ORDER = "order of lines"  # the current filters, the ids of their lines, and any note on them
 
 
 def page() -> None:
-    """Write a verb's article, label its lines and review it."""
+    """Draw the Editor page, on which a verb's article is written and its lines are labelled."""
     st.html(f"<style>{article_markup.STYLE}</style>")
     if not common.MAY_CHANGE:
         common.say("Curating is off here. “valgraph dashboard --changes” turns it on.")
@@ -36,7 +38,10 @@ def page() -> None:
 
 
 def _next_verb(entry: Entry) -> dict[str, str] | None:
-    """The verb that follows this one on the worklist, which goes round."""
+    """Return the next verb on the worklist and its address, or None if there is no other verb.
+
+    The first verb of the list follows the last.
+    """
     others = sorted({each.lemma for each in common.lexicon().worklist(entry.lang)} - {entry.lemma})
     if not others:
         return None
@@ -46,9 +51,10 @@ def _next_verb(entry: Entry) -> dict[str, str] | None:
 
 @st.fragment
 def _editor(lang: str, lemma: str, typed: str, next_verb: dict[str, str] | None) -> None:
+    """Read a verb's article and lines, and give them to the editor in the browser as its `view`."""
     lexicon = common.lexicon()
     with common.errors_shown():
-        # This is read first, so that a decision which comes between the readings counts as unseen.
+        # The decisions are read first, so that one made between the two reads counts as unseen.
         decisions = lexicon.decisions(lemma, lang, history=True)
         entry = lexicon.entry(lemma, lang)
         word = (typed != lemma and headwords.named(entry, typed)) or headwords.whole(entry)
@@ -77,7 +83,10 @@ def _editor(lang: str, lemma: str, typed: str, next_verb: dict[str, str] | None)
 
 
 def _lines(entry: Entry, headword: str) -> dict[str, Any]:
-    """A page of the chosen lines. They keep their order while they are being labelled."""
+    """Return the values for one page of the lines that the address selects.
+
+    Their order is remembered in the session, so that they do not move while they are labelled.
+    """
     if not all(map(entry.meaning_named, values_in(st.query_params.get("meaning")))):
         choosing.drop(["meaning", "page"])  # it has been deleted, merged or emptied
     choice = {name: value for name in _FILTERS if (value := st.query_params.get(name))}
@@ -121,4 +130,5 @@ def _choose() -> None:
 
 
 def _choose_all() -> None:
+    """Remove all the filters from the address."""
     choosing.drop([*_FILTERS, "page"])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def page() -> None:
-    """Upload golds, and read or download the scores and the disagreements."""
+    """Draw the Evaluate page, which takes gold dictionaries and shows scores and disagreements."""
     if not (lang := common.pick_language()):
         return
     if not common.MAY_CHANGE:

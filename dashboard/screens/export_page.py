@@ -1,4 +1,4 @@
-"""The page that gives the lexicon as a file."""
+"""The page from which the lexicon is downloaded as a file."""
 
 import secrets
 import shutil
@@ -11,6 +11,7 @@ from valgraph.dashboard.widgets import common, control_names
 from valgraph.views.formats import SUFFIXES, TABLE_FORMATS
 
 _ABOUT_USES = "The table has a row for each use, for R or pandas: as csv, or as tsv or parquet."
+# This script waits for the button with a given key to appear, and clicks it.
 _PRESS = """{
   const waiting = setInterval(() => {
     const button = document.querySelector(".st-key-%s button:enabled");
@@ -20,7 +21,10 @@ _PRESS = """{
 
 
 def page() -> None:
-    """The options of `valgraph export`. They are a form, so that they arrive with the click."""
+    """Draw the Export page with the options of `valgraph export`, and start a requested download.
+
+    The options are in a form, so that they reach the server together with the click.
+    """
     if not (lang := common.pick_language()):
         return
     lexicon = common.lexicon()
@@ -59,7 +63,8 @@ def page() -> None:
         return
     if uses:
         kind, accepted = kind if kind in TABLE_FORMATS else "csv", False
-        withheld = withheld if common.MAY_CHANGE else names  # or it would hand out the corpus
+        # A shared dashboard leaves out all sentences, or this table would hand out the corpus.
+        withheld = withheld if common.MAY_CHANGE else names
     wanted = [verb.strip() for verb in verbs.split(",") if verb.strip()]
     with st.spinner("Exporting", show_time=True), TemporaryDirectory() as scratch:
         path = Path(scratch, f"valgraph-{lang}")

@@ -1,4 +1,4 @@
-"""The page that goes from a pattern to verbs."""
+"""The page that finds the verbs that fit a search pattern."""
 
 import streamlit as st
 from msgspec.structs import asdict
@@ -19,7 +19,7 @@ from valgraph.views.glossary import explained
 
 
 def page() -> None:
-    """List the verbs and schemata that fit a pattern."""
+    """Draw the Find page, which lists the verbs and schemata that fit a pattern."""
     lexicon = common.lexicon()
     with st.container(horizontal=True):
         if not (lang := common.pick_language()):
@@ -52,7 +52,7 @@ def _link(pattern: str) -> markup.Html:
 
 
 def _examples(samples: Samples, known: Inventory) -> dict[str, list[Term]]:
-    """Patterns that find something in this language, by what they ask for."""
+    """Return sample patterns that find something in this language, each under its description."""
     examples = {}
     if phrase := next((slot for slot in known.slots if slot.startswith("prepnp:")), None):
         examples["a preposition"] = [Term(Parts.of(phrase).word)]

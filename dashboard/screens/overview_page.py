@@ -8,12 +8,13 @@ from valgraph.dashboard.widgets import common
 from valgraph.model.counts import figure
 from valgraph.views import markup, reports, summaries
 
-_JOBS_SHOWN, _SCHEMATA_PLOTTED = 10, 15
+_JOBS_SHOWN = 10
+_SCHEMATA_PLOTTED = 15
 _BLUE = "#4a90d9"
 
 
 def page() -> None:
-    """Sizes, coverage, frequencies and jobs."""
+    """Draw the Overview page: the lexicon's size and coverage, two charts, and the latest jobs."""
     if not (lang := common.pick_language()):
         return
     lexicon = common.lexicon()
@@ -38,6 +39,7 @@ def page() -> None:
 
 
 def _zipf(spectrum: list[dict[str, float]]) -> None:
+    """Plot verbs' uses against their rank. A row of `spectrum` counts the verbs of a frequency."""
     ranks = accumulate(row["verbs"] for row in spectrum)
     points = [
         {"rank": rank, "uses": row["uses"]} for rank, row in zip(ranks, spectrum, strict=True)

@@ -12,6 +12,7 @@ from valgraph.model.loading.stored import Source
 from valgraph.views import markup, reports
 from valgraph.views.plurals import counted
 
+# The options of the field “Sentences”, and the value of `with_sentences` for each.
 _SENTENCES = {
     "Store them, unless the source has none": None,
     "Store none": False,
@@ -21,7 +22,7 @@ _NEW = "Make a new source"
 
 
 class _Question(NamedTuple):
-    """What a visitor must agree to before a job that loses something may `start`."""
+    """A request for confirmation before a job that deletes data. `start` starts that job."""
 
     heading: str
     warning: str
@@ -30,8 +31,9 @@ class _Question(NamedTuple):
 
 
 def page() -> None:
-    """List a language's sources, and change them."""
-    # Asked before anything is read, so that a job that ends meanwhile has the page drawn anew.
+    """Draw the Sources page: a language's sources, the forms that change them, and the jobs."""
+    # The running jobs are noted before anything is read, so that the page is drawn again if one of
+    # them ends meanwhile.
     jobs = running_jobs.running()
     with st.container():
         lang = common.pick_language()
@@ -50,13 +52,14 @@ def page() -> None:
         _withdraw_form(sources, is_busy)
     with right:
         running_jobs.show(jobs)
-    # The question is kept in the session, so that it stays open when another's job ends.
+    # The question is kept in the session, so that it stays open when another visitor's job ends.
     if question := st.session_state.get("question"):
         st.dialog(question.heading, on_dismiss=_forget_question)(_ask)(question)
 
 
 def _load_form(shown_lang: str, is_busy: bool) -> None:
-    # New keys give an empty form after a load. After a refusal it stays, to be corrected.
+    # After a successful load the form gets new keys, which empty it. After a refusal it keeps its
+    # values, so that they can be corrected.
     own = running_jobs.own()
     if own and own.empties_form and own.report is not None and not own.failed:
         st.session_state["emptied"] = own.started
@@ -94,7 +97,11 @@ def _load_form(shown_lang: str, is_busy: bool) -> None:
 
 
 def _load(form: str, lang_key: str) -> None:
-    """Act on the form as the visitor saw it. Another's job may change what is drawn next."""
+    """Start the load that the form describes. If it replaces a source, ask for consent first.
+
+    This is the button's callback, so it reads the form as the visitor saw it. Another visitor's job
+    may change what is drawn next.
+    """
     lang = st.session_state[lang_key]
     files, name, way, parser, sentences = (
         st.session_state[f"{form} {field}"]

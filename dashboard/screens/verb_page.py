@@ -20,8 +20,8 @@ _IDIOMS_SHOWN = 15  # each has buttons, and hundreds of those are slow to draw
 
 
 def page() -> None:
-    """Search for a verb, and read or correct its entry."""
-    desk.attend()
+    """Draw the Verb page, on which an entry is read and its analysis is corrected."""
+    desk.handle_request()
     if not (entry := common.pick_entry("")):
         return
     st.html(f"<style>{article_markup.STYLE}</style>")

@@ -1,1 +1,1 @@
-"""What several pages share."""
+"""The controls and helpers that several pages share."""

@@ -1,9 +1,9 @@
-"""The browser's Back button.
+"""Makes the browser's Back button undo exactly one action of the visitor.
 
 A page keeps its state in the address, by giving a widget `bind="query-params"` or by writing to
 `st.query_params`. Streamlit restores that state on Back, but it overwrites the last step of the
-history when a widget changes, and adds a step whenever the server tidies the address. Here, what a
-person does makes one step, and whatever follows from it amends that step.
+history when a widget changes, and adds a step whenever the server tidies the address. With this
+script, each action of a person adds one step, and whatever follows from it amends that step.
 """
 
 import streamlit as st

@@ -1,11 +1,11 @@
-"""Fields that always agree with the address, although their options depend on the lexicon.
+"""Input fields that always agree with the address, although their options depend on the lexicon.
 
 A filter of a verb's lines (`pick`, `type_in`) may be empty, and the address is its only state.
 
 A field that must have a value (`one_of`, `two_of`, `following`) is bound to the address by
-Streamlit, which leaves a default out of it. Streamlit does not correct the address when the options
-or the default change: `second=c` would stay after that source was withdrawn, above a comparison of
-two others. These fields correct it.
+Streamlit, which leaves a default value out of the address. Streamlit does not correct the address
+when the options or the default change. For example, `second=c` would stay after the source `c` was
+withdrawn, above a comparison of two other sources. These fields do correct it.
 """
 
 import math
@@ -17,27 +17,28 @@ import streamlit as st
 from valgraph.dashboard.widgets import common
 from valgraph.views import markup
 
+# The parameters that depend on the chosen schema, and are dropped when it changes.
 _OF_A_SCHEMA = ("compound", "frame", "category", "slot", "evidence")
 
 
-def following(name: str, default: object, is_offered: Callable[[Any], bool]) -> str:
-    """Bring a field with `bind="query-params"` up to date before it is drawn, and give its key.
+def following(name: str, default: object, is_allowed: Callable[[Any], bool]) -> str:
+    """Update the field that is bound to the parameter `name`, before it is drawn. Return its key.
 
-    The field keeps a value that the visitor chose for as long as that `is_offered`. Otherwise it
-    takes the present `default`. On Back, Streamlit puts the address's value before either.
+    The field keeps a value that the visitor chose for as long as `is_allowed` accepts it. Otherwise
+    it takes the present `default`. On Back, Streamlit gives the address's value priority over both.
     """
     earlier = st.session_state.get(f"default {name}", default)
     st.session_state[f"default {name}"] = default
     if name in st.session_state:
         held = st.session_state[name]
-        value = held if held != earlier and is_offered(held) else default
+        value = held if held != earlier and is_allowed(held) else default
         if value != held or (value != default and name not in st.query_params):
             st.session_state[name] = value  # Streamlit writes this to the address too
     return name
 
 
 def one_of(label: str, name: str, options: Collection[str], default: str | None = None) -> str:
-    """Let the visitor pick the value of the parameter `name`, by default the first option."""
+    """Draw a list for the parameter `name`, and return the picked option, by default the first."""
     listed = list(options)
     place = 0 if default is None else listed.index(default)
     key = following(name, listed[place], listed.__contains__)
@@ -45,20 +46,27 @@ def one_of(label: str, name: str, options: Collection[str], default: str | None 
 
 
 def two_of(label: str, names: tuple[str, str], options: Collection[str]) -> tuple[str, str]:
-    """Let the visitor pick sides A and B among two or more options. By default they differ."""
+    """Draw lists for sides A and B of a comparison, and return the two picked options.
+
+    `names` are their parameters in the address. There must be two or more options, and by default
+    the sides differ.
+    """
     first = one_of(f"{label} A", names[0], options)
     top, runner_up, *_ = options
     return first, one_of(f"{label} B", names[1], options, top if first == runner_up else runner_up)
 
 
 def page_of(lines: int, size: int) -> tuple[int, int]:
-    """The number of the page that the address asks for, and how many there are."""
+    """Return the page number that the address asks for, within range, and the number of pages.
+
+    There are `lines` lines in all, and `size` of them fit on a page.
+    """
     pages, wanted = math.ceil(lines / size), st.query_params.get("page", "")[:9]
     return max(1, min(int(wanted) if wanted.isdecimal() else 1, pages)), pages
 
 
 def paging(number: int, pages: int) -> None:
-    """Buttons to the neighbouring pages."""
+    """Draw “Page `number` of `pages`” between buttons for the previous and the next page."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Previous", disabled=number == 1, on_click=choose, args=["page", number - 1])
         st.html(markup.quiet(f"Page {number:,} of {pages:,}"), width="content")
@@ -66,14 +74,18 @@ def paging(number: int, pages: int) -> None:
 
 
 def named(values: Iterable[str]) -> dict[str, str]:
-    """Options that stand for themselves."""
+    """Return options for `pick` in which each value is its own label."""
     return {value: value for value in values}
 
 
 def pick(
     label: str, name: str, options: dict[str, str], width: int = 160, empty: str = "any"
 ) -> None:
-    """A choice of one parameter's value. An option that the address has is always among them."""
+    """Draw a list that sets the parameter `name` of the address, and that may be left empty.
+
+    `options` maps each value to its label. The value in the address is always listed, even if
+    `options` lacks it. `empty` is shown while nothing is picked, and `width` is in pixels.
+    """
     value = st.query_params.get(name) or None
     names = ({value: value} if value and value not in options else {}) | options
     st.selectbox(
@@ -90,7 +102,7 @@ def pick(
 
 
 def type_in(label: str, name: str) -> None:
-    """A parameter that is typed."""
+    """Draw a text field that sets the parameter `name` of the address."""
     key = _showing(name, st.query_params.get(name, ""))
     st.text_input(label, key=key, on_change=_changed, args=(name,), placeholder="any", width=160)
 
@@ -104,7 +116,10 @@ def _changed(name: str) -> None:
 
 
 def choose(name: str, value: object) -> None:
-    """Change one parameter of the address, and drop those that depended on it."""
+    """Set one parameter of the address, or remove it if `value` is empty.
+
+    The page number is dropped, and so are the parameters that depended on the old value.
+    """
     kept = ("slot",) if "filler" in st.query_params else ()  # or the word would count in any slot
     drop([name, "page", *(each for each in _OF_A_SCHEMA if name == "schema" and each not in kept)])
     if value:

@@ -1,7 +1,7 @@
-"""What several pages have: the lexicon, pickers, links, messages and downloads.
+"""What several pages need: the lexicon, the language and verb fields, links, messages, downloads.
 
-Streamlit reads most labels as Markdown, so users' text goes only into `st.html`, escaped, and into
-options and code, which it shows as they are.
+Streamlit reads most labels as Markdown. So text from users goes only into `st.html`, escaped, or
+into options and code blocks, which Streamlit shows as they are.
 """
 
 import sys
@@ -22,6 +22,7 @@ from valgraph.model.loading.stored import DEMO_SOURCE, DEMO_VERBS
 from valgraph.support.text import rows
 from valgraph.views import demo_note, markup
 
+# Whether visitors may change the lexicon. By default a shared dashboard does not let them.
 MAY_CHANGE = "--changes" in sys.argv
 _EMPTY = (
     "The lexicon is empty. Add a corpus on the Sources page, "
@@ -31,12 +32,15 @@ _EMPTY = (
 
 @st.cache_resource
 def lexicon() -> Lexicon:
-    """One connection for every visitor. No page is cached, so a load shows at once."""
+    """Return the one `Lexicon` that all visitors share.
+
+    Only this connection is cached, and no page is, so the result of a load shows at once.
+    """
     return Lexicon()
 
 
 def stored_entry(lang: str, lemma: str) -> Entry:
-    """The entry of just this lemma as it now stands, which is blank if there is none."""
+    """Return the current entry of exactly this lemma, or a blank entry if it has none."""
     with suppress(NotFoundError):
         if (entry := lexicon().entry(lemma, lang)).lemma == lemma:
             return entry
@@ -44,18 +48,21 @@ def stored_entry(lang: str, lemma: str) -> Entry:
 
 
 def say(text: str) -> None:
-    """A message."""
+    """Show a message in a box."""
     st.html(markup.note(text))
 
 
 def show_error(error: ValgraphError) -> None:
-    """What went wrong, with controls where the library names options."""
+    """Show an error's message, with the names of controls in place of command-line options."""
     st.html(markup.note(control_names.named(str(error)), is_error=True))
 
 
 @contextmanager
 def errors_shown() -> Iterator[None]:
-    """End the block with a message if it raises an error of ours."""
+    """Catch a `ValgraphError` in the block, and show its message.
+
+    A `DatabaseError` also gets the button “Connect again”, and stops the drawing of the page.
+    """
     try:
         yield
     except ValgraphError as error:
@@ -66,7 +73,7 @@ def errors_shown() -> Iterator[None]:
 
 
 def reconnect() -> None:
-    """After “Connect again”, wait for the database in place of the page that has the error."""
+    """If “Connect again” was clicked, show a spinner while connecting, and then redraw the page."""
     if st.session_state.pop("lost", False):
         with st.empty(), st.spinner("Connecting to Neo4j"), suppress(DatabaseError):
             lexicon().close()
@@ -75,32 +82,36 @@ def reconnect() -> None:
 
 
 def address(page: str, **parameters: object) -> str:
-    """A link to a view, by default in the language of this one."""
+    """Return the relative address of a page with these parameters, leaving out any that are None.
+
+    The Verb page is "". The language is the current one, unless `lang` is given.
+    """
     parameters = {"lang": st.query_params.get("lang")} | parameters
     return f"./{page}?{urlencode({k: v for k, v in parameters.items() if v is not None})}"
 
 
 def verb_link(lang: str, lemma: str) -> markup.Html:
-    """A lemma that leads to its entry."""
+    """Return a lemma as a link to its entry."""
     return markup.anchor(lemma, address("", lang=lang, verb=lemma))
 
 
 def lines_of(lang: str, verb: str) -> Callable[..., str]:
-    """What gives the address of some of a verb's lines."""
+    """Return a function from the fields of a `Choice` to the address of those lines of a verb."""
     return partial(address, "concordance", lang=lang, verb=verb)
 
 
 def corpus(entry: Entry, verb: str) -> markup.Corpus:
-    """What makes the counts of an entry open their lines, and its examples cite their documents."""
+    """Return the `Corpus` that links counts to the lines of `verb`, and cites the examples."""
     return markup.Corpus(lines_of(entry.lang, verb), lexicon().cited(entry))
 
 
 def headword(entry: Entry) -> str:
-    """What was asked for of the picked entry: its lemma, or the name of one of its headwords."""
+    """Return the headword or idiom of this entry that is in the Verb field, such as `uczyć się`."""
     return _spelt(entry, st.session_state["verb"])
 
 
 def _spelt(entry: Entry, typed: str) -> str:
+    """Return a typed headword in the entry's spelling. Other text, such as an idiom, is kept."""
     lemma, marked = parse_headword(typed)
     if without_accents(lemma) != without_accents(entry.lemma):
         return typed.strip()
@@ -108,14 +119,20 @@ def _spelt(entry: Entry, typed: str) -> str:
 
 
 def showing(key: str, value: str | None) -> str:
-    """Give a widget's key this value. Setting it anew would wipe what is being typed."""
+    """Make the widget with this key show `value`, and return the key.
+
+    The value is set only if it differs, since setting it again would wipe what is being typed.
+    """
     if st.session_state.get(key, ...) != value:
         st.session_state[key] = value
     return key
 
 
-def arrive(page: str) -> None:
-    """Carry the language to the next page, whose address Streamlit starts afresh."""
+def enter_page(page: str) -> None:
+    """Record whether the visitor has just come to this page, and carry the language over to it.
+
+    Streamlit drops the parameters of the address when the page changes.
+    """
     st.session_state["has just arrived"] = st.session_state.get("last page", page) != page
     st.session_state["last page"] = page
     if lang := st.query_params.get("lang", st.session_state.get("last language")):
@@ -123,14 +140,17 @@ def arrive(page: str) -> None:
 
 
 def set_language(lang: str) -> None:
-    """Make it the language of this page and the following ones."""
+    """Make `lang` the language of this page and of the pages that are visited next."""
     st.session_state["last language"] = lang
     if st.query_params.get("lang") != lang:
         st.query_params["lang"] = lang
 
 
 def pick_language() -> str | None:
-    """The language in the address, or a picked one. An empty lexicon says so instead."""
+    """Return the current language, and draw a picker for it if the lexicon has several.
+
+    If the lexicon is empty, show a message that says so, and return None.
+    """
     if not (langs := lexicon().languages()):
         say(_EMPTY)
         return None
@@ -151,7 +171,7 @@ def pick_language() -> str | None:
 def type_verb(
     label: str = "Verb", key: str = "verb", on_change: Callable[[], None] | None = None
 ) -> str:
-    """What is typed in a search field that the address keeps."""
+    """Draw a field for a verb, bound to the address's parameter `key`, and return its text."""
     return st.text_input(
         label,
         key=key,
@@ -162,10 +182,10 @@ def type_verb(
 
 
 def best_match(typed: str, lang: str, address_of: Callable[[str], str]) -> str:
-    """The headword that was typed, perhaps without its accents.
+    """Return the typed headword with its accents restored, and draw links to other matches.
 
-    Other verbs are only offered, as links. `address_of` gives the address of the present page with
-    one of them in place of what was typed.
+    Text that names no verb is returned as it is, and is never replaced by a similar verb.
+    `address_of` gives the address of the present page with another verb in place of the typed one.
     """
 
     def link(verb: str) -> markup.Html:
@@ -183,7 +203,8 @@ def best_match(typed: str, lang: str, address_of: Callable[[str], str]) -> str:
         st.html(
             f"<small>{'Also' if lemma else 'Verbs with this text'}: {', '.join(others)}</small>"
         )
-    # A verb's own idioms are in its entry, and those that merely hold its letters are no help.
+    # If a verb was found, no idioms are searched for. Its own are in its entry, and those that
+    # merely contain its letters are no help.
     idioms = () if entry and not named else lexicon().search_idioms(typed, lang)
     if links := [link(each.label) for each in idioms if each.verb != lemma]:
         st.html(f"<small>Idioms with this text: {', '.join(links)}</small>")
@@ -196,10 +217,16 @@ def pick_entry(
     keeps: Iterable[str] = (),
     before_search: Callable[[str], None] = lambda lang: None,
 ) -> Entry | None:
-    """The entry of the verb that is searched for; before a search, links to the commonest.
+    """Draw the language and verb fields, and return the entry of the typed verb.
 
-    The verb stays chosen from page to page. Links to other verbs stay on `page`, and carry over
-    the parameters that `keeps` names. `before_search` draws more for the language, above the links.
+    While no verb is typed, draw links to the commonest verbs and return None. The verb stays chosen
+    from page to page. A verb that has no entry raises `NotFoundError`.
+
+    Args:
+        page: The path of the present page, on which the links to other verbs stay.
+        on_change: What to call when another verb is typed.
+        keeps: The parameters of the address that those links carry over.
+        before_search: What to call with the language, to draw more above the commonest verbs.
     """
     with st.container(horizontal=True):
         if not (lang := pick_language()):
@@ -234,7 +261,11 @@ def pick_entry(
 
 
 def downloads(table: rows.Rows | Callable[[], rows.Rows], name: str) -> None:
-    """Buttons that give rows as the command line would. A function is called at the click."""
+    """Draw buttons that download a table as CSV or JSON, written as the command line writes it.
+
+    If `table` is a function, it is called only at the click. `name` is the file's name without its
+    ending.
+    """
 
     def text(as_text: Callable[[rows.Rows], str]) -> str:
         return as_text(table() if callable(table) else table)
@@ -250,6 +281,9 @@ def downloads(table: rows.Rows | Callable[[], rows.Rows], name: str) -> None:
 
 
 def names_axis(field: str, **axis: object) -> dict[str, object]:
-    """A chart's axis of names in the order given, none of them hidden or shifted."""
+    """Return a Vega-Lite axis that shows the names in `field` in the order of the data.
+
+    No name is hidden or shifted. `axis` adds further properties of the axis.
+    """
     labels = {"labelLimit": 320, "labelOverlap": False, "labelFlush": False}
     return {"field": field, "type": "nominal", "sort": None, "title": None, "axis": labels | axis}

@@ -1,4 +1,4 @@
-"""The library's messages name options and commands. Here they get the names of controls."""
+"""Rewrites the library's messages to name the dashboard's controls, not options and commands."""
 
 import re
 
@@ -29,7 +29,9 @@ _MENTION = re.compile(
 
 
 def named(message: str) -> str:
-    """A message for someone who has no command line before them.
+    """Return a message with the dashboard's controls in place of options and commands.
+
+    An option or a command that has no control is marked “(on the command line)”.
 
     >>> named("there is no source '--lang'; `valgraph sources` lists them")
     "there is no source '--lang'; the Sources page lists them"

@@ -1,7 +1,8 @@
 """The buttons and dialogs that make decisions. They are drawn only where changes are allowed.
 
-Each decision carries the revision of the entry that was on the screen. A dialog's fields are in
-forms, so that what was typed arrives with the click.
+Each decision carries the revision of the entry that was on the screen. The `revision` argument of
+these functions is that same `entry.revision`, and goes into the keys of the buttons. A dialog's
+fields are in forms, so that what was typed reaches the server together with the click.
 """
 
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ from valgraph.views import markup, summaries
 
 
 def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
-    """Accept, reject, and the rest."""
+    """Draw the buttons “Accept”, “Reject” and “Edit” for a schema."""
     if not common.MAY_CHANGE:
         return
     key = f"{revision} {schema.key}"
@@ -36,7 +37,7 @@ def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
 
 
 def idiom_buttons(entry: Entry, revision: str, idiom: Idiom) -> None:
-    """Accept or reject an idiom or a candidate."""
+    """Draw the buttons that accept or reject an idiom, or a candidate for one."""
     if not common.MAY_CHANGE:
         return
     for action, done in (("accept", ("accepted", "added")), ("reject", ("rejected",))):
@@ -49,7 +50,7 @@ def idiom_buttons(entry: Entry, revision: str, idiom: Idiom) -> None:
 
 
 def entry_buttons(entry: Entry, revision: str) -> None:
-    """What concerns the entry as a whole."""
+    """Draw the button “Correct the analysis”, and the link to the editor."""
     if common.MAY_CHANGE:
         headword = common.headword(entry)
         desk.button("Correct the analysis", f"edit {revision}", lambda _: _correct(entry, headword))
@@ -58,7 +59,7 @@ def entry_buttons(entry: Entry, revision: str) -> None:
 
 
 def keep_dropped(entry: Entry, revision: str) -> None:
-    """Accept a schema that was left out."""
+    """Draw a form in which one of the entry's dropped schemata can be picked and accepted."""
     if not (common.MAY_CHANGE and entry.dropped):
         return
     key = f"dropped {revision}"
@@ -74,12 +75,13 @@ def keep_dropped(entry: Entry, revision: str) -> None:
 
 @contextmanager
 def _form(tab: Any, name: str) -> Iterator[None]:
-    """A dialog's tab, whose fields arrive with the click."""
+    """Put the block's fields in a form on a dialog's tab, so that they are sent with the click."""
     with tab, st.form(name, border=False, enter_to_submit=False):
         yield
 
 
 def _submit(label: str, action: str, entry: Entry, **given: Any) -> None:
+    """Draw a form's submit button, and make the decision `action` if it was clicked."""
     if st.form_submit_button(label, key=f"decide {action}"):
         desk.submit(desk.deciding(entry, action, **given))
 
@@ -134,7 +136,10 @@ def _edit_schema(entry: Entry, schema: Schema) -> None:
 
 @st.dialog("Correct the analysis", width="large", on_dismiss="rerun")
 def _correct(entry: Entry, headword: str) -> None:
-    """What is added on the page of a verb with its marker gets that marker."""
+    """Show the dialog for corrections that concern the whole entry.
+
+    If `headword` has the reflexive marker, a schema or an idiom that is added here gets it too.
+    """
     adding, fixing, merging, correcting, commenting = st.tabs(
         ["Add a schema", "Add an idiom", "Merge the lemma", "Correct a noun", "Comment"]
     )

@@ -1,7 +1,8 @@
-"""From a click to a decision: ask who decides, wait for any running job, and confirm.
+"""Turns a click into a decision: asks who is deciding, waits for any running job, and confirms.
 
-A button only leaves a request. The next drawing of the page carries it out before it reads
-anything, so that it shows the result. The editor has its own way, in `editor/inbox.py`.
+Streamlit runs a page's script again after every click. A button only stores a request. The next run
+carries the request out before it reads anything, so that the page shows the result. The editor does
+not use these requests: its edits go through `editor/inbox.py`.
 """
 
 import secrets
@@ -21,7 +22,7 @@ from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import ConflictError, NotFoundError, ValgraphError
 from valgraph.views import markup
 
-# Does something in a person's name.
+# A function that does what a click asked for. It takes the name of the person who clicked.
 Request = Callable[[str], object]
 
 _COOKIE = "valgraph_name"
@@ -36,9 +37,10 @@ _STYLE = """
 .st-key-outcome button { white-space: nowrap }
 .st-key-outcome .vg-note { max-height: 40vh; overflow-y: auto }
 """
-# A decision moves what is on the page, so the second click of a double one would hit another
-# button. A click in the same place soon after a deciding one is therefore dropped. So is a click
-# that comes with a newly typed verb, while the buttons are still those of the verb before.
+# A decision moves what is on the page, so the second click of a double click would hit another
+# button. This script therefore drops a click that comes soon after a deciding click and in the same
+# place. It also drops a click that comes just after a new verb was typed, while the buttons are
+# still those of the previous verb.
 _ONE_CLICK = """
 if (!window.valgraphOneClick) {
   window.valgraphOneClick = true;
@@ -60,7 +62,8 @@ if (!window.valgraphOneClick) {
 """
 
 
-# Streamlit may run a script again, but the cookie must not be written over a later name.
+# This script writes the name into the cookie only once. Streamlit may run it again, and it must not
+# then overwrite a name that was given later.
 _REMEMBER = """
 if (window.valgraphName !== "%s") { window.valgraphName = "%s"; document.cookie = "%s" }
 """
@@ -68,72 +71,88 @@ if (window.valgraphName !== "%s") { window.valgraphName = "%s"; document.cookie 
 
 @dataclass(frozen=True)
 class Change:
-    """Some decisions about an entry as it was `seen`. They are refused if it has changed since.
+    """A request for some decisions about one entry, which are made and undone together.
 
-    Each has the arguments of `Lexicon.decide`. They are made and undone together.
+    `seen` is the entry as the visitor saw it, and the decisions are refused if it has changed
+    since. Each of the `decisions` holds arguments for `Lexicon.decide`.
     """
 
     seen: Entry
     decisions: Sequence[Mapping[str, Any]]
 
     def __call__(self, who: str) -> list[Decision]:
-        """Make them in this person's name."""
+        """Make the decisions in the name of `who`, and return them."""
         seen = self.seen
         about = {"lemma": seen.lemma, "lang": seen.lang, "revision": seen.revision, "who": who}
         return common.lexicon().decide_all(about | dict(each) for each in self.decisions)
 
     def afresh(self) -> "Change":
-        """The same decisions about the entry as it now stands."""
+        """Return a request for the same decisions, based on the entry as it is stored now."""
         return replace(self, seen=common.stored_entry(self.seen.lang, self.seen.lemma))
 
 
 class _Outcome(NamedTuple):
-    """What to tell of a request, and what a button beside that offers to do next."""
+    """The message about a finished request, and the request of the button beside it.
+
+    `next_change` undoes decisions that were made, or applies again those that a conflict stopped.
+    """
 
     told: str
     is_refusal: bool = False
-    offer: Change | None = None
+    next_change: Change | None = None
 
 
 @dataclass
-class _Desk:
-    """One visitor's state. Streamlit may stop the script at any `st` call; using this is safe."""
+class _Visitor:
+    """One visitor's name, waiting request and last outcome.
+
+    Streamlit may stop the script at any `st` call, even one that uses `st.session_state`. The
+    fields of this object can be changed without that risk.
+    """
 
     name: str
     remembering: str = ""  # the script that puts a new name in the cookie
     request: Request | None = None
     outcome: _Outcome | None = None
-    unfollowed: Sequence[Decision] = ()
-    # For the revision on which a dialog was refused, the entry that its user has been told of.
+    # The decisions that `_keep_verb_valid` has not yet looked at.
+    just_made: Sequence[Decision] = ()
+    # After a conflict in a dialog, this maps the revision that the dialog shows to the newer entry.
+    # The visitor has been told what changed, so a second click is checked against that entry.
     told_of: dict[str, Entry] = field(default_factory=dict)
     working: Lock = field(default_factory=Lock)
 
 
-def _desk() -> _Desk:
-    if "desk" not in st.session_state:
-        st.session_state["desk"] = _Desk(unquote(st.context.cookies.get(_COOKIE, "")).strip())
-    desk: _Desk = st.session_state["desk"]
-    return desk
+def _visitor() -> _Visitor:
+    if "visitor" not in st.session_state:
+        st.session_state["visitor"] = _Visitor(unquote(st.context.cookies.get(_COOKIE, "")).strip())
+    visitor: _Visitor = st.session_state["visitor"]
+    return visitor
 
 
 def name() -> str:
-    """Who decides here, if they have said."""
-    return _desk().name
+    """Return the visitor's name, or "" if they have not given one."""
+    return _visitor().name
 
 
-def adopt(given: str) -> None:
-    """Take the name that the browser remembers, which may have been given in another tab."""
-    _desk().name = given[:_LONGEST_NAME]
+def set_name(given: str) -> None:
+    """Set the visitor's name to the one in the browser's cookie, which another tab may have set."""
+    _visitor().name = given[:_LONGEST_NAME]
 
 
 def deciding(seen: Entry, action: str, **particulars: Any) -> Change:
-    """The request for a decision about an entry as the page shows it."""
+    """Return the request for one decision about the entry `seen`, which is the one on the page.
+
+    `particulars` are further arguments of `Lexicon.decide`, such as `schema`.
+    """
     return Change(seen, [{"action": action, **particulars}])
 
 
 def request(wanted: Request) -> None:
-    """Have the next drawing do this. If it gives a decision or a text, that is the confirmation."""
-    _desk().request = wanted
+    """Store a request, which the next run of the page carries out.
+
+    If the request returns decisions or a text, they are shown as its confirmation.
+    """
+    _visitor().request = wanted
 
 
 def button(
@@ -142,35 +161,40 @@ def button(
     wanted: Request,
     disabled: bool = False,
 ) -> None:
-    """A button that makes a request.
+    """Draw a button that stores the request `wanted` when it is clicked.
 
-    Its `key` must name all that it is about. Otherwise a click on one drawing of the page could be
-    taken for a click on the next, which shows something else.
+    `key` must name everything that the button is about, such as the revision and the schema.
+    Otherwise a click on one drawing of the page could be taken for a click on the next drawing,
+    which shows something else.
     """
     st.button(label, key=f"decide {key}", on_click=request, args=[wanted], disabled=disabled)
 
 
-def attend() -> None:
-    """Carry out any request, once there is a name to sign it, and keep its outcome in view."""
-    desk = _desk()
+def handle_request() -> None:
+    """Carry out any stored request, and show the latest outcome at the bottom of the window.
+
+    A visitor who has not given a name is asked for it first. A page calls this before it reads the
+    lexicon.
+    """
+    visitor = _visitor()
     st.html(f"<style>{_STYLE}</style>")
-    st.html(f"<script>{_ONE_CLICK}{desk.remembering}</script>", unsafe_allow_javascript=True)
+    st.html(f"<script>{_ONE_CLICK}{visitor.remembering}</script>", unsafe_allow_javascript=True)
     with st.container(height=1, border=False):  # always there, so that the rest keeps its place
         place = st.empty()
-        if desk.request and not desk.name:
-            wanted, desk.request = desk.request, None
+        if visitor.request and not visitor.name:
+            wanted, visitor.request = visitor.request, None
             _ask_name(wanted)
-        elif desk.request or desk.working.locked():
+        elif visitor.request or visitor.working.locked():
             if common.lexicon().is_busy():
                 place.container(key="waiting").html(markup.note(_WAITING))
-            with desk.working:
-                wanted_now, desk.request = desk.request, None
+            with visitor.working:
+                wanted_now, visitor.request = visitor.request, None
                 if wanted_now:
-                    desk.outcome = _outcome_of(wanted_now, desk)
-        _follow(desk)
-        if desk.outcome:
+                    visitor.outcome = _outcome_of(wanted_now, visitor)
+        _keep_verb_valid(visitor)
+        if visitor.outcome:
             with place.container(key="outcome", horizontal=True, vertical_alignment="center"):
-                _confirm(desk.outcome)
+                _confirm(visitor.outcome)
         else:
             place.empty()
 
@@ -181,40 +205,48 @@ def verb_is_drawn() -> None:
 
 
 def submit(wanted: Change) -> None:
-    """Carry out a dialog's request. A refusal leaves the dialog open, with all that was typed."""
-    desk, place, revision = _desk(), st.empty(), wanted.seen.revision
+    """Carry out a dialog's request at once. A refusal leaves the dialog open and filled in."""
+    visitor, place, revision = _visitor(), st.empty(), wanted.seen.revision
     if common.lexicon().is_busy():
         place.html(markup.note(_WAITING))
-    with desk.working:
-        outcome = _outcome_of(replace(wanted, seen=desk.told_of.get(revision, wanted.seen)), desk)
-        desk.outcome = None if outcome and outcome.is_refusal else outcome
-        desk.told_of = {}
+    with visitor.working:
+        outcome = _outcome_of(
+            replace(wanted, seen=visitor.told_of.get(revision, wanted.seen)), visitor
+        )
+        visitor.outcome = None if outcome and outcome.is_refusal else outcome
+        visitor.told_of = {}
     if not (outcome and outcome.is_refusal):
         st.rerun()
-    if outcome.offer:
-        desk.told_of = {revision: outcome.offer.seen}
-    place.html(markup.note(outcome.told, is_error=True) + markup.note(_AGAIN) * bool(outcome.offer))
+    if outcome.next_change:
+        visitor.told_of = {revision: outcome.next_change.seen}
+    place.html(
+        markup.note(outcome.told, is_error=True) + markup.note(_AGAIN) * bool(outcome.next_change)
+    )
 
 
-def _outcome_of(wanted: Request, desk: _Desk) -> _Outcome | None:
+def _outcome_of(wanted: Request, visitor: _Visitor) -> _Outcome | None:
+    """Carry out a request, and return what to tell the visitor, or None if there is nothing."""
     try:
-        result = wanted(desk.name)
+        result = wanted(visitor.name)
     except ValgraphError as error:
         is_stale = isinstance(error, ConflictError)
         again = wanted.afresh() if is_stale and isinstance(wanted, Change) else None
         return _Outcome(control_names.named(str(error)), True, again)
     if not isinstance(result, list):
         return _Outcome(result) if isinstance(result, str) else None
-    desk.unfollowed, first = result, result[0]
+    visitor.just_made, first = result, result[0]
     undoing = [{"action": "undo", "value": each.number} for each in reversed(result)]
-    offer = Change(common.stored_entry(first.lang, first.lemma), undoing)
+    next_change = Change(common.stored_entry(first.lang, first.lemma), undoing)
     told = "\n".join(each.summary for each in result)
-    return _Outcome(told, offer=None if first.action == "undo" else offer)
+    return _Outcome(told, next_change=None if first.action == "undo" else next_change)
 
 
-def _follow(desk: _Desk) -> None:
-    """A decision may have taken away the lemma or the idiom whose page this is."""
-    made, desk.unfollowed = desk.unfollowed, ()
+def _keep_verb_valid(visitor: _Visitor) -> None:
+    """Change the Verb field if a decision has just removed the lemma or the idiom that it names.
+
+    After `merge-lemma` the field gets the right lemma, and otherwise the lemma of the decision.
+    """
+    made, visitor.just_made = visitor.just_made, ()
     if made and (typed := st.query_params.get("verb")):
         try:
             common.lexicon().entry(typed, made[0].lang)
@@ -224,16 +256,19 @@ def _follow(desk: _Desk) -> None:
 
 
 def _confirm(outcome: _Outcome) -> None:
+    """Draw an outcome's message, any “Undo” or “Apply it again”, and “Dismiss”."""
     st.html(markup.note(outcome.told, outcome.is_refusal))
-    if offer := outcome.offer:
+    if next_change := outcome.next_change:
         label = "Apply it again" if outcome.is_refusal else "Undo"
-        button(label, f"{label} {offer.seen.revision} {offer.decisions[0]}", offer)
-    st.button("Dismiss", type="tertiary", on_click=partial(setattr, _desk(), "outcome", None))
+        button(
+            label, f"{label} {next_change.seen.revision} {next_change.decisions[0]}", next_change
+        )
+    st.button("Dismiss", type="tertiary", on_click=partial(setattr, _visitor(), "outcome", None))
 
 
 def signature() -> None:
-    """The name that decisions will carry, and a way to change it."""
-    if common.MAY_CHANGE and (name := _desk().name):
+    """Draw the name that decisions will carry, and a button that changes it."""
+    if common.MAY_CHANGE and (name := _visitor().name):
         st.html(markup.quiet(f"Deciding as {name}"), width="content")
         if st.button("Change name", type="tertiary"):
             _ask_name(None)
@@ -241,15 +276,20 @@ def signature() -> None:
 
 @st.dialog("Who is deciding?")
 def _ask_name(wanted: Request | None) -> None:
-    desk = _desk()
+    """Ask for the visitor's name, remember it in a cookie, and then store the request `wanted`."""
+    visitor = _visitor()
     with st.form("name", border=False):
-        name = st.text_input("Your name", desk.name, max_chars=_LONGEST_NAME).strip()
+        name = st.text_input("Your name", visitor.name, max_chars=_LONGEST_NAME).strip()
         st.caption("Your decisions will carry it. This browser remembers it.")
         if not st.form_submit_button("Continue", key="decide name", type="primary"):
             return
     if name:
         cookie = f"{_COOKIE}={quote(name, safe='')}; max-age=31536000; path=/; samesite=strict"
         once = secrets.token_hex(8)
-        desk.name, desk.remembering, desk.request = name, _REMEMBER % (once, once, cookie), wanted
+        visitor.name, visitor.remembering, visitor.request = (
+            name,
+            _REMEMBER % (once, once, cookie),
+            wanted,
+        )
         st.rerun()
     st.html(markup.note("A decision needs a name.", is_error=True))

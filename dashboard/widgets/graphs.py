@@ -1,4 +1,4 @@
-"""Graphs as DOT, which the browser lays out. Users' text is quoted here."""
+"""Graphs in Graphviz's DOT language, which the browser lays out. Users' text is quoted here."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -11,11 +11,13 @@ from valgraph.model.grammar.categories import CATEGORIES
 from valgraph.support.text.rows import Edge, Vertex
 from valgraph.views import markup, summaries
 
-MOST_NODES = 150
-MOST_FRAMES = 60
-_MOST_SCHEMATA = 10
-_LONGEST_LINE = 60
+# The most that a drawing has of each thing.
+MOST_NODES = 150  # nodes of a query's result
+MOST_FRAMES = 60  # frames of a spanning tree
+_MOST_SCHEMATA = 10  # schemata of an entry
+_LONGEST_LINE = 60  # characters in a line of a node's label
 _GREY = "#8a8f98"
+# A node of a query's result is captioned with the first of these properties that it has.
 _TITLES = ("lemma", "key", "name", "label", "text", "categories", "count")
 
 
@@ -26,6 +28,7 @@ def _quoted(value: object) -> str:
 
 
 def _line(*ends: object, **attributes: object) -> str:
+    """Return the DOT statement for a node, given one end, or for an edge, given two."""
     listed = " ".join(f"{name}={_quoted(value)}" for name, value in attributes.items())
     return f"{' -> '.join(map(_quoted, ends))} [{listed}]"
 
@@ -50,7 +53,7 @@ def _graph(lines: Iterable[str], options: str) -> str:
 
 
 def entry_graph(entry: Entry) -> str:
-    """The verb, its commonest schemata, their main compound frames, and the meanings of those."""
+    """Return the DOT of a verb, its main schemata, their main compound frames and meanings."""
     lines = [_node("verb", [entry.lemma, figure(entry.count)], 0)]
     schemata = sorted(entry.all_schemata, key=lambda each: -each.count)[:_MOST_SCHEMATA]
     meaning_of = {m: n for n, meaning in enumerate(entry.meanings) for m in meaning.members}
@@ -80,7 +83,10 @@ def entry_graph(entry: Entry) -> str:
 
 
 def spanning_tree(schema: Schema) -> str:
-    """The commonest frames and those between them, coloured by compound frame; cuts are dashed."""
+    """Return the DOT of a schema's spanning tree: its commonest frames, and those that link them.
+
+    Frames have the colour of their compound frame. An edge between two compound frames is dashed.
+    """
     links = {link.source: link for link in schema.tree}
     shown: set[int] = set()
     for place in range(len(schema.frames)):
@@ -102,7 +108,10 @@ def spanning_tree(schema: Schema) -> str:
 
 
 def category_graph(edges: Sequence[Mapping[str, Any]]) -> str:
-    """The categories, with edges that are about as long as their distances."""
+    """Return the DOT of the category graph, in which a greater distance gives a longer edge.
+
+    `edges` are the rows of the query `category-graph`, with `from`, `to` and `distance`.
+    """
     names = sorted({edge[end] for edge in edges for end in ("from", "to")})
     longest = max((edge["distance"] for edge in edges), default=1)
     lines = [_node(name, [name], CATEGORIES.index(name)) for name in names]
@@ -120,7 +129,7 @@ def category_graph(edges: Sequence[Mapping[str, Any]]) -> str:
 
 
 def result_graph(elements: Iterable[Vertex | Edge]) -> str:
-    """The first nodes of a query's result, and the relationships between them."""
+    """Return the DOT of the first nodes of a query's result, and the relationships between them."""
     distinct = {(type(each), each.id): each for each in elements}.values()
     nodes = {n.id: n for n in islice((n for n in distinct if isinstance(n, Vertex)), MOST_NODES)}
     kinds = {id: ", ".join(sorted(set(node.labels) - {"Valgraph"})) for id, node in nodes.items()}

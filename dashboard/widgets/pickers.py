@@ -1,6 +1,7 @@
-"""Pickers that write a pattern, a row for each of its slots, so that nobody needs the notation.
+"""The Find page's pickers, which write a search pattern so that nobody needs to know the notation.
 
-The pattern is the only state: the pickers are set from it, and a pick writes it anew.
+There is a row of pickers for each slot. The pattern is the only state: the pickers are set from it,
+and each pick writes it again.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -15,12 +16,16 @@ from valgraph.model.search.patterns import Term, write_pattern
 from valgraph.views.glossary import ADVERBIALS, explained
 
 _FIELDS = ("kind", "marker", "case", "category", "word")
+# The label of the `marker` picker for each kind of slot. For other kinds it is “Preposition”.
 _MARKERS = {"sentp": "Conjunction", "prt": "Particle", "xp": "Kind"}
 _WIDTH = 160
 
 
 def draw(terms: Sequence[Term], known: Inventory) -> None:
-    """A row for each term, and a way to add one."""
+    """Draw a row of pickers for each term of the pattern, and a picker that adds a term.
+
+    The options come from `known`, which has the slots that occur in the lexicon.
+    """
     every = [Parts.of(slot) for slot in known.slots]
     rows = [*terms] or [Term(None)]
     for place in range(len(rows)):
@@ -45,6 +50,7 @@ def _distinct(values: Iterable[str | None]) -> list[str]:
 
 
 def _row(terms: Sequence[Term], place: int, every: Sequence[Parts]) -> None:
+    """Draw the pickers of the term at index `place`. `every` has the parts of all known slots."""
     term = terms[place]
     kind, marker, case = parts = Parts.of(term.slot or "")
     number = f" {place + 1}" * bool(place)
@@ -110,7 +116,10 @@ def _case_name(case: str) -> str:
 
 
 def _write(terms: Sequence[Term], place: int, changed: str, every: Sequence[Parts]) -> None:
-    """Put a row's picks into the pattern, less the earlier ones that the new one rules out."""
+    """Write the picks of the row at index `place` into the pattern.
+
+    `changed` names the field that was just picked. Earlier picks that it rules out are dropped.
+    """
     kind, marker, case, category, word = (
         st.session_state[f"pick {field} {place}"] for field in _FIELDS
     )

@@ -1,7 +1,7 @@
-"""Loads and withdrawals, which run beside the pages, so that no click or reload interrupts them.
+"""Loads and withdrawals, which run in threads, so that no click or reload interrupts them.
 
-Everybody sees the jobs that run, and the latest reports. A visitor starts one job at a time. Those
-of several visitors take turns at the database's lock, as commands do.
+Every visitor sees the running jobs and the latest reports. A visitor can run one job at a time. The
+jobs of several visitors take turns at the database's lock, as commands do.
 """
 
 import logging
@@ -19,10 +19,12 @@ from valgraph.model.errors import ValgraphError
 from valgraph.support.progress import Advance
 from valgraph.views import markup
 
-# Does a job, and gives the lines of its report.
+# A function that does a job, and returns the lines of its report.
 Work = Callable[[Lexicon], Iterable[str]]
 
+# How many finished jobs stay on the page when a new one starts.
 _REPORTS_KEPT = 3
+# How often the progress of a running job is drawn again.
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 
@@ -41,10 +43,13 @@ class Stage:
 
 @dataclass(eq=False)
 class Job:
-    """What a job has done so far. It is over when it has a report."""
+    """A job's progress so far. The job is over once it has a `report`.
+
+    `empties_form` says whether the form that started it is cleared if it succeeds.
+    """
 
     title: str
-    empties_form: bool  # if it succeeds
+    empties_form: bool
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     stages: list[Stage] = field(default_factory=list)
     failed: bool = False
@@ -52,18 +57,23 @@ class Job:
 
     @contextmanager
     def progress(self, label: str, total: float | None = None) -> Iterator[Advance]:
-        """Open the next stage."""
+        """Begin the next stage, and yield the function that counts its steps as done."""
         self.stages.append(stage := Stage(label, total))
         yield stage.advance
 
     def run(self, work: Work, shared: Lexicon) -> None:
-        """Do the work on a connection of its own, which holds the lock while others read."""
+        """Do the work, and keep its report or its error.
+
+        The job opens its own connection to the database of `shared`. That connection holds the lock
+        while the pages go on reading through `shared`.
+        """
         try:
             with Lexicon(shared.address, progress=self.progress) as lexicon:
                 self.report = list(work(lexicon))
         except ValgraphError as error:
             self.failed, self.report = True, [str(error)]
-        except BaseException:  # or the page would wait for ever; polars panics with no Exception
+        # Without a report the page would wait for ever, and a panic of polars is no `Exception`.
+        except BaseException:
             logging.getLogger(__name__).exception("%s failed", self.title)
             self.failed, self.report = True, ["It failed. The dashboard's terminal tells why."]
 
@@ -73,17 +83,20 @@ _starting = Lock()
 
 
 def running() -> list[Job]:
-    """The jobs that are not over."""
+    """Return the jobs that are still running, whoever started them."""
     return [job for job in list(_jobs) if job.report is None]
 
 
 def own() -> Job | None:
-    """The job that this visitor started last."""
+    """Return the job that this visitor started last, if any."""
     return st.session_state.get("own job")
 
 
 def start(title: str, work: Work, empties_form: bool = False) -> None:
-    """Begin a job, unless the visitor's last one is running, as it is after a double click."""
+    """Start a job in a thread, unless this visitor's last one is running, as after a double click.
+
+    With `empties_form`, the form for loading is cleared if the job succeeds.
+    """
     if own() in running():
         return
     shared = common.lexicon()
@@ -96,7 +109,11 @@ def start(title: str, work: Work, empties_form: bool = False) -> None:
 
 
 def show(watched: Sequence[Job]) -> None:
-    """The visitor's own job, then the others. The page is drawn anew when a watched one ends."""
+    """Draw the progress or the report of each job, the visitor's own first.
+
+    `watched` are the jobs that were running when the page began to be drawn. When one of them ends,
+    the whole page is drawn again.
+    """
     with st.container(key="jobs"):
         for job in dict.fromkeys(filter(None, [own(), *_jobs])):
             if job in watched or job.report is None:
@@ -108,6 +125,7 @@ def show(watched: Sequence[Job]) -> None:
 
 @st.fragment(run_every=_SECONDS_BETWEEN_LOOKS)
 def _watch(job: Job) -> None:
+    """Draw a job's progress again and again, and redraw the whole page when it ends."""
     if job.report is not None:
         st.rerun()
     *past, stage = job.stages or [Stage("Starting", None)]

@@ -9,12 +9,17 @@ from streamlit.typing import UploadedFile
 
 from valgraph.support.paths import Upload
 
-_LONGEST_NAME = 60  # in characters, each of up to four of the 255 bytes that a name may have
+# How many characters of an upload's name are kept. A file name may have 255 bytes, and a character
+# may take four.
+_LONGEST_NAME = 60
 
 
 @contextmanager
 def saved(uploads: Sequence[UploadedFile]) -> Iterator[list[Upload]]:
-    """The uploads as files, which keep the endings that tell their format."""
+    """Write uploads to temporary files, which last until the block ends, and yield their paths.
+
+    Each file keeps the ending of its name, since that tells its format.
+    """
     with TemporaryDirectory() as scratch:
         files = []
         for number, upload in enumerate(uploads):

@@ -1,7 +1,7 @@
-"""The lexicon in the formats that people and other programs read; docs/formats.md has them all.
+"""Exports of the lexicon, in the formats that docs/formats.md describes.
 
-Each format has a module, which is imported only when it is asked for. There `write_FORMAT` writes
-it to an open file.
+Each format has a module, which is imported only when that format is asked for. The module's
+function `write_FORMAT`, such as `write_tei`, writes an export to an open file.
 """
 
 import os
@@ -15,6 +15,7 @@ from valgraph.support.output import folders, overwriting
 from valgraph.support.paths import PathLike
 from valgraph.views.formats import SUFFIXES, Format
 
+# The module of each format whose module is not simply named after it.
 _MODULES = {"tsv": "csv_tsv", "csv": "csv_tsv", "html": "site.website"}
 _MODULES |= {"tei": "dictionaries.tei", "walenty": "dictionaries.walenty"}
 _BINARY = ("parquet", "html")
@@ -22,7 +23,7 @@ _ADVICE = f"an export is written as {', '.join(SUFFIXES.values())}, or as --form
 
 
 def format_of(path: PathLike | None) -> Format:
-    """The format that a path's ending tells.
+    """Return the format that a path's ending stands for, or `jsonl` if it stands for none.
 
     >>> [format_of(path) for path in ("a.CSV.gz", "a.walenty.txt", "a.txt", "site/", "a", None)]
     ['csv', 'walenty', 'text', 'html', 'jsonl', 'jsonl']
@@ -35,12 +36,12 @@ def format_of(path: PathLike | None) -> Format:
 
 
 def json_schema() -> str:
-    """The JSON Schema of a line of the JSON Lines export."""
+    """Return the JSON Schema that describes one line of the JSON Lines export."""
     return files(__name__).joinpath("entry.schema.json").read_text("utf-8")
 
 
 def write_json_schema(path: PathLike | None, force: bool = False) -> None:
-    """Write the JSON Schema to a path, or to standard output."""
+    """Write the JSON Schema to a path, or to standard output. `force` may replace any file."""
     kind = overwriting.Kind("a JSON Schema", (".json", ".txt"))
     overwriting.check_name(path, kind, "the JSON Schema is written as .json", force)
     with overwriting.recorded_output(path, kind, force) as file:
@@ -48,9 +49,10 @@ def write_json_schema(path: PathLike | None, force: bool = False) -> None:
 
 
 def write(export: Export, path: PathLike | None, format: str | None, force: bool = False) -> None:
-    """Write to a path, or to standard output.
+    """Write an export to a path, or to standard output if `path` is None.
 
-    Without `force`, only an export in the same format that nobody has edited is replaced.
+    Without a `format`, the path's ending decides it. Without `force`, the only file that may be
+    replaced is an export in the same format that nobody has edited.
     """
     chosen = format or format_of(path)
     if chosen not in SUFFIXES:

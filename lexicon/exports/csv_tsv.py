@@ -1,4 +1,4 @@
-"""The flat table as TSV and CSV: one row a line, and no cell that a spreadsheet would run."""
+"""The flat table as TSV and CSV. Each row is one line, and no cell can be taken for a formula."""
 
 import codecs
 import csv

@@ -12,13 +12,17 @@ from valgraph.model.entries.entry import Entry
 from valgraph.model.entries.schemata import Schema
 from valgraph.model.grammar.slots import SUBJECT_SLOTS
 
+# The slots that give the columns `subject`, `object` and `indirect_object`.
 _ROLES = (SUBJECT_SLOTS, ("np:acc", "np:obj"), ("np:dat", "np:iobj"))
 # Each count is rounded to a millionth, so their sum can miss the schema's by this much a frame.
 _ROUNDING = 1e-6
 
 
 class Row(NamedTuple):
-    """The columns. None is named `categories`, which a gold dictionary uses for compound frames."""
+    """One row of the table. docs/formats.md explains the columns.
+
+    No column is named `categories`, since in a gold dictionary that column holds compound frames.
+    """
 
     lang: str
     verb: str
@@ -39,12 +43,13 @@ class Row(NamedTuple):
 
 
 def rows(entries: Iterable[Entry]) -> Iterator[Row]:
-    """Every row, in the order of the entries."""
+    """Yield the rows of all the entries, in the order of the entries."""
     return (row._replace(entry_status=each.status) for each in entries for row in _of_entry(each))
 
 
 def _of_entry(entry: Entry) -> Iterator[Row]:
     labels = {member: each.label for each in entry.meanings for member in each.members}
+    # A row without a frame has a meaning only if that meaning has all the uses of the schema.
     sole = {
         (key, share.count): each.label
         for each in entry.meanings
@@ -63,6 +68,10 @@ def _of_entry(entry: Entry) -> Iterator[Row]:
 
 
 def _rows_of(entry: Entry, schema: Schema, labels: dict[tuple[str, int], str]) -> Iterator[Row]:
+    """Yield a row for each frame of a schema, and one for its uses that are in no frame.
+
+    `labels` gives the label of a compound frame's meaning, by its schema's key and its index.
+    """
     names, verdict = (entry.lang, entry.lemma, schema.key), (schema.status, schema.opinion)
     compounds = {at: n for n, each in enumerate(schema.compound_frames) for at in each.frames}
     examples = {each.frame: (each.text, each.source) for each in reversed(schema.examples)}

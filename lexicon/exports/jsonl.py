@@ -15,13 +15,14 @@ from valgraph.model.entries.schemata import Example, Schema
 from valgraph.model.grammar.valence import write_positions
 
 _OF_IDIOM = "key", "label", "citation", "count", "status", "score", "reason", "partner"
+# This supplies empty labels, roles and selects for a pattern that no author has written.
 _UNWRITTEN = ArticlePattern("")
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\u2028\u2029"}
 
 
 def write_jsonl(export: Export, file: IO[bytes]) -> None:
-    """Write the entries."""
+    """Write each entry as one line of JSON."""
     for entry in export.entries():
         line = msgspec.json.encode(_entry(entry))
         for char, escaped in _LINE_ENDS.items():

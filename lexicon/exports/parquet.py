@@ -19,6 +19,7 @@ _BATCH_ROWS = 20_000
 
 
 def _batches(export: Export) -> Iterator[pl.DataFrame]:
+    """Yield the flat table in pieces. The first is empty, so that there is always at least one."""
     yield pl.DataFrame(schema=_COLUMNS)
     remaining = rows(export.entries())
     while batch := list(map(tuple, islice(remaining, _BATCH_ROWS))):
@@ -26,17 +27,20 @@ def _batches(export: Export) -> Iterator[pl.DataFrame]:
 
 
 def as_dataframe(export: Export) -> pl.DataFrame:
-    """The table in memory."""
+    """Return the whole flat table as a dataframe."""
     return pl.concat(_batches(export))
 
 
 def write_parquet(export: Export, file: IO[bytes]) -> None:
-    """Write the flat table."""
+    """Write the flat table as Parquet."""
     write_batches(_batches(export), file)
 
 
 def write_batches(batches: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
-    """Write tables as one. polars cannot append to a file, so they wait on disk."""
+    """Write several dataframes with the same columns as one Parquet file.
+
+    polars cannot append to a file, so each is first written to a temporary folder.
+    """
     with TemporaryDirectory() as scratch:
         if file.isatty():
             raise InputError("Parquet is not text; name a file with -o, or redirect the output")

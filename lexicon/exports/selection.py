@@ -1,4 +1,4 @@
-"""What of the lexicon goes into an export."""
+"""The choice of which verbs, schemata and sentences go into an export."""
 
 import hashlib
 import re
@@ -23,8 +23,11 @@ from valgraph.model.search.suggestions import no_source
 # A language and a lemma.
 VerbKey = tuple[str, str]
 
+# A part of an entry that has examples.
 _Quoting = TypeVar("_Quoting", Schema, Meaning)
+# The most characters in the readable part of a `lasting_name`.
 _NAME_LENGTH = 40
+# The credits for the method and its data, which the site and the TEI export always carry.
 _METHOD = (
     "Drafted from a parsed corpus by valgraph, by the methods of Elżbieta Hajnicz and Adam "
     "Przepiórkowski. Nouns are sorted into the categories of Princeton's WordNet; for Polish, "
@@ -34,7 +37,10 @@ _METHOD = (
 
 @lru_cache(16_384)
 def lasting_name(lang: str, lemma: str) -> str:
-    """A name that any file system, address and XML id can hold, the same in every export.
+    """Return a name for a verb that is safe as a file name, in an address and as an XML id.
+
+    It is the same in every export. A hash at its end tells apart lemmas that differ only in
+    accents.
 
     >>> lasting_name("pl", "bać")[:7], lasting_name("pl", "bać") == lasting_name("pl", "bac")
     ('pl-bac-', False)
@@ -45,7 +51,7 @@ def lasting_name(lang: str, lemma: str) -> str:
 
 
 def vouched_for(entry: Entry) -> set[str]:
-    """The keys of the schemata that somebody accepted or added, by themselves or with an idiom."""
+    """Return the keys of the schemata that a person accepted or added, singly or with an idiom."""
     idioms = {each.key for each in entry.idioms if each.status != "kept"}
     return {
         each.key for each in entry.all_schemata if each.status != "kept" or each.idiom in idioms
@@ -53,10 +59,14 @@ def vouched_for(entry: Entry) -> set[str]:
 
 
 class Selection(NamedTuple):
-    """Which schemata and sentences of an entry are wanted.
+    """Which schemata and sentences of an entry are exported.
 
-    Verbs in `reflexive` keep only their schemata with the reflexive marker. Sentences from the
-    sources in `withheld` are left out, and with `reviewed` all that no author has chosen.
+    Attributes:
+        accepted: Whether to keep only the schemata that a person accepted or added, without those
+            graded `zły`.
+        reflexive: The verbs that keep only their schemata with the reflexive marker.
+        withheld: The names of the sources whose sentences are left out.
+        reviewed: Whether to keep only the examples that an author chose or wrote.
     """
 
     accepted: bool = False
@@ -65,7 +75,7 @@ class Selection(NamedTuple):
     reviewed: bool = False
 
     def applied(self, entry: Entry) -> Entry:
-        """The wanted part. It has no draft, which would bring the rest back."""
+        """Return the selected part of an entry. Its `draft` is removed, as that holds the rest."""
         only_reflexive = (entry.lang, entry.lemma) in self.reflexive
         if only_reflexive:
             entry = entry.with_marker(True)
@@ -92,7 +102,7 @@ class Selection(NamedTuple):
 
 
 class Imprint(NamedTuple):
-    """What a published dictionary says of itself."""
+    """The title, credits and licence that a published dictionary states."""
 
     title: str = "Valence dictionary"
     credits: str = ""
@@ -100,19 +110,27 @@ class Imprint(NamedTuple):
 
     @property
     def all_credits(self) -> list[str]:
-        """The makers' own, and those for the method and its data."""
+        """The credits that the user gave, if any, and then those for the method and its data."""
         return list(filter(None, (self.credits, _METHOD)))
 
     @property
     def terms(self) -> str:
-        """The licence, or that there is none."""
+        """The licence, or a sentence saying that none is stated."""
         return self.licence or "No licence is stated."
 
 
 class Export(NamedTuple):
-    """What a format is given. `whole_entries` are those of `verbs`, and can be read once.
+    """Everything that the writer of a format needs.
 
-    `documents` gives the metadata of a language's documents, and `rules` has the user's own.
+    Attributes:
+        verbs: The verbs to export, in order.
+        whole_entries: Their entries, before `selection` is applied. They can be read only once.
+        selection: Which parts of each entry are exported.
+        sources: The lexicon's sources, of all languages.
+        category_graphs: The edges of each language's category graph.
+        documents: A function from a language to the metadata of its documents.
+        rules: The user's own rules for each language, if there are any.
+        imprint: The title, credits and licence.
     """
 
     verbs: Sequence[VerbKey]
@@ -126,21 +144,25 @@ class Export(NamedTuple):
 
     @property
     def langs(self) -> list[str]:
-        """The languages of the verbs."""
+        """The languages of the exported verbs, sorted."""
         return sorted({lang for lang, _ in self.verbs})
 
     def entries(self) -> Iterator[Entry]:
-        """The entries as they are to be written."""
+        """Yield the entries with the selection applied. This can be done only once."""
         return map(self.selection.applied, self.whole_entries)
 
 
 def listed(names: Iterable[str]) -> list[str]:
-    """The names as a list. A lone string is one name."""
+    """Return the names as a list. A single string counts as one name."""
     return [names] if isinstance(names, str) else list(names)
 
 
 def named_verbs(names: Iterable[str], find: Callable[[str], Entry]) -> dict[VerbKey, bool]:
-    """The verbs asked for, in order. True marks those asked for only in their reflexive form."""
+    """Look up the verbs that a user named, and return them sorted, each with a flag.
+
+    The flag is true if the verb was named only with its reflexive marker, as in `uczyć się`. `find`
+    returns the entry for a name.
+    """
     verbs: dict[VerbKey, bool] = {}
     for name in listed(names):
         entry = find(name)
@@ -150,7 +172,10 @@ def named_verbs(names: Iterable[str], find: Callable[[str], Entry]) -> dict[Verb
 
 
 def named_sources(names: Iterable[str], sources: Iterable[Source]) -> set[str]:
-    """The names, which must all be those of sources: a slip here would publish sentences."""
+    """Return the names as a set, and raise an error if one is not the name of a source.
+
+    These are the sources whose sentences are withheld, so an unnoticed typo would publish them.
+    """
     wanted = {unicodedata.normalize("NFC", name) for name in listed(names)}
     known = {source.name for source in sources}
     if unknown := sorted(wanted - known):
@@ -159,7 +184,7 @@ def named_sources(names: Iterable[str], sources: Iterable[Source]) -> set[str]:
 
 
 def accepted_verbs(entries: Iterable[Entry], selection: Selection) -> list[VerbKey]:
-    """The verbs of which the selection leaves a schema."""
+    """Return the verbs that still have a schema after the selection, or raise `NotFoundError`."""
     verbs = [(each.lang, each.lemma) for each in entries if selection.applied(each).all_schemata]
     if not verbs:
         raise NotFoundError(

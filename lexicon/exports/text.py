@@ -9,7 +9,7 @@ from valgraph.support.text.characters import one_line
 
 
 def write_text(export: Export, file: IO[bytes]) -> None:
-    """Write the entries. Where there are several languages, a comment opens each."""
+    """Write the entries as text. With several languages, a line such as `% pl` begins each one."""
     unopened = set(export.langs) if len(export.langs) > 1 else set()
     for entry in export.entries():
         if entry.lang in unopened:

@@ -20,7 +20,11 @@ _ADVICE = "the table of uses is written as .parquet, .csv or .tsv"
 def write(
     batches: Iterable[pl.DataFrame], path: PathLike | None, format: str | None, force: bool
 ) -> None:
-    """Write to a path, or to standard output. Unless the format or the path tells, it is TSV."""
+    """Write the table of uses, which comes in `batches`, to a path or to standard output.
+
+    It is TSV unless `format` or the path's ending says otherwise. With `force`, any existing file
+    may be replaced.
+    """
     told = format_of(path)
     chosen = format or (told if told in TABLE_FORMATS else "tsv")
     if chosen not in TABLE_FORMATS:
@@ -37,7 +41,7 @@ def write(
 
 
 def _write_text(batches: Iterable[pl.DataFrame], file: IO[bytes], separator: str) -> None:
-    """One row a line, and no cell that a spreadsheet would run."""
+    """Write CSV or TSV in which each row is one line, and no cell can be taken for a formula."""
     for number, batch in enumerate(batches):
         safe = batch.with_columns(on_one_line(guarded(pl.col(pl.String)))).rename(guarded_cell)
         file.write(safe.write_csv(separator=separator, include_header=not number).encode())

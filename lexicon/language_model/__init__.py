@@ -1,1 +1,1 @@
-"""Talking to a language model: its requests, its answers, and the server or the files between."""
+"""Requests to a language model and its answers, which go through a server or through files."""

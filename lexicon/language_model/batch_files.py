@@ -1,7 +1,7 @@
 """Requests and responses as JSON Lines in OpenAI's Batch format, which vLLM and others read too.
 
-A response names its request only by an id. So what each request asked is kept under that id in
-valgraph's own folder.
+A response names its request only by an id. So `Register` records under that id, in valgraph's own
+folder, which verb and which lines the request was about.
 """
 
 import re
@@ -26,7 +26,7 @@ class _Http(msgspec.Struct):
 
 
 class Response(msgspec.Struct):
-    """One line of a Batch's output."""
+    """One line of a Batch's output. `custom_id` is the id of the request that it answers."""
 
     custom_id: str
     response: _Http | None = None
@@ -34,12 +34,12 @@ class Response(msgspec.Struct):
 
     @classmethod
     def of(cls, id: str, completion: object) -> "Response":
-        """The line for a request that a server has answered."""
+        """Make the response to request `id` from the chat completion that a server returned."""
         return cls(id, _Http(body=completion))
 
     @property
     def completion(self) -> object:
-        """What the server answered. If it failed, the InputError says how."""
+        """The chat completion that the server returned. A failed request raises `InputError`."""
         if self.error or not self.response or self.response.status_code != _OK:
             cause = self.error or (self.response and self.response.body)
             raise InputError(f"the request failed: {str(cause)[:300]}")
@@ -47,7 +47,7 @@ class Response(msgspec.Struct):
 
 
 def write_requests(requests: Sequence[Request], path: Path, force: bool) -> None:
-    """Write a Batch's input. An existing file is replaced only with `force`."""
+    """Write requests as a Batch's input file. An existing file is replaced only with `force`."""
     lines = (
         {"custom_id": each.id, "method": "POST", "url": "/v1/chat/completions", "body": each.body}
         for each in requests
@@ -62,7 +62,7 @@ def write_requests(requests: Sequence[Request], path: Path, force: bool) -> None
 
 
 def read_responses(file: InputFile) -> Iterator[tuple[int, Response | None]]:
-    """The number of each line that is not blank, and its response, or None if it is none."""
+    """Yield the number of each non-blank line with its response, or with None if invalid."""
     for number, line in enumerate(file.lines(), 1):
         if line.strip():
             try:
@@ -73,18 +73,18 @@ def read_responses(file: InputFile) -> Iterator[tuple[int, Response | None]]:
 
 
 class Register:
-    """What the requests that were made from this folder have asked."""
+    """A folder that records what each request asked, in a file named after the request's id."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
     def add(self, request: Request) -> None:
-        """Remember a request."""
+        """Record what a request asks, so that its answer can be understood later."""
         self._folder.mkdir(parents=True, exist_ok=True)
         (self._folder / f"{request.id}.json").write_bytes(msgspec.json.encode(request.asked))
 
     def asked(self, id: str) -> Asked | None:
-        """What the request with this id asked, if it was made here."""
+        """Return what the request with this id asked, or None if the folder has no record."""
         path = self._folder / f"{id}.json"
         if not (re.fullmatch("valgraph-[0-9a-f]{32}", id) and path.exists()):
             return None

@@ -1,4 +1,4 @@
-"""A request about one verb, as a line of a Batch file, and the answer in a response to it."""
+"""Makes the request to a language model about one verb, and reads the answer in its response."""
 
 import hashlib
 import math
@@ -19,14 +19,22 @@ from valgraph.model.errors import InputError
 from valgraph.model.grammar.slots import slots_of
 from valgraph.model.search.lines import Line
 
-_WORDS_AROUND = 18  # on each side of the verb
-_WORDS_OF_SET, _SETS, _PHRASES = 8, 8, 400
+# The most that a request has of each thing.
+_WORDS_AROUND = 18  # words of a sentence on each side of the verb
+_WORDS_OF_SET = 8  # words of a lexical set
+_SETS = 8  # lexical sets of a meaning
+_PHRASES = 400  # pairs of a slot and a word that fills it
+_LONGEST_INSTRUCTIONS = 100_000  # characters of a user's own instructions
+# The rate at which the size of a request in tokens is estimated.
 _BYTES_A_TOKEN = 3
-_LONGEST_INSTRUCTIONS = 100_000
 
 
 class Request(NamedTuple):
-    """The `body` of a chat completion, and what it `asked`. The same request has the same `id`."""
+    """A request for a chat completion about one verb.
+
+    `body` is what is sent, and `asked` is what is needed to understand the answer. `id` is a hash
+    of both, so the same request always has the same id.
+    """
 
     id: str
     asked: Asked
@@ -34,13 +42,13 @@ class Request(NamedTuple):
 
     @property
     def tokens(self) -> int:
-        """A guess, since each model has its own way of counting."""
+        """An estimate of the request's size in tokens. Each model counts them differently."""
         size = sum(len(each["content"].encode()) for each in self.body["messages"])
         return math.ceil(size / _BYTES_A_TOKEN)
 
 
 def instructions(path: str | None = None) -> str:
-    """The text of a user's own instructions, or else of the shipped ones."""
+    """Return the instructions for the model: those in the file at `path`, or the shipped ones."""
     if not path:
         return files(__package__).joinpath("instructions.txt").read_text("utf-8")
     text = "".join(InputFile.at(path).lines())
@@ -57,9 +65,17 @@ def request(
     asking: Asking,
     system: str,
 ) -> Request:
-    """The request about these lines, with the commonest `phrases` of all that may be sent.
+    """Make the request that asks a model for the meanings of some of a verb's lines.
 
-    `system` is the text of the instructions.
+    Args:
+        entry: The verb's entry.
+        article: Its article. Of a draft, the request has the patterns, lexical sets and idioms. Of
+            a saved article, it has the meanings with their names and definitions.
+        lines: The lines to show to the model.
+        phrases: How often each pair of a slot and a word occurs in all the lines that may be sent.
+            The commonest pairs are included if the article is a draft.
+        asking: The model's name, and the language for definitions.
+        system: The text of the instructions.
     """
     is_draft = article.status == "draft"
     words: dict[str, list[str]] = {}
@@ -94,7 +110,10 @@ def request(
 
 
 def _draft(entry: Entry, lines: Sequence[Line]) -> list[dict[str, object]]:
-    """The drafted meanings of these lines. A set has only the words that they have themselves."""
+    """Describe the drafted meanings that these lines have, by idiom, patterns and lexical sets.
+
+    A set is cut down to the words that occur in these lines.
+    """
     shown = {each.meaning for each in lines}
     words = {word.lower() for each in lines for word in each.heads.values()}
     found: list[dict[str, object]] = []
@@ -121,7 +140,7 @@ def _meanings(article: Article) -> list[dict[str, object]]:
 
 
 def _sentence(line: Line) -> str:
-    """The words around the verb, which is in brackets of a kind that texts do not use."""
+    """Return the words around a line's verb. The verb is put in `⟦…⟧`, which texts do not use."""
     _, start, end = next(each for each in line.spans if each.label == "verb")
     before, after = line.text[:start], line.text[end:]
     if len(words := words_of(before)) > _WORDS_AROUND:
@@ -132,13 +151,14 @@ def _sentence(line: Line) -> str:
 
 
 def _phrases(line: Line) -> str:
+    """List a line's slots, each with its head if it has one: `np:acc=kawa np:nom=ojciec`."""
     slots = dict.fromkeys([*slots_of(line.observed), *line.heads])
     return " ".join(f"{slot}={line.heads[slot]}" if slot in line.heads else slot for slot in slots)
 
 
 @cache
 def answer_schema() -> dict[str, Any]:
-    """The JSON schema of an Answer, within what strict structured output allows."""
+    """Return the JSON Schema of an `Answer`, in the form that strict structured output requires."""
     parts = msgspec.json.schema(Answer)["$defs"]
     for part in parts.values():
         del part["title"], part["description"]
@@ -161,7 +181,7 @@ class _Completion(msgspec.Struct):
 
 
 def answer_in(completion: object) -> Answer:
-    """The answer in the body of a response. If it has none, the InputError says why."""
+    """Read the model's answer from a chat completion, or raise an `InputError` saying why not."""
     try:
         (choice, *_) = msgspec.convert(completion, _Completion).choices
     except (msgspec.ValidationError, ValueError):
@@ -170,7 +190,7 @@ def answer_in(completion: object) -> Answer:
         raise InputError("the answer was cut off; give fewer --lines, or the model more room")
     if choice.message.refusal or choice.finish_reason == "content_filter":
         raise InputError(f"the model refused: {(choice.message.refusal or 'its filter')[:200]}")
-    # A server that ignores the schema lets a model think aloud, or put its answer in a fence.
+    # If a server ignores the schema, the model may think aloud first, or use a Markdown code fence.
     text = (choice.message.content or "").rpartition("</think>")[2]
     try:
         return msgspec.json.decode(text[max(text.find("{"), 0) : text.rfind("}") + 1], type=Answer)

@@ -1,4 +1,4 @@
-"""A server that speaks OpenAI's protocol, at the address that a user has named and at no other."""
+"""The client of a server that speaks OpenAI's protocol. It contacts only the user's `--url`."""
 
 import os
 import time
@@ -17,11 +17,18 @@ from valgraph.model.curation.suggestions import Asking
 from valgraph.model.errors import InputError
 
 KEY_VARIABLE = "VALGRAPH_MODEL_KEY"
-_RETRIES = 4  # the client waits longer each time, or as long as a rate limit asks
-_MOST_FAILURES = 5  # in a row, before the rest is given up
+# How often a failed request is tried again. The client waits longer each time, or as long as a rate
+# limit asks.
+_RETRIES = 4
+# After this many failed requests in a row, the remaining ones are not sent.
+_MOST_FAILURES = 5
+# A key with fewer characters is taken for a placeholder, and is not hidden in responses.
 _SHORTEST_KEY = 8
-_SECONDS_DEAF = 0.2  # once polars handles signals, Ctrl-C no longer ends a wait that has no limit
-_HOPELESS = {
+# Responses are waited for in steps of this length. Once polars handles signals, Ctrl-C no longer
+# interrupts a wait that has no time limit.
+_POLL_SECONDS = 0.2
+# The HTTP statuses that end the whole run at once, each with its advice for the user.
+_FATAL_STATUSES = {
     **dict.fromkeys((401, 403), f"check {KEY_VARIABLE}: "),
     404: "check --model, and that --url ends as the server wants, often in /v1: ",
 }
@@ -29,7 +36,10 @@ _OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 def place_of(url: str) -> str:
-    """An address as it may be shown: without any password or query."""
+    """Return a URL without any password or query, so that it is safe to show.
+
+    Anything that is not the HTTP address of a server raises `InputError`.
+    """
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
@@ -38,7 +48,10 @@ def place_of(url: str) -> str:
 
 
 class Server:
-    """It sends requests, some at a time. After `stop`, those that are under way still end."""
+    """Sends requests to the server that `asking` names, several at a time.
+
+    After `stop`, no more are sent, but those that are under way are still completed.
+    """
 
     def __init__(self, asking: Asking) -> None:
         url, self._key = asking.url or "", os.environ.get(KEY_VARIABLE, "").strip()
@@ -65,7 +78,11 @@ class Server:
     def responses(
         self, requests: Sequence[Request], keep: Callable[[Response], None]
     ) -> Iterator[Response]:
-        """A response to each request, as they come. `keep` gets each at once, even after `stop`."""
+        """Send the requests, and yield a response to each in the order in which they come.
+
+        `keep` is called with each response as soon as it comes, in a worker thread, even after
+        `stop`. A request that failed or was not sent gives a response with an `error`.
+        """
         waiting, done = SimpleQueue[Request](), SimpleQueue[Response]()
         for request in requests:
             waiting.put(request)
@@ -82,14 +99,14 @@ class Server:
                     finally:
                         done.put(response)
 
-        # They are daemons, so that a second Ctrl-C need not wait for the server.
+        # The threads are daemons, so that a second Ctrl-C need not wait for the server.
         self._threads = [Thread(target=work, daemon=True) for _ in requests[: self._parallel]]
         for thread in self._threads:
             thread.start()
         left = len(requests)
         while left:
             with suppress(Empty):
-                yield done.get(timeout=_SECONDS_DEAF)
+                yield done.get(timeout=_POLL_SECONDS)
                 left -= 1
 
     @property
@@ -98,13 +115,14 @@ class Server:
         return any(each.is_alive() for each in self._threads)
 
     def stop(self) -> None:
-        """Send no more, and wait for the answers that are paid for."""
+        """Send no more requests, and wait for those under way, since their answers are paid for."""
         self._stopped.set()
         while self.is_busy:
-            time.sleep(_SECONDS_DEAF / 10)
+            time.sleep(_POLL_SECONDS / 10)
         self._client.close()
 
     def _response(self, request: Request) -> Response:
+        """Send one request. A failure gives a response with an `error`, and may stop the run."""
         try:
             raw = self._client.chat.completions.with_raw_response.create(
                 **request.body, extra_headers=self._headers
@@ -112,11 +130,14 @@ class Server:
             completion = msgspec.json.decode(self._without_key(raw.text))
         except (openai.OpenAIError, msgspec.DecodeError) as error:
             self._failures += 1
-            if self._failures >= _MOST_FAILURES or getattr(error, "status_code", 0) in _HOPELESS:
+            if (
+                self._failures >= _MOST_FAILURES
+                or getattr(error, "status_code", 0) in _FATAL_STATUSES
+            ):
                 self._stopped.set()
             cause = "the response is no JSON" if isinstance(error, msgspec.DecodeError) else error
             if isinstance(error, openai.APIStatusError):
-                hint = _HOPELESS.get(error.status_code, "")
+                hint = _FATAL_STATUSES.get(error.status_code, "")
                 cause = f"{hint}HTTP {error.status_code} {error.response.text}"
             elif isinstance(error, openai.APITimeoutError):
                 cause = "it timed out; a longer --timeout may help"
@@ -127,5 +148,8 @@ class Server:
         return Response.of(request.id, completion)
 
     def _without_key(self, text: str) -> str:
-        """A server may quote the key. One of a few letters is a placeholder, and may be a word."""
+        """Hide the API key in a server's text, which may quote it.
+
+        A key of only a few letters is left alone. It is a placeholder, and may be an ordinary word.
+        """
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_KEY else text

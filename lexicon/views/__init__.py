@@ -1,1 +1,1 @@
-"""What the terminal, HTML and the dashboard share: what to show, and in what words."""
+"""The choice and wording of what is shown, shared by the terminal, the site and the dashboard."""

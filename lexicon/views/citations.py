@@ -1,4 +1,4 @@
-"""Where a sentence is from, and the words around a concordance."""
+"""Citations of sentences, and the other text that goes with examples and concordance lines."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
@@ -13,14 +13,17 @@ from valgraph.model.search.lines import Line, Metadata
 from valgraph.views import reports
 from valgraph.views.plurals import counted
 
+# An author, title or date is cut after this many characters.
 _LONGEST_PART = 60
 
-# A stretch of a sentence, and the slot that it fills, or `verb`.
+# A stretch of a sentence with its label: the slot that it fills, `verb`, or None for other words.
 Piece = tuple[str, str | None]
 
 
 def citation(source: str, document: str | None, metadata: Mapping[str, str]) -> str:
-    """The author, the title or else the document's id, the date, and the source.
+    """Return a citation made of the author, the title, the date and the name of the source.
+
+    `metadata` holds the fields of the document. Its id, `document`, stands in for a missing title.
 
     >>> citation("novels", "POL12", {"author": "Prus", "title": "Lalka", "date": "1890"})
     'Prus, Lalka, 1890 (novels)'
@@ -37,18 +40,22 @@ def citation(source: str, document: str | None, metadata: Mapping[str, str]) -> 
 
 
 def of_example(example: Example, documents: Metadata) -> str:
-    """An example's citation."""
+    """Return the citation of an example.
+
+    `documents` has the metadata of each document, by source and id. A field that the sentence has
+    itself, such as its speaker, overrides the document's.
+    """
     metadata = documents.get((example.source, example.document), {}) | example.fields
     return citation(example.source, example.document, metadata)
 
 
 def of_line(line: Line) -> str:
-    """A line's citation."""
+    """Return the citation of a concordance line."""
     return citation(line.source, line.document, line.metadata)
 
 
 def pieces(sentence: Example | Line) -> list[Piece]:
-    """The sentence, cut wherever its verb or a slot starts or ends."""
+    """Cut a sentence wherever its verb or a slot starts or ends, and label each piece."""
     spans = sorted(sentence.spans, key=lambda span: span.label != "verb")
     edges = sorted({0, len(sentence.text), *(edge for span in spans for edge in span[1:])})
     return [
@@ -61,20 +68,23 @@ def pieces(sentence: Example | Line) -> list[Piece]:
 
 
 def halves(line: Line) -> tuple[list[Piece], list[Piece]]:
-    """What comes before the verb, and the rest."""
+    """Return the pieces of a line that come before its verb, and the pieces from the verb on."""
     every = pieces(line)
     verb = next((place for place, (_, label) in enumerate(every) if label == "verb"), 0)
     return every[:verb], every[verb:]
 
 
 def row(line: Line) -> dict[str, object]:
-    """A line for JSON and CSV."""
+    """Return a line's fields and its citation as one row for JSON or CSV."""
     spans = [span._asdict() for span in line.spans]
     return asdict(line) | {"spans": spans, "citation": of_line(line)}
 
 
 def without_lines(missing: Mapping[str, Count], sources: Iterable[Source]) -> Iterator[str]:
-    """Why so many uses of each source have no sentence, and what would bring them."""
+    """Yield notes on why some uses have no concordance line, and on how to get those lines.
+
+    `missing` gives, by the name of a source, the number of its uses that have no sentence.
+    """
     lacking = [source for source in sources if source.name in missing]
     for source in lacking:
         why = {

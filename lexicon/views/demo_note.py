@@ -1,4 +1,4 @@
-"""What the terminal and the dashboard say of the demo."""
+"""The sentences with which the terminal and the dashboard introduce the demo."""
 
 SAMPLE = (
     "This is the demo: a small sample of the verbs of 50 Polish novels. "

@@ -4,7 +4,7 @@ from typing import Literal
 
 Format = Literal["jsonl", "tsv", "csv", "parquet", "text", "walenty", "tei", "graphml", "html"]
 
-# How a download is named. HTML is a folder of pages.
+# The ending of a file in each format. HTML is a folder of pages, so as one file it is an archive.
 SUFFIXES: dict[Format, str] = {
     "jsonl": ".jsonl",
     "tsv": ".tsv",

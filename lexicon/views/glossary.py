@@ -1,8 +1,9 @@
-"""The notation of slots, in plain language."""
+"""Explanations for users, in plain language, of the slot notation and of an entry's terms."""
 
 from valgraph.model.grammar.slots import CASES, NO_SLOTS
 from valgraph.model.search.inventory import CASE_NAMES
 
+# What each kind of adverbial means. `locat` is the kind of the slot `xp:locat`.
 ADVERBIALS = {
     "locat": "place: where?",
     "abl": "source: from where?",
@@ -10,6 +11,7 @@ ADVERBIALS = {
     "perl": "path: which way?",
     "dur": "duration: how long?",
 }
+# The slots that have an explanation of their own. Others are explained from their parts.
 _WHOLE = {
     NO_SLOTS: "no slot at all",
     "np:subj": "subject",
@@ -34,11 +36,13 @@ _KINDS = {
     "prt": "particle",
     "xp": "place, source, goal, path or duration",
 }
+# The slots that the dashboard explains under every page.
 SAMPLES = (
     *("np:nom", "np:acc", "np:acc#2", "np:subj", "np:obj", "prepnp:na:acc", "sentp:że"),
     *("sentp:wh", "sentp:o:loc:że", "infp", "or", "adjp:inst", "advp", "xp:locat", "xp:abl"),
     *("xp:adl", "xp:perl", "xp:dur", "sie", "prt:up"),
 )
+# The terms that the published site explains.
 FOR_READERS = {
     "meaning": "A set of the verb's uses. A program's draft is named by what sets it apart.",
     "pattern": "The verb with its complements. One in brackets is often left out.",
@@ -49,6 +53,7 @@ FOR_READERS = {
     "not reviewed": "Nobody has vouched for the entry as it stands. It may have mistakes.",
     "other uses": "Those that are in no meaning: unsorted ones, and a parser's mistakes.",
 }
+# The dashboard explains the terms of the analysis too.
 TERMS = FOR_READERS | {
     "schema": "The slots that a verb takes together. A sentence may leave some of them out.",
     "frame": "A schema with one category in each of its noun slots.",
@@ -61,7 +66,7 @@ TERMS = FOR_READERS | {
 
 
 def explained(slot: str) -> str:
-    """What a slot stands for.
+    """Return a description of a slot in plain English.
 
     >>> explained("prepnp:na:acc"), explained("np:acc#2")
     ('prepositional phrase with “na”, in the accusative', 'another noun phrase in the accusative')
@@ -85,6 +90,7 @@ def explained(slot: str) -> str:
 
 
 def _marked(parts: list[str]) -> str:
+    """Describe a slot's preposition or conjunction and its case: `with “na”, in the accusative`."""
     return ", ".join(
         f"in the {CASE_NAMES.get(part, f'case {part}')}"
         if part in CASES

@@ -23,9 +23,10 @@ STYLE = """
 
 
 def aligned(line: Line, meaning: str | None) -> str:
-    """One row, with the verb in the middle. A click opens the whole sentence and its document.
+    """Return the HTML of a concordance line as one row, with its verb in the middle.
 
-    `meaning` is the label of the line's meaning.
+    A click on the row unfolds the whole sentence and the facts about it and its document. `meaning`
+    is the label of the line's meaning.
     """
     before, rest = map(markup.marked, citations.halves(line))
     facts = {

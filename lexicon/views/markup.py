@@ -1,7 +1,7 @@
-"""The pieces of our HTML, and an entry's analysis: its schemata, frames and evidence.
+"""Small pieces of HTML, and the HTML of an entry's analysis: its schemata, frames and evidence.
 
-Everything that came from a user is escaped here. The colours are translucent, so that they suit a
-light page and a dark one.
+All text that came from a user is escaped here, unless it is wrapped in `Html`. The colours are
+translucent, so that they suit both a light page and a dark one.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ from valgraph.views import citations, summaries
 from valgraph.views.glossary import explained
 from valgraph.views.plurals import counted
 
-# Gives the address of a verb's entry, if it has one.
+# A function from a lemma to the address of its entry, or to None if there is nothing to link to.
 Link = Callable[[str], str | None]
 
 PINNED = '<span class="vg-badge">pinned</span> '
@@ -63,59 +63,66 @@ class Html(str):
 
 
 class Figure(Html):
-    """The markup of a number."""
+    """The markup of a number, such as a linked count. `table` aligns it like a number."""
 
 
 class Corpus(NamedTuple):
-    """What lies behind an entry.
+    """What the HTML of an entry needs in order to link to its corpus and to cite it.
 
-    `lines` gives the address of the uses that some fields of a Choice name, if there is one.
+    `lines` takes fields of a concordance's `Choice` as keywords, such as `slot="np:acc"`. It
+    returns the address of the page with those lines, or None if there is no such page, as on the
+    static site. `documents` has the metadata from which examples are cited.
     """
 
     lines: Callable[..., str | None] = lambda **choice: None
     documents: Metadata = MappingProxyType({})
 
     def link(self, text: str, **choice: object) -> Html:
-        """A count or a word that opens its lines."""
+        """Return `text` as a link to the lines that `choice` selects, or else as plain text."""
         return anchor(text, self.lines(**choice))
 
     def of(self, **wider: object) -> "Corpus":
-        """The same, with these fields in every choice."""
+        """Return a copy that adds the `Choice` fields in `wider` to every link that it makes."""
         return self._replace(lines=lambda **choice: self.lines(**wider, **choice))
 
 
+# With this, counts and words are not links, and citations have no metadata of documents.
 NO_CORPUS = Corpus()
 
 
 def quiet(text: str) -> str:
-    """Text of less weight."""
+    """Return the HTML that shows a text smaller and fainter."""
     return f'<span class="vg-quiet">{_cell(text)}</span>'
 
 
 def heading(level: int, text: str, aside: str = "") -> str:
-    """A heading, with a remark beside it."""
+    """Return a heading of an HTML `level`, with the remark `aside` in fainter text beside it."""
     return f'<h{level} class="vg-heading">{_cell(text)} {quiet(aside)}</h{level}>'
 
 
 def note(text: str, is_error: bool = False) -> str:
-    """A message in a box."""
+    """Return the HTML of a message in a box, which is red for an error."""
     kind = ' vg-error" role="alert' if is_error else ""
     return f'<div class="vg-note{kind}">{escape(text)}</div>'
 
 
 def anchor(text: str, address: str | None) -> Html:
-    """A link, or plain text if there is nowhere to go."""
+    """Return `text` as a link to `address`, or only escaped if there is no address."""
     return Html(f'<a href="{escape(address)}">{escape(text)}</a>' if address else escape(text))
 
 
 def bar(part: Count, whole: Count) -> Html:
-    """A share as a length."""
+    """Return the HTML of a horizontal bar that is filled to the share `part / whole`."""
     width = min(part / whole, 1) if whole else 0
     return Html(f'<div class="vg-bar"><div style="width: {width:.1%}"></div></div>')
 
 
 def table(rows: Sequence[Mapping[str, object]]) -> str:
-    """Rows under their keys. Numbers stand to the right."""
+    """Return an HTML table whose columns are headed by the keys of the first row.
+
+    A column is aligned to the right if the first row has a number in it. Without any rows, the
+    result is the text “None.”
+    """
     if not rows:
         return quiet("None.")
     kinds = [
@@ -146,7 +153,7 @@ def _cell(value: object) -> str:
 
 @lru_cache(4096)
 def key(schema: str) -> Html:
-    """A schema whose slots explain themselves under the pointer."""
+    """Return the HTML of a schema's key, in which each slot has a tooltip that explains it."""
     slots = (
         f'<abbr title="{escape(explained(slot))}">{escape(slot)}</abbr>' for slot in schema.split()
     )
@@ -154,12 +161,12 @@ def key(schema: str) -> Html:
 
 
 def hue(number: int) -> float:
-    """A hue in degrees for each number. Steps of the golden angle keep neighbours distinct."""
+    """Return a hue in degrees for a number. Steps of the golden angle keep neighbours distinct."""
     return number * 137.5 % 360
 
 
 def marked(pieces: Iterable[citations.Piece]) -> str:
-    """Words, with the verb in bold and the slots marked."""
+    """Return the HTML of a sentence's pieces, with the verb in bold and the slots highlighted."""
 
     def shown(text: str, label: str | None) -> str:
         if label == "verb":
@@ -170,7 +177,10 @@ def marked(pieces: Iterable[citations.Piece]) -> str:
 
 
 def sentences(examples: Iterable[Example], corpus: Corpus, with_pins: bool = True) -> str:
-    """Examples, each marked and cited."""
+    """Return the HTML of examples, each with its verb and slots highlighted and its citation.
+
+    If `with_pins` is true, an example that an author chose gets the badge “pinned”.
+    """
     return "".join(
         f'<div class="vg-sentence">{marked(citations.pieces(each))} '
         f"{PINNED * (each.pinned and with_pins)}"
@@ -180,7 +190,7 @@ def sentences(examples: Iterable[Example], corpus: Corpus, with_pins: bool = Tru
 
 
 def more(summary: str, content: str) -> str:
-    """Markup that is folded away."""
+    """Return a folded section, which shows the HTML `content` when `summary` is clicked."""
     return f'<details class="vg-more"><summary>{escape(summary)}</summary>{content}</details>'
 
 
@@ -192,7 +202,17 @@ def frames_table(
     corpus: Corpus = NO_CORPUS,
     with_examples: bool = True,
 ) -> str:
-    """A row for each of these compound frames, which may open its examples."""
+    """Return an HTML table of a schema's compound frames, with a column for each noun slot.
+
+    Args:
+        entry: The entry that has the schema. If it has several meanings, a row shows the number of
+            its meaning.
+        schema: The schema whose compound frames are the rows.
+        places: The indices of the compound frames to show.
+        with_fillers: Whether to add a last row with each slot's typical words and its profile.
+        corpus: What links the counts and the words to their lines.
+        with_examples: Whether each row has its example sentences, folded away.
+    """
     slots, rows, corpus = schema.typed_slots, [], corpus.of(schema=schema.key)
     meanings, numbers = {m: each for each in entry.meanings for m in each.members}, entry.numbers
     for place in places:
@@ -237,13 +257,13 @@ def _categories(counts: Mapping[str, Count], corpus: Corpus) -> str:
 
 
 def category(name: str, content: str) -> str:
-    """Markup on a category's colour."""
+    """Return the HTML `content` on a background of the colour of the category `name`."""
     colour = "#8882" if name == UNKNOWN else f"hsl({hue(CATEGORIES.index(name)):.0f} 70% 55% / .28)"
     return f'<span class="vg-category" style="background: {colour}">{content}</span>'
 
 
 def schema_head(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str:
-    """Its slots, decisions, count and share."""
+    """Return the HTML heading of a schema: its slots, remarks, count and share."""
     corpus, optional = corpus.of(schema=schema.key), summaries.optional(schema)
     remarks = (
         corpus.link(each, slot=optional[each]) if each in optional else escape(each)
@@ -256,7 +276,7 @@ def schema_head(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str
 
 
 def schema_body(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str:
-    """Its evidence, compound frames, fillers, examples and sources."""
+    """Return the HTML of a schema's evidence, compound frames, fillers, examples and sources."""
     own = corpus.of(schema=schema.key)
     signs = (own.link(text, evidence=sign) for sign, text in summaries.signs(schema).items())
     parts = [bar(*summaries.share(entry, schema)), quiet(Html(", ".join(signs)))]
@@ -282,20 +302,20 @@ def schema_body(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str
 
 
 def card(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str:
-    """A schema in a box."""
+    """Return the HTML of a whole schema, heading and body, in a box."""
     head, body = schema_head(entry, schema, corpus), schema_body(entry, schema, corpus)
     return f'<div class="vg-card">{head}{body}</div>'
 
 
 def idiom_head(entry: Entry, idiom: Idiom, corpus: Corpus = NO_CORPUS) -> str:
-    """Its citation form, count and share, and why it is one."""
+    """Return the HTML heading of an idiom: its citation form, count, share, score and reason."""
     uses = corpus.link(counted(idiom.count, "use"), idiom=idiom.key)
     share = f"{uses}, {escape(summaries.percent(*summaries.share(entry, idiom)))}"
     return heading(2, idiom.citation, Html(share)) + quiet(summaries.about_idiom(idiom))
 
 
 def overview(entry: Entry, link: Link, corpus: Corpus = NO_CORPUS) -> str:
-    """Meanings with their schemata, alternations and similar verbs."""
+    """Return the HTML that lists an entry's meanings, alternations, partners and similar verbs."""
     meanings = [
         f"<b>{escape(each.label)}</b> "
         + quiet(corpus.link(counted(each.count, "use"), meaning=each.id))
@@ -325,14 +345,14 @@ def _listed(title: str, tag: str, items: Sequence[str]) -> str:
 
 
 def sections(entry: Entry, corpus: Corpus = NO_CORPUS) -> Iterator[tuple[str, list[Schema]]]:
-    """The schemata without the reflexive marker and those with it, each under its heading."""
+    """Yield the HTML heading of each headword, such as `uczyć się`, with its schemata."""
     for headword, schemata in summaries.by_headword(entry).items():
         uses = corpus.link(counted(headword.uses, "use"), verb=headword.name)
         yield heading(2, headword.name, uses), schemata
 
 
 def analysis(entry: Entry) -> str:
-    """All of an entry's analysis, which needs nothing but STYLE."""
+    """Return the HTML of an entry's whole analysis. It has no links, and needs only `STYLE`."""
     parts = [overview(entry, lambda lemma: None)]
     for head, schemata in sections(entry):
         parts += [head, *(card(entry, schema) for schema in schemata)]

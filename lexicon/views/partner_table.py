@@ -1,4 +1,4 @@
-"""A verb and its partners side by side."""
+"""The table that compares the schemata of a verb with those of its aspect partners and variants."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,10 @@ from valgraph.views.summaries import ASPECTS, main_schemata, percent, share
 
 
 def side_by_side(entries: Sequence[Entry]) -> list[dict[str, str]]:
-    """A row for each main schema of any of them, and a column with each one's uses of it."""
+    """Return a table with a column for each entry, and a row for each main schema of any of them.
+
+    A cell has that verb's count and share of the schema, or a dash if the verb lacks it.
+    """
     shares = [{each.key: share(entry, each) for each in entry.schemata} for entry in entries]
     keys = dict.fromkeys(schema.key for entry in entries for schema in main_schemata(entry))
     return [

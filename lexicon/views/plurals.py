@@ -1,4 +1,4 @@
-"""Numbers with their nouns."""
+"""Counts followed by an English noun in the singular or the plural."""
 
 from valgraph.model.counts import figure
 
@@ -6,7 +6,7 @@ _IRREGULAR = {"schema": "schemata", "entry": "entries"}
 
 
 def counted(count: float, noun: str) -> str:
-    """A count, and a noun that agrees with it. The noun's last word takes the plural.
+    """Return a count and a noun that agrees with it. The noun's last word takes the plural.
 
     >>> counted(1, "use"), counted(1200, "use"), counted(0.5, "use"), counted(0, "shared schema")
     ('1 use', '1,200 uses', '0.5 uses', '0 shared schemata')

@@ -1,4 +1,4 @@
-"""What jobs found and did, in words. The terminal and the dashboard share it."""
+"""The wording of reports on loads, builds and other jobs, for the terminal and the dashboard."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,8 +15,10 @@ from valgraph.model.loading.report import (
 from valgraph.model.loading.stored import Job, Kept, Source
 from valgraph.views.plurals import counted
 
+# A list in a report names this many items, and only counts the others.
 _SHOWN = 5
 _TIME = "%Y-%m-%d %H:%M UTC"
+# How a report words each reason for not reading a file.
 _UNREAD = {
     Unread.RAW_TEXT: "raw text beside corpora or counts",
     Unread.OTHER_TABLE: "tables without the columns verb, schema and count",
@@ -30,7 +32,7 @@ _UNREAD = {
 
 
 def load_lines(report: LoadReport) -> Iterator[str]:
-    """The results of a load."""
+    """Yield a line for each source that a load read, and one for the build that followed it."""
     for name, reading in report.sources.items():
         yield f"{name}: {summary(reading)}"
     if report.build:
@@ -38,7 +40,7 @@ def load_lines(report: LoadReport) -> Iterator[str]:
 
 
 def summary(reading: Reading) -> str:
-    """The size of what was read."""
+    """Return a line that counts the sentences, uses, verbs and so on that a source gave."""
     if not reading.files:
         return "nothing new"
     parts = [f"{counted(reading.verb_uses, 'use')} of {counted(reading.verbs, 'verb')}"]
@@ -59,7 +61,7 @@ def summary(reading: Reading) -> str:
 
 
 def warnings(reading: Reading) -> Iterator[str]:
-    """What was left out."""
+    """Yield a warning for each kind of thing that was left out when a source was read."""
     if reading.repeated_files:
         yield f"Already counted, and not counted again: {_first(reading.repeated_files)}"
     yield from passed_over_lines(reading.passed_over)
@@ -74,24 +76,29 @@ def warnings(reading: Reading) -> Iterator[str]:
 
 
 def passed_over_lines(files: Sequence[PassedOver]) -> Iterator[str]:
-    """A line for each reason."""
+    """Yield a line for each reason why files were not read, with the names of those files."""
     for reason, words in _UNREAD.items():
         if names := [each.file for each in files if each.reason is reason]:
             yield f"Passed over, as {words}: {_first(names)}"
 
 
 def _first(names: Sequence[str]) -> str:
+    """Join the first few names, and count the others: `a, b, c, d, e and 3 more`."""
     more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
     return ", ".join(names[:_SHOWN]) + more
 
 
 def _commonest(counts: Counter[str]) -> str:
+    """Return the total count, followed by the commonest names with their counts in brackets."""
     listed = ", ".join(f"{name} {count:,}" for name, count in counts.most_common(_SHOWN))
     return f"{counts.total():,} ({listed}{', …' if len(counts) > _SHOWN else ''})"
 
 
 def build_line(report: BuildReport) -> str:
-    """The size of a language's lexicon, and the decisions that rest."""
+    """Return a line that gives the size of a language's lexicon after a build, and what changed.
+
+    It also names the decisions that rest, which means that no source has what they are about.
+    """
     categories = f"; {_categories(report.categories)}" if report.categories else ""
     named = [f"{each.number} ({each.action} {each.lemma})" for each in report.resting]
     resting = f". Decisions that rest until a source has what they name: {_first(named)}"
@@ -113,7 +120,7 @@ def _categories(change: CategoriesChange) -> str:
 
 
 def load_warnings(report: LoadReport) -> Iterator[str]:
-    """What a load left out, and what else users should know."""
+    """Yield the warnings about what a load left out, and then its other notes for the user."""
     for reading in report.sources.values():
         yield from warnings(reading)
     if report.build and report.build.doubtful:
@@ -127,7 +134,10 @@ def load_warnings(report: LoadReport) -> Iterator[str]:
 
 
 def unfitted(uses: Mapping[str, float]) -> Iterator[str]:
-    """That a build would fit again, for each language with uses that are newer than its fit."""
+    """Yield a note for each language with uses that its fit has not seen, which advises a build.
+
+    `uses` gives the number of such uses by language.
+    """
     for lang in filter(uses.get, uses):
         yield (
             f"The fit of {lang} was kept, and has not seen {counted(uses[lang], 'new use')}; "
@@ -136,7 +146,7 @@ def unfitted(uses: Mapping[str, float]) -> Iterator[str]:
 
 
 def about_sources(sources: Sequence[Source]) -> Iterator[str]:
-    """What to say under a list of sources."""
+    """Yield the notes for a list of sources: on old sources, and on uses not yet fitted."""
     yield from old_sources(sources)
     langs = dict.fromkeys(source.lang for source in sources)
     yield from unfitted(
@@ -145,7 +155,7 @@ def about_sources(sources: Sequence[Source]) -> Iterator[str]:
 
 
 def source_row(source: Source) -> dict[str, object]:
-    """A line of the list of sources."""
+    """Return a source's row in the table of sources."""
     return source.figures() | {
         "kept": source.kept.value,
         "digest": source.digest[:12],
@@ -154,7 +164,7 @@ def source_row(source: Source) -> dict[str, object]:
 
 
 def old_sources(sources: Iterable[Source]) -> Iterator[str]:
-    """How to get all the sentences of the sources that have only examples, if any do."""
+    """Yield advice on how to get all the sentences of any sources that have only examples."""
     if names := [source.name for source in sources if source.kept is Kept.EXAMPLES]:
         yield (
             f"An earlier release stored only counts and examples of {_first(names)}. For the full "
@@ -163,7 +173,7 @@ def old_sources(sources: Iterable[Source]) -> Iterator[str]:
 
 
 def unfinished(langs: Sequence[str]) -> str:
-    """The notice for whoever reads the entries of languages that wait for a build."""
+    """Return the warning that the entries of these languages are waiting for a build to finish."""
     return (
         f"A load or a build of {', '.join(langs)} has not finished, "
         "so entries and figures may be incomplete or out of date."
@@ -171,13 +181,13 @@ def unfinished(langs: Sequence[str]) -> str:
 
 
 def job_row(job: Job) -> dict[str, object]:
-    """A line of the list of jobs."""
+    """Return a job's row in the table of jobs."""
     took = f"{(job.finished - job.started).total_seconds():.0f} s" if job.finished else "unfinished"
     return {"job": job.what, "started": f"{job.started:{_TIME}}", "took": took}
 
 
 def suggestion_lines(suggestion: Suggestion) -> list[str]:
-    """What came of asking a language model about a verb."""
+    """Return the lines that report what came of asking a language model about a verb."""
     told = suggestion.told + "; nothing was changed" * suggestion.failed
     return [
         f"{suggestion.verb}: {told}" if suggestion.verb else told,

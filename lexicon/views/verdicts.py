@@ -1,4 +1,4 @@
-"""A filter's reasons, in the words that entries have."""
+"""The wording of the reasons for which a schema or an idiom was kept or dropped."""
 
 from functools import lru_cache
 
@@ -49,7 +49,10 @@ _WORDS: dict[Reason | IdiomReason, str] = {
 def worded(
     settings: Settings, reason: Reason | IdiomReason, schema: str, target: str | None
 ) -> str:
-    """Why `schema` got its verdict. A dropped one's uses may count for a `target`.
+    """Return the words that explain to a user why `schema` was kept or dropped.
+
+    `target` is the schema for which a dropped one's uses count, if there is one. `settings` supply
+    the cut-off that some reasons quote.
 
     >>> worded(Settings(), Reason.COUNTS_FOR_ANOTHER, "np:nom", "np:acc np:nom")
     'it only leaves out np:acc'

@@ -21,12 +21,14 @@ _START = """<?xml version="1.0" encoding="UTF-8"?>
 <!-- Written by valgraph. -->
 <TEI xmlns="http://www.tei-c.org/ns/1.0" type="lex-0">
 """
+# The XML names of the attributes that cannot be spelt as keyword arguments.
 _ATTRIBUTES = {"id": "xml:id", "lang": "xml:lang"}
-_LONGEST_SUBTAG = 8  # of a language tag
+# The most characters that one part of a language tag may have.
+_LONGEST_SUBTAG = 8
 
 
 def write_tei(export: Export, file: IO[bytes]) -> None:
-    """Write the entries as they are read, never holding all of them."""
+    """Write the entries as TEI while they are read, without holding them all in memory."""
     exported = set(export.verbs)
     file.write(legible(f"{_START}{_header(export)}\n<text><body>\n").encode())
     for entry in export.entries():
@@ -36,13 +38,13 @@ def write_tei(export: Export, file: IO[bytes]) -> None:
 
 
 def _inline(name: str, *content: object, **attributes: str | None) -> Xml:
-    """An element. All of its content and attributes is escaped, but for other elements."""
+    """Return an XML element on one line. Its attributes and any content but `Xml` are escaped."""
     inner = [each if type(each) is Xml else escape(str(each), quote=False) for each in content]
     return Xml(f"<{name}{_attributes(**attributes)}>{''.join(inner)}</{name}>")
 
 
 def _block(name: str, *children: Xml | Literal[""] | None, **attributes: str | None) -> Xml:
-    """An element that holds only elements, a line each. Those that are None are left out."""
+    """Return an XML element with each child on a line of its own. Empty children are left out."""
     return _inline(name, Xml("\n".join(["", *filter(None, children), ""])), **attributes)
 
 
@@ -53,7 +55,9 @@ def _attributes(**attributes: str | None) -> str:
 
 
 def _language(lang: str) -> str:
-    """A tag that XML allows. A user's name for a variant may be too long for one subtag.
+    """Return a language code as a tag that XML allows.
+
+    A user's name for a variant of a language may be too long for one subtag, and is then split.
 
     >>> _language("pl"), _language("pl-old"), _language("pl-staropolski")
     ('pl', 'pl-old', 'pl-x-staropol-ski')
@@ -91,7 +95,11 @@ def _header(export: Export) -> Xml:
 
 
 def _entries(entry: Entry, exported: Collection[VerbKey], documents: Metadata) -> Iterator[Xml]:
-    """The first has the verb's own id, so that other entries can refer to it."""
+    """Yield an `entry` element for each headword of a verb.
+
+    The first has the verb's own id, so that other entries can refer to it. A reference to a partner
+    has a target only if that partner is among the `exported` verbs.
+    """
     verb, lang = lasting_name(entry.lang, entry.lemma), _language(entry.lang)
     words = sorted(article.headwords(entry), key=lambda each: each.reflexive)
     aspect = entry.aspect and _inline("gram", summaries.ASPECTS[entry.aspect], type="aspect")

@@ -28,14 +28,19 @@ _HEADER = """\
 _ANY, _CERTAIN = "_", "pewny"
 _ASPECTS = {"imp": "imperf", "perf": "perf"}
 _CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
+# The slots whose phrase type in Walenty is simply looked up.
 _WHOLE = {"infp": "infp(_)", "advp": "advp(misc)", "or": "or", "sie": "refl", "refl": "refl"}
+# The lemmas, fixed words and slots that can be written without breaking the notation.
 _LEMMA = re.compile(r"\w[\w .'’-]*")
 _WORD = re.compile(r"\w[\w -]*")
 _SLOT = re.compile(r"[\w:-]+")
 
 
 def write_walenty(export: Export, file: IO[bytes]) -> None:
-    """Write a line for each pattern. Walenty marks no position as optional."""
+    """Write a line for each pattern, or raise `InputError` if any verb is not Polish.
+
+    Walenty marks no position as optional, so that information is lost.
+    """
     if others := [lang for lang in export.langs if lang != "pl"]:
         raise InputError(
             f"Walenty's notation is for Polish, and cannot express {', '.join(others)}; "
@@ -50,11 +55,16 @@ def write_walenty(export: Export, file: IO[bytes]) -> None:
 
 
 def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
+    """Yield the lines of an entry. A pattern that the notation cannot express becomes a comment.
+
+    `keeping_subject` lists the verbs whose subject always controls their infinitive.
+    """
     lemma, aspect = entry.lemma, _ASPECTS.get(entry.aspect or "", _ANY)
     if entry.status == "suggested":
         yield one_line(f"% {lemma}: {summaries.status(entry)}")
     for opinion, pattern in _patterns(entry):
-        # The genitive of an idiom's noun is no position of the verb. `atr` allows for it.
+        # A genitive that depends on an idiom's noun is not a position of the verb. The `atr` in the
+        # noun's `lex(…)` already allows for it.
         has_owner = any("np:gen" in each.of_noun for each in idioms_of(entry, pattern)[:1])
         own = (each for each in pattern.positions if not has_owner or each.slots != ("np:gen",))
         for line in product(*map(_coordinable, own)):
@@ -71,7 +81,11 @@ def _lines(entry: Entry, keeping_subject: Collection[str]) -> Iterator[str]:
 
 
 def _patterns(entry: Entry) -> Iterator[tuple[str, Drafted]]:
-    """The patterns of each meaning and of the other schemata. Each has schemata of one opinion."""
+    """Yield each pattern to export with its Walenty opinion, such as `pewny`.
+
+    The patterns of the meanings come first, and then those of the schemata that are in no meaning.
+    Schemata with different opinions are never drafted into one pattern.
+    """
     drafted, vouched = drafter(entry), vouched_for(entry)
     opinions = {
         each.key: each.opinion or (_CERTAIN if each.key in vouched else "wątpliwy")
@@ -99,7 +113,12 @@ def _patterns(entry: Entry) -> Iterator[tuple[str, Drafted]]:
 
 
 def _opinion(pattern: Drafted, entry: Entry, opinions: Mapping[str, str]) -> str:
-    """That of an author's label; else certain after a review, and till then its main schema's."""
+    """Return the Walenty opinion of a pattern of a saved article.
+
+    The author's label decides if it names an opinion. Otherwise the pattern is `pewny` in a
+    reviewed entry or if it has no uses, and else it has the opinion of its commonest schema.
+    `opinions` gives those by the schema's key.
+    """
     labels = pattern.written.labels if pattern.written else ()
     said = (opinion for opinion, label in LABELS.items() if {opinion, label} & set(labels))
     graded = (opinions[each.schema.key] for each in pattern.usages[:1] if not entry.reviewed)
@@ -107,14 +126,22 @@ def _opinion(pattern: Drafted, entry: Entry, opinions: Mapping[str, str]) -> str
 
 
 def _coordinable(position: Position) -> list[Position]:
-    """Walenty's position has phrases that *i* can join, which speech and adjectives are not."""
-    apart = [slot for slot in position.slots if slot == "or" or slot.startswith("adjp")]
-    others = tuple(slot for slot in position.slots if slot not in apart)
-    return [Position(slots) for slots in (others, *zip(apart)) if slots]
+    """Split a position into positions that Walenty allows, each of which gets its own line.
+
+    Walenty's position holds only phrases that can be coordinated with *i* ("and"). Direct speech
+    and adjectives cannot, so each of them is split off.
+    """
+    separate = [slot for slot in position.slots if slot == "or" or slot.startswith("adjp")]
+    others = tuple(slot for slot in position.slots if slot not in separate)
+    return [Position(slots) for slots in (others, *zip(separate)) if slots]
 
 
 def _positions(line: Sequence[Position], controlled: tuple[str, str] | None) -> Iterator[str]:
-    """The subject, the object, then the rest. One that Walenty cannot write gives ""."""
+    """Yield each position in Walenty's notation: the subject, the object, and then the others.
+
+    A position that cannot be written gives "". `controlled` is the slot of the controller and that
+    of the controllee, if the line has control.
+    """
     choices = {each.slots[0].partition("=")[0]: each.slots for each in line}
     slots = sorted(choices)
     subject = next((slot for slot in slots if slot.startswith(("np:nom", "sentp:nom:"))), None)
@@ -130,18 +157,21 @@ def _positions(line: Sequence[Position], controlled: tuple[str, str] | None) -> 
 
 
 def _with_word(slot: str, structural: str | None) -> str:
-    """A slot's phrase type with its fixed word, if it has one; or "" if Walenty cannot write it."""
+    """Return a slot's phrase type, within `lex(…)` if it has a fixed word, or "" if it has no type.
+
+    `structural` is the case that is written as `str` in this position.
+    """
     name, _, word = slot.partition("=")
     name, word = name.partition("#")[0], word.replace("_", " ")
     phrase = (_SLOT.fullmatch(name) and _phrase(name, structural)) or ""
     if not (phrase and word):
         return phrase
-    # Any number, and any modifier: an entry does not say that these are fixed too.
+    # `_` allows any number and `atr` any modifier, since an entry does not say that they are fixed.
     return f"lex({phrase},_,'{word}',atr)" if _WORD.fullmatch(word) else ""
 
 
 def _phrase(slot: str, structural: str | None) -> str | None:
-    """A slot's phrase type, in a position where `str` stands for the `structural` case.
+    """Return Walenty's phrase type for a slot, or None. The case `structural` is written `str`.
 
     >>> [_phrase(slot, "acc") for slot in ("np:acc", "sentp:o:loc:wh", "prepnp:na_temat:gen")]
     ['np(str)', 'prepncp(o,loc,int)', 'comprepnp(na temat)']
@@ -152,7 +182,7 @@ def _phrase(slot: str, structural: str | None) -> str | None:
         case ["adjp", case] if case in _CASES:
             return f"adjp({case})"
         case ["prepnp", words, case] if case in _CASES:
-            # A complex preposition is written without its case, so it must be one that tells it.
+            # `comprepnp` has no case, so it is used only if reading it back gives this very slot.
             is_complex = " " in words.strip() and words != "co do"
             if is_complex and slots_for(f"comprepnp({words})") == (slot,):
                 return f"comprepnp({words})"

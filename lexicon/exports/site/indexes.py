@@ -16,22 +16,27 @@ from valgraph.views.articles.article_markup import place_of
 from valgraph.views.articles.patterns import Pattern
 from valgraph.views.plurals import counted
 
+# This stands for the verb in the index of patterns, as in `~ na kogoś/coś`.
 _ANY_VERB = "~"
 _UNREVIEWED = '<abbr title="not reviewed">°</abbr>'
 
 
 class Indexes:
-    """Gathers what the lists need of each entry, so that no entry has to be kept."""
+    """Collects the site's three indexes entry by entry, so that no entry has to stay in memory.
+
+    If `with_lang` is true, each item also names its language.
+    """
 
     def __init__(self, with_lang: bool) -> None:
         self._with_lang = with_lang
+        # Each verb and idiom is a pair of its sort key and its HTML.
         self._verbs: list[tuple[str, str]] = []
         self._idioms: list[tuple[str, str]] = []
-        # For each pattern of any verb, the uses and the link of each verb that has it.
+        # For each pattern, the count and the link of each verb that has it, by the verb's address.
         self._patterns: defaultdict[str, dict[str, tuple[Count, str]]] = defaultdict(dict)
 
     def add(self, entry: Entry, words: Sequence[Headword], address: str) -> None:
-        """List an entry whose page has this address."""
+        """Add an entry to the indexes. `words` are its headwords, and `address` is its page's."""
         lang, mark = f"{entry.lang}, " * self._with_lang, _UNREVIEWED * (not entry.reviewed)
 
         def link(text: str, part: Headword | Sense | None) -> str:
@@ -70,18 +75,21 @@ class Indexes:
                     verbs[address] = before + pattern.uses, first
 
     def verbs(self) -> str:
-        """The headwords. Idioms show only in answer to a search."""
+        """Return the HTML index of headwords, with idioms hidden until a search finds them."""
         items = [f"<li>{text}</li>" for _, text in sorted(self._verbs)]
         items += (f'<li class="extra" hidden>{text}</li>' for _, text in sorted(self._idioms))
         return _searched("verbs", "a verb or an idiom", len(self._verbs), items)
 
     def idioms(self) -> str:
-        """The idioms."""
+        """Return the HTML index of idioms."""
         items = [f"<li>{text}</li>" for _, text in sorted(self._idioms)]
         return _searched("idioms", "an idiom", len(items), items)
 
     def patterns(self) -> str:
-        """Each pattern with the verbs that have it. Both come commonest first."""
+        """Return the HTML index of patterns, each with the verbs that have it.
+
+        The patterns of the most verbs come first, and under each the verbs with the most uses.
+        """
         ordered = sorted(self._patterns.items(), key=lambda each: (-len(each[1]), each[0]))
         items = [
             f"<li><details><summary><b>{escape(text)}</b> {markup.quiet(counted(len(own), 'verb'))}"
@@ -92,6 +100,7 @@ class Indexes:
 
 
 def _of_any_verb(entry: Entry, pattern: Pattern) -> str:
+    """Word a pattern with `~` in place of its verb, so that different verbs can share it."""
     citing = replace(entry.citing, third="", third_reflexive="")
     return plain_words.pattern(citing, _ANY_VERB, pattern.positions)
 
@@ -102,6 +111,7 @@ def _by_uses(verbs: Iterable[tuple[Count, str]]) -> str:
 
 
 def _searched(name: str, what: str, size: int, items: Iterable[str]) -> str:
+    """Return an HTML list with the id `name`, under a search field that says “Find `what`”."""
     lines = "\n".join(items)
     return f"""
 <form role="search" hidden><input type="search" aria-label="Find {what}" placeholder="Find {what}"

@@ -1,9 +1,11 @@
-// Narrows a list as one types, case and accents aside. Without scripts it stays whole.
+// Filters an index as the reader types, ignoring case and accents. Without JavaScript, the whole
+// list is shown.
 "use strict";
 
-// Unicode does not take these apart.
+// Unicode does not decompose these into a base letter and an accent, so they are mapped here.
 const PLAIN = { "ł": "l", "đ": "d", "ø": "o", "ı": "i", "ß": "ss", "ς": "σ" };
 
+// Returns text in lower case, without accents and with single spaces.
 function plain(text) {
   const letters = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
   return letters.replace(/./gu, (letter) => PLAIN[letter] ?? letter).replace(/\s+/g, " ").trim();
@@ -22,7 +24,8 @@ const entries = Array.from(list.children, (item) => {
   return { item, name, text: [name, ...others].map(plain).join("\n"), extra };
 });
 
-// What was typed comes first, then what begins so, then what holds the text, and last the extras.
+// Returns an item's rank among the results: 0 for exactly what was typed, 1 if it begins with the
+// text, 2 if it only contains the text, and 3 for an extra item.
 function rank(entry, typed, text) {
   if (!text || entry.name === typed) return 0;
   return entry.extra ? 3 : entry.text.startsWith(text) ? 1 : 2;

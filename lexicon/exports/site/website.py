@@ -31,12 +31,12 @@ def write_html(export: Export, file: IO[bytes]) -> None:
 
 
 def page_name(lang: str, lemma: str) -> str:
-    """The name of a verb's page."""
+    """Return the file name of a verb's page, which is the same in every export."""
     return f"{lasting_name(lang, lemma)}.html"
 
 
 def site_files(export: Export) -> Iterator[tuple[str, bytes]]:
-    """The name and the content of each file of the site."""
+    """Yield the relative path and the content of each file of the site."""
     assets, imprint = files("valgraph.exports.site"), export.imprint
     style = markup.STYLE + article_markup.STYLE
     yield "style.css", style.encode() + assets.joinpath("style.css").read_bytes()
@@ -69,7 +69,7 @@ def _verb(
 
 
 def _frames(entry: Entry) -> str:
-    """The compound frames, for linguists. They stay off paper."""
+    """Return folded tables of an entry's compound frames, for linguists. Printing omits them."""
     tables = "".join(
         markup.heading(3, markup.key(schema.key), figure(schema.count))
         + markup.frames_table(
@@ -108,6 +108,7 @@ def _paragraphs(*texts: str) -> str:
 
 
 def _page(imprint: Imprint, name: str, root: str, body: str) -> bytes:
+    """Return a whole HTML page. `root` leads from it to the top of the site, as `../` does."""
     links = " ".join(markup.anchor(title, root + address) for address, title in _PAGES.items())
     foot = " · ".join(filter(None, (imprint.title, imprint.credits, imprint.licence)))
     return legible(f"""<!DOCTYPE html>

@@ -1,4 +1,15 @@
-"""What a reader sees of an entry: headwords, their senses, and each sense's patterns in words."""
+"""An entry arranged as a dictionary prints it: headwords, their senses, and the senses' patterns.
+
+An `Entry` is kept for a lemma, and has flat lists of meanings, idioms and schemata. A reader
+expects *uczyć* and *uczyć się* as two headwords, sub-meanings under their meanings, idioms at the
+end, and rare things folded away. That arrangement is made here, once, so that the terminal, the
+dashboard, the site and the TEI export all agree.
+
+>>> common, rare = Sense("drink", 97, []), Sense("pinch", 1, [])
+>>> word = Headword("pić", reflexive=False, uses=100, senses=[common, rare], idioms=[])
+>>> word.share(common), word.other_uses
+('97%', 2)
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -15,19 +26,34 @@ from valgraph.model.grammar.valence import parse_positions
 from valgraph.views import summaries
 from valgraph.views.articles.patterns import Pattern, shown
 
-_SENSES, _PATTERNS, _IDIOMS = 6, 3, 8  # that are shown at first
-_RARE_SENSE = 0.02  # of a headword's uses
-_MANY_USES, _MUCH = 10, 0.2  # of a headword's uses
-_SURE_IDIOM, _LEAST_USES = 0.6, 3  # from this score and these uses, nearly all idioms are real
+# How many of each are shown at first. The others are folded away.
+_SENSES = 6  # of a headword
+_PATTERNS = 3  # of a sense
+_IDIOMS = 8  # of a headword
+# A sense is rare if it has less than this share of the uses of all its headword's senses.
+_RARE_SENSE = 0.02
+# A sense or an idiom with fewer uses than this is rare.
+_LEAST_USES = 3
+# Nearly all idioms that reach this score, and have `_LEAST_USES`, are real ones.
+_SURE_IDIOM = 0.6
+# Whatever its score, an idiom is needed if it has this many uses and this share of its headword's.
+_MANY_USES = 10
+_LARGE_SHARE = 0.2
 
 T = TypeVar("T")
 
 
 class Sense(NamedTuple):
-    """A meaning, with its `number` in the entry. Schemata that have no meaning have neither.
+    """One item under a headword: a meaning, an idiom, or the schemata that are in no meaning.
 
-    Nor has an idiom that `belongs` to other meanings. An idiom may have a `partner`. `uses`
-    include those of its `senses`, which come under it.
+    Attributes:
+        uses: Its number of uses, including those of its `senses`.
+        meaning: The meaning that it shows, if it is one.
+        number: That meaning's printed number, such as `2a`.
+        belongs: Whether it is an idiom that is no meaning itself, because its uses belong to other
+            meanings.
+        partner: For an idiom, its aspect partner, if it has one.
+        senses: Its sub-meanings.
     """
 
     title: str
@@ -41,32 +67,35 @@ class Sense(NamedTuple):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """What a lexicographer says of its style or field, such as `formal`."""
+        """The author's notes on the style or field of the meaning, such as `formal`."""
         return self.meaning.labels if self.meaning else ()
 
     @property
     def examples(self) -> tuple[Example, ...]:
-        """Those that a lexicographer chose or wrote."""
+        """The examples that the author chose or wrote for the meaning."""
         return self.meaning.examples if self.meaning else ()
 
     @property
     def definition(self) -> str | None:
-        """What a lexicographer says that it means."""
+        """The author's definition of the meaning, if it has one."""
         return self.meaning.definition if self.meaning else None
 
     @property
     def is_its_pattern(self) -> bool:
-        """Whether its title is all that its one pattern would say."""
+        """Whether its only pattern merely repeats its title, and so needs no heading of its own."""
         own = [(each.text, each.opinion) for each in self.patterns]
         return own == [(self.title, None)] and not self.senses
 
     @property
     def is_vouched(self) -> bool:
-        """Whether a person has decided about it, or about a part of it."""
+        """Whether a person has worked on the meaning, or decided on a schema or idiom of it."""
         return bool(self.meaning and self.meaning.curated) or any(map(_is_chosen, self.patterns))
 
     def main_patterns(self) -> tuple[list[Pattern], list[Pattern]]:
-        """The patterns to show at first, and the rarer. What somebody vouched for is never rare."""
+        """Return the patterns to show at first, and the rarer ones to fold away.
+
+        A pattern is never folded away if a person has decided on it, or has worked on its meaning.
+        """
         is_own = bool(self.meaning and self.meaning.curated)
         is_main = [
             is_own or n < _PATTERNS or _is_chosen(each) for n, each in enumerate(self.patterns)
@@ -75,7 +104,10 @@ class Sense(NamedTuple):
 
 
 class Headword(NamedTuple):
-    """The verb without its reflexive marker, or with it. `uses` are all that it has."""
+    """The verb with or without its reflexive marker, and the senses and idioms printed under it.
+
+    `uses` counts all its uses, even those that are in no sense.
+    """
 
     text: str
     reflexive: bool
@@ -85,7 +117,7 @@ class Headword(NamedTuple):
 
     @property
     def is_only_idioms(self) -> bool:
-        """Whether a few idioms are all that it has, so that they are shown whole."""
+        """Whether it has no senses and at most a few idioms, which are then shown unfolded."""
         return not self.senses and len(self.idioms) <= _PATTERNS
 
     @property
@@ -95,12 +127,15 @@ class Headword(NamedTuple):
         return max(tidy(self.uses - listed), 0)
 
     def share(self, sense: Sense) -> str:
-        """A sense's part of the uses of the headword. A sole sense has none to tell."""
+        """Return a sense's share of the headword's uses as a percentage, or "" for a sole sense."""
         is_sole = len(self.senses) == 1 and not self.senses[0].senses
         return "" if is_sole else summaries.percent(sense.uses, max(self.uses, sense.uses))
 
     def main_senses(self) -> tuple[list[Sense], list[Sense]]:
-        """The senses to show at first, and the rarer. A lexicographer's own is never rare."""
+        """Return the senses to show at first, and the rarer ones to fold away.
+
+        A meaning that an author has worked on is never folded away.
+        """
         least = max(_LEAST_USES, _RARE_SENSE * sum(each.uses for each in self.senses))
         return _divided(
             self.senses,
@@ -114,25 +149,32 @@ class Headword(NamedTuple):
         )
 
     def main_idioms(self) -> tuple[list[Sense], list[Sense]]:
-        """The idioms to show at first, which are the commonest of the sure ones, and the rest."""
+        """Return the idioms to show at first, and the others to fold away.
+
+        Those shown are the commonest of the sure ones, and any that a person has decided on.
+        """
         sure = [place for place, each in enumerate(self.idioms) if self._is_sure(each)]
         is_main = [n in sure[:_IDIOMS] or each.is_vouched for n, each in enumerate(self.idioms)]
         return _divided(self.idioms, is_main)
 
     def _is_sure(self, idiom: Sense) -> bool:
-        """Whether it scores high, or else is so much of the verb that the entry needs it."""
+        """Decide whether an idiom scores high, or is so common that the entry needs it anyway."""
         score = max((each.score for own in idiom.patterns for each in own.idioms), default=0)
-        is_needed = self.is_only_idioms or idiom.uses >= max(_MANY_USES, _MUCH * self.uses)
+        is_needed = self.is_only_idioms or idiom.uses >= max(_MANY_USES, _LARGE_SHARE * self.uses)
         return is_needed or (idiom.uses >= _LEAST_USES and score >= _SURE_IDIOM)
 
 
 def _divided(items: Sequence[T], is_main: Sequence[bool]) -> tuple[list[T], list[T]]:
+    """Split items into those for which `is_main` is true and the others."""
     pairs = list(zip(items, is_main, strict=True))
     return [item for item, main in pairs if main], [item for item, main in pairs if not main]
 
 
 def headwords(entry: Entry) -> list[Headword]:
-    """The entry's headwords, in the order of their first senses."""
+    """Arrange an entry as one or two headwords, in the order of their first senses.
+
+    The list is empty if the entry has nothing to print.
+    """
     found: dict[bool, Headword] = {}
     for sense, is_idiom in _senses(entry):
         reflexive = _is_reflexive(sense, entry)
@@ -144,23 +186,32 @@ def headwords(entry: Entry) -> list[Headword]:
 
 
 def title(entry: Entry, words: Sequence[Headword]) -> str:
-    """What heads an entry: its one headword, or else its lemma."""
+    """Return an entry's title: its headword if `words` has only one, and otherwise its lemma."""
     return words[0].text if len(words) == 1 else entry.lemma
 
 
 def needs_heading(word: Headword, entry: Entry, words: Sequence[Headword]) -> bool:
-    """The title serves for the first headword, if it has the same words."""
+    """Decide whether `word`, one of the entry's headwords `words`, needs a heading of its own.
+
+    The first headword needs none if the entry's title has the same text.
+    """
     return word is not words[0] or word.text != title(entry, words)
 
 
 def _is_chosen(pattern: Pattern) -> bool:
+    """Decide whether a person has accepted, added or graded a schema or an idiom of a pattern."""
     return any(map(is_vouched, pattern.schemata)) or any(
         each.status != "kept" for each in pattern.idioms
     )
 
 
 def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
-    """Each sense, and whether it is listed as an idiom. One that a person has moved up is not."""
+    """Yield each sense of an entry, and whether it is printed under “Idioms”.
+
+    The meanings come first. An idiom that a person has moved above an ordinary meaning is printed
+    as a meaning. Until the entry is reviewed, the idioms that are no meanings themselves follow,
+    and then the schemata that are in no meaning.
+    """
     drafted, patterns, numbers = drafter(entry), patterns_of(entry), entry.numbers
     partners: dict[str | None, str | None] = {each.key: each.partner for each in entry.idioms}
 
@@ -187,7 +238,8 @@ def _senses(entry: Entry) -> Iterator[tuple[Sense, bool]]:
         own = [shown(entry, d) for d in drafted(list(map(Usage.whole, idiom.schemata)), False)]
         yield Sense(idiom.citation, idiom.count, own, belongs=True, partner=idiom.partner), True
     meant = {key for meaning in entry.meanings for key in meaning.shares}
-    # A schema that was added, and has no uses, is in a meaning that has just its slots.
+    # A schema that a person added may have no uses. It then counts as part of an author's meaning
+    # if that has a pattern with exactly its slots.
     written = (
         parse_positions(each.slots) for m in entry.meanings if m.curated for each in m.patterns
     )

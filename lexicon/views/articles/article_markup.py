@@ -48,7 +48,14 @@ def title(
     link: Link = lambda lemma: None,
     corpus: Corpus = NO_CORPUS,
 ) -> str:
-    """The heading of an entry: its aspect and partners, its frequency and its spread."""
+    """Return the HTML heading of an entry, with its aspect, partners, counts and status.
+
+    Args:
+        entry: The entry.
+        words: Its headwords, from `article.headwords`.
+        link: What gives the address of a partner's entry.
+        corpus: What links the counts to their lines.
+    """
     name = article.title(entry, words)
     totals = summaries.totals(entry, name != entry.lemma)
     uses = ", ".join(_total(text, word.name, entry, corpus) for text, word in totals)
@@ -64,13 +71,16 @@ def title(
 
 
 def _total(text: str, headword: str, entry: Entry, corpus: Corpus) -> Html:
-    """A count that opens a headword's lines. The stray uses of `bać` without `się` have no name."""
+    """Return `text`, which is a headword's count, as a link to that headword's lines.
+
+    The stray uses of `bać` without `się` get no link, because the name `bać` stands for `bać się`.
+    """
     is_stray = headword == entry.lemma and of_lemma(entry).marked
     return Html(escape(text)) if is_stray else corpus.link(text, verb=headword)
 
 
 def body(entry: Entry, words: Sequence[Headword], corpus: Corpus = NO_CORPUS) -> str:
-    """The headwords with their senses and idioms."""
+    """Return the HTML of an entry's headwords, `words`, with their senses and idioms."""
     parts = [
         _headword(each, article.needs_heading(each, entry, words), corpus, entry) for each in words
     ]
@@ -80,7 +90,10 @@ def body(entry: Entry, words: Sequence[Headword], corpus: Corpus = NO_CORPUS) ->
 
 
 def place_of(part: Headword | Sense) -> str:
-    """The id of a headword's or a sense's element, by which an address can name it."""
+    """Return the id of the HTML element of a headword or a sense, for use after `#` in a link.
+
+    It is "" for a sense that is neither a meaning nor an idiom.
+    """
     if isinstance(part, Headword):
         return "reflexive" if part.reflexive else "plain"
     idioms = (each.key for pattern in part.patterns for each in pattern.idioms)
@@ -88,6 +101,7 @@ def place_of(part: Headword | Sense) -> str:
 
 
 def _identified(part: Headword | Sense) -> str:
+    """Return the `id` attribute for the element of a headword or a sense, or "" if it has no id."""
     return f' id="{escape(place_of(part))}"' if place_of(part) else ""
 
 
@@ -130,7 +144,7 @@ def _sense(sense: Sense, share: str, corpus: Corpus, lang: str) -> str:
 
 def _idiom(sense: Sense, is_open: bool, corpus: Corpus, lang: str) -> str:
     name = f'<b lang="{escape(lang)}">{escape(sense.title)}</b> {quiet(_uses(sense, corpus))}'
-    # A browser unfolds what holds the element that an address names.
+    # The id is on the inner element, so that a link to it makes the browser unfold the idiom.
     return (
         f'<details class="vg-idiom"{" open" * is_open}><summary>{name}</summary>'
         f"<div{_identified(sense)}>{content(sense, corpus, lang)}</div></details>"
@@ -138,7 +152,7 @@ def _idiom(sense: Sense, is_open: bool, corpus: Corpus, lang: str) -> str:
 
 
 def content(sense: Sense, corpus: Corpus, lang: str) -> str:
-    """All of a sense but its heading."""
+    """Return the HTML under a sense's heading: definition, patterns, examples and sub-senses."""
 
     def patterns(some: Iterable[Pattern]) -> str:
         return "".join(_pattern(each, not sense.is_its_pattern, corpus, lang) for each in some)
@@ -204,7 +218,7 @@ def _complement(complement: Complement, corpus: Corpus) -> str:
 
 
 def in_notebook(entry: Entry) -> str:
-    """The article with its style and comments, and the analysis folded away."""
+    """Return an entry as HTML that brings its own style: comments, article and folded analysis."""
     comments = "".join(map(markup.note, entry.comments))
     analysis = more("Analysis: schemata, compound frames and evidence", markup.analysis(entry))
     words, style = article.headwords(entry), f"<style>{markup.STYLE}{STYLE}</style>"
@@ -212,5 +226,8 @@ def in_notebook(entry: Entry) -> str:
 
 
 def show_entries_in_notebooks() -> None:
-    """Give Entry the method that Jupyter looks for. The model itself knows nothing of display."""
+    """Give `Entry` the method by which Jupyter displays it.
+
+    The method is added from here because the package `model` knows nothing of display.
+    """
     Entry._repr_html_ = in_notebook  # type: ignore[attr-defined]

@@ -1,4 +1,7 @@
-"""An article as the file that its author edits. All that comes from the corpus is in comments."""
+"""An article as the YAML file that its author edits.
+
+Everything that comes from the corpus, such as counts and sentences, is written as comments.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,8 +19,13 @@ from valgraph.views import summaries
 from valgraph.views.articles.patterns import shown
 from valgraph.views.plurals import counted
 
-_RULES_A_LINE, _OFFERED, _UNFITTED = 4, 3, 6
-_SAID = (
+_RULES_A_LINE = 4
+# How many sentences are proposed as examples for each pattern. An idiom's pattern gets one.
+_PROPOSED_EXAMPLES = 3
+# How many of the schemata that fit no pattern are named in a comment.
+_UNFITTED = 6
+# The fields of a meaning that are written as they are, in this order, before its patterns.
+_PLAIN_FIELDS = (
     "name",
     "idiom",
     "variants",
@@ -31,7 +39,10 @@ _SAID = (
 
 
 def as_yaml(article: Article, entry: Entry | None) -> str:
-    """The file. Given the entry that has this article, it has counts and sentences as comments."""
+    """Return the text of an article's YAML file.
+
+    If `entry`, the entry that has this article, is given, comments add its counts and sentences.
+    """
     lines = [_comment(_header(entry)).lstrip()] if entry else []
     lines += (
         _field(name, getattr(article, name))
@@ -49,7 +60,7 @@ def _header(entry: Entry) -> str:
 
 
 def _value(value: object) -> str:
-    """On one line, and in quotes wherever any YAML reader would need them."""
+    """Return a value as YAML on one line, in quotes wherever any YAML reader would need them."""
     style = '"' if isinstance(value, str) and not value.isprintable() else None
     plain = msgspec.to_builtins(value)
     text = yaml.dump(
@@ -77,6 +88,7 @@ def _ids(name: str, uses: tuple[str, ...]) -> list[str]:
 
 
 def _item(lines: list[str]) -> Iterator[str]:
+    """Indent lines so that together they are one item of a YAML list."""
     return (f"{'    ' if number else '  - '}{line}" for number, line in enumerate(lines))
 
 
@@ -85,6 +97,8 @@ def _fields(record: Any, names: tuple[str, ...]) -> list[str]:
 
 
 class _Meanings:
+    """Writes the `meanings` of an article as lines of YAML, with comments from its entry."""
+
     def __init__(self, article: Article, entry: Entry | None) -> None:
         self._article, self._entry = article, entry
         self._counted = {each.id: each for each in entry.meanings} if entry else {}
@@ -100,7 +114,7 @@ class _Meanings:
     def _meaning(self, own: ArticleMeaning, meaning: Meaning | None) -> Iterator[str]:
         size = f"{self._numbers[meaning.id]}. {counted(meaning.count, 'use')}" if meaning else ""
         yield from [_field("id", own.id, size)] * bool(own.id)
-        yield from _fields(own, _SAID)
+        yield from _fields(own, _PLAIN_FIELDS)
         found, unfitted = self._patterns(meaning) if meaning and self._patterns else ([], [])
         views = [shown(self._entry, each, meaning, True) for each in found if self._entry]
         yield from ["patterns:"] * bool(own.patterns)
@@ -123,16 +137,21 @@ class _Meanings:
                 f"{each.schema.key} ({figure(each.count)})" for each in unfitted[:_UNFITTED]
             )
             yield _comment(f"These fit no pattern: {told}{'; …' * (len(unfitted) > _UNFITTED)}")
-        offered = [one for each in views for one in each.examples[: 1 if own.idiom else _OFFERED]]
-        yield from self._examples(own, meaning, offered)
+        proposed = [
+            one for each in views for one in each.examples[: 1 if own.idiom else _PROPOSED_EXAMPLES]
+        ]
+        yield from self._examples(own, meaning, proposed)
         yield from self._rules(own)
         yield from _ids("uses", own.uses)
         yield from self.lines(own.meanings) if own.meanings else ()
 
     def _examples(
-        self, own: ArticleMeaning, meaning: Meaning | None, offered: list[Example]
+        self, own: ArticleMeaning, meaning: Meaning | None, proposed: list[Example]
     ) -> Iterator[str]:
-        """The author's, and then others that an author may want, which need only `# ` deleted."""
+        """Yield the lines of the author's examples, and then the `proposed` ones as comments.
+
+        To take a proposed example, the author only has to delete the `# ` before it.
+        """
         shown_ones = list(meaning.examples) if meaning else []
         is_whole = len(shown_ones) == len(own.examples)
         texts = {each.id: each.text for each in shown_ones}
@@ -145,11 +164,12 @@ class _Meanings:
             )
             lines = [_field("use", each.use, sentence)] if each.use else []
             yield from _item(lines + _fields(each, ("keep", "text")))
-        if offered := [each for each in offered if each.id]:
+        if proposed := [each for each in proposed if each.id]:
             yield from ["# examples:"] * (not own.examples)
-            yield from (f"#   - {_field('use', each.id, each.text)}" for each in offered)
+            yield from (f"#   - {_field('use', each.id, each.text)}" for each in proposed)
 
     def _rules(self, own: ArticleMeaning) -> Iterator[str]:
+        """Yield the lines of a meaning's rules. A comment marks those that came from the draft."""
         drafted = {r.text for r in self._article.notes.rules if r.cue and r.meaning == own.id}
         note = "from the draft" * drafted.issuperset(own.rules)
         if own.rules and (note or not drafted):

@@ -1,4 +1,4 @@
-"""An article and its lines as the plain values from which the dashboard's editor is drawn."""
+"""An article and its lines as plain values, from which the editor's JavaScript draws the page."""
 
 from collections import Counter
 from typing import Any
@@ -24,13 +24,20 @@ from valgraph.views.articles import article_markup
 from valgraph.views.articles.article import Sense
 from valgraph.views.articles.patterns import shown
 
-_SLOTS_OFFERED, _UNFITTED_OFFERED = 40, 6
+# How many of the verb's slots the editor lists, for building a pattern.
+_SLOTS_LISTED = 40
+# How many of a meaning's schemata that fit no pattern get a button that adds them as one.
+_UNFITTED_LISTED = 6
 
 Values = dict[str, Any]
 
 
 def of_article(article: Article, entry: Entry, documents: Metadata) -> Values:
-    """Each meaning as a review would publish it, with its fields and its evidence."""
+    """Return what the editor shows of an article: its status, its progress and its meanings.
+
+    Each meaning comes as a review would publish it, and with its editable fields and its evidence.
+    `documents` has the metadata from which examples are cited.
+    """
     form = _Form(entry, documents)
     counted, numbers = {each.id: each for each in entry.meanings}, entry.numbers
     assigned, followed, every = (
@@ -62,6 +69,8 @@ def of_article(article: Article, entry: Entry, documents: Metadata) -> Values:
 
 
 class _Form:
+    """Makes the editor's values for each meaning, treating the entry as if it were reviewed."""
+
     def __init__(self, entry: Entry, documents: Metadata) -> None:
         self._entry = msgspec.structs.replace(entry, status="reviewed")
         self._patterns, self._corpus = patterns_of(self._entry), markup.Corpus(documents=documents)
@@ -84,7 +93,7 @@ class _Form:
             "evidence": [self._evidence(each, meaning) for each in found],
             "unfitted": [
                 {"slots": write_positions(of_schema(each.schema).positions), "count": each.count}
-                for each in unfitted[:_UNFITTED_OFFERED]
+                for each in unfitted[:_UNFITTED_LISTED]
             ],
             "sentences": {
                 each.id: [each.text[start:end] for start, end in words_of(each.text)]
@@ -94,7 +103,11 @@ class _Form:
         }
 
     def _pattern(self, found: Drafted, is_drafted: bool) -> Values:
-        """A wording that `isMade` from the slots is made anew when the author changes those."""
+        """Return the fields and the positions of a pattern.
+
+        `isMade` says that its wording was generated from its slots. The editor generates such a
+        wording again when the author changes the slots.
+        """
         own = found.written
         assert own
         unworded = found._replace(written=msgspec.structs.replace(own, wording=None))
@@ -103,7 +116,7 @@ class _Form:
         return values | {"isMade": is_made, "positions": list(map(list, found.positions))}
 
     def _evidence(self, found: Drafted, meaning: Meaning) -> Values:
-        """A pattern's count and lexical sets, each with the choice that gives its lines."""
+        """Return a pattern's count and lexical sets, each with the `choice` of its lines."""
         own = {"meaning": meaning.id}
         seen = found._replace(written=None)  # an author's preferences would hide the sets
         complements = [] if meaning.idiom else shown(self._entry, seen, meaning, True).complements
@@ -123,7 +136,7 @@ class _Form:
 
 
 def _slots(entry: Entry) -> dict[str, str]:
-    """The commonest slots that the verb was seen with, each in plain words."""
+    """Map the commonest slots that the verb was seen with to their wording, such as *o czymś*."""
     counts: Counter[str] = Counter()
     for schema in (*entry.all_schemata, *entry.dropped):
         counts.update(schema.slot_counts)
@@ -131,12 +144,12 @@ def _slots(entry: Entry) -> dict[str, str]:
         slot: plain_words.marker(entry.citing, slot)
         if is_marker(slot)
         else plain_words.in_words(entry.citing, slot, {}).lstrip("+,: ")
-        for slot, _ in counts.most_common(_SLOTS_OFFERED)
+        for slot, _ in counts.most_common(_SLOTS_LISTED)
     }
 
 
 def of_typed_pattern(entry: Entry, id: str, pattern: ArticlePattern) -> Values:
-    """The wording and the positions that a pattern would have in a meaning, if it were saved."""
+    """Return the wording and positions that a pattern would get if saved in the meaning `id`."""
     positions = parse_positions(pattern.slots)
     pattern = msgspec.structs.replace(pattern, wording=None)
     meaning = entry.meaning_named(id) or Meaning(id=id, label="", count=0)
@@ -146,7 +159,7 @@ def of_typed_pattern(entry: Entry, id: str, pattern: ArticlePattern) -> Values:
 
 
 def of_line(line: Line) -> Values:
-    """A line with its verb and its slots marked, and where it is placed."""
+    """Return what the editor shows of a line: its HTML, citation, and how it got its meaning."""
     return {
         "id": line.id,
         "marked": markup.marked(citations.pieces(line)),

@@ -16,9 +16,15 @@ from valgraph.model.grammar.slots import SUBJECT_SLOTS, is_marker, typed
 from valgraph.model.grammar.valence import Positions, write_positions
 from valgraph.views import summaries
 
-_CATEGORIES, _LEAST_CATEGORY_SHARE, _FILLERS = 3, 0.08, 6
-_LEAST_OF_SET = 3  # uses in one pattern
+# The most that are shown of each.
+_CATEGORIES = 3  # of a slot
+_FILLERS = 6  # typical words of a slot, or words of a lexical set
 _EXAMPLES = 5  # of a pattern
+# A category is shown if it has this share of those uses of its slot whose category is known.
+_LEAST_CATEGORY_SHARE = 0.08
+# A lexical set is shown under a pattern if it has this many uses in that pattern.
+_LEAST_OF_SET = 3
+# These categories do not say what kind of thing a noun names.
 _NO_KIND = (UNKNOWN, "Tops")
 
 
@@ -31,15 +37,23 @@ class WordSet(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Its commonest words."""
+        """The set's commonest words, joined by commas, with `…` if it has more."""
         return ", ".join(self.words[:_FILLERS]) + ", …" * (len(self.words) > _FILLERS)
 
 
 class Complement(NamedTuple):
-    """An open slot of a pattern: its `words` there, and what fills it.
+    """A slot of a pattern that is no fixed word or marker, with what typically fills it.
 
-    `forms` are the slots of the schemata that it stands for. `fillers` are the typical words that
-    none of its `sets` has. If it `is_written`, its categories and fillers are the author's.
+    Attributes:
+        slot: The slot as the pattern names it.
+        forms: The slots of the pattern's schemata that are printed as this one.
+        words: The slot in plain words, such as *o czymś*.
+        role: The semantic role that the author gave it.
+        categories: Its usual categories.
+        concepts: The wordnet concepts that cover its fillers.
+        sets: Its lexical sets.
+        fillers: Its typical words that are in none of the `sets`.
+        is_written: Whether `categories` and `fillers` come from the author and not from the corpus.
     """
 
     slot: str
@@ -54,10 +68,17 @@ class Complement(NamedTuple):
 
 
 class Pattern(NamedTuple):
-    """A sense's uses in some `schemata`, which are those of `idioms` if it has any.
+    """A pattern of a sense, ready to be printed.
 
-    `opinion` is a lexicographer's warning, such as `archaic`. `examples` are chosen by the program,
-    and the first is shown unless the meaning `has_own` ones.
+    Attributes:
+        text: Its wording, such as *liczyć na kogoś/coś*.
+        schemata: The schemata that it covers, the commonest first.
+        idioms: If it is the pattern of an idiom, that idiom and its variants.
+        uses: How many of the sense's uses it covers.
+        opinion: A lexicographer's warning, such as `archaic`.
+        complements: Those of its slots about which there is something to say.
+        examples: Sentences that the program chose, the best first.
+        has_own: Whether the meaning has examples that its author chose or wrote.
     """
 
     text: str
@@ -72,19 +93,23 @@ class Pattern(NamedTuple):
 
     @property
     def notation(self) -> str:
-        """Its positions, as in `np:nom (np:acc) {prepnp:o:acc | sentp:wh}`."""
+        """The pattern in slot notation, such as `np:nom (np:acc) {prepnp:o:acc | sentp:wh}`."""
         return write_positions(self.positions)
 
     @property
     def main_examples(self) -> list[Example]:
-        """Those to show at first."""
+        """The examples to show at first: the best one, or none if the author has given some."""
         return [] if self.has_own else self.examples[:1]
 
 
 def shown(
     entry: Entry, drafted: Drafted, meaning: Meaning | None = None, is_for_author: bool = False
 ) -> Pattern:
-    """A pattern of this meaning, if any. Once reviewed, it has only what its author wrote."""
+    """Prepare the pattern `drafted` for printing. `meaning` is the meaning that has it, if any.
+
+    In a reviewed entry the result has only what the author wrote, and the count. With
+    `is_for_author`, it has the corpus's typical words and examples even then.
+    """
     schemata, own = [each.schema for each in drafted.usages], drafted.written
     is_open = is_for_author or not entry.reviewed
     grades = (LABELS.get(each.opinion or "") for each in schemata[:1] if is_open)
@@ -109,13 +134,17 @@ def _complements(
     meaning: Meaning | None,
     worded_by: Mapping[str, plain_words.Categories],
 ) -> Iterator[Complement]:
+    """Yield each slot of a pattern that is no fixed word or marker, with what fills it.
+
+    `worded_by` has the categories that decide whether a slot reads "somebody" or "something".
+    """
     categories, fillers, own = drafted.categories(), drafted.fillers(), drafted.written
     # A role that only another of the meaning's patterns gives does not hold in this one.
     others = {pair for each in (meaning.patterns if meaning else ()) for pair in each.roles.items()}
     roles = dict((meaning.roles.items() if meaning else set()) - others) | (
         own.roles if own else {}
     )
-    # Concepts cover all the uses of a schema.
+    # A schema's concepts describe all its uses, so they are shown only if the pattern has them all.
     whole = [each.schema for each in drafted.usages[:1] if each.count == each.schema.count]
     for slot in (slot for each in drafted.positions for slot in each.slots):
         if "=" in slot or is_marker(slot):
@@ -142,7 +171,10 @@ def _complements(
 
 
 def _sets(drafted: Drafted, meaning: Meaning, slots: Sequence[str]) -> list[WordSet]:
-    """The sets of the commonest of these slots that has any."""
+    """Return a meaning's lexical sets that have enough uses in a pattern, the commonest first.
+
+    They are all of one slot: whichever of `slots` has the commonest set.
+    """
     keys = [each.schema.key for each in drafted.usages]
     found = [
         WordSet(each.slot, each.words, tidy(sum(each.uses.get(key, 0) for key in keys)))
@@ -154,14 +186,22 @@ def _sets(drafted: Drafted, meaning: Meaning, slots: Sequence[str]) -> list[Word
 
 
 def _says_something(complement: Complement) -> bool:
-    """That people do things is no news, nor that "somebody" is a person."""
+    """Decide whether a complement tells the reader anything that the pattern's wording does not.
+
+    It is no news that a subject is a person, or that "somebody" is one.
+    """
     only_people = set(complement.categories) <= {"person", "group"}
     has_words = (complement.fillers or complement.sets) and complement.slot not in SUBJECT_SLOTS
     return bool(complement.role or complement.is_written or has_words or not only_people)
 
 
 def _examples(drafted: Drafted) -> list[Example]:
-    """Those that fit the wording, the surest and fullest first. The author's own stand apart."""
+    """Return the corpus sentences that fit a pattern's wording, the best first.
+
+    A sentence must fill the required positions, and have a being where the wording has "somebody".
+    Among sentences of similar rank, those whose categories are all known come first, and then those
+    that fill more positions. The author's own examples are left out, as they are shown separately.
+    """
     categories, names = categories_of(drafted), drafted.names
     complements = [
         p for p in drafted.positions if not (p.slots[0] in SUBJECT_SLOTS or is_marker(p.slots[0]))
@@ -188,6 +228,10 @@ def _examples(drafted: Drafted) -> list[Example]:
 
 
 def _fits(slot: str, category: str, usual: plain_words.Categories) -> bool | None:
-    """Whether it is a being where the wording has "somebody", or else a thing; None if unknown."""
+    """Decide whether a noun of this category suits a slot whose `usual` categories are given.
+
+    A being suits a slot that is worded as "somebody", and any other noun suits "something". The
+    result is None if the category does not tell which the noun is.
+    """
     living, lifeless = plain_words.kinds(slot, usual)
     return None if category in _NO_KIND else living if category in BEINGS else lifeless
