@@ -1,1 +1,1 @@
-"""The words of the field: slots, schemata, frames, categories, settings and errors."""
+"""The values that all other parts share: slots, entries, articles, tables, settings and errors."""

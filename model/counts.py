@@ -7,7 +7,7 @@ Count = int | float
 
 
 def tidy(count: float) -> Count:
-    """A count as it is stored and shown: to a millionth, and whole where it can be.
+    """Round a count to a millionth, as it is stored, and make it an int if it is whole.
 
     >>> tidy(3.0), tidy(0.1 + 0.2)
     (3, 0.3)
@@ -19,7 +19,7 @@ def tidy(count: float) -> Count:
 
 
 def figure(count: float) -> str:
-    """A count for people.
+    """Format a count for readers, with thousands marks and at most two decimals.
 
     >>> figure(12345), figure(2.5)
     ('12,345', '2.5')

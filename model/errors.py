@@ -15,13 +15,16 @@ from os import PathLike
 
 
 class ValgraphError(Exception):
-    """The base of them all. Its text is a whole message for a user."""
+    """The base of all valgraph's errors. Its text is a whole message for a user."""
 
     exit_code = 1
 
 
 class InputError(ValgraphError):
-    """A file, notation or option is wrong."""
+    """A file, notation or option is wrong.
+
+    `cause` is the message without the `file` and `line` at which the mistake was found.
+    """
 
     exit_code = 3
 
@@ -53,9 +56,9 @@ class NotFoundError(ValgraphError):
 
 
 class QueryError(ValgraphError):
-    """A query was wrong, would not only read, or ran over a limit.
+    """A query was wrong, tried to write, or ran over a limit.
 
-    `excerpt` is the line at fault, above a caret.
+    `excerpt` is the query's faulty line, with a caret under the fault.
     """
 
     exit_code = 5
@@ -73,7 +76,7 @@ class DatabaseError(ValgraphError):
 
 
 class HaltedError(DatabaseError):
-    """Neo4j works no more until it is restarted, as after a full disk."""
+    """Neo4j has stopped working until it is restarted, as it does after the disk was full."""
 
 
 class FormatError(DatabaseError):

@@ -5,15 +5,20 @@ from collections.abc import Iterator, Mapping
 from valgraph.model.counts import figure
 from valgraph.model.curation.article import Article, ArticleMeaning
 
-_MOST_TOLD, _MOST_RULES = 12, 3
+_MOST_NAMED = 12  # the most changes, or origins of moved uses, that are named one by one
+_MOST_RULES = 3  # the most new rules of one meaning that are named one by one
+# The fields whose change is reported only by naming the field.
 _FIELDS = ("idiom", "variants", "headword", "labels", "links", "examples")
 
 
 def between(old: Article, new: Article) -> list[str]:
-    """A phrase for each change of the text."""
+    """List in words what differs between two versions of an article, such as `added “drink”`.
+
+    Only the first few changes are named. A last phrase says how many more there are.
+    """
     found = list(_changes(old, new))
-    return found[:_MOST_TOLD] + [f"{len(found) - _MOST_TOLD} more changes"] * (
-        len(found) > _MOST_TOLD
+    return found[:_MOST_NAMED] + [f"{len(found) - _MOST_NAMED} more changes"] * (
+        len(found) > _MOST_NAMED
     )
 
 
@@ -39,6 +44,11 @@ def _changes(old: Article, new: Article) -> Iterator[str]:
 
 
 def _of_meaning(old: ArticleMeaning | None, new: ArticleMeaning, is_drafted: bool) -> Iterator[str]:
+    """Yield a phrase for each change to one meaning. `old` is None if the meaning is new.
+
+    If the meaning `is_drafted`, changes to its wording and patterns are not an author's, and are
+    not mentioned.
+    """
     title, was = f"“{new.title}”", old or ArticleMeaning()
     if old and old.name != new.name:
         yield f"renamed “{old.title}” to {title}"
@@ -64,6 +74,7 @@ def _of_meaning(old: ArticleMeaning | None, new: ArticleMeaning, is_drafted: boo
 
 
 def _labels(old: tuple[str, ...], new: tuple[str, ...], title: str) -> Iterator[str]:
+    """Yield phrases for how many lines gained and lost the label `title`, given their ids."""
     if added := len(set(new) - set(old)):
         yield f"labelled {_counted(added, 'line')} {title}"
     if taken := len(set(old) - set(new)):
@@ -73,7 +84,11 @@ def _labels(old: tuple[str, ...], new: tuple[str, ...], title: str) -> Iterator[
 def moves(
     counts: Mapping[tuple[str | None, str | None], float], titles: Mapping[str, str]
 ) -> list[str]:
-    """A phrase for each meaning that has gained uses, given how many went from each to each."""
+    """List in words how uses have moved, with a phrase for each meaning that gained some.
+
+    `counts` maps a pair of meanings' ids (from, to) to a number of uses, where None stands for the
+    unsorted uses. `titles` maps each id to the meaning's title.
+    """
     names: dict[str | None, str] = {
         None: "unsorted",
         **{id: f"“{title}”" for id, title in titles.items()},
@@ -82,16 +97,16 @@ def moves(
     for (start, end), count in sorted(counts.items(), key=lambda each: (-each[1], str(each[0]))):
         sources.setdefault(end, []).append((count, names.get(start, "another meaning")))
 
-    def told(own: list[tuple[float, str]]) -> str:
-        named = [f"{figure(count)} from {name}" for count, name in own[:_MOST_TOLD]]
+    def origins(own: list[tuple[float, str]]) -> str:
+        named = [f"{figure(count)} from {name}" for count, name in own[:_MOST_NAMED]]
         return (
             f"from {own[0][1]}"
             if len(own) == 1
-            else f"({', '.join(named)}{', …' * (len(own) > _MOST_TOLD)})"
+            else f"({', '.join(named)}{', …' * (len(own) > _MOST_NAMED)})"
         )
 
     return [
-        f"moved {_counted(sum(count for count, _ in own), 'use')} to {names[end]} {told(own)}"
+        f"moved {_counted(sum(count for count, _ in own), 'use')} to {names[end]} {origins(own)}"
         for end, own in sources.items()
     ]
 

@@ -1,4 +1,14 @@
-"""From an article as somebody wrote it to one that can be stored, or to the first mistake in it.
+"""Checking an article as somebody wrote it, and putting it into the form in which it is stored.
+
+An author may spell a slot in several ways, leave out a new meaning's id, or give one use to two
+meanings. The check makes the spelling standard and fills in the ids. At the first real mistake it
+raises ArticleError with the path to the faulty value, from which a file's line can be found:
+
+>>> try:
+...     _each("labels", ["colloquial", " "], lambda text: line_of(text, "the label"))
+... except ArticleError as error:
+...     print(error.place, error)
+('labels', 1) the label is missing
 
 What the article had before is never refused, since the corpus may have changed beneath it.
 """
@@ -37,7 +47,10 @@ from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, idiom_key, parse_headw
 from valgraph.model.grammar.valence import Position, parse_positions, write_positions
 from valgraph.model.tables.observations import USE_ID
 
-MAX_NAME_LENGTH, MAX_MEANINGS, MAX_SUB_MEANINGS, MAX_RULES = 200, 2_000, 26, 2_000
+MAX_NAME_LENGTH = 200  # the most characters in a name, a label, a link or a role
+MAX_MEANINGS = 2_000  # the most meanings in one article
+MAX_SUB_MEANINGS = 26  # the most under one meaning, since they are lettered from a to z
+MAX_RULES = 2_000  # the most rules in one article
 _ID = re.compile("[a-z][a-z0-9_.-]{0,39}")
 _CATEGORIES = {name.lower(): name for name in CATEGORIES}
 
@@ -45,7 +58,11 @@ T = TypeVar("T")
 
 
 def checked(article: Article, before: Article, setting: Setting) -> Article:
-    """The article in its stored spelling, with ids for new meanings and with its notes renewed."""
+    """Check an article and return it as it will be stored, or raise ArticleError.
+
+    The result has standard spellings, ids for its new meanings, and notes that are up to date.
+    `before` is the article that it replaces. An idiom that only `before` has is noted as rejected.
+    """
     article = _Checker(article, before, setting).checked()
     old, new, idioms = before.by_id, article.by_id, dict(article.notes.idioms)
     idioms |= dict.fromkeys(sorted(before.idioms - article.idioms), "rejected")
@@ -64,17 +81,21 @@ def checked(article: Article, before: Article, setting: Setting) -> Article:
 
 
 def _drafted_part(meaning: ArticleMeaning) -> object:
+    """Return the fields of a meaning that are drafted until an author changes them."""
     return meaning.patterns, meaning.wording
 
 
 def new_id(seed: str, taken: Collection[str | None]) -> str:
-    """An id for a meaning. The same seed gives the same one, as long as that is free."""
+    """Make an id for a meaning. The same `seed` gives the same id, unless that is `taken`."""
     ids = ("c" + hashlib.sha256(f"{seed} {n}".encode()).hexdigest()[:7] for n in count())
     return next(id for id in ids if id not in taken)
 
 
 def line_of(text: str | None, what: str) -> str:
-    """A short text that must be there, on one line."""
+    """Return a required short text on one line, or raise InputError if it is missing or too long.
+
+    `what` names the text in the message, as in "the label".
+    """
     if len(line := " ".join(text_of(text, what).split())) > MAX_NAME_LENGTH:
         raise InputError(f"{what} is longer than {MAX_NAME_LENGTH} characters")
     return line
@@ -82,7 +103,10 @@ def line_of(text: str | None, what: str) -> str:
 
 @contextmanager
 def _at(*place: str | int) -> Iterator[None]:
-    """Say where a mistake is. These blocks nest as the article's values do."""
+    """Put `place` at the front of the path of any InputError that the block raises.
+
+    These blocks nest as the article's values do, so the error ends up with its whole path.
+    """
     try:
         yield
     except InputError as error:
@@ -90,7 +114,7 @@ def _at(*place: str | int) -> Iterator[None]:
 
 
 def _each(field: str, values: Iterable[T], check: Callable[[T], T]) -> tuple[T, ...]:
-    """The values of a list as `check` spells them, without repeats."""
+    """Run `check` on each value of the list `field`, and return the results without repeats."""
     found: dict[str, T] = {}
     for number, value in enumerate(values):
         with _at(field, number):
@@ -101,11 +125,14 @@ def _each(field: str, values: Iterable[T], check: Callable[[T], T]) -> tuple[T, 
 def _optional(
     field: str, text: str | None, check: Callable[[str, str], str] = line_of
 ) -> str | None:
+    """Return the text of `field` as `check` returns it, or None if the text is missing or blank."""
     with _at(field):
         return check(text, f"the {field}") if text and text.strip() else None
 
 
 class _Checker:
+    """One check of an article. It tracks which meaning has each id, name, idiom, rule and use."""
+
     def __init__(self, article: Article, before: Article, setting: Setting) -> None:
         self._article, self._before, self._setting = article, before, setting
         self._entry, self._old, self._known = setting.entry, before.by_id, set(before.labelled)
@@ -132,6 +159,7 @@ class _Checker:
     def _meanings(
         self, meanings: Iterable[ArticleMeaning], parent: ArticleMeaning | None
     ) -> tuple[ArticleMeaning, ...]:
+        """Check the sub-meanings of `parent`, or the top-level meanings if that is None."""
         found = []
         for number, each in enumerate(meanings):
             with _at("meanings", number):
@@ -140,13 +168,14 @@ class _Checker:
                         f"a meaning has up to {MAX_SUB_MEANINGS} sub-meanings, which have none"
                     )
                 meaning = (
-                    each if each == self._old.get(each.id or "") else self._spelt(each, parent)
+                    each if each == self._old.get(each.id or "") else self._normalised(each, parent)
                 )
                 meaning = self._claimed(meaning)
                 found.append(replace(meaning, meanings=self._meanings(each.meanings, meaning)))
         return tuple(found)
 
-    def _spelt(self, meaning: ArticleMeaning, parent: ArticleMeaning | None) -> ArticleMeaning:
+    def _normalised(self, meaning: ArticleMeaning, parent: ArticleMeaning | None) -> ArticleMeaning:
+        """Check each field of a new or changed meaning, and return it in standard spelling."""
         meaning = replace(
             meaning,
             name=_optional("name", meaning.name),
@@ -185,7 +214,10 @@ class _Checker:
         return replace(meaning, patterns=patterns, rules=rules, examples=examples)
 
     def _claimed(self, meaning: ArticleMeaning) -> ArticleMeaning:
-        """The meaning with its labelled uses, if no other has any of what must be its alone."""
+        """Refuse a meaning if an earlier one has its id, name, idiom, rule or labelled use.
+
+        Return it with its `uses` checked, and without those that are also its examples.
+        """
         name, marked = meaning.name or "", meaning.is_marked(self._entry.lemma)
         old = self._old.get(meaning.id or "")
         with _at("id"):
@@ -213,11 +245,16 @@ class _Checker:
         return replace(meaning, uses=tuple(use for use in uses if use not in quoted))
 
     def _claim(self, kind: str, value: object, meaning: ArticleMeaning) -> None:
+        """Record that a value belongs to this meaning, or refuse it if another meaning has it."""
         if (first := self._owners.setdefault((kind, value), meaning)) is not meaning:
             raise InputError(f"“{first.title}” has the {kind} {value} too; keep it in one")
 
     def _id(self, meaning: ArticleMeaning) -> str:
-        """A file that is saved again still lacks the ids of its new meanings, so they are found."""
+        """Return the meaning's own id, or else that of the stored meaning like it, or a new one.
+
+        A file that is saved twice still lacks the ids of its new meanings. They are then recognised
+        by their name, or else by their idiom, definition, wording or first pattern.
+        """
         if given := (meaning.id or "").strip().lower():
             if not _ID.fullmatch(given):
                 raise ArticleError(
@@ -225,17 +262,17 @@ class _Checker:
                 )
             return given
 
-        def sign(each: ArticleMeaning) -> str:
+        def identity(each: ArticleMeaning) -> str:
             slots = "".join(pattern.slots for pattern in each.patterns[:1])
             return each.name or each.idiom or each.definition or each.wording or slots
 
         free = (
             id
             for id, old in self._old.items()
-            if sign(old) == sign(meaning) and id not in self._taken
+            if identity(old) == identity(meaning) and id not in self._taken
         )
         id = next(free, None) or new_id(
-            f"{self._entry.lemma} {sign(meaning)}", {*self._taken, *self._old}
+            f"{self._entry.lemma} {identity(meaning)}", {*self._taken, *self._old}
         )
         self._taken.add(id)
         return id
@@ -249,6 +286,7 @@ class _Checker:
         return names[marked]
 
     def _idiom(self, text: str) -> str:
+        """Return the key of an idiom that is written as its key, its words or its fixed slots."""
         if known := self._entry.idiom_named(text, candidates=True):
             return known.key
         if "=" not in text:
@@ -261,9 +299,11 @@ class _Checker:
     def _pattern(
         self, pattern: ArticlePattern, meaning: ArticleMeaning, old: ArticleMeaning | None
     ) -> ArticlePattern:
-        """It gets its headword's marker and its idiom's fixed words, if it lacks them.
+        """Check a pattern of `meaning`, whose stored version is `old`, and complete its slots.
 
-        A new variant's word stands beside the idiom's own, unless another pattern has it.
+        The pattern gets its headword's marker and its idiom's fixed words, if it lacks them. The
+        word of a new variant is added to the position of the idiom's own word, unless some pattern
+        of the meaning has it already.
         """
         with _at("slots"):
             positions = parse_positions(text_of(pattern.slots, "the pattern's `slots`"))
@@ -278,9 +318,9 @@ class _Checker:
             )
         names = [slot.partition("=")[0] for each in parse_positions(slots) for slot in each.slots]
         wording = _optional("wording", pattern.wording, _wording)
-        # An author who changes a pattern's slots does not mean the wording that the old ones gave.
+        # If the slots have changed, a wording that was generated for the old ones is made again.
         if old and wording and all(each.slots != slots for each in old.patterns):
-            wording = None if wording in self._made_wordings(old) else wording
+            wording = None if wording in self._generated_wordings(old) else wording
         return ArticlePattern(
             slots,
             wording,
@@ -289,7 +329,8 @@ class _Checker:
             _by_slot("selects", pattern.selects, names, _selected),
         )
 
-    def _made_wordings(self, old: ArticleMeaning) -> set[str | None]:
+    def _generated_wordings(self, old: ArticleMeaning) -> set[str | None]:
+        """Return the wordings of a stored meaning's patterns that were generated, not written."""
         own = (each for each in self._entry.meanings if each.id == old.id)
         patterns = (each for meaning in own for each in patterns_of(self._entry)(meaning)[0])
         made = {worded(self._entry, each._replace(written=None)) for each in patterns}
@@ -297,6 +338,11 @@ class _Checker:
         return {each.wording for each in old.patterns if is_drafted or each.wording in made}
 
     def _with_slots(self, positions: Iterable[Position], needed: Iterable[str]) -> list[Position]:
+        """Return the positions with a required one at the end for each `needed` slot.
+
+        It replaces any position that has only that slot, without a fixed word. The reflexive marker
+        is spelt as the entry spells it.
+        """
         marker = marker_of(self._entry)
 
         def spelt(slots: Iterable[str]) -> tuple[str, ...]:
@@ -326,6 +372,7 @@ class _Checker:
         return set(ids_of(self._setting.counted().uses))
 
     def _use(self, text: str, meaning: ArticleMeaning | None = None) -> str:
+        """Check that an id names a use of the verb, and claim it for `meaning` if that is given."""
         if (use := text.strip()) not in self._known and use not in self._ids:
             raise InputError(selections.no_use(self._entry, use))
         if meaning:
@@ -356,6 +403,7 @@ class _Checker:
 
 
 def _with_variants(position: Position, variants: Iterable[str]) -> Position:
+    """Add to a position with a fixed word those `variants` that fix a word in the same slot."""
     fixed = {slot.partition("=")[0] for slot in position.slots if "=" in slot}
     own = (slot for slot in variants if slot.partition("=")[0] in fixed)
     return position._replace(slots=tuple(dict.fromkeys([*position.slots, *own])))
@@ -366,6 +414,7 @@ def _wording(text: str, what: str) -> str:
 
 
 def _selected(fillers: tuple[str, ...]) -> tuple[str, ...]:
+    """Tidy the categories and words that a slot selects, and spell the categories as usual."""
     lines = (line_of(each, "a category or a word") for each in fillers)
     return tuple(dict.fromkeys(_CATEGORIES.get(each.lower(), each) for each in lines))
 
@@ -373,6 +422,7 @@ def _selected(fillers: tuple[str, ...]) -> tuple[str, ...]:
 def _by_slot(
     field: str, values: Mapping[str, T], slots: list[str] | None, check: Callable[[T], T]
 ) -> dict[str, T]:
+    """Check a mapping from slots to values. If `slots` are given, each key must be one of them."""
     found = {}
     for text, value in values.items():
         with _at(field, text):
@@ -384,9 +434,14 @@ def _by_slot(
 
 
 def _in_order(article: Article) -> list[Rule]:
-    """The rules that it had keep their order. A new one yields only to those that say more."""
+    """Return all the article's rules, the strongest first.
+
+    The rules that it had before keep their order. A new rule goes ahead of them, except that it
+    stays behind any of the author's rules that is more specific. A new `*` goes last.
+    """
 
     def narrowness(rule: Rule) -> tuple[int, int]:
+        """Rank a rule: an idiom says more than a word, and a word more than a category."""
         chosen = Selection.parse(rule.text)
         terms = (chosen.pattern or "").split()
         fillers = (re.split("[=~]", term)[1] for term in terms if re.search("[=~]", term))

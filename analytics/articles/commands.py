@@ -1,6 +1,12 @@
-"""The commands of `valgraph curate` for meanings, idioms and pins: each from article to article.
+"""What the `valgraph curate` commands for meanings, idioms and pins do to an article.
 
-The decisions that they take have been checked, and name meanings by their ids.
+Each is a function from article to article, and COMMANDS has the one for each action. The decisions
+that they take have been checked, and name meanings by their ids. A command keeps the article
+consistent. For example, a use that gets a new label loses its old one:
+
+>>> meanings = ArticleMeaning(id="drink", uses=("7-4",)), ArticleMeaning(id="booze")
+>>> labelled(Article("pić", meanings=meanings), "booze", ["7-4"]).meaning_of_use
+{'7-4': 'booze'}
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -21,13 +27,13 @@ from valgraph.model.curation.selection import Selection
 
 
 def _add(article: Article, decision: Decision) -> Article:
-    """`target` is the new meaning's headword, if that has the marker."""
+    """Add the meaning that a decision makes. Its `target` is the headword, if that is reflexive."""
     new = ArticleMeaning(id=decision.meaning, name=decision.value, headword=decision.target)
     return added(article, new)
 
 
 def added(article: Article, new: ArticleMeaning) -> Article:
-    """The article with a new meaning, which follows the others of its headword."""
+    """Return the article with a new meaning, placed after the other meanings of its headword."""
     plain = [n for n, each in enumerate(article.meanings, 1) if not each.idiom]
     own = [
         n for n in plain if article.meanings[n - 1].is_marked(article.verb) == bool(new.headword)
@@ -36,11 +42,13 @@ def added(article: Article, new: ArticleMeaning) -> Article:
 
 
 def _inserted(article: Article, new: ArticleMeaning, place: int) -> Article:
+    """Insert a meaning at index `place`, and note that its patterns are to be drafted."""
     meanings = (*article.meanings[:place], new, *article.meanings[place:])
     return replace(article, meanings=meanings).noting(automatic=(*article.notes.automatic, new.id))
 
 
 def _describe(article: Article, decision: Decision) -> Article:
+    """Set a meaning's name, its definition or a slot's role, or add or remove one of its links."""
     id, value, slot = decision.meaning or "", decision.value, decision.slot
     meaning = article.by_id[id]
     roles = {
@@ -60,14 +68,21 @@ def _describe(article: Article, decision: Decision) -> Article:
 
 
 def _assign(article: Article, decision: Decision) -> Article:
-    """Lines get a label, which without a meaning is "none of these". Anything else is a rule."""
+    """Label the uses that a decision names by id, or else add its selection as a rule.
+
+    If it names uses but no meaning, they are labelled "none of these".
+    """
     if not decision.uses:
         return ruled(article, decision.meaning or "", decision.selection)
     return labelled(article, decision.meaning, decision.uses)
 
 
 def labelled(article: Article, id: str | None, uses: Sequence[str]) -> Article:
-    """The article with these uses labelled with a meaning, or as "none of these"."""
+    """Label these uses with the meaning `id`, or as "none of these" if `id` is None.
+
+    They lose any other label. A use that was an example of another meaning becomes an example of
+    this one.
+    """
     others = [each for other, each in article.by_id.items() if other != id]
     quoted = [one for each in others for one in each.examples if one.use in uses]
     article = unlabelled(article, set(uses), id)
@@ -82,7 +97,11 @@ def labelled(article: Article, id: str | None, uses: Sequence[str]) -> Article:
 
 
 def ruled(article: Article, id: str, chosen: Selection) -> Article:
-    """The article with a new strongest rule, which no other meaning of that headword keeps."""
+    """Give the meaning `id` a rule for the `chosen` uses, which is stronger than all other rules.
+
+    Other meanings of the same headword lose that rule if they have it. If it names a schema or an
+    idiom, the meanings of the other headword lose it too.
+    """
     marked = {other: each.is_marked(article.verb) for other, each in article.by_id.items()}
     is_exact = chosen.schema or chosen.idiom
     others = (
@@ -94,7 +113,11 @@ def ruled(article: Article, id: str, chosen: Selection) -> Article:
 
 
 def unlabelled(article: Article, uses: Collection[str], but_in: str | None = "") -> Article:
-    """The article without the labels of these uses. Those `but_in` one meaning may stay."""
+    """Take these uses out of the article's labels and examples.
+
+    They stay in the meaning whose id is `but_in`. If `but_in` is None, they stay among the uses
+    labelled "none of these".
+    """
 
     def without(meaning: ArticleMeaning) -> ArticleMeaning:
         examples = tuple(each for each in meaning.examples if each.use not in uses)
@@ -114,6 +137,7 @@ def pinned(article: Article, id: str, use: str) -> Article:
 
 
 def _split(article: Article, decision: Decision) -> Article:
+    """Add a meaning, and give it the selected uses of an old one, by label or by a `from` rule."""
     source, new = decision.meanings
     article = _add(article, decision)
     if decision.uses:
@@ -122,7 +146,12 @@ def _split(article: Article, decision: Decision) -> Article:
 
 
 def merged(article: Article, ids: Sequence[str]) -> Article:
-    """The article with some meanings as one. What the others say fills the gaps of the first."""
+    """Merge the meanings with these ids into the first of them.
+
+    The first keeps its own name, definition and roles, and takes from the others any that it lacks.
+    Their labels, links, examples, uses and rules are pooled, and so are their patterns, unless all
+    are drafted. Their idioms become variants if the first is an idiom, and rules if it is not.
+    """
     id, *others = ids
     meanings, notes = article.by_id, article.notes
     into, every = meanings[id], [meanings[each] for each in ids]
@@ -153,7 +182,10 @@ def merged(article: Article, ids: Sequence[str]) -> Article:
 
 
 def _order(article: Article, decision: Decision) -> Article:
-    """The named ones come first, and idioms last. Each headword's meanings stay together."""
+    """Put the meanings that a decision names first, and the idioms that it does not name last.
+
+    The meanings of each headword stay together.
+    """
     places = {id: place for place, id in enumerate(decision.meanings)}
 
     def in_order(meanings: Sequence[ArticleMeaning]) -> tuple[ArticleMeaning, ...]:
@@ -176,7 +208,7 @@ def _order(article: Article, decision: Decision) -> Article:
 
 
 def deleted(article: Article, id: str | None) -> Article:
-    """The article without a meaning. What was split off it stays, with a rule of its own."""
+    """Delete the meaning `id`. A rule that took uses `from` it stays, without that condition."""
 
     def freed(rule: Rule) -> Rule:
         chosen = Selection.parse(rule.text)
@@ -189,7 +221,10 @@ def deleted(article: Article, id: str | None) -> Article:
 
 
 def _judge_idiom(article: Article, decision: Decision) -> Article:
-    """`meanings` has the id for an idiom that the article lacks."""
+    """Accept, add or reject the idiom whose key is the decision's `value`.
+
+    If the article lacks the idiom, the decision's `meaning` is the id for its new meaning.
+    """
     key = decision.value or ""
     statuses: dict[str, IdiomStatus] = {"accept-idiom": "accepted", "add-idiom": "added"}
     status = statuses.get(decision.action, "rejected")
@@ -220,7 +255,7 @@ def _judge_idiom(article: Article, decision: Decision) -> Article:
 
 
 def with_ids(article: Article, new: Mapping[str, str]) -> Article:
-    """The article with the ids that a new parse has given to its uses."""
+    """Replace the ids of the article's uses after a new parse. `new` maps old ids to new ones."""
 
     def now(uses: Sequence[str]) -> tuple[str, ...]:
         return tuple(new.get(use, use) for use in uses)

@@ -1,4 +1,11 @@
-"""The article that an entry's draft gives, and the parts of a saved one that are still drafted."""
+"""Drafting an article from an entry, and drafting again the parts of one that nobody has written.
+
+A drafted entry sorts its uses into meanings by cues, which an author can neither read nor change.
+So its article has each cue as a rule, and saving the article unchanged moves no use:
+
+>>> rules_of([("|prepnp:na:acc", "m1")])
+[Rule(meaning='m1', text='prepnp:na:acc', cue='|prepnp:na:acc')]
+"""
 
 import re
 from collections import defaultdict
@@ -15,11 +22,12 @@ from valgraph.model.entries.entry import Entry
 from valgraph.model.grammar.slots import REFLEXIVE_SLOTS
 from valgraph.model.search.patterns import Term, write_pattern
 
+# The part of a cue that names a slot, perhaps with a category or a word: `np:acc(food)`.
 _SLOT_CUE = re.compile(r"\+?([^=(]+)(?:\((.*)\)|=(.*))?")
 
 
 def drafted(entry: Entry) -> Article:
-    """The article of a verb that has no saved one. Its rules place every use as the draft does."""
+    """Make the article of a verb that has no saved one. Its rules place uses as the draft does."""
     idioms: defaultdict[str, list[str]] = defaultdict(list)
     for cue, id in entry.cues:
         idioms[id] += filter(None, [idiom_of(cue)])
@@ -47,7 +55,9 @@ def idiom_of(cue: str) -> str | None:
 
 
 def rules_of(cues: Iterable[tuple[str, str]]) -> list[Rule]:
-    """The draft's cues, each given with its meaning's id, as rules that an author can read.
+    """Turn the draft's pairs of a cue and a meaning's id into rules that an author can read.
+
+    The cues of idioms get no rule, since an article lists its idioms by their keys.
 
     >>> [rule.text for rule in rules_of([("sie|np:nom(time)", "m1"), ("|", "m2")])]
     ['np:nom=time', '*']
@@ -65,7 +75,11 @@ def rules_of(cues: Iterable[tuple[str, str]]) -> list[Rule]:
 
 
 def with_rules(article: Article, rules: Iterable[Rule]) -> Article:
-    """The article with just these rules, the strongest first, as far as it has their meanings."""
+    """Replace all the article's rules with these, which are given with the strongest first.
+
+    Both its notes and each meaning's `rules` are set. A rule for a meaning that the article lacks
+    is dropped.
+    """
     meanings, texts = article.by_id, defaultdict[str | None, dict[str, None]](dict)
     kept = tuple(dict.fromkeys(each for each in rules if each.meaning in meanings))
     for each in kept:
@@ -79,9 +93,9 @@ def with_rules(article: Article, rules: Iterable[Rule]) -> Article:
 
 
 def redrafted(article: Article, entry: Entry, ids: Collection[str]) -> Article:
-    """The article with the patterns of these meanings drafted again, unless an author wrote them.
+    """Draft the patterns of the meanings with these `ids` again, unless an author wrote them.
 
-    `entry` has the meanings' uses. A meaning that has none keeps what it had.
+    `entry` supplies the meanings' uses. A meaning that has no uses keeps its patterns.
     """
     patterns, meanings = drafter(entry), {each.id: each for each in entry.meanings}
 
@@ -103,7 +117,7 @@ def redrafted(article: Article, entry: Entry, ids: Collection[str]) -> Article:
 
 
 def with_wordings(article: Article, entry: Entry) -> Article:
-    """The article with a wording for each pattern and idiom, so that no load can change one."""
+    """Give a wording to each pattern and idiom that has none, so that no load can change it."""
     patterns, meanings = patterns_of(entry), {each.id: each for each in entry.meanings}
     idioms = {each.key: each.citation for each in entry.idioms}
 
@@ -121,9 +135,11 @@ def with_wordings(article: Article, entry: Entry) -> Article:
 
 
 def without_empty_drafts(article: Article, entry: Entry, with_idioms: bool) -> Article:
-    """The article without the meanings that nobody has worked on, and whose uses are elsewhere.
+    """Remove the drafted meanings that have no uses left, unless somebody has worked on them.
 
-    An idiom goes only if a rule has taken it, or `with_idioms`, as that makes it no idiom.
+    A meaning that a `from` rule names stays. Removing an idiom's meaning would also reject the
+    idiom. So it is removed only if the idiom's uses have other meanings, and either a rule names
+    the idiom or `with_idioms` is true.
     """
     counts, used = {each.id: each.count for each in entry.meanings}, entry.idiom_meanings
     chosen = [Selection.parse(each.text) for each in article.notes.rules if not each.cue]

@@ -16,11 +16,12 @@ from valgraph.model.grammar.valence import parse_positions
 from valgraph.model.search.lines import Choice, schemata_in, values_in
 from valgraph.model.search.patterns import Term, write_pattern
 
+# The fields that a Choice may have if it is to be turned into rules.
 _OF_RULES = {"meaning", "schema", "idiom", "pattern", "slot", "filler", "category", "seed"}
 
 
 def meaning_of(article: Article, id: str) -> ArticleMeaning:
-    """The meaning with this id, which somebody may have deleted meanwhile."""
+    """Return the meaning with this id, or raise InputError if somebody has deleted it meanwhile."""
     if not (meaning := article.by_id.get(id)):
         raise InputError(f"{article.verb} no longer has that meaning")
     return meaning
@@ -39,7 +40,7 @@ def written(edit: edits.Write, article: Article) -> Article:
 
 
 def without_lost_slots(pattern: ArticlePattern) -> ArticlePattern:
-    """A slot that is taken out of a pattern takes its role and its preferences with it."""
+    """Remove a pattern's `roles` and `selects` for the slots that it no longer has."""
     if not (pattern.roles or pattern.selects):
         return pattern
     slots = {s.partition("=")[0] for each in parse_positions(pattern.slots) for s in each.slots}
@@ -51,7 +52,7 @@ def without_lost_slots(pattern: ArticlePattern) -> ArticlePattern:
 
 
 def arranged(edit: edits.Arrange, article: Article) -> Article:
-    """The article with a meaning in its new place.
+    """Move a meaning up, down, in or out, or raise NoChangeError if it can go no further.
 
     >>> two = Article("dać", meanings=(ArticleMeaning(id="a"), ArticleMeaning(id="b")))
     >>> nested = arranged(edits.Arrange("b", "in", lang="pl", verb="dać", seen=0), two)
@@ -80,14 +81,14 @@ def arranged(edit: edits.Arrange, article: Article) -> Article:
 
 
 def merged(edit: edits.Merge, article: Article) -> Article:
-    """The article with two meanings as one."""
+    """Merge the meaning `edit.meaning` into the meaning `edit.into`."""
     if meaning_of(article, edit.meaning) is meaning_of(article, edit.into):
         raise InputError("a merge needs two meanings")
     return commands.merged(article, [edit.into, edit.meaning])
 
 
 def labelled(labels: Mapping[str, str], article: Article) -> Article:
-    """The article with new labels for some uses. A misparsed use loses its label."""
+    """Give some uses the new labels of a `Label` edit. NO_LABEL and MISPARSED remove a label."""
     by_label = defaultdict(list)
     for use, label in labels.items():
         by_label[label].append(use)
@@ -101,7 +102,10 @@ def labelled(labels: Mapping[str, str], article: Article) -> Article:
 
 
 def quoted(edit: edits.Quote, article: Article) -> Article:
-    """The article with a use as a meaning's last example, or no more as one. It stays labelled."""
+    """Add a use to the end of a meaning's examples, or take it off them.
+
+    Either way, the use is labelled with that meaning.
+    """
     article = labelled({edit.use: edit.meaning}, article)
     meaning = article.by_id[edit.meaning]
     others = tuple(each for each in meaning.examples if each.use != edit.use)
@@ -113,7 +117,9 @@ def quoted(edit: edits.Quote, article: Article) -> Article:
 
 
 def rules_for(choice: Choice) -> list[Selection]:
-    """The rules that take the lines of a choice, or none if only labels can take them.
+    """Return rules that select the same lines as a search of the concordance.
+
+    The list is empty if no rule can express the search. Its lines must then be labelled one by one.
 
     >>> lexical_set = Choice(meaning="m1", slot="np:acc", filler="rządy|tron")
     >>> [each.rule for each in rules_for(lexical_set)]
@@ -147,7 +153,7 @@ def rules_for(choice: Choice) -> list[Selection]:
 
 
 def with_rules(article: Article, id: str, rules: Sequence[Selection]) -> Article:
-    """The article with new strongest rules for a meaning."""
+    """Give the meaning `id` these rules, which are stronger than all the article's older ones."""
     for rule in rules:
         if meaning_of(article, id) is (rule.source and meaning_of(article, rule.source)):
             raise NoChangeError("these lines have that meaning already")

@@ -1,4 +1,4 @@
-"""A saved article together with the corpus: the entry that it gives, and what needs a look."""
+"""Joining a saved article to the corpus: the entry that they give, and what needs another look."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,11 @@ _CUT = "…"
 
 
 def with_text(entry: Entry, article: Article) -> Entry:
-    """The entry with just the article's meanings. They have been given their uses already."""
+    """Return the entry with the article's meanings, text and status in place of its own.
+
+    The uses must have been sorted by this article already, since each meaning takes its counts from
+    the entry's meaning with the same id.
+    """
     counted, notes = {each.id: each for each in entry.meanings}, article.notes
 
     def meaning(own: ArticleMeaning, parent: ArticleMeaning | None) -> Meaning:
@@ -45,6 +49,7 @@ def with_text(entry: Entry, article: Article) -> Entry:
 
 
 def _example(example: ArticleExample, entry: Entry, meaning: str) -> Example | None:
+    """Return an article's example as an entry shows it, or None if its sentence is gone."""
     if example.text:
         return Example(example.text, "", None, (), None, meaning=meaning)
     found = entry.quoted.get(example.use or "")
@@ -52,12 +57,12 @@ def _example(example: ArticleExample, entry: Entry, meaning: str) -> Example | N
 
 
 def words_of(text: str) -> list[tuple[int, int]]:
-    """Where each word of a sentence starts and ends, with the punctuation that clings to it."""
+    """Return the start and end of each word of a sentence, with any punctuation attached to it."""
     return [found.span() for found in re.finditer(r"\S*\w\S*", text)]
 
 
 def shortened(example: Example, first: int, last: int) -> Example:
-    """The example from one of its words to another, counted from 1.
+    """Cut an example down to its words from `first` to `last`, counted from 1. `…` marks a cut.
 
     >>> whole = Example("Rano, jak zawsze, pił kawę.", "", None, (Span("verb", 18, 21),), None)
     >>> short = shortened(whole, 4, 5)
@@ -78,9 +83,10 @@ def shortened(example: Example, first: int, last: int) -> Example:
 
 
 def with_idioms_judged(draft: Entry, article: Article) -> Entry:
-    """The draft's uses already count for just the article's idioms, so this only says so.
+    """Give a draft's idioms the statuses that the article notes: accepted, added or rejected.
 
-    An idiom that was asked for and has no uses stays, with its fixed slots as its one schema.
+    No count changes, because the draft's uses already count for just the article's idioms. An idiom
+    that was asked for and has no uses is listed too, with its fixed slots as its only schema.
     """
     known = {each.key: each for each in (*draft.idioms, *draft.idiom_candidates)}
     for key, status in article.notes.idioms.items():
@@ -113,7 +119,11 @@ def unfitted(entry: Entry) -> Count:
 
 
 def revisits(entry: Entry, article: Article, last: Decision) -> Iterator[Revisit]:
-    """The examples that an article has lost, and how its evidence has changed since a review."""
+    """Yield the worklist's lines for a verb. `last` is the latest revision of its article.
+
+    They report examples whose sentences are gone. After a review, they also report meanings that
+    have lost all their uses, and any rise in the uses that have no meaning or fit no pattern.
+    """
     line = partial(Revisit, entry.lang, entry.lemma, who=last.who, when=last.when)
     notes, written = article.notes, article.by_id
     if entry.reviewed:

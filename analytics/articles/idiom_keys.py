@@ -1,4 +1,8 @@
-"""The key of the idiom that somebody means by its words, a filler, a concordance line or a key."""
+"""Finding the key of the idiom that a user means.
+
+A user seldom knows a key such as `np:acc=udział`. So a command also takes the idiom's words (*brać
+udział*), its noun (*udział*), or the id of a concordance line that has it.
+"""
 
 import re
 import unicodedata
@@ -21,12 +25,17 @@ from valgraph.model.search.lines import Choice, Line
 
 Lines = Callable[[Choice], Sequence[Line]]
 
-_LINES_SEARCHED = 1_000
+_LINES_SEARCHED = 1_000  # the most concordance lines that are searched for an idiom's words
 _USE_ID = re.compile("[0-9]+-[0-9]+")
 
 
 def meant(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) -> str:
-    """The key that a proposal's `value` stands for. A filler is looked for in `schema`, if any."""
+    """Return the key of the idiom that a proposal's `value` names, or raise InputError.
+
+    `lines` searches the verb's concordance. If the value is a single noun, it is looked for only in
+    the uses of `schema`, when that is given. Only `add-idiom` may name an idiom that the entry has
+    neither as an idiom nor as a candidate.
+    """
     text = " ".join(unicodedata.normalize("NFC", proposal.value or "").split())
     if not text:
         raise InputError("the idiom is missing")
@@ -46,6 +55,7 @@ def meant(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) ->
 
 
 def _of_use(use: str, entry: Entry, lines: Lines) -> str:
+    """Return the key of a use's idiom, or else of the one idiom that its nouns could make."""
     if not (found := lines(Choice(use=use))):
         raise InputError(f"{entry.lemma} has no use {use[:60]}")
     if own := entry.idiom_named(found[0].idiom or ""):
@@ -60,7 +70,11 @@ def _of_use(use: str, entry: Entry, lines: Lines) -> str:
 
 
 def _of_words(text: str, entry: Entry, lines: Lines) -> str:
-    """What the sentences that have its last word, as it is inflected there, have in common."""
+    """Return the key for an idiom that is given in inflected words, such as *brać pod uwagę*.
+
+    The sentences that contain its last word are searched. Of the idioms that their nouns could
+    make, the commonest one that agrees with the words in noun, preposition and marker is taken.
+    """
     *before, word = text.lower().split(" ")
     is_reflexive = parse_headword(" ".join([entry.lemma, *before[:2]]))[1]
     others = [each for each in before if each != entry.lemma]
@@ -88,6 +102,7 @@ def _of_words(text: str, entry: Entry, lines: Lines) -> str:
 
 
 def _commonest(keys: Counter[str], lack: str) -> str:
+    """Return the commonest key. If there is none, raise an InputError that begins with `lack`."""
     if not keys:
         raise InputError(
             f"{lack}; give the idiom as a slot and a lemma, as in prepnp:pod:acc=uwaga"
@@ -96,7 +111,7 @@ def _commonest(keys: Counter[str], lack: str) -> str:
 
 
 def _of_filler(word: str, schema: str | None, entry: Entry, lines: Lines) -> str:
-    """The only idiom with this word, or else the one that most uses with it would have."""
+    """Return the key of the one idiom with this noun, or else the commonest that its uses make."""
     lower = word.lower()
     every = (*entry.idioms, *entry.idiom_candidates)
     having = [each.key for each in every if lower in fixed_words(each.key).values()]

@@ -1,4 +1,8 @@
-"""A command for an article as somebody typed it, checked and turned into a decision's fields."""
+"""Checking a command for an article as somebody typed it, and making a decision's fields of it.
+
+A user names a meaning by its number, its name or its id. Numbers and names change, so the decision
+that is stored has only ids and keys.
+"""
 
 import re
 
@@ -18,8 +22,8 @@ from valgraph.model.grammar.slots import parse_headword, parse_slots, schema_key
 from valgraph.model.grammar.valence import parse_positions
 from valgraph.model.search.lines import Choice
 
-NONE_OF_THESE = ("none", "none of these")
-# Why a command may leave the article as it is.
+NONE_OF_THESE = ("none", "none of these")  # what a user may type in place of a meaning
+# The reason that a user is given if a command would leave the article as it is.
 NO_CHANGE = {
     "assign": "the meaning has these uses by their labels or by this rule already",
     "unassign": "none of these lines has a label",
@@ -29,11 +33,14 @@ NO_CHANGE = {
     "review": "the article is reviewed already, and has no new uses to look at",
     **dict.fromkeys(IDIOM_ACTIONS, "this has been decided about the idiom already"),
 }
-_LINES_SEARCHED = 1_000
+_LINES_SEARCHED = 1_000  # the most concordance lines that are searched for the sentence to pin
 
 
 def check(action: Action, proposal: Proposal, setting: Setting, article: Article) -> Fields:
-    """The fields of a decision that revises an article."""
+    """Check a command that revises `article`, and return the fields of its decision.
+
+    InputError is raised if the command lacks something, or names what the verb does not have.
+    """
     entry, taken = (
         setting.entry,
         {*article.by_id, *(id for d in setting.earlier for id in d.meanings)},
@@ -54,11 +61,8 @@ def check(action: Action, proposal: Proposal, setting: Setting, article: Article
         if not proposal.uses:
             raise InputError("the ids of the uses are missing")
         return _chosen(proposal, setting)
-    if action in (
-        "merge-meanings",
-        "order-meanings",
-        "split-meaning",
-    ):  # a table's cell has several
+    if action in ("merge-meanings", "order-meanings", "split-meaning"):
+        # One cell of a table of decisions may name several meanings.
         given = [
             name
             for each in given
@@ -80,7 +84,7 @@ def check(action: Action, proposal: Proposal, setting: Setting, article: Article
                 found["target"] = headwords.verb_name(entry.lemma, True, entry.citing)
         case "name-meaning":
             found["value"] = line_of(value, "the name")
-        case "define-meaning" | "role":  # nothing clears what was there
+        case "define-meaning" | "role":  # an empty value clears the old one
             found["value"] = text_of(value, "the text") if value else None
             found["slot"] = _slot(proposal.slot, entry) if action == "role" else None
         case "link-meaning" | "unlink-meaning":
@@ -95,7 +99,11 @@ def check(action: Action, proposal: Proposal, setting: Setting, article: Article
 
 
 def _chosen(proposal: Proposal, setting: Setting) -> Fields:
-    """A rule, or else just the ids of those lines that fit all that was asked."""
+    """Return the fields that say which uses a command is about.
+
+    If it gives ids, these are the ids of the uses that also fit its other conditions. Otherwise
+    they are the schema, idiom and pattern of a rule.
+    """
     chosen = selections.chosen_by(proposal, setting)
     if not chosen.uses:
         return {"schema": chosen.schema, "idiom": chosen.idiom, "pattern": chosen.pattern}
@@ -109,7 +117,11 @@ def _chosen(proposal: Proposal, setting: Setting) -> Fields:
 
 
 def _meaning(text: str, proposal: Proposal, entry: Entry) -> Meaning:
-    """`bać się` numbers only the meanings that it shows."""
+    """Find the meaning that `text` names by its id, number or name, or raise InputError.
+
+    If the command names a reflexive headword, such as `bać się`, a number counts only the meanings
+    of that headword, as its entry shows them.
+    """
     shown = entry.with_marker(True) if parse_headword(proposal.lemma or "")[1] else entry
     found = shown.meaning_named(text) or (None if text.isdigit() else entry.meaning_named(text))
     if not found:
@@ -119,7 +131,11 @@ def _meaning(text: str, proposal: Proposal, entry: Entry) -> Meaning:
 
 
 def _by_frames(proposal: Proposal, entry: Entry) -> list[str]:
-    """A meaning that is given under `frames`: by its number, or by frames of a schema."""
+    """Return the meaning that a proposal gives under `frames`, as a list like `meanings`.
+
+    Without a schema, `frames` holds the meaning's number. With one, it holds frames of that schema,
+    and the meaning that owns them is taken.
+    """
     if not proposal.schema:
         return list(proposal.frames)
     written = slots_in(proposal.schema, proposal.lemma, entry)
@@ -130,6 +146,7 @@ def _by_frames(proposal: Proposal, entry: Entry) -> list[str]:
 
 
 def _check_number(action: Action, number: int) -> None:
+    """Refuse a command that names too few or too many meanings for its action."""
     if action == "merge-meanings" and number < 2:
         raise InputError("a merge needs at least two meanings")
     if action != "add-meaning" and not number:
@@ -139,6 +156,7 @@ def _check_number(action: Action, number: int) -> None:
 
 
 def _slot(text: str | None, entry: Entry) -> str:
+    """Return the slot that `text` names, which some schema or pattern of the entry must have."""
     own = dict.fromkeys(slot for schema in entry.all_schemata for slot in schema.slots)
     own |= {
         s.partition("=")[0]: None
@@ -155,7 +173,11 @@ def _slot(text: str | None, entry: Entry) -> str:
 
 
 def _pin(proposal: Proposal, setting: Setting) -> Fields:
-    """The example of that number, the use of that id, or the only sentence that holds that text."""
+    """Find the use that a `pin` names, and return the fields of the decision.
+
+    The proposal's `value` is the number of one of the schema's examples, the id of a use, or a text
+    that only one sentence contains.
+    """
     text, key = text_of(proposal.value, "the sentence"), key_of(proposal, setting.entry)
     examples = schemata.schema_of(setting.entry, key).examples if key else ()
     shown = [each for each in examples if text in each.text]

@@ -1,4 +1,9 @@
-"""One revision of an article, in two steps: what was asked, and what its new evidence adds."""
+"""Making one revision of an article, in two steps.
+
+`revised` makes the change that was asked for. That may move uses between meanings, and so leave
+drafted patterns out of date. Once the caller has sorted the uses again, `completed` brings those
+parts up to date.
+"""
 
 from collections.abc import Collection
 
@@ -14,11 +19,16 @@ from valgraph.model.curation.decisions import Action, Change, Decision, Proposal
 from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import NoChangeError
 
-_LASTING = "rules", "automatic", "idioms", "use_keys", "passed_over", "guessed"  # of its notes
+# The notes that pass from one revision to the next. The others describe a review or a suggestion.
+_LASTING_NOTES = "rules", "automatic", "idioms", "use_keys", "passed_over", "guessed"
 
 
 def revised(before: Article, decision: Decision, proposal: Proposal, setting: Setting) -> Article:
-    """The article after a command or a change, or the whole one that was given. It is checked."""
+    """Apply a decision to the article `before`, and return the checked result with its new status.
+
+    The `proposal` may bring a whole new article, or a function that changes the old one. Otherwise
+    the decision's command is run. NoChangeError is raised if the article would stay as it is.
+    """
     entry, action, given = setting.entry, decision.action, proposal.article
     if given:
         # Whatever an author has touched in a file is theirs, and is never drafted again.
@@ -48,8 +58,8 @@ def revised(before: Article, decision: Decision, proposal: Proposal, setting: Se
             NO_CHANGE.get(action, f"the article of {entry.lemma} says this already")
         )
     if proposal.is_suggestion and before.is_persons:
-        return article  # it has only labelled lines, so all that is printed is still its author's
-    kept = {name: getattr(article.notes, name) for name in _LASTING}
+        return article  # the model only labelled lines, so the article keeps its status
+    kept = {name: getattr(article.notes, name) for name in _LASTING_NOTES}
     article = replace(article, notes=Notes(status="edited", **kept))
     if proposal.is_suggestion:
         return article.noting(
@@ -59,17 +69,21 @@ def revised(before: Article, decision: Decision, proposal: Proposal, setting: Se
 
 
 def _content(article: Article) -> object:
+    """Return the parts of an article that must differ for a revision to count as a change."""
     return article.text, article.notes.rules, article.notes.idioms, article.notes.passed_over
 
 
 def completed(
     article: Article, entry: Entry, how: Action | None, moved: Collection[str | None]
 ) -> Article:
-    """The article with what only its evidence gives. Some meanings have had uses `moved`.
+    """Fill in the parts of a revised article that depend on its uses, which `entry` has counted.
 
-    A command or a change drafts the patterns of those again, and clears away the drafts that it
-    has emptied. An article that came whole, so that `how` is None, is stored as it was written,
-    with a wording where it gave none.
+    `how` is the action that revised it, and `moved` has the ids of the meanings that gained or lost
+    uses. Their drafted patterns are drafted again, and drafted meanings that are now empty are
+    removed.
+
+    `how` is None if the author gave a whole article. That is kept as it was written, except that
+    missing wordings are filled in.
     """
     if how:
         bare = [id for id, each in article.by_id.items() if not each.patterns]
@@ -82,7 +96,7 @@ def completed(
 
 
 def reviewed(article: Article, entry: Entry, decision: Decision) -> Article:
-    """The article as reviewed, with a note of the evidence that its reviewer has seen."""
+    """Mark an article as reviewed, and note the counts that its reviewer saw, for the worklist."""
     article = article.noting(
         status="reviewed", who=decision.who, when=f"{decision.when:%Y-%m-%d}", automatic=()
     )

@@ -1,6 +1,7 @@
-"""Which meaning each use has. A verb without a saved article has the draft's.
+"""Sorting each use into a meaning, by its verb's saved article or else by the draft's cues.
 
-In an article, the strongest claim wins:
+Several meanings of an article may have a claim to one use, but its counts must add up. So the
+first of these claims wins, and the use's `placed_by` records which that was:
 
     line    the author has labelled this very use, or made it an example
     rule    it fits one of the author's rules
@@ -9,6 +10,22 @@ In an article, the strongest claim wins:
     rule    the author has given `*` to a meaning of its headword
 
 Any other use is *unsorted*. Last, a rule with `from` takes uses out of the meaning that it names.
+
+Here the second use is labelled, and the rule `*` takes the other:
+
+>>> from valgraph.model.curation.article import ArticleMeaning, Notes, Rule
+>>> none = pl.lit(None, pl.String)
+>>> alike = {"verb": "pić", "schema": "np:nom", "place": 4, "count": 1.0}
+>>> uses = pl.DataFrame({"row": [0, 1], "sentence": [7, 8], **alike})
+>>> uses = uses.with_columns(idiom=none, placed_by=none)
+>>> filler = dict.fromkeys(["slot", "observed_as", "head", "kind", "category"], none)
+>>> no_phrases = uses.select("row", "verb", **filler).clear()
+>>> meanings = ArticleMeaning(id="drink"), ArticleMeaning(id="booze", uses=("8-4",))
+>>> article = Article("pić", meanings=meanings, notes=Notes(rules=(Rule("drink", "*"),)))
+>>> counted = Counted(uses, no_phrases, no_phrases, no_phrases)
+>>> result = apply(counted, pl.DataFrame(schema=CUES), {"pić": article}, spread=None)
+>>> result.uses.sort("row").select("meaning", "placed_by").rows()
+[('drink', 'rule'), ('booze', 'line')]
 """
 
 from collections.abc import Callable, Mapping
@@ -25,21 +42,29 @@ from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, is_marker
 from valgraph.model.tables.observations import USE_ID, has_marker
 from valgraph.model.tables.stages import CUES, Counted, Cues
 
-# From a verb's uses and the `row` and `meaning` of some, to those of others, with a `confidence`.
+# A function that spreads labels. It takes a verb's uses, and the `row` and `meaning` of those to
+# learn from. It returns `row`, `meaning` and `confidence` for the uses that follow them.
 Spreader = Callable[[Counted, pl.DataFrame], pl.DataFrame]
 
-_NONE_OF_THESE = ""
-# A named meaning that has fewer labelled uses than this is stood for by some of its drafted ones.
-_ENOUGH_LABELLED, _STAND_INS = 3, 30
+_NONE_OF_THESE = ""  # stands for a meaning's id while uses are sorted, and then becomes null
+# If a named meaning has fewer assigned uses than this, spreading also learns from its drafted uses.
+_ENOUGH_LABELLED = 3
+_STAND_INS = 30  # the most drafted uses that are taken for such a meaning
 
 meaning, placed_by, _none = pl.col("meaning"), pl.col("placed_by"), pl.lit(None, pl.String)
-_IS_OPEN = placed_by.is_null() & pl.col("schema").is_not_null()
+# A use that counts for a schema, and that no stronger claim has taken.
+_IS_UNPLACED = placed_by.is_null() & pl.col("schema").is_not_null()
 
 
 def apply(
     counted: Counted, cues: Cues, articles: Mapping[str, Article], spread: Spreader
 ) -> Counted:
-    """The uses with their `meaning`, what it was `placed_by`, and the `confidence` of a spread."""
+    """Sort uses into meanings, and return them with `meaning`, `placed_by` and `confidence`.
+
+    A verb that has a saved article in `articles` is sorted by that, and any other by its drafted
+    `cues`. `spread` is called for the articles that have spreading on, and only the uses that it
+    places get a `confidence`.
+    """
     uses = counted.uses.with_columns(meaning=_none, confidence=pl.lit(None, pl.Float64))
     written = [
         _placed(counted._replace(uses=uses).of_verbs([verb]), articles[verb], spread)
@@ -54,7 +79,10 @@ def apply(
 
 
 def what_places(article: Article) -> object:
-    """All that `apply` reads of an article. While this stays the same, no use moves."""
+    """Return the parts of an article that decide where uses go, for comparing two versions.
+
+    While the result stays the same, the verb's uses need not be sorted again.
+    """
     meanings = {
         (each.id, each.idioms, each.labelled, each.is_marked(article.verb), is_spread_to)
         for each, _ in article.walk()
@@ -65,6 +93,7 @@ def what_places(article: Article) -> object:
 
 
 def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFrame:
+    """Sort a verb's uses by its article. Return `row`, `meaning`, `placed_by`, `confidence`."""
     uses = counted.uses.with_columns(USE_ID, markers_in(counted.uses["schema"]))
     labels = article.meaning_of_use | dict.fromkeys(article.unsorted, _NONE_OF_THESE)
     moved = followed({use: article.notes.use_keys.get(use, "") for use in labels}, uses)
@@ -78,28 +107,38 @@ def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFram
     def fits(id: str, chosen: Selection) -> pl.Expr:
         if chosen.schema or chosen.idiom or chosen.source:
             return picked(chosen, counted)
-        return picked(chosen, counted) & _keeps_to(chosen, meanings[id].is_marked(article.verb))
+        return picked(chosen, counted) & _within_headword(
+            chosen, meanings[id].is_marked(article.verb)
+        )
 
     for rule, chosen in own:
         if rule.text != THE_REST and not chosen.source:
-            uses = _put(uses, _IS_OPEN & fits(rule.meaning, chosen), pl.lit(rule.meaning), "rule")
-    weak = _as_drafted(uses, counted, article)
+            uses = _put(
+                uses, _IS_UNPLACED & fits(rule.meaning, chosen), pl.lit(rule.meaning), "rule"
+            )
+    placed = _as_drafted(uses, counted, article)
     for rule, chosen in own:
         if rule.text == THE_REST:
-            weak = _put(weak, _IS_OPEN & fits(rule.meaning, chosen), pl.lit(rule.meaning), "rule")
-    if article.spread and len(seeds := _seeds(uses, weak, article)):
-        followers = spread(counted, seeds).join(uses.filter(_IS_OPEN), on="row", how="semi")
+            placed = _put(
+                placed, _IS_UNPLACED & fits(rule.meaning, chosen), pl.lit(rule.meaning), "rule"
+            )
+    if article.spread and len(seeds := _seeds(uses, placed, article)):
+        followers = spread(counted, seeds).join(uses.filter(_IS_UNPLACED), on="row", how="semi")
         followers = followers.filter(meaning != _NONE_OF_THESE)
-        weak = weak.update(followers.with_columns(placed_by=pl.lit("spread")), on="row")
+        placed = placed.update(followers.with_columns(placed_by=pl.lit("spread")), on="row")
     for rule, chosen in reversed(own):
         if chosen.source:
             is_taken = (meaning == chosen.source) & (placed_by != "line") & picked(chosen, counted)
-            weak = _put(weak, is_taken, pl.lit(rule.meaning), "rule")
-    return weak.select("row", meaning.replace(_NONE_OF_THESE, None), placed_by, "confidence")
+            placed = _put(placed, is_taken, pl.lit(rule.meaning), "rule")
+    return placed.select("row", meaning.replace(_NONE_OF_THESE, None), placed_by, "confidence")
 
 
-def _keeps_to(chosen: Selection, is_marked: bool) -> pl.Expr:
-    """A pattern takes no idiom, and only uses with its meaning's marker and those that it names."""
+def _within_headword(chosen: Selection, is_marked: bool) -> pl.Expr:
+    """Return the condition that limits a rule which is only a pattern, or is `*`.
+
+    Such a rule takes no use of an idiom. A use must have exactly the markers that the rule names,
+    and also the reflexive marker if the rule's meaning `is_marked`.
+    """
     named = [term for term in (chosen.pattern or "").split(" ") if is_marker(term)]
     reflexives = REFLEXIVE_SLOTS if is_marked and set(named).isdisjoint(REFLEXIVE_SLOTS) else ("",)
     keys = [" ".join(sorted([*named, marker])).strip() for marker in reflexives]
@@ -107,6 +146,7 @@ def _keeps_to(chosen: Selection, is_marked: bool) -> pl.Expr:
 
 
 def _as_drafted(uses: pl.DataFrame, counted: Counted, article: Article) -> pl.DataFrame:
+    """Place the uses that are still unplaced by the article's idioms, or else by drafted rules."""
     idioms = {key: id for id, each in article.by_id.items() for key in each.idioms}
     listed = pl.col("idiom").replace_strict(idioms, default=None, return_dtype=pl.String)
     rules = [rule for rule in article.notes.rules if rule.cue]
@@ -114,10 +154,11 @@ def _as_drafted(uses: pl.DataFrame, counted: Counted, article: Article) -> pl.Da
     by_cue = by_cues.placed(counted, pl.DataFrame(rows, CUES, orient="row"))
     uses = uses.join(by_cue.rename({"meaning": "by_cue"}), on="row", how="left")
     drafted = pl.coalesce(listed, "by_cue")
-    return _put(uses, _IS_OPEN & drafted.is_not_null(), drafted, "draft")
+    return _put(uses, _IS_UNPLACED & drafted.is_not_null(), drafted, "draft")
 
 
 def _put(uses: pl.DataFrame, which: pl.Expr, where: pl.Expr, by: str) -> pl.DataFrame:
+    """Give the meaning `where` to the uses for `which` a condition holds, as placed `by` this."""
     return uses.with_columns(
         meaning=pl.when(which).then(where).otherwise(meaning),
         placed_by=pl.when(which).then(pl.lit(by)).otherwise(placed_by),
@@ -126,10 +167,15 @@ def _put(uses: pl.DataFrame, which: pl.Expr, where: pl.Expr, by: str) -> pl.Data
 
 
 def _seeds(assigned: pl.DataFrame, placed: pl.DataFrame, article: Article) -> pl.DataFrame:
-    """The uses that others may follow. One that is not stored teaches nothing."""
+    """Return the `row` and `meaning` of the uses from which spreading learns.
+
+    They are the uses that labels and the author's rules have `assigned`, except for a model's
+    labels in a person's article. A named meaning with too few of them is also represented by some
+    of the uses that the draft has `placed` in it. A use that is in no stored source is left out.
+    """
     marked = [id for id, each in article.by_id.items() if each.is_marked(article.verb)]
     own = [id for id, m in article.by_id.items() if (m.name or m.definition) and not m.idiom]
-    # A use under the other headword is an exception, and must not draw its like after it.
+    # A use that was put in a meaning of the other headword is an exception, which must not spread.
     is_usual = (has_marker(pl.col("schema")) == meaning.is_in(marked)) | (meaning == _NONE_OF_THESE)
     stored = placed.drop_nulls(["schema", "source", "meaning"]).filter(is_usual)
     guess = pl.col("id").replace_strict(article.notes.guessed, default=None, return_dtype=pl.String)

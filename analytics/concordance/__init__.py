@@ -1,1 +1,1 @@
-"""From a figure in an entry back to the uses that it counts."""
+"""The concordance, which leads from a figure in an entry back to the uses that it counts."""

@@ -1,4 +1,9 @@
-"""Choosing among a verb's uses, so that each figure of its entry opens those that it counts."""
+"""Choosing and ordering the uses of a verb for a concordance.
+
+A reader who clicks a count in an entry must get exactly that many uses. So uses are chosen by what
+they count for, and not by searching their sentences: the lines of `np:acc np:nom` include a use
+that leaves its object unsaid.
+"""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -33,23 +38,29 @@ from valgraph.model.search.suggestions import did_you_mean
 from valgraph.model.tables.observations import USE_ID, total
 from valgraph.model.tables.stages import IS_MARKED, Counted
 
-_LINES_AT_ONCE = 1_000
+_LINES_AT_ONCE = 1_000  # how many lines are made at a time while a concordance is iterated
 _IN_TEXT_ORDER = ("source", "document", "line", "file", "place")
 # An adverbial slot is named by the phrase that filled it.
 _PHRASE = pl.when(pl.col("slot").str.starts_with("xp:")).then("observed_as").otherwise("slot")
-_MEANT = "meaning", "placed_by", "confidence"
+_MEANING_COLUMNS = "meaning", "placed_by", "confidence"
 _PLACERS = {"person": list(ASSIGNING)}
 _NO_DOCUMENTS = pl.DataFrame(schema=dict.fromkeys(("source", "document", "field", "value"), str))
 
 
 class Concordance(Sequence[Line]):
-    """The chosen uses that have a sentence. A line is made only when asked for, so slice to page.
+    """A sequence of lines: the chosen uses that have a sentence.
 
-    `uses` counts all the chosen uses, also those of counts tables and of sources without sentences.
-    `missing` has, by source, how many of them have no line. They were chosen among the uses of
-    `headword`, and `other` is the same verb with its reflexive marker, if that was left out.
-    `choice` is what was asked for, in the entry's own spelling.
-    If nothing was chosen because of a value that no use has, `why_empty` says so.
+    A line is made only when it is asked for, so take a slice to get a page.
+
+    Attributes:
+        headword: The headword among whose uses they were chosen.
+        other: The same verb with its reflexive marker, if it has uses that were left out.
+        choice: What was asked for, in the entry's own spelling.
+        uses: The number of all the chosen uses, with those that have no sentence.
+        missing: How many of the chosen uses have no sentence, by source. Counts tables and sources
+            loaded without sentences have such uses.
+        total: The number of lines, before any `page` was taken.
+        why_empty: A message, if nothing was chosen because of a value that no use has.
     """
 
     def __init__(
@@ -73,14 +84,14 @@ class Concordance(Sequence[Line]):
         self.total = len(self._rows)
 
     def page(self, start: int, end: int | None) -> Self:
-        """The same with only some of its lines. `total` still tells how many were chosen."""
+        """Return a copy with only the lines from `start` up to `end`. Its `total` is unchanged."""
         page = copy(self)
         page._rows = self._rows[min(start, self.total) : end and min(end, self.total)]
         return page
 
     @property
     def ids(self) -> list[str]:
-        """The ids of the lines, in their order. Identical sentences have one between them."""
+        """The distinct ids of the lines, in their order. Identical sentences share an id."""
         return self._rows.select(USE_ID).to_series().unique(maintain_order=True).to_list()
 
     def with_ids(self, ids: Sequence[str]) -> list[Line]:
@@ -140,7 +151,7 @@ class Concordance(Sequence[Line]):
 
 
 def described(documents: pl.DataFrame) -> Metadata:
-    """A table of `source`, `document`, `field` and `value`, as each document's fields."""
+    """Turn a table of `source`, `document`, `field` and `value` into each document's fields."""
     metadata: dict[tuple[str, str | None], dict[str, str]] = {}
     for source, document, field, value in documents.sort("field").iter_rows():
         metadata.setdefault((source, document), {})[field] = value
@@ -148,6 +159,7 @@ def described(documents: pl.DataFrame) -> Metadata:
 
 
 def _heads(arguments: pl.DataFrame, adjuncts: pl.DataFrame) -> dict[int, dict[str, str]]:
+    """Map each use's `row` to the head of each of its phrases, by slot."""
     phrases = pl.concat(
         each.select("row", "head", phrase=_PHRASE) for each in (arguments, adjuncts)
     )
@@ -158,17 +170,20 @@ def _heads(arguments: pl.DataFrame, adjuncts: pl.DataFrame) -> dict[int, dict[st
 
 
 def chosen(entry: Entry, counted: Counted, choice: Choice, headword: Headword) -> Counted:
-    """The uses of a headword that are wanted, in order. The choice has a meaning's id."""
+    """Return `counted` with only the uses of `headword` that fit `choice`, in the order asked for.
+
+    `choice.meaning` must have ids, and not numbers or names.
+    """
     # The uses of a rejected schema have no meaning.
     schema, kept = pl.col("schema"), [each.key for each in entry.all_schemata]
     counts = schema.is_null() | schema.is_in(kept)
-    uses = counted.uses.with_columns(pl.when(counts).then(pl.col(_MEANT)).name.keep())
+    uses = counted.uses.with_columns(pl.when(counts).then(pl.col(_MEANING_COLUMNS)).name.keep())
     uses = uses.filter(is_of(headword, entry), *_conditions(entry, counted, choice))
     return counted._replace(uses=_ordered(uses, counted, choice, entry.citing.alphabet))
 
 
 def is_of(headword: Headword, entry: Entry) -> pl.Expr:
-    """Whether a counted use of the entry's verb is one of a headword."""
+    """Return a condition that tells whether a counted use of the entry's verb is the headword's."""
     if headword.idiom:
         return pl.col("schema").is_in(
             [each.key for each in filter(headword.has, entry.all_schemata)]
@@ -177,6 +192,8 @@ def is_of(headword: Headword, entry: Entry) -> pl.Expr:
 
 
 def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.Expr]:
+    """Yield a condition on the uses for each thing that `choice` asks for."""
+
     def among(table: pl.DataFrame) -> pl.Expr:
         return pl.col("row").is_in(table["row"].implode())
 
@@ -213,6 +230,7 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
 
 
 def _of_schema(schema: Schema, counted: Counted, choice: Choice) -> pl.Expr:
+    """Return the condition for a schema's uses, narrowed to any frames that `choice` asks for."""
     if (counted.uses["schema"] == schema.key).any():
         is_own = pl.col("schema") == schema.key
     else:  # it was dropped, and its uses count for others
@@ -240,6 +258,7 @@ def _idiom(entry: Entry, name: str) -> Idiom:
 
 
 def _frames(schema: Schema, choice: Choice) -> list[str]:
+    """Return the keys of a schema's frames that fit the choice's compound, frame and category."""
     frames, slots = schema.frames, values_in(choice.slot) or schema.slots
     if choice.compound is not None:
         if not 0 < choice.compound <= len(schema.compound_frames):
@@ -255,19 +274,23 @@ def _frames(schema: Schema, choice: Choice) -> list[str]:
 
 
 def phrases_of(counted: Counted, with_adjuncts: bool) -> pl.DataFrame:
-    """The arguments of stored uses, perhaps with their adjuncts."""
+    """Return a row for each argument of uses read from a placing, and perhaps for each adjunct."""
     return pl.concat([counted.arguments, *[counted.adjuncts] * with_adjuncts])
 
 
 def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
-    """The phrases that are in the slot and have the filler.
+    """Return the phrases that are in the chosen slot and have the chosen filler.
 
-    A slot of the chosen schema is just that, so that an entry's figures open what they count.
-    Otherwise it is any such phrase: an argument, an adjunct, or the form of an adverbial. A filler
-    is the entry's own of that spelling, or else a pronoun or a name, or else in an adjunct.
+    If the slot is one of the chosen schema's, only the arguments in that slot match, so that the
+    lines agree with the entry's counts. Otherwise any such phrase matches: an argument, an adjunct,
+    or the form of an adverbial.
+
+    The filler is first looked for as the entry lists it, among common words in that exact spelling.
+    Failing that, any head matches in any letter case, such as a pronoun or a name. Failing that
+    too, adjuncts are searched.
     """
     if choice.category and not choice.filler:
-        return counted.uses  # the frames tell, and `unknown` may be a slot that is left out
+        return counted.uses  # the frames decide, since `unknown` may stand for an unfilled slot
     slots, fillers = values_in(choice.slot), values_in(choice.filler)
     is_listed = any(slot in slots_of(key) for key in schemata_in(choice.schema) for slot in slots)
     phrases = phrases_of(counted, with_adjuncts=bool(slots) and not is_listed)
@@ -284,11 +307,12 @@ def _filled(counted: Counted, choice: Choice) -> pl.DataFrame:
 
 
 def _ordered(uses: pl.DataFrame, counted: Counted, choice: Choice, alphabet: str) -> pl.DataFrame:
+    """Sort the uses in the order that `choice` asks for."""
     if choice.order == "best":
         return uses.sort("rank", *_IN_TEXT_ORDER, nulls_last=True)
     uses = uses.sort(_IN_TEXT_ORDER)
     if choice.order == "unsure":
-        # A draft or a person gives no confidence. What a person placed needs a look least of all.
+        # Only spreading gives a confidence. What a person has placed needs no look, so it is last.
         by_person = pl.col("placed_by").is_in(BY_A_PERSON).fill_null(False)
         is_sorted = pl.col("meaning").is_not_null() | pl.col("schema").is_null()
         keys = by_person, is_sorted, "confidence", pl.col("schema").is_null(), "rank"

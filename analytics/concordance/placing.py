@@ -1,7 +1,16 @@
 """A verb's *placing*: what each of its uses counts for, in a form that is stored with its entry.
 
-With it a concordance needs neither the fit nor a build, and always agrees with the entry. It is
-the verb's rows of the table PLACINGS, as compressed text with tabs.
+A source keeps only what was observed. To learn which schema and meaning each use has, a concordance
+would need the fit and a build of the verb, and might still disagree with the stored entry. With the
+placing it needs neither, and always agrees.
+
+A placing is the verb's rows of the table PLACINGS, as compressed text with tabs between the values:
+
+>>> use = "novels a1b2 17 4".split()
+>>> counts_for = ["np:nom", "np:acc np:nom", "", "0,np:nom,,person", "imp", "m1", "draft", ""]
+>>> placing = zlib.compress("\\t".join(use + counts_for).encode())
+>>> _read({"pić": placing}).select("verb", "line", "observed", "schema", "meaning").rows()
+[('pić', 17, 'np:nom', 'np:acc np:nom', 'm1')]
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,12 +26,12 @@ from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots
 from valgraph.model.tables.stages import PLACINGS, Counted, Observations, Placings
 from valgraph.support.lists import joined_by
 
-_USE = PLACINGS.names()[:4]
+_USE = PLACINGS.names()[:4]  # the columns that identify a stored use
 _PHRASE = "position", "slot", "observed_as", "category"
 
 
 def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
-    """The placing of each verb."""
+    """Make the placing of each verb that has uses in `counted`."""
     argument = "position", "slot", FORM.fill_null(""), pl.col("category").fill_null("")
     written = pl.concat(
         [
@@ -40,7 +49,10 @@ def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
 
 
 def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
-    """Those of the stored uses that a verb's placing has, as the build counted them."""
+    """Rebuild a verb's counted uses from its placing and the `stored` observations.
+
+    An observation that the placing lacks is left out. The result has no verdicts.
+    """
     uses, named = placed({verb: placing}, stored)
     slots = split_slots(stored)
     fillers = pl.concat([slots, hung_slots(slots)], how="diagonal").drop("slot", "category")
@@ -54,10 +66,11 @@ def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
 def placed(
     placings: Mapping[str, bytes], stored: Observations
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The stored uses that these verbs' placings have, and a line for each of their phrases.
+    """Join the `stored` observations to the placings of some verbs, and return uses and phrases.
 
-    A phrase has its `position`, its `observed_as` and its `category`, and an adjunct has no
-    `slot`. In a use that counts for no schema, every phrase is an adjunct, as the parser gave it.
+    The second table has a row for each phrase, with its `position`, `slot`, `observed_as` and
+    `category`. An adjunct's `slot` is empty. In a use that counts for no schema, every phrase is an
+    adjunct, as the parser gave it.
     """
     own = stored.drop(*PER_SLOT, "verb", "schema", "aspect")
     uses = own.join(_read(placings), on=_USE, nulls_equal=True)
@@ -86,7 +99,10 @@ def placed(
 def moves(
     before: bytes, after: bytes, verb: str, stored: Observations
 ) -> dict[tuple[str | None, str | None], float]:
-    """How many uses have gone from each meaning to each other one between two placings."""
+    """Count the uses whose meaning differs between two placings of a verb.
+
+    The keys are pairs of meanings' ids (from, to), where None stands for no meaning.
+    """
     old, new = (_read({verb: each}).select(*_USE, "meaning") for each in (before, after))
     moved = old.join(new, on=_USE, nulls_equal=True).filter(
         pl.col("meaning").ne_missing(pl.col("meaning_right"))
@@ -97,9 +113,10 @@ def moves(
 
 
 def listed(placings: Iterable[tuple[str, list[str], bytes]], stored: Observations) -> pl.DataFrame:
-    """Each use of a listed schema: its `verb`, `schema` and `count`, and where it is from.
+    """Return a row for each stored use that counts for one of its entry's schemata.
 
-    Each verb comes with the keys of its entry's schemata, and its placing.
+    Each item of `placings` is a verb, the keys of its entry's schemata, and its placing. The
+    columns are `verb`, `schema`, `source`, `document`, `sentence_fields` and `count`.
     """
     given = list(placings)
     keys = [(verb, key) for verb, own, _ in given for key in own]

@@ -30,7 +30,11 @@ COLUMNS = pl.Schema(
 def table(
     lang: str, entries: Sequence[Outline], placings: Mapping[str, bytes], stored: Observations
 ) -> pl.DataFrame:
-    """The uses of some entries, in their order and then in the corpus's, with `sentence_fields`."""
+    """Make the table of uses for some entries, given their placings by verb and the observations.
+
+    The rows are in the order of the entries, and then in that of the corpus. They have COLUMNS and
+    `sentence_fields`.
+    """
     uses, phrases = placing.placed(placings, stored)
     uses = uses.with_columns(marked=IS_MARKED, meaning_id="meaning").drop("meaning")
     verbs, schemata, meanings = _names(entries)
@@ -51,7 +55,7 @@ def table(
 
 
 def _names(entries: Sequence[Outline]) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """What the entries call their headwords, the idioms of their schemata, and their meanings."""
+    """Return three tables of the entries' names: for headwords, schemata's idioms, and meanings."""
     verbs = [
         (entry.lemma, marked, verb_name(entry.lemma, marked, entry.citing), order, entry.status)
         for order, entry in enumerate(entries)
@@ -78,8 +82,8 @@ def _names(entries: Sequence[Outline]) -> tuple[pl.DataFrame, pl.DataFrame, pl.D
 
 
 def _fillers(uses: pl.DataFrame, phrases: pl.DataFrame, stored: Observations) -> pl.DataFrame:
-    """`row`, `heads` and `categories`."""
-    # What stands for an argument's form is the observed phrase, unless it is only a case.
+    """Return each use's `row`, with `heads` and `categories` in the order of its observed slots."""
+    # An argument's `observed_as` may be only a case, such as `gen`. It was then seen in its slot.
     is_phrase = ~pl.col("observed_as").is_in(list(CASES))
     heads = split_slots(stored, "heads").select("row", "position", "head")
     named = phrases.join(heads, on=["row", "position"]).select(

@@ -2,6 +2,15 @@
 
 A use that goes to another verb keeps its schema, unless it is given one. A misparse still counts
 for its verb, but for no schema.
+
+It is not enough to change a use's schema, or its nouns would be left in slots that the new schema
+lacks. So `slots_for` gives each of its phrases a slot there. Here a genitive that was misread
+becomes the accusative object:
+
+>>> from types import SimpleNamespace
+>>> seen = ["np:gen", "np:nom"]
+>>> slots_for(seen, seen, ["np:acc", "np:nom"], SimpleNamespace(adverbials={}))
+['np:acc', 'np:nom']
 """
 
 from collections.abc import Callable, Sequence
@@ -22,11 +31,11 @@ from valgraph.model.tables.observations import WITHOUT_FIXED_WORDS
 from valgraph.model.tables.stages import Counted, CountedUses, ObservedSlots, Verdicts
 
 _KEY = ["verb", "schema"]
-_CERTAIN = 1.0
+_CERTAIN = 1.0  # the score of a schema that is kept because a person moved uses to it
 
 
 def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
-    """The fields of a `move` or a `misparse`."""
+    """Check a `move` or a `misparse`, and return the fields of its decision."""
     chosen, counted = chosen_by(proposal, setting), setting.counted()
     found = {name: value for name, value in chosen._asdict().items() if value}
     if action == "misparse":
@@ -54,7 +63,11 @@ def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
 
 
 def apply(counted: Counted, slots: ObservedSlots, nouns: Nouns, knowledge: Knowledge) -> Counted:
-    """The uses after each move in turn. `slots` are all that were observed in them."""
+    """Carry out each `move` and `misparse` in `knowledge.corrections`, in order.
+
+    `slots` has all the slots that were observed in the uses. `nouns` gives categories to the
+    phrases that become arguments.
+    """
     for move in knowledge.corrections.moves:
         own = counted.uses.filter(verb=move.lemma)
         if len(own) and len(before := own.filter(picked(present(move, own), counted))):
@@ -66,6 +79,7 @@ def apply(counted: Counted, slots: ObservedSlots, nouns: Nouns, knowledge: Knowl
 
 
 def _moved(uses: CountedUses, move: Decision, knowledge: Knowledge) -> pl.DataFrame:
+    """Return `row`, `count`, `verb`, `schema`, `idiom` and `placed_by` of uses after their move."""
     none, verb = pl.lit(None, pl.String), move.value or move.lemma
     if move.action == "misparse":
         schema, idiom, by = none, none, pl.lit("misparse")
@@ -113,12 +127,16 @@ def slots_for(
     slots: Sequence[str],
     knowledge: Knowledge,
 ) -> list[str | None]:
-    """Which of the `slots` each observed phrase fills, given the one that it filled `before`.
+    """Return the slot of a new schema that each phrase of a moved use fills, or None for none.
 
-    A former argument that the schema lacks takes a free slot of its kind: it was moved because its
-    case or its preposition was read wrongly.
+    `observed` has the slot that each phrase was seen as, and `before` the slot that it filled in
+    the old schema, if any. `slots` are the new schema's.
+
+    A phrase takes its old slot, or else the one that it was seen as, or else an adverbial that it
+    can express. Last, a former argument takes any free slot of its kind, since the use was moved
+    because its case or its preposition was read wrongly.
     """
-    ways: tuple[Callable[[str, str | None, str], bool], ...] = (
+    tests: tuple[Callable[[str, str | None, str], bool], ...] = (
         lambda observed_as, old, slot: slot == old,
         lambda observed_as, old, slot: slot == observed_as,
         lambda observed_as, old, slot: (
@@ -127,7 +145,7 @@ def slots_for(
         lambda observed_as, old, slot: Parts.of(old or "").kind == Parts.of(slot).kind,
     )
     names: list[str | None] = [None] * len(observed)
-    for fits in ways:
+    for fits in tests:
         for place, (observed_as, old) in enumerate(zip(observed, before, strict=True)):
             free = (slot for slot in slots if slot not in names and fits(observed_as, old, slot))
             names[place] = names[place] or next(free, None)
@@ -135,7 +153,7 @@ def slots_for(
 
 
 def _verdicts(counted: Counted, before: CountedUses, moved: pl.DataFrame) -> Verdicts:
-    """A schema that got uses is kept, and one that has lost all of them is not."""
+    """Update the verdicts after a move: keep a schema that got uses, and drop one that lost all."""
     verdicts = counted.verdicts
     filled = moved.select(_KEY).drop_nulls().unique()
     filled = filled.join(verdicts.filter("kept"), on=_KEY, how="anti").with_columns(

@@ -1,7 +1,7 @@
-"""The parts of a proposal as people write them, and what they are checked against.
+"""Reading the fields of a proposal as people write them: its action, lemma, time and schema.
 
-Each kind of decision has a module with its `check`, which turns a proposal into the fields of a
-decision, and with its effect.
+Each kind of decision has a module of its own, which shares these helpers. That module's `check`
+turns a proposal into the fields of a decision, and its other functions apply the decision.
 """
 
 import re
@@ -24,17 +24,22 @@ from valgraph.model.grammar.slots import (
 from valgraph.model.search.lines import Choice, Line
 from valgraph.model.tables.stages import Counted
 
-MAX_TEXT_LENGTH = 10_000
-_CHOICES_SHOWN = 8
+MAX_TEXT_LENGTH = 10_000  # the most characters in a free text, such as a comment or a definition
+_CHOICES_SHOWN = 8  # the most names that an error message lists
 
-Fields = dict[str, Any]  # of a decision
+Fields = dict[str, Any]  # some fields of a Decision, by their names
 
 
 class Setting(NamedTuple):
-    """A verb as the decisions so far have left it. `earlier` are all of those about it.
+    """The state of a verb against which a proposal is checked.
 
-    `counted` gives its uses, and `lines` some of them as a concordance. `receiver` gives the entry
-    of another verb that is to get uses, and `fitted` a part of the language's fit by its name.
+    Attributes:
+        entry: Its entry, as the decisions so far have left it.
+        earlier: All the decisions about it so far.
+        counted: Returns its counted uses.
+        lines: Searches its concordance.
+        receiver: Returns the entry of another verb, which is to get some of its uses.
+        fitted: Returns a part of the language's fit by its name, such as `habits.verbs`.
     """
 
     entry: Entry
@@ -46,7 +51,7 @@ class Setting(NamedTuple):
 
 
 def action_of(proposal: Proposal) -> Action:
-    """Its action, however it is spelt."""
+    """Return a proposal's action, which may be typed with capitals, and spaces or `_` for `-`."""
     actions: dict[str, Action] = {action: action for action in get_args(Action)}
     if (name := re.sub(r"[\s_]+", "-", proposal.action.strip().lower())) not in actions:
         raise InputError(f"{proposal.action[:60]!r} is not one of {', '.join(actions)}")
@@ -54,7 +59,7 @@ def action_of(proposal: Proposal) -> Action:
 
 
 def lemma_of(text: str | None) -> str:
-    """A verb or a noun, as entries spell it."""
+    """Return a typed verb or noun as entries spell it: in lower case, with no reflexive marker."""
     lemma = parse_headword(text or "")[0]
     if not (0 < len(lemma) <= MAX_WORD_LENGTH and lemma.isprintable()):
         raise InputError(f"{text[:60]!r} is not a lemma" if text else "the lemma is missing")
@@ -62,7 +67,7 @@ def lemma_of(text: str | None) -> str:
 
 
 def time_of(proposal: Proposal) -> datetime:
-    """When it was made: now, unless it says. A time without a zone is UTC."""
+    """Return the time that a proposal gives, or else now. A time without a zone is taken as UTC."""
     if not proposal.when:
         return datetime.now(UTC)
     try:
@@ -73,7 +78,10 @@ def time_of(proposal: Proposal) -> datetime:
 
 
 def text_of(text: str | None, what: str) -> str:
-    """Free text that must be there."""
+    """Return a required text, normalised and trimmed, or raise InputError if it is blank or long.
+
+    `what` names the text in the message, as in "the comment".
+    """
     if not (text := unicodedata.normalize("NFC", text or "").strip()):
         raise InputError(f"{what} is missing")
     if len(text) > MAX_TEXT_LENGTH:
@@ -82,7 +90,11 @@ def text_of(text: str | None, what: str) -> str:
 
 
 def slots_in(text: str | None, headword: str | None, entry: Entry) -> tuple[str, ...]:
-    """The slots in the order written, with the reflexive marker as this entry names it."""
+    """Read a typed schema, and return its slots in the order written.
+
+    The reflexive marker is spelt as the entry spells it, `sie` or `refl`. It is added if the typed
+    `headword` has it, as `bać się` does.
+    """
     slots = parse_fixed(text_of(text, "the schema"))
     if parse_headword(headword or "")[1] and set(slots).isdisjoint(REFLEXIVE_SLOTS):
         slots = (*slots, reflexive_slot(entry.lang))
@@ -99,7 +111,7 @@ def slots_in(text: str | None, headword: str | None, entry: Entry) -> tuple[str,
 
 
 def key_of(proposal: Proposal, entry: Entry) -> str | None:
-    """The key of the schema that it names, if any."""
+    """Return the key of the schema that a proposal names, or None if it names none."""
     return schema_key(slots_in(proposal.schema, proposal.lemma, entry)) if proposal.schema else None
 
 
@@ -109,7 +121,7 @@ def marker_of(entry: Entry) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    """The first few choices, for a message."""
+    """Join the first few names for an error message, or return "none" if there are none."""
     every = list(names)
     more = "; …" if len(every) > _CHOICES_SHOWN else ""
     return "; ".join(every[:_CHOICES_SHOWN]) + more or "none"

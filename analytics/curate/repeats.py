@@ -1,4 +1,8 @@
-"""Telling the rows of a table that have been applied before from the new ones."""
+"""Recognising the rows of a table of decisions that have been applied before.
+
+A user may add rows to a table and apply all of it again. Its old rows must not then be decided a
+second time.
+"""
 
 from collections.abc import Container, Sequence
 
@@ -16,10 +20,11 @@ _QUESTIONS = {
 def applied(
     row: Proposal, stored: Sequence[Decision], table: Container[str | None]
 ) -> Decision | None:
-    """The decision that a row has made, or that it was listed from, if that still holds.
+    """Return the stored decision that makes it needless to apply a `row` again, or None.
 
-    It holds unless it was undone or overruled by something other than the `table`'s own rows,
-    which are given by their fingerprints.
+    That is the decision which the row made, or from which `curate list` wrote the row, provided
+    that it still holds. A decision that the row made holds unless it was undone or overruled from
+    outside the table. `table` has the fingerprints of all the table's rows.
     """
     if listed := next((each for each in stored if _is_listed(each, row)), None):
         return listed if listed.action == "undo" or listed.number not in undone_by(stored) else None
@@ -46,6 +51,7 @@ def _is_listed(decision: Decision, row: Proposal) -> bool:
 
 
 def _overrules(later: Decision, earlier: Decision) -> bool:
+    """Tell whether `later` came after `earlier` and settles the same question."""
     if later.number < earlier.number or later.schema != earlier.schema:
         return False
     if later.action in IDIOM_ACTIONS and earlier.action in IDIOM_ACTIONS:

@@ -10,7 +10,10 @@ from valgraph.model.errors import ConflictError, InputError
 
 
 def check_entry(revision: str, entry: Entry, decisions: Sequence[Decision]) -> None:
-    """Refuse a revision that is not the entry's. `decisions` are all those about its lemma."""
+    """Raise ConflictError, saying what has changed, unless `revision` is still the entry's.
+
+    `decisions` are all those about its lemma.
+    """
     # Somebody who asked for `bać się` or for an idiom saw only its schemata.
     if entry.revision == revision or entry.with_marker(True).revision == revision:
         return
@@ -28,7 +31,10 @@ def check_entry(revision: str, entry: Entry, decisions: Sequence[Decision]) -> N
 
 
 def check_article(revision: str | None, article: Article, decisions: Sequence[Decision]) -> None:
-    """Refuse to write over a revision that the author did not start from."""
+    """Raise ConflictError if the stored `article` has changed since an author's `revision` of it.
+
+    A `revision` of None stands for the draft. `decisions` are all those about the verb.
+    """
     if (revisions := [each for each in decisions if each.changes]) and (
         (revision or Article(article.verb).fingerprint).lower() != article.fingerprint
     ):

@@ -1,7 +1,16 @@
 """Decisions about schemata and their frames, and comments.
 
-They are applied to the *draft*, which is what the verb's uses give. One that names something that
-the draft no longer has *rests*, and applies again if that comes back.
+Every build makes an entry anew from the verb's uses, and would lose a change that was made to the
+entry itself. So the decisions are applied again to each such *draft*. A decision that names
+something which the draft no longer has is said to *rest*, and applies again if that comes back. An
+added schema stays even with no uses:
+
+>>> from datetime import datetime
+>>> signed = {"number": 1, "lang": "pl", "who": "Ala", "when": datetime(2030, 1, 1)}
+>>> add = Decision(action="add", lemma="pić", schema="np:nom", **signed)
+>>> (schema,) = applied(Entry("pl", "pić", 0, (), ()), [add]).schemata
+>>> schema.key, schema.status, schema.count
+('np:nom', 'added', 0)
 """
 
 import re
@@ -21,11 +30,11 @@ from valgraph.model.grammar.slots import fixed_words, schema_key, typed, without
 from valgraph.model.tables.observations import NONE, SEPARATOR
 
 _STATUSES: dict[str, IdiomStatus] = {"accept": "accepted", "add": "added", "reject": "rejected"}
-UNATTESTED = "the corpus does not show it"
+UNATTESTED = "the corpus does not show it"  # the `reason` of a schema or an idiom that has no uses
 
 
 def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
-    """The fields of a decision about a schema, or of a comment."""
+    """Check a comment or a decision about a schema or its frames, and return its fields."""
     entry, found = setting.entry, Fields()
     if action == "comment":
         found["value"] = text_of(proposal.value, "the comment")
@@ -55,7 +64,10 @@ def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
 
 
 def statuses(decisions: Iterable[Decision]) -> dict[str, IdiomStatus]:
-    """The last word on each schema that these decisions in force accept, add or reject."""
+    """Map each schema that these decisions accept, add or reject to the last status that it got.
+
+    The decisions must all be in force.
+    """
     return {
         each.schema: _STATUSES[each.action]
         for each in decisions
@@ -64,19 +76,29 @@ def statuses(decisions: Iterable[Decision]) -> dict[str, IdiomStatus]:
 
 
 def accepted(decisions: Iterable[Decision]) -> set[str]:
-    """The schemata that the filter must keep. It has no say in those of idioms."""
+    """Return the keys of the schemata that these decisions oblige the filter to keep.
+
+    The schemata of idioms are left out, since the filter does not judge them.
+    """
     own = statuses(decisions).items()
     return {key for key, status in own if status != "rejected" and not fixed_words(key)}
 
 
 def changes_counts(before: Sequence[Decision], after: Sequence[Decision], draft: Entry) -> bool:
-    """Whether the verb must be counted again. To accept what the filter keeps changes no count."""
+    """Tell whether a verb must be counted again when its decisions go from `before` to `after`.
+
+    It must if the set of accepted schemata changes. Accepting a schema that the filter keeps
+    anyway, as `draft` shows, changes no count.
+    """
     kept = {each.key for each in draft.all_schemata} - accepted(before)
     return bool((accepted(before) ^ accepted(after)) - kept)
 
 
 def applied(entry: Entry, decisions: Sequence[Decision]) -> Entry:
-    """The entry after those of one verb's decisions in force that are of this kind."""
+    """Apply one verb's comments and decisions about schemata and frames to its entry.
+
+    The decisions must all be in force. Those of other kinds have no effect.
+    """
     known = {schema.key: schema for schema in (*entry.all_schemata, *entry.dropped)}
     for key, status in statuses(decisions).items():
         if key in known:
@@ -102,7 +124,10 @@ def applied(entry: Entry, decisions: Sequence[Decision]) -> Entry:
 
 
 def rests(decision: Decision, entry: Entry) -> bool:
-    """Whether the schema or all the frames that it names are no longer in the entry."""
+    """Tell whether a decision has no effect now, because the entry lacks what it names.
+
+    That is its schema, or all of its frames. A comment on the verb rests if the entry is blank.
+    """
     if decision.action not in SCHEMA_ACTIONS or not (decision.schema or entry.is_blank):
         return False
     if decision.frames:
@@ -112,7 +137,7 @@ def rests(decision: Decision, entry: Entry) -> bool:
 
 
 def unattested(key: str, status: IdiomStatus) -> Schema:
-    """A schema that only a person has given the verb."""
+    """Make a schema that has no uses, and that only a person has given the verb."""
     return Schema(key=key, count=0, status=status, score=0.0, reason=UNATTESTED, sources={})
 
 
@@ -122,6 +147,7 @@ def _comment(decision: Decision) -> str:
 
 
 def _with_decision(schema: Schema, decision: Decision) -> Schema:
+    """Apply a `grade`, `reject-frame`, `split` or `merge` to the schema that it names."""
     named = {place for place, frame in enumerate(schema.frames) if frame.key in decision.frames}
     groups = [set(compound.frames) for compound in schema.compound_frames]
     match decision.action:
@@ -138,7 +164,10 @@ def _with_decision(schema: Schema, decision: Decision) -> Schema:
 
 
 def _regrouped(schema: Schema, groups: Sequence[set[int]]) -> Schema:
-    """The schema with these compound frames. A frame that is in none goes; its uses still count."""
+    """Return the schema with these sets of frames' indices as its compound frames.
+
+    A frame that is in no set is removed, but its uses still count for the schema.
+    """
     labels = {place: label for label, group in enumerate(groups) for place in group}
     moved = {old: new for new, old in enumerate(sorted(labels))}
     frames = tuple(schema.frames[old] for old in moved)
@@ -160,7 +189,7 @@ def _regrouped(schema: Schema, groups: Sequence[set[int]]) -> Schema:
 
 
 def schema_of(entry: Entry, key: str) -> Schema:
-    """The schema with this key, whether it is kept or not."""
+    """Return the entry's schema with this key, whether kept or dropped, or raise InputError."""
     for schema in (*entry.all_schemata, *entry.dropped):
         if schema.key == key:
             return schema
@@ -179,12 +208,16 @@ def _opinion(text: str) -> str:
 
 
 def position_of(text: str, size: int) -> int | None:
-    """The position that a number from 1 stands for, among so many."""
+    """Turn a typed number from 1 to `size` into an index from 0. Return None for any other text."""
     return int(text) - 1 if re.fullmatch("[0-9]{1,6}", text) and 0 < int(text) <= size else None
 
 
 def frames_in(schema: Schema, written: Sequence[str], given: Sequence[str]) -> set[int]:
-    """Each is a compound frame's number, or categories in the order of the slots as written."""
+    """Return the indices of the schema's frames that a user has `given`.
+
+    Each item is the number of a compound frame, which stands for all its frames, or is categories
+    such as `food|person`. These follow the order in which the user has `written` the slots.
+    """
     if not given:
         raise InputError("the frames are missing")
     place_of = {frame.key: place for place, frame in enumerate(schema.frames)}
@@ -200,6 +233,7 @@ def frames_in(schema: Schema, written: Sequence[str], given: Sequence[str]) -> s
 
 
 def _frame_key(schema: Schema, written: Sequence[str], text: str) -> str:
+    """Return the key of a frame whose categories were typed in the order of the `written` slots."""
     if text.isdigit():
         raise InputError(f"{schema.key} has no compound frame {text[:60]}")
     names = [UNKNOWN if each == NONE else parse_category(each) for each in text.split(SEPARATOR)]

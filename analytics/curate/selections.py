@@ -15,11 +15,14 @@ from valgraph.model.search.patterns import Term, parse_pattern, write_pattern
 from valgraph.model.tables.observations import USE_ID
 from valgraph.model.tables.stages import Counted
 
-MAX_USES = 100_000  # ids in one decision or article
+MAX_USES = 100_000  # the most ids of uses in one decision or article
 
 
 def chosen_by(proposal: Proposal, setting: Setting) -> Selection:
-    """The uses that a proposal asks for, of which those that have ids must exist."""
+    """Check which uses a proposal asks for, and return that selection in the entry's spelling.
+
+    InputError is raised if it selects nothing, or has an id that is not one of the verb's uses.
+    """
     uses = tuple(dict.fromkeys(each.strip() for each in proposal.uses))
     given = Selection(
         uses, proposal.schema or None, proposal.idiom or None, proposal.pattern or None
@@ -34,12 +37,16 @@ def chosen_by(proposal: Proposal, setting: Setting) -> Selection:
 
 
 def no_use(entry: Entry, use: str) -> str:
-    """The message about an id that is none of a verb's."""
+    """Word the error for an id that names none of the verb's uses."""
     return f"{entry.lemma} has no use {use[:60]!r}; `valgraph concordance` has the ids"
 
 
 def spelt(given: Selection, entry: Entry, headword: str | None = None) -> Selection:
-    """A selection as it was typed for this headword, with the keys and slots that the entry has."""
+    """Respell a typed selection with the entry's own keys, slots and words.
+
+    If the typed `headword` is reflexive, as `bać się` is, the schema and the pattern get the
+    marker. InputError is raised for a schema or an idiom that the entry lacks.
+    """
     if given.schema:
         given = given._replace(schema=_counting_schema(given.schema, headword, entry))
     if given.idiom:
@@ -51,6 +58,7 @@ def spelt(given: Selection, entry: Entry, headword: str | None = None) -> Select
 
 
 def _counting_schema(text: str, headword: str | None, entry: Entry) -> str:
+    """Return the key of a typed schema, but refuse one that the filter dropped or never saw."""
     key = schema_key(slots_in(text, headword, entry))
     dropped = next((each for each in entry.dropped if each.key == key), None)
     if dropped and dropped.status == "dropped":
@@ -62,7 +70,7 @@ def _counting_schema(text: str, headword: str | None, entry: Entry) -> str:
 
 
 def _pattern(text: str, headword: str | None, entry: Entry) -> str:
-    """Its slots and words as this verb spells them."""
+    """Respell a typed search pattern with the slots and the accented words that this verb has."""
     schemata = (*entry.all_schemata, *entry.dropped)
     known = Inventory(tuple(dict.fromkeys(slot for each in schemata for slot in each.slots)), {})
     words = {word.lower() for each in schemata for own in each.fillers.values() for word in own}
@@ -78,7 +86,10 @@ def _pattern(text: str, headword: str | None, entry: Entry) -> str:
 
 
 def with_use_keys(decision: Decision, uses: pl.DataFrame) -> Decision:
-    """The decision, with the keys of those of these uses that it names."""
+    """Fill in a decision's `use_keys` and `identical`, given the verb's `uses`.
+
+    The keys let it find its uses again after a new parse has changed their ids.
+    """
     ids = ids_of(uses.filter(USE_ID.is_in(decision.named_uses)))
     keys = keys_of(list(decision.named_uses), uses)
     own = tuple(keys.get(use, "") for use in decision.named_uses)
@@ -86,14 +97,17 @@ def with_use_keys(decision: Decision, uses: pl.DataFrame) -> Decision:
 
 
 def present(decision: Decision, uses: pl.DataFrame) -> Selection:
-    """The decision's selection, with the ids that its uses have now."""
+    """Return a decision's selection with the ids that its uses now have in the table `uses`."""
     named = decision.named_uses
     new = followed(dict(zip(named, decision.use_keys, strict=False)), uses)
     return decision.selection._replace(uses=tuple(new.get(use, use) for use in named))
 
 
 def picked(selection: Selection, counted: Counted) -> pl.Expr:
-    """A condition on the uses: all that is asked for, a `source` aside."""
+    """Return a condition that is true of the uses in `counted` that fit a selection.
+
+    The selection's `source` is ignored, since that depends on how the uses are sorted.
+    """
     conditions = [pl.lit(True)]
     if selection.uses:
         conditions.append(USE_ID.is_in(selection.uses))
@@ -112,7 +126,10 @@ def picked(selection: Selection, counted: Counted) -> pl.Expr:
 
 
 def _phrases(counted: Counted) -> pl.DataFrame:
-    """Each phrase under its slot and as it was seen, also where it was taken for an adjunct."""
+    """Return `row`, `head`, `category` and `slot` for every argument and adjunct.
+
+    An argument has two rows: one with the slot that it fills, and one with the slot it was seen as.
+    """
     kept = "row", pl.col("head").str.to_lowercase(), pl.col("category").cast(pl.String)
     return pl.concat(
         [
@@ -124,6 +141,7 @@ def _phrases(counted: Counted) -> pl.DataFrame:
 
 
 def _fitting(term: Term, phrases: pl.DataFrame) -> pl.Series:
+    """Return the `row` of each phrase that fits one term of a pattern."""
     if term.slot:
         slots = Inventory(tuple(phrases["slot"].unique()), {}).covered(term.slot)
         phrases = phrases.filter(pl.col("slot").is_in(slots))

@@ -1,7 +1,8 @@
 """Decisions about words: a wrong lemma, a doubtful one, and the category of a noun.
 
-The uses of merged lemmas are counted each by what was fitted for its own lemma. A lemma that has
-under a tenth of them is counted as the commonest one is, since its few uses taught the fit little.
+A decision never changes the fit. So after two lemmas are merged, each use is still counted by what
+was learnt for its own lemma. The exception is a lemma with under a tenth of the merged verb's uses.
+Its few uses taught little, so they are counted as those of the commonest lemma are.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -23,11 +24,12 @@ from valgraph.model.grammar.categories import parse_category
 from valgraph.model.tables.fit import Habits, Listing
 from valgraph.model.tables.stages import Counted, Evidence, JudgedVerbs, Verbs
 
+# A lemma with under this share of a merged verb's uses is counted as the commonest lemma is.
 _MINOR_SHARE = 0.1
 
 
 def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
-    """The fields of a `category`, a `merge-lemma` or an `admit`."""
+    """Check a `category`, a `merge-lemma` or an `admit`, and return the fields of its decision."""
     lemma = setting.entry.lemma
     if action == "category":
         category = parse_category(text_of(proposal.value, "the category"))
@@ -55,9 +57,11 @@ def recounted(
     setting: Setting,
     corrected_with: Callable[[str], set[str]],
 ) -> set[str]:
-    """The verbs whose entries differ between two states of a language's decisions.
+    """Return the verbs to count again when a language's decisions go from `before` to `after`.
 
-    `corrected_with` gives the verbs that may have a noun in a slot of which the fit does not know.
+    Only merged lemmas and nouns' categories are considered. The fit tells which verbs have a noun
+    in a slot, but other decisions may have put it in further slots. `corrected_with` takes a noun,
+    and returns the verbs for which that may be so.
     """
     verbs: set[str] = set()
     then, now = merged_lemmas(before), merged_lemmas(after)
@@ -79,7 +83,10 @@ def with_nouns(counted: Counted, nouns: Collection[str]) -> Verbs:
 
 
 def withheld(verbs: JudgedVerbs, decisions: Sequence[Decision]) -> JudgedVerbs:
-    """The doubtful lemmas without an entry. A decision about one, or a merge into it, admits it."""
+    """Return the doubtful lemmas that get no entry.
+
+    Any decision about a lemma admits it, and so does a merge or a move into it.
+    """
     merged = merged_lemmas(decisions)
     receivers = [to for _, to in moves_between(decisions)]
     decided = [*by_verb(decisions), *merged, *merged.values(), *receivers]
@@ -87,7 +94,10 @@ def withheld(verbs: JudgedVerbs, decisions: Sequence[Decision]) -> JudgedVerbs:
 
 
 def with_stand_ins(evidence: Evidence, habits: Habits, merged: Mapping[str, str]) -> Evidence:
-    """The evidence, with the minor lemmas of a merged verb under its commonest one."""
+    """Rename each rare lemma of a merged verb to the commonest, whose habits will count its uses.
+
+    `merged` maps each wrong lemma to the right one. Under a published filter nothing is renamed.
+    """
     if not merged or not isinstance(habits.filter, Listing):
         return evidence
     count = pl.col("count")
@@ -102,7 +112,10 @@ def with_stand_ins(evidence: Evidence, habits: Habits, merged: Mapping[str, str]
 
 
 def with_lemmas_merged(counted: Counted, merged: Mapping[str, str]) -> Counted:
-    """The same under the right lemmas. A schema that was kept with any of them is kept."""
+    """Rename each wrong lemma to the right one in all the tables, as `merged` maps them.
+
+    A schema that was kept for any of the merged lemmas is kept.
+    """
     if not merged:
         return counted
     verb = pl.col("verb").replace(dict(merged))

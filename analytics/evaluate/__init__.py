@@ -1,1 +1,1 @@
-"""Entries against gold dictionaries and annotated corpora."""
+"""Scoring entries against gold dictionaries and corpora, and comparing verbs or sources."""

@@ -21,15 +21,18 @@ from valgraph.model.entries.entry import Entry
 from valgraph.model.entries.schemata import Schema
 from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, schema_key, slots_of
 
-MODEST_RATE = 0.01
-ALPHA = 0.05
-# A preposition or a clause that the gold never gives a verb is the best lead. These are weaker: a
-# bare case is often free or misparsed, and so is a reflexive marker.
-_NEW_COMBINATION, _BARE_CASE, _OTHER_HEADWORD = 0.5, 0.4, 0.4
-# A frequent verb gathers many misparsed uses, but only a small share.
+MODEST_RATE = 0.01  # the share of a verb's uses that a real schema is assumed to have
+ALPHA = 0.05  # an unseen schema is `absent` if the chance of missing it is below this
+# Weights for a schema that the gold lacks. A preposition or a clause that the gold never gives the
+# verb is the best lead, and has the weight 1. These are weaker:
+_NEW_COMBINATION = 0.5  # the gold gives the verb each of the slots, but not together
+_BARE_CASE = 0.4  # the only new slots are bare cases, which are often free or misparsed
+_OTHER_HEADWORD = 0.4  # the gold has only the other headword, and markers are often misparsed
+# A schema with under this share of its verb's uses weighs less in proportion. A frequent verb
+# gathers many misparsed uses, but they are only a small share.
 _TELLING_SHARE = 0.03
 
-_Fills = Mapping[str, frozenset[str]]
+_Fills = Mapping[str, frozenset[str]]  # for each adverbial slot, the slots that can fill it
 
 Kind = Literal[
     "not listed", "part of a listed schema", "seen, not kept", "absent", "too rare to tell"
@@ -38,7 +41,10 @@ KINDS = get_args(Kind)
 
 
 class Finding(Struct, frozen=True):
-    """One disagreement. `count` is of the uses that show it, and `uses` of all the verb's."""
+    """One disagreement between the lexicon and a gold dictionary.
+
+    `count` is the number of uses that show the schema, and `uses` the number of all the verb's.
+    """
 
     kind: Kind
     verb: str
@@ -49,12 +55,12 @@ class Finding(Struct, frozen=True):
 
 
 def chance_of_missing(uses: float) -> float:
-    """P(X = 0) in so many uses, for a schema that has MODEST_RATE of them."""
+    """Return the chance that a schema with the rate MODEST_RATE is never seen in so many uses."""
     return float((1 - MODEST_RATE) ** uses)
 
 
 class _Compared(NamedTuple):
-    """A schema's projected `key`, and the adverbial slots that it had before."""
+    """A schema as it is compared: its `key` after `project`, and the adverbial slots it had."""
 
     key: str
     adverbials: frozenset[str]
@@ -66,10 +72,16 @@ def disagreements(
     forms: Mapping[str, Sequence[str]],
     adverbials: bool = False,
 ) -> list[Finding]:
-    """The disagreements about the verbs of both sides: by kind, and the most telling first.
+    """List where the entries and a gold dictionary disagree, for the verbs that both have.
 
-    `gold` has `verb` and `schema`, as they were read. `forms` has the slots that can fill each xp
-    slot: a phrase on one side does not disagree with an adverbial that covers it on the other.
+    The findings are sorted by kind, and within each kind the most telling come first.
+
+    Args:
+        entries: The lexicon's entries.
+        gold: The dictionary's `verb` and `schema`, as they were read.
+        forms: The slots that can fill each kind of xp slot. A phrase on one side does not disagree
+            with an adverbial that covers it on the other.
+        adverbials: Whether `advp` and xp slots are compared too.
     """
     listed: defaultdict[str, set[_Compared]] = defaultdict(set)
     for verb, key in gold.select("verb", "schema").iter_rows():
@@ -92,9 +104,10 @@ def disagreements(
 def _confirmed_shares(
     entries: Sequence[Entry], listed: Mapping[str, set[_Compared]], fills: _Fills
 ) -> dict[str, float]:
-    """Of the verbs that the lexicon gives each slot, the share that the gold gives it too.
+    """Return, for each slot, how often the gold agrees when the lexicon gives it to a verb.
 
-    A low share means an adjunct that the filter often keeps, and no gap in the gold.
+    A low share means that the slot is an adjunct which the filter often keeps, and not that the
+    gold has gaps.
     """
     given: Counter[str] = Counter()
     confirmed: Counter[str] = Counter()
@@ -112,6 +125,10 @@ def _only_in_lexicon(
     trust: Mapping[str, float],
     adverbials: bool,
 ) -> Iterator[tuple[float, Finding]]:
+    """Yield a weight and a finding for each schema of an entry that the gold has not `listed`.
+
+    The weight ranks the findings of one kind. `trust` is the result of `_confirmed_shares`.
+    """
     for key, schemata in _by_key(entry.schemata, adverbials).items():
         places = frozenset().union(*(_compared(s.key, adverbials).adverbials for s in schemata))
         if any(_agree(_Compared(key, places), theirs, fills) for theirs in listed):
@@ -129,6 +146,7 @@ def _only_in_lexicon(
 def _only_in_gold(
     entry: Entry, listed: set[_Compared], fills: _Fills, adverbials: bool
 ) -> Iterator[tuple[float, Finding]]:
+    """Yield a weight and a finding for each schema `listed` in the gold that the entry lacks."""
     kept = [_compared(each.key, adverbials) for each in entry.schemata if each.count]
     agreed = {each.key for each in listed if any(_agree(own, each, fills) for own in kept)}
     seen = _by_key((*entry.schemata, *entry.dropped), adverbials)
@@ -145,6 +163,7 @@ def _compared(key: str, adverbials: bool) -> _Compared:
 
 
 def _by_key(schemata: Iterable[Schema], adverbials: bool) -> dict[str, list[Schema]]:
+    """Group the schemata that have any uses by their projected key."""
     groups: dict[str, list[Schema]] = {}
     for schema in schemata:
         if schema.count:  # otherwise only the user's own dictionary has it
@@ -163,18 +182,19 @@ def _beyond(schema: _Compared, key: str, fills: _Fills) -> set[str]:
 
 
 def _covers(schema: _Compared, key: str, fills: _Fills) -> bool:
+    """Tell whether a schema has all the slots of `key`, and the same reflexive marker."""
     return _markers(schema.key) == _markers(key) and not _beyond(schema, key, fills)
 
 
 def _agree(one: _Compared, other: _Compared, fills: _Fills) -> bool:
-    """Whether they differ at most in that one spells out an adverbial of the other."""
+    """Tell whether two schemata are equal, but for a phrase where the other has an adverbial."""
     ours, theirs = (schema_key(set(slots_of(each.key)) - {"advp"}) for each in (one, other))
     spelt_out = ours != theirs and _covers(one, theirs, fills) and _covers(other, ours, fills)
     return one.key == other.key or spelt_out
 
 
 def _novelty(key: str, listed: set[_Compared], fills: _Fills) -> float:
-    """How much a schema that the gold lacks is likely to tell its editors."""
+    """Weigh, up to 1, how useful it is to tell the gold's editors of a schema that it lacks."""
     alike = [each for each in listed if _markers(each.key) == _markers(key)]
     if not alike:
         return _OTHER_HEADWORD
@@ -185,7 +205,7 @@ def _novelty(key: str, listed: set[_Compared], fills: _Fills) -> float:
 
 
 def _shown(schemata: Sequence[Schema]) -> float:
-    """How many uses have even the rarest slot of their schema."""
+    """Count the uses that show these schemata whole, as the uses of each one's rarest slot."""
     return sum(min(each.slot_counts.values(), default=each.count) for each in schemata)
 
 

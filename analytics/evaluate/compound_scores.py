@@ -21,19 +21,24 @@ from valgraph.model.grammar.categories import UNKNOWN, CategoryLink
 from valgraph.model.loading.settings import Settings
 from valgraph.support.arrays import Floats
 
+# The methods that Hajnicz's table 1 compares.
 METHODS = {
     "Aggl": Settings(method="aggl", rho=2),
     "MST-80": Settings(method="mst", percentile=80),
     "MST-90": Settings(method="mst", percentile=90),
 }
 
-Partition = Mapping[str, int]
-Key = tuple[str, str]
+Partition = Mapping[str, int]  # for each simple frame, the number of its compound frame
+Key = tuple[str, str]  # a verb and a schema
 Frames = Literal["union", "intersection", "hand"]
 
 
 class Pairs(NamedTuple):
-    """Her b, c, g and n: pairs that are together in both partitions, in one, and in neither."""
+    """Hajnicz's b, c, g and n: how many pairs of frames share a compound frame, and where.
+
+    A pair may do so in `both` partitions, only in the one that was found, only in the gold, or in
+    `neither`.
+    """
 
     both: int
     found_only: int
@@ -42,7 +47,7 @@ class Pairs(NamedTuple):
 
 
 class Indices(NamedTuple):
-    """The three indices, from 0 to 1."""
+    """The Rand, Jaccard and Fowlkes–Mallows indices of two partitions, each from 0 to 1."""
 
     rand: float
     jaccard: float
@@ -50,7 +55,12 @@ class Indices(NamedTuple):
 
 
 class Validation(NamedTuple):
-    """A row of her table 1, and how many schemata it rests on."""
+    """A row of Hajnicz's table 1: how well one `method` agrees with the gold, over some `schemata`.
+
+    `frames` tells which frames were compared: those of either side (`union`), those of both
+    (`intersection`), or the gold's own, grouped anew by the method (`hand`). `average` is the mean
+    of the schemata's indices, and `cumulative` adds up their pairs first.
+    """
 
     frames: Frames
     method: str
@@ -60,7 +70,11 @@ class Validation(NamedTuple):
 
 
 def count_pairs(found: Partition, gold: Partition) -> Pairs:
-    """Over the frames of either. A frame that a partition lacks is with nothing there."""
+    """Count the pairs of frames that two partitions put together, over the frames of either.
+
+    A partition maps each frame to the number of its compound frame. A frame that it lacks is paired
+    with nothing there.
+    """
     both = _together((found[frame], gold[frame]) for frame in found.keys() & gold)
     found_only, gold_only = (_together(each.values()) - both for each in (found, gold))
     neither = math.comb(len(found.keys() | gold), 2) - both - found_only - gold_only
@@ -74,6 +88,7 @@ def count_pairs(found: Partition, gold: Partition) -> Pairs:
 
 
 def _together(labels: Iterable[Hashable]) -> int:
+    """Count the pairs of items that have the same label."""
     return sum(math.comb(size, 2) for size in Counter(labels).values())
 
 
@@ -83,33 +98,34 @@ def _alone(partition: Partition) -> set[str]:
 
 
 def rand(pairs: Pairs) -> float:
-    """R = (b + n) / (b + c + g + n)"""
+    """Return Rand's index, R = (b + n) / (b + c + g + n)."""
     return (pairs.both + pairs.neither) / sum(pairs)
 
 
 def jaccard(pairs: Pairs) -> float:
-    """J = b / (b + c + g)"""
+    """Return Jaccard's index, J = b / (b + c + g)."""
     return pairs.both / (pairs.both + pairs.found_only + pairs.gold_only)
 
 
 def fowlkes_mallows(pairs: Pairs) -> float:
-    """FM = b / (√(b + c) √(b + g))"""
+    """Return Fowlkes and Mallows's index, FM = b / (√(b + c) √(b + g))."""
     b, c, g, _ = pairs
     return b / math.sqrt((b + c) * (b + g)) if b else 0.0
 
 
 def indices(pairs: Pairs) -> Indices:
-    """All three."""
+    """Return the Rand, Jaccard and Fowlkes–Mallows indices for these counts of pairs."""
     return Indices(rand(pairs), jaccard(pairs), fowlkes_mallows(pairs))
 
 
 def validate(
     found: pl.DataFrame, gold: pl.DataFrame, category_graph: Iterable[CategoryLink]
 ) -> list[Validation]:
-    """Her table 1. Both tables have `verb`, `schema` and `frame`, and the gold has `compound`.
+    """Group the frames by each of METHODS, and score that against the gold as in Hajnicz's table 1.
 
-    Each method groups the frames anew. Give a whole language as `found`, because MST-q sets its
-    thresholds by all of it. Frames with an unknown slot are left out of both sides.
+    Both tables have `verb`, `schema` and `frame`, and the gold also has `compound`. Give a whole
+    language as `found`, because the MST methods set their thresholds by all of it. Frames with an
+    unknown slot are left out of both sides.
     """
     distances = category_distances(category_graph)
     found, gold = (

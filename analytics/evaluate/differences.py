@@ -21,14 +21,14 @@ from valgraph.model.entries.comparison import Difference
 from valgraph.model.tables.observations import total
 from valgraph.support.limits import MIN_DOCUMENTS
 
-ERROR_RATE = 0.05
-_SIDE = ("count", "uses", "documents", "squares")
+ERROR_RATE = 0.05  # the chance that any interval of one comparison misses the true difference
+_SIDE = ("count", "uses", "documents", "squares")  # one side's arguments for `design_effect`
 
 Counts = Mapping[str, Count]
 
 
 def wilson(count: float, uses: float, z: float) -> tuple[float, float]:
-    """The score interval of a share."""
+    """Return the ends of Wilson's interval for `count` / `uses`, at the normal quantile `z`."""
     spread = z * math.sqrt(z * z + 4 * count * max(1 - count / uses, 0))
     middle, scale = 2 * count + z * z, 2 * (uses + z * z)
     return (middle - spread) / scale, (middle + spread) / scale
@@ -37,7 +37,9 @@ def wilson(count: float, uses: float, z: float) -> tuple[float, float]:
 def newcombe(
     first: tuple[float, float], second: tuple[float, float], z: float
 ) -> tuple[float, float, float]:
-    """The difference of two shares, each given as count and uses, and the ends of its interval.
+    """Return the difference of two shares, and the low and high ends of Newcombe's interval.
+
+    Each share is given as (count, uses). `z` is the normal quantile, which is 1.96 for 95%.
 
     >>> [round(figure, 4) for figure in newcombe((56, 70), (48, 80), 1.96)]
     [0.2, 0.0524, 0.3339]
@@ -54,7 +56,11 @@ def newcombe(
 def differences(
     name: str, first: Counts, second: Counts, uses: Sequence[Count]
 ) -> list[Difference]:
-    """Each schema's difference between two headwords that have so many `uses`."""
+    """Compare each schema's share in two headwords, and return the surest differences first.
+
+    `first` and `second` have the counts by schema, and `uses` has the two headwords' totals. `name`
+    becomes the `verb` of each result.
+    """
     keys = sorted({*first, *second}) if all(uses) else []
     z, found = NormalDist().inv_cdf(_level(len(keys))), []
     for key in keys:
@@ -67,9 +73,11 @@ def differences(
 def differences_by_document(
     counts: pl.DataFrame, least: float, by_document: bool
 ) -> list[Difference]:
-    """The same for a table of `verb`, `schema`, `side` (0 or 1), `document` and `count`.
+    """Compare each verb's schemata in two sets of documents, with the surest differences first.
 
-    A verb needs `least` uses on each side. Without `by_document`, uses are taken as independent.
+    `counts` has the columns `verb`, `schema`, `side` (0 or 1), `document` and `count`. A verb needs
+    `least` uses on each side. If `by_document` is false, uses are taken to be independent, and the
+    design effect is not applied.
     """
     sides = _shares(counts).filter(pl.col("uses") >= least, pl.col("uses") > 0)
     pairs = sides.filter(side=0).join(sides.filter(side=1), on=["verb", "schema"], suffix="_2")
@@ -92,10 +100,16 @@ def differences_by_document(
 def design_effect(
     count: float, uses: float, documents: int, squares: float, *, level: float
 ) -> float:
-    """How many of these uses are worth one independent use.
+    """Estimate how many of one side's uses are worth one independent use. The result is 1 or more.
 
-    `squares` sums, over the documents, the square of the schema's count less its expected count.
-    As Korn and Graubard (1998) do, Student's t allows for estimating from few documents.
+    As in Korn and Graubard (1998), Student's t allows for estimating from few documents.
+
+    Args:
+        count, uses: The number of the schema's uses, and of all the verb's.
+        documents: The number of documents that have the verb.
+        squares: The sum, over the documents, of the squared difference between the schema's count
+            and its expected count.
+        level: The quantile at the upper end of the interval, such as 0.975.
     """
     if documents < MIN_DOCUMENTS:
         return max(uses / documents, 1)  # too few to estimate it, so each counts once
@@ -107,7 +121,7 @@ def design_effect(
 
 
 def _shares(counts: pl.DataFrame) -> pl.DataFrame:
-    """The figures of _SIDE for each verb, side, and schema that either side has."""
+    """Return the arguments of `design_effect` for each verb, side, and schema of either side."""
     side, count, size = ["verb", "side"], pl.col("count"), pl.col("size")
     cells = counts.group_by(*side, "document", "schema").agg(total())
     sizes = cells.group_by(*side, "document").agg(size=total())
@@ -127,6 +141,7 @@ def _shares(counts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _level(intervals: int) -> float:
+    """Return the upper quantile for each of so many intervals, with Bonferroni's correction."""
     return 1 - ERROR_RATE / 2 / max(intervals, 1)
 
 

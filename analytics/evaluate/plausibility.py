@@ -1,13 +1,20 @@
 """How well a verb with some slots and nouns fits its entry, for checking or reranking parses.
 
 A parser that has to choose between *ojciec pije kawę* and *kawa pije ojca* finds the same slots in
-both, and only the nouns tell. So the score has two parts, both in bits:
+both, and only the nouns tell them apart. So the score has two parts, both in bits:
 
-    syntax  log₂ P(these slots | verb). Each schema of the entry is a way to get them: by leaving
-            out some of its slots, as often as the corpus does, and adding adjuncts. An
-            idiom's schema is a way only if its fixed words are there.
-    nouns   for each slot, log₂ P(noun | verb, slot) / P(noun). Where the slot was seldom seen, a
-            noun gets what its category does.
+    syntax  log₂ P(these slots | verb). Any schema of the entry can give these slots, by leaving
+            out some of its own, as often as the corpus does, and adding adjuncts. An idiom's
+            schema can give them only if its fixed words are there.
+    nouns   For each slot, log₂ P(noun | verb, slot) / P(noun). Where the slot was seldom seen, a
+            noun is judged by its category.
+
+In a slot that has had only coffee, coffee scores above 0 and a father below:
+
+>>> seen = pl.DataFrame({"lemma": ["kawa", "ojciec"], "chosen": ["food", "person"], "count": 50.0})
+>>> nouns = Nouns(seen, seen.select("lemma", category="chosen", weight="count", name=False))
+>>> [nouns.association(each, {"kawa": 20}, {"food": 20}) > 0 for each in ("kawa", "ojciec")]
+[True, False]
 """
 
 import math
@@ -24,13 +31,20 @@ from valgraph.model.grammar.categories import UNKNOWN
 from valgraph.model.tables.observations import total
 
 _UNSEEN_SLOT = 0.002  # the chance of a slot that the schema was never seen with
-_DOUBT = 0.5  # in uses: nothing is left out always or never
-_CATEGORY_DOUBT = 10  # in fillers, which have the corpus's categories
-_WORD_DOUBT = 30  # in fillers, which have the slot's categories
+# Uses that are added to each count, so that no slot is taken to be always or never left out.
+_PRIOR_USES = 0.5
+# A slot's categories are smoothed with this many fillers that have the whole corpus's categories.
+_CATEGORY_PRIOR = 10
+# A slot's words are smoothed with this many fillers that have the slot's own categories.
+_WORD_PRIOR = 30
 
 
 class Plausibility(NamedTuple):
-    """The likeliest schema of the entry, and the parts of the score. Higher is better."""
+    """How well a use fits an entry, in bits. Higher is better.
+
+    `schema` is the entry's likeliest schema for it. `syntax` scores its set of slots, and `nouns`
+    scores the noun in each slot.
+    """
 
     schema: str | None
     syntax: float
@@ -38,7 +52,7 @@ class Plausibility(NamedTuple):
 
     @property
     def score(self) -> float:
-        """The sum of the parts."""
+        """The whole score: `syntax` plus the scores of all the nouns."""
         return self.syntax + sum(self.nouns.values())
 
 
@@ -46,7 +60,10 @@ class Nouns:
     """How common each noun and each category is as an argument of any verb."""
 
     def __init__(self, seen: pl.DataFrame, candidates: pl.DataFrame) -> None:
-        """`seen` has `lemma`, `chosen` and `count`; `candidates` is a category table."""
+        """Count the nouns `seen`, a table of `lemma`, its `chosen` category and `count`.
+
+        `candidates` is a category table, which gives the categories of any other noun.
+        """
         counted = seen.drop_nulls("chosen").group_by("lemma", "chosen").agg(total())
         listed = candidates.filter(~pl.col("name")).join(counted, on="lemma", how="anti")
         self._weights: defaultdict[str, dict[str, float]] = defaultdict(dict)
@@ -62,12 +79,15 @@ class Nouns:
     def association(
         self, noun: str, words: Mapping[str, float], categories: Mapping[str, float]
     ) -> float:
-        """How well a noun fits a slot that had these words and categories, in bits; 0 if new."""
+        """Return log₂ P(noun | slot) / P(noun), or 0 for a noun of which nothing is known.
+
+        `words` and `categories` count what has filled the slot in the corpus.
+        """
         weights, lift = self._weights.get(noun, {}), 0.0
         for name, weight in weights.items():
             usual = (self._categories.get(name, 0) + 1) / self._total
-            here = (categories.get(name, 0) + _CATEGORY_DOUBT * usual) / (
-                sum(categories.values()) + _CATEGORY_DOUBT
+            here = (categories.get(name, 0) + _CATEGORY_PRIOR * usual) / (
+                sum(categories.values()) + _CATEGORY_PRIOR
             )
             lift += weight / sum(weights.values()) * here / usual
         if not weights:
@@ -75,22 +95,26 @@ class Nouns:
                 return 0.0
             lift = 1.0
         chance = (self._counts.get(noun, 0) + 1) / self._total
-        doubt = _WORD_DOUBT + len(words)  # a slot that had many words will have new ones
+        prior = _WORD_PRIOR + len(words)  # a slot that had many words will have new ones
         return math.log2(
-            (words.get(noun, 0) / chance + doubt * lift) / (sum(words.values()) + doubt)
+            (words.get(noun, 0) / chance + prior * lift) / (sum(words.values()) + prior)
         )
 
 
 def plausibility(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) -> Plausibility:
-    """The fit of slots as `extract` names them, each with its head's lemma or None."""
-    uses = sum(schema.count + _DOUBT for schema in entry.all_schemata)
+    """Score how well a use fits an entry.
+
+    `slots` maps each of the use's slots, as `extract` names them, to its head's lemma or to None.
+    """
+    uses = sum(schema.count + _PRIOR_USES for schema in entry.all_schemata)
     possible = [
         schema
         for schema in entry.all_schemata
         if all(slots.get(slot) == word.lower() for slot, word in schema.fixed.items())
     ]
     chances = {
-        schema.key: (schema.count + _DOUBT) / uses * _chance(schema, slots) for schema in possible
+        schema.key: (schema.count + _PRIOR_USES) / uses * _chance(schema, slots)
+        for schema in possible
     }
     # Its fixed words are far better evidence of an idiom than any slot is of a plain schema.
     best = max(possible, key=lambda each: (len(each.fixed), chances[each.key]), default=None)
@@ -112,7 +136,7 @@ def plausibility(entry: Entry, slots: Mapping[str, str | None], nouns: Nouns) ->
 
 
 def _names(schema: Schema, slots: Collection[str]) -> dict[str, str]:
-    """The schema's slot that each of these fills, if any: `prepnp:w:loc` may be `xp:locat`."""
+    """Map each observed slot to the schema's slot that it fills: `prepnp:w:loc` to `xp:locat`."""
     names = {slot: slot for slot in slots if slot in schema.slots}
     for own in schema.slots:
         forms = (s for s in slots if s not in names and Sign("form", own, s).key in schema.evidence)
@@ -122,8 +146,10 @@ def _names(schema: Schema, slots: Collection[str]) -> dict[str, str]:
 
 
 def _chance(schema: Schema, slots: Collection[str]) -> float:
+    """Return the chance that a use of this schema shows exactly these slots."""
+
     def rate(sign: Sign) -> float:
-        return (schema.evidence.get(sign.key, 0) + _DOUBT) / (schema.count + 2 * _DOUBT)
+        return (schema.evidence.get(sign.key, 0) + _PRIOR_USES) / (schema.count + 2 * _PRIOR_USES)
 
     names = _names(schema, slots)
     lacking = (rate(Sign("without", own)) for own in schema.slots if own not in names.values())

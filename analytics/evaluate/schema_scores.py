@@ -19,7 +19,7 @@ from valgraph.model.tables.dictionary import SCHEMATA
 from valgraph.model.tables.observations import total
 from valgraph.support.arrays import Floats, ratio
 
-RESAMPLES = 1_000
+RESAMPLES = 1_000  # how many times the bootstrap draws the verbs
 _KEY = list(SCHEMATA)
 _TALLIES = ("right", "found", "recalled", "listed")
 
@@ -33,7 +33,12 @@ class Scores(NamedTuple):
 
 
 class TokenRecall(NamedTuple):
-    """Of the `tokens` of listed verbs, the share whose schema is listed, or is part of one."""
+    """How much of a corpus a dictionary covers.
+
+    `tokens` counts the uses of the verbs that it lists, and `unlisted_tokens` the other uses.
+    `exact` is the share of `tokens` whose schema it lists, and `contained` the share whose schema
+    is a listed one or a part of one.
+    """
 
     tokens: float
     unlisted_tokens: float
@@ -49,7 +54,10 @@ class Agreement(NamedTuple):
 
 
 def project(schema: str, adverbials: bool = False) -> str:
-    """A schema with only the slots on which dictionaries are compared.
+    """Reduce a schema's key to the slots on which dictionaries are compared.
+
+    Noun phrases, infinitives, clauses and the reflexive marker stay, but the subject and a clause's
+    correlate go. If `adverbials` is true, adverbs and xp slots stay too, as one `advp`.
 
     >>> project("advp np:nom sie xp:locat", adverbials=True)
     'advp sie'
@@ -69,19 +77,24 @@ def project(schema: str, adverbials: bool = False) -> str:
 
 
 def projected(table: pl.DataFrame, adverbials: bool = False) -> pl.DataFrame:
-    """The same rows, each with its schema projected."""
+    """Return the table with `project` applied to its column `schema`."""
     keys = {key: project(key, adverbials) for key in table["schema"].unique()}
     return table.with_columns(pl.col("schema").replace(keys))
 
 
 def comparable(table: pl.DataFrame, adverbials: bool = False) -> pl.DataFrame:
-    """Distinct `verb` and projected `schema`. A `count` column is added up, and others go."""
+    """Project a table's schemata, and return each distinct `verb` and `schema` once.
+
+    A column `count` is added up, and any other column is dropped.
+    """
     counts = [total()] if "count" in table.columns else []
     return projected(table, adverbials).group_by(_KEY).agg(counts).sort(_KEY)
 
 
 def is_part(schema: str, whole: str) -> bool:
-    """Whether a sentence may show `whole` as `schema`. The reflexive marker is never omitted.
+    """Tell whether `schema` is `whole`, or is `whole` with some slots left unsaid.
+
+    The reflexive marker can never be left unsaid.
 
     >>> is_part("np:acc", "np:acc np:dat"), is_part("np:dat", "np:dat sie")
     (True, False)
@@ -103,9 +116,10 @@ def contained_in(table: pl.DataFrame, dictionary: pl.DataFrame) -> pl.Series:
 
 
 def agreement_with(table: pl.DataFrame, dictionary: pl.DataFrame) -> pl.Series:
-    """For each row: whether the dictionary has it `listed`, as `part` of a schema, or `absent`.
+    """Tell for each row whether the dictionary has its schema `listed`, as a `part`, or `absent`.
 
-    It is null for a verb that the dictionary lacks. Places count as one, and subjects not at all.
+    The value is null for a verb that the dictionary lacks. All xp slots are compared as `advp`, and
+    subjects are ignored.
     """
 
     def alike(rows: pl.DataFrame) -> pl.DataFrame:
@@ -137,10 +151,13 @@ def agreement_with(table: pl.DataFrame, dictionary: pl.DataFrame) -> pl.Series:
 def tally(
     found: pl.DataFrame, gold: pl.DataFrame, verbs: Iterable[str], maximal: bool = False
 ) -> pl.DataFrame:
-    """For each verb: schemata `found`, those `right`, those `listed` in the gold, those `recalled`.
+    """Count, for each of these verbs, the schemata from which precision and recall are worked out.
 
-    If the gold lists only `maximal` schemata, then a part of one is right too. It recalls nothing,
-    for otherwise the bare verb would recall every schema.
+    The column `found` counts the schemata in the table `found`, and `right` those of them that are
+    correct. `listed` counts the gold's schemata, and `recalled` those of them that were found.
+
+    If the gold lists only `maximal` schemata, then a part of one is right too. A part recalls
+    nothing, for otherwise the bare verb would recall every schema.
     """
     table = pl.DataFrame({"verb": sorted(set(verbs))}, {"verb": pl.String})
     found, gold = (
@@ -158,19 +175,25 @@ def tally(
 def score(
     found: pl.DataFrame, gold: pl.DataFrame, verbs: Iterable[str], maximal: bool = False
 ) -> Scores:
-    """Micro precision, recall and F over these verbs. Make both tables `comparable` first."""
+    """Return micro-averaged precision, recall and F of `found` against `gold`, over these verbs.
+
+    Make both tables `comparable` first. `maximal` is as in `tally`.
+    """
     return micro(tally(found, gold, verbs, maximal))
 
 
 def micro(tallies: pl.DataFrame) -> Scores:
-    """The scores of all the verbs' schemata taken together."""
+    """Return precision, recall and F of all the schemata together, given the result of `tally`."""
     return Scores(*map(float, _precision_recall_f(_as_array(tallies).sum(axis=0))))
 
 
 def bootstrap(
     tallies: pl.DataFrame, seed: int = 0, resamples: int = RESAMPLES
 ) -> tuple[Scores, Scores]:
-    """The ends of 95% percentile intervals, from drawing the verbs with replacement."""
+    """Return the low and the high ends of the scores' 95% intervals, given the result of `tally`.
+
+    They are percentiles over `resamples` draws of the verbs, with replacement.
+    """
     counts, draw = _as_array(tallies), np.random.default_rng(seed)
     sums = [
         counts[draw.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(resamples)
@@ -205,14 +228,20 @@ def majority_vote(dictionaries: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 
 def two_frame_baseline(verbs: Iterable[str], cased: bool = True) -> pl.DataFrame:
-    """Every verb as intransitive and as transitive, in a language with or without cases."""
+    """Make the baseline dictionary, in which every verb is both intransitive and transitive.
+
+    `cased` tells whether the language names its slots by case (`np:acc`) or by role (`np:obj`).
+    """
     schemata = ("np:nom", "np:acc np:nom") if cased else ("np:subj", "np:obj np:subj")
     rows = [(verb, schema) for verb in verbs for schema in schemata]
     return pl.DataFrame(rows, SCHEMATA, orient="row")
 
 
 def token_recall(tokens: pl.DataFrame, dictionary: pl.DataFrame) -> TokenRecall:
-    """Corpus-based evaluation. `tokens` has `verb`, `schema` and `count`."""
+    """Measure how many of a corpus's uses a dictionary covers.
+
+    `tokens` has the corpus's `verb`, `schema` and `count`.
+    """
     listed = tokens.join(dictionary, on="verb", how="semi")
     exact = listed.join(dictionary, on=_KEY, how="semi")
     contained = listed.filter(contained_in(listed, dictionary))
@@ -225,9 +254,10 @@ def token_recall(tokens: pl.DataFrame, dictionary: pl.DataFrame) -> TokenRecall:
 def subject_agreement(
     found: pl.DataFrame, gold: pl.DataFrame, verbs: Iterable[str], adverbials: bool = False
 ) -> Agreement:
-    """How often a schema that the gold has, subject apart, has a subject just when the gold's does.
+    """Measure how often `found` and `gold` agree on whether a schema has a subject.
 
-    Give both tables as they are, not `comparable`. Where the gold has it both ways, either agrees.
+    Only the schemata that both have, if subjects are ignored, are counted. Where the gold has one
+    both with a subject and without, either agrees. Give both tables as they are, not `comparable`.
     """
     has_subject = pl.any_horizontal(
         pl.col("schema").str.split(" ").list.contains(slot) for slot in SUBJECT_SLOTS

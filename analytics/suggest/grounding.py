@@ -1,8 +1,20 @@
-"""From a model's answer to an article, with only the claims that the corpus bears out.
+"""Turning a model's answer into an article, with only the claims that the corpus bears out.
 
 A model may know that *pytać* takes *o coś* without a line that shows it, or may cite a line that it
 was never given. The corpus is the authority: a meaning needs a line, an example is one of its
 meaning's lines, and a slot or an idiom needs a line that has it. All else is dropped and reported.
+
+>>> line = Line(
+...     id="7-4", verb="pytać", text="Ala pyta.", spans=(), sentence_id=None, document=None,
+...     source="novels", schema="np:nom", observed="np:nom",
+... )
+>>> pattern = AnsweredPattern("np:nom prepnp:o:acc", "pytać o coś", [])
+>>> ask = AnsweredMeaning("", "ask", "to put a question", "", "", [1], [pattern], [], [], [])
+>>> grounding = Grounding(Answer([ask], [], []), {1: line}, Entry("pl", "pytać", 1, (), ()), [])
+>>> grounding.applied(Article("pytać")).meanings[0].patterns[0].slots
+'np:nom'
+>>> grounding.dropped
+['prepnp:o:acc in “ask”, which no line of it has']
 """
 
 from collections import Counter
@@ -39,14 +51,20 @@ from valgraph.model.grammar.valence import Position, parse_positions, write_posi
 from valgraph.model.search.lines import Line
 from valgraph.model.search.patterns import Term, write_pattern
 
-_MOST_EXAMPLES, _LONGEST_DEFINITION = 3, 1_000
+_MOST_EXAMPLES = 3  # the most examples that are kept for one meaning
+_LONGEST_DEFINITION = 1_000  # a longer definition is cut to this many characters
 
 
 class Grounding:
-    """One answer, the `lines` that it was given by number, and all the verb's `phrases`.
+    """Checks one answer against the corpus, and applies what is left of it to an article.
 
-    After `applied`, it has what it `dropped`, the meanings that are `missing` from a person's
-    article, and a `tally` of what became of the lines.
+    `lines` are those that the model was shown, by their numbers. `phrases` has every pair of a slot
+    and a noun that the verb's uses have. After `applied`, these attributes report what happened:
+
+    Attributes:
+        dropped: A phrase for each claim that the corpus did not bear out.
+        missing: The meanings that the model would have added to a person's article.
+        tally: How many of the lines were labelled, unclear, misparsed or left out.
     """
 
     def __init__(
@@ -63,7 +81,11 @@ class Grounding:
         self.tally: Counter[str] = Counter()
 
     def applied(self, article: Article) -> Article:
-        """The article after the answer. A draft gives way to it, and any other is only added to."""
+        """Return the article with the answer applied.
+
+        A draft is replaced. A suggested article may gain meanings and labels, and a person's
+        article only labels.
+        """
         is_persons = article.is_persons
         if article.status == "draft":
             article = self._unseen_idioms(article)
@@ -92,7 +114,7 @@ class Grounding:
         return replace(commands.labelled(article, None, unsorted), spread=True)
 
     def _unseen_idioms(self, draft: Article) -> Article:
-        """What is left of a draft: the idioms of which the model was shown no line."""
+        """Return a draft with only the idioms of which the model was shown no line."""
         shown = {each.meaning for each in self._lines.values()}
         kept = tuple(each for each in draft.meanings if each.idiom and each.id not in shown)
         return Article(
@@ -100,7 +122,10 @@ class Grounding:
         )
 
     def _with_lines(self) -> Iterator[tuple[AnsweredMeaning, list[Line]]]:
-        """Each meaning that has lines of its own. A line that was given two has neither."""
+        """Yield each answered meaning that has lines of its own, together with those lines.
+
+        A line that the model gave to two meanings counts for neither.
+        """
         claims = Counter(number for each in self._answer.meanings for number in set(each.lines))
         if unknown := claims.keys() - self._lines.keys():
             self.dropped.append(f"{len(unknown)} line numbers that name no line")
@@ -114,7 +139,10 @@ class Grounding:
                 self.dropped.append(f"the meaning {_title(said)}, which has no line")
 
     def _with_meaning(self, article: Article, said: AnsweredMeaning, lines: list[Line]) -> Article:
-        """Idioms follow the other meanings, and a headword's meanings stay together."""
+        """Add a meaning that the model has `said`, and label its `lines` with it.
+
+        Idioms are kept after the other meanings, and each headword's meanings stay together.
+        """
         entry, ids = self._entry, [each.id for each in lines]
         marked = 2 * sum(not self._shown(each).isdisjoint(REFLEXIVE_SLOTS) for each in lines) > len(
             lines
@@ -154,9 +182,10 @@ class Grounding:
         return commands.labelled(article, new.id, ids)
 
     def _with_rules(self, article: Article) -> Article:
-        """The words that tell a new meaning become its rules, and so reach the unseen uses.
+        """Make rules of the nouns that the model gave for each new meaning, to reach unseen uses.
 
-        A word is dropped if no use has it, or if the model's own labels are mostly against it.
+        A noun is dropped if no use has it in that slot, or if the model itself labelled most of the
+        lines that have it otherwise.
         """
         meanings, rules, lacking = article.by_id, dict[tuple[str, object], Rule](), 0
         labels = article.meaning_of_use
@@ -183,7 +212,8 @@ class Grounding:
             self.dropped.append(
                 f"{lacking} telling words that no use has, or that the labels contradict"
             )
-        # An object tells more than a subject. A drafted idiom that a rule names gives way to it.
+        # An object tells more than a subject, so rules about subjects come last. A rule that names
+        # a drafted idiom replaces that idiom's meaning.
         ordered = sorted(
             rules.values(), key=lambda each: any(s in each.text for s in SUBJECT_SLOTS)
         )
@@ -196,7 +226,10 @@ class Grounding:
     def _idioms(
         self, said: AnsweredMeaning, lines: list[Line], marked: bool, article: Article
     ) -> list[str]:
-        """The keys of an idiom and its variants, with the markers that their lines have."""
+        """Return the keys of an answered idiom and its variants, with the markers of their lines.
+
+        One that no line has is dropped, and so is one that a meaning with labels has already.
+        """
         taken = {key for m, _ in article.walk() if m.labelled for key in m.idioms}
         found = []
         for written in filter(None, map(str.strip, said.idiom.split("|"))):
@@ -219,7 +252,10 @@ class Grounding:
     def _pattern(
         self, pattern: AnsweredPattern, said: AnsweredMeaning, lines: Sequence[Line]
     ) -> ArticlePattern | None:
-        """A pattern that loses a slot also loses its wording, which is then made from the rest."""
+        """Return an answered pattern with only the slots that its meaning's lines have, or None.
+
+        A pattern that loses a slot also loses its wording, which is later made from the rest.
+        """
         try:
             written = parse_positions(pattern.slots)
         except InputError as error:
@@ -248,7 +284,11 @@ class Grounding:
         return ArticlePattern(write_positions(positions), wording, roles=roles)
 
     def _shown(self, line: Line) -> set[str]:
-        """Every slot that a line has, by itself and with its word, and the adverbial that it is."""
+        """Return the slots that a line bears out.
+
+        Each is there by itself and with its head, as `np:acc` and `np:acc=kawa`. So is any
+        adverbial slot that one of its phrases can express.
+        """
         slots = {*slots_of(line.observed), *line.heads, *(span.label for span in line.spans)}
         # The schema that it counts for may have arguments that this use leaves unsaid.
         slots |= {s for s in (line.schema or "").split() if "=" in s or is_marker(s)}
@@ -266,7 +306,7 @@ def _short(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """On one line, and without control characters."""
+    """Return the text on one line, and without control characters."""
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
 

@@ -1,7 +1,8 @@
-"""The lines of a verb that a language model is shown.
+"""Choosing the lines of a verb that a language model is shown.
 
 A random sample shows the common meanings in their true proportions, but can miss a rare idiom. So
-the last lines of the sample give way to one for each pattern, lexical set and idiom that it lacks.
+the last lines of the sample are replaced by one for each pattern, lexical set and idiom that it
+lacks.
 """
 
 from collections import Counter
@@ -13,13 +14,14 @@ from valgraph.model.entries.entry import Entry
 from valgraph.model.grammar.slots import typed
 from valgraph.model.search.lines import Line
 
-_MOST_FILLED = 0.4  # of the sample
+_MOST_FILLED = 0.4  # the greatest share of the sample that may be replaced in this way
 
 
 def sample(entry: Entry, article: Article, every: Sequence[Line], size: int) -> list[Line]:
-    """Up to `size` lines, given `every` one that may be sent, in a random order.
+    """Choose up to `size` lines to send to a model, and return them sorted by schema.
 
-    No line that has a label is asked about again. Of a person's article only unsorted lines are.
+    `every` has all the lines that may be sent, in a random order. A line that has a label, or that
+    a model has seen before, is not sent. If a person wrote the article, only unsorted lines are.
     """
     done = {*article.labelled, *article.notes.passed_over}
     lines = {
@@ -41,7 +43,7 @@ def sample(entry: Entry, article: Article, every: Sequence[Line], size: int) -> 
 
 
 def phrases(lines: Iterable[Line]) -> Counter[tuple[str, str]]:
-    """How many of these lines have each noun in each slot."""
+    """Count how many of these lines have each pair of a slot and a noun."""
     return Counter(
         (slot, line.heads[slot].lower())
         for line in lines

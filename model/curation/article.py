@@ -22,7 +22,7 @@ from valgraph.model.grammar.slots import REFLEXIVE_SLOTS
 
 Status = Literal["draft", "suggested", "edited", "reviewed"]
 IdiomStatus = Literal["accepted", "added", "rejected"]
-# The way to a value in an article, such as ("meanings", 0, "patterns", 1, "slots").
+# The path to a value in an article, such as ("meanings", 0, "patterns", 1, "slots").
 Place = tuple[str | int, ...]
 
 
@@ -35,10 +35,11 @@ class ArticleError(InputError):
 
 
 class ArticlePattern(Struct, frozen=True, omit_defaults=True):
-    """A pattern: its `slots` and its `wording` for readers.
+    """One pattern of a meaning, as an article states it.
 
-    `model/grammar/valence.py` describes the notation of `slots`.
-    `roles` and `selects` are by slot. A slot selects categories or words.
+    `slots` has its positions, in the notation of `model/grammar/valence.py`, and `wording` is how a
+    reader sees it, such as *pić coś (z czegoś)*. `labels` are notes on style or field. `roles` maps
+    a slot to its semantic role, and `selects` maps a slot to the categories or words that it takes.
     """
 
     slots: str
@@ -49,9 +50,10 @@ class ArticlePattern(Struct, frozen=True, omit_defaults=True):
 
 
 class ArticleExample(Struct, frozen=True, omit_defaults=True):
-    """The id of a `use`, or else the author's own `text`.
+    """An example in an article: either the id of a corpus `use`, or the author's own `text`.
 
-    `keep` shortens the use's sentence to the words from one number to another, counted from 1.
+    `keep` shortens the use's sentence. It has the numbers of the first and the last word to keep,
+    counted from 1.
     """
 
     use: str | None = None
@@ -60,12 +62,22 @@ class ArticleExample(Struct, frozen=True, omit_defaults=True):
 
 
 class ArticleMeaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A meaning or an idiom. A new one has no `id` until it is saved.
+    """A meaning or an idiom, as an article states it.
 
-    Its title is its `name`, else its `wording`, else that of its first pattern. `idiom` and its
-    `variants` are keys such as `np:acc=udział`. `headword` is needed only where no pattern shows
-    the reflexive marker. `roles` hold in all its patterns. It has the `uses` that are labelled with
-    it, its examples, and the uses that fit its `rules`. Its own `meanings` are one level deep.
+    Attributes:
+        id: Its lasting id. A new meaning has none until it is saved.
+        name: Its title.
+        idiom: The key of the idiom that it is, such as `np:acc=udział`.
+        variants: The keys of that idiom's variants.
+        headword: The verb with or without its reflexive marker. It is needed only where no pattern
+            or idiom shows which.
+        wording: Its title if it has no name, such as an idiom's citation form.
+        labels: Notes on style or field, such as `colloquial`.
+        links: Its ids in other resources, such as `plwn:12345`.
+        roles: The semantic role of each slot, which holds in all its patterns.
+        rules: Rules in the notation of `selection.py`. The uses that fit them get this meaning.
+        uses: The ids of the uses that are labelled with it, besides those in `examples`.
+        meanings: Its sub-meanings, which have none of their own.
     """
 
     id: str | None = None
@@ -86,22 +98,25 @@ class ArticleMeaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def title(self) -> str:
-        """What heads it, if it has anything for that."""
+        """Its name or wording, else its first pattern's wording, its headword, its idiom or ""."""
         wording = self.patterns[0].wording if self.patterns else None
         return self.name or self.wording or wording or self.headword or self.idiom or ""
 
     @property
     def idioms(self) -> tuple[str, ...]:
-        """The keys of the idiom that it is, and of its variants."""
+        """The keys of its idiom and of that idiom's variants. A plain meaning has none."""
         return (self.idiom, *self.variants) if self.idiom else ()
 
     @property
     def labelled(self) -> tuple[str, ...]:
-        """The ids of the uses that its author has put in it one by one."""
+        """The ids of the uses that are labelled with this meaning or are its examples."""
         return (*(each.use for each in self.examples if each.use), *self.uses)
 
     def is_marked(self, verb: str) -> bool:
-        """Whether it comes under the verb with its reflexive marker."""
+        """Tell whether it belongs to the reflexive headword of `verb`, such as *uczyć się*.
+
+        Its `headword` decides this, or else its idiom, or else its first pattern.
+        """
         if self.headword:
             return self.headword != verb
         slots = self.idiom or "".join(each.slots for each in self.patterns[:1])
@@ -109,7 +124,11 @@ class ArticleMeaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Rule(NamedTuple):
-    """A rule of some meaning. One that the draft supplied works by the draft's `cue`."""
+    """A rule that gives uses to the meaning whose id is `meaning`.
+
+    `text` is the rule as an author reads it, such as `np:acc=food`. A rule that came from the draft
+    also has the `cue` that it was made from, and that cue decides which uses it takes.
+    """
 
     meaning: str
     text: str
@@ -117,16 +136,24 @@ class Rule(NamedTuple):
 
 
 class Notes(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What valgraph keeps beside a saved article. Saving never takes it from the author's value.
+    """What valgraph records beside a saved article. A save ignores any notes that an author gives.
 
-    `who` has reviewed or suggested the article, on the day `when`. At a review it had so many
-    `unsorted` and `unfitted` uses, and the meanings in `attested` had any.
-
-    `rules` are those of all meanings, the strongest first. The meanings in `automatic` still have
-    the patterns that were drafted for them, so a command that moves their uses drafts those again.
-    `use_keys` find a use again when a new parse has changed its id. A language model has
-    `passed_over` some uses without giving them a meaning, and is not asked about those again. In a
-    person's article it has `guessed` the meanings of some, which no other use may follow.
+    Attributes:
+        who: The person who reviewed the article, or the model that suggested it.
+        when: The day of that review or suggestion.
+        unsorted: How many uses had no meaning at the review.
+        unfitted: How many uses fitted no pattern of their meaning at the review.
+        attested: The ids of the meanings that had any uses at the review.
+        rules: The rules of all the meanings, the strongest first.
+        automatic: The ids of the meanings whose patterns are still the drafted ones. A command that
+            moves their uses drafts those patterns again.
+        idioms: Whether each idiom that was decided on, by its key, was accepted, added or rejected.
+        use_keys: For the id of each labelled use, a key that finds the use again when a new parse
+            has changed its id.
+        passed_over: The ids of the uses that a language model saw but gave no meaning. It is not
+            asked about them again.
+        guessed: The id of the meaning for each use that a language model has labelled in a person's
+            article. These labels are not spread to other uses.
     """
 
     status: Status = "draft"
@@ -144,10 +171,11 @@ class Notes(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Article(Struct, frozen=True, omit_defaults=True):
-    """A verb's meanings, in the order in which they are printed.
+    """A verb's meanings and idioms, in the order in which they are printed.
 
-    `revision` is that of the article on which this one is based. With `spread`, uses follow the
-    labelled ones that they are clearly like. `unsorted` are the uses labelled "none of these".
+    `revision` is the fingerprint of the article from which the author started. If `spread` is on, a
+    use without a label may get the meaning of the labelled uses that it is clearly like. `unsorted`
+    has the ids of the uses that are labelled "none of these".
     """
 
     verb: str
@@ -160,7 +188,10 @@ class Article(Struct, frozen=True, omit_defaults=True):
 
     @property
     def status(self) -> Status:
-        """`draft` until it is saved. Only a review makes it `reviewed`, until its next change."""
+        """The article's status, which is `draft` until it is first saved.
+
+        Only a review makes it `reviewed`, and the next change ends that.
+        """
         return self.notes.status
 
     @property
@@ -170,24 +201,27 @@ class Article(Struct, frozen=True, omit_defaults=True):
 
     @property
     def text(self) -> "Article":
-        """Only what its author writes."""
+        """The article with only what its author writes: no language, revision or notes."""
         return replace(self, lang=None, revision=None, notes=Notes())
 
     @property
     def fingerprint(self) -> str:
-        """Its own revision. All drafts of a verb have the same, since nobody's work is in them."""
+        """A short hash of the article's text, which names its revision.
+
+        All drafts of a verb have the same fingerprint, since nobody's work is in them.
+        """
         text = self.verb if self.status == "draft" else self.text
         return hashlib.sha256(msgspec.json.encode(text)).hexdigest()[:8]
 
     def walk(self) -> Iterator[tuple[ArticleMeaning, ArticleMeaning | None]]:
-        """Every meaning in the printed order, each with the one that it comes under, if any."""
+        """Yield each meaning and sub-meaning in printed order, with its parent meaning or None."""
         for meaning in self.meanings:
             yield meaning, None
             yield from ((each, meaning) for each in meaning.meanings)
 
     @property
     def by_id(self) -> dict[str, ArticleMeaning]:
-        """Every meaning, in the printed order."""
+        """Every meaning and sub-meaning by its id, in the printed order."""
         return {each.id or "": each for each, _ in self.walk()}
 
     @property
@@ -198,16 +232,19 @@ class Article(Struct, frozen=True, omit_defaults=True):
 
     @property
     def labelled(self) -> list[str]:
-        """The ids of all the uses that it names."""
+        """The ids of all the uses that it labels, with examples and "none of these" included."""
         return [*(use for each, _ in self.walk() for use in each.labelled), *self.unsorted]
 
     @property
     def meaning_of_use(self) -> dict[str, str]:
-        """For each use that is labelled with a meaning, or is an example of one, that one's id."""
+        """A map from the id of each labelled use or example to the id of its meaning."""
         return {use: id for id, each in self.by_id.items() for use in each.labelled}
 
     def with_each(self, change: Callable[[ArticleMeaning], ArticleMeaning | None]) -> "Article":
-        """The article with every meaning changed. For None, its sub-meanings take its place."""
+        """Return the article with `change` applied to every meaning and sub-meaning.
+
+        Where `change` returns None, the meaning is removed and its sub-meanings take its place.
+        """
 
         def changed(meanings: tuple[ArticleMeaning, ...]) -> Iterator[ArticleMeaning]:
             for each in meanings:
@@ -225,7 +262,7 @@ class Article(Struct, frozen=True, omit_defaults=True):
         return replace(self, notes=replace(self.notes, **fields))
 
     def is_own(self, meaning: ArticleMeaning) -> bool:
-        """Whether an author has done more with a meaning than leave it as it was drafted."""
+        """Tell whether an author has worked on a meaning, rather than left it as it was drafted."""
         cues = [each.cue for each in self.notes.rules if each.meaning == meaning.id]
         said = meaning.name, meaning.definition, meaning.labels, meaning.links, meaning.roles
         is_drafted = meaning.id in self.notes.automatic and all(cues)

@@ -1,8 +1,8 @@
 """What a lexicographer has decided.
 
-A decision either corrects the analysis or is a revision of a verb's article. It names things by
-keys that last from build to build, and has no link to derived nodes. Compound frames have no such
-keys, so a decision about one names its frames.
+A decision either corrects the analysis or is a revision of a verb's article. It must outlive every
+build, so it has no link to the nodes that a build derives, and names things by keys that do not
+change. Compound frames have no such keys, so a decision about one names its simple frames.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -43,6 +43,7 @@ SCHEMA_ACTIONS, MOVING_ACTIONS, WORD_ACTIONS = map(get_args, (_OfSchemata, _OfUs
 MEANING_ACTIONS, IDIOM_ACTIONS, ARTICLE_ACTIONS = map(
     get_args, (_OfMeanings, _OfIdioms, _OfArticles)
 )
+# Walenty's grades for a schema: certain, doubtful, wrong, archaic, colloquial and vulgar.
 OPINIONS = ("pewny", "wątpliwy", "zły", "archaiczny", "potoczny", "wulgarny")
 BAD = "zły"
 # What an entry prints for each opinion that is a warning.
@@ -52,12 +53,19 @@ LABELS = dict(
 
 
 class Proposal(Struct, frozen=True):
-    """A decision as somebody wrote it, not yet checked.
+    """A decision as somebody wrote it, before it is checked.
 
-    `revision` is that of the entry that they saw. In a table, `file` and `line` tell where it is,
-    and `row` is a fingerprint of what it says. An `edit` has a whole `article`, and from a file the
-    `lines` of its values. Or it has a `change` to make to the article as it then stands.
-    If it `is_suggestion`, a language model made it.
+    Most fields are those of `Decision`, but in any spelling that a user may type. These are its
+    own:
+
+    Attributes:
+        file, line: Where it stands, if it was read from a file.
+        row: A fingerprint of its row, if it comes from a table of decisions.
+        revision: The revision of the entry that its author saw.
+        article: For an `edit`, the whole new article.
+        lines: The line of each value of `article`, if that was read from a file.
+        change: For an `edit` without an `article`, a function to apply to the current article.
+        is_suggestion: Whether a language model made it.
     """
 
     action: str
@@ -85,17 +93,24 @@ class Proposal(Struct, frozen=True):
 
 
 class Decision(Struct, frozen=True, kw_only=True):
-    """One decision. They apply in the order of their `number`.
+    """One checked decision. Decisions apply in the order of their `number`.
 
-    `lemma` is a verb, or for `category` a noun. A frame is its categories joined by `|`. `value` is
-    the text that the action needs, such as an idiom's key, the id of a pinned use, or the new verb
-    of a `move`, whose new schema is `target`. `meanings` are ids; that of a new one is the last.
-
-    `use_keys` has for each use that it names a second id, which is the same in another parser's
-    version of the sentence. An id can name several uses, and `identical` says how many more.
-
-    A revision has the `article` that it left, as JSON, and says in words what its `changes` were.
-    An empty `article` is the draft. `row` is the fingerprint of the table's row that made it.
+    Attributes:
+        lemma: The verb, or the noun of a `category` decision.
+        schema: The key of the schema that it is about, or whose uses it selects.
+        frames: The keys of the frames that it is about, such as `food|person`.
+        value: The text that the action needs, such as an idiom's key, the id of a pinned use, the
+            new verb of a `move`, or the number of the decision that an `undo` takes back.
+        row: The fingerprint of the row that made it, if it came from a table of decisions.
+        meanings: The ids of the meanings that it is about. That of a new meaning comes last.
+        uses, pattern, idiom: With `schema`, these select the uses that it assigns or moves.
+        slot: The slot to which a `role` decision gives a role.
+        target: The new schema of a `move`, or the reflexive headword of a new meaning.
+        use_keys: A second id for each use that it names, which is the same in another parser's
+            version of the sentence.
+        identical: How many further uses it concerns, because identical sentences share an id.
+        article: For a revision, the article that it left, as JSON. "" stands for the draft.
+        changes: For a revision, what it changed, in words.
     """
 
     number: int
@@ -118,7 +133,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     identical: int = 0
     article: str | None = None
     changes: tuple[str, ...] = ()
-    old_cues: tuple[str, ...] = ()  # of format 2, until the migration has made an article of them
+    # The cues that format 2 stored with a decision. The migration turns them into an article.
+    old_cues: tuple[str, ...] = ()
 
     @property
     def named_uses(self) -> tuple[str, ...]:
@@ -132,18 +148,18 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     @property
     def meaning(self) -> str | None:
-        """The id of the meaning that it makes, or is about."""
+        """The id of the meaning that it is about. For `split-meaning`, that is the new meaning."""
         return next(iter(self.meanings[self.action == "split-meaning" :]), None)
 
     @property
     def content(self) -> tuple[object, ...]:
-        """What was decided, whoever did it and whenever."""
+        """The fields that say what was decided, for telling whether a decision is a repeat."""
         named = self.schema, self.frames, self.value, self.uses, self.pattern, self.idiom
         return self.lang, self.action, self.lemma, *named, self.slot, self.target
 
     @property
     def summary(self) -> str:
-        """The decision in a line."""
+        """The decision in one line, such as `Decision 7: accept pić np:acc np:nom`."""
         uses = f"{len(self.uses):,} use{'s' * (len(self.uses) > 1)}" if self.uses else None
         named = self.schema, self.idiom, self.pattern, uses, self.slot, self.value
         what = "".join(f" {each}" for each in named if each)
@@ -156,7 +172,7 @@ class Decision(Struct, frozen=True, kw_only=True):
         return f"Decision {self.number}: {told}"
 
     def as_row(self) -> dict[str, object]:
-        """The columns of a table of decisions."""
+        """Return the decision as a row of the table that `curate list` writes."""
         columns = ("number", "lang", "action", "lemma", "schema", "frames", "value", "who")
         return {name: getattr(self, name) for name in columns} | {
             "frames": " ".join(self.frames) or None,
@@ -170,7 +186,7 @@ class Decision(Struct, frozen=True, kw_only=True):
 
 
 class Change(Enum):
-    """How the evidence for an article has changed. The value words it for people."""
+    """A way in which the corpus has changed under a saved article. The value is its message."""
 
     UNSORTED = "new uses that are unsorted: {uses:,g}"
     UNFITTED = "new uses that fit no pattern: {uses:,g}"
@@ -179,9 +195,10 @@ class Change(Enum):
 
 
 class Revisit(Struct, frozen=True):
-    """A line of the worklist: a verb, what has changed, and who last revised its article.
+    """A line of the worklist: a verb whose article needs another look.
 
-    The change concerns so many `uses`, or the `meaning` that has this label.
+    `who` and `when` are those of the article's last revision. Depending on the `kind` of change,
+    `uses` is the number of new uses, or `meaning` is the title of the meaning concerned.
     """
 
     lang: str
@@ -198,7 +215,7 @@ class Revisit(Struct, frozen=True):
         return self.kind.value.format(**asdict(self))
 
     def as_row(self) -> dict[str, object]:
-        """The columns of the worklist."""
+        """Return this line as a row of the worklist's table."""
         return {
             "lang": self.lang,
             "lemma": self.lemma,
@@ -209,7 +226,10 @@ class Revisit(Struct, frozen=True):
 
 
 class Doubtful(Struct, frozen=True):
-    """A lemma that may be no verb, and has no entry. `form` is the word in its `sentence`."""
+    """A lemma that may not be a verb, and so has no entry.
+
+    It has `count` uses. `sentence` is an example of one, and `form` is the word as it stands there.
+    """
 
     lang: str
     lemma: str
@@ -219,7 +239,10 @@ class Doubtful(Struct, frozen=True):
 
 
 def undone_by(decisions: Iterable[Decision]) -> dict[int, Decision]:
-    """For each undone decision's number, the `undo` that undid it. An `undo` can be undone."""
+    """Map the number of each undone decision to the `undo` that took it back.
+
+    An `undo` that was itself undone does not count.
+    """
     undoings: dict[int, Decision] = {}
     for decision in reversed(list(decisions)):
         if decision.action == "undo" and decision.value and decision.number not in undoings:
@@ -228,13 +251,17 @@ def undone_by(decisions: Iterable[Decision]) -> dict[int, Decision]:
 
 
 def in_force(decisions: Sequence[Decision]) -> list[Decision]:
-    """The decisions that are not undone, in order."""
+    """Return the decisions that are not undone, in order, and without the `undo`s themselves."""
     undone = undone_by(decisions)
     return [each for each in decisions if each.action != "undo" and each.number not in undone]
 
 
 def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
-    """The decisions in force about each verb that has not been merged into another."""
+    """Group the decisions in force by their verb.
+
+    Decisions about a verb that was merged into another are left out, and so are all `category` and
+    `merge-lemma` decisions.
+    """
     merged = merged_lemmas(decisions)
     result: dict[str, list[Decision]] = {}
     for decision in in_force(decisions):
@@ -244,7 +271,7 @@ def by_verb(decisions: Sequence[Decision]) -> dict[str, list[Decision]]:
 
 
 def about(lemma: str, decisions: Iterable[Decision]) -> list[Decision]:
-    """The decisions about a lemma, the merges and moves into it, and their undoing."""
+    """Return the decisions about a lemma, the merges and moves into it, and any `undo` of these."""
     found: dict[str | None, Decision] = {}
     for each in decisions:
         if (
@@ -257,7 +284,10 @@ def about(lemma: str, decisions: Iterable[Decision]) -> list[Decision]:
 
 
 def merged_lemmas(decisions: Sequence[Decision]) -> dict[str, str]:
-    """The right lemma for each wrong one, through any chain of merges."""
+    """Map each lemma that was merged away to the lemma that now has its uses.
+
+    Chains are followed: if a was merged into b, and b into c, then both map to c.
+    """
     right: dict[str, str] = {}
     for decision in in_force(decisions):
         if decision.action == "merge-lemma" and decision.value:
@@ -270,13 +300,16 @@ def merged_lemmas(decisions: Sequence[Decision]) -> dict[str, str]:
 
 
 def spellings(verbs: Iterable[str], merged: Mapping[str, str]) -> list[str]:
-    """These verbs, and the lemmas that are merged into them."""
+    """Return these verbs together with the lemmas that were merged into them, sorted.
+
+    `merged` is the result of `merged_lemmas`.
+    """
     wanted = set(verbs)
     return sorted(wanted | {wrong for wrong, right in merged.items() if right in wanted})
 
 
 def moves_between(decisions: Sequence[Decision]) -> set[tuple[str, str]]:
-    """Each verb that gives uses to another, with that one."""
+    """Return a pair (from, to) of verbs for each `move` in force that names another verb."""
     merged = merged_lemmas(decisions)
     return {
         (each.lemma, merged.get(each.value, each.value))
@@ -286,7 +319,7 @@ def moves_between(decisions: Sequence[Decision]) -> set[tuple[str, str]]:
 
 
 def reached(verbs: Iterable[str], steps: Collection[tuple[str, str]]) -> set[str]:
-    """These verbs, and all to which a chain of steps leads from them.
+    """Return these verbs and all that can be reached from them by `steps`, as pairs (from, to).
 
     >>> sorted(reached(["a"], [("b", "c"), ("a", "b"), ("d", "a")]))
     ['a', 'b', 'c']
@@ -298,6 +331,10 @@ def reached(verbs: Iterable[str], steps: Collection[tuple[str, str]]) -> set[str
 
 
 def stored_under(verbs: Iterable[str], decisions: Sequence[Decision]) -> list[str]:
-    """The lemmas under which sources hold the uses that count for these verbs."""
+    """Return the lemmas whose stored observations are needed to count these verbs.
+
+    Those are the verbs themselves, the verbs from which uses were moved to them, and the lemmas
+    that were merged into any of these.
+    """
     back = [(to, verb) for verb, to in moves_between(decisions)]
     return spellings(reached(verbs, back), merged_lemmas(decisions))

@@ -10,8 +10,10 @@ from msgspec import Struct
 
 from valgraph.model.errors import ConflictError
 
-# The labels of a line, besides the id of a meaning. No id can be spelt like these.
-NONE_OF_THESE, MISPARSED, NO_LABEL = "(none)", "(misparsed)", ""
+# The labels that a line may get in place of a meaning's id. No id can be spelt like these.
+NONE_OF_THESE = "(none)"
+MISPARSED = "(misparsed)"
+NO_LABEL = ""  # takes the line's label away
 
 Field = Literal[
     "name",
@@ -30,7 +32,10 @@ Field = Literal[
 
 
 class LinesConflictError(ConflictError):
-    """Somebody else has labelled these `uses` otherwise. The edit's other lines are free."""
+    """An edit was refused because somebody else has since labelled some of its lines otherwise.
+
+    `uses` has the ids of those lines. The edit's other lines are not in conflict.
+    """
 
     def __init__(self, cause: str, uses: list[str]) -> None:
         super().__init__(cause)
@@ -38,7 +43,11 @@ class LinesConflictError(ConflictError):
 
 
 class _Edit(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
-    """`seen` is the number of the last decision about the verb that the page showed, or 0."""
+    """The fields that every edit has.
+
+    `seen` is the number of the last decision about the verb that the page showed, or 0. A field
+    called `meaning` in any edit holds a meaning's id.
+    """
 
     lang: str
     verb: str
@@ -54,7 +63,7 @@ class Write(_Edit, frozen=True):
 
 
 class Add(_Edit, frozen=True):
-    """Add a meaning, under the verb with its reflexive marker if it is `marked`."""
+    """Add a meaning whose id is `meaning`. If it is `marked`, it has the reflexive headword."""
 
     meaning: str
     name: str
@@ -83,7 +92,11 @@ class Delete(_Edit, frozen=True):
 
 
 class Label(_Edit, frozen=True):
-    """Give some lines new labels, by the ids of their uses."""
+    """Label some lines.
+
+    `labels` maps the id of a use to the id of a meaning, or to NONE_OF_THESE, MISPARSED or
+    NO_LABEL.
+    """
 
     labels: dict[str, str]
 
@@ -97,9 +110,10 @@ class Quote(_Edit, frozen=True):
 
 
 class Gather(_Edit, frozen=True):
-    """Give a meaning the lines of a `choice`, which has the fields of a concordance's Choice.
+    """Give a meaning all the lines that a search of the concordance found.
 
-    With a `name`, the meaning is a new one. The lines were chosen among those of `headword`.
+    `choice` has the fields of the search's `Choice`, and `headword` is the one whose lines were
+    searched. If a `name` is given, the meaning is a new one.
     """
 
     headword: str
@@ -110,7 +124,7 @@ class Gather(_Edit, frozen=True):
 
 
 class Fix(_Edit, frozen=True):
-    """Add the idiom that has these fixed slots."""
+    """Add an idiom, given by its fixed slots, such as `np:acc=udział`."""
 
     idiom: str
 
@@ -130,13 +144,13 @@ class Spread(_Edit, frozen=True):
 
 
 class Review(_Edit, frozen=True):
-    """Mark the article as reviewed. The verb had so many `uses` when the page showed it."""
+    """Mark the article as reviewed. `uses` is the verb's number of uses as the page showed it."""
 
     uses: float
 
 
 class Undo(_Edit, frozen=True):
-    """Undo the decisions that one edit made."""
+    """Undo the decisions that one edit made, which are given by their numbers."""
 
     decisions: list[int]
 

@@ -15,17 +15,24 @@ ROLES = (
     *("Factor", "Condition", "Attribute", "Manner", "Measure", "Location", "Path", "Time"),
     *("Duration", "Purpose"),
 )
-MAX_LINES, MAX_PARALLEL = 2_000, 256
-ASKING_VARIABLE = "VALGRAPH_DASHBOARD_ASKING"  # how whoever starts a dashboard hands it an Asking
+MAX_LINES = 2_000  # the most lines in one request
+MAX_PARALLEL = 256  # the most requests under way at once
+# The environment variable through which a dashboard is given its Asking when it starts.
+ASKING_VARIABLE = "VALGRAPH_DASHBOARD_ASKING"
 
 
 class Asking(Struct, frozen=True, kw_only=True):
-    """Which `model` is asked at which `url`, and how.
+    """The options for asking a language model about verbs.
 
-    A request has up to so many `lines`, drawn with the `seed`, and none of a source in
-    `without_sentences`. `instructions` is a file to use in place of the shipped ones. Definitions
-    are written in the `definitions_in` language, which by default is the verb's own. So many
-    requests go in `parallel`, and each may take `timeout` seconds.
+    Attributes:
+        model, url: The model's name, and the address of its server.
+        lines: The most concordance lines that one request may have.
+        seed: The seed for the random sample of those lines.
+        without_sentences: The sources whose sentences must not be sent.
+        instructions: The path of a file to use in place of the shipped instructions.
+        definitions_in: The language for definitions, which by default is the verb's own.
+        parallel: The most requests that may be under way at once.
+        timeout: How many seconds each request may take.
     """
 
     model: str
@@ -49,16 +56,20 @@ class Asking(Struct, frozen=True, kw_only=True):
 
 
 def asking_from(given: Mapping[str, Any]) -> Asking:
-    """An Asking from keyword arguments, in which a source may stand alone and a file be a path."""
+    """Make an Asking from a user's keyword arguments.
+
+    `without_sentences` may be a single name, and `instructions` may be a path object.
+    """
     sources, path = given.get("without_sentences", ()), given.get("instructions")
     own = (sources,) if isinstance(sources, str) else tuple(sources)
     return Asking(**{**given, "without_sentences": own, "instructions": path and os.fspath(path)})
 
 
 class Asked(Struct, frozen=True):
-    """All that is needed to read the answer to a request. It holds no sentence.
+    """The record of one request, with all that is needed to read its answer, but no sentence.
 
-    The request was made on a `revision` of the verb's article. Its line 1 is the first of `uses`.
+    `revision` is that of the verb's article when the request was made. `uses` has the ids of the
+    lines that were sent, in order, so line 1 is `uses[0]`.
     """
 
     lang: str
@@ -84,10 +95,12 @@ class AnsweredPattern(Struct, frozen=True):
 
 
 class AnsweredMeaning(Struct, frozen=True):
-    """A meaning and the numbers of its lines. Only one that the article has already has an `id`.
+    """A meaning as a model answers it. `lines` and `examples` are numbers of the request's lines.
 
-    `words` are phrases that tell it in the verb's other uses, such as `np:acc=pieniądz`. With those
-    in `light_verb_nouns`, the verb is a light verb of this meaning.
+    `id` is empty unless the article has this meaning already. `idiom` has the fixed slots of an
+    idiom, with `|` between variants. `words` are slots with nouns that point to this meaning in the
+    verb's other uses, such as `np:acc=pieniądz`. `light_verb_nouns` are written in the same way,
+    and have the nouns with which the verb is a light verb of this meaning.
     """
 
     id: str
@@ -103,7 +116,11 @@ class AnsweredMeaning(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
-    """A model's answer. A strict JSON schema has no optional fields, so some may be empty."""
+    """A model's answer: the meanings, and the numbers of the lines that it could not label.
+
+    A strict JSON schema has no optional fields, so a field that does not apply is empty, here and
+    in the answer's parts.
+    """
 
     meanings: list[AnsweredMeaning]
     misparsed: list[int]
@@ -111,10 +128,12 @@ class Answer(Struct, frozen=True):
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
-    """What came of asking about one verb: a `decision`, or else why nothing was changed.
+    """The outcome of asking a model about one verb.
 
-    It `failed` if no usable answer came. `dropped` says which of the answer's claims the corpus did
-    not bear out, and `missing` has the meanings that the model would add to a person's article.
+    `decision` is the revision that the answer made, if any. `told` is a message that says what
+    became of the lines, or why nothing was changed. `failed` is true if no usable answer came.
+    `dropped` lists the answer's claims that the corpus did not bear out. `missing` lists the
+    meanings that the model would add to a person's article.
     """
 
     lang: str

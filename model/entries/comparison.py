@@ -1,4 +1,4 @@
-"""Two verbs, two sources or two sets of documents, side by side."""
+"""The result of comparing two verbs, two sources or two sets of documents."""
 
 from typing import Literal
 
@@ -8,11 +8,15 @@ from valgraph.model.counts import Count
 
 
 class Difference(Struct, frozen=True):
-    """One schema's count among the uses on each side, and the difference of its two shares.
+    """How much commoner one schema is on the first side of a comparison than on the second.
 
-    `low` and `high` bound the difference. All the intervals of one comparison hold together with
-    95% confidence, so one that leaves out 0 is a finding however many verbs were looked at.
-    `unit` tells what the interval takes to be independent.
+    The schema has `first_count` of the `first_uses`, and `second_count` of the `second_uses`.
+    `difference` is the first share less the second, and `low` and `high` are the ends of its
+    confidence interval. `unit` tells whether the interval takes uses or documents to be
+    independent.
+
+    All the intervals of one comparison hold together with 95% confidence. So an interval that
+    leaves out 0 is a finding, however many verbs were looked at.
     """
 
     verb: str
@@ -28,5 +32,5 @@ class Difference(Struct, frozen=True):
 
     @property
     def surely(self) -> float:
-        """How large the difference is at least: 0 unless the interval leaves out 0."""
+        """The least size of the difference that its interval allows, or 0 if that includes 0."""
         return max(self.low, -self.high, 0)

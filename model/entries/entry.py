@@ -21,12 +21,12 @@ from valgraph.model.grammar.slots import (
 
 
 def blank(lang: str, lemma: str) -> "Entry":
-    """What the corpus says of a verb that it lacks."""
+    """Return an empty entry, for a verb that the corpus does not have."""
     return Entry(lang, lemma, 0, (), ())
 
 
 def uses_at(revision: str) -> float | None:
-    """How many uses an entry had at a revision, or None if the text is no revision."""
+    """Read the number of uses out of an `Entry.revision`. Return None for any other text."""
     found = re.fullmatch(r"([0-9]+\.[0-9]+)@[0-9a-f]+", revision)
     return float(found[1]) if found else None
 
@@ -42,13 +42,19 @@ class Verb(Struct, frozen=True):
 class Idiom(Struct, frozen=True, kw_only=True):
     """A verb with fixed words, which has schemata of its own.
 
-    `key` lasts from build to build, and has the fixed slots and the markers: `np:acc=udział`.
-    `label` is its words, *brać udział*, and `citation` adds its usual complement: *w czymś*.
-    `partner` is the same idiom's verb of the other aspect. A `candidate` or a `rejected` one has
-    no schemata: its uses count for the plain verb.
-
-    The slots `of_noun` hang on its noun and not on the verb: *stanąć w obronie kogoś*. If the noun
-    nearly always has some adjective, `modified` is the label with one: *spojrzeć jakimś wzrokiem*.
+    Attributes:
+        key: Its fixed slots and markers, such as `np:acc=udział`. No build changes it.
+        label: Its words, such as *brać udział*.
+        citation: The label with its usual complement: *brać udział w czymś*.
+        status: `kept` if a build found it, `candidate` if it came close, or else what a person
+            decided. A `candidate` or `rejected` idiom has no schemata, and its uses count for the
+            plain verb.
+        score, reason: How likely it is to be an idiom, and the plainest sign of that in words.
+        partner: The verb of the other aspect that has the same idiom.
+        of_noun: The slots that depend on its noun and not on the verb, as in
+            *stanąć w obronie kogoś*.
+        modified: If the noun nearly always has an adjective, the label with a word that stands for
+            one: *spojrzeć jakimś wzrokiem*.
     """
 
     key: str
@@ -74,7 +80,12 @@ class IdiomMatch(Struct, frozen=True):
 
 
 class Alternation(Struct, frozen=True):
-    """Two schemata between which `fillers` move, from the first's slot to the second's."""
+    """Two schemata that put the same participant in different slots.
+
+    In *they broke the glass* and *the glass broke*, what fills `first_slot` of the schema `first`
+    fills `second_slot` of the schema `second`. `kind` names the change, as in `np:obj → np:subj`.
+    `score` is the strength of the evidence, and `fillers` are nouns that show it.
+    """
 
     first: str
     second: str
@@ -86,19 +97,26 @@ class Alternation(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """All that the lexicon says of a verb. Everything in it comes commonest first.
+    """All that the lexicon says of a verb. Its schemata, frames and idioms come commonest first.
 
-    `count` is all its uses, and `marked_count` those with the reflexive marker.
-
-    `schemata` are the plain verb's, and each of its `idioms` has its own. `idiom_candidates` came
-    close to being idioms, or were rejected. `citing` has the words for its patterns.
-
-    `meanings` are in the order of its article. In a draft the commonest come first and idioms last,
-    and `cues` is the decision list that drafted them, as pairs of a cue and a meaning's id.
-    `status` is its article's, and `signed` says who reviewed or suggested that, and when.
-
-    Where decisions have edited an entry, its `draft` is what its uses alone give. That has the
-    sentences which the article has `quoted`, by the ids that the article gives them.
+    Attributes:
+        count: The number of all its uses.
+        schemata: The kept schemata of the plain verb. Each of the `idioms` has its own.
+        dropped: The schemata that the filter dropped or a person rejected.
+        meanings: Its meanings, in the order of its article. In a draft the commonest come first,
+            and idioms last.
+        similar: The nearest verbs, each with its similarity.
+        documents: How many documents have the verb.
+        draft: If decisions have changed the entry, the entry that its uses alone give.
+        partners: Its aspect partners and spelling variants, each with its kind.
+        idiom_candidates: Expressions that came close to being idioms, or were rejected.
+        citing: The words with which its patterns are worded.
+        cues: The decision list that drafted its meanings, as pairs of a cue and a meaning's id.
+        marked_count: The number of its uses that have the reflexive marker.
+        status: The status of its article.
+        signed: Who reviewed or suggested the article, and when.
+        quoted: In a `draft`, the sentences that the article has as examples, by the ids that the
+            article gives them.
     """
 
     lang: str
@@ -130,7 +148,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def unsorted_by_schema(self) -> dict[str, Count]:
-        """How many uses of each schema have no meaning, where any do."""
+        """The number of uses without a meaning, by schema key, for the schemata that have any."""
         left: dict[str, float] = {each.key: each.count for each in self.all_schemata}
         for key, share in (pair for each in self.meanings for pair in each.shares.items()):
             left[key] -= share.count
@@ -153,7 +171,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def idiom_labels(self) -> dict[str, str]:
-        """For the key of each schema of an idiom, that idiom's label."""
+        """A map from the key of each idiom's schema to the label of that idiom."""
         return {schema.key: each.label for each in self.idioms for schema in each.schemata}
 
     @property
@@ -167,7 +185,10 @@ class Entry(Struct, frozen=True):
         return {key: self.meanings[place] for key, place in sorted(counts, key=counts.__getitem__)}
 
     def idiom_named(self, text: str, candidates: bool = False) -> Idiom | None:
-        """The idiom, or perhaps the candidate, with this key, label or citation, accents aside."""
+        """Find the idiom with this key, label or citation, ignoring letter case and accents.
+
+        If `candidates` is true, `idiom_candidates` are searched too.
+        """
         typed = " ".join(text.split())
         every = (*self.idioms, *(self.idiom_candidates if candidates else ()))
         for plain in (str.lower, without_accents):
@@ -177,7 +198,10 @@ class Entry(Struct, frozen=True):
         return None
 
     def with_schemata(self, schemata: Iterable[Schema]) -> "Entry":
-        """The entry with these in place of `all_schemata`. An idiom that has none is left out."""
+        """Return the entry with these schemata in place of `all_schemata`.
+
+        Each goes to the plain verb or to its idiom. An idiom that is left with none is removed.
+        """
         owned: dict[str | None, tuple[Schema, ...]] = {}
         for schema in schemata:
             owned[schema.idiom] = (*owned.get(schema.idiom, ()), schema)
@@ -190,18 +214,24 @@ class Entry(Struct, frozen=True):
         return msgspec.structs.replace(self, schemata=owned.get(None, ()), idioms=ordered)
 
     def meaning_named(self, text: str) -> Meaning | None:
-        """The meaning that has this id, name, number from 1, or label; case and accents aside."""
+        """Find the meaning with this id, name, printed number or label.
+
+        Letter case and accents are ignored only if nothing matches exactly.
+        """
         typed = " ".join(text.split())
         numbered = self.numbers
-        ways: list[Callable[[Meaning], bool]] = [
+        tests: list[Callable[[Meaning], bool]] = [
             lambda each: typed in (each.id, each.name),
             lambda each: typed in (numbered[each.id], each.label),
             lambda each: without_accents(typed) in (each.id, without_accents(each.label)),
         ]
-        return next((each for fits in ways for each in self.meanings if fits(each)), None)
+        return next((each for fits in tests for each in self.meanings if fits(each)), None)
 
     def meaning_of_frames(self, key: str | None, frames: Iterable[str]) -> Meaning | None:
-        """The meaning that the first of these frames of a schema expresses."""
+        """Find the meaning that owns the compound frame in which one of these `frames` lies.
+
+        `frames` are keys of frames of the schema `key`. The first that has such a meaning decides.
+        """
         owners = {
             schema.frames[frame].key: meaning
             for schema in self.all_schemata
@@ -213,18 +243,19 @@ class Entry(Struct, frozen=True):
         return next((owners[frame] for frame in frames if frame in owners), None)
 
     def is_reflexive(self, meaning: Meaning) -> bool:
-        """Which headword a meaning goes under: as its article says, or else as most uses do."""
+        """Tell whether a meaning has the reflexive headword, as its article or most uses say."""
         return bool(meaning.reflexive if meaning.marked is None else meaning.marked)
 
     def usages(self, meaning: Meaning) -> list[Usage]:
-        """A meaning's uses by schema, the commonest first."""
+        """Return a meaning's uses in each of its schemata, the commonest schema first."""
         schemata = {each.key: each for each in self.all_schemata if each.key in meaning.shares}
         return [Usage.of(meaning, schemata[key]) for key in meaning.shares]
 
     def with_meanings(self, meanings: Iterable[Meaning]) -> "Entry":
-        """The entry with these meanings, as far as they are in its schemata.
+        """Return the entry with these meanings, each cut down to the schemata that the entry has.
 
-        Each gets its count and its members. One that is left with no use goes, unless it had none.
+        Each meaning's `count` and `members` are worked out again. A meaning that loses all its
+        schemata is removed, but one that had none stays.
         """
         schemata = {schema.key: schema for schema in self.all_schemata}
         given, sharing = list(meanings), defaultdict(list)
@@ -255,7 +286,7 @@ class Entry(Struct, frozen=True):
         return f"{self.count:f}@{hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:32]}"
 
     def narrowed(self, is_wanted: Callable[[Schema], bool]) -> "Entry":
-        """The entry with only some of its schemata, and what concerns those."""
+        """Return the entry with only the wanted schemata, and their meanings and alternations."""
         schemata = tuple(filter(is_wanted, self.all_schemata))
         keys = {schema.key for schema in schemata}
         return msgspec.structs.replace(
@@ -267,13 +298,13 @@ class Entry(Struct, frozen=True):
         )
 
     def with_marker(self, marked: bool) -> "Entry":
-        """The entry with only the headword that has the reflexive marker, or that lacks it."""
+        """Return the entry with only its reflexive headword if `marked`, or else only the other."""
         entry = self.narrowed(lambda schema: schema.reflexive == marked)
         own = (each for each in entry.meanings if each.shares or each.marked == marked)
         return msgspec.structs.replace(entry, meanings=tuple(own))
 
     def of_idiom(self, key: str) -> "Entry":
-        """The entry with only one of its idioms."""
+        """Return the entry with only the idiom that has this key, and that idiom's meanings."""
         entry = self.narrowed(lambda schema: schema.idiom == key)
         # The label of an idiom's meaning may name variants too.
         alone = {"idiom": key, "label": next((each.citation for each in entry.idioms), "")}

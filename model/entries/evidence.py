@@ -1,4 +1,4 @@
-"""What a schema's uses may show, and the keys under which `Schema.evidence` counts them."""
+"""The facts that a use may show, such as negation, and their keys in `Schema.evidence`."""
 
 import re
 from typing import Literal, NamedTuple
@@ -7,7 +7,9 @@ Kind = Literal["aspect", "voice", "negated", "form", "without", "adjunct", "obje
 
 
 class Sign(NamedTuple):
-    """A fact about one use, such as its aspect, a missing `slot`, or a slot's form (`value`).
+    """A fact about one use, such as its aspect, a slot that it lacks, or the form of a slot.
+
+    `slot` is the slot concerned, if any. `value` is the aspect, the voice or the form.
 
     >>> Sign("form", "np:acc", "gen").key, Sign("without", "np:dat").key
     ('np:acc as gen', 'without np:dat')
@@ -23,8 +25,8 @@ class Sign(NamedTuple):
         return _KEYS[self.kind].format(slot=self.slot, value=self.value)
 
 
-OWN_DATIVE = Sign("form", "np:dat", "reflexive")  # *wyobrazić sobie*
-MARKED_VOICES = ("passive", "impersonal")
+OWN_DATIVE = Sign("form", "np:dat", "reflexive")  # a reflexive dative, as in *wyobrazić sobie*
+MARKED_VOICES = ("passive", "impersonal")  # every voice but the active
 _KEYS: dict[Kind, str] = {
     "aspect": "aspect {value}",
     "voice": "{value}",
@@ -37,12 +39,12 @@ _KEYS: dict[Kind, str] = {
 
 
 def is_of(key: str, kind: Literal["without", "adjunct"]) -> bool:
-    """Whether a stored key is that of a sign of this kind, for whichever slot."""
+    """Tell whether `key` names a sign of this kind, as `without np:dat` does for `without`."""
     return key.startswith(Sign(kind, "").key)
 
 
 def is_sign(key: str) -> bool:
-    """Whether any use could show it.
+    """Tell whether `key` has the form of some sign's key.
 
     >>> is_sign("np:acc as gen"), is_sign("passive"), is_sign("negatd")
     (True, True, False)

@@ -23,10 +23,11 @@ from valgraph.model.grammar.slots import Citing, without_accents
 
 
 class Headword(Struct, frozen=True):
-    """Some of an entry's uses, and their number, whether or not they count for a schema.
+    """A name for some of an entry's uses, such as *uczyć się*.
 
-    `marked` tells whether they have the reflexive marker, and is None if that does not matter.
-    `idiom` is the key of the idiom that they are.
+    `uses` is their number, whether or not they count for a schema. `marked` tells whether they have
+    the reflexive marker, and is None if that does not matter. `idiom` is the key of their idiom, if
+    the headword is one.
     """
 
     name: str
@@ -40,35 +41,41 @@ class Headword(Struct, frozen=True):
 
 
 def verb_name(lemma: str, marked: bool, citing: Citing) -> str:
-    """The lemma, perhaps with the language's reflexive marker."""
+    """Return the lemma, followed by the language's reflexive marker if it is `marked`."""
     return f"{lemma} {citing.reflexive or '(reflexive)'}" if marked else lemma
 
 
 def of_verb(entry: Entry, marked: bool) -> Headword:
-    """The verb with its reflexive marker, or without it."""
+    """Return the headword with the reflexive marker if `marked`, or else the one without it."""
     uses = entry.marked_count if marked else tidy(entry.count - entry.marked_count)
     return Headword(verb_name(entry.lemma, marked, entry.citing), uses, marked)
 
 
 def of_lemma(entry: Entry) -> Headword:
-    """What the bare lemma stands for."""
+    """Return the headword that the bare lemma stands for.
+
+    That is the reflexive one if all the verb's schemata are reflexive, as those of *bać* are.
+    """
     schemata = entry.all_schemata or entry.dropped
     return of_verb(entry, bool(schemata) and all(each.reflexive for each in schemata))
 
 
 def of_idiom(idiom: Idiom) -> Headword:
-    """An idiom, in all its schemata."""
+    """Return the headword that has all the uses of an idiom."""
     return Headword(idiom.label, idiom.count, idiom=idiom.key)
 
 
 def of_schema(entry: Entry, schema: Schema) -> Headword:
-    """The narrowest headword that has a schema. The schema's share is of that one's uses."""
+    """Return a schema's headword: its idiom, or else the verb with or without the marker.
+
+    The schema's share is always given as a share of this headword's uses.
+    """
     idioms = (of_idiom(each) for each in entry.idioms if each.key == schema.idiom)
     return next(idioms, None) or of_verb(entry, schema.reflexive)
 
 
 def whole(entry: Entry) -> Headword:
-    """All the verb's uses."""
+    """Return the headword that has all the verb's uses, such as *uczyć (się)*."""
     marker = f" ({entry.citing.reflexive or 'refl'})" * is_ever_marked(entry)
     return Headword(entry.lemma + marker, entry.count)
 
@@ -81,7 +88,7 @@ def is_ever_marked(entry: Entry) -> bool:
 
 
 def by_name(entry: Entry) -> dict[str, Headword]:
-    """Every headword of an entry under each of its names, the narrowest first."""
+    """Map every name of a headword of this entry to that headword, the narrowest first."""
     names = {each.label: of_idiom(each) for each in reversed(entry.idioms)}
     if not is_ever_marked(entry):
         return names | {entry.lemma: of_verb(entry, False)}
@@ -90,7 +97,7 @@ def by_name(entry: Entry) -> dict[str, Headword]:
 
 
 def named(entry: Entry, text: str) -> Headword | None:
-    """The headword with this name, accents aside. An idiom also goes by its key and citation."""
+    """Find the headword with this name, ignoring accents. An idiom's key or citation also works."""
     if idiom := entry.idiom_named(text):
         return of_idiom(idiom)
     typed = without_accents(" ".join(text.split()))
@@ -99,7 +106,10 @@ def named(entry: Entry, text: str) -> Headword | None:
 
 
 def part_of(entry: Entry, headword: Headword) -> Entry:
-    """The entry with only what concerns a headword. Its counts are still those of the lemma."""
+    """Return the entry with only a headword's schemata and meanings.
+
+    The entry's own totals are still those of the whole lemma.
+    """
     if headword.idiom:
         return entry.of_idiom(headword.idiom)
     return entry if headword.marked is None else entry.with_marker(headword.marked)

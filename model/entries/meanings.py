@@ -1,4 +1,4 @@
-"""A meaning: a set of a verb's uses, and what it has of each schema."""
+"""A meaning in an entry: a set of a verb's uses, and how they are divided among its schemata."""
 
 from collections.abc import Iterable
 from string import ascii_lowercase
@@ -13,10 +13,10 @@ from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, slots_of
 
 
 class Share(Struct, frozen=True, omit_defaults=True, gc=False):
-    """How many uses of one schema have a meaning.
+    """The uses of one schema that have a given meaning. `count` is their number.
 
-    Where that is not all of them, it also says how many are in each frame (by its key) and fill
-    each slot, and which `fillers` are typical of them.
+    If they are not all the schema's uses, then `frames` counts them by the key of their frame,
+    `slots` counts those that fill each slot, and `fillers` has each slot's typical words.
     """
 
     count: Count
@@ -26,7 +26,10 @@ class Share(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class LexicalSet(Struct, frozen=True, gc=False):
-    """Similar words of a slot, the commonest first, and how many `uses` of each schema have one."""
+    """A group of similar words that fill one slot, the commonest first.
+
+    `uses` counts, by schema key, the uses that have one of these words in that slot.
+    """
 
     slot: str
     words: tuple[str, ...]
@@ -34,17 +37,26 @@ class LexicalSet(Struct, frozen=True, gc=False):
 
 
 class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A set of a verb's uses. Its `label` is its `name`, if somebody gave it one.
+    """A set of a verb's uses that have one meaning, with what the verb's article says of it.
 
-    `shares` are by schema, the greatest first. `count` also has the `loose` uses, which a person
-    assigned although they count for no schema. `members` are the compound frames in which it has
-    more uses than any other, each as its schema's key and its position there. `idiom` is the key
-    of the idiom for which it was drafted, or of the commonest of its variants.
-
-    The rest is its article's. It is `curated` if an author has worked on it, comes under the
-    meaning `parent`, and is `marked` if its headword has the reflexive marker. `assigned` of its
-    uses were put there by a person, and `followed` those. `roles` are by slot, and `links` are ids
-    in other resources. `examples` are those that the author chose or wrote.
+    Attributes:
+        label: Its title, which is its `name` if somebody gave it one.
+        count: The number of its uses, the `loose` ones included.
+        shares: Its uses in each schema, by the schema's key, the greatest share first.
+        members: The compound frames in which it has more uses than any other meaning. Each is given
+            by its schema's key and its index in that schema.
+        idiom: The key of the idiom that it is, or of the commonest of that idiom's variants.
+        sets: The lexical sets of its slots.
+        curated: Whether an author has worked on it.
+        roles: The semantic role of each slot.
+        links: Its ids in other resources.
+        assigned: How many of its uses a person put there.
+        followed: How many of its uses were put there by spreading.
+        loose: How many uses a person assigned to it although they count for no schema.
+        parent: The id of the meaning of which it is a sub-meaning.
+        marked: Whether its article puts it under the reflexive headword.
+        labels: Notes on style or field.
+        examples: The examples that the author chose or wrote.
     """
 
     id: str
@@ -79,7 +91,7 @@ class Meaning(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def numbers(parents: Iterable[tuple[str, str | None]]) -> dict[str, str]:
-    """The printed number of each meaning, given its id and that of its parent in their order.
+    """Map each meaning's id to its printed number, given (id, parent's id) pairs in order.
 
     >>> numbers([("x", None), ("y", "x"), ("z", None)])
     {'x': '1', 'y': '1a', 'z': '2'}
@@ -93,7 +105,11 @@ def numbers(parents: Iterable[tuple[str, str | None]]) -> dict[str, str]:
 
 
 class Usage(NamedTuple):
-    """A meaning's uses in one schema, and what they show. Pinned examples come first."""
+    """The uses that a meaning has in one schema, summed up for display.
+
+    `slot_counts` tells how many of them fill each slot. For each slot, `categories` has its
+    categories with their counts, and `fillers` has its typical words. Pinned `examples` come first.
+    """
 
     schema: Schema
     count: Count  # type: ignore[assignment]  # hides tuple.count
@@ -104,7 +120,7 @@ class Usage(NamedTuple):
 
     @classmethod
     def whole(cls, schema: Schema) -> "Usage":
-        """All the uses of a schema, whichever meanings they have."""
+        """Sum up all the uses of a schema, whichever meanings they have."""
         typical = {slot: schema.typical_fillers(slot) for slot in schema.typical}
         return cls(
             schema, schema.count, schema.slot_counts, schema.categories(), typical, schema.examples
@@ -112,7 +128,7 @@ class Usage(NamedTuple):
 
     @classmethod
     def of(cls, meaning: Meaning, schema: Schema) -> "Usage":
-        """What a meaning has of one of its schemata."""
+        """Sum up the uses that a meaning has in one of its schemata."""
         share = meaning.shares[schema.key]
         examples = tuple(each for each in schema.examples if each.meaning == meaning.id)
         if share.count == schema.count:
@@ -123,7 +139,11 @@ class Usage(NamedTuple):
 
 
 def expressed(schema: Schema, shares: list[tuple[str, Share]]) -> list[str | None]:
-    """For each compound frame, the id of the meaning that most of its uses have, if any has one."""
+    """Return, for each of a schema's compound frames, the id of the meaning with most uses there.
+
+    `shares` pairs the id of each meaning with its share of this schema. A compound frame in which
+    no use has a meaning gets None.
+    """
     if shares[0][1].count == schema.count:
         return [shares[0][0]] * len(schema.compound_frames)
     result = []

@@ -1,4 +1,4 @@
-"""The names in an entry. They are read from its JSON several times faster than all of it."""
+"""An entry's outline: only its names, which decode several times faster than the whole entry."""
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ class _Meaning(Struct, frozen=True):
 
 
 class Outline(Struct, frozen=True):
-    """Some fields of an Entry."""
+    """The fields of an `Entry` that name its schemata, idioms and meanings, read from its JSON."""
 
     lang: str
     lemma: str

@@ -16,7 +16,7 @@ from valgraph.model.grammar.slots import (
     typed,
 )
 
-_OPTIONAL_SHARE = 0.1
+_OPTIONAL_SHARE = 0.1  # a slot is optional if at least this share of its schema's uses lack it
 
 
 @cache
@@ -25,7 +25,7 @@ def _without(slot: str) -> str:
 
 
 class Span(NamedTuple):
-    """The characters of an example that are the verb, or that fill a slot."""
+    """The characters of an example that are the verb or fill a slot. `label` says which."""
 
     label: str
     start: int
@@ -33,10 +33,11 @@ class Span(NamedTuple):
 
 
 class Example(Struct, frozen=True):
-    """A corpus sentence. `frame` is a position among its schema's frames, and `id` is its use's.
+    """A sentence that shows one use of a verb.
 
-    `meaning` is the id of the meaning that its use has. `fields` are what the corpus says of this
-    sentence alone, such as its speaker.
+    `id` is the id of the use, and `meaning` the id of its meaning. `frame` is the index of its
+    frame among its schema's frames. It is `pinned` if an author chose it. `fields` are what the
+    corpus says of this sentence alone, such as its speaker.
     """
 
     text: str
@@ -52,7 +53,7 @@ class Example(Struct, frozen=True):
 
 
 class Hit(Struct, frozen=True):
-    """One use of a verb in a file. `line` is the verb's."""
+    """A use of a verb that was found by searching a file. `line` is the line that has the verb."""
 
     file: str
     line: int
@@ -64,9 +65,10 @@ class Hit(Struct, frozen=True):
 
 
 class Frame(Struct, frozen=True, gc=False):
-    """One category for each typed slot: Hajnicz's simple frame.
+    """Hajnicz's simple frame: one category for each slot that a noun fills.
 
-    `heads` has a slot's commonest nouns in this frame, of those that were seen more than once.
+    `heads` has each slot's commonest nouns in this frame with their counts. A noun that was seen
+    only once is left out.
     """
 
     categories: dict[str, str]
@@ -80,7 +82,7 @@ class Frame(Struct, frozen=True, gc=False):
 
 
 class FrameLink(NamedTuple):
-    """An edge of a schema's spanning tree, between two positions among its frames."""
+    """An edge of the spanning tree over a schema's frames, which are given by their indices."""
 
     source: int
     target: int
@@ -88,10 +90,10 @@ class FrameLink(NamedTuple):
 
 
 class CompoundFrame(Struct, frozen=True, gc=False):
-    """Similar frames: for each slot its categories with their counts, commonest first.
+    """Hajnicz's compound frame: a group of similar simple frames of one schema.
 
-    `unknown` is listed only in a slot where nothing is known. `frames` are positions among the
-    schema's frames.
+    `categories` has each slot's categories with their counts, the commonest first. `unknown` is
+    listed only in a slot where nothing is known. `frames` are indices into the schema's frames.
     """
 
     categories: dict[str, dict[str, Count]]
@@ -99,7 +101,7 @@ class CompoundFrame(Struct, frozen=True, gc=False):
     frames: tuple[int, ...]
 
     def with_unknown(self) -> dict[str, dict[str, Count]]:
-        """The categories, with `unknown` for the other uses, so that each slot adds up."""
+        """Return the categories with `unknown` added, so that each slot's counts sum to `count`."""
         slots = {slot: dict(counts) for slot, counts in self.categories.items()}
         for counts in slots.values():
             if (rest := round(self.count - sum(counts.values()), 3)) > 0:
@@ -108,9 +110,11 @@ class CompoundFrame(Struct, frozen=True, gc=False):
 
 
 class SlotProfile(Struct, frozen=True, gc=False):
-    """How many of a typed slot's uses have a known and a guessed category, and how choosy it is.
+    """What is known of the nouns that fill one slot of a schema.
 
-    `strength` is Resnik's, in bits. `concepts` are the wordnet's that best cover its fillers.
+    `known` and `guessed` count the uses whose noun has a known and a guessed category. `strength`
+    is Resnik's selectional preference strength, in bits: how choosy the slot is. `concepts` are the
+    wordnet concepts that best cover its nouns.
     """
 
     known: Count
@@ -120,16 +124,29 @@ class SlotProfile(Struct, frozen=True, gc=False):
 
 
 class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A list of slots that a verb takes, with the filter's verdict and what filled them.
+    """A list of slots that a verb takes, with the filter's verdict and what filled the slots.
 
-    A kept schema's `count` includes the uses credited to it from dropped ones. A dropped schema's
-    is how often it was seen, and `target` is where most of those uses went. `evidence` counts by
-    labels such as `aspect perf`, `passive`, `np:acc as gen`, `without np:dat` and `adjunct advp`.
-    `fillers` has each slot's heads, the most typical first, and `log_dice` their scores.
-    `phrases` has an adverbial's words again by form, such as `xp:adl as prepnp:na:acc`.
-    `typical` says how many of a slot's first fillers are words that were seen more than once.
-    `in_dictionary` compares it with the user's own, and `documents` is how many documents have it.
-    `idiom` is the key of the idiom that it belongs to, whose fixed words its own key has.
+    Attributes:
+        key: Its slots, sorted and joined by spaces. An idiom's schema has the fixed words too.
+        count: For a kept schema, its uses, with those credited to it from dropped schemata. For a
+            dropped one, how often it was seen.
+        status: The filter's verdict (`kept` or `dropped`), or else what a person decided.
+        score, reason: What the filter decided by, and its reason in words.
+        target: For a dropped schema, the schema that most of its uses count for.
+        in_dictionary: Whether the user's dictionary lists it, lists a fuller schema, or lacks it.
+        opinion: The grade that a person gave it, on Walenty's scale.
+        sources: Its count in each source.
+        documents: How many documents have it.
+        idiom: The key of the idiom that it belongs to.
+        evidence: How many uses show each sign, by keys such as `aspect perf`, `passive`,
+            `np:acc as gen`, `without np:dat` and `adjunct advp`.
+        fillers: Each slot's head words with their counts, the most typical first.
+        phrases: The words of an adverbial slot again, divided by the phrase that they were in,
+            under keys such as `xp:adl as prepnp:na:acc`.
+        log_dice: The logDice scores of each slot's `fillers`, in the same order.
+        typical: How many of each slot's first `fillers` are real words seen more than once.
+        profiles: What is known of the nouns in each slot.
+        tree: The edges of the spanning tree over its `frames`.
     """
 
     key: str
@@ -166,7 +183,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def typed_slots(self) -> tuple[str, ...]:
-        """The slots that frames give a category."""
+        """The slots that a noun fills, and to which frames therefore give a category."""
         return typed(self.slots)
 
     @property
@@ -188,11 +205,15 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return any(slot in REFLEXIVE_SLOTS for slot in self.slots)
 
     def typical_fillers(self, slot: str) -> list[str]:
-        """The fillers that are fit to show, the most typical first."""
+        """Return a slot's fillers that are real words seen more than once, most typical first."""
         return list(self.fillers.get(slot, ()))[: self.typical.get(slot, 0)]
 
     def categories(self, uses: Mapping[str, Count] | None = None) -> dict[str, dict[str, Count]]:
-        """Each typed slot's categories, commonest first: of all its uses, or of so many a frame."""
+        """Count the categories in each noun slot, the commonest first.
+
+        By default all the schema's uses are counted. To count only some, give in `uses` how many
+        there are of each frame, by the frame's key.
+        """
         counts: dict[str, dict[str, Count]] = {}
         for frame in self.frames:
             if count := frame.count if uses is None else uses.get(frame.key, 0):
@@ -205,6 +226,6 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
         }
 
     def bare(self) -> "Schema":
-        """Only the verdict and the counts, which is all that is stored of a dropped schema."""
+        """Return the schema with only its verdict and counts, as a dropped schema is stored."""
         fields = self.__struct_fields__[: self.__struct_fields__.index("evidence")]
         return Schema(**{name: getattr(self, name) for name in fields})

@@ -6,12 +6,16 @@ from functools import cache
 
 from valgraph.model.grammar.slots import without_accents
 
-_FIRST_LETTER = 0xE000  # a private stretch of Unicode, after spaces, digits and other scripts
+# Letters are mapped into the Private Use Area of Unicode, which starts here. So they sort after
+# spaces, digits and other scripts.
+_FIRST_LETTER = 0xE000
 
 
 @cache
 def alphabetical(alphabet: str) -> Callable[[str], str]:
-    """A key for sorting words. A letter that the alphabet lacks sorts as it does without accents.
+    """Return a key function that sorts words by `alphabet`, whose letters are parted by spaces.
+
+    A letter that the alphabet lacks sorts as it would without its accents.
 
     >>> sorted(["łapać", "Mieć", "lubić"], key=alphabetical("a b c ć e i l ł m p u"))
     ['lubić', 'łapać', 'Mieć']

@@ -12,7 +12,7 @@ KNOWN_CATEGORIES = (
     *("substance", "time"),
 )
 CATEGORIES = (*KNOWN_CATEGORIES, UNKNOWN)
-BEINGS = ("person", "group", "animal")
+BEINGS = ("person", "group", "animal")  # the animate categories
 
 _NAMES = {name.lower(): name for name in CATEGORIES} | {
     # as Hajnicz prints them
@@ -35,7 +35,7 @@ class CategoryLink(NamedTuple):
 
 
 def parse_category(text: str) -> str:
-    """A category's own name.
+    """Return the standard name of a category, however it was written, or raise InputError.
 
     >>> parse_category("noun.Person"), parse_category("place")
     ('person', 'location')

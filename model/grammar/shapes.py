@@ -1,9 +1,12 @@
 """What a use keeps of each noun phrase besides its head's lemma, so that idioms can be found.
 
-A *shape* is the phrase's marks, a space, and its wording: its adposition, article, noun and one
-modifier, which has a `+` before it. "zrobił dobre wrażenie na gościach" has the shape
-`an +dobre wrażenie`. Its *complement* is the slot, the kind and the head of what hangs on the
-noun: `prepnp:na:loc noun gość`.
+A phrase's *shape* is its marks, a space, and its wording. The marks are letters from `Mark`. The
+wording is its adposition, article, noun and one modifier, which has a `+` before it. In "zrobił
+dobre wrażenie na gościach" the object has the shape `an +dobre wrażenie`: it has an adjective, and
+stands next to the verb.
+
+A phrase's *complement* is the slot, the kind and the head of a phrase that depends on its noun.
+Here that is `prepnp:na:loc noun gość`.
 """
 
 from enum import StrEnum
@@ -12,7 +15,7 @@ MODIFIER = "+"
 
 
 class Mark(StrEnum):
-    """A letter of a shape."""
+    """A letter in a shape, which tells what a noun phrase contains or where it stands."""
 
     PLURAL = "p"
     ADJECTIVE = "a"

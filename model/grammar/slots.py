@@ -28,14 +28,14 @@ from msgspec import Struct
 
 from valgraph.model.errors import InputError
 
-MAX_SLOTS = 12
-MAX_WORD_LENGTH = 100
-MAX_SCHEMA_LENGTH = 4_000
-NO_SLOTS = "_"
+MAX_SLOTS = 12  # the most slots in one schema
+MAX_WORD_LENGTH = 100  # the most characters in a lemma, or in a word of a slot's name
+MAX_SCHEMA_LENGTH = 4_000  # the most characters in a written schema or pattern
+NO_SLOTS = "_"  # the key of the schema that has no slots
 REFLEXIVE_SLOTS = ("sie", "refl")
 SUBJECT_SLOTS = ("np:nom", "np:subj")
 OBJECT_SLOTS = frozenset({"np:acc", "np:obj"})
-TYPED_PREFIXES = ("np:", "prepnp:")
+TYPED_PREFIXES = ("np:", "prepnp:")  # a *typed* slot is one that a noun fills, with a category
 
 # Universal Dependencies' cases in lower case (its `ins` is our `inst`), then grammatical roles.
 _CASES = (
@@ -57,12 +57,12 @@ _SLOT = re.compile(
 _FIXED_WORD = re.compile("=[^ ]*")
 _PREPOSITIONAL = re.compile(rf"(?<![^\s,|+])({_WORD})\+np\((\w+)\)")
 _REFLEXIVE_WORDS = (*REFLEXIVE_SLOTS, "się", "sich")
-_REFLEXIVE_IF_LAST = ("se", "sa")  # elsewhere they are verbs: Swedish `se ut`
+_REFLEXIVE_IF_LAST = ("se", "sa")  # markers only at the end: in Swedish `se ut`, `se` is the verb
 # French puts its marker before an infinitive, where Scandinavian `se` has a particle: `se over`.
 _REFLEXIVE_FIRST = re.compile(
     r"^(s['’] ?(?=\w)|se (?!(efter|etter|ner|under|\w*over)\b)(?=[^\Wåäæöø]+(er|[iï]r|re)\b))"
 )
-_STROKED = str.maketrans("łđøı", "ldoi")  # Unicode does not take these apart
+_STROKED = str.maketrans("łđøı", "ldoi")  # Unicode does not split these into letter and accent
 _SYNONYMS = {
     "się": "sie",
     "inf": "infp",
@@ -77,12 +77,18 @@ _SYNONYMS = {
 
 
 class Citing(Struct, frozen=True, omit_defaults=True):
-    """How a language puts schemata and idioms into plain words.
+    """The words that a language needs to put schemata and idioms into plain words.
 
-    `reflexive` and `negation` are its markers' words, and `slots` is its profile's `open_slots`.
-    `alphabet` has its letters in order, parted by spaces.
-    An entry's own also has its verb's `third` person, without the reflexive marker and with it, and
-    `places`: the adverbial that each of its phrases and adverbs may be a form of.
+    Attributes:
+        reflexive, negation: Its reflexive marker and its word of negation, such as *się* and *nie*.
+        verb_last: Whether the verb ends a cited phrase.
+        slots: The words that stand for each open slot, such as *kogoś* and *coś*. They are the
+            profile's `open_slots`.
+        alphabet: Its letters in order, parted by spaces.
+        third, third_reflexive: Only in an entry: the verb's third person, without the reflexive
+            marker and with it.
+        places: Only in an entry: the adverbial slot, such as `xp:adl`, that each of the verb's
+            phrases and adverbs may be a form of.
     """
 
     reflexive: str = ""
@@ -96,7 +102,7 @@ class Citing(Struct, frozen=True, omit_defaults=True):
 
 
 def parse_slots(text: str) -> tuple[str, ...]:
-    """The slots of a schema in either notation, in the order written."""
+    """Read a schema in either notation, and return its slots in the order written."""
     if len(text) > MAX_SCHEMA_LENGTH:
         raise InputError(f"the schema is longer than {MAX_SCHEMA_LENGTH:,} characters")
     text = " ".join(unicodedata.normalize("NFC", text).lower().split())
@@ -116,7 +122,7 @@ def parse_slots(text: str) -> tuple[str, ...]:
 
 
 def numbered(names: Iterable[str]) -> Iterator[str]:
-    """The slots of these names, of which the repeated ones are numbered."""
+    """Yield these slot names with each repeat numbered: `np:acc`, `np:acc#2` and so on."""
     seen: Counter[str] = Counter()
     for name in names:
         seen[name] += 1
@@ -124,6 +130,7 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
 
 
 def _prepositional(found: re.Match[str]) -> str:
+    """Rewrite `nad+np(inst)` as `prepnp:nad:inst`, unless what precedes the `+` is a slot."""
     word, case = found.groups()
     # Of the slides' own short names only `ze` is a preposition too.
     is_slot = _SLOT.fullmatch(word) or (word in _SYNONYMS and word != "ze")
@@ -131,6 +138,7 @@ def _prepositional(found: re.Match[str]) -> str:
 
 
 def _parse_slot(written: str) -> tuple[str, int]:
+    """Return a slot's standard name, and the number written after its `#`, or else 1."""
     name, _, repeat = written.partition("#")
     name = re.sub(r"\((.*)\)$", lambda inner: ":" + re.sub(r",\s*", ":", inner[1]), name)
     name = re.sub(r"^(np|adjp|prep\w+:[^:]+):ins$", r"\1:inst", _SYNONYMS.get(name, name))
@@ -160,7 +168,7 @@ def parse_headword(text: str) -> tuple[str, bool]:
 
 
 def reflexive_slot(lang: str) -> str:
-    """How a language's schemata name the reflexive marker."""
+    """Return the slot of the reflexive marker in a language: `sie` in Polish, or else `refl`."""
     return "sie" if lang.partition("-")[0] == "pl" else "refl"
 
 
@@ -180,7 +188,7 @@ def is_slot_word(word: str) -> bool:
 
 
 def schema_key(slots: Iterable[str]) -> str:
-    """The one name of a schema."""
+    """Return a schema's key: its slots, sorted and joined by spaces, or `_` if it has none."""
     return " ".join(sorted(slots)) or NO_SLOTS
 
 
@@ -202,7 +210,7 @@ def fixed_words(key: str) -> dict[str, str]:
 
 
 def parse_fixed(text: str) -> tuple[str, ...]:
-    """As `parse_slots`, but a slot may have a fixed word.
+    """Read a schema whose noun slots may have fixed words, and return its slots as written.
 
     >>> parse_fixed("np(nom), pod+np(acc) = Uwaga")
     ('np:nom', 'prepnp:pod:acc=uwaga')
@@ -220,12 +228,14 @@ def parse_fixed(text: str) -> tuple[str, ...]:
 
 
 def is_marker(slot: str) -> bool:
-    """Whether it is the reflexive marker or a particle."""
+    """Tell whether a slot is the reflexive marker or a particle."""
     return slot in REFLEXIVE_SLOTS or slot.startswith("prt:")
 
 
 def idiom_key(text: str, reflexive: bool, lang: str) -> str:
-    """The key of an idiom that is written as its fixed slots and its markers.
+    """Return the key of an idiom, given its fixed slots and markers as a user wrote them.
+
+    If `reflexive` is true, the key gets the reflexive marker even if the text lacks it.
 
     >>> idiom_key("prepnp:w:acc=oko", True, "pl")
     'prepnp:w:acc=oko sie'

@@ -27,7 +27,7 @@ _POSITION = re.compile(
 
 
 class Position(NamedTuple):
-    """The slots that can fill one place of a pattern, the commonest first."""
+    """One position of a pattern: the slots that can fill it, the commonest first."""
 
     slots: tuple[str, ...]
     optional: bool = False
@@ -37,7 +37,7 @@ Positions = tuple[Position, ...]
 
 
 def write_positions(positions: Iterable[Position]) -> str:
-    """The notation of a pattern."""
+    """Write a pattern's positions in the notation that `parse_positions` reads."""
 
     def written(slots: tuple[str, ...], optional: bool) -> str:
         choice = " | ".join(slots)
@@ -69,7 +69,7 @@ def parse_positions(text: str) -> Positions:
 
 
 def _numbered(positions: Iterable[Position]) -> Positions:
-    """A slot that an earlier position has too gets a number: `np:acc np:acc#2`."""
+    """Number each slot that an earlier position has too: `np:acc np:acc#2`."""
     seen: Counter[str] = Counter()
 
     def name(slot: str) -> str:

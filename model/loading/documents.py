@@ -6,7 +6,7 @@
 
 from collections.abc import Mapping
 
-# For each part of a citation, the fields that can give it. The first that is there does.
+# For each part of a citation, the fields that can give it, in order of preference.
 CITATION = {
     "author": ("author", "author_name", "doc_author", "creator", "speaker_name", "speaker"),
     "title": ("title", "doc_title", "document_title"),
@@ -21,12 +21,12 @@ SENTENCE_FIELDS = (*(name for names in CITATION.values() for name in names), "so
 
 
 def usual_name(field: str) -> str:
-    """A field's name as the lists above spell it."""
+    """Return a field's name with `_` for each hyphen, space and dot, as CITATION spells it."""
     return field.replace("-", "_").replace(" ", "_").replace(".", "_")
 
 
 def cited_as(fields: Mapping[str, str]) -> dict[str, str]:
-    """The `author`, `title` and `date` that a sentence with these fields has."""
+    """Pick the `author`, `title` and `date` for a citation out of a sentence's metadata."""
     values = {usual_name(name): value for name, value in fields.items()}
     return {
         part: value

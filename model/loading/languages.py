@@ -12,7 +12,8 @@ _LONG_CODES = """
     tr:tur tt:tat ug:uig uk:ukr ur:urd uz:uzb vi:vie zh:zho,chi
 """
 _SHORT = {long: entry[:2] for entry in _LONG_CODES.split() for long in entry[3:].split(",")}
-# A language's home country, where its code is not the language's own, as it is in `pl-PL`.
+# Languages with their home countries, where the two codes differ. Like `pl-PL`, each of these
+# names the language itself, and not a variant.
 _HOMES = {
     *("be-by", "cs-cz", "da-dk", "el-gr", "et-ee", "he-il", "hi-in", "ja-jp", "ko-kr", "nb-no"),
     *("sl-si", "sr-rs", "sv-se", "uk-ua", "vi-vn"),
@@ -20,7 +21,9 @@ _HOMES = {
 
 
 def usual_code(text: str) -> str:
-    """The code that Universal Dependencies has for a language. A variant keeps its ending.
+    """Return Universal Dependencies' code for a language, given any of its usual codes.
+
+    A variant such as `pt-BR` keeps its ending, but the code of the language's home country goes.
 
     >>> [usual_code(text) for text in ("pl_PL", "pol", "cs-CZ", "pol-old", "pt-BR")]
     ['pl', 'pl', 'cs', 'pl-old', 'pt-br']

@@ -7,21 +7,21 @@ from enum import StrEnum, auto
 from valgraph.model.curation.decisions import Decision
 from valgraph.model.errors import InputError
 
-FAULTS_KEPT = 20
+FAULTS_KEPT = 20  # the most errors of skipped sentences that a report keeps
 _ADDED_UP = ("files", "sentences", "words", "verb_uses", "skipped", "not_verbs", "not_slots")
 
 
 class Unread(StrEnum):
     """Why a file of a folder or an archive is not read."""
 
-    COPY = auto()
-    DRAFT = auto()
-    LINK = auto()
+    COPY = auto()  # a spare or unfinished copy
+    DRAFT = auto()  # it is in a folder named `not-to-release`
+    LINK = auto()  # a link that cannot be followed
     NOTES = auto()
     OTHER_FORMAT = auto()
     OTHER_TABLE = auto()
     RAW_TEXT = auto()
-    RESULT = auto()
+    RESULT = auto()  # valgraph wrote it
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,19 @@ class PassedOver:
 
 @dataclass
 class Reading:
-    """What was in some files. `faults` are the first of the `skipped` sentences.
+    """What was found in the files of one source.
 
-    Of its sentences and uses, the `repeated` ones were counted already, and are not added.
+    Attributes:
+        verbs: The number of distinct verbs.
+        skipped: How many sentences could not be read.
+        faults: The errors of the first of those sentences.
+        not_verbs: How often each lemma was left out because it is not a verb.
+        not_slots: How often each unrecognised slot was left out.
+        repeated_files: The files that were counted already, and so were not counted again.
+        passed_over: The files that were not read.
+        category_coverage: The share of the nouns in slots whose category is known.
+        repeated_sentences, repeated_uses: How many of its sentences and uses were counted already,
+            and so were not added.
     """
 
     files: int = 0
@@ -63,9 +73,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class CategoriesChange:
-    """How many nouns a new table has, and how many nouns of earlier tables it replaced or kept.
+    """What a new table of noun categories changed.
 
-    `given` is 0 when the user goes back to the shipped table.
+    `given` counts its nouns, and is 0 when the user goes back to the shipped table. `replaced` and
+    `kept` count the nouns of the user's earlier tables that it did and did not replace.
     """
 
     given: int
@@ -75,11 +86,14 @@ class CategoriesChange:
 
 @dataclass(frozen=True)
 class BuildReport:
-    """The size of a language's lexicon after a build, and how many entries that changed.
+    """The size of a language's lexicon after a build, and what the build changed.
 
-    After a load or a withdrawal, `resting` lists the decisions about things now in no source.
-    `doubtful` counts the lemmas that may be no verbs, and so have no entry. `unfitted_uses` came
-    after the fit, which a small load keeps.
+    Attributes:
+        written, removed: How many entries were written, and how many were removed.
+        resting: After a load or a withdrawal, the decisions about things that no source has now.
+        categories: What a new table of noun categories changed, if one was given.
+        doubtful: How many lemmas may not be verbs, and so have no entry.
+        unfitted_uses: How many uses were loaded after the fit was made. A small load keeps the fit.
     """
 
     lang: str
@@ -99,7 +113,7 @@ class BuildReport:
 
 @dataclass(frozen=True)
 class LoadReport:
-    """A load: each source's reading, what users should know, and the build if there was one."""
+    """What a load did: what each source had, `notes` for the user, and the build if one ran."""
 
     lang: str
     sources: dict[str, Reading]

@@ -12,7 +12,7 @@ from valgraph.model.errors import InputError
 FilterName = Literal[
     "arguments", "dictionary", "binomial", "t", "llr", "backoff", "matrix", "cutoff", "none"
 ]
-NEED_A_DICTIONARY = ("dictionary", "matrix")
+NEED_A_DICTIONARY = ("dictionary", "matrix")  # the filters that cannot run without one
 NO_ENCODER = "none"
 MethodName = Literal["aggl", "mst", "average", "complete"]
 
@@ -31,7 +31,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     encoder: str = NO_ENCODER
 
     def changed(self, changes: Mapping[str, object]) -> Self:
-        """These settings with some replaced; None replaces nothing."""
+        """Return these settings with the `changes` made and checked. A value of None is ignored."""
         given = {name: value for name, value in changes.items() if value is not None}
         try:
             return msgspec.convert(msgspec.structs.asdict(self) | given, type(self))

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from valgraph.model.counts import Count, tidy
 from valgraph.model.loading.settings import Settings
 
+# A load keeps the fit only while the unfitted uses are under this share of the fitted ones.
 MOST_UNFITTED = 0.1
 DEMO_SOURCE = "demo"
-DEMO_MODEL = "Claude, for the demo"  # signs the articles that come with it
-# The demo's verbs that have many sentences. It opens on the first.
+DEMO_MODEL = "Claude, for the demo"  # the name with which the demo's articles are signed
+# The demo's verbs that have many sentences. The demo opens on the first of them.
 DEMO_VERBS = (
     *("prowadzić", "liczyć", "wydać", "brać", "dać", "mieć", "iść", "grać", "pić", "bać"),
     *("proponować", "interesować"),
@@ -22,12 +23,14 @@ DEMO_VERBS = (
 
 
 class Language(Struct, frozen=True):
-    """A language's settings. `rules` is the user's own profile.
+    """What is stored of a language besides its sources and entries.
 
-    `tables` has the keys of the user's own tables, and `model` those that the last build fitted.
-
-    It is `stale` from a change of its sources or settings until a build has finished. `built_by`
-    is a hash of the program that made the fit, or None if the next build must fit again.
+    Attributes:
+        rules: The user's own profile for the language, if there is one.
+        stale: True from a change of its sources or settings until a build has finished.
+        tables: The keys under which the user's own tables are stored, by their names.
+        model: The keys of the tables that the last build fitted, by their names.
+        built_by: A hash of the program that made the fit, or None if the next build must fit again.
     """
 
     lang: str
@@ -40,7 +43,7 @@ class Language(Struct, frozen=True):
 
 
 class Kept(StrEnum):
-    """What a source has of the sentences that it was given."""
+    """How much a source has kept of its sentences: all, only the examples, or none (`COUNTS`)."""
 
     ALL = auto()
     EXAMPLES = auto()  # as format 1 stored it; loading its files again gives all
@@ -48,15 +51,21 @@ class Kept(StrEnum):
 
 
 class Source(Struct, frozen=True, kw_only=True):
-    """A corpus or a set of counts. `files` are the SHA-256 digests of its decompressed files.
+    """A corpus or a set of counts that has been loaded.
 
-    `origin` is a hash of its path, if its name came from that path. Where a sentence has several
-    rival parses, `verb_uses` counts them all.
-
-    The figures leave out the `repeated_uses`, which it holds but another source counts. `table` is
-    the key of its observations, and `tables` has those of its `index`, `repeats` and `metadata`.
-    Its `unfitted_files` came after the language's fit, and have so many `unfitted_uses` that count.
-    Of `old_files` it has only counts and examples, as format 1 stored them.
+    Attributes:
+        files: The SHA-256 digests of its decompressed files.
+        rules_version: The version of the rules that extracted it. Several are joined by spaces.
+        verb_uses: The number of its uses. Where a sentence has rival parses, all are counted. Like
+            `sentences` and `words`, this leaves out what another source counts.
+        has_rivals: Whether any of its observations are rival analyses of one use.
+        table: The key under which its observations are stored.
+        origin: A hash of its path, if its name came from that path.
+        tables: The keys of its `index`, `repeats` and `metadata` tables.
+        repeated_uses: The number of uses that it has, but that another source counts.
+        old_files: The files of which it has only counts and examples, as format 1 stored them.
+        unfitted_files: The files that were loaded after the language's fit was made.
+        unfitted_uses: The number of uses that count in those files.
     """
 
     name: str
@@ -79,7 +88,7 @@ class Source(Struct, frozen=True, kw_only=True):
 
     @property
     def kept(self) -> Kept:
-        """How much of a concordance it can give."""
+        """How much it has kept of its sentences, and so how full a concordance it can give."""
         if not self.keeps_sentences:
             return Kept.COUNTS
         return Kept.EXAMPLES if self.old_files and self.sentences else Kept.ALL
@@ -90,7 +99,7 @@ class Source(Struct, frozen=True, kw_only=True):
         return hashlib.sha256("".join(sorted(self.files)).encode()).hexdigest()
 
     def figures(self) -> dict[str, object]:
-        """What a list of sources tells of it."""
+        """Return the source as a row of the list of sources."""
         names = ("name", "lang", "sentences", "words", "verb_uses", "digest", "loaded")
         later = {"files": len(self.files), "repeated_uses": self.repeated_uses, "kept": self.kept}
         later["unfitted_uses"] = self.unfitted_uses
@@ -103,9 +112,11 @@ def as_fitted(sources: Iterable[Source]) -> list[Source]:
 
 
 def may_keep_fit(before: Iterable[Source], after: Sequence[Source]) -> bool:
-    """Whether a load has left the fitted uses as they were, and the others under a tenth of them.
+    """Decide whether a load is small enough for the language to keep its fit.
 
-    Rival analyses are chosen among all verbs together, so new ones always need a new fit.
+    `before` and `after` are the sources on either side of the load. Each source must have as many
+    fitted uses as it had, and the unfitted uses must be under a tenth of the fitted ones. Rival
+    analyses are chosen among all verbs together, so new ones always need a new fit.
     """
     fitted = {each.name: tidy(each.verb_uses - each.unfitted_uses) for each in after}
     is_intact = all(
@@ -117,9 +128,10 @@ def may_keep_fit(before: Iterable[Source], after: Sequence[Source]) -> bool:
 
 
 class Job(Struct, frozen=True):
-    """A command that changed sources or settings. One that is not `finished` runs, or has died.
+    """The record of a command that changed sources or settings. `what` describes the command.
 
-    `lang` is None if it changed several languages, or if that was not recorded.
+    `finished` is None while it runs, or if it has died. `lang` is None if it changed several
+    languages, or if that was not recorded.
     """
 
     what: str

@@ -51,7 +51,7 @@ _CASES_BY_NAME = {name: case for case, name in CASE_NAMES.items()}
 
 
 class Parts(NamedTuple):
-    """A slot's kind, its preposition or other word, and its case or role. None is any.
+    """A slot's kind, its preposition or other word, and its case or role. None stands for any.
 
     >>> Parts.of("prepnp:na:acc"), Parts("prepnp", None, "acc").slot, Parts.of("np:obj#2").slot
     (Parts(kind='prepnp', word='na', case='acc'), 'prepnp:*:acc', 'np:obj')
@@ -64,7 +64,7 @@ class Parts(NamedTuple):
     @staticmethod
     @lru_cache(4096)
     def of(slot: str) -> "Parts":
-        """Take a slot apart."""
+        """Split a slot's name into its parts. A number such as `#2` is dropped."""
         kind, _, rest = slot.partition("#")[0].partition(":")
         word, case = rest, ""
         if kind in ("np", "adjp"):
@@ -75,7 +75,7 @@ class Parts(NamedTuple):
 
     @property
     def slot(self) -> str:
-        """How a pattern writes it."""
+        """The parts joined again, as a search pattern writes the slot."""
         word = ANY if self.kind == "prepnp" and self.case and not self.word else self.word
         return ":".join(filter(None, (self.kind, word, self.case)))
 
@@ -86,17 +86,21 @@ class Parts(NamedTuple):
 
 
 class Inventory(Struct, frozen=True):
-    """A lexicon's `slots`, those of the most schemata first.
+    """The `slots` that a lexicon has, with those that are in the most schemata first.
 
-    They include phrases seen as adverbials. `adverbials` maps each such phrase to the adverbial
-    slots that it fills: `prepnp:na:acc` to `xp:adl`.
+    They include the phrases that were seen as adverbials. `adverbials` maps each such phrase to the
+    adverbial slots that it fills, as `prepnp:na:acc` fills `xp:adl`.
     """
 
     slots: tuple[str, ...]
     adverbials: dict[str, tuple[str, ...]]
 
     def covered(self, written: str) -> list[str]:
-        """The slots that begin so; `*` is any part. A full slot name does not cover its `#2`."""
+        """Return the slots whose parts begin with those `written`, where `*` matches any part.
+
+        So `prepnp:na` covers `prepnp:na:acc`. The full name of a slot, such as `np:acc`, does not
+        cover its repeat `np:acc#2`.
+        """
         wanted = written.split(":")
 
         def fits(slot: str) -> bool:
@@ -125,9 +129,9 @@ class Inventory(Struct, frozen=True):
         return list(dict.fromkeys(found))
 
     def read(self, typed: Sequence[Term]) -> list[list[Term]]:
-        """What each typed term may mean, the likeliest first.
+        """Interpret a whole pattern, and return each term's possible readings, the likeliest first.
 
-        A preposition and the bare word or category after it are one phrase.
+        A preposition and the bare word or category after it are read as one term.
 
         >>> known = Inventory(("prepnp:o:loc", "np:dat"), {})
         >>> [tuple(first) for first, *_ in known.read(parse_pattern("o person np:dat"))]
@@ -149,7 +153,11 @@ class Inventory(Struct, frozen=True):
         return readings
 
     def meant(self, term: Term) -> list[Term]:
-        """What a typed term may mean: a slot, a part of one, a category or a word."""
+        """Return the possible readings of one typed term, the likeliest first.
+
+        What was typed as a slot may be a slot, a part of one, a category or a word. InputError is
+        raised if it can be none of these.
+        """
         if term.slot is None:
             return [term]
         slots = self.readings(term.slot)
@@ -169,7 +177,7 @@ class Inventory(Struct, frozen=True):
         return [term._replace(slot=slot) for slot in slots]
 
     def near(self, written: str) -> list[str]:
-        """The slots that are spelt most like it."""
+        """Return the known slots that are spelt most like the `written` text."""
         return close_to(written, self._names())
 
     def _names(self) -> list[str]:
@@ -186,7 +194,7 @@ def _is_slot(text: str) -> bool:
 
 
 def unknown_slot(written: str, near: Sequence[str]) -> InputError:
-    """The error for what is no slot, with those that may have been meant."""
+    """Make the error for a text that is not a slot, which suggests the `near` ones."""
     advice = (
         f"did you mean {', '.join(near)}?"
         if near

@@ -16,39 +16,47 @@ from valgraph.model.grammar.slots import (
 )
 
 Order = Literal["best", "filler", "document", "random", "unsure"]
-# What put a use where it is. A person did it by line or by rule, or marked it as a misparse.
+# What gave a use its meaning: a label on its `line`, an author's `rule`, `spread` or the `draft`.
+# `misparse` means that a person has marked it as misparsed.
 Placer = Literal["line", "rule", "spread", "draft", "misparse"]
 ASSIGNING: tuple[Placer, ...] = ("line", "rule")
 BY_A_PERSON: tuple[Placer, ...] = (*ASSIGNING, "misparse")
-Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # by source and document
+Metadata = Mapping[tuple[str, str | None], dict[str, str]]  # fields, by source and document
 
 
 def any_of(values: Iterable[str]) -> str:
-    """What chooses the uses that have any of several slots, or any of several fillers."""
+    """Join slots, fillers, meanings or ids into a field of a Choice that matches any of them."""
     return "|".join(values)
 
 
 def any_schema(keys: Iterable[str]) -> str:
-    """What chooses the uses of any of several schemata, such as those of a pattern."""
+    """Join the keys of schemata into a `Choice.schema`, which any of them matches."""
     return "; ".join(keys)
 
 
 def values_in(text: str | None) -> list[str]:
-    """The reverse of `any_of`."""
+    """Split a field of a Choice that lists several values with `|` between them."""
     return [each.strip() for each in (text or "").split("|") if each.strip()]
 
 
 def schemata_in(text: str | None) -> list[str]:
-    """The reverse of `any_schema`."""
+    """Split a `Choice.schema` into the keys that it lists."""
     return [each.strip() for each in (text or "").split("; ") if each.strip()]
 
 
 class Line(Struct, frozen=True, kw_only=True):
-    """One stored use of a verb, in its sentence.
+    """A line of a concordance: one stored use of a verb, in its sentence.
 
-    `schema` is the one that it counts for, if any, and `observed` has all its phrases. `meaning` is
-    the id of its meaning, and `idiom` the label of its idiom. `metadata` is that of its document.
-    `heads` has the lemma in each of its phrases. A use that `spread` placed has a `confidence`.
+    Attributes:
+        schema: The schema that it counts for, if any.
+        observed: The schema as it was seen, with all its phrases.
+        meaning: The id of its meaning.
+        placed_by: What gave it that meaning, or `misparse` if a person marked it so.
+        confidence: How sure spreading was, if spreading gave it its meaning.
+        idiom: The label of its idiom.
+        pinned: Whether it is one of the article's examples.
+        metadata: The fields of its document, and those of its own sentence.
+        heads: The lemma that heads each of its phrases, by slot.
     """
 
     id: str
@@ -75,7 +83,7 @@ class Line(Struct, frozen=True, kw_only=True):
 
     @property
     def possible_idioms(self) -> list[str]:
-        """The key of the idiom that each noun would make with the verb. A subject's comes last."""
+        """The keys of the idioms that its nouns could each make with the verb, a subject's last."""
         return [
             schema_key([f"{slot}={self.heads[slot].lower()}", *self.markers])
             for slot in sorted(typed(self.heads), key=lambda slot: slot in SUBJECT_SLOTS)
@@ -84,23 +92,27 @@ class Line(Struct, frozen=True, kw_only=True):
 
 
 class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Which of a verb's uses are wanted, and in what order. None asks for nothing in particular.
+    """Which of a verb's uses a concordance should have, and in what order.
 
-    schema    those that count for it or, if it was dropped, those in which it was observed
-    compound  with `schema`: those of the compound frame of this number, from 1
-    frame     with `schema`: those of this simple frame, such as `food|person`
-    slot      those that fill it; with `filler` or `category`, by that
-    evidence  those that show a sign, by its key in `Schema.evidence`, such as `negated`
-    meaning   those of the meaning that has this id, number or label
-    placed_by those that were placed so; `person` is by line or rule, `nothing` leaves no meaning,
-              and the `unsorted` count for a schema but have no meaning
-    idiom     those of the idiom that has this key, label or citation
-    text      those whose sentence holds it, letter case aside
-    use       the one of this id
-    pattern   those that a rule with this pattern would fit, such as `np:acc=food np:dat`
+    A use must meet every condition that is given. `schema` may list several values, parted by `; `.
+    So may `slot`, `filler`, `meaning` and `use`, parted by `|`.
 
-    `schema` may list several, parted by `; `. So may `slot`, `filler`, `meaning` and `use`, parted
-    by `|`.
+    Attributes:
+        schema: The use counts for this schema or, if that was dropped, was observed with it.
+        compound: With `schema`: it is in the compound frame of this number, counted from 1.
+        frame: With `schema`: it has this simple frame, such as `food|person`.
+        slot: It has a phrase in this slot.
+        filler: It has this word, in `slot` if that is given.
+        category: With `schema`: it has this category, in `slot` if that is given.
+        evidence: It shows the sign with this key in `Schema.evidence`, such as `negated`.
+        meaning: It has the meaning with this id, number or label.
+        placed_by: This `Placer` gave it its meaning. `person` stands for `line` or `rule`,
+            `nothing` for no placer, and `unsorted` for a use with a schema but no meaning.
+        idiom: It is a use of the idiom with this key, label or citation.
+        text: Its sentence contains this text, in any letter case.
+        use: It has this id.
+        pattern: A rule with this pattern, such as `np:acc=food np:dat`, would fit it.
+        seed: The seed for the order `random`.
     """
 
     schema: str | None = None
@@ -123,6 +135,9 @@ class Choice(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def names_part_of_entry(self) -> bool:
-        """Whether it asks for something that the lemma's entry has under either headword."""
+        """Whether it names a schema, meaning, idiom, use, `placed_by` or the reflexive marker.
+
+        These are looked for under both headwords of a lemma, such as *uczyć* and *uczyć się*.
+        """
         named = self.schema, self.meaning, self.placed_by, self.idiom, self.use
         return any(named) or self.slot in REFLEXIVE_SLOTS

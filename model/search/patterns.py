@@ -30,7 +30,10 @@ _CATEGORY_NAMES = {name.lower() for name in CATEGORIES}
 
 
 class Term(NamedTuple):
-    """A slot, or any if None, that must have a category or a word if one is given."""
+    """One condition of a search pattern: a slot, and perhaps the category or word that fills it.
+
+    A `slot` of None stands for any slot.
+    """
 
     slot: str | None
     category: str | None = None
@@ -38,12 +41,15 @@ class Term(NamedTuple):
 
 
 class Match(Struct, frozen=True):
-    """A schema that fits a pattern, with how many of its uses do.
+    """A schema that fits a search pattern, with the `count` of its uses that do.
 
-    `share` is of the `uses` of the schema's `headword`: its idiom, or else its verb.
-    `via` names the adverbials that a phrase was found in, as in `xp:adl as prepnp:na:acc`.
-    `at_most` marks an upper bound: each condition was counted alone, and fewer uses may meet all.
-    `idiom` is the label of the idiom whose schema it is, if any.
+    Attributes:
+        share: `count` as a share of `uses`.
+        via: The adverbials that a wanted phrase was found in, as in `xp:adl as prepnp:na:acc`.
+        at_most: Whether `count` is only an upper bound. Each condition is counted alone, and fewer
+            uses may meet all of them.
+        idiom: The label of the idiom whose schema it is, if any.
+        headword, uses: The schema's headword (its idiom, or else its verb), and that one's uses.
     """
 
     lang: str
@@ -59,10 +65,11 @@ class Match(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True, kw_only=True):
-    """The first `matches` of a pattern, out of `total` schemata of so many `verbs`.
+    """The result of a search: its first `matches`, out of `total` schemata of so many `verbs`.
 
-    `pattern` is how it was read, and `suggestions` are others that may have been meant.
-    `left_out` are adverbials that have a wanted phrase, but whose nouns have no categories.
+    `pattern` is the pattern as it was understood, and `suggestions` are others that may have been
+    meant. `left_out` has the adverbial slots that contain a wanted phrase, but could not be
+    searched because their nouns have no categories.
     """
 
     pattern: str
@@ -73,7 +80,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     left_out: tuple[str, ...] = ()
 
     def remarks(self, typed: str) -> Iterator[str]:
-        """What to tell whoever typed the pattern: how it was read, and how much fits it."""
+        """Yield sentences that tell how the `typed` pattern was read, and how much fits it."""
         if self.pattern.lower() != " ".join(typed.lower().split()):
             yield f"Read as {self.pattern}."
         if not self.total:
@@ -101,7 +108,11 @@ class Samples(Struct, frozen=True):
 
 
 def parse_pattern(text: str) -> list[Term]:
-    """`SLOT=X` wants the category X, or the word if there is none. `SLOT~X` wants the word."""
+    """Read a search pattern into its terms, or raise InputError.
+
+    `SLOT=X` asks for the category X, or for the word X if no category has that name. `SLOT~X`
+    always asks for the word.
+    """
     if len(text) > MAX_SCHEMA_LENGTH:
         raise InputError(f"the pattern is longer than {MAX_SCHEMA_LENGTH:,} characters")
     text = re.sub(r"\s*([=~])\s*", r"\1", unicodedata.normalize("NFC", text).lower())
@@ -125,7 +136,10 @@ def parse_pattern(text: str) -> list[Term]:
 
 
 def _slots(text: str) -> Iterable[str]:
-    """The slots that are written in full, and the rest as it is. `ze` may be `że`, or `z`."""
+    """Parse the slots that are written in full, and leave any other piece of the text as it is.
+
+    `ze` is left too, since it may be the complementiser *że* or the preposition *z*.
+    """
     pieces = re.findall(r"(?:[^\s,(]|\([^)]*\)?)+", text)
     if "ze" not in pieces or "+" in text:
         with suppress(InputError):
@@ -134,7 +148,7 @@ def _slots(text: str) -> Iterable[str]:
 
 
 def write_pattern(terms: Iterable[Term]) -> str:
-    """The text that is parsed into these terms.
+    """Write terms as the text that `parse_pattern` reads.
 
     >>> write_pattern([Term("np:obj", word="food"), Term(None, "animal"), Term("infp")])
     'np:obj~food *=animal infp'

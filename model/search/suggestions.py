@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from valgraph.model.errors import NotFoundError
 from valgraph.model.grammar.slots import MAX_WORD_LENGTH, without_accents
 
-_SUGGESTIONS, _LISTED = 3, 8
-_LONGEST_ENDING, _SHORTEST_STEM = 3, 3
-_LEAST_LIKENESS = 0.7
+_SUGGESTIONS = 3  # the most values that are suggested
+_LISTED = 8  # a message lists all the sources if there are at most this many
+_LONGEST_ENDING = 3  # the most letters that are cut off a typed word as its inflection
+_SHORTEST_STEM = 3  # the fewest letters in such a stem, or in a text sought inside other values
+_LEAST_LIKENESS = 0.7  # how alike two spellings must be, by difflib's ratio from 0 to 1
 
 
 def close_to(typed: str, known: Iterable[str]) -> list[str]:
@@ -36,7 +38,7 @@ def close_to(typed: str, known: Iterable[str]) -> list[str]:
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """The end of a message about a value that matches nothing; empty if none is like it."""
+    """Return "; did you mean …?" for the end of a message, or "" if no known value is close."""
     close = close_to(typed, known)
     return f"; did you mean {', '.join(close)}?" if close else ""
 

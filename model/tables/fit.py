@@ -1,4 +1,9 @@
-"""What a build knows beforehand, what a language teaches it, and what each verb's uses show."""
+"""The tables that a build works with besides the uses, gathered by where they come from.
+
+`Knowledge` is what a build knows beforehand. `Fit` is what it learns from a language as a whole,
+and `Habits` is what it learns of each verb from that verb's own uses. The other classes are parts
+of these three. `stages.py` says what the rows of each table are.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -16,30 +21,57 @@ from valgraph.model.tables.dictionary import SCHEMATA
 
 
 class Corrections(NamedTuple):
-    """What people have decided and written. No stage's `fit` may look at it."""
+    """What people have decided and written, in the form that the stages need.
 
-    lemmas: Mapping[str, str] = {}  # the right one for each wrong one
-    categories: Mapping[str, str] = {}  # by noun
-    accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)
-    moves: Sequence[Decision] = ()
-    articles: Mapping[str, Article] = {}  # the saved ones, by verb
-    decided: Mapping[str, Sequence[Decision]] = {}  # all that are in force, by verb
+    No stage's `fit` may look at it, because a decision must not change the fit.
+    """
+
+    lemmas: Mapping[str, str] = {}  # for each lemma that was merged away, the one that has its uses
+    categories: Mapping[str, str] = {}  # the category that a person has given each noun
+    accepted: stages.Schemata = pl.DataFrame(schema=SCHEMATA)  # which the filter must keep
+    moves: Sequence[Decision] = ()  # each `move` and `misparse` in force, in order
+    articles: Mapping[str, Article] = {}  # the saved articles, by verb
+    decided: Mapping[str, Sequence[Decision]] = {}  # the decisions in force, by verb
 
 
 class IdiomTrees(NamedTuple):
-    """The trees that judge a pair by itself, and those that judge it again among its relatives."""
+    """The boosted trees that score a verb and a noun as an idiom, in two rounds.
+
+    The trees `alone` see only the pair itself. Those `with_relatives` also see the first round's
+    scores for related pairs, such as the same noun with other verbs.
+    """
 
     alone: stages.TreeNodes
     with_relatives: stages.TreeNodes
 
 
 class Knowledge(NamedTuple):
-    """What ships for a language, with the user's settings and tables."""
+    """What a build knows beforehand: the data that ships, and the user's settings and tables.
+
+    Attributes:
+        categories: The categories that each noun may have.
+        taxonomy: Makes the wordnet's concepts for each noun. That is slow, and only a fit needs it.
+        pronouns: The category of each pronoun that has one.
+        adverbials: The phrases and adverbs that can express each kind of adverbial, such as `adl`.
+        recipient_phrases: The slots that can stand for a recipient, as *to her* does.
+        means: The slots that can express a means, as *with hay* does.
+        priors: How often another corpus calls each verb's slots arguments.
+        phrase_trees: The boosted trees that tell how likely a phrase is to be an argument.
+        schema_trees: The boosted trees that tell how likely a dictionary is to list a schema.
+        idiom_trees: Reads the trees that score idioms. Only a fit needs them.
+        dictionary: The user's own valence dictionary.
+        own_idioms: The user's own list of idioms.
+        before_vowel: The form that each article has before a vowel.
+        any_adjective: For an adjective's ending, the word that stands for any such adjective.
+        third_person: For a lemma's ending, the ending of its third person.
+        verb_slots: For some verbs, their own words for open slots, in place of those in `citing`.
+        encoder: Gives uses the vectors of their sentences, if an encoder is set.
+    """
 
     lang: str
     settings: Settings
     categories: stages.CategoryTable
-    taxonomy: Callable[[], stages.Taxonomy]  # slow to make, and only a fit needs it
+    taxonomy: Callable[[], stages.Taxonomy]
     category_graph: Sequence[CategoryLink]
     pronouns: Mapping[str, str]
     adverbials: Mapping[str, Sequence[str]]
@@ -48,7 +80,7 @@ class Knowledge(NamedTuple):
     priors: stages.Priors
     phrase_trees: stages.TreeNodes
     schema_trees: stages.TreeNodes
-    idiom_trees: Callable[[], IdiomTrees]  # only a fit needs them
+    idiom_trees: Callable[[], IdiomTrees]
     word_list: stages.WordList
     dictionary: stages.Schemata | None = None
     corrections: Corrections = Corrections()
@@ -77,7 +109,7 @@ class Headwords(NamedTuple):
 
 
 class UsualSlots(NamedTuple):
-    """What a language shows of each slot, of its heads, and of related lexemes' slots."""
+    """What the default filter learns of single slots from a whole language."""
 
     size: stages.Size
     slots: stages.SlotTotals
@@ -87,28 +119,31 @@ class UsualSlots(NamedTuple):
 
 
 class UsualCandidates(NamedTuple):
-    """How common each set of complements is: with all verbs, and with each lexeme's relatives."""
+    """How common each set of complements is, with all verbs and with each lexeme's relatives."""
 
     shares: stages.CandidateShares
     relatives: stages.RelativesCandidates
 
 
 class UsualSchemata(NamedTuple):
-    """What the published filters compare a verb with."""
+    """What the published filters learn from a whole language, and compare each verb with."""
 
     schemata: stages.SchemaTotals
     thresholds: stages.SlotThresholds
 
 
 class Usual(NamedTuple):
-    """What the default filter compares a verb with."""
+    """What the default filter learns from a whole language, and compares each verb with."""
 
     slots: UsualSlots
     candidates: UsualCandidates
 
 
 class Listing(NamedTuple):
-    """A filter that matches each use to one of its lexeme's listed schemata."""
+    """What the `arguments` or the `dictionary` filter has found for each verb.
+
+    These filters list some schemata for each lexeme, and then match each use to one of them.
+    """
 
     schemata: stages.ListedSchemata
     scores: stages.CandidateScores
@@ -117,20 +152,20 @@ class Listing(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """A filter that judges observed schemata whole."""
+    """What a published filter has found for each verb: a verdict on each whole observed schema."""
 
     verdicts: stages.Verdicts
 
 
 class Nouns(NamedTuple):
-    """The category of each noun in each slot of each verb, and its categories in all of them."""
+    """The categories chosen for nouns: `in_slots` of each verb, and summed up (`anywhere`)."""
 
     in_slots: stages.NounCategories
     anywhere: stages.WordCategories
 
 
 class Background(NamedTuple):
-    """What the whole corpus says of fillers, against which an alternation is judged."""
+    """What fills slots in the whole corpus, against which a verb's alternations are judged."""
 
     categories: stages.CommonestCategories
     slots: stages.SlotBackground
@@ -138,7 +173,7 @@ class Background(NamedTuple):
 
 
 class Surroundings(NamedTuple):
-    """What one verb's entry needs to know of all the others."""
+    """The statistics of the whole language that are needed to make any one verb's entry."""
 
     word_totals: stages.WordTotals
     category_shares: stages.CategoryShares
@@ -148,14 +183,17 @@ class Surroundings(NamedTuple):
 
 
 class Metric(NamedTuple):
-    """The distances between categories, and the edges by which MST-q sets its thresholds."""
+    """What is needed to group frames: the distances between categories, and the usual edges.
+
+    The method `mst` sets its thresholds by the lengths of the `edges` in all spanning trees.
+    """
 
     distances: stages.Distances
     edges: stages.EdgeLengths
 
 
 class Likeness(NamedTuple):
-    """Which nouns are alike, and how often a verb's aspect partners have its complements."""
+    """What the drafting of meanings needs: which nouns are alike, and what partners take."""
 
     nouns: stages.NounVectors
     partners: stages.ComplementCounts
@@ -164,7 +202,8 @@ class Likeness(NamedTuple):
 class Habits(NamedTuple):
     """What each verb's own uses show, given the fit. Every table has a column `verb`.
 
-    They are kept so that a decision or `annotate` need not work them out again.
+    The habits are stored, so that a decision or `annotate` need not work them out again.
+    `genitive_verbs` are the verbs whose affirmative uses prefer a genitive object.
     """
 
     verbs: stages.JudgedVerbs
@@ -178,7 +217,7 @@ class Habits(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """What the language as a whole teaches, and beside it the `habits` of some of its verbs."""
+    """What a build has learnt from a whole language, with the `habits` of some of its verbs."""
 
     spelling: stages.Spelling
     partners: stages.Partners

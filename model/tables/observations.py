@@ -1,10 +1,14 @@
-"""The raw table that sources keep and builds start from, and its long form.
+"""The table of observations, which sources keep and builds start from, and its long form.
 
-An observation is one way a verb was used, with a count. A *per-slot* column holds one value for
-each slot of `schema`, in its order, joined by `|`, with `_` for none; it is null where no slot has
-a value. A corpus gives a row for each use, and a counts table gives weighted rows.
+A row is an *observation*: one way in which a verb was used, with a count. A corpus gives a row for
+each use, and a counts table gives weighted rows. docs/input.md describes every column.
 
-docs/input.md describes every column.
+A *per-slot* column holds one value for each slot of `schema`, in its order, joined by `|`, with `_`
+for none. It is null where no slot has a value. The *long form* has a row for each slot instead:
+
+>>> rows = pl.DataFrame({"row": [0], "schema": ["np:acc np:nom"], "heads": ["kawa|_"]})
+>>> split_slots(rows, "heads").select("position", "slot", "head").rows()
+[(0, 'np:acc', 'kawa'), (1, 'np:nom', None)]
 """
 
 import hashlib
@@ -15,11 +19,13 @@ import polars as pl
 
 from valgraph.model.grammar.slots import MAX_SLOTS, NO_SLOTS, REFLEXIVE_SLOTS, TYPED_PREFIXES
 
-NONE = "_"
-SEPARATOR = "|"
-CONJUNCT_SEPARATOR = ";"
+NONE = "_"  # in a per-slot column, a slot that has no value
+SEPARATOR = "|"  # between the values of a per-slot column
+CONJUNCT_SEPARATOR = ";"  # between the coordinated nouns of one slot
 
+# What the head of a noun slot may be. An `implied` head is understood, but not in the sentence.
 KINDS = ("noun", "name", "pronoun", "numeral", "implied")
+# What else may be known of a head: it is a first or second person, a human, or a verbal noun.
 TRAITS = ("speaker", "human", "verbal")
 
 # Each per-slot column, and what one of its values is called in the long form.
@@ -32,15 +38,19 @@ PER_SLOT = {
     "categories": "category",
     "head_forms": "head_form",
 }
-# Tables that an earlier version extracted lack these.
+# The columns that a table written by `extract` may lack, and still be recognised as one.
 LATER_COLUMNS = frozenset({"head_forms"})
+# The columns that say what was observed. Rows without a sentence that agree in these are added up.
+# Rows with the same `group` are rival analyses of the same uses.
 IDENTITY = pl.Schema(
     dict.fromkeys(("verb", "schema", *PER_SLOT, "aspect", "voice"), pl.String())
     | {"negated": pl.Boolean(), "group": pl.String()}
 )
-# Only single uses have these, since hardly any two could be added up. See model/grammar/shapes.py.
+# Per-slot columns that describe each noun phrase, as `model/grammar/shapes.py` explains. Hardly any
+# two uses agree in them, so only single uses have them, and they are no part of IDENTITY.
 NOUN_PHRASES = {"head_shapes": "head_shape", "head_complements": "head_complement"}
 PER_SLOT |= NOUN_PHRASES
+# The columns that hold a use's sentence.
 SENTENCE = pl.Schema(
     {
         "text": pl.String(),
@@ -48,7 +58,8 @@ SENTENCE = pl.Schema(
         # Character offsets: the verb first, then each slot; null where a slot has no words.
         "starts": pl.List(pl.UInt32()),
         "ends": pl.List(pl.UInt32()),
-        # Lower is better: the sentence's flaws in the high bits, a hash of it in the low ones.
+        # How good an example it is, where lower is better. The high bits hold the sentence's flaws,
+        # and the low bits a hash of it.
         "rank": pl.Int64(),
     }
 )
@@ -58,26 +69,30 @@ ORIGIN = pl.Schema(
         "sentence": pl.UInt64(),  # a hash of its text, which stays when the text is not kept
         "place": pl.UInt32(),  # where in the text the verb starts
         "document": pl.String(),
-        "file": pl.String(),  # the start of its digest
-        "line": pl.UInt32(),  # of the sentence's first word; or of a table's row
+        "file": pl.String(),  # the first FILE_DIGITS characters of the file's digest
+        "line": pl.UInt32(),  # the line of the sentence's first word, or of a table's row
     }
 )
+# The whole table. `sentence_fields` has what the corpus says of that sentence alone.
 COLUMNS = pl.Schema(
     {**IDENTITY, "count": pl.Float64(), **SENTENCE, **ORIGIN}
     | dict.fromkeys((*NOUN_PHRASES, "sentence_fields"), pl.String())
 )
-FILE_DIGITS = 12
-FORMAT_1_FILE = "format-1"
+FILE_DIGITS = 12  # how much of a file's digest the column `file` holds
+FORMAT_1_FILE = "format-1"  # the `file` of rows migrated from format 1, which did not record one
 
 USE_ID = pl.concat_str("sentence", "place", separator="-").alias("id")
 _VERB_START, _VERB_END = (pl.col(name).list.first() for name in ("starts", "ends"))
 VERB_FORM = pl.col("text").str.slice(_VERB_START, _VERB_END - _VERB_START)
 WITHOUT_FIXED_WORDS = pl.col("schema").str.replace_all("=[^ ]*", "")
 
+# A per-slot value in which no slot has anything, for 1 slot, 2 slots and so on: `_`, `_|_`, …
 _BLANKS = pl.Series([SEPARATOR.join(NONE * size) for size in range(1, MAX_SLOTS + 2)])
 
+# Whether a `slot` is filled by a noun, and so has a category.
 IS_TYPED = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in TYPED_PREFIXES)
 
+# The two halves of a `head_shape`: `an` and `+dobre wrażenie` in `an +dobre wrażenie`.
 MARKS, WORDING = (
     pl.col("head_shape").str.splitn(" ", 2).struct[place].alias(name)
     for place, name in enumerate(("marks", "wording"))
@@ -85,24 +100,24 @@ MARKS, WORDING = (
 
 
 def has_marker(key: pl.Expr) -> pl.Expr:
-    """Whether a schema has the reflexive marker."""
+    """Return an expression that tells whether a schema's key has the reflexive marker."""
     return key.str.contains(f"(?:^| )(?:{'|'.join(REFLEXIVE_SLOTS)})(?: |$)")
 
 
 def sentence_hash(text: bytes) -> int:
-    """What stands for a sentence's UTF-8 text. It is stored, so it must never change."""
+    """Hash a sentence's UTF-8 text to 64 bits. The hash is stored, so it must never change."""
     return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
 
 
 def sentence_hashes(texts: pl.Series) -> pl.Series:
-    """The hash of each text; null for null."""
+    """Return the `sentence_hash` of each text, or null where the text is null."""
     encoded = texts.cast(pl.Binary).to_list()
     hashes = [None if text is None else sentence_hash(text) for text in encoded]
     return pl.Series("sentence", hashes, pl.UInt64)
 
 
 def use_id(text: str, place: int) -> str:
-    """What USE_ID gives for the verb that starts at this offset of a sentence.
+    """Return the id of the use whose verb starts at character `place` of `text`, as USE_ID does.
 
     >>> use_id("Kot śpi.", 4)
     '10460201162917645138-4'
@@ -111,12 +126,14 @@ def use_id(text: str, place: int) -> str:
 
 
 def letters(text: pl.Expr) -> pl.Expr:
-    """A text without spaces and punctuation, which is all that two parsers of it agree on."""
+    """Strip a text of spaces and punctuation, which two parsers may give differently."""
     return text.str.replace_all(r"\W+", "")
 
 
 def use_keys(uses: pl.DataFrame) -> pl.Series:
-    """For each `text` and `place`, an id that is the same however the text is spaced or punctuated.
+    """Return a key for each use that stays the same however its sentence is spaced or punctuated.
+
+    `uses` needs the columns `text` and `place`.
 
     >>> uses = pl.DataFrame({"text": ["– Kot śpi.", "- Kot śpi ."], "place": [6, 6]})
     >>> use_keys(uses).n_unique()
@@ -137,7 +154,10 @@ def without_wording(uses: pl.DataFrame) -> pl.DataFrame:
 
 
 def numbered(rows: pl.DataFrame, file: str) -> pl.DataFrame:
-    """Observations that do not say where they are from, as the rows of this file."""
+    """Give an origin to observations that lack one, as if they were the lines of one file.
+
+    `file` is that file's digest. The columns `sentence`, `place`, `file` and `line` are set.
+    """
     return rows.with_columns(
         sentence_hashes(rows["text"]),
         place=pl.col("starts").list.first().fill_null(0),
@@ -147,14 +167,14 @@ def numbered(rows: pl.DataFrame, file: str) -> pl.DataFrame:
 
 
 def total(count: str | pl.Expr = "count") -> pl.Expr:
-    """A sum of counts that is the same in any order, because it adds whole millionths."""
+    """Sum a column of counts, in whole millionths, so that the order of the rows cannot matter."""
     return ((pl.col(count) if isinstance(count, str) else count) * 1e6).round().sum() / 1e6
 
 
 def row_hash(columns: Iterable[str]) -> pl.Expr:
-    """64 bits that stand for a row's values: far quicker to group by than the columns themselves.
+    """Hash these columns of each row to 64 bits, which are far quicker to group by.
 
-    Two of a hundred million distinct rows share them once in some thousands of such corpora.
+    Among a hundred million distinct rows, two share a hash once in some thousands of such corpora.
     """
     return reduce(
         pl.Expr.xor, (pl.col(name).hash(seed) * (2 * seed + 1) for seed, name in enumerate(columns))
@@ -170,14 +190,14 @@ def complete(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def without_sentences(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each distinct observation, with its count and no sentence columns."""
+    """Add up the observations that agree in IDENTITY, and return only those columns and `count`."""
     keyed = rows.select("count", key=row_hash(IDENTITY)).with_row_index()
     distinct = keyed.group_by("key", maintain_order=True).agg(pl.col("index").first(), total())
     return rows.select(pl.col(IDENTITY).gather(distinct["index"])).with_columns(distinct["count"])
 
 
 def merge(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """Several tables as one, in which equal observations without a sentence are added up."""
+    """Join several tables of observations. Equal rows that have no sentence are added up."""
     rows = pl.concat([pl.DataFrame(schema=COLUMNS), *tables])
     if rows["sentence"].count() == 0:
         return complete(without_sentences(rows))
@@ -186,7 +206,7 @@ def merge(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
 
 
 def in_order(rows: pl.DataFrame) -> pl.DataFrame:
-    """The same observations always in the same order: by verb and schema, the commonest first."""
+    """Sort observations by verb and schema, the commonest first, whatever order they came in."""
 
     def alphabetical(name: str) -> pl.Expr:
         return pl.col(name).cast(pl.Enum(rows[name].unique().sort())).to_physical()
@@ -201,7 +221,11 @@ def in_order(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def split_slots(rows: pl.DataFrame, *only: str) -> pl.DataFrame:
-    """The long form, a line for each slot: `row`, `position`, `slot` and the values of PER_SLOT."""
+    """Turn observations into the long form, which has a row for each slot of each observation.
+
+    Its columns are the observation's `row`, the slot's `position` in the schema, the `slot`, and
+    the values of PER_SLOT. If any per-slot columns are named in `only`, just those are split.
+    """
     wanted = {column: PER_SLOT[column] for column in only or PER_SLOT}
     slotted = rows.select("row", "schema", *wanted).filter(pl.col("schema") != NO_SLOTS)
     slotted = slotted.with_columns(slot=pl.col("schema").str.split(" "))
@@ -223,7 +247,11 @@ def split_slots(rows: pl.DataFrame, *only: str) -> pl.DataFrame:
 
 
 def hung_slots(slots: pl.DataFrame, *kept: str) -> pl.DataFrame:
-    """The complements of these slots' nouns, as slots whose `position` is MAX_SLOTS further on."""
+    """Return the phrases that depend on the nouns of these slots, as rows of the long form.
+
+    One is *w rozmowie* in *brać udział w rozmowie*. Its `position` is that of its noun plus
+    MAX_SLOTS, so that it clashes with no slot of the verb. The columns named in `kept` are copied.
+    """
     slot, kind, head = (
         pl.col("head_complement").str.splitn(" ", 3).struct[place].replace(NONE, None)
         for place in range(3)
@@ -234,9 +262,9 @@ def hung_slots(slots: pl.DataFrame, *kept: str) -> pl.DataFrame:
 
 
 def join_slots(slots: pl.DataFrame, *lists: str) -> pl.DataFrame:
-    """The reverse of split_slots: `row`, `schema` and the per-slot columns that `slots` can give.
+    """Turn the long form back into a row for each use: `row`, `schema` and per-slot columns.
 
-    The slots must be sorted by row and slot. Columns named in `lists` are gathered into lists.
+    `slots` must be sorted by row and slot. Columns named in `lists` are gathered into lists.
     """
     present = {column: value for column, value in PER_SLOT.items() if value in slots.columns}
     gathered = (

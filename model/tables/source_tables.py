@@ -8,30 +8,38 @@ import polars as pl
 
 from valgraph.model.tables.observations import COLUMNS, letters, sentence_hashes, total
 
-# A row for each sentence, with a verb or without, and for each line of a counts table.
+# A source's index, by which repeated text is found. It has a row for each sentence, with a verb or
+# without, and for each line of a counts table.
 INDEX = pl.Schema(
     {
         **{name: COLUMNS[name] for name in ("file", "line", "document", "sentence")},
-        "file_name": pl.String(),  # with its path in a loaded folder
+        "file_name": pl.String(),  # with its path, if it was in a loaded folder
         "letters": pl.UInt64(),  # a hash of the sentence's letters and digits
-        "length": pl.UInt32(),  # how many those are
-        "sentences": pl.UInt32(),  # what the row adds to the source's figures
+        "length": pl.UInt32(),  # the number of those letters and digits
+        # What the row adds to the source's totals of sentences, words and uses.
+        "sentences": pl.UInt32(),
         "words": pl.UInt64(),
         "uses": pl.Float64(),
-        "opening": pl.String(),  # the digest of a file of format 1 that ended after this line
+        # If this file begins with one that was loaded in format 1, and that one had this line, then
+        # the digest of that older file.
+        "opening": pl.String(),
     }
 )
 FILE_ENDINGS = r"\.(?i:conllup?|conll|cupt|txt)(?i:\.gz|\.bz2|\.xz)?"
-# Where only a document's id is known, the id of one that has none of its own tells its file.
+# A document without an id of its own is named after its file, as in `a.conllu` or `a.conllu#2`.
+# FILE_NAME reads the file's name out of such an id, and HAS_NO_ID tells whether an id is one.
 FILE_NAME = pl.col("document").str.extract(rf"^(.+{FILE_ENDINGS})(#\d+)?$").alias("file_name")
 HAS_NO_ID = pl.col("document").str.replace(r"#\d+$", "").eq_missing(pl.col("file_name"))
 _FIGURES = ("sentences", "words", "uses")
-# The lines that do not count, because another source's copy does.
+# A row for each range of a file's lines, from `first` to `last`, that do not count because another
+# source's copy of them does.
 REPEATS = pl.Schema({"file": pl.String(), "first": pl.UInt32(), "last": pl.UInt32()})
+# A row for each field of each document, such as its author.
 METADATA = pl.Schema(dict.fromkeys(("document", "field", "value"), pl.String()))
 
 
-# The comments of a corpus that open a document, with the field `newdoc`, or may describe one.
+# A row for each comment of a corpus that starts a document (its `field` is `newdoc`), or that may
+# describe one.
 COMMENTS = pl.Schema(
     {
         **{name: COLUMNS[name] for name in ("file", "line")},
@@ -46,7 +54,10 @@ COMMENTS = pl.Schema(
 
 
 class Contents(NamedTuple):
-    """What some files hold. Until its comments are read, a corpus file is one document."""
+    """What was read from some files: their observations, their INDEX (`listed`) and COMMENTS.
+
+    Until the comments have been interpreted, each corpus file is taken for one document.
+    """
 
     uses: pl.DataFrame
     listed: pl.DataFrame = pl.DataFrame(schema=INDEX)
@@ -54,13 +65,13 @@ class Contents(NamedTuple):
 
 
 def joined(parts: Iterable[Contents]) -> Contents:
-    """Several as one."""
+    """Concatenate the contents of several files."""
     nothing = Contents(pl.DataFrame(schema=COLUMNS))
     return Contents._make(map(pl.concat, zip(nothing, *parts, strict=True)))
 
 
 def as_index(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows with the columns of INDEX. Figures that they lack are 0."""
+    """Return the rows with just the columns of INDEX. Missing counts are 0, and the rest null."""
     return rows.select(
         (pl.col(name) if name in rows else pl.lit(0 if name in _FIGURES else None))
         .cast(kind)
@@ -76,7 +87,10 @@ def by_letters(texts: pl.Series) -> pl.DataFrame:
 
 
 def index_of_counts(rows: pl.DataFrame) -> pl.DataFrame:
-    """The index of a table. Only the uses that `extract` wrote are known by their sentences."""
+    """Make the INDEX of a counts table from its observations.
+
+    Only the rows that `extract` wrote, which name their documents, are indexed with sentences.
+    """
     known = pl.when(pl.col("document").is_not_null()).then(pl.col("sentence", "text"))
     lines = rows.with_columns(known).group_by("file", "line")
     listed = lines.agg(pl.first("document", "sentence", "text"), uses=total()).sort("file", "line")
@@ -84,7 +98,7 @@ def index_of_counts(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def as_ranges(index: pl.DataFrame, chosen: pl.Series) -> pl.DataFrame:
-    """The chosen rows of an index as REPEATS."""
+    """Return the rows of an index for which `chosen` is true, as REPEATS: ranges of lines."""
     is_concerned = pl.col("file").is_in(index["file"].filter(chosen).unique().implode())
     lines = index.select("file", "line", chosen=chosen).filter(is_concerned).sort("file", "line")
     runs = lines.with_columns(run=pl.col("chosen").rle_id()).filter("chosen")
@@ -93,7 +107,7 @@ def as_ranges(index: pl.DataFrame, chosen: pl.Series) -> pl.DataFrame:
 
 
 def outside(rows: pl.DataFrame, ranges: pl.DataFrame) -> pl.DataFrame:
-    """The rows whose `file` and `line` are in none of these REPEATS."""
+    """Return the rows whose `file` and `line` lie in none of the `ranges`, a table of REPEATS."""
     if ranges.is_empty() or rows.is_empty():
         return rows
     files = pl.Enum(ranges["file"].unique().sort())

@@ -12,13 +12,15 @@ Nested = dict[tuple[str, ...], dict[str, Any]]
 
 
 def tallied(table: pl.DataFrame, key: Sequence[str], *names: str) -> pl.DataFrame:
-    """The `count` of each key with each value of the named columns, the commonest first."""
+    """Sum `count` by the columns of `key` and of `names`, and sort the greatest sums first."""
     counts = table.group_by(*key, *names).agg(total())
     return counts.sort(-pl.col("count"), *names, nulls_last=True)
 
 
 def commonest(table: pl.DataFrame, key: Sequence[str], name: str) -> pl.DataFrame:
-    """Each key with its commonest value in a column. A tie goes to the first in the alphabet.
+    """Return a row for each `key` with its commonest value in the column `name`.
+
+    A tie goes to the value that comes first in the alphabet.
 
     >>> uses = pl.DataFrame({"verb": "pić", "head": ["woda", "kawa", "woda"], "count": 1.0})
     >>> commonest(uses, ["verb"], "head").rows()
@@ -28,7 +30,7 @@ def commonest(table: pl.DataFrame, key: Sequence[str], name: str) -> pl.DataFram
 
 
 def counts_by(table: pl.DataFrame, key: Sequence[str], name: str) -> Nested:
-    """For each key, the count of each value in a column, the commonest first.
+    """Map each `key` to the counts of its values in the column `name`, the commonest first.
 
     >>> uses = pl.DataFrame({"verb": "pić", "head": ["kawa", "woda", "woda"], "count": 1.0})
     >>> counts_by(uses, ["verb"], "head")
@@ -38,7 +40,7 @@ def counts_by(table: pl.DataFrame, key: Sequence[str], name: str) -> Nested:
 
 
 def nested(rows: Iterable[Sequence[Any]]) -> Nested:
-    """Rows that end in a name and a value, as a dictionary for each key that they begin with."""
+    """Turn rows of the form (*key, name, value) into `{key: {name: value}}`."""
     result: Nested = {}
     for *key, name, value in rows:
         result.setdefault(tuple(key), {})[name] = value
