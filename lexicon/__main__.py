@@ -8,7 +8,8 @@ import os
 import signal
 import sys
 
-_INTERRUPTED = 130
+_INTERRUPTED = 130  # the exit code after Ctrl-C
+# If this much memory cannot be had after an unexpected error, a lack of memory is blamed for it.
 _SPARE_BYTES = 256 * 2**20
 _OUT_OF_MEMORY = "Error: out of memory. Free some, or give less at once, and run the command again"
 
@@ -22,7 +23,7 @@ def main() -> None:
     interrupted = False
 
     def interrupt(*_: object) -> None:
-        """The first Ctrl-C lets a command tidy up. A second ends it at once, which is safe too."""
+        """Let the command tidy up after a first Ctrl-C. A second ends it at once, and safely."""
         nonlocal interrupted
         interrupted = True
         signal.signal(signal.SIGINT, signal.SIG_DFL)

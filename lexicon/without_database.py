@@ -1,4 +1,4 @@
-"""The methods on plain data, with no database."""
+"""Build entries and group frames from data in memory, with no database."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -28,9 +28,11 @@ article_markup.show_entries_in_notebooks()
 def analyse(
     counts: pl.DataFrame | Iterable[Mapping[str, Any]], lang: str, **settings: Any
 ) -> dict[str, Entry]:
-    """The entries that a build would make of a counts table or of observations, by lemma.
+    """Return the entries that a build would make of some counts, by lemma. Nothing is stored.
 
-    `counts` has the columns of docs/input.md. `settings` are the fields of Settings.
+    `counts` is the table of observations that `extract` gives, or any table or rows with the
+    columns of docs/input.md#counts. The rules and categories are those that ship for the language
+    `lang`. `settings` are any fields of `Settings`. Doubtful lemmas get no entry.
     """
     lang, chosen = usual_code(lang), Settings().changed(settings)
     if chosen.filter in NEED_A_DICTIONARY:
@@ -62,9 +64,10 @@ def _table(rows: list[Mapping[str, Any]]) -> pl.DataFrame:
 def aggregate(
     frames: Mapping[tuple[str, ...], float], **settings: Any
 ) -> list[list[tuple[str, ...]]]:
-    """Group one schema's simple frames into compound frames.
+    """Group one schema's simple frames into compound frames, and return the groups.
 
-    `frames` maps a category for each slot to a count. `settings` are `method`, `rho`, `percentile`.
+    A simple frame is a tuple with a category for each slot, and `frames` gives the count of each.
+    `settings` may be `method`, `rho` and `percentile`, as in `Settings`.
 
     >>> aggregate({("animal",): 5, ("location",): 4, ("person",): 2}, method="aggl", rho=2)
     [[('animal',), ('person',)], [('location',)]]

@@ -1,18 +1,18 @@
-"""The manual is true: its queries and programs run, and it names every command and option."""
+"""The manual is true: its queries and programs run, its links hold, and its reference is fresh."""
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
+import runpy
 from pathlib import Path
 
 import pytest
-import typer.main
 from neo4j import GraphDatabase
 
 import valgraph
 from valgraph import Lexicon
-from valgraph.cli import app
 from valgraph.loader.shipped import DEMO
 
 ROOT = Path(__file__).parents[1]
@@ -21,6 +21,7 @@ MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
 def blocks(language):
+    """Return the text of each block of the manual that is fenced as this language."""
     return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
 
 
@@ -54,6 +55,7 @@ def test_every_program_runs(demo, environment, monkeypatch, write, tmp_path, cap
 
 
 def steps(plan):
+    """Yield every step of a query plan."""
     yield plan
     for child in plan.get("children", ()):
         yield from steps(child)
@@ -89,24 +91,45 @@ def test_the_demos_idioms_add_up_and_a_near_miss_can_be_accepted(demo):
     assert accepted.count >= missed.count
 
 
-def commands(group, path="valgraph"):
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from commands(command, f"{path} {name}")
-        else:
-            yield f"{path} {name}", command
+@pytest.fixture(scope="module")
+def reference():
+    """The functions of the script that generates the reference, by name."""
+    return runpy.run_path(str(ROOT / "scripts" / "make_reference.py"))
 
 
-def test_every_command_and_option_has_help_and_is_in_the_manual():
-    for path, command in commands(typer.main.get_command(app)):
+@pytest.mark.parametrize("name", ["commands.md", "python-reference.md"])
+def test_the_reference_is_what_the_script_makes_now(reference, name):
+    page = ROOT / "docs" / name
+    is_fresh = page.read_text("utf-8") == reference["pages"]()[page]
+    assert is_fresh, "run `uv run scripts/make_reference.py`"
+
+
+def test_every_command_argument_and_option_has_help(reference):
+    for path, command in reference["commands"]():
         assert command.help, path
-        assert path in MANUAL
-        for option in (each for each in command.params if each.opts[0].startswith("--")):
-            assert option.help, (path, option.opts)
-            assert option.opts[0] in MANUAL, path
+        for parameter in command.params:
+            assert parameter.help, (path, parameter.name)
+
+
+def test_no_summary_is_cut_short_in_a_list_of_commands(reference):
+    for path, group in reference["commands"]():
+        listed = getattr(group, "commands", {})
+        for name, command in listed.items():
+            room = 72 - max(map(len, listed))  # what click leaves on a terminal of 80 columns
+            assert not command.get_short_help_str(room).endswith("..."), (path, name)
+
+
+def test_every_parameter_of_a_public_method_is_named_in_its_docstring():
+    methods = inspect.getmembers(Lexicon, inspect.isfunction)
+    for function in (Lexicon, *(method for name, method in methods if not name.startswith("_"))):
+        text = inspect.getdoc(function)
+        assert text, function
+        for name in inspect.signature(function).parameters.keys() - {"self"}:
+            assert re.search(rf"`{name}`|^ +{name}: ", text, re.MULTILINE), (function, name)
 
 
 def anchors(page):
+    """Return the anchors that GitHub gives the headings of a page."""
     prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
     headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
     return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}

@@ -1,4 +1,8 @@
-"""The command line. Every command is a thin call into the library."""
+"""The command line. Every command is a thin call into the library.
+
+The commands' docstrings and the help of their options are also the manual's docs/commands.md. After
+changing one, run scripts/make_reference.py, which explains how to lay them out.
+"""
 
 import io
 import sys
@@ -22,6 +26,7 @@ from valgraph.support.tracing import traced
 
 app = typer.Typer(
     help="Semantic valence dictionaries from parsed corpora, kept in Neo4j.",
+    epilog="Begin with `valgraph demo`. `valgraph COMMAND --help` explains any command.",
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"]},
     add_completion=False,
@@ -51,11 +56,11 @@ def before_any_command(
 
 
 def main() -> None:
-    """Run a command, and turn any error of ours into one message."""
+    """Run a command. A ValgraphError or an OSError ends it with one message and an exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # A thread that comes back from numpy or polars would wait 5 ms for the one that runs Python.
+    # By default, a thread that returns from numpy or polars waits 5 ms for the interpreter's lock.
     sys.setswitchinterval(0.0002)
     try:
         app()

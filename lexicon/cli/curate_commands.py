@@ -1,4 +1,7 @@
-"""`valgraph curate`: a lexicographer's decisions."""
+"""The commands of `valgraph curate`, which make, list and undo a lexicographer's decisions.
+
+Those that edit meanings or move uses are in `meaning_commands`.
+"""
 
 from typing import Annotated
 
@@ -13,39 +16,49 @@ from valgraph.cli.terminal import print_rows
 from valgraph.model.curation.decisions import OPINIONS
 from valgraph.support.text.characters import legible
 
-app = typer.Typer(help="Correct the lexicon. Decisions outlive every build.", no_args_is_help=True)
+app = typer.Typer(
+    help="Correct the lexicon, and list the corrections.\n\n"
+    "Each correction is a decision, which outlives every load and build. See docs/curation.md.",
+    no_args_is_help=True,
+)
 app.add_typer(meaning_commands.app)
 
-Slots = Annotated[str, Argument(metavar="SCHEMA", help="Its slots, such as 'np:acc np:nom'.")]
+Slots = Annotated[
+    str, Argument(metavar="SCHEMA", help="The schema's slots, such as 'np:acc np:nom'.")
+]
 Frames = Annotated[
     list[str],
     Argument(
-        metavar="FRAME...", help="Categories such as 'food|person', or a row of `show --frames`."
+        metavar="FRAME",
+        help="A category for each noun slot, such as 'food|person', or a row number from "
+        "`show --frames`.",
     ),
 ]
 
 
-def _about_a_schema(action: str, what: str) -> None:
-    @app.command(action, help=what)
+def _add_schema_command(action: str, help_text: str) -> None:
+    @app.command(action, help=help_text)
     def command(verb: Verb, schema: Slots, lang: AnyLang = None, who: Who = None) -> None:
         decide(action, verb, schema=schema, lang=lang, who=who)
 
 
-def _about_frames(action: str, what: str) -> None:
-    @app.command(action, help=what)
+def _add_frames_command(action: str, help_text: str) -> None:
+    @app.command(action, help=help_text)
     def command(
         verb: Verb, schema: Slots, frames: Frames, lang: AnyLang = None, who: Who = None
     ) -> None:
         decide(action, verb, schema=schema, frames=frames, lang=lang, who=who)
 
 
-def _about_an_idiom(action: str, what: str) -> None:
-    @app.command(action, help=what)
+def _add_idiom_command(action: str, help_text: str) -> None:
+    @app.command(action, help=help_text)
     def command(
         verb: Verb,
         idiom: Annotated[
             str,
-            Argument(help="Its words, its noun, a key such as np:acc=udział, or the id of a use."),
+            Argument(
+                help="The idiom's words, its noun, a key such as np:acc=udział, or a use's id."
+            ),
         ],
         dry_run: DryRun = False,
         lang: AnyLang = None,
@@ -54,26 +67,26 @@ def _about_an_idiom(action: str, what: str) -> None:
         decide(action, verb, value=idiom, dry_run=dry_run, lang=lang, who=who)
 
 
-_about_an_idiom("accept-idiom", "Keep an idiom or a candidate, whatever its score.")
-_about_an_idiom("reject-idiom", "Count an idiom's uses for the plain verb.")
-_about_an_idiom("add-idiom", "Make an idiom of a verb and its fixed words.")
-_about_a_schema("accept", "Keep a schema, whatever the filter says.")
-_about_a_schema("reject", "Leave a schema out, whatever the filter says.")
-_about_a_schema("add", "Add a schema, even one that the corpus lacks.")
-_about_frames("reject-frame", "Leave frames out. Their uses still count for the schema.")
-_about_frames("merge", "Make one of the compound frames that have these frames.")
-_about_frames("split", "Make these frames a compound frame of their own.")
+_add_idiom_command("accept-idiom", "Keep an idiom or a candidate, whatever its score.")
+_add_idiom_command("reject-idiom", "Count an idiom's uses for the plain verb.")
+_add_idiom_command("add-idiom", "Make an idiom of a verb and its fixed words.")
+_add_schema_command("accept", "Keep a schema, whatever the filter says.")
+_add_schema_command("reject", "Leave a schema out, whatever the filter says.")
+_add_schema_command("add", "Add a schema, even one that the corpus lacks.")
+_add_frames_command("reject-frame", "Leave frames out. Their uses still count for the schema.")
+_add_frames_command("merge", "Join the compound frames that have these frames.")
+_add_frames_command("split", "Make these frames a compound frame of their own.")
 
 
 @app.command()
 def grade(
     verb: Verb,
     schema: Slots,
-    opinion: Annotated[str, Argument(help=f"One of {', '.join(OPINIONS)}.")],
+    opinion: Annotated[str, Argument(help=f"The grade: one of {', '.join(OPINIONS)}.")],
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Give a schema one of Walenty's opinions."""
+    """Grade a schema with one of Walenty's opinions."""
     decide("grade", verb, schema=schema, value=opinion, lang=lang, who=who)
 
 
@@ -101,7 +114,7 @@ def category(
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Correct a noun's category, with every verb."""
+    """Correct a noun's category, for every verb that takes it."""
     decide("category", noun, value=category, lang=lang, who=who)
 
 
@@ -113,7 +126,9 @@ def pin(
     ],
     example: Annotated[
         str | None,
-        Argument(help="After a schema: its number in `show --all`, or some of its words."),
+        Argument(
+            help="After a schema: the example's number in `show --all`, or some of its words."
+        ),
     ] = None,
     dry_run: DryRun = False,
     lang: AnyLang = None,
@@ -128,26 +143,31 @@ def pin(
 def comment(
     verb: Verb,
     text: Annotated[str, Argument(help="The comment.")],
-    schema: Annotated[str | None, Option(metavar="SLOTS", help="The schema it is about.")] = None,
+    schema: Annotated[str | None, Option(metavar="SLOTS", help="Comment on this schema.")] = None,
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Comment on an entry."""
+    """Comment on a verb, or on one of its schemata."""
     decide("comment", verb, schema=schema, value=text, lang=lang, who=who)
 
 
 @app.command()
 def review(verb: Verb, dry_run: DryRun = False, lang: AnyLang = None, who: Who = None) -> None:
-    """Mark an article as reviewed as it stands, until its next change."""
+    """Mark an article as reviewed, until its next change."""
     decide("review", verb, dry_run=dry_run, lang=lang, who=who)
 
 
 @app.command()
 def undo(
-    number: Annotated[int | None, Argument(help="By default, your latest decision.")] = None,
+    number: Annotated[
+        int | None, Argument(help="The decision's number in `curate list`; by default your latest.")
+    ] = None,
     who: Who = None,
 ) -> None:
-    """Take a decision back."""
+    """Take a decision back.
+
+    See docs/curation.md#undoing.
+    """
     decide("undo", None, value=number, who=who)
 
 
@@ -157,7 +177,11 @@ def apply(
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Make the decisions in a table that are new, or none if one is wrong."""
+    """Make the decisions in a table.
+
+    Rows that have been applied already are skipped. If one row is wrong, no decision is made.
+    See docs/curation.md#tables-of-decisions.
+    """
     with open_lexicon() as lexicon:
         made = lexicon.decide_from(file, lang, who=who)
     for each in made:
@@ -170,7 +194,9 @@ def apply(
 def list_decisions(
     lemma: Annotated[str | None, Argument(help="Only the decisions about this lemma.")] = None,
     lang: AnyLang = None,
-    history: Annotated[bool, Option("--history", help="Also those that were undone.")] = False,
+    history: Annotated[
+        bool, Option("--history", help="Also list the decisions that were undone.")
+    ] = False,
     row_format: RowFormat = "table",
 ) -> None:
     """List the decisions in force."""
@@ -186,7 +212,11 @@ def list_decisions(
 
 @app.command()
 def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
-    """List the reviewed entries with new uses to look at, and any that have lost an example."""
+    """List the articles that need another look.
+
+    These are the reviewed ones that have new uses to look at, and any that have lost an example.
+    See docs/curation.md#the-worklist.
+    """
     with read_lexicon() as lexicon:
         lines = lexicon.worklist(lang)
     print_rows([each.as_row() for each in lines], row_format)
@@ -195,10 +225,15 @@ def worklist(lang: AnyLang = None, row_format: RowFormat = "table") -> None:
 @app.command()
 def doubtful(
     lang: AnyLang = None,
-    limit: Annotated[int | None, Option(min=1, help="The most lemmas of a language.")] = None,
+    limit: Annotated[
+        int | None, Option(min=1, help="The most lemmas to list for each language.")
+    ] = None,
     row_format: RowFormat = "table",
 ) -> None:
-    """List the lemmas that have no entry because they may be no verbs."""
+    """List the lemmas that may not be verbs.
+
+    They keep their uses, but have no entry until `curate admit` gives them one.
+    """
     with read_lexicon() as lexicon:
         lemmas = lexicon.doubtful(lang, limit)
     print_rows([asdict(each) for each in lemmas], row_format)

@@ -1,4 +1,4 @@
-"""`valgraph db`: the local Neo4j, and backups."""
+"""The commands of `valgraph db`, which manage the local Neo4j and make and restore backups."""
 
 from typing import Annotated
 
@@ -10,12 +10,14 @@ from valgraph.cli.terminal import print_result, progress, say
 from valgraph.support.address import Address
 from valgraph.views import reports
 
-app = typer.Typer(help="Manage the local Neo4j, and backups.", no_args_is_help=True)
+app = typer.Typer(
+    help="Manage the local Neo4j, and backups.\n\nSee docs/running.md.", no_args_is_help=True
+)
 
 
 @app.command()
 def start() -> None:
-    """Start the local server, which any command does when it needs it."""
+    """Start the local server. Any command that needs it does so too."""
     from valgraph.server.local import LocalServer
 
     if not Address.from_environment():
@@ -53,7 +55,11 @@ def status() -> None:
 
 @app.command()
 def backup(file: Annotated[str, Argument(help="The file to write.")], force: Force = False) -> None:
-    """Write counts, examples, settings and decisions to one portable file."""
+    """Write the whole lexicon to one portable file.
+
+    The file holds the sources with their sentences, the settings and the decisions.
+    See docs/jobs.md#backup-and-restore.
+    """
     with open_lexicon() as lexicon:
         lexicon.backup(file, force=force)
     say(f"The backup is in {file}.")
@@ -63,11 +69,14 @@ def backup(file: Annotated[str, Argument(help="The file to write.")], force: For
 def restore(
     file: Annotated[str, Argument(help="A file that `db backup` wrote.")],
     replace: Annotated[
-        bool, Option("--replace", help="Give up whatever the backup lacks.")
+        bool, Option("--replace", help="Give up whatever the lexicon has and the backup lacks.")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Make the lexicon that of a backup, on this server or any other."""
+    """Make the lexicon equal to a backup.
+
+    The backup may come from this server or from any other. See docs/jobs.md#backup-and-restore.
+    """
     with open_lexicon() as lexicon:
         built = lexicon.restore(file, replace=replace)
     print_result(built, map(reports.build_line, built), as_json)

@@ -1,4 +1,4 @@
-"""Entries, comparisons and concordance lines on standard output."""
+"""Print entries, concordances and comparisons to standard output, styled for a terminal."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,11 +25,14 @@ from valgraph.views.articles.patterns import Pattern
 from valgraph.views.partner_table import side_by_side
 from valgraph.views.plurals import counted
 
-_PIPED_WIDTH = 110
-_NAMED = 5  # of the rarer senses, patterns or idioms
-_PIPED_CONTEXT, _LEAST_CONTEXT = 70, 24  # columns on either side of a line's verb
+_PIPED_WIDTH = 110  # the columns of a line, if standard output is not a terminal
+_RARER_NAMED = 5  # how many of the rarer meanings, patterns or idioms an entry names
+# The columns on either side of the verb in a concordance line, if there is no terminal.
+_PIPED_CONTEXT = 70
+# On a terminal, each side gets a third of the width, but at least this many columns.
+_LEAST_CONTEXT = 24
 
-Indented = tuple[int, Text]
+Indented = tuple[int, Text]  # a line, after the number of columns by which it is indented
 
 
 def _console() -> Console:
@@ -46,7 +49,11 @@ def _text(text: str, style: str = "") -> Text:
 
 
 def print_entry(entry: Entry, everything: bool = False, documents: Metadata | None = None) -> None:
-    """A verb as a dictionary has it. Unless `everything` is wanted, what is rare is only named."""
+    """Print an entry as a dictionary has it: its meanings with their patterns, and its idioms.
+
+    Rare meanings, patterns and idioms are only named, unless `everything` is wanted. `documents`
+    has the metadata by which the examples are cited.
+    """
     console, words = _console(), article.headwords(entry)
     title = article.title(entry, words)
     facts = [
@@ -82,7 +89,7 @@ def _totals(entry: Entry, marked: bool) -> str:
 
 
 def _print_indented(console: Console, indent: int, text: Text) -> None:
-    """What does not fit on the line goes on a little further in."""
+    """Print text at an indent. Where it wraps, the later lines go two columns further in."""
     for number, line in enumerate(text.wrap(console, max(console.width - indent - 2, 1))):
         line.rstrip()
         console.print(Text(" " * (indent + 2 * bool(number))) + line, soft_wrap=True)
@@ -158,9 +165,12 @@ def _complement_lines(pattern: Pattern) -> Iterator[Text]:
 
 
 def _rarer(name: str, items: Sequence[tuple[str, Count]]) -> Text:
-    named = "; ".join(f"{text} {figure(count)}" for text, count in items[:_NAMED])
+    """Return one dim line that names the first few `items` with their counts."""
+    named = "; ".join(f"{text} {figure(count)}" for text, count in items[:_RARER_NAMED])
     return _text(
-        f"{name}: {named}" + f"; and {len(items) - _NAMED} more" * (len(items) > _NAMED), "dim"
+        f"{name}: {named}"
+        + f"; and {len(items) - _RARER_NAMED} more" * (len(items) > _RARER_NAMED),
+        "dim",
     )
 
 
@@ -170,7 +180,11 @@ def _cited(example: Example, documents: Metadata) -> Text:
 
 
 def print_frames(entry: Entry, everything: bool = False, documents: Metadata | None = None) -> None:
-    """A verb's schemata, commonest first, each with its compound frames, fillers and an example."""
+    """Print an entry's analysis: each schema with its compound frames, fillers and an example.
+
+    The commonest schemata come first. Rare ones are only named, unless `everything` is wanted.
+    `documents` has the metadata by which the examples are cited.
+    """
     console = _console()
     word = headwords.of_lemma(entry)
     console.print(
@@ -203,7 +217,7 @@ def _print_schema(
     )
     if evidence := summaries.evidence(schema, everything):
         console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))
-    for part in _parts(entry, schema, everything, documents):
+    for part in _schema_details(entry, schema, everything, documents):
         console.print(Padding(part, (0, 0, 0, 2), expand=False))
 
 
@@ -212,7 +226,10 @@ def _share(part: Schema | Idiom, entry: Entry) -> Text:
 
 
 def _print_idioms(console: Console, entry: Entry, everything: bool, documents: Metadata) -> None:
-    """Beside the plain verb's schemata, an idiom has only a line and an example."""
+    """Print the idioms of an analysis, each with only a line and an example.
+
+    Their schemata are printed if `everything` is wanted, or if the entry has nothing but idioms.
+    """
     if everything or not entry.schemata:
         for idiom in entry.idioms:
             console.print()
@@ -233,23 +250,24 @@ def _print_idioms(console: Console, entry: Entry, everything: bool, documents: M
 
 
 def print_partners(entries: Sequence[Entry]) -> None:
-    """The main schemata of a verb and its partners, side by side."""
+    """Print the main schemata of a verb and its partners side by side, if it has partners."""
     if len(entries) > 1 and (rows := side_by_side(entries)):
         print()
         print_rows(rows)
 
 
 def print_verdicts(entry: Entry) -> None:
-    """Every kept and dropped schema, then every idiom and candidate, with score and reason."""
+    """Print the score and the reason of every kept or dropped schema, idiom and candidate."""
     print_rows([summaries.verdict(schema) for schema in (*entry.all_schemata, *entry.dropped)])
     if idioms := (*entry.idioms, *entry.idiom_candidates):
         print()
         print_rows(list(map(summaries.idiom_verdict, idioms)))
 
 
-def _parts(
+def _schema_details(
     entry: Entry, schema: Schema, everything: bool, documents: Metadata
 ) -> Iterable[Table | Text]:
+    """Yield what stands under a schema's heading: its table of frames, fillers and examples."""
     compounds = schema.compound_frames if everything else summaries.main_compounds(schema)
     table = Table(box=None, pad_edge=False, header_style="cyan")
     table.add_column(justify="right", no_wrap=True)
@@ -284,6 +302,7 @@ def _parts(
 
 
 def _highlighted(sentence: str, spans: Iterable[Span]) -> Text:
+    """Return a sentence with its verb in bold and the phrases of its slots underlined."""
     text = _text(sentence)
     for label, start, end in spans:
         text.stylize("bold" if label == "verb" else "underline", start, end)
@@ -291,7 +310,7 @@ def _highlighted(sentence: str, spans: Iterable[Span]) -> Text:
 
 
 def print_hits(hits: Iterable[Hit], row_format: str) -> None:
-    """A concordance, a line for each hit as it is found."""
+    """Print the uses that were found in files. As a `table`, each is printed when it is found."""
     if row_format != "table":
         rows = [
             msgspec.structs.asdict(hit) | {"spans": [span._asdict() for span in hit.spans]}
@@ -309,7 +328,11 @@ def print_hits(hits: Iterable[Hit], row_format: str) -> None:
 
 
 def print_lines(lines: Iterable[Line], row_format: str) -> None:
-    """Stored uses, aligned on the verb. Slots are in brackets, and on a terminal underlined."""
+    """Print the lines of a concordance of stored uses.
+
+    As a `table`, they are aligned on the verb. The phrases of slots are underlined on a terminal,
+    and elsewhere they are in brackets.
+    """
     if row_format != "table":
         print_rows(list(map(citations.row, lines)), row_format)
         return
@@ -333,6 +356,7 @@ def print_lines(lines: Iterable[Line], row_format: str) -> None:
 
 
 def _marked(pieces: Iterable[citations.Piece], plain: bool) -> Text:
+    """Join the pieces of a line, marking its verb and slots. If `plain`, slots get brackets."""
     text = Text()
     for words, label in pieces:
         is_slot = label not in (None, "verb")
@@ -344,7 +368,10 @@ def _marked(pieces: Iterable[citations.Piece], plain: bool) -> Text:
 def print_differences(
     found: Sequence[Difference], first: str, second: str, row_format: str
 ) -> None:
-    """A comparison: for people as shares, and for programs with the counts behind them."""
+    """Print a comparison: as a table of shares, or as JSON or CSV with the counts behind them.
+
+    `first` and `second` name the two sides in the table.
+    """
     if row_format != "table":
         print_rows([msgspec.structs.asdict(each) for each in found], row_format)
         return

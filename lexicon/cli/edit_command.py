@@ -1,4 +1,4 @@
-"""`valgraph edit`: a verb's article as a file."""
+"""The command `valgraph edit`, which lets a verb's article be edited as a YAML file."""
 
 import os
 import shlex
@@ -26,23 +26,38 @@ app = typer.Typer()
 @app.command()
 def edit(
     verb: Annotated[
-        str | None, Argument(help="A lemma. Its article has both its headwords.")
+        str | None, Argument(help="A lemma. Its article covers the verb with się and without.")
     ] = None,
-    printing: Annotated[bool, Option("--print", help="Print the file, and save nothing.")] = False,
+    printing: Annotated[
+        bool, Option("--print", help="Print the article as a file, and save nothing.")
+    ] = False,
     path: Annotated[
-        str | None, Option("--from", metavar="PATH", help="Save this file, or this folder of them.")
+        str | None,
+        Option(
+            "--from", metavar="PATH", help="Save the article in this file, or all in this folder."
+        ),
     ] = None,
     like: Annotated[
         str | None, Option(metavar="VERB", help="Begin with a copy of this verb's article.")
     ] = None,
     walenty: Annotated[
-        str | None, Option(metavar="FILE", help="Begin with the verb's lines in this file.")
+        str | None,
+        Option(metavar="FILE", help="Begin with the verb's patterns in this Walenty file."),
     ] = None,
     dry_run: DryRun = False,
     lang: AnyLang = None,
     who: Who = None,
 ) -> None:
-    """Write a verb's article in your editor, print it, or save it from a file."""
+    """Edit a verb's article as a file.
+
+    The article opens in the editor that VISUAL or EDITOR names, and is saved when that closes.
+    You can also print it, and save the file when you are ready. See docs/articles.md#editing.
+
+    \b
+    valgraph edit pić
+    valgraph edit pić --print > pić.yaml
+    valgraph edit --from pić.yaml
+    """
     if bool(verb) == bool(path) or (path and (printing or like or walenty)):
         raise InputError("name a verb to edit or print, or give only --from with a file to save")
     with open_lexicon() as lexicon:
@@ -65,7 +80,10 @@ def _save(
 
 
 def _in_editor(lexicon: "Lexicon", text: str, who: str | None, dry_run: bool) -> None:
-    """The file is deleted only once it is saved, or if nothing was typed into it."""
+    """Open `text` in the user's editor and save the result, offering another try after a mistake.
+
+    The file is deleted only once it is saved, or if nothing was typed into it.
+    """
     (folder := home_folder(None) / "edits").mkdir(parents=True, exist_ok=True)
     handle, name = mkstemp(".yaml", "article-", folder)
     os.close(handle)

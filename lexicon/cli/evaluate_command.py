@@ -1,4 +1,4 @@
-"""The command that scores the lexicon."""
+"""The command `valgraph evaluate`, which scores the lexicon and prints the figures."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,23 +23,35 @@ app = typer.Typer()
 def evaluate(
     golds: Annotated[
         list[str] | None,
-        Argument(metavar="GOLD...", help="Gold dictionaries, or .cupt files for idioms."),
+        Argument(metavar="GOLD", help="Gold dictionaries, or .cupt files for idioms."),
     ] = None,
     lang: OnlyLang = None,
     corpus: Annotated[
         list[str] | None,
-        Option(metavar="PATH", help="Also the token recall of this corpus or counts table."),
+        Option(
+            metavar="PATH",
+            help="Also measure token recall on this corpus or counts table. May be repeated.",
+        ),
     ] = None,
     audit: Annotated[
         bool, Option("--audit", help="List the disagreements instead of the scores.")
     ] = False,
-    min_uses: Annotated[float, Option(min=0, help="Only verbs seen at least so often.")] = MIN_USES,
+    min_uses: Annotated[
+        float, Option(min=0, help="Score only the verbs that have at least so many uses.")
+    ] = MIN_USES,
     adverbials: Annotated[
         bool, Option("--adverbials", help="Compare advp and xp slots too, all as advp.")
     ] = False,
     row_format: RowFormat = "table",
 ) -> None:
-    """Score the lexicon against gold dictionaries or an annotated corpus."""
+    """Score the lexicon against dictionaries or a treebank.
+
+    See docs/evaluation.md for the measures and the formats of gold dictionaries.
+
+    \b
+    valgraph evaluate swidzinski.txt walenty.txt
+    valgraph evaluate --corpus held-out.conllu
+    """
     if audit and (corpus or not golds):
         raise InputError("--audit compares with gold dictionaries; give one, and no --corpus")
     with read_lexicon() as lexicon:

@@ -1,4 +1,4 @@
-"""The commands that read corpora and change the lexicon."""
+"""The commands that read corpora, build the lexicon, and list, remove and check its sources."""
 
 from contextlib import suppress
 from typing import Annotated, Any
@@ -17,14 +17,14 @@ from valgraph.views import demo_note, reports
 
 app = typer.Typer()
 
-_CHECK_FAILED = 8
-_JOBS_SHOWN = 20
+_CHECK_FAILED = 8  # the exit code if `check` finds damage
+_JOBS_SHOWN = 20  # how many of the latest jobs the table of `sources` lists
 
 
 @app.command()
 def demo(
     no_dashboard: Annotated[
-        bool, Option("--no-dashboard", help="Stop after showing an entry.")
+        bool, Option("--no-dashboard", help="Print an entry, and open no dashboard.")
     ] = False,
     drafts: Annotated[
         bool, Option("--drafts", help="Leave out the articles that a language model suggested.")
@@ -32,7 +32,12 @@ def demo(
     port: Port = None,
     no_browser: NoBrowser = False,
 ) -> None:
-    """Build a Polish lexicon from the sample that ships with valgraph, and show it."""
+    """Load a Polish sample, print an entry and open the dashboard.
+
+    The sample ships with valgraph. A dozen of its verbs have articles that a language model
+    suggested (docs/suggestions.md). It never mixes with your own Polish sources: the first one that
+    you load withdraws it.
+    """
     if no_dashboard:
         _load_demo(drafts)
     else:
@@ -63,27 +68,49 @@ def load(
     lang: options.Lang,
     paths: Annotated[list[str] | None, options.PATHS] = None,
     source: Annotated[
-        str | None, Option(metavar="NAME", help="Store all the paths as one source.")
+        str | None, Option(metavar="NAME", help="Store all the paths as one source of this name.")
     ] = None,
-    replace: Annotated[bool, Option("--replace", help="Replace the source of that name.")] = False,
-    append: Annotated[bool, Option("--append", help="Add to the source of that name.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Replace a stored source of the same name.")
+    ] = False,
+    append: Annotated[
+        bool, Option("--append", help="Add to a stored source of the same name.")
+    ] = False,
     metadata: Annotated[
         list[str] | None,
-        Option(metavar="TABLE", help="A table that describes the documents, or a folder of them."),
+        Option(
+            metavar="TABLE",
+            help="A table that describes the documents, or a folder of them. May be repeated.",
+        ),
     ] = None,
     sentences: Annotated[
         bool | None,
         Option(
             "--sentences/--no-sentences",
-            help="Without sentences there are no examples and no concordance. A source stays so.",
+            help="Whether to store the text. Without it a source has no examples and no "
+            "concordance, until it is loaded with --replace --sentences.",
             show_default=False,
         ),
     ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Report, and store nothing.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only report. This stores nothing and needs no database.")
+    ] = False,
     as_json: options.Json = False,
     **given: Any,
 ) -> None:
-    """Read corpora, counts or text, store them as sources, and build."""
+    """Store corpora, counts or raw text as sources, and build.
+
+    Each PATH becomes a source that is named after its file or folder. No PATH is needed to load
+    only --metadata or --dictionary. See docs/input.md for what can be read, and docs/jobs.md for
+    how sources are kept.
+
+    The command also takes the settings of `build`, and the language remembers them.
+    See docs/methods.md#stages-and-settings.
+
+    \b
+    valgraph load ud:Polish-PDB --lang pl
+    valgraph load news --lang pl --append
+    """
     if not (paths or metadata or given["dictionary"]):
         raise InputError("name the files or folders to load")
     with open_lexicon() as lexicon:
@@ -111,7 +138,17 @@ def build(
     as_json: options.Json = False,
     **settings: Any,
 ) -> None:
-    """Make the entries anew from what is stored. Settings are remembered."""
+    """Apply new settings, and make the entries anew.
+
+    A build fits the language to all its stored uses, which a small load does not
+    (docs/jobs.md#a-small-load-keeps-the-fit). It writes only the entries that changed.
+
+    Each language remembers its settings, so one that you leave out stays as it is. In place of a
+    FILE, `default` goes back to what ships with valgraph. See docs/methods.md#stages-and-settings.
+
+    \b
+    valgraph build --method average --rho 3
+    """
     with open_lexicon() as lexicon:
         built = lexicon.build(lang, force=force, **settings)
     print_result(built, map(reports.build_line, built), as_json)
@@ -126,7 +163,14 @@ def extract(
     force: options.Force = False,
     **given: Any,
 ) -> None:
-    """Write a corpus's counts as TSV, CSV or, with sentences, Parquet. Needs no database."""
+    """Write a corpus's counts to a file, without a database.
+
+    The table is TSV, CSV or Parquet, and only Parquet keeps the sentences. It can be given to
+    `load`. See docs/input.md#what-extract-writes.
+
+    \b
+    valgraph extract corpus.conllu --lang pl -o counts.tsv
+    """
     from valgraph.exports import counts_file
 
     counts_file.check_destination(output, force)  # before the reading, which may take long
@@ -141,7 +185,7 @@ def extract(
 
 @app.command()
 def sources(as_json: options.Json = False) -> None:
-    """List the sources that the lexicon is built from, and the latest jobs."""
+    """List the lexicon's sources, and the latest jobs."""
     with read_lexicon() as lexicon:
         stored, done = lexicon.sources(), lexicon.jobs()
     if as_json:
@@ -167,7 +211,11 @@ def remove(
 
 @app.command()
 def check(as_json: options.Json = False) -> None:
-    """Verify that the graph's counts add up and that nothing in it is orphaned."""
+    """Verify that the stored lexicon is whole.
+
+    Among other things, the graph's counts must add up, and nothing in it may be orphaned. If the
+    command finds damage, it lists the faults and exits with 8. See docs/jobs.md#checking.
+    """
     with open_lexicon() as lexicon:
         faults = lexicon.check()
     print_result({"faults": faults}, faults or ["All is well."], as_json)

@@ -1,4 +1,4 @@
-"""The commands that look things up, and the one that serves the dashboard."""
+"""The commands that read the lexicon: to look things up, export, annotate and browse."""
 
 import shlex
 import sys
@@ -28,7 +28,7 @@ app = typer.Typer()
 
 Port = Annotated[
     int | None,
-    Option(min=0, max=65535, help="The dashboard's port; by default 8501 or a free one."),
+    Option(min=0, max=65535, help="The dashboard's port; by default 8501, or else a free one."),
 ]
 NoBrowser = Annotated[
     bool, Option("--no-browser", help="Print the dashboard's address without opening it.")
@@ -39,19 +39,58 @@ NoBrowser = Annotated[
 @options.shared(options.GROUPING)
 def show(
     verb: Annotated[
-        list[str], Argument(metavar="VERB", help="A lemma, perhaps with się; or an idiom.")
+        list[str],
+        Argument(metavar="VERB", help="A lemma, perhaps with się, or the words of an idiom."),
     ],
     lang: options.AnyLang = None,
-    everything: Annotated[bool, Option("--all", help="Also all that is rare.")] = False,
+    everything: Annotated[bool, Option("--all", help="Also print the rare parts in full.")] = False,
     frames: Annotated[
-        bool, Option("--frames", help="The analysis: schemata, compound frames and evidence.")
+        bool, Option("--frames", help="Print the analysis: schemata, compound frames and evidence.")
     ] = False,
     explain: Annotated[
-        bool, Option("--explain", help="Why each schema was kept or dropped.")
+        bool, Option("--explain", help="Tell why each schema was kept or dropped.")
     ] = False,
     **grouping: Any,
 ) -> None:
-    """Print a verb's entry, or what another method, rho or percentile would make of its frames."""
+    """Print a verb's entry.
+
+    Accents are optional if only one verb fits. A bare lemma gives the whole entry, `bać się` only
+    the reflexive verb, and `brać udział` one idiom. With --method, --rho or --percentile, the
+    command previews how that setting would group the frames, and stores nothing.
+
+    \b
+    valgraph show pytać
+    valgraph show "brać udział"
+    valgraph show kupić --frames --rho 3
+
+    An entry:
+
+    Each numbered meaning has its share of its headword's uses, and its patterns in words, such as
+    `pytać (kogoś) (o coś / czy…)`. What is in brackets is often left out, and a slash with spaces
+    parts the phrases that can fill one position. The subject is named only if it is a thing. Under
+    a pattern stand its categories, its typical words in lexical sets, and cited examples. Idioms
+    come last. Rare schemata, free adjuncts and similar verbs are only in the analysis.
+    See docs/meanings.md and docs/meanings.md#patterns.
+
+    The first line ends in the entry's status (docs/articles.md#status-and-publishing). Sub-meanings
+    are numbered 1a, 1b and so on, and a meaning's count includes theirs. If some uses have no
+    meaning, `Unsorted` at the end says how many.
+
+    The analysis:
+
+    With --frames, the command prints each schema with its count, and then a row for each compound
+    frame. Slots are in the notation of docs/languages.md#slots. The other marks are these:
+
+    \b
+    np:dat optional: in 40   40 uses have this slot
+    without np:dat           uses that lack the slot
+    np:acc as gen            uses that show the slot in another form
+    person (in 2)            the other uses' category is unknown
+    e.g.                     typical fillers
+    i.e.                     wordnet concepts that cover the fillers
+    np:acc=udział            an idiom's fixed word; these uses count for
+                             no schema of the plain verb
+    """
     from valgraph.cli.display import print_entry, print_frames, print_partners, print_verdicts
     from valgraph.model.grammar.slots import without_accents
 
@@ -61,7 +100,8 @@ def show(
         else:
             entry = lexicon.preview(" ".join(verb), lang, **grouping)
             frames = True
-        # An idiom or a verb with its marker is only a part, which a whole partner would dwarf.
+        # Partners are shown only beside a whole entry. An idiom, or the verb with its reflexive
+        # marker, is only a part of one, and a partner's whole entry would dwarf it.
         is_whole = without_accents(" ".join(verb)) == without_accents(entry.lemma)
         documents, partners = lexicon.cited(entry), lexicon.partners(entry) if is_whole else []
     if explain:
@@ -76,13 +116,44 @@ def show(
 @app.command()
 def find(
     pattern: Annotated[
-        list[str], Argument(metavar="PATTERN", help="Such as na, wino or np:dat=person.")
+        list[str],
+        Argument(metavar="PATTERN", help="What to look for, such as na, wino or np:dat=person."),
     ],
     lang: options.AnyLang = None,
     limit: Annotated[int, Option(min=1, max=10**9, help="The most rows to print.")] = 100,
     row_format: RowFormat = "table",
 ) -> None:
-    """List the verbs and schemata that fit a pattern."""
+    """List the verbs and schemata that fit a pattern.
+
+    In the result, `count` is the number of uses that fit, and `share` is their share of the `uses`
+    of the schema's `headword`. `via` is the form of an adverbial in which a phrase was found, and
+    `idiom` is the schema's idiom. `at_most` marks a count that is only an upper bound.
+
+    \b
+    valgraph find np:dat=person np:acc
+
+    Patterns:
+
+    Each of these patterns finds the schemata that have what stands beside it.
+
+    \b
+    prepnp:na:acc        this slot, or an adverbial such as xp:adl that was
+                         seen in this form
+    prepnp:na, sentp     any slot that begins so
+    prepnp:*:acc         such a slot with anything in place of the *
+    na, dative           this preposition; this case
+    animal, wino         this category; this word
+    na stół, o person    the preposition with this word or category
+    na *=stół            the preposition, and the word in any slot
+    np:dat sentp:żeby    both slots
+    np:dat=person        this category in the slot
+    np:acc=wino          this word (not a name) in the slot
+    np:obj~food          this word, though a category has the same name
+    *=animal             this category or word in any slot
+
+    If a pattern has several categories, they must be in one frame. A word is also found in the
+    forms of an adverbial. A category is not, since the nouns of an adverbial have none.
+    """
     typed = " ".join(pattern)
     with read_lexicon() as lexicon:
         found = lexicon.finding(typed, lang, limit)
@@ -100,16 +171,19 @@ def find(
 @app.command()
 def compare(
     first: Annotated[str, Argument(metavar="A", help="A source, a verb, or a value of --by.")],
-    second: Annotated[str, Argument(metavar="B", help="Another of the same kind.")],
+    second: Annotated[
+        str, Argument(metavar="B", help="The source, verb or value to compare with A.")
+    ],
     verbs: Annotated[
-        bool, Option("--verbs", help="They are verbs, though sources have these names.")
+        bool, Option("--verbs", help="Take A and B for verbs, though sources have these names.")
     ] = False,
     by: Annotated[
         str | None,
-        Option(metavar="FIELD", help="They are values of this field of documents, such as year."),
+        Option(metavar="FIELD", help="Take A and B for values of this field of the documents."),
     ] = None,
     verb: Annotated[
-        str | None, Option(metavar="LEMMA", help="For sources or --by: every schema of this verb.")
+        str | None,
+        Option(metavar="LEMMA", help="For sources or --by: list every schema of this verb."),
     ] = None,
     min_uses: Annotated[
         float, Option(min=0, help="For sources or --by: only verbs with so many uses in both.")
@@ -117,7 +191,37 @@ def compare(
     lang: options.AnyLang = None,
     row_format: RowFormat = "table",
 ) -> None:
-    """Compare the schemata of two verbs, or of the verbs in two sources or sets of documents."""
+    """Compare two verbs, two sources or two sets of documents.
+
+    \b
+    valgraph compare kupić sprzedać
+    valgraph compare novels press --verb brać
+    valgraph compare 1890 1900 --by year
+
+    Comparisons:
+
+    Two sources give a row for each headword that has --min-uses in both, with its surest
+    difference. With --verb, they give a row for every schema of that verb. Shares are of the uses
+    that count for a schema.
+
+    With --by, the documents that have the values A and B of a field are compared as two sources
+    are. The field `year` is also read from `date`. See docs/input.md#documents.
+
+    Two verbs give a row for every schema, and shares are of all the headword's uses. A reflexive
+    marker or a fixed word that only one headword has is left out of the schemata, so that
+    `brać udział w czymś` meets `uczestniczyć w czymś`.
+
+    The effect is a schema's share in A less its share in B. The intervals are Newcombe's with
+    Bonferroni's correction, so they hold together with 95% confidence. JSON and CSV also have the
+    counts.
+
+    Uses are taken as independent, so one author's habit can count as a difference. With --by and at
+    least five documents on each side, documents are the `unit` instead, and the counts are divided
+    by the design effect.
+
+    Between random halves of 50 novels, none of 2,030 verbs differs. Between one half and the
+    Baroque Polish of UD MPDT, 5 of 21 do (`uv run benchmarks/monthly.py DATA`).
+    """
     from valgraph.cli.display import print_differences
 
     with read_lexicon() as lexicon:
@@ -144,22 +248,34 @@ def distances(lang: options.AnyLang = None, row_format: RowFormat = "table") -> 
 @app.command()
 def query(
     cypher: Annotated[
-        str | None, Argument(metavar="CYPHER|NAME", help="A query, or the name of one.")
+        str | None,
+        Argument(metavar="CYPHER|NAME", help="A query in Cypher, or the name of a named query."),
     ] = None,
     listing: Annotated[bool, Option("--list", help="List the named queries.")] = False,
     param: Annotated[
-        list[str] | None, Option(metavar="K=V", help="A parameter; V is JSON or plain text.")
+        list[str] | None,
+        Option(
+            metavar="K=V",
+            help="Give the parameter K the value V, as JSON or plain text. May be repeated.",
+        ),
     ] = None,
     row_format: RowFormat = "table",
     timeout: Annotated[
         float, Option(min=0.001, max=1e6, help="Give up after so many seconds.")
     ] = QUERY_SECONDS,
     max_rows: Annotated[
-        int, Option(min=1, max=10**12, help="Refuse a longer result.")
+        int, Option(min=1, max=10**12, help="Refuse a result that has more rows than this.")
     ] = QUERY_ROWS,
     write: Annotated[bool, Option("--write", help="Allow the query to write.")] = False,
 ) -> None:
-    """Run Cypher that only reads, unless told otherwise."""
+    """Run a query in Cypher, or a named query.
+
+    The query may only read, unless you give --write. See docs/graph.md#the-console.
+
+    \b
+    valgraph query "MATCH (verb:Verb) RETURN count(verb)"
+    valgraph query similar --param verb=kupić
+    """
     if listing:
         rows = [
             {
@@ -187,6 +303,7 @@ def query(
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:
+    """Split `NAME=VALUE` into the name and the value, which is read as JSON or as plain text."""
     name, equals, value = assignment.partition("=")
     if not equals:
         raise InputError(f"--param {assignment} lacks a value; write it as NAME=VALUE")
@@ -197,7 +314,9 @@ def _parameter(assignment: str) -> tuple[str, Any]:
 def export(
     export_format: Annotated[
         Format | None,
-        Option("--format", help="By default, what the ending of -o tells, or else jsonl."),
+        Option(
+            "--format", help="The format; by default what the ending of -o tells, or else jsonl."
+        ),
     ] = None,
     output: options.Output = None,
     force: options.Force = False,
@@ -206,14 +325,13 @@ def export(
         list[str] | None, Option("--verb", metavar="VERB", help="Only this verb. May be repeated.")
     ] = None,
     uses: Annotated[
-        bool, Option("--uses", help="A row for each use of a verb, as tsv, csv or parquet.")
+        bool, Option("--uses", help="Write a row for each use instead, as tsv, csv or parquet.")
     ] = False,
     accepted: Annotated[
-        bool, Option("--accepted", help="Only accepted and added schemata: a gold dictionary.")
+        bool,
+        Option("--accepted", help="Only the accepted and added schemata, as a gold dictionary."),
     ] = False,
-    reviewed: Annotated[
-        bool, Option("--reviewed", help="Only the reviewed entries, whole.")
-    ] = False,
+    reviewed: Annotated[bool, Option("--reviewed", help="Only the reviewed entries.")] = False,
     without_sentences: Annotated[
         list[str] | None,
         Option(metavar="SOURCE", help="Leave out this source's sentences. May be repeated."),
@@ -225,7 +343,14 @@ def export(
         bool, Option("--json-schema", help="Print the JSON Schema of a line of jsonl instead.")
     ] = False,
 ) -> None:
-    """Write the lexicon for people or for other programs."""
+    """Write the lexicon for people or for other programs.
+
+    See docs/formats.md for the formats.
+
+    \b
+    valgraph export -o lexicon.csv
+    valgraph export --reviewed -o site/ --title "Polish verbs"
+    """
     from valgraph import exports
 
     if json_schema:
@@ -251,7 +376,19 @@ def export(
 @app.command()
 @options.shared(options.PARSING)
 def annotate(paths: options.Paths, lang: options.Lang, **parsing: Any) -> None:
-    """Print a corpus as CoNLL-U with schemata, slots and categories in MISC."""
+    """Print a corpus as CoNLL-U, with its verbs analysed.
+
+    The marks are in the column MISC. Uses that count for no schema stay unmarked, and unsorted ones
+    get no meaning.
+
+    \b
+    Schema=      on a verb: its schema, without fixed words
+    Meaning=     on a verb: the number of its meaning
+    MeaningId=   on a verb: the id of its meaning
+    Idiom=       on a verb: its idiom, such as brać_udział
+    Slot=        on the head of an argument: its slot
+    Category=    on the head of an argument: its category
+    """
     reading = Reading()
     with read_lexicon() as lexicon:
         for text in lexicon.annotate(paths, lang, reading=reading, **parsing):
@@ -270,11 +407,18 @@ def dashboard(
     ] = "127.0.0.1",
     changes: Annotated[
         bool | None,
-        Option(help="Whether visitors may curate and load files; by default only on loopback."),
+        Option(
+            help="Whether visitors may curate and load files. By default they may only if --host "
+            "is a loopback address."
+        ),
     ] = None,
     **given: Any,
 ) -> None:
-    """Browse and correct the lexicon. With --model and --url, the editor offers suggestions."""
+    """Browse and correct the lexicon in a web browser.
+
+    With --model and --url, the dashboard's editor offers a language model's suggestions.
+    See docs/dashboard.md.
+    """
     named = {name: value for name, value in given.items() if value is not None}
     asking = asking_from({"model": ""} | named) if named else None
     if asking and not asking.url:
@@ -293,7 +437,17 @@ def serve(
     meanwhile: Callable[[], object] = lambda: None,
     asking: Asking | None = None,
 ) -> None:
-    """Run the dashboard until Ctrl-C."""
+    """Run the dashboard until Ctrl-C.
+
+    Args:
+        host: The address to listen on.
+        port: The port. By default it is 8501, or else a free one.
+        browser: Whether to open the dashboard in a web browser.
+        page: The query parameters of the page to open, such as a `lang` and a `verb`.
+        changes: Whether visitors may change the lexicon. By default they may only on loopback.
+        meanwhile: Work to do while the dashboard starts.
+        asking: The language model that the editor offers, and how to ask it.
+    """
     with (
         jobs.serve.dashboard(host, port, changes, meanwhile, asking) as (address, process),
         suppress(KeyboardInterrupt),

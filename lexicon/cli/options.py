@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 from typer import Argument, Option
 
 from valgraph.cli.terminal import progress, say
-from valgraph.model.loading.settings import FilterName, MethodName
+from valgraph.model.curation.suggestions import Asking
+from valgraph.model.loading.settings import FilterName, MethodName, Settings
 from valgraph.views import reports
 
 if TYPE_CHECKING:
@@ -17,18 +18,22 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-PATHS = Argument(metavar="PATH...", help="Files, folders, ud:Polish-PDB, or - for standard input.")
+PATHS = Argument(
+    metavar="PATH", help="Files, folders, treebanks such as ud:Polish-PDB, or - for standard input."
+)
 Paths = Annotated[list[str], PATHS]
 Lang = Annotated[str, Option("--lang", metavar="CODE", help="The language, such as pl or en.")]
-AnyLang = Annotated[str | None, Option("--lang", metavar="CODE", help="Only this language.")]
+AnyLang = Annotated[
+    str | None, Option("--lang", metavar="CODE", help="Only this language, such as pl or en.")
+]
 OnlyLang = Annotated[
-    str | None, Option("--lang", metavar="CODE", help="By default, the lexicon's only language.")
+    str | None, Option("--lang", metavar="CODE", help="The language, if the lexicon has several.")
 ]
 Output = Annotated[
     str | None, Option("--output", "-o", metavar="PATH", help="Write here, not to standard output.")
 ]
 Force = Annotated[
-    bool, Option("--force", help="Replace a file even if it was edited, or is not such output.")
+    bool, Option("--force", help="Replace the file even if it was edited, or is of another kind.")
 ]
 
 Parser = Annotated[
@@ -40,7 +45,11 @@ RowFormat = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
 
-# Groups of options for `shared`, by the names under which `Lexicon` takes them.
+# An option that is left out is passed on as None, so its help has to say what applies then.
+_NEW_LANGUAGE = Settings()
+_USUAL_ASKING = Asking(model="any")
+
+# Groups of options for `shared`. Each key is the keyword under which `Lexicon` takes the option.
 PARSING = {
     "parser": Parser,
     "strict": Annotated[
@@ -55,28 +64,48 @@ CLUSTER = {
 READING = {
     **CLUSTER,
     "rules": Annotated[
-        str | None, Option(metavar="FILE", help="A profile of your own, on top of the language's.")
+        str | None,
+        Option(metavar="FILE", help="A profile of your own, to lay over the language's rules."),
     ],
     **PARSING,
 }
 GROUPING = {
     "method": Annotated[
-        MethodName | None, Option(help="How to group frames into compound frames.")
+        MethodName | None,
+        Option(
+            help="How to group frames into compound frames. "
+            f"A language starts with `{_NEW_LANGUAGE.method}`."
+        ),
     ],
     "rho": Annotated[
-        float | None, Option(help="For linkage: how far apart two frames may be and still join.")
+        float | None,
+        Option(
+            help="For every method but mst: how far apart frames may be and still be grouped. "
+            f"A language starts with {_NEW_LANGUAGE.rho}."
+        ),
     ],
     "percentile": Annotated[
-        float | None, Option(help="For mst: the percentile q of edge lengths.")
+        float | None,
+        Option(
+            help="For mst: the percentile of edge lengths that helps to decide which are cut. "
+            f"A language starts with {_NEW_LANGUAGE.percentile}."
+        ),
     ],
 }
 SETTINGS = {
     "categories": Annotated[
         str | None,
-        Option(metavar="FILE", help="A wordnet, a table of lemma and category, or `default`."),
+        Option(
+            metavar="FILE",
+            help="The categories of nouns: a wordnet, a table of lemma and category, or `default`.",
+        ),
     ],
     "category_graph": Annotated[
-        str | None, Option(metavar="FILE", help="A table of from, to and distance, or `default`.")
+        str | None,
+        Option(
+            metavar="FILE",
+            help="The graph of categories: a table of from, to and distance, or `default`.",
+        ),
     ],
     "dictionary": Annotated[
         str | None,
@@ -86,20 +115,41 @@ SETTINGS = {
         str | None,
         Option(metavar="FILE", help="A table of your own idioms, or `default` for none."),
     ],
-    "filter": Annotated[FilterName | None, Option(help="How to choose the schemata to keep.")],
+    "filter": Annotated[
+        FilterName | None,
+        Option(
+            help="How to choose the schemata to keep. "
+            f"A language starts with `{_NEW_LANGUAGE.filter}`."
+        ),
+    ],
     "alpha": Annotated[
-        float | None, Option(help="The significance level of a statistical filter.")
+        float | None,
+        Option(
+            help="The significance level of a statistical filter. "
+            f"A language starts with {_NEW_LANGUAGE.alpha}."
+        ),
     ],
     "min_count": Annotated[
-        float | None, Option(help="For the cut-off: the fewest uses of a schema.")
+        float | None,
+        Option(
+            help="For the filter cutoff: the fewest uses that a schema needs. "
+            f"A language starts with {_NEW_LANGUAGE.min_count}."
+        ),
     ],
     "min_share": Annotated[
-        float | None, Option(help="For the cut-off: its least share of the verb's uses.")
+        float | None,
+        Option(
+            help="For the filter cutoff: the least share of its verb's uses that a schema needs. "
+            f"A language starts with {_NEW_LANGUAGE.min_share}."
+        ),
     ],
     **GROUPING,
     "distances": Annotated[
         Literal["graph", "learned"] | None,
-        Option(help="Where the distances between categories come from."),
+        Option(
+            help="Whether the distances between categories come from their graph or are learned "
+            f"from the corpus. A language starts with `{_NEW_LANGUAGE.distances}`."
+        ),
     ],
     "encoder": Annotated[
         str | None,
@@ -107,29 +157,54 @@ SETTINGS = {
     ],
 }
 ASKING = {
-    "model": Annotated[str | None, Option(metavar="NAME", help="The model's name on its server.")],
+    "model": Annotated[
+        str | None, Option(metavar="NAME", help="The language model's name on its server.")
+    ],
     "url": Annotated[
         str | None,
-        Option(metavar="URL", help="The server's address, such as http://localhost:8080/v1."),
+        Option(metavar="URL", help="The model's server, such as `http://localhost:8080/v1`."),
     ],
-    "lines": Annotated[int | None, Option(help="The most lines of a verb to send; 200.")],
-    "seed": Annotated[int | None, Option(help="Which random sample of the lines; 0.")],
+    "lines": Annotated[
+        int | None,
+        Option(
+            help=f"The most concordance lines of a verb to send; by default {_USUAL_ASKING.lines}."
+        ),
+    ],
+    "seed": Annotated[
+        int | None,
+        Option(help=f"Which random sample of the lines to send; by default {_USUAL_ASKING.seed}."),
+    ],
     "without_sentences": Annotated[
-        list[str] | None, Option(metavar="SOURCE", help="Send no sentence of this source.")
+        list[str] | None,
+        Option(metavar="SOURCE", help="Send no sentence of this source. May be repeated."),
     ],
     "instructions": Annotated[
         str | None, Option(metavar="FILE", help="Your own instructions for the model.")
     ],
     "definitions_in": Annotated[
-        str | None, Option(metavar="LANGUAGE", help="By default, the verb's own language.")
+        str | None,
+        Option(
+            metavar="LANGUAGE",
+            help="The language of names and definitions; by default the verb's own.",
+        ),
     ],
-    "parallel": Annotated[int | None, Option(help="The most requests at a time; 4.")],
-    "timeout": Annotated[float | None, Option(help="The seconds that an answer may take; 600.")],
+    "parallel": Annotated[
+        int | None,
+        Option(help=f"The most requests at a time; by default {_USUAL_ASKING.parallel}."),
+    ],
+    "timeout": Annotated[
+        float | None,
+        Option(help=f"The seconds that an answer may take; by default {_USUAL_ASKING.timeout}."),
+    ],
 }
 
 
 def shared(options: Mapping[str, Any]) -> Callable[[Command], Command]:
-    """Make typer see these options in place of a command's `**` parameter, which receives them."""
+    """Return a decorator that adds a group of `options` to a command.
+
+    Typer sees them in place of the command's `**` parameter, which receives their values. A flag
+    that is left out is False, and any other option is None.
+    """
 
     def add(command: Command) -> Command:
         *own, _ = signature(command).parameters.values()
@@ -143,7 +218,7 @@ def shared(options: Mapping[str, Any]) -> Callable[[Command], Command]:
 
 
 def open_lexicon() -> "Lexicon":
-    """The lexicon that the environment names, showing its progress."""
+    """Return the lexicon that the environment names, set to show progress bars."""
     _import_the_driver()
     from valgraph.lexicon import Lexicon
 
@@ -152,7 +227,7 @@ def open_lexicon() -> "Lexicon":
 
 @contextmanager
 def read_lexicon() -> Iterator["Lexicon"]:
-    """The same for a command that only reads it, with a notice if it is half built."""
+    """Open the lexicon for a command that only reads, and warn if a build is unfinished."""
     with open_lexicon() as lexicon:
         if stale := lexicon.stale():
             say(f"{reports.unfinished(stale)} If none is running, `valgraph build` finishes it.")
@@ -160,7 +235,11 @@ def read_lexicon() -> Iterator["Lexicon"]:
 
 
 def _import_the_driver() -> None:
-    """Without the slow libraries whose values it can convert, since no command sends it any."""
+    """Import the Neo4j driver, and keep it from importing numpy, pandas and pyarrow.
+
+    They are slow to import. The driver wants them only to convert their values, and no command
+    sends it any.
+    """
     unwanted = {"numpy", "pandas", "pyarrow"} - sys.modules.keys()
     sys.modules.update(dict.fromkeys(unwanted, cast(Any, None)))
     try:

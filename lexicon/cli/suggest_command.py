@@ -1,4 +1,4 @@
-"""`valgraph suggest`: articles from a language model."""
+"""The command `valgraph suggest`, which has a language model suggest articles."""
 
 import sys
 from typing import Annotated, Any
@@ -15,31 +15,49 @@ from valgraph.views import reports
 
 app = typer.Typer()
 
-_SOME_FAILED = 9
+_SOME_FAILED = 9  # the exit code if some verb got no usable answer
 
 
 @app.command()
 @options.shared(options.ASKING)
 def suggest(
-    verbs: Annotated[list[str] | None, Argument(metavar="[VERB]...", help="Lemmas.")] = None,
-    top: Annotated[int | None, Option(min=1, metavar="N", help="The N commonest verbs.")] = None,
+    verbs: Annotated[
+        list[str] | None, Argument(metavar="VERB", help="The lemmas to ask about.")
+    ] = None,
+    top: Annotated[
+        int | None, Option(min=1, metavar="N", help="Ask about the N commonest verbs.")
+    ] = None,
     listed: Annotated[
-        str | None, Option("--verbs", metavar="FILE", help="The verbs in this file, one a line.")
+        str | None,
+        Option("--verbs", metavar="FILE", help="Ask about the verbs in this file, one a line."),
     ] = None,
     requests: Annotated[
-        str | None, Option(metavar="FILE", help="Write a Batch file, and send nothing.")
+        str | None,
+        Option(
+            metavar="FILE", help="Write the requests in OpenAI's Batch format, and send nothing."
+        ),
     ] = None,
     answers: Annotated[
-        str | None, Option(metavar="FILE", help="Store the answers in a Batch's output.")
+        str | None, Option(metavar="FILE", help="Store the answers in this output of a Batch.")
     ] = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Say what would go where, and send nothing.")
     ] = False,
-    force: Annotated[bool, Option("--force", help="Replace the file of --requests.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace an existing file of --requests.")
+    ] = False,
     lang: options.AnyLang = None,
     **given: Any,
 ) -> None:
-    """Have a language model suggest articles. Any key for it is in VALGRAPH_MODEL_KEY."""
+    """Have a language model suggest the articles of some verbs.
+
+    The model is shown some of each verb's lines, and its answer is stored as an article with the
+    status `suggested`. If its server needs a key, put that in VALGRAPH_MODEL_KEY.
+    See docs/suggestions.md.
+
+    \b
+    valgraph suggest wydać brać --model NAME --url http://localhost:8080/v1
+    """
     from valgraph.loader.input_file import InputFile
 
     asking = {name: value for name, value in given.items() if value is not None}

@@ -1,4 +1,4 @@
-"""Rows and reports go to standard output; messages and progress bars to standard error."""
+"""Print results to standard output, and messages and progress bars to standard error."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,13 +13,16 @@ from valgraph.support.text.rows import Rows, as_csv, as_json, cell, is_number
 
 
 def say(message: str) -> None:
-    """Tell the user something that is not a result."""
+    """Print a message that is not a result, such as a warning, to standard error."""
     print(legible(message), file=sys.stderr)
 
 
 @contextmanager
 def progress(label: str, total: float | None = None) -> Iterator[Advance]:
-    """A bar that goes away when its stage ends. Off a terminal there is none."""
+    """Show a progress bar during the block, and yield the function that advances it.
+
+    `total` is the number of steps, if known. No bar is shown unless standard error is a terminal.
+    """
     if not sys.stderr.isatty():
         yield lambda steps: None
         return
@@ -35,7 +38,7 @@ def progress(label: str, total: float | None = None) -> Iterator[Advance]:
 
 
 def print_rows(rows: Rows, row_format: str = "table") -> None:
-    """Rows as aligned columns, as a JSON list of objects, or as CSV."""
+    """Print rows as aligned columns (`table`), as a list of objects (`json`) or as `csv`."""
     if row_format == "json":
         sys.stdout.write(as_json(rows))
     elif not rows:
@@ -60,7 +63,7 @@ def print_rows(rows: Rows, row_format: str = "table") -> None:
 
 
 def print_result(report: object, lines: Iterable[str], as_json: bool) -> None:
-    """A report on standard output, as JSON for programs or as its lines for people."""
+    """Print `report` as one line of JSON if `as_json`, or else print its `lines` for people."""
     if as_json:
         print(msgspec.json.encode(report, enc_hook=_encodable).decode())
     else:
@@ -69,6 +72,7 @@ def print_result(report: object, lines: Iterable[str], as_json: bool) -> None:
 
 
 def _encodable(value: object) -> object:
+    """Turn an InputError in a report into a JSON object, which msgspec cannot do itself."""
     if isinstance(value, InputError):
         return {"file": str(value.file), "line": value.line, "cause": value.cause}
     raise NotImplementedError(type(value))
