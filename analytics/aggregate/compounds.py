@@ -1,16 +1,24 @@
-"""From simple frames to compound frames: Hajnicz's Aggl and MST-q.
+"""Group each schema's simple frames into compound frames, by Hajnicz's Aggl or MST-q.
 
-One can run over (`przejechać`) a dog and cross a park, and these are two meanings: `animal` and
-`location` are far apart, and nothing between them occurs in that slot. One can buy (`kupić`) a dog
-or a park, but also food, substances and things, which make a chain of short steps from one to the
-other: one meaning.
+A common schema has hundreds of simple frames, which are too many to read. One can run over
+(`przejechać`) a dog and cross a park, and these should stay two frames: `animal` and `location` are
+far apart, and nothing between them occurs in that slot. One can buy (`kupić`) a dog or a park, but
+also food, substances and things. These make a chain of short steps from one to the other, so they
+should be one frame:
 
-Both methods cut the long edges of a schema's minimal spanning tree and call each piece a compound
-frame. They differ only in what is long. A frame with an unknown slot is a leaf of the tree, so it
-can join a compound frame but never link two.
+>>> d = np.array([[0.0, 2, 4], [2, 0, 2], [4, 2, 0]])  # three categories on a line
+>>> def groups(*categories):
+...     schema_of = np.zeros(len(categories), int)
+...     return cluster(d, np.array([categories]), schema_of, Settings(rho=2))[1].tolist()
+>>> groups(0, 2), groups(0, 1, 2)
+([0, 1], [0, 0, 0])
 
-Average and complete linkage group the whole frames in their own way, and treat the others alike.
-A frame is *whole* if none of its slots is unknown.
+Both methods cut the long edges of a schema's minimal spanning tree, and call each piece a compound
+frame. They differ only in which edges are long: see `aggl_thresholds` and `mst_thresholds`.
+
+A frame is *whole* if none of its slots is unknown. Any other frame is a leaf of the tree, so it can
+join a compound frame but never link two. Average and complete linkage group the whole frames in
+their own way, and attach the other frames as Aggl does.
 """
 
 from collections import Counter, defaultdict
@@ -35,11 +43,12 @@ from valgraph.model.tables.fit import Metric
 from valgraph.model.tables.stages import EdgeLengths, Protodictionary
 from valgraph.support.arrays import Floats, Integers, Mask
 
-_ROUNDING = 1e-6  # as stored distances are rounded
+# Stored distances are rounded to six places, so an edge may exceed a threshold by this much.
+_ROUNDING = 1e-6
 
 
 def apply(entries: Sequence[Entry], metric: Metric, settings: Settings) -> list[Entry]:
-    """The entries with the compound frames of their kept schemata."""
+    """Return the entries with compound frames for each schema that has simple frames."""
     schemata = [schema for entry in entries for schema in entry.all_schemata]
     in_turn = iter(aggregate(schemata, metric.distances.to_numpy(), settings, metric.edges))
     return [entry.with_schemata(islice(in_turn, len(entry.all_schemata))) for entry in entries]
@@ -51,9 +60,10 @@ def aggregate(
     settings: Settings,
     edges: EdgeLengths | None = None,
 ) -> list[Schema]:
-    """The schemata with their spanning trees and compound frames.
+    """Return the schemata with their spanning trees and compound frames.
 
-    MST-q's thresholds depend on the whole language: pass all its schemata, or its `edge_lengths`.
+    `distances` is the matrix d between categories. MST-q's thresholds depend on the whole language,
+    so pass either all its schemata or, as `edges`, what `edge_lengths` returned for it.
     """
     by_size: defaultdict[int, list[int]] = defaultdict(list)
     for place, schema in enumerate(schemata):
@@ -65,14 +75,20 @@ def aggregate(
         if edges is not None:
             alike = edges.filter(slots=size)
             lengths = np.repeat(alike["distance"].to_numpy(), alike["edges"].to_numpy())
-        done = _aggregate_alike([schemata[place] for place in places], distances, settings, lengths)
+        done = _aggregate_same_size(
+            [schemata[place] for place in places], distances, settings, lengths
+        )
         for place, schema in zip(places, done, strict=True):
             result[place] = schema
     return result
 
 
 def edge_lengths(frames: Protodictionary, distances: Floats) -> EdgeLengths:
-    """How many `edges` of each `distance` join whole frames that have so many `slots`."""
+    """Count the edges of all the schemata's spanning trees, for MST-q's thresholds.
+
+    A row says how many `edges` have a `distance`, among the frames that have so many `slots`. Only
+    whole frames are counted.
+    """
     counts: Counter[tuple[int, float]] = Counter()
     for _, codes, schema_of in coded(frames.filter(~pl.col("frame").str.contains(UNKNOWN))):
         forest = spanning_forest(distances, codes, schema_of, np.ones(len(schema_of), bool))
@@ -82,7 +98,7 @@ def edge_lengths(frames: Protodictionary, distances: Floats) -> EdgeLengths:
     return pl.DataFrame([(*key, n) for key, n in sorted(counts.items())], columns, orient="row")
 
 
-def _aggregate_alike(
+def _aggregate_same_size(
     schemata: list[Schema], distances: Floats, settings: Settings, all_lengths: Floats | None
 ) -> Iterator[Schema]:
     """Aggregate schemata that have the same number of typed slots."""
@@ -116,7 +132,16 @@ def cluster(
     settings: Settings,
     all_lengths: Floats | None = None,
 ) -> tuple[Forest, Integers]:
-    """The spanning forest of the frames, and for each frame a label of its compound frame."""
+    """Return the frames' spanning forest, and the number of each frame's compound frame.
+
+    Args:
+        distances: The matrix d between categories.
+        frames: Category codes, with a row for each slot and a column for each frame.
+        schema_of: The number of each frame's schema. Frames of two schemata are never joined.
+        settings: The method, and its `rho` or `percentile`.
+        all_lengths: For MST-q, the language's edges between frames with this number of slots. By
+            default the edges between these frames are used.
+    """
     if settings.method == "average" or settings.method == "complete":
         check_size(int(np.bincount(schema_of).max()), settings.method)
     unknown = frames == UNKNOWN_CODE
@@ -126,19 +151,28 @@ def cluster(
     if settings.method == "mst":
         threshold = mst_thresholds(forest, schema_of, whole, settings.percentile, all_lengths)
     else:
-        threshold = np.full(len(schema_of), settings.rho)
-    parent = _unchained(_cut(forest, threshold), distances, frames, schema_of, whole, settings)
+        threshold = aggl_thresholds(schema_of, settings.rho)
+    parent = _regrouped_by_linkage(
+        _cut(forest, threshold), distances, frames, schema_of, whole, settings
+    )
 
     # Frames that found no whole frame near enough go together with those that lack the same slots.
     (left,) = np.nonzero(~whole & (parent == NO_PARENT))
     lacking = (schema_of[left] << len(frames)) + (1 << np.arange(len(frames))) @ unknown[:, left]
     grouped = distances, frames[:, left], lacking, np.ones(len(left), bool)
-    among_left = _unchained(_cut(spanning_forest(*grouped), threshold[left]), *grouped, settings)
+    among_left = _regrouped_by_linkage(
+        _cut(spanning_forest(*grouped), threshold[left]), *grouped, settings
+    )
     parent[left] = np.where(among_left == NO_PARENT, NO_PARENT, left[among_left])
 
     (child,) = np.nonzero(parent != NO_PARENT)
     edges = coo_array((np.ones(len(child)), (child, parent[child])), shape=(len(parent),) * 2)
     return forest, connected_components(edges, directed=False)[1].astype(np.intp)
+
+
+def aggl_thresholds(schema_of: Integers, rho: float) -> Floats:
+    """Return Aggl's threshold for each frame: the one ρ that the user set, in every schema."""
+    return np.full(len(schema_of), rho)
 
 
 def mst_thresholds(
@@ -148,10 +182,11 @@ def mst_thresholds(
     percentile: float,
     all_lengths: Floats | None = None,
 ) -> Floats:
-    """For each frame, its schema's ρ = max(μₙ, μ_vg, min(Φₙ, Φ_vg)).
+    """Return MST-q's threshold for each frame: ρ = max(μₙ, μ_vg, min(Φₙ, Φ_vg)).
 
-    μ is the median and Φ the percentile of the edges between whole frames: n over all the schemata
-    given or over `all_lengths`, and vg over the one schema. A schema with no such edge has μₙ.
+    μ is the median and Φ the `percentile` of the edges between `whole` frames. The index vg means
+    the edges of the frame's own schema. The index n means `all_lengths`, or else the edges of the
+    whole `forest`. A schema with no such edge gets μₙ. `schema_of` numbers each frame's schema.
     """
     length = pl.when(pl.col("counts")).then("distance")
     every = length if all_lengths is None else pl.lit(pl.Series(all_lengths))
@@ -166,10 +201,11 @@ def mst_thresholds(
 
 
 def _cut(forest: Forest, threshold: Floats) -> Integers:
+    """Return each frame's parent, or NO_PARENT where the edge is longer than the threshold."""
     return np.where(forest.distance <= threshold + _ROUNDING, forest.parent, NO_PARENT)
 
 
-def _unchained(
+def _regrouped_by_linkage(
     parent: Integers,
     distances: Floats,
     frames: Integers,
@@ -177,9 +213,11 @@ def _unchained(
     links: Mask,
     settings: Settings,
 ) -> Integers:
-    """Regroup a cut forest by average or complete linkage, if that is the method.
+    """Return new parents by average or complete linkage, if that is the method.
 
-    Both can only split what the forest joins, and only where it chains three frames or more.
+    Both methods can only split what the cut forest joins, and only where it chains three frames or
+    more. So only each `group` with such a chain is clustered again, and in it only the frames for
+    which `links` is true.
     """
     if settings.method != "average" and settings.method != "complete":
         return parent

@@ -1,4 +1,4 @@
-"""Hajnicz's d between categories, and D between frames."""
+"""Hajnicz's two distances: d between categories, and D between frames."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,16 +12,17 @@ from valgraph.model.tables.observations import SEPARATOR
 from valgraph.model.tables.stages import Protodictionary
 from valgraph.support.arrays import Floats, Integers
 
+# The number by which arrays refer to each category.
 CODES = {name: code for code, name in enumerate(CATEGORIES)}
 UNKNOWN_CODE = CODES[UNKNOWN]
 
 # How many pairs of categories the shipped graph has at distances 1, 2, 3 and so on.
 _PAIRS_AT_DISTANCE = (8, 22, 31, 34, 58, 57, 53, 32, 18, 10, 2)
-_TINY = 1e-12
+_TINY = 1e-12  # the least divisor, so that an empty slot or an unseen category gives 0
 
 
 def category_distances(graph: Iterable[CategoryLink]) -> Floats:
-    """d: the shortest path between any two categories, indexed by CODES.
+    """Return Hajnicz's d: the shortest path between any two categories, by CODES.
 
     `unknown` is at 0 from everything, so that D is taken over the slots that are known.
     """
@@ -34,7 +35,9 @@ def category_distances(graph: Iterable[CategoryLink]) -> Floats:
 
 
 def frame_distances(distances: Floats, first: Integers, second: Integers) -> Floats:
-    """D: the Euclidean norm of the slots' d. The first axis of both arrays is the slot.
+    """Return Hajnicz's D between frames: the Euclidean norm of their slots' d.
+
+    `distances` is d. `first` and `second` hold category codes, and their first axis is the slot.
 
     >>> d = category_distances([CategoryLink("act", "event", 3), CategoryLink("food", "plant", 4)])
     >>> one, other = [CODES["act"], CODES["food"]], [CODES["event"], CODES["plant"]]
@@ -47,7 +50,7 @@ def frame_distances(distances: Floats, first: Integers, second: Integers) -> Flo
 
 
 def learned_distances(frames: Protodictionary) -> Floats:
-    """d from the frames themselves: categories are near when they fill the same slots of verbs.
+    """Learn d from the frames: categories are near when they fill the same slots of verbs.
 
     A category is described by its share of each slot, under a square root so that frequent verbs do
     not decide alone, and two are compared by the cosine (Bhattacharyya's coefficient). Only the
@@ -68,7 +71,11 @@ def learned_distances(frames: Protodictionary) -> Floats:
 
 
 def coded(frames: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, Integers, Integers]]:
-    """For each number of slots: those frames, their CODES, and a number for each schema."""
+    """Turn a table of frames into arrays, and yield one batch for each number of slots.
+
+    A batch has its rows of the table, their CODES, and the number of each frame's schema. The array
+    of codes has a row for each slot and a column for each frame.
+    """
     for _, alike in frames.group_by(pl.col("frame").str.count_matches(SEPARATOR, literal=True)):
         alike = alike.sort("verb", "schema", maintain_order=True)
         names = alike["frame"].str.split(SEPARATOR).explode()
@@ -78,7 +85,7 @@ def coded(frames: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, Integers, Intege
 
 
 def _counts_in_slots(frames: Protodictionary) -> Floats:
-    """A row for each slot of each schema, and a column for each known category."""
+    """Count uses, with a row for each slot of each schema and a column for each category."""
     tables: list[Any] = [np.zeros(0)]
     for alike, codes, schema_of in coded(frames):
         size, counts = (schema_of[-1] + 1) * len(CODES), alike["count"].to_numpy()

@@ -1,9 +1,16 @@
 """The minimal spanning tree of one large schema, without comparing every pair of its frames.
 
-Frames lie on a grid with one axis for each slot, and D² is a sum over the slots. So the frames near
-a given one can be found a slot at a time in a trie, dropping each branch whose sum is already too
-great. Kruskal's algorithm then needs only the pairs within a radius, which grows until the tree is
-whole; and the greater the radius, the fewer frames are still outside the largest piece.
+Comparing every pair takes quadratic time. But frames lie on a grid with one axis for each slot, and
+D² is a sum over the slots. So the frames near a given one can be found a slot at a time in a trie,
+dropping each branch whose sum is already too great.
+
+Kruskal's algorithm then needs only the pairs within a radius, which grows until the tree is whole.
+A *piece* is a set of frames that are joined so far. Only frames outside the largest piece search
+for neighbours, and the greater the radius, the fewer of them are left.
+
+>>> d = np.array([[0.0, 1, 3], [1, 0, 2], [3, 2, 0]])  # three categories on a line
+>>> tree_parents(d, np.array([[0, 1, 2]])).tolist()  # the parents of frames 1 and 2
+[0, 1]
 """
 
 from collections.abc import Iterator
@@ -16,12 +23,12 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components, mini
 from valgraph.support.arrays import Floats, Integers
 
 _NONE = -1
-_BRANCHES_AT_ONCE = 1 << 12
-_EDGES_AT_ONCE = 1 << 20
+_BRANCHES_AT_ONCE = 1 << 12  # how many branches of the trie are followed in one step
+_EDGES_AT_ONCE = 1 << 20  # how many edges may wait before they are merged into the tree
 
 
 class _Pairs(NamedTuple):
-    """Frames that search, the nodes or frames that they have reached, and D² so far."""
+    """Searches under way: each `seeker` frame, the node or frame it `reached`, and D² so far."""
 
     seeker: Integers
     reached: Integers
@@ -29,7 +36,10 @@ class _Pairs(NamedTuple):
 
 
 class _Trie:
-    """Frames by their categories. The nodes at the last depth are the frames themselves."""
+    """An index of frames by their categories, with one level for each slot.
+
+    The nodes of the last level are the frames themselves.
+    """
 
     def __init__(self, distances: Floats, frames: Integers) -> None:
         self._squared = distances**2
@@ -49,7 +59,7 @@ class _Trie:
             self._nodes.append(node)
 
     def radii(self) -> Iterator[float]:
-        """Growing values of D², from the least step between two categories."""
+        """Yield values of D² that double without end, from the least between two categories."""
         radius = float(self._squared.min(where=self._squared > 0, initial=self._squared.max()))
         while True:
             yield radius
@@ -58,8 +68,12 @@ class _Trie:
     def near(
         self, frames: Integers, seekers: Integers, radius: float, piece: Integers | None = None
     ) -> Iterator[_Pairs]:
-        """Batches of the pairs with D² up to `radius`, except those within one `piece`."""
-        owners = [] if piece is None else [_owners(node, piece) for node in self._nodes]
+        """Yield batches of pairs of a seeker and an indexed frame, with D² up to `radius`.
+
+        `seekers` are column numbers in `frames`. If `piece` numbers each frame's piece of the tree,
+        pairs within one piece are left out.
+        """
+        sole_pieces = [] if piece is None else [_sole_pieces(node, piece) for node in self._nodes]
 
         def descend(depth: int, pairs: _Pairs) -> Iterator[_Pairs]:
             if depth == len(self._slots):
@@ -74,15 +88,15 @@ class _Trie:
                 cells = np.flatnonzero((costs <= radius) & (children != _NONE))
                 found = seeker[cells // costs.shape[1]], children.take(cells), costs.take(cells)
                 if piece is not None:
-                    other = owners[depth][found[1]] != piece[found[0]]
+                    other = sole_pieces[depth][found[1]] != piece[found[0]]
                     found = found[0][other], found[1][other], found[2][other]
                 yield from descend(depth + 1, _Pairs(*found))
 
         return descend(0, _Pairs(seekers, np.zeros_like(seekers), np.zeros(len(seekers))))
 
 
-def _owners(node: Integers, piece: Integers) -> Integers:
-    """For each node, the piece that has all the frames under it, if one has."""
+def _sole_pieces(node: Integers, piece: Integers) -> Integers:
+    """Return for each node the piece that has all the frames under it, or else _NONE."""
     owner = np.full(node.max() + 1, _NONE)
     owner[node] = piece
     owner[node[owner[node] != piece]] = _NONE
@@ -90,7 +104,10 @@ def _owners(node: Integers, piece: Integers) -> Integers:
 
 
 def tree_parents(distances: Floats, frames: Integers) -> Integers:
-    """Each frame's neighbour towards the first one, for all but the first."""
+    """Span the `frames` with a tree whose root is the first, and return the others' parents.
+
+    `distances` is d. `frames` has category codes, with a row for each slot.
+    """
     size = frames.shape[1]
     trie, piece = _Trie(distances, frames), np.arange(size)
     tree: csr_array[np.float64, tuple[int, int]] = coo_array((size, size)).tocsr()
@@ -109,6 +126,7 @@ def tree_parents(distances: Floats, frames: Integers) -> Integers:
 
 
 def _kruskal(tree: csr_array, batches: list[_Pairs]) -> csr_array:
+    """Return the minimal spanning forest of the `tree` so far and these further edges."""
     if not batches:
         return tree
     seeker, reached, cost = (np.concatenate(each) for each in zip(*batches, strict=True))
@@ -118,7 +136,10 @@ def _kruskal(tree: csr_array, batches: list[_Pairs]) -> csr_array:
 
 
 def nearest_frames(distances: Floats, frames: Integers, seekers: Integers) -> Integers:
-    """For each of the seekers, the nearest of the frames; of equally near ones, the earliest."""
+    """Return the number of the nearest of the `frames` for each of the `seekers`.
+
+    Both hold category codes, with a row for each slot. Of equally near frames, the earliest wins.
+    """
     trie = _Trie(distances, frames)
     nearest, least = np.full(seekers.shape[1], _NONE), np.full(seekers.shape[1], np.inf)
     for radius in trie.radii():

@@ -1,7 +1,8 @@
-"""Average and complete linkage, which do not chain.
+"""Average and complete linkage: two ways to group frames that do not chain distant ones.
 
-Aggl joins two groups of frames when *any* pair across them is within ρ. Average linkage asks that
-of the mean distance, and complete linkage of every pair. Both need a schema's distance matrix.
+Aggl joins two groups of frames when *any* pair across them is within ρ, so many short steps can
+join two distant frames. Average linkage requires the mean distance to be within ρ, and complete
+linkage requires it of every pair. Both need a schema's whole distance matrix.
 """
 
 from typing import Literal
@@ -14,13 +15,13 @@ from valgraph.support.arrays import Floats, Integers
 
 Linkage = Literal["average", "complete"]
 
-# The matrix and scipy's copy of it then take 0.8 GB.
+# The most frames that a schema may have. The matrix and scipy's copy of it then take 0.8 GB.
 MAX_FRAMES = 10_000
-_ROWS_AT_ONCE = 128
+_ROWS_AT_ONCE = 128  # how many rows of the matrix are computed in one step
 
 
 def check_size(frames: int, method: Linkage) -> None:
-    """Refuse a schema of so many simple frames if its matrix would be too large."""
+    """Raise InputError if a schema with this many `frames` would need too large a matrix."""
     if frames > MAX_FRAMES:
         raise InputError(
             f"{method} linkage can group {MAX_FRAMES:,} simple frames in a schema, and one has "
@@ -29,7 +30,9 @@ def check_size(frames: int, method: Linkage) -> None:
 
 
 def first_of_cluster(distances: Floats, frames: Integers, method: Linkage, rho: float) -> Integers:
-    """For each frame, the earliest one in its cluster when the dendrogram is cut at ρ.
+    """Cluster frames up to the distance `rho`, and return the first frame of each one's cluster.
+
+    `distances` is d. `frames` has category codes, with a row for each slot.
 
     >>> d = np.array([[0.0, 1, 3], [1, 0, 2], [3, 2, 0]])  # Aggl would chain all three
     >>> first_of_cluster(d, np.array([[0, 1, 2]]), "complete", rho=2)
@@ -41,7 +44,11 @@ def first_of_cluster(distances: Floats, frames: Integers, method: Linkage, rho: 
 
 
 def clusters(points: Floats, method: Linkage, cut: float) -> Integers:
-    """A label for each of some vectors, by their cosine; or of points with these distances."""
+    """Cluster points up to the distance `cut`, and return the number of each one's cluster.
+
+    `points` is either a matrix of vectors, which are compared by their cosine distance, or a flat
+    array of the distances between all pairs, in scipy's condensed form.
+    """
     from scipy.cluster.hierarchy import (  # slow to import, and rare verbs need none
         fcluster,
         linkage,
@@ -51,7 +58,7 @@ def clusters(points: Floats, method: Linkage, cut: float) -> Integers:
 
 
 def _condensed(distances: Floats, frames: Integers) -> Floats:
-    """The matrix above its diagonal, row by row."""
+    """Return D for all pairs of frames: the matrix above its diagonal, row by row."""
     size = frames.shape[1]
     pairs, filled = np.empty(size * (size - 1) // 2), 0
     for start in range(0, size, _ROWS_AT_ONCE):

@@ -1,4 +1,8 @@
-"""The stage that measures frames: what aggregation must know of a whole language."""
+"""The stage that finds what aggregation must know of the whole language.
+
+One verb's frames cannot be grouped by themselves. Learned distances between categories come from
+all verbs' frames, and so do MST-q's thresholds. Both are kept in the fit as a `Metric`.
+"""
 
 from collections.abc import Sequence
 
@@ -14,12 +18,16 @@ from valgraph.model.tables.stages import Counted, Protodictionary
 
 
 def tally(counted: Counted, knowledge: Knowledge) -> Protodictionary:
-    """The simple frames of some verbs."""
+    """Return the simple frames of some verbs with their counts, without the too rare ones."""
     return protodictionary(believed(counted, knowledge.settings))
 
 
 def fit(frames: Protodictionary, settings: Settings, graph: Sequence[CategoryLink]) -> Metric:
-    """The distances that the settings ask for, and the spanning trees' edges under them."""
+    """Return the distances between categories, and the lengths of all spanning trees' edges.
+
+    The distances are learnt from the `frames` if the settings ask for that. Otherwise they are the
+    shortest paths in the category `graph`.
+    """
     is_learned = settings.distances == "learned"
     d = learned_distances(frames) if is_learned else category_distances(graph)
     return Metric(pl.DataFrame(d, CATEGORIES, orient="row"), edge_lengths(frames, d))

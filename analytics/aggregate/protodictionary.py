@@ -1,4 +1,13 @@
-"""Hajnicz's protodictionary: each schema's simple frames, with their counts."""
+"""Hajnicz's protodictionary: each schema's simple frames, with their counts.
+
+A simple frame has one category for each noun or prepositional slot. *Ojciec pije kawę* has the
+schema `np:acc np:nom` and the frame `food|person`:
+
+>>> frames = ["food|person", "substance|person", "food|person"]
+>>> uses = pl.DataFrame({"verb": "pić", "schema": "np:acc np:nom", "frame": frames, "count": 1.0})
+>>> protodictionary(uses).select("frame", "count").rows()
+[('food|person', 2.0), ('substance|person', 1.0)]
+"""
 
 import polars as pl
 
@@ -7,17 +16,20 @@ from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.observations import IS_TYPED, SEPARATOR, row_hash, total
 from valgraph.model.tables.stages import Arguments, Counted, CountedUses, Protodictionary
 
+# A frame that was seen once is dropped if its schema has this many uses with a frame.
 _USES_FOR_SINGLES = 40
+# A frame is also dropped if it has less than this share of those uses.
 _LEAST_SHARE = 0.005
+# A frame with this many uses is kept however small its share is.
 _BELIEVED = 20
 _SCHEMA = ["verb", "schema"]
 
 
 def frames_of_uses(arguments: Arguments) -> pl.DataFrame:
-    """Each use's `row` and `frame`: its typed slots' categories, in the schema's order, joined.
+    """Return each use's `row` and `frame`: its typed slots' categories, joined by `|`.
 
-    A slot that it leaves out is unknown. A use that came with no heads and no
-    categories has no frame.
+    The categories are in the schema's order. A slot that the use leaves out is `unknown`. A use
+    that came with no heads and no categories has no frame, and is not returned.
     """
     given = arguments.drop_nulls("category").select("row", "schema", "slot", "category")
     slots = given.select(pl.col("schema").unique()).with_columns(
@@ -36,7 +48,7 @@ def frames_of_uses(arguments: Arguments) -> pl.DataFrame:
 
 
 def protodictionary(uses: CountedUses) -> Protodictionary:
-    """Each frame's count, and its position in its schema: the commonest comes first."""
+    """Count each schema's frames, and give each a `position`, from 0 for the commonest."""
     return (
         uses.drop_nulls("frame")
         .group_by("verb", "schema", "frame")
@@ -47,10 +59,12 @@ def protodictionary(uses: CountedUses) -> Protodictionary:
 
 
 def believed(counted: Counted, settings: Settings) -> pl.DataFrame:
-    """row, verb, schema, frame, count of the uses of schemata. A frame that is too rare is null.
+    """Return the uses that count for a schema, with a null `frame` where it is too rare.
 
-    Such a frame is mostly a parser's mistake or a noun's wrong category, and it would link compound
-    frames that have nothing in common. Frames whose categories were given are believed.
+    The columns are row, verb, schema, frame and count. A rare frame is mostly a parser's mistake or
+    a noun's wrong category, and it would link compound frames that have nothing in common. A use
+    whose categories were given in a counts table keeps its frame. With `--filter none`, all uses
+    keep theirs.
     """
     uses = counted.uses.select("row", "verb", "schema", "frame", "count").drop_nulls("schema")
     if settings.filter == "none":

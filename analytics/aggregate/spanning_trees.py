@@ -15,23 +15,26 @@ from valgraph.analytics.aggregate.large_spanning_trees import nearest_frames, tr
 from valgraph.support.arrays import Floats, Integers, Mask
 
 NO_PARENT = -1
-_MOST_FOR_PRIM = 1024
-_FAR = np.finfo(np.float64).max
+_MOST_FOR_PRIM = 1024  # a schema with more frames goes to `large_spanning_trees`
+_FAR = np.finfo(np.float64).max  # the distance of a frame that the tree has not reached
 
 
 class Forest(NamedTuple):
-    """For each frame, its neighbour towards the root and the distance to it."""
+    """Spanning trees, as each frame's `parent` and its `distance` to it. A root has NO_PARENT."""
 
     parent: Integers
     distance: Floats
 
 
 def spanning_forest(distances: Floats, frames: Integers, group: Integers, links: Mask) -> Forest:
-    """One tree for each group of frames.
+    """Return a minimal spanning tree for each group of frames.
 
-    `frames` has a row for each slot and a column for each frame. A frame for which `links` is false
-    can only be a leaf: it hangs on the nearest frame that links. Of equally near ones, the
-    earliest wins.
+    Args:
+        distances: The matrix d between categories.
+        frames: Category codes, with a row for each slot and a column for each frame.
+        group: The number of each frame's group, which is usually its schema.
+        links: Whether each frame may link others. One that may not is a leaf, whose parent is the
+            nearest frame that may. Of equally near frames, the earliest wins.
 
     >>> d = np.array([[0.0, 1, 3], [1, 0, 2], [3, 2, 0]])  # three categories on a line
     >>> spanning_forest(d, np.array([[0, 1, 2]]), np.zeros(3, int), np.ones(3, bool)).parent
@@ -58,6 +61,7 @@ def spanning_forest(distances: Floats, frames: Integers, group: Integers, links:
 def _span_by_search(
     forest: Forest, distances: Floats, frames: Integers, members: Integers, links: Mask
 ) -> None:
+    """Write the tree of one large group, whose frames are `members`, into `forest`."""
     inner, leaves = members[links[members]], members[~links[members]]
     if not len(inner):
         return
@@ -71,6 +75,11 @@ def _span_by_search(
 
 
 def _prim(distances: Floats, frames: Integers, outside: Mask, waiting: Mask) -> Forest:
+    """Run Prim's algorithm on a stack of groups, each padded to the same width.
+
+    Both masks have a row for each group. `outside` marks the real frames, and `waiting` those of
+    them that may link others. The parents that are returned are places within a row.
+    """
     outside, waiting = outside.copy(), waiting.copy()
     stack = np.arange(len(outside))
     parent, nearest = np.full(outside.shape, NO_PARENT), np.full(outside.shape, _FAR)

@@ -1,4 +1,4 @@
-"""Groups of frames, added up into compound frames."""
+"""Add up the counts of a group of simple frames, to make one compound frame."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,10 @@ from valgraph.model.grammar.categories import UNKNOWN
 
 
 def compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[CompoundFrame, ...]:
-    """One compound frame for the frames of each label, the commonest first."""
+    """Return a compound frame for each group of `frames`, the commonest first.
+
+    `labels` has the number of each frame's group.
+    """
     if len(frames) == 1:
         return (_compound_frame(frames, [0]),)
     members: defaultdict[int, list[int]] = defaultdict(list)
@@ -20,9 +23,10 @@ def compound_frames(frames: Sequence[Frame], labels: Sequence[int]) -> tuple[Com
 
 
 def _compound_frame(frames: Sequence[Frame], positions: list[int]) -> CompoundFrame:
+    """Add up the frames at these `positions`. A slot lists `unknown` only if that is all."""
     members = [frames[position] for position in positions]
     if len(members) == 1:
-        # Most are, and they need no adding up or sorting.
+        # Most compound frames have one member, which needs no adding up or sorting.
         (only,) = members
         alone = {slot: {name: only.count} for slot, name in only.categories.items()}
         return CompoundFrame(alone, only.count, tuple(positions))

@@ -1,4 +1,8 @@
-"""The tables of a build, gathered into entries that still lack their compound frames."""
+"""Gather the tables of a build into an `Entry` for each verb.
+
+The stages work on long tables of many verbs. Here these are added up by verb and schema, and become
+the objects that are stored and shown.
+"""
 
 from collections import defaultdict
 
@@ -30,15 +34,20 @@ from valgraph.model.tables.stages import (
 )
 from valgraph.model.tables.tallies import Nested, counts_by, nested, tallied
 
-_HEADS_PER_FRAME = 3
-_ADJUNCTS_PER_SCHEMA = 4
+_HEADS_PER_FRAME = 3  # how many of its commonest nouns a frame lists for each slot
+_ADJUNCTS_PER_SCHEMA = 4  # how many of its commonest adjuncts a schema's evidence lists
 _KEY = ["verb", "schema"]
 
 
 def gather(
     counted: Counted, around: Surroundings, knowledge: Knowledge, words: Wording
 ) -> list[Entry]:
-    """An entry for each verb of these uses, by lemma."""
+    """Return an entry for each verb of these uses, in the order of their lemmas.
+
+    An entry has its schemata with their frames, fillers and examples, its alternations and its
+    nearest verbs. Later steps add idioms, meanings and compound frames. `around` is what the fit
+    knows of the other verbs, and `words` puts the reason for each verdict into words.
+    """
     rows, arguments, _, verdicts = counted
     counting = rows.drop_nulls("schema")
     frames = protodictionary(believed(counted, knowledge.settings))
@@ -118,7 +127,11 @@ def gather(
 
 
 def _verdicts(uses: pl.DataFrame, verdicts: Verdicts, dictionary: Schemata | None) -> pl.DataFrame:
-    """The schemata that have uses or are in the user's dictionary, commonest first."""
+    """Return the count and the verdict of each schema that an entry lists, commonest first.
+
+    These are the schemata that have uses, that the matrix filter composed, or that are in the
+    user's `dictionary`.
+    """
     # The matrix filter composes schemata that no use shows whole.
     composed = verdicts.filter("kept", reason=Reason.COMPOSED.value).join(
         uses, on="verb", how="semi"
@@ -151,14 +164,14 @@ def _verdicts(uses: pl.DataFrame, verdicts: Verdicts, dictionary: Schemata | Non
 
 
 def _evidence(counted: Counted) -> Nested:
-    """How many uses show each sign. Of the adjuncts only the commonest are kept."""
+    """Count the uses of each schema that show each sign. Only the commonest adjuncts are kept."""
     counts = tallied(signs(counted), _KEY, "label", "kind")
     is_shown = pl.int_range(pl.len()).over(*_KEY, "kind") < _ADJUNCTS_PER_SCHEMA
     return counts_by(counts.filter((pl.col("kind") != "adjunct") | is_shown), _KEY, "label")
 
 
 def _phrases(arguments: Arguments) -> Nested:
-    """For each adverbial, the words of each phrase that it was seen as."""
+    """Count each adverbial's words by the phrase they were in, as `xp:adl as prepnp:na:acc`."""
     slot, observed_as = pl.col("slot"), pl.col("observed_as")
     own = arguments.filter(
         slot.str.contains("^(xp:|advp)"), observed_as.str.contains("^(prep)?np:")
@@ -169,6 +182,7 @@ def _phrases(arguments: Arguments) -> Nested:
 
 
 def _documents(uses: pl.DataFrame, *key: str) -> dict[tuple[str, ...], int]:
+    """Count the different documents for each value of the `key` columns."""
     distinct = uses.drop_nulls("document").select(*key, "source", "document").unique()
     return {row[:-1]: row[-1] for row in distinct.group_by(key).len().iter_rows()}
 
@@ -176,6 +190,7 @@ def _documents(uses: pl.DataFrame, *key: str) -> dict[tuple[str, ...], int]:
 def _frames(
     frames: Protodictionary, rows: CountedUses, arguments: Arguments
 ) -> dict[tuple[str, str], list[Frame]]:
+    """Return each schema's frames, with the commonest nouns that were seen more than once."""
     nouns = arguments.filter(kind="noun").join(rows["row", "frame"], on="row")
     nouns = nouns.drop_nulls(["head", "frame"])
     counts = tallied(nouns, _KEY, "frame", "slot", "head").filter(pl.col("count") > 1)
@@ -193,7 +208,7 @@ def _frames(
 
 
 def _fillers(heads: pl.DataFrame) -> tuple[Nested, Nested, Nested]:
-    """For each slot, its words with their counts, their scores, and how many are typical."""
+    """Return three tables by slot: its words' counts, their logDice, and how many are typical."""
     slots = heads.group_by(lexical.SLOT).agg("head", "count", "log_dice", pl.sum("typical"))
     rows = slots.sort("slot").rows()
     return (
@@ -204,6 +219,7 @@ def _fillers(heads: pl.DataFrame) -> tuple[Nested, Nested, Nested]:
 
 
 def _profiles(arguments: Arguments, around: Surroundings) -> Nested:
+    """Return the `SlotProfile` of each slot that has categories, by verb and schema."""
     count, certainty, key = pl.col("count"), pl.col("certainty"), lexical.SLOT
     table = (
         arguments.drop_nulls("certainty")

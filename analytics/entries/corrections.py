@@ -1,6 +1,6 @@
-"""All that people have decided and written, as the stages of a build take it.
+"""Gather people's decisions and saved articles into the `Corrections` that the stages read.
 
-It never changes the fit, so only the verbs that it touches must be counted again.
+Corrections never change the fit, so only the verbs that they touch must be counted again.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ from valgraph.model.tables.fit import Corrections
 
 
 def of(decisions: Sequence[Decision], articles: Mapping[str, Article]) -> Corrections:
-    """What a language's decisions and its saved articles correct."""
+    """Sort a language's `decisions` by what they correct, and add its saved `articles` by verb."""
     merged, decided = merged_lemmas(decisions), by_verb(decisions)
     accepted = [
         (lemma, key)
@@ -46,7 +46,10 @@ def of(decisions: Sequence[Decision], articles: Mapping[str, Article]) -> Correc
 
 
 def touched(corrections: Corrections) -> set[str]:
-    """The verbs whose uses are counted otherwise for the corrections, nouns' categories aside."""
+    """Return the lemmas whose uses the corrections may count differently, merged ones included.
+
+    A corrected category of a noun is not considered, since any verb may have that noun.
+    """
     merged = corrections.lemmas
     verbs = {*corrections.accepted["verb"], *corrections.articles, *merged}
     verbs |= {verb for each in corrections.moves for verb in (each.lemma, each.value) if verb}
@@ -54,7 +57,11 @@ def touched(corrections: Corrections) -> set[str]:
 
 
 def edited(draft: Entry, corrections: Corrections) -> Entry:
-    """What a verb's uses give, with its decisions applied and with the text of its article."""
+    """Return the entry with its verb's decisions applied, and with the text of its article.
+
+    `draft` is the entry as the verb's uses gave it. If anything changes, the result keeps that in
+    its field `draft`.
+    """
     if not (decisions := corrections.decided.get(draft.lemma)):
         return draft
     if article := corrections.articles.get(draft.lemma):

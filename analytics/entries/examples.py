@@ -1,10 +1,19 @@
-"""Which sentences a schema shows as its examples.
+"""Choose the sentences that a schema shows as its examples.
 
-A good example shows the schema at a glance. Every use has a *cost*, the sum of all that would
-puzzle a reader: a missing slot, a passive, an object in another case, a long or broken sentence,
-rare fillers, or other words between the verb and its slots. The last two also betray a parser's
-mistakes. The cheapest use comes first, then two from other documents, then two for each meaning
-and one for each frame.
+A good example shows the schema at a glance, and a random sentence seldom does. So every use has a
+*cost*, the sum of all that would puzzle a reader: a missing slot, a passive, an object in another
+case, a long or broken sentence, rare fillers, or other words between the verb and its slots. The
+last two also betray a parser's mistakes. Here the words before *kawę* make the second use dearer:
+
+>>> texts = ["Pije kawę.", "Pije, jak co rano, kawę."]
+>>> uses = pl.DataFrame({"row": [0, 1], "text": texts, "cost": 0})
+>>> uses = uses.with_columns(starts=pl.Series([[0, 5], [0, 19]]), ends=pl.Series([[4, 9], [4, 23]]))
+>>> objects = pl.DataFrame({"row": [0, 1], "slot": "np:acc", "position": 0})
+>>> _with_cost_of_text(uses, objects).sort("row")["cost"].to_list()
+[0.125, 3.875]
+
+The cheapest use comes first, and then two from other documents. After them come two for each
+meaning and one for each frame.
 """
 
 from collections import defaultdict
@@ -23,22 +32,34 @@ from valgraph.model.loading.documents import sentence_fields
 from valgraph.model.tables.observations import USE_ID, row_hash
 from valgraph.model.tables.stages import Arguments, CountedUses, Protodictionary
 
-_BEST_EXAMPLES, _EXAMPLES_OF_MEANING = 3, 2
+_BEST_EXAMPLES = 3  # how many examples a schema gets first
+_EXAMPLES_OF_MEANING = 2  # how many each meaning gets in each of its schemata
 _KEY = ["verb", "schema"]
-# How many of the cheapest uses have their text looked at, which is the slow part.
-_SHORTLIST_OF_SCHEMA, _SHORTLIST_OF_MEANING, _SHORTLIST_OF_FRAME = 12, 6, 1
+# Reading the text is the slow part, so it is done only for this many of the cheapest uses of each
+# schema, of each meaning in it, and of each frame.
+_SHORTLIST_OF_SCHEMA = 12
+_SHORTLIST_OF_MEANING = 6
+_SHORTLIST_OF_FRAME = 1
 
-# Costs, in the unit of `rank`'s flaws: 20 characters more than a short sentence has.
-_MISSING_SLOT = 40
-_OTHER_VOICE, _OTHER_CASE, _NO_WORD = 10, 6, 6
-_ADJUNCT, _NEGATION, _RARE_FILLER, _PUNCTUATION = 2, 1, 1, 2
-_UNSURE = 20  # of its meaning, if the confidence is 0
-_TOO_LONG = 30  # for the loader to give it a rank
-_CHARACTERS_BETWEEN = 8  # that cost one unit
-_FLAW = 2**48  # in `rank`
+# The costs. Their unit is that of the loader's `rank`, in which a sentence costs 1 for every 20
+# characters by which it is too long.
+_MISSING_SLOT = 40  # for each slot of the schema that the use lacks
+_OTHER_VOICE = 10  # for a passive or an impersonal
+_OTHER_CASE = 6  # for each argument in another case than its slot's
+_NO_WORD = 6  # for each filler that is not a real word
+_ADJUNCT = 2  # for each phrase that is not in the schema
+_NEGATION = 1
+_RARE_FILLER = 1  # for each filler that is a name, a numeral, or a word not typical of its slot
+_PUNCTUATION = 2  # for each slot, other than a clause, that punctuation parts from the verb
+_UNSURE = 20  # times 1 minus the confidence, for a use whose meaning was spread to it
+_TOO_LONG = 30  # for a sentence that was too long for the loader to give it a rank
+_CHARACTERS_BETWEEN = 8  # so many characters between the verb and a slot cost 1
+_FLAW = 2**48  # `rank` is the sentence's cost times this, plus a hash that breaks ties
 
+# The columns that put uses of equal cost and rank in a fixed order.
 _ORIGIN = ["text", "source", "document", "sentence_id", "observed", "frame", "verb_start"]
-# Numbers that the uses of one schema share, and those of them with one frame, document and so on.
+# A hash for each group of uses: those of one schema, and those of them with one frame, one meaning,
+# one document or one text.
 _GROUPS = {
     "of_schema": row_hash(_KEY),
     "of_frame": row_hash([*_KEY, "frame"]),
@@ -48,7 +69,7 @@ _GROUPS = {
 }
 
 Key = tuple[str, str]
-# By verb and by the id that its article gives a use: its schema and its sentence.
+# For each verb, and each use id that its article quotes: the use's schema and its sentence.
 Quotations = Mapping[str, dict[str, tuple[str, Example]]]
 cost = pl.col("cost")
 
@@ -60,11 +81,17 @@ def examples_of(
     fillers: pl.DataFrame,
     quotations: Quotations = MappingProxyType({}),
 ) -> dict[Key, list[Example]]:
-    """The examples of each verb and schema, the best first, after those that articles quote.
+    """Return the examples of each verb and schema: those that articles quote, then the best.
 
-    `fillers` is what `fillers.fillers` gives.
+    Args:
+        uses: The uses that count for a schema, with their sentences and meanings.
+        arguments: The arguments of those uses.
+        frames: The schemata's frames, to whose positions the examples refer.
+        fillers: What `fillers.fillers` returns, which says which words are typical.
+        quotations: What `quoted` returns.
     """
-    # A guess is no example of a meaning that has a labelled line to show.
+    # If a person has labelled a line of a meaning, a use that was only spread to that meaning is
+    # not shown as its example.
     is_labelled = (pl.col("placed_by") == "line") & pl.col("text").is_not_null()
     if (uses["placed_by"] == "spread").any():
         is_guess = (pl.col("placed_by") == "spread") & is_labelled.any().over("verb", "meaning")
@@ -96,7 +123,11 @@ def quoted(
     frames: Protodictionary,
     articles: Mapping[str, Article],
 ) -> Quotations:
-    """The sentences that the articles of these verbs give as examples, if they are stored."""
+    """Find the stored sentences that the `articles` of these verbs give as their examples.
+
+    A use is found even if a new parse has changed its id. A use that is no longer stored is left
+    out.
+    """
     found = {}
     for verb in sorted(articles.keys() & set(uses["verb"].unique())):
         article, own = articles[verb], uses.filter(verb=verb).drop_nulls(["text", "meaning"])
@@ -115,6 +146,7 @@ def quoted(
 
 
 def _examples(chosen: pl.DataFrame, arguments: Arguments) -> Iterator[tuple[str, str, Example]]:
+    """Yield the verb, the schema and an `Example` for each of the chosen uses."""
     spans = spans_by_row(chosen, arguments)
     cited = "row", "text", "source", "sentence_id", "position", "id", "document", "meaning"
     rows = chosen.select(*_KEY, *cited, "sentence_fields").iter_rows()
@@ -130,7 +162,10 @@ def _examples(chosen: pl.DataFrame, arguments: Arguments) -> Iterator[tuple[str,
 
 
 def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -> pl.DataFrame:
-    """The uses that cost least by their slots and their rank, with that `cost`."""
+    """Return the cheapest uses of each schema, meaning and frame, with their `cost` so far.
+
+    This cost covers everything that can be known without reading the text.
+    """
     filler = [*_KEY, "slot", "head"]
     fillers = fillers.select(
         filler=row_hash(filler),
@@ -182,12 +217,13 @@ def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -
 
 
 def _size(schema: str) -> pl.Expr:
+    """Count the slots in the column that is named by `schema`."""
     key = pl.col(schema)
     return key.str.count_matches(" ", literal=True).cast(pl.Int64) + (key != NO_SLOTS)
 
 
 def _with_cost_of_text(uses: pl.DataFrame, arguments: Arguments) -> pl.DataFrame:
-    """With the cost of what stands between the verb and its slots."""
+    """Add to each use's `cost` that of the text between the verb and its slots."""
     starts, ends, text = pl.col("starts"), pl.col("ends"), pl.col("text")
     uses = uses.with_columns(verb_start=starts.list.first(), verb_end=ends.list.first())
     place = pl.col("position").cast(pl.Int64) + 1
@@ -210,7 +246,10 @@ def _with_cost_of_text(uses: pl.DataFrame, arguments: Arguments) -> pl.DataFrame
 
 
 def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
-    """Of uses by cost: the best few of each schema and meaning, then one of each other frame."""
+    """Choose the best few uses of each schema and meaning, then one for each other frame.
+
+    `ranked` has the cheapest first. A use from a new document or with a new frame is preferred.
+    """
 
     def earlier(group: str) -> pl.Expr:
         return pl.int_range(pl.len()).over(group)
@@ -233,7 +272,7 @@ def _varied(ranked: pl.DataFrame) -> pl.DataFrame:
 
 
 def spans_by_row(uses: pl.DataFrame, arguments: pl.DataFrame) -> dict[int, tuple[Span, ...]]:
-    """Where each use has its verb and its arguments, from left to right."""
+    """Return where each use's sentence has its verb and arguments, from left to right."""
     place = pl.col("position").cast(pl.Int64) + 1
     labels = pl.concat(
         [

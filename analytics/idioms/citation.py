@@ -1,4 +1,14 @@
-"""An idiom's citation form: its fixed words as they are usually written."""
+"""Make an idiom's label: its verb and fixed words as they are usually written.
+
+An idiom's key has only lemmas, which would give *dać do zrozumienie*. So the words are taken from
+the sentences, where they are inflected:
+
+>>> seen = pl.DataFrame({"head_shape": ["n do zrozumienia"], "head": "zrozumienie", "count": 1.0})
+>>> seen = seen.with_columns(verb=pl.lit("dać"), name=pl.lit("prepnp:do:gen"), idiom=pl.lit(""))
+>>> seen = seen.with_columns(observed_as="name", head_form="head", case=None, negated=False)
+>>> _wordings(seen.with_columns(is_plain=True), {})["wording"].item()
+'do zrozumienia'
+"""
 
 import re
 from collections import defaultdict
@@ -15,31 +25,43 @@ from valgraph.model.tables.observations import MARKS, WORDING, total
 from valgraph.model.tables.stages import Counted, CountedUses
 from valgraph.model.tables.tallies import commonest
 
-_NEARLY_ALWAYS = 0.85  # of the uses are negated, if the idiom is cited so
-_USUALLY, _LEAST_USES = 0.6, 3  # a modifier is there, if it is cited
-# English "an +early start" has not the article of the noun alone, so such a use says less.
+_NEARLY_ALWAYS = 0.85  # an idiom is cited with a negation if this share of its uses have one
+_USUALLY = 0.6  # a modifier is cited if this share of the uses have the same wording with it
+_LEAST_USES = 3  # the uses that are needed to cite a negation, a modifier or "some adjective"
+# What a use weighs in choosing the wording, if its noun has a modifier that is not cited. English
+# "an +early start" has not the article of the noun alone, so such a use says less.
 _WITH_MODIFIER = 0.2
-# Some adjective is cited if so many of the nouns are described somehow, and so many by one.
-_MODIFIED, _WITH_ADJECTIVE = 0.75, 0.4
+# An idiom is cited with a word for any adjective (*spojrzeć jakimś wzrokiem*) if:
+_MODIFIED = 0.75  # this share of its nouns have one of the marks in _DESCRIBED, and
+_WITH_ADJECTIVE = 0.4  # this share have an adjective, while a smaller share have an owner
 _DESCRIBED = Mark.ADJECTIVE + Mark.DETERMINER + Mark.CLAUSE + Mark.OWNER
 
 count, wording = pl.col("count"), pl.col("wording")
 
 
 def labels(counted: Counted, knowledge: Knowledge) -> pl.DataFrame:
-    """`verb`, `idiom` and `label` for the idioms of these uses, which may be of no fit."""
+    """Return the `verb`, `idiom` and `label` of each idiom that these uses count for.
+
+    The fit need not know the idiom, so this also serves for one that a person has added.
+    """
     idioms = counted.uses.select(IDIOM).drop_nulls().unique()
     idioms = idioms.sort(pl.col("idiom").str.count_matches("="), "idiom", descending=[True, False])
     return cited(matched(counted, idioms), counted.uses, knowledge)
 
 
 def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.DataFrame:
-    """The same, given what `fixed_words.matched` finds."""
+    """Return the `verb`, `idiom` and `label` of each idiom, such as *zdawać sobie sprawę*.
+
+    `phrases` is what `fixed_words.matched` returns. A word that no use shows written is cited by
+    its lemma.
+    """
     uses = uses.drop("idiom").join(phrases.select("row", "idiom").unique(), on="row")
     negated = pl.col("negated").fill_null(False)
     is_negative = (total(count * negated) >= _NEARLY_ALWAYS * total()) & (total() >= _LEAST_USES)
     # A noun that is seen only in the genitive of negation cannot be cited without the negation.
-    is_negative |= negated.any() & pl.col("row").is_in(_recased(phrases).implode()).all()
+    is_negative |= (
+        negated.any() & pl.col("row").is_in(_rows_in_another_case(phrases).implode()).all()
+    )
     negative = uses.group_by(IDIOM).agg(is_negative=is_negative & bool(knowledge.citing.negation))
     is_plain = (negated == pl.col("is_negative")) & pl.col("voice").ne_missing("passive")
     uses = uses.join(negative, on=IDIOM).with_columns(is_plain=is_plain)
@@ -65,9 +87,11 @@ def cited(phrases: pl.DataFrame, uses: CountedUses, knowledge: Knowledge) -> pl.
 def any_adjectives(
     phrases: pl.DataFrame, knowledge: Knowledge
 ) -> dict[tuple[str, str], dict[str, str]]:
-    """For the idioms whose noun nearly always has an adjective, what stands for any before it.
+    """Find the idioms whose noun is nearly always described, by one adjective or another.
 
-    That word agrees with the noun, so each form of the noun has its own: *wzrokiem* has *jakimś*.
+    Return for each verb and idiom the word that stands for any adjective. That word agrees with the
+    noun, so it is given for each form of the noun: `{"wzrokiem": "jakimś"}`. `phrases` are the
+    arguments of the idioms' uses.
     """
     nouns = phrases.filter(pl.col("head").str.to_lowercase() == HEAD).drop_nulls("head_shape")
     is_modified = MARKS.str.contains(Mark.ADJECTIVE)
@@ -97,7 +121,7 @@ def any_adjectives(
 
 
 def with_adjective(label: str, adjectives: Mapping[str, str]) -> str | None:
-    """A label with the word for any adjective before its noun, if there is one for it.
+    """Put the word for any adjective before a label's noun. Return None if the noun has none.
 
     >>> with_adjective("spojrzeć wzrokiem", {"wzrokiem": "jakimś"})
     'spojrzeć jakimś wzrokiem'
@@ -106,19 +130,25 @@ def with_adjective(label: str, adjectives: Mapping[str, str]) -> str | None:
     return " ".join([*before, adjectives[noun], noun]) if noun in adjectives else None
 
 
-def _recased(phrases: pl.DataFrame) -> pl.Series:
-    """The rows in which a fixed word is written in another case than its slot's."""
+def _rows_in_another_case(phrases: pl.DataFrame) -> pl.Series:
+    """Return the uses in which a fixed word is written in another case than its slot's."""
     differs = pl.col("case").is_not_null() | (pl.col("name") != NAME)
     is_written = pl.coalesce(WORDING, "head_form").is_not_null()
     return phrases.filter("is_fixed", differs, is_written)["row"]
 
 
 def _wordings(fixed: pl.DataFrame, before_vowel: Mapping[str, str]) -> pl.DataFrame:
-    """The commonest `wording` of each fixed `word`, where the verb alone has chosen its case."""
+    """Return the commonest `wording` of each fixed `word`.
+
+    Where possible it is taken from uses in which the verb alone has chosen the word's case, and not
+    a passive or a numeral. `before_vowel` has the forms that words take before a vowel: `{"a":
+    "an"}`.
+    """
     key = [*IDIOM, "word"]
     is_plain = pl.col("is_plain") & (pl.col("case").is_null() | pl.col("negated"))
     is_plain &= pl.col("name") == NAME
-    # A table of counts has at most the forms of subjects and objects, or of their `który`.
+    # A counts table has at most the forms of subjects and objects. The form may be that of a
+    # `który` which stands for the noun, so it is used only if it starts as the lemma does.
     is_own = pl.col("head_form").str.head(2) == pl.col("head").str.head(2)
     seen = fixed.select(
         *(*IDIOM, "count", "name"),
@@ -128,7 +158,8 @@ def _wordings(fixed: pl.DataFrame, before_vowel: Mapping[str, str]) -> pl.DataFr
         is_plain=is_plain.fill_null(False),
     ).drop_nulls("wording")
     seen = seen.filter(pl.col("is_plain") == pl.col("is_plain").max().over(key))
-    # Only a part of a complex preposition hangs on the noun.
+    # The wording has only the part of a complex preposition that hangs on the noun, so the whole
+    # preposition is taken from the slot's name.
     complex_one = pl.col("name").str.extract("^prepnp:([^:]+_[^:]+)").str.replace_all("_", " ")
     after_it = pl.concat_str(complex_one, wording.str.extract("([^ ]+)$"), separator=" ")
     times = total().over(*key, "wording")
@@ -151,7 +182,7 @@ def _wordings(fixed: pl.DataFrame, before_vowel: Mapping[str, str]) -> pl.DataFr
 
 
 def _verb_forms(uses: pl.DataFrame) -> pl.DataFrame:
-    """A fixed subject is cited with the verb's commonest `form`: "strach bierze"."""
+    """Return the verb's commonest `form` in each idiom with a fixed subject: *strach bierze*."""
     has_subject = pl.col("idiom").str.contains_any([f"{slot}=" for slot in SUBJECT_SLOTS])
     forms = uses.filter(has_subject, "is_plain").rename({"verb_form": "form"})
     return commonest(forms.drop_nulls("form"), IDIOM, "form")

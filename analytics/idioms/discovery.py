@@ -1,4 +1,25 @@
-"""From scored pairs of a verb and a noun to idioms, with their citation forms and schemata."""
+"""The stage that finds idioms: from pairs of a verb and a noun to idioms with their schemata.
+
+Without it, *brać udział w czymś* would count as taking a thing, and its `w` as an adjunct of
+*brać*. The work goes through these modules:
+
+    pairs         counts what the uses of each verb and noun show
+    idiomaticity  turns the counts into signs, such as logDice
+    scoring       turns the signs into a score from 0 to 1
+    citation      words each idiom for a reader
+    valence       finds each idiom's own schemata
+    recounting    moves its uses to those schemata
+
+`fit` scores the pairs of the whole language, and keeps the likely ones:
+
+>>> from types import SimpleNamespace
+>>> keys = ["np:acc=udział", "np:acc=książka"]
+>>> scored = pl.DataFrame({"verb": "brać", "idiom": keys, "score": [0.9, 0.1], "count": 30})
+>>> likely(scored.with_columns(reason=None), SimpleNamespace(pronouns={}))["idiom"].to_list()
+['np:acc=udział']
+
+`described` then works out the idioms of each verb from its own uses.
+"""
 
 import polars as pl
 
@@ -23,18 +44,22 @@ from valgraph.model.tables.stages import (
 )
 from valgraph.support.parts import Parts
 
-LISTED, NEAR_MISS = 0.3, 0.2
-# The signs compare a pair with others, and in a smaller corpus they would mean nothing.
+LISTED = 0.3  # the score from which a pair is an idiom
+NEAR_MISS = 0.2  # the score from which it is shown as a candidate that a person may accept
+# A corpus with fewer pairs gets no idioms. The signs compare a pair with others, and there they
+# would mean nothing.
 _LEAST_PAIRS = 300
-# A second word is fixed if so many of a pair's uses have it. `sobie` is, sooner than a noun.
-_LEAST_WITH_SECOND, _NOUN_SHARE, _REFLEXIVE_SHARE = 3, 0.6, 0.3
-# With fewer of its uses left than this, the pair is no idiom without the second word.
+# What makes a second word fixed, as *sobie* is in *zdawać sobie sprawę*:
+_LEAST_WITH_SECOND = 3  # how many of the pair's uses must have it
+_NOUN_SHARE = 0.6  # the share of them that must have it, if it is a noun
+_REFLEXIVE_SHARE = 0.3  # the share that must have it, if it is a reflexive pronoun
+# If a smaller share of its uses lack the second word, the pair is no idiom without that word.
 _SHARE_ALONE = 0.1
 count, score = pl.col("count"), pl.col("score")
 
 
 def fit(parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge) -> ScoredPairs:
-    """The pairs of a language that are idioms, or come near it."""
+    """Score all pairs of a verb and a noun, and return those that are idioms or near misses."""
     tallied = parts.derived(pairs.tally, on_disk=True)
     if tallied.tally(lambda each: each.select(pl.len()))["len"].sum() < _LEAST_PAIRS:
         return pl.DataFrame(schema=SCORED_PAIRS)
@@ -44,7 +69,11 @@ def fit(parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge) -> Sc
 
 
 def likely(scored: pl.DataFrame, knowledge: Knowledge) -> ScoredPairs:
-    """The same, given each pair's `count`, `score` and `reason`."""
+    """Keep the `scored` pairs that are idioms or near misses. A single use is no near miss.
+
+    `scored` has verb, idiom, count, score and reason. Of pairs that differ only in having their
+    noun as a nominative, a genitive or an accusative, the best is kept.
+    """
     found = scored.filter(
         score >= pl.when(count < pairs.LEAST_USES).then(LISTED).otherwise(NEAR_MISS),
         ~HEAD.is_in(list(knowledge.pronouns)),  # wrongly tagged as nouns
@@ -58,7 +87,11 @@ def likely(scored: pl.DataFrame, knowledge: Knowledge) -> ScoredPairs:
 def described(
     counted: Counted, found: ScoredPairs, knowledge: Knowledge
 ) -> tuple[Idioms, IdiomSchemata]:
-    """Those of the pairs and of the user's idioms that these uses show, and their schemata."""
+    """Return the idioms that these uses show, with their labels, and the idioms' schemata.
+
+    They come from the pairs that `fit` has `found` and from the user's own list. A pair may gain a
+    second fixed word here. Near misses are returned too, with `listed` false.
+    """
     if found.is_empty() and knowledge.own_idioms.is_empty():
         return pl.DataFrame(schema=IDIOMS), pl.DataFrame(schema=IDIOM_SCHEMATA)
     own = knowledge.own_idioms.select(*IDIOM, score=1.0, reason=pl.lit(IdiomReason.OWN_LIST.value))
@@ -79,7 +112,11 @@ def described(
 
 
 def _with_second_words(phrases: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
-    """The pairs, and beside or instead of each the same with a word that usually comes with it."""
+    """Add to each pair a longer idiom, if a second word usually comes with it.
+
+    The longer idiom replaces the pair if nearly all of the pair's uses have that word. `phrases` is
+    what `matched` returns for the pairs that were `found`.
+    """
     sizes = phrases.unique("row").group_by(IDIOM).agg(uses=total())
     is_reflexive = MARKS.str.contains(Mark.REFLEXIVE).fill_null(False) & (
         pl.col("kind") == "pronoun"
@@ -106,7 +143,10 @@ def _with_second_words(phrases: pl.DataFrame, found: pl.DataFrame) -> pl.DataFra
 
 
 def partners_of(idioms: Idioms, partners: Partners) -> IdiomPartners:
-    """Of the verb's partners that have the same idiom listed, the one that has it most often."""
+    """Return for each verb and idiom the aspect partner that has that idiom most often.
+
+    For *brać udział* this is *wziąć*. Only listed idioms of the partner count.
+    """
     theirs = idioms.filter("listed").select("idiom", "count", partner="verb")
     return (
         partners.filter(kind="aspect")

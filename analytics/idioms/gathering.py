@@ -1,4 +1,4 @@
-"""The idioms of an entry, each with its schemata and its usual complement."""
+"""Add the idioms to entries, each with its schemata, its label and its usual complements."""
 
 from collections import defaultdict
 
@@ -18,13 +18,20 @@ from valgraph.model.tables.fit import Fit, Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Idioms
 
-_ON_NOUN, _GENITIVES_ON_NOUN = 0.5, 0.2  # of a slot's uses, if it is the noun's
+# A slot is cited after the idiom's noun if the parser hung it there in this share of its uses.
+_ON_NOUN = 0.5
+# A genitive needs a smaller share, since a parser gives many of a noun's genitives to the verb.
+_GENITIVES_ON_NOUN = 0.2
 
 
 def with_idioms(
     entries: list[Entry], counted: Counted, fit: Fit, knowledge: Knowledge, words: Wording
 ) -> list[Entry]:
-    """The entries with their idioms and candidates. An idiom's schemata leave the verb's own."""
+    """Return the entries with their idioms, and with the near misses as candidates.
+
+    An idiom's schemata leave the verb's own list. `words` puts the reason for each idiom into
+    words.
+    """
     found: defaultdict[str, list[Idiom]] = defaultdict(list)
     fitted = fit.habits.idioms.join(fit.idiom_partners, on=IDIOM, how="left")
     phrases = counted.arguments.join(counted.uses["row", "idiom"].drop_nulls(), on="row")
@@ -48,11 +55,18 @@ def with_idioms(
                 modified=with_adjective(label, adjectives.get((verb, row["idiom"]), {})),
             )
         )
-    return [_with(each, found[each.lemma]) if each.lemma in found else each for each in entries]
+    return [
+        _with_own_idioms(each, found[each.lemma]) if each.lemma in found else each
+        for each in entries
+    ]
 
 
 def _described(counted: Counted, fitted: Idioms, knowledge: Knowledge) -> pl.DataFrame:
-    """What the fit says of these verbs' idioms, and the same of those that it lacks."""
+    """Return a row for each idiom or candidate of these verbs, the best score first.
+
+    An idiom that is not among the `fitted` ones was asked for by a person. It gets the score 1, and
+    a label from its uses. `has_uses` is true where some use counts for the idiom.
+    """
     verb, merged = pl.col("verb"), dict(knowledge.corrections.lemmas)
     is_merged = verb.is_in(list(merged))
     own = (
@@ -80,7 +94,7 @@ def _described(counted: Counted, fitted: Idioms, knowledge: Knowledge) -> pl.Dat
 
 
 def _of_nouns(phrases: pl.DataFrame) -> dict[tuple[str, str], tuple[str, ...]]:
-    """The slots that hang on each idiom's noun. A parser gives many such genitives to the verb."""
+    """Return the slots that hang on each idiom's noun, as in *stanąć w obronie kogoś*."""
     hung = total(pl.col("count") * (pl.col("position") >= MAX_SLOTS))
     slots = phrases.group_by(*IDIOM, "slot").agg(share=hung / total())
     least = pl.when(slot="np:gen").then(_GENITIVES_ON_NOUN).otherwise(_ON_NOUN)
@@ -88,7 +102,8 @@ def _of_nouns(phrases: pl.DataFrame) -> dict[tuple[str, str], tuple[str, ...]]:
     return {(verb, idiom): tuple(slots) for verb, idiom, slots in own.iter_rows()}
 
 
-def _with(entry: Entry, idioms: list[Idiom]) -> Entry:
+def _with_own_idioms(entry: Entry, idioms: list[Idiom]) -> Entry:
+    """Put the idioms into one entry, each cited with the complements of its first pattern."""
     entry = replace(entry, idioms=tuple(idioms)).with_schemata(entry.schemata)
     patterns = drafter(entry)
 

@@ -1,14 +1,25 @@
-"""Pairs of a lexeme and a noun in one of its slots, and what their uses show."""
+"""Count what the uses of each *pair* show. A pair is a lexeme and a noun in one of its slots.
+
+Every pair, such as *brać* with the object *udział*, may be an idiom. The counts say how often its
+noun is plural or has an adjective, how often it is worded alike, and so on. `idiomaticity.py` then
+compares them with those of other pairs.
+"""
 
 import polars as pl
 
-from valgraph.analytics.idioms.fixed_words import as_object, phrases_of, uses_of, with_hung
+from valgraph.analytics.idioms.fixed_words import (
+    as_object,
+    phrases_of,
+    uses_of,
+    with_noun_complements,
+)
 from valgraph.model.grammar.shapes import Mark
 from valgraph.model.grammar.slots import MAX_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import MARKS, WORDING, row_hash, total
 from valgraph.model.tables.stages import Counted
 
-LEAST_USES = 2
+LEAST_USES = 2  # the uses that a pair needs, unless it may be a light verb's
+# The properties of a noun phrase that are counted, each with the marks of which it needs any one.
 SHAPES = {
     "plural": [Mark.PLURAL],
     "adjective": [Mark.ADJECTIVE],
@@ -18,6 +29,7 @@ SHAPES = {
     "modified": [Mark.ADJECTIVE, Mark.DETERMINER, Mark.OWNER, Mark.CLAUSE, Mark.COORDINATED],
     "next": [Mark.NEXT_TO_VERB],
 }
+# The kinds of complement that may hang on the noun, each with a pattern for its slots.
 HUNG = {"with_clause": "^(sentp|infp|gerp)", "with_phrase": "^prepnp"}
 
 IS_WORD = pl.col("head").str.contains(r"^\p{L}[\p{L}\p{M}'’-]*$")
@@ -27,7 +39,13 @@ count = pl.col("count")
 
 
 def tally(counted: Counted) -> pl.DataFrame:
-    """Every pair, with how many of its uses show each thing."""
+    """Return a row for each pair, with its `count` and how many of its uses show each property.
+
+    The properties are those of SHAPES and HUNG, and a few more such as `negated`. `same_words` is
+    the count of the commonest wording, and `documents` is how many documents have the pair. `uses`
+    and `all_documents` are those of its lexeme. A genitive and an accusative of one noun are one
+    pair.
+    """
     uses = uses_of(counted).select(
         *("row", "markers", "negated", "count"),
         lexeme=row_hash(LEXEME),
@@ -62,7 +80,7 @@ def tally(counted: Counted) -> pl.DataFrame:
         .join(sums, on="pair")
         .join(nouns.group_by("pair").agg(documents=_DOCUMENTS), on="pair", how="left")
         .join(wordings.group_by("pair").agg(same_words=count.max()), on="pair", how="left")
-        .join(_brought(counted, uses, nouns), on="pair", how="left")
+        .join(_gain_in_other_slots(counted, uses, nouns), on="pair", how="left")
         .with_columns(
             name=pl.when(2 * pl.col("genitive") > count)
             .then(pl.lit("np:gen"))
@@ -76,11 +94,17 @@ _DOCUMENTS = pl.col("document").drop_nulls().n_unique()
 
 
 def _document(counted: Counted) -> pl.Expr:
+    """Return a number that identifies each use's document."""
     return row_hash(name for name in ("source", "document") if name in counted.uses.columns)
 
 
-def _brought(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
-    """By how much the pair surely raises the share of some other slot, above the lexeme's own."""
+def _gain_in_other_slots(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
+    """Measure as `brings` how much commoner a pair makes some other slot of its verb.
+
+    *Brać* seldom has `w`, but *brać udział* mostly does. The measure is the slot's share of the
+    pair's uses, less one standard error, less its share of the lexeme's other uses. The greatest
+    such gain is returned.
+    """
     columns = "row", "count", "position"
     others = pl.concat(
         [
@@ -91,7 +115,9 @@ def _brought(counted: Counted, uses: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
     others = others.join(uses.select("row", "lexeme"), on="row")
     usual = others.group_by("lexeme", "observed_as").agg(anywhere=total())
     beside = nouns.select("row", "pair", "lexeme", own="position").join(others, on="row")
-    hung = with_hung(nouns.clear(), nouns.filter(pl.col("head_complement").str.contains("^prepnp")))
+    hung = with_noun_complements(
+        nouns.clear(), nouns.filter(pl.col("head_complement").str.contains("^prepnp"))
+    )
     hung = hung.select("row", "count", "observed_as", own=pl.col("position") - MAX_SLOTS)
     hung = hung.join(nouns.select("row", "pair", "lexeme", own="position"), on=["row", "own"])
     key = "pair", "lexeme", "observed_as"

@@ -1,4 +1,12 @@
-"""The stage's `apply`: an idiom's uses leave the plain verb's schemata, and count for its own."""
+"""Move each use of an idiom from the plain verb's schemata to the idiom's own.
+
+Otherwise every *brać udział* would count as an object of *brać*, and distort its frames and
+fillers. A use may have the words of two idioms. It then goes to the one with more fixed words:
+
+>>> keys = ["np:acc=sprawa", "np:acc=sprawa np:dat=siebie"]
+>>> by_precedence(pl.DataFrame({"verb": "zdawać", "idiom": keys, "score": [0.9, 0.8]}))["idiom"][0]
+'np:acc=sprawa np:dat=siebie'
+"""
 
 import polars as pl
 
@@ -20,13 +28,18 @@ from valgraph.model.tables.stages import (
 from valgraph.model.tables.tallies import commonest
 
 _KEY = ["verb", "schema"]
-_CERTAIN = 1.0  # the score of what a user asks for
+_CERTAIN = 1.0  # the score of an idiom that a person has asked for
 
 
 def apply(
     counted: Counted, idioms: Idioms, schemata: IdiomSchemata, nouns: Nouns, knowledge: Knowledge
 ) -> Counted:
-    """The uses with their `idiom` or null. Merged lemmas must have their right spelling by now."""
+    """Give each use of an idiom its `idiom`, and make it count for one of that idiom's schemata.
+
+    `idioms` and `schemata` are what `discovery.described` returned. An idiom that a person has
+    added gets its schemata from these uses. `nouns` gives categories to phrases that become
+    arguments. Merged lemmas must have their right spelling by now.
+    """
     spelt = pl.col("verb").replace(dict(knowledge.corrections.lemmas))
     wanted = in_force(idioms, knowledge)
     if wanted.is_empty():
@@ -45,7 +58,15 @@ def apply(
 def with_phrases(
     counted: Counted, moved: pl.DataFrame, phrases: pl.DataFrame, nouns: Nouns, knowledge: Knowledge
 ) -> Counted:
-    """Some uses with new values, and with these phrases. One without a `slot` is an adjunct."""
+    """Give some uses new values and new phrases, and work out their frames again.
+
+    Args:
+        counted: All the uses.
+        moved: The `row` of each use that changes, and the columns that change, such as `schema`.
+        phrases: All the phrases of those uses. One with a null `slot` becomes an adjunct.
+        nouns: The fitted categories, for phrases that had none so far.
+        knowledge: The language's category table and pronouns, and people's corrections.
+    """
     is_moved = pl.col("row").is_in(moved["row"].implode())
     arguments = _categorised(phrases.drop_nulls("slot"), nouns, knowledge)
     adjuncts = phrases.filter(pl.col("slot").is_null(), pl.col("position") < MAX_SLOTS)
@@ -66,7 +87,11 @@ def with_phrases(
 
 
 def in_force(idioms: Idioms, knowledge: Knowledge) -> pl.DataFrame:
-    """`verb`, `idiom` and `score` of the listed idioms as the user has changed them, in order."""
+    """Return the `verb`, `idiom` and `score` of the idioms that apply, sorted `by_precedence`.
+
+    They are the listed `idioms` and those of the user's own list, except where an article overrules
+    them.
+    """
     spelt = pl.col("verb").replace(dict(knowledge.corrections.lemmas))
     found = idioms.filter("listed").select(*IDIOM, "score")
     every = pl.concat([found, knowledge.own_idioms.select(*IDIOM, score=_CERTAIN)])
@@ -80,14 +105,14 @@ def in_force(idioms: Idioms, knowledge: Knowledge) -> pl.DataFrame:
 
 
 def by_precedence(idioms: pl.DataFrame) -> pl.DataFrame:
-    """Of two idioms that a use has the words of, that with more of them wins, then the likelier."""
+    """Sort idioms as they claim uses: those with more fixed words first, then by score."""
     return idioms.sort(
         -pl.col("idiom").str.count_matches("=").cast(pl.Int8), -pl.col("score"), *IDIOM
     )
 
 
 def _categorised(arguments: pl.DataFrame, nouns: Nouns, knowledge: Knowledge) -> pl.DataFrame:
-    """What was an adjunct, or hung on the noun, has had no category so far."""
+    """Give a category to each argument that lacks one, having been an adjunct or on a noun."""
     is_new = IS_TYPED & pl.col("certainty").is_null()
     new = categorise(
         arguments.filter(is_new),
@@ -103,14 +128,19 @@ def _categorised(arguments: pl.DataFrame, nouns: Nouns, knowledge: Knowledge) ->
 def _verdicts(
     verdicts: Verdicts, moved: CountedUses, uses: CountedUses, idioms: pl.DataFrame
 ) -> Verdicts:
-    """Idioms' schemata are kept, and a plain one that has lost all its uses to them is not."""
+    """Keep the idioms' schemata, and drop each plain one that has lost all its uses to them."""
     own = uses.drop_nulls("idiom").select(*_KEY, "idiom").unique().join(idioms, on=IDIOM)
     own = own.with_columns(target="schema", reason=pl.lit(Reason.IDIOM.value), kept=True)
     return pl.concat([retargeted(verdicts, moved, uses), own.select(verdicts.columns)])
 
 
 def retargeted(verdicts: Verdicts, moved: CountedUses, uses: CountedUses) -> Verdicts:
-    """The verdicts once some uses, which are given as they were, count for other schemata."""
+    """Bring the verdicts up to date after some uses have gone to other schemata.
+
+    `moved` has those uses as they were, and `uses` has all uses as they are now. A schema that is
+    left without uses is dropped. A dropped schema's `target` becomes the schema that most of the
+    uses which were observed with it now count for.
+    """
     emptied = moved.select(_KEY).unique().join(uses, on=_KEY, how="anti")
     seen = moved.select("verb", schema="observed").unique()
     stale = pl.concat([emptied, seen.join(verdicts.filter("kept"), on=_KEY, how="anti")])

@@ -1,7 +1,12 @@
-"""Shorter schemata for the plain uses that idioms leave behind.
+"""Give shorter schemata to the plain uses that idioms leave behind.
 
 `odwrócić` may have an object only in *odwrócić głowę*. Once those uses have gone to the idiom, the
-others back no such slot, so they count for the schema without it, as in `filter/backing.py`.
+entry would list an object that none of the remaining uses has. So they count for the schema without
+it, as in `filter/backing.py`:
+
+>>> left = pl.DataFrame({"verb": "odwrócić", "schema": "np:acc np:nom", "filled": [["np:nom"]]})
+>>> _rare_slots(left.with_columns(count=30.0)).select("slot", "shorter").rows()
+[('np:acc', 'np:nom')]
 """
 
 import polars as pl
@@ -20,7 +25,10 @@ _HAS_SLOT = pl.col("filled").list.contains(pl.col("slot"))
 
 
 def tally(counted: Counted, knowledge: Knowledge) -> RareSlots:
-    """The slots that too few uses back, in the plain schemata of the verbs that have idioms."""
+    """Find the slots that too few uses still have, in the plain schemata of verbs with idioms.
+
+    Each comes with the `shorter` schema that lacks it. Only the default filter has any.
+    """
     rare, verbs = pl.DataFrame(schema=RARE_SLOTS), counted.uses.drop_nulls("idiom")["verb"]
     # The other filters keep schemata as they were seen, or as a dictionary has them.
     if knowledge.settings.filter != "arguments" or verbs.is_empty():
@@ -30,17 +38,20 @@ def tally(counted: Counted, knowledge: Knowledge) -> RareSlots:
         pl.col("idiom").is_null(),
         pl.col("schema") != NO_SLOTS,
     )
-    kinds = (
+    groups = (
         _with_filled(plain, counted).group_by(*_KEY, "filled").agg(total()).with_row_index("row")
     )
     # Uses that move change what is rare, both where they were and where they go.
-    while len(more := _rare(_shortened(kinds, rare))):
+    while len(more := _rare_slots(_shortened(groups, rare))):
         rare = pl.concat([rare, more])
     return rare.sort(*_KEY, "slot")
 
 
 def apply(counted: Counted, rare: RareSlots, nouns: Nouns, knowledge: Knowledge) -> Counted:
-    """The uses that lack a rare slot, moved to the schema without it."""
+    """Move each use that lacks a `rare` slot to the schema without that slot.
+
+    Such a schema is kept from now on, even if the filter had dropped it.
+    """
     before = counted.uses.join(rare, on=_KEY, how="semi")
     if before.is_empty():
         return counted
@@ -59,15 +70,16 @@ def apply(counted: Counted, rare: RareSlots, nouns: Nouns, knowledge: Knowledge)
 
 
 def _with_filled(uses: CountedUses, counted: Counted) -> pl.DataFrame:
-    """These uses with the slots that each has `filled`."""
+    """Return these uses with `filled`, the list of the slots that each really has."""
     own = counted.arguments.select("row", "slot").join(uses, on="row", how="semi")
     filled = own.group_by("row").agg(filled="slot")
     known = uses.select("row", *_KEY, "count").join(filled, on="row", how="left")
     return known.with_columns(pl.col("filled").fill_null([]))
 
 
-def _rare(kinds: pl.DataFrame) -> RareSlots:
-    lines = kinds.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
+def _rare_slots(groups: pl.DataFrame) -> RareSlots:
+    """Find the slots that too few of a schema's uses have `filled`. A marker is never rare."""
+    lines = groups.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
     sums = lines.group_by(*_KEY, "slot").agg(
         uses=total(), having=total(pl.col("count") * _HAS_SLOT)
     )
@@ -81,7 +93,7 @@ def _rare(kinds: pl.DataFrame) -> RareSlots:
 
 
 def _shortened(uses: pl.DataFrame, rare: RareSlots) -> pl.DataFrame:
-    """Each use's schema loses the rare slots that the use lacks, one at a time."""
+    """Take from each use's schema the rare slots that the use lacks, one at a time."""
     while len(lacking := uses.join(rare, on=_KEY).filter(~_HAS_SLOT)):
         first = lacking.sort("slot").unique("row", keep="first")
         uses = uses.update(first.select("row", schema="shorter"), on="row")

@@ -1,8 +1,16 @@
-"""From a pair's signs to its score, in two rounds of boosted trees.
+"""Turn a pair's signs into its score as an idiom, in two rounds of boosted trees.
 
-The first round judges each pair by itself. The second also sees how the first judged its
-relatives: the same noun with other verbs, the other nouns of its slot, and its aspect partners'
-pairs. A rare pair such as `wydać szelest` is known mostly by these.
+The first round judges each pair by itself. A rare pair such as `wydać szelest` shows too little for
+that. So the second round also sees how the first judged the pair's *relatives*: the same noun with
+other verbs, the other nouns of its slot, and its partners' pairs. Here `szelest` learns that the
+other object of `wydać` is a likely idiom:
+
+>>> keys = ["np:acc=szelest", "np:acc=okrzyk"]
+>>> pairs = pl.DataFrame({"verb": "wydać", "idiom": keys, "count": [1.0, 81.0]})
+>>> no_partners = pl.DataFrame(schema={"verb": pl.String, "partner": pl.String})
+>>> judged = with_relatives(pairs, pl.Series([0.1, 0.9]), no_partners)
+>>> judged.filter(idiom="np:acc=szelest")["same_slot"].item()
+0.82
 """
 
 import polars as pl
@@ -17,13 +25,19 @@ from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Partners, TreeNodes, WordList
 from valgraph.support.parts import Parts
 
-# A pair that the first round gives less is never an idiom, and is not judged again.
+# A pair to which the first round gives a lower chance is never an idiom, and is not judged again.
 _HOPELESS = 0.04
-# A listed idiom costs its reader the same however few uses it explains, so a rare pair must be
-# likelier. So must one with no wordings, or whose noun may be a parser's invention. In log-odds:
-_ENOUGH_USES, _FOR_EACH_HALVING, _IF_UNWORDED, _IF_NO_WORD = 4, 0.55, 1.6, 1.2
-_ENOUGH_VERBS, _FOR_FEW_VERBS = 800, 0.7  # a tenth as many verbs leave a fifth of the odds
-_USUAL_CHANCE = 0.1  # which stands in for relatives that there are not
+# A listed idiom costs its reader the same however few uses it explains, so a pair with fewer uses
+# than this must be likelier.
+_ENOUGH_USES = 4
+# What is taken off a pair's log-odds:
+_FOR_EACH_HALVING = 0.55  # for each halving of its uses below _ENOUGH_USES
+_IF_UNWORDED = 1.6  # if the sources do not show how its noun phrase is worded
+_IF_NO_WORD = 1.2  # if the word list lacks its noun, which may be a parser's invention
+_ENOUGH_VERBS = 800  # in a corpus with fewer verbs, all scores are lowered
+_FOR_FEW_VERBS = 0.7  # the exponent for that: a tenth as many verbs leave a fifth of the odds
+# Each mean over relatives includes one imagined relative with this chance, as there may be none.
+_USUAL_CHANCE = 0.1
 
 count, chance, score = pl.col("count"), pl.col("chance"), pl.col("score")
 
@@ -31,7 +45,10 @@ count, chance, score = pl.col("count"), pl.col("chance"), pl.col("score")
 def scores(
     signs: Parts[pl.DataFrame], partners: Partners, trees: IdiomTrees, words: WordList
 ) -> pl.DataFrame:
-    """`verb`, `idiom`, `count`, `score` and `reason` of the pairs that have any chance."""
+    """Return the `verb`, `idiom`, `count`, `score` and `reason` of each pair that is not hopeless.
+
+    `signs` is what `idiomaticity.signs` returns, and `words` lists the language's real words.
+    """
     every = signs.tally(lambda own: own.select(*IDIOM, "count", chances(own, trees.alone)))
     relatives = with_relatives(every.drop("chance"), every["chance"], partners).drop("count")
     return signs.tally(_second_round, relatives, trees.with_relatives, words)
@@ -40,6 +57,7 @@ def scores(
 def _second_round(
     signs: pl.DataFrame, relatives: pl.DataFrame, trees: TreeNodes, words: WordList
 ) -> pl.DataFrame:
+    """Score the pairs that have `relatives`, and lower the scores of the doubtful ones."""
     hopeful = signs.join(relatives, on=IDIOM)
     heads = hopeful.select(HEAD).to_series()
     nouns = words.filter(pl.col("word").is_in(heads.implode()), "is_noun")
@@ -53,7 +71,7 @@ def _second_round(
 
 
 def among_few_verbs(scored: pl.DataFrame, verbs: int) -> pl.DataFrame:
-    """The scores in a corpus of so many verbs. With few, any noun seems to keep to one of them."""
+    """Lower the scores if the corpus has few `verbs`, where any noun seems to keep to one."""
     if verbs >= _ENOUGH_VERBS:
         return scored
     odds = score * (verbs / _ENOUGH_VERBS) ** _FOR_FEW_VERBS
@@ -61,12 +79,16 @@ def among_few_verbs(scored: pl.DataFrame, verbs: int) -> pl.DataFrame:
 
 
 def chances(signs: pl.DataFrame, trees: TreeNodes) -> pl.Series:
-    """How likely the trees take each pair to be an idiom."""
+    """Return the probability that the trees give each pair of being an idiom."""
     return pl.Series("chance", expit(BoostedTrees(trees).log_odds(signs)).round(5))
 
 
 def with_relatives(signs: pl.DataFrame, first: pl.Series, partners: Partners) -> pl.DataFrame:
-    """The signs of the hopeful pairs, with the `first` round's chances of their relatives."""
+    """Drop the hopeless pairs from `signs`, and add how the others' relatives were judged.
+
+    `first` has the chance that the first round gave each pair. A new column such as `same_slot` is
+    the mean chance of one kind of relative, each weighed by the square root of its count.
+    """
     weight = count.sqrt()
     pairs = signs.select(
         *IDIOM,
@@ -106,7 +128,7 @@ def with_relatives(signs: pl.DataFrame, first: pl.Series, partners: Partners) ->
 
 
 def _reason() -> pl.Expr:
-    """The first of the plain signs that the pair shows clearly."""
+    """Name the reason that an entry gives for an idiom: the first sign that it shows clearly."""
     sign = pl.col
     shows = {
         IdiomReason.OWN_COMPLEMENT: sign("brings") >= 0.2,

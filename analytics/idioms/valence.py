@@ -1,8 +1,18 @@
-"""An idiom's own schemata, and which of them each of its uses counts for.
+"""Find an idiom's own schemata, and which of them each of its uses counts for.
 
 What the filter learnt of the plain verb says little here: `w` is an adjunct of `brać`, and a
 complement of `brać udział`. So a slot belongs to an idiom if enough of the idiom's uses have it,
-whether the parser hung it on the verb or on the noun.
+whether the parser hung it on the verb or on the noun. Here five uses have a `w` that the filter
+gave no slot:
+
+>>> columns = ["name", "slot", "position", "is_fixed"]
+>>> use = [("np:acc", "np:acc", 0, True), ("prepnp:w:loc", None, 1, False)]
+>>> uses = pl.DataFrame({"row": range(5), "verb": "brać", "idiom": "np:acc=udział", "count": 1.0})
+>>> phrases = uses.join(pl.DataFrame(use, columns, orient="row"), how="cross")
+>>> schemata_of(phrases)["schema"].item()
+'np:acc=udział prepnp:w:loc'
+
+An *open* slot is one without a fixed word. An `option` is an open slot that a phrase could fill.
 """
 
 import polars as pl
@@ -14,18 +24,28 @@ from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import IdiomSchemata
 from valgraph.support.lists import is_subset
 
-# The share of an idiom's uses that a slot must surely have. Clauses and objects seldom come by
-# chance, and any noun may have an owner.
-_CLAUSE_SHARE, _OBLIQUE_SHARE, _OWNER_SHARE, _PLACE_SHARE = 0.04, 0.11, 0.3, 0.25
-_SCHEMA_SHARE = 0.1
-_LEAST_USES = 2
+# The share of an idiom's uses that a slot must have, once one standard error is taken off:
+_CLAUSE_SHARE = 0.04  # for a clause, an infinitive or a gerund, which seldom come by chance
+_PLACE_SHARE = 0.25  # for an adverbial or an adverb
+_OWNER_SHARE = 0.3  # for a genitive or an *of* on the noun, since any noun may have an owner
+_OBLIQUE_SHARE = 0.11  # for any other slot
+# A slot also belongs to the idiom if the filter took it for an argument in this share of the uses:
+_CORE_AS_ARGUMENT = 0.3  # for a subject or an object
+_OTHER_AS_ARGUMENT = 0.6  # for any other slot
+_SCHEMA_SHARE = 0.1  # the share of the uses that a set of slots needs to be a schema
+_LEAST_USES = 2  # the uses that a slot or a set of slots needs to be common
 
 count, option = pl.col("count"), pl.col("option")
+# Whether a phrase hangs on the idiom's noun, and not on the verb.
 _IS_HUNG = pl.col("position") >= MAX_SLOTS
 
 
-def _offers(phrases: pl.DataFrame) -> pl.DataFrame:
-    """The open slots that each phrase could fill: its own, and the `xp` that the filter saw."""
+def _slot_options(phrases: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each open slot that a phrase could fill, as its `option`.
+
+    A phrase could fill the slot that it was observed as. If the filter made it an adverbial such as
+    `xp:adl`, it could fill that too, and that row `is_alias`.
+    """
     is_taken = pl.col("is_fixed").any().over("row", "name")
     open_ones = phrases.filter(~is_taken, ~IS_MARKER.fill_null(False)).select(
         *IDIOM, "row", "position", "count", "name", "slot"
@@ -39,15 +59,19 @@ def _offers(phrases: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _one_each(offers: pl.DataFrame, *within: str) -> pl.DataFrame:
-    """A phrase fills one slot and a slot has one phrase: rather an argument, and then the first."""
-    ordered = offers.sort("is_alias", pl.col("slot").is_null(), "position")
+def _one_to_one(options: pl.DataFrame, *within: str) -> pl.DataFrame:
+    """Keep one option for each phrase and one phrase for each option, `within` these columns.
+
+    A phrase's own slot is preferred to an adverbial, then an argument to an adjunct, and then the
+    earlier phrase.
+    """
+    ordered = options.sort("is_alias", pl.col("slot").is_null(), "position")
     filling = ordered.unique([*within, "position"], keep="first", maintain_order=True)
     return filling.unique([*within, "option"], keep="first")
 
 
-def _complements(offers: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:
-    """The offers of the slots that belong to their idiom."""
+def _complements(options: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:
+    """Keep the options that enough of their idiom's uses have. `sizes` counts those uses."""
     is_argument, seen, uses = pl.col("slot").is_not_null(), pl.col("seen"), pl.col("uses")
     threshold = (
         pl.when(option.str.contains("^(sentp|infp|gerp)"))
@@ -60,31 +84,31 @@ def _complements(offers: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:
     )
     is_usual = (seen >= _LEAST_USES) & (seen - seen.sqrt() >= threshold * uses)
     is_core = option.is_in([*SUBJECT_SLOTS, *OBJECT_SLOTS])
+    least_as_argument = pl.when(is_core).then(_CORE_AS_ARGUMENT).otherwise(_OTHER_AS_ARGUMENT)
     slots = (
-        offers.sort(~is_argument, _IS_HUNG)
+        options.sort(~is_argument, _IS_HUNG)
         .unique(["row", "option"], keep="first")
         .group_by(*IDIOM, "option")
         .agg(seen=total(), arguments=total(count * is_argument), hung=total(count * _IS_HUNG))
         .join(sizes, on=IDIOM)
-        .filter(
-            is_usual | (pl.col("arguments") >= pl.when(is_core).then(0.3).otherwise(0.6) * uses)
-        )
+        .filter(is_usual | (pl.col("arguments") >= least_as_argument * uses))
     )
-    return offers.join(slots, on=[*IDIOM, "option"], how="semi")
+    return options.join(slots, on=[*IDIOM, "option"], how="semi")
 
 
 def schemata_of(phrases: pl.DataFrame) -> IdiomSchemata:
-    """The schemata of each idiom, given what `fixed_words.matched` finds of all its uses.
+    """Return the schemata of each idiom, with the number of uses that `support` each.
 
-    They are the common sets of complements that no larger one contains. A complement that is in
-    none of these gets a schema to itself.
+    `phrases` is what `fixed_words.matched` returns for all the idiom's uses. The schemata are the
+    common sets of complements that no larger one contains. A complement that is in none of these
+    gets a schema to itself.
     """
     uses = phrases.select(*IDIOM, "row", "count").unique("row")
     sizes = uses.group_by(IDIOM).agg(uses=total())
-    offers = _offers(phrases)
-    own = _complements(offers.filter(~pl.col("is_alias")), sizes)
-    places = offers.filter("is_alias").join(own, on=["row", "position"], how="anti")
-    filled = _one_each(pl.concat([own, _complements(places, sizes)]), "row")
+    options = _slot_options(phrases)
+    own = _complements(options.filter(~pl.col("is_alias")), sizes)
+    places = options.filter("is_alias").join(own, on=["row", "position"], how="anti")
+    filled = _one_to_one(pl.concat([own, _complements(places, sizes)]), "row")
     is_subject = option.is_in(SUBJECT_SLOTS)
     subjects = filled.filter(is_subject).group_by(IDIOM).agg(subject=option.min())
     filled = filled.filter(~is_subject)
@@ -120,14 +144,16 @@ def schemata_of(phrases: pl.DataFrame) -> IdiomSchemata:
 
 
 def placed(phrases: pl.DataFrame, schemata: IdiomSchemata) -> pl.DataFrame:
-    """The phrases with their use's `schema`, and with their `slot` in that or null.
+    """Choose a `schema` for each use of an idiom, and a `slot` in it for each of its `phrases`.
 
-    A use counts for the schema that takes in most of its phrases, and then for the commonest.
+    A use counts for the schema that takes in most of its phrases, and in a tie for the commonest. A
+    phrase that the schema has no slot for gets null. `phrases` is what `fixed_words.matched`
+    returns.
     """
     listed = schemata.sort(-pl.col("support"), "schema").with_row_index("choice")
     members = listed.select(*IDIOM, "choice", option=pl.col("schema").str.split(" "))
-    offers = _offers(phrases).join(members.explode("option"), on=[*IDIOM, "option"])
-    taken = _one_each(offers, "row", "choice")
+    options = _slot_options(phrases).join(members.explode("option"), on=[*IDIOM, "option"])
+    taken = _one_to_one(options, "row", "choice")
     best = (
         phrases.select(*IDIOM, "row")
         .unique("row")

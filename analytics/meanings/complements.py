@@ -1,12 +1,21 @@
-"""Complements that exclude each other, and so belong to different meanings of a lexeme.
+"""Find complements that exclude each other, and so belong to different meanings of a lexeme.
 
-One counts days (*liczyć dni*) or counts on help (*liczyć na pomoc*), and never both at once. But
-one talks *to* somebody *about* something, so these two are companions in one meaning.
+One counts days (*liczyć dni*) or counts on help (*liczyć na pomoc*), and never both at once. These
+are *rivals*. But one talks *to* somebody *about* something, so those two are *companions* in one
+meaning. Each meaning is named by its *leader*, which is its commonest complement:
 
-A *complement* is one or more slots. A clause stands for a noun phrase, so it is one complement
-with the object, or with the phrase that has its preposition. Infinitives, gerunds and predicative
-words are one too. A subject, a recipient or an adverbial can be added to nearly any verb, and is
-none.
+>>> to = _Complement("talk", "", "prepnp:to", size=100, beings=1, propositions=0)
+>>> about = to._replace(name="prepnp:about", size=60)
+>>> together = {("talk", "", "prepnp:about", "prepnp:to"): 30}  # uses that have both
+>>> _leaders([to, about], together, {}, {}, Thresholds())
+['prepnp:to', 'prepnp:to']
+>>> _leaders([to, about], {}, {}, {}, Thresholds())  # if no use had both
+['prepnp:to', 'prepnp:about']
+
+A *complement* is one or more slots. A clause stands for a noun phrase, so it is one complement with
+the object, or with the phrase that has its preposition. Infinitives, gerunds and predicative words
+together are one complement too. A subject, a recipient or an adverbial can be added to nearly any
+verb, and is no complement.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +26,7 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.meanings.cues import LEXEME
-from valgraph.analytics.meanings.noun_classes import ALIKE, summed, with_cosine
+from valgraph.analytics.meanings.noun_classes import ALIKE, mean_vectors, with_cosine
 from valgraph.analytics.meanings.thresholds import Thresholds
 from valgraph.analytics.patterns.positions import COMPANY, FORMS_OF_PLACE, GOVERNED_FORM, PLACES
 from valgraph.model.grammar.categories import BEINGS
@@ -28,23 +37,33 @@ from valgraph.model.tables.observations import total
 OBJECT, PREDICATE = "object", "predicate"
 OF_LEXEME = [*LEXEME, "complement"]
 
+# The starts of the slots that are no complement. "+" starts a bare noun phrase that is an adjunct.
 _FREE = (*SUBJECT_SLOTS, "np:erg", "np:dat", "np:iobj", "np:obl", "np:voc", "xp:", "advp", "+")
+# The starts of the slots that are forms of the object.
 _OBJECTS = (*OBJECT_SLOTS, "np:gen", "np:par", "np:abs", "sentp", "or")
 _INSTRUMENTAL = "np:inst"
+# An instrumental is a predicate if its lexeme has more adjectives than this for each instrumental.
 _ADJECTIVES_PER_INSTRUMENTAL = 0.1
-_LEAST_OWN_USES = 4  # of a complement that has the rest from the aspect partner
-_PROPOSITIONS = 0.5  # of the commonest complement's uses, if the verb is to be one that takes them
-_PLACE_NOUNS = 0.6  # of a phrase's nouns, if it is a place
-_GOVERNED_COMPANY = 0.3  # of the uses have *z kimś*, if it is more than a companion
-_OTHER_SUBJECTS = 0.35  # by how much two shares of beings among the subjects must differ
+# The uses that a complement needs with the verb itself, however many its aspect partner has.
+_LEAST_OWN_USES = 4
+# A complement is taken for a clause if more than this share of its uses are clauses or infinitives.
+_PROPOSITIONS = 0.5
+_PLACE_NOUNS = 0.6  # a phrase is a place if this share of its nouns are places
+# *Z kimś* is a complement, and more than company, if this share of the lexeme's uses have it.
+_GOVERNED_COMPANY = 0.3
+# Two complements have different subjects if their shares of beings differ by this much.
+_OTHER_SUBJECTS = 0.35
 # Uses with no complement are taken to have left one out (*pić*, *pić herbatę*), unless they are
-# this many times more common (*grać*, *grać w karty*).
+# over this many times more common (*grać*, *grać w karty*).
 _OMISSIONS_PER_USE = 3
+# That limit is lower for an adjective, which a parser may miss but a speaker cannot leave out.
+_OMISSIONS_PER_ADJECTIVE = 1
+# Uses with no complement join the object's meaning whatever their subjects, if there are at most
+# this many for each of its uses.
 _FEW_OBJECTLESS = 0.5
-_OMISSIONS_PER_ADJECTIVE = 1  # which a parser may miss, but a speaker cannot leave out
 
 count, slot = pl.col("count"), pl.col("slot")
-Pairs = Mapping[tuple[str, str, str, str], float]  # by lexeme and two of its complements
+Pairs = Mapping[tuple[str, str, str, str], float]  # by verb, markers and two complements
 
 
 class _Complement(NamedTuple):
@@ -54,13 +73,13 @@ class _Complement(NamedTuple):
     markers: str
     name: str
     size: float
-    beings: float  # the share that has one for a subject
-    propositions: float  # the share in which it is a clause or a predicate
+    beings: float  # the share of these uses whose subject is a person, a group or an animal
+    propositions: float  # the share in which it is a clause, speech, an infinitive or a gerund
 
 
 @cache
 def complement_of(slot: str) -> str | None:
-    """The complement that a slot is a form of.
+    """Return the complement that a slot is a form of, or None if it is no complement.
 
     >>> [complement_of(slot) for slot in ("np:gen", "sentp:że", "infp", "np:dat")]
     ['object', 'object', 'predicate', None]
@@ -78,10 +97,11 @@ def complement_of(slot: str) -> str | None:
 
 
 def of_slots(phrases: pl.DataFrame) -> pl.DataFrame:
-    """verb, markers, slot, complement, count: the slots that are one, and their arguments.
+    """Return each lexeme's slots that are forms of a `complement`.
 
-    An instrumental is a predicate where an adjective may stand for it (*wydać się dzieckiem*,
-    *wydać się młody*), and otherwise a means or a manner.
+    The columns are verb, markers, slot, complement and count, which counts only arguments. An
+    instrumental is a predicate where an adjective may stand for it (*wydać się dzieckiem*, *wydać
+    się młody*). Otherwise it is a means or a manner, and is left out.
     """
     named = {name: complement_of(name) for name in phrases["slot"].unique()}
     slots = (
@@ -100,7 +120,7 @@ def of_slots(phrases: pl.DataFrame) -> pl.DataFrame:
 
 
 def governed(slots: pl.DataFrame) -> pl.DataFrame:
-    """verb, markers, complement, count: how often the filter took each for an argument."""
+    """Add up what `of_slots` returned for each lexeme and complement, and drop the rare ones."""
     return slots.group_by(OF_LEXEME).agg(total()).filter(count >= _LEAST_OWN_USES)
 
 
@@ -112,10 +132,18 @@ def rivals(
     places: Mapping[str, str],
     thresholds: Thresholds,
 ) -> pl.DataFrame:
-    """verb, markers, complement, count, leader: the complements that have enough uses.
+    """Group each lexeme's complements into meanings, and return each with its meaning's `leader`.
 
-    The `leader` is the commonest complement of its meaning. The uses that have none of them are
-    there too, as the complement "". `places` has the adverbial that a phrase may be a form of.
+    The columns are verb, markers, complement, count and leader. Only complements with enough uses
+    are there. The uses that have none of them are there too, as the complement "".
+
+    Args:
+        uses: The uses that belong to no idiom.
+        phrases: Their phrases, as `cues.phrases_of` returns them.
+        slots: What `of_slots` returns for those phrases.
+        likeness: The nouns' vectors, and the complements of each verb's partners.
+        places: The adverbial, such as `xp:adl`, that each phrase may be a form of.
+        thresholds: How many uses a complement needs, and when two are one meaning.
     """
     theirs = likeness.partners.rename({"count": "theirs"})
     complements = governed(slots).join(uses.group_by(LEXEME).agg(uses=total()), on=LEXEME)
@@ -159,7 +187,7 @@ def rivals(
 def _without_adverbials(
     complements: pl.DataFrame, phrases: pl.DataFrame, places: Mapping[str, str]
 ) -> pl.DataFrame:
-    """Places and companions set no meaning apart: *wstać z krzesła*, *żyć z żoną*.
+    """Drop places and company, which set no meaning apart: *wstać z krzesła*, *żyć z żoną*.
 
     A phrase is a place if its nouns are, or if the verb takes many like it: *zostać w*, *na*, *u*.
     """
@@ -187,7 +215,12 @@ def _leaders(
     places: Mapping[str, str],
     thresholds: Thresholds,
 ) -> list[str]:
-    """Each of a lexeme's complements joins the first one before it that it belongs with."""
+    """Return the leader of each of one lexeme's complements, which are `own`.
+
+    They come commonest first, with "" last. Each joins the first one before it that it belongs
+    with, or else leads a meaning. `together` counts the uses that have two complements, and `alike`
+    is the cosine of their nouns.
+    """
     leaders: dict[_Complement, str] = {}
 
     def belongs(one: _Complement, other: _Complement) -> bool:
@@ -198,24 +231,25 @@ def _leaders(
             most = _OMISSIONS_PER_ADJECTIVE if is_adjective else _OMISSIONS_PER_USE
             size = sum(each.size for each in leaders if leaders[each] == leaders[other])
             is_omission = has_its_subjects and one.size <= most * size
-            # Whether the things among these subjects are a meaning is asked later.
+            # Whether things among these subjects are a meaning of their own is decided later.
             is_omission |= other.name == OBJECT and one.size <= _FEW_OBJECTLESS * size
-            # *The glass breaks*, *he breaks the glass*.
+            # The subjects are the usual objects: *the glass breaks*, *he breaks the glass*.
             alternates = other.name == OBJECT and alike.get(pair, 0) > ALIKE
             return (
                 is_omission
                 or (alternates and not has_its_subjects)
                 or one.size < thresholds.least_uses
             )
-        # What else a verb of clauses takes stands for one: *think that…*, *think about it*.
+        # If a verb mostly takes clauses, its other complements stand for one: *think that…*, *think
+        # about it*.
         is_stand_in = other is own[0] and other.propositions > _PROPOSITIONS
         # And a clause stands for the usual phrase: *thank him for it*, *thank him that…*.
         is_stand_in |= one.name == OBJECT and one.propositions > _PROPOSITIONS
-        # *It seems that he is young*, *he seems young*.
+        # A clause and a predicate say the same: *it seems that he is young*, *he seems young*.
         is_raised = {one.name, other.name} == {OBJECT, PREDICATE} and any(
             each.name == OBJECT and each.propositions > _PROPOSITIONS for each in (one, other)
         )
-        # *Zwrócić się do okna*, *ku oknu*.
+        # Two phrases are forms of one adverbial: *zwrócić się do okna*, *ku oknu*.
         is_same_place = places.get(one.name, "") == places.get(other.name)
         return (
             (is_same_place and alike.get(pair, 0) > ALIKE)
@@ -231,14 +265,15 @@ def _leaders(
 
 
 def _together(having: pl.DataFrame) -> Pairs:
+    """Count the uses that have both of two complements."""
     pairs = having.join(having.select("row", other="complement"), on="row")
     pairs = pairs.filter(pl.col("complement") != pl.col("other"))
     return {row[:4]: row[4] for row in pairs.group_by(*OF_LEXEME, "other").agg(total()).iter_rows()}
 
 
 def _alike(phrases: pl.DataFrame, likeness: Likeness) -> Pairs:
-    """The cosine of the summed nouns of two complements."""
-    vectors = summed(phrases, OF_LEXEME, likeness.nouns)
+    """Return the cosine between the nouns of each two complements of a lexeme."""
+    vectors = mean_vectors(phrases, OF_LEXEME, likeness.nouns)
     pairs = with_cosine(vectors.join(vectors, on=LEXEME))
     return {
         row[:4]: row[4] for row in pairs.select(*OF_LEXEME, "complement_right", "cosine").rows()

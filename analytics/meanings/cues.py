@@ -1,15 +1,22 @@
-"""Cues: what a use shows, and the decision list that places uses in meanings by them.
+"""Cues are facts about a use. A verb's list of cues places each of its uses in a meaning.
 
-A cue is the use's markers, a bar, and one thing about the use. Articles store cues, so their
-form must never change.
+A draft cannot be stored as a list of uses, because new text must be placed too. So it is stored as
+a decision list: a use has the meaning of the first cue that it shows.
+
+A cue is the use's markers, then `|`, and then one thing about the use. Articles store cues, so
+their form must never change.
 
     sie|                       the lexeme: any use with these markers
     |prepnp:na:acc             a slot, whether the filter takes it for an argument or not
-    |+np:inst                  but a bare noun phrase that it does not, which is mostly a time
+    |+np:inst                  a bare noun phrase that is an adjunct, and so mostly a time
     |np:acc=pieniądz           a slot with its head word
     |np:acc(possession)        a slot with its category
     |[np:acc np:nom]           the schema
-    |{np:acc=udział}           an idiom, whose uses show nothing else
+    |{np:acc=udział}           an idiom, whose uses show no other cue
+
+>>> phrase = pl.DataFrame({"markers": ["sie"], "slot": "np:gen", "head": "pies"})
+>>> phrase.select(lexeme=BARE, slot=OF_SLOT, head=OF_HEAD).row(0)
+('sie|', 'sie|np:gen', 'sie|np:gen=pies')
 """
 
 import polars as pl
@@ -33,31 +40,35 @@ OF_SCHEMA = pl.format("{}|[{}]", _markers, "schema")
 
 
 def of_idiom(column: str) -> pl.Expr:
-    """The cue of the idiom whose key is in a column."""
+    """Return the cue of the idiom whose key is in this `column`."""
     return pl.concat_str(_markers, pl.lit("|{"), column, pl.lit("}"))
 
 
 def is_of_head(cue: str) -> bool:
-    """Whether it is a slot with its head word."""
+    """Tell whether a cue names a slot with its head word, as `|np:acc=pieniądz` does."""
     return "=" in cue and "|{" not in cue and "|[" not in cue
 
 
 def uses_of(counted: Counted) -> pl.DataFrame:
-    """row, verb, markers, schema, idiom, count: the uses that count for a schema."""
+    """Return the uses that count for a schema, with the `markers` of that schema.
+
+    The other columns are row, verb, schema, idiom and count.
+    """
     uses = counted.uses.select("row", "verb", "schema", "idiom", "count").drop_nulls("schema")
     return uses.with_columns(markers_in(uses["schema"]))
 
 
 def plain(uses: pl.DataFrame) -> pl.DataFrame:
-    """Those that are no idiom's."""
+    """Keep the uses that belong to no idiom."""
     return uses.filter(pl.col("idiom").is_null())
 
 
 def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
-    """row, verb, markers, count, slot, head, category, is_argument: the phrases of these `uses`.
+    """Return the arguments and adjuncts of these `uses`, without their markers.
 
-    An adverbial is there twice: as `xp:adl`, and as the phrase that it was. Only a common word is
-    a `head`.
+    The columns are row, verb, markers, count, slot, head, category and is_argument. An adverbial is
+    there twice: as `xp:adl`, and as the phrase that it was. Only a common word is a `head`. An
+    adjunct that is a bare noun phrase has `+` before its slot.
     """
     filled = HEAD, pl.col("category").replace(UNKNOWN, None)
     arguments = counted.arguments.lazy()
@@ -78,14 +89,14 @@ def phrases_of(counted: Counted, uses: pl.DataFrame) -> pl.DataFrame:
 
 
 def shown(counted: Counted) -> pl.DataFrame:
-    """row, cue: every cue of every use that counts for a schema."""
+    """Return a `row` and a `cue` for every cue of every use that counts for a schema."""
     return _shown(counted).select("row", "cue").unique().collect()
 
 
 def placed(counted: Counted, cues: Cues) -> pl.DataFrame:
-    """row, meaning: each use has that of the first cue in its verb's list that it shows.
+    """Return each use's `row` and `meaning`, which is that of the first of the `cues` it shows.
 
-    A use that shows none of them is left out.
+    A use that shows none of its verb's cues is left out.
     """
     listed = cues.sort("rank", "cue", "meaning").with_row_index("order")
     met = _shown(counted).join(listed.lazy().select("verb", "cue", "order"), on=["verb", "cue"])
@@ -96,7 +107,7 @@ def placed(counted: Counted, cues: Cues) -> pl.DataFrame:
 def _shown(counted: Counted) -> pl.LazyFrame:
     uses = uses_of(counted)
     phrases = phrases_of(counted, others := plain(uses))
-    kinds = [
+    tables_and_cues = [
         (uses.drop_nulls("idiom"), of_idiom("idiom")),
         (others, BARE),
         (others, OF_SCHEMA),
@@ -104,4 +115,4 @@ def _shown(counted: Counted) -> pl.LazyFrame:
         (phrases.drop_nulls("head"), OF_HEAD),
         (phrases.drop_nulls("category"), OF_CATEGORY),
     ]
-    return pl.concat(table.lazy().select("row", "verb", cue=cue) for table, cue in kinds)
+    return pl.concat(table.lazy().select("row", "verb", cue=cue) for table, cue in tables_and_cues)

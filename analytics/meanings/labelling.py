@@ -1,6 +1,7 @@
-"""A meaning's label: its first pattern in plain words, as in *liczyć na kogoś/coś*.
+"""Label each drafted meaning with its first pattern in plain words, as in *liczyć na kogoś/coś*.
 
-A meaning that only its nouns set apart names the commonest: *nosić coś – suknia, peruka*.
+Two meanings may have the same pattern, if only their nouns set them apart. The label then names the
+commonest nouns: *nosić coś – suknia, peruka*.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,12 +17,12 @@ from valgraph.model.entries.entry import Entry
 from valgraph.model.entries.meanings import Meaning
 from valgraph.model.grammar.slots import SUBJECT_SLOTS, is_marker, typed
 
-_NOUNS_SHOWN = 2
-_NOTATION = " + "
+_NOUNS_SHOWN = 2  # how many nouns a label names
+_NOTATION = " + "  # stands in a wording before a slot for which the language has no words
 
 
 def labelled(entry: Entry, meanings: Sequence[Meaning]) -> tuple[Meaning, ...]:
-    """The meanings of a draft, each with its patterns and with a label that no other has."""
+    """Return a draft's meanings, each with its patterns and a label that no other has."""
     patterns = drafter(entry)
     drafts = {each.id: patterns(entry.usages(each), bool(each.idiom)) for each in meanings}
     meanings = [replace(each, patterns=written(entry, drafts[each.id])) for each in meanings]
@@ -39,12 +40,15 @@ def labelled(entry: Entry, meanings: Sequence[Meaning]) -> tuple[Meaning, ...]:
 
 
 def with_patterns(entry: Entry) -> Entry:
-    """A draft whose schemata a person has decided on, with its meanings labelled again."""
+    """Draft the patterns and labels of an entry again, after decisions about its schemata."""
     return replace(entry, meanings=labelled(entry, entry.meanings))
 
 
 def _wording(entry: Entry, pattern: Drafted, meaning: Meaning) -> str:
-    """Where the language's profile has no words for slots, only the verb and its markers."""
+    """Return the words of a meaning's first pattern, from which its label starts.
+
+    Where the language's profile has no words for its slots, this is only the verb and its markers.
+    """
     if pattern.usages[0].schema.idiom:
         return cited(entry, pattern)
     if _NOTATION not in (text := meaning.patterns[0].wording or ""):
@@ -54,7 +58,10 @@ def _wording(entry: Entry, pattern: Drafted, meaning: Meaning) -> str:
 
 
 def _choices(wording: str, pattern: Drafted | None, meaning: Meaning) -> Iterator[str]:
-    """Labels, the best first. The slot with the largest lexical set tells most."""
+    """Yield possible labels, the best first: with nouns, then without, then with a number.
+
+    Nouns are named only if a `pattern` is given. Those of the largest lexical set tell most.
+    """
     if pattern:
         largest = sorted(meaning.sets, key=lambda each: -sum(each.uses.values()))
         fillers = pattern.fillers()

@@ -1,7 +1,7 @@
-"""The typical words of a meaning's slot, in sets of words that are alike.
+"""Group the typical words of a meaning's slot into *lexical sets* of similar nouns.
 
-One embraces (*obejmować*) *kolana* and *szyję*, but also *rządy* and *panowanie*, and a list that
-mixes them hides that these are two ways to use the verb.
+One embraces (*obejmować*) *kolana* and *szyję*, but also *rządy* and *panowanie*. A single list
+that mixes them hides that these are two ways to use the verb.
 """
 
 from collections import defaultdict
@@ -20,11 +20,12 @@ from valgraph.model.tables.tallies import commonest, counts_by
 
 _SLOT = ["verb", "meaning", "slot"]
 _SET = [*_SLOT, "class"]
-_WIDTH = 0.65  # the mean distance up to which words are one set
-_MOST_WORDS = 80  # of a slot
-_LEAST_OF_SLOT, _LEAST_OF_SET = 20, 4  # uses
-_LEAST_OF_WORD = 2  # uses of a typical word, of which a set has one at least
-_MOST_SETS = 5  # of a slot
+_WIDTH = 0.65  # the mean cosine distance up to which words are one set
+_MOST_WORDS = 80  # how many of a slot's commonest words are grouped
+_LEAST_OF_SLOT = 20  # the uses that a slot needs to have sets
+_LEAST_OF_SET = 4  # the uses that a set needs
+_LEAST_OF_WORD = 2  # the uses that at least one word of a set needs
+_MOST_SETS = 5  # how many sets a slot keeps
 
 count = pl.col("count")
 
@@ -32,7 +33,11 @@ count = pl.col("count")
 def of_meanings(
     counted: Counted, nouns: NounVectors, knowledge: Knowledge
 ) -> dict[tuple[str, str], tuple[LexicalSet, ...]]:
-    """For each verb and meaning, the sets of its slots, the commonest first."""
+    """Return the lexical sets for each verb and meaning, by slot and the commonest first.
+
+    `nouns` has the vectors by which words are compared. Uses of idioms are left out, and so are
+    beings as subjects.
+    """
     meant = counted.uses.filter(pl.col("idiom").is_null()).select("row", "meaning").drop_nulls()
     is_doer = pl.col("slot").is_in(SUBJECT_SLOTS) & pl.col("category").is_in(BEINGS)
     arguments = counted.arguments.filter(IS_TYPED, ~is_doer.fill_null(False)).join(meant, on="row")

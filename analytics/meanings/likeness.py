@@ -1,8 +1,16 @@
-"""What the meanings of one verb need of the whole corpus: which nouns are alike, and its partner.
+"""The stage that learns from the whole corpus which nouns are alike, for drafting meanings.
 
-A noun's *profile* has the slots of verbs that it fills more often than chance would have it, and
-its categories, which are all that is known of a rare noun. Profiles are cut down to their main
-dimensions, so that two nouns can be alike without sharing any one slot.
+The 26 categories are too coarse for that: a dress and a door are both artifacts. So a noun gets a
+*profile*. It has the slots of verbs that the noun fills more often than chance would have it, and
+the noun's categories, which are all that is known of a rare noun. Profiles are cut down to their
+main dimensions, so that two nouns can be alike without sharing any one slot.
+
+>>> profiles = csr_array([[1.0, 1, 0], [2, 2, 0], [0, 0, 1]])  # three nouns in three slots
+>>> dress, wig, door = unit_rows(_reduced(profiles))
+>>> bool(dress @ wig > 0.99), bool(dress @ door > 0.01)
+(True, False)
+
+The stage also counts the complements that each verb's partners take.
 """
 
 from typing import NamedTuple
@@ -21,17 +29,20 @@ from valgraph.model.tables.stages import NOUN_DIMENSIONS, NOUN_VECTORS, Counted,
 from valgraph.support.arrays import Floats, unit_rows
 from valgraph.support.matrices import numbering, sparse
 
-_LEAST_USES, _LEAST_NOUNS = 2, 3  # of a noun that is judged by its slots; of a slot that tells
-_CATEGORY_WEIGHT = 0.3
-_ROUNDS = 4
+_LEAST_USES = 2  # a noun with fewer uses is judged by its categories alone
+_LEAST_NOUNS = 3  # a verb's slot with fewer different nouns is left out of the profiles
+_CATEGORY_WEIGHT = 0.3  # the length of a profile's categories, where that of its slots is 1
+_ROUNDS = 4  # the power iterations of the decomposition
 
 count, weight = pl.col("count"), pl.col("weight")
 
 
 class Tally(NamedTuple):
-    """Each common noun's uses in each verb's slot and in each category, which are its `feature`s.
+    """The counts that `fit` needs from each part of a language.
 
-    `complements` has the uses of each complement of a lexeme.
+    `in_slots` counts each common noun in each verb's slot, and `categories` counts it in each
+    category. In both, `feature` is a hash of that slot or category. `complements` counts each
+    lexeme's uses with each complement.
     """
 
     in_slots: pl.DataFrame
@@ -40,13 +51,13 @@ class Tally(NamedTuple):
 
 
 def tally(counted: Counted) -> Tally:
-    """What some verbs take."""
+    """Count the nouns and the complements that some verbs take."""
     nouns = counted.arguments.filter(kind="noun").drop_nulls("head")
     head = pl.col("head").str.to_lowercase()
     in_slots = nouns.group_by(head, feature=row_hash(["verb", "slot"])).agg(total())
     categories = nouns.filter(HAS_CATEGORY).group_by(head, feature=row_hash(["category"]))
     slots = counted.arguments.group_by("verb", "schema", "slot").agg(total())
-    slots = slots.filter(~pl.col("schema").str.contains("=", literal=True))  # an idiom's
+    slots = slots.filter(~pl.col("schema").str.contains("=", literal=True))  # no idioms
     slots = slots.with_columns(markers_in(slots["schema"]), is_argument=True).filter(~IS_MARKER)
     return Tally(
         in_slots, categories.agg(total()), complements.governed(complements.of_slots(slots))
@@ -54,7 +65,7 @@ def tally(counted: Counted) -> Tally:
 
 
 def fit(tallied: Tally, headwords: Headwords) -> Likeness:
-    """The nouns' vectors, and what each verb's aspect partners take."""
+    """Return a vector for each noun, and how often each lexeme's partners have its complements."""
     pairs = headwords.partners.select("verb", "partner").unique()
     theirs = pairs.join(tallied.complements.rename({"verb": "partner"}), on="partner")
     theirs = theirs.group_by(complements.OF_LEXEME).agg(total())
@@ -64,6 +75,7 @@ def fit(tallied: Tally, headwords: Headwords) -> Likeness:
 
 
 def _noun_vectors(tallied: Tally) -> NounVectors:
+    """Return each noun's reduced profile, as a vector of length 127 in whole bytes."""
     heads = tallied.in_slots["head"].unique().sort()
     numbered = pl.col("head").cast(pl.Enum(heads)).to_physical()
     profiles = _profiles(*(table.with_columns(numbered) for table in tallied[:2]))
@@ -72,7 +84,7 @@ def _noun_vectors(tallied: Tally) -> NounVectors:
     heads = heads.gather(profiles["head"].unique().sort())
     profiles = profiles.select(weight, line=numbering("head"), column=numbering("feature"))
     vectors = unit_rows(_reduced(sparse(profiles, "line", "column", weight)))
-    # Without what all nouns share, two that have nothing else in common are at right angles.
+    # Subtract what all nouns share, so that two with nothing else in common are at right angles.
     vectors = unit_rows(vectors - vectors.mean(axis=0))
     stored = np.zeros((len(vectors), NOUN_DIMENSIONS), np.int8)
     stored[:, : vectors.shape[1]] = np.round(vectors * np.iinfo(np.int8).max)
@@ -81,7 +93,10 @@ def _noun_vectors(tallied: Tally) -> NounVectors:
 
 
 def _profiles(in_slots: pl.DataFrame, categories: pl.DataFrame) -> pl.DataFrame:
-    """head, feature, weight: each noun's profile."""
+    """Return the nouns' profiles, as rows of head, feature and weight.
+
+    A slot weighs by its positive pointwise mutual information with the noun, over damped counts.
+    """
     uses = in_slots.group_by("head").agg(total())
     in_slots = in_slots.filter(
         total().over("head") >= _LEAST_USES, pl.len().over("feature") >= _LEAST_NOUNS
@@ -95,12 +110,13 @@ def _profiles(in_slots: pl.DataFrame, categories: pl.DataFrame) -> pl.DataFrame:
 
 
 def _scaled(features: pl.DataFrame, length: float) -> pl.DataFrame:
+    """Drop the features that weigh next to nothing, and scale each noun's others to `length`."""
     positive = features.filter(weight > 0.01).select("head", "feature", weight)
     return positive.with_columns(weight * length / total(weight**2).over("head").sqrt())
 
 
 def _reduced(profiles: csr_array) -> Floats:
-    """The rows in their main dimensions, by Halko's randomised singular value decomposition."""
+    """Project the rows on their main dimensions, by Halko's randomised SVD."""
     size = min(NOUN_DIMENSIONS, *profiles.shape)
     basis = np.random.default_rng(0).standard_normal((profiles.shape[0], size))
     for _ in range(_ROUNDS):

@@ -1,4 +1,4 @@
-"""An entry's meanings, from the uses that are in each."""
+"""Give each entry its `Meaning` objects, by adding up the uses that are in each meaning."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, Cues, WordTotals
 from valgraph.model.tables.tallies import Nested, commonest, counts_by, nested, tallied
 
-_FILLERS_PER_SLOT = 10
+_FILLERS_PER_SLOT = 10  # how many typical words a meaning keeps for each slot of a shared schema
 _OF_MEANING = ["verb", "meaning"]
 _OF_SHARE = [*_OF_MEANING, "schema"]
 
@@ -29,7 +29,11 @@ count = pl.col("count")
 def with_meanings(
     entries: list[Entry], counted: Counted, cues: Cues, fit: Fit, known: Knowledge
 ) -> list[Entry]:
-    """The entries with their cues and meanings, which still lack their compound frames."""
+    """Return the entries with their cues and meanings, which still lack compound frames.
+
+    The uses in `counted` must have their `meaning` already. A draft's meanings are also ordered and
+    labelled here. A saved article has its own order and labels.
+    """
     uses = counted.uses.drop_nulls("meaning")
     shares = _shares(counted, fit.surroundings.word_totals, known)
     sets = lexical_sets.of_meanings(counted, fit.likeness.nouns, known)
@@ -65,21 +69,24 @@ def with_meanings(
 
     def completed(entry: Entry) -> Entry:
         entry, own = replace(entry, cues=tuple(listed[entry.lemma])), meanings[entry.lemma]
-        is_saved = entry.lemma in known.corrections.articles  # which has the labels and the order
+        is_saved = entry.lemma in known.corrections.articles
         return replace(entry, meanings=tuple(own) if is_saved else labelled(entry, in_order(own)))
 
     return list(map(completed, entries))
 
 
 def in_order(meanings: Iterable[Meaning]) -> list[Meaning]:
-    """The commonest first and idioms last, with those of each headword together."""
+    """Sort meanings: the commonest first and idioms last, with those of each headword together."""
     ranked = sorted(meanings, key=lambda each: (bool(each.idiom), -each.count))
     first = bool(ranked and ranked[0].reflexive)
     return sorted(ranked, key=lambda each: (bool(each.idiom), bool(each.reflexive) != first))
 
 
 def _shares(counted: Counted, words: WordTotals, knowledge: Knowledge) -> Nested:
-    """What each meaning has of each schema. Only a schema that is divided needs the details."""
+    """Return each meaning's `Share` of each schema, which is its part of that schema's uses.
+
+    Frames, slots and fillers are counted only for a schema that several meanings share.
+    """
     uses = believed(counted, knowledge.settings).join(counted.uses["row", "meaning"], on="row")
     is_divided = pl.col("meaning").n_unique().over("verb", "schema") > 1
     divided = uses.filter(is_divided).drop_nulls("meaning")
@@ -96,7 +103,7 @@ def _shares(counted: Counted, words: WordTotals, knowledge: Knowledge) -> Nested
 
 
 def _typical(arguments: pl.DataFrame, words: WordTotals, knowledge: Knowledge) -> Nested:
-    """The fillers of each share, ranked as if its meaning were a verb of its own."""
+    """Return the typical words of each meaning's slots, ranked as if it were a verb of its own."""
     alone = arguments.with_columns(verb=pl.concat_str(_OF_MEANING, separator="\t"))
     typical = lexical.fillers(alone, words, knowledge.word_list).filter("typical")
     first = pl.col("head").head(_FILLERS_PER_SLOT)

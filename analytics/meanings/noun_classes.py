@@ -1,11 +1,19 @@
-"""Kinds of subject or object that come with other slots than the rest do.
+"""Find classes of subjects or objects that come with other slots than the rest do.
 
 One sees people, things and ideas in the same constructions, and that is one meaning. But one leads
-(*prowadzić*) people somewhere and conversations with somebody, and a door leads nobody. A kind of
-object may also stand out by itself, if its nouns keep to this one verb.
+(*prowadzić*) people somewhere and conversations with somebody, and a door leads nobody. Here the
+last 20 of 60 uses have a conversation for their object, and only they have *z kimś*:
 
-The functions here take the uses of *drafts*: meanings that may yet be divided. `members` has the
-`row`, `draft`, `count` and `least` of each, which is the number of uses that a part of it needs.
+>>> members = pl.DataFrame({"row": range(60), "draft": "prowadzić", "count": 1.0, "least": 15})
+>>> talks = members.tail(20).with_columns(pl.lit("rozmowa").alias("class"))
+>>> slots = talks.select("row", slot=pl.lit("prepnp:z:inst"))
+>>> contrasting(talks, members, slots, Thresholds()).rows()
+[('prowadzić', 'rozmowa', 20.0)]
+
+A class of objects may also stand out by itself, if its nouns keep to this one verb.
+
+The functions here take the uses of *drafts*, which are meanings that may yet be divided. The column
+`least` is the number of uses that a class needs to become a meaning of its own.
 """
 
 import numpy as np
@@ -19,21 +27,25 @@ from valgraph.model.tables.stages import NounVectors, WordTotals
 from valgraph.support.arrays import unit_rows
 from valgraph.support.matrices import sparse
 
-_MOST_NOUNS = 150  # the commonest of a slot, since the work grows with their square
-_LEAST_NOUNS = 5  # uses, before they are compared with others
-ALIKE = 0.5  # the cosine from which two sets of nouns may be of one kind
-_LEAST_IN_CLASS = 30  # uses: a small class is easily found by chance
-_MOST_OF_NOUNS = 0.5  # of a slot are in a class that is a meaning by its nouns alone
-_CATEGORY_WEIGHT = 0.5  # beside a vector of length 1
+# Only this many of a slot's commonest nouns are clustered, since the work grows with their square.
+_MOST_NOUNS = 150
+_LEAST_NOUNS = 5  # the uses that a set of nouns needs before it is compared with another
+ALIKE = 0.5  # the cosine above which two sets of nouns may be of one kind
+_LEAST_IN_CLASS = 30  # the uses that a class needs, since a small one is easily found by chance
+# The greatest share of a slot's nouns that a class may have, if only `loyal` makes it a meaning.
+_MOST_OF_NOUNS = 0.5
+_CATEGORY_WEIGHT = 0.5  # what a noun's category weighs beside its vector, whose length is 1
 CLASS = ["draft", "class"]
 
 count = pl.col("count")
 
 
 def classes(fillers: pl.DataFrame, nouns: NounVectors, width: float) -> pl.DataFrame:
-    """The fillers (draft, head, count, least) that are in a `class`, named by its commonest noun.
+    """Cluster each draft's nouns, and return the `fillers` that are in a `class`.
 
-    A class has several nouns and enough uses, and the other nouns of its draft are unlike it.
+    `fillers` has draft, head, count and least, and `width` is as in `clustered`. A class is named
+    by its commonest noun. It has several nouns and enough uses, and the draft's other nouns are
+    unlike it.
     """
     heads = (
         fillers.group_by("draft", "head")
@@ -47,7 +59,7 @@ def classes(fillers: pl.DataFrame, nouns: NounVectors, width: float) -> pl.DataF
     large = heads.filter(pl.len().over(CLASS) > 1, total().over(CLASS) >= pl.col("least"))
     others = large.select(CLASS).unique().join(heads, on="draft")
     others = others.filter(pl.col("class") != pl.col("class_right"))
-    pairs = summed(large, CLASS, nouns).join(summed(others, CLASS, nouns), on=CLASS)
+    pairs = mean_vectors(large, CLASS, nouns).join(mean_vectors(others, CLASS, nouns), on=CLASS)
     large = large.join(with_cosine(pairs).filter(pl.col("cosine") > ALIKE), on=CLASS, how="anti")
     return fillers.join(large.select(*CLASS, "head"), on=["draft", "head"])
 
@@ -55,10 +67,13 @@ def classes(fillers: pl.DataFrame, nouns: NounVectors, width: float) -> pl.DataF
 def clustered(
     heads: pl.DataFrame, key: list[str], width: float, by_category: bool = False
 ) -> pl.DataFrame:
-    """Nouns with their `vector`, sorted by `key`, each with the first `head` of its `class`.
+    """Cluster nouns by average linkage, and add each one's `class`, named by its first noun.
 
-    The nouns of one key are joined into classes up to a mean cosine distance of `width`.
-    `by_category` draws together those that have the same `category`, and parts the others.
+    Args:
+        heads: Nouns with their `head` and `vector`, sorted by the columns of `key`.
+        key: The columns whose values two nouns must share to be in one class.
+        width: The mean cosine distance up to which nouns are joined.
+        by_category: Whether to draw together nouns with the same `category`, and part the others.
     """
     vectors = unit_rows(heads["vector"].to_numpy().astype(np.float64))
     if by_category and len(heads):
@@ -74,16 +89,22 @@ def clustered(
 
 
 def loyal(
-    parts: pl.DataFrame, fillers: pl.DataFrame, words: WordTotals, least: float
+    classed: pl.DataFrame, fillers: pl.DataFrame, words: WordTotals, least: float
 ) -> pl.DataFrame:
-    """draft, class: the parts of these `fillers` whose nouns keep to the verb, at `least` so much.
+    """Return the `draft` and `class` of each class of objects whose nouns keep to this verb.
 
     Clothes keep to *nosić*, and are worn where other things are carried. Drinks keep to *pić* too,
     but they are most of its objects, and so leave no other meaning. People are anybody's object.
+
+    Args:
+        classed: The objects that are in a class, as `classes` returns them.
+        fillers: All the objects of the drafts.
+        words: How often each word occurs in the whole language.
+        least: The share of those occurrences that must be objects of this draft.
     """
     nouns = fillers.drop_nulls("head").group_by("draft").agg(nouns=total())
     is_being = pl.col("category").is_in(BEINGS).fill_null(False)
-    heads = parts.group_by(*CLASS, "head").agg(total(), beings=total(count * is_being))
+    heads = classed.group_by(*CLASS, "head").agg(total(), beings=total(count * is_being))
     sums = heads.join(words, on="head").group_by(CLASS).agg(pl.sum("count", "anywhere", "beings"))
     return sums.join(nouns, on="draft").filter(
         count >= least * pl.col("anywhere"),
@@ -93,17 +114,23 @@ def loyal(
 
 
 def contrasting(
-    parts: pl.DataFrame, members: pl.DataFrame, slots: pl.DataFrame, thresholds: Thresholds
+    classed: pl.DataFrame, members: pl.DataFrame, slots: pl.DataFrame, thresholds: Thresholds
 ) -> pl.DataFrame:
-    """draft, class, size: the parts (row, draft, class, count) whose `slots` (row, slot) differ.
+    """Return the `draft`, `class` and `size` of each class that comes with other slots.
 
-    The contrast adds up how much more or less often each slot comes with the part than with the
-    rest of its draft, less one standard error.
+    The contrast adds up how much more or less often each slot comes with the class than with the
+    rest of its draft, less one standard error for each slot.
+
+    Args:
+        classed: The uses that are in a class, with row, draft, class and count.
+        members: All the uses of the drafts, with row, draft, count and least.
+        slots: The `row` and `slot` of each phrase to compare.
+        thresholds: Its `contrast` is what the sum must exceed.
     """
-    parts = parts.select("row", *CLASS, "count").unique(["row", "class"])
+    classed = classed.select("row", *CLASS, "count").unique(["row", "class"])
     drafts = members.group_by("draft").agg(pl.first("least"), whole=total())
     size, rest = pl.col("size"), pl.col("whole") - pl.col("size")
-    large = parts.group_by(CLASS).agg(size=total()).join(drafts, on="draft")
+    large = classed.group_by(CLASS).agg(size=total()).join(drafts, on="draft")
     large = large.filter(size >= pl.col("least"), rest >= pl.col("least"))
 
     def counted(uses: pl.DataFrame, key: list[str], name: str) -> pl.DataFrame:
@@ -116,7 +143,7 @@ def contrasting(
     excess = ((inside / size - (anywhere - inside) / rest).abs() - error).clip(0)
     return (
         large.join(counted(members, ["draft"], "anywhere"), on="draft")
-        .join(counted(parts, CLASS, "inside"), on=[*CLASS, "slot"], how="left")
+        .join(counted(classed, CLASS, "inside"), on=[*CLASS, "slot"], how="left")
         .group_by(CLASS)
         .agg(size.first(), contrast=total(excess))
         .filter(pl.col("contrast") > thresholds.contrast)
@@ -124,8 +151,11 @@ def contrasting(
     )
 
 
-def summed(fillers: pl.DataFrame, key: list[str], nouns: NounVectors) -> pl.DataFrame:
-    """For each key that has enough known nouns, the direction of their sum, as its `vector`."""
+def mean_vectors(fillers: pl.DataFrame, key: list[str], nouns: NounVectors) -> pl.DataFrame:
+    """Return a unit `vector` for each value of `key`: the mean direction of its nouns.
+
+    Each noun of the `fillers` weighs its count. A key with too few known nouns is left out.
+    """
     known = fillers.group_by(*key, "head").agg(total())
     nouns = nouns.filter(pl.col("head").is_in(known["head"].unique().implode()))
     known = known.join(nouns.select("head").with_row_index("column"), on="head")
@@ -137,6 +167,6 @@ def summed(fillers: pl.DataFrame, key: list[str], nouns: NounVectors) -> pl.Data
 
 
 def with_cosine(pairs: pl.DataFrame) -> pl.DataFrame:
-    """The join of two tables that `summed` gave, with the `cosine` of each pair."""
+    """Replace the two vectors in a join of two `mean_vectors` tables by their `cosine`."""
     products = pairs["vector"].to_numpy() * pairs["vector_right"].to_numpy()
     return pairs.with_columns(cosine=products.sum(axis=1)).drop("vector", "vector_right")

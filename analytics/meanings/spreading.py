@@ -1,10 +1,20 @@
-"""From a few uses that a person has labelled, the meanings of the uses that are clearly like them.
+"""Spread meanings from a few labelled uses to the uses that are clearly like them.
+
+Nobody can label a thousand uses. Those that a person has labelled are called *seeds*, and a use
+that takes its meaning from them *follows* them.
 
 A use is described by its slots, what fills them, its verb's form and, given an encoder, its
-sentence. A ridge regression on the labelled uses scores each meaning from 0 to 1. It is also taught
-that the average use has none of the meanings, so what all the uses share is not enough to follow.
-A use follows its best meaning if the score is high, or if a labelled use of that meaning has the
-same noun in the same slot. A use that is not stored, as in a text being annotated, teaches nothing.
+sentence. A ridge regression on the seeds scores each meaning from 0 to 1. It is also taught that
+the average use has none of the meanings, so what all the uses share is not enough to follow.
+
+A use follows its best meaning if the score is high. It also follows if it *is bound*, because a
+seed of that meaning has the same noun in the same slot:
+
+>>> best = pl.DataFrame({"row": [0, 1, 2], "score": [0.8, 0.3, 0.3]})
+>>> clear(best.with_columns(is_bound=pl.col("row") == 2))["row"].to_list()
+[0, 2]
+
+A use that is not stored, as in a text being annotated, can follow but teaches nothing.
 """
 
 import numpy as np
@@ -21,25 +31,28 @@ from valgraph.model.tables.stages import Counted, NounVectors, UseVectors, colum
 from valgraph.support.arrays import ratio, unit_rows
 from valgraph.support.matrices import numbering, sparse
 
-MOST_ENCODED = 2_000  # of a verb's stored uses, besides the assigned ones
-LEAST_SCORE = 0.5  # benchmarks/spreading.py tunes and scores it
+MOST_ENCODED = 2_000  # how many of a verb's stored uses the encoder reads, besides the seeds
+LEAST_SCORE = 0.5  # the score from which a use follows; benchmarks/spreading.py tunes and scores it
 
 _GUESSES = columns("meaning", "confidence score", "is_bound", row=pl.UInt32())
-_COMPARABLE, _FORM = ["markers", "idiom"], ["verb_form", "negated", "voice"]
-_NOUNS, _SENTENCE = 2, 2  # what their vectors weigh, where an argument's slot weighs 1
-_RIDGE = 0.5
-_MOST_SEEDS = 300  # of a meaning, in the regression
+_COMPARABLE = ["markers", "idiom"]  # a use follows only seeds that agree with it in these
+_FORM = ["verb_form", "negated", "voice"]
+_NOUNS = 2  # what a noun's vector weighs, where an argument's slot weighs 1
+_SENTENCE = 2  # what the encoder's vector weighs
+_RIDGE = 0.5  # the regression's penalty on large coefficients
+_MOST_SEEDS = 300  # how many of a meaning's seeds the regression learns from
 
 meaning, slot, is_stored = pl.col("meaning"), pl.col("slot"), pl.col("source").is_not_null()
 _IS_BEING = pl.col("category").is_in(BEINGS)
-# Every meaning has the same people for its subjects.
-_IS_TELLING = ~(slot.is_in(SUBJECT_SLOTS) & _IS_BEING.fill_null(False))
+# Whether a phrase's noun can tell meanings apart. A being as the subject cannot, since every
+# meaning has the same people for its subjects.
+_IS_DISTINCTIVE = ~(slot.is_in(SUBJECT_SLOTS) & _IS_BEING.fill_null(False))
 
 
 def spread_with_encoder(
     counted: Counted, seeds: pl.DataFrame, fit: Fit, knowledge: Knowledge
 ) -> pl.DataFrame:
-    """As `spread`, with the vectors of the language's encoder, if it has one."""
+    """Call `spread`, with vectors from the language's encoder if it has one."""
     if knowledge.encoder is None or knowledge.settings.encoder == NO_ENCODER:
         return spread(counted, seeds, fit)
     uses = counted.uses.drop_nulls(["schema", "text"]).sort("sentence", "place")
@@ -53,26 +66,29 @@ def spread_with_encoder(
 def spread(
     counted: Counted, seeds: pl.DataFrame, fit: Fit, vectors: UseVectors | None = None
 ) -> pl.DataFrame:
-    """row, meaning, confidence: the uses of one verb that follow the `seeds` (row, meaning).
+    """Return the `row`, `meaning` and `confidence` of one verb's uses that follow the `seeds`.
 
-    A use follows only seeds with its own markers. A use of an idiom follows only the seeds of that
-    idiom, and only if they agree. The meaning "", for none of these, is a rival like any other.
+    `seeds` has the `row` and `meaning` of the labelled uses, and `vectors` is what an encoder made
+    of the sentences. A use follows only seeds with its own markers. A use of an idiom follows only
+    the seeds of that idiom, and only if they agree. The meaning "", which stands for "none of
+    these", competes like any other.
     """
     return clear(guesses(counted, seeds, fit, vectors)).select("row", "meaning", "confidence")
 
 
 def clear(guessed: pl.DataFrame, least: float = LEAST_SCORE) -> pl.DataFrame:
-    """The `guesses` that are good enough to follow."""
+    """Keep the `guesses` that are good enough to follow: those that are bound or score `least`."""
     return guessed.filter(pl.col("is_bound") | (pl.col("score") >= least))
 
 
 def guesses(
     counted: Counted, seeds: pl.DataFrame, fit: Fit, vectors: UseVectors | None = None
 ) -> pl.DataFrame:
-    """row, meaning, confidence, score, is_bound: the best meaning that each use could follow.
+    """Return the best meaning that each unlabelled use could follow, however low it scores.
 
-    A use is bound to the meaning if it shares its idiom, or an argument's noun, with a seed of it.
-    The confidence grows from 0.5 to 1 with the meaning's lead over the next one.
+    The arguments are those of `spread`. The columns are row, meaning, confidence, score and
+    is_bound. A use is bound to the meaning if it shares its idiom, or an argument's noun, with a
+    seed of it. The confidence grows from 0.5 to 1 with the meaning's lead over the next one.
     """
     own = counted.uses.select("row", USE_ID, "source", "file", "line", *_FORM)
     uses = (
@@ -100,7 +116,7 @@ def guesses(
 def _by_likeness(
     counted: Counted, uses: pl.DataFrame, nouns: NounVectors, vectors: UseVectors | None
 ) -> pl.DataFrame:
-    """The guesses for uses that have the same markers and no idiom."""
+    """Guess meanings by ridge regression, for uses that have the same markers and no idiom."""
     uses = uses.with_columns(line=pl.int_range(pl.len()))
     phrases = cues.phrases_of(counted, uses).join(uses.select("row", "line", "meaning"), on="row")
     parts = [_cues(uses, phrases, nouns)]
@@ -127,15 +143,17 @@ def _by_likeness(
         confidence=((1 + first - second) / 2).round(3),
         score=first,
     )
-    telling = phrases.filter("is_argument", _IS_TELLING).select("row", "slot", "head", "meaning")
+    telling = phrases.filter("is_argument", _IS_DISTINCTIVE).select(
+        "row", "slot", "head", "meaning"
+    )
     alike = telling.drop("meaning").join(best, on="row")
     alike = alike.join(telling, on=["slot", "head", "meaning"], how="semi")
     return best.with_columns(is_bound=pl.col("row").is_in(alike["row"].implode()))
 
 
 def _cues(uses: pl.DataFrame, phrases: pl.DataFrame, nouns: NounVectors) -> csr_array:
-    """A row for each use: what it shows, and the sum of its nouns."""
-    telling = phrases.filter(_IS_TELLING)
+    """Return a row of features for each use: its weighted cues, and its nouns' summed vectors."""
+    telling = phrases.filter(_IS_DISTINCTIVE)
     kinds = [
         (uses, [pl.col("markers")], 1),
         (uses, [pl.col("schema")], 0.5),
@@ -159,7 +177,7 @@ def _cues(uses: pl.DataFrame, phrases: pl.DataFrame, nouns: NounVectors) -> csr_
 
 
 def _sentences(uses: pl.DataFrame, vectors: UseVectors) -> csr_array:
-    """A row for each use: how its vector differs from the usual one, or zeros if it has none."""
+    """Return a row for each use: how its encoder's vector differs from the mean, or zeros."""
     own = uses.join(vectors, on="row").sort("line")
     given, weights = own["vector"].to_numpy().astype(np.float64), own["weight"].to_numpy()
     rows = np.zeros((len(uses), given.shape[1]))

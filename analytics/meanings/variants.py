@@ -1,7 +1,7 @@
-"""Idioms whose nouns replace each other: *przejąć kogoś lękiem*, *radością*, *zdumieniem*.
+"""Find idioms whose nouns replace each other: *przejąć kogoś lękiem*, *radością*, *zdumieniem*.
 
-Each keeps its key and its schemata, but they are drafted as one meaning, and so are printed as one
-idiom with variants.
+An entry would otherwise list each as a meaning of its own. Each keeps its key and its schemata, but
+they are drafted as one meaning, and so are printed as one idiom with variants.
 """
 
 import polars as pl
@@ -16,19 +16,25 @@ from valgraph.model.tables.stages import Counted, NounVectors
 from valgraph.model.tables.tallies import commonest
 
 _ALIKE = ["verb", "shape"]
-# *Brać udział* has a hundred times the uses of *brać procent*, so the two are no free choice.
+# An idiom is no variant of one that is over this many times commoner. *Brać udział* has a hundred
+# times the uses of *brać procent*, so the two are no free choice.
 _MOST_TIMES_COMMONER = 15
-# A verb such as *mieć* takes any abstract noun, so only near synonyms are variants with it.
+# A verb with this many idioms is a light verb, such as *mieć*. It takes any abstract noun, so only
+# near synonyms are variants with it.
 _IDIOMS_OF_LIGHT_VERB = 40
-_USUAL_SLOT = 0.3  # of an idiom's uses have it
+_USUAL_SLOT = 0.3  # a complement is usual if this share of an idiom's uses have it
 
 count, idiom = pl.col("count"), pl.col("idiom")
 
 
-def led(counted: Counted, nouns: NounVectors, knowledge: Knowledge, width: float) -> pl.DataFrame:
-    """verb, markers, idiom, leader: each idiom of these uses, and its commonest variant.
+def with_leaders(
+    counted: Counted, nouns: NounVectors, knowledge: Knowledge, width: float
+) -> pl.DataFrame:
+    """Return each idiom of these uses with its `leader`, the commonest of its variants.
 
-    An idiom on the user's own list stands alone.
+    The columns are verb, markers, idiom and leader. An idiom without variants is its own leader,
+    and so is one on the user's own list. `width` is the mean cosine distance up to which the
+    vectors of the `nouns` make variants.
     """
     uses = cues.uses_of(counted).drop_nulls("idiom").with_columns(head=HEAD)
     idioms = uses.group_by(*cues.LEXEME, "idiom", "head").agg(total())

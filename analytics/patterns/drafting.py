@@ -1,8 +1,19 @@
-"""A meaning's patterns, each of which covers several of its schemata.
+"""Draft a meaning's patterns, each of which covers several of its schemata.
 
-Once its slots have their positions, each schema is a set of positions. Sets make one pattern if
-any two of their positions were seen together. So *pytać kogoś*, *pytać o coś* and *pytać kogoś,
-czy…* are *pytać (kogoś) (o coś / czy…)*, but *uderzyć w coś* and *uderzyć o coś* stay two.
+A meaning has many schemata, and a dictionary prints one or two lines for them. Once the slots have
+their positions (see `positions.py`), each schema is a set of positions. Sets make one pattern if
+any two of their positions were seen together. So *pytać kogoś* and *pytać kogoś o coś* make one:
+
+>>> def schema(key, count):
+...     return Schema(key=key, count=count, status="kept", score=1, sources={})
+>>> asked = schema("np:acc np:nom", 60), schema("np:acc np:nom prepnp:o:acc", 40)
+>>> patterns = drafter(Entry("pl", "pytać", 100, asked, ()))
+>>> (pattern,) = patterns([Usage.whole(each) for each in asked], False)
+>>> [(*each.slots, each.optional) for each in pattern.positions]
+[('np:nom', False), ('np:acc', False), ('prepnp:o:acc', True)]
+
+But *uderzyć w coś* and *uderzyć o coś* are never seen together, and stay two patterns. A `Usage` is
+all the uses that one meaning has of one schema.
 """
 
 from collections import defaultdict
@@ -11,7 +22,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from valgraph.analytics.patterns import plain_words
-from valgraph.analytics.patterns.positions import Placing, Seen, Together, Uses, placed
+from valgraph.analytics.patterns.positions import Layout, Seen, Together, Uses, layout_of
 from valgraph.model.counts import Count, commonest_first, tidy
 from valgraph.model.curation.article import ArticlePattern
 from valgraph.model.entries.entry import Entry
@@ -26,19 +37,26 @@ from valgraph.model.grammar.slots import (
 )
 from valgraph.model.grammar.valence import Position, Positions
 
-# A position is optional if this share of the uses lack it. Ellipsis and a parser lose fewer, though
-# many an object that was just named goes unsaid.
-_LACKING_SHARE, _LACKING_OBJECT = 1 / 3, 0.5
-_RARE_PATTERN, _LEAST_USES = 0.07, 4  # of a meaning's uses, for any pattern but its first
-_PLACE_ADVERBS = 0.3  # of the adverbs
-_TOGETHER, _LEAST_TOGETHER = 0.1, 2  # of the rarer position's uses have the other
+# A position is optional if this share of a pattern's uses lack it. Ellipsis and a parser's mistakes
+# account for fewer.
+_LACKING_SHARE = 1 / 3
+# An object must be missing more often, since one that was just named often goes unsaid.
+_LACKING_OBJECT = 0.5
+_RARE_PATTERN = 0.07  # the share of a meaning's uses that any pattern but its first needs
+_LEAST_USES = 4  # the uses that such a pattern needs as well
+_PLACE_ADVERBS = 0.3  # `advp` is a place if this share of its adverbs are of one kind of place
+_TOGETHER = 0.1  # two positions go together if this share of the rarer one's uses have the other
+_LEAST_TOGETHER = 2  # and if those are at least this many uses
 
 
 class Drafted(NamedTuple):
-    """A pattern, and the meaning's uses of each schema that it covers, the commonest first.
+    """A pattern, with the uses that it covers.
 
-    `names` has the slot as which each slot of those schemata is printed, unless it is left out.
-    A pattern of a saved article is `written` there, and may have no uses.
+    Args:
+        positions: The pattern's positions.
+        usages: The meaning's uses of each schema that the pattern covers, the commonest first.
+        names: The slot as which each slot of those schemata is printed, unless it is left out.
+        written: The pattern as a saved article has it, if it comes from one. It may have no uses.
     """
 
     positions: Positions
@@ -48,11 +66,11 @@ class Drafted(NamedTuple):
 
     @property
     def uses(self) -> Count:
-        """How many uses it covers."""
+        """The number of uses that the pattern covers."""
         return tidy(sum(each.count for each in self.usages))
 
     def filling(self, position: Position) -> float:
-        """How many of them have a phrase in one of its positions."""
+        """Count the pattern's uses that have a phrase in this position."""
         slots = self.printed_as(*position.slots)
         return sum(
             min(sum(each.slot_counts.get(slot, 0) for slot in slots), each.count)
@@ -60,16 +78,16 @@ class Drafted(NamedTuple):
         )
 
     def printed_as(self, *names: str) -> list[str]:
-        """The slots of its schemata that are printed as any of these."""
+        """Return the slots of the pattern's schemata that are printed as any of these `names`."""
         slots = dict.fromkeys(slot for each in self.usages for slot in each.schema.slots)
         return [slot for slot in slots if self.names.get(slot, slot) in names]
 
     def categories(self) -> dict[str, dict[str, Count]]:
-        """The categories of each printed slot, the commonest first."""
+        """Count the categories of each printed slot, the commonest first."""
         return _categories(self.usages, self.names)
 
     def fillers(self) -> dict[str, list[str]]:
-        """The typical words of each printed slot. Those of the commonest schema come first."""
+        """Return each printed slot's typical words, those of the commonest schema first."""
         printed = {slot for each in self.positions for slot in each.slots}
         found: defaultdict[str, list[str]] = defaultdict(list)
         for usage in self.usages:
@@ -79,23 +97,27 @@ class Drafted(NamedTuple):
 
 
 def is_vouched(schema: Schema) -> bool:
-    """Whether a person has accepted, added or graded it. A pattern then has all of its slots."""
+    """Tell whether a person has accepted, added or graded a schema.
+
+    A pattern then has all of that schema's slots.
+    """
     return schema.status != "kept" or bool(schema.opinion)
 
 
 def drafter(entry: Entry) -> Callable[[Sequence[Usage], bool], list[Drafted]]:
-    """What gives the patterns of any meaning of an entry, the commonest first.
+    """Return a function that drafts the patterns of any meaning of this entry, commonest first.
 
-    It takes the meaning's usages, and whether their idioms are variants of each other. Patterns
-    with a few of many uses are left out, since that is what a parser's mistakes look like.
+    That function takes the meaning's usages, and whether their idioms are variants of each other.
+    It leaves out a pattern that has only a few of many uses, since that is what a parser's mistakes
+    look like.
     """
     together = cache(lambda marked: _together(entry, marked))
 
     def patterns(usages: Sequence[Usage], are_variants: bool) -> list[Drafted]:
         groups: defaultdict[object, list[Usage]] = defaultdict(list)
         for each in usages:
-            frame = _frame_of(each.schema)
-            groups[_without_words(frame) if are_variants else frame, each.schema.opinion] += [each]
+            core = _core_of(each.schema)
+            groups[_without_words(core) if are_variants else core, each.schema.opinion] += [each]
         found = [
             pattern
             for own in groups.values()
@@ -113,31 +135,33 @@ def drafter(entry: Entry) -> Callable[[Sequence[Usage], bool], list[Drafted]]:
 
 
 def of_schema(schema: Schema) -> Drafted:
-    """The pattern of a schema that is in no meaning, such as one that a person has added."""
+    """Return the pattern of a schema that is in no meaning, such as one that a person added."""
     counts, most = schema.slot_counts, (1 - _LACKING_SHARE) * schema.count
     positions = (
         Position((slot,), counts[slot] <= most < schema.count)
         for slot in plain_words.in_order(_open_slots(schema))
     )
-    frame = (Position((slot,)) for slot in _frame_of(schema))
-    return Drafted((*frame, *positions), [Usage.whole(schema)], {})
+    core = (Position((slot,)) for slot in _core_of(schema))
+    return Drafted((*core, *positions), [Usage.whole(schema)], {})
 
 
 def _is_chosen(usage: Usage) -> bool:
+    """Tell whether a person has vouched for a usage's schema, or quoted one of its sentences."""
     return is_vouched(usage.schema) or any(each.pinned for each in usage.examples)
 
 
-def _frame_of(schema: Schema) -> tuple[str, ...]:
-    """What all the schemata of one pattern have: their subject, markers and fixed words."""
+def _core_of(schema: Schema) -> tuple[str, ...]:
+    """Return the slots that all schemata of one pattern share: subject, markers, fixed words."""
     slots = schema.key.split(" ")
     return tuple(slot for slot in slots if "=" in slot or slot in SUBJECT_SLOTS or is_marker(slot))
 
 
-def _without_words(frame: Iterable[str]) -> tuple[str, ...]:
-    return tuple(slot.partition("=")[0] for slot in frame)
+def _without_words(core: Iterable[str]) -> tuple[str, ...]:
+    return tuple(slot.partition("=")[0] for slot in core)
 
 
 def _open_slots(schema: Schema) -> tuple[str, ...]:
+    """Return a schema's slots other than its subject, its markers and its fixed words."""
     return _open_in(schema.key)
 
 
@@ -148,7 +172,10 @@ def _open_in(key: str) -> tuple[str, ...]:
 
 
 def _together(entry: Entry, marked: bool) -> Together:
-    """How often two slots were seen in one use, whether or not the filter kept both."""
+    """Return a function that counts the uses with both of two slots, in dropped schemata too.
+
+    `marked` says whether it looks at the uses with the reflexive marker, or at those without it.
+    """
 
     @cache
     def having(slot: str) -> list[Schema]:
@@ -165,7 +192,10 @@ def _together(entry: Entry, marked: bool) -> Together:
 
 
 def _places(entry: Entry, usages: Iterable[Usage]) -> Mapping[str, str]:
-    """The adverbial that each slot may be a form of. Adverbs are a place if many are *tam*."""
+    """Return the adverbial that each slot may be a form of.
+
+    `advp` is such a slot if many of its adverbs name a place, as *tam* does.
+    """
     places, adverbs = entry.citing.places, defaultdict[str, float](float)
     for usage in usages:
         for word, count in usage.schema.fillers.get("advp", {}).items():
@@ -176,6 +206,7 @@ def _places(entry: Entry, usages: Iterable[Usage]) -> Mapping[str, str]:
 
 
 def _categories(usages: Iterable[Usage], names: Mapping[str, str]) -> dict[str, dict[str, Count]]:
+    """Add up the usages' categories for each slot, under the name that `names` gives it."""
     sums: defaultdict[str, dict[str, Count]] = defaultdict(dict)
     for usage in usages:
         for slot, counts in usage.categories.items():
@@ -188,7 +219,7 @@ def _categories(usages: Iterable[Usage], names: Mapping[str, str]) -> dict[str, 
 def _of_group(
     usages: list[Usage], places: Mapping[str, str], together: Together
 ) -> Iterator[Drafted]:
-    """The patterns of schemata that differ only in their open slots."""
+    """Yield the patterns of schemata that differ only in their open slots."""
     sizes: defaultdict[str, float] = defaultdict(float)
     for usage in usages:
         for slot in _open_slots(usage.schema):
@@ -201,53 +232,61 @@ def _of_group(
     size = sum(each.count for each in usages)
     slots = {slot: Seen(own, categories.get(slot, {})) for slot, own in sizes.items()}
     first = usages[0].schema
-    placing = placed(Uses(size, slots, Seen(size, subject), first, places, together, wanted))
-    sets = [(filled, each) for each in usages if (filled := _filled(each, placing)) is not None]
-    for own in _joined(sets or [({}, each) for each in usages], placing, together):
+    layout = layout_of(Uses(size, slots, Seen(size, subject), first, places, together, wanted))
+    sets = [(filled, each) for each in usages if (filled := _filled(each, layout)) is not None]
+    for own in _joined(sets or [({}, each) for each in usages], layout, together):
         covered = [usage for _, usage in own]
-        frames = zip(*(_frame_of(each.schema) for each in covered), strict=True)
-        frame = (Position(tuple(dict.fromkeys(variants))) for variants in frames)
-        yield Drafted((*frame, *_positions(own, placing)), covered, placing.names)
+        cores = zip(*(_core_of(each.schema) for each in covered), strict=True)
+        core = (Position(tuple(dict.fromkeys(variants))) for variants in cores)
+        yield Drafted((*core, *_positions(own, layout)), covered, layout.names)
 
 
+# A usage, after how many of its uses fill each position. A position is named by its leader.
 _Filled = tuple[dict[str, float], Usage]
 
 
-def _filled(usage: Usage, placing: Placing) -> dict[str, float] | None:
-    """How many of its uses fill each position. None if most have a slot that is too rare."""
+def _filled(usage: Usage, layout: Layout) -> dict[str, float] | None:
+    """Count a usage's uses that fill each position, by the position's leader.
+
+    Return None if most of them have a slot that is too rare to get a position.
+    """
     filled: dict[str, float] = {}
     is_wanted = _is_chosen(usage)
     for slot in _open_slots(usage.schema):
         count = usage.slot_counts[slot]
-        if slot in placing.names and (count or is_vouched(usage.schema)):
-            leader = placing.leaders[placing.names[slot]]
+        if slot in layout.names and (count or is_vouched(usage.schema)):
+            leader = layout.leaders[layout.names[slot]]
             # A schema that has both slots of a position shows that they are two after all.
-            leader = placing.names[slot] if leader in filled else leader
+            leader = layout.names[slot] if leader in filled else leader
             filled[leader] = min(filled.get(leader, 0) + count, usage.count)
-        elif not (slot in placing.free or is_wanted) and 2 * count > usage.count:
+        elif not (slot in layout.free or is_wanted) and 2 * count > usage.count:
             return None
     if not is_vouched(usage.schema):
-        clauses = sorted(filter(placing.holds_clause, filled), key=lambda each: -filled[each])
+        clauses = sorted(filter(layout.holds_clause, filled), key=lambda each: -filled[each])
         filled = {leader: count for leader, count in filled.items() if leader not in clauses[1:]}
     return filled
 
 
-def _joined(sets: list[_Filled], placing: Placing, together: Together) -> list[list[_Filled]]:
-    """The usages of each pattern. The largest sets come first, and a bare one joins the first."""
+def _joined(sets: list[_Filled], layout: Layout, together: Together) -> list[list[_Filled]]:
+    """Group usages into patterns, in each of which any two positions go together.
+
+    The commonest usages are placed first, and each joins the largest pattern that it can. A usage
+    that fills no position comes last, and so joins the largest of all.
+    """
     sizes: defaultdict[str, float] = defaultdict(float)
     for filled, _ in sets:
         for leader, count in filled.items():
             sizes[leader] += count
 
     def members(leader: str) -> list[str]:
-        return [slot for slot, name in placing.names.items() if placing.leaders[name] == leader]
+        return [slot for slot, name in layout.names.items() if layout.leaders[name] == leader]
 
     @cache
     def go_together(one: str, other: str) -> bool:
         are_places = one.startswith("xp:") and other.startswith("xp:")
         if one == other or are_places or any({one, other} <= each.keys() for each, _ in sets):
             return True
-        if placing.holds_clause(one) and placing.holds_clause(other):
+        if layout.holds_clause(one) and layout.holds_clause(other):
             return False
         both = sum(together(a, b) for a in members(one) for b in members(other))
         return both >= max(_LEAST_TOGETHER, _TOGETHER * min(sizes[one], sizes[other]))
@@ -266,18 +305,19 @@ def _joined(sets: list[_Filled], placing: Placing, together: Together) -> list[l
     return [sorted(own, key=lambda each: -each[1].count) for own in patterns]
 
 
-def _positions(own: list[_Filled], placing: Placing) -> list[Position]:
+def _positions(own: list[_Filled], layout: Layout) -> list[Position]:
+    """Return the open positions of one pattern in order, each marked as optional or required."""
     uses = sum(usage.count for _, usage in own)
     leaders = {leader for filled, _ in own for leader in filled}
     seen = {
-        placing.names[slot]
+        layout.names[slot]
         for _, usage in own
         for slot in _open_slots(usage.schema)
-        if slot in placing.names and (usage.slot_counts[slot] or is_vouched(usage.schema))
+        if slot in layout.names and (usage.slot_counts[slot] or is_vouched(usage.schema))
     }
     positions = {}
     for leader in leaders:
-        others = (name for name, first in placing.leaders.items() if first == leader)
+        others = (name for name, first in layout.leaders.items() if first == leader)
         slots = [
             name for name in (leader, *(n for n in others if n not in leaders)) if name in seen
         ]

@@ -1,8 +1,18 @@
-"""Which of a meaning's uses show each pattern that its article has.
+"""Match a meaning's uses to the patterns that its saved article has.
 
-A use fits a pattern that has a position for each of its arguments. It may lack some positions,
-since much goes unsaid, and it may have free adjuncts. Of several patterns it takes the one of
-which it lacks least. All the uses that a meaning has of one schema go together.
+An author may write any patterns, and the entry must still say how many uses each has. A use fits a
+pattern that has a position for each of its arguments. It may lack some positions, since much goes
+unsaid, and it may have free adjuncts. So *pytać kogoś* fits the first pattern here, but not the
+second:
+
+>>> from valgraph.model.entries.schemata import Schema
+>>> asked = Usage.whole(Schema(key="np:acc np:nom", count=9, status="kept", score=1, sources={}))
+>>> patterns = map(parse_positions, ["np:nom np:acc prepnp:o:acc", "np:nom prepnp:o:acc"])
+>>> [_names(asked, _arguments(asked, []), each, {}) is not None for each in patterns]
+[True, False]
+
+Of several patterns, a use takes the one of which it lacks least. All the uses that a meaning has of
+one schema, which are called a `Usage`, go together.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -15,10 +25,12 @@ from valgraph.model.grammar.valence import Position, Positions, parse_positions
 
 
 def patterns_of(entry: Entry) -> Callable[[Meaning], tuple[list[Drafted], list[Usage]]]:
-    """What gives the patterns of any meaning of an entry, and its uses that fit none of them.
+    """Return a function that gives any meaning's patterns, and its usages that fit none.
 
-    A draft's patterns come from its uses. Until a review, so do those of a meaning that was saved
-    without any, and that of an accepted schema which the article lacks. It follows the others.
+    An entry that is a draft has its patterns drafted from its uses. A saved article has its own,
+    with two exceptions that hold until it is reviewed. A meaning that was saved without patterns
+    gets drafted ones. And an accepted schema that fits none of the article's patterns gets a
+    drafted one, after them.
     """
     draft = drafter(entry)
 
@@ -51,7 +63,10 @@ def patterns_of(entry: Entry) -> Callable[[Meaning], tuple[list[Drafted], list[U
 
 
 def _arguments(usage: Usage, drafts: Sequence[Drafted]) -> dict[str, str]:
-    """The slots of a usage that are no free adjuncts, each with the name that a draft gives it."""
+    """Return a usage's slots that are not free adjuncts, each with its name in the `drafts`.
+
+    If no drafted pattern covers the usage, these are the slots that most of its uses have.
+    """
     counts = usage.slot_counts
     for each in (each for each in drafts if any(own is usage for own in each.usages)):
         printed = {slot for position in each.positions for slot in position.slots}
@@ -62,7 +77,11 @@ def _arguments(usage: Usage, drafts: Sequence[Drafted]) -> dict[str, str]:
 def _names(
     usage: Usage, arguments: Mapping[str, str], positions: Positions, places: Mapping[str, str]
 ) -> dict[str, str] | None:
-    """The slot of the pattern that each slot of a usage fills, or None if it does not fit."""
+    """Return the pattern's slot that each slot of a usage fills, or None if it does not fit.
+
+    `arguments` is what `_arguments` returns. `places` has the adverbial that a slot may be a form
+    of.
+    """
     offered = {slot for each in positions for slot in each.slots}
     if not usage.schema.idiom:  # an author may fix a word that makes no idiom: *liczyć (sobie)*
         offered = {slot.partition("=")[0] for slot in offered}
@@ -85,7 +104,11 @@ def _is_empty(position: Position, names: Mapping[str, str]) -> bool:
 
 
 def _lack(usage: Usage, names: Mapping[str, str], positions: Positions) -> tuple[int, int, int]:
-    """The fixed words and the required positions that a usage lacks, and how few slots have one."""
+    """Measure how badly a usage fits a pattern, as a key by which the best pattern sorts first.
+
+    It counts the required fixed words that the usage lacks, then the required positions that it
+    leaves empty, and then, negated, its slots that have a position.
+    """
     required, own = [each for each in positions if not each.optional], usage.schema.key.split(" ")
     fixed = (each.slots for each in required if all("=" in slot for slot in each.slots))
     empty = sum(_is_empty(each, names) for each in required)

@@ -1,4 +1,7 @@
-"""A schema in plain words, as a dictionary prints it. The words come from the language's profile.
+"""Put a pattern into plain words, as a dictionary prints it.
+
+Few readers know the slot notation. The words that replace it come from the language's profile, and
+a slot's categories choose between "somebody" and "something":
 
 >>> from valgraph.model.grammar.valence import parse_positions
 >>> polish = Citing(slots={"acc": ("kogoś", "coś"), "dat": ("komuś", "czemuś")})
@@ -42,12 +45,15 @@ if TYPE_CHECKING:  # it brings polars, which showing an entry does not need
 
 Categories = Mapping[str, float]  # how many uses of a slot have each
 
-# Categories are often guessed, so a smaller share of beings or of things may be mere error.
+# The share of beings that a slot needs to be cited as "somebody", and of things for "something".
+# Categories are often guessed, so a smaller share may be mere error.
 _LEAST_SHARE = 0.25
-_LEAST_LIFELESS_RECIPIENTS = 0.45
-_LEAST_LIVING_OBJECTS = 0.35  # a parser takes many a subject for an accusative
-_LEAST_KNOWN = 0.25  # of a slot's uses need a category, before the rest are taken to be alike
-_LEAST_THINGS = 3  # as subjects, before the verb is said to take no other
+_LEAST_LIFELESS_RECIPIENTS = 0.45  # the share of things that a recipient needs for "something"
+# The share of beings that an accusative needs, since a parser takes many a subject for one.
+_LEAST_LIVING_OBJECTS = 0.35
+# The share of a slot's uses that need a category, before the rest are taken to be like them.
+_LEAST_KNOWN = 0.25
+_LEAST_THINGS = 3  # the uses with a thing as subject that are needed to cite it: *coś boli kogoś*
 _RECIPIENTS = ("np:dat", "np:iobj")
 _CLAUSES = ("sentp", "or")
 # Complements are cited in this order, by the start of their slots.
@@ -66,11 +72,17 @@ def pattern(
     idiom: str | None = None,
     of_noun: Collection[str] = (),
 ) -> str:
-    """The verb with its markers and positions, of which the optional ones are in brackets.
+    """Word the verb with its markers and positions, of which the optional ones are in brackets.
 
-    `citing` is the entry's. `categories` choose between "somebody" and "something" for each slot.
-    If some slots have fixed words, `idiom` is the label that spells them, and the slots `of_noun`
-    belong to its noun and so follow it. A subject is named only if it is a thing: *coś boli kogoś*.
+    A subject is named only if it is a thing: *coś boli kogoś*.
+
+    Args:
+        citing: The entry's words for slots and markers.
+        lemma: The verb.
+        positions: The pattern's positions.
+        categories: Each slot's categories, which choose between "somebody" and "something".
+        idiom: If some slots have fixed words, the label that spells them, such as *brać udział*.
+        of_noun: The slots that belong to the idiom's noun, and so follow it.
     """
     key = schema_key(each.slots[0] for each in positions)
     slots, fixed = slots_of(key), fixed_words(key)
@@ -89,7 +101,9 @@ def pattern(
         if slot == "np:obj" and "np:iobj" in slots:  # the person is the other object
             return in_words(citing, slot, {"artifact": 1})
         words = in_words(citing, slot, categories.get(slot, {}), is_negated)
-        # With no object, an accusative is a misread instrumental. So is what stands for a noun's.
+        # An adjective is cited in the profile's default form in two cases: as an accusative with no
+        # object, which is a misread instrumental, and where it shares its position with an
+        # instrumental noun.
         is_instrumental = "np:acc" not in slots if slot == "adjp:acc" else "np:inst" in beside
         if slot.startswith("adjp") and is_instrumental:
             return citing.slots.get("adjp", (words,))[0]
@@ -137,7 +151,9 @@ def pattern(
 
 
 def in_words(citing: Citing, slot: str, categories: Categories, is_negated: bool = False) -> str:
-    """An open slot as a dictionary cites it, or in the notation if there are no words for it.
+    """Word one open slot, or leave it in the notation if the language has no words for it.
+
+    `is_negated` asks for the form that the slot has after a negation, if the profile gives one.
 
     >>> polish = Citing(slots={"loc": ("kimś", "czymś")})
     >>> in_words(polish, "prepnp:w:loc", {"event": 3}), in_words(polish, "infp", {})
@@ -161,7 +177,7 @@ def in_words(citing: Citing, slot: str, categories: Categories, is_negated: bool
 
 
 def kinds(slot: str, categories: Categories) -> tuple[bool, bool]:
-    """Whether a slot with these categories is cited as "somebody", and whether as "something"."""
+    """Tell whether a slot with these categories is cited as "somebody", and as "something"."""
     beings = _share_of_beings(categories)
     if beings is None:
         beings = 1 if slot.startswith((*_RECIPIENTS, *SUBJECT_SLOTS)) else 0.5
@@ -171,14 +187,16 @@ def kinds(slot: str, categories: Categories) -> tuple[bool, bool]:
 
 
 def marker(citing: Citing, slot: str) -> str:
-    """The reflexive word, or a particle."""
+    """Return the word for a marker's slot: the reflexive word, or a particle."""
     if slot in REFLEXIVE_SLOTS:
         return citing.reflexive or f"+ {slot}"
     return _spaced(slot.partition("#")[0].removeprefix("prt:"))
 
 
 def by_lemmas(citing: Citing, key: str) -> dict[str, str]:
-    """Each slot of an idiom's key in order, in the words that its lemma and the profile give.
+    """Word each slot of an idiom's key without any sentence, from its lemma and the profile.
+
+    The slots are returned in the order in which they are cited.
 
     >>> polish = Citing(slots={"siebie dat": ("sobie",)})
     >>> by_lemmas(polish, "np:acc=romans np:dat=siebie")
@@ -201,12 +219,13 @@ def by_lemmas(citing: Citing, key: str) -> dict[str, str]:
 
 
 def in_order(slots: Collection[str]) -> list[str]:
-    """The slots as a pattern has them, after any subject."""
+    """Sort slots as a pattern cites them, with any subject first."""
     return sorted(slots, key=lambda slot: (slot not in SUBJECT_SLOTS, _place(slot), slot))
 
 
 @cache
 def _place(slot: str) -> int:
+    """Return a slot's rank in _ORDER."""
     return next(place for place, start in enumerate((*_ORDER, "")) if slot.startswith(start))
 
 
@@ -215,7 +234,7 @@ def _spaced(word: str) -> str:
 
 
 def _share_of_beings(categories: Categories) -> float | None:
-    """Among the uses whose category is known, if enough of them are."""
+    """Return the share of beings among the known categories, or None if few are known."""
     known = sum(count for name, count in categories.items() if name != UNKNOWN)
     if not known or known < _LEAST_KNOWN * sum(categories.values()):
         return None
@@ -223,7 +242,10 @@ def _share_of_beings(categories: Categories) -> float | None:
 
 
 def _clitics(slots: Collection[str]) -> list[str]:
-    """The markers that follow the verb at once. A particle follows an object: "give it up"."""
+    """Return the markers that directly follow the verb.
+
+    A particle is not among them if there is an object, which it follows: "give it up".
+    """
     markers = [slot for slot in slots if is_marker(slot)]
     own = [slot for slot in markers if slot in REFLEXIVE_SLOTS or "np:obj" not in slots]
     return sorted(own, key=lambda slot: slot not in REFLEXIVE_SLOTS)
@@ -236,7 +258,11 @@ def _subject_and_verb(
     fixed: Collection[str],
     categories: Mapping[str, Categories],
 ) -> tuple[str, str]:
-    """No subject and the lemma or, where no person can be the subject, a finite form."""
+    """Return the words for a pattern's subject and its verb.
+
+    These are usually "" and the lemma. Where no person can be the subject, the verb is finite, as
+    in *coś boli*.
+    """
     is_reflexive = any(slot in REFLEXIVE_SLOTS for slot in slots)
     finite = citing.third_reflexive if is_reflexive else citing.third
     subject = next((slot for slot in slots if slot in SUBJECT_SLOTS), None)
@@ -255,7 +281,7 @@ def _subject_and_verb(
 
 
 def _unseen_words(citing: Citing, positions: Sequence[Position]) -> list[str]:
-    """Fixed words that no sentence has shown in their form, and that are cited by their lemmas."""
+    """Word by their lemmas the fixed words of a pattern that has no idiom's label."""
     fixed = {each.slots[0]: each for each in positions if "=" in each.slots[0]}
     found = []
     for first in by_lemmas(citing, " ".join(fixed)) if fixed else ():
@@ -266,7 +292,10 @@ def _unseen_words(citing: Citing, positions: Sequence[Position]) -> list[str]:
 
 
 def _around_verb(citing: Citing, lemma: str, idiom: str) -> tuple[list[str], list[str], list[str]]:
-    """The fixed words before the verb, the verb with its markers, and the fixed words after it."""
+    """Split an idiom's label into the words before the verb, the verb itself, and the rest.
+
+    The verb keeps its reflexive word. If it is inflected, the whole label is returned in its place.
+    """
     words = idiom.split(" ")
     if lemma not in words:  # it is inflected, after a fixed subject
         return [], words, []
@@ -276,7 +305,7 @@ def _around_verb(citing: Citing, lemma: str, idiom: str) -> tuple[list[str], lis
 
 
 def _clause(citing: Citing, slot: str) -> str | None:
-    """A clause, after its preposition and the pronoun that bears the case: "o tym, że…"."""
+    """Word a clause, after its preposition and the pronoun that bears the case: "o tym, że…"."""
     *marks, kind = slot.split(":")[1:]
     found = citing.slots.get(f"sentp:{kind}") or citing.slots.get("sentp")
     if not found:
@@ -288,7 +317,7 @@ def _clause(citing: Citing, slot: str) -> str | None:
 
 
 def with_words(entries: list[Entry], knowledge: "Knowledge") -> list[Entry]:
-    """The entries, each with the words in which its patterns are written."""
+    """Give each entry its `citing`: the words in which its patterns are written."""
     is_wanted = knowledge.verb_list["verb"].is_in([entry.lemma for entry in entries])
     listed = dict(knowledge.verb_list.filter(is_wanted).select("verb", "third").iter_rows())
     places = knowledge.places
@@ -304,7 +333,10 @@ def with_words(entries: list[Entry], knowledge: "Knowledge") -> list[Entry]:
 
 
 def _of_verb(lemma: str, listed: str | None, knowledge: "Knowledge") -> Citing:
-    """The language's words, with the verb's finite forms and any words that it has of its own."""
+    """Return the language's words, with the verb's finite forms and any words of its own.
+
+    `listed` is the verb's third person in the list of verbs, if it is there.
+    """
     citing, endings = knowledge.citing, knowledge.third_person
     third = _inflected(lemma, endings) or listed or ""
     return replace(
@@ -316,7 +348,7 @@ def _of_verb(lemma: str, listed: str | None, knowledge: "Knowledge") -> Citing:
 
 
 def _inflected(lemma: str, endings: Mapping[str, str]) -> str | None:
-    """The lemma with its longest listed ending replaced. `^` is the start of the word.
+    """Inflect a lemma by replacing the longest of its `endings`. `^` is the start of the word.
 
     >>> english = {"": "s", "y": "ies", "ay": "ays", "^be": "is"}
     >>> [_inflected(verb, english) for verb in ("be", "describe", "try", "say")]

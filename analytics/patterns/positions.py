@@ -1,8 +1,15 @@
-"""Which position each slot of a meaning fills, if any.
+"""Decide which position of a pattern each slot of a meaning fills, if any.
 
 One asks *o coś* or *czy…*, but not both at once, and both say what is asked. So they share a
-position. That one asks *w sieni* or *ze zdziwieniem* says nothing about *pytać*, and such a free
-adjunct has no position.
+position, which is named by its first slot, its *leader*:
+
+>>> slots = {"prepnp:o:acc": Seen(60, {"cognition": 60}), "sentp:wh": Seen(40, {})}
+>>> _leaders(slots, excludes=lambda one, other: True)
+{'prepnp:o:acc': 'prepnp:o:acc', 'sentp:wh': 'prepnp:o:acc'}
+
+That one asks *w sieni* or *ze zdziwieniem* says nothing about *pytać*. Such a phrase is a *free*
+adjunct, and has no position. Only *open* slots are judged here: those that are neither the subject,
+a marker nor a fixed word.
 """
 
 from collections import defaultdict
@@ -13,24 +20,44 @@ from valgraph.model.entries.schemata import Schema
 from valgraph.model.grammar.categories import BEINGS, UNKNOWN
 from valgraph.model.grammar.slots import CASES, OBJECT_SLOTS, typed
 
+# The categories of the nouns that can name a place.
 PLACES = ("location", "artifact", "object", "body", "plant", "substance")
-# What a clause can say too.
+# The categories of the nouns that say what a clause can say too.
 _ABSTRACT = {"act", "attribute", "cognition", "communication", "event", "feeling", "motive"}
 _ABSTRACT |= {"phenomenon", "process", "state"}
 
-# Shares of a meaning's uses. A slot with less is an accident, or any verb would have as much.
-_RARE, _RARE_IF_SURE, _USUAL_MANNER, _USUAL_COMPANY = 0.08, 0.03, 0.35, 0.15
-_USUAL_PLACE, _USUAL_DATIVE = 0.2, 0.3
-_PLACE_BESIDE_OBJECT, _DATIVE_BESIDE_OBJECT = 0.35, 0.05
-_USUAL_OBJECT, _OBJECT_OF_THINGS = 0.25, 0.5
-_LEAST_USES, _SMALL_MEANING, _MANY_USES = 3, 8, 200
-_LEAST_TO_JOIN = 30  # uses of a clause and of another phrase, to tell that they do the same job
-_MOSTLY, _LEAST_ABSTRACT = 0.5, 0.35  # of a slot's nouns
-_MOST_TOGETHER = 0.15  # of the rarer slot's uses have the other, if they exclude each other
-_GENITIVES_PER_OBJECT = 0.4  # with fewer, they are partitives and a tagger's mistakes
-# So many forms of one adverbial are a place whatever their nouns, unless one has such a share.
-FORMS_OF_PLACE, GOVERNED_FORM = 3, 0.75
-_ANYWHERE = ("xp:locat", "xp:perl", "xp:dur")
+# The share of a meaning's uses that a slot needs to get a position. With less it is an accident.
+_RARE = 0.08
+_RARE_IF_SURE = 0.03  # the share needed by a clause, or by a slot with _MANY_USES that is no place
+_MANY_USES = 200
+_LEAST_USES = 3  # the uses that a slot needs as well
+_SMALL_MEANING = 8  # in a meaning with fewer uses than this, a slot needs half of them instead
+
+# Below these shares of a meaning's uses a slot is a free adjunct, as any verb may have as much:
+_USUAL_MANNER = 0.35  # an instrumental or COMPANY with abstract nouns; also a repeated slot
+_USUAL_COMPANY = 0.15  # an instrumental or COMPANY with other nouns
+_USUAL_PLACE = 0.2  # an adverb, or an adverbial of _ANYWHERE
+_PLACE_BESIDE_OBJECT = 0.35  # such an adverbial, where the meaning has an object
+_USUAL_DATIVE = 0.3  # a dative, which may be just the person affected
+_DATIVE_BESIDE_OBJECT = 0.05  # a dative beside an object, where it is likelier a recipient
+_USUAL_OBJECT = (
+    0.25  # an accusative of things; from this share, a meaning is said to have an object
+)
+_OBJECT_OF_THINGS = 0.5  # an accusative of things, where the subjects are mostly things too
+
+# The uses that a clause and another phrase each need, to tell that they do the same job.
+_LEAST_TO_JOIN = 30
+_MOSTLY = 0.5  # the share from which a slot's nouns are said to be places, times or beings
+_LEAST_ABSTRACT = 0.35  # the share of abstract nouns that a slot needs for a clause to replace it
+# Two slots exclude each other if at most this share of the rarer one's uses have the other.
+_MOST_TOGETHER = 0.15
+# Of a genitive and an accusative, the rarer is merged into the other if it has fewer uses than this
+# for each of the other's. Such genitives are partitives and a tagger's mistakes.
+_GENITIVES_PER_OBJECT = 0.4
+FORMS_OF_PLACE = 3  # so many forms of one adverbial are a place, whatever their nouns
+GOVERNED_FORM = 0.75  # unless one form has more than this share of their uses
+_ANYWHERE = ("xp:locat", "xp:perl", "xp:dur")  # the adverbials that any verb may have
+# The slots for "with somebody".
 COMPANY = ("prepnp:z:inst", "prepnp:s:inst", "prepnp:с:inst", "prepnp:mit:dat", "prepnp:with")
 
 
@@ -41,16 +68,17 @@ class Seen(NamedTuple):
     categories: Mapping[str, float]
 
     def share(self, names: Collection[str]) -> float:
-        """The share of these categories among the known ones."""
+        """Return the share of the categories with these `names`, among all the known ones."""
         known = sum(count for name, count in self.categories.items() if name != UNKNOWN)
         return sum(self.categories.get(name, 0) for name in names) / known if known else 0
 
 
-class Placing(NamedTuple):
-    """What becomes of a meaning's slots. One that is in none of these is too rare to tell.
+class Layout(NamedTuple):
+    """How a meaning's slots are laid out in positions.
 
-    `names` has the slot as which each is printed: a phrase of place may be `xp:adl`. `leaders` has,
-    for each of those, the first slot of its position.
+    `names` has the slot as which each slot is printed: a phrase of place may be printed as
+    `xp:adl`. `leaders` has the first slot of each printed slot's position. `free` has the free
+    adjuncts. A slot that is in none of these is too rare to judge.
     """
 
     names: dict[str, str]
@@ -58,7 +86,10 @@ class Placing(NamedTuple):
     free: set[str]
 
     def holds_clause(self, leader: str) -> bool:
-        """Whether a clause can fill a position. A second clause is nearly always a misparse."""
+        """Tell whether a clause can fill the position that has this `leader`.
+
+        A pattern has only one such position, since a second clause is nearly always a misparse.
+        """
         members = (slot for slot, first in self.leaders.items() if first == leader)
         return any(slot.startswith(("sentp", "infp", "or")) for slot in members)
 
@@ -67,11 +98,17 @@ Together = Callable[[str, str], float]  # how many uses were seen with both of t
 
 
 class Uses(NamedTuple):
-    """What the uses of a meaning show: their open `slots`, and their `subject` if any.
+    """What the uses of one meaning show.
 
-    Their `first` schema has the markers and the fixed words that they all have.
-    `places` has the adverbial that a slot may be a form of. A `wanted` slot, which a person has
-    vouched for, always gets a position under its own name.
+    Args:
+        size: How many uses there are.
+        slots: What was seen in each open slot.
+        subject: What was seen as the subject, which has no categories if there is none.
+        first: One of the schemata, which has the markers and the fixed words that they all have.
+        places: The adverbial that each slot may be a form of.
+        together: Counts the uses that were seen with both of two slots.
+        wanted: The slots of the schemata that a person has accepted. Each of them gets a position
+            under its own name.
     """
 
     size: float
@@ -83,13 +120,13 @@ class Uses(NamedTuple):
     wanted: Collection[str]
 
     def excludes(self, one: str, other: str) -> bool:
-        """Whether two slots were hardly ever seen together."""
+        """Tell whether two slots were hardly ever seen together."""
         rarer = min(self.slots[one].uses, self.slots[other].uses)
         return self.together(one, other) <= _MOST_TOGETHER * rarer
 
 
-def placed(uses: Uses) -> Placing:
-    """Sort the open slots of a meaning."""
+def layout_of(uses: Uses) -> Layout:
+    """Lay out a meaning's open slots in positions, without free adjuncts and rare slots."""
     slots, wanted = uses.slots, uses.wanted
     names = _names(slots, uses.places, uses.excludes) | {slot: slot for slot in wanted}
     sizes: defaultdict[str, float] = defaultdict(float)
@@ -111,13 +148,17 @@ def placed(uses: Uses) -> Placing:
     names = {slot: name for slot, name in names.items() if slot in wanted or is_usual(slot)}
     own = sorted({*names.values()}, key=lambda name: (-sizes[name], name))
     known = {name: slots[name] for name in own if name in slots}
-    return Placing(names, {name: name for name in own} | _leaders(known, uses.excludes), free)
+    return Layout(names, {name: name for name in own} | _leaders(known, uses.excludes), free)
 
 
 def _names(
     slots: Mapping[str, Seen], places: Mapping[str, str], excludes: Callable[[str, str], bool]
 ) -> dict[str, str]:
-    """A place that has several forms is its adverbial, and a stray genitive is the object."""
+    """Return the name under which each slot is printed, which is usually its own.
+
+    A place that has several forms is printed as its adverbial. Of a genitive and an accusative that
+    exclude each other, a much rarer one is printed as the other.
+    """
     forms: defaultdict[str, list[str]] = defaultdict(list)
     for slot in slots:
         if slot in places:
@@ -138,11 +179,14 @@ def _names(
 
 
 def _is_free(name: str, seen: Seen, shares: Mapping[str, float], uses: Uses) -> bool:
-    """Whether it is a place, a time, a manner or a companion that nearly any verb may have.
+    """Tell whether a slot is a place, time, manner or companion that nearly any verb may have.
 
-    So is the dative of the person affected (*serce mu bije*), though beside an object a dative is
-    likelier a recipient. An occasional object that is a thing is mostly a subject that the parser
-    misread, as the two cases look alike; the more so if the other subjects are things too.
+    The dative of the person affected (*serce mu bije*) is free too, though beside an object a
+    dative is likelier a recipient. An occasional object that is a thing also counts as free. It is
+    mostly a subject that the parser misread, as the two cases look alike, and the more so if the
+    other subjects are things too.
+
+    `name` is the slot as it is printed, and `shares` has each name's share of the meaning's uses.
     """
     share = shares[name]
     has_object = bool(uses.first.idiom) or any(
@@ -170,7 +214,7 @@ def _is_free(name: str, seen: Seen, shares: Mapping[str, float], uses: Uses) -> 
 
 
 def _leaders(slots: Mapping[str, Seen], excludes: Callable[[str, str], bool]) -> dict[str, str]:
-    """The first slot of each slot's position. `slots` are the commonest first."""
+    """Return the first slot of each slot's position. `slots` come commonest first."""
     leaders: dict[str, str] = {}
     # Clauses choose last, as they may join any other.
     for slot in sorted(slots, key=lambda slot: (slot == "or", _is_clause(slot))):
@@ -182,10 +226,13 @@ def _leaders(slots: Mapping[str, Seen], excludes: Callable[[str, str], bool]) ->
 def _host(
     slot: str,
     slots: Mapping[str, Seen],
-    placed: Collection[str],
+    settled: Collection[str],
     excludes: Callable[[str, str], bool],
 ) -> str | None:
-    """The slot that does the same job as this one, if any. Some are `placed` already."""
+    """Return a slot that does the same job as `slot` and so shares its position, or None.
+
+    A bare clause can join only a slot that is `settled` already.
+    """
     if noun := _noun_of(slot):
         return noun if noun in slots else next(s for s in slots if _noun_of(s) == noun)
     if _is_predicative(slot):  # "zostać królem", "zostać wiernym"
@@ -193,11 +240,15 @@ def _host(
         return next(nouns, None) or next(filter(_is_predicative, slots))
     if not _is_clause(slot):
         return None
-    others = [other for other in placed if excludes(slot, other)]
+    others = [other for other in settled if excludes(slot, other)]
     common = [s for s in others if min(slots[slot].uses, slots[s].uses) >= _LEAST_TO_JOIN]
 
     def keeps_company(host: str) -> bool:
-        """One thanks *somebody* for it or that…, but *uważać, że* has no object as *za* has."""
+        """Tell whether `host` excludes every commoner slot that the clause excludes.
+
+        One thanks *somebody* for it or that…, so these can share a position. But *uważać za* has an
+        object and *uważać, że* has none, so these cannot.
+        """
         commoner = (s for s in typed(others) if slots[s].uses > slots[host].uses)
         return all(excludes(host, other) for other in commoner)
 
@@ -213,11 +264,14 @@ def _is_predicative(slot: str) -> bool:
 
 
 def _is_clause(slot: str) -> bool:
+    """Tell whether a slot is direct speech, or a clause with no preposition or case."""
     return slot == "or" or (slot.startswith("sentp") and not _noun_of(slot))
 
 
 def _noun_of(slot: str) -> str | None:
-    """The phrase whose preposition and case a clause has: *o tym, że* has those of *o czymś*.
+    """Return the noun slot whose preposition and case a clause has, or None if it has neither.
+
+    *O tym, że* has those of *o czymś*.
 
     >>> _noun_of("sentp:o:loc:że"), _noun_of("sentp:gen:żeby"), _noun_of("sentp:że")
     ('prepnp:o:loc', 'np:gen', None)
@@ -229,6 +283,7 @@ def _noun_of(slot: str) -> str | None:
 
 
 def _can_be_a_clause(slot: str, slots: Mapping[str, Seen]) -> bool:
+    """Tell whether a clause could say what a slot's nouns say, as with abstract nouns."""
     seen = slots[slot]
     return (
         slot not in ("np:dat", "np:iobj", *COMPANY)

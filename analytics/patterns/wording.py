@@ -1,4 +1,4 @@
-"""A drafted pattern in plain words, with the words of its idiom and of that idiom's variants."""
+"""Put a drafted pattern into plain words, with those of its idiom and of that idiom's variants."""
 
 from collections.abc import Sequence
 
@@ -14,17 +14,20 @@ from valgraph.model.grammar.categories import CATEGORIES
 from valgraph.model.grammar.slots import Citing
 from valgraph.model.grammar.valence import Position, write_positions
 
-_VARIANTS, _LEAST_USES = 4, 3  # that a wording names; with fewer uses, one may be in a wrong form
-_OFTEN_ONESELF, _ONLY_ONESELF = 0.5, 0.85  # of the datives
-_AS_MANY_USES = 10  # as an author's word for a category is worth
-_USUAL = 0.2  # of an idiom's uses have a complement that is cited
+_VARIANTS = 4  # the most variants that a wording names, including the first
+_LEAST_USES = 3  # a variant with fewer uses is not named, since it may be in a wrong form
+_OFTEN_ONESELF = 0.5  # the share of reflexive datives from which *sobie* is cited
+_ONLY_ONESELF = 0.85  # the share from which it is cited without *komuś*
+_AS_MANY_USES = 10  # a category that an author has named counts as this many uses
+_USUAL = 0.2  # an idiom is cited with an optional complement if this share of its uses have it
 
 
 def worded(entry: Entry, pattern: Drafted, as_lemma: bool = False) -> str:
-    """The whole pattern: *pytać (kogoś) (o coś / czy…)*.
+    """Return the whole pattern in plain words: *pytać (kogoś) (o coś / czy…)*.
 
-    `as_lemma` keeps the verb in its cited form, whatever its subject. So does an idiom without
-    uses, of which only the fixed words are known.
+    A wording that the article has is returned as it is. `as_lemma` keeps the verb in its citation
+    form, whatever its subject. That is also done for an idiom without uses, of which only the fixed
+    words are known.
     """
     if pattern.written and pattern.written.wording:
         return pattern.written.wording
@@ -37,12 +40,16 @@ def worded(entry: Entry, pattern: Drafted, as_lemma: bool = False) -> str:
 
 
 def written(entry: Entry, patterns: Sequence[Drafted]) -> tuple[ArticlePattern, ...]:
-    """Drafted patterns as an article has them."""
+    """Convert drafted patterns to an article's form: their notation and their wording."""
     return tuple(ArticlePattern(write_positions(p.positions), worded(entry, p)) for p in patterns)
 
 
 def categories_of(pattern: Drafted) -> dict[str, dict[str, Count]]:
-    """The categories of each slot: the author's, if it selects no words, or else the corpus's."""
+    """Return the categories of each of a pattern's slots, with their counts.
+
+    They are the corpus's, except where the article says that a slot selects categories and no
+    words.
+    """
     selects = pattern.written.selects if pattern.written else {}
     kinds = {slot: names for slot, names in selects.items() if set(names) <= set(CATEGORIES)}
     said: dict[str, dict[str, Count]] = {
@@ -52,7 +59,10 @@ def categories_of(pattern: Drafted) -> dict[str, dict[str, Count]]:
 
 
 def _with_own_dative(citing: Citing, pattern: Drafted) -> Citing:
-    """A dative that is mostly oneself is cited so: *wyobrazić sobie*, *mówić sobie/komuś*."""
+    """Return the entry's words, changed for a dative that is mostly oneself.
+
+    The results are *wyobrazić sobie* and *mówić sobie/komuś*.
+    """
     slot, schemata = "np:dat", [each.schema for each in pattern.usages]
     own = sum(each.evidence.get(OWN_DATIVE.key, 0) for each in schemata)
     if not (own and (oneself := citing.slots.get("oneself dat"))):
@@ -64,7 +74,10 @@ def _with_own_dative(citing: Citing, pattern: Drafted) -> Citing:
 
 
 def cited(entry: Entry, pattern: Drafted) -> str:
-    """What names a meaning with this pattern. An idiom has only its usual complements."""
+    """Return the wording that names a meaning with this pattern.
+
+    An idiom is cited with only its usual complements, and without brackets: *brać udział w czymś*.
+    """
     if not pattern.usages[0].schema.idiom:
         return worded(entry, pattern)
     usual = tuple(
@@ -76,7 +89,7 @@ def cited(entry: Entry, pattern: Drafted) -> str:
 
 
 def idioms_of(entry: Entry, pattern: Drafted) -> list[Idiom]:
-    """The idiom that a pattern is of, if any, and then its variants, the commonest first."""
+    """Return the entry's idioms whose fixed words a pattern has: an idiom and its variants."""
     slots = {slot for each in pattern.positions for slot in each.slots}
     if not pattern.usages:
         return [each for each in entry.idioms if slots.issuperset(each.key.split(" "))]
@@ -85,7 +98,7 @@ def idioms_of(entry: Entry, pattern: Drafted) -> list[Idiom]:
 
 
 def _with_variants(idioms: Sequence[Idiom]) -> str:
-    """The first one's words, with the others' nouns beside its own: *przejąć lękiem/grozą*."""
+    """Return the first idiom's words, with the others' nouns: *przejąć lękiem/grozą*."""
     first = idioms[0].label.split(" ")
     words = (idioms[0].modified or idioms[0].label).split(" ")
     others = [each.label.split(" ") for each in idioms[1:_VARIANTS] if each.count >= _LEAST_USES]

@@ -1,17 +1,20 @@
-"""What single words say of an alternation, where whole slots are too mixed to tell.
+"""Find alternations by single words, where whole slots are too mixed to show them.
 
 People `podnoszą się` too, so the subject of `podnieść się` is little like the object of `podnieść`.
-But `kurtyna` and `mgła` stand in both, and never do the raising. Such a word is a *witness* of the
-move from object to subject:
+But `kurtyna` and `mgła` stand in both, and never do the raising. Such a word has *moved* from
+object to subject, and is evidence for the alternation. Here one of two subjects was also seen as an
+object:
 
 >>> moves = pl.DataFrame({"move": [0], "first_slot": ["obj"], "second_slot": ["subj"]})
 >>> seen = [("first", "obj", "kurtyna"), ("second", "subj", "kurtyna"), ("second", "subj", "mgła")]
 >>> words = pl.DataFrame(seen, ["side", "slot", "head"], orient="row")
->>> witnesses(moves, words.with_columns(move=0, count=1.0)).select("fillers", "cover").row(0)
+>>> moved_words(moves, words.with_columns(move=0, count=1.0)).select("fillers", "cover").row(0)
 (['kurtyna'], 0.5)
 
-Persons can witness nothing, since they stand anywhere. Verbs of feeling are known by another sign:
-a thing acts on a person (`list cieszy Annę`), and that person is the reflexive verb's subject.
+Persons are no evidence, since they stand anywhere. Verbs of feeling are known by another sign: a
+thing acts on a person (`list cieszy Annę`), and that person is the reflexive verb's subject.
+
+A move goes from its *source*, `first_slot`, to its *target*, `second_slot`.
 """
 
 import polars as pl
@@ -22,56 +25,69 @@ from valgraph.model.grammar.slots import MAX_SLOTS, OBJECT_SLOTS, REFLEXIVE_SLOT
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Arguments
 
-FILLERS_SHOWN = 5
-_LEAST_EACH = 3  # persons or things, in a slot that is said to hold them
-_MOSTLY, _OFTEN = 0.6, 0.25
-_LEAST_FEELING = 4  # how much likelier a person is as its object than as its subject
-_LEAST_COVER, _LEAST_COVER_OF_TWO, _LEAST_COVER_UNRIVALLED = 0.1, 0.3, 0.4
-_LEAST_STIMULI = 0.15  # of a reflexive verb's uses
+FILLERS_SHOWN = 5  # how many words an alternation lists as its evidence
+
+# What makes a verb of feeling, such as *cieszyć*:
+_LEAST_EACH = 3  # the uses with persons, or with things, that a slot needs to be said to hold them
+_MOSTLY = 0.6  # the share of persons among its objects, and among the derived verb's subjects
+_OFTEN = 0.25  # the share of things among its own subjects
+_LEAST_FEELING = 4  # how many times greater the odds of a person are for object than for subject
+# A slot names the stimulus (*cieszyć się z listu*) if this share of the reflexive uses have it.
+_LEAST_STIMULI = 0.15
+
+# The share of the target's things that must be moved words:
+_LEAST_COVER = 0.1  # if the target is the subject, and three words or more have moved
+_LEAST_COVER_OF_TWO = 0.3  # if it is the subject, and only two have moved
+_LEAST_COVER_UNRIVALLED = 0.4  # if it is a means, which has no earlier fillers to compare with
 
 count, slot = pl.col("count"), pl.col("slot")
 
 
-def with_shapes(arguments: Arguments) -> pl.DataFrame:
-    """The arguments with their use's `shape`: the slots of its schema that it really has."""
-    # Naming each use's shape is slow, so uses are first grouped by a sum that stands for it.
+def with_filled_slots(arguments: Arguments) -> pl.DataFrame:
+    """Add `filled` to the arguments: the slots of its schema that each use really has."""
+    # Joining the slots' names for each use is slow, so uses are first grouped by a sum of their
+    # hashes.
     own = arguments.select("row", "verb", "schema", "slot", "head", "kind", "category", "count")
     own = own.with_columns(key=(slot.hash() // MAX_SLOTS).sum().over("row"))
-    shapes = own.group_by("key").agg(shape=slot.unique().sort())
-    return own.join(shapes.with_columns(pl.col("shape").list.join(" ")), on="key")
+    slot_sets = own.group_by("key").agg(filled=slot.unique().sort())
+    return own.join(slot_sets.with_columns(pl.col("filled").list.join(" ")), on="key")
 
 
-def witnessed(moves: pl.DataFrame, arguments: pl.DataFrame, means: list[str]) -> pl.DataFrame:
-    """The moves that are believed, with their `score` and `fillers`.
+def supported_moves(moves: pl.DataFrame, arguments: pl.DataFrame, means: list[str]) -> pl.DataFrame:
+    """Keep the moves that single words support, and add their `score` and `fillers`.
 
-    `moves` has a `verb` and the fields of a `Reading`, and the arguments have shapes.
+    `moves` has a `verb` and the fields of `alternations.Reading`. `arguments` is what
+    `with_filled_slots` returns. `means` are the language's slots for a means, such as `np:inst`.
     """
     moves = moves.with_row_index("move")
     words = _words_of_sides(moves, arguments)
     weighed = (
-        moves.join(witnesses(moves, words), on="move", how="left")
-        .join(_sorts(moves, words), on="move")
+        moves.join(moved_words(moves, words), on="move", how="left")
+        .join(_persons_and_things(moves, words), on="move")
         .with_columns(
             pl.col("lemmas", "cover", "pro", "contra").fill_null(0),
             pl.col("fillers").fill_null([]),
         )
     )
     pro, contra = pl.col("pro"), pl.col("contra")
-    score = pl.when(_is_of_feeling()).then(pl.col("feeling")).otherwise((pro + 1) / (contra + 1))
+    score = (
+        pl.when(_is_verb_of_feeling()).then(pl.col("feeling")).otherwise((pro + 1) / (contra + 1))
+    )
     return weighed.filter(_is_believed(means)).with_columns(score=score.log(2).round(2))
 
 
 def _words_of_sides(moves: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """move, side, slot, head, animate, count: the fillers of all the uses before and after a move.
+    """Count the fillers of the uses before and after each move.
 
-    Only a thing has a `head`.
+    The columns are move, side, slot, head, animate and count. `side` is "first" before the move,
+    "second" after it, and "reflexive" for the verb's other reflexive uses. A being has no `head`.
     """
     animate = pl.when(HAS_CATEGORY).then(pl.col("category").is_in(SORTS["human"]))
     # A pronoun of the third person stands for anything.
     animate = pl.when(animate | IS_COMMON_WORD).then(animate)
     lines = arguments.join(moves, on="verb", how="semi").group_by(
         "verb",
-        "shape",
+        "filled",
         "slot",
         animate=animate,
         head=pl.when(IS_COMMON_WORD & ~animate.fill_null(False)).then("head"),
@@ -89,21 +105,25 @@ def _words_of_sides(moves: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFram
         .when(is_marked)
         .then(pl.lit("reflexive"))
     )
-    shapes = words.select("verb", "shape").unique()
-    sides = shapes.with_columns(slots=pl.col("shape").str.split(" ")).join(moves, on="verb")
-    sides = sides.select("move", "verb", "shape", side=side).drop_nulls("side")
+    slot_sets = words.select("verb", "filled").unique()
+    sides = slot_sets.with_columns(slots=pl.col("filled").str.split(" ")).join(moves, on="verb")
+    sides = sides.select("move", "verb", "filled", side=side).drop_nulls("side")
     return (
-        sides.join(words, on=["verb", "shape"])
+        sides.join(words, on=["verb", "filled"])
         .group_by("move", "side", "slot", "head", "animate")
         .agg(total())
     )
 
 
-def witnesses(moves: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
-    """For each move, the things that its target has more often from its source than of its own.
+def moved_words(moves: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """Find the things in each move's target that have come there from its source.
 
-    `lemmas` counts them and `fillers` names some. `pro` is their uses in the target, `cover` their
-    share of its things, and `contra` the uses of the things that were in that slot already.
+    A word has moved if, before the move, the source had it more often than the target slot did.
+    `words` has the fillers on each `side` of each move.
+
+    In the result, `lemmas` counts the moved words and `fillers` names some. `pro` is their uses in
+    the target, and `cover` is their share of its things. `contra` is the uses of the other things
+    that were in that slot already.
     """
 
     def at(side: str, which: str, name: str) -> pl.DataFrame:
@@ -130,8 +150,13 @@ def witnesses(moves: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _sorts(moves: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
-    """For each move, how many persons and things its subjects, its object and its target have."""
+def _persons_and_things(moves: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """Count the persons and the things in four places of each move.
+
+    The places are the `subject` and the `object` before the move, the `later` subject of the
+    derived or reflexive uses, and the `target`. The column `feeling` says how many times greater
+    the odds of a person are for the object than for the subject.
+    """
     side, animate = pl.col("side"), pl.col("animate")
     is_subject = slot.is_in(SUBJECT_SLOTS)
     places = {
@@ -154,11 +179,13 @@ def _odds_of_person(place: str) -> pl.Expr:
 
 
 def _holds(place: str, sort: str, share: float) -> pl.Expr:
+    """Test whether enough of a place's fillers are of this `sort`: "persons" or "things"."""
     own, known = pl.col(f"{place}_{sort}"), pl.col(f"{place}_persons") + pl.col(f"{place}_things")
     return (own >= _LEAST_EACH) & (own >= share * known)
 
 
-def _is_of_feeling() -> pl.Expr:
+def _is_verb_of_feeling() -> pl.Expr:
+    """Test whether things act on persons, who are then the reflexive verb's subjects."""
     return (
         pl.col("marked")
         & (pl.col("feeling") >= _LEAST_FEELING)
@@ -169,17 +196,23 @@ def _is_of_feeling() -> pl.Expr:
 
 
 def _is_believed(means: list[str]) -> pl.Expr:
+    """Test whether a move has enough evidence, which depends on where it goes.
+
+    A move to the subject needs moved words or a verb of feeling. A move from the subject needs a
+    verb of feeling, and a target that names the stimulus. Any other move must go to a means, with
+    moved words.
+    """
     lemmas, cover, target = pl.col("lemmas"), pl.col("cover"), pl.col("second_slot")
-    is_witnessed = (pl.col("pro") >= 1.5 * pl.col("contra")) & (
+    has_moved_words = (pl.col("pro") >= 1.5 * pl.col("contra")) & (
         ((lemmas >= 3) & (cover >= _LEAST_COVER)) | ((lemmas == 2) & (cover >= _LEAST_COVER_OF_TWO))
     )
     is_usual = pl.col("target_all") >= _LEAST_STIMULI * pl.col("later_all")
     is_stimulus = target.is_in(means) | (lemmas >= 2) | (is_usual & (target != "np:dat"))
     return (
         pl.when(target.is_in(SUBJECT_SLOTS))
-        .then(is_witnessed | _is_of_feeling())
+        .then(has_moved_words | _is_verb_of_feeling())
         .when(pl.col("first_slot").is_in(SUBJECT_SLOTS))
-        .then(_is_of_feeling() & is_stimulus & ~target.str.starts_with("xp:"))
+        .then(_is_verb_of_feeling() & is_stimulus & ~target.str.starts_with("xp:"))
         # "rzucać kamienie", "rzucać kamieniami". Other obliques share words by chance.
         .otherwise(
             target.is_in(means)

@@ -1,14 +1,19 @@
-"""Diathesis alternations: two schemata of a verb that put the same participant in different slots.
+"""Find diathesis alternations: two schemata that put the same participant in different slots.
 
-    they broke the glass       the glass broke             np:obj → np:subj
-    teatr interesuje Annę      Anna interesuje się teatrem   np:nom → np:inst sie
+    they broke the glass     the glass broke               np:obj → np:subj
+    teatr interesuje Annę    Anna interesuje się teatrem   np:nom → np:inst sie
 
-The slots of two schemata allow only a few *readings*, each of one or two moves. `they ate the soup`
-and `they ate` allow the same one as `break` does, so the fillers must decide. Each slot is made
-into a model that predicts fillers, by their lemma where it has seen it and else by their category.
-A move is believed if its source predicts the fillers of its target better than every *rival* does:
-the target's namesake in the other schema, and the same slot with other verbs. The measure is a
-log-likelihood ratio, in bits. What this test of whole slots misses, `witnesses` may still find.
+The slots of two schemata allow only a few *readings*, each of one or two moves. But slots alone
+prove nothing. `they ate the soup` and `they ate` allow the same reading as `break` does:
+
+>>> [each.kind for each in readings("np:obj np:subj", "np:subj")]
+['np:obj → np:subj']
+
+So the fillers must decide. Each slot is made into a model that predicts fillers, by their lemma
+where it has seen it and else by their category. A move is believed if its source predicts the
+fillers of its target better than both *rivals* do. One rival is the slot with the target's name in
+the first schema, and the other is that slot with other verbs. The measure is a log-likelihood
+ratio, in bits. What this test of whole slots misses, `alternating_words.py` may still find.
 """
 
 from collections.abc import Collection, Iterator
@@ -17,7 +22,11 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.filter.phrases import SORTS
-from valgraph.analytics.relations.alternating_words import FILLERS_SHOWN, with_shapes, witnessed
+from valgraph.analytics.relations.alternating_words import (
+    FILLERS_SHOWN,
+    supported_moves,
+    with_filled_slots,
+)
 from valgraph.analytics.uses.fillers import (
     HAS_CATEGORY,
     IS_COMMON_WORD,
@@ -45,12 +54,16 @@ _RECIPIENTS = ("np:iobj", "np:dat")
 _NOMINAL = (*TYPED_PREFIXES, "xp:")
 _PERSON = "person"
 
-_LEAST_USES = 3
-_LEAST_PART = 0.1  # of a pair's uses: a far rarer first schema is the second one misparsed
-_PRIOR_FILLERS = 5  # how many of a slot's own fillers the background is worth
-_LEAST_BITS, _LEAST_BITS_EACH = 8.0, 0.5
-_LEAST_SHARED = 2
-_LEAST_ANIMATE = 0.25  # of recipients; low, as `give rise to` shares their slot
+_LEAST_USES = 3  # the uses that each of the two schemata needs
+# The first schema's least share of the uses of both. A far rarer one is the second one misparsed.
+_LEAST_PART = 0.1
+# A slot's model is smoothed as if it had this many more fillers, taken from the background.
+_PRIOR_FILLERS = 5
+_LEAST_BITS = 8.0  # by how many bits a move must beat its rivals in all
+_LEAST_BITS_EACH = 0.5  # by how many it must beat them for each filler of its target
+_LEAST_SHARED = 2  # how many lemmas must be seen at both ends of a move, for lemmas to prove it
+# The least share of beings among moved recipients. It is low, as `give rise to` shares their slot.
+_LEAST_ANIMATE = 0.25
 _PAIR = ("verb", "first", "second")
 
 _IS_NOMINAL = pl.any_horizontal(pl.col("slot").str.starts_with(start) for start in _NOMINAL)
@@ -64,9 +77,15 @@ _KNOWN = count * (pl.col("category") != UNKNOWN)
 class Reading(NamedTuple):
     """One way in which two schemata may alternate.
 
-    `first_slot` becomes `second_slot`. If that leaves a slot of both schemata empty, `follower`
-    moves into it. `anchor` is what is given, where a recipient moves. Only the first schema has
-    the slot `lost`. Only the second has `gained` and, if the reading is `marked`, a reflexive.
+    Args:
+        first_slot: The slot of the first schema whose filler moves.
+        second_slot: The slot of the second schema to which it moves.
+        kind: The name of the move, such as `np:acc → np:nom sie`.
+        follower: If both schemata have `first_slot`, the slot whose filler moves into it in turn.
+        anchor: If a recipient moves, the slot of the thing that is given.
+        lost: The slot that only the first schema has.
+        gained: The slot that only the second schema has, if there is one besides a marker.
+        marked: Whether the second schema adds a reflexive marker.
     """
 
     first_slot: str
@@ -93,10 +112,10 @@ _UNMARKED = Marking()
 
 
 def readings(first: str, second: str, marking: Marking = _UNMARKED) -> Iterator[Reading]:
-    """The alternations that the slots of two schemata allow, from the plainer to the derived one.
+    """Yield the alternations that the slots of a plainer and a derived schema allow.
 
-    >>> [each.kind for each in readings("np:obj np:subj", "np:subj")]
-    ['np:obj → np:subj']
+    `first` and `second` are the schemata's keys. Their fillers are not looked at.
+
     >>> [each.kind for each in readings("np:acc np:nom", "np:inst np:nom sie")]
     ['np:acc → np:inst sie', 'np:nom → np:inst sie']
     """
@@ -134,7 +153,11 @@ def readings(first: str, second: str, marking: Marking = _UNMARKED) -> Iterator[
 
 
 def background_of(corpus: pl.DataFrame) -> Background:
-    """The background of all these slots."""
+    """Work out what fills slots in general, against which each verb's slots are judged.
+
+    `corpus` has the arguments of all verbs. The result has each noun's commonest category, the
+    counts of each slot's categories, and each noun's share of its category.
+    """
     # A lemma has one category here, or it would not match itself in a slot that chose another.
     categories = (
         corpus.filter(_IS_NOMINAL, _IS_WORD, HAS_CATEGORY)
@@ -166,41 +189,47 @@ def alternations(
     marking: Marking = _UNMARKED,
     background: Background | None = None,
 ) -> pl.DataFrame:
-    """The alternations of each verb, the best first. `score` is the evidence, in bits."""
+    """Return the alternations of each verb, the best first, with the columns of COLUMNS.
+
+    `score` is the evidence, in bits. Without a `background`, these arguments are taken for the
+    whole corpus.
+    """
     by_slots = _by_whole_slots(uses, arguments, marking, background or background_of(arguments))
-    by_words = _by_witnesses(arguments, marking).join(by_slots, on=["verb", "kind"], how="anti")
+    by_words = _by_single_words(arguments, marking).join(by_slots, on=["verb", "kind"], how="anti")
     # Two schemata have one alternation, and the converse says more than the causative.
     by_words = by_words.sort(~pl.col("first_slot").is_in(SUBJECT_SLOTS), -pl.col("score"), "kind")
     found = pl.concat([by_slots, by_words]).unique(_PAIR, keep="first")
     return found.sort("verb", -pl.col("score"), "first", "second")
 
 
-def _by_witnesses(arguments: Arguments, marking: Marking) -> pl.DataFrame:
-    """Each believed move once, between the schemata that show it most.
+def _by_single_words(arguments: Arguments, marking: Marking) -> pl.DataFrame:
+    """Find the moves that single words support, each between the schemata that show it most.
 
-    The two are one schema where the move leaves out a slot that is optional.
+    Uses are compared by the slots that they really fill. So the two schemata are one and the same
+    where the move leaves out an optional slot.
     """
-    arguments = with_shapes(arguments)
+    arguments = with_filled_slots(arguments)
     uses = (
         arguments.filter(pl.col("row").is_first_distinct())
-        .group_by("verb", "shape", "schema")
+        .group_by("verb", "filled", "schema")
         .agg(total())
     )
-    homes = uses.sort(-count, "schema").unique(["verb", "shape"], keep="first")
-    pairs = _candidates(uses.select("verb", "count", schema="shape"), marking, least_part=0)
+    usual_schemata = uses.sort(-count, "schema").unique(["verb", "filled"], keep="first")
+    pairs = _candidates(uses.select("verb", "count", schema="filled"), marking, least_part=0)
     moves = pairs.sort(-pl.col("fewer"), "first", "second", "lost").unique(
         ["verb", "kind"], keep="first"
     )
-    found = witnessed(moves, arguments, list(marking.means))
+    found = supported_moves(moves, arguments, list(marking.means))
     for side in ("first", "second"):
-        home = homes.select("verb", pl.col("shape").alias(side), "schema")
-        found = found.join(home, on=["verb", side]).drop(side).rename({"schema": side})
+        usual = usual_schemata.select("verb", pl.col("filled").alias(side), "schema")
+        found = found.join(usual, on=["verb", side]).drop(side).rename({"schema": side})
     return found.select(COLUMNS.names()).cast(COLUMNS)
 
 
 def _by_whole_slots(
     uses: CountedUses, arguments: Arguments, marking: Marking, background: Background
 ) -> pl.DataFrame:
+    """Find the moves whose source predicts their target's fillers better than the rivals do."""
     # A means is a thing and an agent a person, so the models would make any thing a former means.
     is_of_means = pl.col("lost").is_in(list(marking.means)) & pl.col("gained").is_null()
     candidates = _candidates(uses, marking, _LEAST_PART).filter(~is_of_means)
@@ -216,7 +245,10 @@ def _by_whole_slots(
 
 
 def _candidates(uses: CountedUses, marking: Marking, least_part: float) -> pl.DataFrame:
-    """Every reading of every two schemata of a verb, and the uses of the one that has `fewer`."""
+    """List every reading of every two schemata of a verb. `fewer` is the rarer one's uses.
+
+    The first schema must have at least the share `least_part` of the uses of both.
+    """
     used = uses.drop_nulls("schema").group_by("verb", "schema").agg(total())
     used = used.filter(count >= _LEAST_USES)
     pairs = (
@@ -239,9 +271,10 @@ def _candidates(uses: CountedUses, marking: Marking, least_part: float) -> pl.Da
 
 
 def _participants(arguments: Arguments, categories: pl.DataFrame) -> pl.DataFrame:
-    """verb, schema, slot, category, head, count. Where only the category tells, `head` is null.
+    """Count the fillers of the nominal slots, by verb, schema, slot, category and head.
 
-    So it is with persons: any verb has `man` and `woman` in any slot.
+    `categories` has each noun's one category. `head` is null where the word itself says nothing.
+    That is so for persons, since any verb has `man` and `woman` in any slot.
     """
     nominal = arguments.lazy().filter(_IS_NOMINAL)
     words = filler_counts(arguments).lazy().filter(_IS_NOMINAL)
@@ -259,12 +292,13 @@ def _participants(arguments: Arguments, categories: pl.DataFrame) -> pl.DataFram
     return lines.group_by(columns).agg(total()).filter(count > 0).collect()
 
 
-# The bits of the same slot with other verbs, the number of fillers, and two shares of them.
+# What is known of a target slot: the bits with which the same slot of other verbs predicts it, its
+# number of fillers, and the shares of persons and of all beings among them.
 _OF_TARGET = ("usual", "size", "persons", "animate")
 
 
 class _Models:
-    """How well each slot of the `involved` schemata predicts the fillers of another.
+    """A model for each slot of the `involved` schemata, which predicts another slot's fillers.
 
     P(noun | slot) = P(category | slot) P(noun | category, slot). The first factor is smoothed
     towards the whole corpus, and the second towards the whole category (Witten and Bell). All
@@ -303,6 +337,7 @@ class _Models:
 
     @staticmethod
     def _of_categories(counts: pl.DataFrame) -> pl.DataFrame:
+        """Return the bits that each slot's model wins for each category it has seen."""
         groups = counts.filter(pl.col("category") != UNKNOWN).group_by("line", "category")
         return groups.agg(total(), pl.col("prior").first()).select(
             "line",
@@ -313,6 +348,7 @@ class _Models:
 
     @staticmethod
     def _of_nouns(nouns: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Return the bits lost on any noun of a seen category, and those won on seen lemmas."""
         group = ("line", "category")
         nouns = nouns.with_columns(novelty=pl.len().over(group) + _PRIOR_FILLERS)
         any_noun = nouns.group_by(group).agg(total(), pl.col("novelty").first())
@@ -332,7 +368,11 @@ class _Models:
         )
 
     def predictions(self, wanted: pl.DataFrame) -> pl.DataFrame:
-        """For verb, source_schema, source, target_schema and target: `bits`, and _OF_TARGET."""
+        """Say in `bits` how well each source slot predicts the fillers of a target slot.
+
+        `wanted` has verb, source_schema, source, target_schema and target. The result also has the
+        columns of _OF_TARGET.
+        """
         sources = self.lines.select(
             "verb", source_schema="schema", source="slot", source_line="line", seen="known"
         )
@@ -348,16 +388,17 @@ class _Models:
 
 
 def _unseen(size: pl.Expr, prior_weight: pl.Expr | float) -> pl.Expr:
-    """The bits that a smoothed model of this size loses on every filler."""
+    """Return the bits that a smoothed model of `size` fillers loses on every filler."""
     return (prior_weight / (size + prior_weight)).log(2)
 
 
 def _seen(times: pl.Expr, prior_weight: pl.Expr | float, prior: pl.Expr) -> pl.Expr:
-    """The bits that it wins back on a filler that it has seen."""
+    """Return the bits that a smoothed model wins back on a filler it has seen so many `times`."""
     return (1 + times / (prior_weight * prior)).log(2)
 
 
-# What is asked of the models: a name, the slot of the first schema, and the slot of the second.
+# The predictions that each reading needs. Each has a name, the slot of the first schema that
+# predicts, and the slot of the second schema that is predicted.
 _QUESTIONS = (
     ("moved", "first_slot", "second_slot"),
     ("unmoved", "second_slot", "second_slot"),
@@ -369,7 +410,7 @@ _QUESTIONS = (
 
 
 def _weighed(candidates: pl.DataFrame, models: _Models) -> pl.DataFrame:
-    """The candidates with the `bits` by which their moves beat their rivals, and their `score`."""
+    """Add the `bits` by which each candidate beats its rivals, and its `score` per filler."""
     candidates = candidates.with_row_index("candidate")
     wanted = pl.concat(
         candidates.select(
@@ -406,7 +447,11 @@ def _weighed(candidates: pl.DataFrame, models: _Models) -> pl.DataFrame:
 
 
 def _with_shared_fillers(candidates: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
-    """With `fillers`, the lemmas seen at both ends of the move or else in the anchor."""
+    """Keep the candidates that beat their rivals, and add the lemmas seen at both ends.
+
+    `shared` counts these lemmas and `fillers` names some. Where a recipient moves, they are the
+    things given in both schemata.
+    """
 
     def end(side: str) -> pl.DataFrame:
         return nouns.select(
@@ -434,14 +479,20 @@ def _with_shared_fillers(candidates: pl.DataFrame, nouns: pl.DataFrame) -> pl.Da
 
 
 def _is_believed() -> pl.Expr:
+    """Test whether a candidate has enough evidence.
+
+    A move needs enough bits, and support from shared lemmas or from categories. The dative needs
+    shared things given, and recipients that are often beings.
+    """
     bits, score = pl.col("bits"), pl.col("score")
     strong = (bits >= _LEAST_BITS) & (score >= _LEAST_BITS_EACH) & (pl.col("over_rivals") > 0)
     by_lemmas = pl.col("shared") >= _LEAST_SHARED
-    # Categories alone must be other than persons, and predict well in themselves.
+    # Without shared lemmas, the fillers must mostly be other than persons, and well predicted.
     by_categories = (pl.col("moved_persons") < 0.5) & (
         pl.col("moved") >= _LEAST_BITS_EACH * pl.col("moved_size")
     )
-    # They suffice only against a subject that stays: an oblique has no such rival to beat.
+    # Categories suffice only if the target is a subject that the first schema has too. An oblique
+    # has no such rival to beat.
     by_categories &= pl.col("second_slot").is_in(SUBJECT_SLOTS) & pl.col("unmoved").is_not_null()
     to_someone = pl.col("moved_animate") >= _LEAST_ANIMATE
     return (

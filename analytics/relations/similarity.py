@@ -1,9 +1,16 @@
-"""Verbs with like valence.
+"""Find the verbs whose valence is most like each verb's.
 
 A verb's *profile* says how many of its uses have each schema, each slot, each category in a slot
 and each word in a slot. Nearly every verb has a person for a subject, so a feature weighs more the
 fewer verbs have it. Two verbs are as similar as the cosine of their profiles, shrunk if either is
-rare: a rare verb shows only the commonest features, and would otherwise be everyone's neighbour.
+rare. A rare verb shows only the commonest features, and would otherwise be everyone's neighbour.
+
+Here three verbs have the very same profile, but *nabyć* is rare:
+
+>>> verbs = pl.DataFrame({"verb": ["kupić", "kupować", "nabyć"], "uses": [900.0, 900.0, 25.0]})
+>>> profiles = verbs.with_columns(part=pl.lit("head"), feature=pl.lit("chleb"), count="uses")
+>>> nearest_verbs(profiles).filter(verb="kupić").select("other", "similarity").rows()
+[('kupować', 0.9), ('nabyć', 0.42)]
 """
 
 import polars as pl
@@ -14,20 +21,24 @@ from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Arguments, CountedUses, NearestVerbs
 from valgraph.support.matrices import cells, numbering, row_products, sparse
 
-LEAST_USES = 20
-# What each part of a profile contributes to the cosine.
+LEAST_USES = 20  # a verb with fewer uses has no profile
+# What each part of a profile contributes to the cosine. The weights were chosen by eye.
 _PARTS = {"schema": 0.05, "slot": 0.15, "category": 0.2, "head": 0.6}
-_DISCOUNT = 0.5  # off every count: what was seen once is often a parser's slip
-_HALF_TRUSTED = 100  # uses
-_CHAMPIONS = 120
-_SHORTLIST = 6  # times the number of neighbours wanted
-_BATCH = 500
+_DISCOUNT = 0.5  # is taken off every count, since what was seen once is often a parser's slip
+_HALF_TRUSTED = 100  # two verbs with this many uses each get half of their cosine
+_CHAMPIONS = 120  # how many verbs the search can reach through one feature; see `_shortlist`
+_SHORTLIST = 6  # how many verbs are compared in full, for each neighbour that is wanted
+_BATCH = 500  # how many verbs are searched for at once
 
 weight = pl.col("weight")
 
 
 def features(uses: CountedUses, arguments: Arguments) -> pl.DataFrame:
-    """verb, uses, part, feature, count: what the profiles of the frequent verbs are made of."""
+    """Count the features of each verb that has enough uses for a profile.
+
+    The columns are verb, uses, part, feature and count. `part` is "schema", "slot", "category" or
+    "head", and `feature` is a hash of one such thing, such as the head *kawa* in `np:acc`.
+    """
     verbs = uses.drop_nulls("schema").group_by("verb").agg(uses=total())
     verbs = verbs.filter(pl.col("uses") >= LEAST_USES)
     parts = {
@@ -50,7 +61,10 @@ def features(uses: CountedUses, arguments: Arguments) -> pl.DataFrame:
 
 
 def nearest_verbs(features: pl.DataFrame, k: int = 8) -> NearestVerbs:
-    """For each verb in the table that `features` gives, its `k` nearest verbs, in order."""
+    """Return the `k` nearest verbs of each verb, the most similar first.
+
+    `features` is what the function of that name returns. The search is approximate.
+    """
     verbs = features.select("verb", "uses").unique("verb").sort("verb").with_row_index("line")
     profiles = _profiles(
         features.drop("uses").join(verbs.drop("uses"), on="verb").drop("verb"), verbs
@@ -68,17 +82,20 @@ def nearest_verbs(features: pl.DataFrame, k: int = 8) -> NearestVerbs:
 
 
 def _profiles(counts: pl.DataFrame, verbs: pl.DataFrame) -> pl.DataFrame:
-    """line, column, weight: each verb's features. A rarer verb gets a shorter vector."""
+    """Return the verbs' vectors as cells: a verb's `line`, a feature's `column`, a `weight`.
+
+    A rarer verb gets a shorter vector, which shrinks its similarity to every other.
+    """
     features = pl.concat(_weighted(counts.filter(part=part), part, verbs) for part in _PARTS)
     uses = pl.lit(verbs["uses"]).gather("line")
     trust = uses / (uses + _HALF_TRUSTED)
     scaled = features.with_columns(weight * (trust / total(weight**2).over("line")).sqrt())
-    # A feature of one verb counts in its length, but can match nothing.
+    # A feature that only one verb has counts towards its vector's length, but can match nothing.
     return scaled.filter("shared").select("line", weight, column=numbering("feature"))
 
 
 def _weighted(counts: pl.DataFrame, part: str, verbs: pl.DataFrame) -> pl.DataFrame:
-    """One part of the profiles: square roots of counts, times inverse verb frequency."""
+    """Weigh one part of the profiles: square roots of counts, times inverse verb frequency."""
     count, having = pl.col("count"), pl.col("having")
     weighted = counts.with_columns(having=pl.len().over("feature")).select(
         "line",
@@ -90,10 +107,10 @@ def _weighted(counts: pl.DataFrame, part: str, verbs: pl.DataFrame) -> pl.DataFr
 
 
 def _shortlist(profiles: pl.DataFrame, vectors: csr_array, size: int) -> pl.DataFrame:
-    """line, column: pairs worth comparing in full.
+    """Return for each verb (`line`) up to `size` others (`column`) worth comparing in full.
 
-    A verb meets only the *champions* of its features, the verbs in which each weighs most, so the
-    work grows with the number of verbs and not with its square.
+    A verb meets only the *champions* of its features, which are the verbs in which each weighs
+    most. So the work grows with the number of verbs, and not with its square.
     """
     strongest = _greatest(profiles.select("line", "column", weight), "column", "line", _CHAMPIONS)
     champions = sparse(strongest, "column", "line", weight, vectors.shape[::-1])
@@ -106,7 +123,7 @@ def _shortlist(profiles: pl.DataFrame, vectors: csr_array, size: int) -> pl.Data
 
 
 def _greatest(table: pl.DataFrame, group: str, member: str, size: int) -> pl.DataFrame:
-    """The members of greatest weight in each group, in order."""
+    """Keep the `size` rows of greatest weight in each `group`, in order. `member` breaks ties."""
     # One integer is much quicker to rank by than a weight and then a member.
     rank = (-weight * 1e6).round().cast(pl.Int64) * 2**32 + pl.col(member)
     ranked = table.with_columns(rank=rank)

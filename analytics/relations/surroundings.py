@@ -1,4 +1,8 @@
-"""The stage that compares verbs: what is usual in the corpus, and which verbs are alike."""
+"""The stage that compares verbs: it finds what is usual in the corpus, and which verbs are alike.
+
+An entry is made from one verb's uses. But to say that *herbata* is typical of *pić*, one must know
+how common it is with all other verbs. Such figures are worked out once here, and kept in the fit.
+"""
 
 from operator import itemgetter
 
@@ -12,7 +16,11 @@ from valgraph.support.parts import Parts
 
 
 def fit(parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge) -> Surroundings:
-    """The surroundings of a whole language."""
+    """Work out what each entry needs to know of the language's other verbs.
+
+    That is how common each word is, what usually fills each slot, the concepts that cover each
+    verb's slots, and each verb's nearest verbs. A doubtful lemma is nobody's nearest verb.
+    """
     doubtful = headwords.verbs.filter("doubtful").select("verb")
     tallies, taxonomy = parts.derived(_tally), knowledge.taxonomy()
     features = tallies.tally(lambda each: each[0].join(doubtful, on="verb", how="anti"))
@@ -25,7 +33,7 @@ def fit(parts: Parts[Counted], headwords: Headwords, knowledge: Knowledge) -> Su
 
 
 def _tally(counted: Counted) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """The features of some verbs, the words in each of their slots, and those in all together."""
+    """Return some verbs' similarity features, their slots' words and their pooled arguments."""
     uses, arguments = counted[:2]
     words = fillers.filler_counts(arguments)
     return similarity.features(uses, arguments), words, fillers.pooled(arguments)

@@ -1,8 +1,14 @@
-"""What fills a slot, below the 26 categories: its typical words, how choosy it is, its concepts.
+"""Describe what fills a slot more finely than the 26 categories do.
 
-`pić` takes `woda` more often than `herbata`, but so do many other verbs: logDice puts `herbata`
-first. Resnik's strength says that this object is far choosier than that of `widzieć`, and the
-wordnet's *beverage* covers most of it.
+Counts alone say little. `pić` takes `woda` more often than `herbata`, but so do many other verbs.
+Rychlý's logDice allows for that, and puts `herbata` first:
+
+>>> drinks = pl.DataFrame({"head": ["woda", "herbata"], "count": [60, 40], "anywhere": [900, 60]})
+>>> drinks.select("head", log_dice(count, count.sum(), pl.col("anywhere")).round(1)).rows()
+[('woda', 10.9), ('herbata', 13.0)]
+
+Resnik's `selectional_strength` says that this object is far choosier than that of `widzieć`. And
+`covering_concepts` finds that the wordnet's *beverage* covers most of it.
 """
 
 import polars as pl
@@ -15,16 +21,26 @@ from valgraph.support.matrices import cells, numbering, row_products, sparse
 
 SLOT = ("verb", "schema", "slot")
 
-_PRIOR_FILLERS = 20  # how many of a slot's own fillers the same slot of all verbs is worth
-_LEAST_TYPICAL = 2  # uses of a word in a slot
-_LEAST_IF_GUESSED = 5  # uses that make a word typical though no wordnet has it
-_CONCEPTS_PER_SLOT = 3
-_LEAST_FILLERS, _LEAST_LEMMAS = 10, 5  # of a slot that is given concepts
-_LEAST_COVERED, _LEAST_SHARE, _LEAST_LIFT = 3, 0.1, 2.0  # of a concept that it is given
-_MOST_OVERLAP = 0.5
-_DEPTH_BONUS = 0.05  # for each hypernym: *beverage* tells more than *substance*, which covers more
+# A slot's categories are smoothed as if it had this many more fillers, divided as the same slot's
+# are with all verbs.
+_PRIOR_FILLERS = 20
+_LEAST_TYPICAL = 2  # the uses that a word needs in a slot to be typical of it
+# Without a word list, a word whose category was guessed needs this many uses to count as real.
+_LEAST_IF_GUESSED = 5
 
-# Adjectives and adverbs have no kind.
+_CONCEPTS_PER_SLOT = 3
+_LEAST_FILLERS = 10  # the uses of nouns in the wordnet that a slot needs to be given concepts
+_LEAST_LEMMAS = 5  # how many different nouns those must be
+_LEAST_COVERED = 3  # how many of the slot's different nouns a concept must cover
+_LEAST_SHARE = 0.1  # the share of the slot's fillers that a concept must cover
+_LEAST_LIFT = 2.0  # how many times more it must cover of this slot than of the average slot
+# A concept is passed over if it shares this much with a better one, as a share of the smaller.
+_MOST_OVERLAP = 0.5
+# What a concept's merit gains for each hypernym above it. *Beverage* tells more than *substance*,
+# although that covers more.
+_DEPTH_BONUS = 0.05
+
+# A *common word* is a common noun, an adjective or an adverb. The last two have no `kind`.
 IS_COMMON_WORD = pl.col("kind").fill_null("noun") == "noun"
 HAS_CATEGORY = pl.col("category").fill_null(UNKNOWN) != UNKNOWN
 
@@ -32,19 +48,26 @@ count = pl.col("count")
 
 
 def log_dice(together: pl.Expr, first: pl.Expr, second: pl.Expr) -> pl.Expr:
-    """Rychlý's logDice: 14 for two things that only occur together, 1 less for half as often."""
+    """Return Rychlý's logDice, given how often two things occur `together` and each in all.
+
+    It is 14 for two things that only occur together, and 1 less for each halving of that.
+    """
     return 14 + (2 * together / (first + second)).log(2)
 
 
 def pointwise_divergence(share: pl.Expr, prior: pl.Expr) -> pl.Expr:
-    """One class's term of the Kullback-Leibler divergence, in bits."""
+    """Return one class's term of the Kullback-Leibler divergence, in bits.
+
+    `share` is the class's probability in a slot, and `prior` its probability in general.
+    """
     return share * (share / prior).log(2)
 
 
 def filler_lines(arguments: Arguments) -> pl.LazyFrame:
-    """verb, schema, slot, head, count: the common words of each slot, later conjuncts too.
+    """Return a row for each common word that fills a slot of a use, with later conjuncts.
 
-    A use has one line for a word, however often it repeats it. It keeps its `row`, if it has one.
+    The columns are verb, schema, slot, count and head, and `row` if the arguments have it. *Pić
+    kawę i herbatę* gives two rows. A word that a use repeats in a slot gives one.
     """
     lines = arguments.lazy()
     kept, head = (*SLOT, "count", pl.col("^row$")), pl.when(IS_COMMON_WORD).then("head")
@@ -62,27 +85,34 @@ def filler_lines(arguments: Arguments) -> pl.LazyFrame:
 
 
 def filler_counts(arguments: Arguments) -> pl.DataFrame:
-    """The same with one line for each word of a slot."""
+    """Count each slot's common words. The columns are verb, schema, slot, head and count."""
     return _counted(filler_lines(arguments), "head")
 
 
 def _counted(lines: pl.LazyFrame, name: str) -> pl.DataFrame:
+    """Add up the counts for each slot and each value of the column `name`."""
     return lines.group_by(*SLOT, name).agg(total()).filter(count > 0).collect()
 
 
 def pooled(arguments: Arguments) -> pl.DataFrame:
-    """The arguments of many verbs added up as if they were of one verb, to show what is usual."""
+    """Add up the arguments of many verbs as if they were of one verb and one schema.
+
+    The result shows what usually fills each slot. Its `verb` and `schema` are empty.
+    """
     kept = "slot", pl.when(IS_COMMON_WORD).then("head"), "kind", "category", "conjuncts"
     return arguments.group_by(kept).agg(total()).with_columns(verb=pl.lit(""), schema=pl.lit(""))
 
 
 def word_totals(corpus: pl.DataFrame) -> WordTotals:
-    """How often each word fills any of these slots."""
+    """Count how often each word fills any slot in `corpus`, a table of arguments."""
     return filler_lines(corpus).group_by("head").agg(anywhere=total()).collect()
 
 
 def category_shares(corpus: pl.DataFrame) -> CategoryShares:
-    """What fills each slot with all verbs."""
+    """Return each category's share of each slot with all verbs, as its `prior`.
+
+    `corpus` is a table of arguments.
+    """
     counts = corpus.filter(HAS_CATEGORY).group_by("slot", "category").agg(total())
     return counts.select("slot", "category", prior=count / total().over("slot"))
 
@@ -90,10 +120,14 @@ def category_shares(corpus: pl.DataFrame) -> CategoryShares:
 def fillers(
     arguments: Arguments, totals: WordTotals | None = None, words: WordList | None = None
 ) -> pl.DataFrame:
-    """verb, schema, slot, head, count, is_word, log_dice, typical: each slot's words, best first.
+    """Return each slot's words with their logDice, the most typical first.
 
-    A word is `typical` if it has two uses in the slot and is a real word. logDice alone would
-    favour a parser's wrong lemmas, since the corpus has them nowhere else.
+    The columns are verb, schema, slot, head, count, is_word, log_dice and typical. A word is
+    `typical` if it has two uses in the slot and is a real word. logDice alone would favour a
+    parser's wrong lemmas, since the corpus has them nowhere else.
+
+    `totals` says how common each word is in the language, and is by default counted in these
+    arguments. `words` lists the language's real words.
     """
     typicality = log_dice(count, total().over(SLOT), pl.max_horizontal("anywhere", count))
     counts = filler_counts(arguments).join(
@@ -111,7 +145,11 @@ def fillers(
 def _with_word_check(
     counts: pl.DataFrame, arguments: Arguments, words: WordList | None
 ) -> pl.DataFrame:
-    """With `is_word`, by the language's word list or else by the category table and the count."""
+    """Add `is_word`, which tells a real word from a lemma that the parser made up.
+
+    The language's word list decides. Without one, a word must have a letter, and must not be both
+    rare and of a guessed category.
+    """
     head = pl.col("head")
     if words is not None and len(words):
         is_noun = ~pl.col("slot").str.contains("^ad[jv]p")
@@ -130,10 +168,11 @@ def _with_word_check(
 def selectional_strength(
     arguments: Arguments, shares: CategoryShares | None = None
 ) -> pl.DataFrame:
-    """verb, schema, slot, strength: Resnik's selectional preference strength, in bits.
+    """Return Resnik's selectional preference `strength` of each slot, in bits.
 
     It is the divergence of a slot's categories from those of the same slot with all verbs. The
-    slot's own are smoothed towards these, so a few nouns move it little.
+    latter are the `shares`, which are by default counted in these arguments. The slot's own
+    categories are smoothed towards them, so a few nouns move the strength little.
     """
     prior = pl.col("prior")
     counts = (
@@ -150,12 +189,14 @@ def selectional_strength(
 
 
 def covering_concepts(fillers: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
-    """verb, schema, slot, concept, share: the concepts that cover a slot's fillers, the best first.
+    """Return up to three wordnet concepts that cover each slot's fillers, the best first.
 
-    The best has the greatest selectional association (Resnik), which weighs how much a concept
+    `fillers` is what `filler_counts` returns. The result has verb, schema, slot, concept and share.
+
+    The best concept has the greatest selectional association (Resnik), which weighs how much it
     covers against how rare it is elsewhere, with a bonus for being specific. The next is the best
-    of those that cover other fillers.
-    `share` is of the fillers that the taxonomy knows, each divided among its senses.
+    of those that cover other fillers. `share` is how much it covers of the fillers that the
+    taxonomy knows, each of which is divided among its senses.
     """
     known = well_filled(fillers, taxonomy).sort(*SLOT, "head")
     known = known.with_columns(line=pl.struct(SLOT).rle_id(), word=numbering("lemma"))
@@ -182,7 +223,10 @@ def covering_concepts(fillers: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame
 
 
 def well_filled(fillers: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
-    """The taxonomy's nouns in slots that have enough of them."""
+    """Keep the fillers that the taxonomy knows, in the slots that have enough of them.
+
+    They gain the column `lemma`, which is their head in lower case.
+    """
     nouns = fillers.filter(~pl.col("slot").str.contains("^ad[jv]p")).with_columns(
         lemma=pl.col("head").str.to_lowercase()
     )
@@ -192,7 +236,11 @@ def well_filled(fillers: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
 
 
 def _candidate_concepts(votes: csr_array, under: csr_array) -> pl.DataFrame:
-    """line, column, cover, association: the concepts that a slot has more of than others do."""
+    """Find the concepts that cover far more of a slot than of the average slot.
+
+    `votes` is a matrix of slots by words, and `under` one of words by concepts. The result has each
+    slot's `line`, the concept's `column`, the share that is its `cover`, and its `association`.
+    """
     cover = votes @ under
     prior = pl.lit(pl.Series(cover.mean(axis=0))).gather("column")
     large = cells(cover, "cover").filter(pl.col("cover") >= _LEAST_SHARE)
@@ -204,9 +252,10 @@ def _candidate_concepts(votes: csr_array, under: csr_array) -> pl.DataFrame:
 
 
 def _not_nested(candidates: pl.DataFrame, votes: csr_array, under: csr_array) -> pl.DataFrame:
-    """Each line's first candidates, without those that share their fillers with an earlier one.
+    """Choose each slot's best concepts, skipping any that shares its fillers with a better one.
 
-    A hypernym has all of a concept's fillers and a hyponym has no others, so both are passed over.
+    The `candidates` come best first. A hypernym has all of a concept's fillers and a hyponym has no
+    others, so both are passed over. `place` numbers the chosen ones.
     """
     words_under = csr_array(under.T).sign()
     chosen = []
@@ -221,6 +270,7 @@ def _not_nested(candidates: pl.DataFrame, votes: csr_array, under: csr_array) ->
 
 
 def _values_at(matrix: csr_array, places: pl.DataFrame) -> pl.Series:
+    """Return the matrix's value at each `line` and `column` of a table."""
     if places.is_empty():
         return pl.Series(dtype=pl.Float64)
     return pl.Series(matrix[places["line"].to_numpy(), places["column"].to_numpy()])

@@ -1,4 +1,8 @@
-"""The signs that each use shows. An entry counts them, and a concordance chooses by them."""
+"""List the facts about each use that are evidence for its schema, which are called *signs*.
+
+*Nie kupił chleba* has the signs `aspect perf`, `negated` and `np:acc as gen`. An entry counts the
+signs of each schema, and a concordance chooses lines by them. Both take them from here.
+"""
 
 import polars as pl
 
@@ -8,19 +12,25 @@ from valgraph.model.grammar.slots import NO_SLOTS, OBJECT_SLOTS
 from valgraph.model.tables.observations import MARKS, WITHOUT_FIXED_WORDS, has_marker
 from valgraph.model.tables.stages import Counted, CountedUses
 
-# What an argument looked like, if not like its slot: another phrase, or another case.
+# What an argument looked like, if not like its slot: another phrase, or another case. Otherwise
+# null.
 FORM = pl.when(pl.col("observed_as") != pl.col("slot")).then("observed_as").otherwise("case")
 _OBJECT = rf"\b({'|'.join(sorted(OBJECT_SLOTS))})\b"
+# Matches a slot that can stand in the place of an object: a genitive, a partitive or a clause.
 _IN_ITS_PLACE = r"(^| )(np:gen|np:par|sentp|infp|gerp|or)\b"
 
 
 def signs(counted: Counted) -> pl.DataFrame:
-    """`row`, `verb`, `schema` and `count`, with the `kind` and the `label` of each sign."""
+    """Return a row for each sign of each use that counts for a schema.
+
+    The columns are row, verb, schema, count, kind and label. For example, a use that lacks its
+    dative has a row with the `kind` "without" and the `label` "without np:dat".
+    """
     uses, arguments = counted.uses.drop_nulls("schema"), counted.arguments
     listed = uses.select(pl.col("schema").unique()).filter(pl.col("schema") != NO_SLOTS)
     listed = listed.with_columns(slot=WITHOUT_FIXED_WORDS.str.split(" ")).explode("slot")
     expected = uses.select("row", "verb", "schema", "count").join(listed, on="schema")
-    # That a passive has its object in the nominative is no news about the object.
+    # Every passive has its object in the nominative, so that form is not counted as a sign.
     passives = uses.filter(voice="passive").select("row", value=pl.lit("nom"))
     forms = arguments.with_columns(value=FORM).drop_nulls("value")
     is_oneself = MARKS.str.contains(Mark.REFLEXIVE) & (pl.col("kind") == "pronoun")
@@ -46,9 +56,9 @@ def signs(counted: Counted) -> pl.DataFrame:
 
 
 def _objectless(uses: CountedUses) -> CountedUses:
-    """The active uses of a transitive verb that have no object, and no clause in its place.
+    """Return the active uses of transitive verbs that have no object, and no clause in its place.
 
-    It goes by what was observed. So it is the same whether the filter gave the verb one schema
+    The observed slots decide. So the result is the same whether the filter gave the verb one schema
     with an optional object, as it did *przeczytać*, or two schemata, as it did *czytać*.
     """
     schema, observed = pl.col("schema"), pl.col("observed")

@@ -1,4 +1,9 @@
-"""The ids by which decisions and articles name uses, and how they follow a use into a new parse."""
+"""The ids by which decisions and articles name uses, and how a use is found again in a new parse.
+
+An id is a hash of the sentence with the verb's offset in it. It changes if another parser spaces or
+punctuates the sentence differently, and a person's label would then be lost. So a use also has a
+*key*, which depends only on the sentence's letters and digits.
+"""
 
 from collections.abc import Mapping
 
@@ -8,20 +13,21 @@ from valgraph.model.tables.observations import USE_ID, use_keys
 
 
 def ids_of(uses: pl.DataFrame) -> pl.Series:
-    """The id of each use."""
+    """Return the id of each use."""
     return uses.select(USE_ID).to_series()
 
 
 def keys_of(ids: list[str], uses: pl.DataFrame) -> dict[str, str]:
-    """For those of these ids that the uses have, the keys by which they can be followed."""
+    """Return the key for each of these `ids` that is among the `uses` and has its sentence."""
     named = uses.filter(USE_ID.is_in(ids))
     return {use: key for use, key in zip(ids_of(named), use_keys(named), strict=True) if key}
 
 
 def followed(keys: Mapping[str, str], uses: pl.DataFrame) -> dict[str, str]:
-    """The new id of each use whose old one is gone, given the key of each old one.
+    """Find uses again whose ids have changed, and return the new id for each old one.
 
-    An id changes with the spacing and punctuation of its sentence, as when a source is parsed anew.
+    `keys` has the key of each old id. An id that is still among the `uses` is left out, and so is
+    one whose key no use has.
     """
     ids = ids_of(uses)
     if not (lost := keys.keys() - set(ids.filter(ids.is_in(list(keys))))) or uses.is_empty():
