@@ -1,4 +1,13 @@
-"""A language's rules, as data: the general profile, then the language's, then the user's."""
+"""A language's rules as data: word classes, verb lists, prepositions and the like.
+
+The code under `loader/rules` names no word of any language. It takes them from a *profile*, which
+is made of up to three TOML files: the general one, the language's own, and the user's. Each says
+only what differs from those before it.
+
+>>> own = 'agent_prepositions = ["...", "de"]'
+>>> load_profile("es").agent_prepositions, load_profile("es", own).agent_prepositions
+(('por',), ('por', 'de'))
+"""
 
 import hashlib
 import re
@@ -22,9 +31,11 @@ from valgraph.model.loading.languages import usual_code
 
 # Raise it whenever the code under loader/rules gives other observations for the same trees.
 RULES_VERSION = 5
+# In a list, this item stands for the list that it would otherwise replace.
 INHERITED = "..."
+# In a pattern this stands for any value, and as a key of a table for every unlisted word.
 ANY = "*"
-# Keys that never change an observation of a corpus.
+# These keys never change what is read from a corpus, so the hash of the rules leaves them out.
 _NOT_FOR_READING = (
     "adverbials",
     "alphabet",
@@ -38,7 +49,8 @@ _NOT_FOR_READING = (
     "typical_lemmas",
     "verb_slots",
 )
-# Version 2 named the shipped rules and the user's by one hash. These are the shipped ones alone.
+# Sources of rules version 2 store one hash for the shipped rules and the user's together. These are
+# the versions that the shipped profiles gave when the user had no rules.
 _PLAIN_VERSIONS_2 = (
     "2-b6032b17",
     "2-ddee6b09",
@@ -51,7 +63,10 @@ _PLAIN_VERSIONS_2 = (
 
 
 class Condition(NamedTuple):
-    """One test of a pattern, such as `rel!=aux,cop`."""
+    """One test of a pattern, such as `rel!=aux,cop`.
+
+    A word passes if its `attribute` has one of the `values` or, if `negated`, none of them.
+    """
 
     attribute: str
     values: tuple[str, ...]
@@ -59,7 +74,10 @@ class Condition(NamedTuple):
 
 
 class VerbLists(Struct, frozen=True, forbid_unknown_fields=True):
-    """Verbs that a rule treats specially. A reflexive use is listed as `bać się`."""
+    """The lists of verbs that some rule treats specially. docs/languages.md explains each.
+
+    Some lists tell a reflexive use from a plain one, and write the first as `bać się`.
+    """
 
     genitive: tuple[str, ...] = ()
     partitive: tuple[str, ...] = ()
@@ -84,7 +102,9 @@ class VerbLists(Struct, frozen=True, forbid_unknown_fields=True):
 class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Everything that extraction knows of a language; docs/languages.md explains each key.
 
-    `language` and `own_digest` are no keys. The digest names the user's own rules, if any.
+    Two fields are not keys of the TOML file. `language` is the language's code without any variant.
+    `own_digest` is a hash of the user's own rules. It is empty if there are none, or if they change
+    only keys that have no effect on reading.
     """
 
     language: str = ""
@@ -131,14 +151,18 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def version(self) -> str:
-        """Names these rules, so that a source can say which ones made it."""
+        """The label that a source stores to say which rules it was read with.
+
+        It joins RULES_VERSION, a hash of the whole profile and, after a `+`, `own_digest`.
+        """
         return f"{RULES_VERSION}-{_digest(self)}+{self.own_digest}"
 
     def made(self, versions: str) -> bool:
-        """Whether a source of these versions was read with the same user's rules as these.
+        """Decide whether a source was read with the same rules of the user's as this profile has.
 
-        What valgraph ships may have changed since. Of version 2 it is known only whether the user
-        had any rules.
+        `versions` holds the source's `version` labels, joined by spaces. The shipped rules are not
+        compared, since they may have changed. A label of version 2 shows only whether the user had
+        any rules, so only that is compared.
         """
         return all(
             version.endswith(f"+{self.own_digest}")
@@ -148,7 +172,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         )
 
     def typical(self, lemmas: Counter[str]) -> Counter[str]:
-        """Those of the lemmas that are typical of the language."""
+        """Return the counts of the lemmas that match a word or an ending in `typical_lemmas`."""
         endings = tuple(each[1:] for each in self.typical_lemmas if each.startswith("-"))
         whole = set(self.typical_lemmas)
         return Counter(
@@ -157,7 +181,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def citing(self) -> Citing:
-        """What is needed to put entries into the language's words, and into its order."""
+        """The words and the alphabet that are needed to word and to sort entries."""
         return Citing(
             self.reflexive_word, self.negation_word, self.verb_last, self.open_slots, self.alphabet
         )
@@ -173,6 +197,7 @@ class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def _digest(rules: object) -> str:
+    """Return a short hash of a profile or a TOML table, without the keys in _NOT_FOR_READING."""
     fields = msgspec.to_builtins(rules)
     read = {key: value for key, value in fields.items() if key not in _NOT_FOR_READING}
     return hashlib.sha256(msgspec.json.encode(read, order="sorted")).hexdigest()[:8]
@@ -180,7 +205,7 @@ def _digest(rules: object) -> str:
 
 @cache
 def parse_pattern(pattern: str) -> list[Condition]:
-    """The conditions that a word must meet together. Letter case does not count.
+    """Parse a pattern into the conditions that a word must all meet. Letter case is ignored.
 
     >>> parse_pattern("upos=VERB rel!=aux,cop")[1]
     Condition(attribute='rel', values=('aux', 'cop'), negated=True)
@@ -192,20 +217,24 @@ def parse_pattern(pattern: str) -> list[Condition]:
 
 
 def has_profile(lang: str) -> bool:
-    """Whether rules ship for this language, beyond the general ones."""
+    """Decide whether a profile ships for this language, besides the general one."""
     return for_language("profiles", lang, ".toml") is not None
 
 
 @cache
 def shipped_profiles() -> list[Profile]:
-    """The profiles of the languages that have their own."""
+    """Return the profile of every language for which one ships."""
     names = sorted(path.stem for path in (DATA / "profiles").glob("*.toml"))
     return [load_profile(name) for name in names if name != "general"]
 
 
 @lru_cache(maxsize=16)
 def load_profile(lang: str, own_rules: str | None = None, file: str = "the rules") -> Profile:
-    """The profile of a language, with the TOML text of the user's own rules on top."""
+    """Return the checked profile of a language, with the user's own rules laid over it.
+
+    `own_rules` is the text of the user's TOML file. If it is faulty, InputError is raised, and
+    `file` is the name that the error gives it.
+    """
     rules = tomllib.loads((DATA / "profiles" / "general.toml").read_text("utf-8"))
     word_classes = set(rules["words"])
     if shipped := for_language("profiles", lang, ".toml"):
@@ -223,7 +252,11 @@ def load_profile(lang: str, own_rules: str | None = None, file: str = "the rules
 
 
 def _completed(rules: Mapping[str, Any], lang: str, own_digest: str) -> Profile:
-    """The rules as a profile, with what follows from them and from the language."""
+    """Convert merged rules to a Profile, and fill in what follows from them.
+
+    `marks_case` defaults to whether the language is among `case_languages`. A language that marks
+    case needs the feature `Case` on its nouns. A need whose pattern is empty is dropped.
+    """
     marks_case = lang.partition("-")[0] in rules["case_languages"]
     language = usual_code(lang).partition("-")[0]
     profile = msgspec.convert(
@@ -234,7 +267,11 @@ def _completed(rules: Mapping[str, Any], lang: str, own_digest: str) -> Profile:
 
 
 def _overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
-    """Tables are merged; a list replaces the one below it, which `...` in it brings back."""
+    """Return the rules `base` with the rules `top` laid over them.
+
+    Tables are merged, and any other value replaces the one in `base`. A list that holds `"..."` is
+    added to the end of the list in `base` instead.
+    """
     merged = dict(base)
     for key, value in top.items():
         # A value of the wrong type is left as it is, for validation to name it.
@@ -248,6 +285,7 @@ def _overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _check(profile: Profile, word_classes: set[str]) -> None:
+    """Raise InputError if a value of the profile has the right type but cannot be used."""
     if unknown := sorted(set(profile.words) - word_classes):
         raise InputError(f"words.{unknown[0]} is not one of {', '.join(sorted(word_classes))}")
     for patterns in profile.words.values():

@@ -1,14 +1,23 @@
-"""One category for each head: by rule for pronouns and numerals, and by EM for nouns and names.
+"""Give each head one category: by rule for pronouns and numerals, and by EM for nouns and names.
 
-`zamek` is a building or a lock, and `pole` a place or a quantity. Every noun shares its count among
-its candidate categories, and the shares add up to what each slot of each verb prefers. A noun then
-shares its count anew, by three things:
+English `date` is a time or a food, and Polish `pole` a place or a quantity. Always taking a noun's
+commonest category would ignore the verb. So every noun shares its count among its candidate
+categories, and the shares add up to what each slot of each verb prefers. A noun then shares its
+count anew, by three things:
 
 - its *prior*, from the category table or a guess;
 - the *preference* of this slot, as shown by its other nouns. A rare verb leans on what the same
   slot prefers with all verbs;
 - its *leaning*: what all the slots that it fills prefer. A `restaurant` that elsewhere serves and
   charges is a group here too.
+
+Here a `date` may be a food or a time, and the `bread` in the same slot decides:
+
+>>> lemmas, names = ["bread", "date", "date"], ["food", "food", "time"]
+>>> table = pl.DataFrame({"lemma": lemmas, "name": False, "category": names, "weight": 1.0})
+>>> seen = {"verb": "eat", "slot": "np:obj", "name": False, "trait": NONE, "count": 50.0}
+>>> fit(pl.DataFrame({"lemma": ["bread", "date"], **seen}), table).in_slots["chosen"].to_list()
+['food', 'food']
 """
 
 from collections.abc import Mapping
@@ -33,37 +42,50 @@ from valgraph.model.tables.stages import (
 )
 from valgraph.support.arrays import Floats, Integers
 
+# The values of `certainty`, beside `unknown`.
 KNOWN, GUESSED = "known", "guessed"
 
-# Tuned as docs/categories.md tells. More rounds gain nothing.
+# The rounds, powers and weights were tuned on half of the labelled data, as docs/categories.md
+# tells. More rounds of EM gain nothing.
 _ROUNDS = 2
+# A category's score is the product of its prior, preference and leaning, raised to these powers.
 _PRIOR_POWER = 1.3
 _PREFERENCE_POWER = 0.8
 _LEANING_POWER = 2.0
-_COMMONNESS_DISCOUNT = 0.7  # at 1, a category gains nothing from being common in the corpus
-_SLOT_WEIGHT = 30  # how many of a verb's own nouns the slot's general preference is worth
-_CORPUS_WEIGHT = 20  # the same for a slot, and the corpus as a whole
-_LEANING_DOUBT = 2  # in uses that lean no way
+# A preference is divided by the category's share of the corpus, raised to this power. At 1, a
+# category would gain nothing from being common.
+_COMMONNESS_DISCOUNT = 0.7
+# What a slot prefers with all verbs is worth this many of the nouns that one verb has in it.
+_SLOT_WEIGHT = 30
+# What the whole corpus prefers is worth this many of the nouns that one slot has with all verbs.
+_CORPUS_WEIGHT = 20
+# A noun's leaning is averaged with this many imaginary uses that favour no category.
+_NEUTRAL_USES = 2
+# About how many rows of noun counts are joined with their candidate categories at a time.
 _NOUNS_AT_ONCE = 200_000
-_FLOOR = 0.001  # no category is ruled out in any slot
+# This is added to every preference, so that no category is ruled out in any slot.
+_FLOOR = 0.001
 
 _NOUN = ["verb", "slot", *WORD]
 _IS_NOUN = pl.col("kind").is_in(["noun", "name"])
-_IS_OPEN = _IS_NOUN & pl.col("category").is_null()
+_NEEDS_CATEGORY = _IS_NOUN & pl.col("category").is_null()
 
 
 def tally(counted: Counted) -> NounCounts:
-    """The nouns in some verbs' typed slots."""
+    """Count the nouns and names in the `np` and `prepnp` arguments of one part, for `fit`."""
     return noun_counts(counted.arguments.filter(IS_TYPED))
 
 
 def noun_counts(fillers: Arguments) -> NounCounts:
-    """How often each noun whose category is open fills each slot of each verb."""
-    return _keyed(fillers).filter(_IS_OPEN).group_by(_NOUN).agg(total())
+    """Count how often each noun or name without a given category fills each slot of each verb."""
+    return _keyed(fillers).filter(_NEEDS_CATEGORY).group_by(_NOUN).agg(total())
 
 
 def apply(counted: Counted, nouns: Nouns, knowledge: Knowledge) -> Counted:
-    """The uses and arguments, with a category for each head, and a frame for each use."""
+    """Give each argument's head a category, and each use the frame that those categories make.
+
+    `nouns` is the result of `fit`.
+    """
     uses, arguments = counted.uses.drop("frame"), counted.arguments
     typed = categorise(
         arguments.filter(IS_TYPED),
@@ -86,17 +108,29 @@ def categorise(
     pronouns: Mapping[str, str],
     corrected: Mapping[str, str] | None = None,
 ) -> Arguments:
-    """The fillers with `category` and `certainty`, both null where a slot came without a head."""
+    """Return the fillers with their `category` and its `certainty`: known, guessed or unknown.
+
+    Both are null where a slot came with neither a head nor a category.
+
+    Args:
+        fillers: the arguments in `np` and `prepnp` slots.
+        candidates: the category table, for the nouns that `fit` did not see in their slot.
+        nouns: the result of `fit`.
+        pronouns: the category of each pronoun that the profile lists.
+        corrected: the categories that people have decided on, by lemma. They override `nouns`.
+    """
     keyed = _keyed(fillers)
     own = nouns.in_slots.join(keyed, on="verb", how="semi")
     keyed = keyed.with_columns(key=row_hash(_NOUN))
     fitted = own.select("chosen", "known", key=row_hash(_NOUN))
-    if len(unseen := keyed.filter(_IS_OPEN).join(fitted, on="key", how="anti").unique("key")):
+    if len(
+        unseen := keyed.filter(_NEEDS_CATEGORY).join(fitted, on="key", how="anti").unique("key")
+    ):
         fitted = pl.concat([fitted, _for_unseen(unseen, candidates, own, nouns.anywhere)])
     found = keyed.join(fitted, on="key", how="left", maintain_order="left")
     if corrected:
         given = pl.col("lemma").replace_strict(dict(corrected), default=None, return_dtype=CATEGORY)
-        given = pl.when(_IS_OPEN).then(given)
+        given = pl.when(_NEEDS_CATEGORY).then(given)
         found = found.with_columns(
             chosen=pl.coalesce(given, "chosen"), known=given.is_not_null() | pl.col("known")
         )
@@ -107,7 +141,12 @@ def categorise(
 def _for_unseen(
     unseen: pl.DataFrame, candidates: CategoryTable, own: NounCategories, anywhere: WordCategories
 ) -> pl.DataFrame:
-    """A noun that is new in a slot is judged by its prior, by itself elsewhere and by the slot."""
+    """Choose a category for each noun that `fit` did not see in this slot of this verb.
+
+    The choice weighs the noun's prior, its categories in other slots (`anywhere`), and the
+    categories of the other nouns in this slot (`own`). Return `chosen`, `known` and the noun's
+    `key`.
+    """
     words = unseen.select(WORD).unique().sort(WORD)
     options = priors(words, candidates).rename({"category": "chosen"})
     in_slot = own.group_by("verb", "slot", "chosen").agg(here=total())
@@ -125,7 +164,7 @@ def _for_unseen(
 
 
 def noun_heads(observations: pl.DataFrame) -> pl.DataFrame:
-    """`head`, any given `category`, and `count` of the common nouns in some observations."""
+    """Count the common nouns that head the observations' slots, by `head` and given `category`."""
     rows = observations.with_row_index("row")
     nouns = split_slots(rows, "heads", "kinds", "categories").filter(kind="noun")
     counted = nouns.with_columns(count=rows["count"].gather(nouns["row"]))
@@ -133,7 +172,10 @@ def noun_heads(observations: pl.DataFrame) -> pl.DataFrame:
 
 
 def coverage(nouns: pl.DataFrame, candidates: CategoryTable) -> float | None:
-    """The share of such heads that the table knows."""
+    """Return the share of common-noun heads that are in the table or have a given category.
+
+    `nouns` is the result of `noun_heads`. If it is empty, the result is None.
+    """
     known = pl.col("head").str.to_lowercase().is_in(candidates["lemma"].implode())
     known = known.fill_null(False) | pl.col("category").is_not_null()
     return (
@@ -142,7 +184,12 @@ def coverage(nouns: pl.DataFrame, candidates: CategoryTable) -> float | None:
 
 
 def _by_rule(found: pl.DataFrame) -> pl.DataFrame:
-    """The category and the certainty that the first fitting rule gives."""
+    """Return each filler's `category` and `certainty`, from the first rule that gives a category.
+
+    docs/categories.md lists the rules. In `found`, `listed` is a pronoun's category in the profile,
+    `chosen` is the choice of EM, and `known` tells whether that choice came from the category
+    table.
+    """
     kind, trait, listed = pl.col("kind"), pl.col("trait"), pl.col("listed")
     # Parsers tag `to` as a noun, and a wordnet has an abbreviation of that spelling.
     is_pronoun = (kind == "pronoun") | ((kind == "noun") & listed.is_not_null())
@@ -173,6 +220,7 @@ def _by_rule(found: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keyed(fillers: Arguments) -> pl.DataFrame:
+    """Return the fillers with the columns that identify a noun in a slot (_NOUN)."""
     return fillers.select(
         *("verb", "slot", "kind", "category", "count"),
         pl.col("trait").fill_null(NONE),
@@ -182,13 +230,10 @@ def _keyed(fillers: Arguments) -> pl.DataFrame:
 
 
 def fit(nouns: NounCounts, candidates: CategoryTable) -> Nouns:
-    """Each noun's likeliest category in each slot of each verb, by EM.
+    """Choose each noun's likeliest category in each slot of each verb, by EM.
 
-    >>> lemmas, names = ["bread", "date", "date"], ["food", "food", "time"]
-    >>> table = pl.DataFrame({"lemma": lemmas, "name": False, "category": names, "weight": 1.0})
-    >>> seen = {"verb": "eat", "slot": "np:obj", "name": False, "trait": NONE, "count": 50.0}
-    >>> fit(pl.DataFrame({"lemma": ["bread", "date"], **seen}), table).in_slots["chosen"].to_list()
-    ['food', 'food']
+    `candidates` is the category table. In the result, `chosen` is the category, and `known` tells
+    whether it came from that table and not from a guess.
     """
     nouns = nouns.sort(*WORD, "slot", "verb")  # so that floats are always added in one order
     numbered = nouns.select(
@@ -234,19 +279,24 @@ def fit(nouns: NounCounts, candidates: CategoryTable) -> Nouns:
 
 
 def _numbers(names: pl.Series) -> pl.Series:
+    """Number the distinct names from 0 in sorted order, and return the number of each."""
     return names.cast(pl.Enum(names.unique().sort())).to_physical().cast(pl.UInt32)
 
 
 class _Preferences(NamedTuple):
-    """A column for each category."""
+    """What slots prefer after a round of EM. The first three have a column for each category."""
 
-    common: Floats  # its share of the whole corpus
+    common: Floats  # each category's share of the whole corpus
     general: Floats  # its share of each slot, with all verbs
     own: Floats  # its count in each slot of each verb
-    size: Floats  # the sums of those rows
+    size: Floats  # the sum of each row of `own`
 
 
 def _preferences(own: Floats, slot_of: Integers) -> _Preferences:
+    """Derive the preferences from `own`, the counts of categories in each slot of each verb.
+
+    `slot_of` gives the number of the slot for each row of `own`.
+    """
     by_slot = np.zeros((slot_of.max(initial=0) + 1, len(CATEGORIES)))
     np.add.at(by_slot, slot_of, own)
     common = (by_slot.sum(axis=0) + 1) / (by_slot.sum() + len(CATEGORIES))
@@ -255,13 +305,20 @@ def _preferences(own: Floats, slot_of: Integers) -> _Preferences:
 
 
 def _cells(rows: pl.DataFrame, name: str) -> Integers:
-    """Each candidate's place in a flat table that has a row for each value of a column."""
+    """Return each row's index in a flattened matrix that has a column for each category.
+
+    The column `name` of `rows` gives the row of the matrix.
+    """
     category = rows["category"].to_physical().to_numpy()
     return np.asarray(rows[name].to_numpy().astype(np.intp) * len(CATEGORIES) + category, np.intp)
 
 
 def _chances(rows: pl.DataFrame, share: Floats | None, preferences: _Preferences | None) -> Floats:
-    """How likely each candidate is for its noun, given its `share` of the last round's counts."""
+    """Return the probability of each candidate category for its noun in its slot.
+
+    `rows` has a row for each noun and candidate. `share` is the count that each got in the last
+    round. In the first round it and `preferences` are None, and only the prior counts.
+    """
     rows = rows.with_columns(pl.col("noun", "word") - pl.col("noun", "word").min())
     noun, uses = rows["noun"].to_numpy().astype(np.intp), rows["uses"].to_numpy()
     score = rows["prior"].to_numpy() ** _PRIOR_POWER
@@ -274,7 +331,7 @@ def _chances(rows: pl.DataFrame, share: Floats | None, preferences: _Preferences
         preference = _smoothed(others, size, general, _SLOT_WEIGHT) + _FLOOR
         word = _cells(rows, "word")
         leaning = _summed(uses * np.log(preference / common), word) / (
-            _summed(uses, word) + _LEANING_DOUBT
+            _summed(uses, word) + _NEUTRAL_USES
         )
         score *= (preference / common**_COMMONNESS_DISCOUNT) ** _PREFERENCE_POWER
         score *= np.exp(leaning * _LEANING_POWER)
@@ -282,9 +339,10 @@ def _chances(rows: pl.DataFrame, share: Floats | None, preferences: _Preferences
 
 
 def _summed(values: Floats, groups: Integers) -> Floats:
-    """For each value, the sum of its group."""
+    """For each value, return the sum of all the values in its group."""
     return np.bincount(groups, values).astype(np.float64, copy=False).take(groups)
 
 
 def _smoothed(part: Floats, whole: Floats, expected: Floats, weight: float) -> Floats:
+    """Return `part / whole`, as if `weight` more cases had been seen at the `expected` rate."""
     return (part + weight * expected) / (whole + weight)

@@ -1,4 +1,22 @@
-"""The filter as a stage: from observed slots to arguments, and the schemata that uses count for."""
+"""Run the filter that the settings name, and split each use's slots into arguments and adjuncts.
+
+Without a filter, every combination of phrases that was ever seen would be a schema. The package's
+docstring lists the steps of the default one. `learn` finds the verbs' schemata, and `apply` counts
+uses for schemata that were found before.
+
+Here a published filter has decided that the uses of one schema count for a shorter one:
+
+>>> from types import SimpleNamespace
+>>> from valgraph.model.tables.fit import Corrections
+>>> from valgraph.model.tables.observations import complete, split_slots
+>>> seen = pl.DataFrame({"verb": ["czytać"], "schema": "np:nom prepnp:w:loc", "count": 1.0})
+>>> uses = complete(seen).with_row_index("row")
+>>> choice = Judgement(seen.with_columns(kept=False, target=pl.lit("np:nom"), reason=pl.lit("")))
+>>> knowledge = SimpleNamespace(corrections=Corrections())
+>>> counted = apply(Evidence(uses, split_slots(uses)), None, choice, knowledge)
+>>> counted.arguments["slot"].to_list(), counted.adjuncts["slot"].to_list()
+(['np:nom'], ['prepnp:w:loc'])
+"""
 
 from operator import itemgetter
 
@@ -40,7 +58,14 @@ def learn(
 ) -> tuple[Usual | UsualSchemata, Listing | Judgement]:
     """Find these verbs' schemata by the filter that the settings name, and count their uses.
 
-    Unless it is given, what is `usual` is learnt from the same parts. They become `Counted`.
+    Return what is usual in the language, and what the filter chose for each verb. `apply` takes
+    both.
+
+    Args:
+        parts: the evidence. Each part is replaced by its `Counted` uses.
+        partners: the variants and aspect partners, which share evidence.
+        knowledge: the settings, the shipped trees and any dictionary of the user's.
+        usual: the statistics of the whole language. If None, they are learnt from `parts`.
     """
     settings = knowledge.settings
     if settings.filter not in ("arguments", "dictionary"):
@@ -57,7 +82,7 @@ def learn(
     weighed = tallied.apply(_weighed, slots, knowledge)
     if settings.filter == "dictionary":
         usual = Usual(slots, UsualCandidates(pl.DataFrame(), pl.DataFrame()))
-        matched = weighed.apply(_by_user, knowledge)
+        matched = weighed.apply(_by_dictionary, knowledge)
     else:
         subsets = weighed.apply(candidates.subsets_of)
         usual = kept or Usual(slots, candidates.fit(subsets, partners))
@@ -73,7 +98,10 @@ def apply(
     choice: Listing | Judgement,
     knowledge: Knowledge,
 ) -> Counted:
-    """What each of these uses counts for, among the schemata that were found for its verb."""
+    """Count each use for one of the schemata that `learn` found for its verb.
+
+    `usual` and `choice` are what `learn` returned. A schema that a person has accepted is kept too.
+    """
     if isinstance(choice, Listing):
         assert isinstance(usual, Usual)
         clauses = phrases.clauses_of(evidence, knowledge)
@@ -92,20 +120,23 @@ def apply(
     )
     verdicts = verdicts.update(accepted, on=_KEY)
     targets = evidence.uses.join(verdicts, on=_KEY).select("row", schema="target").drop_nulls()
-    return Counted(*_placed(evidence, targets, _as_they_are(targets)), verdicts)
+    return Counted(*_split_by_schemata(evidence, targets, _own_slot_names(targets)), verdicts)
 
 
 def _tallied(evidence: Evidence, knowledge: Knowledge) -> tuple[Clauses, Tallies]:
+    """Return one part's clauses, and what they add to the statistics of the language."""
     clauses = phrases.clauses_of(evidence, knowledge)
     return clauses, phrases.tally(clauses)
 
 
 def _weighed(part: tuple[Clauses, Tallies], usual: UsualSlots, knowledge: Knowledge) -> Weighed:
+    """Give each phrase of one part its probability of being an argument."""
     slots = phrases.slot_statistics(part[1], usual, knowledge.priors)
     return phrases.apply(part[0], slots, usual.heads, knowledge)
 
 
-def _by_user(weighed: Weighed, knowledge: Knowledge) -> tuple[Listing, Counted]:
+def _by_dictionary(weighed: Weighed, knowledge: Knowledge) -> tuple[Listing, Counted]:
+    """List the schemata of the user's dictionary for one part, and count its uses for them."""
     assert knowledge.dictionary is not None
     clauses, slots, _ = weighed
     listed = listing.from_dictionary(clauses, knowledge.dictionary, Reason.IN_DICTIONARY)
@@ -120,6 +151,7 @@ def _by_user(weighed: Weighed, knowledge: Knowledge) -> tuple[Listing, Counted]:
 def _by_trees(
     subsets: candidates.Subsets, usual: Usual, knowledge: Knowledge
 ) -> tuple[Listing, Counted]:
+    """List the schemata that the trees and rules choose for one part, and count its uses."""
     clauses, slots, _ = subsets.weighed
     scored = listing.scored(candidates.apply(subsets, usual), clauses, knowledge)
     scores = scored.select("verb", "lexeme", "complements", "score")
@@ -137,42 +169,51 @@ def _matched(
     scores: CandidateScores,
     knowledge: Knowledge,
 ) -> Counted:
-    evidence, by_user = clauses.evidence, knowledge.settings.filter == "dictionary"
+    """Count each use for one of the `listed` schemata, and give each schema its verdict.
+
+    A schema that a person has accepted is listed too, if no use would otherwise count for it.
+    """
+    evidence, by_dictionary = clauses.evidence, knowledge.settings.filter == "dictionary"
     listed = listed.join(clauses.uses, on="verb", how="semi")
-    schemata, names = matching.match(clauses, kinds, listed, must_fit=by_user)
+    schemata, names = matching.match(clauses, kinds, listed, must_fit=by_dictionary)
     used = schemata.join(clauses.uses.select("row", "verb"), on="row")
     unlisted = knowledge.corrections.accepted.join(used, on=_KEY, how="anti")
     if len(accepted := listing.from_dictionary(clauses, unlisted, Reason.ACCEPTED)):
         listed = pl.concat([listed.join(accepted, on=_KEY, how="anti"), accepted])
-        schemata, names = matching.match(clauses, kinds, listed, must_fit=by_user)
+        schemata, names = matching.match(clauses, kinds, listed, must_fit=by_dictionary)
     markers = evidence.slots.filter(IS_MARKER).select("row", observed_as="slot", slot="slot")
     names = pl.concat([names, markers])
     # Whatever its phrases' chances, a use that shows an accepted schema counts for it.
     exact = evidence.uses.join(unlisted, on=_KEY, how="semi").select("row", "schema")
     if len(exact):
         schemata = pl.concat([schemata.join(exact, on="row", how="anti"), exact])
-        names = pl.concat([names.join(exact, on="row", how="anti"), _as_they_are(exact)])
-    uses, arguments, adjuncts = _placed(evidence, schemata, names)
-    verdicts = _verdicts(uses, clauses, listed, scores, by_user)
+        names = pl.concat([names.join(exact, on="row", how="anti"), _own_slot_names(exact)])
+    uses, arguments, adjuncts = _split_by_schemata(evidence, schemata, names)
+    verdicts = _verdicts(uses, clauses, listed, scores, by_dictionary)
     return Counted(uses, arguments, adjuncts, verdicts)
 
 
-def _as_they_are(schemata: pl.DataFrame) -> pl.DataFrame:
+def _own_slot_names(schemata: pl.DataFrame) -> pl.DataFrame:
+    """Return `row`, `observed_as` and an equal `slot` for each slot of each row's `schema`."""
     names = schemata.select("row", observed_as=pl.col("schema").str.split(" ")).explode(
         "observed_as"
     )
     return names.with_columns(slot="observed_as")
 
 
-def _placed(
+def _split_by_schemata(
     evidence: Evidence, schemata: pl.DataFrame, names: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """Uses, arguments and adjuncts, given each row's schema and each offered slot's name in it."""
+    """Return three tables: the uses with the schema that each counts for, arguments and adjuncts.
+
+    `schemata` has `row` and `schema`. `names` has `row`, `observed_as` and `slot` for each observed
+    slot that is an argument, and the other slots are adjuncts. A use without a schema has neither.
+    """
     none = pl.lit(None, pl.String)
     uses = evidence.uses.rename({"schema": "observed"})
     uses = uses.join(schemata, on="row", how="left", maintain_order="left")
     uses = uses.with_columns(frame=none, idiom=none, placed_by=none)
-    # Only the few columns that tell a slot's fate are joined, as the others are many.
+    # The slots have many columns, so only those that identify a slot take part in the joins.
     slots = evidence.slots.rename({"slot": "observed_as"})
     named = (
         slots.select("row", "observed_as")
@@ -195,9 +236,13 @@ def _verdicts(
     clauses: Clauses,
     listed: ListedSchemata,
     scores: CandidateScores,
-    by_user: bool,
+    by_dictionary: bool,
 ) -> Verdicts:
-    """The listed schemata that some use counts for, and every other observed one."""
+    """Return a verdict for each schema: kept if it is listed and some use counts for it.
+
+    Every other observed schema is dropped. Its `target` is the schema that its uses most often
+    count for.
+    """
     kept = listed.join(uses, on=_KEY, how="semi").select(
         *_KEY, "score", "reason", kept=True, target="schema"
     )
@@ -206,7 +251,7 @@ def _verdicts(
     others = commonest(others, _KEY, "target").join(others.unique(_KEY)[*_KEY, "row"], on=_KEY)
     phrases = clauses.phrases.select("row", complements="slot").join(others, on="row", how="semi")
     complements = joined_by(phrases, "row", "complements")
-    lost = Reason.MISFIT if by_user else Reason.RARE_MARKERS
+    lost = Reason.MISFIT if by_dictionary else Reason.RARE_MARKERS
     dropped = (
         others.join(clauses.uses.select("row", "lexeme"), on="row")
         .join(complements, on="row", how="left")

@@ -2,8 +2,16 @@
 
 `czytać` is seen once with `np:acc np:nom prepnp:w:loc`, once with `np:acc np:nom prepnp:po:loc`,
 and so on. No test believes any of them, and a plain filter loses them all. Here the longest
-schemata are tested first, and each that fails gives up one slot. So these uses gather in
-`np:acc np:nom`, which can pass even if it was never seen by itself.
+schemata are tested first, and each that fails gives up one slot. So these uses gather in `np:acc
+np:nom`, which can pass even if it was never seen by itself.
+
+The test in this example passes any schema with two uses:
+
+>>> seen = ["np:acc np:nom prepnp:po:loc", "np:acc np:nom prepnp:w:loc"]
+>>> schemata = pl.DataFrame({"verb": "czytać", "schema": seen, "count": 1.0, "uses": 2.0})
+>>> verdicts = back_off(schemata, lambda rows: (rows["count"] < 2).to_numpy() * 1.0, 0.05)
+>>> verdicts.filter("kept")["schema"].to_list()
+['np:acc np:nom']
 """
 
 from collections.abc import Callable
@@ -27,13 +35,18 @@ _SIZE = (pl.col("schema") != NO_SLOTS) * (pl.col("schema").str.count_matches(" "
 
 
 def is_inalienable(slot: str) -> bool:
-    """Whether a use without this slot would be of another construction, or of another verb."""
+    """Decide whether a slot may never be given up: a subject, a reflexive marker or a particle.
+
+    A use without it would be of another construction, or of another verb.
+    """
     return slot in (*SUBJECT_SLOTS, *REFLEXIVE_SLOTS) or slot.startswith("prt:")
 
 
 @lru_cache(maxsize=100_000)
 def successors(schema: str) -> list[tuple[str, str]]:
-    """Each slot that may be given up, and what is then left. Of repeated slots the last goes.
+    """Return each slot that a schema may give up, with the schema that is then left.
+
+    Of repeated slots only the last may go.
 
     >>> successors("np:acc np:acc#2 np:nom sie")
     [('np:acc#2', 'np:acc np:nom sie')]
@@ -44,7 +57,7 @@ def successors(schema: str) -> list[tuple[str, str]]:
 
 
 def slot_counts(schemata: pl.DataFrame) -> pl.DataFrame:
-    """`verb`, `slot`, and the `count` of the verb's uses that have that slot."""
+    """Return `verb`, `slot`, and the `count` of the verb's uses that have that slot."""
     slots = schemata.filter(pl.col("schema") != NO_SLOTS).select(
         "verb", "count", slot=pl.col("schema").str.split(" ")
     )
@@ -54,7 +67,11 @@ def slot_counts(schemata: pl.DataFrame) -> pl.DataFrame:
 def back_off(
     schemata: pl.DataFrame, chance: Callable[[pl.DataFrame], Floats], alpha: float
 ) -> pl.DataFrame:
-    """Verdicts. `chance` gives the p-values of rows of `verb`, `schema`, `count` and `uses`."""
+    """Test the schemata from the longest down, and return verdicts as `published.judge` does.
+
+    `schemata` has `verb`, `schema`, `count` and the verb's `uses`. `chance` gives the p-value of
+    each row of such a table, and a schema is kept if that is below `alpha`.
+    """
     by_slot = slot_counts(schemata).rename({"count": "slot count"})
     observed = schemata.select(*_KEY, "count", "uses")
     handed = observed.clear()
@@ -63,9 +80,9 @@ def back_off(
         level = pl.concat([observed.filter(size == _SIZE), handed])
         level = level.group_by(_KEY).agg(total(), pl.col("uses").first())
         level = level.with_columns(score=chance(level)).with_columns(kept=pl.col("score") < alpha)
-        heirs = _heirs(level.filter(~pl.col("kept")), observed, by_slot)
-        handed = heirs.select("verb", pl.col("heir").alias("schema"), "count", "uses")
-        levels.append(level.join(heirs.select(*_KEY, "heir"), on=_KEY, how="left"))
+        handed_on = _with_successors(level.filter(~pl.col("kept")), observed, by_slot)
+        handed = handed_on.select("verb", pl.col("successor").alias("schema"), "count", "uses")
+        levels.append(level.join(handed_on.select(*_KEY, "successor"), on=_KEY, how="left"))
     verdicts = (
         _with_targets(levels)
         .rename({"count": "gathered"})
@@ -76,31 +93,41 @@ def back_off(
     return verdicts.with_columns(reason=_reason())
 
 
-def _heirs(rejected: pl.DataFrame, observed: pl.DataFrame, by_slot: pl.DataFrame) -> pl.DataFrame:
-    """The `heir` is the successor seen most often, or else the one without the rarest slot."""
+def _with_successors(
+    rejected: pl.DataFrame, observed: pl.DataFrame, by_slot: pl.DataFrame
+) -> pl.DataFrame:
+    """Choose the `successor` that gets the count of each rejected schema.
+
+    It is the one that the verb was seen with most often, or else the one that gives up the rarest
+    slot. A schema that has no slot to give up is left out.
+    """
     options = pl.DataFrame(
         [(key, *each) for key in rejected["schema"].unique() for each in successors(key)],
-        dict.fromkeys(("schema", "slot", "heir"), pl.String),
+        dict.fromkeys(("schema", "slot", "successor"), pl.String),
         orient="row",
     )
-    seen = observed.select("verb", heir="schema", seen="count")
+    seen = observed.select("verb", successor="schema", seen="count")
     return (
         rejected.join(options, on="schema")
-        .join(seen, on=["verb", "heir"], how="left")
+        .join(seen, on=["verb", "successor"], how="left")
         .join(by_slot, on=["verb", "slot"])
-        .sort(-pl.col("seen").fill_null(0), "slot count", "heir")
+        .sort(-pl.col("seen").fill_null(0), "slot count", "successor")
         .unique(_KEY, keep="first")
     )
 
 
 def _with_targets(levels: list[pl.DataFrame]) -> pl.DataFrame:
-    """Follow each line of heirs down to the first that was kept."""
+    """Give each schema its `target`: the first kept one in its chain of successors, or null.
+
+    `levels` has a table for each length of schema, the longest first. They are returned as one
+    table.
+    """
     done: list[pl.DataFrame] = []
-    below = pl.DataFrame(schema=dict.fromkeys(("verb", "heir", "target"), pl.String))
+    below = pl.DataFrame(schema=dict.fromkeys(("verb", "successor", "target"), pl.String))
     for level in reversed(levels):
-        level = level.join(below, on=["verb", "heir"], how="left")
+        level = level.join(below, on=["verb", "successor"], how="left")
         done.append(level.with_columns(target=pl.when("kept").then("schema").otherwise("target")))
-        below = done[-1].select("verb", pl.col("schema").alias("heir"), "target")
+        below = done[-1].select("verb", pl.col("schema").alias("successor"), "target")
     return pl.concat(done)
 
 

@@ -1,4 +1,14 @@
-"""Fitted decision trees, as the table in which they ship."""
+"""Predict with gradient-boosted decision trees that are stored as a table.
+
+The scripts that fit the trees write them in this form, so a build needs no library to read a model.
+Here one tree gives -1 to a `rate` of at most 0.5, and 2 to a higher one:
+
+>>> root = {"tree": 0, "node": 0, "feature": "rate", "up_to": 0.5, "then": 1, "otherwise": 2}
+>>> leaves = [{"tree": 0, "node": 1, "value": -1.0}, {"tree": 0, "node": 2, "value": 2.0}]
+>>> trees = BoostedTrees(pl.DataFrame([root, *leaves]))
+>>> trees.log_odds(pl.DataFrame({"rate": [0.1, 0.9]})).tolist()
+[-1.0, 2.0]
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,14 +27,15 @@ _ROWS_AT_ONCE = 256  # so that the work stays in the processor's cache
 class BoostedTrees:
     """A sum of trees that gives log-odds.
 
-    Each row is a node. It leads to the node `then` when its `feature` is at most `up_to`, and to
-    `otherwise` when it is more. A leaf has no feature, and a `value`. A tree starts at its node 0.
+    Each row of `nodes` is a node. It leads to the node `then` when its `feature` is at most
+    `up_to`, and to `otherwise` when it is more. A leaf has a `value` and no feature. A tree starts
+    at its node 0.
     """
 
     nodes: pl.DataFrame
 
     def log_odds(self, features: pl.DataFrame) -> Floats:
-        """The prediction for each row."""
+        """Return the log-odds for each row of `features`, which has a column for each feature."""
         nodes, names = self._numbered()
         values = nodes["value"].fill_null(0).cast(pl.Float64).to_numpy()
         own = nodes["node"].cast(pl.UInt8).to_numpy()
@@ -35,7 +46,8 @@ class BoostedTrees:
         total = np.zeros(len(features))
         for start in range(0, len(features), _ROWS_AT_ONCE):
             some = columns[:, start : start + _ROWS_AT_ONCE].copy()
-            leaf = reached[:, : len(features) - start]  # at which each row ends, from each node
+            # For each node and each row, the leaf at which the row ends if it starts at that node.
+            leaf = reached[:, : len(features) - start]
             # Arithmetic on one byte a row is far quicker than sending rows down the branches.
             for at, column, up_to, then, otherwise in forks:
                 goes_left, right = (some[column] <= up_to[:, None]).view(np.uint8), leaf[otherwise]
@@ -44,7 +56,11 @@ class BoostedTrees:
         return total
 
     def _numbered(self) -> tuple[pl.DataFrame, list[str]]:
-        """The nodes of all the trees as one sequence, and the features that `column` counts."""
+        """Return the nodes of all the trees as one table, and the sorted names of their features.
+
+        `then` and `otherwise` become row numbers of that table, and `column` is an index into the
+        names.
+        """
         root = pl.int_range(pl.len()) - pl.col("node")
         nodes = self.nodes.sort("tree", "node").with_columns(
             pl.col("then", "otherwise") + root, column=pl.col("feature").rank("dense") - 1
@@ -53,7 +69,10 @@ class BoostedTrees:
 
 
 def _forks(nodes: pl.DataFrame, roots: npt.NDArray[np.intp]) -> Iterator[list[npt.NDArray[Any]]]:
-    """The nodes that are no leaves, a level of every tree at a time, from the roots down."""
+    """Yield the inner nodes of all the trees, one depth at a time, from the roots down.
+
+    Each item is five arrays: the nodes' row numbers, `column`, `up_to`, `then` and `otherwise`.
+    """
     nodes = nodes.with_row_index().select("index", "column", "up_to", "then", "otherwise")
     level = nodes[roots]
     while len(level := level.drop_nulls("column")):

@@ -1,8 +1,13 @@
-"""The sets of slots that a lexeme was seen with, and their subsets, as candidates for its entry.
+"""Count the candidates for a lexeme's schemata: the sets of slots seen with it, and their subsets.
 
-"dał mu list w szkole" is evidence for `np:acc np:dat prepnp:w:loc`, but also for `np:acc np:dat`,
-for `np:acc np:dat xp:locat`, and for every other subset. A candidate's features say how often it
-was seen alone and within larger sets, and how much its weakest slot looks like an argument.
+The right schema may never be seen by itself. "Dał mu list w szkole" (gave him a letter at school)
+is evidence for `np:acc np:dat prepnp:w:loc`, but also for `np:acc np:dat`, for `np:acc np:dat
+xp:locat`, and for every other subset. A candidate's features say how often it was seen alone and
+within larger sets, and how much its weakest slot looks like an argument. Its `complements` are its
+slots without the subject and the markers.
+
+>>> [subset[0] for subset in _subsets("np:acc np:dat")]
+['', 'np:acc', 'np:dat', 'np:acc np:dat']
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,18 +26,22 @@ from valgraph.model.tables.stages import Partners, RelativesCandidates
 from valgraph.support.lists import joined_by
 from valgraph.support.parts import Parts
 
+# The most slots that a candidate has, beside its subject and markers.
 MAX_COMPLEMENTS = 4
-# A phrase is written as its slot, then its alias, then whether it is a likely argument.
+# The *shape* of a use is its phrases, joined by spaces. Each is written as its slot, then `(` and
+# its alias if it has one, then `)` if it is a likely argument.
 _ALIAS, _LIKELY = "(", ")"
 _SUBSETS = {
     "shape": pl.String,  # all the phrases of a use
     "complements": pl.String,
-    "whole": pl.Boolean,  # the subset is all of them
-    "enough": pl.Boolean,  # it has all the likely arguments
-    "likely": pl.Boolean,  # it has those, as they stand, and no more
+    "whole": pl.Boolean,  # whether the subset is all of them
+    "enough": pl.Boolean,  # whether it has all the likely arguments
+    "likely": pl.Boolean,  # whether it has just those, under their own names
     "aliased": pl.String,  # its slots, with xp slots wherever they could be
 }
+# A candidate is scored only if it is within at least this share of its lexeme's uses.
 _IS_COMMON = pl.col("within") >= 0.002 * pl.col("uses")
+# The features that a candidate takes from its weakest slot.
 _OF_SLOTS = (
     *("argument", "rate", "lift", "z", "choosiness", "lead", "elsewhere", "relatives_lift"),
     *("family_rate", "time_share", "place_share", "human_share", "pronoun_share"),
@@ -41,7 +50,9 @@ _OF_SLOTS = (
     *("echoes_verb", "is_solo", "is_name", "head_range", "head_spread", "best_argument"),
     *("heads", "variety"),
 )
+# The features that are gathered over all of a candidate's slots.
 _OF_ANY_SLOT = ("rate", "lift", "z", "heads", "plausible")
+# The types of slot. A candidate's features say how many slots of each type it has.
 _KINDS = (
     *("is_prepositional", "is_object", "is_dative", "is_clause", "is_correlate", "is_infinitive"),
     *("is_speech", "is_adverbial", "is_adverb", "oblique"),
@@ -51,7 +62,9 @@ count = pl.col("count")
 
 
 def _subsets(written: str) -> Iterator[tuple[str, bool, bool, bool, str]]:
-    """Each subset of a use's phrases as a row of _SUBSETS.
+    """Yield each subset of the phrases in a use's shape, as a row of _SUBSETS without `shape`.
+
+    A phrase with an alias gives one subset under its own name, and one under the alias.
 
     >>> [row[0] for row in _subsets("np:acc) prepnp:w:loc(xp:locat")][-2:]
     ['np:acc prepnp:w:loc', 'np:acc xp:locat']
@@ -77,27 +90,28 @@ def _subsets(written: str) -> Iterator[tuple[str, bool, bool, bool, str]]:
 
 @cache
 def _key(names: tuple[str, ...]) -> str:
+    """Join the names of slots into a sorted key, in which repeats are numbered."""
     return " ".join(sorted(numbered(names)))
 
 
 class Subsets(NamedTuple):
-    """Some verbs' clauses, with the counts of their candidates and their judged slots."""
+    """One part's clauses, with the counts of their candidates and the statistics of their slots."""
 
     weighed: Weighed
     counts: pl.DataFrame  # a row for each `lexeme` and set of `complements`
-    lexemes: pl.DataFrame
-    slots: pl.DataFrame
+    lexemes: pl.DataFrame  # each lexeme's `uses`, and their share of its verb's
+    slots: pl.DataFrame  # the result of `judged_slots`
 
 
 def subsets_of(weighed: Weighed) -> Subsets:
-    """Count the candidates of some clauses."""
-    shaped = _shaped(weighed.clauses)
+    """Find and count the candidates in one part's clauses."""
+    shaped = _by_shape(weighed.clauses)
     subsets = shaped.join(_subset_table(shaped["shape"].unique()), on="shape")
     return Subsets(weighed, *_counted(subsets, weighed.clauses.uses), judged_slots(weighed))
 
 
 def fit(parts: Parts[Subsets], partners: Partners) -> UsualCandidates:
-    """How common each candidate is in a whole language, and among each lexeme's relatives."""
+    """Learn how common each candidate is in a whole language, and among each lexeme's relatives."""
     lexemes, with_any, with_each = parts.tally(_tally)
     everything = lexemes.select(total("uses")).item()
     shares = with_any.group_by("complements").agg(usual_share=total() / everything)
@@ -107,7 +121,10 @@ def fit(parts: Parts[Subsets], partners: Partners) -> UsualCandidates:
 
 
 def _tally(subsets: Subsets) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """The lexemes, and each candidate's uses with any, and under a hashed key with each."""
+    """Return one part's lexemes, each candidate's count with any lexeme, and its count with each.
+
+    The last table is keyed by a hash of the lexeme and the candidate.
+    """
     return (
         subsets.lexemes,
         subsets.counts.group_by("complements").agg(count=total("within")),
@@ -118,6 +135,7 @@ def _tally(subsets: Subsets) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
 def _of_relatives(
     subsets: Subsets, relatives: pl.DataFrame, with_each: pl.DataFrame
 ) -> RelativesCandidates:
+    """Count the uses of a lexeme's relatives that contain each of its candidates."""
     pairs = (
         subsets.counts.filter(_IS_COMMON)
         .select("lexeme", "complements")
@@ -128,7 +146,7 @@ def _of_relatives(
 
 
 def apply(subsets: Subsets, usual: Usual) -> pl.DataFrame:
-    """The features of each `lexeme` and set of `complements` that is not very rare."""
+    """Return the features of each candidate, a `lexeme` and its `complements`, unless very rare."""
     size, verbs = usual.slots.size.item(), subsets.lexemes["verb"].implode()
     relatives = usual.candidates.relatives.filter(pl.col("verb").is_in(verbs)).drop("verb")
     table = (
@@ -144,11 +162,11 @@ def apply(subsets: Subsets, usual: Usual) -> pl.DataFrame:
     return _with_neighbours(_with_shares(table), subsets.slots)
 
 
-def _shaped(clauses: Clauses) -> pl.DataFrame:
-    """`lexeme`, `shape`, `has_subject` and `count`."""
+def _by_shape(clauses: Clauses) -> pl.DataFrame:
+    """Count the uses of each `lexeme` by their `shape`, and by whether they have a subject."""
     _, uses, phrases = clauses
     written = pl.concat_str(
-        # An adverb of place is nothing but its alias.
+        # An adverb of place is written only as its alias, so that it makes no `advp` candidate.
         pl.when((pl.col("name") != "advp") | pl.col("alias").is_null()).then("name"),
         _ALIAS + pl.col("alias"),
         pl.when(pl.col("argument") > 0.5).then(pl.lit(_LIKELY)),
@@ -165,6 +183,7 @@ def _shaped(clauses: Clauses) -> pl.DataFrame:
 
 
 def _subset_table(shapes: Iterable[str]) -> pl.DataFrame:
+    """Return the distinct subsets of each shape, with the columns of _SUBSETS."""
     rows = [(shape, *subset) for shape in shapes for subset in _subsets(shape)]
     return (
         pl.DataFrame(rows, _SUBSETS, orient="row")
@@ -174,7 +193,14 @@ def _subset_table(shapes: Iterable[str]) -> pl.DataFrame:
 
 
 def _counted(subsets: pl.DataFrame, uses: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The counts of each lexeme's subsets, and the lexemes."""
+    """Return the counts of each lexeme's candidates, and a table of the lexemes.
+
+    within        the uses that have all the candidate's slots
+    alone         the uses that have those and no other phrase
+    sufficient    the uses that have those and no other likely argument
+    exact         the uses whose likely arguments are just those slots
+    with_subject  the uses that have those slots and a subject
+    """
     lexemes = uses.group_by("lexeme").agg(pl.col("verb", "markers").first(), uses=total())
     lexemes = lexemes.with_columns(lexeme_share=pl.col("uses") / total("uses").over("verb"))
     table = (
@@ -193,7 +219,10 @@ def _counted(subsets: pl.DataFrame, uses: pl.DataFrame) -> tuple[pl.DataFrame, p
 
 
 def _with_shares(table: pl.DataFrame) -> pl.DataFrame:
-    """With a candidate's shares of its lexeme's uses, and of those of the lexeme's relatives."""
+    """Add each candidate's counts as shares of its lexeme's uses, and of the relatives' uses.
+
+    The `family` is the lexeme and its relatives together.
+    """
     family_within = pl.sum_horizontal("within", "relatives_within")
     return table.with_columns(
         within_share=pl.col("within") / pl.col("uses"),
@@ -210,7 +239,13 @@ def _with_shares(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_neighbours(table: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
-    """What each candidate's slots are like, and the sets with one slot fewer or one more."""
+    """Add features from each candidate's slots, and from the candidates one slot smaller or larger.
+
+    The `weakest` slot is the one least likely to be an argument. `given_rest` is the share of the
+    uses with the other slots that have this one too, and `given_slot` is the reverse. A `pull` is
+    high if the candidate's uses often have one more slot, which suggests that the candidate is
+    incomplete.
+    """
     members = pl.DataFrame(
         [
             (

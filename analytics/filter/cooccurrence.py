@@ -5,6 +5,14 @@ possible and which required, by their shares of its uses. Then combine them in e
 matrix allows. It says of each two slots, whatever the verb, whether they always go together,
 whether one implies the other (`np:acc` → `np:nom`), whether they exclude one another (`np:acc` ×
 `sie`), or none of these. A small dictionary teaches both the thresholds and the matrix.
+
+Here the dictionary never has an object beside `sie`, so no schema is made with both:
+
+>>> dictionary = pl.DataFrame({"verb": "myć", "schema": ["np:acc np:nom", "np:nom sie"]})
+>>> possible, required = frozenset({"np:acc", "np:nom", "sie"}), frozenset({"np:nom"})
+>>> made = combinations(possible, required, cooccurrence_matrix(dictionary), longest=3)
+>>> [schema_key(slots) for slots in made]
+['np:nom', 'np:acc np:nom', 'np:nom sie']
 """
 
 from collections import Counter, defaultdict
@@ -23,13 +31,14 @@ from valgraph.model.errors import InputError
 from valgraph.model.grammar.slots import schema_key, slots_of
 from valgraph.support.arrays import Floats, Mask
 
+# Thresholds are learnt from the dictionary's verbs with this many uses, or from all if none has.
 _MIN_USES = 20
 
 Slots = frozenset[str]
 
 
 class Relation(IntEnum):
-    """How a slot stands to another in a verb's schemata. A tied vote goes to the earlier one."""
+    """How a slot stands to another in a verb's schemata. In a tied vote the first listed wins."""
 
     INDEPENDENT = 0
     EXCLUDES = 1
@@ -49,7 +58,7 @@ class Thresholds(NamedTuple):
 
 
 def relation(first: Set[str], second: Set[str]) -> Relation:
-    """The relation of two slots, given the schemata of one verb that have each.
+    """Return the relation of two slots, given the schemata of one verb that have each of them.
 
     >>> relation({"np:acc np:nom"}, {"np:acc np:nom", "np:nom"}).name
     'IMPLIES'
@@ -64,7 +73,10 @@ def relation(first: Set[str], second: Set[str]) -> Relation:
 
 
 def cooccurrence_matrix(dictionary: pl.DataFrame) -> Matrix:
-    """For each ordered pair of slots, the commonest relation among the verbs that have both."""
+    """Learn the relation of each ordered pair of slots from a dictionary of `verb` and `schema`.
+
+    It is the commonest relation among the verbs that have both slots.
+    """
     votes: defaultdict[tuple[str, str], Counter[Relation]] = defaultdict(Counter)
     for (schemata,) in dictionary.group_by("verb").agg("schema").select("schema").iter_rows():
         having = defaultdict(set)
@@ -77,7 +89,9 @@ def cooccurrence_matrix(dictionary: pl.DataFrame) -> Matrix:
 
 
 def best_threshold(shares: Floats, truth: Mask) -> float:
-    """The t for which `share > t` is wrong about the fewest verbs: halfway between two shares.
+    """Return the t for which the test `share > t` disagrees with `truth` for the fewest verbs.
+
+    It lies halfway between two shares, or is 1 if it is best that no verb passes.
 
     >>> best_threshold(np.array([0.0, 0.25, 0.75]), np.array([False, False, True]))
     0.5
@@ -90,7 +104,11 @@ def best_threshold(shares: Floats, truth: Mask) -> float:
 
 
 def learn_thresholds(shares: pl.DataFrame, dictionary: pl.DataFrame) -> dict[str, Thresholds]:
-    """Each slot's thresholds, from the `share` that it has with the dictionary's verbs."""
+    """Learn the thresholds of each slot from the verbs that the corpus and the dictionary share.
+
+    `shares` is the result of `slot_shares`. A slot is truly possible if one of the verb's schemata
+    in the dictionary has it, and required if all do.
+    """
     known = shares.join(dictionary, on="verb", how="semi")
     if known.is_empty():
         raise InputError("the filter matrix cannot learn: no verb of the dictionary was seen")
@@ -117,10 +135,14 @@ def learn_thresholds(shares: pl.DataFrame, dictionary: pl.DataFrame) -> dict[str
 
 
 def combinations(possible: Slots, required: Slots, matrix: Matrix, longest: int) -> list[Slots]:
-    """Every set of at most `longest` possible slots that has the required and obeys the matrix.
+    """Return every set of slots that may be a schema of a verb.
 
-    Slots that no verb of the dictionary has both of exclude one another. What is required
-    overrides the matrix.
+    Args:
+        possible: the slots that a set may have.
+        required: the slots that every set has, whatever the matrix says.
+        matrix: the relations that the other slots must obey. Two slots that it does not relate,
+            because no verb of the dictionary has both, exclude one another.
+        longest: the number of slots beyond which a set is not extended.
     """
     optional = sorted(possible - required)
     relations = {pair: matrix.get(pair, Relation.EXCLUDES) for pair in permutations(optional, 2)}
@@ -150,11 +172,12 @@ def combinations(possible: Slots, required: Slots, matrix: Matrix, longest: int)
 
 
 def _well_numbered(slots: Slots) -> bool:
+    """Decide whether each repeated slot, such as `np:acc#2`, comes with its first, `np:acc`."""
     return all(slot.partition("#")[0] in slots for slot in slots)
 
 
 def slot_shares(schemata: pl.DataFrame) -> pl.DataFrame:
-    """The `share` of each verb's `uses` that have each `slot`."""
+    """Return the `share` of each `verb`'s `uses` that have each `slot`."""
     counts = slot_counts(schemata).join(schemata.select("verb", "uses").unique(), on="verb")
     return counts.with_columns(share=(pl.col("count") / pl.col("uses")).fill_nan(0)).drop("count")
 
@@ -162,7 +185,11 @@ def slot_shares(schemata: pl.DataFrame) -> pl.DataFrame:
 def recompose(
     schemata: pl.DataFrame, dictionary: pl.DataFrame, thresholds: Mapping[str, Thresholds]
 ) -> pl.DataFrame:
-    """Verdicts. The score is the share of the verb's uses that have the schema's rarest slot."""
+    """Make each verb's schemata from its slots, and return verdicts as `published.judge` does.
+
+    `schemata` has `verb`, `schema`, `count` and `uses`. The matrix is learnt from `dictionary`. A
+    schema's score is the share of the verb's uses that have its rarest slot.
+    """
     dictionary, shares = dictionary.select("verb", "schema").unique(), slot_shares(schemata)
     matrix = cooccurrence_matrix(dictionary)
     longest = max((len(slots_of(key)) for key in dictionary["schema"]), default=0)
@@ -193,7 +220,11 @@ def _verdicts(
     required: Slots,
     made: list[Slots],
 ) -> Iterator[tuple[str, float, float, str | None, str]]:
-    """A dropped schema counts for the longest kept part of itself, and of those the commonest."""
+    """Yield the key, count, score, target and reason of a verb's observed and `made` schemata.
+
+    The schemata that were made are kept. A dropped schema counts for the longest kept part of
+    itself that has the same subject and markers, and of several for the commonest.
+    """
     kept = {schema_key(slots): slots for slots in made}
     in_turn = sorted(kept, key=lambda key: (-len(kept[key]), -observed.get(key, 0), key))
     for key in observed.keys() | kept:

@@ -1,7 +1,22 @@
-"""Each use as a lexeme, a subject and other phrases, and how much each looks like an argument.
+"""Estimate how likely each phrase of a use is to be an argument of its verb.
 
-A *lexeme* is a verb with its reflexive marker and particles: `dać się` and `give up` take other
-things than `dać` and `give`.
+"W domu" (at home) looks the same after `mieszkać` (live) and after `czytać` (read), and only the
+first verb needs it. The corpus tells them apart, mainly by how much more often a verb has the slot
+than other verbs do. This module gathers such statistics, and boosted trees turn them into a
+probability.
+
+- A *lexeme* is a verb with its reflexive marker and particles: `dać się` and `give up` take other
+  things than `dać` and `give`.
+- A *phrase* is any slot of a use but its subject and markers. Its `name` is the slot without `#2`.
+- A phrase's `alias` is the xp slot that it could fill, such as `xp:locat` for `prepnp:w:loc`.
+- A *sort* is one of four broad classes of noun: time, place, human and abstract.
+- A lexeme's *relatives* are those of similar verbs, whose uses are evidence for it too:
+
+>>> verbs = ["pisać", "napisać", "spać"]
+>>> no_partners = pl.DataFrame(schema={"verb": pl.String, "partner": pl.String})
+>>> pairs = relatives_of(pl.DataFrame({"lexeme": verbs, "verb": verbs}), no_partners)
+>>> sorted(pairs["lexeme", "relative"].rows())
+[('napisać', 'pisać'), ('pisać', 'napisać')]
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,6 +41,7 @@ from valgraph.model.tables.stages import (
 )
 from valgraph.support.lists import joined_by
 
+# The noun categories that make up each sort.
 SORTS = {
     "time": ("time",),
     "place": ("location", "artifact", "object", "body"),
@@ -33,18 +49,28 @@ SORTS = {
     "abstract": ("act", "attribute", "cognition", "communication", "event", "feeling", "state"),
 }
 _SHARES = (*SORTS, "pronoun")
+# The value that the trees get for a sort, a share or any other feature that is unknown.
 NO_SORT = -1.0
-# What is assumed of a slot before any verb but the one in hand is seen: 1 in 100 of 200 uses.
-_PRIOR_USES, _PRIOR_RATE = 200, 0.01
-_RELATIVE_STEM, _RELATIVE_ENDING, _RELATIVE_PREFIX = 4, 5, 4
+# A slot's rate with other lexemes is smoothed by this many imaginary uses,
+_PRIOR_USES = 200
+# of which this share have the slot.
+_PRIOR_RATE = 0.01
+# A verb is related to its prefixed forms only if it has more letters than this. A stem that two
+# verbs share may be as short as one letter less than this.
+_RELATIVE_STEM = 4
+# The most letters that are cut from the end of a verb to find a shared stem.
+_RELATIVE_ENDING = 5
+# The most letters that a prefix may have.
+_RELATIVE_PREFIX = 4
 
 count, slot, name, seen, expected = map(pl.col, ("count", "slot", "name", "seen", "expected"))
 IS_MARKER = slot.is_in(REFLEXIVE_SLOTS) | slot.str.starts_with("prt:")
+# Whether a phrase may be an adjunct. In a language with case, any bare noun phrase may be one.
 IS_OBLIQUE = name.str.contains("^(prep)?np:|^advp$") & ~name.is_in(["np:obj", "np:iobj", "np:pred"])
 
 
 class Clauses(NamedTuple):
-    """Evidence in the form that this filter works on."""
+    """The evidence, with each use split into its lexeme and subject (`uses`) and its `phrases`."""
 
     evidence: Evidence
     uses: LexemeUses
@@ -52,7 +78,7 @@ class Clauses(NamedTuple):
 
 
 def clauses_of(evidence: Evidence, knowledge: Knowledge) -> Clauses:
-    """The evidence as lexemes' uses and phrases, whose chance of being an `argument` is null."""
+    """Split each use into its lexeme, subject and phrases. A phrase's `argument` is still null."""
     rows, slots = evidence
     markers = joined_by(slots.filter(IS_MARKER).rename({"slot": "markers"}), "row", "markers")
     uses = (
@@ -80,7 +106,11 @@ def clauses_of(evidence: Evidence, knowledge: Knowledge) -> Clauses:
 
 
 def _with_sorts(phrases: pl.DataFrame, candidates: CategoryTable) -> pl.DataFrame:
-    """How likely the head is to be a time, a place and so on, before any context is looked at."""
+    """Add a column for each sort, with the probability that the phrase's head is of that sort.
+
+    It comes from a given category, the tags or the category table, `candidates`, and never from the
+    context. It is null if none of them tells. The flags `pronoun` and `is_name` are added too.
+    """
     weight, category = pl.col("weight"), pl.col("category")
     is_noun = pl.col("kind").is_in(["noun", "name"])
     phrases = phrases.with_columns(
@@ -111,7 +141,11 @@ def _with_sorts(phrases: pl.DataFrame, candidates: CategoryTable) -> pl.DataFram
 
 
 def _alias(adverbials: Mapping[str, Sequence[str]]) -> pl.Expr:
-    """A phrase of time can be a duration, and any other a place, a source or a goal."""
+    """Return the xp slot that each phrase could fill by the profile's `adverbials`, or null.
+
+    A phrase whose head is a time can only be a duration. Any other can be a place, a source, a goal
+    or a path. An adverb is looked up by its lemma.
+    """
     written = pl.when(name == "advp").then("head").otherwise(name)
     is_time = pl.col("time").fill_null(0) >= 0.5
     return pl.coalesce(
@@ -128,14 +162,14 @@ def _alias(adverbials: Mapping[str, Sequence[str]]) -> pl.Expr:
 class Tallies(NamedTuple):
     """What one part adds to the statistics of a language."""
 
-    lexemes: pl.DataFrame
-    pairs: pl.DataFrame  # of a lexeme and a slot `name`, xp slots included
-    sorts: pl.DataFrame  # for each `name`, the sum of each sort and of the phrases that have one
+    lexemes: pl.DataFrame  # each `lexeme` with its `verb` and its number of `uses`
+    pairs: pl.DataFrame  # counts and shares for each lexeme and slot `name`, xp slots included
+    sorts: pl.DataFrame  # for each `name` and sort, its total and the phrases in which it is known
     heads: pl.DataFrame  # for each `name` and `head`, its count and how many lexemes it goes with
 
 
 def tally(clauses: Clauses) -> Tallies:
-    """All that the statistics need of some verbs' clauses."""
+    """Count all that `fit` and `slot_statistics` need of one part's clauses."""
     _, uses, phrases = clauses
     aliased = phrases.drop_nulls("alias").with_columns(name="alias", form=name)
     lines = pl.concat([phrases.with_columns(form=name), aliased])
@@ -179,12 +213,17 @@ def tally(clauses: Clauses) -> Tallies:
 
 
 def fit(tallies: Tallies, partners: Partners) -> UsualSlots:
-    """What is usual in a whole language."""
+    """Learn what is usual in a whole language, from the tallies of all its parts.
+
+    That is how common each slot is and what sorts fill it, how many lexemes each head goes with,
+    and how often each lexeme's relatives have its slots.
+    """
     lexemes, pairs, sorts, heads = tallies
     size = lexemes.select(uses=total("uses"))
     pairs = _with_uses(pairs.select("lexeme", "name", "seen"), lexemes)
     pairs = _with_expected(pairs.with_columns(anywhere=total("seen").over("name")), size.item())
-    # How choosy a slot is: the part of its uses that its verbs' frequencies do not explain.
+    # A slot's `choosiness` is the share of its uses beyond what its lexemes' frequencies explain.
+    # It is high for a slot that only certain verbs take.
     surplus = (seen - expected - expected.sqrt()).clip(0)
     slots = pairs.group_by("name").agg(
         pl.first("anywhere"), choosiness=total(surplus) / total("seen")
@@ -201,7 +240,7 @@ def fit(tallies: Tallies, partners: Partners) -> UsualSlots:
         .agg(relatives_seen=total())
     )
     relatives = relatives.join(lexemes.select(relative="lexeme", count="uses"), on="relative")
-    # `na przykład` goes with any lexeme, and so is no argument.
+    # A head that goes with many lexemes, as in "na przykład" (for example), is no argument.
     spread = pl.col("head_lexemes").sum()
     return UsualSlots(
         size,
@@ -213,7 +252,7 @@ def fit(tallies: Tallies, partners: Partners) -> UsualSlots:
 
 
 class Weighed(NamedTuple):
-    """Clauses whose phrases have their chance, and the statistics that gave it."""
+    """Clauses whose phrases have their probability, `argument`, and the statistics that gave it."""
 
     clauses: Clauses
     slots: SlotStatistics
@@ -223,9 +262,10 @@ class Weighed(NamedTuple):
 def apply(
     clauses: Clauses, slots: SlotStatistics, heads: HeadStatistics, knowledge: Knowledge
 ) -> Weighed:
-    """The clauses, with each phrase's chance of being an `argument`.
+    """Give each phrase its probability of being an argument, in the column `argument`.
 
-    It is 1 for a phrase that cannot be an adjunct, and 0 for one never seen with the lexeme.
+    It is 1 for a phrase that cannot be an adjunct, and 0 for an oblique one whose slot was never
+    seen with the lexeme. `slots` is the result of `slot_statistics`, and `heads` comes from `fit`.
     """
     # Only what these phrases can need, so that joins do not grow with the corpus.
     slots, heads = (
@@ -241,13 +281,15 @@ def apply(
 
 
 def _with_uses(pairs: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
-    return _beside(pairs, lexemes, "lexeme").with_columns(seen=pl.min_horizontal(seen, "uses"))
+    """Add each lexeme's `verb` and `uses` to its slots, and cap `seen` at the number of uses."""
+    return _left_joined(pairs, lexemes, "lexeme").with_columns(seen=pl.min_horizontal(seen, "uses"))
 
 
 def _with_expected(pairs: pl.DataFrame, size: float) -> pl.DataFrame:
-    """With a slot's rate `elsewhere`, and how often that would give it to the lexeme.
+    """Add a slot's rate with other lexemes, `elsewhere`, and the count `expected` at that rate.
 
-    A lexeme may have more uses now than the whole language had when it was fitted.
+    `size` is the number of uses that the whole language had when it was fitted. A lexeme may have
+    more than that now, so the differences are kept from going below 0.
     """
     others = (pl.col("anywhere").fill_null(0) - seen).clip(0) + _PRIOR_USES * _PRIOR_RATE
     elsewhere = others / ((size - pl.col("uses")).clip(0) + _PRIOR_USES)
@@ -257,9 +299,25 @@ def _with_expected(pairs: pl.DataFrame, size: float) -> pl.DataFrame:
 
 
 def slot_statistics(tallies: Tallies, usual: UsualSlots, priors: Priors) -> SlotStatistics:
-    """For each lexeme and slot `name`, xp slots included: how it occurs there, and elsewhere."""
+    """Return the features of each lexeme and slot `name`, xp slots included.
+
+    `priors` says how often another corpus labels the slot an argument. The shipped trees know the
+    features by name. These are the main ones, and the functions that this one calls add more:
+
+        seen, rate      how many of the lexeme's uses have the slot, and what share of them
+        lift            the log of the ratio of `seen` to what the rate of other lexemes would give
+        z               the difference between those two, in standard deviations
+        lead            `seen`, relative to that of the lexeme's commonest oblique slot
+        transitivity    the lexeme's rate of direct objects
+        goal_rate       its rate of `xp:adl`
+        repeat_share    the share of the slot's phrases that are a second or later one in their use
+        top_head_share  the share of its phrases that have the commonest head
+        top_form_share  for an xp slot, the share that have its commonest preposition or other form
+        time_share, …   the share of its heads of each sort; `slot_time_share` is with any verb
+        corpus          the number of uses in the language, as a rounded power of ten
+    """
     size = usual.size.item()
-    table = _beside(_with_uses(tallies.pairs, tallies.lexemes), usual.slots, "name")
+    table = _left_joined(_with_uses(tallies.pairs, tallies.lexemes), usual.slots, "name")
     table = _with_expected(table, size).with_columns(
         pl.col("^slot_.*_share$").fill_null(NO_SORT),
         pl.col("choosiness").fill_null(0),
@@ -287,32 +345,41 @@ def slot_statistics(tallies: Tallies, usual: UsualSlots, priors: Priors) -> Slot
         is_adverbial=name.str.starts_with("xp:"),
         is_adverb=name == "advp",
     )
-    return _with_priors(_with_relatives(_with_rival(table), usual), priors)
+    return _with_priors(_with_relatives(_with_alias_statistics(table), usual), priors)
 
 
-def _beside(table: pl.DataFrame, other: pl.DataFrame, *key: str) -> pl.DataFrame:
-    """A left join on a key that is unique in `other`. It does not copy the table's many columns."""
+def _left_joined(table: pl.DataFrame, other: pl.DataFrame, *key: str) -> pl.DataFrame:
+    """Left-join on a key that is unique in `other`, without copying the many columns of `table`."""
     found = table.select(key).join(other, on=key, how="left", maintain_order="left")
     return table.hstack(found.drop(key))
 
 
 def _with_priors(table: pl.DataFrame, priors: Priors) -> pl.DataFrame:
-    """How often another corpus's trees call the slot an argument: with any verb, and this one."""
+    """Add how often another corpus labels the slot an argument.
+
+    `slot_prior` is the share with any verb. `prior` is the share with this lexeme, smoothed towards
+    the first.
+    """
     labelled, marked = pl.col("labelled"), pl.col("arguments")
     general = priors.group_by("name").agg(slot_prior=marked.sum() / labelled.sum())
     prior = (marked.fill_null(0) + 2 * pl.col("slot_prior")) / (labelled.fill_null(0) + 2)
     return (
-        _beside(_beside(table, general, "name"), priors, "lexeme", "name")
+        _left_joined(_left_joined(table, general, "name"), priors, "lexeme", "name")
         .with_columns(pl.col("slot_prior").fill_null(NO_SORT), prior=prior.fill_null(NO_SORT))
         .drop("labelled", "arguments")
     )
 
 
-def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
-    """For a preposition of place, how much of that kind of place it expresses with this lexeme."""
+def _with_alias_statistics(table: pl.DataFrame) -> pl.DataFrame:
+    """Add the features of the xp slot that each slot could fill, as `prepnp:do:gen` can `xp:adl`.
+
+    `alias_share` is the share of the lexeme's phrases in that xp slot that have this form.
+    `alias_lift` is the xp slot's `lift`, and `adverbial_kind` is a number for the xp slot, or 0 if
+    there is none.
+    """
     whole = table.select("lexeme", alias=name, alias_phrases="phrases", alias_lift="lift")
     return (
-        _beside(table, whole, "lexeme", "alias")
+        _left_joined(table, whole, "lexeme", "alias")
         .with_columns(
             pl.col("alias_lift").fill_null(-9),
             alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(NO_SORT),
@@ -325,9 +392,10 @@ def _with_rival(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def relatives_of(lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
-    """Pairs of `lexeme` and `relative`, which share evidence, with the `verb` of the first.
+    """Return the pairs of `lexeme` and `relative` that share evidence, with the first's `verb`.
 
-    Their verbs are partners (`brać`, `wziąć`), or differ only in their ending or by a prefix.
+    Relatives have the same markers. Their verbs are partners (`brać`, `wziąć`), or differ only in
+    their ending or by a prefix.
     """
     verb, size = pl.col("verb"), pl.col("verb").str.len_chars().cast(pl.Int64)
     marked = lexemes.select("lexeme", "verb", rest=pl.col("lexeme").str.slice(size))
@@ -365,13 +433,14 @@ def relatives_of(lexemes: pl.DataFrame, partners: Partners) -> pl.DataFrame:
 
 
 def _with_relatives(table: pl.DataFrame, usual: UsualSlots) -> pl.DataFrame:
+    """Add the slot's lift with the lexeme's relatives, and its rate with the lexeme and them."""
     relatives_seen, relatives_uses = (
         pl.col("relatives_seen").fill_null(0),
         pl.col("relatives_uses").fill_null(0),
     )
     return (
-        _beside(
-            _beside(table, usual.relatives_uses, "verb", "lexeme"),
+        _left_joined(
+            _left_joined(table, usual.relatives_uses, "verb", "lexeme"),
             usual.relatives_slots,
             "verb",
             "lexeme",
@@ -388,7 +457,11 @@ def _with_relatives(table: pl.DataFrame, usual: UsualSlots) -> pl.DataFrame:
 
 
 def phrase_features(phrases: Phrases, slots: SlotStatistics, heads: HeadStatistics) -> pl.DataFrame:
-    """The oblique phrases of known lexemes, with all that is known of them."""
+    """Return the oblique phrases, each with all the features that the trees judge it by.
+
+    A phrase is left out if `slots` has no row for its lexeme and name. `beside` is how many other
+    phrases its use has.
+    """
     return (
         phrases.with_columns(
             beside=pl.len().over("row") - 1,

@@ -1,4 +1,12 @@
-"""The published filters: which of the observed schemata to believe.
+"""The published filters, which decide for each observed schema whether to believe it.
+
+A parser's mistakes and a sentence's adjuncts give a verb many schemata that it does not have. Most
+of these filters drop the schemata that are too rare by some test. Here Brent's test finds that
+errors could explain one use in a hundred:
+
+>>> seen = pl.DataFrame({"verb": "spać", "schema": ["np:acc np:nom", "np:nom"], "count": [1, 99]})
+>>> judge(seen, Settings(filter="binomial"))["schema", "kept"].rows()
+[('np:acc np:nom', False), ('np:nom', True)]
 
 `judge` takes a table of `verb`, `schema` and `count`, and gives the columns of VERDICTS:
 
@@ -8,7 +16,7 @@
     target  the kept schema that its uses count for: itself if kept, null if they are lost
     reason  the ground of the verdict
 
-The single filters also need `uses`, the count of the row's verb.
+The functions for single filters also need the column `uses`, the total count of the row's verb.
 """
 
 from functools import partial
@@ -33,16 +41,25 @@ from valgraph.model.tables.stages import columns
 from valgraph.support.arrays import Floats, ratio
 
 VERDICTS = pl.Schema(columns("verb schema", "count score", "kept") | columns("target reason"))
+# The least and the greatest error rate that the binomial test assumes for a schema. One whose rate
+# was not estimated gets the least.
 ERROR_RATE_RANGE = (0.02, 0.1)
+# Error rates are estimated from the verbs that have this many uses,
 _MIN_USES = 20
+# provided that there are this many such verbs.
 _MIN_VERBS = 20
+# How many rounds of EM estimate an error rate.
 _ROUNDS = 50
 
 
 def fit(
     schemata: pl.DataFrame, settings: Settings, dictionary: pl.DataFrame | None = None
 ) -> UsualSchemata:
-    """What the filter that the settings name learns from all verbs, and from the `dictionary`."""
+    """Learn what the filter that the settings name needs to know of the whole language.
+
+    That is each schema's total count and, for `binomial` and `backoff`, its error rate. For
+    `matrix` it is also each slot's thresholds, which are learnt from `dictionary`.
+    """
     schemata = _with_uses(schemata)
     rates = error_rates(schemata) if settings.filter in ("binomial", "backoff") else {}
     rate = pl.col("schema").replace_strict(rates, default=None, return_dtype=pl.Float64)
@@ -62,13 +79,21 @@ def judge(
     dictionary: pl.DataFrame | None = None,
     usual: UsualSchemata | None = None,
 ) -> pl.DataFrame:
-    """The verdicts of that filter. What is `usual` is learnt from the same rows, unless given."""
+    """Return a verdict on each schema of each verb, by the filter that the settings name.
+
+    Args:
+        schemata: the observed `verb`, `schema` and `count`.
+        settings: the name of the filter, and its parameters.
+        dictionary: the `verb` and `schema` pairs that the filter `matrix` learns from.
+        usual: the result of `fit`. If None, it is learnt from `schemata`.
+    """
     usual = usual or fit(schemata, settings, dictionary)
     verdicts = _verdicts(_with_uses(schemata), settings, dictionary, usual)
     return verdicts.select(list(VERDICTS)).cast(VERDICTS).sort("verb", "schema")
 
 
 def _with_uses(schemata: pl.DataFrame) -> pl.DataFrame:
+    """Add up the counts by verb and schema, and add each verb's total as `uses`."""
     counts = schemata.group_by("verb", "schema").agg(total().round(6)).sort("verb", "schema")
     return counts.with_columns(uses=total().over("verb").round(6))
 
@@ -103,7 +128,11 @@ def _verdicts(
 def _decided(
     schemata: pl.DataFrame, score: pl.Expr | Floats, kept: pl.Expr, why: Reason, why_not: Reason
 ) -> pl.DataFrame:
-    """The verdicts of a filter that loses the uses of whatever it drops."""
+    """Return the verdicts of a filter that loses the uses of whatever it drops.
+
+    `kept` may refer to the column `score`. `why` is the reason for a kept schema, and `why_not` for
+    the others.
+    """
     return schemata.with_columns(score=score).with_columns(
         kept=kept,
         target=pl.when(kept).then("schema"),
@@ -112,7 +141,7 @@ def _decided(
 
 
 def cut_off(schemata: pl.DataFrame, min_count: float, min_share: float) -> pl.DataFrame:
-    """Keep what is seen often enough. The score is the schema's share of the verb's `uses`."""
+    """Keep the schemata that reach both minimums. The score is the share of the verb's `uses`."""
     return _decided(
         schemata,
         (pl.col("count") / pl.col("uses")).fill_nan(0),
@@ -123,7 +152,11 @@ def cut_off(schemata: pl.DataFrame, min_count: float, min_share: float) -> pl.Da
 
 
 def binomial_test(schemata: pl.DataFrame, alpha: float, rates: dict[str, float]) -> pl.DataFrame:
-    """Brent's test: keep what errors alone would hardly give. The score is P(X ≥ k; n, p)."""
+    """Apply Brent's test: keep the schemata that errors alone would hardly give so often.
+
+    The score is P(X ≥ k) for X ~ B(n, p), where k is the schema's count, n the verb's uses, and p
+    the schema's error rate in `rates`. A schema is kept if its score is below `alpha`.
+    """
     return _decided(
         schemata,
         _chance_of_errors(schemata, rates),
@@ -134,6 +167,7 @@ def binomial_test(schemata: pl.DataFrame, alpha: float, rates: dict[str, float])
 
 
 def _chance_of_errors(schemata: pl.DataFrame, rates: dict[str, float]) -> Floats:
+    """Return the probability that errors alone give each row's schema so many uses, or more."""
     rate = schemata["schema"].replace_strict(
         rates, default=ERROR_RATE_RANGE[0], return_dtype=pl.Float64
     )
@@ -141,7 +175,9 @@ def _chance_of_errors(schemata: pl.DataFrame, rates: dict[str, float]) -> Floats
 
 
 def t_score(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floats:
-    """Welch's t for the rates k₁/n₁ and k₂/n₂; infinite where they differ and neither varies.
+    """Return Welch's t for the rates k₁/n₁ and k₂/n₂.
+
+    It is infinite where the rates differ and neither has any variance.
 
     >>> float(t_score(50, 100, 0, 900))
     10.0
@@ -153,23 +189,27 @@ def t_score(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floats:
 
 
 def log_likelihood_ratio(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floats:
-    """Dunning's G² = −2 log λ: two binomial rates against a common one."""
+    """Return Dunning's G² = −2 log λ for the rates k₁/n₁ and k₂/n₂ against one common rate."""
 
     def log_likelihood(k: Floats, n: Floats) -> Floats:
         return np.asarray(xlogy(k, ratio(k, n)) + xlogy(n - k, ratio(n - k, n)))
 
-    apart = log_likelihood(k1, n1) + log_likelihood(k2, n2)
-    return np.maximum(2 * (apart - log_likelihood(k1 + k2, n1 + n2)), 0)
+    separate = log_likelihood(k1, n1) + log_likelihood(k2, n2)
+    return np.maximum(2 * (separate - log_likelihood(k1 + k2, n1 + n2)), 0)
 
 
 def _signed_root_llr(k1: Floats, n1: Floats, k2: Floats, n2: Floats) -> Floats:
-    """G² has no direction. Its root, signed by the difference of the rates, is normal."""
+    """Return √G² with the sign of k₁/n₁ − k₂/n₂.
+
+    G² has no direction. Its signed root has one, and is normally distributed, so it allows a
+    one-sided test.
+    """
     sign = np.sign(ratio(k1, n1) - ratio(k2, n2))
     return np.asarray(sign * np.sqrt(log_likelihood_ratio(k1, n1, k2, n2)))
 
 
 def _samples(schemata: pl.DataFrame, usual: UsualSchemata) -> tuple[Floats, Floats, Floats, Floats]:
-    """The schema's count and all uses, with this verb and with every other."""
+    """Return k₁, n₁, k₂, n₂: the schema's count and all uses, for this verb and for the rest."""
     totals = usual.schemata.select("schema", anywhere="count")
     schemata = schemata.join(totals, on="schema", how="left", maintain_order="left")
     others = (usual.schemata.select(total()).item() - pl.col("uses")).round(6).clip(0)
@@ -179,6 +219,7 @@ def _samples(schemata: pl.DataFrame, usual: UsualSchemata) -> tuple[Floats, Floa
 
 
 def _against_other_verbs(schemata: pl.DataFrame, z: Floats, alpha: float) -> pl.DataFrame:
+    """Keep the schemata whose statistic `z` has a one-sided p-value below `alpha`."""
     return _decided(
         schemata,
         np.asarray(ndtr(-z)),
@@ -189,7 +230,7 @@ def _against_other_verbs(schemata: pl.DataFrame, z: Floats, alpha: float) -> pl.
 
 
 def binomial_tail(k: Floats, n: Floats, p: Floats) -> Floats:
-    """P(X ≥ k) for X ~ B(n, p), in a form that also holds for fractional counts.
+    """Return P(X ≥ k) for X ~ B(n, p), by a formula that also holds for fractional counts.
 
     >>> round(float(binomial_tail(2, 3, 0.5)), 3)
     0.5
@@ -198,7 +239,7 @@ def binomial_tail(k: Floats, n: Floats, p: Floats) -> Floats:
 
 
 def error_rates(schemata: pl.DataFrame) -> dict[str, float]:
-    """How often verbs that lack a schema are seen with it all the same.
+    """Estimate, for each schema, how often verbs that lack it are seen with it all the same.
 
     For each schema the well-attested verbs are taken to be of two kinds, those that have it and
     those that do not, each with its own binomial rate. The lower rate is the error rate. It is
@@ -220,7 +261,7 @@ def error_rates(schemata: pl.DataFrame) -> dict[str, float]:
 
 
 def _lower_rate(k: Floats, n: Floats) -> float:
-    """EM for a mixture of two binomials."""
+    """Fit a mixture of two binomials to `k` hits in `n` trials by EM, and return the lower rate."""
     lacks = (k / n <= k.sum() / n.sum()).astype(np.float64)
     for _ in range(_ROUNDS):
         # Half a use either way keeps the rates off 0 and 1.

@@ -1,8 +1,16 @@
-"""Genitives that negation only seemed to explain.
+"""Restore the genitive objects that the rules wrongly put down to negation.
 
 Extraction reads the genitive in "nie kupił chleba" as an accusative, unless the verb is listed as
-one that governs the genitive. No list is complete, but the corpus tells: a verb whose affirmative
-uses have over twice as many genitives as accusatives gets its negated genitives back.
+one that governs the genitive. No list is complete, so a verb that is missing from it would seem to
+take the accusative too. But the corpus tells: a verb whose affirmative uses have over twice as many
+genitives as accusatives gets its negated genitives back.
+
+>>> uses = pl.DataFrame({"row": [0, 1], "verb": "szukać", "schema": ["np:gen", "np:acc"]})
+>>> uses = uses.with_columns(count=5.0, voice=pl.lit("active"), negated=pl.col("row") == 1)
+>>> slots = pl.DataFrame({"row": [0, 1], "slot": ["np:gen", "np:acc"], "case": [None, "gen"]})
+>>> evidence = Evidence(uses, slots)
+>>> apply(evidence, tally(evidence)).uses["schema"].to_list()
+['np:gen', 'np:gen']
 """
 
 import polars as pl
@@ -12,11 +20,12 @@ from valgraph.analytics.repair.replacing import among, corrected
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Evidence, Verbs
 
+# How many affirmative uses with a genitive a verb needs before it is taken to govern one.
 _MIN_GENITIVES = 3
 
 
 def tally(evidence: Evidence) -> Verbs:
-    """The verbs whose affirmative, active, non-reflexive uses prefer a genitive object."""
+    """Return the verbs whose affirmative, active, non-reflexive uses prefer a genitive object."""
     plain = evidence.uses.filter(
         ~pl.col("negated"),
         pl.col("voice") == "active",
@@ -39,7 +48,7 @@ def tally(evidence: Evidence) -> Verbs:
 
 
 def apply(evidence: Evidence, verbs: Verbs) -> Evidence:
-    """The evidence, with `np:gen` for the negated genitive objects of these verbs."""
+    """Return the evidence with `np:gen` restored for the negated genitive objects of `verbs`."""
     uses, slots = evidence
     negated = uses.filter(
         "negated",

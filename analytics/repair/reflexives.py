@@ -1,10 +1,17 @@
-"""Reflexive markers that the parser lost, or hung on the wrong verb.
+"""Repair the reflexive markers that the parser lost, or hung on the wrong verb.
 
-Either mistake makes a rare twin of a common lexeme: *bać* beside *bać się*, *szukać się* beside
-*szukać*. A real twin has a valence of its own, as in *mylić kogoś* and *minąć się z kimś*. A false
-one takes just what the common lexeme takes, and its uses are given to that.
+Either mistake gives a verb a rare second lexeme: *bać* beside *bać się*, or *szukać się* beside
+*szukać*. A rare lexeme that is real has a valence of its own, as in *mylić kogoś* and *minąć się z
+kimś*. A false one takes just what the common lexeme takes, and its uses are given to that.
 
 Only uses with a `voice` are judged. A table that lacks it was not made by our rules from a parse.
+
+>>> from valgraph.model.tables.observations import complete, split_slots
+>>> seen = {"verb": "bać", "schema": ["np:gen sie", "np:gen"], "count": [95, 5], "voice": "active"}
+>>> uses = complete(pl.DataFrame(seen)).with_row_index("row")
+>>> evidence = Evidence(uses, split_slots(uses))
+>>> apply(evidence, tally(evidence)).uses["schema"].to_list()
+['np:gen sie', 'np:gen sie']
 """
 
 import polars as pl
@@ -15,35 +22,50 @@ from valgraph.model.grammar.slots import MAX_SLOTS, OBJECT_SLOTS, REFLEXIVE_SLOT
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Evidence, Markers, ObservedSlots
 
-# The greatest share of a verb's uses in which a parser loses the marker, and in which it adds one.
-_LOST_SHARE, _STRAY_SHARE = 0.2, 0.05
-# Fewer uses than this show nothing.
+# The greatest share of a verb's uses in which a parser is taken to have lost the marker.
+_LOST_SHARE = 0.2
+# The greatest share of a verb's uses to which a parser is taken to have added a marker.
+_STRAY_SHARE = 0.05
+# Fewer uses than this, with the marker or with a slot, show nothing.
 _LEAST_USES = 3
-# A slot is the twin's own if this share of its uses have it, and chance would hardly give so many.
-_OWN_SHARE, _OWN_CHANCE = 0.25, 0.002
-# A marker that takes the object's place is real too, but so is an impersonal one: "szuka się".
-# That, and an object made by a misparse, are told from a lexeme by their share of the verb's uses.
-_NO_OBJECT_CHANCE, _LEAST_SHARE = 0.05, 0.02
+# A slot is the rare lexeme's own if at least this share of its uses have it,
+_OWN_SHARE = 0.25
+# and if the common lexeme's rate would give so many with a probability below this.
+_OWN_CHANCE = 0.002
+# A rare marker is also real if it takes the object's place. It does if the common lexeme's rate
+# would give so many uses without an object with a probability below this.
+_NO_OBJECT_CHANCE = 0.05
+# An impersonal marker ("szuka się") displaces the object too, and a misparse can make an object.
+# So evidence from objects counts only if it covers this share of all the verb's uses.
+_LEAST_SHARE = 0.02
 
 _SLOT = pl.col("slot")
 _IS_MARKER = _SLOT.is_in(REFLEXIVE_SLOTS)
 _IS_OBJECT = _SLOT.is_in([*OBJECT_SLOTS, "np:gen"])
+# The reflexive marker in the column `schema`, or null if it has none.
 MARKER = pl.col("schema").str.extract(rf"(?:^| )({'|'.join(REFLEXIVE_SLOTS)})(?: |$)")
 
 
 def tally(evidence: Evidence) -> Markers:
-    """The verbs with a false twin, and the `marker` that all their uses have, or null for none."""
+    """Return the verbs whose rare lexeme is a parser's mistake.
+
+    `marker` is the reflexive marker that all the verb's uses should have, or null if none should
+    have one.
+    """
     uses = evidence.uses.filter(pl.col("voice") != "passive").select(
         "row", "verb", "count", "schema", marker=MARKER
     )
-    verbs = _lopsided(uses)
+    verbs = _nearly_always_or_never_marked(uses)
     uses = uses.drop("marker").join(verbs, on="verb")
-    uses = uses.with_columns(is_twin=MARKER.is_null() != pl.col("marker").is_null())
-    return verbs.join(_real_twins(uses, evidence.slots), on="verb", how="anti")
+    uses = uses.with_columns(is_rare=MARKER.is_null() != pl.col("marker").is_null())
+    return verbs.join(_with_real_rare_lexeme(uses, evidence.slots), on="verb", how="anti")
 
 
-def _lopsided(uses: pl.DataFrame) -> Markers:
-    """The verbs that nearly always have a marker, and those that have one but seldom."""
+def _nearly_always_or_never_marked(uses: pl.DataFrame) -> Markers:
+    """Return the verbs that nearly always have a marker, and those that have one but seldom.
+
+    `marker` is the marker for the first sort, and null for the second.
+    """
     marked, share = pl.col("marked"), pl.col("marked") / pl.col("count")
     verbs = uses.group_by("verb").agg(
         total(),
@@ -56,12 +78,16 @@ def _lopsided(uses: pl.DataFrame) -> Markers:
     )
 
 
-def _real_twins(uses: pl.DataFrame, slots: ObservedSlots) -> pl.DataFrame:
-    """The verbs whose rare lexeme has a slot of its own, or has a marker for its object."""
+def _with_real_rare_lexeme(uses: pl.DataFrame, slots: ObservedSlots) -> pl.DataFrame:
+    """Return a row for each `verb` and `slot` that shows the verb's rare lexeme to be real.
+
+    Either the slot is the rare lexeme's own, or it is an object whose place the marker takes. In
+    `uses`, `is_rare` picks the uses of the rare lexeme, and `marker` is that of the common one.
+    """
     # The marker of a verb with an infinitive is often the infinitive's.
     uses = uses.filter(~pl.col("schema").str.contains(r"\binfp\b"))
-    count, is_twin = pl.col("count"), pl.col("is_twin")
-    sides = {"twin": total(count * is_twin), "usual": total(count * ~is_twin)}
+    count, is_rare = pl.col("count"), pl.col("is_rare")
+    sides = {"rare": total(count * is_rare), "usual": total(count * ~is_rare)}
     sizes = uses.group_by("verb", "marker").agg(**{f"{s}_uses": n for s, n in sides.items()})
     # Objects go under one name, because a marker changes how a genitive is read.
     named = slots.filter(among(uses), ~_IS_MARKER, ~_SLOT.is_in(SUBJECT_SLOTS)).select(
@@ -70,26 +96,27 @@ def _real_twins(uses: pl.DataFrame, slots: ObservedSlots) -> pl.DataFrame:
     seen = named.unique().join(uses, on="row").group_by("verb", "slot").agg(**sides)
     seen = seen.join(sizes, on="verb")
 
-    twin, size = pl.col("twin"), pl.col("twin_uses")
+    rare, size = pl.col("rare"), pl.col("rare_uses")
     rate = (pl.col("usual") + 0.5) / (pl.col("usual_uses") + 1)
     every, is_bare = size + pl.col("usual_uses"), pl.col("marker").is_not_null()
-    # Other phrases prove nothing of a bare twin: they are what parts a marker from its verb.
+    # If the rare lexeme is the one without a marker, only an object proves it real. Other phrases
+    # are just what separates a marker from its verb, so that the parser loses it.
     is_own = (
-        (twin >= _LEAST_USES)
-        & (twin >= _OWN_SHARE * size)
-        & (_chance(seen, twin, size, rate) < _OWN_CHANCE)
-        & (~is_bare | (_IS_OBJECT & (twin >= _LEAST_SHARE * every)))
+        (rare >= _LEAST_USES)
+        & (rare >= _OWN_SHARE * size)
+        & (_binomial_tail(seen, rare, size, rate) < _OWN_CHANCE)
+        & (~is_bare | (_IS_OBJECT & (rare >= _LEAST_SHARE * every)))
     )
     replaces_object = (
         (_IS_OBJECT & ~is_bare)
         & (size >= _LEAST_SHARE * every)
-        & (_chance(seen, size - twin, size, 1 - rate) < _NO_OBJECT_CHANCE)
+        & (_binomial_tail(seen, size - rare, size, 1 - rate) < _NO_OBJECT_CHANCE)
     )
     return seen.filter(is_own | replaces_object)
 
 
-def _chance(table: pl.DataFrame, hits: pl.Expr, trials: pl.Expr, rate: pl.Expr) -> pl.Expr:
-    """For each line, the binomial chance of so many hits or more."""
+def _binomial_tail(table: pl.DataFrame, hits: pl.Expr, trials: pl.Expr, rate: pl.Expr) -> pl.Expr:
+    """For each row of `table`, return P(X ≥ `hits`) for X ~ B(`trials`, `rate`)."""
     given = table.select(
         k=hits.round().cast(pl.Int64) - 1, n=trials.round().cast(pl.Int64), p=rate
     ).get_columns()
@@ -97,7 +124,7 @@ def _chance(table: pl.DataFrame, hits: pl.Expr, trials: pl.Expr, rate: pl.Expr) 
 
 
 def apply(evidence: Evidence, markers: Markers) -> Evidence:
-    """The evidence, with the markers that these verbs lost and without the stray ones."""
+    """Return the evidence with lost markers added and stray ones removed, as `tally` found them."""
     uses = evidence.uses.select("row", "verb", "schema", "voice").join(markers, on="verb")
     wrong = uses.filter(
         pl.col("voice").is_not_null(),
@@ -105,7 +132,7 @@ def apply(evidence: Evidence, markers: Markers) -> Evidence:
         pl.col("schema").str.count_matches(" ") + 1 < MAX_SLOTS,
     )
     slots = evidence.slots.filter(among(wrong)).join(wrong, on="row")
-    # A passive that names its agent is one indeed.
+    # A passive that names its agent is a true passive, and gets no marker.
     agents = slots.filter(
         _SLOT.is_in(SUBJECT_SLOTS), pl.col("kind") != "implied", voice="passive"
     ).drop_nulls("marker")
@@ -121,9 +148,10 @@ def apply(evidence: Evidence, markers: Markers) -> Evidence:
 
 
 def _as_reflexive(slots: pl.DataFrame) -> pl.DataFrame:
-    """Undo what the rules made of a use because they saw no marker.
+    """Return the slots of some uses as the rules would have named them, had they seen the marker.
 
-    Its negated genitive is no accusative, and the one who is "uśmiechnięty" is no object.
+    A negated genitive is `np:gen` again, and not an accusative. The subject of a seeming passive is
+    the subject again: somebody who is "uśmiechnięty" (smiling) is no object.
     """
     is_passive, is_object = pl.col("voice") == "passive", _SLOT.is_in(OBJECT_SLOTS)
     is_subject = is_passive & is_object

@@ -1,4 +1,4 @@
-"""Putting corrected slots in the place of those that were observed."""
+"""Helpers with which a repair replaces the slots of some uses."""
 
 import polars as pl
 
@@ -8,12 +8,15 @@ from valgraph.model.tables.stages import Evidence, ObservedSlots
 
 
 def among(rows: pl.DataFrame) -> pl.Expr:
-    """Whether a line belongs to one of the uses that this table names."""
+    """Return an expression that is true where the column `row` has a value that `rows` has."""
     return pl.col("row").is_in(rows["row"].implode())
 
 
 def corrected(evidence: Evidence, rows: pl.DataFrame, slots: ObservedSlots) -> Evidence:
-    """The evidence, in which the uses named in `rows` have these slots and no others."""
+    """Return the evidence with the slots of some uses replaced, and their schemata updated.
+
+    The column `row` of `rows` names the uses. `slots` holds all the slots that they now have.
+    """
     if rows.is_empty():
         return evidence
     schemata = (

@@ -1,11 +1,20 @@
-"""Forms that may be in either of two cases, read as their verb's other uses suggest.
+"""Choose the case of an ambiguous form by what its verb's other uses show.
 
 *Go* is accusative in "widział go" and genitive in "szukał go", and a tagger that does not know the
-verb has to guess. The corpus shows which forms are like that, because it tags them both ways. Such
-a form has rival analyses, and EM selection learns from all of a lexeme's uses how often it takes
-each case. There are three kinds of *contest*, each between the accusative and a rival: whether an
-object is genitive, whether a clause's only noun is its subject ("zapadł zmrok"), and whether a
-preposition has its other case ("zapomniał o nas", but "prosił o nas").
+verb has to guess. Its wrong guesses would give `szukać` an accusative schema. The corpus shows
+which forms are ambiguous, because it tags them both ways. Such a form has rival analyses, and EM
+selection learns from all of a lexeme's uses how often it takes each case.
+
+A choice between the accusative and one rival case is called a *contest* here. There are three
+kinds: whether an object is genitive, whether a clause's only noun is its subject ("zapadł zmrok"),
+and whether a preposition has its other case ("zapomniał o nas", but "prosił o nas").
+
+The first step finds which cases each form can be in:
+
+>>> tagged = {"head_form": ["go", "go", "wodę"], "tagged": ["acc", "gen", "acc"], "count": 9.0}
+>>> forms = fit_forms(pl.DataFrame({"head": ["on", "on", "woda"], "place": "", **tagged}))
+>>> forms.filter(pl.col("form").is_in(["go", "wodę"])).select("form", pl.col("gen") > 0).rows()
+[('go', True), ('wodę', False)]
 """
 
 import numpy as np
@@ -18,20 +27,25 @@ from valgraph.model.tables.observations import SEPARATOR, total
 from valgraph.model.tables.stages import CasePreferences, Evidence, FormCases
 
 _CASES = ("nom", "acc", "gen", "loc", "inst", "dat")
-_AFTER_PREPOSITION = "+"  # begins the key of such a form, which is tagged otherwise than a bare one
-# A rarer form is judged by its ending, which counts as so many uses of any other form.
-_LEAST_SEEN, _ENDING_WEIGHT = 3, 2
-# A case that a form has more seldom than this is the tagger's slip.
+# This begins the key of a form after a preposition, which is tagged otherwise than a bare one.
+_AFTER_PREPOSITION = "+"
+# A form that is seen fewer times than this is judged by its ending alone.
+_LEAST_SEEN = 3
+# For any other form, what its ending shows is worth this many occurrences of the form.
+_ENDING_WEIGHT = 2
+# A case with less than this share of a form's tags is the tagger's slip.
 _LEAST_SHARE = 0.03
-# The parser saw the whole sentence, so the accusative's rival must be so many times likelier to
-# replace its reading, or the other way round. For a subject it also had agreement to go by.
-_ODDS, _ODDS_FOR_SUBJECT = 2.0, 10.0
-# A lexeme must show a case so often in forms that leave no doubt.
+# The parser saw the whole sentence, so another case must be this many times likelier to win.
+_ODDS = 2.0
+# The odds needed to make an object the subject. Here the parser also had agreement to go by.
+_ODDS_FOR_SUBJECT = 10.0
+# A case can win only if the lexeme has it this often in forms that leave no doubt.
 _LEAST_CERTAIN = 2
+# How many rounds of EM estimate a lexeme's odds.
 _ROUNDS = 30
 
 _KEY = ["verb", "reflexive", "rival"]
-_OF_A_LINE = "row", "position", "verb", "reflexive", "count", "negated", "acc"
+_CONTEST_COLUMNS = "row", "position", "verb", "reflexive", "count", "negated", "acc"
 _SLOT, _FORM = pl.col("slot"), pl.col("head_form")
 _IS_PREPOSITIONAL = _SLOT.str.starts_with("prepnp:")
 _CASE_OF_SLOT = _SLOT.str.extract(r":(\w+)(?:#\d+)?$")
@@ -43,7 +57,10 @@ _WHOLE_FORM = pl.concat_str("place", _FORM)
 
 
 def tally_forms(evidence: Evidence) -> pl.DataFrame:
-    """How often each form was tagged with each case, bare and after a preposition."""
+    """Count how often each `head_form` was `tagged` with each case.
+
+    `place` is `+` for a form after a preposition, and empty for a bare one.
+    """
     return (
         evidence.slots.filter(_FORM.is_not_null())
         .join(evidence.uses.select("row", "count"), on="row")
@@ -56,10 +73,11 @@ def tally_forms(evidence: Evidence) -> pl.DataFrame:
 
 
 def fit_forms(tallied: pl.DataFrame) -> FormCases:
-    """For each form and ending, how well it fits each case: 0 if it cannot be in it.
+    """Return a weight for each form or ending in each case, from what `tally_forms` counted.
 
-    That is the square root of how much more often than other forms it is tagged so. The root
-    tempers the tagger's habit of guessing the commoner case.
+    The weight is 0 if the form cannot be in the case. Otherwise it is the square root of how many
+    times more often this form is tagged so than forms in general. The root tempers the tagger's
+    tendency to guess the commoner case.
     """
     summed = tallied.group_by("head", "head_form", "place", "tagged").agg(total())
     counts = summed.with_columns(
@@ -101,8 +119,8 @@ def fit_forms(tallied: pl.DataFrame) -> FormCases:
     )
 
 
-def _with_fits(slots: pl.DataFrame, forms: FormCases) -> pl.DataFrame:
-    """`row`, `position` and `slot`, with how well the noun's form fits each case."""
+def _with_case_weights(slots: pl.DataFrame, forms: FormCases) -> pl.DataFrame:
+    """Return `row`, `position` and `slot`, with the case weights of the form or else its ending."""
     is_known = _WHOLE_FORM.is_in(forms["form"].implode())
     form = pl.when(is_known).then(_WHOLE_FORM).otherwise(_ENDING)
     nouns = slots.select("row", "position", "slot", "head", "head_form", place=_PLACE)
@@ -110,14 +128,19 @@ def _with_fits(slots: pl.DataFrame, forms: FormCases) -> pl.DataFrame:
 
 
 def _contests(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
-    """A line for each noun in each contest, with how well its form fits `acc` and the `other`.
+    """Return a row for each noun in each contest that it takes part in.
 
-    The contest is named by the `rival` slot.
+    `rival` is the slot that competes with the accusative, such as `np:gen` or `prepnp:o:loc`. `acc`
+    and `other` are the weights of the noun's form in the two cases. `is_accusative` tells which it
+    has now.
     """
-    return pl.concat([_of_bare_nouns(evidence, forms), _after_prepositions(evidence, forms)])
+    return pl.concat(
+        [_contests_of_bare_nouns(evidence, forms), _contests_after_prepositions(evidence, forms)]
+    )
 
 
-def _after_prepositions(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
+def _contests_after_prepositions(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
+    """Return the rows of `_contests` for the nouns of prepositional phrases."""
     uses, slots = evidence
     phrases = slots.filter(_FORM.is_not_null(), _IS_PREPOSITIONAL)
     names = phrases.select(_SLOT.unique()).with_columns(start=_WITHOUT_CASE, own=_CASE_OF_SLOT)
@@ -126,14 +149,14 @@ def _after_prepositions(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
     )
     marked = uses.select(pl.col("schema").unique()).with_columns(reflexive=MARKER.is_not_null())
     return (
-        _with_fits(phrases, forms)
+        _with_case_weights(phrases, forms)
         .join(uses.select("row", "verb", "schema", "count").join(marked, on="schema"), on="row")
         .join(rivals, on="slot")
         # With the preposition twice, a change could give both phrases one name.
         .filter(pl.col("schema").str.count_matches(pl.col("start"), literal=True) == 1)
         .with_columns(negated=False)
         .select(
-            *_OF_A_LINE,
+            *_CONTEST_COLUMNS,
             rival=pl.concat_str("start", "against"),
             other=pl.coalesce(pl.when(pl.col("against") == case).then(case) for case in _CASES),
             is_accusative=pl.col("own") == "acc",
@@ -141,7 +164,8 @@ def _after_prepositions(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
     )
 
 
-def _of_bare_nouns(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
+def _contests_of_bare_nouns(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
+    """Return the rows of `_contests` for bare nouns, whose rival is `np:gen` or `np:nom`."""
     uses, slots = evidence
     kinds = uses.select(pl.col("schema").unique()).with_columns(
         reflexive=MARKER.is_not_null(),
@@ -158,7 +182,7 @@ def _of_bare_nouns(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
         pl.col("case").ne_missing("gen"),
     )
     nouns = (
-        _with_fits(nouns, forms)
+        _with_case_weights(nouns, forms)
         .join(uses, on="row")
         .join(kinds.filter(~pl.col("schema").str.contains("np:(nom|acc|gen)#")), on="schema")
     )
@@ -173,19 +197,27 @@ def _of_bare_nouns(evidence: Evidence, forms: FormCases) -> pl.DataFrame:
     }
     return pl.concat(
         nouns.filter(takes_part).select(
-            *_OF_A_LINE, rival=pl.lit(f"np:{rival}"), other=rival, is_accusative=_SLOT == "np:acc"
+            *_CONTEST_COLUMNS,
+            rival=pl.lit(f"np:{rival}"),
+            other=rival,
+            is_accusative=_SLOT == "np:acc",
         )
         for rival, takes_part in taking_part.items()
     )
 
 
 def tally_verbs(evidence: Evidence, forms: FormCases) -> CasePreferences:
-    """For each lexeme and contest, the `odds` of the rival case against the accusative."""
-    # Negation has its own say in an object's case.
+    """Estimate, for each lexeme and `rival` slot, the `odds` of that slot against the accusative.
+
+    `shows_accusative` and `shows_rival` tell whether the lexeme has that case often enough in forms
+    that leave no doubt. A row in which neither holds is left out.
+    """
+    # Negated uses are left out, because negation itself can change the case of an object.
     lines = _contests(evidence, forms).filter(
         ~pl.col("negated"), pl.col("acc") + pl.col("other") > 0
     )
-    # An accusative is offered every case as a rival, but only one that was seen can win.
+    # An accusative after a preposition was paired with every case. Keep only the rivals that the
+    # lexeme was seen with.
     is_seen = ~pl.col("is_accusative") | pl.col("rival").str.starts_with("np:")
     lines = lines.join(lines.filter(is_seen), on=_KEY, how="semi")
     groups = lines.group_by(*_KEY, "acc", "other").agg(total()).sort(*_KEY, "acc", "other")
@@ -214,7 +246,11 @@ def tally_verbs(evidence: Evidence, forms: FormCases) -> CasePreferences:
 
 
 def apply(evidence: Evidence, forms: FormCases, preferences: CasePreferences) -> Evidence:
-    """The evidence, with each noun in the case that is by far the likelier for form and lexeme."""
+    """Return the evidence with a noun's case changed where another is by far the likelier.
+
+    A case's likelihood combines the weight of the noun's form, from `forms`, with the odds of its
+    lexeme, from `preferences`.
+    """
     for_rival, for_accusative = pl.col("odds") * pl.col("other"), pl.col("acc")
     rival, is_accusative = pl.col("rival"), pl.col("is_accusative")
     needed = pl.when(rival == "np:nom").then(_ODDS_FOR_SUBJECT).otherwise(_ODDS)
@@ -238,11 +274,11 @@ def apply(evidence: Evidence, forms: FormCases, preferences: CasePreferences) ->
     winner = pl.col("winner")
     slots = (
         evidence.slots.filter(among(winners))
-        # The implied subject makes way.
+        # If an object becomes the subject, the implied subject is dropped.
         .join(winners.select("row", slot=winner), on=["row", "slot"], how="anti")
         .join(winners, on=["row", "position"], how="left")
         .with_columns(slot=pl.coalesce(winner, "slot"), case=pl.when(winner.is_null()).then("case"))
     )
     uses, slots = corrected(evidence, winners, slots)
-    # Later stages take a form for the whole of its phrase, which after a preposition it is not.
+    # Later stages take `head_form` for the whole phrase, so it is cleared after a preposition.
     return Evidence(uses, slots.with_columns(pl.when(~_IS_PREPOSITIONAL).then(_FORM).name.keep()))

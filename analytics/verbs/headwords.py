@@ -1,9 +1,16 @@
-"""Which lemmas are verbs, and what aspect and partners each has.
+"""Decide which lemmas are verbs, and give each entry its aspect and partners.
 
 A tagger makes lemmas up: it takes the noun `kupiec` for an infinitive, and `całem` for a form of
 `cać`. Such a lemma is *doubtful*. It keeps its uses, but gets no entry until somebody admits it.
 
 The stage comes first, so that any other can use the partners.
+
+>>> from types import SimpleNamespace
+>>> knowledge = SimpleNamespace(verb_list=pl.DataFrame({"verb": ["pić"], "aspect": "imp"}))
+>>> seen = {"verb": ["pić", "cać"], "count": [9.0, 1.0], "imp": 0, "perf": 0, "is_given": False}
+>>> tallied = Tally(pl.DataFrame(seen), pl.DataFrame())
+>>> judged(tallied, spelling(tallied, knowledge), knowledge)["verb", "doubtful"].rows()
+[('cać', True), ('pić', False)]
 """
 
 from collections import defaultdict
@@ -18,29 +25,39 @@ from valgraph.model.tables.fit import Headwords, Knowledge
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Counted, JudgedVerbs, Observations, Spelling, VerbList
 
-# Of the uses that the tagger gave an aspect.
+# An unlisted verb gets an aspect if over this share of its uses with a tagged aspect have that one.
 _CLEAR_MAJORITY = 2 / 3
-# Where there is no list, the lemmas with so many uses show how a verb ends, if they are so many,
-# and if nearly all of them end in one of a few letters.
-_ESTABLISHED_USES, _ESTABLISHED_VERBS = 5, 100
-_FEW_LETTERS, _NEARLY_ALL = 3, 0.95
+# Where no list of verbs covers the corpus, the lemmas with this many uses show how a verb ends.
+_ESTABLISHED_USES = 5
+# They are trusted only if there are this many of them,
+_ESTABLISHED_VERBS = 100
+# and if this many of their commonest last letters
+_FEW_LETTERS = 3
+# cover this share of them.
+_NEARLY_ALL = 0.95
 
 _count = pl.col("count")
-# Only a corpus says where in its sentence a verb stands, or leaves just the sentence's hash.
+# Whether an observation was read from a corpus, and not from a counts table. Only a corpus says
+# where in its sentence a verb stands, or leaves just the sentence's hash.
 _IS_READ = pl.col("starts").is_not_null() | (
     pl.col("sentence").is_not_null() & pl.col("text").is_null()
 )
 
 
 class Tally(NamedTuple):
-    """verb, count, imp, perf, is_given; and verb, schema, count."""
+    """The counts of each lemma's uses.
+
+    verbs     verb, count, imp and perf (the uses tagged with each aspect), and is_given (whether a
+              counts table names the lemma)
+    schemata  verb, schema, count
+    """
 
     verbs: pl.DataFrame
     schemata: pl.DataFrame
 
 
 def tally(observed: Observations) -> Tally:
-    """Each lemma's uses, in all, by the tagger's aspect and by schema."""
+    """Count each lemma's uses: in all, by the tagger's aspect, and by schema."""
     by_source = observed.group_by("verb", "source").agg(
         total(),
         *(total(_count * (pl.col("aspect") == each)).alias(each) for each in ("imp", "perf")),
@@ -53,10 +70,11 @@ def tally(observed: Observations) -> Tally:
 
 
 def spelling(tallied: Tally, knowledge: Knowledge) -> Spelling:
-    """What a lemma that is not in the language's list must look like, to be taken for a verb.
+    """Return the regular expression that an unlisted lemma must match to be taken for a verb.
 
-    If the list has most of the corpus, no such lemma is. Otherwise it must end as some established
-    verb does, provided that the language's verbs end alike.
+    If the language's list of verbs covers at least half of the uses, no lemma matches. Otherwise,
+    if the frequent verbs end alike, a lemma must end in the same letter as one of them. Failing
+    that, any lemma matches. The expression is the only cell of the table.
     """
     is_listed = pl.col("verb").is_in(knowledge.verb_list["verb"].implode())
     last = pl.col("verb").str.tail(1)
@@ -71,7 +89,12 @@ def spelling(tallied: Tally, knowledge: Knowledge) -> Spelling:
 
 
 def judged(tallied: Tally, usual: Spelling, knowledge: Knowledge) -> JudgedVerbs:
-    """Judge every lemma. One that a counts table names is the user's word, and never doubtful."""
+    """Return each lemma with its `aspect`, its `count`, and whether it is `doubtful`.
+
+    A lemma is doubtful if it is not in the language's list and does not match `usual`, which
+    `spelling` gives. A lemma that a counts table names is never doubtful, since the user has
+    vouched for it. The aspect comes from the list, or else from a clear majority of the tags.
+    """
     listed = knowledge.verb_list.select("verb", "aspect", is_listed=True)
     votes = _CLEAR_MAJORITY * (pl.col("imp") + pl.col("perf"))
     voted = (pl.when(pl.col(each) > votes).then(pl.lit(each)) for each in ("imp", "perf"))
@@ -89,14 +112,18 @@ def judged(tallied: Tally, usual: Spelling, knowledge: Knowledge) -> JudgedVerbs
 
 
 def with_own_aspect(counted: Counted, listed: VerbList) -> Counted:
-    """The uses with the aspect of their lemma, where the list gives it just one."""
+    """Replace each use's tagged aspect by its verb's, where the list gives the verb only one."""
     single = listed.filter(pl.col("aspect") != "both").select("verb", own="aspect")
     uses = counted.uses.join(single, on="verb", how="left", maintain_order="left")
     return counted._replace(uses=uses.with_columns(aspect=pl.coalesce("own", "aspect")).drop("own"))
 
 
 def described(entries: list[Entry], headwords: Headwords, knowledge: Knowledge) -> list[Entry]:
-    """The entries with their aspect and partners. A merge may make one that is only listed."""
+    """Return the entries with their aspect and partners filled in.
+
+    Merging lemmas can make an entry for a verb that the corpus never had. Its aspect comes from the
+    list of verbs.
+    """
     is_wanted = pl.col("verb").is_in([entry.lemma for entry in entries])
     aspects = {
         verb: aspect

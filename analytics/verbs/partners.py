@@ -1,10 +1,15 @@
-"""Verbs that are one word to a learner: spelling variants, and aspect partners.
+"""Find the verbs that are one word to a learner: spelling variants, and aspect partners.
 
 The list of verbs names the variants. Aspect partners are proposed by the profile's morphology, in
 two ways. A perfective changes its ending (`kupić`, `kupować`), which nearly always keeps its sense.
-Or an imperfective takes a prefix (`pisać`, `napisać`), which mostly changes it (`podpisać`). But a
-prefix that changes the sense makes a verb that needs an imperfective of its own (`podpisywać`), so
-only perfectives without one are proposed, and of those the one whose valence is most alike.
+Or an imperfective takes a prefix (`pisać`, `napisać`), which mostly changes it (`podpisać`), so
+pairing by prefix alone would mostly be wrong. But a prefix that changes the sense makes a verb that
+needs an imperfective of its own (`podpisywać`). So only perfectives without one are proposed, and
+of those the one whose valence is most alike.
+
+>>> rules = AspectRules(endings={"ać": ("ywać",)})
+>>> list(_secondary_imperfectives("podpisać", rules))
+['podpisywać']
 """
 
 from collections.abc import Iterator
@@ -21,15 +26,24 @@ _PAIRS = {"verb": pl.String, "partner": pl.String}
 _VOWELS = "aeiouyąęóáéíúýůěаеёиоуыэюя"
 # Valence says little of a verb with fewer uses.
 _LEAST_USES = 10
-_UNLIKE, _ALIKE = 0.35, 0.6
-# A far rarer verb that looks like a partner is mostly another word: `pisać`, `pisnąć`.
+# A pair that differs in its ending is refused if the likeness of its slots is below this.
+_UNLIKE = 0.35
+# A pair that differs by a prefix, or a pair of variants, is refused if its likeness is below this.
+_ALIKE = 0.6
+# A perfective needs this share of its imperfective's uses, and a prefixed one twice as much. An
+# imperfective needs it to count as a perfective's own. A far rarer verb that looks like a partner
+# is mostly another word: `pisać`, `pisnąć`.
 _LEAST_SHARE = 0.05
 
 _count, _partner_count, _likeness = pl.col("count"), pl.col("partner_count"), pl.col("likeness")
 
 
 def partners_among(verbs: JudgedVerbs, knowledge: Knowledge, schemata: pl.DataFrame) -> Partners:
-    """Each pair both ways. `schemata` (verb, schema, count) shows whose valence is alike."""
+    """Return the pairs of partners among the verbs that are not doubtful, each in both directions.
+
+    A pair's `kind` is `aspect` or `variant`. `schemata` has `verb`, `schema` and `count`, and shows
+    whose valence is alike.
+    """
     verbs = verbs.filter(~pl.col("doubtful"))
     perfective, imperfective = (
         verbs.filter(pl.col("aspect").is_in([each, "both"]))["verb"] for each in ("perf", "imp")
@@ -38,15 +52,15 @@ def partners_among(verbs: JudgedVerbs, knowledge: Knowledge, schemata: pl.DataFr
     slots = _slot_rates(schemata)
 
     def proposed(pairs: set[tuple[str, str]]) -> pl.DataFrame:
-        """A perfective `verb` and its imperfective `partner`."""
+        """Tabulate pairs of a perfective `verb` and an imperfective `partner`, with `likeness`."""
         table = pl.DataFrame(sorted(pairs), _PAIRS, orient="row")
-        return _compared(table.filter(pl.col("verb") != pl.col("partner")), verbs, slots)
+        return _with_likeness(table.filter(pl.col("verb") != pl.col("partner")), verbs, slots)
 
     by_ending = proposed(
         {
             (verb, each)
             for verb in perfective
-            for each in _secondary(verb, rules)
+            for each in _secondary_imperfectives(verb, rules)
             if each in attested
         }
     )
@@ -63,7 +77,8 @@ def partners_among(verbs: JudgedVerbs, knowledge: Knowledge, schemata: pl.DataFr
             if verb.startswith(prefix) and (plain := verb.removeprefix(prefix)) in attested
         }
     )
-    # What is made from a perfective has its partner; with a prefix it means "one after another".
+    # An imperfective that is made from a perfective already has its partner. With a prefix it means
+    # "one after another".
     by_prefix = by_prefix.join(by_ending, on="partner", how="anti").filter(
         _likeness >= _ALIKE, _count >= 2 * _LEAST_SHARE * _partner_count
     )
@@ -71,7 +86,7 @@ def partners_among(verbs: JudgedVerbs, knowledge: Knowledge, schemata: pl.DataFr
     aspect = pl.concat([by_ending, by_prefix]).select(*_PAIRS, kind=pl.lit("aspect"))
     both_ways = [aspect, aspect.select(verb="partner", partner="verb", kind="kind")]
     # Two verbs may share their present tense by chance: `przystać`, `przystanąć`.
-    variants = _compared(_variants(knowledge), verbs, slots).filter(
+    variants = _with_likeness(_variants(knowledge), verbs, slots).filter(
         _likeness.fill_null(1) >= _ALIKE
     )
     found = pl.concat([variants.select(*_PAIRS, kind=pl.lit("variant")), *both_ways])
@@ -83,8 +98,11 @@ def _variants(knowledge: Knowledge) -> pl.DataFrame:
     return listed.select("verb", partner=pl.col("variants").str.split(" ")).explode("partner")
 
 
-def _secondary(perfective: str, rules: AspectRules) -> Iterator[str]:
-    """The imperfectives that could be made from a perfective. The longest ending decides."""
+def _secondary_imperfectives(perfective: str, rules: AspectRules) -> Iterator[str]:
+    """Yield the imperfectives that could be made from a perfective by changing its ending.
+
+    Only the longest of the endings that `rules` lists for it is tried.
+    """
     for cut in range(len(perfective)):
         stem = perfective[:cut]
         if endings := rules.endings.get(perfective[cut:]):
@@ -98,19 +116,27 @@ def _secondary(perfective: str, rules: AspectRules) -> Iterator[str]:
 
 
 def _slot_rates(schemata: pl.DataFrame) -> pl.DataFrame:
-    """verb, slot, rate: how often the frequent verbs have each slot."""
+    """Return the weighted share (`rate`) of each `verb`'s uses that have each `slot`.
+
+    Verbs with fewer than _LEAST_USES uses are left out.
+    """
     uses = schemata.with_columns(uses=total().over("verb")).filter(pl.col("uses") >= _LEAST_USES)
     slots = uses.with_columns(slot=pl.col("schema").str.split(" ")).explode("slot")
     rate = total() / pl.col("uses").first()
-    # Nearly every verb has a subject, and a reflexive marker is more than one slot among others.
+    # A subject weighs little, since nearly every verb has one. A reflexive marker weighs more than
+    # any other slot.
     weight = pl.col("slot").replace_strict(
         {"np:nom": 0.25, "np:subj": 0.25} | dict.fromkeys(REFLEXIVE_SLOTS, 1.5), default=1.0
     )
     return slots.group_by("verb", "slot").agg(rate=rate).with_columns(pl.col("rate") * weight)
 
 
-def _compared(pairs: pl.DataFrame, verbs: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
-    """The pairs with their counts, and Dice's `likeness` of their slots where it is known."""
+def _with_likeness(pairs: pl.DataFrame, verbs: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """Add to each pair its `count`, its `partner_count` and the `likeness` of the two verbs' slots.
+
+    The likeness is Dice's coefficient of their rates in `slots`, from 0 to 1. It is null if either
+    verb is too rare to have rates.
+    """
     pairs = pairs.join(verbs.select("verb", "count"), on="verb").join(
         verbs.select(partner="verb", partner_count="count"), on="partner"
     )
@@ -133,4 +159,5 @@ def _compared(pairs: pl.DataFrame, verbs: pl.DataFrame, slots: pl.DataFrame) -> 
 
 
 def _best(pairs: pl.DataFrame, for_each: str, merit: pl.Expr) -> pl.DataFrame:
+    """Keep, for each value in the column `for_each`, the pair with the greatest `merit`."""
     return pairs.sort(-merit, *_PAIRS).unique(for_each, keep="first")

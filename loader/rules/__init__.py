@@ -1,4 +1,6 @@
-"""The linguistic stage: from dependency trees to each verb's slots.
+"""The linguistic rules, which find each verb's slots in dependency trees.
 
-The rules pass along two tables, `Verbs` and `Slots`, and `uses.find_uses` runs them in order.
+`uses.find_uses` runs the rules in order, so start there. They pass along two tables, `Verbs` and
+`Slots`, and work on all the sentences of a block at once. `loader/corpus/trees.py` explains how
+they walk the trees. Most examples are Polish.
 """

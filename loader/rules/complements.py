@@ -14,7 +14,10 @@ _NON_FINITE = "VerbForm=Part,Vnoun,Conv Case=*"
 
 
 def is_predicate_noun(words: Words) -> Mask:
-    """Whether a clause by its label is a phrase: "został królem", "traktował to jako żart"."""
+    """Tell which words are labelled as clauses but head a noun or prepositional phrase.
+
+    Examples are the `xcomp` in "został królem" and in "traktował to jako żart".
+    """
     is_open = words.are("rel=xcomp")
     is_prepositional = words.have("adposition") & ~words.are("upos=VERB,AUX")
     is_prepositional &= is_open | (words.are("rel=ccomp") & ~words.have("complementiser"))
@@ -22,8 +25,12 @@ def is_predicate_noun(words: Words) -> Mask:
     return (is_bare | is_prepositional) & ~words.have("auxiliary") & ~words.have("rel=nsubj")
 
 
-def _kinds(clauses: Words) -> Indices:
-    """The complementiser's class, `wh` for a question, or ABSENT for a clause with neither."""
+def _clause_types(clauses: Words) -> Indices:
+    """Return the code of what follows `sentp:` in the slot of each clause.
+
+    That is the complementiser as the profile spells it (`że` for "iż"), or else `wh` if the clause
+    has a question word. A clause with neither gets ABSENT.
+    """
     trees = clauses.trees
     known = trees.profile.complementisers
 
@@ -33,12 +40,12 @@ def _kinds(clauses: Words) -> Indices:
 
     kinds = trees.names.derive(kind, clauses.child("complementiser").lemma_names())
     return np.where(
-        (kinds == ABSENT) & _questions(trees).take(clauses.at), trees.names["wh"], kinds
+        (kinds == ABSENT) & _has_question_word(trees).take(clauses.at), trees.names["wh"], kinds
     )
 
 
-def _questions(trees: Trees) -> Mask:
-    """For every word, whether the clause that it heads has a question word."""
+def _has_question_word(trees: Trees) -> Mask:
+    """For every word of the trees, tell whether the phrase that it heads has a question word."""
     asks = np.zeros(trees.size + 1, np.bool)
     rising = trees.words("question_word")
     for _ in range(_QUESTION_DEPTH + 1):
@@ -48,10 +55,14 @@ def _questions(trees: Trees) -> Mask:
 
 
 def name_clauses(slots: Slots) -> Slots:
-    """Name `ccomp`, `csubj` and `xcomp`."""
+    """Name the slots of `ccomp`, `csubj` and `xcomp` dependents in place, and return them.
+
+    Each becomes direct speech (`or`), an infinitive (`infp`), a gerund (`gerp`), a predicative
+    adjective or adverb (`adjp`, `advp`), or a clause (`sentp:…`).
+    """
     profile, names = slots.trees.profile, slots.trees.names
     clauses, verbs = slots.words, slots.verb_words
-    kinds, is_open = _kinds(clauses), slots.role == Role.OPEN
+    kinds, is_open = _clause_types(clauses), slots.role == Role.OPEN
     auxiliary, complementiser = clauses.child("auxiliary"), clauses.child("complementiser")
     # In "chce być lekarzem" the infinitive is the copula.
     is_infinitive = auxiliary.otherwise(clauses).are("infinitive") | (
@@ -75,6 +86,7 @@ def name_clauses(slots: Slots) -> Slots:
     asks &= ~verbs.lemma_in((*profile.verbs.subject_control, profile.existential_verb))
     cases = clauses.when(profile.marks_case).feature("case")
 
+    # The first test that holds gives the name. Whatever is left is a finite clause.
     choices: list[tuple[Mask, Indices | int]] = [
         (is_quoted | clauses.are("direct_speech"), names["or"]),
         (is_open & is_question & asks & is_infinitive, names["sentp:wh"]),
@@ -96,13 +108,16 @@ def name_clauses(slots: Slots) -> Slots:
 
 
 def find_correlates(slots: Slots) -> None:
-    """Read "mówił o tym, że…" as one clause, `sentp:o:loc:że`, and not as a noun phrase."""
+    """Rename, in place, each phrase whose pronoun only introduces a clause.
+
+    So "mówił o tym, że…" has the clause `sentp:o:loc:że`, and not the phrase `prepnp:o:loc`.
+    """
     (rows,) = np.nonzero(slots.fillers.are("correlate") & (slots.name != ABSENT))
     clauses = slots.fillers[rows].child("rel=ccomp,csubj,xcomp,acl")
     # "to, co powiedział" is a noun phrase with a relative clause.
     is_relative = clauses.are("rel=acl") & ~clauses.have("complementiser")
     is_relative &= clauses.are("deprel=acl:relcl") | clauses.have("relative_pronoun")
-    kinds = _kinds(clauses.when(~is_relative))
+    kinds = _clause_types(clauses.when(~is_relative))
     rows, kinds = rows[kinds != ABSENT], kinds[kinds != ABSENT]
     slots.name[rows] = slots.trees.names.derive(
         lambda slot, kind: f"sentp:{slot.partition(':')[2]}:{kind}", slots.name[rows], kinds
@@ -111,11 +126,15 @@ def find_correlates(slots: Slots) -> None:
 
 
 def name_words(slots: Slots) -> Slots:
-    """Name adverbs and particles, and add the reflexive markers."""
+    """Return the one-word slots with their names: adverbs, particles and reflexive markers.
+
+    The adverbs and particles are taken from `slots`. A marker is added for each reflexive use.
+    """
     verbs, names = slots.verbs, slots.trees.names
     adverbs, particles = slots[slots.role == Role.ADVERB], slots[slots.role == Role.MARKER]
     adverbs.name[:] = names["advp"]
-    # A pronoun is a marker in one form only: Czech `si`, whose lemma is `se`.
+    # A pronoun is named by its form, since only that form is a particle: Czech `si` has the lemma
+    # `se`.
     words = particles.words
     written = np.where(words.are("upos=PRON"), names.of(words.forms()), words.lemma_names())
     particles.name = names.derive(
@@ -131,7 +150,11 @@ def name_words(slots: Slots) -> Slots:
 
 
 def inverted_quotations(slots: Slots) -> Slots:
-    """Direct speech that only `parataxis` links to its verb, as the head or as a dependent."""
+    """Return new `or` slots for verbs of speech that only `parataxis` links to a quotation.
+
+    The verb may depend on the quotation, as in "Idę – powiedział", or the quotation on the verb. A
+    verb that already has an object or a clause gets none.
+    """
     verbs, words, trees = slots.verbs, slots.verbs.words, slots.trees
     says_more = slots.playing(Role.CLAUSE, Role.OPEN) | (
         slots.name == core_slot(trees, Role.OBJECT)

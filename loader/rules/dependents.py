@@ -1,4 +1,8 @@
-"""The phrases that belong to each verb: its own, and those it shares with another word."""
+"""Find the phrases that belong to each verb: its own, and those it shares with another word.
+
+A tree gives each phrase one head. In "kupił i zjadł jabłko" the apple hangs on only one of the two
+verbs, so the other would seem to have no object.
+"""
 
 import numpy as np
 import polars as pl
@@ -24,23 +28,31 @@ _ROLES = {
 
 
 def find_dependents(verbs: Verbs) -> Slots:
-    """Slots that have a role and a word, but no name yet."""
+    """Return a slot for each phrase of each verb. It has a role and a word, but no name yet."""
     row_of = np.full(verbs.words.trees.size + 1, ABSENT)
     row_of[verbs.words.at] = np.arange(len(verbs))
-    own = _own(verbs, row_of)
-    shared = _enhanced(verbs, row_of).joined(_after_a_conjunct(own), _described(verbs))
+    own = _own_dependents(verbs, row_of)
+    shared = _from_enhanced_edges(verbs, row_of).joined(
+        _shared_with_conjuncts(own), _understood_objects(verbs)
+    )
     slots = own.joined(shared)
     slots.filler = slots.word.copy()
     return slots
 
 
 def _role(relation: pl.Expr) -> pl.Expr:
+    """Return the Role of each dependency relation, or ABSENT for one that makes no slot."""
     return relation.replace_strict(
         {name: int(role) for name, role in _ROLES.items()}, default=ABSENT
     )
 
 
-def _is_no_phrase(words: Words) -> Mask:
+def _is_never_a_slot(words: Words) -> Mask:
+    """Tell which dependents are left out, whatever their relation to the verb.
+
+    They are the profile's `ignored` words, comparisons ("spał jak suseł"), expletives other than a
+    dative, and reflexive markers, which are added later.
+    """
     is_dative = words.are("Case=Dat") & words.trees.profile.marks_case
     is_comparison = words.have("comparative") & ~words.are("rel=ccomp,csubj,xcomp")
     return (
@@ -52,11 +64,18 @@ def _is_no_phrase(words: Words) -> Mask:
 
 
 def _is_prepositional_gerund(clauses: Words) -> Mask:
-    """In "thanked her for coming" the clause fills the same slot as "for the help" does."""
+    """Tell which clauses are a gerund after a preposition, with no subject or auxiliary.
+
+    In "thanked her for coming" the clause fills the same slot as "for the help" does.
+    """
     return clauses.are("gerund") & clauses.have("adposition") & ~clauses.have("rel=nsubj,aux")
 
 
-def _own(verbs: Verbs, row_of: Indices) -> Slots:
+def _own_dependents(verbs: Verbs, row_of: Indices) -> Slots:
+    """Return a slot for each phrase that depends directly on a verb.
+
+    `row_of` gives each word of the trees its row in `verbs`, or ABSENT.
+    """
     trees = verbs.words.trees
 
     def attached(kind: str, role: int = ABSENT) -> Slots:
@@ -75,7 +94,7 @@ def _own(verbs: Verbs, row_of: Indices) -> Slots:
     manner = attached("manner_adverb", Role.ADVERB)
     takes_manner = verbs.listed(trees.profile.verbs.manner).take(manner.row)
     particles = attached("particle", Role.MARKER)
-    return phrases[~_is_no_phrase(words) & ~words.are("direct_speech")].joined(
+    return phrases[~_is_never_a_slot(words) & ~words.are("direct_speech")].joined(
         clauses[_is_prepositional_gerund(clauses.words)],
         attached("direct_speech", Role.CLAUSE),
         attached("adverbial", Role.ADVERB),
@@ -84,10 +103,11 @@ def _own(verbs: Verbs, row_of: Indices) -> Slots:
     )
 
 
-def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
-    """The phrases that only the DEPS column gives a verb.
+def _from_enhanced_edges(verbs: Verbs, row_of: Indices) -> Slots:
+    """Return a slot for each phrase that only the DEPS column links to a verb.
 
-    A later conjunct's edge repeats the first one's, and is left out so that it counts once.
+    In "bought apples and pears" DEPS links both nouns to the verb. The later conjunct is left out,
+    so that the slot counts once.
     """
     trees = verbs.words.trees
     is_long = (trees.sentences.lines.table["deps"].str.len_bytes() > len("1:obj|")).fill_null(False)
@@ -103,24 +123,30 @@ def _enhanced(verbs: Verbs, row_of: Indices) -> Slots:
     pronouns = heads.child(_RELATIVE).otherwise(clauses.child(_RELATIVE)).when(is_antecedent)
     words = pronouns.otherwise(words)
     is_new = (words.head.at != heads.at) & ~(is_antecedent & (roles > Role.INDIRECT))
-    is_new &= is_antecedent | ~(words.are("rel=conj") | _is_no_phrase(words))
+    is_new &= is_antecedent | ~(words.are("rel=conj") | _is_never_a_slot(words))
     is_new &= (row_of.take(heads.at) != ABSENT) & (roles != ABSENT)
     return Slots.of(verbs, row_of.take(heads.at[is_new]), word=words.at[is_new], role=roles[is_new])
 
 
-def _described(verbs: Verbs) -> Slots:
-    """In "something to eat" the noun is the object of the infinitive that describes it."""
+def _understood_objects(verbs: Verbs) -> Slots:
+    """Return an object slot for each infinitive that describes its own object.
+
+    In "something to eat", `something` is the object of `eat`. The profile's class
+    `understood_object` lists the nouns that are read so.
+    """
     (rows,) = np.nonzero(verbs.words.are("rel=acl") & verbs.words.head.are("understood_object"))
     words = verbs.words[rows]
     rows = rows[words.are("infinitive") & ~words.have("rel=obj,ccomp,xcomp,aux")]
     return Slots.of(verbs, rows, word=verbs.words[rows].head.at, role=Role.OBJECT)
 
 
-def _after_a_conjunct(own: Slots) -> Slots:
-    """In "kupił i zjadł jabłko", what hangs on the first verb but follows the second is shared.
+def _shared_with_conjuncts(own: Slots) -> Slots:
+    """Return the slots that later conjuncts share with the first verb of a coordination.
 
-    A verb is offered only the nearest of them, since its schema has no room for more, and pairing
-    every verb with every phrase would take quadratic memory.
+    In "kupił i zjadł jabłko", a phrase that hangs on the first verb but follows the second belongs
+    to both. Subjects and direct speech are not shared here. A verb gets only the nearest MAX_SLOTS
+    of the phrases, since its schema has no room for more, and pairing every verb with every phrase
+    would take quadratic memory.
     """
     verbs = own.verbs
     (later,) = np.nonzero(verbs.words.are("rel=conj"))

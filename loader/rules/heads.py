@@ -11,12 +11,23 @@ from valgraph.loader.rules.verbs_and_slots import Role, Slots
 from valgraph.model.grammar.slots import MAX_WORD_LENGTH, TYPED_PREFIXES
 from valgraph.model.tables import observations
 
+# How many of the nouns that are coordinated with a head are recorded.
 _MAX_CONJUNCTS = 10
+# The characters that separate stored values, and what replaces them inside a word.
 _SEPARATORS = {observations.SEPARATOR: "¦", observations.CONJUNCT_SEPARATOR: ","}
 
 
 def fillers_of(slots: Slots) -> dict[str, pl.Series]:
-    """For each slot the `head`, `kind`, `trait`, `case`, `conjuncts` and `head_form`."""
+    """Return columns that describe what fills each slot. A text is null where it does not apply.
+
+    head_word  the index of the head in the trees; ABSENT if there is none
+    head       its lemma
+    kind       `noun`, `name`, `pronoun`, `numeral` or `implied`, in `np` and `prepnp` slots
+    trait      `speaker` (first or second person), `human` or `verbal` (a verbal noun)
+    case       the case that the phrase is tagged with, where the slot names another
+    conjuncts  the lemmas of the nouns that are coordinated with the head
+    head_form  the noun as it is written, where a build may have to repair its case
+    """
     names, fillers = slots.trees.names, slots.fillers
     # "pięć z nich" stays a numeral, but "tysiąc ludzi" is about people.
     counted = fillers.when(fillers.are("upos=NUM")).child("rel=nmod upos=NOUN Case=Gen")
@@ -56,7 +67,11 @@ def fillers_of(slots: Slots) -> dict[str, pl.Series]:
 
 
 def _citation_forms(words: Words) -> pl.Series:
-    """Lemmas, but `czytanie` for "czytaniem", to which treebanks give the lemma `czytać`."""
+    """Return each word's lemma, with a verbal noun cited as a noun.
+
+    Treebanks give "czytaniem" the lemma `czytać`. The profile's `[verbal_nouns]` makes it
+    `czytanie`.
+    """
     lemmas, profile = _lemmas(words), words.trees.profile
     (rows,) = np.nonzero(words.are("verbal_noun"))
     if not (profile.verbal_nouns and len(rows)):
@@ -76,10 +91,15 @@ def _citation_forms(words: Words) -> pl.Series:
 
 
 def _forms(slots: Slots) -> pl.Series:
-    """The form of each noun whose case the verb has chosen, alone or among a preposition's."""
+    """Return the written form of each noun whose case its verb decides, and null for other slots.
+
+    These are bare subjects and objects, and nouns after a preposition that takes the accusative and
+    another case. `analytics/repair/syncretism.py` uses the forms to correct the tagger's cases.
+    """
     words, profile = slots.words, slots.trees.profile
     is_bare = slots.named("np:") & slots.playing(Role.SUBJECT, Role.OBJECT, Role.INDIRECT)
-    # A word that hangs on another verb has the case that this one asks for: "kazał mu wyjść".
+    # A shared word has the case that its own head asks for: in "kazał mu wyjść", `mu` is the
+    # subject of `wyjść`, but `kazać` makes it dative.
     is_bare &= ~slots.is_shared & ~words.have("adposition")
     open_cases = (
         f"prepnp:{name}:"
@@ -93,7 +113,10 @@ def _forms(slots: Slots) -> pl.Series:
 
 
 def _as_values(words: pl.Series) -> pl.Series:
-    """Words as written, but short, and without the characters that separate them."""
+    """Make words safe to store in a per-slot column.
+
+    Separators are replaced and long words are cut. An empty word or `_` becomes null.
+    """
     short = words.str.replace_many(_SEPARATORS).str.head(MAX_WORD_LENGTH)
     return short.replace([observations.NONE, ""], None)
 
@@ -104,7 +127,10 @@ def _lemmas(words: Words) -> pl.Series:
 
 
 def _with_relatives_resolved(fillers: Words) -> Words:
-    """In "książka, którą chciał przeczytać" the object is `książka`."""
+    """Replace each relative pronoun by the noun that it stands for, where there is one.
+
+    In "książka, którą chciał przeczytać" the object is `książka`.
+    """
     (rows,) = np.nonzero(fillers.are("relative_pronoun"))
     nouns = relative_clauses(fillers[rows].head).head
     nouns = nouns.when(nouns.are("upos!=VERB,AUX"))
@@ -114,7 +140,7 @@ def _with_relatives_resolved(fillers: Words) -> Words:
 
 
 def _conjuncts(heads: Words) -> pl.Series:
-    """The lemmas of the common nouns that are coordinated after each head."""
+    """For each head, return the lemmas of the common nouns coordinated after it, joined by `;`."""
     later = heads.trees.words("rel=conj upos=NOUN")
     lemmas = pl.col("lemma").drop_nulls().head(_MAX_CONJUNCTS)
     joined = (

@@ -18,11 +18,16 @@ from valgraph.loader.rules.prepositions import (
 )
 from valgraph.loader.rules.verbs_and_slots import Role, Slots
 
+# The slot of a bare noun phrase in a language without case, indexed by Role.
 _BY_ROLE = ("np:subj", "np:obj", "np:iobj", "np:obl", None, "np:pred")
 
 
 def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
-    """Name the phrases that a noun heads. Also give the impossible ones, like `prepnp:do:voc`."""
+    """Name the slots of the phrases that a noun heads, with or without an adposition.
+
+    Return the slots, in which an impossible phrase has the name ABSENT. Also return the codes of
+    the names that those phrases would have had, such as `prepnp:do:voc`.
+    """
     is_fused = slots.words.are(FUSED) & (slots.role == Role.OBLIQUE)
     fused, slots = slots[is_fused], slots[~is_fused]
     fused.name = fused_slots(fused.words)
@@ -38,7 +43,8 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
     prepositions, nouns = prepositions_of(marked.words, markers)
     cases = _phrase_cases(nouns)
     cases = np.where(cases == ABSENT, markers.feature("case"), cases)
-    # "podawać się za księcia": a man's accusative is his genitive, which `za` has only for times.
+    # "podawać się za księcia": the accusative of a male person looks like the genitive, and `za`
+    # takes the genitive only in phrases of time.
     is_either = nouns.are("Case=Gen") & nouns.are("accusative_like_genitive")
     cases = np.where(is_either, names[ACCUSATIVE_OR_GENITIVE], cases)
     marked.name = names.derive(
@@ -67,7 +73,11 @@ def nominal_slots(slots: Slots) -> tuple[Slots, Indices]:
 
 
 def _without_fronted_objects(bare: Slots, marked: Slots) -> Slots:
-    """In "what did you vote for" the seeming object fills the slot of the stranded preposition."""
+    """Return the `bare` phrases without the objects that belong to a stranded preposition.
+
+    In "what did you vote for", `what` is no object. It becomes the filler of `prepnp:for` among the
+    phrases with an adposition, `marked`, which are changed in place.
+    """
     (stranded,) = np.nonzero((marked.filler == ABSENT) & (marked.word > marked.verb_words.at))
     if not len(stranded):
         return bare
@@ -80,17 +90,29 @@ def _without_fronted_objects(bare: Slots, marked: Slots) -> Slots:
 
 
 def _is_controller(slots: Slots) -> Mask:
-    """Whether each is a subject here and something else where it stands: "kazał *mu* wyjść"."""
+    """Tell which subjects are shared from another word, of which they are not the subject.
+
+    In "kazał mu wyjść", `mu` is the subject of `wyjść` and the dative object of `kazał`.
+    """
     return slots.playing(Role.SUBJECT) & slots.is_shared & ~slots.words.are("rel=nsubj")
 
 
 def _phrase_cases(nouns: Words) -> Indices:
-    """A numeral that puts its noun in the genitive is itself accusative, or a subject."""
+    """Return the code of the case of each noun's whole phrase.
+
+    That is the noun's own case, unless a numeral has put the noun in the genitive ("pięć książek").
+    Such a phrase is accusative or a subject, and is given as accusative here.
+    """
     counted = nouns.have("quantifier") & nouns.are("Case=Gen")
     return np.where(counted, nouns.trees.names["acc"], nouns.feature("case"))
 
 
 def _name_by_case(slots: Slots) -> None:
+    """Name bare noun phrases by the case that the verb asks for, such as `np:acc`, in place.
+
+    Also set `surface`. If the profile has `[mistaken_cases]`, correct the roles that the parser got
+    wrong.
+    """
     profile, names = slots.trees.profile, slots.trees.names
     nom, acc, voc, dat, loc = (names[case] for case in ("nom", "acc", "voc", "dat", "loc"))
     tagged, case = slots.words.feature("case"), _phrase_cases(slots.words)
@@ -127,7 +149,12 @@ def _name_by_case(slots: Slots) -> None:
 
 
 def _mislabelled_subjects(slots: Slots, tagged: Indices) -> Mask:
-    """A nominative "object" beside an accusative one, where the verb lacks its subject."""
+    """Tell which phrases the parser labelled as objects although they are subjects.
+
+    Such a phrase is nominative and stands beside an accusative object. Its verb is finite, is not
+    in the first or second person, and has no subject. `tagged` is the case that each phrase is
+    tagged with.
+    """
     names, is_object = slots.trees.names, slots.playing(Role.OBJECT, Role.INDIRECT)
     (rows,) = np.nonzero(
         is_object
@@ -143,10 +170,12 @@ def _mislabelled_subjects(slots: Slots, tagged: Indices) -> Mask:
 
 
 def _mislabelled_objects(slots: Slots) -> Mask:
-    """An accusative or genitive "subject" that cannot be one, where the verb lacks its object.
+    """Tell which phrases the parser labelled as subjects although they are objects.
 
-    In "spotkał go" the form rules that out, and in "spotkałem pannę" the verb does. A genitive
-    needs more than its form, since most such subjects are names that the tagger did not know.
+    Such a phrase is accusative or genitive, its verb lacks an object, and it cannot be the subject.
+    In "spotkał go" the form rules that out, and in "spotkałem pannę" the person of the verb does. A
+    genitive needs more than its form, since most such subjects are names that the tagger did not
+    know.
     """
     words, verbs, is_subject = slots.words, slots.verb_words, slots.role == Role.SUBJECT
     is_own = is_subject & ~slots.is_shared
@@ -177,6 +206,12 @@ def _mislabelled_objects(slots: Slots) -> Mask:
 
 
 def _undo_structural_genitives(slots: Slots, case: Indices) -> None:
+    """Change `case`, in place, to the accusative for genitives of negation and partitives.
+
+    Examples are "nie kupił książek" and "daj soku". The genitive stays if the verb is listed as
+    governing it, if the use is reflexive or passive, or if the use already has an accusative
+    object.
+    """
     verbs, names, lists = slots.verbs, slots.trees.names, slots.trees.profile.verbs
     is_structural = (case == names["gen"]) & ~verbs.lemma_in(lists.genitive).take(slots.row)
     may_replace = (
@@ -185,14 +220,19 @@ def _undo_structural_genitives(slots: Slots, case: Indices) -> None:
     has_accusative = slots.beside((case == names["acc"]) & (slots.role != Role.OBLIQUE))
     (rows,) = np.nonzero(is_structural & may_replace.take(slots.row) & ~has_accusative)
     words, is_oblique = slots.words[rows], slots.role[rows] == Role.OBLIQUE
-    # LFG labels the object of `mieć` as it does "tego dnia" and "piątego maja".
+    # The Polish LFG treebank labels the object of `mieć` as an oblique, just as it does the dates
+    # "tego dnia" and "piątego maja".
     is_date = words.are("upos=ADJ") | (words.are("time_noun") & words.have("rel=det,amod"))
     is_date &= is_oblique & ~words.are("deprel=obl:arg")
     case[rows[~is_date & (slots.role[rows] != Role.OPEN)]] = names["acc"]
 
 
 def find_existentials(slots: Slots) -> None:
-    """Give "nie ma wody" to `być`, with the genitive as its subject."""
+    """Read "nie ma wody" (there is no water) as a use of `być` whose subject is the genitive.
+
+    The slot's role and the use's headword are changed in place. The profile's `existential_verb`
+    names the verb, and without it nothing is done.
+    """
     verbs, lemma = slots.verbs, slots.trees.profile.existential_verb
     if not lemma:
         return

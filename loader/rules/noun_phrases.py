@@ -1,4 +1,7 @@
-"""The shape and the complement of each slot's noun, as `model/grammar/shapes.py` describes them."""
+"""Record the wording of each slot's noun phrase and what depends on its noun, for finding idioms.
+
+`model/grammar/shapes.py` describes both values, the *shape* and the *complement*.
+"""
 
 from itertools import compress, product
 
@@ -15,15 +18,20 @@ from valgraph.model.grammar.slots import MAX_WORD_LENGTH
 from valgraph.model.tables.observations import NONE, SEPARATOR
 from valgraph.support.text.composing import composed
 
+# Every combination of marks, indexed by the number that has one bit for each Mark.
 _ALL_MARKS = pl.Series(
     "".join(compress(Mark, has)) or NONE for has in product((False, True), repeat=len(Mark))
 )
 _ARTICLE = "rel=det PronType=Art"
+# The slots that can be the complement of a noun.
 _COMPLEMENT = r"^(prepnp:|sentp:|infp$|gerp$|np:(gen|dat|inst)$)"
 
 
 def with_noun_phrases(trees: Trees, slots: pl.DataFrame) -> pl.DataFrame:
-    """The slots with `head_shape` and `head_complement`, for common nouns and for `sobie`."""
+    """Add the columns `head_shape` and `head_complement` to the table `Uses.slots`.
+
+    They are null unless the head is a common noun or a reflexive pronoun, such as `sobie`.
+    """
     heads = Words(trees, slots["head_word"].to_numpy())
     is_noun = slots["kind"].eq_missing("noun").to_numpy() & heads.exist
     (rows,) = np.nonzero(is_noun | heads.are("upos=PRON Reflex=Yes"))
@@ -39,10 +47,12 @@ def with_noun_phrases(trees: Trees, slots: pl.DataFrame) -> pl.DataFrame:
 
 
 def _at(flags: Mask, places: Indices) -> Mask:
+    """Return the flag at each of `places`, and False where the place is ABSENT."""
     return np.append(flags, False).take(places)
 
 
 def _shapes(nouns: Words, verbs: Indices) -> pl.Series:
+    """Return each noun's shape, such as `an +dobre wrażenie`. `verbs` has the word of its verb."""
     article, adjective = nouns.child(_ARTICLE), nouns.child("rel=amod")
     determiner = nouns.child("rel=det,nummod PronType!=Art Poss!=Yes")
     modifier = adjective.otherwise(determiner)
@@ -76,7 +86,11 @@ def _shapes(nouns: Words, verbs: Indices) -> pl.Series:
 
 
 def _complements(nouns: Words) -> pl.Series:
-    """A clause if there is one, or else the first phrase, named as if the noun were its verb."""
+    """Return each noun's complement, such as `prepnp:na:loc noun gość`, or null if it has none.
+
+    The complement is a clause if the noun has one, or else its first phrase. Its slot is named as
+    if the noun were a verb.
+    """
     clause = nouns.child("deprel=acl,ccomp,xcomp,acl:inf,ccomp:obj,xcomp:obj")
     is_marked = clause.have("complementiser") & ~clause.have("relative_pronoun")
     clause = clause.when(is_marked | clause.are("infinitive"))

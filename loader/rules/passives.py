@@ -7,7 +7,11 @@ from valgraph.loader.rules.verbs_and_slots import Role, Slots, core_slot
 
 
 def in_active_voice(slots: Slots) -> Slots:
-    """The slots, with each passive's subject as its object and its agent as its subject."""
+    """Return the slots with each passive use turned into an active one.
+
+    The passive's subject becomes its object, and its agent becomes its subject. A passive that
+    names no agent gets an implied subject.
+    """
     verbs, trees, profile = slots.verbs, slots.trees, slots.trees.profile
     is_passive = verbs.passive.take(slots.row)
     active, slots = slots[~is_passive], slots[is_passive]
@@ -53,6 +57,12 @@ def in_active_voice(slots: Slots) -> Slots:
 
 
 def _active_objects(slots: Slots, has_object: Mask) -> Indices:
+    """For each slot, return the name that the subject of its passive verb has in the active.
+
+    That is usually the direct object. It is the instrumental or the genitive if the profile lists
+    the verb so. In a language without case it is the indirect object if the use keeps another
+    object, as in "she was given a book". `has_object` tells which slots belong to such a use.
+    """
     trees, lists = slots.trees, slots.trees.profile.verbs
     takes_genitive = slots.verbs.lemma_in(lists.genitive).take(slots.row) & ~slots.beside(
         slots.named("np:gen")

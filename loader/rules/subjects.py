@@ -1,8 +1,8 @@
-"""Subjects that the tree does not show.
+"""Restore the subjects that the tree does not show.
 
-A verb without a subject of its own understands one from its first conjunct, from the verb that
-governs it, or from the noun that it describes. Failing those the subject is implied, unless the
-verb is one that has none.
+Otherwise "czytam" (I read) would show a verb that takes no subject. A verb without a subject of its
+own takes one from its first conjunct, from the verb that governs it, or from the noun that it
+describes. Failing those, the subject is implied, unless the verb is one that has none.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ from valgraph.loader.rules.verbs_and_slots import Role, Slots, core_slot
 
 
 def with_subjects(slots: Slots) -> Slots:
-    """The slots, without dummy subjects, and with a subject for each verb that needs one."""
+    """Return the slots without dummy subjects, and with a subject for each use that needs one."""
     verbs, lists = slots.verbs, slots.trees.profile.verbs
     is_dummy = slots.words.are("dummy_pronoun") & verbs.listed(lists.dummy_subject).take(slots.row)
     (rows,) = np.nonzero(
@@ -37,7 +37,11 @@ def with_subjects(slots: Slots) -> Slots:
 
 
 def _subjectless(slots: Slots, rows: Indices, subjects: Words, tops: Words) -> Mask:
-    """Which of these verbs, whose subject the tree does not show, have none in this use."""
+    """Tell which of the uses in `rows` really have no subject, so that none is restored.
+
+    The tree shows no subject for any of them. `subjects` and `tops` are what `_antecedents` found
+    for each.
+    """
     verbs, profile = slots.verbs, slots.trees.profile
     lists, words = profile.verbs, verbs.words[rows]
     has_clause = slots.verbs_with((slots.role == Role.CLAUSE) | slots.named("infp"))
@@ -68,7 +72,12 @@ def _subjectless(slots: Slots, rows: Indices, subjects: Words, tops: Words) -> M
 
 
 def _antecedents(verbs: Words) -> tuple[Words, Words]:
-    """Each verb's understood subject, and the highest verb that shares it."""
+    """Return each verb's understood subject, or ABSENT, and the highest verb that the search met.
+
+    The search climbs from an infinitive or a converb to its governor, and from a conjunct to the
+    first one, until it finds a subject. In "kazał mu wyjść" the subject of `wyjść` is `mu`. In
+    "chcę wyjść" there is none, but the highest verb, `chcę`, shows its person.
+    """
     trees = verbs.trees
     subjects, tops = np.full(len(verbs), ABSENT), verbs.at.copy()
     rows = np.arange(len(verbs))
@@ -103,6 +112,7 @@ def _antecedents(verbs: Words) -> tuple[Words, Words]:
 
 
 def _agree(later: Words, first: Words) -> Mask:
+    """Tell which conjuncts can share a subject, by their mood, person, number and gender."""
     differ = (later.are("Mood=Imp") & ~first.are("Mood=Imp")) | (
         later.are("speaker") & first.are("finite") & ~first.are("speaker")
     )

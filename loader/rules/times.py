@@ -12,7 +12,7 @@ from valgraph.loader.rules.verbs_and_slots import Role, Slots
 
 
 def name_times(slots: Slots) -> None:
-    """Leave dates without a name, and call durations `np:obl`."""
+    """Rename phrases of time in place: a date gets the name ABSENT, and a duration `np:obl`."""
     profile, names = slots.trees.profile, slots.trees.names
     if not profile.times:
         return
@@ -34,6 +34,6 @@ def name_times(slots: Slots) -> None:
 
 
 def _is_time(slots: Slots) -> Mask:
-    """Whether a noun of time heads each phrase, or hangs on its head as in "5 мая"."""
+    """Tell whether a noun of time heads each phrase, or hangs on its head as in "5 мая"."""
     heads = slots.fillers
     return heads.are("time_noun") | (heads.are("part_of_time") & heads.have("time_noun"))

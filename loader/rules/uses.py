@@ -1,4 +1,20 @@
-"""All the rules, in order."""
+"""Run all the rules in order, to find the uses of verbs and their slots in a block of trees.
+
+A tree shows how one sentence happens to be built, and a dictionary wants what the verb takes. Read
+as it stands, the passive "Tom was seen" would show that `see` needs no object. The rules undo such
+constructions, so here Tom is the object, and a subject is implied:
+
+>>> from valgraph.loader.corpus.conllu import STANDARD_COLUMNS, Piece, read_lines
+>>> from valgraph.loader.corpus.sentences import sort_out
+>>> from valgraph.loader.profile import load_profile
+>>> text = b'''1 Tom Tom PROPN _ _ 3 nsubj:pass _ _
+... 2 was be AUX _ _ 3 aux:pass _ _
+... 3 seen see VERB _ VerbForm=Part 0 root _ _
+... '''.replace(b" ", b"\\t")
+>>> lines = read_lines([Piece(None, STANDARD_COLUMNS, 1, text)])
+>>> find_uses(Trees(sort_out(lines), load_profile("en"))).slots["slot", "head", "kind"].rows()
+[('np:obj', 'Tom', 'name'), ('np:subj', None, 'implied')]
+"""
 
 from typing import NamedTuple
 
@@ -20,11 +36,13 @@ from valgraph.model.grammar.slots import MAX_SLOTS
 
 
 class Uses(NamedTuple):
-    """The verbs and slots of a block, and the noise that was left out of them.
+    """The uses of verbs in a block, their slots, and what was left out as noise.
 
-    verbs  row, word, verb (the lemma), reflexive, aspect, voice, negated
-    slots  row, word (-1 if implied), verb_word, head_word, slot, head, kind, trait, case,
-           conjuncts; by row, and then in the order of the schema
+    verbs      a row for each use: row, word, verb (the lemma), reflexive, aspect, voice, negated
+    slots      a row for each slot: row (of the use), word (-1 if implied), verb_word, slot, and
+               the columns of `fillers_of`; sorted by row, and then in the order of the schema
+    not_verbs  the lemma of each word that is tagged as a verb but cannot be one
+    not_slots  a description of each phrase or relation that could not be read as a slot
     """
 
     verbs: pl.DataFrame
@@ -34,14 +52,17 @@ class Uses(NamedTuple):
 
 
 def find_uses(trees: Trees) -> Uses:
-    """Every use of a verb in the trees, with the slots that it has there."""
+    """Return every use of a verb in the trees, with the slots that it has there.
+
+    The trees are changed in place where they have fused pronouns or locative copulas.
+    """
     mark_fused(trees)
     promote_copulas(trees)
     verbs, not_verbs = find_verbs(trees)
     slots = find_dependents(verbs)
     nominals.find_existentials(slots)
     slots, noise = named(slots)
-    slots = _each_once(slots[slots.name != ABSENT])
+    slots = _without_duplicates(slots[slots.name != ABSENT])
     slots = with_subjects(slots.joined(complements.inverted_quotations(slots)))
     slots, surplus = _within_limit(in_active_voice(slots))
     slots = _numbered(slots)
@@ -60,7 +81,11 @@ def find_uses(trees: Trees) -> Uses:
 
 
 def named(slots: Slots) -> tuple[Slots, Indices]:
-    """The slots with their names, and the names of the phrases that can be no slot."""
+    """Give each slot its name, such as `np:acc` or `sentp:że`, and add the reflexive markers.
+
+    Return the slots, in which a phrase that is no slot has the name ABSENT. Also return the codes
+    of the impossible names that were met, such as `prepnp:do:voc`.
+    """
     is_clause = slots.playing(Role.CLAUSE, Role.OPEN)
     is_noun = slots.role <= Role.OBLIQUE
     is_noun[is_clause] = complements.is_predicate_noun(slots.words[is_clause])
@@ -72,14 +97,19 @@ def named(slots: Slots) -> tuple[Slots, Indices]:
     return nouns.joined(clauses, complements.name_words(slots)), noise
 
 
-def _keys(slots: Slots) -> Indices:
-    """Equal for the same slot of the same verb, and sorting as the slots of a schema do."""
+def _sort_keys(slots: Slots) -> Indices:
+    """Return a number for each slot that sorts by use, and then by the name of the slot."""
     ranks = slots.trees.names.ranks()
     return slots.row * len(ranks) + ranks.take(slots.name)
 
 
-def _each_once(slots: Slots) -> Slots:
-    """A shared phrase fills only a slot that is free. A verb has one subject and one quotation."""
+def _without_duplicates(slots: Slots) -> Slots:
+    """Drop the slots that a use would have twice by mistake.
+
+    A use keeps one subject and one quotation. A phrase that it shares with another word stays only
+    if the use has nothing else in that slot. The verb's own phrase is preferred, and then the
+    nearest.
+    """
     is_shared = slots.is_shared
     cost = slots.distance + is_shared * 4 * slots.trees.size
     is_subject, is_quotation = slots.role == Role.SUBJECT, slots.named("or")
@@ -88,20 +118,21 @@ def _each_once(slots: Slots) -> Slots:
         ~(is_subject | is_quotation) | slots.best(is_subject, cost) | slots.best(is_quotation, cost)
     )
 
-    (rivals,) = np.nonzero(slots.beside(is_shared))
-    rivals = rivals[np.argsort(cost[rivals], kind="stable")]
-    is_first = np.zeros(len(rivals), np.bool)
-    is_first[np.unique(_keys(slots[rivals]), return_index=True)[1]] = True
-    keep[rivals[is_shared[rivals] & ~is_first]] = False
+    (rows,) = np.nonzero(slots.beside(is_shared))
+    rows = rows[np.argsort(cost[rows], kind="stable")]
+    is_first = np.zeros(len(rows), np.bool)
+    is_first[np.unique(_sort_keys(slots[rows]), return_index=True)[1]] = True
+    keep[rows[is_shared[rows] & ~is_first]] = False
     return slots[keep]
 
 
 def _priority(slots: Slots) -> Indices:
+    """Return a number that orders slots by role, and then by distance. The lowest is first."""
     return slots.role * 4 * slots.trees.size + slots.distance
 
 
-def _places(sorted_keys: Indices) -> Indices:
-    """For each key, how many equal ones come before it."""
+def _equal_keys_before(sorted_keys: Indices) -> Indices:
+    """For each key, count the equal ones that come before it."""
     index = np.arange(len(sorted_keys))
     return index - np.maximum.accumulate(
         np.where(np.diff(sorted_keys, prepend=ABSENT) != 0, index, 0)
@@ -109,19 +140,25 @@ def _places(sorted_keys: Indices) -> Indices:
 
 
 def _within_limit(slots: Slots) -> tuple[Slots, int]:
-    """Of a verb's slots, as many as a schema may have: the core ones, and then the nearest."""
+    """Keep at most MAX_SLOTS slots of each use: the core ones, and then the nearest.
+
+    Return the slots that are left, and how many were dropped.
+    """
     (crowded,) = np.nonzero(np.bincount(slots.row).take(slots.row) > MAX_SLOTS)
     crowded = crowded[np.lexsort((_priority(slots[crowded]), slots.row[crowded]))]
-    surplus = crowded[_places(slots.row[crowded]) >= MAX_SLOTS]
+    surplus = crowded[_equal_keys_before(slots.row[crowded]) >= MAX_SLOTS]
     return slots[np.delete(np.arange(len(slots)), surplus)] if len(surplus) else slots, len(surplus)
 
 
 def _numbered(slots: Slots) -> Slots:
-    """The slots in order, with repeats numbered: the core dependent first, and then the nearest."""
-    keys = _keys(slots)
+    """Sort the slots as a schema does, and number the repeats: `np:acc`, `np:acc#2`.
+
+    The plain name goes to the phrase with the more central role, and then to the nearest.
+    """
+    keys = _sort_keys(slots)
     order = np.argsort(keys)
     keys = keys[order]
-    repeats = _places(keys)
+    repeats = _equal_keys_before(keys)
     (repeated,) = np.nonzero((repeats > 0) | (np.roll(repeats, -1) > 0))
     order[repeated] = order[repeated][
         np.lexsort((_priority(slots[order[repeated]]), keys[repeated]))
@@ -132,8 +169,8 @@ def _numbered(slots: Slots) -> Slots:
         repeats[later]
     )
     slots.name[later] = names.derive(str.__add__, slots.name[later], numbers)
-    # Only a tenth repeat, which sorts before the second, puts them out of order.
-    return slots[np.argsort(_keys(slots))] if repeats.max(initial=0) >= 9 else slots
+    # Numbering spoils the order only if there is a `#10`, which sorts before `#2`.
+    return slots[np.argsort(_sort_keys(slots))] if repeats.max(initial=0) >= 9 else slots
 
 
 def _verbs_table(verbs: Verbs) -> pl.DataFrame:

@@ -1,4 +1,8 @@
-"""Which words are uses of a verb, and in what voice, polarity and reflexivity."""
+"""Find the words that are uses of a verb, with their voice, negation and reflexive marker.
+
+The tags alone would mislead. A participle may only describe a noun, a tagger may invent a lemma,
+and the marker in "musi się uczyć" may hang on `musieć` although it belongs to `uczyć`.
+"""
 
 import numpy as np
 import polars as pl
@@ -11,12 +15,17 @@ from valgraph.loader.verb_list import listed_verbs, verb_of
 
 # How many infinitives deep a negation or a subject is followed: "nie mógł zacząć chcieć czytać".
 CHAIN_LENGTH = 3
+# A participle that has one of these dependents is used as a verb.
 _PHRASE = "rel=nsubj,csubj,obj,iobj,obl,nmod,ccomp,xcomp,aux,cop,expl"
 _INFINITIVE = "rel=xcomp VerbForm=Inf"
 
 
 def promote_copulas(trees: Trees) -> None:
-    """Make `jest` the head of "Jan jest w domu" in the treebanks where `domu` is."""
+    """Make each locative copula the head of its clause, by changing the trees in place.
+
+    Some treebanks make `domu` the head of "Jan jest w domu". Afterwards `jest` is the head, and has
+    the subject and "w domu" as its dependents.
+    """
     if len(copulas := trees.words("locative_copula")):
         places = copulas.head
 
@@ -34,12 +43,16 @@ def promote_copulas(trees: Trees) -> None:
 
 
 def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
-    """The uses of verbs, and the lemmas of the words that were tagged as verbs but cannot be."""
+    """Return the uses of verbs, and the lemmas of the words that only seem to be verbs.
+
+    A word only seems to be one if its lemma is not in the language's list of verbs, does not match
+    the profile's `verb_lemma`, and cannot be repaired from the word's form.
+    """
     words = trees.words("verb")
     # A participle that only describes a noun ("zmęczony człowiek") shows no valence.
     is_adjective = words.are("participle") & (words.are("upos=ADJ") | words.are("rel=acl Case=*"))
     words = words[~is_adjective | words.have(_PHRASE)]
-    lemmas, spellings = _repaired(words)
+    lemmas, spellings = _repaired_lemmas(words)
     particles = words.child("particle").when(trees.profile.joins_particle).codes(trees.lemmas)
     _, first, back = np.unique(
         spellings * (trees.size + 1) + particles, return_index=True, return_inverse=True
@@ -65,7 +78,11 @@ def find_verbs(trees: Trees) -> tuple[Verbs, pl.Series]:
 
 
 def _verbs_of_participles(words: Words) -> list[tuple[int, str]]:
-    """The row and the verb of each word that has an adjective's lemma, and its verb in MISC."""
+    """Return the row and the verb of each participle whose verb is named in the MISC column.
+
+    Czech treebanks tag a passive participle as an adjective, with an adjective's lemma. The
+    profile's `verb_of_participle` is the key under which they give the verb.
+    """
     if not (key := words.trees.profile.verb_of_participle):
         return []
     (rows,) = np.nonzero(words.are("upos=ADJ"))
@@ -74,8 +91,12 @@ def _verbs_of_participles(words: Words) -> list[tuple[int, str]]:
     return [(row, verb.lower()) for row, verb in zip(rows.tolist(), verbs, strict=True) if verb]
 
 
-def _repaired(verbs: Words) -> tuple[pl.Series, Indices]:
-    """Lemmas, and each word's among them. Where the tagger's is no verb, the form may tell it."""
+def _repaired_lemmas(verbs: Words) -> tuple[pl.Series, Indices]:
+    """Return a series of lemmas, and the index of each word's lemma in it.
+
+    Where the tagger's lemma is not in the language's list of verbs, the word's form is looked up
+    there. If the form can belong to only one verb, that verb replaces the lemma.
+    """
     profile, lemmas = verbs.trees.profile, verbs.trees.lemmas.values["lemma"]
     codes = verbs.codes(verbs.trees.lemmas).copy()
     if not (listed := listed_verbs(profile.language)):
@@ -95,7 +116,10 @@ def _repaired(verbs: Words) -> tuple[pl.Series, Indices]:
 
 
 def _headwords(lemmas: pl.Series, profile: Profile) -> pl.Series:
-    """Null for a lemma that is neither listed nor has the shape of a verb."""
+    """Return each lemma's headword: itself if it is listed, or what `verb_lemma` captures of it.
+
+    The result is null for a lemma that is neither listed nor has the shape of a verb.
+    """
     listed = listed_verbs(profile.language)
     is_listed = pl.Series([each in listed for each in lemmas.to_list()], dtype=pl.Boolean)
     shaped = pl.when(~is_listed).then(lemmas).str.extract(profile.verb_lemma)
@@ -103,20 +127,27 @@ def _headwords(lemmas: pl.Series, profile: Profile) -> pl.Series:
 
 
 def relative_clauses(verbs: Words) -> Words:
-    """The top of the relative clause that each verb is in, also as an infinitive or a conjunct."""
+    """Return the top word of the relative clause that each verb is in, or ABSENT if none.
+
+    The verb may lie deeper in the clause, as a complement or a conjunct. In "książka, którą chciał
+    przeczytać", the result for `przeczytać` is `chciał`.
+    """
     for _ in range(CHAIN_LENGTH):
         verbs = verbs.head.when(verbs.are("rel=xcomp,ccomp,conj")).otherwise(verbs)
     return verbs.when(verbs.are("rel=acl") | verbs.are("deprel=advcl:relcl"))
 
 
 def _governors(words: Words) -> Words:
-    """The word whose infinitive each is, also as a later conjunct: "nie chce jeść ani pić"."""
+    """Return the word whose open complement (`xcomp`) each word is, or ABSENT if none.
+
+    A later conjunct counts too: in "nie chce jeść ani pić", `chce` governs both infinitives.
+    """
     coordinated = words.are("rel=conj VerbForm=Inf") & words.head.are(_INFINITIVE)
     return words.head.when(words.are("rel=xcomp")).otherwise(words.head.head.when(coordinated))
 
 
 def _negated(words: Words) -> Mask:
-    """Whether each verb is negated, or one that governs it is."""
+    """Tell whether each verb is negated, by itself, its auxiliary or a verb that governs it."""
     negated = np.zeros(len(words), np.bool)
     for _ in range(CHAIN_LENGTH + 1):
         negated |= words.have("negation") | words.are("negative")
@@ -126,7 +157,7 @@ def _negated(words: Words) -> Mask:
 
 
 def _reflexives(verbs: Words, negated: Mask) -> tuple[Mask, Mask]:
-    """Which verbs a reflexive marker serves, and which are impersonal."""
+    """Return two masks: the verbs that a reflexive marker belongs to, and the impersonal ones."""
     lists = verbs.trees.profile.verbs
     above, below = _governors(verbs), verbs.child(_INFINITIVE)
     conjunct = verbs.head.when(verbs.are("rel=conj")).otherwise(verbs.child("rel=conj"))
@@ -135,17 +166,17 @@ def _reflexives(verbs: Words, negated: Mask) -> tuple[Mask, Mask]:
 
     # "musi się uczyć": the marker hangs on a verb that cannot have it.
     handed_down = above_has & above.lemma_in(lists.never_reflexive) & ~never
-    # "boję się chodzić": it hangs on the infinitive of a verb that needs it.
+    # "boję się chodzić": the marker hangs on the infinitive of a verb that needs it.
     taken_up = above.lemma_in(lists.always_reflexive) & ~above_has & ~always
     # "boję się śmiać", "śmiał się i modlił": one marker serves both.
     shared = always & (above_has | below.have("reflexive") | conjunct.have("reflexive"))
     _, served, _ = verbs.trees.words("reflexive").enhanced_edges()
     own |= np.isin(verbs.at, served.at)
-    # "czyta się o tym", "buduje się domy": a marker in place of the subject.
+    # "czyta się o tym", "buduje się domy": the marker stands in place of the subject.
     generic = own & verbs.are("default_agreement") & verbs.are("finite") & ~verbs.have("rel=nsubj")
     has_object = verbs.have("object_of_impersonal") | (negated & verbs.have("negated_object"))
-    has_taker = below.exist & ~below.lemma_in(lists.never_reflexive)
-    generic &= (never & ~has_taker) | (has_object & ~always & ~verbs.have("rel=csubj"))
+    infinitive_takes_it = below.exist & ~below.lemma_in(lists.never_reflexive)
+    generic &= (never & ~infinitive_takes_it) | (has_object & ~always & ~verbs.have("rel=csubj"))
     marked = verbs.have("impersonal_marker")
     kept = own & ~taken_up & ~(never & below.exist) & ~generic & ~marked
     impersonal = generic | marked | verbs.are("impersonal")
