@@ -94,10 +94,7 @@ def read_entries(
             if not (wanted := [uid for uid, _ in rows if uid not in found]):
                 break
         else:
-            raise DatabaseError(
-                f"the entry of {wanted[0].split(':', 2)[2]} was changed by something other than "
-                "valgraph; `valgraph build --force` writes it anew"
-            )
+            raise _damaged(wanted[0])
         yield from (found[uid] for uid in uids if uid in found)
 
 
@@ -106,8 +103,22 @@ def read_stored(connection: Connection, verbs: Sequence[tuple[str, str]]) -> Ite
 
     The caller must hold the lock, since an entry that is being replaced is not read again.
     """
+
+    def unpacked(uid: str, compressed: bytes, placing: bytes) -> Stored:
+        try:
+            return Stored.unpacked(compressed, placing)
+        except _DAMAGE:
+            raise _damaged(uid) from None
+
     for uids in _batches_of_uids(verbs):
-        yield [Stored.unpacked(*row[1:]) for row in connection.collected("read_packed", uids=uids)]
+        yield [unpacked(*row) for row in connection.collected("read_packed", uids=uids)]
+
+
+def _damaged(uid: str) -> DatabaseError:
+    return DatabaseError(
+        f"the entry of {uid.split(':', 2)[2]} was changed by something other than valgraph; "
+        "`valgraph build --force` writes it anew"
+    )
 
 
 def verified(

@@ -212,11 +212,6 @@ class Store:
         uids = [verb_uid(lang, lemma) for lemma in lemmas]
         return self.connection.read("read_schema_placings", uids=uids)
 
-    def revision(self, lang: str, lemma: str) -> int:
-        """A number that rises whenever a verb's entry is written; 0 for an unknown verb."""
-        rows = self.connection.read("read_revision", uid=verb_uid(lang, lemma))
-        return int(rows[0]["revision"]) if rows else 0
-
     def find(self, **terms: object) -> list[Any]:
         """Return the schemata that match a pattern, as find_schemata.cypher describes.
 

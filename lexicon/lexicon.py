@@ -811,6 +811,7 @@ class Lexicon:
                     "the table of uses has all that was observed; leave out --accepted"
                 )
             if reviewed:
+                verbs = None if verbs is None else list(verbs)
                 chosen = jobs.export.chosen(
                     self._store,
                     self._optional_code(lang),
@@ -947,9 +948,16 @@ class Lexicon:
             return self._store.entries(verbs)
 
         uses = partial(jobs.annotate.idiom_uses, self._store, lang)
+        rules = self._store.one_language(lang).rules
         with seldom_collecting():
             return jobs.evaluate.evaluate(
-                read, golds, lang=lang, category_graph=graph, idiom_uses=uses, **options
+                read,
+                golds,
+                lang=lang,
+                rules=rules,
+                category_graph=graph,
+                idiom_uses=uses,
+                **options,
             )
 
     @staticmethod

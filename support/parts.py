@@ -25,6 +25,8 @@ Given = ParamSpec("Given")
 # How many parts are worked on at once. polars runs each large operation on several threads itself,
 # and a second part fills the gaps between those operations.
 THREADS = 2
+# A new Neo4j is slow to take the first results, and their maker should not have to wait for it.
+_RESULTS_AHEAD = 2
 
 
 class Parts(Generic[Part]):
@@ -100,9 +102,9 @@ class Parts(Generic[Part]):
     ) -> Iterator[Made]:
         """Yield `step(part, *a, **k)` for each part in order, using the parts up.
 
-        Each result is made in another thread while the caller works on the one before it.
+        The results are made in another thread while the caller works on the earlier ones.
         """
-        return in_threads(lambda each: step(each(), *a, **k), self._drained(), threads=1)
+        return in_threads(lambda each: step(each(), *a, **k), self._drained(), 1, _RESULTS_AHEAD)
 
     def joined(
         self, groups: Iterable[Sequence[int]], join: Callable[[list[Part]], Made]

@@ -13,11 +13,12 @@ Result = TypeVar("Result")
 
 
 def in_threads(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int = 0
 ) -> Iterator[Result]:
     """Yield `work(item)` for each item in order, running up to `threads` of them at once.
 
-    Unlike Executor.map, which reads all its input at once, this reads only a few items ahead.
+    Unlike Executor.map, which reads all its input at once, this keeps only as many results
+    ready as it has threads, and `ahead` more. Those let the threads go on while the caller is slow.
 
     >>> list(in_threads(abs, range(-2, 2), threads=2))
     [2, 1, 0, 1]
@@ -28,7 +29,7 @@ def in_threads(
         for item in items:
             pending.append(pool.submit(work, item))
             del item
-            if len(pending) > threads:
+            if len(pending) > threads + ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

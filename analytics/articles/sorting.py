@@ -88,8 +88,13 @@ def what_places(article: Article) -> object:
         for each, _ in article.walk()
         for is_spread_to in [article.spread and bool(each.name or each.definition)]
     }
-    quoted = [use for each, _ in article.walk() for one in each.examples if (use := one.use)]
-    return meanings, quoted, article.notes.rules, article.unsorted, article.spread
+    notes = article.notes
+    return meanings, _quoted(article), notes.rules, notes.guessed, article.unsorted, article.spread
+
+
+def _quoted(article: Article) -> list[str]:
+    """Return the ids of the uses that are the article's examples."""
+    return [use for each, _ in article.walk() for one in each.examples if (use := one.use)]
 
 
 def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFrame:
@@ -178,7 +183,10 @@ def _seeds(assigned: pl.DataFrame, placed: pl.DataFrame, article: Article) -> pl
     # A use that was put in a meaning of the other headword is an exception, which must not spread.
     is_usual = (has_marker(pl.col("schema")) == meaning.is_in(marked)) | (meaning == _NONE_OF_THESE)
     stored = placed.drop_nulls(["schema", "source", "meaning"]).filter(is_usual)
-    guess = pl.col("id").replace_strict(article.notes.guessed, default=None, return_dtype=pl.String)
+    # A person who makes an example of a line that a model labelled has confirmed that label.
+    confirmed = set(_quoted(article))
+    guessed = {use: id for use, id in article.notes.guessed.items() if use not in confirmed}
+    guess = pl.col("id").replace_strict(guessed, default=None, return_dtype=pl.String)
     stored = stored.filter(guess.ne_missing(meaning) | (placed_by != "line"))
     is_assigned = pl.col("row").is_in(assigned.drop_nulls("meaning")["row"].implode())
     stand_ins = (

@@ -224,6 +224,8 @@ def compare(
     """
     from valgraph.cli.display import print_differences
 
+    if verbs and (verb or by):
+        raise InputError("--verbs compares two verbs, so it cannot go with --verb or --by")
     with read_lexicon() as lexicon:
         names = {source.name for source in lexicon.sources()}
         if by:

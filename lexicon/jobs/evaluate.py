@@ -19,7 +19,7 @@ from valgraph.loader.dictionaries.expressions import is_cupt, marked_verbs
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.files import folders, inputs
 from valgraph.loader.input_file import InputFile
-from valgraph.loader.profile import load_profile
+from valgraph.loader.profile import Profile, load_profile
 from valgraph.loader.tables.variants import usual_dictionary
 from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError
@@ -222,6 +222,7 @@ def evaluate(
     golds: Paths,
     *,
     lang: str,
+    rules: str | None = None,
     category_graph: Sequence[CategoryLink] = (),
     idiom_uses: IdiomUses | None = None,
     corpus: Paths | None = None,
@@ -236,6 +237,8 @@ def evaluate(
         entries: The entries, or a function that reads those of some verbs (all, if given None).
         golds: The files or folders of gold dictionaries and `.cupt` corpora.
         lang: The language's code.
+        rules: The text of the user's own rules, if the lexicon was loaded with any. The golds and
+            the `corpus` are read by the same ones.
         category_graph: Needed to validate compound frames, where a gold has them.
         idiom_uses: Needed for a `.cupt` gold. It returns the line of each idiom's verb in a file.
         corpus: The files on which token recall is measured.
@@ -244,10 +247,11 @@ def evaluate(
         audit: Whether to list the disagreements with each gold.
         seed: The seed of the bootstrap that gives the intervals.
     """
-    dictionaries, idioms = _read(golds, lang, idiom_uses)
+    profile = load_profile(lang, rules)
+    dictionaries, idioms = _read(golds, profile, idiom_uses)
     if not (dictionaries or corpus or idioms):
         raise InputError("give a gold dictionary, or a corpus with --corpus")
-    tokens = _tokens(corpus, lang, adverbials) if corpus else None
+    tokens = _tokens(corpus, lang, rules, adverbials) if corpus else None
     with_frames = any(len(each.frames) for each in dictionaries.values())
     if callable(entries):
         wanted = {verb for each in dictionaries.values() for verb in each.schemata["verb"]}
@@ -255,7 +259,7 @@ def evaluate(
     if audit:
         entries = list(entries)
     found = _tabulate(entries, with_frames)
-    forms = {str(kind): slots for kind, slots in load_profile(lang).adverbials.items()}
+    forms = {str(kind): slots for kind, slots in profile.adverbials.items()}
     listed = {name: comparable(each.schemata, adverbials) for name, each in dictionaries.items()}
     if len(dictionaries) > 1:
         listed[MAJORITY_VOTE] = schema_scores.majority_vote(list(listed.values()))
@@ -321,10 +325,10 @@ def _among(schemata: pl.DataFrame, listed: pl.DataFrame, adverbials: bool) -> pl
 
 
 def _read(
-    golds: Paths, lang: str, idiom_uses: IdiomUses | None
+    golds: Paths, profile: Profile, idiom_uses: IdiomUses | None
 ) -> tuple[dict[str, Dictionary], list[IdiomScores]]:
     """Read the golds. Return the dictionaries by name, and the scores on the `.cupt` files."""
-    profile, dictionaries, idioms = load_profile(lang), {}, []
+    dictionaries, idioms = {}, []
     with inputs.opened(golds, folders.dictionaries) as given:
         for file in _with_unique_names(file for each in given for file in each.files):
             if idiom_uses and is_cupt(file):
@@ -362,9 +366,9 @@ def _voters(golds: Sequence[Dictionary]) -> Dictionary:
     )
 
 
-def _tokens(corpus: Paths, lang: str, adverbials: bool) -> pl.DataFrame:
+def _tokens(corpus: Paths, lang: str, rules: str | None, adverbials: bool) -> pl.DataFrame:
     """Count the uses in a corpus by verb and by schema, in its comparable form."""
-    rows = extract.extract(corpus, lang, with_sentences=False).observations
+    rows = extract.extract(corpus, lang, remembered=rules, with_sentences=False).observations
     return comparable(rivals.select(rows.with_row_index("row")), adverbials)
 
 

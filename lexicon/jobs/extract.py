@@ -35,6 +35,7 @@ def extract(
     lang: str,
     *,
     rules: PathLike | None = None,
+    remembered: str | None = None,
     parser: str | None = None,
     strict: bool = False,
     with_sentences: bool = True,
@@ -47,6 +48,7 @@ def extract(
         paths: The files or folders.
         lang: The language's code, such as `pl`.
         rules: A profile to lay over the language's own.
+        remembered: The text of such a profile, as a lexicon stores it, in place of `rules`.
         parser: The spaCy model that parses raw text.
         strict: Whether a broken sentence is an error, instead of being skipped.
         with_sentences: Whether each use has its sentence and document. If not, like uses are
@@ -54,7 +56,7 @@ def extract(
         scheduler: The address of a Dask cluster on which to read.
         progress: What is told of the progress.
     """
-    profile = profile_with(usual_code(lang), rules)[0]
+    profile = profile_with(usual_code(lang), rules, remembered)[0]
     with inputs.opened(paths) as given, connected(scheduler) as cluster:
         with progress("Checking files"):
             files = [file for each in given for file in each.files]

@@ -80,11 +80,19 @@ class Coded:
         self._passing: dict[Condition, Mask] = {}
 
     def append(self, **value: str) -> int:
-        """Add a row to `values`, given as its cells by column name, and return its code."""
+        """Add a row to `values`, given as its cells by column name, and return its code.
+
+        >>> coded, is_on = Coded(pl.DataFrame({"lemma": ["ja"]}), np.arange(1)), ("lemma", ("on",))
+        >>> coded.passing(Condition(*is_on, False)).tolist(), coded.append(lemma="on")
+        ([False, False], 1)
+        >>> coded.passing(Condition(*is_on, False)).tolist()
+        [False, True, False]
+        """
         self.values = pl.concat([self.values, pl.DataFrame([value], self.values.schema)])
         self._rows.clear()
         self._indexed.clear()
         self._passing.clear()
+        vars(self).pop("_by_hash", None)
         return len(self.values) - 1
 
     def passing(self, condition: Condition) -> Mask:
@@ -109,10 +117,7 @@ class Coded:
 
     @cached_property
     def _by_hash(self) -> tuple[Indices, _Hashes]:
-        """The row numbers of `values` in the order of their lemmas' hashes, and the sorted hashes.
-
-        This is computed once, so it lacks any lemma that is appended afterwards.
-        """
+        """The row numbers of `values` in the order of their lemmas' hashes, and those hashes."""
         hashes = self.values["lemma"].hash().to_numpy()
         order = np.argsort(hashes)
         return order, hashes[order]

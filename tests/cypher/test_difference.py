@@ -118,16 +118,19 @@ def test_only_declared_properties_are_stored(store, cypher):
 
 
 def test_a_placing_is_stored_and_compared_and_the_revision_rises_with_each_writing(store, lexicon):
+    def revision():
+        return lexicon.query("MATCH (v:Verb {lemma: 'kupić'}) RETURN v.revision AS n")[0]["n"]
+
     entries = exported(lexicon)
     put(store, [(each, b"") for each in entries])
-    first = store.revision("pl", "kupić")
+    first = revision()
     pairs = [(each, b"\0where" if each.lemma == "kupić" else b"") for each in entries]
     assert put(store, pairs) == (1, 0, 0, 0)
     assert put(store, pairs) == (0, 0, 0, 0)
     assert (store.placing("pl", "kupić"), store.placing("pl", "nic")) == (b"\0where", b"")
-    assert store.revision("pl", "kupić") == first + 1
+    assert revision() == first + 1
     assert put(store, pairs, force=True) == (len(entries), 0, 0, 0)
-    assert (store.revision("pl", "kupić"), lexicon.check()) == (first + 2, [])
+    assert (revision(), lexicon.check()) == (first + 2, [])
 
 
 def test_a_decision_removes_a_blank_entry(store, lexicon):

@@ -5,6 +5,8 @@ import json
 import pytest
 from corpora import READING, SHOPPING, exported, random_counts
 
+from valgraph import DatabaseError
+
 CHANGED = "other than valgraph"
 # Each kind of damage, and what `check` says of it. These touch only what builds derive.
 TO_ENTRIES = (
@@ -129,3 +131,12 @@ def test_what_is_not_ours_is_neither_changed_nor_taken_for_ours(lexicon, write, 
     lexicon.restore(tmp_path / "backup.zip", replace=True)
     assert theirs() == foreign
     assert (ours(), lexicon.check()) == (before, [])
+
+
+def test_regrouping_a_damaged_entry_says_how_to_mend_it(lexicon, preload, cypher):
+    preload("a.conllu", SHOPPING)
+    cypher("MATCH (packed:Packed) SET packed.entry = $junk", junk=b"junk")
+    with pytest.raises(DatabaseError, match="build --force"):
+        lexicon.build(rho=3)
+    lexicon.build(force=True)
+    assert lexicon.check() == []

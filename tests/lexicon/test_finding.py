@@ -98,6 +98,10 @@ def test_compare_tells_sources_from_verbs(small, valgraph, write):
     (row,) = csv.DictReader(io.StringIO(printed))
     assert list(row.values())[:7] == ["pić", "np:acc np:nom", "9", "9", "10", "100", "0.9"]
     assert 0 < float(row["low"]) < 0.9 < float(row["high"])
+    assert (
+        "cannot go with"
+        in valgraph("compare", "a", "b", "--verbs", "--verb", "pić", fails=True).stderr
+    )
     verbs = json.loads(valgraph("compare", "pić", "dać", "--format", "json").stdout)
     assert [(each["first_count"], each["second_count"]) for each in verbs] == [
         (0, 10),

@@ -103,3 +103,10 @@ def test_a_language_that_is_stored_under_another_code_stays_within_reach(lexicon
     lexicon.remove("a")
     lexicon.remove("b")
     assert lexicon.load(write("a.conllu", SHOPPING), "pol").lang == "pl"
+
+
+def test_a_corpus_is_scored_by_the_rules_that_the_lexicon_was_loaded_with(lexicon, write):
+    corpus = write("a.conllu", SHOPPING + READING)
+    lexicon.load(corpus, "pl", rules=write("rules.toml", REFL), filter="none")
+    assert any("refl" in each.slots for each in lexicon.entry("bać").schemata)
+    assert lexicon.evaluate(corpus=corpus).token_recall["lexicon"].exact == 1

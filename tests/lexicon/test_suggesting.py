@@ -6,6 +6,7 @@ import signal
 from threading import Event
 
 import jsonschema
+import polars as pl
 import pytest
 from corpora import rebuilt, stored_text
 from model_server import (
@@ -21,6 +22,8 @@ from processes import started, until
 from senses import PUBLISHED, SPENT, laughed, meanings_by_object, with_object, wydal
 from sentences import conllu, transitive
 
+from valgraph.analytics.articles import sorting
+from valgraph.model.curation.article import Article, ArticleExample, ArticleMeaning, Notes
 from valgraph.model.errors import InputError, NotFoundError
 from valgraph.views.formats import SUFFIXES
 
@@ -346,3 +349,14 @@ def test_after_a_bad_answer_the_same_command_asks_about_that_verb_alone(drafted,
     server.answer = well
     assert [each.failed for each in drafted.suggest(**asking)] == [False]
     assert server.verbs == ["wydać", "śmiać", "śmiać"]
+
+
+def test_a_models_label_spreads_once_a_person_has_made_an_example_of_its_line():
+    def seeds(*examples):
+        meaning = ArticleMeaning(id="m", name="spend", uses=("8-4",), examples=examples)
+        article = Article("wydać", meanings=(meaning,), notes=Notes(guessed={"8-4": "m"}))
+        use = {"row": 0, "id": "8-4", "schema": "np:nom", "meaning": "m", "placed_by": "line"}
+        uses = pl.DataFrame(use | {"source": "a", "file": "a", "line": 1})
+        return sorting._seeds(uses, uses, article).rows()
+
+    assert (seeds(), seeds(ArticleExample(use="8-4"))) == ([], [(0, "m")])

@@ -325,6 +325,8 @@ def test_a_reviewed_entry_publishes_what_its_author_wrote_in_every_format(
         assert not re.search(rf"ojciec\d|brat\d|kupiec\d|{others}", text), kind
     assert set(written.to_dataframe(reviewed=True)["verb"]) == {"wydać"}
     assert "wydawać" not in valgraph("export", "--uses", "--reviewed", "--format", "csv").stdout
+    written.export(tmp_path / "uses.csv", uses=True, reviewed=True, verbs=iter(["wydać"]))
+    assert "wydać" in (tmp_path / "uses.csv").read_text("utf-8")
 
     entry = json.loads(texts["jsonl"])
     jsonschema.validate(entry, json.loads(valgraph("export", "--json-schema").stdout))
