@@ -95,7 +95,7 @@ def learn(
 
     # 1. Headwords. Decide which lemmas are verbs, and pair aspect partners: *kupić*, *kupować*.
     lemmas = cache(lambda: parts.tally(headwords.tally))
-    spelling = fit.spelling if fit else headwords.spelling(lemmas(), knowledge)
+    spelling = fit.spelling if fit else headwords.unlisted_verb_pattern(lemmas(), knowledge)
     verbs = habits.verbs if habits else headwords.judged(lemmas(), spelling, knowledge)
     partners = fit.partners if fit else partners_among(verbs, knowledge, lemmas().schemata)
     words = Headwords(verbs, partners)
@@ -143,7 +143,7 @@ def learn(
     if not fit:
         frames = parts.tally(metric.tally, knowledge)
         alike = likeness.fit(parts.tally(likeness.tally), words)
-        parts.shelve()
+        parts.spill_to_disk()
         fit = Fit(
             spelling=spelling,
             partners=partners,
@@ -161,9 +161,9 @@ def learn(
         )
 
     # The sentences come back. Last, the uses that a person has moved go to their new schemata.
-    parts.apply_beside(set_aside, sentences.restored)
+    parts.apply_pairwise(set_aside, sentences.restored)
     if observed:
-        parts.apply_beside(observed, partial(moves.apply, nouns=categories, knowledge=knowledge))
+        parts.apply_pairwise(observed, partial(moves.apply, nouns=categories, knowledge=knowledge))
     return fit._replace(habits=habits)
 
 
@@ -191,7 +191,7 @@ def entries(
     simple = plain_words.with_words(simple, knowledge)
     simple = with_idioms(simple, counted, fit, knowledge, words)
     simple = members.with_meanings(simple, counted, cues, fit, knowledge)
-    simple = headwords.described(simple, fit.headwords, knowledge)
+    simple = headwords.with_aspect_and_partners(simple, fit.headwords, knowledge)
 
     # 10. Aggregation. Group each schema's simple frames into compound frames, by Aggl or MST-q.
     return grouped(simple, fit.metric, knowledge.settings), counted

@@ -14,7 +14,7 @@ import polars as pl
 
 import valgraph
 from valgraph.analytics import pipeline
-from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
+from valgraph.analytics.aggregate.protodictionary import protodictionary, without_rare_frames
 from valgraph.analytics.entries.examples import examples_of
 from valgraph.analytics.uses.fillers import SLOT, fillers
 from valgraph.loader.knowledge import knowledge_from
@@ -40,7 +40,7 @@ def marked(example: Example) -> str:
 
 def report(counted: Counted, knowledge: Knowledge, seed: int, schema_uses: int) -> None:
     uses = counted.uses.drop_nulls("schema")
-    frames = protodictionary(believed(counted, knowledge.settings))
+    frames = protodictionary(without_rare_frames(counted, knowledge.settings))
     heads = fillers(counted.arguments, words=knowledge.word_list)
     start = time.process_time()
     examples = examples_of(uses, counted.arguments, frames, heads)

@@ -63,7 +63,7 @@ def trials(corpus: Corpus, encoder: Encoder | None = None) -> pl.DataFrame:
 def followed(tried: pl.DataFrame, least: float) -> pl.DataFrame:
     """The same lines, of which only the followers keep their `meaning`."""
     tried = tried.with_row_index("number")
-    is_clear = pl.col("number").is_in(spreading.clear(tried, least)["number"].implode())
+    is_clear = pl.col("number").is_in(spreading.good_enough(tried, least)["number"].implode())
     return tried.with_columns(meaning=pl.when(is_clear).then(meaning)).drop("number")
 
 
@@ -72,7 +72,7 @@ def thresholds(corpora: list[pl.DataFrame]) -> list[float]:
 
     def right(fold: int, least: float) -> float:
         others = (each.filter(pl.col("fold") != fold, case=RANDOM) for each in corpora)
-        placed = (spreading.clear(each, least) for each in others)
+        placed = (spreading.good_enough(each, least) for each in others)
         return sum(each.select((meaning == sense).mean()).item() for each in placed) / len(corpora)
 
     return [

@@ -22,14 +22,14 @@ from py2neo.bulk import merge_nodes, merge_relationships
 from valgraph import Lexicon
 from valgraph.cypher import entry_writer
 from valgraph.cypher.connection import Connection
-from valgraph.cypher.graph import PARTS
+from valgraph.cypher.graph import OWNED_KINDS
 from valgraph.cypher.store import Store
 from valgraph.support.address import Address
 from valgraph.support.progress import silent
 from valgraph.support.threads import in_threads
 
 BATCH = 10_000
-IN_ENTRIES = "|".join(["Verb", *PARTS])
+IN_ENTRIES = "|".join(["Verb", *OWNED_KINDS])
 NODES = f"""MATCH (n:{IN_ENTRIES}|Category|Word|Source)
 RETURN [l IN labels(n) WHERE l <> 'Valgraph'][0], elementId(n),
 CASE WHEN n:Source THEN n {{.uid}} ELSE properties(n) END"""

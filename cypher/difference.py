@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from valgraph.cypher.connection import Reader, Step
-from valgraph.cypher.graph import KINDS, OWNED, PARTS, Node
+from valgraph.cypher.graph import KINDS, OWNED, OWNED_KINDS, Node
 
 _PROPERTIES = {label: kind.properties for label, kind in KINDS.items()}
 _Row = Sequence[Any]
@@ -121,7 +121,7 @@ class Difference:
         names = () if wanted == stored else _PROPERTIES[label]
         if changed := {n: wanted.get(n) for n in names if wanted.get(n) != stored.get(n)}:
             self._differing.add(match.verb)
-            if label in PARTS:  # verbs are found by their uids, and always set
+            if label in OWNED_KINDS:  # verbs are found by their uids, and always set
                 self._changed_nodes.append([id, changed])
 
     def _relink(self, node: Node, stored: _Row) -> bool:
@@ -186,7 +186,7 @@ class Difference:
             nodes[node.label].append([place, *map(node.properties.get, _PROPERTIES[node.label])])
         place_of = places.setdefault
         for place, (owner, node) in enumerate(made):
-            owning = links[owner.label][PARTS[node.label].owned_by]
+            owning = links[owner.label][OWNED_KINDS[node.label].owned_by]
             owning.append([place_of(owner.address, len(places)), place])
         for node, own in (*self._new_links, *((node, node.links) for _, node in made)):
             if own:

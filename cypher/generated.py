@@ -5,7 +5,7 @@ Only declared labels, types and property names go into their text. All values ar
 
 from collections.abc import Iterable
 
-from valgraph.cypher.graph import KINDS, OWNED, PARTS, Link
+from valgraph.cypher.graph import KINDS, OWNED, OWNED_KINDS, Link
 
 # Users may link our verbs too, so our own links from a verb are marked with a property.
 _OURS = {"Verb": ["by: 'valgraph'"]}
@@ -28,7 +28,7 @@ def _find_parts(owner: str) -> str:
     can own, the keys and element ids of those parts.
     """
     parts = ",\n".join(
-        f"[(owner)-[:{PARTS[label].owned_by}]->(part:Valgraph:{label}) | "
+        f"[(owner)-[:{OWNED_KINDS[label].owned_by}]->(part:Valgraph:{label}) | "
         f"[part.part, elementId(part)]]"
         for label in OWNED[owner]
     )
@@ -55,7 +55,7 @@ def _links(label: str, name: str, link: Link) -> str:
     """Write the expression that lists a node's links of one type: id, target and properties."""
     # A uid tells the kind even of a withdrawn source, which has lost its label.
     test, address = f"other.uid STARTS WITH '{link.target.lower()}:'", "other.uid"
-    if link.target in PARTS:
+    if link.target in OWNED_KINDS:
         test, address = f"other:{link.target}", "elementId(other)"
     values = "".join(f", link.{each}" for each in link.properties)
     return (
@@ -77,12 +77,12 @@ def _create() -> str:
         *(
             f"UNWIND $nodes.{label} AS row "
             f"CREATE (node:Valgraph:{label} {_inline(kind.properties, 1)})"
-            for label, kind in PARTS.items()
+            for label, kind in OWNED_KINDS.items()
         ),
     ]
-    links = {(kind.owner, kind.owned_by): "" for kind in PARTS.values()} | {
+    links = {(kind.owner, kind.owned_by): "" for kind in OWNED_KINDS.values()} | {
         (label, name): _inline(link.properties, 2, _OURS.get(label, ()))
-        for label in ("Verb", *PARTS)
+        for label in ("Verb", *OWNED_KINDS)
         for name, link in KINDS[label].links.items()
     }
     return "\n".join(
@@ -113,16 +113,16 @@ def _strays(label: str) -> str:
     )
 
 
-_OWNING = "|".join(kind.owned_by for kind in PARTS.values())
+_OWNING = "|".join(kind.owned_by for kind in OWNED_KINDS.values())
 STATEMENTS = {
     "create_parts": _create(),
     "delete_parts": (
         "UNWIND $ids AS id MATCH (node) WHERE elementId(node) = id\n"
-        f"MATCH (node)-[:{_OWNING}*0..]->(part:Valgraph&({'|'.join(PARTS)}))\n"
+        f"MATCH (node)-[:{_OWNING}*0..]->(part:Valgraph&({'|'.join(OWNED_KINDS)}))\n"
         "WITH DISTINCT part DETACH DELETE part"
     ),
     **{f"find_parts_{label}": _find_parts(label) for label in OWNED},
-    **{f"read_{label}": _read(label) for label in ("Verb", *PARTS)},
-    **{f"count_stray_{label}": f"{_strays(label)} RETURN count(node)" for label in PARTS},
-    **{f"delete_stray_{label}": f"{_strays(label)} DETACH DELETE node" for label in PARTS},
+    **{f"read_{label}": _read(label) for label in ("Verb", *OWNED_KINDS)},
+    **{f"count_stray_{label}": f"{_strays(label)} RETURN count(node)" for label in OWNED_KINDS},
+    **{f"delete_stray_{label}": f"{_strays(label)} DETACH DELETE node" for label in OWNED_KINDS},
 }

@@ -176,11 +176,11 @@ KINDS = {
     ),
 }
 # The kinds of node that are parts of an entry.
-PARTS = {label: kind for label, kind in KINDS.items() if kind.owner}
+OWNED_KINDS = {label: kind for label, kind in KINDS.items() if kind.owner}
 # For each label that owns parts, the labels of those parts.
 OWNED = {
-    kind.owner: [label for label, part in PARTS.items() if part.owner == kind.owner]
-    for kind in PARTS.values()
+    kind.owner: [label for label, part in OWNED_KINDS.items() if part.owner == kind.owner]
+    for kind in OWNED_KINDS.values()
 }
 
 

@@ -11,7 +11,7 @@ import msgspec
 from valgraph.cypher.connection import Connection, Step
 from valgraph.cypher.entries import Placed, Stored, read_entries, read_stored, steps_of, verified
 from valgraph.cypher.entry_writer import EntryWriter
-from valgraph.cypher.graph import PARTS, verb_uid
+from valgraph.cypher.graph import OWNED_KINDS, verb_uid
 from valgraph.cypher.locking import locked
 from valgraph.model.counts import tidy
 from valgraph.model.curation.article import Article
@@ -157,7 +157,7 @@ class Store:
         With `force`, stray nodes are deleted and no stored hash is trusted, which mends any damage.
         """
         if force:
-            strays: list[Step] = [(f"delete_stray_{label}", {}) for label in PARTS]
+            strays: list[Step] = [(f"delete_stray_{label}", {}) for label in OWNED_KINDS]
             self.connection.write([_LEXICON, *strays])
         return EntryWriter(self.connection, lang, force)
 
@@ -269,7 +269,7 @@ class Store:
     def strays(self) -> dict[str, int]:
         """Count the nodes that lack their owner or a table, by a description of the fault."""
         found: dict[str, int] = dict(map(tuple, self.connection.read("find_strays")))
-        for label, kind in PARTS.items():
+        for label, kind in OWNED_KINDS.items():
             if nodes := self.connection.read(f"count_stray_{label}")[0][0]:
                 found[f"{label} nodes that are not of exactly one {kind.owner}"] = nodes
         return found

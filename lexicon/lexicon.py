@@ -90,7 +90,7 @@ class Lexicon:
         try:
             return self._open_store(server.start(self._progress))
         except HaltedError:
-            server.stop(at_once=True)
+            server.stop(kill=True)
             return self._open_store(server.start(self._progress))
 
     def _open_store(self, address: Address) -> Store:
@@ -195,7 +195,7 @@ class Lexicon:
                 strict,
                 cluster,
                 with_sentences,
-                inputs.listed(metadata),
+                inputs.as_list(metadata),
             )
             if dry_run:
                 return jobs.load.dry_run(job, self._progress)
@@ -364,10 +364,10 @@ class Lexicon:
         The result is read as `distances["animal"]["person"]`.
         `lang` is needed only if the lexicon has several languages.
         """
-        from valgraph.jobs.stored import learnt
+        from valgraph.jobs.stored import fits
 
         lang = self._one_language(lang)
-        matrix = learnt.last(self._store, lang, "Fit.metric").distances
+        matrix = fits.read_latest(self._store, lang, "Fit.metric").distances
         rows = matrix.select(KNOWN_CATEGORIES).to_dicts()
         return dict(zip(KNOWN_CATEGORIES, rows, strict=False))
 
@@ -661,7 +661,7 @@ class Lexicon:
         if bool(how.url) == bool(requests):
             raise InputError("give either the server's --url, or --requests and a file to write")
         store, names = self._store, [verbs] if isinstance(verbs, str) else list(verbs)
-        some = jobs.suggest.words(store, names, top, self._optional_code(lang))
+        some = jobs.suggest.chosen_verbs(store, names, top, self._optional_code(lang))
         if requests:
             path = None if dry_run else requests
             return jobs.suggest.write_requests(

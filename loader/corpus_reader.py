@@ -23,7 +23,7 @@ import polars as pl
 from valgraph.loader.corpus import examples, origins, small_files
 from valgraph.loader.corpus.conllu import BLOCK_BYTES, Block, Piece, blocks, read_lines
 from valgraph.loader.corpus.file_checks import FileTally, tally
-from valgraph.loader.corpus.sentences import sort_out
+from valgraph.loader.corpus.sentences import parse_sentences
 from valgraph.loader.corpus.small_files import Folders
 from valgraph.loader.corpus.trees import Trees, Words
 from valgraph.loader.input_file import InputFile
@@ -126,7 +126,7 @@ class CorpusReader:
 
     def _trees(self, block: Block) -> tuple[Trees, list[_FileFigures]]:
         """Return the block's trees, less those of unusable small files, and each piece's counts."""
-        trees = Trees(sort_out(read_lines(block)), self._profile)
+        trees = Trees(parse_sentences(read_lines(block)), self._profile)
         parts, kept = [], []
         for piece, (name, figures) in zip(block, tally(block, trees), strict=True):
             is_small = small_files.is_small(piece, figures, self._block_bytes)
@@ -135,7 +135,7 @@ class CorpusReader:
             parts.append(_FileFigures(piece.file, lost or figures, is_small, deferred))
             kept.append(_emptied(piece) if lost else piece)
         if kept != block:
-            trees = Trees(sort_out(read_lines(kept)), self._profile)
+            trees = Trees(parse_sentences(read_lines(kept)), self._profile)
         return trees, parts
 
     def _close(self, part: _FileFigures | None, folders: Folders) -> None:

@@ -7,7 +7,7 @@ documents are identified by where they start, and are given distinct ids afterwa
 >>> names = ["a.conllu", "b.conllu"]
 >>> lines = pl.DataFrame({"file": ["1f", "2e"], "file_name": names, "document": "doc1"})
 >>> found = Documents(lines, metadata=lines.clear())
->>> renamed = told_apart(found, pl.Series(dtype=pl.String), pl.Series([False, False]))
+>>> renamed = with_unique_ids(found, pl.Series(dtype=pl.String), pl.Series([False, False]))
 >>> renamed.lines["document"].to_list()
 ['doc1 (a.conllu)', 'doc1 (b.conllu)']
 """
@@ -38,7 +38,7 @@ class Documents(NamedTuple):
     metadata: pl.DataFrame
 
 
-def divided(index: pl.DataFrame, comments: pl.DataFrame) -> Documents:
+def split_into_documents(index: pl.DataFrame, comments: pl.DataFrame) -> Documents:
     """Divide whole files into documents at their `# newdoc` lines, and gather their metadata.
 
     `index` has a row for each sentence, and `comments` is the files' table of COMMENTS. A comment
@@ -130,7 +130,7 @@ def _sentence_fields(remarks: pl.DataFrame) -> pl.DataFrame:
     return by_sentence.agg(sentence_fields=pairs.str.join("\t"))
 
 
-def told_apart(found: Documents, taken: pl.Series, is_repeat: pl.Series) -> Documents:
+def with_unique_ids(found: Documents, taken: pl.Series, is_repeat: pl.Series) -> Documents:
     """Make document ids unique by adding the file's name, as in `doc1 (a.conllu)`.
 
     An id is changed if several files use it, or if it is among those already `taken`. Where the

@@ -22,7 +22,7 @@ from valgraph.analytics.evaluate.schema_scores import project
 from valgraph.analytics.filter import candidates, phrases
 from valgraph.analytics.filter.boosting import BoostedTrees
 from valgraph.analytics.filter.listing import schema_of
-from valgraph.analytics.filter.phrases import IS_OBLIQUE, Weighed, clauses_of, phrase_features
+from valgraph.analytics.filter.phrases import IS_OBLIQUE, ScoredClauses, clauses_of, phrase_features
 from valgraph.analytics.repair import rivals
 from valgraph.analytics.verbs import headwords
 from valgraph.analytics.verbs.partners import partners_among
@@ -120,13 +120,15 @@ def evidence_of(rows: pl.DataFrame) -> Evidence:
     return observed[0]
 
 
-def prepared(rows: pl.DataFrame, knowledge: Knowledge) -> tuple[Weighed, UsualSlots, Partners]:
+def prepared(
+    rows: pl.DataFrame, knowledge: Knowledge
+) -> tuple[ScoredClauses, UsualSlots, Partners]:
     clauses, lemmas = clauses_of(evidence_of(rows), knowledge), headwords.tally(rows)
-    verbs = headwords.judged(lemmas, headwords.spelling(lemmas, knowledge), knowledge)
+    verbs = headwords.judged(lemmas, headwords.unlisted_verb_pattern(lemmas, knowledge), knowledge)
     partners, tallies = partners_among(verbs, knowledge, lemmas.schemata), phrases.tally(clauses)
     usual = phrases.fit(tallies, partners)
     slots = phrases.slot_statistics(tallies, usual, knowledge.priors)
-    return Weighed(clauses, slots, usual.heads), usual, partners
+    return ScoredClauses(clauses, slots, usual.heads), usual, partners
 
 
 def profile_alone(knowledge: Knowledge) -> Knowledge:

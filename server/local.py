@@ -100,7 +100,7 @@ class LocalServer:
     def _end_displaced(self) -> None:
         # In shutting down they would write under the old path, perhaps into another database.
         for process in self._displaced():
-            processes.end(process, at_once=True)
+            processes.end(process, kill=True)
 
     def start(self, progress: Progress = silent) -> Address:
         """Start the server unless it is running, wait until it answers, and return its address."""
@@ -120,10 +120,10 @@ class LocalServer:
                         raise
             return Address(self.uri, "neo4j", self.password_file.read_text().strip(), "neo4j")
 
-    def stop(self, at_once: bool = False) -> bool:
+    def stop(self, kill: bool = False) -> bool:
         """Stop the server, and return whether it was running.
 
-        With `at_once` it is killed, and not asked to shut down. A server whose database has halted
+        With `kill` it is killed, and not asked to shut down. A server whose database has halted
         needs that.
         """
         if self.process() is None and not self._displaced():
@@ -131,7 +131,7 @@ class LocalServer:
         with self._locked():
             self._end_displaced()
             if process := self.process():
-                processes.end(process, at_once)
+                processes.end(process, kill)
         return True
 
     @contextmanager

@@ -53,13 +53,13 @@ def _value(words: list[str], option: str) -> str:
     return next((word.removeprefix(option) for word in words if word.startswith(option)), "")
 
 
-def end(process: psutil.Process, at_once: bool) -> None:
+def end(process: psutil.Process, kill: bool) -> None:
     """Ask a server to shut down, and wait until it has gone.
 
-    It is killed if it takes too long, or straight away with `at_once`.
+    It is killed if it takes too long, or straight away with `kill`.
     """
     with suppress(psutil.NoSuchProcess):
-        is_closing = not at_once and _ask_to_stop(process)
+        is_closing = not kill and _ask_to_stop(process)
         deadline = time.monotonic() + _SECONDS_TO_STOP
         while alive(process):
             if not is_closing or time.monotonic() > deadline:

@@ -164,7 +164,7 @@ class PartsOnCluster(Parts[Part]):
         """Send a part to the workers."""
         self._items.append(self._cluster.put(part))
 
-    def shelve(self) -> None:
+    def spill_to_disk(self) -> None:
         """Do nothing, since the workers move data to disk by themselves."""
 
     def __getitem__(self, number: int) -> Part:
@@ -184,7 +184,7 @@ class PartsOnCluster(Parts[Part]):
         """Start replacing each part with `step(part, *a, **k)`, and return self without waiting."""
         return self._become(self._started(step, a, k))
 
-    def apply_beside(
+    def apply_pairwise(
         self, others: Parts[Other], step: Callable[[Part, Other], Made]
     ) -> Parts[Made]:
         """Replace each part with `step(part, other)`, emptying `others`, and return self."""

@@ -22,7 +22,7 @@ def collect_less() -> None:
 def seldom_collecting() -> Iterator[None]:
     """Collect garbage rarely: entries are millions of objects, and scanning them is slow."""
     usual = gc.get_threshold()
-    gc.set_threshold(1_000_000, 50, 100)
+    gc.set_threshold(5_000_000, 50, 100)
     try:
         yield
     finally:

@@ -47,7 +47,7 @@ class Parts(Generic[Part]):
         """Put a part after the others."""
         self._items.append(self._put(part))
 
-    def shelve(self) -> None:
+    def spill_to_disk(self) -> None:
         """Move the parts to a temporary file as they are next read, unless there is only one."""
         if len(self) > 1 and not self._shelf:
             self._shelf, self._has_waiting_steps = Shelf(), True
@@ -78,7 +78,7 @@ class Parts(Generic[Part]):
         """Replace each part with `step(part, *a, **k)`, lazily, and return self."""
         return self._then(partial(_run, step, [each], a, k) for each in self._drained())
 
-    def apply_beside(
+    def apply_pairwise(
         self, others: "Parts[Other]", step: Callable[[Part, Other], Made]
     ) -> "Parts[Made]":
         """Replace each part with `step(part, other)`, lazily, and return self.

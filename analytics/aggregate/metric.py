@@ -10,7 +10,7 @@ import polars as pl
 
 from valgraph.analytics.aggregate.compounds import edge_lengths
 from valgraph.analytics.aggregate.distances import category_distances, learned_distances
-from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
+from valgraph.analytics.aggregate.protodictionary import protodictionary, without_rare_frames
 from valgraph.model.grammar.categories import CATEGORIES, CategoryLink
 from valgraph.model.loading.settings import Settings
 from valgraph.model.tables.fit import Knowledge, Metric
@@ -19,7 +19,7 @@ from valgraph.model.tables.stages import Counted, Protodictionary
 
 def tally(counted: Counted, knowledge: Knowledge) -> Protodictionary:
     """Return the simple frames of some verbs with their counts, without the too rare ones."""
-    return protodictionary(believed(counted, knowledge.settings))
+    return protodictionary(without_rare_frames(counted, knowledge.settings))
 
 
 def fit(frames: Protodictionary, settings: Settings, graph: Sequence[CategoryLink]) -> Metric:

@@ -58,7 +58,7 @@ def protodictionary(uses: CountedUses) -> Protodictionary:
     )
 
 
-def believed(counted: Counted, settings: Settings) -> pl.DataFrame:
+def without_rare_frames(counted: Counted, settings: Settings) -> pl.DataFrame:
     """Return the uses that count for a schema, with a null `frame` where it is too rare.
 
     The columns are row, verb, schema, frame and count. A rare frame is mostly a parser's mistake or

@@ -27,7 +27,7 @@ from msgspec.structs import replace
 from valgraph.analytics.articles.drafting import with_rules
 from valgraph.analytics.articles.evidence import words_of
 from valgraph.analytics.curate import selections
-from valgraph.analytics.curate.proposals import Setting, listed, marker_of, text_of
+from valgraph.analytics.curate.proposals import VerbState, listed, marker_of, text_of
 from valgraph.analytics.patterns.fitting import patterns_of
 from valgraph.analytics.patterns.wording import worded
 from valgraph.analytics.uses.use_ids import ids_of, keys_of
@@ -57,13 +57,13 @@ _CATEGORIES = {name.lower(): name for name in CATEGORIES}
 T = TypeVar("T")
 
 
-def checked(article: Article, before: Article, setting: Setting) -> Article:
+def checked(article: Article, before: Article, state: VerbState) -> Article:
     """Check an article and return it as it will be stored, or raise ArticleError.
 
     The result has standard spellings, ids for its new meanings, and notes that are up to date.
     `before` is the article that it replaces. An idiom that only `before` has is noted as rejected.
     """
-    article = _Checker(article, before, setting).checked()
+    article = _Checker(article, before, state).checked()
     old, new, idioms = before.by_id, article.by_id, dict(article.notes.idioms)
     idioms |= dict.fromkeys(sorted(before.idioms - article.idioms), "rejected")
     for key in sorted(article.idioms - before.idioms):
@@ -75,7 +75,7 @@ def checked(article: Article, before: Article, setting: Setting) -> Article:
     )
     labelled, keys = article.labelled, article.notes.use_keys
     if unseen := list(set(labelled).difference(keys)):
-        keys = keys | keys_of(unseen, setting.counted().uses)
+        keys = keys | keys_of(unseen, state.counted().uses)
     keys = {use: keys.get(use, "") for use in labelled}
     return article.noting(idioms=idioms, automatic=automatic, use_keys=keys)
 
@@ -133,9 +133,9 @@ def _optional(
 class _Checker:
     """One check of an article. It tracks which meaning has each id, name, idiom, rule and use."""
 
-    def __init__(self, article: Article, before: Article, setting: Setting) -> None:
-        self._article, self._before, self._setting = article, before, setting
-        self._entry, self._old, self._known = setting.entry, before.by_id, set(before.labelled)
+    def __init__(self, article: Article, before: Article, state: VerbState) -> None:
+        self._article, self._before, self._state = article, before, state
+        self._entry, self._old, self._known = state.entry, before.by_id, set(before.labelled)
         self._taken = {each.id for each, _ in article.walk()}
         self._owners: dict[tuple[str, object], ArticleMeaning] = {}
 
@@ -369,7 +369,7 @@ class _Checker:
 
     @cached_property
     def _ids(self) -> set[str]:
-        return set(ids_of(self._setting.counted().uses))
+        return set(ids_of(self._state.counted().uses))
 
     def _use(self, text: str, meaning: ArticleMeaning | None = None) -> str:
         """Check that an id names a use of the verb, and claim it for `meaning` if that is given."""
@@ -389,7 +389,7 @@ class _Checker:
             return ArticleExample(text=text)
         with _at("use"):
             use = self._use(example.use)
-        found = self._setting.counted().uses.filter(use == USE_ID)
+        found = self._state.counted().uses.filter(use == USE_ID)
         for sentence, place, placer in found.select("text", "place", "placed_by").head(1).rows():
             if not sentence or placer == "misparse":
                 why = "is marked as misparsed" if sentence else "was stored without its sentence"

@@ -29,7 +29,7 @@ _LINES_SEARCHED = 1_000  # the most concordance lines that are searched for an i
 _USE_ID = re.compile("[0-9]+-[0-9]+")
 
 
-def meant(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) -> str:
+def key_meant(proposal: Proposal, schema: str | None, entry: Entry, lines: Lines) -> str:
     """Return the key of the idiom that a proposal's `value` names, or raise InputError.
 
     `lines` searches the verb's concordance. If the value is a single noun, it is looked for only in

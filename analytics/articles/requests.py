@@ -9,7 +9,7 @@ import re
 from valgraph.analytics.articles import idiom_keys
 from valgraph.analytics.articles.checking import line_of, new_id
 from valgraph.analytics.curate import schemata, selections
-from valgraph.analytics.curate.proposals import Fields, Setting, key_of, listed, slots_in, text_of
+from valgraph.analytics.curate.proposals import Fields, VerbState, key_of, listed, slots_in, text_of
 from valgraph.analytics.meanings.drafting import id_of_idiom
 from valgraph.analytics.uses.use_ids import ids_of
 from valgraph.model.curation.article import Article
@@ -36,21 +36,21 @@ NO_CHANGE = {
 _LINES_SEARCHED = 1_000  # the most concordance lines that are searched for the sentence to pin
 
 
-def check(action: Action, proposal: Proposal, setting: Setting, article: Article) -> Fields:
+def check(action: Action, proposal: Proposal, state: VerbState, article: Article) -> Fields:
     """Check a command that revises `article`, and return the fields of its decision.
 
     InputError is raised if the command lacks something, or names what the verb does not have.
     """
     entry, taken = (
-        setting.entry,
-        {*article.by_id, *(id for d in setting.earlier for id in d.meanings)},
+        state.entry,
+        {*article.by_id, *(id for d in state.earlier for id in d.meanings)},
     )
     if action in IDIOM_ACTIONS:
-        key = idiom_keys.meant(proposal, key_of(proposal, entry), entry, setting.lines)
+        key = idiom_keys.key_meant(proposal, key_of(proposal, entry), entry, state.lines)
         own = id_of_idiom(entry.lemma, key)
         return {"value": key, "meanings": (new_id(key, taken) if own in article.by_id else own,)}
     if action == "pin":
-        return _pin(proposal, setting)
+        return _pin(proposal, state)
     if action == "spread" and not (article.labelled or any(not r.cue for r in article.notes.rules)):
         raise InputError(f"assign a few uses of {entry.lemma} to each meaning first")
     if action in ("spread", "review", "edit"):
@@ -60,7 +60,7 @@ def check(action: Action, proposal: Proposal, setting: Setting, article: Article
     if action == "unassign" or (is_none and not entry.meaning_named(given[0])):
         if not proposal.uses:
             raise InputError("the ids of the uses are missing")
-        return _chosen(proposal, setting)
+        return _chosen(proposal, state)
     if action in ("merge-meanings", "order-meanings", "split-meaning"):
         # One cell of a table of decisions may name several meanings.
         given = [
@@ -95,19 +95,19 @@ def check(action: Action, proposal: Proposal, setting: Setting, article: Article
             raise InputError(
                 f"{named[0].label} is an idiom: reject the idiom, or merge it into another meaning"
             )
-    return found | (_chosen(proposal, setting) if action in ("assign", "split-meaning") else {})
+    return found | (_chosen(proposal, state) if action in ("assign", "split-meaning") else {})
 
 
-def _chosen(proposal: Proposal, setting: Setting) -> Fields:
+def _chosen(proposal: Proposal, state: VerbState) -> Fields:
     """Return the fields that say which uses a command is about.
 
     If it gives ids, these are the ids of the uses that also fit its other conditions. Otherwise
     they are the schema, idiom and pattern of a rule.
     """
-    chosen = selections.chosen_by(proposal, setting)
+    chosen = selections.chosen_by(proposal, state)
     if not chosen.uses:
         return {"schema": chosen.schema, "idiom": chosen.idiom, "pattern": chosen.pattern}
-    uses = setting.counted().uses.filter(selections.picked(chosen, setting.counted()))
+    uses = state.counted().uses.filter(selections.condition_for(chosen, state.counted()))
     if proposal.action != "unassign" and len(bad := uses.filter(placed_by="misparse")):
         use = ids_of(bad)[0]
         raise InputError(f"the use {use} is marked as misparsed; undo that before you label it")
@@ -172,19 +172,19 @@ def _slot(text: str | None, entry: Entry) -> str:
     return slots[0]
 
 
-def _pin(proposal: Proposal, setting: Setting) -> Fields:
+def _pin(proposal: Proposal, state: VerbState) -> Fields:
     """Find the use that a `pin` names, and return the fields of the decision.
 
     The proposal's `value` is the number of one of the schema's examples, the id of a use, or a text
     that only one sentence contains.
     """
-    text, key = text_of(proposal.value, "the sentence"), key_of(proposal, setting.entry)
-    examples = schemata.schema_of(setting.entry, key).examples if key else ()
+    text, key = text_of(proposal.value, "the sentence"), key_of(proposal, state.entry)
+    examples = schemata.schema_of(state.entry, key).examples if key else ()
     shown = [each for each in examples if text in each.text]
     if (number := schemata.position_of(text, len(examples))) is not None:
         shown = [examples[number]]
-    found = setting.lines(Choice(schema=key, use=shown[0].id if len(shown) == 1 else text))
-    found = found or setting.lines(Choice(schema=key, text=text))
+    found = state.lines(Choice(schema=key, use=shown[0].id if len(shown) == 1 else text))
+    found = found or state.lines(Choice(schema=key, text=text))
     fitting = {each.text: each for each in reversed(found[:_LINES_SEARCHED])}
     if text not in fitting and len(fitting) != 1:
         raise InputError(

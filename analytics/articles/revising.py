@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from valgraph.analytics.articles import commands, drafting, evidence
 from valgraph.analytics.articles.checking import checked
 from valgraph.analytics.articles.requests import NO_CHANGE
-from valgraph.analytics.curate.proposals import Setting
-from valgraph.analytics.uses.use_ids import followed
+from valgraph.analytics.curate.proposals import VerbState
+from valgraph.analytics.uses.use_ids import renewed_ids
 from valgraph.model.curation.article import Article, Notes
 from valgraph.model.curation.decisions import Action, Change, Decision, Proposal
 from valgraph.model.entries.entry import Entry
@@ -23,13 +23,13 @@ from valgraph.model.errors import NoChangeError
 _LASTING_NOTES = "rules", "automatic", "idioms", "use_keys", "passed_over", "guessed"
 
 
-def revised(before: Article, decision: Decision, proposal: Proposal, setting: Setting) -> Article:
+def revised(before: Article, decision: Decision, proposal: Proposal, state: VerbState) -> Article:
     """Apply a decision to the article `before`, and return the checked result with its new status.
 
     The `proposal` may bring a whole new article, or a function that changes the old one. Otherwise
     the decision's command is run. NoChangeError is raised if the article would stay as it is.
     """
-    entry, action, given = setting.entry, decision.action, proposal.article
+    entry, action, given = state.entry, decision.action, proposal.article
     if given:
         # Whatever an author has touched in a file is theirs, and is never drafted again.
         old, new = before.by_id, given.by_id
@@ -38,11 +38,11 @@ def revised(before: Article, decision: Decision, proposal: Proposal, setting: Se
     else:
         if before.labelled and (decision.named_uses or proposal.change):
             before = commands.with_ids(
-                before, followed(before.notes.use_keys, setting.counted().uses)
+                before, renewed_ids(before.notes.use_keys, state.counted().uses)
             )
         change = proposal.change
         article = change(before) if change else commands.COMMANDS[action](before, decision)
-    article = checked(article, before, setting)
+    article = checked(article, before, state)
     worded = (
         drafting.with_wordings(article, evidence.with_text(entry, article.noting(status="edited")))
         if action == "edit"
@@ -57,7 +57,7 @@ def revised(before: Article, decision: Decision, proposal: Proposal, setting: Se
         raise NoChangeError(
             NO_CHANGE.get(action, f"the article of {entry.lemma} says this already")
         )
-    if proposal.is_suggestion and before.is_persons:
+    if proposal.is_suggestion and before.is_by_person:
         return article  # the model only labelled lines, so the article keeps its status
     kept = {name: getattr(article.notes, name) for name in _LASTING_NOTES}
     article = replace(article, notes=Notes(status="edited", **kept))

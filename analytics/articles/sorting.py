@@ -32,10 +32,10 @@ from collections.abc import Callable, Mapping
 
 import polars as pl
 
-from valgraph.analytics.curate.selections import picked
+from valgraph.analytics.curate.selections import condition_for
 from valgraph.analytics.idioms.fixed_words import markers_in
 from valgraph.analytics.meanings import cues as by_cues
-from valgraph.analytics.uses.use_ids import followed
+from valgraph.analytics.uses.use_ids import renewed_ids
 from valgraph.model.curation.article import Article
 from valgraph.model.curation.selection import THE_REST, Selection
 from valgraph.model.grammar.slots import REFLEXIVE_SLOTS, is_marker
@@ -101,7 +101,7 @@ def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFram
     """Sort a verb's uses by its article. Return `row`, `meaning`, `placed_by`, `confidence`."""
     uses = counted.uses.with_columns(USE_ID, markers_in(counted.uses["schema"]))
     labels = article.meaning_of_use | dict.fromkeys(article.unsorted, _NONE_OF_THESE)
-    moved = followed({use: article.notes.use_keys.get(use, "") for use in labels}, uses)
+    moved = renewed_ids({use: article.notes.use_keys.get(use, "") for use in labels}, uses)
     labels = {new: labels[old] for old, new in sorted(moved.items())} | labels
     label = pl.col("id").replace_strict(labels, default=None, return_dtype=pl.String)
     uses = _put(uses, label.is_not_null() & placed_by.is_null(), label, "line")
@@ -111,8 +111,8 @@ def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFram
 
     def fits(id: str, chosen: Selection) -> pl.Expr:
         if chosen.schema or chosen.idiom or chosen.source:
-            return picked(chosen, counted)
-        return picked(chosen, counted) & _within_headword(
+            return condition_for(chosen, counted)
+        return condition_for(chosen, counted) & _within_headword(
             chosen, meanings[id].is_marked(article.verb)
         )
 
@@ -133,7 +133,9 @@ def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFram
         placed = placed.update(followers.with_columns(placed_by=pl.lit("spread")), on="row")
     for rule, chosen in reversed(own):
         if chosen.source:
-            is_taken = (meaning == chosen.source) & (placed_by != "line") & picked(chosen, counted)
+            is_taken = (
+                (meaning == chosen.source) & (placed_by != "line") & condition_for(chosen, counted)
+            )
             placed = _put(placed, is_taken, pl.lit(rule.meaning), "rule")
     return placed.select("row", meaning.replace(_NONE_OF_THESE, None), placed_by, "confidence")
 

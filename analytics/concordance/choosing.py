@@ -11,7 +11,7 @@ from typing import Self, overload
 
 import polars as pl
 
-from valgraph.analytics.curate.selections import picked
+from valgraph.analytics.curate.selections import condition_for
 from valgraph.analytics.entries.examples import spans_by_row
 from valgraph.analytics.uses.fillers import filler_lines
 from valgraph.analytics.uses.signs import signs
@@ -226,7 +226,7 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
     if choice.use:
         yield USE_ID.is_in(values_in(choice.use))
     if choice.pattern:
-        yield picked(Selection(pattern=choice.pattern), counted)
+        yield condition_for(Selection(pattern=choice.pattern), counted)
 
 
 def _of_schema(schema: Schema, counted: Counted, choice: Choice) -> pl.Expr:

@@ -19,10 +19,10 @@ import numpy as np
 import polars as pl
 from isal import isal_zlib as zlib
 
-from valgraph.analytics.aggregate.protodictionary import believed
+from valgraph.analytics.aggregate.protodictionary import without_rare_frames
 from valgraph.analytics.uses.signs import FORM
 from valgraph.model.tables.fit import Knowledge
-from valgraph.model.tables.observations import PER_SLOT, hung_slots, split_slots, total
+from valgraph.model.tables.observations import PER_SLOT, noun_complements, split_slots, total
 from valgraph.model.tables.stages import PLACINGS, Counted, Observations, Placings
 from valgraph.support.lists import joined_by
 
@@ -40,7 +40,7 @@ def packed(counted: Counted, knowledge: Knowledge) -> dict[str, bytes]:
         ]
     )
     slots = joined_by(written, "row", "slots")
-    frames = believed(counted, knowledge.settings).select("row", "frame")
+    frames = without_rare_frames(counted, knowledge.settings).select("row", "frame")
     uses = counted.uses.select("row", "verb", *(n for n in PLACINGS if n not in ("frame", "slots")))
     uses = uses.join(frames, on="row", how="left").join(slots, on="row", how="left")
     line = pl.concat_str(pl.col(PLACINGS.names()).cast(pl.String).fill_null(""), separator="\t")
@@ -55,7 +55,7 @@ def unpacked(placing: bytes, verb: str, stored: Observations) -> Counted:
     """
     uses, named = placed({verb: placing}, stored)
     slots = split_slots(stored)
-    fillers = pl.concat([slots, hung_slots(slots)], how="diagonal").drop("slot", "category")
+    fillers = pl.concat([slots, noun_complements(slots)], how="diagonal").drop("slot", "category")
     fillers = fillers.with_columns(case=pl.lit(None, pl.String))
     phrases = named.join(fillers, on=["row", "position"], how="left")
     arguments = phrases.filter(pl.col("slot") != "")

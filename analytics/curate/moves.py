@@ -17,8 +17,8 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from valgraph.analytics.curate.proposals import Fields, Setting, lemma_of, slots_in
-from valgraph.analytics.curate.selections import chosen_by, picked, present
+from valgraph.analytics.curate.proposals import Fields, VerbState, lemma_of, slots_in
+from valgraph.analytics.curate.selections import chosen_by, condition_for, with_current_ids
 from valgraph.analytics.idioms.recounting import with_phrases
 from valgraph.model.curation.decisions import Action, Decision, Proposal
 from valgraph.model.curation.selection import Selection
@@ -34,20 +34,20 @@ _KEY = ["verb", "schema"]
 _CERTAIN = 1.0  # the score of a schema that is kept because a person moved uses to it
 
 
-def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
+def check(action: Action, proposal: Proposal, state: VerbState) -> Fields:
     """Check a `move` or a `misparse`, and return the fields of its decision."""
-    chosen, counted = chosen_by(proposal, setting), setting.counted()
+    chosen, counted = chosen_by(proposal, state), state.counted()
     found = {name: value for name, value in chosen._asdict().items() if value}
     if action == "misparse":
-        placers = counted.uses.filter(picked(chosen, counted))["placed_by"]
+        placers = counted.uses.filter(condition_for(chosen, counted))["placed_by"]
         if chosen.uses and placers.eq_missing("misparse").all():
             raise NoChangeError("these uses are marked as misparsed already")
         return found
-    entry = setting.entry
+    entry = state.entry
     verb = lemma_of(proposal.value) if proposal.value else entry.lemma
     if verb == entry.lemma and not proposal.target:
         raise InputError("say where the uses go: to another verb, to another schema, or both")
-    receiver = entry if verb == entry.lemma else setting.receiver(verb)
+    receiver = entry if verb == entry.lemma else state.receiver(verb)
     if proposal.target:
         headword = proposal.value or proposal.lemma
         found["target"] = key = schema_key(slots_in(proposal.target, headword, receiver))
@@ -70,7 +70,9 @@ def apply(counted: Counted, slots: ObservedSlots, nouns: Nouns, knowledge: Knowl
     """
     for move in knowledge.corrections.moves:
         own = counted.uses.filter(verb=move.lemma)
-        if len(own) and len(before := own.filter(picked(present(move, own), counted))):
+        if len(own) and len(
+            before := own.filter(condition_for(with_current_ids(move, own), counted))
+        ):
             moved = _moved(before, move, knowledge)
             phrases = _phrases(counted, slots, moved, knowledge)
             counted = with_phrases(counted, moved, phrases, nouns, knowledge)

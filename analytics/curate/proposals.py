@@ -30,7 +30,7 @@ _CHOICES_SHOWN = 8  # the most names that an error message lists
 Fields = dict[str, Any]  # some fields of a Decision, by their names
 
 
-class Setting(NamedTuple):
+class VerbState(NamedTuple):
     """The state of a verb against which a proposal is checked.
 
     Attributes:

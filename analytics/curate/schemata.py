@@ -19,7 +19,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from valgraph.analytics.aggregate.summing import compound_frames
-from valgraph.analytics.curate.proposals import Fields, Setting, listed, slots_in, text_of
+from valgraph.analytics.curate.proposals import Fields, VerbState, listed, slots_in, text_of
 from valgraph.model.curation.article import IdiomStatus
 from valgraph.model.curation.decisions import OPINIONS, SCHEMA_ACTIONS, Action, Decision, Proposal
 from valgraph.model.entries.entry import Entry
@@ -33,16 +33,16 @@ _STATUSES: dict[str, IdiomStatus] = {"accept": "accepted", "add": "added", "reje
 UNATTESTED = "the corpus does not show it"  # the `reason` of a schema or an idiom that has no uses
 
 
-def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
+def check(action: Action, proposal: Proposal, state: VerbState) -> Fields:
     """Check a comment or a decision about a schema or its frames, and return its fields."""
-    entry, found = setting.entry, Fields()
+    entry, found = state.entry, Fields()
     if action == "comment":
         found["value"] = text_of(proposal.value, "the comment")
         if not proposal.schema:
             return found
     written = slots_in(proposal.schema, proposal.lemma, entry)
     found["schema"] = key = schema_key(written)
-    if action in _STATUSES and statuses(setting.earlier).get(key) == _STATUSES[action]:
+    if action in _STATUSES and statuses(state.earlier).get(key) == _STATUSES[action]:
         raise NoChangeError(f"{key} is {_STATUSES[action]} already")
     if action == "add" and not fixed_words(key):
         return found

@@ -3,8 +3,8 @@
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.curate.proposals import Setting, listed, marker_of, slots_in
-from valgraph.analytics.uses.use_ids import followed, ids_of, keys_of
+from valgraph.analytics.curate.proposals import VerbState, listed, marker_of, slots_in
+from valgraph.analytics.uses.use_ids import ids_of, keys_of, renewed_ids
 from valgraph.model.curation.decisions import Decision, Proposal
 from valgraph.model.curation.selection import Selection
 from valgraph.model.entries.entry import Entry
@@ -18,7 +18,7 @@ from valgraph.model.tables.stages import Counted
 MAX_USES = 100_000  # the most ids of uses in one decision or article
 
 
-def chosen_by(proposal: Proposal, setting: Setting) -> Selection:
+def chosen_by(proposal: Proposal, state: VerbState) -> Selection:
     """Check which uses a proposal asks for, and return that selection in the entry's spelling.
 
     InputError is raised if it selects nothing, or has an id that is not one of the verb's uses.
@@ -31,9 +31,9 @@ def chosen_by(proposal: Proposal, setting: Setting) -> Selection:
         raise InputError("say which uses: by their ids, a schema, an idiom or a pattern")
     if len(uses) > MAX_USES:
         raise InputError(f"a decision names at most {MAX_USES:,} uses; choose them by a pattern")
-    if uses and (unknown := set(uses).difference(ids_of(setting.counted().uses))):
-        raise InputError(no_use(setting.entry, min(unknown)))
-    return spelt(given, setting.entry, proposal.lemma)
+    if uses and (unknown := set(uses).difference(ids_of(state.counted().uses))):
+        raise InputError(no_use(state.entry, min(unknown)))
+    return spelt(given, state.entry, proposal.lemma)
 
 
 def no_use(entry: Entry, use: str) -> str:
@@ -96,14 +96,14 @@ def with_use_keys(decision: Decision, uses: pl.DataFrame) -> Decision:
     return replace(decision, use_keys=own, identical=len(ids) - ids.n_unique())
 
 
-def present(decision: Decision, uses: pl.DataFrame) -> Selection:
+def with_current_ids(decision: Decision, uses: pl.DataFrame) -> Selection:
     """Return a decision's selection with the ids that its uses now have in the table `uses`."""
     named = decision.named_uses
-    new = followed(dict(zip(named, decision.use_keys, strict=False)), uses)
+    new = renewed_ids(dict(zip(named, decision.use_keys, strict=False)), uses)
     return decision.selection._replace(uses=tuple(new.get(use, use) for use in named))
 
 
-def picked(selection: Selection, counted: Counted) -> pl.Expr:
+def condition_for(selection: Selection, counted: Counted) -> pl.Expr:
     """Return a condition that is true of the uses in `counted` that fit a selection.
 
     The selection's `source` is ignored, since that depends on how the uses are sorted.

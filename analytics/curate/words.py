@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 import polars as pl
 
-from valgraph.analytics.curate.proposals import Fields, Setting, lemma_of, text_of
+from valgraph.analytics.curate.proposals import Fields, VerbState, lemma_of, text_of
 from valgraph.model.curation.decisions import (
     Action,
     Decision,
@@ -28,21 +28,21 @@ from valgraph.model.tables.stages import Counted, Evidence, JudgedVerbs, Verbs
 _MINOR_SHARE = 0.1
 
 
-def check(action: Action, proposal: Proposal, setting: Setting) -> Fields:
+def check(action: Action, proposal: Proposal, state: VerbState) -> Fields:
     """Check a `category`, a `merge-lemma` or an `admit`, and return the fields of its decision."""
-    lemma = setting.entry.lemma
+    lemma = state.entry.lemma
     if action == "category":
         category = parse_category(text_of(proposal.value, "the category"))
-        if categories(setting.earlier).get(lemma) == category:
+        if categories(state.earlier).get(lemma) == category:
             raise NoChangeError(f"{lemma} has been given the category {category} already")
         return {"value": category}
     if action == "admit":
-        if lemma not in withheld(setting.fitted("habits.verbs"), setting.earlier)["verb"]:
+        if lemma not in withheld(state.fitted("habits.verbs"), state.earlier)["verb"]:
             raise NoChangeError(f"{lemma} has an entry already")
         return {}
     if (right := lemma_of(proposal.value)) == lemma:
         raise InputError(f"{right} cannot be merged into itself")
-    return {"value": setting.receiver(right).lemma}
+    return {"value": state.receiver(right).lemma}
 
 
 def categories(decisions: Sequence[Decision]) -> dict[str, str]:
@@ -54,7 +54,7 @@ def categories(decisions: Sequence[Decision]) -> dict[str, str]:
 def recounted(
     before: Sequence[Decision],
     after: Sequence[Decision],
-    setting: Setting,
+    state: VerbState,
     corrected_with: Callable[[str], set[str]],
 ) -> set[str]:
     """Return the verbs to count again when a language's decisions go from `before` to `after`.
@@ -68,10 +68,10 @@ def recounted(
     if moved := [wrong for wrong, _ in then.items() ^ now.items()]:
         verbs.update(moved, (each.get(wrong, wrong) for wrong in moved for each in (then, now)))
         for name, other in (("surroundings.nearest", "other"), ("partners", "partner")):
-            verbs.update(setting.fitted(name).filter(pl.col(other).is_in(moved))["verb"])
+            verbs.update(state.fitted(name).filter(pl.col(other).is_in(moved))["verb"])
     for noun, category in categories(before).items() ^ categories(after).items():
         differs = pl.col("chosen").cast(pl.String).ne_missing(category) | ~pl.col("known")
-        verbs.update(setting.fitted("nouns").in_slots.filter(differs, lemma=noun)["verb"])
+        verbs.update(state.fitted("nouns").in_slots.filter(differs, lemma=noun)["verb"])
         verbs.update(corrected_with(noun))
     return verbs
 

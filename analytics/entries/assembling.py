@@ -9,11 +9,11 @@ from collections import defaultdict
 import msgspec
 import polars as pl
 
-from valgraph.analytics.aggregate.protodictionary import believed, protodictionary
+from valgraph.analytics.aggregate.protodictionary import protodictionary, without_rare_frames
 from valgraph.analytics.entries.examples import examples_of, quoted
 from valgraph.analytics.evaluate.schema_scores import agreement_with
 from valgraph.analytics.relations.alternations import Marking, alternations
-from valgraph.analytics.repair.replacing import among
+from valgraph.analytics.repair.replacing import in_rows_of
 from valgraph.analytics.uses import fillers as lexical
 from valgraph.analytics.uses.signs import signs
 from valgraph.model.counts import tidy
@@ -32,7 +32,7 @@ from valgraph.model.tables.stages import (
     Schemata,
     Verdicts,
 )
-from valgraph.model.tables.tallies import Nested, counts_by, nested, tallied
+from valgraph.model.tables.tallies import Nested, counts_by, nested, tallied, tidied
 
 _HEADS_PER_FRAME = 3  # how many of its commonest nouns a frame lists for each slot
 _ADJUNCTS_PER_SCHEMA = 4  # how many of its commonest adjuncts a schema's evidence lists
@@ -50,7 +50,7 @@ def gather(
     """
     rows, arguments, _, verdicts = counted
     counting = rows.drop_nulls("schema")
-    frames = protodictionary(believed(counted, knowledge.settings))
+    frames = protodictionary(without_rare_frames(counted, knowledge.settings))
     simple_frames, profiles = _frames(frames, counting, arguments), _profiles(arguments, around)
     heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
     fillers, log_dice, typical = _fillers(heads)
@@ -101,7 +101,7 @@ def gather(
         )
     marking = Marking(knowledge.recipient_phrases, knowledge.means)
     plain = counting.select("row", *_KEY, "count", "idiom").filter(is_plain)
-    of_plain = arguments.filter(among(plain))
+    of_plain = arguments.filter(in_rows_of(plain))
     alternating: defaultdict[str, list[Alternation]] = defaultdict(list)
     for row in alternations(plain, of_plain, marking, around.background).iter_rows(named=True):
         alternating[row["verb"]].append(msgspec.convert(row, Alternation))
@@ -208,14 +208,24 @@ def _frames(
 
 
 def _fillers(heads: pl.DataFrame) -> tuple[Nested, Nested, Nested]:
-    """Return three tables by slot: its words' counts, their logDice, and how many are typical."""
-    slots = heads.group_by(lexical.SLOT).agg("head", "count", "log_dice", pl.sum("typical"))
-    rows = slots.sort("slot").rows()
-    return (
-        nested((*row[:3], dict(zip(row[3], map(tidy, row[4]), strict=True))) for row in rows),
-        nested((*row[:3], tuple(row[5])) for row in rows),
-        nested((*row[:3], row[6]) for row in rows if row[6]),
-    )
+    """Return three tables by slot: its words' counts, their logDice, and how many are typical.
+
+    `heads` must be sorted by slot, as `fillers.fillers` gives them.
+    """
+    slots = heads.select(pl.struct(lexical.SLOT).rle()).to_series().struct.unnest()
+    words, counts = heads["head"].to_list(), tidied(heads["count"])
+    scores, is_typical = heads["log_dice"].to_list(), heads["typical"].to_list()
+    fillers: Nested = defaultdict(dict)
+    log_dice: Nested = defaultdict(dict)
+    typical: Nested = defaultdict(dict)
+    end = 0
+    for size, verb, schema, slot in slots.unnest("value").iter_rows():
+        own, key = slice(end, end := end + size), (verb, schema)
+        fillers[key][slot] = dict(zip(words[own], counts[own], strict=True))
+        log_dice[key][slot] = tuple(scores[own])
+        if number := sum(is_typical[own]):
+            typical[key][slot] = number
+    return fillers, log_dice, typical
 
 
 def _profiles(arguments: Arguments, around: Surroundings) -> Nested:

@@ -18,21 +18,21 @@ from valgraph.model.curation.decisions import (
     by_verb,
     in_force,
     merged_lemmas,
-    spellings,
+    with_merged_lemmas,
 )
 from valgraph.model.entries.entry import Entry
 from valgraph.model.tables.dictionary import SCHEMATA
 from valgraph.model.tables.fit import Corrections
 
 
-def of(decisions: Sequence[Decision], articles: Mapping[str, Article]) -> Corrections:
+def gathered(decisions: Sequence[Decision], articles: Mapping[str, Article]) -> Corrections:
     """Sort a language's `decisions` by what they correct, and add its saved `articles` by verb."""
     merged, decided = merged_lemmas(decisions), by_verb(decisions)
     accepted = [
         (lemma, key)
         for verb, own in decided.items()
         for key in schemata.accepted(own)
-        for lemma in spellings([verb], merged)
+        for lemma in with_merged_lemmas([verb], merged)
     ]
     moves = (each for each in in_force(decisions) if each.action in MOVING_ACTIONS)
     return Corrections(
@@ -53,7 +53,7 @@ def touched(corrections: Corrections) -> set[str]:
     merged = corrections.lemmas
     verbs = {*corrections.accepted["verb"], *corrections.articles, *merged}
     verbs |= {verb for each in corrections.moves for verb in (each.lemma, each.value) if verb}
-    return set(spellings({merged.get(verb, verb) for verb in verbs}, merged))
+    return set(with_merged_lemmas({merged.get(verb, verb) for verb in verbs}, merged))
 
 
 def edited(draft: Entry, corrections: Corrections) -> Entry:

@@ -24,7 +24,7 @@ from types import MappingProxyType
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.uses.use_ids import followed
+from valgraph.analytics.uses.use_ids import renewed_ids
 from valgraph.model.curation.article import Article
 from valgraph.model.entries.schemata import Example, Span
 from valgraph.model.grammar.slots import NO_SLOTS
@@ -132,7 +132,7 @@ def quoted(
     for verb in sorted(articles.keys() & set(uses["verb"].unique())):
         article, own = articles[verb], uses.filter(verb=verb).drop_nulls(["text", "meaning"])
         wanted = [one.use for each, _ in article.walk() for one in each.examples if one.use]
-        new = followed({use: article.notes.use_keys.get(use, "") for use in wanted}, own)
+        new = renewed_ids({use: article.notes.use_keys.get(use, "") for use in wanted}, own)
         rows = own.with_columns(USE_ID).filter(pl.col("id").is_in([*wanted, *new.values()]))
         rows = rows.join(frames.drop("count"), on=[*_KEY, "frame"], how="left")
         by_id = {

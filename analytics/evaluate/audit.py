@@ -40,7 +40,7 @@ Kind = Literal[
 KINDS = get_args(Kind)
 
 
-class Finding(Struct, frozen=True):
+class Disagreement(Struct, frozen=True):
     """One disagreement between the lexicon and a gold dictionary.
 
     `count` is the number of uses that show the schema, and `uses` the number of all the verb's.
@@ -71,7 +71,7 @@ def disagreements(
     gold: pl.DataFrame,
     forms: Mapping[str, Sequence[str]],
     adverbials: bool = False,
-) -> list[Finding]:
+) -> list[Disagreement]:
     """List where the entries and a gold dictionary disagree, for the verbs that both have.
 
     The findings are sorted by kind, and within each kind the most telling come first.
@@ -124,7 +124,7 @@ def _only_in_lexicon(
     fills: _Fills,
     trust: Mapping[str, float],
     adverbials: bool,
-) -> Iterator[tuple[float, Finding]]:
+) -> Iterator[tuple[float, Disagreement]]:
     """Yield a weight and a finding for each schema of an entry that the gold has not `listed`.
 
     The weight ranks the findings of one kind. `trust` is the result of `_confirmed_shares`.
@@ -145,7 +145,7 @@ def _only_in_lexicon(
 
 def _only_in_gold(
     entry: Entry, listed: set[_Compared], fills: _Fills, adverbials: bool
-) -> Iterator[tuple[float, Finding]]:
+) -> Iterator[tuple[float, Disagreement]]:
     """Yield a weight and a finding for each schema `listed` in the gold that the entry lacks."""
     kept = [_compared(each.key, adverbials) for each in entry.schemata if each.count]
     agreed = {each.key for each in listed if any(_agree(own, each, fills) for own in kept)}
@@ -209,7 +209,7 @@ def _shown(schemata: Sequence[Schema]) -> float:
     return sum(min(each.slot_counts.values(), default=each.count) for each in schemata)
 
 
-def _finding(kind: Kind, entry: Entry, key: str, schemata: Sequence[Schema]) -> Finding:
+def _finding(kind: Kind, entry: Entry, key: str, schemata: Sequence[Schema]) -> Disagreement:
     commonest_first = sorted(schemata, key=lambda each: -each.count)
     example = next((each.examples[0].text for each in commonest_first if each.examples), None)
-    return Finding(kind, entry.lemma, key, tidy(_shown(schemata)), entry.count, example)
+    return Disagreement(kind, entry.lemma, key, tidy(_shown(schemata)), entry.count, example)

@@ -23,7 +23,7 @@ from operator import itemgetter
 import polars as pl
 
 from valgraph.analytics.filter import backing, candidates, listing, matching, phrases, published
-from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, Tallies, Weighed
+from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, ScoredClauses, Tallies
 from valgraph.model.entries.reasons import Reason
 from valgraph.model.tables.fit import (
     Judgement,
@@ -129,13 +129,15 @@ def _tallied(evidence: Evidence, knowledge: Knowledge) -> tuple[Clauses, Tallies
     return clauses, phrases.tally(clauses)
 
 
-def _weighed(part: tuple[Clauses, Tallies], usual: UsualSlots, knowledge: Knowledge) -> Weighed:
+def _weighed(
+    part: tuple[Clauses, Tallies], usual: UsualSlots, knowledge: Knowledge
+) -> ScoredClauses:
     """Give each phrase of one part its probability of being an argument."""
     slots = phrases.slot_statistics(part[1], usual, knowledge.priors)
     return phrases.apply(part[0], slots, usual.heads, knowledge)
 
 
-def _by_dictionary(weighed: Weighed, knowledge: Knowledge) -> tuple[Listing, Counted]:
+def _by_dictionary(weighed: ScoredClauses, knowledge: Knowledge) -> tuple[Listing, Counted]:
     """List the schemata of the user's dictionary for one part, and count its uses for them."""
     assert knowledge.dictionary is not None
     clauses, slots, _ = weighed

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.analytics.filter.listing import judged_slots
-from valgraph.analytics.filter.phrases import Clauses, Weighed, relatives_of
+from valgraph.analytics.filter.phrases import Clauses, ScoredClauses, relatives_of
 from valgraph.model.grammar.slots import numbered
 from valgraph.model.tables.fit import Usual, UsualCandidates
 from valgraph.model.tables.observations import row_hash, total
@@ -97,13 +97,13 @@ def _key(names: tuple[str, ...]) -> str:
 class Subsets(NamedTuple):
     """One part's clauses, with the counts of their candidates and the statistics of their slots."""
 
-    weighed: Weighed
+    weighed: ScoredClauses
     counts: pl.DataFrame  # a row for each `lexeme` and set of `complements`
     lexemes: pl.DataFrame  # each lexeme's `uses`, and their share of its verb's
     slots: pl.DataFrame  # the result of `judged_slots`
 
 
-def subsets_of(weighed: Weighed) -> Subsets:
+def subsets_of(weighed: ScoredClauses) -> Subsets:
     """Find and count the candidates in one part's clauses."""
     shaped = _by_shape(weighed.clauses)
     subsets = shaped.join(_subset_table(shaped["shape"].unique()), on="shape")

@@ -17,7 +17,7 @@ import polars as pl
 from scipy.special import expit
 
 from valgraph.analytics.filter.boosting import BoostedTrees
-from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, Weighed
+from valgraph.analytics.filter.phrases import IS_MARKER, Clauses, ScoredClauses
 from valgraph.model.entries.reasons import Reason
 from valgraph.model.grammar.slots import NO_SLOTS
 from valgraph.model.tables.fit import Knowledge
@@ -80,7 +80,7 @@ _KEY = ["lexeme", "complements"]
 _SLOTS = pl.col("complements").str.extract_all(r"\S+")
 
 
-def judged_slots(weighed: Weighed) -> pl.DataFrame:
+def judged_slots(weighed: ScoredClauses) -> pl.DataFrame:
     """Return the statistics of each lexeme's slots, with averages over their phrases added.
 
     `argument` is the mean probability of being an argument, and `is_solo` the share of phrases that

@@ -50,7 +50,7 @@ SORTS = {
 }
 _SHARES = (*SORTS, "pronoun")
 # The value that the trees get for a sort, a share or any other feature that is unknown.
-NO_SORT = -1.0
+UNKNOWN_FEATURE = -1.0
 # A slot's rate with other lexemes is smoothed by this many imaginary uses,
 _PRIOR_USES = 200
 # of which this share have the slot.
@@ -176,7 +176,7 @@ def tally(clauses: Clauses) -> Tallies:
 
     sums = {sort: total(count * pl.col(sort)) for sort in _SHARES}
     known = {sort: total(count * pl.col(sort).is_not_null()) for sort in _SHARES}
-    shares = [(sums[s] / known[s]).fill_nan(NO_SORT).alias(f"{s}_share") for s in _SHARES]
+    shares = [(sums[s] / known[s]).fill_nan(UNKNOWN_FEATURE).alias(f"{s}_share") for s in _SHARES]
     pairs = lines.group_by("lexeme", "name").agg(
         *shares,
         seen=total(count * (slot == pl.col("form"))).clip(1e-6),
@@ -229,7 +229,7 @@ def fit(tallies: Tallies, partners: Partners) -> UsualSlots:
         pl.first("anywhere"), choosiness=total(surplus) / total("seen")
     )
     shares = sorts.group_by("name").agg(
-        (total(sort) / total(f"{sort}_known")).fill_nan(NO_SORT).alias(f"slot_{sort}_share")
+        (total(sort) / total(f"{sort}_known")).fill_nan(UNKNOWN_FEATURE).alias(f"slot_{sort}_share")
         for sort in _SHARES
     )
     relatives = relatives_of(lexemes, partners)
@@ -251,7 +251,7 @@ def fit(tallies: Tallies, partners: Partners) -> UsualSlots:
     )
 
 
-class Weighed(NamedTuple):
+class ScoredClauses(NamedTuple):
     """Clauses whose phrases have their probability, `argument`, and the statistics that gave it."""
 
     clauses: Clauses
@@ -261,7 +261,7 @@ class Weighed(NamedTuple):
 
 def apply(
     clauses: Clauses, slots: SlotStatistics, heads: HeadStatistics, knowledge: Knowledge
-) -> Weighed:
+) -> ScoredClauses:
     """Give each phrase its probability of being an argument, in the column `argument`.
 
     It is 1 for a phrase that cannot be an adjunct, and 0 for an oblique one whose slot was never
@@ -277,7 +277,7 @@ def apply(
     chances = features.select("row", "position", argument=chance)
     phrases = clauses.phrases.drop("argument").join(chances, on=["row", "position"], how="left")
     phrases = phrases.with_columns(pl.col("argument").fill_null((~IS_OBLIQUE).cast(pl.Float64)))
-    return Weighed(clauses._replace(phrases=phrases), slots, heads)
+    return ScoredClauses(clauses._replace(phrases=phrases), slots, heads)
 
 
 def _with_uses(pairs: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
@@ -319,7 +319,7 @@ def slot_statistics(tallies: Tallies, usual: UsualSlots, priors: Priors) -> Slot
     size = usual.size.item()
     table = _left_joined(_with_uses(tallies.pairs, tallies.lexemes), usual.slots, "name")
     table = _with_expected(table, size).with_columns(
-        pl.col("^slot_.*_share$").fill_null(NO_SORT),
+        pl.col("^slot_.*_share$").fill_null(UNKNOWN_FEATURE),
         pl.col("choosiness").fill_null(0),
         rate=seen / pl.col("uses"),
     )
@@ -365,7 +365,9 @@ def _with_priors(table: pl.DataFrame, priors: Priors) -> pl.DataFrame:
     prior = (marked.fill_null(0) + 2 * pl.col("slot_prior")) / (labelled.fill_null(0) + 2)
     return (
         _left_joined(_left_joined(table, general, "name"), priors, "lexeme", "name")
-        .with_columns(pl.col("slot_prior").fill_null(NO_SORT), prior=prior.fill_null(NO_SORT))
+        .with_columns(
+            pl.col("slot_prior").fill_null(UNKNOWN_FEATURE), prior=prior.fill_null(UNKNOWN_FEATURE)
+        )
         .drop("labelled", "arguments")
     )
 
@@ -382,7 +384,7 @@ def _with_alias_statistics(table: pl.DataFrame) -> pl.DataFrame:
         _left_joined(table, whole, "lexeme", "alias")
         .with_columns(
             pl.col("alias_lift").fill_null(-9),
-            alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(NO_SORT),
+            alias_share=(pl.col("as_alias") / pl.col("alias_phrases")).fill_null(UNKNOWN_FEATURE),
             adverbial_kind=pl.coalesce("alias", name).replace_strict(
                 {"xp:dur": 1, "xp:locat": 2, "xp:abl": 3, "xp:adl": 4, "xp:perl": 5}, default=0
             ),
@@ -472,6 +474,7 @@ def phrase_features(phrases: Phrases, slots: SlotStatistics, heads: HeadStatisti
         .join(slots, on=["lexeme", "name"])
         .join(heads, on=["name", "head"], how="left")
         .with_columns(
-            pl.col(*SORTS, "head_lexemes", "head_spread").fill_null(NO_SORT), repeated=slot != name
+            pl.col(*SORTS, "head_lexemes", "head_spread").fill_null(UNKNOWN_FEATURE),
+            repeated=slot != name,
         )
     )

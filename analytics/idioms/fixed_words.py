@@ -12,7 +12,7 @@ the negation or the quantity that explains the genitive, as in "nie mógł dać 
 import polars as pl
 
 from valgraph.model.grammar.slots import REFLEXIVE_SLOTS
-from valgraph.model.tables.observations import hung_slots
+from valgraph.model.tables.observations import noun_complements
 from valgraph.model.tables.stages import Counted
 
 IDIOM = ["verb", "idiom"]
@@ -73,7 +73,7 @@ def with_noun_complements(phrases: pl.DataFrame, nouns: pl.DataFrame) -> pl.Data
     In *brać udział w rozmowie*, a parser may hang *w rozmowie* on *udział*. Such a complement has a
     `position` of MAX_SLOTS or more.
     """
-    hung = hung_slots(nouns, "verb", "count").rename({"slot": "observed_as"})
+    hung = noun_complements(nouns, "verb", "count").rename({"slot": "observed_as"})
     return pl.concat([phrases, hung.with_columns(NAME, is_given=False)], how="diagonal")
 
 

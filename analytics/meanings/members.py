@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import polars as pl
 from msgspec.structs import replace
 
-from valgraph.analytics.aggregate.protodictionary import believed
+from valgraph.analytics.aggregate.protodictionary import without_rare_frames
 from valgraph.analytics.meanings import lexical_sets
 from valgraph.analytics.meanings.labelling import labelled
 from valgraph.analytics.uses import fillers as lexical
@@ -87,7 +87,9 @@ def _shares(counted: Counted, words: WordTotals, knowledge: Knowledge) -> Nested
 
     Frames, slots and fillers are counted only for a schema that several meanings share.
     """
-    uses = believed(counted, knowledge.settings).join(counted.uses["row", "meaning"], on="row")
+    uses = without_rare_frames(counted, knowledge.settings).join(
+        counted.uses["row", "meaning"], on="row"
+    )
     is_divided = pl.col("meaning").n_unique().over("verb", "schema") > 1
     divided = uses.filter(is_divided).drop_nulls("meaning")
     arguments = counted.arguments.join(divided.select("row", "meaning"), on="row")

@@ -11,7 +11,7 @@ A use follows its best meaning if the score is high. It also follows if it *is b
 seed of that meaning has the same noun in the same slot:
 
 >>> best = pl.DataFrame({"row": [0, 1, 2], "score": [0.8, 0.3, 0.3]})
->>> clear(best.with_columns(is_bound=pl.col("row") == 2))["row"].to_list()
+>>> good_enough(best.with_columns(is_bound=pl.col("row") == 2))["row"].to_list()
 [0, 2]
 
 A use that is not stored, as in a text being annotated, can follow but teaches nothing.
@@ -73,10 +73,10 @@ def spread(
     the seeds of that idiom, and only if they agree. The meaning "", which stands for "none of
     these", competes like any other.
     """
-    return clear(guesses(counted, seeds, fit, vectors)).select("row", "meaning", "confidence")
+    return good_enough(guesses(counted, seeds, fit, vectors)).select("row", "meaning", "confidence")
 
 
-def clear(guessed: pl.DataFrame, least: float = LEAST_SCORE) -> pl.DataFrame:
+def good_enough(guessed: pl.DataFrame, least: float = LEAST_SCORE) -> pl.DataFrame:
     """Keep the `guesses` that are good enough to follow: those that are bound or score `least`."""
     return guessed.filter(pl.col("is_bound") | (pl.col("score") >= least))
 

@@ -171,12 +171,12 @@ def in_words(citing: Citing, slot: str, categories: Categories, is_negated: bool
     preposition = _spaced(parts.word or "") if parts.kind.startswith("prep") else ""
     if not parts.is_typed:
         return f"{preposition} {found[0]}".strip()
-    living, lifeless = kinds(slot, categories)
+    living, lifeless = somebody_or_something(slot, categories)
     words = [found[0]] * living + [found[-1]] * lifeless
     return f"{preposition} {'/'.join(dict.fromkeys(words))}".strip()
 
 
-def kinds(slot: str, categories: Categories) -> tuple[bool, bool]:
+def somebody_or_something(slot: str, categories: Categories) -> tuple[bool, bool]:
     """Tell whether a slot with these categories is cited as "somebody", and as "something"."""
     beings = _share_of_beings(categories)
     if beings is None:

@@ -137,15 +137,15 @@ def layout_of(uses: Uses) -> Layout:
     least = _LEAST_USES if uses.size >= _SMALL_MEANING else uses.size / 2
 
     def is_usual(slot: str) -> bool:
-        name, noun = names[slot], _noun_of(slot)
-        if noun and noun in slots and is_usual(noun):  # "o tym, że…" is right where "o czymś" is
-            return True
+        name = names[slot]
         is_common = sizes[name] >= _MANY_USES and name not in uses.places.values()
         is_sure = is_common or name.startswith("sentp")
         is_rare = sizes[name] < least or shares[name] < (_RARE_IF_SURE if is_sure else _RARE)
         return not (slot in free or is_rare)
 
-    names = {slot: name for slot, name in names.items() if slot in wanted or is_usual(slot)}
+    usual = set(filter(is_usual, names))
+    # "o tym, że…" is right wherever "o czymś" is.
+    names = {s: n for s, n in names.items() if s in wanted or s in usual or _noun_of(s) in usual}
     own = sorted({*names.values()}, key=lambda name: (-sizes[name], name))
     known = {name: slots[name] for name in own if name in slots}
     return Layout(names, {name: name for name in own} | _leaders(known, uses.excludes), free)

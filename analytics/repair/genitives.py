@@ -16,7 +16,7 @@ genitives as accusatives gets its negated genitives back.
 import polars as pl
 
 from valgraph.analytics.repair.reflexives import MARKER
-from valgraph.analytics.repair.replacing import among, corrected
+from valgraph.analytics.repair.replacing import corrected, in_rows_of
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Evidence, Verbs
 
@@ -56,8 +56,8 @@ def apply(evidence: Evidence, verbs: Verbs) -> Evidence:
         ~pl.col("schema").str.contains("np:gen|np:acc#"),
     )
     is_restored = (pl.col("slot") == "np:acc") & pl.col("case").eq_missing("gen")
-    rows = slots.filter(among(negated), is_restored)
-    restored = slots.filter(among(rows)).with_columns(
+    rows = slots.filter(in_rows_of(negated), is_restored)
+    restored = slots.filter(in_rows_of(rows)).with_columns(
         slot=pl.when(is_restored).then(pl.lit("np:gen")).otherwise("slot"),
         case=pl.when(~is_restored).then("case"),
     )

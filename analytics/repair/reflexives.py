@@ -17,7 +17,7 @@ Only uses with a `voice` are judged. A table that lacks it was not made by our r
 import polars as pl
 from scipy.special import bdtrc
 
-from valgraph.analytics.repair.replacing import among, corrected
+from valgraph.analytics.repair.replacing import corrected, in_rows_of
 from valgraph.model.grammar.slots import MAX_SLOTS, OBJECT_SLOTS, REFLEXIVE_SLOTS, SUBJECT_SLOTS
 from valgraph.model.tables.observations import total
 from valgraph.model.tables.stages import Evidence, Markers, ObservedSlots
@@ -90,7 +90,7 @@ def _with_real_rare_lexeme(uses: pl.DataFrame, slots: ObservedSlots) -> pl.DataF
     sides = {"rare": total(count * is_rare), "usual": total(count * ~is_rare)}
     sizes = uses.group_by("verb", "marker").agg(**{f"{s}_uses": n for s, n in sides.items()})
     # Objects go under one name, because a marker changes how a genitive is read.
-    named = slots.filter(among(uses), ~_IS_MARKER, ~_SLOT.is_in(SUBJECT_SLOTS)).select(
+    named = slots.filter(in_rows_of(uses), ~_IS_MARKER, ~_SLOT.is_in(SUBJECT_SLOTS)).select(
         "row", slot=pl.when(_IS_OBJECT).then(pl.lit("np:obj")).otherwise("slot")
     )
     seen = named.unique().join(uses, on="row").group_by("verb", "slot").agg(**sides)
@@ -131,12 +131,12 @@ def apply(evidence: Evidence, markers: Markers) -> Evidence:
         MARKER.is_null() != pl.col("marker").is_null(),
         pl.col("schema").str.count_matches(" ") + 1 < MAX_SLOTS,
     )
-    slots = evidence.slots.filter(among(wrong)).join(wrong, on="row")
+    slots = evidence.slots.filter(in_rows_of(wrong)).join(wrong, on="row")
     # A passive that names its agent is a true passive, and gets no marker.
     agents = slots.filter(
         _SLOT.is_in(SUBJECT_SLOTS), pl.col("kind") != "implied", voice="passive"
     ).drop_nulls("marker")
-    wrong, slots = wrong.filter(~among(agents)), slots.filter(~among(agents))
+    wrong, slots = wrong.filter(~in_rows_of(agents)), slots.filter(~in_rows_of(agents))
     added = wrong.drop_nulls("marker").select(
         "row",
         slot="marker",

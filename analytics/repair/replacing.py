@@ -7,7 +7,7 @@ from valgraph.model.tables.observations import join_slots
 from valgraph.model.tables.stages import Evidence, ObservedSlots
 
 
-def among(rows: pl.DataFrame) -> pl.Expr:
+def in_rows_of(rows: pl.DataFrame) -> pl.Expr:
     """Return an expression that is true where the column `row` has a value that `rows` has."""
     return pl.col("row").is_in(rows["row"].implode())
 
@@ -24,5 +24,7 @@ def corrected(evidence: Evidence, rows: pl.DataFrame, slots: ObservedSlots) -> E
         .join(join_slots(slots.select("row", "slot").sort("row", "slot")), on="row", how="left")
         .with_columns(pl.col("schema").fill_null(NO_SLOTS))
     )
-    every = pl.concat([evidence.slots.filter(~among(rows)), slots.select(evidence.slots.columns)])
+    every = pl.concat(
+        [evidence.slots.filter(~in_rows_of(rows)), slots.select(evidence.slots.columns)]
+    )
     return Evidence(evidence.uses.update(schemata, on="row"), every)

@@ -21,7 +21,7 @@ import numpy as np
 import polars as pl
 
 from valgraph.analytics.repair.reflexives import MARKER
-from valgraph.analytics.repair.replacing import among, corrected
+from valgraph.analytics.repair.replacing import corrected, in_rows_of
 from valgraph.analytics.repair.rivals import expected_counts
 from valgraph.model.tables.observations import SEPARATOR, total
 from valgraph.model.tables.stages import CasePreferences, Evidence, FormCases
@@ -192,7 +192,7 @@ def _contests_of_bare_nouns(evidence: Evidence, forms: FormCases) -> pl.DataFram
     taking_part = {
         "gen": (_SLOT != "np:nom") & (has_accusative != pl.col("has_genitive")),
         "nom": pl.when(has_accusative)
-        .then((_SLOT == "np:acc") & among(vacant))
+        .then((_SLOT == "np:acc") & in_rows_of(vacant))
         .otherwise(_SLOT == "np:nom"),
     }
     return pl.concat(
@@ -273,7 +273,7 @@ def apply(evidence: Evidence, forms: FormCases, preferences: CasePreferences) ->
     )
     winner = pl.col("winner")
     slots = (
-        evidence.slots.filter(among(winners))
+        evidence.slots.filter(in_rows_of(winners))
         # If an object becomes the subject, the implied subject is dropped.
         .join(winners.select("row", slot=winner), on=["row", "slot"], how="anti")
         .join(winners, on=["row", "position"], how="left")

@@ -86,13 +86,13 @@ class Grounding:
         A draft is replaced. A suggested article may gain meanings and labels, and a person's
         article only labels.
         """
-        is_persons = article.is_persons
+        is_by_person = article.is_by_person
         if article.status == "draft":
             article = self._unseen_idioms(article)
         for said, lines in self._with_lines():
             if said.id in article.by_id:
                 article = commands.labelled(article, said.id, [each.id for each in lines])
-            elif is_persons:
+            elif is_by_person:
                 self.missing.append(f"{_title(said)}: {said.definition[:300]} ({_cited(lines)})")
             else:
                 article = self._with_meaning(article, said, lines)
@@ -100,13 +100,13 @@ class Grounding:
         labelled = set(article.labelled)
         left = {number: line.id for number, line in self._lines.items() if line.id not in labelled}
         self.tally["labelled"] = len(self._lines) - len(left)
-        if not (self.tally["labelled"] or is_persons or article.status == "suggested"):
+        if not (self.tally["labelled"] or is_by_person or article.status == "suggested"):
             raise InputError("the answer gives no line a meaning")
         judged = dict.fromkeys(self._answer.unclear, "unclear")
         judged |= dict.fromkeys(self._answer.misparsed, "misparsed")
         self.tally.update(judged.get(number, "left out") for number in left)
         article = article.noting(passed_over=(*article.notes.passed_over, *left.values()))
-        if is_persons:
+        if is_by_person:
             asked = {line.id for line in self._lines.values()}
             own = {use: id for id, m in article.by_id.items() for use in asked.intersection(m.uses)}
             return article.noting(guessed=article.notes.guessed | dict(sorted(own.items())))

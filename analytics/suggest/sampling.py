@@ -28,7 +28,7 @@ def sample(entry: Entry, article: Article, every: Sequence[Line], size: int) -> 
         each.id: each
         for each in every
         if each.id not in done and each.placed_by != "misparse"
-        if not article.is_persons or (each.schema and not each.meaning)
+        if not article.is_by_person or (each.schema and not each.meaning)
     }
     # Unsorted lines come first, since those gain most by a label. A draft has none.
     ordered = sorted(lines.values(), key=lambda each: not (each.schema and not each.meaning))

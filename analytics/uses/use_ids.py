@@ -23,7 +23,7 @@ def keys_of(ids: list[str], uses: pl.DataFrame) -> dict[str, str]:
     return {use: key for use, key in zip(ids_of(named), use_keys(named), strict=True) if key}
 
 
-def followed(keys: Mapping[str, str], uses: pl.DataFrame) -> dict[str, str]:
+def renewed_ids(keys: Mapping[str, str], uses: pl.DataFrame) -> dict[str, str]:
     """Find uses again whose ids have changed, and return the new id for each old one.
 
     `keys` has the key of each old id. An id that is still among the `uses` is left out, and so is

@@ -9,7 +9,7 @@ The stage comes first, so that any other can use the partners.
 >>> knowledge = SimpleNamespace(verb_list=pl.DataFrame({"verb": ["pić"], "aspect": "imp"}))
 >>> seen = {"verb": ["pić", "cać"], "count": [9.0, 1.0], "imp": 0, "perf": 0, "is_given": False}
 >>> tallied = Tally(pl.DataFrame(seen), pl.DataFrame())
->>> judged(tallied, spelling(tallied, knowledge), knowledge)["verb", "doubtful"].rows()
+>>> judged(tallied, unlisted_verb_pattern(tallied, knowledge), knowledge)["verb", "doubtful"].rows()
 [('cać', True), ('pić', False)]
 """
 
@@ -69,7 +69,7 @@ def tally(observed: Observations) -> Tally:
     )
 
 
-def spelling(tallied: Tally, knowledge: Knowledge) -> Spelling:
+def unlisted_verb_pattern(tallied: Tally, knowledge: Knowledge) -> Spelling:
     """Return the regular expression that an unlisted lemma must match to be taken for a verb.
 
     If the language's list of verbs covers at least half of the uses, no lemma matches. Otherwise,
@@ -92,8 +92,9 @@ def judged(tallied: Tally, usual: Spelling, knowledge: Knowledge) -> JudgedVerbs
     """Return each lemma with its `aspect`, its `count`, and whether it is `doubtful`.
 
     A lemma is doubtful if it is not in the language's list and does not match `usual`, which
-    `spelling` gives. A lemma that a counts table names is never doubtful, since the user has
-    vouched for it. The aspect comes from the list, or else from a clear majority of the tags.
+    `unlisted_verb_pattern` gives. A lemma that a counts table names is never doubtful, since the
+    user has vouched for it. The aspect comes from the list, or else from a clear majority of the
+    tags.
     """
     listed = knowledge.verb_list.select("verb", "aspect", is_listed=True)
     votes = _CLEAR_MAJORITY * (pl.col("imp") + pl.col("perf"))
@@ -118,7 +119,9 @@ def with_own_aspect(counted: Counted, listed: VerbList) -> Counted:
     return counted._replace(uses=uses.with_columns(aspect=pl.coalesce("own", "aspect")).drop("own"))
 
 
-def described(entries: list[Entry], headwords: Headwords, knowledge: Knowledge) -> list[Entry]:
+def with_aspect_and_partners(
+    entries: list[Entry], headwords: Headwords, knowledge: Knowledge
+) -> list[Entry]:
     """Return the entries with their aspect and partners filled in.
 
     Merging lemmas can make an entry for a verb that the corpus never had. Its aspect comes from the

@@ -128,7 +128,7 @@ class Dialogs {
     this.show({
       title: `Ask ${model}`,
       action: "Send the lines",
-      isReady: () => values.answer && !values.answer.refusal && !values.answer.isIdle,
+      isReady: () => values.answer && !values.answer.refusal && !values.answer.hasNoLines,
       body: () => [h("p", {}, `${what} Undo takes it back.`), h("p", { class: "vg-note", role: "status" }, told())],
       submit: () => editor.suggest(),
     }, values);

@@ -12,7 +12,7 @@ import msgspec
 import streamlit as st
 
 from valgraph.dashboard.editor import components, suggesting
-from valgraph.dashboard.widgets import common, control_names, desk
+from valgraph.dashboard.widgets import common, control_names, decision_requests
 from valgraph.model.curation.article import ArticlePattern
 from valgraph.model.curation.edits import Edit, LinesConflictError
 from valgraph.model.errors import ConflictError, InputError, NoChangeError, ValgraphError
@@ -84,9 +84,9 @@ def answer_message() -> None:
             answer = tab.answers[message.id]
     components.sender(
         key=_KEY,
-        data={"answer": answer, "name": desk.name()},
+        data={"answer": answer, "name": decision_requests.name()},
         on_message_change=lambda: None,
-        on_name_change=lambda: desk.set_name(st.session_state[_KEY]["name"]),
+        on_name_change=lambda: decision_requests.set_name(st.session_state[_KEY]["name"]),
     )
 
 

@@ -37,7 +37,7 @@ def answer(asked: Step) -> dict[str, Any]:
     """Carry out a step, and return the answer for the browser.
 
     A model takes minutes, so a thread waits for it. Meanwhile the answer is `isRunning`, and the
-    browser keeps asking. `isIdle` says that the verb has no line left to ask about.
+    browser keeps asking. `hasNoLines` says that the verb has no line left to ask about.
     """
     if not ASKING:
         raise InputError("this dashboard was started without a --model")
@@ -49,7 +49,7 @@ def answer(asked: Step) -> dict[str, Any]:
     if asked.step == "announce":
         told: list[str] = []
         skipped = lexicon.suggest(asked.verb, asked.lang, dry_run=True, tell=told.append, **given)
-        return {"told": [each.told for each in skipped] or told, "isIdle": bool(skipped)}
+        return {"told": [each.told for each in skipped] or told, "hasNoLines": bool(skipped)}
     if asked.step == "send" and (word not in _running or _running[word].done()):
         _running[word] = _pool.submit(lexicon.suggest, asked.verb, asked.lang, **given)
     if word in _running and not _running[word].done():

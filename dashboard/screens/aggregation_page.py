@@ -4,7 +4,7 @@ from typing import get_args
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import choosing, common, graphs
+from valgraph.dashboard.widgets import address_fields, common, graphs
 from valgraph.model.entries.entry import Entry
 from valgraph.model.loading.settings import MethodName
 from valgraph.views import markup
@@ -42,13 +42,13 @@ def _tree(entry: Entry) -> None:
     own = (schema.key for schema in entry.all_schemata if schema.frames and word.has(schema))
     stored, methods = common.lexicon().settings()[entry.lang], get_args(MethodName)
     with st.container(horizontal=True, gap="medium"):
-        key = choosing.one_of("Schema", "schema", keys, next(own, None))
+        key = address_fields.one_of("Schema", "schema", keys, next(own, None))
         method = st.segmented_control(
             "Method",
             methods,
             default=stored.method,
             required=True,
-            key=choosing.following("method", stored.method, methods.__contains__),
+            key=address_fields.following("method", stored.method, methods.__contains__),
             bind="query-params",
         )
         rho = percentile = None
@@ -75,7 +75,7 @@ def _slider(label: str, name: str, stored: float, largest: float, step: float) -
 
     It stands at `stored`, the language's own setting, until the visitor moves it.
     """
-    key = choosing.following(name, float(stored), lambda value: value <= largest)
+    key = address_fields.following(name, float(stored), lambda value: value <= largest)
     return st.slider(label, 0.0, float(largest), float(stored), step, key=key, bind="query-params")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from msgspec.structs import asdict
 
-from valgraph.dashboard.widgets import choosing, common
+from valgraph.dashboard.widgets import address_fields, common
 from valgraph.model.entries import headwords
 from valgraph.model.entries.comparison import Difference
 from valgraph.support.limits import MIN_USES
@@ -64,7 +64,7 @@ def _sources(lang: str) -> None:
         common.say("This language has one source. Load another to compare them.")
         return
     with st.container(horizontal=True):
-        first, second = choosing.two_of("Source", ("first", "second"), names)
+        first, second = address_fields.two_of("Source", ("first", "second"), names)
         verb, least = _which_verbs()
     found = common.lexicon().compare_sources(first, second, verb=verb, min_uses=least)
     _show_verbs(found, first, second, lang, verb)
@@ -76,8 +76,8 @@ def _documents(lang: str) -> None:
         common.say("No field of this language's documents, such as author or date, has two values.")
         return
     with st.container(horizontal=True):
-        field = choosing.one_of("Field", "field", fields)
-        first, second = choosing.two_of("Value", ("one", "other"), fields[field])
+        field = address_fields.one_of("Field", "field", fields)
+        first, second = address_fields.two_of("Value", ("one", "other"), fields[field])
         verb, least = _which_verbs()
     found = common.lexicon().compare_documents(
         field, first, second, lang, verb=verb, min_uses=least

@@ -8,7 +8,7 @@ import secrets
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import choosing, common
+from valgraph.dashboard.widgets import address_fields, common
 from valgraph.model.entries.entry import Entry
 from valgraph.model.search.lines import Choice, schemata_in
 from valgraph.views import citations, line_markup, markup
@@ -45,7 +45,7 @@ def page() -> None:
     if not common.MAY_CHANGE:
         choice |= {"order": None, "seed": None}
     found = common.lexicon().concordance(verb, None, entry.lang, **choice)
-    number, pages = choosing.page_of(len(found) if common.MAY_CHANGE else 1, PAGE_LINES)
+    number, pages = address_fields.page_of(len(found) if common.MAY_CHANGE else 1, PAGE_LINES)
     lines = found[(number - 1) * PAGE_LINES : number * PAGE_LINES]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(markup.heading(2, common.verb_link(entry.lang, verb), counted(len(found), "line")))
@@ -69,7 +69,7 @@ def page() -> None:
         or "<p></p>"
     )
     if pages > 1:
-        choosing.paging(number, pages)
+        address_fields.paging(number, pages)
 
 
 def _filters(entry: Entry) -> None:
@@ -79,30 +79,32 @@ def _filters(entry: Entry) -> None:
     sources = (each.name for each in common.lexicon().sources() if each.lang == entry.lang)
     chosen = any(map(st.query_params.get, Choice.__struct_fields__))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choosing.pick(
-            "Schema", "schema", choosing.named(each.key for each in entry.all_schemata), 320
+        address_fields.pick(
+            "Schema", "schema", address_fields.named(each.key for each in entry.all_schemata), 320
         )
-        choosing.pick("Meaning", "meaning", meanings, 240)
+        address_fields.pick("Meaning", "meaning", meanings, 240)
         if entry.idioms:
-            choosing.pick("Idiom", "idiom", {each.key: each.label for each in entry.idioms}, 240)
-        choosing.pick(
-            "Slot", "slot", choosing.named(slot for each in schemata for slot in each.slots)
+            address_fields.pick(
+                "Idiom", "idiom", {each.key: each.label for each in entry.idioms}, 240
+            )
+        address_fields.pick(
+            "Slot", "slot", address_fields.named(slot for each in schemata for slot in each.slots)
         )
-        choosing.type_in("Filler", "filler")
-        choosing.pick(
+        address_fields.type_in("Filler", "filler")
+        address_fields.pick(
             "Evidence",
             "evidence",
-            choosing.named(sign for each in schemata for sign in each.evidence),
+            address_fields.named(sign for each in schemata for sign in each.evidence),
         )
-        choosing.pick("Source", "source", choosing.named(sources))
-        choosing.type_in("Document", "document")
-        choosing.type_in("Text", "text")
+        address_fields.pick("Source", "source", address_fields.named(sources))
+        address_fields.type_in("Document", "document")
+        address_fields.type_in("Text", "text")
         if common.MAY_CHANGE:
-            choosing.pick("Order", "order", _ORDERS, empty=_ORDERS["best"])
+            address_fields.pick("Order", "order", _ORDERS, empty=_ORDERS["best"])
             if st.query_params.get("order") == "random":
                 st.button(
                     "Another sample",
-                    on_click=lambda: choosing.choose("seed", secrets.randbelow(10**6)),
+                    on_click=lambda: address_fields.choose("seed", secrets.randbelow(10**6)),
                 )
         st.button("All lines", on_click=_choose_all, disabled=not chosen)
         given = {label: st.query_params.get(name) for name, label in _LINKED.items()}
@@ -112,4 +114,4 @@ def _filters(entry: Entry) -> None:
 
 def _choose_all() -> None:
     """Remove all the filters from the address."""
-    choosing.drop([*Choice.__struct_fields__, "page"])
+    address_fields.drop([*Choice.__struct_fields__, "page"])

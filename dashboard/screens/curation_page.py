@@ -10,7 +10,7 @@ import streamlit as st
 from msgspec.structs import asdict
 from streamlit.typing import UploadedFile
 
-from valgraph.dashboard.widgets import common, desk, uploads
+from valgraph.dashboard.widgets import common, decision_requests, uploads
 from valgraph.model.curation.decisions import Decision, about, undone_by
 from valgraph.model.entries.entry import Entry, blank
 from valgraph.model.grammar.slots import parse_headword, without_accents
@@ -24,11 +24,11 @@ _STATES = _IN_FORCE, _RESTING, _UNDONE = "in force", "resting", "undone"
 
 def page() -> None:
     """Draw the Curation page: the worklist, the doubtful lemmas and the history of decisions."""
-    desk.handle_request()
+    decision_requests.handle_request()
     with st.container(horizontal=True, vertical_alignment="center"):
         if not (lang := common.pick_language()):
             return
-        desk.signature()
+        decision_requests.signature()
     if not common.MAY_CHANGE:
         common.say("Curating is off here. “valgraph dashboard --changes” turns it on.")
 
@@ -41,7 +41,9 @@ def page() -> None:
             st.caption("With the columns of the history; only action and lemma are required.")
             upload = st.file_uploader("Table of decisions")
             if upload:
-                desk.button("Apply them", f"apply {upload.file_id}", partial(_apply, upload, lang))
+                decision_requests.button(
+                    "Apply them", f"apply {upload.file_id}", partial(_apply, upload, lang)
+                )
 
 
 def worklist(lang: str) -> None:
@@ -100,8 +102,10 @@ def _judge(lang: str, action: str) -> None:
     Such a lemma has no entry, so the decision is checked against a blank one.
     """
     lemma, right = st.session_state["doubtful lemma"], st.session_state["right lemma"]
-    deciding = desk.deciding(blank(lang, lemma), action, value=right if action != "admit" else None)
-    desk.request(deciding if lemma else lambda _: "Choose a doubtful lemma first.")
+    deciding = decision_requests.deciding(
+        blank(lang, lemma), action, value=right if action != "admit" else None
+    )
+    decision_requests.request(deciding if lemma else lambda _: "Choose a doubtful lemma first.")
 
 
 def _apply(upload: UploadedFile, lang: str, who: str) -> str:
@@ -192,8 +196,10 @@ def _undo(decisions: Sequence[Decision]) -> None:
         numbers = re.findall("[0-9]+", typed)[:1]
         if found := next((each for each in decisions if [str(each.number)] == numbers), None):
             seen = common.stored_entry(found.lang, found.lemma)
-            undoing = desk.deciding(seen, "undo", value=found.number)
-            desk.button("Undo it", f"undo listed {found.number} {seen.revision}", undoing)
+            undoing = decision_requests.deciding(seen, "undo", value=found.number)
+            decision_requests.button(
+                "Undo it", f"undo listed {found.number} {seen.revision}", undoing
+            )
             st.html(markup.quiet(f"{found.summary}, by {found.who}"))
         elif typed:
             st.html(markup.quiet("No decision in force has this number here."))

@@ -11,7 +11,7 @@ import streamlit as st
 
 from valgraph.dashboard.editor import components, suggesting
 from valgraph.dashboard.screens import curation_page
-from valgraph.dashboard.widgets import choosing, common
+from valgraph.dashboard.widgets import address_fields, common
 from valgraph.model.entries import headwords
 from valgraph.model.entries.entry import Entry
 from valgraph.model.errors import InputError, NotFoundError
@@ -88,7 +88,7 @@ def _lines(entry: Entry, headword: str) -> dict[str, Any]:
     Their order is remembered in the session, so that they do not move while they are labelled.
     """
     if not all(map(entry.meaning_named, values_in(st.query_params.get("meaning")))):
-        choosing.drop(["meaning", "page"])  # it has been deleted, merged or emptied
+        address_fields.drop(["meaning", "page"])  # it has been deleted, merged or emptied
     choice = {name: value for name in _FILTERS if (value := st.query_params.get(name))}
     wanted, found = (entry.lang, headword, choice), None
 
@@ -102,7 +102,7 @@ def _lines(entry: Entry, headword: str) -> dict[str, Any]:
         except (InputError, NotFoundError) as error:
             st.session_state[_ORDER] = wanted, [], str(error)
     _, ids, note = st.session_state[_ORDER]
-    number, pages = choosing.page_of(len(ids), PAGE_LINES)
+    number, pages = address_fields.page_of(len(ids), PAGE_LINES)
     shown = ids[(number - 1) * PAGE_LINES : number * PAGE_LINES]
     by_id: dict[str, Line] = {}
     if shown:
@@ -122,7 +122,7 @@ def _choose() -> None:
     """Put into the address what the browser asks for: other lines, or another page of them."""
     wanted = st.session_state[_KEY]["choose"]
     if "page" in wanted:
-        choosing.choose("page", wanted["page"])
+        address_fields.choose("page", wanted["page"])
         return
     _choose_all()
     st.session_state.pop(_ORDER, None)
@@ -131,4 +131,4 @@ def _choose() -> None:
 
 def _choose_all() -> None:
     """Remove all the filters from the address."""
-    choosing.drop([*_FILTERS, "page"])
+    address_fields.drop([*_FILTERS, "page"])

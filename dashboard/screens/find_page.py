@@ -3,7 +3,7 @@
 import streamlit as st
 from msgspec.structs import asdict
 
-from valgraph.dashboard.widgets import common, pickers
+from valgraph.dashboard.widgets import common, pattern_pickers
 from valgraph.model.counts import figure
 from valgraph.model.search.inventory import Inventory, Parts
 from valgraph.model.search.patterns import (
@@ -44,7 +44,7 @@ def page() -> None:
             ]
             st.html(markup.table(rows))
     with picks:
-        pickers.draw(terms, known)
+        pattern_pickers.draw(terms, known)
 
 
 def _link(pattern: str) -> markup.Html:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from valgraph.dashboard.screens import curation_page
-from valgraph.dashboard.widgets import common, decision_buttons, desk, graphs
+from valgraph.dashboard.widgets import common, decision_buttons, decision_requests, graphs
 from valgraph.model.counts import figure
 from valgraph.model.entries.entry import Entry
 from valgraph.model.entries.schemata import Schema
@@ -21,7 +21,7 @@ _IDIOMS_SHOWN = 15  # each has buttons, and hundreds of those are slow to draw
 
 def page() -> None:
     """Draw the Verb page, on which an entry is read and its analysis is corrected."""
-    desk.handle_request()
+    decision_requests.handle_request()
     if not (entry := common.pick_entry("")):
         return
     st.html(f"<style>{article_markup.STYLE}</style>")
@@ -29,9 +29,9 @@ def page() -> None:
         lines = markup.Corpus(common.lines_of(entry.lang, entry.lemma))
         words = article.headwords(entry)
         st.html(article_markup.title(entry, words, partial(_address, entry), lines))
-        desk.signature()
+        decision_requests.signature()
         decision_buttons.entry_buttons(entry, entry.revision)
-    desk.verb_is_drawn()
+    decision_requests.verb_is_drawn()
     curation_page.changes(entry)
     views = {
         "Entry": _entry,

@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from valgraph.dashboard.widgets import common, desk
+from valgraph.dashboard.widgets import common, decision_requests
 from valgraph.model.counts import figure
 from valgraph.model.curation.decisions import OPINIONS
 from valgraph.model.entries.entry import Entry, Idiom
@@ -27,13 +27,13 @@ def schema_buttons(entry: Entry, revision: str, schema: Schema) -> None:
         return
     key = f"{revision} {schema.key}"
     for action in ("accept", "reject"):
-        desk.button(
+        decision_requests.button(
             action.capitalize(),
             f"{action} {key}",
-            desk.deciding(entry, action, schema=schema.key),
+            decision_requests.deciding(entry, action, schema=schema.key),
             disabled=action == "accept" and schema.status != "kept",
         )
-    desk.button("Edit", f"edit {key}", lambda _: _edit_schema(entry, schema))
+    decision_requests.button("Edit", f"edit {key}", lambda _: _edit_schema(entry, schema))
 
 
 def idiom_buttons(entry: Entry, revision: str, idiom: Idiom) -> None:
@@ -41,10 +41,10 @@ def idiom_buttons(entry: Entry, revision: str, idiom: Idiom) -> None:
     if not common.MAY_CHANGE:
         return
     for action, done in (("accept", ("accepted", "added")), ("reject", ("rejected",))):
-        desk.button(
+        decision_requests.button(
             f"{action.capitalize()} idiom",
             f"{action} idiom {revision} {idiom.key}",
-            desk.deciding(entry, f"{action}-idiom", value=idiom.key),
+            decision_requests.deciding(entry, f"{action}-idiom", value=idiom.key),
             disabled=idiom.status in done,
         )
 
@@ -53,7 +53,9 @@ def entry_buttons(entry: Entry, revision: str) -> None:
     """Draw the button “Correct the analysis”, and the link to the editor."""
     if common.MAY_CHANGE:
         headword = common.headword(entry)
-        desk.button("Correct the analysis", f"edit {revision}", lambda _: _correct(entry, headword))
+        decision_requests.button(
+            "Correct the analysis", f"edit {revision}", lambda _: _correct(entry, headword)
+        )
         address = common.address("editor", lang=entry.lang, verb=headword)
         st.html(markup.anchor("Write the entry", address), width="content")
 
@@ -65,7 +67,9 @@ def keep_dropped(entry: Entry, revision: str) -> None:
     key = f"dropped {revision}"
 
     def accept() -> None:
-        desk.request(desk.deciding(entry, "accept", schema=st.session_state[key]))
+        decision_requests.request(
+            decision_requests.deciding(entry, "accept", schema=st.session_state[key])
+        )
 
     with st.form(key + " form", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -83,7 +87,7 @@ def _form(tab: Any, name: str) -> Iterator[None]:
 def _submit(label: str, action: str, entry: Entry, **given: Any) -> None:
     """Draw a form's submit button, and make the decision `action` if it was clicked."""
     if st.form_submit_button(label, key=f"decide {action}"):
-        desk.submit(desk.deciding(entry, action, **given))
+        decision_requests.submit(decision_requests.deciding(entry, action, **given))
 
 
 @st.dialog("Edit a schema", width="large", on_dismiss="rerun")

@@ -83,9 +83,9 @@ def print_entry(entry: Entry, everything: bool = False, documents: Metadata | No
 
 
 def _totals(entry: Entry, marked: bool) -> str:
-    return ", ".join(text for text, _ in summaries.totals(entry, marked)) + summaries.spread_of_all(
-        entry
-    )
+    return ", ".join(
+        text for text, _ in summaries.totals(entry, marked)
+    ) + summaries.all_in_documents(entry)
 
 
 def _print_indented(console: Console, indent: int, text: Text) -> None:
@@ -213,7 +213,7 @@ def _print_schema(
     console.print(
         _text(summaries.heading(schema), "bold cyan")
         + _share(schema, entry)
-        + _text(summaries.spread(schema))
+        + _text(summaries.in_documents(schema))
     )
     if evidence := summaries.evidence(schema, everything):
         console.print(Padding(_text(evidence, "dim"), (0, 0, 0, 2), expand=False))

@@ -63,7 +63,7 @@ def write(export: Export, path: PathLike | None, format: str | None, force: bool
         [*endings, ".html"] if chosen == "html" else endings,
         is_text=chosen not in _BINARY,
     )
-    overwriting.check_name(path, kind, _ADVICE, insisting=force or format is not None)
+    overwriting.check_name(path, kind, _ADVICE, allow_other_text=force or format is not None)
     module = import_module(f"{__name__}.{_MODULES.get(chosen, chosen)}")
     if chosen != "html" or os.fspath(path or "").lower().endswith(SUFFIXES["html"]):
         with overwriting.recorded_output(path, kind, force) as file:

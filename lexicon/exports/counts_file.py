@@ -16,7 +16,7 @@ from valgraph.support.threads import in_threads
 # How many rows a thread turns into text at a time.
 _ROWS_AT_ONCE = 50_000
 # The order of the columns in CSV and TSV is `_FIRST` and then `_LATER`, which a table may lack.
-_LATER = sorted(observations.LATER_COLUMNS)
+_LATER = sorted(observations.OPTIONAL_COLUMNS)
 _FIRST = [*REQUIRED, *(name for name in observations.IDENTITY if name not in (*REQUIRED, *_LATER))]
 
 

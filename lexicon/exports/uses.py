@@ -32,7 +32,7 @@ def write(
     kind = overwriting.Kind(
         f"a table of uses as {chosen}", [f".{chosen}"], is_text=chosen != "parquet"
     )
-    overwriting.check_name(path, kind, _ADVICE, insisting=force or format is not None)
+    overwriting.check_name(path, kind, _ADVICE, allow_other_text=force or format is not None)
     with overwriting.recorded_output(path, kind, force) as file:
         if chosen == "parquet":
             write_batches(batches, file)

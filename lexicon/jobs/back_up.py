@@ -24,7 +24,7 @@ from msgspec import Struct
 from valgraph.cypher.store import FORMAT_VERSION, KNOWN_FORMATS, Store, unknown_format
 from valgraph.jobs import build, migrate
 from valgraph.jobs.stored.documents import metadata_of
-from valgraph.jobs.stored.old_decisions import upgraded
+from valgraph.jobs.stored.migrations.old_decisions import upgraded
 from valgraph.loader.wordnets.category_tables import read_category_graph
 from valgraph.model.curation.decisions import Decision
 from valgraph.model.errors import InputError

@@ -25,8 +25,9 @@ from valgraph.cypher.entries import Placed, Stored
 from valgraph.cypher.entry_writer import Batch, Digests, EntryWriter, batches
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import last_build
-from valgraph.jobs.stored import learnt, old_decisions
-from valgraph.jobs.stored.language_parts import dealt, unfitted_verbs
+from valgraph.jobs.stored import fits
+from valgraph.jobs.stored.language_parts import in_parts, unfitted_verbs
+from valgraph.jobs.stored.migrations import old_decisions
 from valgraph.jobs.stored.redrafting import drafts_of, redraft, transfers
 from valgraph.model.curation.decisions import reached
 from valgraph.model.entries.entry import Entry
@@ -57,8 +58,8 @@ def build(
     """
     language, decisions = store.one_language(lang), store.decisions(lang)
     knowledge, decided = (
-        learnt.knowledge_of(store, language),
-        corrections.of(decisions, store.articles(lang)),
+        fits.knowledge_of(store, language),
+        corrections.gathered(decisions, store.articles(lang)),
     )
     corrected = knowledge._replace(corrections=decided)
     writer, is_whole = store.entry_writer(lang, force=force), language.built_by != program()
@@ -82,27 +83,27 @@ def build(
     with seldom_collecting():
         if is_whole:
             with progress("Filtering and categorising"):
-                parts = dealt(store, lang, None, cluster)
+                parts = in_parts(store, lang, None, cluster)
                 store.free_tables()
                 fit = pipeline.learn(parts, knowledge)
-                language = replace(language, model=learnt.put(store, fit, "Fit"))
+                language = replace(language, model=fits.put(store, fit, "Fit"))
                 fit = pipeline.for_entries(fit)
             write(parts, fit, set(later))
         if later:
             with progress("Filtering and categorising"):
-                parts = dealt(store, lang, later, cluster)
-                kept = learnt.read(store, language.model, "Fit", later)
+                parts = in_parts(store, lang, later, cluster)
+                kept = fits.read(store, language.model, "Fit", later)
                 fit = pipeline.learn(parts, knowledge, kept)
-                language = replace(language, model=learnt.put_later(store, language, fit.habits))
+                language = replace(language, model=fits.put_later(store, language, fit.habits))
             write(parts, fit, set())
-        verbs = learnt.read(store, language.model, "Fit.habits.verbs", None)
+        verbs = fits.read(store, language.model, "Fit.habits.verbs", None)
         to_redraft |= decided.decided.keys() - set(verbs["verb"])
         to_redraft -= set(words.withheld(verbs, decisions)["verb"])
-        encoder = learnt.encoder_of(store, language, progress)
+        encoder = fits.encoder_of(store, language, progress)
         again = partial(redraft, store, language, decisions=decisions, encoder=encoder)
         if unconverted:
             old_decisions.convert(store, lang, unconverted, again)
-            decided = corrections.of(decisions, store.articles(lang))
+            decided = corrections.gathered(decisions, store.articles(lang))
         for drafts in again(to_redraft if is_whole else to_redraft & concerned, decided.articles):
             writer.write(batches(_edited(drafts, decided), writer.digests))
         writer.finish(None if is_whole else concerned)
@@ -136,9 +137,9 @@ def regroup(store: Store, lang: str, progress: Progress) -> BuildReport:
     """Group the stored frames by the language's present settings. No earlier stage is run."""
     language, decided = (
         store.one_language(lang),
-        corrections.of(store.decisions(lang), store.articles(lang)),
+        corrections.gathered(store.decisions(lang), store.articles(lang)),
     )
-    frames = learnt.read(store, language.model, "Fit.frames", None)
+    frames = fits.read(store, language.model, "Fit.frames", None)
     measure = metric.fit(frames, language.settings, store.category_graph(lang))
     writer = store.entry_writer(lang)
 
@@ -151,7 +152,7 @@ def regroup(store: Store, lang: str, progress: Progress) -> BuildReport:
     with seldom_collecting(), progress("Writing entries", len(store.verbs(lang))) as advance:
         ready = in_threads(regrouped, store.stored_entries(lang), threads=1)
         writer.write(chain.from_iterable(ready), advance)
-    return _finished(store, lang, language.model | learnt.put(store, measure, "Fit.metric"), writer)
+    return _finished(store, lang, language.model | fits.put(store, measure, "Fit.metric"), writer)
 
 
 def _finished(
@@ -177,10 +178,10 @@ def preview(store: Store, entry: Entry, changes: Mapping[str, object]) -> Entry:
     The changes may be to `method`, `rho` and `percentile`. Nothing is stored.
     """
     settings = store.one_language(entry.lang).settings.changed(changes)
-    measure = learnt.last(store, entry.lang, "Fit.metric")
+    measure = fits.read_latest(store, entry.lang, "Fit.metric")
     (draft,) = pipeline.grouped([entry.draft or entry], measure, settings)
     decisions, articles = (
         store.decisions(entry.lang, entry.lemma),
         store.articles(entry.lang, [entry.lemma]),
     )
-    return corrections.edited(draft, corrections.of(decisions, articles))
+    return corrections.edited(draft, corrections.gathered(decisions, articles))

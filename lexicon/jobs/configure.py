@@ -11,7 +11,7 @@ import polars as pl
 from valgraph import jobs
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import last_build
-from valgraph.jobs.stored import holdings, learnt
+from valgraph.jobs.stored import fits, source_data
 from valgraph.loader.dictionaries.gold import read_dictionary
 from valgraph.loader.encoder import use_vectors
 from valgraph.loader.input_file import InputFile
@@ -49,7 +49,7 @@ class Changes:
         **settings: Any,
     ) -> None:
         if isinstance(model := settings.get("encoder"), str | os.PathLike):
-            settings["encoder"] = use_vectors.checked(os.fspath(model))
+            settings["encoder"] = use_vectors.checked_model(os.fspath(model))
         Settings().changed(settings)
         self._settings = settings
         self._graph = None if category_graph is None else read_category_graph(_file(category_graph))
@@ -77,7 +77,7 @@ class Changes:
         if given is None:
             return CategoriesChange(given=0, replaced=0, kept=0)
         nouns = given["lemma"].n_unique()
-        earlier = learnt.own_table(store, language, "categories")
+        earlier = fits.own_table(store, language, "categories")
         if earlier is None:
             return CategoriesChange(nouns, replaced=0, kept=0)
         self.tables["categories"] = both = overlaid(earlier, given)
@@ -200,7 +200,7 @@ def remove(store: Store, name: str, progress: Progress) -> BuildReport:
             staying = [each for each in sources.values() if each.lang == lang and each.name != name]
             changed = [
                 each
-                for each in holdings.with_repeats_resolved(store, staying)
+                for each in source_data.with_repeats_resolved(store, staying)
                 if each not in staying
             ]
             Changes().apply(store, store.languages()[lang], changed, [name])

@@ -18,7 +18,7 @@ from valgraph.analytics.articles import changes, requests, revising
 from valgraph.analytics.articles.drafting import drafted
 from valgraph.analytics.concordance import placing
 from valgraph.analytics.curate import moves, proposals, repeats, revisions, schemata, words
-from valgraph.analytics.curate.proposals import Fields, Setting
+from valgraph.analytics.curate.proposals import Fields, VerbState
 from valgraph.analytics.curate.selections import with_use_keys
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
@@ -153,17 +153,17 @@ class _Decider:
             *MEANING_ACTIONS
         }:
             self._complete(word)
-        setting = self._setting(word)
+        state = self._state(word)
         if proposal.revision is not None and (undone or proposal).action != "category":
-            revisions.check_entry(proposal.revision, pending.stored_entry(word), setting.earlier)
+            revisions.check_entry(proposal.revision, pending.stored_entry(word), state.earlier)
         article = None
         if undone:
             fields: Fields = {"value": str(undone.number)}
         elif action in ARTICLE_ACTIONS:
-            article = pending.article(word) or drafted(setting.entry)
-            fields = requests.check(action, proposal, setting, article)
+            article = pending.article(word) or drafted(state.entry)
+            fields = requests.check(action, proposal, state, article)
         else:
-            fields = _CHECKS[action](action, proposal, setting)
+            fields = _CHECKS[action](action, proposal, state)
         decision = Decision(
             number=pending.next_number,
             lang=word[0],
@@ -175,18 +175,18 @@ class _Decider:
             **fields,
         )
         if decision.named_uses:
-            decision = with_use_keys(decision, setting.counted().uses)
+            decision = with_use_keys(decision, state.counted().uses)
         if article:
-            self._revise(word, decision, article, proposal, setting)
+            self._revise(word, decision, article, proposal, state)
         elif (original := self._original(undone or decision)).action in ARTICLE_ACTIONS:
             self._undo_revision(word, decision, undone or decision)
         else:
-            self._correct(word, decision, original, setting)
+            self._correct(word, decision, original, state)
 
-    def _setting(self, word: Word) -> Setting:
+    def _state(self, word: Word) -> VerbState:
         """Gather what the checks of a proposal need to know about its verb."""
         pending, lang = self.pending, word[0]
-        return Setting(
+        return VerbState(
             pending.entry(word),
             pending.about(word),
             partial(pending.counted, word),
@@ -203,23 +203,23 @@ class _Decider:
         return decision
 
     def _correct(
-        self, word: Word, decision: Decision, original: Decision, setting: Setting
+        self, word: Word, decision: Decision, original: Decision, state: VerbState
     ) -> None:
         """Make or undo a decision about the analysis, and note which verbs must be recounted.
 
         `original` is the decision itself, or the one that its chain of `undo`s began with.
         """
         (lang, lemma), pending = word, self.pending
-        same = (each for each in in_force(setting.earlier)[-1:] if each.who == decision.who)
+        same = (each for each in in_force(state.earlier)[-1:] if each.who == decision.who)
         if any(each.content == decision.content for each in same):
             raise NoChangeError("you have just decided this")
-        before, draft = pending.decisions(lang), setting.entry.draft or setting.entry
+        before, draft = pending.decisions(lang), state.entry.draft or state.entry
         after = [*before, decision]
         merged, verbs = merged_lemmas(after), {lemma}
         if original.action in WORD_ACTIONS:
-            verbs = words.recounted(before, after, setting, partial(pending.corrected_with, lang))
+            verbs = words.recounted(before, after, state, partial(pending.corrected_with, lang))
         elif original.action in SCHEMA_ACTIONS and lemma not in merged.values():
-            states = in_force(setting.earlier), in_force([*setting.earlier, decision])
+            states = in_force(state.earlier), in_force([*state.earlier, decision])
             verbs = verbs if schemata.changes_counts(*states, draft) else set()
         verbs |= {merged.get(verb, verb) for verb in verbs}
         pending.add(decision, reached(verbs, moves_between(before) | moves_between(after)))
@@ -230,7 +230,7 @@ class _Decider:
         decision: Decision,
         before: Article,
         proposal: Proposal,
-        setting: Setting,
+        state: VerbState,
     ) -> None:
         """Add a revision of the article `before`. Its uses are placed later, by `_complete`."""
         given = proposal.article
@@ -238,11 +238,11 @@ class _Decider:
             raise InputError("the article is missing")
         if given and given.text != before.text and not decision.row:
             try:
-                revisions.check_article(given.revision, before, setting.earlier)
+                revisions.check_article(given.revision, before, state.earlier)
             except ConflictError:
-                revising.revised(before, decision, proposal, setting)  # it may be what is stored
+                revising.revised(before, decision, proposal, state)  # it may be what is stored
                 raise
-        article = revising.revised(before, decision, proposal, setting)
+        article = revising.revised(before, decision, proposal, state)
         placed = (
             self._incomplete[word][2] if word in self._incomplete else self.pending.placing(word)
         )

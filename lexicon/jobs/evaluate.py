@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from valgraph.analytics.evaluate import compound_scores, schema_scores
-from valgraph.analytics.evaluate.audit import Finding, disagreements
+from valgraph.analytics.evaluate.audit import Disagreement, disagreements
 from valgraph.analytics.evaluate.compound_scores import Validation
 from valgraph.analytics.evaluate.schema_scores import Agreement, Scores, TokenRecall, comparable
 from valgraph.analytics.repair import rivals
@@ -74,7 +74,7 @@ class Comparison(Struct, frozen=True):
     measurements: list[Measurement]
     subject: Agreement
     compound_frames: list[Validation]
-    audit: list[Finding]
+    audit: list[Disagreement]
 
     @property
     def exact(self) -> Scores:

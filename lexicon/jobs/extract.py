@@ -69,9 +69,9 @@ def extract(
 
 def _in_documents(found: Contents) -> pl.DataFrame:
     """Return the uses, each with the id of its document, made unique among the files."""
-    named = documents.divided(found.listed, found.comments)
+    named = documents.split_into_documents(found.listed, found.comments)
     no_repeats = pl.repeat(False, len(named.lines), eager=True)
-    lines = documents.told_apart(named, pl.Series(dtype=pl.String), no_repeats).lines
+    lines = documents.with_unique_ids(named, pl.Series(dtype=pl.String), no_repeats).lines
     return observations.merge([documents.in_documents(found.uses, lines)])
 
 

@@ -13,10 +13,11 @@ from valgraph.cypher.store import Store
 from valgraph.jobs import build
 from valgraph.jobs.configure import Changes, read_by_other_rules
 from valgraph.jobs.extract import profile_with, read
-from valgraph.jobs.stored import arrivals, documents, format_1, holdings, learnt
-from valgraph.jobs.stored.arrivals import LoadOptions, SourceUpdate
-from valgraph.jobs.stored.holdings import SourceData
-from valgraph.loader.documents import divided, kept_fields
+from valgraph.jobs.stored import documents, fits, source_data, source_updates
+from valgraph.jobs.stored.migrations import format_1
+from valgraph.jobs.stored.source_data import SourceData
+from valgraph.jobs.stored.source_updates import LoadOptions, SourceUpdate
+from valgraph.loader.documents import kept_fields, split_into_documents
 from valgraph.loader.files import inputs
 from valgraph.loader.files.inputs import Batch, Input
 from valgraph.loader.files.source_names import Planned, plan
@@ -169,7 +170,7 @@ def _load(
     if others and not job.replace:
         _refuse_other_rules(profile, language, others)
     categories = job.changes.add_to_stored(store, language)
-    own = job.changes.tables.get("categories", learnt.own_table(store, language, "categories"))
+    own = job.changes.tables.get("categories", fits.own_table(store, language, "categories"))
     candidates = category_table(job.lang, own)
     options = LoadOptions(
         job.lang, job.replace, job.append, job.with_sentences, profile.version, bool(job.parser)
@@ -210,7 +211,7 @@ def _load(
         if added:
             sources = {
                 each.name: each
-                for each in holdings.with_repeats_resolved(store, [*sources.values()])
+                for each in source_data.with_repeats_resolved(store, [*sources.values()])
             }
         if tables and not updates and job.source and job.source not in sources:
             raise no_source(job.source, sources)
@@ -314,10 +315,10 @@ def _plan_updates(
 ) -> dict[str, SourceUpdate]:
     """Decide what the load does to each source. `own` are the language's, without the demo."""
     batches = {name: inputs.distinct(files, unread) for name, (files, _, unread) in planned.items()}
-    batches = arrivals.with_old_names(batches, stored, options.lang)
+    batches = source_updates.with_old_names(batches, stored, options.lang)
     staying = [each for each in own if not (options.replace and each.name in batches)]
     return {
-        name: arrivals.plan_update(
+        name: source_updates.plan_update(
             name, batch, stored.get(name), [each for each in staying if each.name != name], options
         )
         for name, batch in batches.items()
@@ -349,7 +350,7 @@ def _read(
     release_freed()
     if reading.verbs:
         reading.category_coverage = coverage(pl.concat(nouns), candidates)
-    index, comments = divided(*joined(beside)[1:])
+    index, comments = split_into_documents(*joined(beside)[1:])
     if not update.keeps_sentences:  # any other comment may quote the text
         comments = comments.filter(pl.col("field").is_in(kept_fields(comments["field"])))
     # Raw text and its parse have different line numbers, so a text file is matched to an old file
@@ -383,9 +384,9 @@ def _new_sources(
     if not (found := {name: each for name, each in found.items() if each.reading.verbs}):
         return
     staying = [each for each in present if each.name not in found or updates[each.name].earlier]
-    data = {each.name: holdings.data_of(store, each) for each in staying}
+    data = {each.name: source_data.data_of(store, each) for each in staying}
     data |= {
-        name: arrivals.without_reread_files(data[name], updates[name])
+        name: source_updates.without_reread_files(data[name], updates[name])
         for name in found
         if name in data
     }
@@ -395,7 +396,7 @@ def _new_sources(
             if data[source.name].old_files and not updates[name].is_upgrade:
                 _refuse_old_examples(store, source, updates[name].batch, new, repeats[name])
         both = [data[name], new] if name in data else [new]
-        if made := arrivals.joined_source(store, updates[name], both, comments, options):
+        if made := source_updates.joined_source(store, updates[name], both, comments, options):
             yield made
 
 
@@ -406,12 +407,12 @@ def _report_repeats(
 
     Return their ranges, by source.
     """
-    copies = holdings.repeats_between_sources([*stored, *(each.data for each in found.values())])
+    copies = source_data.repeats_between_sources([*stored, *(each.data for each in found.values())])
     repeats = {}
     for (name, (data, _, reading, _)), is_copy in zip(
         found.items(), copies[len(stored) :], strict=True
     ):
-        figures = holdings.figures(data.lines.filter(is_copy))
+        figures = source_data.figures(data.lines.filter(is_copy))
         reading.repeated_sentences, _, reading.repeated_uses = figures
         whole = set(data.lines["file"].unique()) - set(data.lines["file"].filter(~is_copy).unique())
         files = updates[name].batch.files

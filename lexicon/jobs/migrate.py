@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from valgraph.analytics.curate.selections import with_use_keys
 from valgraph.cypher.store import Store
 from valgraph.jobs import build
-from valgraph.jobs.stored import format_1, holdings, old_decisions
+from valgraph.jobs.stored import source_data
+from valgraph.jobs.stored.migrations import format_1, old_decisions
 from valgraph.model.curation.decisions import Decision
 from valgraph.model.loading.stored import Source
 from valgraph.model.tables import observations
@@ -63,7 +64,9 @@ def upgraded_sources(
         result.append(replace(source, table=table, tables=tables))
     by_language = groupby(sorted(result, key=attrgetter("lang")), attrgetter("lang"))
     return [
-        each for _, own in by_language for each in holdings.with_repeats_resolved(store, list(own))
+        each
+        for _, own in by_language
+        for each in source_data.with_repeats_resolved(store, list(own))
     ]
 
 

@@ -17,7 +17,7 @@ from valgraph.jobs import curate, edit
 from valgraph.jobs.ask import cite, look_up
 from valgraph.jobs.stored.pending import Word
 from valgraph.language_model import batch_files, requests
-from valgraph.language_model.batch_files import Register, Response
+from valgraph.language_model.batch_files import RequestRecords, Response
 from valgraph.language_model.requests import Request
 from valgraph.loader.input_file import InputFile
 from valgraph.model.counts import figure
@@ -49,7 +49,9 @@ class _Outcomes(list[Suggestion]):
         return self
 
 
-def words(store: Store, verbs: Sequence[str], top: int | None, lang: str | None) -> list[Word]:
+def chosen_verbs(
+    store: Store, verbs: Sequence[str], top: int | None, lang: str | None
+) -> list[Word]:
     """Return the (language, lemma) of each named verb, then of the `top` commonest, each once."""
     if not (verbs or top):
         raise InputError("name some verbs, or give --top or --verbs")
@@ -122,9 +124,9 @@ def ask(
     A run that was interrupted goes on from the answers that it has. With `dry_run`, only `tell`
     what would be sent.
     """
-    from valgraph.language_model.server import Server, place_of
+    from valgraph.language_model.server import Server, safe_url
 
-    place, journal = place_of(asking.url or ""), _Journal(store, some, asking)
+    place, journal = safe_url(asking.url or ""), _Journal(store, some, asking)
     outcomes, done = _Outcomes(on_each), set()
     for asked, response in list(journal.answered()):
         is_stored = edit.article(store, asked.verb, asked.lang)[0].fingerprint != asked.revision
@@ -186,8 +188,8 @@ def _folder(store: Store) -> Path:
     return home_folder(store.home) / "requests"
 
 
-def _register(store: Store) -> Register:
-    return Register(_folder(store))
+def _register(store: Store) -> RequestRecords:
+    return RequestRecords(_folder(store))
 
 
 def _requests(
@@ -208,7 +210,7 @@ def _requests(
                 phrases = sampling.phrases(every)
                 made.append(requests.request(entry, article, lines, phrases, asking, system))
             else:
-                which = "unsorted line" if article.is_persons else "line"
+                which = "unsorted line" if article.is_by_person else "line"
                 skipped.append(
                     Suggestion(lang=lang, verb=verb, told=f"no {which} is left to ask about")
                 )

@@ -1,7 +1,7 @@
 """Requests and responses as JSON Lines in OpenAI's Batch format, which vLLM and others read too.
 
-A response names its request only by an id. So `Register` records under that id, in valgraph's own
-folder, which verb and which lines the request was about.
+A response names its request only by an id. So `RequestRecords` records under that id, in valgraph's
+own folder, which verb and which lines the request was about.
 """
 
 import re
@@ -72,7 +72,7 @@ def read_responses(file: InputFile) -> Iterator[tuple[int, Response | None]]:
             yield number, found if found and (found.response or found.error) else None
 
 
-class Register:
+class RequestRecords:
     """A folder that records what each request asked, in a file named after the request's id."""
 
     def __init__(self, folder: Path) -> None:

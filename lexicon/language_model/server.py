@@ -35,7 +35,7 @@ _FATAL_STATUSES = {
 _OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
-def place_of(url: str) -> str:
+def safe_url(url: str) -> str:
     """Return a URL without any password or query, so that it is safe to show.
 
     Anything that is not the HTTP address of a server raises `InputError`.

@@ -270,7 +270,7 @@ def schema_head(entry: Entry, schema: Schema, corpus: Corpus = NO_CORPUS) -> str
         for each in summaries.remarks(schema)
     )
     badges = "".join(f' <span class="vg-badge">{each}</span>' for each in remarks)
-    uses = corpus.link(counted(schema.count, "use")) + summaries.spread(schema)
+    uses = corpus.link(counted(schema.count, "use")) + summaries.in_documents(schema)
     share = f"{uses}, {escape(summaries.percent(*summaries.share(entry, schema)))}"
     return heading(3, Html(key(schema.key) + badges), Html(share))
 

@@ -216,13 +216,13 @@ def totals(entry: Entry, marked: bool) -> Iterator[tuple[str, Headword]]:
         yield f"and {figure(other.uses)} {'without' if marked else 'with'} {marker}", other
 
 
-def spread_of_all(entry: Entry) -> str:
+def all_in_documents(entry: Entry) -> str:
     """Return the text that follows `totals`, which says how many documents have the verb.
 
     The number covers both headwords, so a comma sets it off if both have uses.
     """
     has_both = 0 < entry.marked_count < entry.count
-    return "," * bool(has_both and entry.documents) + spread(entry)
+    return "," * bool(has_both and entry.documents) + in_documents(entry)
 
 
 def share(entry: Entry, part: Schema | Idiom) -> tuple[Count, Count]:
@@ -277,7 +277,7 @@ def optional(schema: Schema) -> dict[str, str]:
     return {f"{slot} optional: in {figure(counts[slot])}": slot for slot in schema.optional_slots}
 
 
-def spread(counted_in: Entry | Schema) -> str:
+def in_documents(counted_in: Entry | Schema) -> str:
     """Return the text that follows a count, such as ` in 12 documents`, or "" if there are none."""
     return f" in {counted(counted_in.documents, 'document')}" * bool(counted_in.documents)
 

@@ -18,7 +18,7 @@ from valgraph.loader.corpus.coding import picked
 from valgraph.loader.corpus.conllu import Block
 from valgraph.loader.corpus.sentences import NO_SYNTAX
 from valgraph.loader.corpus.suitability import Signs, unsuitability
-from valgraph.loader.corpus.trees import FOREIGN, Trees, Words
+from valgraph.loader.corpus.trees import NON_UD_RELATION, Trees, Words
 from valgraph.loader.profile import Profile
 from valgraph.model.errors import InputError
 from valgraph.model.loading.report import FAULTS_KEPT
@@ -144,9 +144,9 @@ def tally(block: Block, trees: Trees) -> Iterable[tuple[str, FileTally]]:
         tallies[number].signs.function_words[lemma] += count
     for number, lemma, count in _lemma_counts(trees.words("upos=VERB"), piece):
         tallies[number].signs.verbs[lemma] += count
-    for each, count in matching(f"{FOREIGN} {_SLOT_WORDS}"):
+    for each, count in matching(f"{NON_UD_RELATION} {_SLOT_WORDS}"):
         each.foreign_slot_words = count
-    foreign = trees.words(FOREIGN)
+    foreign = trees.words(NON_UD_RELATION)
     labels = pl.DataFrame([piece.gather(foreign.at), foreign.column("deprel")])
     for number, label, count in labels.group_by("piece", "deprel").len().sort("deprel").iter_rows():
         tallies[number].foreign_labels[label[:30]] += count

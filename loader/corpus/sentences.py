@@ -6,7 +6,7 @@ or a cycle would mislead them, so it is left out and its first fault is reported
 >>> from valgraph.loader.corpus.conllu import InputFile, Piece, read_lines
 >>> columns = ("id", "lemma", "upos", "head", "deprel")
 >>> text = b"1\train\tVERB\t0\troot\n\n1\tsnow\tVERB\t7\troot\n"
->>> found = sort_out(read_lines([Piece(InputFile.at("a.conllu"), columns, 1, text)]))
+>>> found = parse_sentences(read_lines([Piece(InputFile.at("a.conllu"), columns, 1, text)]))
 >>> len(found.words), found.broken.select("line", "cause").rows()
 (1, [(3, 'HEAD is not a word of the sentence')])
 """
@@ -40,7 +40,7 @@ class Sentences(NamedTuple):
     broken: pl.DataFrame
 
 
-def sort_out(lines: Lines) -> Sentences:
+def parse_sentences(lines: Lines) -> Sentences:
     """Divide the lines into words, comments and multiword tokens, and drop broken sentences."""
     read = lines.table.with_row_index("at").with_columns(
         number=pl.col("id").cast(pl.UInt32, strict=False)

@@ -44,7 +44,7 @@ RELATIONS = (
 )
 
 # The pattern for a word whose relation is not one of those.
-FOREIGN = f"rel!={','.join(RELATIONS)}"
+NON_UD_RELATION = f"rel!={','.join(RELATIONS)}"
 
 _VERSION_1_RELATIONS = {
     "dobj": "obj",

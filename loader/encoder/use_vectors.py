@@ -29,7 +29,7 @@ _LOCK = Lock()
 _transformer = lru_cache(maxsize=1)(Transformer)
 
 
-def checked(model: str) -> str:
+def checked_model(model: str) -> str:
     """Try out the model that `--encoder` names, and return the name to store in the settings.
 
     A folder is returned as its full path. A model that does not work raises InputError.

@@ -15,7 +15,7 @@ from valgraph.loader.tables import slides
 from valgraph.loader.tables.counts import REQUIRED
 from valgraph.loader.tables.table import possible_headers
 from valgraph.model.loading.report import Unread
-from valgraph.model.tables.observations import IDENTITY, LATER_COLUMNS, SENTENCE
+from valgraph.model.tables.observations import IDENTITY, OPTIONAL_COLUMNS, SENTENCE
 
 _NOTES = re.compile(r"\d*(readme|licen[cs]e|copying|changelog|contributing|citation)\b", re.I)
 _COPY_SUFFIXES = (".bak", ".orig", ".old", ".tmp", ".part", ".crdownload")
@@ -76,7 +76,7 @@ def content_of(file: InputFile, place: PurePosixPath) -> Content | Unread:
     if any(names <= header for header in headers for names in _RESULTS):
         return Unread.RESULT
     extracted = {*IDENTITY, "count", *(SENTENCE if file.suffix == ".parquet" else ())}
-    if any(header >= extracted - LATER_COLUMNS for header in headers):
+    if any(header >= extracted - OPTIONAL_COLUMNS for header in headers):
         return Content.EXTRACTED
     if any(header >= set(REQUIRED) for header in headers) or slides.ENTRY_START.search(beginning):
         return Content.COUNTS

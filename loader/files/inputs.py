@@ -75,7 +75,7 @@ class Batch(NamedTuple):
         )
 
 
-def listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+def as_list(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
     """Return one path or several as a list."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
@@ -92,7 +92,7 @@ def opened(
     with TemporaryDirectory() as scratch:
         yield [
             _input(path, Path(scratch, str(number)), choose)
-            for number, path in enumerate(listed(paths))
+            for number, path in enumerate(as_list(paths))
         ]
 
 

@@ -20,7 +20,7 @@ import polars as pl
 from valgraph.model.tables.observations import (
     FORMAT_1_FILE,
     IDENTITY,
-    LATER_COLUMNS,
+    OPTIONAL_COLUMNS,
     row_hash,
     total,
 )
@@ -31,7 +31,7 @@ _CONCLUSIVE_ROWS = 50
 Rows = Callable[[list[int]], Iterable[pl.DataFrame]]
 
 _LINE = ["owner", "file", "line"]
-_KEY = row_hash(name for name in IDENTITY if name not in {"group", *LATER_COLUMNS}).alias("key")
+_KEY = row_hash(name for name in IDENTITY if name not in {"group", *OPTIONAL_COLUMNS}).alias("key")
 
 
 def repeated_rows(lines: pl.DataFrame, corpora: list[int], rows: Rows) -> pl.Series:

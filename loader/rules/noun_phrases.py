@@ -11,7 +11,7 @@ import polars as pl
 from valgraph.loader.corpus.coding import ABSENT, Indices, Mask, picked
 from valgraph.loader.corpus.trees import Trees, Words
 from valgraph.loader.rules.heads import fillers_of
-from valgraph.loader.rules.uses import named
+from valgraph.loader.rules.uses import name_slots
 from valgraph.loader.rules.verbs_and_slots import Role, Slots, Verbs
 from valgraph.model.grammar.shapes import MODIFIER, Mark
 from valgraph.model.grammar.slots import MAX_WORD_LENGTH
@@ -104,7 +104,7 @@ def _complements(nouns: Words) -> pl.Series:
     is_clause = words.at == clause.at[rows]
     is_clause &= ~(words.are("gerund") & words.have("adposition"))
     role = np.where(is_clause, Role.CLAUSE, Role.OBLIQUE)
-    slots, _ = named(Slots.of(as_verbs, rows, word=words.at, filler=words.at, role=role))
+    slots, _ = name_slots(Slots.of(as_verbs, rows, word=words.at, filler=words.at, role=role))
     fillers = fillers_of(slots)
     slot = pl.lit(nouns.trees.names.texts(slots.name))
     kind, head = (fillers[name].fill_null(NONE) for name in ("kind", "head"))

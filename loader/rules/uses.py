@@ -22,7 +22,7 @@ import numpy as np
 import polars as pl
 
 from valgraph.loader.corpus.coding import ABSENT, Indices, picked
-from valgraph.loader.corpus.trees import FOREIGN, Trees
+from valgraph.loader.corpus.trees import NON_UD_RELATION, Trees
 from valgraph.loader.rules import complements, nominals
 from valgraph.loader.rules.dependents import find_dependents
 from valgraph.loader.rules.fused_pronouns import mark_fused
@@ -61,7 +61,7 @@ def find_uses(trees: Trees) -> Uses:
     verbs, not_verbs = find_verbs(trees)
     slots = find_dependents(verbs)
     nominals.find_existentials(slots)
-    slots, noise = named(slots)
+    slots, noise = name_slots(slots)
     slots = _without_duplicates(slots[slots.name != ABSENT])
     slots = with_subjects(slots.joined(complements.inverted_quotations(slots)))
     slots, surplus = _within_limit(in_active_voice(slots))
@@ -76,11 +76,11 @@ def find_uses(trees: Trees) -> Uses:
         }
     )
     not_slots = trees.names.texts(noise).extend_constant(f"a slot beyond {MAX_SLOTS}", surplus)
-    foreign = "the relation " + trees.words(f"{FOREIGN} upos!=PUNCT").column("deprel")
+    foreign = "the relation " + trees.words(f"{NON_UD_RELATION} upos!=PUNCT").column("deprel")
     return Uses(_verbs_table(verbs), table, not_verbs, pl.concat([not_slots, foreign]))
 
 
-def named(slots: Slots) -> tuple[Slots, Indices]:
+def name_slots(slots: Slots) -> tuple[Slots, Indices]:
     """Give each slot its name, such as `np:acc` or `sentp:że`, and add the reflexive markers.
 
     Return the slots, in which a phrase that is no slot has the name ABSENT. Also return the codes

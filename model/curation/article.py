@@ -195,7 +195,7 @@ class Article(Struct, frozen=True, omit_defaults=True):
         return self.notes.status
 
     @property
-    def is_persons(self) -> bool:
+    def is_by_person(self) -> bool:
         """Whether a person has written or reviewed it, so that no language model may rewrite it."""
         return self.status in ("edited", "reviewed")
 

@@ -299,7 +299,7 @@ def merged_lemmas(decisions: Sequence[Decision]) -> dict[str, str]:
     return {wrong: other for wrong, other in right.items() if wrong != other}
 
 
-def spellings(verbs: Iterable[str], merged: Mapping[str, str]) -> list[str]:
+def with_merged_lemmas(verbs: Iterable[str], merged: Mapping[str, str]) -> list[str]:
     """Return these verbs together with the lemmas that were merged into them, sorted.
 
     `merged` is the result of `merged_lemmas`.
@@ -337,4 +337,4 @@ def stored_under(verbs: Iterable[str], decisions: Sequence[Decision]) -> list[st
     that were merged into any of these.
     """
     back = [(to, verb) for verb, to in moves_between(decisions)]
-    return spellings(reached(verbs, back), merged_lemmas(decisions))
+    return with_merged_lemmas(reached(verbs, back), merged_lemmas(decisions))

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from valgraph.model.counts import Count, tidy
 from valgraph.model.curation.article import Status
-from valgraph.model.entries.meanings import Meaning, Usage, expressed, numbers
+from valgraph.model.entries.meanings import Meaning, Usage, numbers, owners_of_compounds
 from valgraph.model.entries.schemata import Example, Schema
 from valgraph.model.grammar.aspect import Aspect, PartnerKind
 from valgraph.model.grammar.slots import (
@@ -264,7 +264,7 @@ class Entry(Struct, frozen=True):
                 sharing[key].append((meaning.id, share))
         members: defaultdict[str | None, list[tuple[str, int]]] = defaultdict(list)
         for key in sorted(sharing.keys() & schemata.keys()):
-            for place, owner in enumerate(expressed(schemata[key], sharing[key])):
+            for place, owner in enumerate(owners_of_compounds(schemata[key], sharing[key])):
                 members[owner].append((key, place))
         result = []
         for meaning in given:

@@ -138,7 +138,7 @@ class Usage(NamedTuple):
         return cls(schema, share.count, slots, schema.categories(share.frames), typical, examples)
 
 
-def expressed(schema: Schema, shares: list[tuple[str, Share]]) -> list[str | None]:
+def owners_of_compounds(schema: Schema, shares: list[tuple[str, Share]]) -> list[str | None]:
     """Return, for each of a schema's compound frames, the id of the meaning with most uses there.
 
     `shares` pairs the id of each meaning with its share of this schema. A compound frame in which

@@ -39,7 +39,7 @@ PER_SLOT = {
     "head_forms": "head_form",
 }
 # The columns that a table written by `extract` may lack, and still be recognised as one.
-LATER_COLUMNS = frozenset({"head_forms"})
+OPTIONAL_COLUMNS = frozenset({"head_forms"})
 # The columns that say what was observed. Rows without a sentence that agree in these are added up.
 # Rows with the same `group` are rival analyses of the same uses.
 IDENTITY = pl.Schema(
@@ -246,7 +246,7 @@ def split_slots(rows: pl.DataFrame, *only: str) -> pl.DataFrame:
     )
 
 
-def hung_slots(slots: pl.DataFrame, *kept: str) -> pl.DataFrame:
+def noun_complements(slots: pl.DataFrame, *kept: str) -> pl.DataFrame:
     """Return the phrases that depend on the nouns of these slots, as rows of the long form.
 
     One is *w rozmowie* in *brać udział w rozmowie*. Its `position` is that of its noun plus

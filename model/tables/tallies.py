@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from valgraph.model.counts import tidy
+from valgraph.model.counts import Count, tidy
 from valgraph.model.tables.observations import total
 
 Nested = dict[tuple[str, ...], dict[str, Any]]
@@ -36,7 +36,24 @@ def counts_by(table: pl.DataFrame, key: Sequence[str], name: str) -> Nested:
     >>> counts_by(uses, ["verb"], "head")
     {('pić',): {'woda': 2, 'kawa': 1}}
     """
-    return nested((*row, tidy(count)) for *row, count in tallied(table, key, name).iter_rows())
+    counts = tallied(table, key, name)
+    keys = zip(*(counts[column].to_list() for column in key), strict=True)
+    result: Nested = {}
+    for own, value, count in zip(
+        keys, counts[name].to_list(), tidied(counts["count"]), strict=True
+    ):
+        result.setdefault(own, {})[value] = count
+    return result
+
+
+def tidied(counts: pl.Series) -> list[Count]:
+    """Return `tidy` of each count. It is quick in the usual case, where all are whole.
+
+    >>> tidied(pl.Series([2.0, 1.0])), tidied(pl.Series([2.0, 0.5]))
+    ([2, 1], [2, 0.5])
+    """
+    whole = counts.cast(pl.Int64)
+    return whole.to_list() if (whole == counts).all() else list(map(tidy, counts))
 
 
 def nested(rows: Iterable[Sequence[Any]]) -> Nested:

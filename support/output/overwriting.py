@@ -51,10 +51,10 @@ def plain_name(path: PathLike | None) -> str:
     return name.stem if name.suffix in COMPRESSIONS else name.name
 
 
-def check_name(path: PathLike | None, kind: Kind, advice: str, insisting: bool) -> None:
+def check_name(path: PathLike | None, kind: Kind, advice: str, allow_other_text: bool) -> None:
     """Raise InputError if a path's ending promises a format other than `kind`.
 
-    The message starts with `advice`. With `insisting`, the ending of another text format is
+    The message starts with `advice`. With `allow_other_text`, the ending of another text format is
     allowed, but that of a binary format is still refused.
     """
     ending = Path(plain_name(path) if kind.is_text else path or "").suffix.lower()
@@ -62,7 +62,7 @@ def check_name(path: PathLike | None, kind: Kind, advice: str, insisting: bool) 
         return
     if _BINARY_ENDINGS.fullmatch(ending):
         raise InputError(f"{advice}, not as {ending}", path)
-    if _TEXT_ENDINGS.fullmatch(ending) and not insisting:
+    if _TEXT_ENDINGS.fullmatch(ending) and not allow_other_text:
         raise InputError(f"{advice}; --force writes {kind.name} under this name all the same", path)
 
 

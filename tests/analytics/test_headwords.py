@@ -19,7 +19,7 @@ def judged(lang, read, given=()):
     table = pl.DataFrame(rows, infer_schema_length=None).with_columns(schema=pl.lit("np:nom"))
     observed = complete(table).with_columns(table["source"])
     tallied, knowledge = headwords.tally(observed), knowledge_from(lang)
-    return headwords.judged(tallied, headwords.spelling(tallied, knowledge), knowledge)
+    return headwords.judged(tallied, headwords.unlisted_verb_pattern(tallied, knowledge), knowledge)
 
 
 def doubtful(*arguments):

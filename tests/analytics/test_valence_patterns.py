@@ -161,7 +161,7 @@ def test_what_a_person_adds_is_worded_whole():
         draft, articles = entry_of(f"uciąć 9 {HE} np:acc=gałąź"), {}
 
         def edited():
-            return corrections.edited(draft, corrections.of([decision], articles))
+            return corrections.edited(draft, corrections.gathered([decision], articles))
 
         if action in COMMANDS:
             articles["uciąć"] = COMMANDS[action](drafting.drafted(draft), decision).noting(

@@ -36,7 +36,7 @@ def played(endings, who="She"):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    use_vectors.checked(MODEL)
+    use_vectors.checked_model(MODEL)
     fetched = snapshot_download(MODEL, allow_patterns=list(transformer._FILES))
     return shutil.copytree(fetched, tmp_path_factory.mktemp("models") / "mini")
 
@@ -118,9 +118,9 @@ def test_a_folder_that_is_no_such_model_is_refused(folder, tmp_path, name, conte
     if content:
         (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=cause):
-        use_vectors.checked(str(tmp_path))
+        use_vectors.checked_model(str(tmp_path))
 
 
 def test_a_missing_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="is no folder"):
-        use_vectors.checked(str(tmp_path / "missing"))
+        use_vectors.checked_model(str(tmp_path / "missing"))

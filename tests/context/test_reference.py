@@ -64,11 +64,11 @@ def test_vectors_of_an_earlier_method_are_made_anew(tmp_path):
 )
 def test_what_is_not_implemented_is_refused(settings, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
-        use_vectors.checked(write_model(tmp_path, "roberta", **settings))
+        use_vectors.checked_model(write_model(tmp_path, "roberta", **settings))
 
 
 def test_a_tokenizer_that_does_not_mark_the_ends_is_refused(tmp_path):
     model, file = write_model(tmp_path, "bert"), tmp_path / "tokenizer.json"
     file.write_text(json.dumps(json.loads(file.read_text()) | {"post_processor": None}))
     with pytest.raises(InputError, match="one special token at each end"):
-        use_vectors.checked(model)
+        use_vectors.checked_model(model)

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.entry_writer import batches
-from valgraph.cypher.graph import KINDS, PARTS, digest, projection
+from valgraph.cypher.graph import KINDS, OWNED_KINDS, digest, projection
 from valgraph.cypher.store import Store
 from valgraph.model.entries.entry import Entry
 from valgraph.support.progress import silent
 
-IN_ENTRIES = "|".join(["Verb", *PARTS])
+IN_ENTRIES = "|".join(["Verb", *OWNED_KINDS])
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def graph(cypher):
         "coalesce({0}.uid, head([path = (:Verb)-[:{1}*]->({0}) |"
         " [each IN nodes(path) | [labels(each), coalesce(each.uid, each.part)]]]))"
     )
-    owned = "|".join(kind.owned_by for kind in PARTS.values())
+    owned = "|".join(kind.owned_by for kind in OWNED_KINDS.values())
     rows = cypher(
         f"MATCH (n:{IN_ENTRIES}) RETURN {name.format('n', owned)} AS name,"
         " n {.*, revision: 0} AS own,"
@@ -112,7 +112,7 @@ def test_a_graph_is_read_whole_where_its_packed_entry_cannot_be_trusted(
 
 
 def test_only_declared_properties_are_stored(store, cypher):
-    for label in ("Verb", *PARTS):
+    for label in ("Verb", *OWNED_KINDS):
         rows = cypher(f"MATCH (n:{label}) UNWIND keys(n) AS name RETURN DISTINCT name")
         assert {row["name"] for row in rows} <= {*KINDS[label].properties, "uid", "revision"}
 

@@ -7,7 +7,7 @@ from corpora import SHOPPING
 from valgraph.cypher import tables
 from valgraph.cypher.connection import Connection
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored.language_parts import dealt, uses_of
+from valgraph.jobs.stored.language_parts import in_parts, uses_of
 from valgraph.model.errors import DatabaseError
 from valgraph.model.tables.observations import USE_ID, use_id
 from valgraph.support.progress import silent
@@ -50,6 +50,6 @@ def test_a_source_keeps_every_use(lexicon, store, write):
     assert len(uses) == uses["text"].count() == lexicon.entry("kupić").count
     assert uses.select(USE_ID).rows() == [(use_id(*use),) for use in uses["text", "place"].rows()]
     assert uses["source", "document"].unique().rows() == [("a", "a.conllu")]
-    (everything,) = dealt(store, "pl")
+    (everything,) = in_parts(store, "pl")
     assert everything.select("file", "line", "place").is_unique().all()
     assert everything.filter(verb="kupić").drop("row").equals(uses.drop("row"))

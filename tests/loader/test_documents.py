@@ -21,7 +21,7 @@ def divided(path, block_bytes=100_000):
     file = InputFile(path, path.name, digest="0" * 64)
     reader = CorpusReader(load_profile("pl"), Reading(), block_bytes=block_bytes)
     uses, index, comments = joined(reader.map(contents, [file]))
-    lines, metadata = documents.divided(index, comments)
+    lines, metadata = documents.split_into_documents(index, comments)
     return documents.in_documents(uses, lines), metadata.drop("file").rows()
 
 

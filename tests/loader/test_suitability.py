@@ -9,7 +9,7 @@ from sentences import assert_uses, conllu, observed, transitive
 
 from valgraph import extract
 from valgraph.loader.corpus.conllu import blocks, read_lines
-from valgraph.loader.corpus.sentences import sort_out
+from valgraph.loader.corpus.sentences import parse_sentences
 from valgraph.loader.corpus.trees import Trees
 from valgraph.loader.input_file import InputFile
 from valgraph.loader.profile import load_profile
@@ -123,7 +123,7 @@ def test_only_homonym_marks_are_cut_from_lemmas(write):
 def test_many_coordinated_verbs_and_objects_take_little_memory(write):
     sentence = "myć VERB 0 root He" + "; myć VERB 1 conj He" * 999 + "; kot NOUN 1 obj Acc" * 1000
     (block,) = blocks([InputFile.at(write("a.conllu", conllu(sentence)))])
-    trees = Trees(sort_out(read_lines(block)), load_profile("pl"))
+    trees = Trees(parse_sentences(read_lines(block)), load_profile("pl"))
     tracemalloc.start()
     try:
         slots = find_uses(trees).slots

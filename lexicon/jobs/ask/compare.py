@@ -10,8 +10,8 @@ from valgraph.analytics.evaluate.differences import differences, differences_by_
 from valgraph.cypher.store import Store
 from valgraph.jobs.ask import look_up
 from valgraph.jobs.stored.documents import METADATA_KEY, fields_of
+from valgraph.jobs.stored.fits import citing_of
 from valgraph.jobs.stored.language_parts import in_batches, uses_of
-from valgraph.jobs.stored.learnt import citing_of
 from valgraph.model.counts import Count, tidy
 from valgraph.model.curation.decisions import stored_under
 from valgraph.model.entries.comparison import Difference

@@ -6,7 +6,7 @@ import polars as pl
 
 from valgraph.analytics.curate.words import withheld
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored import fits
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.model.counts import Count, tidy
 from valgraph.model.curation.decisions import Doubtful
@@ -20,7 +20,9 @@ def counts(store: Store, lang: str, among: Collection[str] | None = None) -> dic
     """
     if not store.one_language(lang).model:
         return {}
-    verbs = withheld(learnt.last(store, lang, "Fit.habits.verbs", among), store.decisions(lang))
+    verbs = withheld(
+        fits.read_latest(store, lang, "Fit.habits.verbs", among), store.decisions(lang)
+    )
     ordered = verbs.sort(-pl.col("count"), "verb").select("verb", "count")
     return {verb: tidy(count) for verb, count in ordered.iter_rows()}
 

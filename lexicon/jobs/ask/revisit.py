@@ -41,6 +41,8 @@ def resting(store: Store, langs: Sequence[str], lemma: str | None = None) -> lis
             ids = set(ids_of(uses))
             lost = (each for each in naming if not ids.issuperset(each.named_uses))
             found += (
-                each for each in lost if not ids.issuperset(selections.present(each, uses).uses)
+                each
+                for each in lost
+                if not ids.issuperset(selections.with_current_ids(each, uses).uses)
             )
     return sorted(found, key=lambda decision: decision.number)

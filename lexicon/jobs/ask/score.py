@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from valgraph.analytics.evaluate.plausibility import Nouns, Plausibility, plausibility
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored import fits
 from valgraph.model.entries.entry import Entry, blank
 from valgraph.model.errors import InputError
 from valgraph.model.grammar.slots import NO_SLOTS, parse_headword, parse_slots, reflexive_slot
@@ -18,8 +18,8 @@ class Scorer:
     """Tells how plausible uses are by one language's entries, which it caches."""
 
     def __init__(self, store: Store, lang: str) -> None:
-        language, nouns = store.one_language(lang), learnt.last(store, lang, "Fit.nouns", ())
-        self._nouns = Nouns(nouns.anywhere, learnt.knowledge_of(store, language).categories)
+        language, nouns = store.one_language(lang), fits.read_latest(store, lang, "Fit.nouns", ())
+        self._nouns = Nouns(nouns.anywhere, fits.knowledge_of(store, language).categories)
 
         @lru_cache(_ENTRIES_KEPT)
         def entry(lemma: str) -> Entry:

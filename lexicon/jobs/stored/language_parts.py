@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator
 import polars as pl
 
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored.holdings import is_unfitted, repeats_of
+from valgraph.jobs.stored.source_data import is_unfitted, repeats_of
 from valgraph.model.entries.entry import Verb
 from valgraph.model.loading.stored import Source
 from valgraph.model.tables import observations
@@ -61,7 +61,7 @@ def unfitted_verbs(store: Store, lang: str) -> set[str]:
     }
 
 
-def dealt(
+def in_parts(
     store: Store,
     lang: str,
     verbs: Collection[str] | None = None,

@@ -10,7 +10,7 @@ import polars as pl
 from valgraph.analytics import pipeline
 from valgraph.analytics.entries import corrections
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored import fits
 from valgraph.jobs.stored.language_parts import uses_of
 from valgraph.loader.corpus_reader import Analysis, observe
 from valgraph.loader.profile import load_profile
@@ -32,10 +32,10 @@ class UseCounter:
 
     def __init__(self, store: Store, lang: str) -> None:
         self._store, self._decisions = store, store.decisions(lang)
-        language, self._fit = store.one_language(lang), learnt.last(store, lang, "Fit")
-        corrected = corrections.of(self._decisions, store.articles(lang))
-        known = learnt.knowledge_of(store, language)._replace(corrections=corrected)
-        self._knowledge = known._replace(encoder=learnt.encoder_of(store, language))
+        language, self._fit = store.one_language(lang), fits.read_latest(store, lang, "Fit")
+        corrected = corrections.gathered(self._decisions, store.articles(lang))
+        known = fits.knowledge_of(store, language)._replace(corrections=corrected)
+        self._knowledge = known._replace(encoder=fits.encoder_of(store, language))
         self.profile = load_profile(lang, language.rules)
         self._lock = Lock()
         self._entries: dict[str, _Listed] = {}

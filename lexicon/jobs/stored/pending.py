@@ -17,7 +17,7 @@ from valgraph.analytics.curate import words
 from valgraph.analytics.entries import corrections
 from valgraph.cypher.entries import Placed
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored import learnt
+from valgraph.jobs.stored import fits
 from valgraph.jobs.stored.language_parts import unfitted_verbs, uses_of
 from valgraph.jobs.stored.redrafting import redraft
 from valgraph.model.curation.article import Article
@@ -44,7 +44,7 @@ class Pending:
         self._store, self._progress, self._last = store, progress, store.last_decision()
         self.languages = store.languages()
         self.made: list[Decision] = []
-        self.fitted = cache(lambda lang, name: learnt.last(store, lang, f"Fit.{name}"))
+        self.fitted = cache(lambda lang, name: fits.read_latest(store, lang, f"Fit.{name}"))
         self.nouns = cache(self._nouns)
         self.stored_about = cache(lambda word: store.decisions(*word))
         self.stored_entry = cache(lambda word: next(store.entries([word]), blank(*word)))
@@ -116,7 +116,7 @@ class Pending:
         self.recount(self._outdated & {word})
         stored = self.stored_entry(word)
         draft = self._drafts[word][0] if word in self._drafts else stored.draft or stored
-        decided = corrections.of(self.about(word), self._articles_of(word[0], [word[1]]))
+        decided = corrections.gathered(self.about(word), self._articles_of(word[0], [word[1]]))
         return corrections.edited(draft, decided)
 
     def recount(self, some: Iterable[Word]) -> None:
@@ -125,7 +125,7 @@ class Pending:
         for lang in {lang for lang, _ in wanted}:
             verbs, language = [verb for own, verb in wanted if own == lang], self.languages[lang]
             articles = self._articles_of(lang, verbs)
-            encoder = learnt.encoder_of(self._store, language, self._progress)
+            encoder = fits.encoder_of(self._store, language, self._progress)
             for drafts in redraft(
                 self._store, language, verbs, articles, self.decisions(lang), encoder
             ):
@@ -186,7 +186,7 @@ class Pending:
 
         They are those that mention it among the verbs with corrections, revisions or unfitted uses.
         """
-        decided = corrections.of(self.decisions(lang), {})
+        decided = corrections.gathered(self.decisions(lang), {})
         revised = (each.lemma for each in self.decisions(lang) if each.changes)
         lemmas = {*corrections.touched(decided), *revised, *unfitted_verbs(self._store, lang)}
         uses = uses_of(self._store, lang, lemmas)

@@ -10,8 +10,8 @@ from valgraph.analytics.entries import corrections
 from valgraph.analytics.patterns import plain_words
 from valgraph.cypher.entries import Placed
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored import learnt
-from valgraph.jobs.stored.language_parts import dealt
+from valgraph.jobs.stored import fits
+from valgraph.jobs.stored.language_parts import in_parts
 from valgraph.loader.encoder.use_vectors import Encoder
 from valgraph.model.curation.article import Article
 from valgraph.model.curation.decisions import Decision, merged_lemmas, moves_between, stored_under
@@ -38,13 +38,11 @@ def redraft(
     """
     if not verbs:
         return
-    lang, corrected = language.lang, corrections.of(decisions, articles)
-    knowledge = learnt.knowledge_of(store, language)._replace(
-        corrections=corrected, encoder=encoder
-    )
+    lang, corrected = language.lang, corrections.gathered(decisions, articles)
+    knowledge = fits.knowledge_of(store, language)._replace(corrections=corrected, encoder=encoder)
     lemmas = stored_under(set(verbs) - corrected.lemmas.keys(), decisions)
-    fit = learnt.read(store, language.model, "Fit", lemmas)
-    parts: Parts[Any] = dealt(store, lang, lemmas, together={*chain(*transfers(decisions))})
+    fit = fits.read(store, language.model, "Fit", lemmas)
+    parts: Parts[Any] = in_parts(store, lang, lemmas, together={*chain(*transfers(decisions))})
     pipeline.learn(parts, knowledge, fit, fit.habits)
     missing = set(verbs)
     for drafts in parts.streamed(lambda each: drafts_of(each.of_verbs(verbs), fit, knowledge)):

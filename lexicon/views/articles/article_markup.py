@@ -64,7 +64,7 @@ def title(
         f"{kind} {', '.join(markup.anchor(each, link(each)) for each in lemmas)}"
         for kind, lemmas in summaries.partners(entry).items()
     )
-    facts.append(uses + escape(summaries.spread_of_all(entry)))
+    facts.append(uses + escape(summaries.all_in_documents(entry)))
     kind = "vg-badge" if entry.reviewed else "vg-badge vg-draft"
     mark = f' <span class="{kind}">{escape(summaries.status(entry))}</span>'
     return heading(1, name, Html(" · ".join(filter(None, facts)) + mark))

@@ -161,7 +161,9 @@ def _complements(
             continue
         least = max(2, _LEAST_CATEGORY_SHARE * (sum(counts.values()) - counts.get(UNKNOWN, 0)))
         usual = [name for name, n in counts.items() if n >= least and name not in _NO_KIND]
-        has_sets = slot not in SUBJECT_SLOTS or not plain_words.kinds(slot, counts)[0]
+        has_sets = (
+            slot not in SUBJECT_SLOTS or not plain_words.somebody_or_something(slot, counts)[0]
+        )
         sets = _sets(drafted, meaning, forms) if meaning and has_sets else []
         rest = [w for w in fillers.get(slot, ()) if not any(w in each.words for each in sets)]
         concepts = [name for schema in whole for name in summaries.concepts(schema, slot)]
@@ -233,5 +235,5 @@ def _fits(slot: str, category: str, usual: plain_words.Categories) -> bool | Non
     A being suits a slot that is worded as "somebody", and any other noun suits "something". The
     result is None if the category does not tell which the noun is.
     """
-    living, lifeless = plain_words.kinds(slot, usual)
+    living, lifeless = plain_words.somebody_or_something(slot, usual)
     return None if category in _NO_KIND else living if category in BEINGS else lifeless

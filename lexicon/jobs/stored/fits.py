@@ -88,7 +88,7 @@ def put_later(store: Store, language: Language, habits: Habits) -> dict[str, str
     return language.model | store.put_tables(tables)
 
 
-def last(store: Store, lang: str, path: str, verbs: Collection[str] | None = None) -> Any:
+def read_latest(store: Store, lang: str, path: str, verbs: Collection[str] | None = None) -> Any:
     """Read the Fit of a language's last finished build, or its branch at a path like `Fit.nouns`.
 
     With `verbs`, the tables that have a column `verb` have only those verbs' rows. This needs no

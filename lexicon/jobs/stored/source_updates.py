@@ -22,9 +22,9 @@ from typing import NamedTuple
 import polars as pl
 
 from valgraph.cypher.store import Store
-from valgraph.jobs.stored import format_1
 from valgraph.jobs.stored.documents import metadata_of, with_metadata
-from valgraph.jobs.stored.holdings import SourceData, repeats_between_files
+from valgraph.jobs.stored.migrations import format_1
+from valgraph.jobs.stored.source_data import SourceData, repeats_between_files
 from valgraph.loader import documents
 from valgraph.loader.files.inputs import Batch
 from valgraph.loader.reading import in_runs
@@ -186,7 +186,7 @@ def joined_source(
     # An earlier version of a new document gives up its id to it.
     replaced = data[0].lines["document"].filter(copies[0]).implode()
     taken = pl.concat([each["document"] for each in (*before, new.clear())])
-    new, comments = documents.told_apart(
+    new, comments = documents.with_unique_ids(
         documents.Documents(data[-1].lines, comments),
         taken.filter(~taken.is_in(replaced)),
         copies[-1],

@@ -85,7 +85,7 @@ def convert(store: Store, lang: str, verbs: Collection[str], redraft: Redraft) -
         own.get(each.lemma, []).extend([each] * (each.action in ARTICLE_ACTIONS))
 
     def evidence(articles: Mapping[str, Article]) -> dict[str, tuple[Entry, Counted]]:
-        decided, found = corrections.of(decisions, articles), {}
+        decided, found = corrections.gathered(decisions, articles), {}
         for draft, placed in (each for some in redraft(verbs, articles) for each in some):
             stored = uses_of(store, lang, stored_under([draft.lemma], decisions))
             found[draft.lemma] = (
@@ -173,7 +173,7 @@ def _after(article: Article, decision: Decision, draft: Entry, counted: Counted)
     chosen, command = decision.selection, commands.COMMANDS[decision.action]
     if decision.action not in ("assign", "split-meaning") or not len(counted.uses):
         return command(article, decision)
-    uses = counted.uses.filter(selections.picked(chosen._replace(uses=()), counted))
+    uses = counted.uses.filter(selections.condition_for(chosen._replace(uses=()), counted))
     if chosen.uses:
         others = set(ids_of(counted.uses)) - set(ids_of(uses))
         return command(
@@ -279,7 +279,7 @@ def _revisions(
         pins += [decision] * (decision.action == "pin")
         orders += [decision] * (decision.action == "order-meanings")
         for pin in pins:
-            use = selections.present(pin, counted.uses).uses[0]
+            use = selections.with_current_ids(pin, counted.uses).uses[0]
             having = (each.id for each in entry.meanings if pin.schema in each.shares)
             if not article.meanings:
                 article = replace(article, meanings=(ArticleMeaning(id="pinned"),))
