@@ -199,14 +199,17 @@ class PartsOnCluster(Parts[Part]):
         return PartsOnCluster(self._cluster, self._started(step, (), {}))
 
     def streamed(
-        self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
-    ) -> Iterator[Made]:
-        """Yield `step(part, *a, **k)` for each part in order, using the parts up.
+        self,
+        step: Callable[Concatenate[Part, Given], Iterable[Made]],
+        *a: Given.args,
+        **k: Given.kwargs,
+    ) -> Iterator[list[Made]]:
+        """For each part in order, yield a list of what `step(part, *a, **k)` gives.
 
         The workers keep only a little ahead of whoever takes the results.
         """
-        ahead, running = 2 * self._cluster.threads, deque["Future[Made]"]()
-        for future in self._started(step, a, k):
+        ahead, running = 2 * self._cluster.threads, deque["Future[list[Made]]"]()
+        for future in self._started(partial(_listed, step), a, k):
             running.append(future)
             if len(running) > ahead:
                 yield self._cluster.result(running.popleft())
@@ -231,3 +234,7 @@ class PartsOnCluster(Parts[Part]):
 def _run(step: Callable[..., Made], options: dict[str, Any], *arguments: Any) -> Made:
     with seldom_collecting():
         return step(*arguments, **options)
+
+
+def _listed(step: Callable[..., Iterable[Made]], *arguments: Any, **options: Any) -> list[Made]:
+    return list(step(*arguments, **options))

@@ -10,6 +10,7 @@ each part, and `tally` gathers a small result from each:
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from threading import Lock
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import polars as pl
@@ -26,7 +27,7 @@ Given = ParamSpec("Given")
 # and a second part fills the gaps between those operations.
 THREADS = 2
 # A new Neo4j is slow to take the first results, and their maker should not have to wait for it.
-_RESULTS_AHEAD = 2
+_RESULTS_AHEAD = 1
 
 
 class Parts(Generic[Part]):
@@ -98,13 +99,27 @@ class Parts(Generic[Part]):
         return made
 
     def streamed(
-        self, step: Callable[Concatenate[Part, Given], Made], *a: Given.args, **k: Given.kwargs
-    ) -> Iterator[Made]:
-        """Yield `step(part, *a, **k)` for each part in order, using the parts up.
+        self,
+        step: Callable[Concatenate[Part, Given], Iterable[Made]],
+        *a: Given.args,
+        **k: Given.kwargs,
+    ) -> Iterator[list[Made]]:
+        """For each part in order, yield a list of what `step(part, *a, **k)` gives.
 
-        The results are made in another thread while the caller works on the earlier ones.
+        The parts are used up. The lists are made in other threads while the caller works on the
+        earlier ones. Only one part is in `step` at a time, which bounds the memory. But if `step`
+        returns a generator, that runs while the next part is in `step`.
         """
-        return in_threads(lambda each: step(each(), *a, **k), self._drained(), 1, _RESULTS_AHEAD)
+        one_at_a_time = Lock()
+
+        def made(fetch: Callable[[], Part]) -> list[Made]:
+            part = fetch()
+            with one_at_a_time:
+                items = step(part, *a, **k)
+            del part
+            return list(items)
+
+        return in_threads(made, self._drained(), THREADS, _RESULTS_AHEAD)
 
     def joined(
         self, groups: Iterable[Sequence[int]], join: Callable[[list[Part]], Made]

@@ -205,7 +205,7 @@ def _conditions(entry: Entry, counted: Counted, choice: Choice) -> Iterator[pl.E
     if choice.slot or choice.filler:
         yield among(_filled(counted, choice))
     if choice.evidence:
-        yield among(signs(counted).filter(label=choice.evidence))
+        yield among(signs(counted, "row").filter(label=choice.evidence))
     if choice.meaning:
         yield pl.col("meaning").is_in(values_in(choice.meaning))
     if choice.placed_by == "nothing":

@@ -49,14 +49,16 @@ def gather(
     knows of the other verbs, and `words` puts the reason for each verdict into words.
     """
     rows, arguments, _, verdicts = counted
-    counting = rows.drop_nulls("schema")
+    # Tables are narrowed before they are filtered, since a filter copies every column.
+    origins = rows.select("row", *_KEY, "observed", "idiom", "source", "document", "count")
+    counting = origins.drop_nulls("schema")
     frames = protodictionary(without_rare_frames(counted, knowledge.settings))
-    simple_frames, profiles = _frames(frames, counting, arguments), _profiles(arguments, around)
+    simple_frames, profiles = _frames(frames, rows, arguments), _profiles(arguments, around)
     heads = lexical.fillers(arguments, around.word_totals, knowledge.word_list)
     fillers, log_dice, typical = _fillers(heads)
     evidence, phrases = _evidence(counted), _phrases(arguments)
     quotations = quoted(rows, arguments, frames, knowledge.corrections.articles)
-    examples = examples_of(counting, arguments, frames, heads, quotations)
+    examples = examples_of(rows, arguments, frames, heads, quotations)
     is_plain = pl.col("idiom").is_null()
     idioms = counting.filter(~is_plain).group_by(_KEY).agg(pl.min("idiom"))
     idiom_of = {(verb, key): idiom for verb, key, idiom in idioms.iter_rows()}
@@ -64,13 +66,13 @@ def gather(
     uses = pl.concat(
         [
             counting.select(*_KEY, "source", "document", "count"),
-            rows.filter(is_plain)
+            origins.filter(is_plain)
             .select("verb", pl.col("observed").alias("schema"), "source", "document", "count")
             .join(counting, on=_KEY, how="anti"),
         ]
     )
     sources = counts_by(uses, _KEY, "source")
-    documents = _documents(uses, *_KEY) | _documents(rows, "verb")
+    documents = _documents(uses, *_KEY) | _documents(origins, "verb")
 
     schemata: defaultdict[tuple[str, bool], list[Schema]] = defaultdict(list)
     for verb, key, count, score, kept, reason, target, in_dictionary in _verdicts(
@@ -101,7 +103,8 @@ def gather(
         )
     marking = Marking(knowledge.recipient_phrases, knowledge.means)
     plain = counting.select("row", *_KEY, "count", "idiom").filter(is_plain)
-    of_plain = arguments.filter(in_rows_of(plain))
+    fills = "row", *lexical.SLOT, "head", "kind", "category", "conjuncts", "count"
+    of_plain = arguments.select(fills).filter(in_rows_of(plain))
     alternating: defaultdict[str, list[Alternation]] = defaultdict(list)
     for row in alternations(plain, of_plain, marking, around.background).iter_rows(named=True):
         alternating[row["verb"]].append(msgspec.convert(row, Alternation))
@@ -165,7 +168,7 @@ def _verdicts(uses: pl.DataFrame, verdicts: Verdicts, dictionary: Schemata | Non
 
 def _evidence(counted: Counted) -> Nested:
     """Count the uses of each schema that show each sign. Only the commonest adjuncts are kept."""
-    counts = tallied(signs(counted), _KEY, "label", "kind")
+    counts = tallied(signs(counted, *_KEY), _KEY, "label", "kind")
     is_shown = pl.int_range(pl.len()).over(*_KEY, "kind") < _ADJUNCTS_PER_SCHEMA
     return counts_by(counts.filter((pl.col("kind") != "adjunct") | is_shown), _KEY, "label")
 
@@ -191,8 +194,8 @@ def _frames(
     frames: Protodictionary, rows: CountedUses, arguments: Arguments
 ) -> dict[tuple[str, str], list[Frame]]:
     """Return each schema's frames, with the commonest nouns that were seen more than once."""
-    nouns = arguments.filter(kind="noun").join(rows["row", "frame"], on="row")
-    nouns = nouns.drop_nulls(["head", "frame"])
+    nouns = arguments.select("row", *lexical.SLOT, "head", "count", "kind").filter(kind="noun")
+    nouns = nouns.join(rows["row", "frame"], on="row").drop_nulls(["head", "frame"])
     counts = tallied(nouns, _KEY, "frame", "slot", "head").filter(pl.col("count") > 1)
     commonest = counts.group_by(*_KEY, "frame", "slot").head(_HEADS_PER_FRAME)
     by_slot = counts_by(commonest, [*_KEY, "frame", "slot"], "head")
@@ -232,7 +235,8 @@ def _profiles(arguments: Arguments, around: Surroundings) -> Nested:
     """Return the `SlotProfile` of each slot that has categories, by verb and schema."""
     count, certainty, key = pl.col("count"), pl.col("certainty"), lexical.SLOT
     table = (
-        arguments.drop_nulls("certainty")
+        arguments.select(*key, "count", "certainty")
+        .drop_nulls("certainty")
         .group_by(key)
         .agg(total(count * (certainty == name)).alias(name) for name in ("known", "guessed"))
         .join(lexical.selectional_strength(arguments, around.category_shares), on=key, how="left")

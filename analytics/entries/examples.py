@@ -84,7 +84,7 @@ def examples_of(
     """Return the examples of each verb and schema: those that articles quote, then the best.
 
     Args:
-        uses: The uses that count for a schema, with their sentences and meanings.
+        uses: The uses, with their sentences and meanings. Only those with a schema are shown.
         arguments: The arguments of those uses.
         frames: The schemata's frames, to whose positions the examples refer.
         fillers: What `fillers.fillers` returns, which says which words are typical.
@@ -93,6 +93,7 @@ def examples_of(
     # If a person has labelled a line of a meaning, a use that was only spread to that meaning is
     # not shown as its example.
     is_labelled = (pl.col("placed_by") == "line") & pl.col("text").is_not_null()
+    is_labelled &= pl.col("schema").is_not_null()
     if (uses["placed_by"] == "spread").any():
         is_guess = (pl.col("placed_by") == "spread") & is_labelled.any().over("verb", "meaning")
         uses = uses.with_columns(pl.when(~is_guess.fill_null(False)).then("meaning"))
@@ -186,11 +187,13 @@ def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -
     )
     shown = pl.col("shown").fill_null(0)
     scored = (
-        uses.filter(pl.col("rank").is_not_null() | pl.col("text").str.contains(r"\p{L}"))
+        uses.lazy()
+        .drop_nulls("schema")
+        .filter(pl.col("rank").is_not_null() | pl.col("text").str.contains(r"\p{L}"))
         .select(
             "row", *_KEY, "observed", "frame", "voice", "negated", "rank", "meaning", "confidence"
         )
-        .join(of_slots, on="row", how="left")
+        .join(of_slots.lazy(), on="row", how="left")
         .select(
             "row",
             of_schema=_GROUPS["of_schema"],
@@ -205,6 +208,7 @@ def _shortlist(uses: CountedUses, arguments: Arguments, fillers: pl.DataFrame) -
             + _NEGATION * pl.col("negated").fill_null(False)
             + (pl.col("rank") // _FLAW).fill_null(_TOO_LONG),
         )
+        .collect()
     )
     # Uses that tie are all kept, so the order of the rows decides nothing.
     place = (cost + pl.col("hashed")).rank("dense")

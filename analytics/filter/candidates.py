@@ -186,7 +186,7 @@ def _subset_table(shapes: Iterable[str]) -> pl.DataFrame:
     """Return the distinct subsets of each shape, with the columns of _SUBSETS."""
     rows = [(shape, *subset) for shape in shapes for subset in _subsets(shape)]
     return (
-        pl.DataFrame(rows, _SUBSETS, orient="row")
+        pl.DataFrame(list(zip(*rows, strict=True)), _SUBSETS, orient="col")
         .group_by("shape", "complements")
         .agg(pl.col("whole", "enough", "likely").any(), pl.col("aliased").max())
     )

@@ -34,7 +34,7 @@ def with_meanings(
     The uses in `counted` must have their `meaning` already. A draft's meanings are also ordered and
     labelled here. A saved article has its own order and labels.
     """
-    uses = counted.uses.drop_nulls("meaning")
+    uses = counted.uses.select(*_OF_SHARE, "idiom", "placed_by", "count").drop_nulls("meaning")
     shares = _shares(counted, fit.surroundings.word_totals, known)
     sets = lexical_sets.of_meanings(counted, fit.likeness.nouns, known)
     table = uses.group_by(_OF_MEANING).agg(

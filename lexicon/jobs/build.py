@@ -124,13 +124,14 @@ def _batches_of_part(
     fit: Fit,
     knowledge: Knowledge,
     digests: Digests,
-) -> list[Batch]:
-    """Make a part's entries, except those `left_out`, and prepare them for writing.
+) -> Iterator[Batch]:
+    """Make a part's entries, except those `left_out`, and return a generator of their batches.
 
-    This needs no database, so it can run on a worker of a cluster.
+    Neither needs a database, so both can run on a worker of a cluster. Batching is all Python, so
+    it runs well beside the next part's first steps, which are all polars.
     """
     own = counted.of_verbs(set(counted.uses["verb"].unique()).difference(left_out))
-    return list(batches(_edited(drafts_of(own, fit, knowledge), knowledge.corrections), digests))
+    return batches(_edited(drafts_of(own, fit, knowledge), knowledge.corrections), digests)
 
 
 def regroup(store: Store, lang: str, progress: Progress) -> BuildReport:

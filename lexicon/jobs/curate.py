@@ -343,7 +343,7 @@ class _Decider:
         action, words = proposals.action_of(proposal), self._words(proposal)
         lemma = proposals.lemma_of(proposal.lemma)
         if action == "category":
-            having = [word for word in words if lemma in self.pending.nouns(word[0])]
+            having = [word for word in words if self.pending.has_noun(word)]
             if not having:
                 seen = {noun for lang, _ in words for noun in self.pending.nouns(lang)}
                 hint = did_you_mean(lemma, seen)

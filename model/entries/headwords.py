@@ -82,9 +82,11 @@ def whole(entry: Entry) -> Headword:
 
 def is_ever_marked(entry: Entry) -> bool:
     """Whether the corpus or a person has given the verb its reflexive marker."""
-    schemata = *entry.all_schemata, *entry.dropped
-    marks = *(each.reflexive for each in schemata), *(each.marked for each in entry.meanings)
-    return bool(entry.marked_count) or any(marks)
+    return (
+        bool(entry.marked_count)
+        or any(each.reflexive for each in (*entry.all_schemata, *entry.dropped))
+        or any(each.marked for each in entry.meanings)
+    )
 
 
 def by_name(entry: Entry) -> dict[str, Headword]:

@@ -17,6 +17,7 @@ from valgraph.model.grammar.slots import (
 )
 
 _OPTIONAL_SHARE = 0.1  # a slot is optional if at least this share of its schema's uses lack it
+_REFLEXIVE = frozenset(REFLEXIVE_SLOTS)
 
 
 @cache
@@ -202,7 +203,7 @@ class Schema(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def reflexive(self) -> bool:
         """Whether the verb has its reflexive marker here."""
-        return any(slot in REFLEXIVE_SLOTS for slot in self.slots)
+        return not _REFLEXIVE.isdisjoint(slots_of(self.key))
 
     def typical_fillers(self, slot: str) -> list[str]:
         """Return a slot's fillers that are real words seen more than once, most typical first."""

@@ -23,6 +23,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -192,6 +193,7 @@ def schema_key(slots: Iterable[str]) -> str:
     return " ".join(sorted(slots)) or NO_SLOTS
 
 
+@lru_cache(2**15)
 def slots_of(key: str) -> tuple[str, ...]:
     """The slots of a schema, given its key, without any fixed word."""
     if "=" in key:

@@ -36,7 +36,7 @@ def test_what_was_derived_meets_its_own_part_again(on_disk):
     parts = numbers(on_disk).joined([[4, 0], [1], [2, 3]], pl.concat)
     greatest = parts.derived(lambda part: part.select(most=pl.max("n")))
     both = parts.apply(pl.DataFrame.min).apply_pairwise(greatest, pl.DataFrame.hstack)
-    assert list(both.streamed(pl.DataFrame.row, 0)) == [(0, 9), (2, 3), (4, 7)]
+    assert list(both.streamed(pl.DataFrame.row, 0)) == [[0, 9], [2, 3], [4, 7]]
 
 
 def test_parts_on_disk_leave_memory_and_come_back_whole():

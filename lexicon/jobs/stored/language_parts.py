@@ -8,6 +8,7 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 import polars as pl
 
@@ -80,19 +81,23 @@ def in_parts(
         runs = Parts(runs, on_disk=rows > _PARTS_IN_MEMORY * PART_ROWS)
         rows = len(runs) and runs.tally(lambda run: run.select(pl.len())).sum().item()
     count = math.ceil(rows / PART_ROWS) or 1
+    # The first and the last part have half a share. Neo4j waits while the first one's entries are
+    # made, and Python while the last one's are written.
+    count += count > THREADS
     if rows > _ROWS_FOR_THREADS:
         count += -count % THREADS
-    pieces: Parts[Observations] = Parts(on_disk=count > _PARTS_IN_MEMORY)
+    pieces: Parts[Observations] = Parts(on_disk=rows > _PARTS_IN_MEMORY * PART_ROWS)
     if cluster:
         pieces, count = PartsOnCluster(cluster), max(count, cluster.threads)
-    owned: defaultdict[object, list[int]] = defaultdict(list)
+    owned: defaultdict[tuple[Any, ...], list[int]] = defaultdict(list)
     numbers, verb = itertools.count(), pl.col("verb")
+    half_share = (verb.hash() * ~verb.is_in(list(together))) % max(2 * count - 2, 1)
     for run in runs:
-        shares = run.with_columns(part=(verb.hash() * ~verb.is_in(list(together))) % count)
+        shares = run.with_columns(part=(half_share + 1) // 2)
         for owner, piece in shares.partition_by("part", as_dict=True, include_key=False).items():
             pieces.append(piece)
             owned[owner].append(next(numbers))
-    return pieces.joined(list(owned.values()) or [[]], _as_one)
+    return pieces.joined([owned[each] for each in sorted(owned)] or [[]], _as_one)
 
 
 def _as_one(pieces: list[Observations]) -> Observations:

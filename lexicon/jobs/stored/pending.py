@@ -35,9 +35,9 @@ Word = tuple[str, str]  # a language and a lemma
 class Pending:
     """A view of the store with the new decisions, which are in `made`, applied to it.
 
-    The caller holds the lock. Four attributes are cached functions that ignore the new decisions:
+    The caller holds the lock. Three attributes are cached functions that ignore the new decisions:
     `fitted(lang, name)` gives a branch of the fit, `nouns(lang)` the nouns that fill any slot,
-    `stored_about(word)` a lemma's decisions, and `stored_entry(word)` its entry or a blank one.
+    and `stored_entry(word)` a lemma's entry or a blank one.
     """
 
     def __init__(self, store: Store, progress: Progress) -> None:
@@ -46,9 +46,9 @@ class Pending:
         self.made: list[Decision] = []
         self.fitted = cache(lambda lang, name: fits.read_latest(store, lang, f"Fit.{name}"))
         self.nouns = cache(self._nouns)
-        self.stored_about = cache(lambda word: store.decisions(*word))
         self.stored_entry = cache(lambda word: next(store.entries([word]), blank(*word)))
         self._stored = cache(store.decisions)
+        self._by_lemma = cache(self._stored_by_lemma)
         self._articles: dict[Word, Article | None] = {}
         self._placed_as: dict[Word, object] = {}  # `what_places` of the article behind each draft
         self._drafts: dict[Word, Placed] = {}  # the drafts that have been made again
@@ -79,6 +79,16 @@ class Pending:
     def decisions(self, lang: str) -> list[Decision]:
         """Return all the decisions of a language, stored and new, in order."""
         return [*self._stored(lang), *(each for each in self.made if each.lang == lang)]
+
+    def stored_about(self, word: Word) -> list[Decision]:
+        """Return the stored decisions about a lemma, without their articles."""
+        return self._by_lemma(word[0]).get(word[1], [])
+
+    def _stored_by_lemma(self, lang: str) -> dict[str, list[Decision]]:
+        found: dict[str, list[Decision]] = {}
+        for each in self._stored(lang):
+            found.setdefault(each.lemma, []).append(each)
+        return found
 
     def about(self, word: Word, whole: bool = False) -> list[Decision]:
         """Return the stored and new decisions about a lemma, in order.
@@ -114,8 +124,10 @@ class Pending:
             doubtful = self.fitted(word[0], "habits.verbs").filter("doubtful", verb=word[1])
             self._outdated |= {word} if len(doubtful) else set()
         self.recount(self._outdated & {word})
-        stored = self.stored_entry(word)
-        draft = self._drafts[word][0] if word in self._drafts else stored.draft or stored
+        if word in self._drafts:
+            draft = self._drafts[word][0]
+        else:
+            draft = self.stored_entry(word).draft or self.stored_entry(word)
         decided = corrections.gathered(self.about(word), self._articles_of(word[0], [word[1]]))
         return corrections.edited(draft, decided)
 
@@ -193,6 +205,11 @@ class Pending:
         return set(
             uses.filter(uses["heads"].str.to_lowercase().str.contains(noun, literal=True))["verb"]
         )
+
+    def has_noun(self, word: Word) -> bool:
+        """Return whether a noun fills any verb's slot. The fit is quicker to ask than new uses."""
+        lang, noun = word
+        return noun in self.fitted(lang, "nouns.anywhere")["lemma"] or noun in self.nouns(lang)
 
     def _nouns(self, lang: str) -> set[str]:
         later = uses_of(self._store, lang, unfitted_verbs(self._store, lang))

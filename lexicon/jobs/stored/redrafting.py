@@ -45,7 +45,12 @@ def redraft(
     parts: Parts[Any] = in_parts(store, lang, lemmas, together={*chain(*transfers(decisions))})
     pipeline.learn(parts, knowledge, fit, fit.habits)
     missing = set(verbs)
-    for drafts in parts.streamed(lambda each: drafts_of(each.of_verbs(verbs), fit, knowledge)):
+
+    def drafted(part: Counted) -> Iterator[Placed]:
+        """Being a generator, this runs on two parts at once. That pays if the verbs are few."""
+        yield from drafts_of(part.of_verbs(verbs), fit, knowledge)
+
+    for drafts in parts.streamed(drafted):
         missing -= {entry.lemma for entry, _ in drafts}
         yield drafts
     blanks = [blank(lang, verb) for verb in sorted(missing)]
