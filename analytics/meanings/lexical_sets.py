@@ -49,6 +49,7 @@ def of_meanings(
     words = lines.group_by(*_SLOT, "head").agg(total())
     words = words.filter(total().over(_SLOT) >= _LEAST_OF_SLOT)
     if len(listed := knowledge.word_list.filter("is_noun")["word"]):
+        listed = listed.filter(listed.is_in(words["head"].implode()))  # the shorter side is hashed
         words = words.filter(pl.col("head").is_in(listed.implode()))
     own = arguments.join(words, on=[*_SLOT, "head"], how="semi")
     words = (
