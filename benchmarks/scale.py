@@ -8,11 +8,11 @@ The copies take 5 GB of temporary space, and the database as much again.
 
 import random
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
 import polars as pl
-import uses
 from measuring import new_server, p95, plain_copy, valgraph
 
 from valgraph import Lexicon
@@ -35,6 +35,31 @@ def renamed(corpus: pl.Series, prefix: str) -> str:
     return corpus.item()
 
 
+def time_lines(lexicon: Lexicon) -> None:
+    verbs = lexicon.verbs()
+    for name, weights in (("at random", None), ("by frequency", [each.count for each in verbs])):
+        drawn = random.Random(1).choices(verbs, weights, k=100)
+        took = p95(lambda verb=verb: lexicon.concordance(verb.lemma)[:50] for verb in drawn)
+        print(f"the first 50 lines of a verb drawn {name}, p95: {took:.0f} ms")
+
+
+def time_decisions(lexicon: Lexicon, verb: str, noun: str) -> None:
+    """Print how long each kind of decision takes, until the entry of `verb` shows it."""
+    entry = lexicon.entry(verb)
+    key = next(each.key for each in entry.schemata if len(each.compound_frames) > 3)
+    for action, lemma, given in (
+        ("reject", verb, {"schema": entry.schemata[-1].key}),
+        ("accept", verb, {"schema": entry.dropped[0].key}),
+        ("merge", verb, {"schema": key, "frames": [1, 2]}),
+        ("add-meaning", verb, {"value": "own"}),
+        ("category", noun, {"value": "process"}),
+    ):
+        start = time.perf_counter()
+        lexicon.decide(action, lemma, **given)
+        lexicon.entry(verb)
+        print(f"{action} {lemma}: {time.perf_counter() - start:.2f} s", flush=True)
+
+
 def measure(corpus: Path) -> float:
     with new_server() as server:
         run = valgraph("load", corpus, "--lang", "pl")
@@ -50,8 +75,8 @@ def measure(corpus: Path) -> float:
             print(
                 f"an entry, for verbs drawn by frequency: p95 {p95(calls[600:]):.0f} ms", flush=True
             )
-            uses.lines(lexicon)
-            uses.decisions(lexicon, "kupić", "kupować", "zamek")
+            time_lines(lexicon)
+            time_decisions(lexicon, "kupić", "zamek")
     return run.seconds
 
 

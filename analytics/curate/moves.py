@@ -35,7 +35,10 @@ _CERTAIN = 1.0  # the score of a schema that is kept because a person moved uses
 
 
 def check(action: Action, proposal: Proposal, state: VerbState) -> Fields:
-    """Check a `move` or a `misparse`, and return the fields of its decision."""
+    """Check a proposal whose `action` is `move` or `misparse`, and return its decision's fields.
+
+    It is refused if it would change nothing, or if the verb or schema to move to cannot take uses.
+    """
     chosen, counted = chosen_by(proposal, state), state.counted()
     found = {name: value for name, value in chosen._asdict().items() if value}
     if action == "misparse":

@@ -93,7 +93,10 @@ def _tally(pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 def _fit(
     nouns: pl.DataFrame, in_slots: pl.DataFrame, headwords: Headwords, categories: CategoryTable
 ) -> _Usual:
-    """Add up what `_tally` returned for all the parts."""
+    """Work out how common each noun, each slot, and each noun in a slot is in the whole language.
+
+    `nouns` and `in_slots` are the counts that `_tally` made in each part.
+    """
     return _Usual(
         _nouns(nouns, headwords, categories),
         in_slots.group_by("in_slot_key").agg(in_slot=total(), slot_verbs=pl.sum("len")),

@@ -114,7 +114,10 @@ class Grounding:
         return replace(commands.labelled(article, None, unsorted), spread=True)
 
     def _unseen_idioms(self, draft: Article) -> Article:
-        """Return a draft with only the idioms of which the model was shown no line."""
+        """Return the draft with no meanings but the idioms of which the model was shown no line.
+
+        The model could not judge those, so its article keeps them.
+        """
         shown = {each.meaning for each in self._lines.values()}
         kept = tuple(each for each in draft.meanings if each.idiom and each.id not in shown)
         return Article(

@@ -156,7 +156,8 @@ def without_wording(uses: pl.DataFrame) -> pl.DataFrame:
 def numbered(rows: pl.DataFrame, file: str) -> pl.DataFrame:
     """Give an origin to observations that lack one, as if they were the lines of one file.
 
-    `file` is that file's digest. The columns `sentence`, `place`, `file` and `line` are set.
+    `file` is that file's digest, and a row's `line` is its number. Its `sentence` is the hash of
+    its text, and its `place` is where the verb starts in that.
     """
     return rows.with_columns(
         sentence_hashes(rows["text"]),
@@ -247,7 +248,7 @@ def split_slots(rows: pl.DataFrame, *only: str) -> pl.DataFrame:
 
 
 def noun_complements(slots: pl.DataFrame, *kept: str) -> pl.DataFrame:
-    """Return the phrases that depend on the nouns of these slots, as rows of the long form.
+    """Return a row for each phrase that depends on the noun of one of these slots.
 
     One is *w rozmowie* in *brać udział w rozmowie*. Its `position` is that of its noun plus
     MAX_SLOTS, so that it clashes with no slot of the verb. The columns named in `kept` are copied.
