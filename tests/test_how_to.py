@@ -1,6 +1,7 @@
-"""The commands of each how-to page run as they are printed, and print what the page shows.
+"""The commands of the tutorial and the how-tos run as printed, and print what the pages show.
 
-A `console` block has commands after `$ `, each with its output. To write today's into the pages:
+A `text` block is not run. A `console` block has commands after `$ `, each with its output. To write
+today's output into the pages:
 
     REFRESH_HOW_TO=1 uv run pytest tests/test_how_to.py
 """
@@ -17,7 +18,8 @@ import pytest
 from command_line import in_this_process
 from corpora import READING, SHOPPING
 from lxml import etree
-from sentences import conllu
+from model_server import model_server
+from sentences import conllu, transitive
 
 from valgraph.loader.shipped import DEMO
 from valgraph.model.loading.stored import DEMO_VERBS
@@ -25,7 +27,16 @@ from valgraph.model.loading.stored import DEMO_VERBS
 PAGES = Path(__file__).parents[1] / "docs" / "how-to"
 BLOCK = re.compile(r"^```(sh|py|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 TIMES = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?|\b[\d.]+ (s|[kM]B)\b")
+MODEL_URL = "http://localhost:8080/v1"
 SHELL_SYNTAX = re.compile(r"[|&;<>$`*?~\\]")
+# Git needs an author, and must not read the settings of whoever runs the tests.
+GIT = {
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_SYSTEM": os.devnull,
+    "GIT_AUTHOR_NAME": "anna",
+    "GIT_COMMITTER_NAME": "anna",
+    "EMAIL": "anna@example.org",
+}
 
 
 def plain_commands(script):
@@ -38,7 +49,11 @@ def plain_commands(script):
 
 @pytest.fixture
 def follow(database, environment, tmp_path):
-    """Runs the blocks of the page of some name, checks their output, and gives the page."""
+    """Runs the blocks of the page of some name, checks their output, and gives the page.
+
+    With `model_url`, the commands go to that address in place of the page's `MODEL_URL`.
+    """
+    inherited = {name: value for name, value in environment.items() if not name.startswith("GIT_")}
     path = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
     fixed = {"PATH": path, "COLUMNS": "100", "PYTHONUNBUFFERED": "1", "VALGRAPH_USER": "anna"}
 
@@ -46,7 +61,7 @@ def follow(database, environment, tmp_path):
         return subprocess.run(
             command,
             cwd=tmp_path,
-            env=environment | fixed,
+            env=inherited | GIT | fixed,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -77,10 +92,10 @@ def follow(database, environment, tmp_path):
             checked(launched(sys.executable, "-c", text))
         return f"```{kind}\n{text}```"
 
-    def run(name):
+    def run(name, model_url=MODEL_URL):
         page = PAGES / f"{name}.md"
         shown = page.read_text("utf-8")
-        real = BLOCK.sub(as_run, shown)
+        real = BLOCK.sub(as_run, shown.replace(MODEL_URL, model_url)).replace(model_url, MODEL_URL)
         if os.environ.get("REFRESH_HOW_TO"):
             page.write_text(real, "utf-8")
         else:
@@ -90,8 +105,20 @@ def follow(database, environment, tmp_path):
     return run
 
 
-def test_listing_alternations_and_writing_an_entry(lexicon, follow, tmp_path):
+def test_the_tutorial(lexicon, follow, tmp_path):
+    follow("../tutorial")
+    assert lexicon.entry("grać").reviewed
+    (page,) = tmp_path.glob("site/verbs/*.html")
+    published = page.read_text("utf-8")
+    assert "to take part in a game or a sport" in published
+    assert "fortepianie" in published
+    assert "nerwach" not in published
+
+
+def test_alternations_statistics_and_writing_an_entry(lexicon, follow, tmp_path):
+    """These pages share one load of the demo. Only the last of them changes the lexicon."""
     assert follow("alternations").count("np:nom → np:inst sie") > 3
+    assert "Mann-Whitney p = " in follow("omission").partition("$ python")[2]
     follow("entry")
     meanings = {each.label: each for each in lexicon.entry("liczyć").meanings}
     assert meanings["charge"].parent == meanings["count"].id
@@ -126,8 +153,26 @@ def test_comparing_corpora(lexicon, follow, tmp_path):
     assert "np:nom" in (tmp_path / "plot.html").read_text("utf-8")
 
 
-def test_statistics_on_the_table_of_uses(lexicon, follow):
-    assert "Mann-Whitney p = " in follow("omission").partition("$ python")[2]
+def test_suggesting_with_a_local_model(lexicon, follow, write):
+    sentences = (
+        transitive(who, "wydał/wydać", thing)
+        for who in ("Ojciec/ojciec", "Kupiec/kupiec")
+        for thing in ("pieniądze/pieniądz", "majątek", "powieść", "okrzyk")
+    )
+    lexicon.load(write("corpus.conllu", conllu(*sentences)), "pl")
+    with model_server() as server:
+        follow("local-model", server.url)
+    assert server.verbs == ["wydać", "wydać"]  # the dry run sent nothing
+    entry = lexicon.entry("wydać")
+    assert ([each.label for each in entry.meanings], entry.reviewed) == (["spend", "publish"], True)
+
+
+def test_keeping_articles_in_git(lexicon, follow, write):
+    lexicon.load(write("corpus.conllu", SHOPPING), "pl")
+    follow("git")
+    meanings = [each for verb in ("kupić", "sprzedać") for each in lexicon.entry(verb).meanings]
+    written = {each.label: each.definition for each in meanings}
+    assert written == {"buy": "to get for money", "sell": "to give for money"}
 
 
 def test_a_monthly_job(lexicon, follow, write):
