@@ -6,7 +6,7 @@ observation. `CorpusReader.map` does the first two steps for files, and `observe
 >>> from valgraph.loader.profile import load_profile
 >>> text = b"1 cat NOUN 2 nsubj\n2 eat VERB 0 root\n3 fish NOUN 2 obj\n".replace(b" ", b"\t")
 >>> block = [Piece(InputFile.at("a.conllu"), ("id", "lemma", "upos", "head", "deprel"), 1, text)]
->>> trees = Trees(sort_out(read_lines(block)), load_profile("en"))
+>>> trees = Trees(parse_sentences(read_lines(block)), load_profile("en"))
 >>> uses = observe(Analysis(block, trees, find_uses(trees)), with_sentences=False)
 >>> uses.select("verb", "schema", "heads").rows()
 [('eat', 'np:obj np:subj', 'fish|cat')]

@@ -4,11 +4,11 @@ A loop over words would be far too slow, so a rule takes an array of them and wa
 all at once. This finds whether each verb is negated, and its subject:
 
 >>> from valgraph.loader.corpus.conllu import InputFile, Piece, read_lines
->>> from valgraph.loader.corpus.sentences import sort_out
+>>> from valgraph.loader.corpus.sentences import parse_sentences
 >>> from valgraph.loader.profile import load_profile
 >>> text = b"1 kot NOUN 3 nsubj\n2 nie PART 3 advmod:neg\n3 gra VERB 0 root\n".replace(b" ", b"\t")
 >>> piece = Piece(InputFile.at("a.conllu"), ("id", "lemma", "upos", "head", "deprel"), 1, text)
->>> trees = Trees(sort_out(read_lines([piece])), load_profile("pl"))
+>>> trees = Trees(parse_sentences(read_lines([piece])), load_profile("pl"))
 >>> verbs = trees.words("upos=VERB")
 >>> verbs.have("negation").tolist(), verbs.child("rel=nsubj").column("lemma").to_list()
 ([True], ['kot'])

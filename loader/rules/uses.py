@@ -5,14 +5,15 @@ as it stands, the passive "Tom was seen" would show that `see` needs no object. 
 constructions, so here Tom is the object, and a subject is implied:
 
 >>> from valgraph.loader.corpus.conllu import STANDARD_COLUMNS, Piece, read_lines
->>> from valgraph.loader.corpus.sentences import sort_out
+>>> from valgraph.loader.corpus.sentences import parse_sentences
 >>> from valgraph.loader.profile import load_profile
 >>> text = b'''1 Tom Tom PROPN _ _ 3 nsubj:pass _ _
 ... 2 was be AUX _ _ 3 aux:pass _ _
 ... 3 seen see VERB _ VerbForm=Part 0 root _ _
 ... '''.replace(b" ", b"\\t")
 >>> lines = read_lines([Piece(None, STANDARD_COLUMNS, 1, text)])
->>> find_uses(Trees(sort_out(lines), load_profile("en"))).slots["slot", "head", "kind"].rows()
+>>> trees = Trees(parse_sentences(lines), load_profile("en"))
+>>> find_uses(trees).slots["slot", "head", "kind"].rows()
 [('np:obj', 'Tom', 'name'), ('np:subj', None, 'implied')]
 """
 

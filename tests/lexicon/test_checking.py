@@ -5,7 +5,7 @@ import json
 import pytest
 from corpora import READING, SHOPPING, exported, random_counts
 
-from valgraph import DatabaseError
+from valgraph.model.errors import DatabaseError
 
 CHANGED = "other than valgraph"
 # Each kind of damage, and what `check` says of it. These touch only what builds derive.

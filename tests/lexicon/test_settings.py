@@ -109,4 +109,4 @@ def test_a_corpus_is_scored_by_the_rules_that_the_lexicon_was_loaded_with(lexico
     corpus = write("a.conllu", SHOPPING + READING)
     lexicon.load(corpus, "pl", rules=write("rules.toml", REFL), filter="none")
     assert any("refl" in each.slots for each in lexicon.entry("bać").schemata)
-    assert lexicon.evaluate(corpus=corpus).token_recall["lexicon"].exact == 1
+    assert lexicon.evaluate([], corpus=corpus).token_recall["lexicon"].exact == 1

@@ -55,7 +55,7 @@ def as_yaml(article: Article, entry: Entry | None) -> str:
 
 
 def _header(entry: Entry) -> str:
-    uses = f"{counted(entry.count, 'use')}, of which {figure(entry.unsorted)} are unsorted"
+    uses = f"{counted(entry.count, 'use')}, {figure(entry.unsorted)} of them unsorted"
     return f"{summaries.status(entry)}; {uses}. Comments are not saved."
 
 
