@@ -150,3 +150,13 @@ def test_the_examples_in_docstrings_hold():
     ]
     assert sum(result.attempted for result in results) > 0
     assert sum(result.failed for result in results) == 0
+
+
+def test_the_entry_in_the_readme_is_the_one_that_the_tutorial_prints():
+    readme, tutorial = (
+        (ROOT / name).read_text("utf-8") for name in ("README.md", "docs/tutorial.md")
+    )
+    entry = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
+    assert "1. make music" in entry
+    # A refreshed tutorial has another date.
+    assert entry.partition("\n")[2] in tutorial
