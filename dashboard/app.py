@@ -78,16 +78,10 @@ def main() -> None:
 
 def _pages() -> dict[str, list[StreamlitPage]]:
     """Return the pages by menu. The Verb page and the editor are in no menu, under the key ""."""
-    editor = st.Page(editor_page.page, title="Editor", url_path="editor")
-
-    def meanings() -> None:
-        st.switch_page(editor, query_params=st.query_params.to_dict())
-
     return {
         "": [
             st.Page(verb_page.page, title="Verb", default=True),
-            editor,
-            st.Page(meanings, url_path="meanings", visibility="hidden"),
+            st.Page(editor_page.page, title="Editor", url_path="editor"),
         ],
         "Search": [
             st.Page(concordance_page.page, title="Concordance", url_path="concordance"),

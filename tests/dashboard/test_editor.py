@@ -55,8 +55,7 @@ def own(lexicon, name):
 
 def test_a_draft_becomes_a_reviewed_entry_that_outlasts_a_load(lexicon, preload, write, site, page):
     preload("first.conllu", CORPUS)
-    page.goto(f"{site}meanings?verb=wydać&text=ojciec0")
-    expect(page).to_have_url(re.compile(r"/editor\?.*text=ojciec0"))
+    page.goto(f"{site}editor?verb=wydać&text=ojciec0")
     add(page, "spend", "to pay out money")
     enter(page, "Your name", "Ala")
     add(page, ODD)
