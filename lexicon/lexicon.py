@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from valgraph.analytics.concordance.choosing import Concordance
+    from valgraph.exports.selection import Export
     from valgraph.jobs.ask.score import Scorer
     from valgraph.jobs.evaluate import Evaluation
     from valgraph.loader.corpus.given_text import Parsed
@@ -812,14 +813,7 @@ class Lexicon:
                 )
             if reviewed:
                 verbs = None if verbs is None else list(verbs)
-                chosen = jobs.export.chosen(
-                    self._store,
-                    self._optional_code(lang),
-                    verbs,
-                    False,
-                    self._progress,
-                    reviewed=True,
-                )
+                chosen = self._chosen(lang, verbs, accepted, reviewed)
                 lemmas = {lemma for _, lemma in chosen.verbs}
                 verbs = [
                     each
@@ -830,18 +824,24 @@ class Lexicon:
             with self._progress("Exporting"):
                 write(batches, path, format, force)
             return
-        chosen = jobs.export.chosen(
-            self._store,
-            self._optional_code(lang),
-            verbs,
-            accepted,
-            self._progress,
-            without_sentences,
-            reviewed,
-        )
+        chosen = self._chosen(lang, verbs, accepted, reviewed, without_sentences)
         imprint = Imprint(title or Imprint().title, credits, licence)
         with seldom_collecting(), self._progress("Exporting"):
             exports.write(chosen._replace(imprint=imprint), path, format, force)
+
+    def _chosen(
+        self,
+        lang: str | None,
+        verbs: Iterable[str] | None,
+        accepted: bool,
+        reviewed: bool,
+        without_sentences: Iterable[str] = (),
+    ) -> "Export":
+        """Return the entries that these options of `export` select."""
+        code = self._optional_code(lang)
+        return jobs.export.chosen(
+            self._store, code, verbs, accepted, self._progress, without_sentences, reviewed
+        )
 
     def uses(
         self,
@@ -885,17 +885,7 @@ class Lexicon:
         """
         from valgraph.exports.parquet import as_dataframe
 
-        return as_dataframe(
-            jobs.export.chosen(
-                self._store,
-                self._optional_code(lang),
-                verbs,
-                accepted,
-                self._progress,
-                (),
-                reviewed,
-            )
-        )
+        return as_dataframe(self._chosen(lang, verbs, accepted, reviewed))
 
     def to_networkx(
         self,
@@ -912,17 +902,7 @@ class Lexicon:
         """
         from valgraph.exports.graphml import as_networkx
 
-        return as_networkx(
-            jobs.export.chosen(
-                self._store,
-                self._optional_code(lang),
-                verbs,
-                accepted,
-                self._progress,
-                (),
-                reviewed,
-            )
-        )
+        return as_networkx(self._chosen(lang, verbs, accepted, reviewed))
 
     def evaluate(
         self, golds: PathLike | Iterable[PathLike], lang: str | None = None, **options: Any

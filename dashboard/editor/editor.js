@@ -274,7 +274,8 @@ class Editor {
     }));
   }
 
-  // Describes the footer: whether all is saved, the latest message, and Undo.
+  // Describes the footer: whether all is saved, any labels that were missed, the latest message,
+  // and Undo.
   outcome() {
     const { lang, verb } = this.view;
     const isOwn = (each) => each?.lang === lang && each.verb === verb;
@@ -287,8 +288,16 @@ class Editor {
       ? (ownName() ? "Saving…" : "Give your name to save")
       : isTyping ? "Typing…" : isRefused ? "Not all is saved" : "All saved";
     const isSettled = outbox.of(this.view).every((each) => each.refusal || each.isHeld) && !this.asked;
+    const { missed } = this.lines;
+    const dismiss = () => {
+      missed.clear();
+      this.draw();
+    };
     return h("footer", { class: "vg-chips", "data-settled": isSettled },
       h("b", { role: "status" }, state),
+      missed.size > 0 && h("span", { class: "vg-error" },
+        `${counted(missed.size, "line")} not labelled, since the meanings were getting new numbers. `,
+        button("Dismiss", dismiss)),
       h("span", { class: "vg-told" }, isOwn(outbox.told) ? outbox.told.text : ""),
       button("Undo", undo, { disabled: !last || unsaved > 0 }));
   }

@@ -28,6 +28,7 @@ const KEYS = [
 class Lines {
   cursor = 0; // the index of the highlighted line
   selected = new Set(); // the ids of the selected lines
+  missed = new Set(); // the ids of the lines whose digit was pressed while the numbers were changing
   last = null; // the lines that a digit has just labelled, and that digit
   typed = {}; // searches that have not been sent
 
@@ -86,6 +87,7 @@ class Lines {
   // Labels lines with a meaning's id or one of the special labels, and highlights the next line.
   label(label, ids = this.ids) {
     outbox.label(this.editor.edit("label", { labels: Object.fromEntries(ids.map((id) => [id, label])) }));
+    ids.forEach((id) => this.missed.delete(id));
     this.editor.isLabelling = true;
     this.selected.clear();
     this.goTo(this.all.findLastIndex((line) => ids.includes(line.id)) + 1);
@@ -159,9 +161,7 @@ class Lines {
 
   labelByNumber(digit, areExamples) {
     const id = this.editor.idOf(digit);
-    if (this.editor.isRenumbering) {
-      return this.editor.tell("The meanings are getting new numbers, so that line was not labelled.");
-    }
+    if (this.editor.isRenumbering) return this.ids.forEach((each) => this.missed.add(each));
     if (!id) return this.editor.tell(`There is no meaning ${digit}.`);
     this.last = { digit, ids: this.ids };
     this.label(id);
@@ -268,6 +268,7 @@ class Lines {
       h("span", { html: line.marked, lang: this.editor.view.lang }), " ",
       badge(told, `vg-placed-${line.placedBy ?? "nowhere"}`), " ",
       line.isExample && badge("example", "vg-placed-line"),
+      this.missed.has(line.id) && badge("not labelled", "vg-error"),
       line.isRefused && badge("not saved", "vg-error"), " ",
       h("span", { class: "vg-quiet", title: line.schema }, line.citation)));
   }
