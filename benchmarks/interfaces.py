@@ -147,8 +147,6 @@ def pages(lang: str, verbs: list[str]) -> None:
         click("Reject")
         enter("Your name", "benchmark")
         for name in ("Undo", "Reject") * 4:
-            page.wait_for_timeout(1500)  # a decision can run the page twice
-            page.evaluate("window.runs = []")
             times.setdefault(f"{name} in {verbs[0]}", []).append(click(name))
         print(
             "  buttons, in s:", ", ".join(f"{k} {nanmedian(v[1:]):.2f}" for k, v in times.items())

@@ -21,7 +21,14 @@ from msgspec.structs import replace
 from valgraph.analytics.aggregate.summing import compound_frames
 from valgraph.analytics.curate.proposals import Fields, VerbState, listed, slots_in, text_of
 from valgraph.model.curation.article import IdiomStatus
-from valgraph.model.curation.decisions import OPINIONS, SCHEMA_ACTIONS, Action, Decision, Proposal
+from valgraph.model.curation.decisions import (
+    OPINIONS,
+    SCHEMA_ACTIONS,
+    Action,
+    Decision,
+    Proposal,
+    in_force,
+)
 from valgraph.model.entries.entry import Entry
 from valgraph.model.entries.schemata import FrameLink, Schema
 from valgraph.model.errors import InputError, NoChangeError
@@ -42,7 +49,7 @@ def check(action: Action, proposal: Proposal, state: VerbState) -> Fields:
             return found
     written = slots_in(proposal.schema, proposal.lemma, entry)
     found["schema"] = key = schema_key(written)
-    if action in _STATUSES and statuses(state.earlier).get(key) == _STATUSES[action]:
+    if action in _STATUSES and statuses(in_force(state.earlier)).get(key) == _STATUSES[action]:
         raise NoChangeError(f"{key} is {_STATUSES[action]} already")
     if action == "add" and not fixed_words(key):
         return found

@@ -247,6 +247,22 @@ def test_either_reflexive_marker_names_the_schema_that_the_entry_has(lexicon, wr
     assert [each.schema for each in made] == [*["np:gen np:nom sie"] * 3, "infp sie"]
 
 
+def test_a_decision_that_was_undone_can_be_made_again(passing):
+    for action, lemma, given in (
+        ("reject", "minąć", {"schema": KEY}),
+        ("accept", "minąć", {"schema": "np:dat np:nom"}),
+        ("add", "minąć", {"schema": "infp np:nom"}),
+        ("grade", "minąć", {"schema": KEY, "value": "pewny"}),
+    ):
+        passing.decide(action, lemma, **given)
+        decided = passing.entry("minąć")
+        passing.decide("undo")
+        assert passing.entry("minąć") != decided
+        passing.decide(action, lemma, **given)
+        assert passing.entry("minąć") == decided
+        passing.decide("undo")
+
+
 def test_undo_keeps_to_the_verb_that_it_names_and_happens_once(passing, write):
     first = passing.decide("reject", "minąć", schema=KEY)
     with pytest.raises(NoChangeError, match="rejected already"):
