@@ -89,12 +89,7 @@ def what_places(article: Article) -> object:
         for is_spread_to in [article.spread and bool(each.name or each.definition)]
     }
     notes = article.notes
-    return meanings, _quoted(article), notes.rules, notes.guessed, article.unsorted, article.spread
-
-
-def _quoted(article: Article) -> list[str]:
-    """Return the ids of the uses that are the article's examples."""
-    return [use for each, _ in article.walk() for one in each.examples if (use := one.use)]
+    return meanings, article.quoted, notes.rules, notes.guessed, article.unsorted, article.spread
 
 
 def _placed(counted: Counted, article: Article, spread: Spreader) -> pl.DataFrame:
@@ -186,7 +181,7 @@ def _seeds(assigned: pl.DataFrame, placed: pl.DataFrame, article: Article) -> pl
     is_usual = (has_marker(pl.col("schema")) == meaning.is_in(marked)) | (meaning == _NONE_OF_THESE)
     stored = placed.drop_nulls(["schema", "source", "meaning"]).filter(is_usual)
     # A person who makes an example of a line that a model labelled has confirmed that label.
-    confirmed = set(_quoted(article))
+    confirmed = set(article.quoted)
     guessed = {use: id for use, id in article.notes.guessed.items() if use not in confirmed}
     guess = pl.col("id").replace_strict(guessed, default=None, return_dtype=pl.String)
     stored = stored.filter(guess.ne_missing(meaning) | (placed_by != "line"))

@@ -103,8 +103,7 @@ def gather(
         )
     marking = Marking(knowledge.recipient_phrases, knowledge.means)
     plain = counting.select("row", *_KEY, "count", "idiom").filter(is_plain)
-    fills = "row", *lexical.SLOT, "head", "kind", "category", "conjuncts", "count"
-    of_plain = arguments.select(fills).filter(in_rows_of(plain))
+    of_plain = arguments.select(lexical.COLUMNS).filter(in_rows_of(plain))
     alternating: defaultdict[str, list[Alternation]] = defaultdict(list)
     for row in alternations(plain, of_plain, marking, around.background).iter_rows(named=True):
         alternating[row["verb"]].append(msgspec.convert(row, Alternation))

@@ -132,7 +132,7 @@ def quoted(
     found = {}
     for verb in sorted(articles.keys() & set(uses["verb"].unique())):
         article, own = articles[verb], uses.filter(verb=verb).drop_nulls(["text", "meaning"])
-        wanted = [one.use for each, _ in article.walk() for one in each.examples if one.use]
+        wanted = article.quoted
         new = renewed_ids({use: article.notes.use_keys.get(use, "") for use in wanted}, own)
         rows = own.with_columns(USE_ID).filter(pl.col("id").is_in([*wanted, *new.values()]))
         rows = rows.join(frames.drop("count"), on=[*_KEY, "frame"], how="left")

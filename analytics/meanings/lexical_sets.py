@@ -42,9 +42,8 @@ def of_meanings(
         "row", pl.when(pl.col("idiom").is_null()).then("meaning")
     ).drop_nulls()
     is_doer = pl.col("slot").is_in(SUBJECT_SLOTS) & pl.col("category").is_in(BEINGS)
-    columns = "row", *fillers.SLOT, "head", "kind", "category", "conjuncts", "count"
-    arguments = counted.arguments.select(columns).filter(IS_TYPED, ~is_doer.fill_null(False))
-    arguments = arguments.join(meant, on="row")
+    arguments = counted.arguments.select(fillers.COLUMNS)
+    arguments = arguments.filter(IS_TYPED, ~is_doer.fill_null(False)).join(meant, on="row")
     lines = fillers.filler_lines(arguments).collect().join(meant, on="row")
     words = lines.group_by(*_SLOT, "head").agg(total())
     words = words.filter(total().over(_SLOT) >= _LEAST_OF_SLOT)

@@ -20,6 +20,8 @@ from valgraph.model.tables.stages import Arguments, CategoryShares, Taxonomy, Wo
 from valgraph.support.matrices import cells, numbering, row_products, sparse
 
 SLOT = ("verb", "schema", "slot")
+# The columns of the arguments that say what fills each use's slots.
+COLUMNS = ("row", *SLOT, "head", "kind", "category", "conjuncts", "count")
 
 # A slot's categories are smoothed as if it had this many more fillers, divided as the same slot's
 # are with all verbs.

@@ -253,6 +253,11 @@ class Article(Struct, frozen=True, omit_defaults=True):
 
         return replace(self, meanings=tuple(changed(self.meanings)))
 
+    @property
+    def quoted(self) -> list[str]:
+        """The ids of the uses that are its examples, in the order of its meanings."""
+        return [one.use for each, _ in self.walk() for one in each.examples if one.use]
+
     def with_meaning(self, id: str, **fields: Any) -> "Article":
         """The article with some fields of one meaning replaced."""
         return self.with_each(lambda each: replace(each, **fields) if each.id == id else each)

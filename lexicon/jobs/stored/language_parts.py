@@ -23,7 +23,7 @@ from valgraph.support.cluster import Cluster, PartsOnCluster
 from valgraph.support.parts import THREADS, Parts
 
 PART_ROWS = 100_000  # about how many uses a part has
-_PARTS_IN_MEMORY = 8  # with more parts than this, they wait on disk
+_PARTS_IN_MEMORY = 8  # if the uses would fill more parts than this, they wait on disk
 # Above this many uses, each thread gets a part. With fewer, a second part costs more than it saves.
 _ROWS_FOR_THREADS = 5_000
 
